@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { pageQuery, pageResult } from "./paging";
+import { SEVERITIES } from "./vocabulary";
+
+const evidence = z.object({ object: z.string(), detail: z.string() });
+const remedyOffer = z.object({ remedy: z.string(), managementCluster: z.string(), object: z.string() });
+
+export const finding = z.object({
+  id: z.string().describe("Stable across restarts and replicas, and as alike Machines join or leave the finding"),
+  rule: z.string(),
+  stale: z.boolean().describe("Its evidence cannot be read just now"),
+  severity: z.enum(SEVERITIES).describe("info: an advisory that blocks nothing today"),
+  managementCluster: z.string(),
+  object: z.string().describe("Where the cause is: Kind/namespace/name, or Kind//name"),
+  clusters: z.array(z.string()).describe("namespace/name of each cluster that it holds up"),
+  since: z.iso.datetime(),
+  summary: z.string(),
+  evidence: z.array(evidence),
+  advice: z.string(),
+  remedies: z.array(remedyOffer),
+  symptoms: z
+    .array(z.object({ rule: z.string(), object: z.string(), summary: z.string() }))
+    .describe("What other rules saw, folded under this cause"),
+});
+
+export const findingsQuery = pageQuery.extend({
+  managementCluster: z.string().optional(),
+  namespace: z.string().optional(),
+  cluster: z.string().optional().describe("namespace/name"),
+  rule: z.string().optional(),
+  severity: z.enum(SEVERITIES).optional(),
+});
+
+export const findingsResult = pageResult.extend({ findings: z.array(finding) });
+
+export type Evidence = z.infer<typeof evidence>;
+export type RemedyOffer = z.infer<typeof remedyOffer>;
+export type Finding = z.infer<typeof finding>;
+export type FindingsQuery = z.infer<typeof findingsQuery>;
+export type FindingsResult = z.infer<typeof findingsResult>;

@@ -1,0 +1,13 @@
+import { z } from "zod";
+
+export const pageQuery = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(10_000).optional().describe("Without it, the whole list is returned"),
+  cursor: z.string().max(2000).optional().describe("The nextCursor of the page before"),
+});
+
+export const pageResult = z.object({
+  total: z.number().describe("How many match, on all pages"),
+  nextCursor: z.string().optional(),
+});
+
+export type PageQuery = z.infer<typeof pageQuery>;

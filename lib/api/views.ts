@@ -1,0 +1,146 @@
+// What the pages show. A page asks for views, and the stream sends each again when it changes.
+// These shapes serve Refloat's own pages and are not part of the public API.
+import { z } from "zod";
+import { clusterFilter, clusterId, type ClusterSummary } from "./clusters";
+import type { Finding } from "./findings";
+import type { ClusterState } from "./vocabulary";
+
+export const viewRequest = z.discriminatedUnion("view", [
+  z.object({ view: z.literal("fleet") }),
+  z.object({ view: z.literal("triage"), limit: z.number().int().min(1).max(1000) }),
+  clusterFilter.extend({
+    view: z.literal("clusters"),
+    offset: z.number().int().min(0),
+    limit: z.number().int().min(1).max(300),
+  }),
+  clusterId.extend({ view: z.literal("cluster") }),
+  z.object({ view: z.literal("object"), managementCluster: z.string(), key: z.string() }),
+]);
+
+export type ViewRequest = z.infer<typeof viewRequest>;
+
+export interface Views {
+  fleet: FleetView;
+  triage: TriageView;
+  clusters: ClustersView;
+  /** Null if there is no such cluster, or no longer. */
+  cluster: ClusterView | null;
+  object: ObjectView | null;
+}
+
+export type ViewOf<Request extends ViewRequest> = Views[Request["view"]];
+
+export type StateCounts = Record<ClusterState, number>;
+
+export interface ManagementClusterView {
+  name: string;
+  mode: "live" | "dump" | "demo";
+  /** `partial`: a kind that diagnosis needs cannot be read. */
+  sight: "connecting" | "connected" | "partial" | "lost";
+  /** Why it is `partial` or `lost`, in a few words. */
+  problem?: string;
+  problemSince?: string;
+  lastReadAt?: string;
+  /** Such as "v1.10", or the API version where no release is recorded. */
+  capiVersion?: string;
+  /** A dump's clock. Every duration about this management cluster is measured up to it, not up to the present. */
+  clock?: { now: string; from: string };
+  /** Optional checks that lack a permission, each as a sentence that names it. */
+  notChecked: string[];
+  clusters: number;
+}
+
+/** The frame around every page. */
+export interface FleetView {
+  managementClusters: ManagementClusterView[];
+  /** Findings above info. */
+  findings: number;
+}
+
+/** A finding as one line of a list. */
+export interface FindingRow extends Omit<Finding, "clusters"> {
+  /** The first few. */
+  clusters: string[];
+  clusterCount: number;
+}
+
+export interface TriageView {
+  states: StateCounts;
+  /** Findings above info, worst and oldest first, up to the request's limit. */
+  findings: FindingRow[];
+  findingCount: number;
+  /** How many clusters those findings hold up. */
+  clustersHeldUp: number;
+  advisories: FindingRow[];
+  advisoryCount: number;
+}
+
+export interface ClustersView {
+  /** The rows from `offset` on. */
+  clusters: ClusterSummary[];
+  offset: number;
+  /** How many match the filter. */
+  total: number;
+  /** How many would match in each state. */
+  states: StateCounts;
+}
+
+export type Tone = "fine" | "moving" | "paused" | "warning" | "critical" | "unknown";
+
+export interface TreeNode {
+  /** Unique in the tree. For an object, the `key` of its object view. */
+  key: string;
+  /** `group` stands for its children, which are alike and need no attention; `absent` cannot be opened. */
+  type: "object" | "group" | "absent";
+  /** For a group: "Machine". */
+  kind: string;
+  /** For a group: "6 Machines". */
+  name: string;
+  tone: Tone;
+  /** A word or two: "Ready", "2 of 3", "No Node". */
+  state: string;
+  since?: string;
+  message?: string;
+  children: TreeNode[];
+}
+
+export interface EventView {
+  key: string;
+  type: string;
+  reason: string;
+  object: string;
+  message: string;
+  count: number;
+  lastSeen?: string;
+}
+
+export interface ClusterView {
+  summary: ClusterSummary;
+  /** Set while some of it cannot be read: what is shown is then the last that was seen. */
+  stale?: { reason: string; lastReadAt?: string };
+  findings: FindingRow[];
+  tree: TreeNode;
+  /** The newest first, at most 100. */
+  events: EventView[];
+  /** Why `events` may be incomplete. */
+  eventsNotChecked?: string;
+}
+
+export interface ConditionView {
+  family: "v1beta1" | "v1beta2";
+  type: string;
+  status: string;
+  /** False where the status calls for a look. True is the notable status of `Paused` or `Deleting`. */
+  normal: boolean;
+  reason?: string;
+  message?: string;
+  since?: string;
+}
+
+export interface ObjectView {
+  object: string;
+  stale: boolean;
+  conditions: ConditionView[];
+  /** Trimmed: metadata, status, references and the spec fields that Refloat reads. */
+  yaml: string;
+}

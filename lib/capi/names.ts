@@ -1,0 +1,37 @@
+// Cluster API's kinds, labels and annotations.
+import type { GroupKind } from "@/lib/kube/identity";
+
+export const CAPI_GROUP = "cluster.x-k8s.io";
+
+export const isCapiGroup = (group: string): boolean => group === CAPI_GROUP || group.endsWith(`.${CAPI_GROUP}`);
+
+const core = (kind: string): GroupKind => ({ group: CAPI_GROUP, kind });
+
+export const CLUSTER = core("Cluster");
+export const CLUSTER_CLASS = core("ClusterClass");
+export const MACHINE = core("Machine");
+export const MACHINE_SET = core("MachineSet");
+export const MACHINE_DEPLOYMENT = core("MachineDeployment");
+export const MACHINE_POOL = core("MachinePool");
+export const MACHINE_HEALTH_CHECK = core("MachineHealthCheck");
+/** clusterctl's inventory entry for an installed provider. */
+export const PROVIDER: GroupKind = { group: "clusterctl.cluster.x-k8s.io", kind: "Provider" };
+
+export const LABEL = {
+  clusterName: "cluster.x-k8s.io/cluster-name",
+  controlPlane: "cluster.x-k8s.io/control-plane",
+  provider: "cluster.x-k8s.io/provider",
+  clusterctl: "clusterctl.cluster.x-k8s.io",
+} as const;
+
+export const ANNOTATION = {
+  paused: "cluster.x-k8s.io/paused",
+  deleteMachine: "cluster.x-k8s.io/delete-machine",
+  clonedFromName: "cluster.x-k8s.io/cloned-from-name",
+  skipDrain: "machine.cluster.x-k8s.io/exclude-node-draining",
+  skipVolumeWait: "machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach",
+  preDrainHook: "pre-drain.delete.hook.machine.cluster.x-k8s.io",
+  preTerminateHook: "pre-terminate.delete.hook.machine.cluster.x-k8s.io",
+  remediationInProgress: "controlplane.cluster.x-k8s.io/remediation-in-progress",
+  deleteForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",
+} as const;

@@ -1,0 +1,13 @@
+import { ck8s } from "./ck8s";
+import { kubeadm } from "./kubeadm";
+import { openstack } from "./openstack";
+import { orc } from "./orc";
+import type { Provider } from "./provider";
+
+const PROVIDERS: readonly Provider[] = [ck8s, kubeadm, openstack, orc];
+
+export const providerOf = (kind: string): Provider | undefined => PROVIDERS.find(({ kinds }) => kinds.test(kind));
+
+/** A provider that Refloat does not know is named after its kind: `HetznerCluster` gives "Hetzner". */
+export const providerName = (kind: string): string =>
+  providerOf(kind)?.name ?? (kind.replace(/(Cluster|ControlPlane)$/, "").replace(/(?<=.)Managed$/, " managed") || kind);

@@ -1,0 +1,47 @@
+import { isFields, textAt } from "@/lib/kube/fields";
+import { groupOf, objectKey, readRef, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { CONFIG_MAP, SECRET } from "@/lib/kube/kinds";
+import type { KubeObject } from "@/lib/kube/object";
+import { CLUSTER_CLASS } from "./names";
+import { providerOf } from "./providers";
+
+export interface Reference {
+  /** Where in the referrer it stands, without list indexes: `spec.files.contentFrom.secret`. */
+  path: string;
+  /** In the referrer's namespace unless the reference names one, even if the kind turns out to be cluster-scoped. */
+  target: ObjectRef;
+}
+
+const named = ({ group, kind }: GroupKind, namespace: string, name: string | undefined): ObjectRef | undefined =>
+  name === undefined ? undefined : { group, kind, namespace, name };
+
+function coreTarget(path: string, value: unknown, object: KubeObject, namespace: string): ObjectRef | undefined {
+  const name = typeof value === "string" ? value : textAt(value, "name");
+  const home = textAt(value, "namespace") ?? namespace;
+  if (path === "spec.topology.class") {
+    return named(CLUSTER_CLASS, textAt(object, "spec.topology.classNamespace") ?? namespace, name);
+  }
+  if (path === "spec.topology.classRef") return named(CLUSTER_CLASS, home, name);
+  if (/\.(bootstrap\.dataSecretName|(contentFrom|passwdFrom)\.secret)$/.test(path)) return named(SECRET, home, name);
+
+  const target = readRef(value, namespace);
+  if (!target || target.group !== "" || [SECRET.kind, CONFIG_MAP.kind].includes(target.kind)) return target;
+  // A reference with a kind and no group, such as an identityRef, means the referrer's own group.
+  return { ...target, group: groupOf(object.apiVersion) };
+}
+
+/** Every object that this one's spec names. A reference whose kind cannot be told is left out. */
+export function referencesOf(object: KubeObject): Reference[] {
+  const namespace = object.metadata.namespace ?? "";
+  const provider = providerOf(object.kind);
+  const found = new Map<string, Reference>();
+
+  const visit = (value: unknown, path: string): void => {
+    if (Array.isArray(value)) return value.forEach((item) => visit(item, path));
+    const target = provider?.readReference?.(path, value, namespace) ?? coreTarget(path, value, object, namespace);
+    if (target) found.set(`${path} ${objectKey(target)}`, { path, target });
+    else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`);
+  };
+  visit(object.spec, "spec");
+  return [...found.values()];
+}

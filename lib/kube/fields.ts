@@ -1,0 +1,54 @@
+// Typed reads of untyped JSON by dotted path. A value of the wrong type reads as absent, so no object can throw.
+import type { Fields } from "./object";
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+// Paths are literals in the source, so this stays small.
+const splitPaths = new Map<string, string[]>();
+
+export function valueAt(root: unknown, path: string): unknown {
+  let steps = splitPaths.get(path);
+  if (!steps) splitPaths.set(path, (steps = path.split(".")));
+  let value = root;
+  for (const step of steps) {
+    if (!isFields(value)) return undefined;
+    value = value[step];
+  }
+  return value;
+}
+
+/** Kubernetes treats an empty string as unset, and so does this. */
+export function textAt(root: unknown, path: string): string | undefined {
+  const value = valueAt(root, path);
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+export function numberAt(root: unknown, path: string): number | undefined {
+  const value = valueAt(root, path);
+  return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+}
+
+export function flagAt(root: unknown, path: string): boolean | undefined {
+  const value = valueAt(root, path);
+  return typeof value === "boolean" ? value : undefined;
+}
+
+export function fieldsAt(root: unknown, path: string): Fields | undefined {
+  const value = valueAt(root, path);
+  return isFields(value) ? value : undefined;
+}
+
+export function listAt(root: unknown, path: string): readonly unknown[] {
+  const value = valueAt(root, path);
+  return Array.isArray(value) ? value : [];
+}
+
+export const textsAt = (root: unknown, path: string): string[] =>
+  listAt(root, path).filter((item) => typeof item === "string");
+
+/** Milliseconds since the epoch. */
+export function timeAt(root: unknown, path: string): number | undefined {
+  const time = Date.parse(textAt(root, path) ?? "");
+  return time > 0 ? time : undefined;
+}

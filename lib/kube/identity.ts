@@ -1,0 +1,60 @@
+import { textAt } from "./fields";
+import type { KubeObject } from "./object";
+
+export interface GroupKind {
+  /** Empty for the core group. */
+  group: string;
+  kind: string;
+}
+
+export interface ObjectRef extends GroupKind {
+  /** Empty for a cluster-scoped object. */
+  namespace: string;
+  name: string;
+}
+
+export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+
+export const versionOf = (apiVersion: string): string => apiVersion.slice(apiVersion.indexOf("/") + 1);
+
+export const refTo = ({ apiVersion, kind, metadata }: KubeObject): ObjectRef => ({
+  group: groupOf(apiVersion),
+  kind,
+  namespace: metadata.namespace ?? "",
+  name: metadata.name,
+});
+
+export const kindKey = ({ group, kind }: GroupKind): string => `${group}/${kind}`;
+
+export const sameKind = (a: GroupKind, b: GroupKind): boolean => a.kind === b.kind && a.group === b.group;
+
+export const isKind = (object: KubeObject, { group, kind }: GroupKind): boolean =>
+  object.kind === kind && groupOf(object.apiVersion) === group;
+
+/** Identity inside one management cluster. It has the group, because other projects have a Cluster or Machine too. */
+export const objectKey = ({ group, kind, namespace, name }: ObjectRef): string =>
+  `${group}/${kind}/${namespace}/${name}`;
+
+export const keyOf = (object: KubeObject): string => objectKey(refTo(object));
+
+/** The public spelling of an object: `Kind/namespace/name`, or `Kind//name` if cluster-scoped. */
+export const displayName = ({ kind, namespace, name }: Omit<ObjectRef, "group">): string =>
+  `${kind}/${namespace}/${name}`;
+
+export function parseDisplayName(text: string): Omit<ObjectRef, "group"> | undefined {
+  const [kind, namespace, name, ...rest] = text.split("/");
+  return kind && namespace !== undefined && name && rest.length === 0 ? { kind, namespace, name } : undefined;
+}
+
+/** Reads a reference that has `apiVersion` or `apiGroup`. Without a namespace of its own it takes the referrer's. */
+export function readRef(value: unknown, namespace: string): ObjectRef | undefined {
+  const kind = textAt(value, "kind");
+  const name = textAt(value, "name");
+  if (!kind || !name) return undefined;
+  return {
+    group: textAt(value, "apiGroup") ?? groupOf(textAt(value, "apiVersion") ?? ""),
+    kind,
+    namespace: textAt(value, "namespace") ?? namespace,
+    name,
+  };
+}

@@ -1,0 +1,60 @@
+export type Fields = Readonly<Record<string, unknown>>;
+
+export interface OwnerReference {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  uid?: string;
+  controller?: boolean;
+}
+
+/** A managedFields entry, cut down to its claim on `spec.paused` or `spec.replicas`. */
+export interface FieldClaim {
+  manager: string;
+  time?: string;
+  fieldsV1: { "f:spec": Record<string, Fields> };
+}
+
+export interface Metadata {
+  name: string;
+  namespace?: string;
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  creationTimestamp?: string;
+  deletionTimestamp?: string;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  finalizers?: string[];
+  ownerReferences?: OwnerReference[];
+  managedFields?: FieldClaim[];
+}
+
+/**
+ * An object as `trim` leaves it. Its metadata has the types given here. Anything else may hold any JSON,
+ * so it is read through `fields.ts`. Objects are replaced, never changed.
+ */
+export interface KubeObject {
+  apiVersion: string;
+  kind: string;
+  metadata: Metadata;
+  spec?: Fields;
+  status?: Fields;
+  [field: string]: unknown;
+}
+
+export const labelOf = (object: KubeObject, key: string): string | undefined => object.metadata.labels?.[key];
+
+export const annotationOf = (object: KubeObject, key: string): string | undefined => object.metadata.annotations?.[key];
+
+export const hasLabel = (object: KubeObject, key: string): boolean => labelOf(object, key) !== undefined;
+
+export const hasAnnotation = (object: KubeObject, key: string): boolean => annotationOf(object, key) !== undefined;
+
+/** The field manager that last set a spec field. */
+export function claimOn(object: KubeObject, field: "paused" | "replicas"): FieldClaim | undefined {
+  return object.metadata.managedFields
+    ?.filter((claim) => `f:${field}` in claim.fieldsV1["f:spec"])
+    .toSorted((a, b) => (a.time ?? "").localeCompare(b.time ?? ""))
+    .at(-1);
+}

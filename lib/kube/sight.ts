@@ -1,0 +1,48 @@
+// What a source can see of its management cluster. It is how "unreadable" is told from "missing".
+import type { ApiKind } from "./kinds";
+
+export type ReadFailure =
+  | "unreachable"
+  | "timeout"
+  | "tls"
+  | "credentials"
+  | "unauthorized"
+  | "forbidden"
+  | "conversion-webhook"
+  | "no-cluster-api"
+  | "error";
+
+export interface ReadProblem {
+  cause: ReadFailure;
+  /** The server's or the socket's own words. Never a credential. */
+  message: string;
+  /** When reading first failed, in milliseconds since the epoch. It stays put while retries fail. */
+  since: number;
+  /** When the data was last known to be current. Absent if it was never read. */
+  lastReadAt?: number;
+}
+
+/** One kind, in one namespace or in all. */
+export interface KindSight extends ApiKind {
+  /** Absent: every namespace. */
+  namespace?: string;
+  /** Diagnosis works without it, so being forbidden is no fault. */
+  optional: boolean;
+  /** While `failed`, the objects last read stay in the cache. */
+  state: "loading" | "listed" | "failed";
+  problem?: ReadProblem;
+}
+
+export interface Sight {
+  /** `connecting` lasts until every kind has been listed or has failed once, and never comes back. */
+  state: "connecting" | "connected" | "lost";
+  /** Why the whole management cluster is `lost`. */
+  problem?: ReadProblem;
+  kinds: readonly KindSight[];
+  /** The namespaces that the source is limited to. Absent: all. */
+  namespaces?: readonly string[];
+  /** True if every CRD is in view, so that a kind without one is known not to be installed. Never true of a dump. */
+  seesAllCrds: boolean;
+}
+
+export const CONNECTING: Sight = { state: "connecting", kinds: [], seesAllCrds: false };

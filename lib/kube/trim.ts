@@ -1,0 +1,97 @@
+import {
+  CONTRACT_FIELDS,
+  CONTROLLER_FLAG,
+  FIELDS_BY_KIND,
+  OPAQUE_KEYS,
+  REFERENCE_FIELDS,
+  REFERENCE_KEY,
+  SECRET_NAME_KEYS,
+} from "./allow-list";
+import { fieldsAt, isFields, textAt } from "./fields";
+import { groupOf, kindKey } from "./identity";
+import type { Fields, KubeObject } from "./object";
+import { trimMetadata } from "./trim-metadata";
+
+/** The allowed paths as a tree. A leaf is an empty map. */
+type Shape = Map<string, Shape>;
+
+function shapeOf(paths: readonly string[]): Shape {
+  const root: Shape = new Map();
+  for (const path of paths) {
+    path.split(".").reduce((shape, step) => shape.get(step) ?? shape.set(step, new Map()).get(step)!, root);
+  }
+  return root;
+}
+
+const LEAF: Shape = new Map();
+const REFERENCE = shapeOf(REFERENCE_FIELDS);
+const CONTRACT_SPEC = shapeOf(CONTRACT_FIELDS).get("spec");
+const SHAPE_BY_KIND = new Map(Object.entries(FIELDS_BY_KIND).map(([kind, paths]) => [kind, shapeOf(paths)]));
+
+// Deeper than any real object, and shallow enough that nothing downstream can overflow the stack.
+const MAX_DEPTH = 24;
+
+function keepControllerFlags(words: unknown): string[] | undefined {
+  if (!Array.isArray(words)) return undefined;
+  const takesValue = (word: unknown) => typeof word === "string" && /^--?(namespace|watch-filter)$/.test(word);
+  return words.filter(
+    (word, index): word is string =>
+      typeof word === "string" && (CONTROLLER_FLAG.test(word) || takesValue(words[index - 1])),
+  );
+}
+
+function pickField(key: string, value: unknown, shape: Shape | undefined, references: boolean, depth: number): unknown {
+  const allowed = shape?.get(key) ?? shape?.get("*");
+  if (allowed && !references && (key === "args" || key === "command")) return keepControllerFlags(value);
+  if (!references || OPAQUE_KEYS.has(key)) return allowed && pick(value, allowed, false, depth);
+  if (typeof value !== "object") return pick(value, SECRET_NAME_KEYS.has(key) ? LEAF : allowed, false, depth);
+  return REFERENCE_KEY.test(key) ? pick(value, REFERENCE, false, depth) : pick(value, allowed, true, depth);
+}
+
+/** Copies what `shape` allows and, with `references`, every reference at any depth. */
+function pick(value: unknown, shape: Shape | undefined, references: boolean, depth = 0): unknown {
+  if (value === null || depth > MAX_DEPTH) return undefined;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => pick(item, shape, references, depth + 1)).filter((item) => item !== undefined);
+    return items.length > 0 ? items : undefined;
+  }
+  if (!isFields(value)) return shape?.size === 0 ? value : undefined;
+  let kept: Record<string, unknown> | undefined;
+  for (const key in value) {
+    const field = pickField(key, value[key], shape, references, depth + 1);
+    if (field !== undefined && key !== "__proto__") (kept ??= {})[key] = field;
+  }
+  return kept;
+}
+
+function trimStatus(value: unknown, depth = 0): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH) return null;
+  if (Array.isArray(value)) return value.map((item) => trimStatus(item, depth + 1));
+  const kept: Record<string, unknown> = {};
+  for (const key in value) {
+    const field = (value as Fields)[key];
+    if (key === "nodeInfo") kept[key] = { kubeletVersion: textAt(field, "kubeletVersion") };
+    else if (!OPAQUE_KEYS.has(key) && key !== "__proto__") kept[key] = trimStatus(field, depth + 1);
+  }
+  return kept;
+}
+
+/**
+ * The gate that every object passes on its way in: see `allow-list.ts`. Trimming twice changes nothing.
+ * Gives nothing for a value without an apiVersion, a kind and a name.
+ */
+export function trim(raw: unknown): KubeObject | undefined {
+  const apiVersion = textAt(raw, "apiVersion");
+  const kind = textAt(raw, "kind");
+  const name = textAt(raw, "metadata.name");
+  if (!apiVersion || !kind || !name) return undefined;
+
+  const metadata = trimMetadata(fieldsAt(raw, "metadata"), name, kind === "Secret");
+  const shape = SHAPE_BY_KIND.get(kindKey({ group: groupOf(apiVersion), kind }));
+  if (shape?.size === 0) return { apiVersion, kind, metadata };
+
+  const body = shape ? pick(raw, shape, false) : { spec: pick(fieldsAt(raw, "spec"), CONTRACT_SPEC, true) };
+  const status = trimStatus(fieldsAt(raw, "status")) as Fields | undefined;
+  return { apiVersion, kind, metadata, ...(body as Fields | undefined), status };
+}
