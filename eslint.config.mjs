@@ -1,0 +1,101 @@
+import next from "eslint-config-next/core-web-vitals";
+import { defineConfig, globalIgnores } from "eslint/config";
+import { builtinModules } from "node:module";
+import typescript from "typescript-eslint";
+
+const TESTS = ["**/*.test.ts", "**/*.spec.ts"];
+
+/** Each folder of the chain may import those before it, and `base`. */
+const chain = (folders, base) =>
+  Object.fromEntries(folders.map((folder, index) => [folder, [...base, ...folders.slice(0, index)]]));
+
+const under = (parent, names) => names.map((name) => `${parent}/${name}`);
+
+const MAY_IMPORT = {
+  "lib/api": [],
+  ...chain(under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views"]), ["lib/api"]),
+  "lib/demo": ["lib/api", "lib/kube"],
+  ...chain(under("server", ["sources", "fleet", "store", "auth", "actions", "notify", "http", "cli"]), ["lib"]),
+  components: ["lib/api"],
+  app: ["components", "lib", "server"],
+};
+
+const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+  target: folder,
+  from: ".",
+  except: [folder, ...allowed, "node_modules", "package.json"],
+  message: `${folder} may import ${allowed.join(", ") || "nothing of ours"}.`,
+}));
+
+const restrictImports = (...patterns) => ({ "@typescript-eslint/no-restricted-imports": ["error", { patterns }] });
+
+const SERVER_PACKAGES = { group: ["pino", "@kubernetes/*"], message: "A packed build cannot load it from here." };
+const NO_IO = "lib does no I/O.";
+const NO_CLOCK = "lib reads no clock: take the time as an argument.";
+
+export default defineConfig(
+  globalIgnores([".next", "dist", "test-results", "playwright-report"]),
+  next,
+  {
+    files: ["**/*.{ts,tsx}"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "react/no-danger": "error",
+      "@typescript-eslint/no-explicit-any": "error",
+      "@typescript-eslint/no-import-type-side-effects": "error",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }],
+      "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  { files: ["e2e/**", "*.config.ts", ...TESTS], ignores: ["e2e/harness/**"], ...typescript.configs.disableTypeChecked },
+  // Playwright's fixtures call a function named `use`.
+  { files: ["e2e/**"], rules: { "react-hooks/rules-of-hooks": "off" } },
+  {
+    files: ["{app,components,lib,server}/**"],
+    ignores: TESTS,
+    rules: { "import/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: layers }] },
+  },
+  {
+    files: ["app/**"],
+    ignores: TESTS,
+    rules: restrictImports(SERVER_PACKAGES, {
+      regex: "^(@|(\\.\\./)*\\.\\.)/server/",
+      allowTypeImports: true,
+      message: "Import only types from the server, and reach it through app/_server/access.",
+    }),
+  },
+  {
+    files: ["components/**"],
+    ignores: TESTS,
+    rules: restrictImports(SERVER_PACKAGES, {
+      regex: "^zod|/lib/api/(?!(duration|problem|vocabulary|words)$)",
+      allowTypeImports: true,
+      message: "Import only types from a schema, to keep zod out of the browser.",
+    }),
+  },
+  {
+    files: ["lib/**"],
+    ignores: TESTS,
+    rules: {
+      ...restrictImports(SERVER_PACKAGES, {
+        // Hashing is pure.
+        regex: `^(?!node:crypto$)(node:.*|${builtinModules.join("|")}|next(/.*)?)$`,
+        message: NO_IO,
+      }),
+      "no-restricted-globals": [
+        "error",
+        ...["fetch", "process", "console", "WebSocket", "EventSource"].map((name) => ({ name, message: NO_IO })),
+        ...["performance", "setTimeout", "setInterval", "setImmediate"].map((name) => ({ name, message: NO_CLOCK })),
+      ],
+      "no-restricted-properties": ["error", { object: "Date", property: "now", message: NO_CLOCK }],
+      "no-restricted-syntax": [
+        "error",
+        { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message: NO_CLOCK },
+        { selector: "CallExpression[callee.name='Date']", message: NO_CLOCK },
+        { selector: "ImportExpression", message: NO_IO },
+      ],
+    },
+  },
+);

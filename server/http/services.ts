@@ -1,0 +1,21 @@
+import type { Logger } from "pino";
+import type { FleetReader } from "@/server/fleet/fleet-reader";
+import type { ViewStreams } from "./view-streams";
+
+/** What the command line hands to the pages and routes. */
+export interface Services {
+  fleet: FleetReader;
+}
+
+/** The same, with what the HTTP server adds. */
+export interface SharedServices extends Services {
+  streams: ViewStreams;
+  log: Logger;
+}
+
+export type ServicesKey = "refloat.services";
+
+/** Pages, routes and the server each have their own copy of every module, so they can meet only on `globalThis`. */
+export function shareServices(services: SharedServices): void {
+  Reflect.set(globalThis, Symbol.for("refloat.services" satisfies ServicesKey), services);
+}
