@@ -1,0 +1,79 @@
+import { isCapiGroup } from "@/lib/capi/names";
+import { referencesOf } from "@/lib/capi/references";
+import { isCapiCrd } from "@/lib/capi/watched";
+import { isKind, keyOf, kindKey, objectKey, sameKind, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { BUILT_IN_KINDS, CRD, kindDefinedBy, type ApiKind } from "@/lib/kube/kinds";
+import type { KubeObject } from "@/lib/kube/object";
+import { providerNamespacesOf } from "./provider-namespaces";
+
+export interface CustomKind {
+  kind: ApiKind;
+  /** Changes whenever the kind's objects must be read again. */
+  revision: string;
+}
+
+// A CRD's group must have a dot.
+const mayBeCustom = (kind: GroupKind): boolean =>
+  kind.group.includes(".") && !BUILT_IN_KINDS.some((builtIn) => sameKind(builtIn, kind));
+
+/** Learns from the objects that pass by what else should be watched. */
+export class Catalog {
+  private readonly crds = new Map<string, CustomKind & { isCapi: boolean }>();
+  /** Only grows. Forgetting a kind would take a count for each object, to save one idle watch. */
+  private readonly referred = new Map<string, GroupKind>();
+  private readonly namespacesByWitness = new Map<string, string[]>();
+
+  constructor(private readonly onChange: () => void) {}
+
+  put(object: KubeObject): void {
+    if (isKind(object, CRD)) this.putCrd(object);
+    else if (!BUILT_IN_KINDS.some((kind) => isKind(object, kind))) this.noteReferences(object);
+
+    const namespaces = providerNamespacesOf(object);
+    if (namespaces.length > 0) this.namespacesByWitness.set(keyOf(object), namespaces);
+    if (namespaces.length > 0 || this.namespacesByWitness.delete(keyOf(object))) this.onChange();
+  }
+
+  remove(ref: ObjectRef): void {
+    if (sameKind(ref, CRD) && this.crds.delete(ref.name)) this.onChange();
+    if (this.namespacesByWitness.delete(objectKey(ref))) this.onChange();
+  }
+
+  providerNamespaces(): string[] {
+    return [...new Set([...this.namespacesByWitness.values()].flat())];
+  }
+
+  /** The groups, beside Cluster API's own, that have a kind to watch. */
+  otherGroups(): Set<string> {
+    return new Set([...this.wanted().values()].map(({ group }) => group).filter((group) => !isCapiGroup(group)));
+  }
+
+  /** The custom kinds to watch: of those that were discovered, or else of those that have a CRD. */
+  customKinds(discovered?: readonly ApiKind[]): CustomKind[] {
+    const wanted = this.wanted();
+    const installed = discovered?.map((kind) => ({ kind, revision: kind.version })) ?? [...this.crds.values()];
+    return installed.filter(({ kind }) => isCapiGroup(kind.group) || wanted.has(kindKey(kind)));
+  }
+
+  private wanted(): Map<string, GroupKind> {
+    const wanted = new Map(this.referred);
+    for (const { kind, isCapi } of this.crds.values()) if (isCapi) wanted.set(kindKey(kind), kind);
+    return wanted;
+  }
+
+  private putCrd(crd: KubeObject): void {
+    const { name, uid, generation } = crd.metadata;
+    const kind = kindDefinedBy(crd);
+    if (kind) this.crds.set(name, { kind, revision: `${uid}/${generation}`, isCapi: isCapiCrd(crd) });
+    else this.crds.delete(name);
+    this.onChange();
+  }
+
+  private noteReferences(object: KubeObject): void {
+    for (const { target } of referencesOf(object)) {
+      if (this.referred.has(kindKey(target)) || !mayBeCustom(target)) continue;
+      this.referred.set(kindKey(target), { group: target.group, kind: target.kind });
+      this.onChange();
+    }
+  }
+}

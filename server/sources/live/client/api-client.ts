@@ -1,0 +1,83 @@
+import { setMaxListeners } from "node:events";
+import type { Agent } from "node:http";
+import type { Connection } from "../connection";
+import { createAgent } from "./agent";
+import { ApiError } from "./api-error";
+import { CredentialCache } from "./credential-cache";
+import { exchange, StaleSocketError, type ApiRequest, type Body } from "./exchange";
+
+export function parseReply(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // Not the parser's message, which quotes the text.
+    throw new ApiError("error", "the server's answer is not JSON");
+  }
+}
+
+/** Requests to one API server, over a pool of sockets. Every failure is an `ApiError`. */
+export class ApiClient {
+  private readonly credentials: CredentialCache;
+  private pool: { agent: Agent; tunnels: AbortController } | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly connection: Connection,
+    credentialsDeadline: number,
+  ) {
+    this.credentials = new CredentialCache(connection, credentialsDeadline);
+  }
+
+  /** Resolves when a successful response starts. The caller must read the body, or abort. */
+  async stream(request: ApiRequest): Promise<Body> {
+    this.assertOpen();
+    const credentials = await this.credentials.get();
+    try {
+      return await exchange(this.connection.server, this.agent(), credentials, request);
+    } catch (error) {
+      // A write is repeated only after a 401, which shows that it did nothing.
+      if (error instanceof ApiError && error.status === 401) this.credentials.discard(credentials);
+      else if (!(error instanceof StaleSocketError) || (request.method ?? "GET") !== "GET") throw error;
+      this.assertOpen();
+      const renewed = await this.credentials.get();
+      return exchange(this.connection.server, this.agent(), renewed, request);
+    }
+  }
+
+  async bytes(request: ApiRequest): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    for await (const chunk of await this.stream(request)) chunks.push(chunk);
+    return Buffer.concat(chunks);
+  }
+
+  async json(request: ApiRequest): Promise<unknown> {
+    return parseReply((await this.bytes(request)).toString());
+  }
+
+  /** After an outage, no pooled socket can be trusted. */
+  dropSockets(): void {
+    this.pool?.tunnels.abort();
+    this.pool?.agent.destroy();
+    this.pool = undefined;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.credentials.close();
+    this.dropSockets();
+  }
+
+  private assertOpen(): void {
+    if (this.closed) throw new ApiError("error", "the client is closed");
+  }
+
+  private agent(): Agent {
+    this.assertOpen();
+    if (!this.pool) {
+      const tunnels = new AbortController();
+      setMaxListeners(Infinity, tunnels.signal);
+      this.pool = { tunnels, agent: createAgent(this.connection, tunnels.signal) };
+    }
+    return this.pool.agent;
+  }
+}

@@ -1,0 +1,21 @@
+import type { RequestOptions } from "node:https";
+
+export interface Credentials {
+  /** Whom to trust, and the client certificate. */
+  tls: Pick<RequestOptions, "ca" | "cert" | "key" | "servername" | "rejectUnauthorized">;
+  /** Lower-case names. */
+  headers: Record<string, string | string[]>;
+  /** When to get them again, in milliseconds since the epoch. */
+  expiresAt: number;
+}
+
+/** How to reach one API server. It holds no socket: see `ApiClient`. */
+export interface Connection {
+  /** The name of its context. */
+  readonly name: string;
+  /** A URL without a trailing slash. It may have a path. */
+  readonly server: string;
+  readonly proxyUrl?: string;
+  /** Reads the files, or runs the plugin, anew on each call. */
+  authenticate(signal: AbortSignal): Promise<Credentials>;
+}

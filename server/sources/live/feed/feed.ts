@@ -1,0 +1,145 @@
+import type { ApiKind } from "@/lib/kube/kinds";
+import { Backoff, pause } from "../backoff";
+import type { ApiClient } from "../client/api-client";
+import { asApiError, type ApiError } from "../client/api-error";
+import type { Timing } from "../timing";
+import type { Collection } from "./collection";
+import { Freshness } from "./freshness";
+import { Ledger, type ObjectSink } from "./ledger";
+import { listCollection } from "./list";
+import { openWatch } from "./watch";
+
+export interface FeedContext {
+  client: ApiClient;
+  timing: Timing;
+  sink: ObjectSink;
+  /** Its freshness, or the version that it reads, has changed. */
+  onChange(): void;
+  /** A failure that may concern the whole server. */
+  onSuspicion(): void;
+}
+
+// "0" would mean the same, but makes the server ignore the page size.
+const ANY_VERSION = "1";
+
+/** Keeps a sink equal to one collection: list, watch from there, and list again whenever events may have been missed. */
+export class Feed {
+  readonly freshness: Freshness;
+  /** The kind at the version that the sink's objects were read at. */
+  kind: ApiKind;
+
+  private readonly ledger: Ledger;
+  private running: AbortController | undefined;
+  /** No list may be older than this. Absent: the server does not know it, as after a restore from backup. */
+  private lastVersion: string | undefined = ANY_VERSION;
+
+  constructor(
+    private collection: Collection,
+    private readonly context: FeedContext,
+  ) {
+    this.kind = collection.kind;
+    this.ledger = new Ledger(collection.kind, context.sink);
+    this.freshness = new Freshness(context.timing.grace, context.onChange);
+  }
+
+  /** Begins with a list. Does nothing if it is running. */
+  start(): void {
+    if (this.running) return;
+    this.running = new AbortController();
+    void this.run(this.running.signal);
+  }
+
+  /** Its objects stay in the sink. */
+  stop(): void {
+    this.abort();
+    this.freshness.endDoubt();
+  }
+
+  /** Stops, and takes its objects out of the sink. */
+  discard(): void {
+    this.stop();
+    this.ledger.clear();
+  }
+
+  /** The CRD has changed, so everything is read again. */
+  redefine(kind: ApiKind): void {
+    this.collection = { ...this.collection, kind };
+    this.ledger.forgetVersions();
+    if (!this.running) return;
+    this.abort();
+    if (this.freshness.state === "listed") this.freshness.interrupt();
+    this.start();
+  }
+
+  private abort(): void {
+    this.running?.abort();
+    this.running = undefined;
+  }
+
+  private async run(signal: AbortSignal): Promise<void> {
+    const { timing } = this.context;
+    const backoff = new Backoff(timing.firstRetry);
+    let mustList = true;
+
+    while (!signal.aborted) {
+      const watch = { accepted: false, steady: false };
+      let error: ApiError | undefined;
+      try {
+        if (mustList) await this.list(signal);
+        await this.watch(watch, signal);
+      } catch (thrown) {
+        error = asApiError(thrown);
+      }
+      if (signal.aborted) return;
+
+      if (watch.steady) backoff.reset();
+      if (watch.steady && !error) this.freshness.confirm();
+      const wait = watch.steady && !error ? 0 : backoff.next(timing.retryLimit, error?.retryAfter);
+      this.freshness.interrupt(error, wait);
+      if (error && (error.status === undefined || error.status === 401)) this.context.onSuspicion();
+      if (error?.message.includes("Too large resource version")) this.lastVersion = undefined;
+
+      // Load balancers cut idle streams all the time, so a cut alone is no reason to list.
+      const canResume = !error || (watch.accepted && error.failure === "unreachable");
+      mustList = !canResume || this.freshness.state !== "listed";
+      await pause(wait, signal);
+    }
+  }
+
+  private async list(signal: AbortSignal): Promise<void> {
+    const { client, timing, onChange } = this.context;
+    const options = { notOlderThan: this.lastVersion, deadline: timing.requestDeadline, signal };
+    this.lastVersion = await this.ledger.replace(async (onObject) => {
+      const version = await listCollection(client, this.collection, { ...options, onObject });
+      signal.throwIfAborted();
+      return version;
+    });
+    if (this.kind !== this.collection.kind) onChange();
+    this.kind = this.collection.kind;
+  }
+
+  private async watch(progress: { accepted: boolean; steady: boolean }, signal: AbortSignal): Promise<void> {
+    const { client, timing } = this.context;
+    const events = await openWatch(client, this.collection, { from: this.lastVersion, timing, signal });
+    signal.throwIfAborted();
+    progress.accepted = true;
+    // After trouble, acceptance proves too little: a server may accept every watch and close it at once.
+    if (this.freshness.isPending) this.freshness.confirm();
+    const steadyTimer = setTimeout(() => {
+      progress.steady = true;
+      if (!signal.aborted) this.freshness.confirm();
+    }, timing.watchSteady);
+
+    try {
+      for await (const event of events) {
+        signal.throwIfAborted();
+        if (event.type === "put") this.ledger.put(event.object);
+        if (event.type === "remove") this.ledger.remove(event.object);
+        this.lastVersion = event.resourceVersion ?? this.lastVersion;
+        if (progress.steady) this.freshness.confirm();
+      }
+    } finally {
+      clearTimeout(steadyTimer);
+    }
+  }
+}

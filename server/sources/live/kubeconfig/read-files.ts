@@ -1,0 +1,63 @@
+// client-node's own loader throws on a name that two files share, lets the last current-context win, and drops
+// tokenFile and as-groups. This one follows kubectl.
+import { readFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { load, YAMLException } from "js-yaml";
+import { z } from "zod";
+import { numberAt } from "@/lib/kube/fields";
+import { kubeconfigSchema, type ClusterEntry, type ContextEntry, type UserEntry } from "./schema";
+
+export interface Kubeconfig {
+  currentContext?: string;
+  clusters: Map<string, ClusterEntry>;
+  users: Map<string, UserEntry>;
+  contexts: Map<string, ContextEntry>;
+}
+
+// Never the parser's full message, which quotes lines that may hold a token.
+function explain(error: unknown): string {
+  if (error instanceof YAMLException) {
+    return `not valid YAML${error.mark ? ` at line ${error.mark.line + 1}` : ""}: ${error.reason}`;
+  }
+  if (error instanceof z.ZodError) {
+    const [issue] = error.issues;
+    return issue?.path.length ? `${z.core.toDotPath(issue.path)}: ${issue.message}` : "not a kubeconfig";
+  }
+  return getSystemErrorMap().get(numberAt(error, "errno") ?? 0)?.[1] ?? String(error);
+}
+
+function parseFile(file: string) {
+  try {
+    return kubeconfigSchema.parse(load(readFileSync(file, "utf8")) ?? {});
+  } catch (error) {
+    throw new Error(`kubeconfig ${file}: ${explain(error)}`);
+  }
+}
+
+/** The first file to set a name, or the current context, wins. Paths are relative to the file that has them. */
+export function readKubeconfig(files: readonly string[]): Kubeconfig {
+  const merged: Kubeconfig = { clusters: new Map(), users: new Map(), contexts: new Map() };
+  const add = <T>(entries: Map<string, T>, name: string, entry: T) => entries.has(name) || entries.set(name, entry);
+
+  for (const file of files) {
+    const { clusters = [], users = [], contexts = [], "current-context": currentContext } = parseFile(file);
+    const beside = (path: string) => resolve(dirname(file), path);
+    merged.currentContext ??= currentContext;
+    for (const { name, context = {} } of contexts) add(merged.contexts, name, context);
+    for (const { name, cluster = {} } of clusters) {
+      cluster["certificate-authority"] &&= beside(cluster["certificate-authority"]);
+      add(merged.clusters, name, cluster);
+    }
+    for (const { name, user = {} } of users) {
+      for (const field of ["tokenFile", "client-certificate", "client-key"] as const) {
+        const path = user[field];
+        if (path) user[field] = beside(path);
+      }
+      // A bare command is looked up on PATH.
+      if (user.exec && basename(user.exec.command) !== user.exec.command) user.exec.command = beside(user.exec.command);
+      add(merged.users, name, user);
+    }
+  }
+  return merged;
+}

@@ -1,0 +1,18 @@
+import type { ReadFailure, ReadProblem } from "@/lib/kube/sight";
+
+export interface Failure {
+  failure: ReadFailure;
+  message: string;
+}
+
+/**
+ * The problem after one more failure. Its times stay put, and so do its words while the cause is the same:
+ * they often hold a port or a version that differs on each try, and every change re-diagnoses the management cluster.
+ */
+export function nextProblem(
+  previous: ReadProblem | undefined,
+  { failure: cause, message }: Failure,
+  first: Pick<ReadProblem, "since" | "lastReadAt">,
+): ReadProblem {
+  return previous?.cause === cause ? previous : { ...(previous ?? first), cause, message };
+}

@@ -1,0 +1,137 @@
+import { isDeepStrictEqual } from "node:util";
+import { CLUSTER } from "@/lib/capi/names";
+import { sameKind } from "@/lib/kube/identity";
+import { CONNECTING, type ReadProblem, type Sight } from "@/lib/kube/sight";
+import { seconds } from "@/lib/kube/time";
+import type { Sink } from "../source";
+import { Catalog, type CustomKind } from "./catalog/catalog";
+import { DiscoveryPoller } from "./catalog/discovery-poller";
+import { CRDS, planSubscriptions } from "./catalog/plan";
+import type { ApiClient } from "./client/api-client";
+import { FeedSet } from "./feed/feed-set";
+import { Heartbeat } from "./heartbeat";
+import { nextProblem, type Failure } from "./problem";
+import type { Timing } from "./timing";
+
+/** Changes that come this close together make one report. */
+const BATCH_TIME = 20;
+const PROGRESS_INTERVAL = seconds(1);
+
+const NO_CLUSTER_API: Failure = {
+  failure: "no-cluster-api",
+  message: "the server has no clusters.cluster.x-k8s.io resource",
+};
+
+/** Reads one management cluster into a sink, and says how far that can be trusted. */
+export class Reader {
+  private readonly heartbeat: Heartbeat;
+  private readonly feeds: FeedSet;
+  private readonly discovery: DiscoveryPoller;
+  private readonly catalog = new Catalog(() => this.scheduleUpdate());
+
+  private state: Sight["state"] = "connecting";
+  private problem: ReadProblem | undefined;
+  private isReachable = false;
+  private lastReadAt: number | undefined;
+  private reported = { sight: CONNECTING, at: 0 };
+  private updateTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly sink: Sink,
+    private readonly namespaces: readonly string[] | undefined,
+    timing: Timing,
+  ) {
+    const onChange = () => this.scheduleUpdate();
+    this.heartbeat = new Heartbeat(client, timing, (error) => (error ? this.onOutage(error) : this.onContact()));
+    this.discovery = new DiscoveryPoller(client, timing, onChange);
+    this.feeds = new FeedSet({
+      client,
+      timing,
+      onChange,
+      onSuspicion: () => this.heartbeat.hurry(),
+      sink: {
+        put: (object) => [this.catalog, sink].forEach((receiver) => receiver.put(object)),
+        remove: (ref) => [this.catalog, sink].forEach((receiver) => receiver.remove(ref)),
+      },
+    });
+  }
+
+  start(): void {
+    this.heartbeat.start();
+  }
+
+  stop(): void {
+    this.isReachable = false;
+    clearTimeout(this.updateTimer);
+    this.heartbeat.stop();
+    this.discovery.stop();
+    this.feeds.stop();
+    this.client.close();
+  }
+
+  private onContact(): void {
+    this.isReachable = true;
+    if (this.state === "connected") this.lastReadAt = Date.now();
+    else this.update();
+  }
+
+  /** Only the heartbeat runs until the server is back. Then everything is listed again, not resumed. */
+  private onOutage(failure: Failure): void {
+    this.isReachable = false;
+    this.discovery.stop();
+    this.feeds.suspend(this.lose(failure));
+    this.client.dropSockets();
+    this.report();
+  }
+
+  private lose(failure: Failure): ReadProblem {
+    this.state = "lost";
+    return (this.problem = nextProblem(this.problem, failure, { since: Date.now(), lastReadAt: this.lastReadAt }));
+  }
+
+  private scheduleUpdate(): void {
+    if (this.isReachable) this.updateTimer ??= setTimeout(() => this.update(), BATCH_TIME);
+  }
+
+  /** Plans first and judges after, so that a kind which was just found counts as pending. */
+  private update(): void {
+    clearTimeout(this.updateTimer);
+    this.updateTimer = undefined;
+    if (!this.isReachable) return;
+
+    const customKinds = this.findCustomKinds();
+    this.feeds.follow(planSubscriptions(customKinds, this.catalog.providerNamespaces(), this.namespaces));
+
+    const isCatalogKnown = !this.feeds.isPending(CRDS) && !this.discovery.isPending;
+    if (isCatalogKnown && !customKinds.some(({ kind }) => sameKind(kind, CLUSTER))) {
+      this.lose(this.discovery.error ?? NO_CLUSTER_API);
+    } else if (isCatalogKnown && !this.feeds.isPending()) {
+      [this.state, this.problem, this.lastReadAt] = ["connected", undefined, Date.now()];
+    } else if (this.state === "lost") {
+      // Recovery is one report, not one for each kind.
+      return;
+    }
+    if (this.state !== "connecting" || Date.now() - this.reported.at >= PROGRESS_INTERVAL) this.report();
+  }
+
+  private findCustomKinds(): CustomKind[] {
+    if (this.feeds.isListed(CRDS)) this.discovery.reset();
+    else if (!this.feeds.isPending(CRDS)) this.discovery.follow(this.catalog.otherGroups());
+    return this.catalog.customKinds(this.discovery.kinds && [...this.discovery.kinds.values()].flat());
+  }
+
+  private report(): void {
+    const { state, problem, namespaces } = this;
+    const sight: Sight = {
+      state,
+      ...(problem && { problem }),
+      kinds: this.feeds.sights(),
+      ...(namespaces && { namespaces }),
+      seesAllCrds: this.feeds.isListed(CRDS),
+    };
+    if (isDeepStrictEqual(sight, this.reported.sight)) return;
+    this.reported = { sight, at: Date.now() };
+    this.sink.report(sight);
+  }
+}

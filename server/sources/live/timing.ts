@@ -1,0 +1,41 @@
+import { seconds } from "@/lib/kube/time";
+
+/** In milliseconds. */
+export interface Timing {
+  heartbeatInterval: number;
+  heartbeatDeadline: number;
+  /** For one page of a list. Above the 30 s after which the server gives up on a conversion webhook, and says so. */
+  requestDeadline: number;
+  /** For a credentials plugin. */
+  credentialsDeadline: number;
+  /** The server is asked to end each watch after this long, or up to half as long again. */
+  watchLength: number;
+  /** A watch that is this much overdue has hung. */
+  watchOverdue: number;
+  /** A watch that stays open this long works. */
+  watchSteady: number;
+  /** How long a kind may reconnect, relist or be throttled before it is reported as failed. */
+  grace: number;
+  firstRetry: number;
+  /** The longest wait before trying an unreachable server again. */
+  reconnectLimit: number;
+  /** The longest wait before trying a failed kind, or refused credentials, again. */
+  retryLimit: number;
+  /** Where CRDs cannot be watched. */
+  discoveryInterval: number;
+}
+
+export const DEFAULT_TIMING: Timing = {
+  heartbeatInterval: seconds(5),
+  heartbeatDeadline: seconds(15),
+  requestDeadline: seconds(45),
+  credentialsDeadline: seconds(30),
+  watchLength: seconds(60),
+  watchOverdue: seconds(10),
+  watchSteady: seconds(1),
+  grace: seconds(10),
+  firstRetry: 250,
+  reconnectLimit: seconds(2),
+  retryLimit: seconds(30),
+  discoveryInterval: seconds(60),
+};
