@@ -15,6 +15,7 @@ const MAY_IMPORT = {
   "lib/api": [],
   ...chain(under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views"]), ["lib/api"]),
   "lib/demo": ["lib/api", "lib/kube"],
+  "lib/testing": ["lib"],
   ...chain(under("server", ["sources", "fleet", "store", "auth", "actions", "notify", "http", "cli"]), ["lib"]),
   components: ["lib/api"],
   app: ["components", "lib", "server"],
@@ -80,8 +81,8 @@ export default defineConfig(
     ignores: TESTS,
     rules: {
       ...restrictImports(SERVER_PACKAGES, {
-        // Hashing is pure.
-        regex: `^(?!node:crypto$)(node:.*|${builtinModules.join("|")}|next(/.*)?)$`,
+        // Hashing and comparing are pure.
+        regex: `^(?!node:(crypto|util)$)(node:.*|${builtinModules.join("|")}|next(/.*)?)$`,
         message: NO_IO,
       }),
       "no-restricted-globals": [

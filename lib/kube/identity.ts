@@ -58,3 +58,9 @@ export function readRef(value: unknown, namespace: string): ObjectRef | undefine
     name,
   };
 }
+
+export function parseObjectKey(key: string): ObjectRef | undefined {
+  const slash = key.indexOf("/");
+  const rest = parseDisplayName(key.slice(slash + 1));
+  return rest && { group: key.slice(0, slash), ...rest };
+}

@@ -1,8 +1,6 @@
-import { getSystemErrorMap } from "node:util";
-import { numberAt, textAt } from "@/lib/kube/fields";
 import { keyOf } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import { DumpError } from "./dump-error";
+import { naming } from "./dump-error";
 import { extractObjects } from "./extract-objects";
 import { findFiles } from "./find-files";
 import { newestCopy } from "./newest-copy";
@@ -23,16 +21,6 @@ function parse(file: string, text: string): Documents {
   if (documents) return { documents };
   // YAML would forgive some broken JSON, and read `tru` as text.
   return /\.json$/i.test(file) ? rejectJson(text) : parseYaml(text);
-}
-
-async function naming<T>(file: string, read: () => Promise<T>): Promise<T> {
-  try {
-    return await read();
-  } catch (cause) {
-    const line = cause instanceof DumpError && cause.line ? `, line ${cause.line}` : "";
-    const reason = getSystemErrorMap().get(numberAt(cause, "errno") ?? 0)?.[1] ?? textAt(cause, "message");
-    throw new Error(`${textAt(cause, "path") ?? file}${line}: ${reason}`, { cause });
-  }
 }
 
 /** Reads a file, a folder, or standard input for `-`. An error names the file and, where there is one, the line. */

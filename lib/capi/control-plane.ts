@@ -1,0 +1,108 @@
+import { isFalse, isTrue, type Condition } from "@/lib/kube/conditions";
+import { listAt, numberAt, textAt, timeAt, valueAt } from "@/lib/kube/fields";
+import { annotationOf, hasAnnotation } from "@/lib/kube/object";
+import type { Machine } from "./machine";
+import { MachineGroup } from "./machine-group";
+import { ANNOTATION } from "./names";
+import { providerOf } from "./providers";
+import type { Membership } from "./providers/provider";
+
+const TEMPLATE_PATHS = ["spec.infrastructureRef", "infrastructureRef", "infrastructureTemplate"];
+
+export class ControlPlane extends MachineGroup {
+  /** Absent for a provider whose way of removing members Refloat does not know. */
+  get membership(): Membership | undefined {
+    return providerOf(this.kind)?.membership;
+  }
+
+  /** The lowest version that runs. */
+  get runningVersion(): string | undefined {
+    return textAt(this.object, "status.version");
+  }
+
+  get isRemediating(): boolean {
+    return hasAnnotation(this.object, ANNOTATION.remediationInProgress);
+  }
+
+  get maxSurge(): number {
+    const surge =
+      valueAt(this.object, "spec.rollout.strategy.rollingUpdate.maxSurge") ??
+      valueAt(this.object, "spec.rolloutStrategy.rollingUpdate.maxSurge");
+    return surge === 0 || surge === "0" ? 0 : 1;
+  }
+
+  /** The Machine conditions that the provider's preflight check wants True. */
+  get memberHealthTypes(): readonly string[] {
+    const { healthConditions = [], etcdConditions = [] } = this.membership ?? {};
+    const external =
+      listAt(this.object, "spec.kubeadmConfigSpec.clusterConfiguration.etcd.external.endpoints").length > 0;
+    return external ? healthConditions.filter((type) => !etcdConditions.includes(type)) : healthConditions;
+  }
+
+  memberConditions(machine: Machine): Condition[] {
+    return machine.conditionsOf(...this.memberHealthTypes);
+  }
+
+  /** As the provider sees it. A condition that is not reported does not count as healthy. */
+  passesPreflight(machine: Machine): boolean {
+    return this.memberHealthTypes.every((type) => {
+      const reported = machine.conditionsOf(type);
+      return reported.length > 0 && reported.every(isTrue);
+    });
+  }
+
+  /** Stricter than preflight, whose conditions can stay True on a Node that is not Ready. */
+  isHealthyMember(machine: Machine): boolean {
+    return !machine.isDeleting && machine.node.state === "healthy" && this.passesPreflight(machine);
+  }
+
+  override isOutdated(machine: Machine): boolean {
+    if (super.isOutdated(machine)) return true;
+    if (this.rolloutConditions.length === 0 || machine.conditionsOf("UpToDate").some(isTrue)) return false;
+    const infrastructure = machine.infrastructure?.target;
+    const clonedFrom = infrastructure && annotationOf(infrastructure.object, ANNOTATION.clonedFromName);
+    const template = TEMPLATE_PATHS.map((path) => textAt(this.object, `spec.machineTemplate.${path}.name`)).find(
+      Boolean,
+    );
+    if (clonedFrom && template && clonedFrom !== template) return true;
+    // The cause may lie in bootstrap settings, which Refloat does not hold. The newest Machines are the current ones.
+    const upToDate =
+      numberAt(this.object, "status.upToDateReplicas") ?? numberAt(this.object, "status.updatedReplicas") ?? 0;
+    const rolloutAfter = timeAt(this.object, "spec.rolloutAfter") ?? timeAt(this.object, "spec.rollout.after") ?? 0;
+    const born = machine.createdAt ?? 0;
+    const newer = this.machines.filter(({ createdAt = 0 }) => createdAt > born);
+    return newer.length >= upToDate || (born < rolloutAfter && rolloutAfter <= (this.rolloutSince ?? 0));
+  }
+
+  /** Whether its next step is to take a member out. */
+  get hasSurplus(): boolean {
+    if (this.desired === undefined || this.machines.length === 0) return false;
+    return this.isRollingOut
+      ? this.machines.length >= this.desired + this.maxSurge
+      : this.machines.length > this.desired;
+  }
+
+  /** The Machines that the provider may take out next: more than one where it breaks a tie arbitrarily. */
+  nextToRemove(failureDomains: readonly string[]): Machine[] {
+    const outdated = this.machines.filter((machine) => this.isOutdated(machine));
+    const isMarked = ({ object }: Machine) => hasAnnotation(object, ANNOTATION.deleteMachine);
+    const isFailing = (machine: Machine) => this.memberConditions(machine).some(isFalse);
+    const failing = this.membership?.removesUnhealthyFirst ? outdated.filter(isFailing) : [];
+    const tiers = [outdated.filter(isMarked), this.machines.filter(isMarked), failing, outdated, this.machines];
+    const candidates = tiers.find((tier) => tier.length > 0) ?? [];
+
+    const oldest = (machines: Machine[]) =>
+      machines.toSorted((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0)).slice(0, 1);
+    const strays = candidates.filter(({ failureDomain = "" }) => !failureDomains.includes(failureDomain));
+    if (strays.length > 0) return oldest(strays);
+
+    const inDomain = (machines: Machine[], domain: string) =>
+      machines.filter(({ failureDomain }) => failureDomain === domain);
+    const weight = (domain: string) =>
+      inDomain(candidates, domain).length * 1000 + inDomain(this.machines, domain).length;
+    const heaviest = Math.max(...failureDomains.map(weight));
+    return failureDomains
+      .filter((domain) => weight(domain) === heaviest)
+      .flatMap((domain) => oldest(inDomain(candidates, domain)));
+  }
+}

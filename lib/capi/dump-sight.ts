@@ -1,0 +1,50 @@
+import { kindKey, refTo, sameKind, versionOf } from "@/lib/kube/identity";
+import { BUILT_IN_KINDS, CONFIG_MAP, CRD, kindDefinedBy, SECRET, type ApiKind } from "@/lib/kube/kinds";
+import type { KubeObject } from "@/lib/kube/object";
+import type { KindSight, Sight } from "@/lib/kube/sight";
+import { isCapiGroup } from "./names";
+
+/** For a kind whose CRD the dump lacks. The plural is a guess, which only the wording of a kubectl command rests on. */
+function kindOf(object: KubeObject): ApiKind {
+  const ref = refTo(object);
+  const plural = `${ref.kind
+    .toLowerCase()
+    .replace(/s$/, "se")
+    .replace(/([^aeiou])y$/, "$1ie")}s`;
+  const guessed = {
+    group: ref.group,
+    kind: ref.kind,
+    version: versionOf(object.apiVersion),
+    plural,
+    namespaced: ref.namespace !== "",
+  };
+  return BUILT_IN_KINDS.find((kind) => sameKind(kind, ref)) ?? guessed;
+}
+
+/**
+ * What a dump vouches for. A kind is listed if the dump has its CRD or one object of it, in the namespaces that the
+ * dump covers. Secrets and ConfigMaps, which dumps often leave out, are listed only in a namespace that has one.
+ */
+export function sightOfDump(objects: readonly KubeObject[]): Sight {
+  const kinds = new Map<string, ApiKind>();
+  const homes = new Map<string, Set<string>>();
+  const covered = new Set<string>();
+  for (const object of objects) {
+    const ref = refTo(object);
+    const key = kindKey(ref);
+    const defined = sameKind(ref, CRD) ? kindDefinedBy(object) : undefined;
+    if (defined) kinds.set(kindKey(defined), defined);
+    if (!kinds.has(key)) kinds.set(key, kindOf(object));
+    homes.set(key, (homes.get(key) ?? new Set<string>()).add(ref.namespace));
+    // A credential that a move took from a provider's namespace does not make that a namespace of the dump.
+    if (ref.namespace !== "" && ref.kind !== SECRET.kind) covered.add(ref.namespace);
+  }
+
+  const sights = [...kinds].flatMap(([key, kind]): KindSight[] => {
+    const listed = { ...kind, optional: !isCapiGroup(kind.group), state: "listed" } as const;
+    if (!kind.namespaced) return [listed];
+    const namespaces = sameKind(kind, SECRET) || sameKind(kind, CONFIG_MAP) ? homes.get(key) : covered;
+    return [...(namespaces ?? [])].map((namespace) => ({ ...listed, namespace }));
+  });
+  return { state: "connected", kinds: sights, seesAllCrds: false };
+}

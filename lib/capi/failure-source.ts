@@ -1,0 +1,70 @@
+import { isFalse, isTrue } from "@/lib/kube/conditions";
+import { objectKey } from "@/lib/kube/identity";
+import type { Cluster } from "./cluster";
+import type { Failure } from "./failure";
+import { Machine } from "./machine";
+import { CAPI_GROUP } from "./names";
+import { providerOf } from "./providers";
+import { follow } from "./read-cluster";
+import { Resource, type Link } from "./resource";
+
+export interface FailureVerdict {
+  holder: Resource;
+  failure: Failure;
+  /** The objects that core may have copied the failure from. */
+  sources: Link[];
+  /**
+   * `stale`: all that it came from has recovered. `live`: the object or its source still fails.
+   * `unproven`: no source reports it any more, yet recovery cannot be shown.
+   */
+  state: "stale" | "live" | "unproven";
+}
+
+const machineOf = (resource: Resource) => resource.lineage.find((ancestor) => ancestor instanceof Machine);
+
+/** `status.ready` stays true through a failure, so it is never enough where conditions exist. */
+const looksReady = (resource: Resource): boolean =>
+  !resource.isDeleting &&
+  !resource.conditionsOf("Ready", "InstanceReady").some(isFalse) &&
+  (resource.isProvisioned ?? resource.conditionsOf("Ready", "Available").some(isTrue));
+
+/**
+ * A provider that never clears a failure stops reconciling too, so the object's own conditions are frozen.
+ * What shows recovery is the server below it, where there is one, and the Node.
+ */
+export function isLeftoverOfProvider(resource: Resource): boolean {
+  if (!resource.failure || !providerOf(resource.kind)?.neverClearsFailureOf?.includes(resource.kind)) return false;
+  const servers = resource.children;
+  return !resource.isDeleting && machineOf(resource)?.node.state === "healthy" && servers.every(looksReady);
+}
+
+export const hasRecovered = (source: Resource): boolean =>
+  source.failure ? isLeftoverOfProvider(source) : looksReady(source);
+
+function sourcesOf(cluster: Cluster, holder: Resource, { copiedFrom }: Failure): Link[] {
+  // With only a reason, or a message of core's own, any of the objects that it refers to may be the source.
+  if (!copiedFrom) return holder.group === CAPI_GROUP ? holder.links : [];
+  const linked = holder.links.find(({ ref }) => objectKey(ref) === objectKey(copiedFrom));
+  return [linked ?? follow(cluster.reader, copiedFrom, (object) => new Resource(object))];
+}
+
+export function judgeFailure(cluster: Cluster, holder: Resource): FailureVerdict | undefined {
+  const { failure } = holder;
+  if (!failure) return undefined;
+  const sources = sourcesOf(cluster, holder, failure);
+  const verdict = (state: FailureVerdict["state"]) => ({ holder, failure, sources, state });
+  if (sources.length === 0) return verdict(isLeftoverOfProvider(holder) ? "stale" : "live");
+
+  // Core copies from all that the object refers to, so one failing link would bring a failure straight back.
+  const feeds = [...sources, ...holder.links];
+  if (feeds.some(({ state, target }) => state === "missing" || (target?.failure && !hasRecovered(target))))
+    return verdict("live");
+  const nodeIsFine = !(holder instanceof Machine) || holder.node.state === "healthy";
+  const inView = feeds.every(({ target }) => target);
+  return verdict(
+    nodeIsFine && inView && sources.every(({ target }) => target && hasRecovered(target)) ? "stale" : "unproven",
+  );
+}
+
+/** From Cluster API v1.11 on the fields are still copied, but no controller reads them. */
+export const isIgnoredByCore = (holder: Resource): boolean => holder.group === CAPI_GROUP && holder.isModern;

@@ -1,0 +1,88 @@
+// How each object fares, in its own words. The object tree, a cluster's state and the catch-all rule all start here.
+import { isFalse, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { earliest, latest } from "@/lib/kube/time";
+import { Cluster } from "./cluster";
+import { ControlPlane } from "./control-plane";
+import { Machine } from "./machine";
+import { MachineGroup } from "./machine-group";
+import type { Resource } from "./resource";
+
+export interface Health {
+  /** `changing`: on its way somewhere. `silent`: it reports nothing, and need not. */
+  state: "ready" | "changing" | "unready" | "silent";
+  /** A word or two. */
+  label: string;
+  since?: number;
+  conditions: Condition[];
+}
+
+const SUMMARIES = ["Available", "Ready"];
+
+const health = (state: Health["state"], label: string, conditions: Condition[], since?: number): Health => ({
+  state,
+  label,
+  conditions,
+  since: since ?? (state === "ready" ? latest : earliest)(timesOf(conditions)),
+});
+
+function fromConditions(resource: Resource, types: string[], readyLabel = "Ready"): Health | undefined {
+  const all = resource.conditionsOf(...types);
+  const failing = all.filter(isNotTrue);
+  if (failing.length > 0) return health("unready", failing.some(isFalse) ? "Not ready" : "Unknown", failing);
+  return all.length > 0 ? health("ready", readyLabel, all) : undefined;
+}
+
+function machineHealth(machine: Machine, members: readonly string[]): Health {
+  const { node } = machine;
+  // Machine Ready ignores the Node in the v1beta1 family.
+  if (node.state === "missing") return health("unready", "No Node", node.conditions, node.since);
+  if (node.state === "unhealthy") return health("unready", "Node unhealthy", node.conditions);
+  if (node.state === "none") {
+    const waiting = machine
+      .conditionsOf("BootstrapReady", "BootstrapConfigReady", "InfrastructureReady")
+      .filter(isNotTrue);
+    return health(
+      "changing",
+      machine.providerId ? "Joining" : "Provisioning",
+      [...waiting, ...node.conditions],
+      machine.lastProgress,
+    );
+  }
+  return fromConditions(machine, ["Ready", "NodeHealthy", ...members]) ?? health("ready", "Ready", []);
+}
+
+function groupHealth(group: MachineGroup): Health {
+  const { desired, ready, replicas } = group;
+  const own = group instanceof ControlPlane ? ["EtcdClusterHealthy", "ControlPlaneComponentsHealthy"] : [];
+  const reported = fromConditions(group, [...SUMMARIES, ...own]);
+  const provisioned = group.isProvisioned
+    ? health("ready", "Ready", [])
+    : health("changing", "Provisioning", [], group.createdAt);
+  if (desired === undefined) return reported ?? provisioned;
+
+  const label = `${ready} of ${desired}`;
+  const moving = [...(group.isRolloutHeld ? [] : group.rolloutConditions), ...group.scalingConditions];
+  if (reported?.state === "unready" && ready < desired) return { ...reported, label };
+  if ((group.isRollingOut && !group.isRolloutHeld) || replicas !== desired) return health("changing", label, moving);
+  if (reported?.state === "unready") return reported;
+  return ready < desired ? health("unready", label, []) : health("ready", label, reported?.conditions ?? []);
+}
+
+export function healthOf(resource: Resource): Health {
+  if (resource.isDeleting) {
+    const conditions = resource instanceof Machine ? resource.deletion?.conditions : resource.conditionsOf("Deleting");
+    return health("changing", "Deleting", conditions ?? [], resource.deletingSince);
+  }
+  if (resource instanceof Machine) {
+    return machineHealth(resource, resource.parent instanceof ControlPlane ? resource.parent.memberHealthTypes : []);
+  }
+  if (resource instanceof MachineGroup) return groupHealth(resource);
+  const reported = fromConditions(resource, SUMMARIES);
+  if (reported) return reported;
+  const provisioned =
+    resource instanceof Cluster ? resource.hasInfrastructure && resource.isInitialized : resource.isProvisioned;
+  if (provisioned === undefined) return health("silent", resource.object.status ? "Present" : "No status", []);
+  return provisioned ? health("ready", "Ready", []) : health("changing", "Provisioning", [], resource.createdAt);
+}
+
+export const isSettled = ({ state }: Health): boolean => state === "ready" || state === "silent";

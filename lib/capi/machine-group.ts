@@ -1,0 +1,141 @@
+import { hasReason, isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
+import { annotationOf, claimOn } from "@/lib/kube/object";
+import { earliest, latest } from "@/lib/kube/time";
+import { Machine } from "./machine";
+import { Resource, type Link } from "./resource";
+
+const REVISION = "machinedeployment.clusters.x-k8s.io/revision";
+
+/** Whatever keeps a number of Machines: a control plane, MachineDeployment, MachineSet or MachinePool. */
+export class MachineGroup extends Resource {
+  private ownMachines?: Machine[];
+
+  get machines(): Machine[] {
+    return (this.ownMachines ??= this.children.flatMap((child) =>
+      child instanceof Machine ? [child] : child instanceof MachineGroup ? child.machines : [],
+    ));
+  }
+
+  /** Absent where the provider manages the servers out of sight. */
+  get desired(): number | undefined {
+    return numberAt(this.object, "spec.replicas");
+  }
+
+  get replicas(): number {
+    return numberAt(this.object, "status.replicas") ?? 0;
+  }
+
+  get ready(): number {
+    return numberAt(this.object, "status.readyReplicas") ?? 0;
+  }
+
+  /** The Kubernetes version that it should run. */
+  get version(): string | undefined {
+    return textAt(this.object, "spec.template.spec.version") ?? textAt(this.object, "spec.version");
+  }
+
+  get rolloutConditions(): Condition[] {
+    return [
+      ...this.conditionsOf("RollingOut").filter(isTrue),
+      ...this.conditionsOf("MachinesSpecUpToDate").filter(isFalse),
+      ...this.conditionsOf("Ready").filter(hasReason("RollingUpdateInProgress")),
+    ];
+  }
+
+  get scalingConditions(): Condition[] {
+    return [
+      ...this.conditionsOf("ScalingUp", "ScalingDown").filter(isTrue),
+      ...this.conditionsOf("Resized").filter(isFalse),
+    ];
+  }
+
+  get rolloutSince(): number | undefined {
+    return earliest(timesOf(this.rolloutConditions));
+  }
+
+  get isRollingOut(): boolean {
+    return this.rolloutConditions.length > 0 || this.machines.some((machine) => this.isOutdated(machine));
+  }
+
+  /** A rollout that waits for a person by design. */
+  get isRolloutHeld(): boolean {
+    const strategy = textAt(this.object, "spec.rollout.strategy.type") ?? textAt(this.object, "spec.strategy.type");
+    return strategy === "OnDelete" || flagAt(this.object, "spec.paused") === true;
+  }
+
+  isOutdated(machine: Machine): boolean {
+    const differs = this.version !== undefined && machine.version !== undefined && machine.version !== this.version;
+    return differs || machine.conditionsOf("UpToDate").some(isFalse);
+  }
+
+  /** The last time that a Machine came, went or took a step, or that the group was resumed or asked for more. */
+  get lastProgress(): number | undefined {
+    return latest([
+      this.createdAt,
+      this.deletingSince,
+      this.rolloutSince,
+      earliest(timesOf(this.scalingConditions)),
+      timeAt(claimOn(this.object, "replicas"), "time"),
+      this.conditionsOf("Paused").find(isFalse)?.since,
+      ...this.children.map((child) =>
+        child instanceof Machine || child instanceof MachineGroup ? child.lastProgress : undefined,
+      ),
+    ]);
+  }
+}
+
+export class MachineSet extends MachineGroup {
+  get revision(): number {
+    return Number(annotationOf(this.object, REVISION)) || 0;
+  }
+
+  /** Its MachineDeployment rolls out. A MachineSet never replaces a Machine for being old. */
+  override get isRollingOut(): boolean {
+    return false;
+  }
+}
+
+export class MachineDeployment extends MachineGroup {
+  get machineSets(): MachineSet[] {
+    return this.children.filter((child) => child instanceof MachineSet);
+  }
+
+  get currentSet(): MachineSet | undefined {
+    return this.machineSets
+      .toSorted((a, b) => a.revision - b.revision || (a.createdAt ?? 0) - (b.createdAt ?? 0))
+      .at(-1);
+  }
+
+  override isOutdated(machine: Machine): boolean {
+    return super.isOutdated(machine) || (machine.parent instanceof MachineSet && machine.parent !== this.currentSet);
+  }
+}
+
+export class MachinePool extends MachineGroup {
+  infrastructure?: Link;
+  bootstrap?: Link;
+
+  /** The instances that the provider reports. */
+  get instances(): number {
+    return listAt(this.object, "spec.providerIDList").length;
+  }
+
+  get nodes(): number {
+    return listAt(this.object, "status.nodeRefs").length;
+  }
+
+  /** Without pool Machines the v1beta2 counter only copies the replica count. */
+  override get ready(): number {
+    const counted =
+      this.isModern && this.machines.length === 0
+        ? numberAt(this.object, "status.deprecated.v1beta1.readyReplicas")
+        : undefined;
+    return Math.min(counted ?? super.ready, this.nodes);
+  }
+
+  override get lastProgress(): number | undefined {
+    const changes = this.conditionsOf("ReplicasReady", "InfrastructureReady");
+    return latest([super.lastProgress, ...timesOf(changes)]);
+  }
+}

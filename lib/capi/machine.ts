@@ -1,0 +1,79 @@
+import { hasReason, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { flagAt, textAt, timeAt } from "@/lib/kube/fields";
+import { hasLabel } from "@/lib/kube/object";
+import { earliest, latest } from "@/lib/kube/time";
+import { readDeletion, type Deletion } from "./machine-deletion";
+import { LABEL } from "./names";
+import { Resource, type Link } from "./resource";
+
+export interface NodeHealth {
+  /** `none`: it never had a Node. `uninspected`: the controllers cannot tell, which says nothing about the Node. */
+  state: "none" | "healthy" | "unhealthy" | "missing" | "uninspected";
+  since?: number;
+  conditions: Condition[];
+}
+
+const isMissing = hasReason("NodeNotFound", "NodeDeleted");
+const isUninspected = hasReason("ConnectionDown", "InspectionFailed", "NodeInspectionFailed", "InternalError");
+
+export class Machine extends Resource {
+  infrastructure?: Link;
+  bootstrap?: Link;
+
+  get isControlPlane(): boolean {
+    return hasLabel(this.object, LABEL.controlPlane) || this.parent?.group.startsWith("controlplane.") === true;
+  }
+
+  get version(): string | undefined {
+    return textAt(this.object, "spec.version");
+  }
+
+  get providerId(): string | undefined {
+    return textAt(this.object, "spec.providerID");
+  }
+
+  get failureDomain(): string | undefined {
+    return textAt(this.object, "spec.failureDomain");
+  }
+
+  get nodeName(): string | undefined {
+    return textAt(this.object, "status.nodeRef.name");
+  }
+
+  get hasBootstrapData(): boolean {
+    return textAt(this.object, "spec.bootstrap.dataSecretName") !== undefined;
+  }
+
+  get hasInfrastructure(): boolean {
+    const provisioned = flagAt(this.object, "status.initialization.infrastructureProvisioned");
+    return provisioned ?? flagAt(this.object, "status.infrastructureReady") ?? false;
+  }
+
+  get certificatesExpireAt(): number | undefined {
+    return timeAt(this.object, "status.certificatesExpiryDate");
+  }
+
+  get deletion(): Deletion | undefined {
+    return readDeletion(this);
+  }
+
+  get node(): NodeHealth {
+    const all = this.conditionsOf("NodeReady", "NodeHealthy");
+    const conditions = all.filter(isNotTrue);
+    const since = earliest(timesOf(conditions));
+    if (!this.nodeName) return { state: "none", since, conditions };
+    // Without a connection the v1beta1 condition keeps its last value, whatever that was.
+    if (all.length === 0 || conditions.some(isUninspected)) return { state: "uninspected", since, conditions };
+    const missing = conditions.filter(isMissing);
+    if (missing.length > 0) return { state: "missing", since: latest(timesOf(missing)), conditions: missing };
+    if (conditions.length === 0) return { state: "healthy", since: latest(timesOf(all)), conditions: all };
+    return { state: conditions.every(hasReason("Deleting")) ? "uninspected" : "unhealthy", since, conditions };
+  }
+
+  /** The last step that it took on its way in or out. */
+  get lastProgress(): number | undefined {
+    const steps = this.conditionsOf("BootstrapReady", "BootstrapConfigReady", "InfrastructureReady", "NodeHealthy");
+    const done = steps.filter(({ status }) => status === "True");
+    return latest([this.createdAt, ...timesOf(done), this.deletingSince, this.deletion?.since]);
+  }
+}

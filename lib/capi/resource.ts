@@ -1,0 +1,112 @@
+import { isTrue, readConditions, type Condition } from "@/lib/kube/conditions";
+import { fieldsAt, flagAt, numberAt, timeAt } from "@/lib/kube/fields";
+import { groupOf, objectKey, versionOf, type ObjectRef } from "@/lib/kube/identity";
+import { hasAnnotation, type KubeObject } from "@/lib/kube/object";
+import { earliest } from "@/lib/kube/time";
+import { readFailure, type Failure } from "./failure";
+import { ANNOTATION, CAPI_GROUP } from "./names";
+
+/** Where a reference leads. `unknown` is not `missing`: the kind cannot be read, or is not in the dump. */
+export interface Link<Target extends Resource = Resource> {
+  ref: ObjectRef;
+  state: "found" | "missing" | "unknown";
+  target?: Target;
+}
+
+/** True is the notable status of these. */
+const ACTIVITIES = new Set(["Deleting", "Paused", "RollingOut", "ScalingUp", "ScalingDown", "Remediating", "Updating"]);
+
+export const isNormal = ({ type, status }: Condition): boolean =>
+  ACTIVITIES.has(type) || /(Creating|Updating|Progressing)$/.test(type) ? status !== "True" : status === "True";
+
+/** Any object, read the same way in both API generations. */
+export class Resource implements ObjectRef {
+  readonly group: string;
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly key: string;
+  parent?: Resource;
+  readonly children: Resource[] = [];
+  /** The references that give this object its children. */
+  readonly links: Link[] = [];
+  private parsedConditions?: Condition[];
+
+  constructor(readonly object: KubeObject) {
+    this.group = groupOf(object.apiVersion);
+    this.kind = object.kind;
+    this.namespace = object.metadata.namespace ?? "";
+    this.name = object.metadata.name;
+    this.key = objectKey(this);
+  }
+
+  /** Whether it has the v1beta2 layout. A provider may call its own API v1beta2 and still have the old one. */
+  get isModern(): boolean {
+    const followsCore = this.group === CAPI_GROUP || this.kind.startsWith("Kubeadm");
+    if (followsCore) return !/^v1(alpha|beta1$)/.test(versionOf(this.object.apiVersion));
+    return fieldsAt(this.object, "status.deprecated.v1beta1") !== undefined;
+  }
+
+  /** Both families, v1beta2 first: each holds details that the other drops. */
+  get conditions(): readonly Condition[] {
+    return (this.parsedConditions ??= [
+      ...readConditions(this.object, "status.v1beta2.conditions", "v1beta2"),
+      ...readConditions(this.object, "status.conditions", this.isModern ? "v1beta2" : "v1beta1"),
+      ...readConditions(this.object, "status.deprecated.v1beta1.conditions", "v1beta1"),
+    ]);
+  }
+
+  conditionsOf(...types: string[]): Condition[] {
+    return this.conditions.filter(({ type }) => types.includes(type));
+  }
+
+  get createdAt(): number | undefined {
+    return timeAt(this.object, "metadata.creationTimestamp");
+  }
+
+  get isDeleting(): boolean {
+    return this.object.metadata.deletionTimestamp !== undefined;
+  }
+
+  get deletingSince(): number | undefined {
+    if (!this.isDeleting) return undefined;
+    const reported = this.conditionsOf("Deleting").find(isTrue)?.since;
+    return earliest([timeAt(this.object, "metadata.deletionTimestamp"), reported]);
+  }
+
+  /** Paused by its own field or annotation. Any value of the annotation pauses, even "false". */
+  get isPaused(): boolean {
+    return hasAnnotation(this.object, ANNOTATION.paused);
+  }
+
+  get failure(): Failure | undefined {
+    return readFailure(this.object);
+  }
+
+  /** The contract's flag that a provider has done its work. It never goes back, so it is no proof of health. */
+  get isProvisioned(): boolean | undefined {
+    return (
+      flagAt(this.object, "status.initialization.provisioned") ??
+      flagAt(this.object, "status.initialization.dataSecretCreated") ??
+      flagAt(this.object, "status.initialization.controlPlaneInitialized") ??
+      flagAt(this.object, "status.ready")
+    );
+  }
+
+  get isBehindItsSpec(): boolean {
+    const observed = numberAt(this.object, "status.observedGeneration");
+    return observed !== undefined && observed < (this.object.metadata.generation ?? 0);
+  }
+
+  /** This object, its parent, and so on up to the Cluster. */
+  get lineage(): Resource[] {
+    return [this, ...(this.parent?.lineage ?? [])];
+  }
+
+  /** This object and everything below it. */
+  get subtree(): Resource[] {
+    const all: Resource[] = [this];
+    for (const resource of all) all.push(...resource.children);
+    return all;
+  }
+}

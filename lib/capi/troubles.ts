@@ -1,0 +1,61 @@
+import { latest } from "@/lib/kube/time";
+import type { Cluster } from "./cluster";
+import { healthOf, isSettled, type Health } from "./health";
+import { Machine } from "./machine";
+import { MachineGroup } from "./machine-group";
+import type { Resource } from "./resource";
+
+export interface Trouble {
+  resource: Resource;
+  health: Health;
+  /** The last sign of progress, or else the start of the trouble. */
+  since?: number;
+}
+
+function troubleOf(resource: Resource, health: Health): Trouble {
+  const moves = resource instanceof Machine || resource instanceof MachineGroup;
+  const progress =
+    moves && (health.state === "changing" || resource instanceof MachineGroup) ? resource.lastProgress : undefined;
+  return { resource, health, since: latest([health.since, progress]) ?? resource.createdAt };
+}
+
+/** The deepest objects that are not settled. A Machine speaks for its provider's objects. */
+function deepestTroubles(resource: Resource): Trouble[] {
+  const health = healthOf(resource);
+  if (resource instanceof Machine && !isSettled(health)) return [troubleOf(resource, health)];
+  const below = resource.children.flatMap(deepestTroubles);
+  if (below.length > 0) return below;
+  const lost = resource.isDeleting ? undefined : resource.links.find(({ state }) => state === "missing");
+  if (lost)
+    return [
+      troubleOf(resource, { state: "unready", label: `No ${lost.ref.kind}`, conditions: [], since: health.since }),
+    ];
+  return isSettled(health) ? [] : [troubleOf(resource, health)];
+}
+
+const found = new WeakMap<Cluster, Trouble[]>();
+
+/** What keeps a cluster from being healthy, less what merely waits for the infrastructure or the control plane. */
+export function troublesOf(cluster: Cluster): Trouble[] {
+  let troubles = found.get(cluster);
+  if (!troubles) found.set(cluster, (troubles = withoutWaiting(cluster, deepestTroubles(cluster))));
+  return troubles;
+}
+
+function withoutWaiting(cluster: Cluster, troubles: Trouble[]): Trouble[] {
+  const below = (top: Resource | undefined) => troubles.filter(({ resource }) => top && resource.lineage.includes(top));
+  const controlPlane = cluster.controlPlane?.target;
+  const inInfrastructure = below(cluster.infrastructure?.target);
+  const inControlPlane = below(controlPlane);
+  if (cluster.isDeleting) return troubles;
+  if (!cluster.hasInfrastructure && inInfrastructure.length > 0) return inInfrastructure;
+  if (!cluster.isInitialized && inControlPlane.length > 0) return inControlPlane;
+
+  // Preflight checks keep a worker group from creating Machines until the control plane has settled.
+  return troubles.flatMap((trouble) => {
+    if (!(trouble.resource instanceof MachineGroup) || trouble.resource === controlPlane) return [trouble];
+    return inControlPlane.length > 0
+      ? []
+      : [{ ...trouble, since: latest([trouble.since, controlPlane?.lastProgress]) }];
+  });
+}

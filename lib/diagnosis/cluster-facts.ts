@@ -1,0 +1,85 @@
+import type { ClusterSummary } from "@/lib/api/clusters";
+import { listNames } from "@/lib/api/words";
+import { kindsOf, unlistedKindsOf } from "@/lib/capi/blind-spots";
+import type { Cluster } from "@/lib/capi/cluster";
+import { healthOf } from "@/lib/capi/health";
+import { pauseOf } from "@/lib/capi/pause";
+import { providerName } from "@/lib/capi/providers";
+import { troublesOf } from "@/lib/capi/troubles";
+import type { GroupKind } from "@/lib/kube/identity";
+import { earliest } from "@/lib/kube/time";
+
+interface Remark {
+  reason: string;
+  since?: number;
+}
+
+/** What is kept of a cluster's model once its rules have run. */
+export interface ClusterFacts {
+  profile: Omit<ClusterSummary, "state" | "since" | "reason" | "severity">;
+  labels: Record<string, string>;
+  kinds: GroupKind[];
+  unseen?: Remark;
+  paused?: Remark;
+  unsettled?: Remark;
+  readySince?: number;
+}
+
+function profileOf(cluster: Cluster): ClusterFacts["profile"] {
+  const { managementCluster, namespace, name, workerGroups, infrastructure } = cluster;
+  const controlPlane = cluster.controlPlane?.target;
+  const target = cluster.topologyVersion ?? controlPlane?.version;
+  const version = controlPlane?.runningVersion ?? controlPlane?.machines[0]?.version ?? target;
+  // A managed control plane is asked for "v1.34" and reports "v1.34.0".
+  const isReached = target === undefined || `${version}.`.replace(/^v/, "").startsWith(`${target}.`.replace(/^v/, ""));
+  const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
+  return {
+    ...{ managementCluster, namespace, name },
+    infrastructure: infrastructure && providerName(infrastructure.ref.kind),
+    controlPlaneProvider: cluster.controlPlane && providerName(cluster.controlPlane.ref.kind),
+    version,
+    targetVersion: isReached ? undefined : target,
+    controlPlane:
+      controlPlane?.desired === undefined ? undefined : { ready: controlPlane.ready, desired: controlPlane.desired },
+    workers: {
+      ready: total(workerGroups.map(({ ready }) => ready)),
+      desired: total(workerGroups.map(({ desired = 0 }) => desired)),
+    },
+  };
+}
+
+function unseenIn(cluster: Cluster, kinds: GroupKind[]): Remark | undefined {
+  const names = (list: GroupKind[]) => listNames(list.map(({ kind }) => kind));
+  const unreadable = kinds.filter((kind) => cluster.reader.visibility(kind, cluster.namespace) === "unreadable");
+  if (unreadable.length > 0) return { reason: `${names(unreadable)} cannot be read just now` };
+  const unlisted = unlistedKindsOf(cluster);
+  return unlisted.length > 0 ? { reason: `No ${names(unlisted)} is in view` } : undefined;
+}
+
+function unsettledIn(cluster: Cluster): Remark | undefined {
+  const troubles = troublesOf(cluster);
+  const [first] = troubles;
+  if (!first) return undefined;
+  const rolling = [cluster.controlPlane?.target, ...cluster.workerGroups].find(
+    (group) => group?.isRollingOut && !group.isRolloutHeld,
+  );
+  const since = earliest(troubles.map(({ health, since }) => health.since ?? since));
+  if (cluster.isDeleting) return { reason: "Being deleted", since: cluster.deletingSince };
+  if (!cluster.isInitialized) return { reason: "Being provisioned", since: cluster.createdAt };
+  if (rolling) return { reason: `Rolling out ${rolling.name}`, since: rolling.rolloutSince ?? since };
+  return { reason: `${first.resource.kind} ${first.resource.name}: ${first.health.label}`, since };
+}
+
+export function factsOf(cluster: Cluster): ClusterFacts {
+  const kinds = kindsOf(cluster);
+  const pause = pauseOf(cluster);
+  return {
+    profile: profileOf(cluster),
+    labels: cluster.object.metadata.labels ?? {},
+    kinds,
+    unseen: unseenIn(cluster, kinds),
+    paused: pause && { reason: pause.manager ? `Paused by ${pause.manager}` : "Paused", since: pause.since },
+    unsettled: unsettledIn(cluster),
+    readySince: healthOf(cluster).since,
+  };
+}

@@ -1,0 +1,44 @@
+import type { ClusterSummary } from "@/lib/api/clusters";
+import type { ClusterState } from "@/lib/api/vocabulary";
+import { compareText } from "@/lib/api/words";
+import { timestamp } from "@/lib/kube/time";
+import type { ClusterFacts } from "./cluster-facts";
+import { severityRank } from "./finding";
+import type { Standing } from "./fold";
+import type { Verdict } from "./verdict";
+
+const byUrgency = (a: Standing, b: Standing): number =>
+  severityRank(a.suspicion) - severityRank(b.suspicion) ||
+  a.since - b.since ||
+  compareText(a.suspicion.key, b.suspicion.key);
+
+/** Unknown comes first, since nothing else can be trusted then. Healthy is only what is left. */
+export function summarize(facts: ClusterFacts, verdict: Verdict, outer: Verdict["standings"]): ClusterSummary {
+  const roots = [...verdict.standings, ...outer]
+    .filter(({ findingId, suspicion }) => findingId === suspicion.id)
+    .sort(byUrgency);
+  const open = roots.filter(({ isDue }) => isDue);
+  const holding = roots.filter(({ suspicion }) => suspicion.severity !== "info");
+  const remarkOf = (standing: Standing | undefined) => {
+    const finding = verdict.findings.find(({ id }) => id === standing?.suspicion.id);
+    return standing && { reason: finding?.summary ?? standing.suspicion.summary.one, since: standing.since };
+  };
+  const blinding = [...open, ...outer].find(({ isDue, suspicion }) => isDue && suspicion.blinds);
+  const isThePause = ({ suspicion }: Standing) => facts.paused !== undefined && suspicion.rule === "paused";
+
+  const remarks: [ClusterState, { reason: string; since?: number } | undefined][] = [
+    ["unknown", remarkOf(blinding) ?? facts.unseen],
+    ["stuck", remarkOf(holding.find((standing) => standing.isDue && !isThePause(standing)))],
+    ["paused", facts.paused],
+    ["progressing", facts.unsettled ?? remarkOf(holding[0])],
+  ];
+  const [state, remark] = remarks.find(([, remark]) => remark) ?? ["healthy" as const, undefined];
+  const since = remark ? remark.since : facts.readySince;
+  return {
+    ...facts.profile,
+    state,
+    since: since === undefined ? undefined : timestamp(since),
+    reason: remark?.reason,
+    severity: open[0]?.suspicion.severity,
+  };
+}

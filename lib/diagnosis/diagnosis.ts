@@ -1,0 +1,241 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
+import type { Finding } from "@/lib/api/findings";
+import { compareText } from "@/lib/api/words";
+import { clusterOfTopic, topic, type Inventory } from "@/lib/capi/inventory";
+import { CLUSTER } from "@/lib/capi/names";
+import { readCluster } from "@/lib/capi/read-cluster";
+import { Reader, type OnRead } from "@/lib/capi/reader";
+import { visibilityOf } from "@/lib/capi/visibility";
+import type { Scope } from "@/lib/rules/rule";
+import { factsOf } from "./cluster-facts";
+import { summarize } from "./cluster-state";
+import { Dependencies } from "./dependencies";
+import { listFindings } from "./listing";
+import { runRules, type Settings } from "./run-rules";
+import type { Suspicion } from "./suspicion";
+import { concerns, placeIn, unitKey, type Unit } from "./unit";
+import { judge } from "./verdict";
+
+export interface DiagnosisSettings extends Settings {
+  /** A dump's clock, which stands still. */
+  clockOf?(managementCluster: string): number | undefined;
+}
+
+const WIDER_SCOPES = ["management", "namespace", "fleet"] as const;
+
+/**
+ * The fleet's diagnosis, kept current. Rules run again only for units that read something that has changed, and a
+ * unit is judged again only then, or when one of its suspicions falls due.
+ */
+export class Diagnosis {
+  private readonly inventories: Map<string, Inventory>;
+  private readonly units = new Map<string, Unit>();
+  /** The clusters in each wider unit, by that unit's key. */
+  private readonly members = new Map<string, Set<Unit>>();
+  private readonly dependencies = new Dependencies<Unit>();
+  /** Worked off in this order: clusters decide which wider units exist, and wider verdicts feed the clusters'. */
+  private readonly toDetect = { cluster: new Set<Unit>(), wider: new Set<Unit>() };
+  private readonly toJudge = { wider: new Set<Unit>(), cluster: new Set<Unit>() };
+  private readonly judged = new Set<string>();
+  private listed: { findings?: Finding[]; clusters?: ClusterSummary[] } = {};
+  /** No verdict changes by time alone before this. */
+  wakeAt = Infinity;
+
+  constructor(
+    private readonly fleet: readonly Inventory[],
+    private readonly settings: DiagnosisSettings,
+  ) {
+    this.inventories = new Map(fleet.map((inventory) => [inventory.name, inventory]));
+    for (const { name } of fleet) this.touch(name, [topic.sight]);
+  }
+
+  /** Takes what an inventory answered to a change. */
+  touch(managementCluster: string, topics: readonly string[]): void {
+    const inventory = this.inventories.get(managementCluster);
+    if (!inventory || inventory.sight.state === "connecting") return;
+    for (const touched of topics) {
+      for (const unit of this.dependencies.readersOf(managementCluster, touched)) this.queue(this.toDetect, unit);
+      const cluster = clusterOfTopic(touched);
+      if (cluster) this.enlist("cluster", { managementCluster, ...cluster });
+    }
+    if (!topics.includes(topic.sight)) return;
+    this.enlist("management", { managementCluster, namespace: "", name: "" });
+    for (const { metadata } of inventory.shelf(topic.kind(CLUSTER))) {
+      this.enlist("cluster", { managementCluster, namespace: metadata.namespace ?? "", name: metadata.name });
+    }
+  }
+
+  get isSettled(): boolean {
+    return [this.toDetect, this.toJudge].every(({ cluster, wider }) => cluster.size + wider.size === 0);
+  }
+
+  /** Whether a management cluster has been read, and diagnosed in full at least once. */
+  hasJudged(managementCluster: string): boolean {
+    return this.judged.has(managementCluster);
+  }
+
+  /** Works until it is settled, or until `shouldPause` asks it to let other work run. */
+  run(now: number, shouldPause: () => boolean = () => false): void {
+    if (now >= this.wakeAt) this.wake(now);
+    const phases: [Set<Unit>, (unit: Unit) => void][] = [
+      [this.toDetect.cluster, (unit) => this.detect(unit)],
+      [this.toDetect.wider, (unit) => this.detect(unit)],
+      [this.toJudge.wider, (unit) => this.judge(unit, now)],
+      [this.toJudge.cluster, (unit) => this.judge(unit, now)],
+    ];
+    for (const [queue, work] of phases) {
+      for (const unit of queue) {
+        queue.delete(unit);
+        work(unit);
+        if (shouldPause() && !this.isSettled) return;
+      }
+    }
+    for (const { name, sight } of this.fleet) if (sight.state !== "connecting") this.judged.add(name);
+  }
+
+  /** The same array until a finding changes. */
+  findings(): Finding[] {
+    return (this.listed.findings ??= listFindings(this.units.values()));
+  }
+
+  /** In no particular order, and the same array until a cluster's summary changes. */
+  clusters(): ClusterSummary[] {
+    return (this.listed.clusters ??= [...this.units.values()].flatMap(({ summary }) => summary ?? []));
+  }
+
+  cluster(id: ClusterId): Readonly<Unit> | undefined {
+    return this.units.get(unitKey("cluster", id));
+  }
+
+  findingsOf(id: ClusterId): Finding[] {
+    const { findings = [], heldBy = [] } = this.cluster(id)?.verdict ?? {};
+    const ids = new Set([...findings.map((finding) => finding.id), ...heldBy.map(({ findingId }) => findingId)]);
+    return this.findings().filter((finding) => ids.has(finding.id));
+  }
+
+  reader(managementCluster: string, onRead?: OnRead): Reader | undefined {
+    const inventory = this.inventories.get(managementCluster);
+    return inventory && new Reader(inventory, this.fleet, onRead);
+  }
+
+  private queue(queues: { cluster: Set<Unit>; wider: Set<Unit> }, unit: Unit): void {
+    queues[unit.scope === "cluster" ? "cluster" : "wider"].add(unit);
+  }
+
+  private enlist(scope: Scope, place: ClusterId, again = false): void {
+    const key = unitKey(scope, place);
+    const known = this.units.get(key);
+    if (known && !again) return;
+    const unit = known ?? { ...placeIn(scope, place), scope, key, suspicions: [] };
+    this.units.set(key, unit);
+    this.queue(this.toDetect, unit);
+  }
+
+  private dismiss(unit: Unit): void {
+    this.units.delete(unit.key);
+    this.dependencies.forget(unit);
+    for (const queue of Object.values(this.toJudge)) queue.delete(unit);
+    for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
+    if (unit.verdict) this.listed = {};
+  }
+
+  private membersOf(unit: Unit): Unit[] {
+    return [...(this.members.get(unit.key) ?? [])];
+  }
+
+  private setMembership(cluster: Unit, exists: boolean): void {
+    for (const scope of WIDER_SCOPES) {
+      const key = unitKey(scope, cluster);
+      const members = this.members.get(key) ?? new Set<Unit>();
+      if (members.has(cluster) === exists) continue;
+      if (exists) members.add(cluster);
+      else members.delete(cluster);
+      if (members.size > 0) this.members.set(key, members);
+      else this.members.delete(key);
+      if (scope === "namespace" || (scope === "fleet" && (members.size > 1 || this.units.has(key))))
+        this.enlist(scope, cluster, true);
+    }
+  }
+
+  private detect(unit: Unit): void {
+    const suspicions = this.dependencies.track(unit, (onRead) => this.runRulesOn(unit, onRead));
+    if (unit.scope === "cluster") this.setMembership(unit, suspicions !== undefined);
+    if (!suspicions) return this.dismiss(unit);
+    unit.suspicions = suspicions;
+    this.queue(this.toJudge, unit);
+  }
+
+  /** Gives nothing if the unit's subject is gone. */
+  private runRulesOn(unit: Unit, onRead: OnRead): Suspicion[] | undefined {
+    const read = ({ managementCluster, namespace, name }: Unit) => {
+      const reader = this.reader(managementCluster, onRead);
+      return reader && readCluster(reader, namespace, name);
+    };
+    if (unit.scope === "cluster") {
+      const cluster = read(unit);
+      unit.facts = cluster && factsOf(cluster);
+      return cluster && runRules("cluster", cluster, unit, this.settings);
+    }
+    if (unit.scope === "fleet") {
+      const namesakes = this.membersOf(unit).sort((a, b) => compareText(a.key, b.key));
+      const [first, second] = namesakes;
+      return (
+        first &&
+        second &&
+        runRules(
+          "fleet",
+          namesakes.flatMap((member) => read(member) ?? []),
+          first,
+          this.settings,
+        )
+      );
+    }
+    const reader = this.reader(unit.managementCluster, onRead);
+    if (unit.scope === "management") return reader && runRules("management", reader, unit, this.settings);
+    return reader && this.members.has(unit.key)
+      ? runRules("namespace", { reader, namespace: unit.namespace }, unit, this.settings)
+      : undefined;
+  }
+
+  private judge(unit: Unit, wallClock: number): void {
+    const { verdict: previous, facts } = unit;
+    const clock = this.settings.clockOf?.(unit.managementCluster || (unit.suspicions[0]?.managementCluster ?? ""));
+    const wider = facts
+      ? WIDER_SCOPES.flatMap((scope) => this.units.get(unitKey(scope, unit))?.verdict?.standings ?? [])
+      : [];
+    const outer = wider.filter(({ suspicion }) => concerns(suspicion, unit));
+    const isUnreadable = (suspicion: Suspicion) => this.isUnreadable(suspicion);
+    const verdict = judge(unit.suspicions, { now: clock ?? wallClock, previous, outer, isUnreadable });
+    unit.verdict = clock === undefined ? verdict : { ...verdict, wakeAt: undefined };
+    this.wakeAt = Math.min(this.wakeAt, unit.verdict.wakeAt ?? Infinity);
+
+    if (!isDeepStrictEqual([previous?.findings ?? [], previous?.heldBy ?? []], [verdict.findings, verdict.heldBy]))
+      this.listed.findings = undefined;
+    if (facts) {
+      const summary = summarize(facts, verdict, outer);
+      if (isDeepStrictEqual(unit.summary, summary)) return;
+      unit.summary = summary;
+      this.listed.clusters = undefined;
+    } else if (!isDeepStrictEqual(previous?.standings ?? [], verdict.standings)) {
+      for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
+    }
+  }
+
+  private isUnreadable({ managementCluster, lineage, evidence }: Suspicion): boolean {
+    const cited = [{ object: lineage[0] }, ...evidence];
+    return cited.some(({ object }) => {
+      const inventory = this.inventories.get(managementCluster);
+      return inventory !== undefined && visibilityOf(inventory, object, object.namespace) === "unreadable";
+    });
+  }
+
+  private wake(now: number): void {
+    this.wakeAt = Infinity;
+    for (const unit of this.units.values()) {
+      const wakeAt = unit.verdict?.wakeAt ?? Infinity;
+      if (wakeAt <= now) this.queue(this.toJudge, unit);
+      else this.wakeAt = Math.min(this.wakeAt, wakeAt);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { NOW } from "@/lib/demo/cluster";
+import { demoFleet } from "@/lib/demo/fleet";
+import { refTo } from "@/lib/kube/identity";
+import { days } from "@/lib/kube/time";
+import { trim } from "@/lib/kube/trim";
+import { diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
+import { renderView } from "@/lib/views";
+
+const SEED = 20260601;
+const SITES = demoFleet(NOW).map(({ name, objects }) => ({ name, objects: trimAll(objects) }));
+const fleetOf = (sites) => sites.map(({ name, objects }) => inventoryOf(name, objects));
+const idOf = ({ managementCluster, namespace, name }) => `${managementCluster}/${namespace}/${name}`;
+
+const outcome = (diagnosis) => ({
+  findings: diagnosis.findings(),
+  clusters: Object.fromEntries(diagnosis.clusters().map((cluster) => [idOf(cluster), cluster])),
+});
+
+function pathsIn(value, path = []) {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.keys(value).flatMap((key) => [[...path, key], ...pathsIn(value[key], [...path, key])]);
+}
+
+/** A copy with one field removed or replaced. */
+function damage(object, pick, replacement) {
+  const copy = JSON.parse(JSON.stringify(object));
+  const paths = pathsIn(copy);
+  const path = paths[pick % paths.length];
+  path.slice(0, -1).reduce((parent, key) => parent[key], copy)[path.at(-1)] = replacement;
+  return trim(JSON.parse(JSON.stringify(copy)));
+}
+
+const anyIndex = fc.noBias(fc.nat());
+const change = fc.record({
+  site: anyIndex,
+  object: anyIndex,
+  field: anyIndex,
+  kind: fc.constantFrom("remove", "damage", "damage", "restore"),
+  value: fc.constantFrom(undefined, null, "False", "", 0, 7, true, [], [null], {}),
+});
+
+/** Changes cluster around a few places, so that they meet. */
+function apply(fleet, { site, object, field, kind, value }, around) {
+  const { objects } = SITES[site % SITES.length];
+  const inventory = fleet[site % SITES.length];
+  const original = objects[(around + (object % 120)) % objects.length];
+  const next = kind === "damage" ? damage(original, field, value) : original;
+  return [inventory.name, kind === "remove" || !next ? inventory.remove(refTo(original)) : inventory.put(next)];
+}
+
+test("the order of objects and of management clusters changes no result", () => {
+  const expected = outcome(diagnosisOf(fleetOf(SITES)));
+  const shuffled = (items) => fc.shuffledSubarray(items, { minLength: items.length });
+  const sites = fc
+    .tuple(...SITES.map(({ name, objects }) => shuffled(objects).map((objects) => ({ name, objects }))))
+    .chain(shuffled);
+  fc.assert(
+    fc.property(sites, (sites) => void expect(outcome(diagnosisOf(fleetOf(sites)))).toEqual(expected)),
+    { seed: SEED, numRuns: 10 },
+  );
+});
+
+test("incremental diagnosis after any changes equals diagnosis from scratch", () => {
+  // What has no timestamp is timed from when it was first seen, which a fresh start cannot know.
+  const timeless = ({ findings, clusters }) => ({
+    findings: Object.fromEntries(
+      findings.map(({ id, rule, severity, object, clusters, remedies }) => [
+        id,
+        [rule, severity, object, clusters, remedies.length],
+      ]),
+    ),
+    clusters: Object.fromEntries(Object.entries(clusters).map(([id, { since, reason, ...rest }]) => [id, rest])),
+  });
+  fc.assert(
+    fc.property(
+      anyIndex,
+      fc.array(fc.tuple(change, fc.boolean()), { minLength: 40, maxLength: 120 }),
+      (around, changes) => {
+        const fleet = fleetOf(SITES);
+        const diagnosis = diagnosisOf(fleet);
+        for (const [next, thenRun] of changes) {
+          diagnosis.touch(...apply(fleet, next, around));
+          if (thenRun) diagnosis.run(NOW);
+        }
+        diagnosis.run(NOW);
+        diagnosis.run(NOW + days(1));
+        expect(timeless(outcome(diagnosis))).toEqual(timeless(outcome(diagnosisOf(fleet, NOW + days(1)))));
+      },
+    ),
+    { seed: SEED, numRuns: 25 },
+  );
+});
+
+test("no missing or mistyped field, and no missing object, breaks a rule or a page", () => {
+  fc.assert(
+    fc.property(fc.array(fc.tuple(change, anyIndex), { minLength: 1500, maxLength: 1500 }), (changes) => {
+      const fleet = fleetOf(SITES);
+      for (const [next, around] of changes) apply(fleet, next, around);
+      const diagnosis = diagnosisOf(fleet);
+      expect(diagnosis.findings().filter(({ summary }) => summary.includes("could not apply"))).toEqual([]);
+      for (const cluster of diagnosis.clusters()) {
+        expect(renderView(diagnosis, [], { view: "cluster", ...cluster }).tree.name).toBe(cluster.name);
+      }
+    }),
+    { seed: SEED, numRuns: 12, endOnFailure: true },
+  );
+});

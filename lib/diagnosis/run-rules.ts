@@ -1,0 +1,59 @@
+import { cite, type Detection, type Rule, type Scope, type Subjects } from "@/lib/rules/rule";
+import { managementClusterRef } from "@/lib/rules/unreadable";
+import { toSuspicion, type Suspicion } from "./suspicion";
+
+export interface Settings {
+  rules: readonly Rule[];
+  /** Overrides a rule's own patience. */
+  patienceOf?(rule: string, managementCluster: string): number | undefined;
+}
+
+export interface Place {
+  managementCluster: string;
+  namespace: string;
+  name: string;
+}
+
+/** A rule that throws must neither take the others down nor pass for a rule that found nothing. */
+function crashOf(rule: Rule, error: unknown, { managementCluster, namespace, name }: Place): Detection {
+  const object =
+    rule.scope === "cluster"
+      ? { group: "cluster.x-k8s.io", kind: "Cluster", namespace, name }
+      : managementClusterRef(managementCluster);
+  return {
+    object,
+    since: undefined,
+    severity: "warning",
+    summary: `Refloat could not apply the rule ${rule.id}`,
+    evidence: [cite(object, String(error))],
+    advice: "This is a fault in Refloat. Please report it, with a snapshot if you can.",
+    blinds: "everything",
+  };
+}
+
+export function runRules<In extends Scope>(
+  scope: In,
+  subject: Subjects[In],
+  place: Place,
+  settings: Settings,
+): Suspicion[] {
+  const within = `${place.namespace}/${place.name}`;
+  const rules = settings.rules.filter((rule): rule is Rule<In> => rule.scope === scope);
+  return rules.flatMap((rule) => {
+    try {
+      return rule.detect(subject).map((detection) => {
+        const managementCluster = detection.managementCluster ?? place.managementCluster;
+        const patience = settings.patienceOf?.(rule.id, managementCluster) ?? rule.patience;
+        return toSuspicion(detection, { rule, managementCluster, within, patience });
+      });
+    } catch (error) {
+      const origin = {
+        rule: { ...rule, id: "unreadable" },
+        managementCluster: place.managementCluster,
+        within,
+        patience: 0,
+      };
+      return [toSuspicion(crashOf(rule, error, place), origin)];
+    }
+  });
+}

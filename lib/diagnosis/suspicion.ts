@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import type { ClusterId } from "@/lib/api/clusters";
+import type { Severity } from "@/lib/api/vocabulary";
+import { Cluster } from "@/lib/capi/cluster";
+import { Machine } from "@/lib/capi/machine";
+import { MachineGroup } from "@/lib/capi/machine-group";
+import { Resource } from "@/lib/capi/resource";
+import { objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import type { Citation, Detection, Offer, Rule } from "@/lib/rules/rule";
+
+/** A detection as plain data, which outlives the model that it was read from. */
+export interface Suspicion {
+  /** Of the finding that it would become or share. */
+  id: string;
+  /** Tells it from the others that share the finding. */
+  key: string;
+  rule: string;
+  managementCluster: string;
+  severity: Severity;
+  /** Its object, that object's parent, and so on up to the Cluster. */
+  lineage: [ObjectRef, ...ObjectRef[]];
+  /** The keys of what it holds up. */
+  reach: string[];
+  since?: number;
+  undated: boolean;
+  patience: number;
+  notBefore?: number;
+  until?: number;
+  worksBlind: boolean;
+  summary: { one: string; many: string };
+  evidence: Citation[];
+  advice: string;
+  remedies: Offer[];
+  clusters: ClusterId[];
+  blinds?: "everything" | (GroupKind & { namespace?: string })[];
+}
+
+const MAX_DETAIL = 1500;
+
+const plain = ({ group, kind, namespace, name }: ObjectRef): ObjectRef => ({ group, kind, namespace, name });
+
+const shorten = (text: string): string => (text.length > MAX_DETAIL ? `${text.slice(0, MAX_DETAIL)}…` : text);
+
+/** A provider's object stands for its Machine or group. Until a cluster is up, all of it waits for its first parts. */
+function defaultReach(object: ObjectRef): Resource[] {
+  if (!(object instanceof Resource)) return [];
+  const { lineage } = object;
+  const top = lineage.at(-1);
+  const firstParts = top instanceof Cluster && !top.isInitialized ? [top.infrastructure, top.controlPlane] : [];
+  if (top && firstParts.some((link) => link?.target && lineage.includes(link.target))) return [top];
+  return [lineage.find((resource) => resource instanceof Machine || resource instanceof MachineGroup) ?? object];
+}
+
+interface Origin {
+  rule: Rule;
+  managementCluster: string;
+  /** Tells alike detections in one cluster from those in the next. */
+  within: string;
+  patience: number;
+}
+
+export function toSuspicion(detection: Detection, { rule, managementCluster, within, patience }: Origin): Suspicion {
+  const { object, alike, summary, blinds } = detection;
+  const subject = alike === undefined ? [objectKey(object)] : [within, alike];
+  const id = createHash("sha256")
+    .update(JSON.stringify([managementCluster, rule.id, ...subject]))
+    .digest("hex")
+    .slice(0, 16);
+  const severity = detection.severity ?? rule.severity;
+  return {
+    id,
+    key: `${id} ${objectKey(object)} ${severity}`,
+    rule: rule.id,
+    managementCluster,
+    severity,
+    lineage: [plain(object), ...(object instanceof Resource ? object.lineage.slice(1).map(plain) : [])],
+    reach: (detection.holdsUp ?? defaultReach(object)).map(({ key }) => key),
+    since: detection.since,
+    undated: detection.undated ?? false,
+    patience,
+    notBefore: detection.notBefore,
+    until: detection.until,
+    worksBlind: rule.worksBlind ?? false,
+    summary: typeof summary === "string" ? { one: summary, many: summary } : summary,
+    evidence: detection.evidence.map((citation) => ({
+      ...citation,
+      object: plain(citation.object),
+      detail: shorten(citation.detail),
+    })),
+    advice: detection.advice,
+    remedies: (detection.remedies ?? []).map((offer) => ({ ...offer, object: plain(offer.object) })),
+    clusters: (detection.clusters ?? []).map(({ managementCluster, namespace, name }) => ({
+      managementCluster,
+      namespace,
+      name,
+    })),
+    blinds: Array.isArray(blinds) ? blinds.map(({ group, kind, namespace }) => ({ group, kind, namespace })) : blinds,
+  };
+}

@@ -1,0 +1,52 @@
+import { listAt, textAt, timeAt, valueAt } from "./fields";
+
+export interface Condition {
+  family: "v1beta1" | "v1beta2";
+  type: string;
+  status: "True" | "False" | "Unknown";
+  reason?: string;
+  message?: string;
+  severity?: string;
+  /** In the v1beta1 family this moves with the reason or message too, so it may be younger than the trouble. */
+  since?: number;
+}
+
+function statusOf(raw: unknown): Condition["status"] {
+  // Typed without quotes, YAML makes these booleans.
+  const status = valueAt(raw, "status");
+  return status === "True" || status === true ? "True" : status === "False" || status === false ? "False" : "Unknown";
+}
+
+export function readConditions(root: unknown, path: string, family: Condition["family"]): Condition[] {
+  const conditions: Condition[] = [];
+  for (const raw of listAt(root, path)) {
+    const type = textAt(raw, "type");
+    if (!type) continue;
+    conditions.push({
+      family,
+      type,
+      status: statusOf(raw),
+      reason: textAt(raw, "reason"),
+      message: textAt(raw, "message"),
+      severity: textAt(raw, "severity"),
+      since: timeAt(raw, "lastTransitionTime"),
+    });
+  }
+  return conditions;
+}
+
+export const isTrue = (condition: Condition): boolean => condition.status === "True";
+export const isFalse = (condition: Condition): boolean => condition.status === "False";
+export const isNotTrue = (condition: Condition): boolean => condition.status !== "True";
+
+export const hasReason =
+  (...reasons: string[]) =>
+  (condition: Condition): boolean =>
+    reasons.includes(condition.reason ?? "");
+
+export const timesOf = (conditions: readonly Condition[]): (number | undefined)[] =>
+  conditions.map(({ since }) => since);
+
+export function describeCondition({ type, status, reason, message }: Condition): string {
+  return `${type} is ${status}${reason ? ` (${reason})` : ""}${message ? `: ${message.trim()}` : ""}`;
+}

@@ -1,0 +1,101 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import type { ControlPlane } from "@/lib/capi/control-plane";
+import type { Machine } from "@/lib/capi/machine";
+import type { Membership } from "@/lib/capi/providers/provider";
+import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/removal";
+import { isTrue, timesOf } from "@/lib/kube/conditions";
+import { latest, minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule, offer, type Citation, type Detection } from "./rule";
+import { machinesAt } from "./stages";
+
+/** The provider cannot start before the rollout has, nor before the newest member is healthy. */
+function couldStartAt(controlPlane: ControlPlane, outgoing: Machine): number | undefined {
+  const others = controlPlane.machines.filter((machine) => machine !== outgoing);
+  const healthy = others.flatMap((machine) => controlPlane.memberConditions(machine).filter(isTrue));
+  const remediation = outgoing.conditionsOf("OwnerRemediated");
+  return latest([controlPlane.lastProgress, ...timesOf(healthy), ...timesOf(remediation)]);
+}
+
+function citeProgress(controlPlane: ControlPlane): Citation {
+  const { machines, desired, isRollingOut } = controlPlane;
+  const doing = isRollingOut ? "Is rolling out" : "Has a member to remove";
+  return cite(controlPlane, `${doing}, with ${machines.length} Machines for ${desired} replicas, and none is deleting`);
+}
+
+function halfRemoved(controlPlane: ControlPlane, machine: Machine, membership: Membership): Detection {
+  const { healthyOthers, members } = quorumWithout(controlPlane, machine);
+  const mayStillVote = wouldStrandMember(controlPlane, machine);
+  return {
+    object: machine,
+    since: latest([couldStartAt(controlPlane, machine), machine.node.since]),
+    summary: "The control plane cannot remove a Machine whose Node is already gone",
+    evidence: [
+      cite(machine, `${machine.name} has no Node; ${healthyOthers} of ${members} members are healthy`),
+      ...citeConditions(machine, [...reportsOfMissingNode(controlPlane, machine), ...machine.node.conditions]),
+      citeProgress(controlPlane),
+    ],
+    advice: mayStillVote
+      ? `Its etcd member may still vote, and deleting the Machine would leave it behind. Read the controller's log, check "${membership.listMembers}", then wake the controller.`
+      : `The controller repeats a removal that can no longer succeed. Check with "${membership.listMembers}" that the member has left, then delete the Machine so that the control plane goes on.`,
+    remedies: [mayStillVote ? offer("reconcile-now", controlPlane) : offer("retry-control-plane-removal", machine)],
+  };
+}
+
+function stillMember(controlPlane: ControlPlane, machine: Machine): Detection {
+  return {
+    object: machine,
+    since: couldStartAt(controlPlane, machine),
+    summary: "The control plane does not remove a member, although nothing in the API holds it back",
+    evidence: [
+      cite(machine, `${machine.name} is next to go and still has its Node; every other member is healthy`),
+      citeProgress(controlPlane),
+    ],
+    advice:
+      "The error is only in the control plane provider's log. Repair what it names, then wake the controller. Do not delete the Machine: it is still a member, and would leave a dead voter behind.",
+    remedies: [offer("reconcile-now", controlPlane)],
+  };
+}
+
+function beforeDeletion(cluster: Cluster, controlPlane: ControlPlane, membership: Membership): Detection[] {
+  const machine = outgoingMachine(cluster, controlPlane);
+  if (!machine) return [];
+  if (machine.node.state === "missing") return [halfRemoved(controlPlane, machine, membership)];
+  // Otherwise preflight is the blocker, and the unhealthy Machine is the thing to repair.
+  const others = controlPlane.machines.filter((other) => other !== machine);
+  return others.every((other) => controlPlane.passesPreflight(other)) ? [stillMember(controlPlane, machine)] : [];
+}
+
+function atCleanupHook(cluster: Cluster, controlPlane: ControlPlane, { cleanupHook }: Membership): Detection[] {
+  // The clean-up hook runs last, so any other hook is to blame first.
+  return machinesAt(cluster, "pre-terminate-hook")
+    .filter(({ machine, deletion }) => machine.parent === controlPlane && deletion.hooks.join() === cleanupHook)
+    .map(({ machine, deletion }) => ({
+      object: machine,
+      since: deletion.since,
+      summary: "The control plane does not finish removing a drained Machine from etcd",
+      evidence: [
+        cite(machine, `Only the hook ${cleanupHook} is left`),
+        ...citeConditions(machine, deletion.conditions),
+      ],
+      advice:
+        "The provider holds the hook until the member is out of etcd, and only its log says why that fails. Check the health of the other members, then wake the controller. Never remove the hook: that skips the clean-up.",
+      remedies: [offer("reconcile-now", controlPlane)],
+    }));
+}
+
+export const controlPlaneRemovalStuck = defineRule({
+  id: "control-plane-removal-stuck",
+  scope: "cluster",
+  severity: "critical",
+  patience: minutes(10),
+  detect(cluster) {
+    const controlPlane = cluster.controlPlane?.target;
+    const membership = controlPlane?.membership;
+    if (!controlPlane || !membership) return [];
+    const isGoing = cluster.isDeleting || controlPlane.isDeleting;
+    return [
+      ...(isGoing ? [] : beforeDeletion(cluster, controlPlane, membership)),
+      ...atCleanupHook(cluster, controlPlane, membership),
+    ];
+  },
+});

@@ -1,0 +1,32 @@
+import type { Machine } from "@/lib/capi/machine";
+import type { Deletion } from "@/lib/capi/machine-deletion";
+import { minutes } from "@/lib/kube/time";
+import { citeConditions, defineRule, offer, type Detection } from "./rule";
+import { afterTimeout, machinesAt } from "./stages";
+
+function describe(machine: Machine, deletion: Deletion): Detection {
+  const byBudget = deletion.conditions.some(({ message }) => message?.includes("disruption budget"));
+  return {
+    object: machine,
+    alike: machine.isControlPlane ? "control plane" : "workers",
+    since: deletion.since,
+    notBefore: afterTimeout(deletion),
+    severity: machine.isControlPlane ? "critical" : "warning",
+    summary: byBudget
+      ? { one: "A disruption budget blocks a drain", many: "Disruption budgets block the drains of {n} Machines" }
+      : { one: "A drain does not finish", many: "The drains of {n} Machines do not finish" },
+    evidence: citeConditions(machine, deletion.conditions),
+    advice: byBudget
+      ? "Give the workload another healthy replica, or relax its PodDisruptionBudget. Skipping the drain kills its pods with the server."
+      : "Look for pods on the Node that a budget protects or that never terminate. Skipping the drain kills them with the server.",
+    remedies: [offer("skip-drain", machine)],
+  };
+}
+
+export const drainBlocked = defineRule({
+  id: "drain-blocked",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(15),
+  detect: (cluster) => machinesAt(cluster, "drain").map(({ machine, deletion }) => describe(machine, deletion)),
+});

@@ -1,0 +1,24 @@
+// Shared by stale-failure and terminal-failure.
+import type { Cluster } from "@/lib/capi/cluster";
+import { judgeFailure, type FailureVerdict } from "@/lib/capi/failure-source";
+import type { Resource } from "@/lib/capi/resource";
+import { isNotTrue, timesOf } from "@/lib/kube/conditions";
+import { earliest, latest } from "@/lib/kube/time";
+import { cite, type Citation } from "./rule";
+
+export const failuresIn = (cluster: Cluster): FailureVerdict[] =>
+  cluster.resources.flatMap((resource) => judgeFailure(cluster, resource) ?? []);
+
+export function citeFailure({ holder, failure }: FailureVerdict): Citation {
+  const reason = failure.reason ? ` (${failure.reason})` : "";
+  return cite(holder, `Marked failed${reason}: ${failure.message ?? "no message"}`);
+}
+
+/** The failure fields have no timestamp. An Event or a condition dates them, or else the last recorded change does. */
+export function failingSince(cluster: Cluster, resource: Resource): number | undefined {
+  const marked = resource.lineage.filter(({ failure }) => failure);
+  const events = marked.flatMap((holder) => cluster.eventsAbout(holder)).filter(({ reason }) => reason === "Failed");
+  const unready = resource.conditionsOf("Ready").filter(isNotTrue);
+  const recorded = earliest([...events.map(({ firstSeen }) => firstSeen), ...timesOf(unready)]);
+  return recorded ?? latest([resource.createdAt, ...marked.flatMap(({ conditions }) => timesOf(conditions))]);
+}

@@ -1,0 +1,57 @@
+import { Cluster } from "@/lib/capi/cluster";
+import { MachineDeployment } from "@/lib/capi/machine-group";
+import { ANNOTATION } from "@/lib/capi/names";
+import { pauseOf } from "@/lib/capi/pause";
+import type { Resource } from "@/lib/capi/resource";
+import { minutes } from "@/lib/kube/time";
+import { cite, defineRule, offer, type Detection } from "./rule";
+
+function summaryOf(resource: Resource): string {
+  if (resource instanceof Cluster) return `Cluster ${resource.name} is paused, so nothing in it is repaired or changed`;
+  if (resource instanceof MachineDeployment && !resource.isPaused) return "Rollouts of a MachineDeployment are paused";
+  return `The ${resource.kind} is paused, so its controller leaves it alone`;
+}
+
+function describe(cluster: Cluster, resource: Resource): Detection[] {
+  const pause = pauseOf(resource);
+  if (!pause) return [];
+  const how = pause.by === "field" ? "spec.paused is true" : `It has the annotation ${ANNOTATION.paused}`;
+  const waiting = resource.subtree.filter(
+    ({ isBehindItsSpec, isDeleting, isPaused }) => isDeleting || (isBehindItsSpec && !isPaused),
+  );
+  const onlyHoldsRollouts = pause.by === "field" && resource instanceof MachineDeployment;
+  const owner = resource.lineage.find(({ group }) => group === cluster.group) ?? cluster;
+  return [
+    {
+      object: resource,
+      since: pause.since,
+      undated: pause.undated,
+      severity: onlyHoldsRollouts && !resource.isRollingOut ? "info" : "warning",
+      summary: summaryOf(resource),
+      evidence: [
+        cite(resource, pause.manager ? `${how}, set by ${pause.manager}` : how),
+        ...waiting.map((object) =>
+          cite(object, object.isDeleting ? "Its deletion waits" : "A change to its spec waits"),
+        ),
+      ],
+      advice:
+        "Its status is frozen, however healthy it looks. Find out who paused it and why: a move or a restore may have left a copy running elsewhere. Then resume it.",
+      remedies: [offer("resume", resource)],
+      holdsUp: [owner === cluster && cluster.isInitialized && resource !== cluster ? resource : owner],
+    },
+  ];
+}
+
+export const paused = defineRule({
+  id: "paused",
+  scope: "cluster",
+  severity: "warning",
+  // Moves and backups pause on purpose, for some minutes.
+  patience: minutes(30),
+  detect(cluster) {
+    const clusterClass = cluster.clusterClass?.target;
+    // clusterctl pauses a ClusterClass along with its clusters.
+    const candidates = clusterClass && !cluster.isPaused ? [...cluster.resources, clusterClass] : cluster.resources;
+    return candidates.flatMap((resource) => describe(cluster, resource));
+  },
+});

@@ -1,0 +1,98 @@
+import type { Severity } from "@/lib/api/vocabulary";
+import type { Cluster } from "@/lib/capi/cluster";
+import type { Reader } from "@/lib/capi/reader";
+import type { Resource } from "@/lib/capi/resource";
+import { describeCondition, type Condition } from "@/lib/kube/conditions";
+import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
+
+export type RemedyId =
+  | "clear-failure"
+  | "retry-control-plane-removal"
+  | "reconcile-now"
+  | "pause"
+  | "resume"
+  | "skip-drain"
+  | "skip-volume-wait"
+  | "replace-machine"
+  | "roll-out";
+
+export interface Citation {
+  object: ObjectRef;
+  detail: string;
+}
+
+export interface Offer {
+  remedy: RemedyId;
+  object: ObjectRef;
+}
+
+/** What a rule saw. It becomes a finding once it has lasted for the rule's patience, unless it folds into a cause. */
+export interface Detection {
+  /** Where the cause is. */
+  object: ObjectRef;
+  /** When it began, or last made progress, by the objects' own timestamps. */
+  since: number | undefined;
+  /** Set where `since` is only a lower bound, because nothing records when this began. */
+  undated?: boolean;
+  /** It is no finding before this, whatever the patience. */
+  notBefore?: number;
+  /** It is no finding after this. */
+  until?: number;
+  /** Overrides the rule's. */
+  severity?: Severity;
+  /** `many` words a finding that several alike detections share, with `{n}` for their number. */
+  summary: string | { one: string; many: string };
+  evidence: Citation[];
+  advice: string;
+  remedies?: Offer[];
+  /** Detections of one rule that agree on this share a finding: within a cluster, or else a management cluster. */
+  alike?: string;
+  /** What waits for this, with everything below it. Default: the object, or the Machine that it belongs to. */
+  holdsUp?: Resource[];
+
+  /** Beyond cluster scope: the clusters that it concerns. */
+  clusters?: Pick<Cluster, "managementCluster" | "namespace" | "name">[];
+  /** Beyond cluster scope: the status of these kinds cannot be trusted, so clusters that use them are unknown. */
+  blinds?: "everything" | (GroupKind & { namespace?: string })[];
+  /** In fleet scope: where `object` is. */
+  managementCluster?: string;
+}
+
+/** What a rule of each scope is given. It runs again when anything that it read has changed. */
+export interface Subjects {
+  cluster: Cluster;
+  /** Each namespace that has a cluster. Such a rule reads metadata and spec: a change of status does not wake it. */
+  namespace: { reader: Reader; namespace: string };
+  management: Reader;
+  /** The clusters that share one namespace and name, across management clusters, where there are several. */
+  fleet: Cluster[];
+}
+
+export type Scope = keyof Subjects;
+
+export interface Rule<In extends Scope = Scope> {
+  id: string;
+  scope: In;
+  severity: Severity;
+  /** How long a detection must last to be a finding. */
+  patience: number;
+  /** Set for a rule whose evidence is the source's sight itself, so that it holds while nothing can be read. */
+  worksBlind?: boolean;
+  detect(subject: Subjects[In]): Detection[];
+}
+
+export const defineRule = <In extends Scope>(rule: Rule<In>): Rule<In> => rule;
+
+export const cite = (object: ObjectRef, what: Condition | string): Citation => ({
+  object,
+  detail: typeof what === "string" ? what : describeCondition(what),
+});
+
+/** Cites each condition that says something new. The two families often repeat each other. */
+export function citeConditions(object: ObjectRef, conditions: readonly Condition[]): Citation[] {
+  const told = conditions.filter(({ message }) => message);
+  const fresh = told.filter(({ message }, index) => told.findIndex((other) => other.message === message) === index);
+  return (fresh.length > 0 ? fresh : conditions.slice(0, 1)).map((condition) => cite(object, condition));
+}
+
+export const offer = (remedy: RemedyId, object: ObjectRef): Offer => ({ remedy, object });

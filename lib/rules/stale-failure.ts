@@ -1,0 +1,53 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import { isIgnoredByCore, type FailureVerdict } from "@/lib/capi/failure-source";
+import { Machine } from "@/lib/capi/machine";
+import { citeFailure, failingSince, failuresIn } from "./failures";
+import { cite, defineRule, offer, type Citation, type Detection } from "./rule";
+
+function recoveryOf({ holder, sources }: FailureVerdict): Citation[] {
+  const machine = holder.lineage.find((resource) => resource instanceof Machine);
+  const recovered = sources.map(({ ref, target }) =>
+    cite(
+      ref,
+      target?.failure
+        ? "Carries the same old failure, which its provider never clears"
+        : `${ref.kind} ${ref.name} is ready and reports no failure`,
+    ),
+  );
+  return machine ? [...recovered, cite(machine, "Its Node is healthy")] : recovered;
+}
+
+function describe(cluster: Cluster, verdict: FailureVerdict): Detection {
+  const { holder, sources } = verdict;
+  const frozenSources = sources.flatMap(({ target }) => (target?.failure ? [target] : []));
+  const harmless = isIgnoredByCore(holder) && frozenSources.length === 0;
+  return {
+    object: holder,
+    since: failingSince(cluster, holder),
+    undated: true,
+    severity: harmless ? "info" : "warning",
+    summary: harmless
+      ? `The ${holder.kind} keeps an old failure that no controller reads`
+      : `The ${holder.kind} is marked Failed by an error that has since cleared`,
+    evidence: [...recoveryOf(verdict), citeFailure(verdict)],
+    advice: harmless
+      ? "Only clients of the v1beta1 API still see it. Clearing it is harmless."
+      : frozenSources.length > 0
+        ? "The provider has stopped reconciling this server. Clear the provider's failure first, wait until it reports ready, then clear the copy."
+        : "Cluster API copies a provider's failure and never removes it. Clear the failure, and the phase corrects itself.",
+    remedies: [...frozenSources, holder].map((object) => offer("clear-failure", object)),
+  };
+}
+
+export const staleFailure = defineRule({
+  id: "stale-failure",
+  scope: "cluster",
+  severity: "warning",
+  patience: 0,
+  detect(cluster) {
+    const stale = failuresIn(cluster).filter(({ state, holder }) => state === "stale" && !holder.isDeleting);
+    const hasCopy = ({ holder }: FailureVerdict) =>
+      stale.some(({ sources }) => sources.some(({ target }) => target === holder));
+    return stale.filter((verdict) => !hasCopy(verdict)).map((verdict) => describe(cluster, verdict));
+  },
+});

@@ -1,0 +1,78 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import { isIgnoredByCore, type FailureVerdict } from "@/lib/capi/failure-source";
+import { Machine } from "@/lib/capi/machine";
+import { citeFailure, failingSince, failuresIn } from "./failures";
+import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
+
+function describeSources({ sources }: FailureVerdict) {
+  return sources.flatMap(({ ref, state, target }) => {
+    if (target)
+      return citeConditions(
+        ref,
+        target.conditionsOf("Ready").filter(({ status }) => status !== "True"),
+      );
+    return [cite(ref, state === "missing" ? "No longer exists" : "Cannot be read, so the failure may be stale")];
+  });
+}
+
+function onMachine(cluster: Cluster, machine: Machine, verdict: FailureVerdict): Detection {
+  const role = machine.isControlPlane ? "control plane" : "worker";
+  const { node } = machine;
+  return {
+    object: machine,
+    alike: `${role} ${verdict.failure.reason}`,
+    since: failingSince(cluster, verdict.holder),
+    severity: machine.isControlPlane ? "critical" : "warning",
+    summary: {
+      one: `A ${role} Machine has failed, and no controller retries`,
+      many: `{n} ${role} Machines have failed, and no controller retries`,
+    },
+    evidence: [
+      citeFailure(verdict),
+      ...describeSources(verdict),
+      ...(node.state === "missing" ? citeConditions(machine, node.conditions) : []),
+    ],
+    advice: machine.isControlPlane
+      ? "Repair the cause in the message, check that the other members are healthy, then replace the Machine through its control plane provider."
+      : "Repair the cause in the message if a new server would meet it too, then replace the Machine. Clearing the failure would only hide it.",
+    remedies: machine.isControlPlane ? [] : [offer("replace-machine", machine)],
+  };
+}
+
+function elsewhere(cluster: Cluster, verdict: FailureVerdict): Detection {
+  const { holder } = verdict;
+  return {
+    object: holder,
+    since: failingSince(cluster, holder),
+    undated: true,
+    summary: `The ${holder.kind} reports a failure that still stands`,
+    evidence: [citeFailure(verdict), ...describeSources(verdict)],
+    advice:
+      "Repair the cause in the message. A provider that goes on reconciling then clears its own failure, and only the copy is left to clear.",
+    holdsUp:
+      holder === cluster.infrastructure?.target
+        ? [cluster]
+        : holder.lineage.slice(0, holder.parent === cluster ? 1 : 2),
+  };
+}
+
+export const terminalFailure = defineRule({
+  id: "terminal-failure",
+  scope: "cluster",
+  severity: "critical",
+  patience: 0,
+  detect(cluster) {
+    const standing = failuresIn(cluster).filter(
+      ({ state, holder }) => state !== "stale" && !holder.lineage.some(({ isDeleting }) => isDeleting),
+    );
+    const isCopy = ({ holder }: FailureVerdict) =>
+      holder.links.some(({ target }) => standing.some((other) => other.holder === target));
+    const isInert = ({ holder, state }: FailureVerdict) => state === "unproven" && isIgnoredByCore(holder);
+    return standing
+      .filter((verdict) => !isCopy(verdict) && !isInert(verdict))
+      .map((verdict) => {
+        const machine = verdict.holder.lineage.find((resource) => resource instanceof Machine);
+        return machine ? onMachine(cluster, machine, verdict) : elsewhere(cluster, verdict);
+      });
+  },
+});

@@ -1,0 +1,25 @@
+import { troublesOf } from "@/lib/capi/troubles";
+import { minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule } from "./rule";
+
+/** The catch-all: whatever is unready for long and folds under no other finding. */
+export const unexplained = defineRule({
+  id: "unexplained",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(45),
+  detect: (cluster) =>
+    troublesOf(cluster).map(({ resource, health, since }) => ({
+      object: resource,
+      alike: "",
+      since,
+      undated: health.conditions.length === 0,
+      summary: "The cluster is not ready and makes no progress, and no rule explains why",
+      evidence:
+        health.conditions.length > 0
+          ? citeConditions(resource, health.conditions)
+          : [cite(resource, `Its state is "${health.label}"`)],
+      advice:
+        "Start with the objects cited here, which are the deepest that are not ready: read their conditions and events, then their controller's log.",
+    })),
+});

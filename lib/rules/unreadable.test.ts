@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
+import { hours, minutes } from "@/lib/kube/time";
+import { diagnosisOf, headlines, inventoryOf, objectsOf, trimAll } from "@/lib/testing/diagnose";
+
+const problem = (cause) => ({ cause, message: "the server's words", since: NOW });
+
+function watch(...drafts) {
+  const inventory = inventoryOf("mgmt", objectsOf(...drafts));
+  const other = inventoryOf("other", objectsOf(buildCluster({ name: "elsewhere" })));
+  const diagnosis = diagnosisOf([inventory, other]);
+  const clear = inventory.sight;
+  const see = (sight, now = NOW) => {
+    diagnosis.touch("mgmt", inventory.see({ ...clear, ...sight }));
+    diagnosis.run(now);
+  };
+  const failing = (name, cause) => ({
+    kinds: clear.kinds.map((kind) =>
+      kind.kind === name ? { ...kind, state: "failed", problem: problem(cause) } : kind,
+    ),
+  });
+  const states = () => Object.fromEntries(diagnosis.clusters().map(({ name, state }) => [name, state]));
+  return { diagnosis, see, failing, states };
+}
+
+test("a lost management cluster is one finding, and turns only its own clusters unknown until it is back", () => {
+  const { diagnosis, see, states } = watch(buildCluster(), buildCluster({ name: "edge-2" }));
+  see({ state: "lost", problem: problem("unauthorized") });
+  expect(diagnosis.findings()).toMatchObject([
+    {
+      rule: "unreadable",
+      stale: false,
+      severity: "critical",
+      clusters: ["retail/edge-1", "retail/edge-2"],
+      summary: "Management cluster mgmt cannot be read: it rejects Refloat's credentials",
+    },
+  ]);
+  expect(states()).toEqual({ "edge-1": "unknown", "edge-2": "unknown", elsewhere: "healthy" });
+  see({});
+  expect([diagnosis.findings(), states()["edge-1"]]).toEqual([[], "healthy"]);
+});
+
+test("an unreadable kind blinds only the clusters that use it, and an optional kind none", () => {
+  const { diagnosis, see, failing, states } = watch(
+    buildCluster(),
+    buildCluster({ name: "aws", infrastructure: "AWS" }),
+  );
+  see(failing("AWSMachine", "forbidden"));
+  expect(headlines(diagnosis.findings())).toEqual([
+    "unreadable CustomResourceDefinition/awsmachines.infrastructure.cluster.x-k8s.io",
+  ]);
+  expect(states()).toMatchObject({ "edge-1": "healthy", aws: "unknown" });
+  see(failing("Secret", "forbidden"));
+  expect([diagnosis.findings(), states().aws]).toEqual([[], "healthy"]);
+});
+
+test("an open finding stays, marked stale, while the kind that it cites is unreadable", () => {
+  const draft = buildCluster({ release: "v1.10" });
+  leaveStaleFailure(draft);
+  const { diagnosis, see, failing } = watch(draft);
+  const [open] = diagnosis.findings();
+  see(failing("OpenStackCluster", "conversion-webhook"));
+  expect(diagnosis.findings()).toContainEqual({ ...open, stale: true });
+  see({});
+  expect(diagnosis.findings()).toEqual([open]);
+});
+
+test("old data opens no new finding", () => {
+  const draft = buildCluster();
+  blockDrain(draft, draft.worker(), minutes(1));
+  const { diagnosis, see } = watch(draft);
+  see({ state: "lost", problem: problem("unreachable") }, NOW + hours(5));
+  expect(diagnosis.findings().map(({ rule }) => rule)).toEqual(["unreadable"]);
+});
+
+test("a dump of Clusters alone shows nothing as missing, and no cluster as healthy", () => {
+  const diagnosis = diagnosisOf([inventoryOf("dump", trimAll([buildCluster().cluster]))]);
+  expect(diagnosis.findings().map(({ rule, severity }) => `${rule} ${severity}`)).toEqual([
+    "unreadable info",
+    "unreadable info",
+  ]);
+  expect(diagnosis.clusters()).toMatchObject([
+    { state: "unknown", reason: "No OpenStackCluster and KubeadmControlPlane is in view" },
+  ]);
+});

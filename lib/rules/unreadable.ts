@@ -1,0 +1,125 @@
+import { count, listNames } from "@/lib/api/words";
+import { unlistedKindsOf } from "@/lib/capi/blind-spots";
+import type { Reader } from "@/lib/capi/reader";
+import type { ObjectRef } from "@/lib/kube/identity";
+import { CRD } from "@/lib/kube/kinds";
+import type { KindSight, ReadFailure, ReadProblem } from "@/lib/kube/sight";
+import { earliest } from "@/lib/kube/time";
+import { cite, defineRule, type Detection } from "./rule";
+
+/** For each cause: what it is in a few words, and what to do. */
+export const READ_FAILURES: Record<ReadFailure, { words: string; advice: string }> = {
+  unreachable: {
+    words: "its API server is unreachable",
+    advice: "Check the network path to the API server, and that it runs.",
+  },
+  timeout: {
+    words: "its API server does not answer in time",
+    advice: "Check the load on the API server and etcd, and the network path to them.",
+  },
+  tls: {
+    words: "its certificate is not trusted",
+    advice:
+      "Check the certificate authority and the server name in the kubeconfig, and that no certificate has expired.",
+  },
+  credentials: {
+    words: "no credentials could be obtained",
+    advice: "Run the kubeconfig's credential plugin by hand, or check its token and certificate files.",
+  },
+  unauthorized: { words: "it rejects Refloat's credentials", advice: "Renew the credentials in the kubeconfig." },
+  forbidden: {
+    words: "Refloat lacks permission",
+    advice:
+      "Grant Refloat get, list and watch on these kinds, or name the namespaces that it may read in refloat.yaml.",
+  },
+  "conversion-webhook": {
+    words: "a conversion webhook fails",
+    advice: "Bring back the provider that serves the webhook named in the message.",
+  },
+  "no-cluster-api": {
+    words: "Cluster API is not installed there",
+    advice: "Choose the context of a management cluster with --context.",
+  },
+  error: { words: "its API server answers with an error", advice: "Read the message, and the API server's log." },
+};
+
+/** Not a Kubernetes kind: it stands for the management cluster as a whole. */
+export const managementClusterRef = (name: string): ObjectRef => ({
+  group: "refloat.io",
+  kind: "ManagementCluster",
+  namespace: "",
+  name,
+});
+
+const definitionOf = ({ plural, group }: KindSight): ObjectRef => ({
+  ...CRD,
+  namespace: "",
+  name: `${plural}.${group}`,
+});
+
+function wholly({ managementCluster }: Reader, { cause, message, since }: ReadProblem): Detection {
+  const object = managementClusterRef(managementCluster);
+  return {
+    object,
+    since,
+    severity: cause === "no-cluster-api" ? "warning" : "critical",
+    summary: `Management cluster ${managementCluster} cannot be read: ${READ_FAILURES[cause].words}`,
+    evidence: [cite(object, message)],
+    advice: `${READ_FAILURES[cause].advice} Until then its clusters are unknown, and its findings are the last that were seen.`,
+    blinds: "everything",
+  };
+}
+
+function partly({ managementCluster }: Reader, cause: ReadFailure, kinds: KindSight[]): Detection {
+  const names = [...new Set(kinds.map(({ kind }) => kind))].sort();
+  const [first] = kinds;
+  return {
+    object: first && names.length === 1 ? definitionOf(first) : managementClusterRef(managementCluster),
+    alike: cause,
+    since: earliest(kinds.map(({ problem }) => problem?.since)),
+    summary: `${names.length > 3 ? count(names.length, "kind") : listNames(names)} cannot be read in ${managementCluster}: ${READ_FAILURES[cause].words}`,
+    evidence: kinds.map((kind) => cite(definitionOf(kind), kind.problem?.message ?? "")),
+    advice: `${READ_FAILURES[cause].advice} Until then the clusters that use these kinds are unknown.`,
+    blinds: kinds,
+  };
+}
+
+export const unreadable = defineRule({
+  id: "unreadable",
+  scope: "management",
+  severity: "warning",
+  patience: 0,
+  worksBlind: true,
+  detect(reader) {
+    const { problem, state, kinds } = reader.sight;
+    if (state === "lost" && problem) return [wholly(reader, problem)];
+    const failed = kinds.filter((kind) => kind.state === "failed" && !kind.optional);
+    const causeOf = (kind: KindSight) => kind.problem?.cause ?? "error";
+    return [...new Set(failed.map(causeOf))].map((cause) =>
+      partly(
+        reader,
+        cause,
+        failed.filter((kind) => causeOf(kind) === cause),
+      ),
+    );
+  },
+});
+
+/** A dump that leaves out a kind is no fault of the cluster's, but it cannot show that the cluster is well. */
+export const unlisted = defineRule({
+  id: "unreadable",
+  scope: "cluster",
+  severity: "info",
+  patience: 0,
+  detect: (cluster) =>
+    unlistedKindsOf(cluster).map(({ kind, group }) => {
+      const object = { ...CRD, namespace: "", name: `${kind.toLowerCase()}s.${group}` };
+      return {
+        object,
+        since: cluster.createdAt,
+        summary: `No ${kind} is in view, so the clusters that have one are unknown`,
+        evidence: [cite(cluster, `Has at least one ${kind}, and the source lists none`)],
+        advice: "Include this kind, or its CRD, in the dump. On a live source, check that the kind is installed.",
+      };
+    }),
+});

@@ -1,0 +1,45 @@
+// For unit tests: the real engine over objects from the builders.
+import type { Finding } from "@/lib/api/findings";
+import { sightOfDump } from "@/lib/capi/dump-sight";
+import { Inventory } from "@/lib/capi/inventory";
+import { NOW } from "@/lib/demo/cluster";
+import { crdsFor } from "@/lib/demo/crds";
+import type { Drafts } from "@/lib/demo/draft";
+import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
+import type { KubeObject } from "@/lib/kube/object";
+import { trim } from "@/lib/kube/trim";
+import { RULES } from "@/lib/rules";
+
+export const trimAll = (objects: readonly unknown[]): KubeObject[] => objects.flatMap((object) => trim(object) ?? []);
+
+/** The drafts' objects with their CRDs. A CRD among the drafts replaces the usual one. */
+export const objectsOf = (...drafts: Drafts[]): KubeObject[] =>
+  trimAll([...crdsFor(drafts[0]?.generation ?? "v1beta2"), ...drafts.flatMap(({ objects }) => objects)]);
+
+export function inventoryOf(name: string, objects: readonly KubeObject[]): Inventory {
+  const inventory = new Inventory(name);
+  for (const object of objects) inventory.put(object);
+  inventory.see(sightOfDump(objects));
+  return inventory;
+}
+
+export function diagnosisOf(fleet: Inventory[], now = NOW, settings: Partial<DiagnosisSettings> = {}): Diagnosis {
+  const diagnosis = new Diagnosis(fleet, { rules: RULES, ...settings });
+  diagnosis.run(now);
+  return diagnosis;
+}
+
+/** Diagnoses the drafts as one management cluster called "mgmt". */
+export const diagnose = (...drafts: Drafts[]): Diagnosis => diagnosisOf([inventoryOf("mgmt", objectsOf(...drafts))]);
+
+export const findingsIn = (...drafts: Drafts[]): Finding[] => diagnose(...drafts).findings();
+
+/** Each finding as "rule Kind/name". */
+export const headlines = (findings: readonly Finding[]): string[] =>
+  findings.map(({ rule, object }) => `${rule} ${object.replace(/\/.*\//, "/")}`);
+
+export const causesIn = (...drafts: Drafts[]): string[] => headlines(findingsIn(...drafts));
+
+export const stateOf = (draft: Drafts): string | undefined => diagnose(draft).clusters()[0]?.state;
+
+export const evidenceText = ({ evidence }: Finding): string => evidence.map(({ detail }) => detail).join("\n");

@@ -1,0 +1,55 @@
+import type { ClusterId } from "@/lib/api/clusters";
+import type { ClusterView, EventView } from "@/lib/api/views";
+import { kindsOf } from "@/lib/capi/blind-spots";
+import type { Cluster } from "@/lib/capi/cluster";
+import { readCluster } from "@/lib/capi/read-cluster";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { displayName } from "@/lib/kube/identity";
+import { EVENT } from "@/lib/kube/kinds";
+import { earliest } from "@/lib/kube/time";
+import { toRow } from "./findings";
+import { describeUnchecked, timestampOf } from "./management-cluster";
+import { treeOf } from "./tree";
+
+const MAX_EVENTS = 100;
+
+function eventsOf(cluster: Cluster): EventView[] {
+  return cluster.resources
+    .flatMap((resource) => cluster.eventsAbout(resource))
+    .sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0))
+    .slice(0, MAX_EVENTS)
+    .map(({ name, type, reason, about, message, count, lastSeen }) => ({
+      ...{ key: name, type, reason, object: displayName(about), message, count },
+      lastSeen: timestampOf(lastSeen),
+    }));
+}
+
+function lastReadAt(cluster: Cluster): number | undefined {
+  const { reader, namespace } = cluster;
+  const problems = [reader.sight.problem, ...kindsOf(cluster).map((kind) => reader.sightOf(kind, namespace)?.problem)];
+  return earliest(problems.map((problem) => problem?.lastReadAt));
+}
+
+export function clusterView(diagnosis: Diagnosis, id: ClusterId): ClusterView | null {
+  const reader = diagnosis.reader(id.managementCluster);
+  const cluster = reader && readCluster(reader, id.namespace, id.name);
+  const summary = diagnosis.cluster(id)?.summary;
+  if (!reader || !cluster || !summary) return null;
+  const findings = diagnosis.findingsOf(id);
+  const events = reader.sightOf(EVENT, id.namespace);
+  return {
+    summary,
+    stale:
+      summary.state === "unknown"
+        ? { reason: summary.reason ?? "", lastReadAt: timestampOf(lastReadAt(cluster)) }
+        : undefined,
+    findings: findings.map(toRow),
+    tree: treeOf(cluster, findings),
+    events: eventsOf(cluster),
+    eventsNotChecked: !events
+      ? "The source lists no Events"
+      : events.state === "listed"
+        ? undefined
+        : describeUnchecked(events),
+  };
+}

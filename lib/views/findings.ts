@@ -1,0 +1,47 @@
+import type { ClusterSummary } from "@/lib/api/clusters";
+import type { Finding, FindingsQuery, FindingsResult } from "@/lib/api/findings";
+import type { FindingRow, TriageView } from "@/lib/api/views";
+import { parseDisplayName } from "@/lib/kube/identity";
+import { countStates } from "./clusters";
+import { page } from "./paging";
+
+const NAMED_CLUSTERS = 20;
+
+export const toRow = (finding: Finding): FindingRow => ({
+  ...finding,
+  clusters: finding.clusters.slice(0, NAMED_CLUSTERS),
+  clusterCount: finding.clusters.length,
+});
+
+const isIn = ({ object, clusters }: Finding, namespace: string): boolean =>
+  parseDisplayName(object)?.namespace === namespace || clusters.some((cluster) => cluster.startsWith(`${namespace}/`));
+
+export function queryFindings(findings: readonly Finding[], query: FindingsQuery): FindingsResult {
+  const { namespace, cluster } = query;
+  const matching = findings.filter(
+    (finding) =>
+      (["managementCluster", "rule", "severity"] as const).every(
+        (field) => (query[field] ?? finding[field]) === finding[field],
+      ) &&
+      (namespace === undefined || isIn(finding, namespace)) &&
+      (cluster === undefined || finding.clusters.includes(cluster)),
+  );
+  const { rows, ...rest } = page(matching, query);
+  return { findings: rows, ...rest };
+}
+
+export function triageView(all: readonly Finding[], clusters: readonly ClusterSummary[], limit: number): TriageView {
+  const findings = all.filter(({ severity }) => severity !== "info");
+  const advisories = all.filter(({ severity }) => severity === "info");
+  const heldUp = new Set(
+    findings.flatMap((finding) => finding.clusters.map((name) => `${finding.managementCluster}/${name}`)),
+  );
+  return {
+    states: countStates(clusters),
+    findings: findings.slice(0, limit).map(toRow),
+    findingCount: findings.length,
+    clustersHeldUp: heldUp.size,
+    advisories: advisories.slice(0, limit).map(toRow),
+    advisoryCount: advisories.length,
+  };
+}

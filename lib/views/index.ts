@@ -1,0 +1,46 @@
+import type { FleetView, ManagementClusterView, ViewRequest, Views } from "@/lib/api/views";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { clusterView } from "./cluster";
+import { clustersView } from "./clusters";
+import { triageView } from "./findings";
+import { sightView } from "./management-cluster";
+import { objectView } from "./object";
+
+export type SourceProfile = Pick<ManagementClusterView, "name" | "mode" | "clock">;
+
+function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[]): FleetView {
+  const sizes = new Map<string, number>();
+  for (const { managementCluster } of diagnosis.clusters())
+    sizes.set(managementCluster, (sizes.get(managementCluster) ?? 0) + 1);
+  return {
+    managementClusters: sources.flatMap((source) => {
+      const reader = diagnosis.reader(source.name);
+      if (!reader) return [];
+      const view = { ...source, ...sightView(reader), clusters: sizes.get(source.name) ?? 0 };
+      // Having been read is not enough to look complete: its clusters must have been diagnosed too.
+      return [diagnosis.hasJudged(source.name) ? view : { ...view, sight: "connecting" as const }];
+    }),
+    findings: diagnosis.findings().filter(({ severity }) => severity !== "info").length,
+  };
+}
+
+export function renderView(
+  diagnosis: Diagnosis,
+  sources: readonly SourceProfile[],
+  request: ViewRequest,
+): Views[keyof Views] {
+  switch (request.view) {
+    case "fleet":
+      return fleetView(diagnosis, sources);
+    case "triage":
+      return triageView(diagnosis.findings(), diagnosis.clusters(), request.limit);
+    case "clusters":
+      return clustersView(diagnosis.clusters(), request);
+    case "cluster":
+      return clusterView(diagnosis, request);
+    case "object": {
+      const reader = diagnosis.reader(request.managementCluster);
+      return reader ? objectView(reader, request.key) : null;
+    }
+  }
+}

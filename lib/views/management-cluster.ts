@@ -1,0 +1,43 @@
+import type { ManagementClusterView } from "@/lib/api/views";
+import { count, listNames } from "@/lib/api/words";
+import { CLUSTER, PROVIDER } from "@/lib/capi/names";
+import type { Reader } from "@/lib/capi/reader";
+import { textAt } from "@/lib/kube/fields";
+import type { KindSight } from "@/lib/kube/sight";
+import { timestamp } from "@/lib/kube/time";
+import { READ_FAILURES } from "@/lib/rules/unreadable";
+
+export const timestampOf = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : timestamp(time);
+
+function capiVersionOf(reader: Reader): string | undefined {
+  const core = reader.ofKind(PROVIDER).find((provider) => textAt(provider, "type") === "CoreProvider");
+  return textAt(core, "version")?.split(".").slice(0, 2).join(".") ?? reader.sightOf(CLUSTER)?.version;
+}
+
+export function describeUnchecked({ kind, plural, group, namespace, problem }: KindSight): string {
+  const resource = `${plural}${group ? `.${group}` : ""}${namespace ? ` in ${namespace}` : ""}`;
+  const why =
+    problem?.cause === "forbidden"
+      ? `Refloat may not list and watch ${resource}`
+      : (problem?.message ?? "it is still loading");
+  return `${kind} is not checked: ${why}`;
+}
+
+export function sightView(reader: Reader): Omit<ManagementClusterView, "mode" | "clock" | "clusters"> {
+  const { state, kinds } = reader.sight;
+  const failed = kinds.filter((kind) => kind.state === "failed");
+  const needed = failed.filter(({ optional }) => !optional);
+  const names = [...new Set(needed.map(({ kind }) => kind))];
+  const problem = state === "lost" ? reader.sight.problem : needed[0]?.problem;
+  const unreadable = `${names.length > 2 ? count(names.length, "kind") : listNames(names)} cannot be read`;
+  return {
+    name: reader.managementCluster,
+    sight: state === "connected" && needed.length > 0 ? "partial" : state,
+    problem: problem && (state === "lost" ? READ_FAILURES[problem.cause].words : unreadable),
+    problemSince: timestampOf(problem?.since),
+    lastReadAt: timestampOf(problem?.lastReadAt),
+    capiVersion: capiVersionOf(reader),
+    notChecked: state === "connected" ? failed.filter(({ optional }) => optional).map(describeUnchecked) : [],
+  };
+}

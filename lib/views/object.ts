@@ -1,0 +1,21 @@
+import { dump } from "js-yaml";
+import type { ObjectView } from "@/lib/api/views";
+import type { Reader } from "@/lib/capi/reader";
+import { isNormal, Resource } from "@/lib/capi/resource";
+import { displayName, parseObjectKey } from "@/lib/kube/identity";
+import { timestampOf } from "./management-cluster";
+
+export function objectView(reader: Reader, key: string): ObjectView | null {
+  const ref = parseObjectKey(key);
+  const object = ref && reader.get(ref);
+  if (!ref || !object) return null;
+  return {
+    object: displayName(ref),
+    stale: reader.visibility(ref, ref.namespace) === "unreadable",
+    conditions: new Resource(object).conditions.map((condition) => {
+      const { family, type, status, reason, message, since } = condition;
+      return { family, type, status, normal: isNormal(condition), reason, message, since: timestampOf(since) };
+    }),
+    yaml: dump(object, { noRefs: true, lineWidth: -1, skipInvalid: true }),
+  };
+}

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { clustersResult } from "@/lib/api/clusters";
+import { findingsResult } from "@/lib/api/findings";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { demoFleet } from "@/lib/demo/fleet";
+import { halfRemoveMember } from "@/lib/demo/incidents/control-plane";
+import { hours } from "@/lib/kube/time";
+import { diagnose, diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
+import { renderView } from ".";
+import { queryClusters } from "./clusters";
+import { queryFindings } from "./findings";
+
+const demo = diagnosisOf(demoFleet(NOW).map(({ name, objects }) => inventoryOf(name, trimAll(objects))));
+const namesOf = (query) => queryClusters(demo.clusters(), query).clusters.map(({ name }) => name);
+
+test("the lists match their public schemas", () => {
+  expect(findingsResult.parse(queryFindings(demo.findings(), {})).findings).toEqual(demo.findings());
+  expect(clustersResult.parse(queryClusters(demo.clusters(), {})).total).toBe(demo.clusters().length);
+});
+
+test("clusters are searched by every word, filtered and sorted", () => {
+  expect(namesOf({ search: "CANONICAL platform", sort: "name", order: "desc" })).toEqual(["core-2", "core-1"]);
+  expect(namesOf({ state: "paused", namespace: "research" })).toEqual(["yarrow"]);
+  expect(queryClusters(demo.clusters(), { limit: 1 }).clusters).toMatchObject([
+    { state: "stuck", severity: "critical" },
+  ]);
+});
+
+test("cursors walk a list once, and a foreign one is refused", () => {
+  const walked = [];
+  for (let cursor, first = true; first || cursor; first = false) {
+    const result = queryClusters(demo.clusters(), { limit: 7, cursor });
+    walked.push(...result.clusters.map(({ name }) => name));
+    cursor = result.nextCursor;
+  }
+  expect(walked).toEqual(namesOf({}));
+  expect(() => namesOf({ cursor: "-1" })).toThrow(/^cursor:/);
+});
+
+test("the tree marks the blamed Machine and groups the quiet ones", () => {
+  const draft = buildCluster({ controlPlane: "CK8s", release: "v1.10" });
+  halfRemoveMember(draft, hours(1));
+  const { tree } = renderView(diagnose(draft), [], {
+    view: "cluster",
+    managementCluster: "mgmt",
+    namespace: "retail",
+    name: "edge-1",
+  });
+  const controlPlane = tree.children.find(({ kind }) => kind === "CK8sControlPlane");
+  expect(controlPlane).toMatchObject({
+    state: "2 of 3",
+    children: [
+      { kind: "Machine", tone: "critical", state: "No Node" },
+      { type: "group", name: "2 Machines", tone: "fine" },
+    ],
+  });
+});
+
+test("an object's YAML is the trimmed one", () => {
+  const key = "bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate/retail/edge-1-workers";
+  const { yaml } = renderView(diagnose(buildCluster()), [], { view: "object", managementCluster: "mgmt", key });
+  expect(yaml).toContain("kind: KubeadmConfigTemplate");
+  expect(yaml).not.toContain("/etc/motd");
+});

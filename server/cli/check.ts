@@ -1,0 +1,68 @@
+import { formatDuration } from "@/lib/api/duration";
+import type { Finding } from "@/lib/api/findings";
+import type { ManagementClusterView } from "@/lib/api/views";
+import { CLUSTER_STATES } from "@/lib/api/vocabulary";
+import { count, listNames } from "@/lib/api/words";
+import type { FleetReader } from "@/server/fleet/fleet-reader";
+import { withSyncedFleet } from "./open-fleet";
+import type { SourceOptions } from "./source-options";
+import { indent, paint, printable, printJson } from "./terminal";
+
+export interface OutputOptions {
+  output: "text" | "json";
+}
+
+const COLOURS = { critical: "red", warning: "yellow", info: "blue" } as const;
+
+function describeSource({ name, mode, clock, clusters, problem, notChecked }: ManagementClusterView): string {
+  const origin = clock ? `a dump, judged at ${clock.now} (${clock.from})` : mode;
+  const lines = [`${name}: ${origin}, ${count(clusters, "cluster")}${problem ? `; ${problem}` : ""}`, ...notChecked];
+  return indent(lines.join("\n"), "  ");
+}
+
+function describeFinding(finding: Finding, now: number): string {
+  const { severity, summary, rule, managementCluster, object, clusters, evidence, advice, remedies } = finding;
+  const rows = [
+    ["Where", `${object} in ${managementCluster}`],
+    ["Rule", `${rule}, for ${formatDuration(now - Date.parse(finding.since))}`],
+    ...(clusters.length > 0 ? [[severity === "info" ? "Concerns" : "Holds up", listNames(clusters)]] : []),
+    ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),
+    ["Advice", advice],
+    ...remedies.map((offer, index) => [index === 0 ? "Remedy" : "", `${offer.remedy} ${offer.object}`]),
+  ];
+  const heading = `${paint(COLOURS[severity], severity.toUpperCase())} ${paint("bold", printable(summary))}`;
+  return [
+    heading,
+    ...rows.map(([label = "", text = ""]) => `  ${label.padEnd(9)} ${indent(text, " ".repeat(12))}`),
+  ].join("\n");
+}
+
+export function describeFleet(fleet: FleetReader, wallClock: number): string {
+  const { managementClusters } = fleet.view({ view: "fleet" });
+  const { states, findingCount, advisoryCount } = fleet.view({ view: "triage", limit: 1 });
+  const clockOf = ({ managementCluster }: Finding) => {
+    const clock = managementClusters.find(({ name }) => name === managementCluster)?.clock;
+    return clock ? Date.parse(clock.now) : wallClock;
+  };
+  const tally = CLUSTER_STATES.filter((state) => states[state] > 0).map((state) => `${states[state]} ${state}`);
+  const paragraphs = [
+    managementClusters.map(describeSource).join("\n"),
+    ...fleet.findings({}).findings.map((finding) => describeFinding(finding, clockOf(finding))),
+    `${count(findingCount, "finding")}, ${count(advisoryCount, "advisory", "advisories")}. Clusters: ${tally.join(", ") || "none"}.`,
+  ];
+  return `${paragraphs.join("\n\n")}\n`;
+}
+
+export function check(options: SourceOptions & OutputOptions): Promise<number> {
+  return withSyncedFleet(options, ({ fleet }) => {
+    const { findings } = fleet.findings({});
+    if (options.output === "text") process.stdout.write(describeFleet(fleet, Date.now()));
+    else {
+      const sources = fleet
+        .view({ view: "fleet" })
+        .managementClusters.map(({ name, mode, clock }) => ({ name, mode, clock }));
+      printJson({ findings, states: fleet.view({ view: "triage", limit: 1 }).states, sources });
+    }
+    return findings.some(({ severity }) => severity !== "info") ? 1 : 0;
+  });
+}

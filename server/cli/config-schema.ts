@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { parseDuration } from "@/lib/kube/time";
+import { RULE_IDS } from "@/lib/rules";
+
+const DURATION = "expected a duration such as 90s, 15m, 2h or 7d";
+
+const duration = z
+  .string({ error: DURATION })
+  .refine((text) => parseDuration(text) !== undefined, DURATION)
+  .transform((text) => parseDuration(text) ?? 0);
+
+const patience = z
+  .strictObject(Object.fromEntries(RULE_IDS.map((rule) => [rule, duration.optional()])))
+  .describe("By rule: how long a fault must last before it is a finding");
+
+const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, "expected the name of a namespace");
+
+const managementCluster = z.strictObject({
+  context: z.string().min(1).optional().describe("Default: the current context, or the service account in a Pod"),
+  name: z.string().min(1).optional().describe("Default: the name of the context"),
+  kubeconfig: z.string().min(1).optional(),
+  namespaces: z.array(namespace).min(1).optional().describe("Read only these, for lack of cluster-wide rights"),
+  patience: patience.optional(),
+});
+
+export const configSchema = z.strictObject({
+  host: z.string().min(1).optional(),
+  port: z.int().min(0).max(65535).optional(),
+  kubeconfig: z.string().min(1).optional().describe("For management clusters that name none"),
+  managementClusters: z.array(managementCluster).default([]),
+  patience: patience.default({}),
+});
+
+export type Config = z.infer<typeof configSchema>;
+export type ManagementClusterConfig = z.infer<typeof managementCluster>;

@@ -1,0 +1,51 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { loadConfig } from "./config";
+
+const folder = mkdtempSync(join(tmpdir(), "refloat-config-"));
+const file = join(folder, "refloat.yaml");
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function load(text) {
+  writeFileSync(file, text);
+  return loadConfig(file);
+}
+
+const CLEAN =
+  "port: 8080\nmanagementClusters:\n  - context: west\n    kubeconfig: west.yaml\n    patience: {paused: 2h}\n";
+
+test("reads durations, and paths relative to the file", async () => {
+  expect(await load(CLEAN)).toMatchObject({
+    port: 8080,
+    managementClusters: [{ context: "west", kubeconfig: join(folder, "west.yaml"), patience: { paused: 7_200_000 } }],
+  });
+});
+
+test.each([
+  ["CRLF and a BOM", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["document markers and comments", `# ours\n---\n${CLEAN}---\n`],
+  ["a section whose lines are commented out", `${CLEAN}patience:\n#  paused: 1h\n`],
+])("%s read like a clean file", async (_, text) => {
+  expect(await load(text)).toEqual(await load(CLEAN));
+});
+
+test.each([
+  ["prot: 80", "prot: unknown key"],
+  ["port: eighty", "port: expected number, received string"],
+  ["patience: {pasued: 1h}", "patience.pasued: unknown key"],
+  ["patience: {paused: 15}", "patience.paused: expected a duration such as 90s, 15m, 2h or 7d"],
+  [
+    "managementClusters: [{namespaces: [Team A]}]",
+    "managementClusters[0].namespaces[0]: expected the name of a namespace",
+  ],
+  ["port: 1\nport: 2", "line 2: not valid YAML: duplicated mapping key"],
+  ["port: 1\n---\nport: 2", "expected one YAML document"],
+])("%j is refused by name", async (text, message) => {
+  await expect(load(text)).rejects.toThrow(message);
+});
+
+test("a file that was named must exist", async () => {
+  await expect(loadConfig(join(folder, "absent.yaml"))).rejects.toThrow("absent.yaml: no such file");
+});

@@ -1,0 +1,51 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import manifest from "@/package.json";
+import type { OutputOptions } from "./check";
+import type { ServeOptions } from "./serve";
+import { withSourceOptions, type SourceOptions } from "./source-options";
+import { printable } from "./terminal";
+
+const COULD_NOT_RUN = 2;
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Expected a number from 0 to 65535.");
+  return Number(text);
+}
+
+const outputOption = () =>
+  new Option("--output <format>", "how to print the result").choices(["text", "json"]).default("text");
+
+const program = new Command("refloat").description(manifest.description).version(manifest.version).exitOverride();
+
+// Each command loads only its own code, so that `check` does not wait for Next.
+withSourceOptions(program.command("serve"))
+  .description("serve the dashboard")
+  .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
+  .option("--port <number>", "the port to listen on; 0 picks a free one (default: 3000)", parsePort)
+  .addOption(new Option("--demo-without-kubeconfig").hideHelp())
+  .addOption(new Option("--dev").hideHelp())
+  .action(async (options: ServeOptions) => {
+    process.exitCode = await (await import("./serve")).serve(options);
+  });
+
+withSourceOptions(program.command("check"))
+  .description("diagnose once and print the findings")
+  .addOption(outputOption())
+  .addHelpText("after", "\nExit status: 0 nothing above info, 1 findings, 2 could not run.")
+  .action(async (options: SourceOptions & OutputOptions) => {
+    process.exitCode = await (await import("./check")).check(options);
+  });
+
+// As in `refloat check | head`.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // Commander has printed its own message by now.
+  if (!(error instanceof CommanderError))
+    console.error(`refloat: ${printable(error instanceof Error ? error.message : String(error))}`);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+}

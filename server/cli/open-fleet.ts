@@ -1,0 +1,54 @@
+import { listNames } from "@/lib/api/words";
+import { Fleet } from "@/server/fleet/fleet";
+import { loadConfig } from "./config";
+import type { Config } from "./config-schema";
+import { openSources, type OpenSource } from "./open-sources";
+import { createProgress } from "./progress";
+import type { SourceOptions } from "./source-options";
+
+export interface OpenFleet {
+  fleet: Fleet;
+  config: Config;
+  sources: OpenSource[];
+}
+
+/** The fleet that the flags and the config describe, not yet started. */
+export async function openFleet(options: SourceOptions): Promise<OpenFleet> {
+  const config = await loadConfig(options.config);
+  const progress = createProgress();
+  const sources = await openSources(options, config, progress).finally(() => progress.clear());
+  const settings = new Map(sources.map(({ source, settings }) => [source.name, settings]));
+  const patienceOf = (rule: string, name: string) => settings.get(name)?.patience?.[rule] ?? config.patience[rule];
+  return {
+    fleet: new Fleet(
+      sources.map(({ source }) => source),
+      { patienceOf },
+    ),
+    config,
+    sources,
+  };
+}
+
+/** For commands that read the fleet once and end. */
+export async function withSyncedFleet<Result>(
+  options: SourceOptions,
+  work: (open: OpenFleet) => Result | Promise<Result>,
+): Promise<Result> {
+  const open = await openFleet(options);
+  const { fleet } = open;
+  const progress = createProgress();
+  const report = () => {
+    const waiting = fleet.sources.filter(({ name }) => !fleet.diagnosis.hasJudged(name));
+    if (waiting.length > 0) progress.show(`Reading ${listNames(waiting.map(({ name }) => name))}`);
+  };
+  try {
+    fleet.subscribe(report);
+    report();
+    fleet.start();
+    await fleet.whenReady();
+    progress.clear();
+    return await work(open);
+  } finally {
+    fleet.stop();
+  }
+}

@@ -1,0 +1,89 @@
+import { basename, extname, resolve } from "node:path";
+import { readDump } from "@/server/sources/dump/read-dump";
+import { MemorySource } from "@/server/sources/memory-source";
+import type { Source } from "@/server/sources/source";
+import type { Config, ManagementClusterConfig } from "./config-schema";
+import type { Progress } from "./progress";
+import type { SourceOptions } from "./source-options";
+
+export interface OpenSource {
+  source: Source;
+  settings: ManagementClusterConfig;
+}
+
+const settingsFor = (config: Config, name: string): ManagementClusterConfig =>
+  config.managementClusters.find((entry) => entry.context === name) ??
+  config.managementClusters.find((entry) => entry.name === name) ??
+  {};
+
+async function openDump(argument: string, now: number | undefined, progress: Progress): Promise<Source> {
+  const [, given, path = argument] = /^([^=/]+)=(.+)$/s.exec(argument) ?? [];
+  const name = given ?? (path === "-" ? "stdin" : basename(resolve(path), extname(path)));
+  const { objects, modifiedAt } = await readDump(path, (file) => progress.show(`Reading ${file}`));
+  const clock =
+    now === undefined
+      ? ({ now: modifiedAt, from: "file modification time" } as const)
+      : ({ now, from: "--now" } as const);
+  return new MemorySource({ name, mode: "dump", objects, clock });
+}
+
+// The Kubernetes client takes most of a second to load, so only live sources pay for it.
+async function openLive(options: SourceOptions, config: Config): Promise<OpenSource[]> {
+  const { loadConnections } = await import("@/server/sources/live/load-connections");
+  const { createLiveSource } = await import("@/server/sources/live/live-source");
+  const { context: contexts = [], allContexts = false } = options;
+  const chosenByFlags = contexts.length > 0 || allContexts || config.managementClusters.length === 0;
+  const requests = chosenByFlags
+    ? [{ kubeconfig: options.kubeconfig ?? config.kubeconfig, contexts, allContexts, entry: undefined }]
+    : config.managementClusters.map((entry) => ({
+        kubeconfig: entry.kubeconfig ?? options.kubeconfig ?? config.kubeconfig,
+        contexts: entry.context === undefined ? [] : [entry.context],
+        allContexts: false,
+        entry,
+      }));
+
+  const opened: OpenSource[] = [];
+  for (const { entry, ...request } of requests) {
+    for (const connection of loadConnections(request)) {
+      const settings = entry ?? settingsFor(config, connection.name);
+      const name = settings.name ?? connection.name;
+      opened.push({ source: createLiveSource({ name, connection, namespaces: settings.namespaces }), settings });
+    }
+  }
+  return opened;
+}
+
+async function fallsBackToDemo(options: SourceOptions, config: Config): Promise<boolean> {
+  if (!options.demoWithoutKubeconfig || config.kubeconfig || config.managementClusters.length > 0) return false;
+  const { hasKubeconfig } = await import("@/server/sources/live/load-connections");
+  return !hasKubeconfig();
+}
+
+/** Flags choose the sources. Without any, the config does, and without that it is the current context. */
+export async function openSources(options: SourceOptions, config: Config, progress: Progress): Promise<OpenSource[]> {
+  const { snapshot: dumps = [], now } = options;
+  const namesLive = Boolean(options.kubeconfig ?? options.context ?? options.allContexts);
+  if (options.demo && (namesLive || dumps.length > 0)) throw new Error("--demo cannot be mixed with other sources");
+  if (now !== undefined && (namesLive || dumps.length === 0))
+    throw new Error("--now is only for dumps: use it with --snapshot alone");
+  if (dumps.filter((dump) => /(^|=)-$/.test(dump)).length > 1)
+    throw new Error("Only one --snapshot can read standard input");
+
+  if (options.demo || (!namesLive && dumps.length === 0 && (await fallsBackToDemo(options, config)))) {
+    const { createDemoSources } = await import("@/server/sources/demo-source");
+    return createDemoSources().map((source) => ({ source, settings: {} }));
+  }
+
+  const opened = namesLive || dumps.length === 0 ? await openLive(options, config) : [];
+  for (const dump of dumps) {
+    const source = await openDump(dump, now, progress);
+    opened.push({ source, settings: settingsFor(config, source.name) });
+  }
+  const names = opened.map(({ source }) => source.name);
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated)
+    throw new Error(
+      `Two management clusters are called "${repeated}". Name one with --snapshot NAME=PATH, or with "name" in the config.`,
+    );
+  return opened;
+}

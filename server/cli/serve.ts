@@ -1,0 +1,35 @@
+import { once } from "node:events";
+import { pino } from "pino";
+import { isLoopbackHost } from "@/server/http/host-guard";
+import { startHttpServer } from "@/server/http/http-server";
+import { openFleet } from "./open-fleet";
+import type { SourceOptions } from "./source-options";
+
+export interface ServeOptions extends SourceOptions {
+  host?: string;
+  port?: number;
+  dev?: boolean;
+}
+
+export async function serve(options: ServeOptions): Promise<number> {
+  const { fleet, config } = await openFleet(options);
+  const host = options.host ?? config.host ?? "127.0.0.1";
+  if (!isLoopbackHost(host.includes(":") ? `[${host}]` : host)) {
+    throw new Error(`Without sign-in the console listens on loopback only, and ${host} is not a loopback address`);
+  }
+  const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  try {
+    fleet.start();
+    const port = options.port ?? config.port ?? 3000;
+    const server = await startHttpServer({ host, port, dev: options.dev ?? false, services: { fleet }, log });
+    if (!options.demo && fleet.sources[0]?.mode === "demo")
+      console.log("No kubeconfig was found, so this is the demo fleet.");
+    console.log(`Refloat is serving at ${server.url}`);
+    await stopping;
+    await server.close();
+  } finally {
+    fleet.stop();
+  }
+  return 0;
+}

@@ -1,0 +1,33 @@
+import { InvalidArgumentError, type Command } from "commander";
+
+export interface SourceOptions {
+  config?: string;
+  kubeconfig?: string;
+  context?: string[];
+  allContexts?: boolean;
+  snapshot?: string[];
+  now?: number;
+  demo?: boolean;
+  demoWithoutKubeconfig?: boolean;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function parseTime(text: string): number {
+  const time = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/i.test(text) ? Date.parse(text) : NaN;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError("Expected a time with its zone, such as 2026-06-01T12:00:00Z.");
+  return time;
+}
+
+export const withSourceOptions = (command: Command): Command =>
+  command
+    .optionsGroup("Sources:")
+    .option("--kubeconfig <file>", "the kubeconfig to use (default: $KUBECONFIG, else ~/.kube/config)")
+    .option("--context <name>", "a management cluster's context; repeatable (default: the current one)", collect)
+    .option("--all-contexts", "every context in the kubeconfig")
+    .option("--snapshot <[name=]path>", "a dump of one management cluster: a file, a folder or -; repeatable", collect)
+    .option("--now <time>", "the clock for dumps (default: their capture or modification time)", parseTime)
+    .option("--demo", "a made-up fleet of about 40 clusters")
+    .optionsGroup("Options:")
+    .option("--config <file>", "settings (default: ./refloat.yaml, if it exists)");

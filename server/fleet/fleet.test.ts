@@ -1,0 +1,38 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { minutes } from "@/lib/kube/time";
+import { objectsOf } from "@/lib/testing/diagnose";
+import { MemorySource } from "@/server/sources/memory-source";
+import { Fleet } from "./fleet";
+
+beforeEach(() => vi.useFakeTimers({ now: NOW }));
+afterEach(() => vi.useRealTimers());
+
+test("publishes a finding when it falls due, though no event arrives", async () => {
+  const draft = buildCluster();
+  blockDrain(draft, draft.worker(), minutes(14));
+  const fleet = new Fleet([new MemorySource({ name: "mgmt", mode: "demo", objects: objectsOf(draft) })]);
+  const published = [];
+  fleet.subscribe(() => published.push(fleet.view({ view: "fleet" }).findings));
+  fleet.start();
+  await vi.advanceTimersByTimeAsync(minutes(2));
+  fleet.stop();
+  expect(published).toEqual([0, 1]);
+});
+
+test("a source that never answers delays no other, and keeps the fleet from being ready", async () => {
+  const silent = { name: "silent", mode: "live", start() {}, stop() {} };
+  const fleet = new Fleet([
+    silent,
+    new MemorySource({ name: "mgmt", mode: "demo", objects: objectsOf(buildCluster()) }),
+  ]);
+  fleet.start();
+  await vi.advanceTimersByTimeAsync(100);
+  fleet.stop();
+  expect(fleet.isReady()).toBe(false);
+  expect(fleet.view({ view: "fleet" }).managementClusters).toMatchObject([
+    { name: "silent", sight: "connecting", clusters: 0 },
+    { name: "mgmt", sight: "connected", clusters: 1 },
+  ]);
+});

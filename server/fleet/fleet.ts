@@ -1,0 +1,124 @@
+import type { ClustersQuery, ClustersResult } from "@/lib/api/clusters";
+import type { FindingsQuery, FindingsResult } from "@/lib/api/findings";
+import type { ViewOf, ViewRequest } from "@/lib/api/views";
+import { Inventory } from "@/lib/capi/inventory";
+import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
+import { hours, timestamp } from "@/lib/kube/time";
+import { RULES } from "@/lib/rules";
+import { renderView, type SourceProfile } from "@/lib/views";
+import { queryClusters } from "@/lib/views/clusters";
+import { queryFindings } from "@/lib/views/findings";
+import type { Source } from "@/server/sources/source";
+import type { FleetReader } from "./fleet-reader";
+
+/** Changes within this many milliseconds are diagnosed and published together. */
+const BATCH = 25;
+/** Diagnosis lets other work run after this many milliseconds. */
+const SLICE = 30;
+const MAX_CACHED_VIEWS = 2000;
+
+/** The cache of every source, diagnosed as it changes and as time passes. */
+export class Fleet implements FleetReader {
+  readonly diagnosis: Diagnosis;
+  readonly inventories: readonly Inventory[];
+  private readonly profiles: SourceProfile[];
+  private readonly listeners = new Set<() => void>();
+  private readonly views = new Map<string, unknown>();
+  private timer?: { at: number; handle: NodeJS.Timeout };
+  private isStopped = false;
+
+  constructor(
+    readonly sources: readonly Source[],
+    readonly settings: Pick<DiagnosisSettings, "patienceOf"> = {},
+  ) {
+    const clocks = new Map(sources.map(({ name, clock }) => [name, clock?.now]));
+    this.inventories = sources.map(({ name }) => new Inventory(name));
+    this.diagnosis = new Diagnosis(this.inventories, {
+      ...settings,
+      rules: RULES,
+      clockOf: (name) => clocks.get(name),
+    });
+    this.profiles = sources.map(({ name, mode, clock }) => ({
+      name,
+      mode,
+      clock: clock && { ...clock, now: timestamp(clock.now) },
+    }));
+  }
+
+  start(): void {
+    for (const inventory of this.inventories) {
+      const changed = (topics: string[]) => {
+        if (topics.length === 0) return;
+        this.diagnosis.touch(inventory.name, topics);
+        this.runAt(Date.now() + BATCH);
+      };
+      this.sources
+        .find(({ name }) => name === inventory.name)
+        ?.start({
+          put: (object) => changed(inventory.put(object)),
+          remove: (ref) => changed(inventory.remove(ref)),
+          report: (sight) => changed(inventory.see(sight)),
+        });
+    }
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    clearTimeout(this.timer?.handle);
+    for (const source of this.sources) source.stop();
+  }
+
+  isReady(): boolean {
+    return this.sources.every(({ name }) => this.diagnosis.hasJudged(name));
+  }
+
+  whenReady(): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => {
+        if (!this.isReady()) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = this.subscribe(check);
+      check();
+    });
+  }
+
+  findings(query: FindingsQuery): FindingsResult {
+    return queryFindings(this.diagnosis.findings(), query);
+  }
+
+  clusters(query: ClustersQuery): ClustersResult {
+    return queryClusters(this.diagnosis.clusters(), query);
+  }
+
+  view<Request extends ViewRequest>(request: Request): ViewOf<Request> {
+    const key = JSON.stringify(request);
+    if (!this.views.has(key)) {
+      if (this.views.size >= MAX_CACHED_VIEWS) this.views.clear();
+      this.views.set(key, renderView(this.diagnosis, this.profiles, request));
+    }
+    return this.views.get(key) as ViewOf<Request>;
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  private runAt(at: number): void {
+    if (this.isStopped || (this.timer && this.timer.at <= at)) return;
+    clearTimeout(this.timer?.handle);
+    this.timer = { at, handle: setTimeout(() => this.run(), at - Date.now()) };
+  }
+
+  private run(): void {
+    this.timer = undefined;
+    const pauseAt = performance.now() + SLICE;
+    this.diagnosis.run(Date.now(), () => performance.now() > pauseAt);
+    // The cap keeps a date years away within what a timer can hold.
+    this.runAt(this.diagnosis.isSettled ? Math.min(this.diagnosis.wakeAt, Date.now() + hours(1)) : Date.now());
+    this.views.clear();
+    for (const listener of this.listeners) listener();
+  }
+}
