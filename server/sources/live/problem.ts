@@ -3,6 +3,8 @@ import type { ReadFailure, ReadProblem } from "@/lib/kube/sight";
 export interface Failure {
   failure: ReadFailure;
   message: string;
+  /** The HTTP status, if the server answered. */
+  status?: number;
 }
 
 /**

@@ -2,6 +2,7 @@ import type { ApiKind } from "@/lib/kube/kinds";
 import { Backoff, pause } from "../backoff";
 import type { ApiClient } from "../client/api-client";
 import { asApiError, type ApiError } from "../client/api-error";
+import type { Failure } from "../problem";
 import type { Timing } from "../timing";
 import type { Collection } from "./collection";
 import { Freshness } from "./freshness";
@@ -21,6 +22,8 @@ export interface FeedContext {
 
 // "0" would mean the same, but makes the server ignore the page size.
 const ANY_VERSION = "1";
+
+const CLOSED_AT_ONCE: Failure = { failure: "error", message: "the server closes the watch as soon as it opens" };
 
 /** Keeps a sink equal to one collection: list, watch from there, and list again whenever events may have been missed. */
 export class Feed {
@@ -93,9 +96,10 @@ export class Feed {
       if (signal.aborted) return;
 
       if (watch.steady) backoff.reset();
-      if (watch.steady && !error) this.freshness.confirm();
-      const wait = watch.steady && !error ? 0 : backoff.next(timing.retryLimit, error?.retryAfter);
-      this.freshness.interrupt(error, wait);
+      const isRoutine = watch.steady && !error;
+      if (isRoutine) this.freshness.confirm();
+      const wait = isRoutine ? 0 : backoff.next(timing.retryLimit, error?.retryAfter);
+      this.freshness.interrupt(isRoutine ? undefined : (error ?? CLOSED_AT_ONCE), wait);
       if (error && (error.status === undefined || error.status === 401)) this.context.onSuspicion();
       if (error?.message.includes("Too large resource version")) this.lastVersion = undefined;
 

@@ -1,8 +1,10 @@
-import type { KindSight, ReadFailure, ReadProblem } from "@/lib/kube/sight";
+import type { KindSight, ReadProblem } from "@/lib/kube/sight";
+import { latest } from "@/lib/kube/time";
 import { nextProblem, type Failure } from "../problem";
 
 /** Trying again soon will not help with these, or has taken long enough already. */
-const REPORTED_AT_ONCE: readonly ReadFailure[] = ["forbidden", "conversion-webhook", "timeout"];
+const isLasting = ({ failure, status }: Failure): boolean =>
+  status === 403 || failure === "conversion-webhook" || failure === "timeout";
 
 const NOT_WATCHING: Failure = { failure: "timeout", message: "the watch ended, and has not been restored yet" };
 
@@ -36,7 +38,7 @@ export class Freshness {
       const first = { since: doubt.since, lastReadAt: this.lastReadAt };
       this.become("failed", nextProblem(this.problem, doubt.failure, first));
     };
-    if (REPORTED_AT_ONCE.some((cause) => cause === failure?.failure)) fail();
+    if (failure && isLasting(failure)) fail();
     else if (Date.now() + wait - doubt.since > this.grace) fail();
     // No timer for a first list, which may be slow and vouches for nothing meanwhile.
     else if (this.state === "listed") doubt.timer ??= setTimeout(fail, this.grace);
@@ -44,7 +46,9 @@ export class Freshness {
 
   /** The whole server is out of reach. */
   lose(outage: ReadProblem): void {
-    const lastReadAt = this.state === "listed" ? (outage.lastReadAt ?? this.lastReadAt) : this.lastReadAt;
+    // A quiet watch was current for as long as it was open and the server answered.
+    const watchedUntil = outage.lastReadAt && Math.min(outage.lastReadAt, this.doubt?.since ?? Infinity);
+    const lastReadAt = latest([this.lastReadAt, this.state === "listed" ? watchedUntil : undefined]);
     this.endDoubt();
     this.become("failed", this.problem ?? { ...outage, lastReadAt });
     this.isPending = true;
