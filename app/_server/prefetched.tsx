@@ -1,0 +1,18 @@
+import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { viewKey } from "@/components/live/view-key";
+import type { ViewRequest } from "@/lib/api/views";
+import type { Access } from "./access";
+
+interface Props {
+  fleet: Access["fleet"];
+  views: ViewRequest[];
+  children: ReactNode;
+}
+
+/** Renders `children` with these views in hand. From then on the stream keeps them current. */
+export function Prefetched({ fleet, views, children }: Props) {
+  const client = new QueryClient();
+  for (const request of views) client.setQueryData(viewKey(request), fleet.view(request));
+  return <HydrationBoundary state={dehydrate(client)}>{children}</HydrationBoundary>;
+}

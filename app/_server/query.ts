@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { refusal } from "@/lib/api/problem";
+import { viewRequest } from "@/lib/api/views";
+
+const MOST_VIEWS_PER_STREAM = 12;
+
+/** A repeated parameter becomes an array, so a schema that expects one value refuses it. */
+export function parseQuery<Query>(schema: z.ZodType<Query>, request: Request): Query {
+  const parameters = new URL(request.url).searchParams;
+  const entries = [...new Set(parameters.keys())].map((name) => {
+    const values = parameters.getAll(name);
+    return [name, values.length === 1 ? values[0] : values] as const;
+  });
+  const result = schema.safeParse(Object.fromEntries(entries));
+  if (result.success) return result.data;
+  throw refusal(400, "Invalid query", result.error.issues.map(describeIssue).join("; "));
+}
+
+const describeIssue = (issue: z.core.$ZodIssue): string =>
+  issue.code === "unrecognized_keys" && issue.path.length === 0
+    ? `${issue.keys.join(", ")}: Unknown parameter`
+    : `${issue.path.join(".")}: ${issue.message}`;
+
+const viewAsJson = z
+  .string()
+  .transform((text, context): unknown => {
+    try {
+      return JSON.parse(text);
+    } catch {
+      context.addIssue("Expected JSON");
+      return z.NEVER;
+    }
+  })
+  .pipe(viewRequest);
+
+export const viewQuery = z.strictObject({ view: viewAsJson });
+
+export const streamQuery = z.strictObject({
+  view: z.preprocess((value) => [value].flat(), z.array(viewAsJson).max(MOST_VIEWS_PER_STREAM)).optional(),
+});

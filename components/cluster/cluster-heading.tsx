@@ -1,0 +1,46 @@
+import { clustersPath } from "@/components/clusters/clusters-url";
+import { ClusterStatus } from "@/components/fleet/cluster-status";
+import { replicasText, versionText } from "@/components/fleet/cluster-words";
+import { Elapsed } from "@/components/fleet/elapsed";
+import { Link } from "@/components/ui/link";
+import { PageHeading } from "@/components/ui/page-heading";
+import type { ClusterSummary } from "@/lib/api/clusters";
+import type { ClusterView } from "@/lib/api/views";
+
+export function ClusterHeading({ cluster: { summary, findings, stale } }: { cluster: ClusterView }) {
+  const { managementCluster, namespace, name, since, reason } = summary;
+  const isExplainedBelow = stale !== undefined || findings.some(({ severity }) => severity !== "info");
+  return (
+    <div className="flex flex-wrap items-end justify-between gap-x-6 gap-y-2">
+      <PageHeading
+        above={
+          <>
+            <Link href={clustersPath({ managementCluster })} className="text-link">
+              {managementCluster}
+            </Link>{" "}
+            / {namespace}
+          </>
+        }
+        title={name}
+      >
+        {facts(summary)}
+      </PageHeading>
+      <p className="flex flex-wrap items-center gap-x-1.5 wrap-anywhere text-muted">
+        <ClusterStatus cluster={summary} />
+        {since && (
+          <span>
+            for <Elapsed since={since} managementCluster={managementCluster} />
+          </span>
+        )}
+        {reason && !isExplainedBelow && <span>· {reason}</span>}
+      </p>
+    </div>
+  );
+}
+
+function facts(summary: ClusterSummary): string {
+  const { infrastructure, controlPlaneProvider, controlPlane, workers } = summary;
+  const machines = `${controlPlane ? `${replicasText(controlPlane)} control plane, ` : ""}${replicasText(workers)} workers`;
+  const kubernetes = [controlPlaneProvider, versionText(summary)].filter(Boolean).join(" ");
+  return [infrastructure, kubernetes, machines].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,48 @@
+"use client";
+
+import { Elapsed } from "@/components/fleet/elapsed";
+import { useView } from "@/components/live/use-view";
+import { PageTitle } from "@/components/shell/page-title";
+import { Notice } from "@/components/ui/notice";
+import { Pending } from "@/components/ui/placeholder";
+import { Section } from "@/components/ui/section";
+import type { ClusterId } from "@/lib/api/clusters";
+import { ClusterFindings } from "./cluster-findings";
+import { ClusterHeading } from "./cluster-heading";
+import { clusterRequest } from "./cluster-url";
+import { Events } from "./events";
+import { MissingCluster } from "./missing-cluster";
+import { ObjectTree } from "./object-tree";
+
+export function ClusterPage({ id }: { id: ClusterId }) {
+  const { managementCluster } = id;
+  const { data: cluster, error } = useView(clusterRequest(id));
+  if (cluster === undefined) return <Pending what={id.name} error={error} />;
+  if (cluster === null) return <MissingCluster id={id} />;
+
+  const { stale } = cluster;
+  return (
+    <>
+      <PageTitle name={id.name} />
+      <ClusterHeading cluster={cluster} />
+      {stale && (
+        <Notice tone="warning" title="This is the last that was seen.">
+          {stale.reason}
+          {stale.lastReadAt && (
+            <>
+              {" "}
+              · last read <Elapsed since={stale.lastReadAt} managementCluster={managementCluster} /> ago
+            </>
+          )}
+        </Notice>
+      )}
+      <ClusterFindings cluster={cluster} />
+      <Section title="Objects">
+        <ObjectTree tree={cluster.tree} managementCluster={managementCluster} />
+      </Section>
+      <Section title="Events">
+        <Events cluster={cluster} />
+      </Section>
+    </>
+  );
+}

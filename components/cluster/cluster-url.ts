@@ -1,0 +1,24 @@
+import { parseAsString } from "nuqs/server";
+import type { ClusterId } from "@/lib/api/clusters";
+import type { ViewRequest } from "@/lib/api/views";
+
+export const clusterUrl = {
+  /** The key of the object that is unfolded. */
+  object: parseAsString,
+};
+
+/** A management cluster is named after its context, which may hold anything: an ARN has `:` and `/`. */
+export const clusterPath = ({ managementCluster, namespace, name }: ClusterId): string =>
+  `/clusters/${[managementCluster, namespace, name].map(encodeURIComponent).join("/")}`;
+
+/** Next hands a page its parameters still encoded. */
+export const clusterIdFromPath = ({ managementCluster, namespace, name }: ClusterId): ClusterId => ({
+  managementCluster: decodeURIComponent(managementCluster),
+  namespace: decodeURIComponent(namespace),
+  name: decodeURIComponent(name),
+});
+
+export const clusterRequest = (id: ClusterId) => ({ view: "cluster", ...id }) satisfies ViewRequest;
+
+export const objectRequest = (managementCluster: string, key: string) =>
+  ({ view: "object", managementCluster, key }) satisfies ViewRequest;

@@ -1,0 +1,33 @@
+import { clustersPath } from "@/components/clusters/clusters-url";
+import { useManagementCluster } from "@/components/fleet/fleet-context";
+import { isInFullSight, SIGHT_PHRASES } from "@/components/fleet/sight";
+import { PageTitle } from "@/components/shell/page-title";
+import { Link } from "@/components/ui/link";
+import { PageHeading } from "@/components/ui/page-heading";
+import { Empty } from "@/components/ui/placeholder";
+import type { ClusterId } from "@/lib/api/clusters";
+import type { ManagementClusterView } from "@/lib/api/views";
+
+export function MissingCluster({ id }: { id: ClusterId }) {
+  const source = useManagementCluster(id.managementCluster);
+  return (
+    <>
+      <PageTitle name={id.name} />
+      <PageHeading above={`${id.managementCluster} / ${id.namespace}`} title={id.name} />
+      <Empty>
+        {explain(id, source)}{" "}
+        <Link href={clustersPath({ search: id.name })} className="text-link">
+          Search the fleet for it
+        </Link>
+      </Empty>
+    </>
+  );
+}
+
+/** Unreadable is not missing. */
+function explain({ managementCluster }: ClusterId, source: ManagementClusterView | undefined): string {
+  if (!source) return `Refloat watches no management cluster called ${managementCluster}.`;
+  if (isInFullSight(source))
+    return `Refloat sees no such cluster in ${managementCluster}. It may have been deleted or moved.`;
+  return `Refloat cannot tell whether this cluster exists, because ${managementCluster} ${SIGHT_PHRASES[source.sight]}.`;
+}

@@ -1,0 +1,57 @@
+import { useView } from "@/components/live/use-view";
+import { Notice } from "@/components/ui/notice";
+import { Empty, Pending } from "@/components/ui/placeholder";
+import { objectRequest } from "./cluster-url";
+import { Conditions } from "./conditions";
+
+/** The selection may come from a link far above. */
+function reveal(element: HTMLElement | null) {
+  element?.parentElement?.scrollIntoView({ block: "nearest" });
+}
+
+export function ObjectDetail({ managementCluster, objectKey }: { managementCluster: string; objectKey: string }) {
+  const { data: view, error } = useView(objectRequest(managementCluster, objectKey));
+  if (view === undefined)
+    return (
+      <div className="p-3.5">
+        <Pending what="the object" error={error} />
+      </div>
+    );
+  if (view === null)
+    return (
+      <div className="p-3.5">
+        <Empty>This object is gone.</Empty>
+      </div>
+    );
+
+  return (
+    <section ref={reveal} aria-label={view.object} className="flex flex-col gap-3 border-t border-line bg-page p-3.5">
+      {view.stale && (
+        <Notice tone="warning" title="This is the last that was seen.">
+          It cannot be read just now.
+        </Notice>
+      )}
+      <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
+        <div className="flex flex-col gap-1.5">
+          <h3 className="text-xs font-semibold text-muted">Conditions</h3>
+          <Conditions object={view} managementCluster={managementCluster} />
+        </div>
+        <div className="flex flex-col gap-1.5">
+          <h3 className="text-xs font-semibold text-muted">Trimmed YAML</h3>
+          <pre
+            role="group"
+            aria-label="Trimmed YAML"
+            tabIndex={0}
+            className="panel max-h-112 overflow-auto p-3 text-[0.75rem] leading-4.5"
+          >
+            {view.yaml}
+          </pre>
+          <p className="text-xs text-muted">
+            Only metadata, status, references and the spec fields that Refloat reads. The rest may hold credentials and
+            is never kept. Do not apply this.
+          </p>
+        </div>
+      </div>
+    </section>
+  );
+}

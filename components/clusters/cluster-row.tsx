@@ -1,0 +1,68 @@
+import { memo } from "react";
+import { clusterPath } from "@/components/cluster/cluster-url";
+import { ClusterStatus } from "@/components/fleet/cluster-status";
+import { replicasText, versionText } from "@/components/fleet/cluster-words";
+import { Elapsed } from "@/components/fleet/elapsed";
+import { Link } from "@/components/ui/link";
+import { Name } from "@/components/ui/name";
+import type { ClusterSummary } from "@/lib/api/clusters";
+import { COLUMNS, ROW_HEIGHT } from "./columns";
+
+const cell = (column: keyof typeof COLUMNS) => `px-2 ${COLUMNS[column].layout}`;
+
+/** Rows count from 1, and the head is the first. */
+const rowIndex = (index: number) => index + 2;
+
+export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster: ClusterSummary; index: number }) {
+  const { managementCluster, namespace, controlPlane, workers } = cluster;
+  return (
+    <tr
+      aria-rowindex={rowIndex(index)}
+      className={`border-t border-line hover:bg-page ${cluster.state === "unknown" ? "hatched" : ""}`}
+    >
+      <td height={ROW_HEIGHT} className={cell("state")}>
+        <div className="flex">
+          <ClusterStatus cluster={cluster} />
+        </div>
+      </td>
+      <td className={cell("name")}>
+        <Link href={clusterPath(cluster)} className="group flex flex-col">
+          <Name className="font-semibold group-hover:underline">{cluster.name}</Name>
+          <Name className="text-xs text-muted max-md:hidden">{namespace}</Name>
+          <Name className="text-xs text-muted md:hidden">{`${managementCluster} / ${namespace}`}</Name>
+        </Link>
+      </td>
+      <td className={cell("managementCluster")}>
+        <Name>{managementCluster}</Name>
+      </td>
+      <td className={cell("reason")}>
+        <p title={cluster.reason} className="line-clamp-2 wrap-anywhere">
+          {cluster.reason}
+        </p>
+      </td>
+      <td className={cell("version")}>
+        <p title={versionText(cluster)} className="truncate">
+          {versionText(cluster)}
+        </p>
+        <p className="truncate text-xs text-muted">{cluster.infrastructure}</p>
+      </td>
+      <td className={`text-xs whitespace-nowrap text-muted ${cell("machines")}`}>
+        {controlPlane && <p>{replicasText(controlPlane)} control plane</p>}
+        <p>{replicasText(workers)} workers</p>
+      </td>
+      <td className={cell("since")}>
+        <Elapsed since={cluster.since} managementCluster={managementCluster} />
+      </td>
+    </tr>
+  );
+});
+
+export function LoadingRow({ index }: { index: number }) {
+  return (
+    <tr aria-rowindex={rowIndex(index)} className="border-t border-line text-muted">
+      <td height={ROW_HEIGHT} className={cell("state")}>
+        Loading…
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,42 @@
+"use client";
+
+import { useState } from "react";
+import { SightNotice } from "@/components/fleet/sight-notice";
+import { useView } from "@/components/live/use-view";
+import { PageTitle } from "@/components/shell/page-title";
+import { PageHeading } from "@/components/ui/page-heading";
+import { Empty, Pending } from "@/components/ui/placeholder";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { ClusterFilters } from "./cluster-filters";
+import { ClusterTable } from "./cluster-table";
+import { clustersRequest, clustersUrl } from "./clusters-url";
+
+export function ClustersPage() {
+  const { state: url, linkTo } = useUrlState(clustersUrl);
+  const [firstRow, setFirstRow] = useState(0);
+  const { data: view, error } = useView(clustersRequest(url, firstRow), { keepPrevious: true });
+
+  function list() {
+    if (!view) return <Pending what="the clusters" error={error} />;
+    if (view.total > 0) return <ClusterTable view={view} onScroll={setFirstRow} />;
+    if (!url.search && !url.state && !url.managementCluster) return <Empty>No clusters found.</Empty>;
+    return (
+      <Empty>
+        No cluster matches.{" "}
+        <a {...linkTo({ search: null, state: null, managementCluster: null })} className="text-link">
+          Clear the filters
+        </a>
+      </Empty>
+    );
+  }
+
+  return (
+    <>
+      <PageTitle name="Clusters" />
+      <PageHeading title="Clusters" />
+      <SightNotice />
+      <ClusterFilters states={view?.states} />
+      {list()}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { createSerializer, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
+import type { ViewRequest } from "@/lib/api/views";
+import { CLUSTER_SORTS, CLUSTER_STATES } from "@/lib/api/vocabulary";
+
+export const LONGEST_SEARCH = 200;
+
+/** The window moves in steps, so that scrolling asks the server only now and then. */
+const WINDOW_STEP = 50;
+const WINDOW_ROWS = 3 * WINDOW_STEP;
+
+export const clustersUrl = {
+  search: parseAsString.withDefault(""),
+  state: parseAsStringLiteral(CLUSTER_STATES),
+  managementCluster: parseAsString.withDefault(""),
+  sort: parseAsStringLiteral(CLUSTER_SORTS).withDefault("state"),
+  order: parseAsStringLiteral(["asc", "desc"]).withDefault("asc"),
+};
+
+export type ClustersUrl = inferParserType<typeof clustersUrl>;
+
+const serialize = createSerializer(clustersUrl);
+
+export const clustersPath = (filter: Partial<ClustersUrl>): string => serialize("/clusters", filter);
+
+/** The window of the list that holds `firstRow` and a screenful after it. */
+export const clustersRequest = ({ search, state, managementCluster, sort, order }: ClustersUrl, firstRow: number) =>
+  ({
+    view: "clusters",
+    search: search.trim().slice(0, LONGEST_SEARCH) || undefined,
+    state: state ?? undefined,
+    managementCluster: managementCluster || undefined,
+    sort,
+    order,
+    offset: Math.max(0, Math.round(firstRow / WINDOW_STEP) - 1) * WINDOW_STEP,
+    limit: WINDOW_ROWS,
+  }) satisfies ViewRequest;

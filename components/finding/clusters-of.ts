@@ -1,0 +1,9 @@
+import type { ClusterId } from "@/lib/api/clusters";
+import type { FindingRow } from "@/lib/api/views";
+
+/** The first few clusters that a finding holds up. */
+export const clustersOf = ({ managementCluster, clusters }: FindingRow): ClusterId[] =>
+  clusters.map((cluster) => {
+    const [namespace = "", name = ""] = cluster.split("/");
+    return { managementCluster, namespace, name };
+  });

@@ -1,0 +1,83 @@
+import type { ReactNode } from "react";
+import { shortObject } from "@/components/ui/object-name";
+import type { LinkProps } from "@/components/ui/use-url-state";
+import type { FindingRow } from "@/lib/api/views";
+import { count } from "@/lib/api/words";
+import { HeldUpClusters } from "./held-up-clusters";
+
+interface Props {
+  finding: FindingRow;
+  /** Where an object can be opened on this page. */
+  linkToObject?: (object: string) => LinkProps | undefined;
+  /** Off where the page is about the only cluster that the finding holds up. */
+  listsClusters?: boolean;
+}
+
+/** All that a finding says below its summary. */
+export function FindingBody({ finding, linkToObject, listsClusters = true }: Props) {
+  const { evidence, symptoms } = finding;
+
+  const cite = (object: string, detail: string, index: number) => {
+    const link = linkToObject?.(object);
+    const name = (
+      <code title={object} className="text-xs">
+        {shortObject(object)}
+      </code>
+    );
+    return (
+      <li key={index} className="whitespace-pre-line">
+        {link ? (
+          <a {...link} className="text-link">
+            {name}
+          </a>
+        ) : (
+          name
+        )}{" "}
+        {detail}
+      </li>
+    );
+  };
+
+  return (
+    <div className="grid gap-x-10 gap-y-3 wrap-anywhere md:grid-cols-[3fr_2fr]">
+      <div className="flex flex-col gap-3">
+        <Part title="Evidence">
+          {finding.stale && <p className="font-medium">This is the last that was seen. It cannot be read just now.</p>}
+          <ul className="space-y-1">{evidence.map(({ object, detail }, index) => cite(object, detail, index))}</ul>
+        </Part>
+        {symptoms.length > 0 && (
+          <details>
+            <summary className="text-xs text-muted hover:text-ink">
+              {count(symptoms.length, "symptom")} of this cause
+            </summary>
+            <ul className="mt-1 space-y-1">
+              {symptoms.map(({ object, summary }, index) => cite(object, summary, index))}
+            </ul>
+          </details>
+        )}
+      </div>
+      <div className="flex flex-col gap-3">
+        <Part title="What to do">
+          <p className="whitespace-pre-line">{finding.advice}</p>
+        </Part>
+        {listsClusters && finding.clusterCount > 0 && (
+          <Part title={finding.severity === "info" ? "Concerns" : "Holds up"}>
+            <HeldUpClusters finding={finding} />
+          </Part>
+        )}
+      </div>
+      <p className="text-xs text-muted md:col-span-2">
+        Rule <code>{finding.rule}</code> · cause at <code>{finding.object}</code>
+      </p>
+    </div>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div className="flex flex-col gap-1">
+      <h3 className="text-xs font-semibold text-muted">{title}</h3>
+      {children}
+    </div>
+  );
+}

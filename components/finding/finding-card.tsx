@@ -1,0 +1,28 @@
+import type { ComponentProps } from "react";
+import { Elapsed } from "@/components/fleet/elapsed";
+import type { Severity } from "@/lib/api/vocabulary";
+import { FindingBody } from "./finding-body";
+import { SeverityStatus } from "./severity-status";
+import { StaleMark } from "./stale-mark";
+
+const EDGES: Record<Severity, string> = {
+  critical: "border-l-critical",
+  warning: "border-l-warning",
+  info: "border-l-line-strong",
+};
+
+export function FindingCard({ finding, linkToObject }: Omit<ComponentProps<typeof FindingBody>, "listsClusters">) {
+  return (
+    <article className={`panel flex flex-col gap-4 border-l-3 p-4 ${EDGES[finding.severity]}`}>
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+        <SeverityStatus severity={finding.severity} />
+        <h2 className="text-[0.9375rem] font-semibold wrap-anywhere">{finding.summary}</h2>
+        <span className="text-xs text-muted">
+          for <Elapsed since={finding.since} managementCluster={finding.managementCluster} />
+        </span>
+        {finding.stale && <StaleMark />}
+      </div>
+      <FindingBody finding={finding} linkToObject={linkToObject} listsClusters={finding.clusterCount > 1} />
+    </article>
+  );
+}

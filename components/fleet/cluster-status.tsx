@@ -1,0 +1,25 @@
+import { Status } from "@/components/ui/status";
+import type { ClusterSummary } from "@/lib/api/clusters";
+import type { Tone } from "@/lib/api/views";
+import type { ClusterState } from "@/lib/api/vocabulary";
+
+export const STATE_WORDS: Record<ClusterState, string> = {
+  stuck: "Stuck",
+  unknown: "Unknown",
+  paused: "Paused",
+  progressing: "Progressing",
+  healthy: "Healthy",
+};
+
+const STATE_TONES: Record<ClusterState, Tone> = {
+  stuck: "critical",
+  unknown: "unknown",
+  paused: "paused",
+  progressing: "moving",
+  healthy: "fine",
+};
+
+export function ClusterStatus({ cluster: { state, severity } }: { cluster: ClusterSummary }) {
+  const tone = state === "stuck" && severity === "warning" ? "warning" : STATE_TONES[state];
+  return <Status tone={tone}>{STATE_WORDS[state]}</Status>;
+}

@@ -1,0 +1,23 @@
+import { useServerTime } from "@/components/live/live-provider";
+import { formatDuration } from "@/lib/api/duration";
+import { useManagementCluster } from "./fleet-context";
+
+interface Props {
+  since: string | undefined;
+  /** Whose clock to measure by: a dump has its own. */
+  managementCluster: string;
+}
+
+export function Elapsed({ since, managementCluster }: Props) {
+  const dumpTime = useManagementCluster(managementCluster)?.clock?.now;
+  const duration = useServerTime((now) => {
+    const elapsed = (dumpTime ? Date.parse(dumpTime) : now) - Date.parse(since ?? "");
+    return Number.isNaN(elapsed) ? "" : formatDuration(elapsed);
+  });
+  if (!duration) return null;
+  return (
+    <time dateTime={since} title={since} className="whitespace-nowrap">
+      {duration}
+    </time>
+  );
+}

@@ -1,0 +1,10 @@
+import type { ViewRequest } from "@/lib/api/views";
+
+export const FLEET_VIEW = { view: "fleet" } as const satisfies ViewRequest;
+
+export const ALL_VIEWS = ["view"] as const;
+
+export const viewKey = (request: ViewRequest) => [...ALL_VIEWS, request] as const;
+
+export const viewParameters = (requests: readonly ViewRequest[]): string =>
+  new URLSearchParams(requests.map((request) => ["view", JSON.stringify(request)])).toString();

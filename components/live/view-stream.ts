@@ -1,0 +1,46 @@
+import type { ViewRequest } from "@/lib/api/views";
+import type { StreamMessage } from "./stream-message";
+import { viewParameters } from "./view-key";
+
+const FIRST_MESSAGE_MS = 8000;
+const MISSED_HEARTBEATS = 2.5;
+const CHECK_EVERY_MS = 500;
+
+export type StreamBreak = "error" | "silence" | "gap";
+
+interface Listeners {
+  onMessage: (message: StreamMessage) => void;
+  /** Nothing follows it. */
+  onBreak: (cause: StreamBreak) => void;
+}
+
+/** One attempt at a stream. EventSource's own retry is not used, because it gives up for good on a proxy's 502. */
+export function openViewStream(requests: readonly ViewRequest[], { onMessage, onBreak }: Listeners): () => void {
+  const source = new EventSource(`/api/v1/stream?${viewParameters(requests)}`);
+  let sequence = 0;
+  let deadline = Date.now() + FIRST_MESSAGE_MS;
+  // This compares times, because a timeout would stand still while a laptop sleeps.
+  const watchdog = setInterval(() => Date.now() > deadline && fail("silence"), CHECK_EVERY_MS);
+
+  function close() {
+    clearInterval(watchdog);
+    source.close();
+  }
+
+  function fail(cause: StreamBreak) {
+    close();
+    onBreak(cause);
+  }
+
+  function receive(event: MessageEvent<string>) {
+    const message = JSON.parse(event.data) as StreamMessage;
+    if (message.sequence !== ++sequence) return fail("gap");
+    deadline = Date.now() + message.heartbeatMs * MISSED_HEARTBEATS;
+    onMessage(message);
+  }
+
+  source.addEventListener("change", receive);
+  source.addEventListener("heartbeat", receive);
+  source.addEventListener("error", () => fail("error"));
+  return close;
+}

@@ -1,0 +1,20 @@
+import { useLive, useServerTime } from "@/components/live/live-provider";
+import { Notice } from "@/components/ui/notice";
+import { formatDuration } from "@/lib/api/duration";
+
+export function LostBanner() {
+  const { connection } = useLive();
+  const age = useServerTime((now) => formatDuration(now - connection.currentAsOf()));
+  return (
+    <div role="alert" className="sticky top-0 z-10">
+      <Notice banner tone="critical" title="This page has lost its connection to Refloat.">
+        {/* A screen reader would otherwise repeat the alert at every tick. */}
+        What you see is{" "}
+        <span aria-live="off" className="font-semibold">
+          {age}
+        </span>{" "}
+        old, and may no longer be true. It reconnects by itself.
+      </Notice>
+    </div>
+  );
+}

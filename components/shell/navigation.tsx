@@ -1,0 +1,25 @@
+import { usePathname } from "next/navigation";
+import { Link } from "@/components/ui/link";
+
+const PAGES = [
+  { name: "Triage", href: "/" },
+  { name: "Clusters", href: "/clusters" },
+];
+
+export function Navigation() {
+  const section = `/${usePathname().split("/")[1]}`;
+  return (
+    <nav aria-label="Main" className="mr-auto flex gap-6">
+      {PAGES.map(({ name, href }) => (
+        <Link
+          key={href}
+          href={href}
+          aria-current={href === section ? "page" : undefined}
+          className="-mb-px flex h-13 items-center border-y-2 border-transparent text-muted hover:text-ink aria-[current]:border-b-accent aria-[current]:font-semibold aria-[current]:text-ink"
+        >
+          {name}
+        </Link>
+      ))}
+    </nav>
+  );
+}

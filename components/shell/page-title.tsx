@@ -1,0 +1,19 @@
+"use client";
+
+import { useFleet } from "@/components/fleet/fleet-context";
+import { isInFullSight } from "@/components/fleet/sight";
+import { useConnectionStatus } from "@/components/live/live-provider";
+
+/** The tab's title. It goes without a mark only when nothing is wrong and everything is in sight. */
+export function PageTitle({ name }: { name: string }) {
+  const { findings, managementClusters } = useFleet();
+  const isLost = useConnectionStatus() === "lost";
+
+  function mark(): string {
+    if (isLost) return "(offline) ";
+    if (findings > 0) return `(${findings}) `;
+    return managementClusters.every(isInFullSight) ? "" : "(?) ";
+  }
+
+  return <title>{`${mark()}${name} · Refloat`}</title>;
+}

@@ -1,0 +1,36 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { FleetProvider } from "@/components/fleet/fleet-context";
+import { useConnectionStatus } from "@/components/live/live-provider";
+import { ClusterSearch } from "./cluster-search";
+import { LiveIndicator } from "./live-indicator";
+import { LostBanner } from "./lost-banner";
+import { Navigation } from "./navigation";
+import { SourceBanners } from "./source-banners";
+
+export function Shell({ children }: { children: ReactNode }) {
+  const isLost = useConnectionStatus() === "lost";
+  return (
+    <FleetProvider>
+      <a href="#main" className="control absolute -top-10 left-2 z-30 content-center focus:top-2">
+        Skip to content
+      </a>
+      <header>
+        <div className="flex flex-wrap items-center gap-x-6 border-b border-line bg-surface px-4 sm:px-8">
+          <span className="text-base font-bold tracking-tight">Refloat</span>
+          <Navigation />
+          <ClusterSearch />
+          <LiveIndicator />
+        </div>
+        <SourceBanners />
+      </header>
+      {isLost && <LostBanner />}
+      <div className={isLost ? "hatched" : undefined}>
+        <main id="main" className="page-width flex flex-col gap-4 pt-6 pb-12">
+          {children}
+        </main>
+      </div>
+    </FleetProvider>
+  );
+}

@@ -1,0 +1,74 @@
+import { clusterPath } from "@/components/cluster/cluster-url";
+import { clustersOf } from "@/components/finding/clusters-of";
+import { FindingBody } from "@/components/finding/finding-body";
+import { SeverityStatus } from "@/components/finding/severity-status";
+import { StaleMark } from "@/components/finding/stale-mark";
+import { Elapsed } from "@/components/fleet/elapsed";
+import { Icon } from "@/components/ui/icon";
+import { Link } from "@/components/ui/link";
+import { Name } from "@/components/ui/name";
+import { shortObject, splitObject } from "@/components/ui/object-name";
+import type { LinkProps } from "@/components/ui/use-url-state";
+import type { FindingRow } from "@/lib/api/views";
+import { count } from "@/lib/api/words";
+
+interface Props {
+  finding: FindingRow;
+  isOpen: boolean;
+  toggle: LinkProps;
+}
+
+export function FindingLine({ finding, isOpen, toggle }: Props) {
+  const [firstEvidence] = finding.evidence;
+  return (
+    <li>
+      <div
+        className={`relative grid grid-cols-[5.5rem_minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 hover:bg-page md:grid-cols-[5.5rem_12rem_minmax(0,1fr)_auto] ${finding.stale ? "hatched" : ""}`}
+      >
+        <SeverityStatus severity={finding.severity} />
+        <Subject finding={finding} />
+        <div className="max-md:order-last max-md:col-span-3">
+          {/* The link stretches over the whole line. */}
+          <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
+            {finding.summary}
+          </a>
+          {firstEvidence && (
+            <p className="truncate text-xs text-muted">
+              {shortObject(firstEvidence.object)} {firstEvidence.detail}
+            </p>
+          )}
+        </div>
+        <div className="flex items-center gap-3">
+          {finding.stale && <StaleMark />}
+          <Elapsed since={finding.since} managementCluster={finding.managementCluster} />
+          <Icon name={isOpen ? "up" : "down"} />
+        </div>
+      </div>
+      {isOpen && (
+        <div className="border-t border-line bg-page p-4">
+          <FindingBody finding={finding} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+/** The one cluster that the finding holds up, else how many, else the object at fault. */
+function Subject({ finding }: { finding: FindingRow }) {
+  const { managementCluster, clusterCount, object } = finding;
+  const only = clusterCount === 1 ? clustersOf(finding)[0] : undefined;
+  return (
+    <div className="flex flex-col items-start font-semibold">
+      {only ? (
+        <Link href={clusterPath(only)} className="z-1 -my-0.5 flex max-w-full py-0.5 hover:underline">
+          <Name>{only.name}</Name>
+        </Link>
+      ) : (
+        <Name>{clusterCount > 0 ? count(clusterCount, "cluster") : splitObject(object).name}</Name>
+      )}
+      <Name className="text-xs font-normal text-muted">
+        {only ? `${managementCluster} / ${only.namespace}` : managementCluster}
+      </Name>
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { FindingRow } from "@/lib/api/views";
+import { FindingLine } from "./finding-line";
+import { MOST_ROWS, ROWS_AT_FIRST, triageUrl } from "./triage-url";
+
+export function FindingList({ findings, total }: { findings: FindingRow[]; total: number }) {
+  const { state, linkTo } = useUrlState(triageUrl);
+  return (
+    <>
+      <ul className="panel divide-y divide-line overflow-hidden">
+        {findings.map((finding) => {
+          const isOpen = finding.id === state.finding;
+          return (
+            <FindingLine
+              key={finding.id}
+              finding={finding}
+              isOpen={isOpen}
+              toggle={linkTo({ finding: isOpen ? null : finding.id })}
+            />
+          );
+        })}
+      </ul>
+      {findings.length < total && (
+        <p className="text-xs text-muted">
+          These are the first {findings.length} of {total}.{" "}
+          {findings.length < MOST_ROWS ? (
+            <a {...linkTo({ limit: Math.max(findings.length * 2, ROWS_AT_FIRST) })} className="text-link">
+              Show more
+            </a>
+          ) : (
+            "/api/v1/findings lists them all."
+          )}
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import type { FleetView, ManagementClusterView, StateCounts, TriageView } from "@/lib/api/views";
+import { headline } from "./headline";
+
+interface Situation {
+  findings?: number;
+  heldUp?: number;
+  states?: Partial<StateCounts>;
+  source?: Partial<ManagementClusterView>;
+  isCurrent?: boolean;
+}
+
+function headlineFor({ findings = 0, heldUp = 0, states, source, isCurrent = true }: Situation) {
+  const triage: TriageView = {
+    states: { stuck: 0, unknown: 0, paused: 0, progressing: 0, healthy: 10, ...states },
+    findings: [],
+    findingCount: findings,
+    clustersHeldUp: heldUp,
+    advisories: [],
+    advisoryCount: 0,
+  };
+  const fleet: FleetView = {
+    findings,
+    managementClusters: [
+      { name: "eu-west", mode: "live", sight: "connected", notChecked: [], clusters: 10, ...source },
+    ],
+  };
+  return headline(triage, fleet, isCurrent);
+}
+
+test.each<[string, Situation]>([
+  ["Nothing needs attention", {}],
+  ["Nothing in this dump needs attention", { source: { mode: "dump" } }],
+  ["5 causes hold up 42 clusters", { findings: 5, heldUp: 42 }],
+  ["1 cause holds up 1 cluster", { findings: 1, heldUp: 1 }],
+  ["1 finding needs attention", { findings: 1 }],
+  ["2 clusters are stuck", { states: { stuck: 2 } }],
+  ["Still reading eu-west", { source: { sight: "connecting" } }],
+  ["Cannot see all of eu-west", { source: { sight: "partial" } }],
+  ["Cannot see all of eu-west", { source: { sight: "lost" } }],
+  ["The state of 1 cluster is unknown", { states: { unknown: 1 } }],
+  ["No clusters found", { states: { healthy: 0 } }],
+  ["The fleet’s present state is unknown", { isCurrent: false }],
+  ["Last known: 2 causes hold up 3 clusters", { findings: 2, heldUp: 3, isCurrent: false }],
+])("%s: %j", (expected, situation) => {
+  expect(headlineFor(situation)).toBe(expected);
+});

@@ -1,0 +1,40 @@
+import { isInFullSight, SIGHT_PHRASES } from "@/components/fleet/sight";
+import type { FleetView, StateCounts, TriageView } from "@/lib/api/views";
+import { count, listNames } from "@/lib/api/words";
+
+export const totalOf = (states: StateCounts): number => Object.values(states).reduce((sum, amount) => sum + amount, 0);
+
+/** The one sentence that a tired reader may stop at. It says all clear only when every other answer is ruled out. */
+export function headline(triage: TriageView, fleet: FleetView, isCurrent: boolean): string {
+  const trouble = knownTrouble(triage);
+  if (trouble) return isCurrent ? trouble : `Last known: ${trouble}`;
+  if (!isCurrent) return "The fleet’s present state is unknown";
+
+  const unseen = fleet.managementClusters.filter((managementCluster) => !isInFullSight(managementCluster));
+  if (unseen.length > 0) {
+    const names = listNames(unseen.map(({ name }) => name));
+    return unseen.every(({ sight }) => sight === "connecting")
+      ? `Still reading ${names}`
+      : `Cannot see all of ${names}`;
+  }
+  if (triage.states.unknown > 0) return `The state of ${count(triage.states.unknown, "cluster")} is unknown`;
+  if (totalOf(triage.states) === 0) return "No clusters found";
+  const isPast = fleet.managementClusters.every(({ mode }) => mode === "dump");
+  return isPast ? "Nothing in this dump needs attention" : "Nothing needs attention";
+}
+
+function knownTrouble({ findingCount, clustersHeldUp, states }: TriageView): string | undefined {
+  const one = findingCount === 1;
+  if (findingCount === 0)
+    return states.stuck > 0 ? `${count(states.stuck, "cluster is", "clusters are")} stuck` : undefined;
+  if (clustersHeldUp === 0) return `${count(findingCount, "finding")} ${one ? "needs" : "need"} attention`;
+  return `${count(findingCount, "cause")} ${one ? "holds" : "hold"} up ${count(clustersHeldUp, "cluster")}`;
+}
+
+/** "ap-south cannot be read", for the line below the headline. */
+export const blindSpots = ({ managementClusters }: FleetView): string =>
+  listNames(
+    managementClusters
+      .filter((managementCluster) => !isInFullSight(managementCluster))
+      .map(({ name, sight }) => `${name} ${SIGHT_PHRASES[sight]}`),
+  );

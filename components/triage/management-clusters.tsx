@@ -1,0 +1,67 @@
+import { clustersPath } from "@/components/clusters/clusters-url";
+import { Elapsed } from "@/components/fleet/elapsed";
+import { useFleet } from "@/components/fleet/fleet-context";
+import { isInFullSight } from "@/components/fleet/sight";
+import { Link } from "@/components/ui/link";
+import { Name } from "@/components/ui/name";
+import { Status, type StatusTone } from "@/components/ui/status";
+import type { ManagementClusterView } from "@/lib/api/views";
+import { count } from "@/lib/api/words";
+
+const SIGHTS: Record<ManagementClusterView["sight"], { tone: StatusTone; word: string }> = {
+  connected: { tone: "fine", word: "Connected" },
+  connecting: { tone: "unknown", word: "Connecting" },
+  partial: { tone: "warning", word: "Partly readable" },
+  lost: { tone: "critical", word: "Unreadable" },
+};
+
+export function ManagementClusters() {
+  return (
+    <ul aria-label="Management clusters" className="grid grid-cols-[repeat(auto-fit,minmax(16rem,1fr))] gap-2.5">
+      {useFleet().managementClusters.map((managementCluster) => (
+        <Tile key={managementCluster.name} managementCluster={managementCluster} />
+      ))}
+    </ul>
+  );
+}
+
+function Tile({ managementCluster }: { managementCluster: ManagementClusterView }) {
+  const { name, mode, sight, problem, lastReadAt, capiVersion, clusters, notChecked } = managementCluster;
+  const inSight = isInFullSight(managementCluster);
+  const { tone, word } = mode === "dump" && inSight ? { tone: "info" as const, word: "Dump" } : SIGHTS[sight];
+  return (
+    <li className={`panel px-3.5 py-2.5 text-xs wrap-anywhere text-muted ${inSight ? "" : "hatched"}`}>
+      <div className="flex items-baseline gap-1.5">
+        <Link
+          href={clustersPath({ managementCluster: name })}
+          className="flex min-w-0 text-sm font-semibold text-ink hover:underline"
+        >
+          <Name>{name}</Name>
+        </Link>
+        <span className="shrink-0">
+          {sight === "lost" && lastReadAt ? (
+            <>
+              last read <Elapsed since={lastReadAt} managementCluster={name} /> ago
+            </>
+          ) : (
+            capiVersion && `CAPI ${capiVersion}`
+          )}
+        </span>
+      </div>
+      <div className="flex items-center gap-1.5">
+        {/* Zero is a count only if everything could be read. */}
+        {(inSight || clusters > 0) && <span>{count(clusters, "cluster")} ·</span>}
+        <Status tone={tone}>{word}</Status>
+      </div>
+      {problem && <p className="text-ink">{problem}</p>}
+      {notChecked.length > 0 && (
+        <details>
+          <summary className="py-0.5 hover:text-ink">{count(notChecked.length, "check")} not run</summary>
+          {notChecked.map((sentence) => (
+            <p key={sentence}>{sentence}</p>
+          ))}
+        </details>
+      )}
+    </li>
+  );
+}

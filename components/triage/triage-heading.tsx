@@ -1,0 +1,31 @@
+import { Fragment } from "react";
+import { clustersPath } from "@/components/clusters/clusters-url";
+import { useFleet } from "@/components/fleet/fleet-context";
+import { useIsCurrent } from "@/components/live/live-provider";
+import { Link } from "@/components/ui/link";
+import { PageHeading } from "@/components/ui/page-heading";
+import type { TriageView } from "@/lib/api/views";
+import { CLUSTER_STATES } from "@/lib/api/vocabulary";
+import { blindSpots, headline } from "./headline";
+
+export function TriageHeading({ triage }: { triage: TriageView }) {
+  const fleet = useFleet();
+  const isCurrent = useIsCurrent();
+  const states = CLUSTER_STATES.filter((state) => triage.states[state] > 0);
+  const unseen = blindSpots(fleet);
+  return (
+    <PageHeading title={headline(triage, fleet, isCurrent)}>
+      {!isCurrent && states.length > 0 && "Last known: "}
+      {states.map((state, index) => (
+        <Fragment key={state}>
+          {index > 0 && " · "}
+          <Link href={clustersPath({ state })} className="text-link">
+            {triage.states[state]} {state}
+          </Link>
+        </Fragment>
+      ))}
+      {unseen && states.length > 0 && " · "}
+      {unseen && <strong className="font-medium text-ink">{unseen}</strong>}
+    </PageHeading>
+  );
+}

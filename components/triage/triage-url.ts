@@ -1,0 +1,15 @@
+import { parseAsBoolean, parseAsInteger, parseAsString } from "nuqs/server";
+import type { ViewRequest } from "@/lib/api/views";
+
+export const ROWS_AT_FIRST = 30;
+export const MOST_ROWS = 1000;
+
+export const triageUrl = {
+  /** The id of the finding that is unfolded. */
+  finding: parseAsString,
+  advisories: parseAsBoolean.withDefault(false),
+  limit: parseAsInteger.withDefault(ROWS_AT_FIRST),
+};
+
+export const triageRequest = (limit = ROWS_AT_FIRST) =>
+  ({ view: "triage", limit: Math.min(Math.max(limit, 1), MOST_ROWS) }) satisfies ViewRequest;
