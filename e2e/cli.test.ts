@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
+import manifest from "@/package.json";
+import { runCli } from "./harness/cli";
+
+const NOW = ["--now", "2026-06-01T12:00:00Z"];
+const checkDump = (draft, ...flags) =>
+  runCli(["check", "--snapshot", "west=-", ...NOW, ...flags], {
+    input: JSON.stringify({ apiVersion: "v1", kind: "List", items: draft.objects }),
+  });
+
+test("a healthy dump exits 0, and the output names the clock", async () => {
+  expect(await checkDump(buildCluster())).toEqual({
+    status: 0,
+    stderr: "",
+    stdout:
+      "west: a dump, judged at 2026-06-01T12:00:00Z (--now), 1 cluster\n\n0 findings, 0 advisories. Clusters: 1 healthy.\n",
+  });
+});
+
+test("a finding exits 1, as JSON and as text that cannot steer the terminal", async () => {
+  const draft = buildCluster({ release: "v1.10" });
+  leaveStaleFailure(draft, "\u001b[2Jwiped");
+  const json = await checkDump(draft, "--output", "json");
+  expect(json.status).toBe(1);
+  expect(JSON.parse(json.stdout).findings).toMatchObject([
+    { rule: "stale-failure", managementCluster: "west", object: "Cluster/retail/edge-1" },
+  ]);
+  const text = await checkDump(draft);
+  expect(text.stdout).toContain("WARNING The Cluster is marked Failed by an error that has since cleared");
+  expect(text.stdout).not.toContain("\u001b");
+});
+
+test("an advisory alone exits 0", async () => {
+  const draft = buildCluster({ release: "v1.13" });
+  leaveStaleFailure(draft);
+  expect(await checkDump(draft)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("0 findings, 1 advisory"),
+  });
+});
+
+test.each([
+  [["check"], /kubeconfig/],
+  [["serve"], /kubeconfig/],
+  [["check", "--snapshot", "absent.yaml"], /absent.yaml: no such file/],
+  [["check", "--demo", ...NOW], /--now is only for dumps/],
+  [["check", "--snapshot", "-", "--now", "2026-06-01 12:00"], /with its zone/],
+  [["check", "--demo", "--output", "xml"], /text, json/],
+  [["serve", "--demo", "--host", "0.0.0.0"], /loopback only/],
+  [["chekc"], /Did you mean check/],
+])("%j exits 2 and says why", async (args, message) => {
+  expect(await runCli(args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
+});
+
+test("--version and --help", async () => {
+  expect(await runCli(["--version"])).toMatchObject({ status: 0, stdout: `${manifest.version}\n` });
+  expect(await runCli(["check", "--help"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("--snapshot <[name=]path>"),
+  });
+});
