@@ -10,3 +10,24 @@ export type ClusterState = (typeof CLUSTER_STATES)[number];
 
 export const CLUSTER_SORTS = ["state", "name", "managementCluster", "version", "machines", "since"] as const;
 export type ClusterSort = (typeof CLUSTER_SORTS)[number];
+
+/** Each remedy's id, and what its button says. */
+export const REMEDY_LABELS = {
+  "clear-failure": "Clear failure",
+  "retry-control-plane-removal": "Retry removal",
+  "reconcile-now": "Reconcile now",
+  pause: "Pause",
+  resume: "Resume",
+  "skip-drain": "Skip drain",
+  "skip-volume-wait": "Skip volume wait",
+  "replace-machine": "Replace Machine",
+  "roll-out": "Roll out",
+} as const;
+export type RemedyId = keyof typeof REMEDY_LABELS;
+
+/** `partial`: an earlier step was written and a later one was not. `unknown`: Refloat cannot tell whether it was. */
+export const ACTION_RESULTS = ["written", "refused", "failed", "partial", "running", "unknown"] as const;
+export type ActionResult = (typeof ACTION_RESULTS)[number];
+
+export const ACTION_OUTCOMES = ["watching", "resolved", "still-stuck", "came-back", "unknown"] as const;
+export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];

@@ -1,3 +1,4 @@
+import { providerOf } from "./providers";
 import { kindKey, type GroupKind } from "@/lib/kube/identity";
 import type { Cluster } from "./cluster";
 import { MachineGroup, MachinePool } from "./machine-group";
@@ -13,8 +14,10 @@ function distinct(kinds: GroupKind[]): GroupKind[] {
 const linksOf = (cluster: Cluster) => cluster.resources.flatMap(({ links }) => links);
 
 /** The kinds that a cluster is made of. */
-export const kindsOf = (cluster: Cluster): GroupKind[] =>
-  distinct([...CORE_KINDS, ...cluster.resources, ...linksOf(cluster).map(({ ref }) => ref)]);
+export function kindsOf(cluster: Cluster): GroupKind[] {
+  const named = distinct([...CORE_KINDS, ...cluster.resources, ...linksOf(cluster).map(({ ref }) => ref)]);
+  return distinct([...named, ...named.flatMap(({ kind }) => providerOf(kind)?.createsBelow?.[kind] ?? [])]);
+}
 
 /** Kinds that the cluster is known to have objects of, and that the source does not list at all. */
 export function unlistedKindsOf(cluster: Cluster): GroupKind[] {

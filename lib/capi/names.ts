@@ -21,12 +21,15 @@ export const LABEL = {
   clusterName: "cluster.x-k8s.io/cluster-name",
   controlPlane: "cluster.x-k8s.io/control-plane",
   provider: "cluster.x-k8s.io/provider",
+  topologyOwned: "topology.cluster.x-k8s.io/owned",
   clusterctl: "clusterctl.cluster.x-k8s.io",
 } as const;
 
 export const ANNOTATION = {
   paused: "cluster.x-k8s.io/paused",
   deleteMachine: "cluster.x-k8s.io/delete-machine",
+  managedBy: "cluster.x-k8s.io/managed-by",
+  skipRemediation: "cluster.x-k8s.io/skip-remediation",
   clonedFromName: "cluster.x-k8s.io/cloned-from-name",
   skipDrain: "machine.cluster.x-k8s.io/exclude-node-draining",
   skipVolumeWait: "machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach",

@@ -82,7 +82,7 @@ export const FIELDS_BY_KIND: Record<string, string[]> = {
     ...under("regarding", EVENT_SUBJECT),
     ...["note", "deprecatedCount", "deprecatedFirstTimestamp", "deprecatedLastTimestamp"],
   ],
-  "/Pod": under("spec", CONTAINERS),
+  "/Pod": under("spec", ["nodeName", ...CONTAINERS]),
   "/Service": ["spec.type", "spec.selector.*"],
   "apps/Deployment": under("spec", [
     "replicas",

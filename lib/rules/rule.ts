@@ -1,20 +1,9 @@
-import type { Severity } from "@/lib/api/vocabulary";
+import type { RemedyId, Severity } from "@/lib/api/vocabulary";
 import type { Cluster } from "@/lib/capi/cluster";
 import type { Reader } from "@/lib/capi/reader";
 import type { Resource } from "@/lib/capi/resource";
 import { describeCondition, type Condition } from "@/lib/kube/conditions";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
-
-export type RemedyId =
-  | "clear-failure"
-  | "retry-control-plane-removal"
-  | "reconcile-now"
-  | "pause"
-  | "resume"
-  | "skip-drain"
-  | "skip-volume-wait"
-  | "replace-machine"
-  | "roll-out";
 
 export interface Citation {
   object: ObjectRef;

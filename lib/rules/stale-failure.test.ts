@@ -29,7 +29,7 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(causesIn(draft)).toEqual(["stale-failure Cluster/edge-1"]);
   });
 
-  test("a provider that never clears its own failure is cleared before the copy", () => {
+  test("a provider that never clears its own failure makes the copy matter in every release", () => {
     const draft = buildCluster({ release });
     const { machine, infrastructure } = draft.worker();
     fail(draft, infrastructure, "instance state is ERROR");
@@ -37,7 +37,7 @@ describe.each(RELEASES)("on %s", (release) => {
     const [finding, ...others] = findingsIn(draft);
     expect(others).toEqual([]);
     expect(finding).toMatchObject({ rule: "stale-failure", severity: "warning" });
-    expect(finding.remedies.map(({ object }) => object.split("/")[0])).toEqual(["OpenStackMachine", "Machine"]);
+    expect(finding.remedies.map(({ object }) => object.split("/")[0])).toEqual(["Machine", "OpenStackMachine"]);
   });
 
   test.each(

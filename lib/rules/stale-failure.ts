@@ -33,9 +33,9 @@ function describe(cluster: Cluster, verdict: FailureVerdict): Detection {
     advice: harmless
       ? "Only clients of the v1beta1 API still see it. Clearing it is harmless."
       : frozenSources.length > 0
-        ? "The provider has stopped reconciling this server. Clear the provider's failure first, wait until it reports ready, then clear the copy."
+        ? "The provider has stopped reconciling this server. Clearing removes the provider's failure first, then the copy, and the provider goes on."
         : "Cluster API copies a provider's failure and never removes it. Clear the failure, and the phase corrects itself.",
-    remedies: [...frozenSources, holder].map((object) => offer("clear-failure", object)),
+    remedies: [holder, ...frozenSources].map((object) => offer("clear-failure", object)),
   };
 }
 

@@ -6,6 +6,7 @@ const GROUP = "infrastructure.cluster.x-k8s.io";
 export const openstack: Provider = {
   name: "OpenStack",
   kinds: /^OpenStack/,
+  createsBelow: { OpenStackMachine: { group: GROUP, kind: "OpenStackServer" } },
   neverClearsFailureOf: ["OpenStackMachine"],
   readReference(path, value, namespace) {
     const name = textAt(value, "name");

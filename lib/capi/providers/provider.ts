@@ -1,4 +1,4 @@
-import type { ObjectRef } from "@/lib/kube/identity";
+import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 
 /** How a control plane provider keeps its members healthy and takes one out. */
 export interface Membership {
@@ -24,6 +24,8 @@ export interface Provider {
   /** Resolves a reference that does not spell out its kind. */
   readReference?: (path: string, value: unknown, namespace: string) => ObjectRef | undefined;
   membership?: Membership;
+  /** By kind: the kind that it creates below itself, though no reference names it. */
+  createsBelow?: Record<string, GroupKind>;
   /** Kinds whose failure fields stay until someone clears them, and stop all reconciling until then. */
   neverClearsFailureOf?: readonly string[];
 }

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { pageQuery, pageResult } from "./paging";
+import { guard, step } from "./plans";
+import { ACTION_OUTCOMES, ACTION_RESULTS } from "./vocabulary";
+
+export const actionRequest = z.strictObject({
+  planId: z.string().max(200),
+  reason: z.string().max(2000).default(""),
+  confirm: z.string().max(1000).optional().describe("The object's name. Needed for a destructive plan"),
+  acknowledged: z
+    .array(z.string().max(100))
+    .max(20)
+    .default([])
+    .describe("The id of each of the plan's acknowledgements"),
+});
+
+/** One record of the audit log. */
+export const action = z.object({
+  id: z.string(),
+  at: z.iso.datetime(),
+  actor: z.string(),
+  reason: z.string(),
+  remedy: z.string().describe("This and the next two are empty if the plan id was unknown"),
+  managementCluster: z.string(),
+  object: z.string(),
+  cluster: z.string().optional().describe("namespace/name"),
+  inMemory: z.boolean().describe("It changed only the copy of a dump or of the demo"),
+  guards: z.array(guard),
+  acknowledged: z.array(z.string()),
+  steps: z.array(step.extend({ written: z.boolean().optional().describe("Absent: not known") })),
+  result: z.enum(ACTION_RESULTS),
+  detail: z.string().describe("The result in one sentence"),
+  outcome: z.enum(ACTION_OUTCOMES).optional().describe("What became of the finding afterwards"),
+  outcomeAt: z.iso.datetime().optional(),
+});
+
+export const actionFilter = z.object({
+  managementCluster: z.string().optional(),
+  cluster: z.string().optional().describe("namespace/name"),
+  remedy: z.string().optional(),
+  actor: z.string().optional(),
+  result: z.enum(ACTION_RESULTS).optional(),
+  search: z.string().max(200).optional().describe("Text in the object, the actor or the reason"),
+});
+
+export const actionsQuery = pageQuery.extend(actionFilter.shape);
+export const actionsResult = pageResult.extend({ actions: z.array(action) });
+
+export type ActionRequest = z.infer<typeof actionRequest>;
+export type Action = z.infer<typeof action>;
+export type ActionFilter = z.infer<typeof actionFilter>;
+export type ActionsQuery = z.infer<typeof actionsQuery>;
+export type ActionsResult = z.infer<typeof actionsResult>;

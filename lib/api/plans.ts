@@ -1,0 +1,47 @@
+import { z } from "zod";
+
+export const planRequest = z.strictObject({
+  managementCluster: z.string().min(1).max(1000),
+  remedy: z.string().min(1).max(100),
+  object: z.string().min(1).max(1000).describe("Kind/namespace/name, or Kind//name"),
+});
+
+export const guard = z.object({ id: z.string(), passed: z.boolean(), detail: z.string() });
+
+const fields = z.record(z.string(), z.unknown());
+
+export const step = z.object({
+  description: z.string(),
+  kubectl: z.string().describe("The same write, for a POSIX shell"),
+  object: z.string(),
+  uid: z.string().optional().describe("The write is refused unless the object still has this UID"),
+  request: z.object({ method: z.enum(["PATCH", "DELETE"]), path: z.string(), contentType: z.string(), body: fields }),
+  before: fields.describe("By dotted path, the fields that the step changes. Null: not set"),
+  after: fields.nullable().describe("The same fields afterwards. Null if the step deletes the object"),
+});
+
+export const plan = planRequest.extend({
+  id: z.string().optional().describe("From the server only: single-use, expiring, bound to the caller"),
+  expiresAt: z.iso.datetime().optional(),
+  title: z.string(),
+  cost: z.string().describe("What it does and what it costs, in plain words"),
+  verb: z.string().describe("What the confirming button says"),
+  destructive: z.boolean().describe("If so, an action must repeat the object's name in confirm"),
+  allowed: z.boolean().describe("Every guard passed"),
+  guards: z.array(guard),
+  warnings: z.array(z.string()),
+  steps: z.array(step),
+  acknowledgements: z
+    .array(z.object({ id: z.string(), text: z.string() }))
+    .describe("What Refloat cannot see, and the operator must vouch for"),
+  dryRun: z.enum(["passed", "failed", "not-run"]),
+  writes: z
+    .enum(["live", "memory", "off", "not-permitted"])
+    .optional()
+    .describe("From the server only: where an action would write, or why this caller cannot run one"),
+});
+
+export type PlanRequest = z.infer<typeof planRequest>;
+export type Guard = z.infer<typeof guard>;
+export type Step = z.infer<typeof step>;
+export type Plan = z.infer<typeof plan>;

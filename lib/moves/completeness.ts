@@ -1,0 +1,68 @@
+// A cluster gutted by a failed move looks merely paused. These are the signs that one side shows by itself.
+import { count } from "@/lib/api/words";
+import type { Cluster } from "@/lib/capi/cluster";
+import { MachineDeployment, MachineGroup, MachinePool } from "@/lib/capi/machine-group";
+import { ANNOTATION } from "@/lib/capi/names";
+import { numberAt, textAt } from "@/lib/kube/fields";
+import { keyOf, type ObjectRef } from "@/lib/kube/identity";
+import { SECRET } from "@/lib/kube/kinds";
+import { hasAnnotation, type KubeObject } from "@/lib/kube/object";
+
+/** clusterctl cuts a Secret's name at its last hyphen, so `apiserver-etcd-client` never matches. */
+export const SECRET_PURPOSES = ["kubeconfig", "ca", "etcd", "sa", "proxy"];
+
+const secretRef = ({ namespace }: Cluster, name: string): ObjectRef => ({ ...SECRET, namespace, name });
+
+/** The Cluster, all that it owns at any depth, and the Secrets that belong to it by name. */
+export function objectsOfCluster(cluster: Cluster): KubeObject[] {
+  const { reader, name } = cluster;
+  const named = SECRET_PURPOSES.flatMap((purpose) => reader.get(secretRef(cluster, `${name}-${purpose}`)) ?? []);
+  const found = new Map(
+    [...cluster.resources.map(({ object }) => object), ...named].map((object) => [keyOf(object), object]),
+  );
+  for (const owner of found.values()) for (const object of reader.ownedBy(owner)) found.set(keyOf(object), object);
+  return [...found.values()];
+}
+
+export const markedForDeletion = (cluster: Cluster): KubeObject[] =>
+  objectsOfCluster(cluster).filter((object) => hasAnnotation(object, ANNOTATION.deleteForMove));
+
+function shortfallOf(group: MachineGroup, cluster: Cluster): string[] {
+  if (group instanceof MachinePool) return [];
+  const { kind, name, replicas, desired = 0, machines } = group;
+  if (machines.length < replicas)
+    return [`${kind} ${name} counted ${count(replicas, "Machine")} and has ${machines.length}`];
+  // A copy has no status. If it has an address all the same, it has run before, and its Machines should be here.
+  const isCopy = numberAt(group.object, "status.replicas") === undefined && cluster.endpoint !== undefined;
+  const isTop = group instanceof MachineDeployment || group === cluster.controlPlane?.target;
+  return isCopy && isTop && desired > 0 && machines.length === 0
+    ? [`${kind} ${name} wants ${count(desired, "Machine")} and has none`]
+    : [];
+}
+
+/** Each part that should be here and is not, Secrets aside. */
+export function missingParts(cluster: Cluster): string[] {
+  // A deleting object rightly loses its children, unless it is a move that deletes it.
+  const isLeaving = cluster.isDeleting;
+  return cluster.resources.flatMap((resource) => [
+    ...resource.links
+      .filter(({ state }) => state === "missing" && !isLeaving && !resource.isDeleting)
+      .map(({ ref }) => `${ref.kind} ${ref.name} is missing`),
+    ...(resource instanceof MachineGroup && !isLeaving ? shortfallOf(resource, cluster) : []),
+  ]);
+}
+
+/** Gives nothing where Secrets are not in view. */
+export function missingSecrets(cluster: Cluster): string[] | undefined {
+  if (cluster.reader.visibility(SECRET, cluster.namespace) !== "listed") return undefined;
+  const running = cluster.machines.filter(({ providerId, isDeleting }) => providerId && !isDeleting);
+  const hasOwnAuthority =
+    cluster.controlPlane?.target?.membership && running.some(({ isControlPlane }) => isControlPlane);
+  const names = [
+    ...(hasOwnAuthority ? [`${cluster.name}-ca`] : []),
+    ...running.flatMap(({ object }) => textAt(object, "spec.bootstrap.dataSecretName") ?? []),
+  ];
+  return names
+    .filter((name) => !cluster.reader.get(secretRef(cluster, name)))
+    .map((name) => `Secret ${name} is missing`);
+}

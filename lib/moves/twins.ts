@@ -1,0 +1,55 @@
+// Namespace and name only nominate: sites built from one template share both, and private endpoints too.
+import type { Cluster } from "@/lib/capi/cluster";
+import { CLUSTER } from "@/lib/capi/names";
+import { readCluster } from "@/lib/capi/read-cluster";
+import { textsAt } from "@/lib/kube/fields";
+
+/** `possible`: nothing tells them apart, and nothing proves that they are one. A guard treats that as a twin. */
+export type Kinship = "twin" | "possible" | "unrelated";
+
+/** Docker's provider IDs, and some others, only repeat the Machine's name, so they prove nothing. */
+function serverIdsOf(cluster: Cluster): string[] {
+  const own = cluster.machines.flatMap(({ providerId, name }) =>
+    providerId && !providerId.includes(name) ? [providerId] : [],
+  );
+  const pooled = cluster.workerGroups.flatMap(({ object }) => textsAt(object, "spec.providerIDList"));
+  return [...own, ...pooled.filter((id) => !id.startsWith("docker:"))];
+}
+
+export function sharedServers(a: Cluster, b: Cluster): string[] {
+  const others = new Set(serverIdsOf(b));
+  return serverIdsOf(a).filter((id) => others.has(id));
+}
+
+export function kinshipOf(a: Cluster, b: Cluster): Kinship {
+  if (sharedServers(a, b).length > 0) return "twin";
+  const [ours, theirs] = [a, b].map(({ machines }) => machines.flatMap(({ providerId }) => providerId ?? []));
+  const haveOtherMachines = ours?.length && theirs?.length && !ours.some((id) => theirs.includes(id));
+  if (haveOtherMachines || (serverIdsOf(a).length > 0 && serverIdsOf(b).length > 0)) return "unrelated";
+  if (a.endpoint === undefined || b.endpoint === undefined) return "possible";
+  if (a.endpoint !== b.endpoint) return "unrelated";
+  return a.isPausedWhole && b.isPausedWhole ? "twin" : "possible";
+}
+
+export interface Namesakes {
+  /** Copies in other management clusters that are, or may be, the same cluster. */
+  twins: Cluster[];
+  unrelated: Cluster[];
+  /** Management clusters that might hold a copy, and cannot be read. */
+  unreadable: string[];
+}
+
+export function namesakesOf(cluster: Cluster): Namesakes {
+  const { namespace, name } = cluster;
+  const others = cluster.reader.others().filter(({ sight }) => sight.problem?.cause !== "no-cluster-api");
+  const isBlind = (reader: Cluster["reader"]) =>
+    reader.visibility(CLUSTER, namespace) === "unreadable" || reader.sight.namespaces?.includes(namespace) === false;
+  const copies = others
+    .filter((reader) => !isBlind(reader))
+    .flatMap((reader) => readCluster(reader, namespace, name) ?? []);
+  return {
+    twins: copies.filter((copy) => kinshipOf(cluster, copy) !== "unrelated"),
+    unrelated: copies.filter((copy) => kinshipOf(cluster, copy) === "unrelated"),
+    unreadable: others.filter(isBlind).map(({ managementCluster }) => managementCluster),
+  };
+}

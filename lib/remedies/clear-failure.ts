@@ -1,0 +1,74 @@
+import { hasRecovered, judgeFailure, type FailureVerdict } from "@/lib/capi/failure-source";
+import { Machine } from "@/lib/capi/machine";
+import type { Resource } from "@/lib/capi/resource";
+import { isFalse } from "@/lib/kube/conditions";
+import { inView, notDeleting } from "./guards";
+import { defineRemedy, guard, nameOf, type Change } from "./remedy";
+
+function clearing(resource: Resource): Change[] {
+  if (!resource.failure) return [];
+  const cleared = { failureReason: null, failureMessage: null };
+  const status = resource.failure.path === "status" ? cleared : { deprecated: { v1beta1: cleared } };
+  return [
+    {
+      description: `Clear failureReason and failureMessage of ${nameOf(resource)}`,
+      on: resource,
+      patch: { status },
+      subresource: "status",
+    },
+  ];
+}
+
+function whyNotStale({ holder, sources, state }: FailureVerdict): string | undefined {
+  if (state === "stale") return undefined;
+  if (sources.length === 0)
+    return `Nothing shows that ${nameOf(holder)} has recovered, and its provider would mark it failed again`;
+  const failing = [...sources, ...holder.links].find(({ target }) => target?.failure && !hasRecovered(target));
+  if (failing) return `${nameOf(failing.ref)} still fails, so the failure would be copied back`;
+  const doubtful =
+    [...sources, ...holder.links].find(({ target }) => !target) ??
+    sources.find(({ target }) => target && !hasRecovered(target));
+  if (!doubtful) return "The Machine's Node is not healthy, so the failure may be true";
+  return `${nameOf(doubtful.ref)} ${{ missing: "no longer exists", unknown: "cannot be read", found: "is not ready" }[doubtful.state]}`;
+}
+
+export const clearFailure = defineRemedy({
+  id: "clear-failure",
+  title: "Clear a stale failure",
+  verb: "Clear failure",
+  destructive: false,
+  propose(situation) {
+    const { target, cluster } = situation;
+    const verdict = cluster && judgeFailure(cluster, target);
+    const machine = target.lineage.find((resource) => resource instanceof Machine);
+    // The source goes first, or core would copy the failure straight back.
+    const frozenSources = target.links.flatMap((link) =>
+      link.target?.failure && hasRecovered(link.target) ? [link.target] : [],
+    );
+    return {
+      cost: `Removes the failure from the status of ${[...frozenSources, target].map(nameOf).join(", then of ")}. The message is kept only in the audit log. No server is touched.`,
+      guards: [
+        inView(situation),
+        guard(
+          "has-failure",
+          `${nameOf(target)} carries a failure`,
+          !target.failure && `${nameOf(target)} carries no failure`,
+        ),
+        guard(
+          "recovered",
+          "What failed is ready again, and would not bring the failure back",
+          verdict ? whyNotStale(verdict) : "There is no failure to trace",
+        ),
+        notDeleting(situation),
+        guard(
+          "not-remediating",
+          "No remediation has begun",
+          machine?.conditionsOf("OwnerRemediated").some(isFalse) &&
+            "A health check has already marked the Machine for replacement",
+        ),
+      ],
+      changes: [...frozenSources, target].flatMap(clearing),
+      warnings: cluster?.isPaused ? ["The cluster is paused, so its phase stays as it is until it is resumed."] : [],
+    };
+  },
+});

@@ -1,0 +1,74 @@
+// Guards that several remedies share. One that cannot be evaluated fails.
+import type { Guard } from "@/lib/api/plans";
+import { connectionOf } from "@/lib/capi/connection";
+import { referencesOf } from "@/lib/capi/references";
+import type { Resource } from "@/lib/capi/resource";
+import { describeCondition } from "@/lib/kube/conditions";
+import { namesakesOf } from "@/lib/moves/twins";
+import { guard, nameOf, type Situation } from "./remedy";
+
+export const NO_CLUSTER = "It belongs to no cluster in view";
+
+export function inView({ cluster, diagnosis }: Situation): Guard {
+  const summary = cluster && diagnosis.cluster(cluster)?.summary;
+  const objection = summary
+    ? summary.state === "unknown" && `The cluster's state is unknown. ${summary.reason}`
+    : NO_CLUSTER;
+  return guard("in-view", "All that the cluster is made of could be read", objection);
+}
+
+/** `others` are further objects whose controllers must act for the remedy to work. */
+export function notPaused({ cluster, target }: Situation, ...others: (Resource | undefined)[]): Guard {
+  const paused = [...new Set([cluster, target, ...others])].filter((resource) => resource?.isPaused);
+  return guard(
+    "not-paused",
+    "The cluster is not paused",
+    ...paused.map((resource) => resource && `${nameOf(resource)} is paused`),
+  );
+}
+
+export function notDeleting({ target }: Situation): Guard {
+  const deleting = target.lineage.filter(({ isDeleting }) => isDeleting);
+  return guard(
+    "not-deleting",
+    `The ${target.kind} is not being deleted`,
+    ...deleting.map((resource) => `${nameOf(resource)} is being deleted`),
+  );
+}
+
+export function connected({ cluster }: Situation): Guard {
+  const { state, probe } = cluster ? connectionOf(cluster) : { state: "unproven", probe: undefined };
+  const objection = probe
+    ? describeCondition(probe)
+    : "No Node is counted as ready, so nothing shows that the controllers reach the cluster";
+  return guard("connected", "The controllers reach the cluster's API server", state !== "up" && objection);
+}
+
+export function noActiveTwin({ cluster }: Situation): Guard {
+  const active = cluster ? namesakesOf(cluster).twins.filter(({ isPausedWhole }) => !isPausedWhole) : [];
+  return guard(
+    "no-active-twin",
+    "No management cluster in view runs a copy of this cluster",
+    ...active.map(({ managementCluster }) => `${managementCluster} has a copy of this cluster that is not paused`),
+  );
+}
+
+/** A new Machine is cloned from the group's templates, and needs whatever those refer to. */
+export function canMakeMachines({ reader }: Situation, group: Resource | undefined): Guard {
+  const needs = group ? referencesOf(group.object).map(({ target }) => reader.resolve(target)) : [];
+  const further = needs
+    .flatMap((ref) => reader.get(ref) ?? [])
+    .flatMap(referencesOf)
+    .map(({ target }) => reader.resolve(target));
+  const absent = [...needs, ...further].filter((ref) => !reader.get(ref));
+  const objections = absent.map((ref) => {
+    if (reader.visibility(ref, ref.namespace) === "listed") return `${nameOf(ref)} is missing`;
+    return ref.kind.endsWith("Template") && `${nameOf(ref)} cannot be read`;
+  });
+  return guard(
+    "templates",
+    "The templates for a new Machine exist",
+    !group && "Nothing would make a new Machine",
+    ...objections,
+  );
+}

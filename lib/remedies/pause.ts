@@ -1,0 +1,45 @@
+import { Cluster } from "@/lib/capi/cluster";
+import { ANNOTATION, isCapiGroup } from "@/lib/capi/names";
+import { troublesOf } from "@/lib/capi/troubles";
+import { annotation, defineRemedy, guard, nameOf } from "./remedy";
+import { gitOpsWarnings } from "./warnings";
+
+export const pause = defineRemedy({
+  id: "pause",
+  title: "Pause",
+  verb: "Pause",
+  destructive: false,
+  standsAlone: true,
+  propose({ target, cluster }) {
+    const isCluster = target instanceof Cluster;
+    const isChanging = cluster && troublesOf(cluster).some(({ health }) => health.state === "changing");
+    return {
+      cost: isCluster
+        ? `Stops every controller of ${nameOf(target)}: no repair, scaling, upgrade or deletion happens until it is resumed, and its status freezes. Workloads keep running.`
+        : `Stops the controller of ${nameOf(target)} alone, deletion included, until it is resumed. The objects below it go on.`,
+      guards: [
+        guard(
+          "pausable",
+          "Cluster API honours a pause on it",
+          !isCapiGroup(target.group) && `A ${target.kind} cannot be paused`,
+        ),
+        guard(
+          "running",
+          "It is not paused yet",
+          (isCluster ? target.isPausedWhole : target.isPaused) && "It is already paused",
+        ),
+      ],
+      changes: [
+        {
+          description: `Pause ${nameOf(target)}`,
+          on: target,
+          patch: isCluster ? { spec: { paused: true } } : annotation(ANNOTATION.paused, ""),
+        },
+      ],
+      warnings: [
+        ...(isChanging ? ["Machines are coming or going just now. They will stop halfway."] : []),
+        ...gitOpsWarnings(target),
+      ],
+    };
+  },
+});

@@ -1,0 +1,107 @@
+import type { Plan, PlanRequest } from "@/lib/api/plans";
+import { refusal } from "@/lib/api/problem";
+import type { Reader } from "@/lib/capi/reader";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { versionOf } from "@/lib/kube/identity";
+import { timestamp } from "@/lib/kube/time";
+import type { Write } from "@/lib/kube/writes";
+import { REMEDIES } from ".";
+import { guard, type Change, type Remedy } from "./remedy";
+import { toStep } from "./step";
+import { findTarget, noSuchObject } from "./target";
+
+export interface Planning {
+  now: number;
+  /** When the plan was first made, if this is the second time. */
+  plannedAt?: number;
+  /** The kubeconfig context that the kubectl commands name. */
+  context?: string;
+  apiHost?: string;
+}
+
+export interface Planned {
+  /** Without an id, and not dry-run. */
+  plan: Plan;
+  /** One for each step. */
+  writes: Write[];
+  /** `namespace/name` of the target's cluster. */
+  cluster?: string;
+  /** The findings that offer this, whose fate is its outcome. */
+  findingIds: string[];
+  /** Equal for two plans that would do the same to the same objects, and ask the same of the operator. */
+  effect: string;
+}
+
+export function remedyById(id: string): Remedy {
+  const remedy = REMEDIES.find((candidate) => candidate.id === id);
+  if (!remedy)
+    throw refusal(
+      400,
+      "Bad request",
+      `remedy: expected one of ${REMEDIES.map(({ id }) => id).join(", ")}, and got "${id}"`,
+    );
+  return remedy;
+}
+
+function toWrite(reader: Reader, { on, patch, subresource }: Change): Write {
+  const sight = reader.sightOf(on);
+  if (!sight) throw new Error(`${on.kind} is not among the kinds of ${reader.managementCluster}`);
+  const { group, kind, plural, namespaced } = sight;
+  return {
+    object: on.object,
+    kind: { group, kind, plural, namespaced, version: versionOf(on.object.apiVersion) },
+    patch,
+    subresource,
+  };
+}
+
+/** Throws a refusal only if there is nothing to plan for. A plan that must not run comes back with `allowed` false. */
+export function planRemedy(
+  diagnosis: Diagnosis,
+  request: PlanRequest,
+  { now, plannedAt = now, context, apiHost }: Planning,
+): Planned {
+  const { managementCluster, object } = request;
+  const remedy = remedyById(request.remedy);
+  const reader = diagnosis.reader(managementCluster);
+  if (!reader) throw noSuchObject(object, managementCluster);
+  const { target, cluster } = findTarget(reader, object);
+  const proposal = remedy.propose({ target, cluster, reader, diagnosis, now, stamp: timestamp(plannedAt), apiHost });
+  const { cost, changes, warnings = [], acknowledgements = [] } = proposal;
+
+  const offering = diagnosis
+    .findings()
+    .filter(
+      ({ stale, remedies }) =>
+        !stale &&
+        remedies.some(
+          (offer) =>
+            offer.remedy === remedy.id && offer.object === object && offer.managementCluster === managementCluster,
+        ),
+    );
+  const offered = guard(
+    "offered",
+    "A current finding offers this",
+    offering.length === 0 && "No current finding offers this",
+  );
+  const guards = [...proposal.guards, ...(remedy.standsAlone ? [] : [offered])];
+  const writes = changes.map((change) => toWrite(reader, change));
+  const steps = writes.map((write, index) => toStep(changes[index]?.description ?? "", write, context));
+  const { title, verb, destructive } = remedy;
+  return {
+    plan: {
+      ...{ managementCluster, remedy: remedy.id, object, title, cost, verb, destructive },
+      allowed: guards.every(({ passed }) => passed),
+      ...{ guards, warnings, steps, acknowledgements },
+      dryRun: "not-run",
+    },
+    writes,
+    cluster: cluster && `${cluster.namespace}/${cluster.name}`,
+    findingIds: offering.map(({ id }) => id),
+    effect: JSON.stringify([
+      [target, cluster].map((resource) => resource?.object.metadata.uid),
+      steps.map(({ uid, request, before, after }) => [uid, request.method, request.path, before, after]),
+      acknowledgements.map(({ id }) => id),
+    ]),
+  };
+}

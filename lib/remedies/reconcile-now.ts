@@ -1,0 +1,36 @@
+import { MachineDeployment } from "@/lib/capi/machine-group";
+import { ANNOTATION } from "@/lib/capi/names";
+import { hasAnnotation } from "@/lib/kube/object";
+import { inView, notPaused } from "./guards";
+import { annotation, defineRemedy, guard, nameOf } from "./remedy";
+
+export const reconcileNow = defineRemedy({
+  id: "reconcile-now",
+  title: "Reconcile now",
+  verb: "Wake the controller",
+  destructive: false,
+  propose(situation) {
+    const { target, stamp } = situation;
+    return {
+      cost: `Annotates ${nameOf(target)}, so that its controller tries again now instead of up to 17 minutes from now. It repairs nothing by itself.`,
+      guards: [
+        inView(situation),
+        notPaused(situation),
+        guard(
+          "wakes",
+          "An annotation wakes its controller and changes nothing else",
+          hasAnnotation(target.object, ANNOTATION.managedBy) &&
+            "It is managed from outside, so its controller ignores it",
+          target instanceof MachineDeployment && "A MachineDeployment passes its annotations on to its MachineSets",
+        ),
+      ],
+      changes: [
+        {
+          description: `Annotate ${nameOf(target)}`,
+          on: target,
+          patch: annotation("refloat.io/reconcile-requested-at", stamp),
+        },
+      ],
+    };
+  },
+});

@@ -1,0 +1,62 @@
+import type { Guard, Plan } from "@/lib/api/plans";
+import type { RemedyId } from "@/lib/api/vocabulary";
+import type { Cluster } from "@/lib/capi/cluster";
+import type { Reader } from "@/lib/capi/reader";
+import type { Resource } from "@/lib/capi/resource";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { Fields } from "@/lib/kube/object";
+
+export interface Situation {
+  target: Resource;
+  /** Absent for an object that belongs to no cluster. */
+  cluster?: Cluster;
+  reader: Reader;
+  diagnosis: Diagnosis;
+  now: number;
+  /** The time that a step writes. It stays that of the first plan when the plan is made again to run it. */
+  stamp: string;
+  /** The host of the management cluster's API server. */
+  apiHost?: string;
+}
+
+export interface Change {
+  description: string;
+  on: Resource;
+  /** A JSON merge patch. Absent: delete the object. */
+  patch?: Fields;
+  subresource?: "status";
+}
+
+export interface Proposal {
+  cost: string;
+  guards: Guard[];
+  changes: Change[];
+  warnings?: string[];
+  acknowledgements?: Plan["acknowledgements"];
+}
+
+export interface Remedy {
+  id: RemedyId;
+  title: string;
+  verb: string;
+  destructive: boolean;
+  /** Set for the remedies that need no finding to offer them. */
+  standsAlone?: boolean;
+  /** Evaluates every guard, also for an object of the wrong kind. Its own guards must be enough to keep it safe. */
+  propose(situation: Situation): Proposal;
+}
+
+export const defineRemedy = (remedy: Remedy): Remedy => remedy;
+
+/** Passes with the first sentence unless there is an objection. Falsy entries are no objections. */
+export function guard(id: string, passes: string, ...objections: (string | false | undefined)[]): Guard {
+  const raised = objections.filter((objection) => typeof objection === "string");
+  const shown = raised.length > 4 ? [...raised.slice(0, 3), `and ${raised.length - 3} more`] : raised;
+  return { id, passed: raised.length === 0, detail: raised.length === 0 ? passes : shown.join("; ") };
+}
+
+export const annotation = (key: string, value: string | null): Fields => ({
+  metadata: { annotations: { [key]: value } },
+});
+
+export const nameOf = ({ kind, name }: Pick<Resource, "kind" | "name">): string => `${kind} ${name}`;

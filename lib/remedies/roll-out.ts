@@ -1,0 +1,78 @@
+import type { Guard } from "@/lib/api/plans";
+import { count } from "@/lib/api/words";
+import { ControlPlane } from "@/lib/capi/control-plane";
+import { healthOf } from "@/lib/capi/health";
+import { MachineDeployment } from "@/lib/capi/machine-group";
+import { canMakeMachines, connected, inView, noActiveTwin, notDeleting, notPaused } from "./guards";
+import { defineRemedy, guard, nameOf, type Situation } from "./remedy";
+import { gitOpsWarnings, selfManagementWarnings, topologyWarnings } from "./warnings";
+
+function controlPlaneIsFit({ cluster, now }: Situation): Guard {
+  const controlPlane = cluster?.controlPlane?.target;
+  const machines = controlPlane?.machines ?? [];
+  return guard(
+    "control-plane-healthy",
+    "The control plane is healthy, so preflight checks will pass",
+    controlPlane
+      ? healthOf(controlPlane).state !== "ready" && "The control plane is not ready and at rest"
+      : "The control plane is not in view",
+    ...machines.map(
+      (machine) => !controlPlane?.isHealthyMember(machine) && `${machine.name} is not known to be healthy`,
+    ),
+    machines.some(({ certificatesExpireAt = Infinity }) => certificatesExpireAt <= now) &&
+      "Its certificates have expired, so a rollout cannot run",
+  );
+}
+
+export const rollOut = defineRemedy({
+  id: "roll-out",
+  title: "Roll out",
+  verb: "Replace every Machine",
+  destructive: true,
+  propose(situation) {
+    const { target, stamp } = situation;
+    const group =
+      target instanceof MachineDeployment || (target instanceof ControlPlane && target.membership) ? target : undefined;
+    const spec = target.isModern ? { rollout: { after: stamp } } : { rolloutAfter: stamp };
+    return {
+      cost: `Replaces ${group ? count(group.machines.length, "Machine") : "the Machines"} of ${nameOf(target)}, step by step. It needs spare quota, restarts the pods on them, and cannot be called back.`,
+      guards: [
+        guard(
+          "supported",
+          "It can be told to roll out",
+          !group && "Only a MachineDeployment, or a kubeadm or Canonical Kubernetes control plane, can be rolled out",
+        ),
+        guard(
+          "at-rest",
+          "No rollout is running or held",
+          group?.isRollingOut && "A rollout is running, and the Machines that it has just made would be replaced again",
+          group?.isRolloutHeld && "Its rollouts are paused, or wait for Machines to be deleted by hand",
+        ),
+        controlPlaneIsFit(situation),
+        canMakeMachines(situation, group),
+        notPaused(situation),
+        notDeleting(situation),
+        connected(situation),
+        noActiveTwin(situation),
+        inView(situation),
+      ],
+      changes: group
+        ? [
+            {
+              description: `Ask ${nameOf(target)} to replace every Machine older than now`,
+              on: target,
+              patch: { spec },
+            },
+          ]
+        : [],
+      warnings: [
+        ...selfManagementWarnings(situation),
+        ...gitOpsWarnings(target),
+        ...topologyWarnings(
+          target,
+          "From Cluster API v1.13 on, a rollout time in the Cluster's topology overrides this one.",
+        ),
+      ],
+    };
+  },
+});

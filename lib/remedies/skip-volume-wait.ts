@@ -1,0 +1,17 @@
+import { ANNOTATION } from "@/lib/capi/names";
+import { defineRemedy, nameOf } from "./remedy";
+import { skipStage } from "./skip-stage";
+
+export const skipVolumeWait = defineRemedy({
+  id: "skip-volume-wait",
+  title: "Skip the wait for volumes",
+  verb: "Skip volume wait",
+  destructive: true,
+  propose: (situation) =>
+    skipStage(situation, {
+      stage: "volumes",
+      doing: "waiting for volumes to detach",
+      key: ANNOTATION.skipVolumeWait,
+      cost: `The server of ${nameOf(situation.target)} is destroyed with its volumes attached. Recent writes may be lost, and the volumes may be slow to attach elsewhere.`,
+    }),
+});
