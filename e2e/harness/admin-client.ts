@@ -51,9 +51,9 @@ export class AdminClient {
     };
     for (let attempt = 0; ; attempt++) {
       const [status, reply] = await new Promise<[number, string]>((resolve, reject) => {
-        request(this.url + path, { method, headers, agent: this.agent }, (response) =>
-          text(response).then((reply) => resolve([response.statusCode ?? 0, reply]), reject),
-        )
+        request(this.url + path, { method, headers, agent: this.agent }, (response) => {
+          text(response).then((reply) => resolve([response.statusCode ?? 0, reply]), reject);
+        })
           .on("error", reject)
           .end(body === undefined ? undefined : JSON.stringify(body));
       });

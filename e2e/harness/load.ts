@@ -59,7 +59,7 @@ export async function loadObjects(client: AdminClient, objects: readonly KubeObj
   }
 
   const namespaces = objects.map(({ kind, metadata }) => (kind === "Namespace" ? metadata.name : metadata.namespace));
-  await Promise.all([...new Set(namespaces)].map((name) => name && ensureNamespace(client, name)));
+  await Promise.all([...new Set(namespaces)].flatMap((name) => (name ? [ensureNamespace(client, name)] : [])));
   await Promise.all(objects.filter(isCrd).map((crd) => applyCrd(client, crd)));
   const ordinary = objects.filter((object) => !isCrd(object) && object.kind !== "Namespace");
   await Promise.all(ordinary.filter((object) => !isWebhookConfiguration(object)).map((object) => createOnce(object)));

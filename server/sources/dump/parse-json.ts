@@ -6,7 +6,7 @@ const NEXT_VALUE = /(?<=\}\s{0,8}\n)(?=\{)/;
 
 function tryParse(text: string): unknown[] | undefined {
   try {
-    return [JSON.parse(text)];
+    return [JSON.parse(text) as unknown];
   } catch {
     return undefined;
   }

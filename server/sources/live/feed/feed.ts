@@ -15,9 +15,9 @@ export interface FeedContext {
   timing: Timing;
   sink: ObjectSink;
   /** Its freshness, or the version that it reads, has changed. */
-  onChange(): void;
+  onChange: () => void;
   /** A failure that may concern the whole server. */
-  onSuspicion(): void;
+  onSuspicion: () => void;
 }
 
 // "0" would mean the same, but makes the server ignore the page size.

@@ -20,7 +20,7 @@ export interface ListOptions {
   notOlderThan: string | undefined;
   deadline: number;
   signal: AbortSignal;
-  onObject(object: KubeObject): void;
+  onObject: (object: KubeObject) => void;
 }
 
 /** Reads every page, and gives the resourceVersion to watch from. */
