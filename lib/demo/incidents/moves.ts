@@ -1,0 +1,47 @@
+import { minutes } from "@/lib/kube/time";
+import { buildCluster, type ClusterDraft } from "../cluster";
+import { annotate, set, uuid } from "../draft";
+import { pauseCluster } from "./pause";
+
+/** What a move makes on the target: the same specs under new UIDs, paused, and without a status. */
+export function copyOf(source: ClusterDraft, ago: number): ClusterDraft {
+  const copy = buildCluster(source.options);
+  for (const object of copy.objects) {
+    set(object, {
+      status: undefined,
+      "metadata.creationTimestamp": copy.ago(ago),
+      "metadata.uid": uuid(`${object.metadata.uid}`),
+    });
+    for (const owner of object.metadata.ownerReferences ?? []) owner.uid = uuid(`${owner.uid}`);
+  }
+  pauseCluster(copy, ago + minutes(1), "clusterctl");
+  return copy;
+}
+
+const partsOf = ({ members, workers }: ClusterDraft) => [...members, ...workers];
+
+/** The deepest levels of the owner graph: a Machine's provider objects and bootstrap Secret. */
+function removeBelowMachines(draft: ClusterDraft): void {
+  for (const { machine, infrastructure, server, bootstrap } of partsOf(draft)) {
+    draft.remove(infrastructure, server, bootstrap, draft.find("Secret", machine.metadata.name));
+  }
+}
+
+/** Kills a move of this cluster at one step, and gives the target's side. */
+export function interruptMove(
+  source: ClusterDraft,
+  step: "creating" | "copied" | "deleting",
+  ago: number,
+): ClusterDraft {
+  pauseCluster(source, ago + minutes(1), "clusterctl");
+  const target = copyOf(source, ago);
+  if (step === "creating") {
+    removeBelowMachines(target);
+    target.remove(...partsOf(target).map(({ machine }) => machine), target.find("Secret", `${target.name}-ca`));
+  }
+  if (step === "deleting") {
+    removeBelowMachines(source);
+    annotate(source.member().machine, "clusterctl.cluster.x-k8s.io/delete-for-move");
+  }
+  return target;
+}
