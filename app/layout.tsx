@@ -9,7 +9,7 @@ import { Prefetched } from "./_server/prefetched";
 
 export default page(({ fleet }, { children }: { children: ReactNode }) => (
   <html lang="en">
-    <body className="bg-page text-sm text-ink antialiased">
+    <body className="flex min-h-dvh flex-col bg-page text-sm text-ink antialiased">
       <Providers renderedAt={Date.now()}>
         <Prefetched fleet={fleet} views={[FLEET_VIEW]}>
           <Shell>{children}</Shell>

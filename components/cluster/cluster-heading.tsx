@@ -11,30 +11,30 @@ export function ClusterHeading({ cluster: { summary, findings, stale } }: { clus
   const { managementCluster, namespace, name, since, reason } = summary;
   const isExplainedBelow = stale !== undefined || findings.some(({ severity }) => severity !== "info");
   return (
-    <div className="flex flex-wrap items-end justify-between gap-x-6 gap-y-2">
-      <PageHeading
-        above={
-          <>
-            <Link href={clustersPath({ managementCluster })} className="text-link">
-              {managementCluster}
-            </Link>{" "}
-            / {namespace}
-          </>
-        }
-        title={name}
-      >
-        {facts(summary)}
-      </PageHeading>
-      <p className="flex flex-wrap items-center gap-x-1.5 wrap-anywhere text-muted">
-        <ClusterStatus cluster={summary} />
-        {since && (
-          <span>
-            for <Elapsed since={since} managementCluster={managementCluster} />
-          </span>
-        )}
-        {reason && !isExplainedBelow && <span>· {reason}</span>}
-      </p>
-    </div>
+    <PageHeading
+      above={
+        <>
+          <Link href={clustersPath({ managementCluster })} className="text-link">
+            {managementCluster}
+          </Link>{" "}
+          / {namespace}
+        </>
+      }
+      title={name}
+      beside={
+        <p className="flex flex-wrap items-center gap-x-1.5 pt-1">
+          <ClusterStatus cluster={summary} />
+          {since && (
+            <span>
+              for <Elapsed since={since} managementCluster={managementCluster} />
+            </span>
+          )}
+          {reason && !isExplainedBelow && <span>· {reason}</span>}
+        </p>
+      }
+    >
+      {facts(summary)}
+    </PageHeading>
   );
 }
 

@@ -12,10 +12,11 @@ function toneOf({ normal, status }: ConditionView, stale: boolean): Tone {
 export function Conditions({ object, managementCluster }: { object: ObjectView; managementCluster: string }) {
   const { conditions, stale } = object;
   if (conditions.length === 0) return <Empty>It reports no conditions.</Empty>;
+  const notableFirst = conditions.toSorted((a, b) => Number(a.normal) - Number(b.normal));
   const hasBothFamilies = new Set(conditions.map(({ family }) => family)).size > 1;
   return (
     <ul aria-label="Conditions" className="panel divide-y divide-line">
-      {conditions.map((condition, index) => (
+      {notableFirst.map((condition, index) => (
         <li
           key={index}
           className="grid grid-cols-[minmax(0,1fr)_6rem_4.5rem] items-center gap-x-3 px-3 py-1.5 wrap-anywhere"

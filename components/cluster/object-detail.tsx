@@ -42,7 +42,7 @@ export function ObjectDetail({ managementCluster, objectKey }: { managementClust
             role="group"
             aria-label="Trimmed YAML"
             tabIndex={0}
-            className="panel max-h-112 overflow-auto p-3 text-[0.75rem] leading-4.5"
+            className="panel max-h-128 overflow-auto p-3 text-[0.75rem] leading-4.5"
           >
             {view.yaml}
           </pre>

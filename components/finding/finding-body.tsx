@@ -1,14 +1,12 @@
 import type { ReactNode } from "react";
-import { shortObject } from "@/components/ui/object-name";
-import type { LinkProps } from "@/components/ui/use-url-state";
 import type { FindingRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
+import { Citations, type LinkToObject } from "./citations";
 import { HeldUpClusters } from "./held-up-clusters";
 
 interface Props {
   finding: FindingRow;
-  /** Where an object can be opened on this page. */
-  linkToObject?: (object: string) => LinkProps | undefined;
+  linkToObject?: LinkToObject;
   /** Off where the page is about the only cluster that the finding holds up. */
   listsClusters?: boolean;
 }
@@ -17,42 +15,22 @@ interface Props {
 export function FindingBody({ finding, linkToObject, listsClusters = true }: Props) {
   const { evidence, symptoms } = finding;
 
-  const cite = (object: string, detail: string, index: number) => {
-    const link = linkToObject?.(object);
-    const name = (
-      <code title={object} className="text-xs">
-        {shortObject(object)}
-      </code>
-    );
-    return (
-      <li key={index} className="whitespace-pre-line">
-        {link ? (
-          <a {...link} className="text-link">
-            {name}
-          </a>
-        ) : (
-          name
-        )}{" "}
-        {detail}
-      </li>
-    );
-  };
-
   return (
     <div className="grid gap-x-10 gap-y-3 wrap-anywhere md:grid-cols-[3fr_2fr]">
       <div className="flex flex-col gap-3">
         <Part title="Evidence">
           {finding.stale && <p className="font-medium">This is the last that was seen. It cannot be read just now.</p>}
-          <ul className="space-y-1">{evidence.map(({ object, detail }, index) => cite(object, detail, index))}</ul>
+          <Citations citations={evidence} linkToObject={linkToObject} />
         </Part>
         {symptoms.length > 0 && (
           <details>
-            <summary className="text-xs text-muted hover:text-ink">
+            <summary className="mb-1 text-xs text-muted hover:text-ink">
               {count(symptoms.length, "symptom")} of this cause
             </summary>
-            <ul className="mt-1 space-y-1">
-              {symptoms.map(({ object, summary }, index) => cite(object, summary, index))}
-            </ul>
+            <Citations
+              citations={symptoms.map(({ object, summary }) => ({ object, detail: summary }))}
+              linkToObject={linkToObject}
+            />
           </details>
         )}
       </div>

@@ -1,6 +1,6 @@
 import { useCombobox } from "downshift";
 import { useRouter } from "next/navigation";
-import { useState, type FormEvent } from "react";
+import { useState, type SyntheticEvent } from "react";
 import { clusterPath } from "@/components/cluster/cluster-url";
 import { clustersPath, LONGEST_SEARCH } from "@/components/clusters/clusters-url";
 import { ClusterStatus } from "@/components/fleet/cluster-status";
@@ -30,7 +30,7 @@ export function ClusterSearch() {
     router.push(path);
   }
 
-  function submit(event: FormEvent) {
+  function submit(event: SyntheticEvent) {
     event.preventDefault();
     const onlyMatch = !isPlaceholderData && clusters.length === 1 ? clusters[0] : undefined;
     go(onlyMatch ? clusterPath(onlyMatch) : clustersPath({ search }));
@@ -54,13 +54,15 @@ export function ClusterSearch() {
       aria-label="Fleet"
       action="/clusters"
       onSubmit={submit}
-      className="relative max-sm:order-last max-sm:mb-2.5 max-sm:w-full"
+      className="relative max-sm:order-last max-sm:my-2.5 max-sm:w-full"
     >
       <input
         {...getInputProps({
           ref: input,
           "aria-label": "Find a cluster",
           onChange: (event) => setText(event.currentTarget.value),
+          // While the list is open, downshift keeps Enter from submitting the form.
+          onKeyDown: (event) => event.key === "Enter" && highlightedIndex < 0 && submit(event),
         })}
         name="search"
         placeholder="Find a cluster… /"
@@ -71,7 +73,7 @@ export function ClusterSearch() {
       />
       <div
         hidden={!isOpen || !search}
-        className="panel absolute right-0 z-20 mt-1 w-full overflow-hidden shadow-lg sm:w-96"
+        className="panel absolute right-0 z-20 mt-1 w-full overflow-hidden border-line-strong shadow-lg sm:w-96"
       >
         <ul {...getMenuProps({ "aria-label": "Matching clusters" })}>
           {clusters.map((cluster, index) => (
@@ -91,15 +93,15 @@ export function ClusterSearch() {
           ))}
         </ul>
         <p role="status" className="bg-page px-3.5 py-1.5 text-xs text-muted">
-          {error?.message ?? hint(data)}
+          {error?.message ?? hint(data, highlightedIndex >= 0)}
         </p>
       </div>
     </form>
   );
 }
 
-function hint(matches: ClustersView | undefined): string {
+function hint(matches: ClustersView | undefined, isHighlighted: boolean): string {
   if (!matches) return "Searching…";
   if (matches.total === 0) return "No cluster matches";
-  return matches.total === 1 ? "Enter opens it" : `Enter lists all ${matches.total}`;
+  return isHighlighted || matches.total === 1 ? "Enter opens it" : `Enter lists all ${matches.total}`;
 }

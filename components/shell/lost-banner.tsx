@@ -6,7 +6,7 @@ export function LostBanner() {
   const { connection } = useLive();
   const age = useServerTime((now) => formatDuration(now - connection.currentAsOf()));
   return (
-    <div role="alert" className="sticky top-0 z-10">
+    <div role="alert" data-connection-lost className="sticky top-0 z-10">
       <Notice banner tone="critical" title="This page has lost its connection to Refloat.">
         {/* A screen reader would otherwise repeat the alert at every tick. */}
         What you see is{" "}

@@ -26,7 +26,7 @@ export function Shell({ children }: { children: ReactNode }) {
         <SourceBanners />
       </header>
       {isLost && <LostBanner />}
-      <div className={isLost ? "hatched" : undefined}>
+      <div className={isLost ? "grow hatched" : undefined}>
         <main id="main" className="page-width flex flex-col gap-4 pt-6 pb-12">
           {children}
         </main>

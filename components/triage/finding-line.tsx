@@ -7,7 +7,7 @@ import { Elapsed } from "@/components/fleet/elapsed";
 import { Icon } from "@/components/ui/icon";
 import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
-import { shortObject, splitObject } from "@/components/ui/object-name";
+import { splitObject } from "@/components/ui/object-name";
 import type { LinkProps } from "@/components/ui/use-url-state";
 import type { FindingRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
@@ -32,11 +32,7 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
           <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
             {finding.summary}
           </a>
-          {firstEvidence && (
-            <p className="truncate text-xs text-muted">
-              {shortObject(firstEvidence.object)} {firstEvidence.detail}
-            </p>
-          )}
+          {firstEvidence && <p className="truncate text-xs text-muted">{firstEvidence.detail}</p>}
         </div>
         <div className="flex items-center gap-3">
           {finding.stale && <StaleMark />}

@@ -53,7 +53,7 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
         {(inSight || clusters > 0) && <span>{count(clusters, "cluster")} ·</span>}
         <Status tone={tone}>{word}</Status>
       </div>
-      {problem && <p className="text-ink">{problem}</p>}
+      {problem && <p className="text-ink first-letter:uppercase">{problem}</p>}
       {notChecked.length > 0 && (
         <details>
           <summary className="py-0.5 hover:text-ink">{count(notChecked.length, "check")} not run</summary>

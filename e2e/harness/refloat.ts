@@ -1,0 +1,62 @@
+// Starts the built `refloat serve` on loopback, for vitest and Playwright alike.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { retry } from "./retry";
+
+const BIN = join(import.meta.dirname, "../../bin/refloat.js");
+
+export interface Refloat {
+  url: string;
+  port: number;
+  /** Sends SIGTERM, and resolves to the exit status. */
+  stop(): Promise<number | null>;
+}
+
+interface Options {
+  port?: number;
+  bin?: string;
+  cwd?: string;
+  /** What `--snapshot -` reads. */
+  input?: string;
+}
+
+/** Resolves once it is ready. It sees no kubeconfig but the one that it is given. */
+export async function startRefloat(
+  args: string[],
+  { port = 0, bin = BIN, cwd = import.meta.dirname, input = "" }: Options = {},
+): Promise<Refloat> {
+  const env = { ...process.env, HOME: cwd, KUBECONFIG: "", KUBERNETES_SERVICE_HOST: "" };
+  const child = spawn(process.execPath, [bin, "serve", "--port", String(port), ...args], { cwd, env });
+  child.stdin.end(input);
+  let log = "";
+  child.stderr.on("data", (chunk: Buffer) => (log += chunk.toString()));
+
+  const kill = () => void child.kill("SIGKILL");
+  process.once("exit", kill);
+  const closed = once(child, "close").finally(() => process.off("exit", kill));
+
+  const url = await new Promise<string>((resolve, reject) => {
+    createInterface(child.stdout).on("line", (line) => {
+      const address = /^Refloat is serving at (\S+)$/.exec(line)?.[1];
+      if (address) resolve(address);
+    });
+    closed.then(() => reject(new Error(`Refloat ended with ${child.exitCode}: ${log}`)), reject);
+  });
+
+  await retry(async () => {
+    const response = await fetch(`${url}/readyz`);
+    if (!response.ok) throw new Error(`Not ready: ${await response.text()}\n${log}`);
+  });
+
+  return {
+    url,
+    port: Number(new URL(url).port),
+    async stop() {
+      child.kill("SIGTERM");
+      await closed;
+      return child.exitCode;
+    },
+  };
+}
