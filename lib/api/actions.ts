@@ -34,7 +34,8 @@ export const action = z.object({
   outcomeAt: z.iso.datetime().optional(),
 });
 
-export const actionFilter = z.object({
+export const actionFilter = z.strictObject({
+  id: z.string().optional(),
   managementCluster: z.string().optional(),
   cluster: z.string().optional().describe("namespace/name"),
   remedy: z.string().optional(),

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { run } from "./run.mjs";
 
@@ -5,14 +6,25 @@ const isInstalled = (name) => existsSync(`node_modules/${name}/package.json`);
 
 export function installMissingTools() {
   const { dependencies, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-  if (Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) return;
+  if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) install();
+  if (sqliteLoads()) return;
+  console.error("Building SQLite…");
+  npm("rebuild", "better-sqlite3");
+}
 
+/** Its binary comes from an install script, and fits one version of Node. */
+const sqliteLoads = () => spawnSync(process.execPath, ["-e", 'require("better-sqlite3")(":memory:")']).status === 0;
+
+function install() {
   console.error("Installing dependencies…");
   // `npm ci` starts by emptying node_modules, which would cut the ground from under whatever is running from it.
   const command = existsSync("node_modules") ? ["install", "--no-save"] : ["ci"];
   // Without --ignore-scripts, npm would run `prepare`, and so this script, again.
-  const args = [...command, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
-  const npm = process.env.npm_execpath;
-  if (npm?.endsWith("npm-cli.js")) run(process.execPath, [npm, ...args]);
+  npm(...command, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund");
+}
+
+function npm(...args) {
+  const script = process.env.npm_execpath;
+  if (script?.endsWith("npm-cli.js")) run(process.execPath, [script, ...args]);
   else run("npm", args);
 }

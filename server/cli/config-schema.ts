@@ -20,6 +20,7 @@ const managementCluster = z.strictObject({
   name: z.string().min(1).optional().describe("Default: the name of the context"),
   kubeconfig: z.string().min(1).optional(),
   namespaces: z.array(namespace).min(1).optional().describe("Read only these, for lack of cluster-wide rights"),
+  allowWrites: z.boolean().optional().describe("Lets remedies write to it. Default: only with --allow-writes"),
   patience: patience.optional(),
 });
 
@@ -27,6 +28,7 @@ export const configSchema = z.strictObject({
   host: z.string().min(1).optional(),
   port: z.int().min(0).max(65535).optional(),
   kubeconfig: z.string().min(1).optional().describe("For management clusters that name none"),
+  dataDir: z.string().min(1).optional().describe("The folder of the database. Default: the user's data folder"),
   managementClusters: z.array(managementCluster).default([]),
   patience: patience.default({}),
 });

@@ -40,6 +40,7 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
   return {
     ...config,
     kubeconfig: locate(config.kubeconfig),
+    dataDir: locate(config.dataDir),
     managementClusters: config.managementClusters.map((entry) => ({ ...entry, kubeconfig: locate(entry.kubeconfig) })),
   };
 }

@@ -22,6 +22,8 @@ withSourceOptions(program.command("serve"))
   .description("serve the dashboard")
   .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
   .option("--port <number>", "the port to listen on; 0 picks a free one (default: 3000)", parsePort)
+  .option("--allow-writes", "let remedies write to the management clusters")
+  .option("--data-dir <folder>", "where to keep the database (default: the user's data folder)")
   .addOption(new Option("--demo-without-kubeconfig").hideHelp())
   .addOption(new Option("--dev").hideHelp())
   .action(async (options: ServeOptions) => {

@@ -2,12 +2,16 @@ import { once } from "node:events";
 import { pino } from "pino";
 import { isLoopbackHost } from "@/server/http/host-guard";
 import { startHttpServer } from "@/server/http/http-server";
+import { openStore } from "@/server/store/store";
+import { defaultDataDir } from "./data-dir";
 import { openFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
 
 export interface ServeOptions extends SourceOptions {
   host?: string;
   port?: number;
+  allowWrites?: boolean;
+  dataDir?: string;
   dev?: boolean;
 }
 
@@ -18,6 +22,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     throw new Error(`Without sign-in the console listens on loopback only, and ${host} is not a loopback address`);
   }
   const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const store = await openStore({ dataDir: options.dataDir ?? config.dataDir ?? defaultDataDir(fleet.sources) });
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   try {
     fleet.start();
@@ -30,6 +35,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     await server.close();
   } finally {
     fleet.stop();
+    await store.close();
   }
   return 0;
 }

@@ -1,0 +1,37 @@
+import type { Action } from "@/lib/api/actions";
+import type { Tables } from "./tables";
+
+type Row = Tables["actions"];
+type Content = Pick<Action, "guards" | "acknowledged" | "steps">;
+
+/** PostgreSQL cannot store a NUL in text. */
+export const storable = (text: string): string => text.replaceAll("\0", "\ufffd");
+
+export function toRow(action: Action): Omit<Row, "alive_until" | "finding_ids" | "follow_until"> {
+  const { id, at, actor, reason, remedy, object, result, guards, acknowledged, steps } = action;
+  return {
+    ...{ id, at, actor, remedy, object, result },
+    reason: storable(reason),
+    detail: storable(action.detail),
+    management_cluster: action.managementCluster,
+    cluster: action.cluster ?? null,
+    in_memory: Number(action.inMemory),
+    content: JSON.stringify({ guards, acknowledged, steps } satisfies Content),
+    search_text: storable([object, actor, reason].join("\n").toLowerCase()),
+    outcome: action.outcome ?? null,
+    outcome_at: action.outcomeAt ?? null,
+  };
+}
+
+export function toAction(row: Row): Action {
+  const { id, at, actor, reason, remedy, object, result, detail } = row;
+  return {
+    ...{ id, at, actor, reason, remedy, managementCluster: row.management_cluster, object },
+    cluster: row.cluster ?? undefined,
+    inMemory: row.in_memory === 1,
+    ...{ result, detail },
+    outcome: row.outcome ?? undefined,
+    outcomeAt: row.outcome_at ?? undefined,
+    ...(JSON.parse(row.content) as Content),
+  };
+}

@@ -1,0 +1,115 @@
+import { sql } from "kysely";
+import type { Action, ActionFilter, ActionsQuery, ActionsResult } from "@/lib/api/actions";
+import { refusal } from "@/lib/api/problem";
+import { storable, toAction, toRow } from "./action-row";
+import { instant, type Database } from "./tables";
+
+const EXPORT_PAGE = 200;
+
+const cursorAfter = ({ at, id }: Action): string => Buffer.from(`${at} ${id}`).toString("base64url");
+
+function parseCursor(cursor: string): [at: string, id: string] {
+  const [, at, id] = /^(\d{4}-[\d:.T-]+Z) ([\w-]+)$/.exec(Buffer.from(cursor, "base64url").toString()) ?? [];
+  if (!at || !id) throw refusal(400, "Invalid query", "cursor: expected the nextCursor of an earlier page");
+  return [at, id];
+}
+
+export interface Following {
+  findingIds: string[];
+  until: number;
+}
+
+/** Records are added and completed, and never deleted. */
+export class AuditLog {
+  constructor(private readonly db: Database) {}
+
+  /** A running action needs `aliveUntil`: see `giveUpOnSilent`. */
+  async add(action: Action, aliveUntil?: number): Promise<void> {
+    const alive_until = aliveUntil === undefined ? null : instant(aliveUntil);
+    await this.db
+      .insertInto("actions")
+      .values({ ...toRow(action), alive_until })
+      .execute();
+  }
+
+  /** Saves the progress of a running action, and shows that its process lives. */
+  async keepAlive(action: Action, aliveUntil: number): Promise<void> {
+    await this.db
+      .updateTable("actions")
+      .set({ content: toRow(action).content, alive_until: instant(aliveUntil) })
+      .where("id", "=", action.id)
+      .where("result", "=", "running")
+      .execute();
+  }
+
+  /** Also replaces the "unknown" of a process that was only slow. */
+  async finish(action: Action, following?: Following): Promise<void> {
+    const followed = following && {
+      finding_ids: JSON.stringify(following.findingIds),
+      follow_until: instant(following.until),
+    };
+    await this.db
+      .updateTable("actions")
+      .set({ ...toRow(action), ...followed, alive_until: null })
+      .where("id", "=", action.id)
+      .execute();
+  }
+
+  /** Marks as unknown the actions whose process has died. Those of a live replica are left alone. */
+  async giveUpOnSilent(now: number, detail: string): Promise<Action[]> {
+    const rows = await this.db
+      .updateTable("actions")
+      .set({ result: "unknown", detail, alive_until: null })
+      .where("alive_until", "<", instant(now))
+      .returningAll()
+      .execute();
+    return rows.map(toAction);
+  }
+
+  /** Newest first. */
+  async list({ limit, cursor, ...filter }: ActionsQuery): Promise<ActionsResult> {
+    const counted = await this.matching(filter)
+      .select(({ fn }) => fn.countAll().as("total"))
+      .executeTakeFirstOrThrow();
+    return { total: Number(counted.total), ...(await this.page(filter, limit, cursor)) };
+  }
+
+  /** Newest first, holding one page in memory at a time. */
+  async *all(filter: ActionFilter): AsyncGenerator<Action> {
+    let cursor: string | undefined;
+    do {
+      const { actions, nextCursor } = await this.page(filter, EXPORT_PAGE, cursor);
+      yield* actions;
+      cursor = nextCursor;
+    } while (cursor);
+  }
+
+  private async page(filter: ActionFilter, limit?: number, cursor?: string): Promise<Omit<ActionsResult, "total">> {
+    let query = this.matching(filter).selectAll().orderBy("at", "desc").orderBy("id", "desc");
+    if (cursor !== undefined) {
+      const [at, id] = parseCursor(cursor);
+      query = query.where((where) => where(where.refTuple("at", "id"), "<", where.tuple(at, id)));
+    }
+    const rows = await (limit === undefined ? query : query.limit(limit + 1)).execute();
+    const actions = rows.slice(0, limit).map(toAction);
+    const last = rows.length > actions.length ? actions.at(-1) : undefined;
+    return { actions, nextCursor: last && cursorAfter(last) };
+  }
+
+  private matching({ id, managementCluster, cluster, remedy, actor, result, search }: ActionFilter) {
+    let query = this.db.selectFrom("actions");
+    for (const [column, value] of [
+      ["id", id],
+      ["management_cluster", managementCluster],
+      ["cluster", cluster],
+      ["remedy", remedy],
+      ["actor", actor],
+      ["result", result],
+    ] as const) {
+      if (value !== undefined) query = query.where(column, "=", storable(value));
+    }
+    if (!search) return query;
+    const pattern = `%${storable(search.toLowerCase()).replace(/[!%_]/g, "!$&")}%`;
+    return query.where(sql<boolean>`search_text like ${pattern} escape '!'`);
+  }
+}

@@ -1,0 +1,36 @@
+// Columns are text or integers, which SQLite and PostgreSQL treat alike. A time is an `instant`.
+import type { Kysely } from "kysely";
+import type { ActionOutcome, ActionResult } from "@/lib/api/vocabulary";
+
+export interface Tables {
+  plans: { id: string; actor: string; expires_at: string; used_at: string | null; content: string };
+  locks: { name: string; holder: string; actor: string; expires_at: string };
+  actions: {
+    id: string;
+    at: string;
+    actor: string;
+    reason: string;
+    remedy: string;
+    management_cluster: string;
+    object: string;
+    cluster: string | null;
+    in_memory: number;
+    result: ActionResult;
+    detail: string;
+    /** JSON: guards, acknowledgements and steps. */
+    content: string;
+    /** Lower-cased here, because the databases disagree on how to. */
+    search_text: string;
+    /** While running: when its process must next have shown that it is alive. */
+    alive_until: string | null;
+    outcome: ActionOutcome | null;
+    outcome_at: string | null;
+    finding_ids: string | null;
+    follow_until: string | null;
+  };
+}
+
+export type Database = Kysely<Tables>;
+
+/** Of one length, so that text order is time order. */
+export const instant = (time: number): string => new Date(time).toISOString();
