@@ -4,6 +4,8 @@ import { dirname, join } from "node:path";
 import type { Duplex } from "node:stream";
 import { fileURLToPath } from "node:url";
 
+const DEV_EXIT_MS = 1000;
+
 export interface NextApp {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
   /** Serves hot reloading, the only WebSocket. */
@@ -36,7 +38,11 @@ export async function startNextApp({
   return {
     handle: app.getRequestHandler(),
     upgrade: (...upgrade) => upgrades.emit("upgrade", ...upgrade),
-    close: () => app.close(),
+    async close() {
+      await app.close();
+      // The compiler's file watchers cannot be closed, and would keep the process alive for good.
+      if (dev) setTimeout(() => process.exit(), DEV_EXIT_MS).unref();
+    },
   };
 }
 
