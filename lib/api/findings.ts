@@ -2,7 +2,11 @@ import { z } from "zod";
 import { pageQuery, pageResult } from "./paging";
 import { SEVERITIES } from "./vocabulary";
 
-const evidence = z.object({ object: z.string(), detail: z.string() });
+const evidence = z.object({
+  object: z.string(),
+  detail: z.string(),
+  managementCluster: z.string().optional().describe("Only where the object is in another than the finding's"),
+});
 const remedyOffer = z.object({ remedy: z.string(), managementCluster: z.string(), object: z.string() });
 
 export const finding = z.object({

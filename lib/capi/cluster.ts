@@ -1,10 +1,12 @@
-import { isNotTrue, isTrue, type Condition } from "@/lib/kube/conditions";
+import { isTrue } from "@/lib/kube/conditions";
 import type { KubeEvent } from "@/lib/kube/events";
 import { fieldsAt, flagAt, listAt, textAt } from "@/lib/kube/fields";
+import { sameKind } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { ControlPlane } from "./control-plane";
 import { Machine } from "./machine";
-import { MachineGroup } from "./machine-group";
+import { MachineGroup, MachinePool } from "./machine-group";
+import { MACHINE_HEALTH_CHECK } from "./names";
 import type { Reader } from "./reader";
 import { Resource, type Link } from "./resource";
 
@@ -42,6 +44,14 @@ export class Cluster extends Resource {
     );
   }
 
+  get pools(): MachinePool[] {
+    return this.children.filter((child) => child instanceof MachinePool);
+  }
+
+  get healthChecks(): Resource[] {
+    return this.children.filter((child) => sameKind(child, MACHINE_HEALTH_CHECK));
+  }
+
   override get isPaused(): boolean {
     return this.isPausedWhole || super.isPaused;
   }
@@ -65,9 +75,12 @@ export class Cluster extends Resource {
     );
   }
 
-  /** Reported from Cluster API v1.9 on. */
-  get failedProbe(): Condition | undefined {
-    return this.conditionsOf("RemoteConnectionProbe").find(isNotTrue);
+  get initializedAt(): number | undefined {
+    return this.conditionsOf("ControlPlaneInitialized").find(isTrue)?.since;
+  }
+
+  get infrastructureReadyAt(): number | undefined {
+    return this.conditionsOf("InfrastructureReady").find(isTrue)?.since;
   }
 
   get endpoint(): string | undefined {

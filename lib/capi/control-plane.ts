@@ -1,6 +1,7 @@
 import { isFalse, isTrue, type Condition } from "@/lib/kube/conditions";
 import { listAt, numberAt, textAt, timeAt, valueAt } from "@/lib/kube/fields";
 import { annotationOf, hasAnnotation } from "@/lib/kube/object";
+import { days } from "@/lib/kube/time";
 import type { Machine } from "./machine";
 import { MachineGroup } from "./machine-group";
 import { ANNOTATION } from "./names";
@@ -22,6 +23,24 @@ export class ControlPlane extends MachineGroup {
 
   get isRemediating(): boolean {
     return hasAnnotation(this.object, ANNOTATION.remediationInProgress);
+  }
+
+  /** How often in a row a Machine made by a remediation had to be remediated itself. */
+  get remediationRetries(): number {
+    return numberAt(this.object, "status.lastRemediation.retryCount") ?? 0;
+  }
+
+  /** How long before their expiry it replaces Machines to renew their certificates, if it does. */
+  get renewsBefore(): number | undefined {
+    const lead =
+      numberAt(this.object, "spec.rollout.before.certificatesExpiryDays") ??
+      numberAt(this.object, "spec.rolloutBefore.certificatesExpiryDays");
+    return lead === undefined ? undefined : days(lead);
+  }
+
+  /** Its servers are the provider's business, as on EKS. */
+  get isManaged(): boolean {
+    return this.desired === undefined && this.machines.length === 0;
   }
 
   get maxSurge(): number {

@@ -36,9 +36,14 @@ const ownerKeysOf = ({ metadata }: KubeObject): string[] =>
     objectKey({ group: groupOf(apiVersion), kind, namespace: metadata.namespace ?? "", name }),
   );
 
+export const machinesKey = (namespace: string, owner: string): string => `machines ${namespace}/${owner}`;
+
 function subjectKeysOf(event: KubeObject): string[] {
   const about = readEvent(event)?.about;
-  return about ? [objectKey(about)] : [];
+  if (!about) return [];
+  // A Machine's Events outlive it, and then only its name says whose it was.
+  const formerOwner = about.kind === "Machine" ? [machinesKey(about.namespace, about.name.replace(/-[^-]*$/, ""))] : [];
+  return [objectKey(about), ...formerOwner];
 }
 
 function shelvesOf(object: KubeObject): string[] {

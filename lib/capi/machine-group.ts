@@ -116,6 +116,10 @@ export class MachinePool extends MachineGroup {
   infrastructure?: Link;
   bootstrap?: Link;
 
+  get hasBootstrapData(): boolean {
+    return textAt(this.object, "spec.template.spec.bootstrap.dataSecretName") !== undefined;
+  }
+
   /** The instances that the provider reports. */
   get instances(): number {
     return listAt(this.object, "spec.providerIDList").length;

@@ -1,4 +1,4 @@
-import { hasReason, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { hasReason, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { flagAt, textAt, timeAt } from "@/lib/kube/fields";
 import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest } from "@/lib/kube/time";
@@ -49,6 +49,14 @@ export class Machine extends Resource {
     return provisioned ?? flagAt(this.object, "status.infrastructureReady") ?? false;
   }
 
+  /** When its server could first be asked for. */
+  get bootstrappedAt(): number | undefined {
+    return latest([
+      this.createdAt,
+      ...timesOf(this.conditionsOf("BootstrapReady", "BootstrapConfigReady").filter(isTrue)),
+    ]);
+  }
+
   get certificatesExpireAt(): number | undefined {
     return timeAt(this.object, "status.certificatesExpiryDate");
   }
@@ -73,7 +81,7 @@ export class Machine extends Resource {
   /** The last step that it took on its way in or out. */
   get lastProgress(): number | undefined {
     const steps = this.conditionsOf("BootstrapReady", "BootstrapConfigReady", "InfrastructureReady", "NodeHealthy");
-    const done = steps.filter(({ status }) => status === "True");
+    const done = steps.filter(isTrue);
     return latest([this.createdAt, ...timesOf(done), this.deletingSince, this.deletion?.since]);
   }
 }

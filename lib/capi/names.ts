@@ -21,6 +21,7 @@ export const LABEL = {
   clusterName: "cluster.x-k8s.io/cluster-name",
   controlPlane: "cluster.x-k8s.io/control-plane",
   provider: "cluster.x-k8s.io/provider",
+  watchFilter: "cluster.x-k8s.io/watch-filter",
   topologyOwned: "topology.cluster.x-k8s.io/owned",
   clusterctl: "clusterctl.cluster.x-k8s.io",
 } as const;

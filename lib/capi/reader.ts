@@ -3,7 +3,7 @@ import { readEvent, type KubeEvent } from "@/lib/kube/events";
 import { groupOf, keyOf, objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSight, Sight } from "@/lib/kube/sight";
-import { clusterTopicOf, topic, type Inventory } from "./inventory";
+import { clusterTopicOf, machinesKey, topic, type Inventory } from "./inventory";
 import { visibilityOf, type Visibility } from "./visibility";
 
 export type OnRead = (managementCluster: string, topic: string) => void;
@@ -89,11 +89,20 @@ export class Reader {
 
   eventsAbout(ref: ObjectRef): KubeEvent[] {
     const uid = this.get(ref)?.metadata.uid;
+    return this.events(objectKey(ref)).filter(({ aboutUid }) => !uid || !aboutUid || aboutUid === uid);
+  }
+
+  /** Those that are gone included. */
+  eventsAboutMachinesOf({ namespace, name }: ObjectRef): KubeEvent[] {
+    this.note(topic.object(machinesKey(namespace, name)));
+    return this.events(machinesKey(namespace, name));
+  }
+
+  private events(key: string): KubeEvent[] {
     return this.inventory
-      .shelf(topic.eventsAbout(objectKey(ref)))
+      .shelf(topic.eventsAbout(key))
       .sort(byIdentity)
-      .flatMap((event) => readEvent(event) ?? [])
-      .filter(({ aboutUid }) => !uid || !aboutUid || aboutUid === uid);
+      .flatMap((event) => readEvent(event) ?? []);
   }
 
   private shelf(name: string): KubeObject[] {

@@ -2,7 +2,7 @@ import { isFields, textAt } from "@/lib/kube/fields";
 import { groupOf, objectKey, readRef, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { CONFIG_MAP, SECRET } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
-import { CLUSTER_CLASS } from "./names";
+import { CAPI_GROUP, CLUSTER_CLASS, isCapiGroup } from "./names";
 import { providerOf } from "./providers";
 
 export interface Reference {
@@ -10,6 +10,8 @@ export interface Reference {
   path: string;
   /** In the referrer's namespace unless the reference names one, even if the kind turns out to be cluster-scoped. */
   target: ObjectRef;
+  /** The reference names no group, and this one is only the likeliest. */
+  guessed?: boolean;
 }
 
 const named = ({ group, kind }: GroupKind, namespace: string, name: string | undefined): ObjectRef | undefined =>
@@ -25,9 +27,15 @@ function coreTarget(path: string, value: unknown, object: KubeObject, namespace:
   if (/\.(bootstrap\.dataSecretName|(contentFrom|passwdFrom)\.secret)$/.test(path)) return named(SECRET, home, name);
 
   const target = readRef(value, namespace);
-  if (!target || target.group !== "" || [SECRET.kind, CONFIG_MAP.kind].includes(target.kind)) return target;
-  // A reference with a kind and no group, such as an identityRef, means the referrer's own group.
-  return { ...target, group: groupOf(object.apiVersion) };
+  const isSecret = !target && typeof value !== "string" && /[sS]ecretRef$/.test(path);
+  return isSecret ? named(SECRET, home, name) : target;
+}
+
+/** A reference with a kind and no group, such as an identityRef, usually means an infrastructure provider's kind. */
+function withGroup(path: string, target: ObjectRef, object: KubeObject): Reference {
+  if (target.group !== "" || [SECRET.kind, CONFIG_MAP.kind].includes(target.kind)) return { path, target };
+  const own = groupOf(object.apiVersion);
+  return { path, target: { ...target, group: isCapiGroup(own) ? `infrastructure.${CAPI_GROUP}` : own }, guessed: true };
 }
 
 /** Every object that this one's spec names. A reference whose kind cannot be told is left out. */
@@ -39,7 +47,7 @@ export function referencesOf(object: KubeObject): Reference[] {
   const visit = (value: unknown, path: string): void => {
     if (Array.isArray(value)) return value.forEach((item) => visit(item, path));
     const target = provider?.readReference?.(path, value, namespace) ?? coreTarget(path, value, object, namespace);
-    if (target) found.set(`${path} ${objectKey(target)}`, { path, target });
+    if (target) found.set(`${path} ${objectKey(target)}`, withGroup(path, target, object));
     else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`);
   };
   visit(object.spec, "spec");

@@ -1,22 +1,56 @@
-// The order of causes, deepest first. A rule is listed only where repairing its fault would clear the other's.
+// The order of causes, deepest first. A rule explains another only where repairing its fault would clear the other's.
 
 export interface Cause {
   rule: string;
-  /** Rules whose detections fold under this one, where they lie within what it holds up. */
+  /** Later rules, or its own, whose detections fold under this one where they lie within what it holds up. */
   explains: readonly string[];
   /** It stops controllers. So it explains only what stalled after it began: an older fault is still there afterwards. */
   freezes?: boolean;
 }
 
-/** These also fold under a cause that lies below them: they only report that something further down is late. */
-export const ECHOES: readonly string[] = ["unexplained"];
+/** These also fold under a cause that lies below them: they may only report that something further down is late. */
+export const ECHOES: readonly string[] = ["finalizer-blocked", "not-reconciled", "rollout-stalled", "unexplained"];
 
-const STALLS = ["control-plane-removal-stuck", "drain-blocked", ...ECHOES];
+const CREATION = ["infrastructure-error", "provisioning-stalled", "bootstrap-stalled"];
+const MEMBERS = ["etcd-unhealthy", "control-plane-unhealthy"];
+const NODES = ["node-unhealthy", "node-not-joined", ...MEMBERS];
+const REMEDIATION = ["remediation-loop", "remediation-blocked"];
+/** All that needs the workload cluster's API server. */
+const THROUGH_THE_WORKLOAD = [
+  "control-plane-removal-stuck",
+  ...REMEDIATION,
+  ...NODES,
+  "drain-blocked",
+  "volume-detach-blocked",
+  ...ECHOES,
+];
+const STALLS = [...CREATION, "workload-unreachable", ...THROUGH_THE_WORKLOAD, "hook-blocked", "topology-blocked"];
 
 export const CAUSES: readonly Cause[] = [
   { rule: "unreadable", explains: ECHOES },
   { rule: "paused", explains: STALLS, freezes: true },
-  { rule: "terminal-failure", explains: ECHOES },
-  { rule: "control-plane-removal-stuck", explains: ECHOES },
-  { rule: "drain-blocked", explains: ECHOES },
+  { rule: "missing-reference", explains: [...CREATION, "remediation-loop", "topology-blocked", ...ECHOES] },
+  { rule: "certificates-expiring", explains: ["workload-unreachable", ...THROUGH_THE_WORKLOAD], freezes: true },
+  { rule: "terminal-failure", explains: [...CREATION, "workload-unreachable", ...NODES, ...ECHOES] },
+  { rule: "infrastructure-error", explains: [...CREATION, "workload-unreachable", ...NODES, ...ECHOES] },
+  {
+    rule: "provisioning-stalled",
+    explains: ["provisioning-stalled", "bootstrap-stalled", "node-not-joined", ...ECHOES],
+  },
+  { rule: "bootstrap-stalled", explains: ECHOES },
+  { rule: "workload-unreachable", explains: THROUGH_THE_WORKLOAD, freezes: true },
+  { rule: "control-plane-removal-stuck", explains: ["remediation-blocked", ...NODES, ...ECHOES] },
+  { rule: "remediation-loop", explains: ["node-not-joined", ...ECHOES] },
+  { rule: "remediation-blocked", explains: ["node-unhealthy", ...MEMBERS, "unexplained"] },
+  { rule: "node-unhealthy", explains: [...MEMBERS, ...ECHOES] },
+  { rule: "etcd-unhealthy", explains: ["control-plane-unhealthy", "node-not-joined", ...ECHOES] },
+  ...[
+    "control-plane-unhealthy",
+    "node-not-joined",
+    "drain-blocked",
+    "volume-detach-blocked",
+    "hook-blocked",
+    "topology-blocked",
+  ].map((rule) => ({ rule, explains: ECHOES })),
+  ...ECHOES.slice(0, -1).map((rule, index) => ({ rule, explains: ECHOES.slice(index + 1) })),
 ];

@@ -18,7 +18,7 @@ export function summarize(facts: ClusterFacts, verdict: Verdict, outer: Verdict[
     .filter(({ findingId, suspicion }) => findingId === suspicion.id)
     .sort(byUrgency);
   const open = roots.filter(({ isDue }) => isDue);
-  const holding = roots.filter(({ suspicion }) => suspicion.severity !== "info");
+  const holding = roots.filter(({ suspicion }) => suspicion.holdsUp);
   const remarkOf = (standing: Standing | undefined) => {
     const finding = verdict.findings.find(({ id }) => id === standing?.suspicion.id);
     return standing && { reason: finding?.summary ?? standing.suspicion.summary.one, since: standing.since };

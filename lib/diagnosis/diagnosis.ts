@@ -223,9 +223,9 @@ export class Diagnosis {
   }
 
   private isUnreadable({ managementCluster, lineage, evidence }: Suspicion): boolean {
-    const cited = [{ object: lineage[0] }, ...evidence];
-    return cited.some(({ object }) => {
-      const inventory = this.inventories.get(managementCluster);
+    const cited = [{ object: lineage[0], managementCluster }, ...evidence];
+    return cited.some(({ object, managementCluster: where = managementCluster }) => {
+      const inventory = this.inventories.get(where);
       return inventory !== undefined && visibilityOf(inventory, object, object.namespace) === "unreadable";
     });
   }

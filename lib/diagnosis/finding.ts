@@ -56,7 +56,7 @@ export function toFinding(standings: readonly [Standing, ...Standing[]], symptom
     since: timestamp(Math.min(...members.map(({ since }) => since))),
     summary: names.length === 1 ? summary.one : summary.many.replace("{n}", String(names.length)),
     evidence: [
-      ...distinct(cited.map((citation) => ({ object: displayName(citation.object), detail: citation.detail }))).slice(
+      ...distinct(cited.map((citation) => ({ ...citation, object: displayName(citation.object) }))).slice(
         0,
         MAX_EVIDENCE,
       ),

@@ -38,7 +38,7 @@ function touches(cause: Standing, symptom: Suspicion): boolean {
 
 function explains(cause: Standing, symptom: Standing): boolean {
   const declared = CAUSE_BY_RULE.get(cause.suspicion.rule);
-  if (!declared?.explains.includes(symptom.suspicion.rule) || cause.suspicion.severity === "info") return false;
+  if (!declared?.explains.includes(symptom.suspicion.rule) || !cause.suspicion.holdsUp) return false;
   if (cause.suspicion.id === symptom.suspicion.id || (symptom.stale && !cause.stale)) return false;
   // A cause that is not due yet holds back what follows from it, but cannot close a finding that was there before it.
   const isVague = symptom.suspicion.undated || ECHOES.includes(symptom.suspicion.rule);

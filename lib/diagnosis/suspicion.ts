@@ -1,9 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Severity } from "@/lib/api/vocabulary";
-import { Cluster } from "@/lib/capi/cluster";
-import { Machine } from "@/lib/capi/machine";
-import { MachineGroup } from "@/lib/capi/machine-group";
+import { heldUpBy } from "@/lib/capi/held-up";
 import { Resource } from "@/lib/capi/resource";
 import { objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import type { Citation, Detection, Offer, Rule } from "@/lib/rules/rule";
@@ -23,6 +21,8 @@ export interface Suspicion {
   reach: string[];
   since?: number;
   undated: boolean;
+  /** False for an advisory, and for what only looms. */
+  holdsUp: boolean;
   patience: number;
   notBefore?: number;
   until?: number;
@@ -40,16 +40,6 @@ const MAX_DETAIL = 1500;
 const plain = ({ group, kind, namespace, name }: ObjectRef): ObjectRef => ({ group, kind, namespace, name });
 
 const shorten = (text: string): string => (text.length > MAX_DETAIL ? `${text.slice(0, MAX_DETAIL)}…` : text);
-
-/** A provider's object stands for its Machine or group. Until a cluster is up, all of it waits for its first parts. */
-function defaultReach(object: ObjectRef): Resource[] {
-  if (!(object instanceof Resource)) return [];
-  const { lineage } = object;
-  const top = lineage.at(-1);
-  const firstParts = top instanceof Cluster && !top.isInitialized ? [top.infrastructure, top.controlPlane] : [];
-  if (top && firstParts.some((link) => link?.target && lineage.includes(link.target))) return [top];
-  return [lineage.find((resource) => resource instanceof Machine || resource instanceof MachineGroup) ?? object];
-}
 
 interface Origin {
   rule: Rule;
@@ -74,10 +64,11 @@ export function toSuspicion(detection: Detection, { rule, managementCluster, wit
     managementCluster,
     severity,
     lineage: [plain(object), ...(object instanceof Resource ? object.lineage.slice(1).map(plain) : [])],
-    reach: (detection.holdsUp ?? defaultReach(object)).map(({ key }) => key),
+    reach: (detection.holdsUp ?? (object instanceof Resource ? heldUpBy(object) : [])).map(({ key }) => key),
     since: detection.since,
     undated: detection.undated ?? false,
-    patience,
+    holdsUp: severity !== "info" && !detection.looming,
+    patience: patience * (detection.slowness ?? 1),
     notBefore: detection.notBefore,
     until: detection.until,
     worksBlind: rule.worksBlind ?? false,

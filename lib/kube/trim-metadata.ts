@@ -14,7 +14,7 @@ function readTextMap(fields: Fields | undefined, rewrite?: (key: string, value: 
   for (const key in fields) {
     // A value typed without quotes, or left empty, still makes its key present.
     const raw = fields[key];
-    const text = typeof raw === "string" ? raw : typeof raw === "object" ? "" : String(raw);
+    const text = typeof raw === "string" ? raw : raw === null || typeof raw === "object" ? "" : JSON.stringify(raw);
     const value = rewrite ? rewrite(key, text) : text;
     if (value !== undefined) map[key] = value;
   }

@@ -54,5 +54,9 @@ export function patchedFields(patch: Fields, object: Fields): Fields {
 }
 
 /** A patch to the wrong path or subresource succeeds and changes nothing, so the answer must be checked. */
-export const tookEffect = (patch: Fields, returned: Fields): boolean =>
-  JSON.stringify(patchedFields(patch, returned)) === JSON.stringify(patchedFields(patch, patch));
+export function tookEffect(patch: Fields, returned: Fields): boolean {
+  // A defaulting webhook passes the object through Go, which drops a false such as `spec.paused`.
+  const valuesIn = (object: Fields) =>
+    JSON.stringify(patchedFields(patch, object), (_, value: unknown) => (value === false ? null : value));
+  return valuesIn(returned) === valuesIn(patch);
+}

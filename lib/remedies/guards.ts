@@ -1,7 +1,7 @@
 // Guards that several remedies share. One that cannot be evaluated fails.
 import type { Guard } from "@/lib/api/plans";
 import { connectionOf } from "@/lib/capi/connection";
-import { referencesOf } from "@/lib/capi/references";
+import { needsOf } from "@/lib/capi/needs";
 import type { Resource } from "@/lib/capi/resource";
 import { describeCondition } from "@/lib/kube/conditions";
 import { namesakesOf } from "@/lib/moves/twins";
@@ -55,16 +55,12 @@ export function noActiveTwin({ cluster }: Situation): Guard {
 
 /** A new Machine is cloned from the group's templates, and needs whatever those refer to. */
 export function canMakeMachines({ reader }: Situation, group: Resource | undefined): Guard {
-  const needs = group ? referencesOf(group.object).map(({ target }) => reader.resolve(target)) : [];
-  const further = needs
-    .flatMap((ref) => reader.get(ref) ?? [])
-    .flatMap(referencesOf)
-    .map(({ target }) => reader.resolve(target));
-  const absent = [...needs, ...further].filter((ref) => !reader.get(ref));
-  const objections = absent.map((ref) => {
-    if (reader.visibility(ref, ref.namespace) === "listed") return `${nameOf(ref)} is missing`;
-    return ref.kind.endsWith("Template") && `${nameOf(ref)} cannot be read`;
-  });
+  const absent = group ? needsOf(reader, group.object).filter(({ state }) => state !== "found") : [];
+  const objections = absent.map(({ ref, state }) =>
+    state === "missing"
+      ? `${nameOf(ref)} is missing`
+      : ref.kind.endsWith("Template") && `${nameOf(ref)} cannot be read`,
+  );
   return guard(
     "templates",
     "The templates for a new Machine exist",

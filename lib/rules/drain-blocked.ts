@@ -3,6 +3,7 @@ import type { Deletion } from "@/lib/capi/machine-deletion";
 import { minutes } from "@/lib/kube/time";
 import { citeConditions, defineRule, offer, type Detection } from "./rule";
 import { afterTimeout, machinesAt } from "./stages";
+import { severityOn } from "./wording";
 
 function describe(machine: Machine, deletion: Deletion): Detection {
   const byBudget = deletion.conditions.some(({ message }) => message?.includes("disruption budget"));
@@ -11,7 +12,7 @@ function describe(machine: Machine, deletion: Deletion): Detection {
     alike: machine.isControlPlane ? "control plane" : "workers",
     since: deletion.since,
     notBefore: afterTimeout(deletion),
-    severity: machine.isControlPlane ? "critical" : "warning",
+    severity: severityOn(machine),
     summary: byBudget
       ? { one: "A disruption budget blocks a drain", many: "Disruption budgets block the drains of {n} Machines" }
       : { one: "A drain does not finish", many: "The drains of {n} Machines do not finish" },

@@ -20,7 +20,6 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
     ({ isBehindItsSpec, isDeleting, isPaused }) => isDeleting || (isBehindItsSpec && !isPaused),
   );
   const onlyHoldsRollouts = pause.by === "field" && resource instanceof MachineDeployment;
-  const owner = resource.lineage.find(({ group }) => group === cluster.group) ?? cluster;
   return [
     {
       object: resource,
@@ -37,7 +36,7 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
       advice:
         "Its status is frozen, however healthy it looks. Find out who paused it and why: a move or a restore may have left a copy running elsewhere. Then resume it.",
       remedies: [offer("resume", resource)],
-      holdsUp: [owner === cluster && cluster.isInitialized && resource !== cluster ? resource : owner],
+      holdsUp: resource.parent ? undefined : [cluster],
     },
   ];
 }

@@ -8,6 +8,8 @@ import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 export interface Citation {
   object: ObjectRef;
   detail: string;
+  /** Where the object is, if not in the management cluster of the finding. */
+  managementCluster?: string;
 }
 
 export interface Offer {
@@ -23,6 +25,10 @@ export interface Detection {
   since: number | undefined;
   /** Set where `since` is only a lower bound, because nothing records when this began. */
   undated?: boolean;
+  /** Multiplies the patience, for what is slow by nature. */
+  slowness?: number;
+  /** It holds nothing up yet, so it neither makes its cluster stuck nor explains anything. */
+  looming?: boolean;
   /** It is no finding before this, whatever the patience. */
   notBefore?: number;
   /** It is no finding after this. */
@@ -36,7 +42,7 @@ export interface Detection {
   remedies?: Offer[];
   /** Detections of one rule that agree on this share a finding: within a cluster, or else a management cluster. */
   alike?: string;
-  /** What waits for this, with everything below it. Default: the object, or the Machine that it belongs to. */
+  /** What waits for this, with everything below it. Default: `heldUpBy(object)`. */
   holdsUp?: Resource[];
 
   /** Beyond cluster scope: the clusters that it concerns. */

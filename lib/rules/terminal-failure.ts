@@ -3,6 +3,7 @@ import { isIgnoredByCore, type FailureVerdict } from "@/lib/capi/failure-source"
 import { Machine } from "@/lib/capi/machine";
 import { citeFailure, failingSince, failuresIn } from "./failures";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
+import { severityOn } from "./wording";
 
 function describeSources({ sources }: FailureVerdict) {
   return sources.flatMap(({ ref, state, target }) => {
@@ -22,7 +23,7 @@ function onMachine(cluster: Cluster, machine: Machine, verdict: FailureVerdict):
     object: machine,
     alike: `${role} ${verdict.failure.reason}`,
     since: failingSince(cluster, verdict.holder),
-    severity: machine.isControlPlane ? "critical" : "warning",
+    severity: severityOn(machine),
     summary: {
       one: `A ${role} Machine has failed, and no controller retries`,
       many: `{n} ${role} Machines have failed, and no controller retries`,
@@ -49,10 +50,6 @@ function elsewhere(cluster: Cluster, verdict: FailureVerdict): Detection {
     evidence: [citeFailure(verdict), ...describeSources(verdict)],
     advice:
       "Repair the cause in the message. A provider that goes on reconciling then clears its own failure, and only the copy is left to clear.",
-    holdsUp:
-      holder === cluster.infrastructure?.target
-        ? [cluster]
-        : holder.lineage.slice(0, holder.parent === cluster ? 1 : 2),
   };
 }
 

@@ -1,10 +1,11 @@
+import { bareMetal } from "./bare-metal";
 import { ck8s } from "./ck8s";
 import { kubeadm } from "./kubeadm";
 import { openstack } from "./openstack";
 import { orc } from "./orc";
 import type { Provider } from "./provider";
 
-const PROVIDERS: readonly Provider[] = [ck8s, kubeadm, openstack, orc];
+const PROVIDERS: readonly Provider[] = [...bareMetal, ck8s, kubeadm, openstack, orc];
 
 export const providerOf = (kind: string): Provider | undefined => PROVIDERS.find(({ kinds }) => kinds.test(kind));
 

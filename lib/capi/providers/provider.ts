@@ -24,6 +24,8 @@ export interface Provider {
   /** Resolves a reference that does not spell out its kind. */
   readReference?: (path: string, value: unknown, namespace: string) => ObjectRef | undefined;
   membership?: Membership;
+  /** Its servers take far longer to provision than a cloud's. */
+  isBareMetal?: boolean;
   /** By kind: the kind that it creates below itself, though no reference names it. */
   createsBelow?: Record<string, GroupKind>;
   /** Kinds whose failure fields stay until someone clears them, and stop all reconciling until then. */

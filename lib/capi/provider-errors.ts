@@ -1,0 +1,69 @@
+import { isFalse, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { earliest } from "@/lib/kube/time";
+import type { Cluster } from "./cluster";
+import { hostOf } from "./held-up";
+import { Machine } from "./machine";
+import { isNormal, type Resource } from "./resource";
+
+/** A v1beta2 condition has no severity, so its reason must tell an error from a wait. */
+const ERROR_REASON = /Fail|Error|Invalid|NotFound|Exceeded|Denied|Unauthorized|Forbidden|Conflict/;
+const WAIT_REASON = /^(Waiting|Delet(ed|ing)$)/;
+
+function isError(condition: Condition): boolean {
+  const { severity, reason = "", message } = condition;
+  if (!isFalse(condition) || isNormal(condition) || WAIT_REASON.test(reason)) return false;
+  return (
+    severity === "Error" ||
+    (message !== undefined && (severity === "Warning" || (!severity && ERROR_REASON.test(reason))))
+  );
+}
+
+/** A provider's own conditions name the error. `Ready` often decays to "1 of 2 completed", so it is the last resort. */
+export function errorsOn(resource: Resource): Condition[] {
+  const errors = resource.conditions.filter(isError);
+  const own = errors.filter(({ type }) => type !== "Ready");
+  return own.length > 0 ? own : errors;
+}
+
+export interface ProviderError {
+  /** The deepest object that reports it. */
+  holder: Resource;
+  conditions: Condition[];
+  since?: number;
+}
+
+function sinceOf(cluster: Cluster, top: Resource, holder: Resource, conditions: Condition[]): number | undefined {
+  // A request id in the message keeps a v1beta1 condition young for ever, so other clocks are asked too.
+  const host = hostOf(top);
+  if (!top.isProvisioned && host instanceof Machine && !host.hasInfrastructure) return host.bootstrappedAt;
+  if (!top.isProvisioned && !cluster.isInitialized) return top.createdAt;
+  const mirrors = [...holder.conditionsOf("Ready"), ...(top.parent?.conditionsOf("InfrastructureReady") ?? [])].filter(
+    isNotTrue,
+  );
+  const reasons = new Set(conditions.map(({ reason }) => reason?.toLowerCase()));
+  const events = cluster.eventsAbout(holder).filter(({ reason }) => reasons.has(reason.toLowerCase()));
+  return earliest([...timesOf([...conditions, ...mirrors]), ...events.map(({ firstSeen }) => firstSeen)]);
+}
+
+/** The objects through which the infrastructure provider serves a cluster. */
+export function infrastructureOf(cluster: Cluster): Resource[] {
+  const controlPlane = cluster.controlPlane?.target;
+  const linked = [cluster, ...cluster.machines, ...cluster.pools].flatMap(
+    ({ infrastructure }) => infrastructure?.target ?? [],
+  );
+  return controlPlane?.isManaged ? [...linked, controlPlane] : linked;
+}
+
+export function providerErrorsOf(cluster: Cluster): ProviderError[] {
+  return infrastructureOf(cluster).flatMap((top) => {
+    if (top.lineage.some(({ isDeleting }) => isDeleting)) return [];
+    const holder = top.subtree.findLast((resource) => errorsOn(resource).length > 0);
+    if (!holder) return [];
+    const conditions = errorsOn(holder);
+    return [{ holder, conditions, since: sinceOf(cluster, top, holder, conditions) }];
+  });
+}
+
+/** No controller has ever written to it. A paused copy has only the Paused condition. */
+export const isUntouched = ({ object }: Resource): boolean =>
+  Object.keys(object.status ?? {}).length === 0 && object.metadata.finalizers === undefined;

@@ -1,0 +1,10 @@
+import type { Provider } from "./provider";
+
+export const bareMetal: Provider[] = [
+  { name: "Metal3", kinds: /^Metal3/ },
+  { name: "Tinkerbell", kinds: /^Tinkerbell/ },
+  { name: "MAAS", kinds: /^Maas/ },
+  { name: "Equinix Metal", kinds: /^Packet/ },
+  { name: "Sidero", kinds: /^Metal(Cluster|Machine)/ },
+  { name: "Hetzner", kinds: /^HetznerBareMetal/ },
+].map((provider) => ({ ...provider, isBareMetal: true }));

@@ -1,0 +1,55 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import { Machine } from "@/lib/capi/machine";
+import type { MachinePool } from "@/lib/capi/machine-group";
+import { errorsOn, isUntouched } from "@/lib/capi/provider-errors";
+import { isNotTrue } from "@/lib/kube/conditions";
+import { latest, minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
+import { citeWarnings, severityOn, signatureOf } from "./wording";
+
+/** The v1beta2 family has one reason for waits and failures alike, so the cluster's state must say whose turn it is. */
+function hasItsTurn(cluster: Cluster, host: Machine | MachinePool): boolean {
+  if (cluster.isInitialized) return true;
+  const members = cluster.machines.filter(({ isControlPlane }) => isControlPlane);
+  return (
+    cluster.hasInfrastructure &&
+    host instanceof Machine &&
+    host.isControlPlane &&
+    !members.some(({ hasBootstrapData }) => hasBootstrapData)
+  );
+}
+
+function describe(cluster: Cluster, host: Machine | MachinePool): Detection[] {
+  const config = host.bootstrap?.target;
+  if (!config || host.isDeleting || host.hasBootstrapData || isUntouched(config) || !hasItsTurn(cluster, host))
+    return [];
+  const errors = errorsOn(config);
+  const conditions = [...errors, ...config.conditionsOf("DataSecretAvailable").filter(isNotTrue)];
+  return [
+    {
+      object: config,
+      alike: `${config.kind} ${signatureOf(config, errors[0])}`,
+      since: latest([host.createdAt, cluster.initializedAt, cluster.infrastructureReadyAt]),
+      severity: severityOn(host),
+      summary: { one: `A ${host.kind} gets no bootstrap data`, many: "{n} Machines get no bootstrap data" },
+      evidence: [
+        ...(conditions.length > 0
+          ? citeConditions(config, conditions)
+          : [cite(config, "Has written no bootstrap data")]),
+        ...citeWarnings(cluster, [config]),
+      ],
+      advice:
+        "Repair what the message names, often a Secret that a file or user is read from. If it names nothing, read the bootstrap provider's log. A new Machine would stall in the same way.",
+      remedies: [offer("reconcile-now", config)],
+    },
+  ];
+}
+
+export const bootstrapStalled = defineRule({
+  id: "bootstrap-stalled",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(10),
+  detect: (cluster) =>
+    cluster.isDeleting ? [] : [...cluster.machines, ...cluster.pools].flatMap((host) => describe(cluster, host)),
+});

@@ -1,0 +1,49 @@
+import { days, earliest, timestamp } from "@/lib/kube/time";
+import { cite, defineRule, offer, type Detection } from "./rule";
+
+const WARN_BEFORE = days(30);
+const CRITICAL_BEFORE = days(7);
+/** How long a configured renewal is given to do its work. */
+const RENEWAL_TAKES = days(1);
+
+export const certificatesExpiring = defineRule({
+  id: "certificates-expiring",
+  scope: "cluster",
+  severity: "critical",
+  patience: 0,
+  detect(cluster): Detection[] {
+    const controlPlane = cluster.controlPlane?.target;
+    const machines = controlPlane?.machines.filter(({ isDeleting }) => !isDeleting) ?? [];
+    const expiry = earliest(machines.map(({ certificatesExpireAt }) => certificatesExpireAt));
+    if (!controlPlane || expiry === undefined || cluster.isDeleting) return [];
+
+    const { renewsBefore = Infinity, name } = controlPlane;
+    const since = expiry - Math.min(WARN_BEFORE, renewsBefore - RENEWAL_TAKES);
+    const urgentAt = Math.max(since, expiry - CRITICAL_BEFORE);
+    const evidence = machines
+      .filter(({ certificatesExpireAt = Infinity }) => certificatesExpireAt < expiry + WARN_BEFORE)
+      .map((machine) =>
+        cite(machine, `Its certificates are valid until ${timestamp(machine.certificatesExpireAt ?? expiry)}`),
+      );
+    const ahead = {
+      ...{ object: controlPlane, since, evidence },
+      looming: true,
+      summary: `The certificates of ${name} expire on ${timestamp(expiry).slice(0, 10)}`,
+      advice:
+        "Roll out the control plane before then, which renews them, and set certificatesExpiryDays so that it happens by itself. Once they have expired, a rollout can no longer run.",
+      remedies: [offer("roll-out", controlPlane)],
+    };
+    return [
+      { ...ahead, severity: "warning", notBefore: since, until: urgentAt },
+      { ...ahead, notBefore: urgentAt, until: expiry },
+      {
+        ...{ object: controlPlane, evidence },
+        since: expiry,
+        notBefore: expiry,
+        summary: `The certificates of ${name} have expired`,
+        advice:
+          'A rollout can no longer run. Renew them on each Machine with "kubeadm certs renew all", restart its control plane pods, then roll out.',
+      },
+    ];
+  },
+});

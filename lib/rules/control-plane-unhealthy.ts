@@ -1,0 +1,43 @@
+import { listNames } from "@/lib/api/words";
+import type { Machine } from "@/lib/capi/machine";
+import { isFalse, timesOf } from "@/lib/kube/conditions";
+import { earliest, latest, minutes } from "@/lib/kube/time";
+import { cite, defineRule, type Detection } from "./rule";
+
+const COMPONENTS: Record<string, string> = {
+  APIServerPodHealthy: "the API server",
+  ControllerManagerPodHealthy: "the controller manager",
+  SchedulerPodHealthy: "the scheduler",
+  EtcdPodHealthy: "etcd",
+  AgentHealthy: "the agent",
+};
+
+function describe(machine: Machine): Detection[] {
+  const failing = Object.keys(COMPONENTS).flatMap((type) => machine.conditionsOf(type).find(isFalse) ?? []);
+  if (machine.isDeleting || !machine.nodeName || failing.length === 0) return [];
+  const names = listNames(failing.map(({ type }) => COMPONENTS[type] ?? type));
+  const all = machine.conditionsOf(...failing.map(({ type }) => type)).filter(isFalse);
+  return [
+    {
+      object: machine,
+      alike: failing.map(({ type }) => type).join(),
+      since: latest([earliest(timesOf(all)), machine.lastProgress]),
+      summary: {
+        one: `A control plane Machine cannot run ${names}`,
+        many: `{n} control plane Machines cannot run ${names}`,
+      },
+      evidence: failing.map((condition) => cite(machine, condition)),
+      advice:
+        "Read that component's log on the Machine. After an upgrade, suspect an option that the new version dropped. Leave the healthy Machines alone: preflight checks keep them on purpose.",
+    },
+  ];
+}
+
+export const controlPlaneUnhealthy = defineRule({
+  id: "control-plane-unhealthy",
+  scope: "cluster",
+  severity: "critical",
+  patience: minutes(10),
+  detect: (cluster) =>
+    cluster.isDeleting ? [] : cluster.machines.filter(({ isControlPlane }) => isControlPlane).flatMap(describe),
+});

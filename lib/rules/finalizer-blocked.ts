@@ -1,0 +1,62 @@
+import { listNames } from "@/lib/api/words";
+import type { Cluster } from "@/lib/capi/cluster";
+import { hostOf } from "@/lib/capi/held-up";
+import { Machine } from "@/lib/capi/machine";
+import { CAPI_GROUP } from "@/lib/capi/names";
+import { errorsOn } from "@/lib/capi/provider-errors";
+import type { Resource } from "@/lib/capi/resource";
+import { hasReason, isTrue, timesOf } from "@/lib/kube/conditions";
+import { latest, minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
+import { citeWarnings, signatureOf } from "./wording";
+
+/** A Machine at an earlier stage waits for something that other rules name. */
+const isDeepestDeleting = (resource: Resource): boolean =>
+  resource.isDeleting &&
+  !resource.subtree.some((below) => below !== resource && below.isDeleting) &&
+  (!(resource instanceof Machine) || resource.deletion?.stage === "teardown");
+
+function describe(cluster: Cluster, resource: Resource): Detection {
+  const finalizers = resource.object.metadata.finalizers ?? [];
+  const isCore = resource.group === CAPI_GROUP;
+  const errors = isCore ? [] : errorsOn(resource);
+  const progress = resource.conditions.filter(hasReason("Deleted"));
+  return {
+    object: resource,
+    alike:
+      hostOf(resource) instanceof Machine
+        ? `${resource.kind} ${finalizers.join()} ${signatureOf(resource, errors[0])}`
+        : undefined,
+    since: latest([
+      resource.deletingSince,
+      resource instanceof Machine ? resource.deletion?.since : undefined,
+      ...timesOf(progress),
+    ]),
+    // Nothing records when its last child went.
+    undated: isCore || hostOf(resource) === resource,
+    summary: {
+      one: `The deletion of the ${resource.kind} does not finish`,
+      many: `The deletion of {n} ${resource.kind}s does not finish`,
+    },
+    evidence: [
+      ...citeConditions(resource, errors.length > 0 ? errors : resource.conditionsOf("Deleting").filter(isTrue)),
+      cite(
+        resource,
+        finalizers.length > 0
+          ? `Held by the finalizer ${listNames(finalizers)}`
+          : "Is marked for deletion, and still exists",
+      ),
+      ...citeWarnings(cluster, [resource]),
+    ],
+    advice:
+      "Repair what stops the controller that owns the finalizer: the message or its log names it. Do not remove the finalizer, which would abandon cloud resources.",
+  };
+}
+
+export const finalizerBlocked = defineRule({
+  id: "finalizer-blocked",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(30),
+  detect: (cluster) => cluster.resources.filter(isDeepestDeleting).map((resource) => describe(cluster, resource)),
+});

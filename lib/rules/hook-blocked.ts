@@ -1,0 +1,43 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import type { Machine } from "@/lib/capi/machine";
+import type { Deletion } from "@/lib/capi/machine-deletion";
+import { annotationOf } from "@/lib/kube/object";
+import { minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
+import { machinesAt } from "./stages";
+import { severityOn } from "./wording";
+
+function describe(cluster: Cluster, machine: Machine, deletion: Deletion): Detection[] {
+  // The control plane's own clean-up hook waits for all others, and has a rule of its own.
+  const cleanup = cluster.controlPlane?.target?.membership?.cleanupHook;
+  const hooks = deletion.hooks.filter((hook) => hook !== cleanup);
+  if (hooks.length === 0) return [];
+  const citeHook = (hook: string) => {
+    const owner = annotationOf(machine.object, hook);
+    return cite(machine, `Waits for the hook ${hook}${owner ? `, which belongs to ${owner}` : ""}`);
+  };
+  return [
+    {
+      object: machine,
+      alike: hooks.join(),
+      since: deletion.since,
+      severity: severityOn(machine),
+      summary: { one: "A deletion hook holds up a Machine", many: "A deletion hook holds up {n} Machines" },
+      evidence: [...hooks.map(citeHook), ...citeConditions(machine, deletion.conditions)],
+      advice: machine.isControlPlane
+        ? "Find the controller that owns the hook, and read its log. Removing a control plane hook by hand skips its clean-up, so first make sure that the member has left etcd."
+        : "Find the controller that owns the hook, and read its log. Remove the annotation by hand only once its work is done, or no longer wanted.",
+    },
+  ];
+}
+
+export const hookBlocked = defineRule({
+  id: "hook-blocked",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(20),
+  detect: (cluster) =>
+    machinesAt(cluster, "pre-drain-hook", "pre-terminate-hook").flatMap(({ machine, deletion }) =>
+      describe(cluster, machine, deletion),
+    ),
+});

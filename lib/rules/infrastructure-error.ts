@@ -1,0 +1,39 @@
+import { hostOf } from "@/lib/capi/held-up";
+import { Machine } from "@/lib/capi/machine";
+import { providerErrorsOf, type ProviderError } from "@/lib/capi/provider-errors";
+import { textAt } from "@/lib/kube/fields";
+import { minutes } from "@/lib/kube/time";
+import { citeConditions, defineRule, offer, type Detection } from "./rule";
+import { severityOn, signatureOf } from "./wording";
+
+function describe({ holder, conditions, since }: ProviderError): Detection {
+  const host = hostOf(holder);
+  const machine = host instanceof Machine ? host : undefined;
+  const isBeyondRetry = /^(error|terminated)$/i.test(textAt(holder.object, "status.instanceState") ?? "");
+  const replacing = machine && !machine.isControlPlane ? [offer("replace-machine", machine)] : [];
+  return {
+    object: holder,
+    alike: machine && `${holder.kind} ${signatureOf(holder, conditions[0])}`,
+    since,
+    severity: severityOn(holder),
+    summary: machine
+      ? {
+          one: "The infrastructure provider reports an error on a server",
+          many: "The infrastructure provider reports the same error on {n} servers",
+        }
+      : `The infrastructure provider reports an error on the ${holder.kind}`,
+    evidence: citeConditions(holder, conditions),
+    advice: isBeyondRetry
+      ? "Repair the cause in the message, then replace the Machine: the provider does not retry a server in this state."
+      : "Repair the cause in the message. The provider keeps retrying, at ever longer intervals.",
+    remedies: isBeyondRetry ? replacing : [offer("reconcile-now", holder)],
+  };
+}
+
+export const infrastructureError = defineRule({
+  id: "infrastructure-error",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(10),
+  detect: (cluster) => providerErrorsOf(cluster).map(describe),
+});

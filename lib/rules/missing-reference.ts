@@ -1,0 +1,101 @@
+import { Cluster } from "@/lib/capi/cluster";
+import { healthOf, isSettled } from "@/lib/capi/health";
+import { heldUpBy, hostOf, isVital } from "@/lib/capi/held-up";
+import { Machine } from "@/lib/capi/machine";
+import { MachineDeployment, MachineGroup, MachineSet } from "@/lib/capi/machine-group";
+import { CLUSTER_CLASS } from "@/lib/capi/names";
+import { isCredential, needsOf, type Need } from "@/lib/capi/needs";
+import type { Resource } from "@/lib/capi/resource";
+import { objectKey } from "@/lib/kube/identity";
+import { earliest, latest, minutes } from "@/lib/kube/time";
+import { cite, defineRule, type Detection } from "./rule";
+
+interface Lack {
+  user: Resource;
+  need: Need;
+  /** False where only a future Machine would suffer. */
+  blocks: boolean;
+}
+
+/** An old MachineSet makes no more Machines. Before Cluster API v1.9, though, it cannot scale down without its templates. */
+function isRetired(resource: Resource): boolean {
+  const { parent } = resource;
+  if (!(resource instanceof MachineSet) || !(parent instanceof MachineDeployment) || parent.currentSet === resource)
+    return false;
+  return resource.machines.length === 0 || resource.conditions.some(({ family }) => family === "v1beta2");
+}
+
+function lackOf(user: Resource, need: Need): Lack[] {
+  const host = hostOf(user);
+  const isPart = user.links.some(({ ref }) => objectKey(ref) === objectKey(need.ref));
+  const lack = (blocks: boolean) => [{ user, need, blocks }];
+  // Deleting needs the cloud's credentials and nothing else.
+  if (user.lineage.some(({ isDeleting }) => isDeleting))
+    return isCredential(need) && !need.from.kind.endsWith("Template") ? lack(true) : [];
+  // Core marks a Machine failed when its server's object goes, and that finding offers the repair.
+  if (isPart) return user instanceof Machine && user.failure ? [] : lack(true);
+  if (isCredential(need) || need.ref.kind.endsWith("Template") || need.ref.kind === CLUSTER_CLASS.kind)
+    return lack(true);
+  // What a server was made from is not needed again once it runs.
+  if (host instanceof Machine) return host.hasInfrastructure ? [] : lack(true);
+  return lack(!(host instanceof MachineGroup) && user.isProvisioned === false);
+}
+
+function heldUp(cluster: Cluster, { user, need }: Lack): Resource[] {
+  if (user instanceof Cluster || (isCredential(need) && user.parent === cluster && !hostOf(user))) return [cluster];
+  return user.parent instanceof MachineDeployment ? [user.parent] : heldUpBy(user);
+}
+
+function describe(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
+  const { ref } = lacks[0].need;
+  const blocking = lacks.filter(({ blocks }) => blocks);
+  const ailing = blocking.map(({ user }) => healthOf(hostOf(user) ?? user)).filter((health) => !isSettled(health));
+  const holders = cluster.reader
+    .others()
+    .filter((reader) => reader.visibility(ref, ref.namespace) === "listed" && reader.get(ref));
+  return {
+    object: ref,
+    // Nothing records when an object was deleted.
+    since: earliest(ailing.map(({ since }) => since)) ?? latest(lacks.map(({ user }) => user.createdAt)),
+    undated: true,
+    severity:
+      blocking.length === 0
+        ? "info"
+        : ailing.length > 0 && blocking.some(({ user }) => isVital(user) || user === cluster)
+          ? "critical"
+          : "warning",
+    summary: `${ref.kind} ${ref.name} does not exist, and ${blocking.length > 0 ? "the cluster needs it" : "the next new Machine will need it"}`,
+    evidence: [
+      ...holders.map(({ managementCluster }) => ({
+        ...cite(ref, `It is still in ${managementCluster}, so a move may have left it behind`),
+        managementCluster,
+      })),
+      ...lacks.map(({ need }) => cite(need.from, `${need.path} names ${ref.kind} ${ref.name}`)),
+    ],
+    advice:
+      holders.length > 0
+        ? "Create it here from the other management cluster's copy, without its uid, owners and status. Do not delete it there until you know that doing so leaves its cloud resource alone."
+        : "Create it again under the same name, or point the reference at one that exists. The controllers then go on by themselves.",
+    holdsUp: blocking.flatMap((lack) => heldUp(cluster, lack)),
+  };
+}
+
+export const missingReference = defineRule({
+  id: "missing-reference",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(5),
+  detect(cluster) {
+    const own = new Set(cluster.resources.map(({ key }) => key));
+    const byObject = new Map<string, [Lack, ...Lack[]]>();
+    for (const user of cluster.resources.filter((resource) => !isRetired(resource))) {
+      const missing = needsOf(cluster.reader, user.object, (key) => own.has(key)).filter(
+        ({ state }) => state === "missing",
+      );
+      for (const lack of missing.flatMap((need) => lackOf(user, need))) {
+        byObject.set(objectKey(lack.need.ref), [lack, ...(byObject.get(objectKey(lack.need.ref)) ?? [])]);
+      }
+    }
+    return [...byObject.values()].map((lacks) => describe(cluster, lacks));
+  },
+});

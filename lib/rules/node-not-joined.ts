@@ -1,0 +1,81 @@
+import { count } from "@/lib/api/words";
+import type { Cluster } from "@/lib/capi/cluster";
+import type { Machine } from "@/lib/capi/machine";
+import type { MachinePool } from "@/lib/capi/machine-group";
+import { providerOf } from "@/lib/capi/providers";
+import { isNotTrue } from "@/lib/kube/conditions";
+import { latest, minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
+import { severityOn } from "./wording";
+
+const BARE_METAL_SLOWNESS = 2;
+
+function adviceFor(cluster: Cluster, machine: Machine, noneJoined: boolean): string {
+  if (!cluster.isInitialized)
+    return "The first API server has never answered. Read cloud-init's log on the server, and check the load balancer in front of it.";
+  if (noneJoined)
+    return "The API server answers, yet no Machine has a Node. Suspect the cloud controller manager, which sets spec.providerID on each Node.";
+  return machine.isControlPlane
+    ? "Check etcd first: a member that was added and never started blocks every join. Then read cloud-init's log on the server."
+    : "Read cloud-init's log on the server, and check the group's templates. If the Node exists, it lacks spec.providerID.";
+}
+
+function onMachine(cluster: Cluster, machine: Machine): Detection {
+  const noneJoined =
+    cluster.machines.every(({ nodeName }) => !nodeName) && cluster.pools.every(({ nodes }) => nodes === 0);
+  const canBeReplaced = !noneJoined && !machine.isControlPlane;
+  return {
+    object: machine,
+    alike: noneJoined ? "all" : machine.isControlPlane ? "control plane" : "workers",
+    since: latest([machine.lastProgress, machine.isControlPlane ? undefined : cluster.initializedAt]),
+    slowness: providerOf(machine.infrastructure?.ref.kind ?? "")?.isBareMetal ? BARE_METAL_SLOWNESS : 1,
+    severity: severityOn(machine),
+    summary: {
+      one: "A server runs, but has not joined as a Node",
+      many: "{n} servers run, but have not joined as Nodes",
+    },
+    evidence: [
+      cite(machine, `No Node has the providerID ${machine.providerId}`),
+      ...citeConditions(machine, machine.node.conditions),
+    ],
+    advice: adviceFor(cluster, machine, noneJoined),
+    remedies: canBeReplaced ? [offer("replace-machine", machine)] : [],
+  };
+}
+
+function onPool(cluster: Cluster, pool: MachinePool): Detection[] {
+  const instances = Math.max(pool.instances, pool.replicas);
+  if (pool.isDeleting || pool.machines.length > 0 || pool.nodes >= instances) return [];
+  const conditions = pool.conditionsOf("ReplicasReady").filter(isNotTrue);
+  return [
+    {
+      object: pool,
+      since: latest([pool.lastProgress, cluster.initializedAt]),
+      undated: conditions.length === 0,
+      summary: "Instances of a machine pool run, but have not joined as Nodes",
+      evidence: [
+        cite(pool, `${pool.name} has ${count(instances, "instance")} and ${count(pool.nodes, "Node")}`),
+        ...citeConditions(pool, conditions),
+      ],
+      advice:
+        "Read cloud-init's log on an instance that has no Node. A pool shares one set of bootstrap data, and its join token may have expired.",
+    },
+  ];
+}
+
+const awaitsNode = ({ isDeleting, providerId, nodeName, hasInfrastructure }: Machine): boolean =>
+  !isDeleting && providerId !== undefined && hasInfrastructure && !nodeName;
+
+export const nodeNotJoined = defineRule({
+  id: "node-not-joined",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(20),
+  detect: (cluster) =>
+    cluster.isDeleting
+      ? []
+      : [
+          ...cluster.machines.filter(awaitsNode).map((machine) => onMachine(cluster, machine)),
+          ...cluster.pools.flatMap((pool) => onPool(cluster, pool)),
+        ],
+});

@@ -1,0 +1,78 @@
+import { listNames } from "@/lib/api/words";
+import type { Cluster } from "@/lib/capi/cluster";
+import { controllersOf, reconciles } from "@/lib/capi/controllers";
+import { hostOf } from "@/lib/capi/held-up";
+import { Machine } from "@/lib/capi/machine";
+import { ANNOTATION, CAPI_GROUP } from "@/lib/capi/names";
+import { isUntouched } from "@/lib/capi/provider-errors";
+import type { Resource } from "@/lib/capi/resource";
+import { timesOf } from "@/lib/kube/conditions";
+import { numberAt } from "@/lib/kube/fields";
+import { hasAnnotation } from "@/lib/kube/object";
+import { latest, minutes } from "@/lib/kube/time";
+import { cite, defineRule, offer, type Detection } from "./rule";
+import { severityOn } from "./wording";
+
+/** Only what the contract names is sure to get a status, and a provider may leave that alone until its turn comes. */
+function shouldBeTouched(cluster: Cluster, resource: Resource): boolean {
+  const { parent } = resource;
+  if (resource.group === CAPI_GROUP || !parent) return true;
+  if (!parent.links.some(({ target }) => target === resource)) return false;
+  if (!(parent instanceof Machine)) return parent === cluster || cluster.isInitialized;
+  return resource === parent.bootstrap?.target
+    ? cluster.hasInfrastructure && !parent.hasBootstrapData
+    : parent.hasBootstrapData;
+}
+
+function describe(cluster: Cluster, resource: Resource): Detection[] {
+  const { object, kind, name } = resource;
+  const untouched = isUntouched(resource) && shouldBeTouched(cluster, resource);
+  if (
+    (!untouched && !resource.isBehindItsSpec) ||
+    resource.isDeleting ||
+    resource.isPaused ||
+    hasAnnotation(object, ANNOTATION.managedBy)
+  )
+    return [];
+
+  const controllers = controllersOf(cluster.reader, resource);
+  const isOutOfScope = controllers.length > 0 && !controllers.some((controller) => reconciles(controller, object));
+  const lag = `Its spec is at generation ${object.metadata.generation}, and its controller has seen ${numberAt(object, "status.observedGeneration")}`;
+  const claimedAt = (object.metadata.managedFields ?? []).map(({ time }) => Date.parse(time ?? "") || undefined);
+  const host = hostOf(resource);
+  return [
+    {
+      object: resource,
+      alike: host instanceof Machine ? `${kind} ${untouched}` : undefined,
+      since: latest([
+        resource.createdAt,
+        host instanceof Machine ? host.bootstrappedAt : undefined,
+        ...claimedAt,
+        ...timesOf(resource.conditions),
+      ]),
+      undated: !untouched,
+      severity: severityOn(resource),
+      summary: isOutOfScope
+        ? { one: `No controller is set to watch the ${kind}`, many: `No controller is set to watch {n} ${kind}s` }
+        : { one: `No controller acts on the ${kind}`, many: `No controller acts on {n} ${kind}s` },
+      evidence: [
+        cite(resource, untouched ? `${kind} ${name} has neither a status nor a finalizer` : lag),
+        ...(isOutOfScope
+          ? controllers.map((controller) => cite(controller.ref, `Runs with ${listNames(controller.scopeFlags)}`))
+          : []),
+      ],
+      advice: isOutOfScope
+        ? "Give the object the provider's watch-filter label, or widen the provider's scope."
+        : "Read the provider's log. If it says nothing about this object, its workers may hang: restart it. A new Machine would wait for the same controller.",
+      remedies: isOutOfScope || kind === "MachineDeployment" ? [] : [offer("reconcile-now", resource)],
+    },
+  ];
+}
+
+export const notReconciled = defineRule({
+  id: "not-reconciled",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(15),
+  detect: (cluster) => (cluster.isPaused ? [] : cluster.resources.flatMap((resource) => describe(cluster, resource))),
+});

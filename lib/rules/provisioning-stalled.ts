@@ -1,0 +1,85 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import { Machine } from "@/lib/capi/machine";
+import { errorsOn, isUntouched } from "@/lib/capi/provider-errors";
+import { providerOf } from "@/lib/capi/providers";
+import type { Resource } from "@/lib/capi/resource";
+import { isNotTrue, isTrue } from "@/lib/kube/conditions";
+import { latest, minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
+import { citeWarnings, severityOn } from "./wording";
+
+const BARE_METAL_SLOWNESS = 4;
+
+function describe(cluster: Cluster, top: Resource | undefined, since: number | undefined): Detection[] {
+  // An object that no controller has touched, or one with an error, has a better explanation.
+  if (!top || isUntouched(top) || top.subtree.some((resource) => errorsOn(resource).length > 0)) return [];
+  const holder = top.subtree.findLast(({ isProvisioned }) => !isProvisioned) ?? top;
+  const isServer = top.parent instanceof Machine;
+  const silence = holder.object.status
+    ? "is not ready, and reports no error"
+    : "has no status, so its provider gave up before it wrote one";
+  return [
+    {
+      object: holder,
+      alike: isServer ? holder.kind : undefined,
+      since: latest([since, top.createdAt]),
+      slowness: providerOf(top.kind)?.isBareMetal ? BARE_METAL_SLOWNESS : 1,
+      severity: severityOn(holder),
+      summary: isServer
+        ? {
+            one: "A server does not come up, and nothing reports an error",
+            many: "{n} servers do not come up, and nothing reports an error",
+          }
+        : `The ${holder.kind} does not become ready, and nothing reports an error`,
+      evidence: [
+        cite(holder, `${holder.kind} ${holder.name} ${silence}`),
+        ...citeConditions(holder, holder.conditionsOf("Ready").filter(isNotTrue)),
+        ...citeWarnings(cluster, top.subtree),
+      ],
+      advice: isServer
+        ? "Read the infrastructure provider's log for this object. Check that the image, flavor and networks that it names exist, and that a host or capacity is free."
+        : "Read the provider's log for this object: some errors, such as a security group rule that already exists, appear nowhere else.",
+    },
+  ];
+}
+
+const awaitsServer = (machine: Machine): boolean =>
+  !machine.isDeleting &&
+  machine.hasBootstrapData &&
+  !machine.hasInfrastructure &&
+  !machine.conditionsOf("InfrastructureReady").some(isTrue);
+
+function firstUnready(cluster: Cluster): Resource | undefined {
+  const infrastructure = cluster.infrastructure?.target;
+  const controlPlane = cluster.controlPlane?.target;
+  // The infrastructure object of a managed cluster only waits for the control plane's address.
+  if (controlPlane?.isManaged && !controlPlane.isProvisioned && !cluster.isInitialized) return controlPlane;
+  return cluster.hasInfrastructure || infrastructure?.isProvisioned ? undefined : infrastructure;
+}
+
+export const provisioningStalled = defineRule({
+  id: "provisioning-stalled",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(30),
+  detect(cluster) {
+    if (cluster.isDeleting) return [];
+    const pools = cluster.pools.filter(
+      (pool) =>
+        !pool.isDeleting &&
+        pool.hasBootstrapData &&
+        cluster.isInitialized &&
+        pool.instances === 0 &&
+        !pool.infrastructure?.target?.isProvisioned,
+    );
+    return [
+      ...describe(cluster, firstUnready(cluster), cluster.createdAt),
+      ...cluster.machines
+        .filter(awaitsServer)
+        .flatMap((machine) => describe(cluster, machine.infrastructure?.target, machine.bootstrappedAt)),
+      ...pools.flatMap((pool) =>
+        describe(cluster, pool.infrastructure?.target, latest([pool.lastProgress, cluster.initializedAt])),
+      ),
+    ];
+  },
+});

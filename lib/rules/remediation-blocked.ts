@@ -1,0 +1,98 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import { ControlPlane } from "@/lib/capi/control-plane";
+import { describeLimit, watches } from "@/lib/capi/health-checks";
+import type { Machine } from "@/lib/capi/machine";
+import { MachineGroup } from "@/lib/capi/machine-group";
+import { ANNOTATION } from "@/lib/capi/names";
+import type { Resource } from "@/lib/capi/resource";
+import { hasReason, isFalse, timesOf } from "@/lib/kube/conditions";
+import { earliest, latest, minutes } from "@/lib/kube/time";
+import { everyNodeIsBad, hasBadNode } from "./node-unhealthy";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
+import { severityOn } from "./wording";
+
+const failedChecks = (machine: Machine) => machine.conditionsOf("HealthCheckSucceeded").filter(isFalse);
+
+function overTheLimit(cluster: Cluster, healthCheck: Resource): Detection[] {
+  const conditions = healthCheck.conditionsOf("RemediationAllowed").filter(hasReason("TooManyUnhealthy"));
+  if (conditions.length === 0) return [];
+  // Machines that have not started count against the limit too, but then it is their start that needs repair.
+  const waiting = cluster.machines.filter(
+    (machine) =>
+      watches(healthCheck, machine) &&
+      !machine.isDeleting &&
+      machine.nodeName &&
+      (hasBadNode(machine) || failedChecks(machine).length > 0),
+  );
+  if (waiting.length === 0 || everyNodeIsBad(cluster)) return [];
+  const limit = describeLimit(healthCheck);
+  return [
+    {
+      object: healthCheck,
+      since: latest([earliest(timesOf(conditions)), earliest(waiting.map((machine) => machine.node.since))]),
+      severity: waiting.some(({ isControlPlane }) => isControlPlane) ? "critical" : "warning",
+      summary: "More Machines are unhealthy than a health check allows, so it replaces none",
+      evidence: [
+        ...citeConditions(healthCheck, conditions),
+        ...(limit ? [cite(healthCheck, limit)] : []),
+        ...waiting.slice(0, 3).flatMap((machine) => citeConditions(machine, machine.node.conditions).slice(0, 1)),
+      ],
+      advice:
+        "Find out why so many failed at once. If new Machines would be fine, raise the limit for a while, and the health check replaces them.",
+      holdsUp: waiting,
+    },
+  ];
+}
+
+function declined(machine: Machine): Detection[] {
+  const conditions = machine.conditionsOf("OwnerRemediated").filter(isFalse);
+  const owner = machine.parent;
+  if (conditions.length === 0 || machine.isDeleting || !(owner instanceof MachineGroup)) return [];
+  // An owner replaces few Machines at a time, so one that is still leaving or joining is what the rest wait for.
+  if (owner.machines.some((other) => other !== machine && (other.isDeleting || !other.nodeName))) return [];
+  const isHeldByAnnotation = owner instanceof ControlPlane && owner.isRemediating;
+  return [
+    {
+      object: isHeldByAnnotation ? owner : machine,
+      alike: owner.key,
+      since: latest([
+        earliest(timesOf([...conditions, ...failedChecks(machine)])),
+        ...owner.machines.map(({ createdAt }) => createdAt),
+      ]),
+      severity: severityOn(machine),
+      summary: {
+        one: `The ${owner.kind} does not replace an unhealthy Machine`,
+        many: `The ${owner.kind} does not replace {n} unhealthy Machines`,
+      },
+      evidence: [
+        ...(isHeldByAnnotation
+          ? [
+              cite(
+                owner,
+                `Still has the annotation ${ANNOTATION.remediationInProgress}, and no Machine is being replaced`,
+              ),
+            ]
+          : []),
+        ...citeConditions(machine, [...conditions, ...failedChecks(machine)]),
+      ],
+      advice: isHeldByAnnotation
+        ? "The annotation is left from an earlier remediation, and holds back the next. Check that the earlier one is over and that the other members are healthy, then remove it."
+        : "The message says why the owner declines, such as a quorum at risk, a retry limit or a failed preflight check. With the OnDelete strategy, old Machines must be deleted by hand.",
+      holdsUp: [machine],
+    },
+  ];
+}
+
+export const remediationBlocked = defineRule({
+  id: "remediation-blocked",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(10),
+  detect: (cluster) =>
+    cluster.isDeleting
+      ? []
+      : [
+          ...cluster.healthChecks.flatMap((healthCheck) => overTheLimit(cluster, healthCheck)),
+          ...cluster.machines.flatMap(declined),
+        ],
+});

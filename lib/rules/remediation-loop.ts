@@ -1,0 +1,112 @@
+// No condition says it, and each single look shows only a young Machine. The proof is in what repeats.
+import { count } from "@/lib/api/words";
+import type { Cluster } from "@/lib/capi/cluster";
+import { ControlPlane } from "@/lib/capi/control-plane";
+import { healthOf } from "@/lib/capi/health";
+import { watches } from "@/lib/capi/health-checks";
+import type { Machine } from "@/lib/capi/machine";
+import { MachineGroup } from "@/lib/capi/machine-group";
+import { errorsOn } from "@/lib/capi/provider-errors";
+import { isFalse, isNotTrue, timesOf } from "@/lib/kube/conditions";
+import type { KubeEvent } from "@/lib/kube/events";
+import { earliest, minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
+import { severityOn } from "./wording";
+
+const ONE_ROUND = minutes(2);
+
+/** Machines that come or go together are one round. */
+function roundsOf(events: KubeEvent[]): number {
+  const times = events.map(({ firstSeen = 0 }) => firstSeen).sort((a, b) => a - b);
+  return times.filter((time, index) => time - (times[index - 1] ?? -Infinity) > ONE_ROUND).length;
+}
+
+function repeatsOf(cluster: Cluster, group: MachineGroup, since: number): Citation[] {
+  const owners = group.subtree.filter((resource) => resource instanceof MachineGroup);
+  const during = (events: KubeEvent[], reason: string) =>
+    events.filter((event) => event.reason === reason && (event.lastSeen ?? 0) >= since);
+  const stillExists = ({ firstSeen = 0 }: KubeEvent) =>
+    group.machines.some(({ createdAt = 0 }) => Math.abs(createdAt - firstSeen) < ONE_ROUND);
+  const cameAndWent = roundsOf(
+    during(
+      owners.flatMap((owner) => cluster.eventsAbout(owner)),
+      "SuccessfulCreate",
+    ).filter((event) => !stillExists(event)),
+  );
+  const marked = roundsOf(
+    during(
+      owners.flatMap((owner) => cluster.reader.eventsAboutMachinesOf(owner)),
+      "MachineMarkedUnhealthy",
+    ),
+  );
+  const retries = group instanceof ControlPlane ? group.remediationRetries : 0;
+  return [
+    cameAndWent >= 2 &&
+      `${group.name} made a Machine and lost it again ${count(cameAndWent, "time")} in the Events that remain`,
+    marked >= 3 &&
+      `A health check marked a Machine of ${group.name} unhealthy ${count(marked, "time")} in the Events that remain`,
+    retries >= 2 && `${group.name} has retried its last remediation ${count(retries, "time")}`,
+  ].flatMap((detail) => (detail ? [cite(group, detail)] : []));
+}
+
+/** The newest Machine never lives long enough to be a finding, so its trouble is told here. */
+function citeNewest(machine: Machine): Citation[] {
+  const errors = machine.children
+    .flatMap(({ subtree }) => subtree)
+    .flatMap((resource) => citeConditions(resource, errorsOn(resource)));
+  return errors.length > 0
+    ? errors
+    : citeConditions(machine, [
+        ...machine.conditionsOf("HealthCheckSucceeded").filter(isFalse),
+        ...healthOf(machine).conditions,
+      ]);
+}
+
+function describe(cluster: Cluster, group: MachineGroup): Detection[] {
+  if (group.isDeleting || healthOf(group).state === "ready") return [];
+  const unready = group.machines.filter((machine) => healthOf(machine).state !== "ready");
+  const newest = unready.toSorted((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0)).at(-1);
+  const short = [
+    ...group.conditionsOf("Available", "MachinesReady").filter(isNotTrue),
+    ...group.rolloutConditions,
+    ...group.scalingConditions,
+  ];
+  const since = earliest(timesOf(short));
+  const repeats =
+    since !== undefined && (newest || group.ready < (group.desired ?? 0)) ? repeatsOf(cluster, group, since) : [];
+  const healthCheck = cluster.healthChecks.find((candidate) =>
+    group.machines.some((machine) => watches(candidate, machine)),
+  );
+  // Without a health check, Machines that come and go are the work of an autoscaler or of a spot market.
+  const isRemediated =
+    healthCheck !== undefined ||
+    group instanceof ControlPlane ||
+    (group.machines.length === 0 && cluster.healthChecks.length > 0);
+  if (repeats.length === 0 || !isRemediated) return [];
+  return [
+    {
+      object: healthCheck ?? group,
+      alike: group.key,
+      since,
+      severity: severityOn(group),
+      summary: `Machines of ${group.name} are replaced again and again, and never become ready`,
+      evidence: [...repeats, ...citeConditions(group, short.slice(0, 1)), ...(newest ? citeNewest(newest) : [])],
+      advice:
+        "Find out why a new Machine does not become ready in time. If it is only slow, raise the health check's node startup timeout. Replacing Machines is the loop itself.",
+      holdsUp: [group],
+    },
+  ];
+}
+
+export const remediationLoop = defineRule({
+  id: "remediation-loop",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(30),
+  detect(cluster) {
+    const controlPlane = cluster.controlPlane?.target;
+    return cluster.isDeleting
+      ? []
+      : [...(controlPlane ? [controlPlane] : []), ...cluster.workerGroups].flatMap((group) => describe(cluster, group));
+  },
+});

@@ -1,0 +1,47 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import { MachineGroup } from "@/lib/capi/machine-group";
+import { troublesOf, type Trouble } from "@/lib/capi/troubles";
+import { isFalse } from "@/lib/kube/conditions";
+import { minutes } from "@/lib/kube/time";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
+import { citeWarnings, severityOn } from "./wording";
+
+function describe(cluster: Cluster, { resource: group, since }: Trouble): Detection[] {
+  if (!(group instanceof MachineGroup) || group.desired === undefined || group.isDeleting) return [];
+  const top = group.parent instanceof MachineGroup ? group.parent : group;
+  const isRolling = top.isRollingOut && !top.isRolloutHeld;
+  if (group.replicas === group.desired && !isRolling) return [];
+
+  const refusals = group.conditionsOf("MachinesCreated").filter(isFalse);
+  const conditions = [...refusals, ...group.scalingConditions, ...group.rolloutConditions];
+  const isHeldByPreflight = conditions.some(
+    ({ reason, message }) => reason === "PreflightCheckFailed" || message?.includes("preflight check"),
+  );
+  return [
+    {
+      object: group,
+      alike: top.key,
+      since,
+      undated: conditions.length === 0,
+      severity: severityOn(group),
+      summary: `${top.kind} ${top.name} has stopped ${isRolling ? "rolling out" : "scaling"}, and no Machine is to blame`,
+      evidence: [
+        ...citeConditions(group, conditions),
+        cite(group, `Has ${group.replicas} of ${group.desired} replicas, ${group.ready} of them ready`),
+        ...citeWarnings(cluster, [group]),
+      ],
+      advice: isHeldByPreflight
+        ? "Repair what the preflight check names. If the check is wrong, as when a ready managed control plane reports no version, skip that one check with the annotation machineset.cluster.x-k8s.io/skip-preflight-checks."
+        : "Read the message and the Events, then the log of the controller that owns this object.",
+      holdsUp: [top],
+    },
+  ];
+}
+
+export const rolloutStalled = defineRule({
+  id: "rollout-stalled",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(30),
+  detect: (cluster) => (cluster.isDeleting ? [] : troublesOf(cluster).flatMap((trouble) => describe(cluster, trouble))),
+});

@@ -1,0 +1,23 @@
+// Shared by the rules that speak of a provider's objects, or of several Machines at once.
+import type { Severity } from "@/lib/api/vocabulary";
+import type { Cluster } from "@/lib/capi/cluster";
+import { isVital } from "@/lib/capi/held-up";
+import type { Resource } from "@/lib/capi/resource";
+import type { Condition } from "@/lib/kube/conditions";
+import { cite, type Citation } from "./rule";
+
+export const severityOn = (resource: Resource): Severity => (isVital(resource) ? "critical" : "warning");
+
+/** What a condition says, less the names, ids and numbers that differ between Machines that fail alike. */
+export function signatureOf(resource: Resource, condition: Condition | undefined): string {
+  const { reason = "", message = "" } = condition ?? {};
+  return `${reason} ${message.replaceAll(resource.name, "").replace(/[\w.-]*\d[\w.-]*/g, "")}`;
+}
+
+/** The newest Warning about each of these. */
+export const citeWarnings = (cluster: Cluster, resources: readonly Resource[]): Citation[] =>
+  resources.flatMap((resource) => {
+    const warnings = cluster.eventsAbout(resource).filter(({ type }) => type === "Warning");
+    const newest = warnings.sort((a, b) => (a.lastSeen ?? 0) - (b.lastSeen ?? 0)).at(-1);
+    return newest ? [cite(resource, `Event ${newest.reason}: ${newest.message}`)] : [];
+  });
