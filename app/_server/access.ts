@@ -3,13 +3,18 @@ import { connection } from "next/server";
 import type { ReactNode } from "react";
 import { problemOf } from "@/lib/api/problem";
 import type { ViewRequest } from "@/lib/api/views";
+import type { Actions } from "@/server/actions/actions";
+import type { Caller } from "@/server/actions/context";
 import type { FleetReader } from "@/server/fleet/fleet-reader";
 import type { ServicesKey, SharedServices } from "@/server/http/services";
+import { assertOwnWrite } from "./cross-site";
 import { problemResponse } from "./responses";
 
 /** What the caller may reach. */
 export interface Access {
+  caller: Caller;
   fleet: FleetReader;
+  actions: Actions;
   streamViews: (requests: readonly ViewRequest[]) => ReadableStream<Uint8Array>;
 }
 
@@ -23,8 +28,8 @@ function sharedServices(): SharedServices {
 async function grantAccess(): Promise<Access> {
   // Tells Next to render for each request, and never at build time.
   await connection();
-  const { fleet, streams } = sharedServices();
-  return { fleet, streamViews: (requests) => streams.open(fleet, requests) };
+  const { fleet, actions, localCaller, streams } = sharedServices();
+  return { caller: localCaller, fleet, actions, streamViews: (requests) => streams.open(fleet, requests) };
 }
 
 /** Wraps a page or a layout. */
@@ -47,6 +52,7 @@ export function route(handlers: Partial<Record<Method, Handler>>) {
       return problemResponse({ status: 405, title: "Method not allowed", detail: `Use ${allow}.` }, { allow });
     }
     try {
+      if (method !== "GET") assertOwnWrite(request);
       return await handle(access, request);
     } catch (error) {
       const problem = problemOf(error);

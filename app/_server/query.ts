@@ -16,10 +16,10 @@ export function parseQuery<Query>(schema: z.ZodType<Query>, request: Request): Q
   throw refusal(400, "Invalid query", result.error.issues.map(describeIssue).join("; "));
 }
 
-const describeIssue = (issue: z.core.$ZodIssue): string =>
+export const describeIssue = (issue: z.core.$ZodIssue): string =>
   issue.code === "unrecognized_keys" && issue.path.length === 0
     ? `${issue.keys.join(", ")}: Unknown parameter`
-    : `${issue.path.join(".")}: ${issue.message}`;
+    : `${issue.path.join(".") || "the top level"}: ${issue.message}`;
 
 const viewAsJson = z
   .string()

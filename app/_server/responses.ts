@@ -19,3 +19,20 @@ export const eventStreamResponse = (events: ReadableStream<Uint8Array>): Respons
       "x-accel-buffering": "no",
     },
   });
+
+/** A download that takes each record only when the client is ready for it. */
+export function jsonLinesResponse(records: AsyncIterable<unknown>, fileName: string): Response {
+  const iterator = records[Symbol.asyncIterator]();
+  const lines = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const next = await iterator.next();
+      if (next.done) controller.close();
+      else controller.enqueue(Buffer.from(`${JSON.stringify(next.value)}\n`));
+    },
+    cancel: async () => void (await iterator.return?.()),
+  });
+  const disposition = `attachment; filename="${fileName}"`;
+  return new Response(lines, {
+    headers: { ...UNCACHED, "content-type": "application/jsonl; charset=utf-8", "content-disposition": disposition },
+  });
+}

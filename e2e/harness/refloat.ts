@@ -1,6 +1,8 @@
 // Starts the built `refloat serve` on loopback, for vitest and Playwright alike.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { retry } from "./retry";
@@ -10,8 +12,10 @@ const BIN = join(import.meta.dirname, "../../bin/refloat.js");
 export interface Refloat {
   url: string;
   port: number;
-  /** Sends SIGTERM, and resolves to the exit status. */
-  stop(): Promise<number | null>;
+  /** Its standard error so far. */
+  log(): string;
+  /** Sends SIGTERM or the given signal, and resolves to the exit status. */
+  stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
 interface Options {
@@ -27,7 +31,16 @@ export async function startRefloat(
   args: string[],
   { port = 0, bin = BIN, cwd = import.meta.dirname, input = "" }: Options = {},
 ): Promise<Refloat> {
-  const env = { ...process.env, HOME: cwd, KUBECONFIG: "", KUBERNETES_SERVICE_HOST: "" };
+  // The default data folder lies in here.
+  const home = mkdtempSync(join(tmpdir(), "refloat-home-"));
+  const env = {
+    ...process.env,
+    HOME: home,
+    XDG_DATA_HOME: home,
+    LOCALAPPDATA: home,
+    KUBECONFIG: "",
+    KUBERNETES_SERVICE_HOST: "",
+  };
   const child = spawn(process.execPath, [bin, "serve", "--port", String(port), ...args], { cwd, env });
   child.stdin.end(input);
   let log = "";
@@ -35,7 +48,10 @@ export async function startRefloat(
 
   const kill = () => void child.kill("SIGKILL");
   process.once("exit", kill);
-  const closed = once(child, "close").finally(() => process.off("exit", kill));
+  const closed = once(child, "close").finally(() => {
+    process.off("exit", kill);
+    rmSync(home, { recursive: true, force: true });
+  });
 
   const url = await new Promise<string>((resolve, reject) => {
     createInterface(child.stdout).on("line", (line) => {
@@ -53,8 +69,9 @@ export async function startRefloat(
   return {
     url,
     port: Number(new URL(url).port),
-    async stop() {
-      child.kill("SIGTERM");
+    log: () => log,
+    async stop(signal = "SIGTERM") {
+      child.kill(signal);
       await closed;
       return child.exitCode;
     },

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { pageQuery, pageResult } from "./paging";
 import { guard, step } from "./plans";
+import type { Problem } from "./problem";
 import { ACTION_OUTCOMES, ACTION_RESULTS } from "./vocabulary";
 
 export const actionRequest = z.strictObject({
@@ -52,3 +53,6 @@ export type Action = z.infer<typeof action>;
 export type ActionFilter = z.infer<typeof actionFilter>;
 export type ActionsQuery = z.infer<typeof actionsQuery>;
 export type ActionsResult = z.infer<typeof actionsResult>;
+
+/** The answer to an action that was not written in full, with its audit record. */
+export type ActionProblem = Problem & { action?: Action };

@@ -20,7 +20,7 @@ const managementCluster = z.strictObject({
   name: z.string().min(1).optional().describe("Default: the name of the context"),
   kubeconfig: z.string().min(1).optional(),
   namespaces: z.array(namespace).min(1).optional().describe("Read only these, for lack of cluster-wide rights"),
-  allowWrites: z.boolean().optional().describe("Lets remedies write to it. Default: only with --allow-writes"),
+  allowWrites: z.boolean().optional().describe("Whether remedies may write to it, whatever --allow-writes says"),
   patience: patience.optional(),
 });
 

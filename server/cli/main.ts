@@ -1,6 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { REMEDY_LABELS } from "@/lib/api/vocabulary";
 import manifest from "@/package.json";
 import type { OutputOptions } from "./check";
+import type { PlanOptions } from "./plan";
 import type { ServeOptions } from "./serve";
 import { withSourceOptions, type SourceOptions } from "./source-options";
 import { printable } from "./terminal";
@@ -36,6 +38,17 @@ withSourceOptions(program.command("check"))
   .addHelpText("after", "\nExit status: 0 nothing above info, 1 findings, 2 could not run.")
   .action(async (options: SourceOptions & OutputOptions) => {
     process.exitCode = await (await import("./check")).check(options);
+  });
+
+withSourceOptions(program.command("plan"))
+  .description("run a remedy's guards and print its kubectl commands; never writes")
+  .argument("<remedy>", Object.keys(REMEDY_LABELS).join(", "))
+  .argument("<object>", "Kind/namespace/name, or Kind//name")
+  .option("--on <name>", "the management cluster, if several have the object")
+  .addOption(outputOption())
+  .addHelpText("after", "\nExit status: 0 allowed, 1 refused, 2 could not run.")
+  .action(async (remedy: string, object: string, options: PlanOptions) => {
+    process.exitCode = await (await import("./plan")).plan(remedy, object, options);
   });
 
 // As in `refloat check | head`.

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { pino } from "pino";
+import { startActions } from "@/server/actions/actions";
 import { isLoopbackHost } from "@/server/http/host-guard";
 import { startHttpServer } from "@/server/http/http-server";
 import { openStore } from "@/server/store/store";
 import { defaultDataDir } from "./data-dir";
+import { localCaller } from "./local-caller";
 import { openFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
 
@@ -16,24 +18,29 @@ export interface ServeOptions extends SourceOptions {
 }
 
 export async function serve(options: ServeOptions): Promise<number> {
-  const { fleet, config } = await openFleet(options);
+  const { fleet, config, sources } = await openFleet(options);
   const host = options.host ?? config.host ?? "127.0.0.1";
   if (!isLoopbackHost(host.includes(":") ? `[${host}]` : host)) {
     throw new Error(`Without sign-in the console listens on loopback only, and ${host} is not a loopback address`);
   }
   const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
   const store = await openStore({ dataDir: options.dataDir ?? config.dataDir ?? defaultDataDir(fleet.sources) });
+  const allowsWrites = (name: string) =>
+    sources.find(({ source }) => source.name === name)?.settings.allowWrites ?? options.allowWrites ?? false;
+  const actions = startActions({ fleet, store, log, allowsWrites });
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   try {
     fleet.start();
     const port = options.port ?? config.port ?? 3000;
-    const server = await startHttpServer({ host, port, dev: options.dev ?? false, services: { fleet }, log });
+    const services = { fleet, actions, localCaller: localCaller() };
+    const server = await startHttpServer({ host, port, dev: options.dev ?? false, services, log });
     if (!options.demo && fleet.sources[0]?.mode === "demo")
       console.log("No kubeconfig was found, so this is the demo fleet.");
     console.log(`Refloat is serving at ${server.url}`);
     await stopping;
     await server.close();
   } finally {
+    await actions.stop();
     fleet.stop();
     await store.close();
   }

@@ -31,18 +31,19 @@ export class Fleet implements FleetReader {
     readonly sources: readonly Source[],
     readonly settings: Pick<DiagnosisSettings, "patienceOf"> = {},
   ) {
-    const clocks = new Map(sources.map(({ name, clock }) => [name, clock?.now]));
     this.inventories = sources.map(({ name }) => new Inventory(name));
-    this.diagnosis = new Diagnosis(this.inventories, {
-      ...settings,
-      rules: RULES,
-      clockOf: (name) => clocks.get(name),
-    });
+    this.diagnosis = this.diagnosisOf(this.inventories);
     this.profiles = sources.map(({ name, mode, clock }) => ({
       name,
       mode,
       clock: clock && { ...clock, now: timestamp(clock.now) },
     }));
+  }
+
+  /** A new diagnosis by this fleet's settings and clocks, not yet run. */
+  diagnosisOf(inventories: readonly Inventory[]): Diagnosis {
+    const clocks = new Map(this.sources.map(({ name, clock }) => [name, clock?.now]));
+    return new Diagnosis(inventories, { ...this.settings, rules: RULES, clockOf: (name) => clocks.get(name) });
   }
 
   start(): void {

@@ -1,10 +1,15 @@
 import type { Logger } from "pino";
+import type { Actions } from "@/server/actions/actions";
+import type { Caller } from "@/server/actions/context";
 import type { FleetReader } from "@/server/fleet/fleet-reader";
 import type { ViewStreams } from "./view-streams";
 
 /** What the command line hands to the pages and routes. */
 export interface Services {
   fleet: FleetReader;
+  actions: Actions;
+  /** Who every caller is taken to be, without sign-in. */
+  localCaller: Caller;
 }
 
 /** The same, with what the HTTP server adds. */

@@ -1,4 +1,5 @@
 import { demoFleet, type DemoSite } from "@/lib/demo/fleet";
+import { keyOf } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { trim } from "@/lib/kube/trim";
 import { MemorySource } from "./memory-source";
@@ -18,7 +19,7 @@ class DemoSource extends MemorySource {
     super.start(sink);
     this.timer = setInterval(() => {
       const site = demoFleet(Date.now()).find(({ name }) => name === this.name);
-      for (const object of trimAll(site?.moving ?? [])) this.put(object);
+      for (const object of trimAll(site?.moving ?? [])) if (!this.written.has(keyOf(object))) this.put(object);
     }, minutes(4));
   }
 

@@ -1,8 +1,10 @@
 import { sightOfDump } from "@/lib/capi/dump-sight";
-import { keyOf, objectKey, type ObjectRef } from "@/lib/kube/identity";
+import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { Sight } from "@/lib/kube/sight";
-import type { FixedClock, Sink, Source } from "./source";
+import type { Write } from "@/lib/kube/writes";
+import { patched, withDependants } from "./memory-writes";
+import type { FixedClock, Reading, Sink, Source, WriteResult } from "./source";
 
 interface Options {
   name: string;
@@ -14,13 +16,15 @@ interface Options {
   sight?: Sight;
 }
 
-/** A management cluster held in memory: a dump, or the demo. */
+/** A management cluster held in memory: a dump, or the demo. A write changes only this copy. */
 export class MemorySource implements Source {
   readonly name: string;
   readonly mode: "dump" | "demo";
   readonly clock?: FixedClock;
   private readonly objects: Map<string, KubeObject>;
   private readonly sight: Sight;
+  /** The keys of the objects that a write has changed or removed. */
+  protected readonly written = new Set<string>();
   private sink?: Sink;
 
   constructor({ name, mode, objects, clock, sight }: Options) {
@@ -39,6 +43,28 @@ export class MemorySource implements Source {
 
   stop(): void {
     this.sink = undefined;
+  }
+
+  readFresh(): Promise<Reading> {
+    return Promise.resolve({ objects: [...this.objects.values()], sight: this.sight });
+  }
+
+  write({ object, patch }: Write, { dryRun }: { dryRun: boolean }): Promise<WriteResult> {
+    const current = this.objects.get(keyOf(object));
+    const { uid, resourceVersion } = object.metadata;
+    if (!current || current.metadata.uid !== uid || current.metadata.resourceVersion !== resourceVersion)
+      return Promise.resolve({ state: "conflict", message: "the object has changed since it was read" });
+    if (dryRun) return Promise.resolve({ state: "written" });
+    for (const affected of patch ? [current] : withDependants(current, [...this.objects.values()])) {
+      this.written.add(keyOf(affected));
+      if (patch) this.put(patched(affected, patch));
+      else this.remove(refTo(affected));
+    }
+    return Promise.resolve({ state: "written" });
+  }
+
+  announce(): Promise<void> {
+    return Promise.resolve();
   }
 
   put(object: KubeObject): void {

@@ -1,6 +1,7 @@
 import type { ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { Sight } from "@/lib/kube/sight";
+import type { Write } from "@/lib/kube/writes";
 
 /** Where a source delivers its management cluster. */
 export interface Sink {
@@ -17,13 +18,41 @@ export interface FixedClock {
   from: "--now" | "capture time" | "file modification time";
 }
 
+/** What was there just now. Whatever could not be read is lost or failed in its sight. */
+export interface Reading {
+  objects: KubeObject[];
+  sight: Sight;
+}
+
+export interface ReadOptions {
+  /** Lets the source stop at its Clusters if the namespace has none. */
+  onlyIfClusters?: boolean;
+}
+
+export type WriteResult =
+  | { state: "written" }
+  /** `conflict` and `rejected` are known to have changed nothing. `conflict`: the object is no longer as it was read. */
+  | { state: "conflict" | "rejected" | "unknown"; message: string };
+
 /** One management cluster. */
 export interface Source {
   readonly name: string;
   readonly mode: "live" | "dump" | "demo";
   /** Absent: the wall clock. */
   readonly clock?: FixedClock;
+  /** Its kubeconfig context, if it has one. */
+  readonly context?: string;
+  readonly apiHost?: string;
   /** Returns at once and never throws: trouble is reported as sight, and retried until `stop`. */
   start(sink: Sink): void;
   stop(): void;
+  /**
+   * A consistent read, past every cache, of at least this namespace, what it refers to, cluster-scoped kinds and the
+   * providers. Without a namespace, of everything. It needs no `start`, ends in bounded time, and never rejects.
+   */
+  readFresh(namespace?: string, options?: ReadOptions): Promise<Reading>;
+  /** Tries once, and never rejects. */
+  write(write: Write, options: { dryRun: boolean }): Promise<WriteResult>;
+  /** Emits a Kubernetes Event. */
+  announce(about: KubeObject, message: string): Promise<void>;
 }

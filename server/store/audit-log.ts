@@ -32,12 +32,21 @@ export class AuditLog {
       .execute();
   }
 
-  /** Saves the progress of a running action, and shows that its process lives. */
-  async keepAlive(action: Action, aliveUntil: number): Promise<void> {
+  /** Saves how far a running action has come. */
+  async progress(action: Action, aliveUntil: number): Promise<void> {
     await this.db
       .updateTable("actions")
-      .set({ content: toRow(action).content, alive_until: instant(aliveUntil) })
+      .set({ ...toRow(action), alive_until: instant(aliveUntil) })
       .where("id", "=", action.id)
+      .returning("id")
+      .executeTakeFirstOrThrow();
+  }
+
+  async keepAlive(id: string, aliveUntil: number): Promise<void> {
+    await this.db
+      .updateTable("actions")
+      .set({ alive_until: instant(aliveUntil) })
+      .where("id", "=", id)
       .where("result", "=", "running")
       .execute();
   }

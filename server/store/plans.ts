@@ -9,6 +9,7 @@ const KEPT_AFTER_EXPIRY = days(1);
 export interface IssuedPlan {
   id: string;
   actor: string;
+  /** By its management cluster's clock, which for a dump is not the wall clock. */
   plannedAt: number;
   expiresAt: number;
   plan: Plan;
@@ -19,11 +20,11 @@ export interface IssuedPlan {
 export class Plans {
   constructor(private readonly db: Database) {}
 
-  async add(issued: IssuedPlan): Promise<void> {
-    const { id, actor, plannedAt, expiresAt } = issued;
+  async add(issued: IssuedPlan, now: number): Promise<void> {
+    const { id, actor, expiresAt } = issued;
     await this.db
       .deleteFrom("plans")
-      .where("expires_at", "<", instant(plannedAt - KEPT_AFTER_EXPIRY))
+      .where("expires_at", "<", instant(now - KEPT_AFTER_EXPIRY))
       .execute();
     await this.db
       .insertInto("plans")

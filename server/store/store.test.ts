@@ -58,7 +58,7 @@ test("a lock has one holder until it is released or expires", async () => {
 test("only a running action that has gone silent becomes unknown", async () => {
   const { audit } = await open();
   for (const id of ["alive", "dead"]) await audit.add(record(id, { result: "running" }), 100);
-  await audit.keepAlive(record("alive"), 300);
+  await audit.keepAlive("alive", 300);
   expect(await audit.giveUpOnSilent(200, "Lost")).toEqual([record("dead", { result: "unknown", detail: "Lost" })]);
   expect((await audit.list({ result: "running" })).actions).toMatchObject([{ id: "alive" }]);
 });

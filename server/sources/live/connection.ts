@@ -13,6 +13,8 @@ export interface Credentials {
 export interface Connection {
   /** The name of its context. */
   readonly name: string;
+  /** The same, unless it is a service account, which kubectl uses without a context. */
+  readonly context?: string;
   /** A URL without a trailing slash. It may have a path. */
   readonly server: string;
   readonly proxyUrl?: string;

@@ -1,8 +1,10 @@
 import type { Source } from "../source";
 import { ApiClient } from "./client/api-client";
 import type { Connection } from "./connection";
+import { readFresh } from "./fresh/read-fresh";
 import { Reader } from "./reader";
 import { DEFAULT_TIMING, type Timing } from "./timing";
+import { announce, sendWrite } from "./write";
 
 export interface LiveSourceOptions {
   name: string;
@@ -16,14 +18,24 @@ export function createLiveSource(options: LiveSourceOptions): Source {
   const timing = { ...DEFAULT_TIMING, ...options.timing };
   const namespaces = options.namespaces?.length ? [...new Set(options.namespaces)] : undefined;
   let reader: Reader | undefined;
+  // Apart from the reader's client, which drops its sockets on any outage and would cut a write short.
+  const client = new ApiClient(options.connection, timing.credentialsDeadline);
   return {
     name: options.name,
     mode: "live",
+    context: options.connection.context,
+    apiHost: URL.parse(options.connection.server)?.hostname,
     start(sink) {
       reader?.stop();
       reader = new Reader(new ApiClient(options.connection, timing.credentialsDeadline), sink, namespaces, timing);
       reader.start();
     },
-    stop: () => reader?.stop(),
+    stop() {
+      reader?.stop();
+      client.close();
+    },
+    readFresh: (namespace, readOptions) => readFresh(client, timing, { ...readOptions, namespace, namespaces }),
+    write: (write, { dryRun }) => sendWrite(client, write, { dryRun, deadline: timing.writeDeadline }),
+    announce: (about, message) => announce(client, about, message, timing.probeDeadline),
   };
 }

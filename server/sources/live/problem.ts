@@ -7,6 +7,11 @@ export interface Failure {
   status?: number;
 }
 
+export const NO_CLUSTER_API: Failure = {
+  failure: "no-cluster-api",
+  message: "the server has no clusters.cluster.x-k8s.io resource",
+};
+
 /**
  * The problem after one more failure. Its times stay put, and so do its words while the cause is the same:
  * they often hold a port or a version that differs on each try, and every change re-diagnoses the management cluster.

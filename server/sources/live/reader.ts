@@ -10,17 +10,12 @@ import { CRDS, planSubscriptions } from "./catalog/plan";
 import type { ApiClient } from "./client/api-client";
 import { FeedSet } from "./feed/feed-set";
 import { Heartbeat } from "./heartbeat";
-import { nextProblem, type Failure } from "./problem";
+import { nextProblem, NO_CLUSTER_API, type Failure } from "./problem";
 import type { Timing } from "./timing";
 
 /** Changes that come this close together make one report. */
 const BATCH_TIME = 20;
 const PROGRESS_INTERVAL = seconds(1);
-
-const NO_CLUSTER_API: Failure = {
-  failure: "no-cluster-api",
-  message: "the server has no clusters.cluster.x-k8s.io resource",
-};
 
 /** Reads one management cluster into a sink, and says how far that can be trusted. */
 export class Reader {

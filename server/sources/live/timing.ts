@@ -23,6 +23,14 @@ export interface Timing {
   retryLimit: number;
   /** Where CRDs cannot be watched. */
   discoveryInterval: number;
+  /** For all of a fresh read of one namespace. */
+  namespaceDeadline: number;
+  /** For all of a fresh read of everything. */
+  everythingDeadline: number;
+  /** For a small request that a remedy should not wait long for. */
+  probeDeadline: number;
+  /** Above the 34 s after which the server gives up on a write, and says so. */
+  writeDeadline: number;
 }
 
 export const DEFAULT_TIMING: Timing = {
@@ -38,4 +46,8 @@ export const DEFAULT_TIMING: Timing = {
   reconnectLimit: seconds(2),
   retryLimit: seconds(30),
   discoveryInterval: seconds(60),
+  namespaceDeadline: seconds(40),
+  everythingDeadline: seconds(120),
+  probeDeadline: seconds(10),
+  writeDeadline: seconds(40),
 };

@@ -27,6 +27,7 @@ export function connectContext(config: Kubeconfig, name: string, env: Variables)
   const server = url.origin + url.pathname.replace(/\/+$/, "");
   return {
     name,
+    context: name,
     server,
     proxyUrl,
     async authenticate(signal) {

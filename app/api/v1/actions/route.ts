@@ -1,0 +1,17 @@
+import { route } from "@/app/_server/access";
+import { parseBody } from "@/app/_server/body";
+import { parseQuery } from "@/app/_server/query";
+import { jsonResponse, problemResponse } from "@/app/_server/responses";
+import { actionRequest, actionsQuery, type ActionProblem } from "@/lib/api/actions";
+
+export const { GET, POST, PUT, PATCH, DELETE } = route({
+  GET: async ({ actions, caller }, request) =>
+    jsonResponse(await actions.list(caller, parseQuery(actionsQuery, request))),
+
+  async POST({ actions, caller }, request) {
+    const { action, problem } = await actions.run(caller, await parseBody(actionRequest, request));
+    if (!problem) return jsonResponse(action);
+    const explained: ActionProblem = { ...problem, action };
+    return problemResponse(explained);
+  },
+});

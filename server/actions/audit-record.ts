@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import type { Logger } from "pino";
+import type { Action, ActionRequest } from "@/lib/api/actions";
+import type { Plan } from "@/lib/api/plans";
+import type { ActionResult } from "@/lib/api/vocabulary";
+import { seconds } from "@/lib/kube/time";
+import type { Following } from "@/server/store/audit-log";
+import type { IssuedPlan } from "@/server/store/plans";
+import type { ActionContext, Caller } from "./context";
+
+const HEARTBEAT = seconds(2);
+/** A running action that is silent for this long has lost its process. */
+const SILENCE = seconds(10);
+
+export const logAction = (log: Logger, audit: Action): void => log.info({ audit }, `Audit: ${audit.detail}`);
+
+/** One attempt at a remedy, in the database and in the structured log. */
+export class AuditRecord {
+  private action: Action;
+  private isStored = false;
+  private heartbeat?: NodeJS.Timeout;
+
+  constructor(
+    private readonly context: Pick<ActionContext, "store" | "log">,
+    caller: Caller,
+    { reason = "", acknowledged = [] }: Partial<ActionRequest> = {},
+  ) {
+    this.action = {
+      ...{ id: randomUUID(), at: new Date().toISOString(), actor: caller.name, reason: reason.trim(), acknowledged },
+      ...{ remedy: "", managementCluster: "", object: "", inMemory: false, guards: [], steps: [] },
+      result: "running",
+      detail: "It is being written.",
+    };
+  }
+
+  concerns({ plan, cluster }: Pick<IssuedPlan, "plan" | "cluster">): void {
+    const { remedy, managementCluster, object, writes } = plan;
+    this.action = { ...this.action, remedy, managementCluster, object, cluster, inMemory: writes === "memory" };
+    this.checked(plan);
+  }
+
+  /** The guards and steps as they were last seen. */
+  checked({ guards, steps }: Plan): void {
+    this.action = { ...this.action, guards, steps: steps.map((step) => ({ ...step, written: false })) };
+  }
+
+  /** Absent: not known. */
+  mark(index: number, written: boolean | undefined): void {
+    const steps = this.action.steps.map((step, other) => (other === index ? { ...step, written } : step));
+    this.action = { ...this.action, steps };
+  }
+
+  /** Stores that a step is about to be sent. If this rejects, it must not be. */
+  async intend(index: number): Promise<void> {
+    const { store, log } = this.context;
+    this.mark(index, undefined);
+    try {
+      if (this.isStored) await store.audit.progress(this.action, Date.now() + SILENCE);
+      else await store.audit.add(this.action, Date.now() + SILENCE);
+    } catch (error) {
+      this.mark(index, false);
+      throw error;
+    }
+    this.isStored = true;
+    logAction(log, this.action);
+    this.heartbeat ??= setInterval(() => {
+      store.audit
+        .keepAlive(this.action.id, Date.now() + SILENCE)
+        .catch((error: unknown) => log.warn({ err: error }, "A running action could not be kept alive"));
+    }, HEARTBEAT);
+  }
+
+  /** Never rejects: the caller must hear what happened, and the structured log still has it. */
+  async finish(result: ActionResult, detail: string, following?: Following): Promise<Action> {
+    const { store, log } = this.context;
+    clearInterval(this.heartbeat);
+    this.action = { ...this.action, result, detail, ...(following && { outcome: "watching" }) };
+    logAction(log, this.action);
+    try {
+      await (this.isStored ? store.audit.finish(this.action, following) : store.audit.add(this.action));
+    } catch (error) {
+      log.error({ err: error, id: this.action.id }, "An audit record could not be stored");
+    }
+    return this.action;
+  }
+}

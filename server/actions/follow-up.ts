@@ -1,0 +1,35 @@
+// Step four of a remedy: watch what becomes of it. All the state is in the database, so a restart loses nothing.
+import type { Fleet } from "@/server/fleet/fleet";
+import type { FollowUp } from "@/server/store/follow-ups";
+import { logAction } from "./audit-record";
+import type { ActionContext } from "./context";
+import { nextOutcome, type Sighting } from "./outcome";
+
+const INTERRUPTED =
+  "Outcome unknown: Refloat stopped between the intent and the result. Nothing is retried, so look at the object.";
+
+function sightingOf({ sources, diagnosis }: Fleet, { action, findingIds }: FollowUp): Sighting {
+  const { managementCluster, cluster, inMemory } = action;
+  const isOurs = sources.some(({ name, mode }) => name === managementCluster && (mode !== "live") === inMemory);
+  if (!isOurs || !diagnosis.hasJudged(managementCluster)) return "unseen";
+
+  const findings = diagnosis.findings().filter(({ id }) => findingIds.includes(id));
+  if (findings.length > 0) return findings.every(({ stale }) => stale) ? "unseen" : "open";
+
+  // After a restart no stale finding stands in for one that cannot be read.
+  const sight = diagnosis.reader(managementCluster)?.sight;
+  const isBlind = sight?.state !== "connected" || sight.kinds.some((kind) => !kind.optional && kind.state !== "listed");
+  const [namespace = "", name = ""] = cluster?.split("/") ?? [];
+  const summary = diagnosis.cluster({ managementCluster, namespace, name })?.summary;
+  return (summary ? summary.state === "unknown" : isBlind) ? "unseen" : "gone";
+}
+
+export async function followUp({ fleet, store, log }: ActionContext, now: number): Promise<void> {
+  for (const action of await store.audit.giveUpOnSilent(now, INTERRUPTED)) logAction(log, action);
+  for (const open of await store.followUps.open()) {
+    const outcome = nextOutcome(open.action, sightingOf(fleet, open), now, open.until);
+    const concluded = outcome !== open.action.outcome && (await store.followUps.conclude(open.action, outcome, now));
+    if (concluded) log.info({ audit: concluded }, `Audit: the outcome is ${outcome}`);
+    if (now >= open.until) await store.followUps.close(open.action);
+  }
+}

@@ -1,0 +1,64 @@
+// Step one of a remedy: read afresh, run the guards, dry-run, and keep the plan for its caller.
+import { randomUUID } from "node:crypto";
+import type { Guard, Plan, PlanRequest } from "@/lib/api/plans";
+import { minutes } from "@/lib/kube/time";
+import type { Write } from "@/lib/kube/writes";
+import type { Planned } from "@/lib/remedies/plan";
+import { guard } from "@/lib/remedies/remedy";
+import type { Source, WriteResult } from "@/server/sources/source";
+import type { IssuedPlan } from "@/server/store/plans";
+import { AuditRecord } from "./audit-record";
+import { writesTo, type ActionContext, type Caller } from "./context";
+import { CONFLICT_RETRIES, planAfresh, sourceNamed } from "./plan-afresh";
+
+/** Time enough to check an acknowledgement in a terminal. The guards run again in any case. */
+const PLAN_LIFETIME = minutes(10);
+
+const withGuard = (plan: Plan, added: Guard): Plan => ({
+  ...plan,
+  guards: [...plan.guards, added],
+  allowed: plan.allowed && added.passed,
+});
+
+async function dryRun(source: Source, writes: readonly Write[]): Promise<WriteResult> {
+  for (const write of writes) {
+    const result = await source.write(write, { dryRun: true });
+    if (result.state !== "written") return result;
+  }
+  return { state: "written" };
+}
+
+async function planAndDryRun(context: ActionContext, request: PlanRequest, plannedAt: number): Promise<Planned> {
+  const source = sourceNamed(context.fleet, request.managementCluster);
+  const writes = writesTo(source, context);
+  for (let retries = 0; ; retries++) {
+    const planned = await planAfresh(context.fleet, request, plannedAt);
+    const plan = { ...planned.plan, writes };
+    if (writes !== "live" || !plan.allowed) return { ...planned, plan };
+    const result = await dryRun(source, planned.writes);
+    if (result.state === "conflict" && retries < CONFLICT_RETRIES) continue;
+    const objection = result.state !== "written" && `The dry run failed: ${result.message}`;
+    const verdict = guard("dry-run", "The API server accepted a dry run", objection);
+    return { ...planned, plan: { ...withGuard(plan, verdict), dryRun: objection ? "failed" : "passed" } };
+  }
+}
+
+/** A refused plan gets an id too, so that an attempt to run it is recorded for what it was. */
+export async function issuePlan(context: ActionContext, caller: Caller, request: PlanRequest): Promise<Plan> {
+  const plannedAt = sourceNamed(context.fleet, request.managementCluster).clock?.now ?? Date.now();
+  const { plan, effect, cluster } = await planAndDryRun(context, request, plannedAt);
+  const [id, expiresAt] = [randomUUID(), Date.now() + PLAN_LIFETIME];
+  const issued: IssuedPlan = { id, actor: caller.name, plannedAt, expiresAt, plan, effect, cluster };
+  try {
+    await context.store.plans.add(issued, Date.now());
+  } catch (error) {
+    context.log.error({ err: error }, "A plan could not be stored");
+    return withGuard(plan, guard("audit-log", "", "The database cannot be written, so nothing could be recorded"));
+  }
+  if (plan.dryRun === "failed") {
+    const record = new AuditRecord(context, caller);
+    record.concerns(issued);
+    await record.finish("refused", plan.guards.at(-1)?.detail ?? "");
+  }
+  return { ...plan, id, expiresAt: new Date(expiresAt).toISOString() };
+}

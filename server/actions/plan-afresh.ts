@@ -1,0 +1,48 @@
+import type { PlanRequest } from "@/lib/api/plans";
+import { refusal } from "@/lib/api/problem";
+import { Inventory } from "@/lib/capi/inventory";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { planRemedy, remedyById, type Planned } from "@/lib/remedies/plan";
+import { parseTarget } from "@/lib/remedies/target";
+import type { Fleet } from "@/server/fleet/fleet";
+import type { Reading, Source } from "@/server/sources/source";
+
+/** How often to read and plan again when an object changes between the read and the write. */
+export const CONFLICT_RETRIES = 2;
+
+export function sourceNamed({ sources }: Fleet, name: string): Source {
+  const source = sources.find((candidate) => candidate.name === name);
+  if (!source) throw refusal(404, "Not found", `There is no management cluster called ${name}`);
+  return source;
+}
+
+function inventoryOf({ name }: Source, { objects, sight }: Reading): Inventory {
+  const inventory = new Inventory(name);
+  for (const object of objects) inventory.put(object);
+  inventory.see(sight);
+  return inventory;
+}
+
+/** The object's namespace in every management cluster, read past the cache. Outside `home` only twins matter. */
+export async function diagnoseAfresh(fleet: Fleet, object: string, home?: Source): Promise<Diagnosis> {
+  const namespace = parseTarget(object).namespace || undefined;
+  const read = async (source: Source) =>
+    inventoryOf(source, await source.readFresh(namespace, { onlyIfClusters: home !== undefined && source !== home }));
+  const others = await Promise.all(fleet.sources.filter((source) => source !== home).map(read));
+  // Last, so that waiting for a slow management cluster does not age what the guards rest on most.
+  const diagnosis = fleet.diagnosisOf(home ? [await read(home), ...others] : others);
+  diagnosis.run(Date.now());
+  return diagnosis;
+}
+
+export function planOn(diagnosis: Diagnosis, source: Source, request: PlanRequest, plannedAt?: number): Planned {
+  const { clock, context, apiHost } = source;
+  return planRemedy(diagnosis, request, { now: clock?.now ?? Date.now(), plannedAt, context, apiHost });
+}
+
+/** `plannedAt` is the time that the steps write. */
+export async function planAfresh(fleet: Fleet, request: PlanRequest, plannedAt?: number): Promise<Planned> {
+  remedyById(request.remedy);
+  const source = sourceNamed(fleet, request.managementCluster);
+  return planOn(await diagnoseAfresh(fleet, request.object, source), source, request, plannedAt);
+}

@@ -1,0 +1,96 @@
+import type { Action, ActionRequest } from "@/lib/api/actions";
+import { refusal, type Problem } from "@/lib/api/problem";
+import { count } from "@/lib/api/words";
+import { AuditRecord } from "./audit-record";
+import { lockCluster } from "./cluster-lock";
+import { assertConfirmed } from "./confirmation";
+import { writesTo, type ActionContext, type Caller } from "./context";
+import { explainError } from "./explain-error";
+import { FOLLOW_TIME } from "./outcome";
+import { sourceNamed } from "./plan-afresh";
+import { writePlan, type Progress, type Run } from "./write-plan";
+
+/** Written only if there is no problem. The record is withheld from someone who used another's plan. */
+export type Attempt = { action: Action; problem?: undefined } | { action?: Action; problem: Problem };
+
+const NO_SUCH_PLAN: Problem = {
+  status: 404,
+  title: "Unknown plan",
+  detail: "The caller has no plan with this id. This request wrote nothing.",
+};
+
+const sentence = (text: string): string => `${text.replace(/\.$/, "")}.`;
+
+async function conclude({ source, record }: Run, { planned, written, result }: Progress): Promise<Attempt> {
+  const { plan, findingIds } = planned;
+  if (result.state === "written") {
+    const detail =
+      source.mode === "live"
+        ? `Written to ${source.name}.`
+        : `Changed the copy of ${source.name} in memory. No cluster and no file was touched.`;
+    const following = findingIds.length > 0 ? { findingIds, until: Date.now() + FOLLOW_TIME } : undefined;
+    return { action: await record.finish("written", detail, following) };
+  }
+
+  const step = `"${plan.steps[written]?.description}"`;
+  const earlier = written > 0 && `${count(written, "earlier step was", "earlier steps were")} written.`;
+  if (result.state === "unknown") {
+    const detail = `Outcome unknown: ${step} was sent, but not confirmed: ${sentence(result.message)} ${earlier ? `${earlier} ` : ""}Nothing is retried, so look at the object.`;
+    return {
+      action: await record.finish("unknown", detail),
+      problem: { status: 504, title: "Outcome unknown", detail },
+    };
+  }
+  const detail = `${step} failed: ${sentence(result.message)} ${earlier || "Nothing was written."}`;
+  return {
+    action: await record.finish(earlier ? "partial" : "failed", detail),
+    problem: { status: result.state === "conflict" ? 409 : 502, title: earlier ? "Partly written" : "Failed", detail },
+  };
+}
+
+async function announce({ log }: ActionContext, { source }: Run, progress: Progress, action?: Action): Promise<void> {
+  const { writes, plan } = progress.planned;
+  const events = writes.slice(0, progress.written).map(async ({ object }, index) => {
+    const message = `${action?.actor} ran ${plan.remedy}: ${plan.steps[index]?.description}. Reason: ${action?.reason}`;
+    await source.announce(object, message).catch((err: unknown) => log.warn({ err }, "An Event could not be emitted"));
+  });
+  await Promise.all(events);
+}
+
+async function runLocked(context: ActionContext, run: Run): Promise<Attempt> {
+  const progress = await writePlan(context, run).catch(async (error: unknown) => {
+    await run.lock.release();
+    throw error;
+  });
+  const attempt = await conclude(run, progress);
+  // A write without an answer may still land, so its lock is left to expire.
+  if (progress.result.state !== "unknown") await run.lock.release();
+  await announce(context, run, progress, attempt.action);
+  return attempt;
+}
+
+/** Leaves one audit record, whatever happens. */
+export async function runAction(context: ActionContext, caller: Caller, request: ActionRequest): Promise<Attempt> {
+  const { store, fleet, log } = context;
+  const record = new AuditRecord(context, caller, request);
+  try {
+    const issued = await store.plans.find(request.planId);
+    if (issued) record.concerns(issued);
+    if (issued?.actor !== caller.name) {
+      const detail = issued
+        ? `The plan was made for ${issued.actor}. This request wrote nothing.`
+        : NO_SUCH_PLAN.detail;
+      await record.finish("refused", detail);
+      return { problem: NO_SUCH_PLAN };
+    }
+    const source = sourceNamed(fleet, issued.plan.managementCluster);
+    assertConfirmed(issued, request, writesTo(source, context));
+    if (!(await store.plans.useUp(issued.id, Date.now())))
+      throw refusal(409, "Plan used", "An earlier request has used the plan");
+    return await runLocked(context, { issued, source, record, lock: await lockCluster(context, issued) });
+  } catch (error) {
+    const problem = explainError(error, log);
+    const detail = `${sentence(problem.detail)} This request wrote nothing.`;
+    return { action: await record.finish("refused", detail), problem: { ...problem, detail } };
+  }
+}

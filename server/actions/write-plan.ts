@@ -1,0 +1,62 @@
+// Step three of a remedy, under the lock: plan again, record the intent, write.
+import { refusal } from "@/lib/api/problem";
+import type { Planned } from "@/lib/remedies/plan";
+import type { Source, WriteResult } from "@/server/sources/source";
+import type { IssuedPlan } from "@/server/store/plans";
+import type { AuditRecord } from "./audit-record";
+import type { ClusterLock } from "./cluster-lock";
+import { objectionsTo } from "./confirmation";
+import type { ActionContext } from "./context";
+import { explainError } from "./explain-error";
+import { CONFLICT_RETRIES, planAfresh } from "./plan-afresh";
+
+export interface Run {
+  issued: IssuedPlan;
+  source: Source;
+  lock: ClusterLock;
+  record: AuditRecord;
+}
+
+export interface Progress {
+  planned: Planned;
+  /** How many steps were written. */
+  written: number;
+  /** Of the last step that was tried. */
+  result: WriteResult;
+}
+
+async function planAgain({ fleet }: ActionContext, { issued, record }: Run): Promise<Planned> {
+  const { managementCluster, remedy, object, guards } = issued.plan;
+  const planned = await planAfresh(fleet, { managementCluster, remedy, object }, issued.plannedAt);
+  const { plan, effect } = planned;
+  record.checked({ ...plan, guards: [...plan.guards, ...guards.filter(({ id }) => id === "dry-run")] });
+  if (!plan.allowed) throw refusal(409, "Plan spoiled", `A guard now fails: ${objectionsTo(plan)}`);
+  if (effect !== issued.effect)
+    throw refusal(409, "Plan spoiled", "An object has changed or was re-created since the plan was shown");
+  return planned;
+}
+
+/** Stops at the first step that fails. Rejects only while nothing has been written. */
+async function writeSteps({ log }: ActionContext, { source, lock, record }: Run, planned: Planned): Promise<Progress> {
+  for (const [index, write] of planned.writes.entries()) {
+    try {
+      await lock.extend();
+      await record.intend(index);
+    } catch (error) {
+      if (index === 0) throw error;
+      return { planned, written: index, result: { state: "rejected", message: explainError(error, log).detail } };
+    }
+    const result = await source.write(write, { dryRun: false });
+    record.mark(index, result.state === "unknown" ? undefined : result.state === "written");
+    if (result.state !== "written") return { planned, written: index, result };
+  }
+  return { planned, written: planned.writes.length, result: { state: "written" } };
+}
+
+export async function writePlan(context: ActionContext, run: Run): Promise<Progress> {
+  for (let retries = 0; ; retries++) {
+    const progress = await writeSteps(context, run, await planAgain(context, run));
+    // A conflict on the first step wrote nothing, and a new resourceVersion alone spoils no confirmation.
+    if (progress.result.state !== "conflict" || progress.written > 0 || retries === CONFLICT_RETRIES) return progress;
+  }
+}

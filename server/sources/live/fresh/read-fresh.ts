@@ -1,0 +1,75 @@
+import { CLUSTER, isCapiGroup } from "@/lib/capi/names";
+import { sameKind } from "@/lib/kube/identity";
+import type { ReadProblem } from "@/lib/kube/sight";
+import type { Reading, ReadOptions } from "../../source";
+import { Catalog } from "../catalog/catalog";
+import { CRDS, planSubscriptions } from "../catalog/plan";
+import type { ApiClient } from "../client/api-client";
+import { ApiError } from "../client/api-error";
+import { NO_CLUSTER_API } from "../problem";
+import type { Timing } from "../timing";
+import { narrowTo } from "./narrow";
+import { Survey } from "./survey";
+
+interface Extent extends ReadOptions {
+  namespace: string | undefined;
+  /** Those that the source is limited to. */
+  namespaces: readonly string[] | undefined;
+}
+
+const noClusterApi = () => new ApiError(NO_CLUSTER_API.failure, NO_CLUSTER_API.message);
+
+const lost = (problem: ReadProblem, { namespaces }: Extent): Reading => ({
+  objects: [],
+  sight: { state: "lost", problem, kinds: [], namespaces, seesAllCrds: false },
+});
+
+/** The whole answer, unless there are Clusters and so more to read. */
+async function probeClusters(survey: Survey, extent: Extent): Promise<Reading | undefined> {
+  const { namespace, namespaces } = extent;
+  const kind = (await survey.discover((group) => group === CLUSTER.group)).find((found) => sameKind(found, CLUSTER));
+  if (!kind) throw noClusterApi();
+  const isInReach = namespace === undefined || (namespaces?.includes(namespace) ?? true);
+  if (isInReach && (await survey.list({ kind, namespace, optional: false })).objects.length > 0) return undefined;
+  return { objects: [], sight: { state: "connected", kinds: survey.sights, namespaces, seesAllCrds: false } };
+}
+
+/** In rounds, as the watches would find them: each list may name further kinds and namespaces. */
+async function readAll(survey: Survey, extent: Extent): Promise<Reading> {
+  const { namespace, namespaces } = extent;
+  const catalog = new Catalog(() => {});
+  const crds = await survey.list(CRDS);
+  if (crds.problem && ["unreachable", "timeout"].includes(crds.problem.cause)) return lost(crds.problem, extent);
+  const discovered = crds.problem && (await survey.discover(isCapiGroup));
+  const askedGroups = new Set<string>();
+
+  for (let found = crds.objects; ;) {
+    for (const object of found) catalog.put(object);
+    for (const group of catalog.otherGroups()) {
+      if (!discovered || askedGroups.has(group)) continue;
+      askedGroups.add(group);
+      // Some other project's broken API leaves only its own kinds unlisted.
+      discovered.push(...(await survey.discover((other) => other === group).catch(() => [])));
+    }
+    const kinds = catalog.customKinds(discovered);
+    if (!kinds.some(({ kind }) => sameKind(kind, CLUSTER))) throw noClusterApi();
+    const providers = catalog.providerNamespaces();
+    const whole = planSubscriptions(kinds, providers, namespaces);
+    const plan = namespace === undefined ? whole : narrowTo(namespace, whole, survey.objects, providers);
+    const pending = plan.filter((subscription) => !survey.has(subscription));
+    if (pending.length === 0) break;
+    found = (await Promise.all(pending.map((one) => survey.list(one)))).flatMap(({ objects }) => objects);
+  }
+  const { objects, sights } = survey;
+  return { objects, sight: { state: "connected", kinds: sights, namespaces, seesAllCrds: !crds.problem } };
+}
+
+export async function readFresh(client: ApiClient, timing: Timing, extent: Extent): Promise<Reading> {
+  const attempt = async <Result>(deadline: number, read: (survey: Survey, extent: Extent) => Promise<Result>) => {
+    const survey = new Survey(client, deadline);
+    return read(survey, extent).catch((error: unknown) => lost(survey.problemOf(error), extent));
+  };
+  const early = extent.onlyIfClusters ? await attempt(timing.probeDeadline, probeClusters) : undefined;
+  const deadline = extent.namespace === undefined ? timing.everythingDeadline : timing.namespaceDeadline;
+  return early ?? attempt(deadline, readAll);
+}

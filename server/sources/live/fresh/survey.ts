@@ -1,0 +1,85 @@
+import { setMaxListeners } from "node:events";
+import { kindKey } from "@/lib/kube/identity";
+import type { ApiKind } from "@/lib/kube/kinds";
+import type { KubeObject } from "@/lib/kube/object";
+import type { KindSight, ReadProblem } from "@/lib/kube/sight";
+import { pause } from "../backoff";
+import { discoverGroups, discoverKinds } from "../catalog/discover";
+import type { Subscription } from "../catalog/plan";
+import type { ApiClient } from "../client/api-client";
+import { ApiError, asApiError } from "../client/api-error";
+import { listCollection } from "../feed/list";
+
+const THROTTLED_RETRIES = 3;
+
+const keyOf = ({ kind, namespace = "" }: Subscription) => `${kindKey(kind)} ${namespace}`;
+
+/** Lists that are made once, from etcd, and share one deadline. */
+export class Survey {
+  readonly objects: KubeObject[] = [];
+  private readonly listed = new Map<string, KindSight>();
+  private readonly signal: AbortSignal;
+
+  constructor(
+    private readonly client: ApiClient,
+    private readonly deadline: number,
+  ) {
+    this.signal = AbortSignal.timeout(deadline);
+    setMaxListeners(Infinity, this.signal);
+  }
+
+  get sights(): KindSight[] {
+    return [...this.listed.values()];
+  }
+
+  has(subscription: Subscription): boolean {
+    return this.listed.has(keyOf(subscription));
+  }
+
+  /** A list that fails adds no objects, only its problem. */
+  async list(subscription: Subscription): Promise<{ objects: KubeObject[]; problem?: ReadProblem }> {
+    const { kind, namespace, optional, fieldSelectors = [undefined] } = subscription;
+    const sight = { ...kind, ...(namespace && { namespace }), optional };
+    try {
+      const parts = await Promise.all(fieldSelectors.map((selector) => this.read(kind, namespace, selector)));
+      const objects = parts.flat();
+      for (const object of objects) this.objects.push(object);
+      this.listed.set(keyOf(subscription), { ...sight, state: "listed" });
+      return { objects };
+    } catch (error) {
+      const problem = this.problemOf(error);
+      this.listed.set(keyOf(subscription), { ...sight, state: "failed", problem });
+      return { objects: [], problem };
+    }
+  }
+
+  /** The kinds of the API groups that are wanted. */
+  async discover(isWanted: (group: string) => boolean): Promise<ApiKind[]> {
+    const get = (path: string) => this.client.json({ path, deadline: this.deadline, signal: this.signal });
+    const groups = [...(await discoverGroups(get))].filter(([group]) => isWanted(group));
+    return (await Promise.all(groups.map(([group, versions]) => discoverKinds(get, group, versions)))).flat();
+  }
+
+  problemOf(error: unknown): ReadProblem {
+    const late = this.signal.aborted && new ApiError("timeout", `no answer within ${this.deadline / 1000} s`);
+    const { failure: cause, message } = late || asApiError(error);
+    return { cause, message, since: Date.now() };
+  }
+
+  private async read(kind: ApiKind, namespace?: string, fieldSelector?: string): Promise<KubeObject[]> {
+    const { client, deadline, signal } = this;
+    for (let retries = 0; ; retries++) {
+      const objects: KubeObject[] = [];
+      const onObject = (object: KubeObject) => void objects.push(object);
+      try {
+        const options = { notOlderThan: undefined, deadline, signal, onObject };
+        await listCollection(client, { kind, namespace, fieldSelector }, options);
+        return objects;
+      } catch (error) {
+        // A kind also answers 429 for a moment on its first use.
+        if (!(error instanceof ApiError) || error.status !== 429 || retries === THROTTLED_RETRIES) throw error;
+        await pause(error.retryAfter, signal);
+      }
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { FIELD_MANAGER } from "@/lib/remedies/step";
+import { isFields } from "@/lib/kube/fields";
+import { EVENT } from "@/lib/kube/kinds";
+import type { KubeObject } from "@/lib/kube/object";
+import { timestamp } from "@/lib/kube/time";
+import { requestFor, tookEffect, type Write } from "@/lib/kube/writes";
+import type { WriteResult } from "../source";
+import type { ApiClient } from "./client/api-client";
+import { asApiError, type ApiError } from "./client/api-error";
+import { acceptFor, pathOf } from "./feed/collection";
+
+const MAX_EVENT_MESSAGE = 1000;
+
+/** Silence, a broken connection and most 5xx answers leave open whether the server stored the write. */
+function changedNothing({ status, failure, message }: ApiError): boolean {
+  if (status !== undefined) return status < 500 || /failed calling webhook|admission webhook .* denied/.test(message);
+  return failure === "credentials" || /^(connect|getaddrinfo) E[A-Z_]+/.test(message);
+}
+
+export async function sendWrite(
+  client: ApiClient,
+  write: Write,
+  { dryRun, deadline }: { dryRun: boolean; deadline: number },
+): Promise<WriteResult> {
+  const { patch, kind } = write;
+  const request = requestFor(write);
+  try {
+    const answer = await client.json({
+      ...request,
+      // A DELETE that has a body takes its options from there alone, and would ignore the query's dryRun.
+      body: dryRun && !patch ? { ...request.body, dryRun: ["All"] } : request.body,
+      query: {
+        ...(dryRun && { dryRun: "All" }),
+        ...(patch && { fieldManager: FIELD_MANAGER, fieldValidation: "Strict" }),
+      },
+      headers: { accept: acceptFor(kind, "object") },
+      deadline,
+    });
+    if (!patch || (isFields(answer) && tookEffect(patch, answer))) return { state: "written" };
+    return { state: "rejected", message: "the server accepted the patch, but the object it returned lacks the change" };
+  } catch (thrown) {
+    const error = asApiError(thrown);
+    const state = error.status === 409 ? "conflict" : changedNothing(error) ? "rejected" : "unknown";
+    return { state, message: error.message };
+  }
+}
+
+export async function announce(client: ApiClient, about: KubeObject, message: string, deadline: number): Promise<void> {
+  const { name, namespace, uid } = about.metadata;
+  const now = timestamp(Date.now());
+  const body = {
+    metadata: { generateName: "refloat-" },
+    involvedObject: { apiVersion: about.apiVersion, kind: about.kind, namespace, name, uid },
+    type: "Normal",
+    reason: "RefloatRemedy",
+    message: message.slice(0, MAX_EVENT_MESSAGE),
+    source: { component: FIELD_MANAGER },
+    ...{ count: 1, firstTimestamp: now, lastTimestamp: now },
+  };
+  // Events about cluster-scoped objects belong in the default namespace.
+  await client.json({
+    method: "POST",
+    path: pathOf({ kind: EVENT, namespace: namespace ?? "default" }),
+    body,
+    deadline,
+  });
+}
