@@ -2,14 +2,16 @@ import { clustersPath } from "@/components/clusters/clusters-url";
 import { ClusterStatus } from "@/components/fleet/cluster-status";
 import { replicasText, versionText } from "@/components/fleet/cluster-words";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { Link } from "@/components/ui/link";
 import { PageHeading } from "@/components/ui/page-heading";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClusterView } from "@/lib/api/views";
 
-export function ClusterHeading({ cluster: { summary, findings, stale } }: { cluster: ClusterView }) {
+export function ClusterHeading({ cluster: { summary, findings, stale, isPaused } }: { cluster: ClusterView }) {
   const { managementCluster, namespace, name, since, reason } = summary;
   const isExplainedBelow = stale !== undefined || findings.some(({ severity }) => severity !== "info");
+  const toggle = { managementCluster, remedy: isPaused ? "resume" : "pause", object: `Cluster/${namespace}/${name}` };
   return (
     <PageHeading
       above={
@@ -22,15 +24,18 @@ export function ClusterHeading({ cluster: { summary, findings, stale } }: { clus
       }
       title={name}
       beside={
-        <p className="flex flex-wrap items-center gap-x-1.5 pt-1">
-          <ClusterStatus cluster={summary} />
-          {since && (
-            <span>
-              for <Elapsed since={since} managementCluster={managementCluster} />
-            </span>
-          )}
-          {reason && !isExplainedBelow && <span>· {reason}</span>}
-        </p>
+        <>
+          <p className="flex flex-wrap items-center gap-x-1.5 pt-1">
+            <ClusterStatus cluster={summary} />
+            {since && (
+              <span>
+                for <Elapsed since={since} managementCluster={managementCluster} />
+              </span>
+            )}
+            {reason && !isExplainedBelow && <span>· {reason}</span>}
+          </p>
+          <RemedyButtons offers={[toggle]} className="ml-auto" />
+        </>
       }
     >
       {facts(summary)}

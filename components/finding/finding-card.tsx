@@ -1,5 +1,6 @@
 import type { ComponentProps } from "react";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import type { Severity } from "@/lib/api/vocabulary";
 import { FindingBody } from "./finding-body";
 import { SeverityStatus } from "./severity-status";
@@ -21,6 +22,7 @@ export function FindingCard({ finding, linkToObject }: Omit<ComponentProps<typeo
           for <Elapsed since={finding.since} managementCluster={finding.managementCluster} />
         </span>
         {finding.stale && <StaleMark />}
+        <RemedyButtons offers={finding.remedies} className="ml-auto" />
       </div>
       <FindingBody finding={finding} linkToObject={linkToObject} listsClusters={finding.clusterCount > 1} />
     </article>

@@ -4,6 +4,7 @@ import { Link } from "@/components/ui/link";
 const PAGES = [
   { name: "Triage", href: "/" },
   { name: "Clusters", href: "/clusters" },
+  { name: "Activity", href: "/activity" },
 ];
 
 export function Navigation() {

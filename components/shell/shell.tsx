@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { FleetProvider } from "@/components/fleet/fleet-context";
 import { useConnectionStatus } from "@/components/live/live-provider";
+import { RemedyProvider } from "@/components/remedy/remedy-context";
 import { ClusterSearch } from "./cluster-search";
 import { LiveIndicator } from "./live-indicator";
 import { LostBanner } from "./lost-banner";
@@ -28,7 +29,7 @@ export function Shell({ children }: { children: ReactNode }) {
       {isLost && <LostBanner />}
       <div className={isLost ? "grow hatched" : undefined}>
         <main id="main" className="page-width flex flex-col gap-4 pt-6 pb-12">
-          {children}
+          <RemedyProvider>{children}</RemedyProvider>
         </main>
       </div>
     </FleetProvider>

@@ -4,6 +4,7 @@ import { FindingBody } from "@/components/finding/finding-body";
 import { SeverityStatus } from "@/components/finding/severity-status";
 import { StaleMark } from "@/components/finding/stale-mark";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { Icon } from "@/components/ui/icon";
 import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
@@ -27,14 +28,17 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
       >
         <SeverityStatus severity={finding.severity} />
         <Subject finding={finding} />
-        <div className="max-md:order-last max-md:col-span-3">
-          {/* The link stretches over the whole line. */}
-          <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
-            {finding.summary}
-          </a>
-          {firstEvidence && <p className="truncate text-xs text-muted">{firstEvidence.detail}</p>}
+        <div className="flex gap-x-4 gap-y-2 max-md:order-last max-md:col-span-3 max-md:flex-col md:items-center">
+          <div className="min-w-0 grow">
+            {/* The link stretches over the whole line. */}
+            <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
+              {finding.summary}
+            </a>
+            {firstEvidence && <p className="truncate text-xs text-muted">{firstEvidence.detail}</p>}
+          </div>
+          <RemedyButtons offers={finding.remedies} className="z-1 w-fit shrink-0" />
         </div>
-        <div className="flex items-center gap-3">
+        <div className="flex items-center justify-end gap-3 md:min-w-24">
           {finding.stale && <StaleMark />}
           <Elapsed since={finding.since} managementCluster={finding.managementCluster} />
           <Icon name={isOpen ? "up" : "down"} />

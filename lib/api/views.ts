@@ -116,6 +116,8 @@ export interface EventView {
 
 export interface ClusterView {
   summary: ClusterSummary;
+  /** Also while a worse state hides the pause. */
+  isPaused: boolean;
   /** Set while some of it cannot be read: what is shown is then the last that was seen. */
   stale?: { reason: string; lastReadAt?: string };
   findings: FindingRow[];

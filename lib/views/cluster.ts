@@ -39,6 +39,7 @@ export function clusterView(diagnosis: Diagnosis, id: ClusterId): ClusterView | 
   const events = reader.sightOf(EVENT, id.namespace);
   return {
     summary,
+    isPaused: cluster.isPaused,
     stale:
       summary.state === "unknown"
         ? { reason: summary.reason ?? "", lastReadAt: timestampOf(lastReadAt(cluster)) }

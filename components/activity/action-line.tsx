@@ -1,0 +1,73 @@
+import { clusterPath } from "@/components/cluster/cluster-url";
+import { OutcomeStatus, ResultStatus } from "@/components/remedy/action-status";
+import { Guards } from "@/components/remedy/guards";
+import { Part } from "@/components/remedy/part";
+import { remedyLabel } from "@/components/remedy/remedy-label";
+import { Steps } from "@/components/remedy/steps";
+import { Icon } from "@/components/ui/icon";
+import { Link } from "@/components/ui/link";
+import { shortObject } from "@/components/ui/object-name";
+import type { LinkProps } from "@/components/ui/use-url-state";
+import type { Action } from "@/lib/api/actions";
+
+export function ActionLine({ action, isOpen, toggle }: { action: Action; isOpen: boolean; toggle: LinkProps }) {
+  const { at, actor, remedy, object, managementCluster, inMemory, reason, result, detail } = action;
+  const where = [managementCluster, inMemory && "in memory"].filter(Boolean).join(", ");
+  return (
+    <li className="wrap-anywhere">
+      <div className="relative grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 hover:bg-page md:grid-cols-[11.5rem_minmax(0,1fr)_12rem_auto]">
+        <div>
+          <p className="font-semibold">{actor}</p>
+          <time dateTime={at} className="text-xs text-muted tabular-nums">
+            {at.slice(0, 19).replace("T", " ")} UTC
+          </time>
+        </div>
+        <div className="max-md:order-1 max-md:col-span-2">
+          {/* The link stretches over the whole line. */}
+          <a {...toggle} aria-expanded={isOpen} className="after:absolute after:inset-0">
+            {remedy ? `${remedyLabel(remedy)}: ${shortObject(object)}` : "An unknown plan"}
+          </a>
+          <p className="truncate text-xs text-muted">
+            {[where, result === "written" ? reason : detail].filter(Boolean).join(" · ")}
+          </p>
+        </div>
+        <div className="flex flex-wrap gap-x-3 max-md:order-2 max-md:col-span-2 md:flex-col">
+          <ResultStatus result={result} />
+          <span className="text-xs">
+            <OutcomeStatus action={action} />
+          </span>
+        </div>
+        <Icon name={isOpen ? "up" : "down"} />
+      </div>
+      {isOpen && <ActionDetails action={action} />}
+    </li>
+  );
+}
+
+function ActionDetails({ action }: { action: Action }) {
+  const { id, managementCluster, cluster, acknowledged } = action;
+  const [namespace = "", name = ""] = cluster?.split("/") ?? [];
+  return (
+    <div className="grid gap-x-10 gap-y-3 border-t border-line p-4 md:grid-cols-[3fr_2fr]">
+      <h2 className="sr-only">The record</h2>
+      <div className="flex flex-col gap-3">
+        <Part title="Result">{action.detail}</Part>
+        <Part title="Reason">{action.reason || "None was given."}</Part>
+        {acknowledged.length > 0 && <Part title="Acknowledged">{acknowledged.join(", ")}</Part>}
+        <Steps steps={action.steps} isRecord />
+      </div>
+      <Guards title="Checked at the time" guards={action.guards} />
+      <p className="text-xs text-muted md:col-span-2">
+        Record <code>{id}</code>
+        {cluster && (
+          <>
+            {" · "}
+            <Link href={clusterPath({ managementCluster, namespace, name })} className="text-link">
+              {cluster}
+            </Link>
+          </>
+        )}
+      </p>
+    </div>
+  );
+}

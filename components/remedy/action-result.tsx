@@ -1,0 +1,50 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { activityPath } from "@/components/activity/activity-url";
+import { Button } from "@/components/ui/button";
+import { DialogButtons } from "@/components/ui/dialog";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import type { Action } from "@/lib/api/actions";
+import { OutcomeStatus } from "./action-status";
+import { Guards } from "./guards";
+import { actionProblemOf, auditQuery } from "./remedy-api";
+import { Steps } from "./steps";
+
+/** The button that had the focus is gone by now. */
+const takeFocus = (element: HTMLElement | null) => element?.focus();
+
+export function ActionSuccess({ action: sent, onClose }: { action: Action; onClose: () => void }) {
+  const action = useQuery(auditQuery({ id: sent.id })).data?.actions[0] ?? sent;
+  return (
+    <>
+      <div ref={takeFocus} tabIndex={-1} role="status" className="flex flex-col gap-1 outline-none">
+        <p className="font-semibold">{action.detail}</p>
+        <OutcomeStatus action={action} />
+      </div>
+      <Steps steps={action.steps} isRecord />
+      <DialogButtons>
+        <Link href={activityPath({ action: action.id })} onClick={onClose} className="text-link mr-auto">
+          See it in Activity
+        </Link>
+        <Button onClick={onClose}>Close</Button>
+      </DialogButtons>
+    </>
+  );
+}
+
+export function ActionFailure({ error, children }: { error: Error; children: ReactNode }) {
+  const { title = "Outcome unknown", detail, action } = actionProblemOf(error) ?? {};
+  return (
+    <>
+      <div ref={takeFocus} tabIndex={-1} role="alert" className="outline-none">
+        <Notice tone="critical" title={`${title}.`}>
+          {detail?.replace(`${title}: `, "") ?? `${error.message} It may have run all the same: Activity will say.`}
+        </Notice>
+      </div>
+      {action && <Guards title="Checks that fail" guards={action.guards.filter(({ passed }) => !passed)} />}
+      {action && action.result !== "refused" && <Steps steps={action.steps} isRecord />}
+      {children}
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import { useConnectionStatus } from "@/components/live/live-provider";
+import { Button } from "@/components/ui/button";
+import type { PlanRequest } from "@/lib/api/plans";
+import { useOpenRemedy, type Choices } from "./remedy-context";
+import { remedyLabel } from "./remedy-label";
+
+function byRemedy(offers: readonly PlanRequest[]): Choices[] {
+  const groups = new Map<string, [PlanRequest, ...PlanRequest[]]>();
+  for (const offer of offers) {
+    const group = groups.get(offer.remedy);
+    if (group) group.push(offer);
+    else groups.set(offer.remedy, [offer]);
+  }
+  return [...groups.values()];
+}
+
+/** One button for each remedy, however many objects it is offered on. A button only opens the plan. */
+export function RemedyButtons({ offers, className = "" }: { offers: readonly PlanRequest[]; className?: string }) {
+  const open = useOpenRemedy();
+  const status = useConnectionStatus();
+  if (offers.length === 0) return null;
+  return (
+    <div className={`flex flex-wrap gap-2 ${className}`}>
+      {byRemedy(offers).map((choices) => (
+        <Button
+          key={choices[0].remedy}
+          aria-haspopup="dialog"
+          disabled={status === "lost" || status === "starting"}
+          onClick={() => open(choices)}
+        >
+          {remedyLabel(choices[0].remedy)}
+          {choices.length > 1 && ` (${choices.length})`}…
+        </Button>
+      ))}
+    </div>
+  );
+}
