@@ -1,11 +1,15 @@
 import type { Machine } from "@/lib/capi/machine";
 import type { Deletion } from "@/lib/capi/machine-deletion";
 import { minutes } from "@/lib/kube/time";
-import { citeConditions, defineRule, offer, type Detection } from "./rule";
+import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { afterTimeout, machinesAt } from "./stages";
 import { severityOn } from "./wording";
 
 function describe(machine: Machine, deletion: Deletion): Detection {
+  // From Cluster API v1.9 on, the message lists what is left on the Node, one bullet each.
+  const blockers = [
+    ...new Set(deletion.conditions.flatMap(({ message = "" }) => message.match(/(?<=^\* ).+/gm) ?? [])),
+  ];
   const byBudget = deletion.conditions.some(({ message }) => message?.includes("disruption budget"));
   return {
     object: machine,
@@ -16,7 +20,10 @@ function describe(machine: Machine, deletion: Deletion): Detection {
     summary: byBudget
       ? { one: "A disruption budget blocks a drain", many: "Disruption budgets block the drains of {n} Machines" }
       : { one: "A drain does not finish", many: "The drains of {n} Machines do not finish" },
-    evidence: citeConditions(machine, deletion.conditions),
+    evidence: [
+      ...blockers.map((line) => cite(machine, line)),
+      ...(blockers.length > 0 ? [] : citeConditions(machine, deletion.conditions)),
+    ],
     advice: byBudget
       ? "Give the workload another healthy replica, or relax its PodDisruptionBudget. Skipping the drain kills its pods with the server."
       : "Look for pods on the Node that a budget protects or that never terminate. Skipping the drain kills them with the server.",

@@ -43,3 +43,5 @@ export const causesIn = (...drafts: Drafts[]): string[] => headlines(findingsIn(
 export const stateOf = (draft: Drafts): string | undefined => diagnose(draft).clusters()[0]?.state;
 
 export const evidenceText = ({ evidence }: Finding): string => evidence.map(({ detail }) => detail).join("\n");
+
+export const rulesIn = (...drafts: Drafts[]): string[] => findingsIn(...drafts).map(({ rule }) => rule);

@@ -1,6 +1,6 @@
 import type { ClusterDraft } from "../cluster";
 import { set } from "../draft";
-import { addMachine, KCP_CLEANUP_HOOK, KUBEADM_MEMBER_CONDITIONS } from "../machine";
+import { addMachine, KCP_CLEANUP_HOOK, KUBEADM_MEMBER_CONDITIONS, type MachineDraft } from "../machine";
 import { holdDeletion } from "./deletion";
 import { loseNode } from "./nodes";
 
@@ -23,7 +23,6 @@ export function upgradeControlPlane(draft: ClusterDraft, ago: number, { surge = 
 export function halfRemoveMember(draft: ClusterDraft, ago: number): void {
   upgradeControlPlane(draft, ago, { surge: 0 });
   loseNode(draft, draft.member(), ago);
-  draft.count(draft.controlPlane, { replicas: draft.members.length, ready: draft.members.length - 1, upToDate: 0 });
 }
 
 export function holdAtCleanupHook(draft: ClusterDraft, ago: number): void {
@@ -33,4 +32,32 @@ export function holdAtCleanupHook(draft: ClusterDraft, ago: number): void {
   const deleting = KUBEADM_MEMBER_CONDITIONS.map((type) => `${type}=False/Deleting`);
   draft.oldConditions(draft.member().machine, deleting, { ago, severity: "Info" });
   draft.newConditions(draft.member().machine, deleting, { ago, message: "Machine is deleting" });
+}
+
+export function failComponent(
+  draft: ClusterDraft,
+  { machine }: MachineDraft,
+  type: string,
+  message: string,
+  ago: number,
+): void {
+  const isEtcdMember = type === "EtcdMemberHealthy";
+  draft.oldConditions(machine, [`${type}=False/${isEtcdMember ? "EtcdMemberUnhealthy" : "PodFailed"}`], {
+    ago,
+    message,
+    severity: "Error",
+  });
+  draft.newConditions(machine, [`${type}=False/${isEtcdMember ? "NotHealthy" : "Failed"}`], { ago, message });
+  const summary = isEtcdMember ? "EtcdClusterHealthy" : "ControlPlaneComponentsHealthy";
+  draft.oldConditions(draft.controlPlane, [`${summary}=False/Unhealthy`], { ago, severity: "Error" });
+}
+
+export function fillEtcd(draft: ClusterDraft, ago: number): void {
+  for (const member of draft.members)
+    failComponent(draft, member, "EtcdMemberHealthy", "Etcd member reports alarm:NOSPACE", ago);
+}
+
+/** A negative time lies in the past. */
+export function expireCertificates(draft: ClusterDraft, within: number): void {
+  for (const { machine } of draft.members) set(machine, { "status.certificatesExpiryDate": draft.ago(-within) });
 }

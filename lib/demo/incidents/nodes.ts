@@ -1,5 +1,6 @@
 import type { ClusterDraft } from "../cluster";
 import type { MachineDraft } from "../machine";
+import { recount } from "./counters";
 
 const hasAgent = (draft: ClusterDraft, target: MachineDraft) =>
   draft.options.controlPlane === "CK8s" && draft.members.includes(target);
@@ -10,6 +11,7 @@ export function loseNode(draft: ClusterDraft, target: MachineDraft, ago: number)
   draft.oldConditions(machine, ["NodeHealthy=False/NodeNotFound"], { ago, severity: "Error" });
   draft.newConditions(machine, ["NodeHealthy=False/NodeDeleted", "NodeReady=False/NodeDeleted"], { ago, message });
   draft.newConditions(machine, ["Ready=False/NotReady", "Available=False/NotReady"], { ago });
+  recount(draft, ago);
   if (!draft.members.includes(target)) return;
   const types = hasAgent(draft, target) ? ["AgentHealthy"] : ["APIServerPodHealthy", "EtcdPodHealthy"];
   const conditions = types.map((type) => `${type}=False/PodFailed`);
@@ -30,4 +32,5 @@ export function breakNode(
   });
   draft.newConditions(machine, ["NodeHealthy=False/NodeNotHealthy", "NodeReady=False/NodeNotReady"], { ago, message });
   draft.newConditions(machine, ["Ready=False/NotReady", "Available=False/NotReady"], { ago });
+  recount(draft, ago);
 }

@@ -1,0 +1,40 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { fillEtcd } from "@/lib/demo/incidents/control-plane";
+import { rewind } from "@/lib/demo/incidents/provisioning";
+import { RELEASES } from "@/lib/demo/kinds";
+import { addMachine } from "@/lib/demo/machine";
+import { hours, minutes } from "@/lib/kube/time";
+import { causesIn, findingsIn, rulesIn } from "@/lib/testing/diagnose";
+
+describe.each(RELEASES)("on %s", (release) => {
+  test("an alarm on every member is one finding on the control plane", () => {
+    const draft = buildCluster({ release });
+    fillEtcd(draft, hours(1));
+    expect(findingsIn(draft)).toMatchObject([
+      { rule: "etcd-unhealthy", object: "KubeadmControlPlane/retail/edge-1-cp", summary: "etcd has raised an alarm" },
+    ]);
+  });
+
+  test("a member without a Machine explains a member that cannot join, unless that one is new", () => {
+    const withJoiner = (ago) => {
+      const draft = buildCluster({ release });
+      rewind(draft, addMachine(draft, draft.controlPlane, { age: ago }), "node", ago);
+      draft.oldConditions(draft.controlPlane, ["EtcdClusterHealthy=False/EtcdClusterUnhealthy"], {
+        ago,
+        message: "A member has no Machine",
+      });
+      return causesIn(draft);
+    };
+    expect(withJoiner(hours(1))).toEqual(["etcd-unhealthy KubeadmControlPlane/edge-1-cp"]);
+    expect(withJoiner(minutes(2))).toEqual([]);
+  });
+
+  test("Unknown is not unhealthy", () => {
+    const draft = buildCluster({ release });
+    draft.oldConditions(draft.member().machine, ["EtcdMemberHealthy=Unknown/MemberInspectionFailed"], {
+      ago: hours(1),
+    });
+    expect(rulesIn(draft)).toEqual(["unexplained"]);
+  });
+});

@@ -1,0 +1,42 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
+import { holdDeletion } from "@/lib/demo/incidents/deletion";
+import { reportError } from "@/lib/demo/incidents/provisioning";
+import { RELEASES } from "@/lib/demo/kinds";
+import { hours, minutes } from "@/lib/kube/time";
+import { causesIn, evidenceText, findingsIn, stateOf } from "@/lib/testing/diagnose";
+
+describe.each(RELEASES)("on %s", (release) => {
+  function deletingNetwork(ago) {
+    const draft = buildCluster({ release, infrastructure: "AWS" });
+    draft.remove(...draft.objects.filter((object) => object !== draft.cluster && object !== draft.infrastructure));
+    for (const object of draft.objects) set(object, { "metadata.deletionTimestamp": draft.ago(ago) });
+    draft.newConditions(draft.cluster, ["RemoteConnectionProbe=False/ProbeFailed"], { ago });
+    return draft;
+  }
+
+  test("blames the deepest object, however young its error looks, and not the control plane that is gone", () => {
+    const draft = deletingNetwork(hours(3));
+    reportError(draft, draft.infrastructure, "SubnetsReady=False/DeletingFailed", "DependencyViolation", 1000);
+    expect(causesIn(draft)).toEqual(["finalizer-blocked AWSCluster/edge-1"]);
+    expect(evidenceText(findingsIn(draft)[0])).toContain("DependencyViolation");
+  });
+
+  test("a part that was deleted a moment ago is progress", () => {
+    const draft = deletingNetwork(minutes(40));
+    draft.oldConditions(draft.infrastructure, ["NatGatewaysReady=False/Deleted"], {
+      ago: minutes(2),
+      severity: "Info",
+    });
+    expect([causesIn(draft), stateOf(draft)]).toEqual([[], "progressing"]);
+  });
+
+  test("a server that will not go is blamed rather than its Machine", () => {
+    const draft = buildCluster({ release });
+    const { infrastructure, server } = draft.worker();
+    holdDeletion(draft, draft.worker(), "infrastructure", hours(1));
+    for (const object of [infrastructure, server]) set(object, { "metadata.deletionTimestamp": draft.ago(hours(1)) });
+    expect(causesIn(draft)).toEqual([`finalizer-blocked OpenStackServer/${server.metadata.name}`]);
+  });
+});

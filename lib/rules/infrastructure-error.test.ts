@@ -1,0 +1,93 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
+import { breakNode } from "@/lib/demo/incidents/nodes";
+import { addWorker, exhaustQuota, reportError, startAfresh } from "@/lib/demo/incidents/provisioning";
+import { RELEASES } from "@/lib/demo/kinds";
+import { days, hours, minutes } from "@/lib/kube/time";
+import { causesIn, evidenceText, findingsIn } from "@/lib/testing/diagnose";
+
+describe.each(RELEASES)("on %s", (release) => {
+  test("blames the deepest object, and Machines with the same error share the finding", () => {
+    const draft = buildCluster({ release });
+    const { server } = exhaustQuota(draft, hours(1));
+    const [alone] = findingsIn(draft);
+    expect(causesIn(draft)).toEqual([`infrastructure-error OpenStackServer/${server.metadata.name}`]);
+    expect(evidenceText(alone)).toContain("Quota exceeded for cores");
+    exhaustQuota(draft, hours(1));
+    expect(findingsIn(draft)).toMatchObject([{ id: alone.id, object: "MachineSet/retail/edge-1-workers-r1" }]);
+  });
+
+  test("two different errors are two findings", () => {
+    const draft = buildCluster({ release });
+    exhaustQuota(draft, hours(1));
+    reportError(
+      draft,
+      addWorker(draft, "server", hours(1)).server,
+      "InstanceReady=False/InstanceCreateFailed",
+      "No valid host",
+      hours(1),
+    );
+    expect(findingsIn(draft)).toHaveLength(2);
+  });
+
+  test("an error that a request id keeps young is timed from the Machine", () => {
+    const draft = buildCluster({ release });
+    reportError(
+      draft,
+      addWorker(draft, "server", hours(1)).server,
+      "InstanceReady=False/InstanceCreateFailed",
+      "req-1",
+      1000,
+    );
+    expect(findingsIn(draft)).toMatchObject([{ rule: "infrastructure-error", since: "2026-06-01T11:00:00Z" }]);
+  });
+
+  test("reads an unknown provider's conditions without severities, and tells its errors from its waits", () => {
+    const draft = buildCluster({ release, infrastructure: "Nimbus" });
+    const { infrastructure } = addWorker(draft, "server", minutes(20));
+    const report = (reason) =>
+      set(infrastructure, { "status.conditions": [{ type: "VMRunning", status: "False", reason, message: "Hm" }] });
+    report("WaitingForLease");
+    expect(causesIn(draft)).toEqual([]);
+    report("CloneFailed");
+    expect(causesIn(draft)).toEqual([`infrastructure-error NimbusMachine/${infrastructure.metadata.name}`]);
+  });
+
+  test("an error on a new cluster's network explains all that waits for it", () => {
+    const draft = buildCluster({ release, infrastructure: "AWS", members: 1, age: hours(2) });
+    startAfresh(draft, "server");
+    reportError(draft, draft.infrastructure, "VpcReady=False/VpcReconciliationFailed", "VpcLimitExceeded", hours(2));
+    expect(findingsIn(draft)).toMatchObject([
+      { rule: "infrastructure-error", object: "AWSCluster/retail/edge-1", severity: "critical" },
+    ]);
+  });
+
+  test("a managed control plane's error counts, and its idle conditions do not", () => {
+    const draft = buildCluster({ release, infrastructure: "AWS", controlPlane: "AWSManaged" });
+    draft.oldConditions(draft.controlPlane, ["EKSControlPlaneUpdating=False/updated"], {
+      ago: days(9),
+      message: "done",
+    });
+    expect(causesIn(draft)).toEqual([]);
+    reportError(
+      draft,
+      draft.controlPlane,
+      "EKSAddonsConfigured=False/EKSAddonsConfiguredFailed",
+      "no such version",
+      hours(1),
+    );
+    expect(causesIn(draft)).toEqual(["infrastructure-error AWSManagedControlPlane/edge-1-cp"]);
+  });
+
+  test("a stopped server explains its Node, and a passing error is no finding", () => {
+    const draft = buildCluster({ release, infrastructure: "AWS" });
+    reportError(draft, draft.worker().infrastructure, "InstanceReady=False/InstanceStopped", "stopped", minutes(1));
+    expect(causesIn(draft)).toEqual([]);
+    reportError(draft, draft.worker().infrastructure, "InstanceReady=False/InstanceStopped", "stopped", hours(1));
+    breakNode(draft, draft.worker(), hours(1));
+    expect(findingsIn(draft)).toMatchObject([
+      { rule: "infrastructure-error", symptoms: [{ rule: "node-unhealthy" }, { rule: "unexplained" }] },
+    ]);
+  });
+});

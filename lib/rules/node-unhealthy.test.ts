@@ -1,0 +1,33 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { breakNode, loseNode } from "@/lib/demo/incidents/nodes";
+import { RELEASES } from "@/lib/demo/kinds";
+import { hours, minutes } from "@/lib/kube/time";
+import { causesIn, findingsIn, stateOf } from "@/lib/testing/diagnose";
+
+describe.each(RELEASES)("on %s", (release) => {
+  test("a worker is offered for replacement, and a member is critical and is not", () => {
+    const draft = buildCluster({ release });
+    loseNode(draft, draft.worker(), hours(1));
+    breakNode(draft, draft.member(), hours(1));
+    expect(findingsIn(draft)).toMatchObject([
+      { rule: "node-unhealthy", severity: "critical", remedies: [] },
+      { rule: "node-unhealthy", severity: "warning", remedies: [{ remedy: "replace-machine" }] },
+    ]);
+  });
+
+  test("when every Node fails alike, the cluster is blamed and no replacement is offered", () => {
+    const draft = buildCluster({ release });
+    for (const machine of [...draft.members, ...draft.workers])
+      breakNode(draft, machine, hours(1), "cni plugin not initialized");
+    expect(findingsIn(draft)).toMatchObject([
+      { object: "Cluster/retail/edge-1", summary: "5 Nodes are not healthy", remedies: [] },
+    ]);
+  });
+
+  test("a reboot is no finding", () => {
+    const draft = buildCluster({ release });
+    breakNode(draft, draft.worker(), minutes(3));
+    expect([causesIn(draft), stateOf(draft)]).toEqual([[], "progressing"]);
+  });
+});

@@ -1,0 +1,41 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
+import { addWorker, startAfresh } from "@/lib/demo/incidents/provisioning";
+import { RELEASES } from "@/lib/demo/kinds";
+import { hours, minutes } from "@/lib/kube/time";
+import { causesIn, stateOf } from "@/lib/testing/diagnose";
+
+describe.each(RELEASES)("on %s", (release) => {
+  test("a server that is silent for long is blamed at the deepest object", () => {
+    const draft = buildCluster({ release });
+    const { server } = addWorker(draft, "server", hours(2));
+    set(server, { status: undefined, "metadata.finalizers": undefined });
+    expect(causesIn(draft)).toEqual([`provisioning-stalled OpenStackServer/${server.metadata.name}`]);
+  });
+
+  test.each([
+    ["OpenStack", minutes(10), "progressing"],
+    ["OpenStack", hours(1), "stuck"],
+    ["Metal3", hours(1), "progressing"],
+    ["Metal3", hours(3), "stuck"],
+  ])("a server of %s after %i ms leaves the cluster %s", (infrastructure, ago, state) => {
+    const draft = buildCluster({ release, infrastructure });
+    addWorker(draft, "server", ago);
+    expect(stateOf(draft)).toBe(state);
+  });
+
+  test("a cluster's infrastructure that never comes up is the one cause", () => {
+    const draft = buildCluster({ release, members: 1, age: hours(1) });
+    startAfresh(draft, "bootstrap");
+    set(draft.cluster, { [draft.either("status.infrastructureReady", "status.initialization")]: undefined });
+    set(draft.infrastructure, { "status.ready": false });
+    expect(causesIn(draft)).toEqual(["provisioning-stalled OpenStackCluster/edge-1"]);
+  });
+
+  test("a new cluster a few minutes in is only progressing", () => {
+    const draft = buildCluster({ release, members: 1, age: minutes(4) });
+    startAfresh(draft, "server");
+    expect([causesIn(draft), stateOf(draft)]).toEqual([[], "progressing"]);
+  });
+});

@@ -1,0 +1,35 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
+import { upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
+import { RELEASES } from "@/lib/demo/kinds";
+import { days, hours, minutes } from "@/lib/kube/time";
+import { causesIn } from "@/lib/testing/diagnose";
+
+describe.each(RELEASES)("on %s", (release) => {
+  function withTopology(reason, message, ago, version = "v1.34.3") {
+    const draft = buildCluster({ release });
+    set(draft.cluster, { "spec.topology.version": version });
+    draft.oldConditions(draft.cluster, [`TopologyReconciled=False/${reason}`], { ago, message });
+    return draft;
+  }
+
+  test.each([
+    ["TopologyReconcileFailed", "field is immutable", minutes(20), true],
+    ["ReconcileFailed", "field is immutable", minutes(2), false],
+    ["ClusterClassNotReconciled", "", minutes(20), true],
+    ["LifecycleHookBlocking", "hook BeforeClusterUpgrade is blocking", minutes(20), false],
+    ["LifecycleHookBlocking", "hook BeforeClusterUpgrade is blocking", hours(2), true],
+    ["ClusterUpgrading", "Following hooks are blocking upgrade progress", hours(2), true],
+    ["ControlPlaneUpgradePending", "", hours(2), true],
+    ["MachineDeploymentsUpgradeDeferred", "", days(9), false],
+  ])("%s (%s) for %i ms: %s", (reason, message, ago, fires) => {
+    expect(causesIn(withTopology(reason, message, ago))).toEqual(fires ? ["topology-blocked Cluster/edge-1"] : []);
+  });
+
+  test("a pending upgrade is normal while the control plane moves", () => {
+    const draft = withTopology("MachineDeploymentsUpgradePending", "", hours(2));
+    upgradeControlPlane(draft, minutes(3));
+    expect(causesIn(draft)).toEqual([]);
+  });
+});
