@@ -11,6 +11,11 @@ export const clusterUrl = {
 export const clusterPath = ({ managementCluster, namespace, name }: ClusterId): string =>
   `/clusters/${[managementCluster, namespace, name].map(encodeURIComponent).join("/")}`;
 
+export const findingAnchor = (findingId: string): string => `finding-${findingId}`;
+
+export const findingPath = (id: ClusterId, findingId: string): string =>
+  `${clusterPath(id)}#${findingAnchor(findingId)}`;
+
 /** Next hands a page its parameters still encoded. */
 export const clusterIdFromPath = ({ managementCluster, namespace, name }: ClusterId): ClusterId => ({
   managementCluster: decodeURIComponent(managementCluster),

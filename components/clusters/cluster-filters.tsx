@@ -1,5 +1,6 @@
 import { STATE_WORDS } from "@/components/fleet/cluster-status";
-import { useFleet } from "@/components/fleet/fleet-context";
+import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
+import { FilterLink } from "@/components/ui/filter-link";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { StateCounts } from "@/lib/api/views";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
@@ -7,8 +8,6 @@ import { clustersUrl, LONGEST_SEARCH } from "./clusters-url";
 
 export function ClusterFilters({ states }: { states: StateCounts | undefined }) {
   const { state: url, setState, linkTo } = useUrlState(clustersUrl);
-  // A link may name one that is gone. It stays in the list, so that the filter in force is visible.
-  const names = new Set([...useFleet().managementClusters.map(({ name }) => name), url.managementCluster]);
   const total = states && CLUSTER_STATES.reduce((sum, state) => sum + states[state], 0);
 
   return (
@@ -30,31 +29,20 @@ export function ClusterFilters({ states }: { states: StateCounts | undefined }) 
         onChange={(event) => void setState({ search: event.target.value })}
         className="control w-full sm:w-76"
       />
-      <select
-        name="managementCluster"
-        aria-label="Management cluster"
+      <ManagementClusterSelect
         value={url.managementCluster}
-        onChange={(event) => void setState({ managementCluster: event.target.value })}
-        className="control mr-auto w-full sm:w-56"
-      >
-        <option value="">All management clusters</option>
-        {[...names].filter(Boolean).map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
-      </select>
+        onChange={(managementCluster) => void setState({ managementCluster })}
+      />
       <div role="group" aria-label="State" className="flex flex-wrap gap-1">
         {[null, ...CLUSTER_STATES].map((state) => (
-          <a
+          <FilterLink
             key={state ?? "all"}
-            {...linkTo({ state })}
-            aria-current={state === url.state ? "true" : undefined}
-            className="h-8 content-center rounded-md border border-transparent px-2.5 text-muted hover:text-ink aria-[current]:border-line-strong aria-[current]:bg-surface aria-[current]:font-medium aria-[current]:text-ink"
+            link={linkTo({ state })}
+            isChosen={state === url.state}
+            amount={state ? states?.[state] : total}
           >
-            {state ? STATE_WORDS[state] : "All"}{" "}
-            <span className="text-xs tabular-nums">{state ? states?.[state] : total}</span>
-          </a>
+            {state ? STATE_WORDS[state] : "All"}
+          </FilterLink>
         ))}
       </div>
     </form>

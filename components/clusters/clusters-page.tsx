@@ -10,6 +10,7 @@ import { useUrlState } from "@/components/ui/use-url-state";
 import { ClusterFilters } from "./cluster-filters";
 import { ClusterTable } from "./cluster-table";
 import { clustersRequest, clustersUrl } from "./clusters-url";
+import { VersionSpread } from "./version-spread";
 
 export function ClustersPage() {
   const { state: url, linkTo } = useUrlState(clustersUrl);
@@ -19,11 +20,11 @@ export function ClustersPage() {
   function list() {
     if (!view) return <Pending what="the clusters" error={error} />;
     if (view.total > 0) return <ClusterTable view={view} onScroll={setFirstRow} />;
-    if (!url.search && !url.state && !url.managementCluster) return <Empty>No clusters found.</Empty>;
+    if (!url.search && !url.state && !url.managementCluster && !url.version) return <Empty>No clusters found.</Empty>;
     return (
       <Empty>
         No cluster matches.{" "}
-        <a {...linkTo({ search: null, state: null, managementCluster: null })} className="text-link">
+        <a {...linkTo({ search: null, state: null, managementCluster: null, version: null })} className="text-link">
           Clear the filters
         </a>
       </Empty>
@@ -36,6 +37,7 @@ export function ClustersPage() {
       <PageHeading title="Clusters" />
       <SightNotice />
       <ClusterFilters states={view?.states} />
+      <VersionSpread versions={view?.versions ?? []} />
       {list()}
     </>
   );

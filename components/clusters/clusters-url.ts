@@ -3,6 +3,7 @@ import type { ViewRequest } from "@/lib/api/views";
 import { CLUSTER_SORTS, CLUSTER_STATES } from "@/lib/api/vocabulary";
 
 export const LONGEST_SEARCH = 200;
+const LONGEST_VERSION = 100;
 
 /** The window moves in steps, so that scrolling asks the server only now and then. */
 const WINDOW_STEP = 50;
@@ -12,6 +13,7 @@ export const clustersUrl = {
   search: parseAsString.withDefault(""),
   state: parseAsStringLiteral(CLUSTER_STATES),
   managementCluster: parseAsString.withDefault(""),
+  version: parseAsString.withDefault(""),
   sort: parseAsStringLiteral(CLUSTER_SORTS).withDefault("state"),
   order: parseAsStringLiteral(["asc", "desc"]).withDefault("asc"),
 };
@@ -23,12 +25,16 @@ const serialize = createSerializer(clustersUrl);
 export const clustersPath = (filter: Partial<ClustersUrl>): string => serialize("/clusters", filter);
 
 /** The window of the list that holds `firstRow` and a screenful after it. */
-export const clustersRequest = ({ search, state, managementCluster, sort, order }: ClustersUrl, firstRow: number) =>
+export const clustersRequest = (
+  { search, state, managementCluster, version, sort, order }: ClustersUrl,
+  firstRow: number,
+) =>
   ({
     view: "clusters",
     search: search.trim().slice(0, LONGEST_SEARCH) || undefined,
     state: state ?? undefined,
     managementCluster: managementCluster || undefined,
+    version: version.slice(0, LONGEST_VERSION) || undefined,
     sort,
     order,
     offset: Math.max(0, Math.round(firstRow / WINDOW_STEP) - 1) * WINDOW_STEP,

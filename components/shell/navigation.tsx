@@ -4,13 +4,14 @@ import { Link } from "@/components/ui/link";
 const PAGES = [
   { name: "Triage", href: "/" },
   { name: "Clusters", href: "/clusters" },
+  { name: "Rollouts", href: "/rollouts" },
   { name: "Activity", href: "/activity" },
 ];
 
 export function Navigation() {
   const section = `/${usePathname().split("/")[1]}`;
   return (
-    <nav aria-label="Main" className="mr-auto flex gap-6">
+    <nav aria-label="Main" className="mr-auto flex flex-wrap gap-x-4 sm:gap-x-6">
       {PAGES.map(({ name, href }) => (
         <Link
           key={href}

@@ -24,6 +24,14 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
           </Link>
         </Fragment>
       ))}
+      {triage.rollouts.clusters > 0 && (
+        <>
+          {" · "}
+          <Link href="/rollouts" className="text-link">
+            {triage.rollouts.clusters} rolling out
+          </Link>
+        </>
+      )}
       {unseen && states.length > 0 && " · "}
       {unseen && <strong className="font-medium text-ink">{unseen}</strong>}
     </PageHeading>

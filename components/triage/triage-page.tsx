@@ -1,6 +1,7 @@
 "use client";
 
 import { useView } from "@/components/live/use-view";
+import { RolloutsStrip } from "@/components/rollouts/rollouts-strip";
 import { PageTitle } from "@/components/shell/page-title";
 import { Icon } from "@/components/ui/icon";
 import { Pending } from "@/components/ui/placeholder";
@@ -27,6 +28,7 @@ export function TriagePage() {
           <FindingList findings={triage.findings} total={triage.findingCount} />
         </Section>
       )}
+      <RolloutsStrip view={triage.rollouts} />
       {triage.advisoryCount > 0 && (
         <section aria-label="Advisories" className="flex flex-col gap-2">
           <h2 className="text-xs text-muted">

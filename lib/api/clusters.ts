@@ -24,6 +24,7 @@ export const clusterFilter = z.object({
   state: z.enum(CLUSTER_STATES).optional(),
   managementCluster: z.string().optional(),
   namespace: z.string().optional(),
+  version: z.string().max(100).optional().describe("That the control plane runs: v1.33, or v1.33.4"),
   sort: z.enum(CLUSTER_SORTS).optional().describe("Default: state"),
   order: z.enum(["asc", "desc"]).optional(),
 });

@@ -3,7 +3,8 @@
 import { z } from "zod";
 import { clusterFilter, clusterId, type ClusterSummary } from "./clusters";
 import type { Finding } from "./findings";
-import type { ClusterState } from "./vocabulary";
+import { rolloutFilter, type Rollout } from "./rollouts";
+import type { ClusterState, RolloutState } from "./vocabulary";
 
 export const viewRequest = z.discriminatedUnion("view", [
   z.object({ view: z.literal("fleet") }),
@@ -12,6 +13,11 @@ export const viewRequest = z.discriminatedUnion("view", [
     view: z.literal("clusters"),
     offset: z.number().int().min(0),
     limit: z.number().int().min(1).max(300),
+  }),
+  rolloutFilter.extend({
+    view: z.literal("rollouts"),
+    offset: z.number().int().min(0),
+    limit: z.number().int().min(1).max(100),
   }),
   clusterId.extend({ view: z.literal("cluster") }),
   z.object({ view: z.literal("object"), managementCluster: z.string(), key: z.string() }),
@@ -23,6 +29,7 @@ export interface Views {
   fleet: FleetView;
   triage: TriageView;
   clusters: ClustersView;
+  rollouts: RolloutsView;
   /** Null if there is no such cluster, or no longer. */
   cluster: ClusterView | null;
   object: ObjectView | null;
@@ -73,6 +80,8 @@ export interface TriageView {
   clustersHeldUp: number;
   advisories: FindingRow[];
   advisoryCount: number;
+  /** The first few. */
+  rollouts: RolloutsView;
 }
 
 export interface ClustersView {
@@ -83,6 +92,19 @@ export interface ClustersView {
   total: number;
   /** How many would match in each state. */
   states: StateCounts;
+  /** How many would match at each minor version of Kubernetes, newest first. */
+  versions: { version: string; clusters: number }[];
+}
+
+export interface RolloutsView {
+  /** The rows from `offset` on. */
+  rollouts: Rollout[];
+  offset: number;
+  /** How many match the filter, and in how many clusters. */
+  total: number;
+  clusters: number;
+  /** How many would match in each state. */
+  states: Record<RolloutState, number>;
 }
 
 export type Tone = "fine" | "moving" | "paused" | "warning" | "critical" | "unknown";

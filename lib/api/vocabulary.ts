@@ -11,6 +11,16 @@ export type ClusterState = (typeof CLUSTER_STATES)[number];
 export const CLUSTER_SORTS = ["state", "name", "managementCluster", "version", "machines", "since"] as const;
 export type ClusterSort = (typeof CLUSTER_SORTS)[number];
 
+export const ROLLOUT_TYPES = ["topology", "control-plane", "deployment", "pool"] as const;
+
+/** In the order of the attention that they need. `waiting`: for its turn, a hook, a person or a silent provider. */
+export const ROLLOUT_STATES = ["stalled", "unknown", "paused", "moving", "waiting"] as const;
+export type RolloutState = (typeof ROLLOUT_STATES)[number];
+
+/** Where a Machine stands in a rollout, in the order of its tiles. */
+export const MACHINE_STAGES = ["updated", "joining", "leaving", "failing", "outdated"] as const;
+export type MachineStage = (typeof MACHINE_STAGES)[number];
+
 /** Each remedy's id, and what its button says. */
 export const REMEDY_LABELS = {
   "clear-failure": "Clear failure",
@@ -22,6 +32,8 @@ export const REMEDY_LABELS = {
   "skip-volume-wait": "Skip volume wait",
   "replace-machine": "Replace Machine",
   "roll-out": "Roll out",
+  "label-for-move": "Label for move",
+  "restore-provider": "Restore provider",
 } as const;
 export type RemedyId = keyof typeof REMEDY_LABELS;
 

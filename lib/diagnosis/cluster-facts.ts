@@ -5,6 +5,7 @@ import type { Cluster } from "@/lib/capi/cluster";
 import { healthOf } from "@/lib/capi/health";
 import { pauseOf } from "@/lib/capi/pause";
 import { providerName } from "@/lib/capi/providers";
+import { rolloutsOf, type RolloutFacts } from "@/lib/capi/rollouts";
 import { troublesOf } from "@/lib/capi/troubles";
 import type { GroupKind } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
@@ -23,6 +24,7 @@ export interface ClusterFacts {
   paused?: Remark;
   unsettled?: Remark;
   readySince?: number;
+  rollouts: RolloutFacts[];
 }
 
 function profileOf(cluster: Cluster): ClusterFacts["profile"] {
@@ -81,5 +83,6 @@ export function factsOf(cluster: Cluster): ClusterFacts {
     paused: pause && { reason: pause.manager ? `Paused by ${pause.manager}` : "Paused", since: pause.since },
     unsettled: unsettledIn(cluster),
     readySince: healthOf(cluster).since,
+    rollouts: rolloutsOf(cluster),
   };
 }

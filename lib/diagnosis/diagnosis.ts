@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
+import type { Rollout } from "@/lib/api/rollouts";
 import { compareText } from "@/lib/api/words";
 import { clusterOfTopic, topic, type Inventory } from "@/lib/capi/inventory";
 import { CLUSTER } from "@/lib/capi/names";
@@ -12,6 +13,7 @@ import { factsOf } from "./cluster-facts";
 import { summarize } from "./cluster-state";
 import { Dependencies } from "./dependencies";
 import { listFindings } from "./listing";
+import { byAttention, judgeRollouts } from "./rollout-state";
 import { runRules, type Settings } from "./run-rules";
 import type { Suspicion } from "./suspicion";
 import { concerns, placeIn, unitKey, type Unit } from "./unit";
@@ -38,7 +40,9 @@ export class Diagnosis {
   private readonly toDetect = { cluster: new Set<Unit>(), wider: new Set<Unit>() };
   private readonly toJudge = { wider: new Set<Unit>(), cluster: new Set<Unit>() };
   private readonly judged = new Set<string>();
-  private listed: { findings?: Finding[]; clusters?: ClusterSummary[] } = {};
+  /** Only the clusters that have any, so that listing them never walks the fleet. */
+  private readonly rolling = new Map<Unit, Rollout[]>();
+  private listed: { findings?: Finding[]; clusters?: ClusterSummary[]; rollouts?: Rollout[] } = {};
   /** No verdict changes by time alone before this. */
   wakeAt = Infinity;
 
@@ -104,6 +108,11 @@ export class Diagnosis {
     return (this.listed.clusters ??= [...this.units.values()].flatMap(({ summary }) => summary ?? []));
   }
 
+  /** Stalled ones first, and the same array until one changes. */
+  rollouts(): Rollout[] {
+    return (this.listed.rollouts ??= [...this.rolling.values()].flat().sort(byAttention));
+  }
+
   cluster(id: ClusterId): Readonly<Unit> | undefined {
     return this.units.get(unitKey("cluster", id));
   }
@@ -134,6 +143,7 @@ export class Diagnosis {
 
   private dismiss(unit: Unit): void {
     this.units.delete(unit.key);
+    this.rolling.delete(unit);
     this.dependencies.forget(unit);
     for (const queue of Object.values(this.toJudge)) queue.delete(unit);
     for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
@@ -214,12 +224,20 @@ export class Diagnosis {
       this.listed.findings = undefined;
     if (facts) {
       const summary = summarize(facts, verdict, outer);
+      this.setRollouts(unit, judgeRollouts(facts.rollouts, summary, verdict, outer));
       if (isDeepStrictEqual(unit.summary, summary)) return;
       unit.summary = summary;
       this.listed.clusters = undefined;
     } else if (!isDeepStrictEqual(previous?.standings ?? [], verdict.standings)) {
       for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
     }
+  }
+
+  private setRollouts(cluster: Unit, rollouts: Rollout[]): void {
+    if (isDeepStrictEqual(this.rolling.get(cluster) ?? [], rollouts)) return;
+    if (rollouts.length > 0) this.rolling.set(cluster, rollouts);
+    else this.rolling.delete(cluster);
+    this.listed.rollouts = undefined;
   }
 
   private isUnreadable({ managementCluster, lineage, evidence }: Suspicion): boolean {

@@ -3,6 +3,7 @@ import type { ClustersView, StateCounts } from "@/lib/api/views";
 import { CLUSTER_STATES, SEVERITIES, type ClusterSort } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import { page } from "./paging";
+import { runsVersion, versionSpread } from "./versions";
 
 type Compare = (a: ClusterSummary, b: ClusterSummary) => number;
 
@@ -34,7 +35,13 @@ export function countStates(clusters: readonly ClusterSummary[]): StateCounts {
   return counts;
 }
 
-/** Applies every filter but the state. */
+const inState = (clusters: ClusterSummary[], { state }: ClusterFilter) =>
+  state ? clusters.filter((cluster) => cluster.state === state) : clusters;
+
+const atVersion = (clusters: ClusterSummary[], { version }: ClusterFilter) =>
+  version ? clusters.filter((cluster) => runsVersion(cluster, version)) : clusters;
+
+/** Applies every filter but the state and the version, whose choices are counted. */
 function narrow(
   clusters: readonly ClusterSummary[],
   { search = "", managementCluster, namespace }: ClusterFilter,
@@ -57,11 +64,12 @@ function narrow(
   );
 }
 
-function arrange(clusters: ClusterSummary[], { state, sort = "state", order }: ClusterFilter): ClusterSummary[] {
+function arrange(clusters: ClusterSummary[], filter: ClusterFilter): ClusterSummary[] {
+  const { sort = "state", order } = filter;
   const direction = order === "desc" ? -1 : 1;
-  return clusters
-    .filter((cluster) => (state ?? cluster.state) === cluster.state)
-    .sort((a, b) => direction * COMPARISONS[sort](a, b) || byName(a, b));
+  return atVersion(inState(clusters, filter), filter).toSorted(
+    (a, b) => direction * COMPARISONS[sort](a, b) || byName(a, b),
+  );
 }
 
 export function queryClusters(clusters: readonly ClusterSummary[], query: ClustersQuery): ClustersResult {
@@ -76,5 +84,11 @@ export function clustersView(
   const narrowed = narrow(clusters, request);
   const rows = arrange(narrowed, request);
   const { offset, limit } = request;
-  return { clusters: rows.slice(offset, offset + limit), offset, total: rows.length, states: countStates(narrowed) };
+  return {
+    clusters: rows.slice(offset, offset + limit),
+    offset,
+    total: rows.length,
+    states: countStates(atVersion(narrowed, request)),
+    versions: versionSpread(inState(narrowed, request)),
+  };
 }

@@ -30,7 +30,11 @@ export function queryFindings(findings: readonly Finding[], query: FindingsQuery
   return { findings: rows, ...rest };
 }
 
-export function triageView(all: readonly Finding[], clusters: readonly ClusterSummary[], limit: number): TriageView {
+export function triageView(
+  all: readonly Finding[],
+  clusters: readonly ClusterSummary[],
+  limit: number,
+): Omit<TriageView, "rollouts"> {
   const findings = all.filter(({ severity }) => severity !== "info");
   const advisories = all.filter(({ severity }) => severity === "info");
   const heldUp = new Set(

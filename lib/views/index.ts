@@ -5,8 +5,11 @@ import { clustersView } from "./clusters";
 import { triageView } from "./findings";
 import { sightView } from "./management-cluster";
 import { objectView } from "./object";
+import { rolloutsView } from "./rollouts";
 
 export type SourceProfile = Pick<ManagementClusterView, "name" | "mode" | "clock">;
+
+const ROLLOUTS_ON_TRIAGE = 5;
 
 function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[]): FleetView {
   const sizes = new Map<string, number>();
@@ -33,7 +36,12 @@ export function renderView(
     case "fleet":
       return fleetView(diagnosis, sources);
     case "triage":
-      return triageView(diagnosis.findings(), diagnosis.clusters(), request.limit);
+      return {
+        ...triageView(diagnosis.findings(), diagnosis.clusters(), request.limit),
+        rollouts: rolloutsView(diagnosis.rollouts(), { offset: 0, limit: ROLLOUTS_ON_TRIAGE }),
+      };
+    case "rollouts":
+      return rolloutsView(diagnosis.rollouts(), request);
     case "clusters":
       return clustersView(diagnosis.clusters(), request);
     case "cluster":

@@ -1,5 +1,6 @@
 import type { ClustersQuery, ClustersResult } from "@/lib/api/clusters";
 import type { FindingsQuery, FindingsResult } from "@/lib/api/findings";
+import type { RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
 import type { ViewOf, ViewRequest } from "@/lib/api/views";
 import { Inventory } from "@/lib/capi/inventory";
 import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
@@ -8,6 +9,7 @@ import { RULES } from "@/lib/rules";
 import { renderView, type SourceProfile } from "@/lib/views";
 import { queryClusters } from "@/lib/views/clusters";
 import { queryFindings } from "@/lib/views/findings";
+import { queryRollouts } from "@/lib/views/rollouts";
 import type { Source } from "@/server/sources/source";
 import type { FleetReader } from "./fleet-reader";
 
@@ -91,6 +93,10 @@ export class Fleet implements FleetReader {
 
   clusters(query: ClustersQuery): ClustersResult {
     return queryClusters(this.diagnosis.clusters(), query);
+  }
+
+  rollouts(query: RolloutsQuery): RolloutsResult {
+    return queryRollouts(this.diagnosis.rollouts(), query);
   }
 
   view<Request extends ViewRequest>(request: Request): ViewOf<Request> {

@@ -1,0 +1,23 @@
+import { useFleet } from "./fleet-context";
+
+/** The empty value stands for all of them. */
+export function ManagementClusterSelect({ value, onChange }: { value: string; onChange: (name: string) => void }) {
+  // A link may name one that is gone. It stays in the list, so that the filter in force is visible.
+  const names = new Set([...useFleet().managementClusters.map(({ name }) => name), value]);
+  return (
+    <select
+      name="managementCluster"
+      aria-label="Management cluster"
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+      className="control mr-auto w-full sm:w-56"
+    >
+      <option value="">All management clusters</option>
+      {[...names].filter(Boolean).map((name) => (
+        <option key={name} value={name}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}

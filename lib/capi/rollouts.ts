@@ -1,0 +1,135 @@
+// What a cluster is rolling out, as far as its objects tell. Whether that has stalled is for the diagnosis to say.
+import type { Rollout } from "@/lib/api/rollouts";
+import { listNames } from "@/lib/api/words";
+import { isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { displayName } from "@/lib/kube/identity";
+import { hasLabel } from "@/lib/kube/object";
+import { latest } from "@/lib/kube/time";
+import type { Cluster } from "./cluster";
+import { ControlPlane } from "./control-plane";
+import { MachinePool, type MachineGroup } from "./machine-group";
+import { pauseOf } from "./pause";
+import { machineStep, stageOf, tilesOf, type StagedMachine } from "./rollout-machines";
+import { differ } from "./versions";
+
+const TOPOLOGY_OWNED = "topology.cluster.x-k8s.io/owned";
+
+type Described = "type" | "object" | "from" | "to" | "done" | "desired" | "machines" | "machineCount" | "step";
+
+export interface RolloutFacts extends Pick<Rollout, Described> {
+  /** The keys of the objects whose troubles hold it up. */
+  subjects: string[];
+  lastProgress?: number;
+  /** Why it is not expected to move. */
+  rest?: "paused" | "waiting";
+}
+
+type Activity = Pick<RolloutFacts, "step" | "rest">;
+
+const versionsOtherThan = (target: string | undefined, versions: (string | undefined)[]): string[] =>
+  [...new Set(versions.flatMap((version) => (version && differ(version, target) ? [version] : [])))].sort();
+
+function progressOf(staged: StagedMachine[], desired: number | undefined) {
+  const updated = staged.filter(({ stage }) => stage === "updated").length;
+  const counts = staged.length > 0 && desired !== undefined ? { done: Math.min(updated, desired), desired } : {};
+  return { ...counts, machines: tilesOf(staged), machineCount: staged.length };
+}
+
+/** How a provider that keeps its servers out of sight says that it is replacing them. */
+const providerUpdates = (group: MachineGroup): Condition[] =>
+  [group, ...(group instanceof MachinePool && group.infrastructure?.target ? [group.infrastructure.target] : [])]
+    .flatMap(({ conditions }) => conditions)
+    .filter((condition) =>
+      isTrue(condition) ? condition.type.endsWith("Updating") : /^InstanceRefresh/.test(condition.reason ?? ""),
+    );
+
+function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine[]): Activity {
+  if (cluster.isPausedWhole) return { rest: "paused", step: "The cluster is paused" };
+  if (pauseOf(group)) return { rest: "paused", step: `The ${group.kind} is paused` };
+  const step = machineStep(staged);
+  if (step) return { step };
+  if (group.isRolloutHeld) return { rest: "waiting", step: "Waiting for someone to delete an old Machine (OnDelete)" };
+  if (staged.length === 0 && (group instanceof MachinePool || group.desired === undefined)) {
+    return providerUpdates(group).length > 0 || group.rolloutConditions.length > 0
+      ? { step: "The provider is replacing its servers" }
+      : { rest: "waiting", step: "Waiting for the provider, which reports no progress" };
+  }
+  const controlPlane = cluster.controlPlane?.target;
+  if (group !== controlPlane && differ(controlPlane?.runningVersion, controlPlane?.version))
+    return { rest: "waiting", step: "Waiting for the control plane's upgrade" };
+  if (!staged.some(({ stage }) => stage === "outdated") && staged.length >= (group.desired ?? 0))
+    return { step: "Waiting for the controller to finish" };
+  const hasSurplus = group instanceof ControlPlane ? group.hasSurplus : staged.length > (group.desired ?? Infinity);
+  return { step: hasSurplus ? "Next: remove an old Machine" : "Next: create a new Machine" };
+}
+
+function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
+  const running = group instanceof ControlPlane && group.isManaged ? group.runningVersion : undefined;
+  const updates = group.machines.length === 0 ? providerUpdates(group) : [];
+  if (group.isDeleting || !(group.isRollingOut || differ(running, group.version) || updates.length > 0)) return [];
+  const staged = group.machines.map((machine) => stageOf(machine, group.isOutdated(machine)));
+  const isOutOfSight = staged.length === 0 && group.rolloutConditions.length === 0;
+  return [
+    {
+      type: group instanceof ControlPlane ? "control-plane" : group instanceof MachinePool ? "pool" : "deployment",
+      object: displayName(group),
+      subjects: [group.key],
+      from: versionsOtherThan(group.version, [running, ...group.machines.map(({ version }) => version)]),
+      to: group.version,
+      ...progressOf(staged, group.desired),
+      ...activityOf(cluster, group, staged),
+      lastProgress: isOutOfSight ? latest(timesOf(updates)) : group.lastProgress,
+    },
+  ];
+}
+
+function topologyActivity(cluster: Cluster, behind: MachineGroup[], underWay: RolloutFacts[]): Activity {
+  if (cluster.isPaused) return { rest: "paused", step: "The cluster is paused" };
+  const moving = underWay.find(({ rest }) => !rest);
+  if (moving) return { step: `Upgrading ${moving.type === "control-plane" ? "the control plane" : "workers"} first` };
+  const said = cluster
+    .conditionsOf("TopologyReconciled")
+    .filter(isNotTrue)
+    .map(({ reason = "", message = "" }) => `${reason} ${message}`)
+    .join("\n");
+  const names = listNames(behind.map(({ name }) => name));
+  // In v1.13 these share the reason ClusterUpgrading, and only the message tells them apart.
+  if (/HookBlocking|hooks? (are|is) blocking/.test(said)) return { rest: "waiting", step: "Held by a lifecycle hook" };
+  if (/deferred|hold-upgrade/i.test(said)) return { rest: "waiting", step: `Deferred for ${names}` };
+  return { rest: "waiting", step: `Pending for ${names}` };
+}
+
+/** It lasts until every group has been handed the new version. From then on the groups' own rollouts tell the rest. */
+function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: RolloutFacts[]): RolloutFacts[] {
+  const to = cluster.topologyVersion;
+  const managed = groups.filter((group) => group instanceof ControlPlane || hasLabel(group.object, TOPOLOGY_OWNED));
+  const behind = managed.filter(({ version }) => differ(version, to));
+  if (behind.length === 0) return [];
+  const machines = managed.flatMap((group) => group.machines);
+  const staged = machines.map((machine) => stageOf(machine, differ(machine.version, to)));
+  const desired = managed.reduce((sum, group) => sum + (group.machines.length > 0 ? (group.desired ?? 0) : 0), 0);
+  const waits = timesOf(cluster.conditionsOf("TopologyReconciled").filter(isNotTrue));
+  const versions = [...behind, ...machines].map(({ version }) => version);
+  return [
+    {
+      type: "topology",
+      object: displayName(cluster),
+      subjects: [
+        ...managed.filter((group) => group instanceof ControlPlane).map(({ key }) => key),
+        ...underWay.flatMap(({ subjects }) => subjects),
+      ],
+      from: versionsOtherThan(to, versions),
+      to,
+      ...progressOf(staged, desired),
+      ...topologyActivity(cluster, behind, underWay),
+      lastProgress: latest([...waits, ...managed.map((group) => group.lastProgress)]),
+    },
+  ];
+}
+
+export function rolloutsOf(cluster: Cluster): RolloutFacts[] {
+  if (cluster.isDeleting) return [];
+  const groups = [cluster.controlPlane?.target ?? [], cluster.workerGroups].flat();
+  const underWay = groups.flatMap((group) => groupRollout(cluster, group));
+  return [...topologyUpgrade(cluster, groups, underWay), ...underWay];
+}
