@@ -165,9 +165,8 @@ for (const [name, screen] of Object.entries({
   test.describe(name, () => {
     test.use(screen);
 
-    test("the dialog and Activity pass axe and fit the screen", async ({ page, serve }, { outputDir }) => {
-      async function expectUsable(view: string) {
-        await page.screenshot({ path: `${outputDir}/${view}.png` });
+    test("the dialog and Activity pass axe and fit the screen", async ({ page, serve }) => {
+      async function expectUsable() {
         const { violations } = await new AxeBuilder({ page }).analyze();
         expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
         const overflows = (all: Element[]) => all.filter((one) => one.scrollWidth > one.clientWidth).length;
@@ -176,19 +175,19 @@ for (const [name, screen] of Object.entries({
 
       const { url } = await serve(["--demo"]);
       await open(page, url);
-      await expectUsable("triage");
+      await expectUsable();
       await open(page, `${url}/clusters/eu-west/platform/core-1`);
       await button(page, "Retry removal…").click();
       await page.getByLabel("to confirm").fill(await dialog(page).locator("label code").innerText());
       await reason(page).fill("Member left at 11:13");
       await page.getByRole("checkbox").check();
-      await expectUsable("plan");
+      await expectUsable();
       await button(page, "Delete Machine").click();
       await expect(dialog(page)).toContainText("Resolved after");
-      await expectUsable("result");
+      await expectUsable();
       await page.getByRole("link", { name: "See it in Activity" }).click();
       await expect(page.getByRole("list", { name: "Checked at the time" })).toBeVisible();
-      await expectUsable("activity");
+      await expectUsable();
     });
   });
 }
