@@ -13,10 +13,13 @@ const under = (parent, names) => names.map((name) => `${parent}/${name}`);
 
 const MAY_IMPORT = {
   "lib/api": [],
-  ...chain(under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views"]), ["lib/api"]),
+  ...chain(under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views", "history"]), ["lib/api"]),
   "lib/demo": ["lib/api", "lib/kube"],
   "lib/testing": ["lib"],
-  ...chain(under("server", ["sources", "fleet", "store", "auth", "actions", "notify", "http", "cli"]), ["lib"]),
+  ...chain(
+    under("server", ["sources", "fleet", "store", "auth", "actions", "silences", "history", "notify", "http", "cli"]),
+    ["lib"],
+  ),
   components: ["lib/api"],
   app: ["components", "lib", "server"],
 };

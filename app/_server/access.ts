@@ -6,7 +6,9 @@ import type { ViewRequest } from "@/lib/api/views";
 import type { Actions } from "@/server/actions/actions";
 import type { Caller } from "@/server/actions/context";
 import type { FleetReader } from "@/server/fleet/fleet-reader";
+import type { History } from "@/server/history/history";
 import type { ServicesKey, SharedServices } from "@/server/http/services";
+import type { Silences } from "@/server/silences/silences";
 import { assertOwnWrite } from "./cross-site";
 import { problemResponse } from "./responses";
 
@@ -15,6 +17,9 @@ export interface Access {
   caller: Caller;
   fleet: FleetReader;
   actions: Actions;
+  silences: Silences;
+  history: History;
+  readRuleReference: () => Promise<string>;
   streamViews: (requests: readonly ViewRequest[]) => ReadableStream<Uint8Array>;
 }
 
@@ -28,8 +33,16 @@ function sharedServices(): SharedServices {
 async function grantAccess(): Promise<Access> {
   // Tells Next to render for each request, and never at build time.
   await connection();
-  const { fleet, actions, localCaller, streams } = sharedServices();
-  return { caller: localCaller, fleet, actions, streamViews: (requests) => streams.open(fleet, requests) };
+  const { fleet, actions, silences, history, readRuleReference, localCaller, streams } = sharedServices();
+  return {
+    caller: localCaller,
+    fleet,
+    actions,
+    silences,
+    history,
+    readRuleReference,
+    streamViews: (requests) => streams.open(fleet, requests),
+  };
 }
 
 /** Wraps a page or a layout. */

@@ -56,7 +56,7 @@ function ActionDetails({ action }: { action: Action }) {
         {acknowledged.length > 0 && <Part title="Acknowledged">{acknowledged.join(", ")}</Part>}
         <Steps steps={action.steps} isRecord />
       </div>
-      <Guards title="Checked at the time" guards={action.guards} />
+      {action.guards.length > 0 && <Guards title="Checked at the time" guards={action.guards} />}
       <p className="text-xs text-muted md:col-span-2">
         Record <code>{id}</code>
         {cluster && (

@@ -1,8 +1,8 @@
 import { useFleet } from "@/components/fleet/fleet-context";
+import { queryString } from "@/components/live/api";
 import { RESULT_WORDS } from "@/components/remedy/action-status";
-import { queryString } from "@/components/remedy/remedy-api";
 import { useUrlState } from "@/components/ui/use-url-state";
-import { REMEDY_LABELS } from "@/lib/api/vocabulary";
+import { AUDIT_LABELS } from "@/lib/api/vocabulary";
 import { activityFilter, activityUrl, LONGEST_SEARCH } from "./activity-url";
 
 export function ActivityFilters() {
@@ -10,7 +10,7 @@ export function ActivityFilters() {
   const names = Object.fromEntries(useFleet().managementClusters.map(({ name }) => [name, name]));
   const selects = [
     { key: "managementCluster", label: "Management cluster", all: "All management clusters", options: names },
-    { key: "remedy", label: "Remedy", all: "All remedies", options: REMEDY_LABELS },
+    { key: "remedy", label: "Remedy", all: "All remedies", options: AUDIT_LABELS },
     { key: "result", label: "Result", all: "All results", options: RESULT_WORDS },
   ] as const;
 

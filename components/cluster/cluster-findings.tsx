@@ -13,7 +13,7 @@ export function ClusterFindings({ cluster: { findings, tree } }: { cluster: Clus
   function linkToObject(object: string) {
     const { kind, name } = splitObject(object);
     const node = findNode(tree, (node) => node.type === "object" && node.kind === kind && node.name === name);
-    return node && linkTo({ object: node.key });
+    return node && linkTo({ tab: "objects", object: node.key });
   }
 
   const card = (finding: FindingRow) => <FindingCard key={finding.id} finding={finding} linkToObject={linkToObject} />;

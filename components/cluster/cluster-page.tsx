@@ -3,19 +3,23 @@
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useView } from "@/components/live/use-view";
 import { PageTitle } from "@/components/shell/page-title";
+import { Timeline } from "@/components/timeline/timeline";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
+import { useUrlState } from "@/components/ui/use-url-state";
 import type { ClusterId } from "@/lib/api/clusters";
 import { ClusterFindings } from "./cluster-findings";
 import { ClusterHeading } from "./cluster-heading";
-import { clusterRequest } from "./cluster-url";
+import { ClusterTabs } from "./cluster-tabs";
+import { clusterRequest, clusterUrl } from "./cluster-url";
 import { Events } from "./events";
 import { MissingCluster } from "./missing-cluster";
 import { ObjectTree } from "./object-tree";
 
 export function ClusterPage({ id }: { id: ClusterId }) {
   const { managementCluster } = id;
+  const { tab } = useUrlState(clusterUrl).state;
   const { data: cluster, error } = useView(clusterRequest(id));
   if (cluster === undefined) return <Pending what={id.name} error={error} />;
   if (cluster === null) return <MissingCluster id={id} />;
@@ -37,12 +41,18 @@ export function ClusterPage({ id }: { id: ClusterId }) {
         </Notice>
       )}
       <ClusterFindings cluster={cluster} />
-      <Section title="Objects">
-        <ObjectTree tree={cluster.tree} managementCluster={managementCluster} />
-      </Section>
-      <Section title="Events">
-        <Events cluster={cluster} />
-      </Section>
+      <ClusterTabs />
+      {tab === "timeline" && <Timeline id={id} />}
+      {tab === "objects" && (
+        <>
+          <section aria-label="Objects">
+            <ObjectTree tree={cluster.tree} managementCluster={managementCluster} />
+          </section>
+          <Section title="Events">
+            <Events cluster={cluster} />
+          </Section>
+        </>
+      )}
     </>
   );
 }

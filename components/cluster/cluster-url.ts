@@ -1,8 +1,13 @@
-import { parseAsString } from "nuqs/server";
+import { parseAsString, parseAsStringLiteral } from "nuqs/server";
+import { timelineUrl } from "@/components/timeline/timeline-query";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ViewRequest } from "@/lib/api/views";
 
+export const CLUSTER_TABS = ["objects", "timeline"] as const;
+
 export const clusterUrl = {
+  tab: parseAsStringLiteral(CLUSTER_TABS).withDefault("objects"),
+  ...timelineUrl,
   /** The key of the object that is unfolded. */
   object: parseAsString,
 };

@@ -2,9 +2,11 @@ import { clustersPath } from "@/components/clusters/clusters-url";
 import { useManagementCluster } from "@/components/fleet/fleet-context";
 import { isInFullSight, SIGHT_PHRASES } from "@/components/fleet/sight";
 import { PageTitle } from "@/components/shell/page-title";
+import { Timeline } from "@/components/timeline/timeline";
 import { Link } from "@/components/ui/link";
 import { PageHeading } from "@/components/ui/page-heading";
 import { Empty } from "@/components/ui/placeholder";
+import { Section } from "@/components/ui/section";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ManagementClusterView } from "@/lib/api/views";
 
@@ -20,6 +22,11 @@ export function MissingCluster({ id }: { id: ClusterId }) {
           Search the fleet for it
         </Link>
       </Empty>
+      {source && (
+        <Section title="What is on record">
+          <Timeline id={id} />
+        </Section>
+      )}
     </>
   );
 }

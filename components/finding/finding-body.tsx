@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { rulePath } from "@/components/rules/rule-path";
+import { Link } from "@/components/ui/link";
 import type { FindingRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
 import { Citations, type LinkToObject } from "./citations";
@@ -45,7 +47,11 @@ export function FindingBody({ finding, linkToObject, listsClusters = true }: Pro
         )}
       </div>
       <p className="text-xs text-muted md:col-span-2">
-        Rule <code>{finding.rule}</code> · cause at <code>{finding.object}</code>
+        Rule{" "}
+        <Link href={rulePath(finding.rule)} className="text-link">
+          <code>{finding.rule}</code>
+        </Link>{" "}
+        · cause at <code>{finding.object}</code>
       </p>
     </div>
   );

@@ -1,6 +1,9 @@
 import type { ComponentProps } from "react";
+import { findingAnchor } from "@/components/cluster/cluster-url";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { RemedyButtons } from "@/components/remedy/remedy-buttons";
+import { SilenceButton } from "@/components/silence/silence-button";
+import { SilenceNote } from "@/components/silence/silence-note";
 import type { Severity } from "@/lib/api/vocabulary";
 import { FindingBody } from "./finding-body";
 import { SeverityStatus } from "./severity-status";
@@ -14,7 +17,10 @@ const EDGES: Record<Severity, string> = {
 
 export function FindingCard({ finding, linkToObject }: Omit<ComponentProps<typeof FindingBody>, "listsClusters">) {
   return (
-    <article className={`panel flex flex-col gap-4 border-l-3 p-4 ${EDGES[finding.severity]}`}>
+    <article
+      id={findingAnchor(finding.id)}
+      className={`panel scroll-mt-4 flex flex-col gap-4 border-l-3 p-4 ${EDGES[finding.severity]}`}
+    >
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
         <SeverityStatus severity={finding.severity} />
         <h2 className="text-[0.9375rem] font-semibold wrap-anywhere">{finding.summary}</h2>
@@ -22,8 +28,12 @@ export function FindingCard({ finding, linkToObject }: Omit<ComponentProps<typeo
           for <Elapsed since={finding.since} managementCluster={finding.managementCluster} />
         </span>
         {finding.stale && <StaleMark />}
-        <RemedyButtons offers={finding.remedies} className="ml-auto" />
+        <div className="ml-auto flex flex-wrap items-center gap-2">
+          <SilenceButton finding={finding} />
+          <RemedyButtons offers={finding.remedies} />
+        </div>
       </div>
+      {finding.silence && <SilenceNote silence={finding.silence} />}
       <FindingBody finding={finding} linkToObject={linkToObject} listsClusters={finding.clusterCount > 1} />
     </article>
   );

@@ -6,13 +6,14 @@ import { useConnectionStatus } from "@/components/live/live-provider";
 
 /** The tab's title. It goes without a mark only when nothing is wrong and everything is in sight. */
 export function PageTitle({ name }: { name: string }) {
-  const { findings, managementClusters } = useFleet();
+  const { findings, silenced, managementClusters } = useFleet();
   const isLost = useConnectionStatus() === "lost";
 
   function mark(): string {
     if (isLost) return "(offline) ";
     if (findings > 0) return `(${findings}) `;
-    return managementClusters.every(isInFullSight) ? "" : "(?) ";
+    if (!managementClusters.every(isInFullSight)) return "(?) ";
+    return silenced > 0 ? "(silenced) " : "";
   }
 
   return <title>{`${mark()}${name} · Refloat`}</title>;

@@ -5,6 +5,8 @@ import { SeverityStatus } from "@/components/finding/severity-status";
 import { StaleMark } from "@/components/finding/stale-mark";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { RemedyButtons } from "@/components/remedy/remedy-buttons";
+import { SilenceButton } from "@/components/silence/silence-button";
+import { SilenceNote } from "@/components/silence/silence-note";
 import { Icon } from "@/components/ui/icon";
 import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
@@ -35,6 +37,7 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
               {finding.summary}
             </a>
             {firstEvidence && <p className="truncate text-xs text-muted">{firstEvidence.detail}</p>}
+            {finding.silence && <SilenceNote silence={finding.silence} />}
           </div>
           <RemedyButtons offers={finding.remedies} className="z-1 w-fit shrink-0" />
         </div>
@@ -45,8 +48,11 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
         </div>
       </div>
       {isOpen && (
-        <div className="border-t border-line bg-page p-4">
+        <div className="flex flex-col gap-3 border-t border-line bg-page p-4">
           <FindingBody finding={finding} />
+          <div className="flex flex-wrap items-center gap-2">
+            <SilenceButton finding={finding} />
+          </div>
         </div>
       )}
     </li>

@@ -4,13 +4,14 @@ import { headline } from "./headline";
 
 interface Situation {
   findings?: number;
+  silenced?: number;
   heldUp?: number;
   states?: Partial<StateCounts>;
   source?: Partial<ManagementClusterView>;
   isCurrent?: boolean;
 }
 
-function headlineFor({ findings = 0, heldUp = 0, states, source, isCurrent = true }: Situation) {
+function headlineFor({ findings = 0, silenced = 0, heldUp = 0, states, source, isCurrent = true }: Situation) {
   const triage: TriageView = {
     states: { stuck: 0, unknown: 0, paused: 0, progressing: 0, healthy: 10, ...states },
     findings: [],
@@ -21,6 +22,7 @@ function headlineFor({ findings = 0, heldUp = 0, states, source, isCurrent = tru
   };
   const fleet: FleetView = {
     findings,
+    silenced,
     managementClusters: [
       { name: "eu-west", mode: "live", sight: "connected", notChecked: [], clusters: 10, ...source },
     ],
@@ -35,6 +37,8 @@ test.each<[string, Situation]>([
   ["1 cause holds up 1 cluster", { findings: 1, heldUp: 1 }],
   ["1 finding needs attention", { findings: 1 }],
   ["2 clusters are stuck", { states: { stuck: 2 } }],
+  ["1 silenced finding is still open", { silenced: 1, states: { stuck: 1 } }],
+  ["Cannot see all of eu-west", { silenced: 1, source: { sight: "lost" } }],
   ["Still reading eu-west", { source: { sight: "connecting" } }],
   ["Cannot see all of eu-west", { source: { sight: "partial" } }],
   ["Cannot see all of eu-west", { source: { sight: "lost" } }],

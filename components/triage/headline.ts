@@ -6,7 +6,7 @@ export const totalOf = (states: StateCounts): number => Object.values(states).re
 
 /** The one sentence that a tired reader may stop at. It says all clear only when every other answer is ruled out. */
 export function headline(triage: TriageView, fleet: FleetView, isCurrent: boolean): string {
-  const trouble = knownTrouble(triage);
+  const trouble = knownTrouble(triage, fleet);
   if (trouble) return isCurrent ? trouble : `Last known: ${trouble}`;
   if (!isCurrent) return "The fleet’s present state is unknown";
 
@@ -18,15 +18,21 @@ export function headline(triage: TriageView, fleet: FleetView, isCurrent: boolea
       : `Cannot see all of ${names}`;
   }
   if (triage.states.unknown > 0) return `The state of ${count(triage.states.unknown, "cluster")} is unknown`;
+  if (fleet.silenced > 0) return `${count(fleet.silenced, "silenced finding is", "silenced findings are")} still open`;
   if (totalOf(triage.states) === 0) return "No clusters found";
   const isPast = fleet.managementClusters.every(({ mode }) => mode === "dump");
   return isPast ? "Nothing in this dump needs attention" : "Nothing needs attention";
 }
 
-function knownTrouble({ findingCount, clustersHeldUp, states }: TriageView): string | undefined {
+function knownTrouble(
+  { findingCount, clustersHeldUp, states }: TriageView,
+  { silenced }: FleetView,
+): string | undefined {
   const one = findingCount === 1;
   if (findingCount === 0)
-    return states.stuck > 0 ? `${count(states.stuck, "cluster is", "clusters are")} stuck` : undefined;
+    return states.stuck > 0 && silenced === 0
+      ? `${count(states.stuck, "cluster is", "clusters are")} stuck`
+      : undefined;
   if (clustersHeldUp === 0) return `${count(findingCount, "finding")} ${one ? "needs" : "need"} attention`;
   return `${count(findingCount, "cause")} ${one ? "holds" : "hold"} up ${count(clustersHeldUp, "cluster")}`;
 }

@@ -6,6 +6,7 @@ import { Link } from "@/components/ui/link";
 import { PageHeading } from "@/components/ui/page-heading";
 import type { TriageView } from "@/lib/api/views";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
+import { count } from "@/lib/api/words";
 import { blindSpots, headline } from "./headline";
 
 export function TriageHeading({ triage }: { triage: TriageView }) {
@@ -29,6 +30,14 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
           {" · "}
           <Link href="/rollouts" className="text-link">
             {triage.rollouts.clusters} rolling out
+          </Link>
+        </>
+      )}
+      {triage.silencedCount > 0 && (
+        <>
+          {" · "}
+          <Link href="/?silenced=true#silenced" className="text-link">
+            {count(triage.silencedCount, "finding")} silenced
           </Link>
         </>
       )}

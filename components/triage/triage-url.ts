@@ -8,6 +8,7 @@ export const triageUrl = {
   /** The id of the finding that is unfolded. */
   finding: parseAsString,
   advisories: parseAsBoolean.withDefault(false),
+  silenced: parseAsBoolean.withDefault(false),
   limit: parseAsInteger.withDefault(ROWS_AT_FIRST),
 };
 

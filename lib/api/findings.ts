@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { pageQuery, pageResult } from "./paging";
+import { silenceMark } from "./silences";
 import { SEVERITIES } from "./vocabulary";
 
 const evidence = z.object({
@@ -25,6 +26,7 @@ export const finding = z.object({
   symptoms: z
     .array(z.object({ rule: z.string(), object: z.string(), summary: z.string() }))
     .describe("What other rules saw, folded under this cause"),
+  silence: silenceMark.optional().describe("Set while it is silenced. It is open all the same"),
 });
 
 export const findingsQuery = pageQuery.extend({

@@ -60,8 +60,9 @@ export interface ManagementClusterView {
 /** The frame around every page. */
 export interface FleetView {
   managementClusters: ManagementClusterView[];
-  /** Findings above info. */
+  /** Findings above info: those that are heard, and those that are silenced. */
   findings: number;
+  silenced: number;
 }
 
 /** A finding as one line of a list. */
@@ -73,13 +74,15 @@ export interface FindingRow extends Omit<Finding, "clusters"> {
 
 export interface TriageView {
   states: StateCounts;
-  /** Findings above info, worst and oldest first, up to the request's limit. */
+  /** Findings above info that are not silenced, worst and oldest first, up to the request's limit. */
   findings: FindingRow[];
   findingCount: number;
   /** How many clusters those findings hold up. */
   clustersHeldUp: number;
   advisories: FindingRow[];
   advisoryCount: number;
+  silenced: FindingRow[];
+  silencedCount: number;
   /** The first few. */
   rollouts: RolloutsView;
 }

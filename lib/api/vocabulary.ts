@@ -37,6 +37,14 @@ export const REMEDY_LABELS = {
 } as const;
 export type RemedyId = keyof typeof REMEDY_LABELS;
 
+/** What the audit log records beside remedies. */
+export const SILENCE_LABELS = { silence: "Silence", "end-silence": "End silence" } as const;
+export const AUDIT_LABELS: Record<string, string> = { ...REMEDY_LABELS, ...SILENCE_LABELS };
+
+/** Of entries with the same time, in the order in which they are listed. */
+export const TIMELINE_TYPES = ["finding", "action", "event", "condition", "lifecycle"] as const;
+export type TimelineType = (typeof TIMELINE_TYPES)[number];
+
 /** `partial`: an earlier step was written and a later one was not. `unknown`: Refloat cannot tell whether it was. */
 export const ACTION_RESULTS = ["written", "refused", "failed", "partial", "running", "unknown"] as const;
 export type ActionResult = (typeof ACTION_RESULTS)[number];

@@ -9,6 +9,7 @@ import { EVENT } from "@/lib/kube/kinds";
 import { earliest } from "@/lib/kube/time";
 import { toRow } from "./findings";
 import { describeUnchecked, timestampOf } from "./management-cluster";
+import { markSilenced, type SilenceMap } from "./silences";
 import { treeOf } from "./tree";
 
 const MAX_EVENTS = 100;
@@ -30,12 +31,12 @@ function lastReadAt(cluster: Cluster): number | undefined {
   return earliest(problems.map((problem) => problem?.lastReadAt));
 }
 
-export function clusterView(diagnosis: Diagnosis, id: ClusterId): ClusterView | null {
+export function clusterView(diagnosis: Diagnosis, id: ClusterId, silences: SilenceMap): ClusterView | null {
   const reader = diagnosis.reader(id.managementCluster);
   const cluster = reader && readCluster(reader, id.namespace, id.name);
   const summary = diagnosis.cluster(id)?.summary;
   if (!reader || !cluster || !summary) return null;
-  const findings = diagnosis.findingsOf(id);
+  const findings = markSilenced(diagnosis.findingsOf(id), silences);
   const events = reader.sightOf(EVENT, id.namespace);
   return {
     summary,

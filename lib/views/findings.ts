@@ -35,8 +35,9 @@ export function triageView(
   clusters: readonly ClusterSummary[],
   limit: number,
 ): Omit<TriageView, "rollouts"> {
-  const findings = all.filter(({ severity }) => severity !== "info");
-  const advisories = all.filter(({ severity }) => severity === "info");
+  const findings = all.filter(({ severity, silence }) => severity !== "info" && !silence);
+  const advisories = all.filter(({ severity, silence }) => severity === "info" && !silence);
+  const silenced = all.filter(({ silence }) => silence);
   const heldUp = new Set(
     findings.flatMap((finding) => finding.clusters.map((name) => `${finding.managementCluster}/${name}`)),
   );
@@ -47,5 +48,7 @@ export function triageView(
     clustersHeldUp: heldUp.size,
     advisories: advisories.slice(0, limit).map(toRow),
     advisoryCount: advisories.length,
+    silenced: silenced.slice(0, limit).map(toRow),
+    silencedCount: silenced.length,
   };
 }

@@ -6,12 +6,15 @@ import { triageView } from "./findings";
 import { sightView } from "./management-cluster";
 import { objectView } from "./object";
 import { rolloutsView } from "./rollouts";
+import { markSilenced, NO_SILENCES, type SilenceMap } from "./silences";
 
 export type SourceProfile = Pick<ManagementClusterView, "name" | "mode" | "clock">;
 
 const ROLLOUTS_ON_TRIAGE = 5;
 
-function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[]): FleetView {
+function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[], silences: SilenceMap): FleetView {
+  const faults = markSilenced(diagnosis.findings(), silences).filter(({ severity }) => severity !== "info");
+  const silenced = faults.filter(({ silence }) => silence).length;
   const sizes = new Map<string, number>();
   for (const { managementCluster } of diagnosis.clusters())
     sizes.set(managementCluster, (sizes.get(managementCluster) ?? 0) + 1);
@@ -23,7 +26,8 @@ function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[]): Fle
       // Having been read is not enough to look complete: its clusters must have been diagnosed too.
       return [diagnosis.hasJudged(source.name) ? view : { ...view, sight: "connecting" as const }];
     }),
-    findings: diagnosis.findings().filter(({ severity }) => severity !== "info").length,
+    findings: faults.length - silenced,
+    silenced,
   };
 }
 
@@ -31,13 +35,14 @@ export function renderView(
   diagnosis: Diagnosis,
   sources: readonly SourceProfile[],
   request: ViewRequest,
+  silences = NO_SILENCES,
 ): Views[keyof Views] {
   switch (request.view) {
     case "fleet":
-      return fleetView(diagnosis, sources);
+      return fleetView(diagnosis, sources, silences);
     case "triage":
       return {
-        ...triageView(diagnosis.findings(), diagnosis.clusters(), request.limit),
+        ...triageView(markSilenced(diagnosis.findings(), silences), diagnosis.clusters(), request.limit),
         rollouts: rolloutsView(diagnosis.rollouts(), { offset: 0, limit: ROLLOUTS_ON_TRIAGE }),
       };
     case "rollouts":
@@ -45,7 +50,7 @@ export function renderView(
     case "clusters":
       return clustersView(diagnosis.clusters(), request);
     case "cluster":
-      return clusterView(diagnosis, request);
+      return clusterView(diagnosis, request, silences);
     case "object": {
       const reader = diagnosis.reader(request.managementCluster);
       return reader ? objectView(reader, request.key) : null;

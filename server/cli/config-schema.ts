@@ -31,6 +31,7 @@ export const configSchema = z.strictObject({
   dataDir: z.string().min(1).optional().describe("The folder of the database. Default: the user's data folder"),
   managementClusters: z.array(managementCluster).default([]),
   patience: patience.default({}),
+  retention: duration.prefault("90d").describe("How long timelines and closed findings are kept"),
 });
 
 export type Config = z.infer<typeof configSchema>;

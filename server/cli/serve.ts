@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { pino } from "pino";
 import { startActions } from "@/server/actions/actions";
+import { startHistory } from "@/server/history/history";
 import { isLoopbackHost } from "@/server/http/host-guard";
 import { startHttpServer } from "@/server/http/http-server";
+import { SilenceKeeper } from "@/server/silences/silences";
 import { openStore } from "@/server/store/store";
 import { defaultDataDir } from "./data-dir";
 import { localCaller } from "./local-caller";
@@ -27,12 +29,15 @@ export async function serve(options: ServeOptions): Promise<number> {
   const store = await openStore({ dataDir: options.dataDir ?? config.dataDir ?? defaultDataDir(fleet.sources) });
   const allowsWrites = (name: string) =>
     sources.find(({ source }) => source.name === name)?.settings.allowWrites ?? options.allowWrites ?? false;
+  const history = await startHistory({ fleet, store, log, retention: config.retention });
+  const silences = new SilenceKeeper({ fleet, store, log });
   const actions = startActions({ fleet, store, log, allowsWrites });
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   try {
+    await silences.start();
     fleet.start();
     const port = options.port ?? config.port ?? 3000;
-    const services = { fleet, actions, localCaller: localCaller() };
+    const services = { fleet, actions, silences, history, localCaller: localCaller() };
     const server = await startHttpServer({ host, port, dev: options.dev ?? false, services, log });
     if (!options.demo && fleet.sources[0]?.mode === "demo")
       console.log("No kubeconfig was found, so this is the demo fleet.");
@@ -40,7 +45,7 @@ export async function serve(options: ServeOptions): Promise<number> {
     await stopping;
     await server.close();
   } finally {
-    await actions.stop();
+    await Promise.all([actions.stop(), silences.stop(), history.stop()]);
     fleet.stop();
     await store.close();
   }

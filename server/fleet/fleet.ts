@@ -4,12 +4,15 @@ import type { RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
 import type { ViewOf, ViewRequest } from "@/lib/api/views";
 import { Inventory } from "@/lib/capi/inventory";
 import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
+import { keyOf, objectKey } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
 import { hours, timestamp } from "@/lib/kube/time";
 import { RULES } from "@/lib/rules";
 import { renderView, type SourceProfile } from "@/lib/views";
 import { queryClusters } from "@/lib/views/clusters";
 import { queryFindings } from "@/lib/views/findings";
 import { queryRollouts } from "@/lib/views/rollouts";
+import { markSilenced, NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
 import type { FleetReader } from "./fleet-reader";
 
@@ -19,6 +22,13 @@ const BATCH = 25;
 const SLICE = 30;
 const MAX_CACHED_VIEWS = 2000;
 
+/** One side is absent for an object that comes or goes. */
+export interface ObjectChange {
+  inventory: Inventory;
+  before?: KubeObject;
+  after?: KubeObject;
+}
+
 /** The cache of every source, diagnosed as it changes and as time passes. */
 export class Fleet implements FleetReader {
   readonly diagnosis: Diagnosis;
@@ -26,6 +36,8 @@ export class Fleet implements FleetReader {
   private readonly profiles: SourceProfile[];
   private readonly listeners = new Set<() => void>();
   private readonly views = new Map<string, unknown>();
+  private readonly observers = new Set<(change: ObjectChange) => void>();
+  private silences = NO_SILENCES;
   private timer?: { at: number; handle: NodeJS.Timeout };
   private isStopped = false;
 
@@ -55,11 +67,20 @@ export class Fleet implements FleetReader {
         this.diagnosis.touch(inventory.name, topics);
         this.runAt(Date.now() + BATCH);
       };
+      const announce = (key: string, after?: KubeObject) => {
+        for (const observer of this.observers) observer({ inventory, before: inventory.get(key), after });
+      };
       this.sources
         .find(({ name }) => name === inventory.name)
         ?.start({
-          put: (object) => changed(inventory.put(object)),
-          remove: (ref) => changed(inventory.remove(ref)),
+          put(object) {
+            announce(keyOf(object), object);
+            changed(inventory.put(object));
+          },
+          remove(ref) {
+            announce(objectKey(ref));
+            changed(inventory.remove(ref));
+          },
           report: (sight) => changed(inventory.see(sight)),
         });
     }
@@ -75,6 +96,12 @@ export class Fleet implements FleetReader {
     return this.sources.every(({ name }) => this.diagnosis.hasJudged(name));
   }
 
+  /** Whether it is a dump or the demo. Nothing if this fleet has no such management cluster. */
+  isInMemory(managementCluster: string): boolean | undefined {
+    const source = this.sources.find(({ name }) => name === managementCluster);
+    return source && source.mode !== "live";
+  }
+
   whenReady(): Promise<void> {
     return new Promise((resolve) => {
       const check = () => {
@@ -88,7 +115,7 @@ export class Fleet implements FleetReader {
   }
 
   findings(query: FindingsQuery): FindingsResult {
-    return queryFindings(this.diagnosis.findings(), query);
+    return queryFindings(markSilenced(this.diagnosis.findings(), this.silences), query);
   }
 
   clusters(query: ClustersQuery): ClustersResult {
@@ -103,7 +130,7 @@ export class Fleet implements FleetReader {
     const key = JSON.stringify(request);
     if (!this.views.has(key)) {
       if (this.views.size >= MAX_CACHED_VIEWS) this.views.clear();
-      this.views.set(key, renderView(this.diagnosis, this.profiles, request));
+      this.views.set(key, renderView(this.diagnosis, this.profiles, request, this.silences));
     }
     return this.views.get(key) as ViewOf<Request>;
   }
@@ -111,6 +138,17 @@ export class Fleet implements FleetReader {
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  /** Calls back for every single object, before the cache takes it. Returns its own clean-up. */
+  observe(observer: (change: ObjectChange) => void): () => void {
+    this.observers.add(observer);
+    return () => this.observers.delete(observer);
+  }
+
+  setSilences(silences: SilenceMap): void {
+    this.silences = silences;
+    this.publish();
   }
 
   private runAt(at: number): void {
@@ -125,6 +163,10 @@ export class Fleet implements FleetReader {
     this.diagnosis.run(Date.now(), () => performance.now() > pauseAt);
     // The cap keeps a date years away within what a timer can hold.
     this.runAt(this.diagnosis.isSettled ? Math.min(this.diagnosis.wakeAt, Date.now() + hours(1)) : Date.now());
+    this.publish();
+  }
+
+  private publish(): void {
     this.views.clear();
     for (const listener of this.listeners) listener();
   }

@@ -1,10 +1,13 @@
+import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";
+import { join } from "node:path";
 import type { Logger } from "pino";
 import { isLoopbackHost, refuseForeignHost } from "./host-guard";
 import { listen } from "./listen";
 import { startNextApp } from "./next-app";
+import { packageRoot } from "./package-root";
 import { shareServices, type Services } from "./services";
 import { createViewStreams } from "./view-streams";
 
@@ -28,7 +31,8 @@ const GRACE_MS = 500;
 
 export async function startHttpServer({ host, port, dev, services, log }: HttpServerOptions): Promise<HttpServer> {
   const streams = createViewStreams(log);
-  shareServices({ ...services, streams, log });
+  const readRuleReference = () => readFile(join(packageRoot(), "docs", "rules.md"), "utf8");
+  shareServices({ ...services, streams, log, readRuleReference });
 
   // Listening comes first, so that a taken port is reported at once. Early requests wait for Next.
   const server = createServer();

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Duplex } from "node:stream";
-import { fileURLToPath } from "node:url";
+import { packageRoot } from "./package-root";
 
 const DEV_EXIT_MS = 1000;
 
@@ -22,7 +22,7 @@ export async function startNextApp({
   port: number;
   dev: boolean;
 }): Promise<NextApp> {
-  const dir = packageRoot(dirname(fileURLToPath(import.meta.url)));
+  const dir = packageRoot();
   if (!dev && !existsSync(join(dir, ".next", "BUILD_ID"))) {
     throw new Error(`The pages are not built. Run "npm run build" in ${dir}.`);
   }
@@ -44,9 +44,4 @@ export async function startNextApp({
       if (dev) setTimeout(() => process.exit(), DEV_EXIT_MS).unref();
     },
   };
-}
-
-function packageRoot(folder: string): string {
-  const isRoot = existsSync(join(folder, "next.config.mjs")) || dirname(folder) === folder;
-  return isRoot ? folder : packageRoot(dirname(folder));
 }

@@ -2,12 +2,16 @@ import type { Logger } from "pino";
 import type { Actions } from "@/server/actions/actions";
 import type { Caller } from "@/server/actions/context";
 import type { FleetReader } from "@/server/fleet/fleet-reader";
+import type { History } from "@/server/history/history";
+import type { Silences } from "@/server/silences/silences";
 import type { ViewStreams } from "./view-streams";
 
 /** What the command line hands to the pages and routes. */
 export interface Services {
   fleet: FleetReader;
   actions: Actions;
+  silences: Silences;
+  history: History;
   /** Who every caller is taken to be, without sign-in. */
   localCaller: Caller;
 }
@@ -16,6 +20,8 @@ export interface Services {
 export interface SharedServices extends Services {
   streams: ViewStreams;
   log: Logger;
+  /** docs/rules.md, which ships in the package. */
+  readRuleReference: () => Promise<string>;
 }
 
 export type ServicesKey = "refloat.services";

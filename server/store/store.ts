@@ -1,7 +1,10 @@
 import { AuditLog } from "./audit-log";
+import { Episodes } from "./episodes";
 import { FollowUps } from "./follow-ups";
 import { Locks } from "./locks";
+import { Observations } from "./observations";
 import { Plans } from "./plans";
+import { SilenceTable } from "./silences";
 import { openSqlite } from "./sqlite";
 
 export interface StoreSettings {
@@ -19,6 +22,9 @@ export async function openStore({ dataDir }: StoreSettings = {}) {
     locks: new Locks(db),
     audit: new AuditLog(db),
     followUps: new FollowUps(db),
+    observations: new Observations(db),
+    episodes: new Episodes(db),
+    silences: new SilenceTable(db),
     close: () => db.destroy(),
   };
 }

@@ -1,6 +1,14 @@
 // Columns are text or integers, which SQLite and PostgreSQL treat alike. A time is an `instant`.
 import type { Kysely } from "kysely";
-import type { ActionOutcome, ActionResult } from "@/lib/api/vocabulary";
+import type { ActionOutcome, ActionResult, TimelineType } from "@/lib/api/vocabulary";
+import type { Ending } from "@/lib/history/episode";
+
+export interface PlaceColumns {
+  management_cluster: string;
+  in_memory: number;
+  namespace: string;
+  cluster_name: string;
+}
 
 export interface Tables {
   plans: { id: string; actor: string; expires_at: string; used_at: string | null; content: string };
@@ -28,6 +36,16 @@ export interface Tables {
     finding_ids: string | null;
     follow_until: string | null;
   };
+  observations: PlaceColumns & { id: string; at: string; type: TimelineType; content: string };
+  episodes: PlaceColumns & {
+    id: string;
+    finding_id: string;
+    opened_at: string;
+    closed_at: string | null;
+    ending: Ending | null;
+    content: string;
+  };
+  silences: Omit<PlaceColumns, "cluster_name"> & { id: string; finding_id: string; content: string };
 }
 
 export type Database = Kysely<Tables>;

@@ -1,7 +1,9 @@
 import type { Migration } from "kysely";
 import { remedies } from "./001-remedies";
+import { history } from "./002-history";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
   "001-remedies": remedies,
+  "002-history": history,
 };

@@ -1,8 +1,10 @@
+import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query";
 import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
 import { ClusterPage } from "@/components/cluster/cluster-page";
 import { clusterIdFromPath, clusterRequest, clusterUrl, objectRequest } from "@/components/cluster/cluster-url";
+import { timelineOptions, timelineRequest } from "@/components/timeline/timeline-query";
 import type { ClusterId } from "@/lib/api/clusters";
 
 const loadUrl = createLoader(clusterUrl);
@@ -12,15 +14,25 @@ interface Props {
   searchParams: Promise<SearchParams>;
 }
 
-export default page(async ({ fleet }, { params, searchParams }: Props) => {
+export default page(async ({ fleet, history, caller }, { params, searchParams }: Props) => {
   const id = clusterIdFromPath(await params);
-  const { object } = await loadUrl(searchParams);
+  const { object, tab, ...url } = await loadUrl(searchParams);
+  const client = new QueryClient();
+  if (tab === "timeline") {
+    const query = timelineRequest(id, url);
+    await client.prefetchQuery({
+      queryKey: timelineOptions(query).queryKey,
+      queryFn: () => history.timeline(caller, query),
+    });
+  }
   return (
     <Prefetched
       fleet={fleet}
       views={[clusterRequest(id), ...(object ? [objectRequest(id.managementCluster, object)] : [])]}
     >
-      <ClusterPage id={id} />
+      <HydrationBoundary state={dehydrate(client)}>
+        <ClusterPage id={id} />
+      </HydrationBoundary>
     </Prefetched>
   );
 });

@@ -1,0 +1,12 @@
+import { route } from "@/app/_server/access";
+import { parseBody } from "@/app/_server/body";
+import { parseQuery } from "@/app/_server/query";
+import { jsonResponse } from "@/app/_server/responses";
+import { silenceRequest, silencesQuery } from "@/lib/api/silences";
+
+export const { GET, POST, PUT, PATCH, DELETE } = route({
+  GET: ({ silences, caller }, request) => jsonResponse(silences.list(caller, parseQuery(silencesQuery, request))),
+
+  POST: async ({ silences, caller }, request) =>
+    jsonResponse(await silences.add(caller, await parseBody(silenceRequest, request))),
+});

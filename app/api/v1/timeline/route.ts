@@ -1,0 +1,9 @@
+import { route } from "@/app/_server/access";
+import { parseQuery } from "@/app/_server/query";
+import { jsonResponse } from "@/app/_server/responses";
+import { timelineQuery } from "@/lib/api/timeline";
+
+export const { GET, POST, PUT, PATCH, DELETE } = route({
+  GET: async ({ history, caller }, request) =>
+    jsonResponse(await history.timeline(caller, parseQuery(timelineQuery, request))),
+});

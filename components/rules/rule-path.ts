@@ -1,0 +1,1 @@
+export const rulePath = (rule: string): string => `/rules#${rule}`;

@@ -1,0 +1,49 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { clusterUrl } from "@/components/cluster/cluster-url";
+import { FilterLink } from "@/components/ui/filter-link";
+import { Empty, Pending } from "@/components/ui/placeholder";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { ClusterId } from "@/lib/api/clusters";
+import { TIMELINE_TYPES } from "@/lib/api/vocabulary";
+import { TimelineLine, TYPE_WORDS } from "./timeline-line";
+import { timelineOptions, timelineRequest } from "./timeline-query";
+
+export function Timeline({ id }: { id: ClusterId }) {
+  const { state: url, linkTo } = useUrlState(clusterUrl);
+  const { data, error } = useQuery({ ...timelineOptions(timelineRequest(id, url)), placeholderData: keepPreviousData });
+  return (
+    <section aria-label="Timeline" className="flex flex-col gap-2">
+      <div role="group" aria-label="Type" className="flex flex-wrap gap-1">
+        {[null, ...TIMELINE_TYPES].map((type) => (
+          <FilterLink key={type ?? "all"} link={linkTo({ type, older: null })} isChosen={type === url.type}>
+            {type ? TYPE_WORDS[type].many : "All"}
+          </FilterLink>
+        ))}
+      </div>
+      {(error || !data) && <Pending what={data ? "the newest entries" : "the timeline"} error={error} />}
+      {data?.entries.length === 0 && <Empty>Nothing of this kind is on record.</Empty>}
+      {data && data.entries.length > 0 && (
+        <ol className="panel divide-y divide-line">
+          {data.entries.map((entry) => (
+            <TimelineLine key={entry.id} entry={entry} managementCluster={id.managementCluster} />
+          ))}
+        </ol>
+      )}
+      <p className="flex flex-wrap gap-x-4 text-xs text-muted">
+        <span className="mr-auto">
+          For times when Refloat was not watching, this has only what the objects still show.
+        </span>
+        {url.older && (
+          <a {...linkTo({ older: null })} className="text-link">
+            Newest
+          </a>
+        )}
+        {data?.nextCursor && (
+          <a {...linkTo({ older: data.nextCursor })} className="text-link">
+            Older
+          </a>
+        )}
+      </p>
+    </section>
+  );
+}

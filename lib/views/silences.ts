@@ -1,0 +1,22 @@
+import type { Finding } from "@/lib/api/findings";
+import type { Silence } from "@/lib/api/silences";
+import { severityRank } from "@/lib/diagnosis/finding";
+
+/** Those in force, by the id of their finding. */
+export type SilenceMap = ReadonlyMap<string, Silence>;
+
+export const NO_SILENCES: SilenceMap = new Map();
+
+export const isWorseThan = (finding: Pick<Finding, "severity">, accepted: Pick<Silence, "severity">): boolean =>
+  severityRank(finding) < severityRank(accepted);
+
+/** A finding that has got worse is heard at once, before its silence is ended in the database. */
+export function markSilenced(findings: readonly Finding[], silences: SilenceMap): readonly Finding[] {
+  if (silences.size === 0) return findings;
+  return findings.map((finding) => {
+    const silence = silences.get(finding.id);
+    if (!silence || isWorseThan(finding, silence)) return finding;
+    const { id, actor, reason, createdAt, expiresAt } = silence;
+    return { ...finding, silence: { id, actor, reason, createdAt, expiresAt } };
+  });
+}

@@ -1,0 +1,94 @@
+import type { ClusterId } from "@/lib/api/clusters";
+import type { Finding } from "@/lib/api/findings";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { episodeKey, episodesOf, type Ending, type Episode } from "@/lib/history/episode";
+import type { PlacedEpisode } from "@/server/store/episodes";
+import { inBatches, placeOf, timeOn, type HistoryContext } from "./context";
+
+/** Whether the absence of a finding here proves anything. After a restart no stale finding stands in for an unread one. */
+function isInSight(diagnosis: Diagnosis, id: ClusterId): boolean {
+  if (!diagnosis.hasJudged(id.managementCluster)) return false;
+  const state = diagnosis.cluster(id)?.summary?.state;
+  if (state) return state !== "unknown";
+  const sight = diagnosis.reader(id.managementCluster)?.sight;
+  return sight?.state === "connected" && sight.kinds.every((kind) => kind.optional || kind.state === "listed");
+}
+
+function isFolded(diagnosis: Diagnosis, episode: Episode): boolean {
+  const standings = diagnosis.cluster(episode)?.verdict?.standings ?? [];
+  return standings.some(({ suspicion, isDue }) => isDue && suspicion.id === episode.finding.id);
+}
+
+/** Opens and closes episodes as findings come and go. */
+export class FindingRecorder {
+  private open = new Map<string, PlacedEpisode>();
+  /** Open episodes whose finding was not in plain sight at the last look. */
+  private unwatched = new Set<string>();
+  /** Management clusters that had been diagnosed by the last look. */
+  private readonly watched = new Set<string>();
+  private recorded?: readonly Finding[];
+
+  constructor(private readonly context: HistoryContext) {}
+
+  async load(): Promise<void> {
+    const { fleet, store } = this.context;
+    const all = await store.episodes.stillOpen();
+    const ours = all.filter(({ managementCluster, inMemory }) => fleet.isInMemory(managementCluster) === inMemory);
+    this.open = new Map(ours.map((episode) => [episodeKey(episode), episode]));
+    this.unwatched = new Set(this.open.keys());
+  }
+
+  /** Call it only while the diagnosis is settled: half a diagnosis lacks findings that are still there. */
+  async record(now: number): Promise<void> {
+    const { fleet, store } = this.context;
+    const { diagnosis } = fleet;
+    const findings = diagnosis.findings();
+    const judged = fleet.sources.filter(({ name }) => diagnosis.hasJudged(name));
+
+    if (findings !== this.recorded || this.unwatched.size > 0) {
+      const { openings, closings } = this.compare(findings, now);
+      await inBatches(openings, async (batch) => {
+        await store.episodes.open(batch);
+        for (const episode of batch) this.open.set(episodeKey(episode), episode);
+      });
+      await inBatches(closings, async (batch) => {
+        await store.episodes.close(batch);
+        for (const { episode } of batch)
+          for (const keys of [this.open, this.unwatched]) keys.delete(episodeKey(episode));
+      });
+      this.recorded = findings;
+    }
+    for (const { name } of judged) this.watched.add(name);
+  }
+
+  private compare(findings: readonly Finding[], now: number) {
+    const { fleet } = this.context;
+    const { diagnosis } = fleet;
+    const present = new Set<string>();
+    const openings: PlacedEpisode[] = [];
+    for (const finding of findings) {
+      const { managementCluster, since, stale } = finding;
+      // What was there before Refloat looked is dated by its own evidence.
+      const openedAt = this.watched.has(managementCluster) ? timeOn(fleet, managementCluster, now) : Date.parse(since);
+      for (const episode of episodesOf(finding, openedAt)) {
+        const key = episodeKey(episode);
+        present.add(key);
+        if (stale) this.unwatched.add(key);
+        else this.unwatched.delete(key);
+        if (!this.open.has(key)) openings.push({ ...episode, ...placeOf(fleet, episode) });
+      }
+    }
+
+    const closings: { episode: PlacedEpisode; at: number; ending: Ending }[] = [];
+    for (const [key, episode] of this.open) {
+      if (present.has(key)) continue;
+      if (!isInSight(diagnosis, episode)) {
+        this.unwatched.add(key);
+        continue;
+      }
+      const ending = isFolded(diagnosis, episode) ? "folded" : this.unwatched.has(key) ? "unwatched" : "cleared";
+      closings.push({ episode, at: timeOn(fleet, episode.managementCluster, now), ending });
+    }
+    return { openings, closings };
+  }
+}

@@ -1,0 +1,78 @@
+import { setImmediate as otherWork } from "node:timers/promises";
+import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
+import { hours, seconds } from "@/lib/kube/time";
+import type { Caller } from "@/server/actions/context";
+import { BATCH, type HistoryContext } from "./context";
+import { FindingRecorder } from "./finding-recorder";
+import { ObjectRecorder } from "./object-recorder";
+import { readTimeline } from "./read-timeline";
+
+const RECORD_INTERVAL = seconds(1);
+const PRUNE_INTERVAL = hours(1);
+
+/** All that pages and routes may ask about the past. */
+export interface History {
+  timeline(caller: Caller, query: TimelineQuery): Promise<TimelineResult>;
+}
+
+async function prune({ store, retention }: HistoryContext): Promise<void> {
+  const before = Math.max(0, Date.now() - retention);
+  for (const table of [store.observations, store.episodes]) {
+    while ((await table.prune(before, BATCH)) === BATCH) await otherWork();
+  }
+}
+
+/** Start it before the fleet. */
+export async function startHistory(context: HistoryContext): Promise<History & { stop(): Promise<void> }> {
+  const { fleet, store, log } = context;
+  // A dump or the demo starts afresh each time, and so does its history.
+  for (const { name } of fleet.sources.filter(({ mode }) => mode !== "live"))
+    for (const table of [store.observations, store.episodes]) await table.forgetInMemory(name);
+
+  const objects = new ObjectRecorder(context);
+  const findings = new FindingRecorder(context);
+  await findings.load();
+
+  const running = new Map<string, Promise<unknown>>();
+  function runAlone(what: string, work: () => Promise<void>): void {
+    if (running.has(what)) return;
+    const done = work()
+      .catch((error: unknown) => log.warn({ err: error }, `History could not be ${what}`))
+      .finally(() => running.delete(what));
+    running.set(what, done);
+  }
+
+  // A busy fleet is settled only for moments, so a look that is due waits for the next of them.
+  let isLookDue = true;
+  function lookAtFindings(): void {
+    if (!isLookDue || !fleet.diagnosis.isSettled) return;
+    isLookDue = false;
+    runAlone("recorded for findings", () => findings.record(Date.now()));
+  }
+  const flush = () => runAlone("recorded for objects", () => objects.flush());
+  const pruneOld = () => runAlone("pruned", () => prune(context));
+
+  const subscriptions = [fleet.observe((change) => objects.note(change)), fleet.subscribe(lookAtFindings)];
+  const timers = [
+    setInterval(() => {
+      isLookDue = true;
+      lookAtFindings();
+      flush();
+    }, RECORD_INTERVAL),
+    setInterval(pruneOld, PRUNE_INTERVAL),
+  ];
+  pruneOld();
+
+  return {
+    timeline: (_caller, query) => readTimeline(context, query),
+    async stop() {
+      for (const timer of timers) clearInterval(timer);
+      for (const unsubscribe of subscriptions) unsubscribe();
+      await Promise.all(running.values());
+      isLookDue = true;
+      lookAtFindings();
+      flush();
+      await Promise.all(running.values());
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { clusterOfTopic, clusterTopicOf, type Inventory } from "@/lib/capi/inventory";
+import { changeOf, warningOf } from "@/lib/history/objects";
+import type { Observation } from "@/lib/history/observation";
+import { isEvent, readEvent } from "@/lib/kube/events";
+import { objectKey } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
+import type { ObjectChange } from "@/server/fleet/fleet";
+import type { PlacedObservation } from "@/server/store/observations";
+import { BATCH, inBatches, placeOf, timeOn, type HistoryContext } from "./context";
+
+/** While the database is down, changes beyond these are lost instead of filling the memory. */
+const MOST_WAITING = 50_000;
+
+type Noted = ObjectChange & { at: number };
+
+/** Records what objects and Events are about to forget. Nothing is copied at a start: the objects still show that. */
+export class ObjectRecorder {
+  private waiting: Noted[] = [];
+  private lost = 0;
+  /** Objects whose past has been stored, so that a message that keeps changing costs no further row. */
+  private readonly recorded = new WeakSet<KubeObject>();
+
+  constructor(private readonly context: HistoryContext) {}
+
+  /** Runs for every change in the fleet, so it only takes note. */
+  note(change: ObjectChange): void {
+    const { inventory, before, after } = change;
+    const isFirstList = !before && inventory.sight.state === "connecting";
+    if (isFirstList && !(after && isEvent(after))) return;
+    if (this.waiting.length < MOST_WAITING) this.waiting.push({ ...change, at: Date.now() });
+    else this.lost++;
+  }
+
+  async flush(): Promise<void> {
+    const { store, log } = this.context;
+    // An Event can be placed only once its subject has been listed.
+    const isEarly = ({ inventory }: Noted) => inventory.sight.state === "connecting";
+    const due = this.waiting.filter((change) => !isEarly(change));
+    this.waiting = this.waiting.filter(isEarly);
+    let done = 0;
+    try {
+      await inBatches(due, async (changes) => {
+        const stored = new Set<KubeObject>();
+        const observations = changes.flatMap((change) => this.observe(change, stored));
+        await inBatches(observations, (batch) => store.observations.add(batch));
+        for (const object of stored) this.recorded.add(object);
+        done += BATCH;
+      });
+    } finally {
+      this.waiting = [...due.slice(done), ...this.waiting].slice(0, MOST_WAITING);
+    }
+    if (this.lost > 0) log.warn({ changes: this.lost }, "The timeline misses changes that could not be stored in time");
+    this.lost = 0;
+  }
+
+  private observe({ inventory, before, after, at }: Noted, stored: Set<KubeObject>): PlacedObservation[] {
+    const object = after ?? before;
+    if (!object) return [];
+    if (isEvent(object)) {
+      const event = readEvent(object);
+      return event ? this.place(inventory, inventory.get(objectKey(event.about)), warningOf(event)) : [];
+    }
+    const { news, forgotten } = changeOf(before, after, timeOn(this.context.fleet, inventory.name, at));
+    const isKnown = before !== undefined && (this.recorded.has(before) || stored.has(before));
+    const isOnlyRetimed = news.length === 0 && forgotten.length > 0;
+    if (after && news.length === 0 && (isOnlyRetimed || isKnown)) stored.add(after);
+    return this.place(inventory, object, isOnlyRetimed && isKnown ? [] : [...forgotten, ...news]);
+  }
+
+  private place(inventory: Inventory, subject: KubeObject | undefined, seen: Observation[]): PlacedObservation[] {
+    const { fleet, retention } = this.context;
+    const cluster = subject && clusterOfTopic(clusterTopicOf(subject) ?? "");
+    if (!cluster) return [];
+    const place = placeOf(fleet, { managementCluster: inventory.name, ...cluster });
+    return seen.filter(({ at }) => at >= Date.now() - retention).map((observation) => ({ ...observation, place }));
+  }
+}

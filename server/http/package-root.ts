@@ -1,0 +1,9 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The folder of the checkout, or of the installed package. */
+export function packageRoot(folder = dirname(fileURLToPath(import.meta.url))): string {
+  const isRoot = existsSync(join(folder, "next.config.mjs")) || dirname(folder) === folder;
+  return isRoot ? folder : packageRoot(dirname(folder));
+}

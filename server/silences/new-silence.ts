@@ -1,0 +1,33 @@
+import { randomUUID } from "node:crypto";
+import type { Finding } from "@/lib/api/findings";
+import { refusal } from "@/lib/api/problem";
+import type { Silence, SilenceRequest } from "@/lib/api/silences";
+import { parseDisplayName } from "@/lib/kube/identity";
+import { days, timestamp } from "@/lib/kube/time";
+import { isWorseThan } from "@/lib/views/silences";
+import type { Caller } from "@/server/actions/context";
+
+const MOST_DAYS = 30;
+
+/** Throws a refusal unless the request may silence this finding. */
+export function newSilence(
+  caller: Caller,
+  request: SilenceRequest,
+  finding: Finding | undefined,
+  now: number,
+): Silence {
+  const expiresAt = Date.parse(request.expiresAt);
+  if (expiresAt <= now || expiresAt > now + days(MOST_DAYS))
+    throw refusal(400, "Invalid body", `expiresAt: expected a time within the next ${MOST_DAYS} days`);
+  if (!finding) throw refusal(404, "No such finding", "No open finding has this id. It may have closed.");
+  const { id: findingId, managementCluster, object, clusters, summary, severity } = finding;
+  if (isWorseThan(finding, { severity: request.severity ?? severity }))
+    throw refusal(409, "The finding got worse", `The finding is ${severity} by now. Read it again first.`);
+  return {
+    ...{ id: randomUUID(), actor: caller.name, reason: request.reason },
+    ...{ createdAt: timestamp(now), expiresAt: timestamp(expiresAt) },
+    ...{ findingId, managementCluster, object, summary, severity },
+    namespace: parseDisplayName(object)?.namespace ?? "",
+    cluster: clusters.length === 1 ? clusters[0] : undefined,
+  };
+}

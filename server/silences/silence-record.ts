@@ -1,0 +1,26 @@
+import { randomUUID } from "node:crypto";
+import type { Action } from "@/lib/api/actions";
+import type { SILENCE_LABELS } from "@/lib/api/vocabulary";
+import type { StoredSilence } from "@/server/store/silences";
+
+export interface SilenceChange {
+  what: keyof typeof SILENCE_LABELS;
+  actor: string;
+  reason: string;
+  /** The sentence that the finding's summary completes. */
+  lead: string;
+}
+
+/** The audit log's record of a silence that begins or ends. */
+export function silenceRecord(
+  { silence, inMemory }: StoredSilence,
+  { what, actor, reason, lead }: SilenceChange,
+): Action {
+  const { managementCluster, object, cluster, summary } = silence;
+  return {
+    ...{ id: randomUUID(), at: new Date().toISOString(), actor, reason, remedy: what },
+    ...{ managementCluster, object, cluster, inMemory, guards: [], acknowledged: [], steps: [] },
+    result: "written",
+    detail: `${lead}: ${summary}`,
+  };
+}

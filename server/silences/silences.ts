@@ -1,0 +1,117 @@
+import { isDeepStrictEqual } from "node:util";
+import { refusal } from "@/lib/api/problem";
+import type { LiftRequest, Silence, SilenceRequest, SilencesQuery, SilencesResult } from "@/lib/api/silences";
+import { seconds } from "@/lib/kube/time";
+import { page } from "@/lib/views/paging";
+import { isWorseThan } from "@/lib/views/silences";
+import { logAction } from "@/server/actions/audit-record";
+import type { ActionContext, Caller } from "@/server/actions/context";
+import type { StoredSilence } from "@/server/store/silences";
+import { newSilence } from "./new-silence";
+import { silenceRecord, type SilenceChange } from "./silence-record";
+
+const INTERVAL = seconds(1);
+
+/** All that pages and routes may ask about silences. */
+export type Silences = Pick<SilenceKeeper, "list" | "add" | "lift">;
+
+/** Keeps the fleet's silences equal to the database's, which other replicas change too. */
+export class SilenceKeeper {
+  private inForce: Silence[] = [];
+  private timer?: NodeJS.Timeout;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly context: Pick<ActionContext, "fleet" | "store" | "log">) {}
+
+  async start(): Promise<void> {
+    await this.refresh();
+    let refreshing: Promise<unknown> | undefined;
+    this.timer = setInterval(() => {
+      // A silence expires on time even while the database does not answer.
+      this.publish(this.inForce);
+      refreshing ??= this.refresh()
+        .catch((error: unknown) => this.context.log.warn({ err: error }, "Silences could not be read"))
+        .finally(() => (refreshing = undefined));
+    }, INTERVAL);
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.timer);
+    await this.lastTurn;
+  }
+
+  list(_caller: Caller, query: SilencesQuery): SilencesResult {
+    const matching = this.inForce.filter((silence) =>
+      (["managementCluster", "namespace"] as const).every((key) => (query[key] ?? silence[key]) === silence[key]),
+    );
+    const { rows, ...rest } = page(matching, query);
+    return { silences: rows, ...rest };
+  }
+
+  async add(caller: Caller, request: SilenceRequest): Promise<Silence> {
+    const { fleet, store, log } = this.context;
+    await this.refresh();
+    const finding = fleet.diagnosis.findings().find(({ id }) => id === request.findingId);
+    const silence = newSilence(caller, request, finding, Date.now());
+    const stored = { silence, inMemory: fleet.isInMemory(silence.managementCluster) === true };
+    const lead = `Silenced until ${silence.expiresAt}`;
+    const record = silenceRecord(stored, { what: "silence", actor: caller.name, reason: silence.reason, lead });
+    if (!(await store.silences.add(stored, record)))
+      throw refusal(409, "Already silenced", "This finding is silenced already. Lift that silence first.");
+    logAction(log, record);
+    await this.refresh();
+    return silence;
+  }
+
+  async lift(caller: Caller, { id, reason }: LiftRequest): Promise<Silence> {
+    const stored = (await this.ours()).find(({ silence }) => silence.id === id);
+    const change = { what: "end-silence", actor: caller.name, reason, lead: "Lifted early" } as const;
+    if (!stored || !(await this.end(stored, change)))
+      throw refusal(404, "No such silence", "No silence in force has this id. It may have ended.");
+    await this.refresh();
+    return stored.silence;
+  }
+
+  /** One at a time, so that an older reading never replaces a newer one. */
+  private refresh(): Promise<void> {
+    const turn = this.lastTurn.then(async () => {
+      const lasting: Silence[] = [];
+      const all = await this.ours();
+      const findings = new Map(all.length > 0 ? this.context.fleet.diagnosis.findings().map((it) => [it.id, it]) : []);
+      for (const stored of all) {
+        const { silence } = stored;
+        const finding = findings.get(silence.findingId);
+        const worse = finding && isWorseThan(finding, silence) && `The finding became ${finding.severity}`;
+        const reason = hasExpired(silence) ? `It expired at ${silence.expiresAt}` : worse;
+        if (reason)
+          await this.end(stored, { what: "end-silence", actor: "Refloat", reason, lead: "No longer silenced" });
+        else lasting.push(silence);
+      }
+      this.publish(lasting);
+    });
+    this.lastTurn = turn.catch(() => {});
+    return turn;
+  }
+
+  private async ours(): Promise<StoredSilence[]> {
+    const { fleet, store } = this.context;
+    const all = await store.silences.all();
+    return all.filter(({ silence, inMemory }) => fleet.isInMemory(silence.managementCluster) === inMemory);
+  }
+
+  private async end(stored: StoredSilence, change: SilenceChange): Promise<boolean> {
+    const record = silenceRecord(stored, change);
+    const hasEnded = await this.context.store.silences.end(stored.silence.id, record);
+    if (hasEnded) logAction(this.context.log, record);
+    return hasEnded;
+  }
+
+  private publish(silences: Silence[]): void {
+    const lasting = silences.filter((silence) => !hasExpired(silence));
+    if (isDeepStrictEqual(lasting, this.inForce)) return;
+    this.inForce = lasting;
+    this.context.fleet.setSilences(new Map(lasting.map((silence) => [silence.findingId, silence])));
+  }
+}
+
+const hasExpired = ({ expiresAt }: Silence): boolean => Date.parse(expiresAt) <= Date.now();

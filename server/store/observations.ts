@@ -1,0 +1,66 @@
+import type { TimelineType } from "@/lib/api/vocabulary";
+import { idOf, type Observation } from "@/lib/history/observation";
+import { placeColumns, type Place } from "./history-place";
+import { instant, type Database } from "./tables";
+
+export interface PlacedObservation extends Observation {
+  place: Place;
+}
+
+/** Condition changes, Machines and Warning events. Every replica writes the same rows, and one of each stays. */
+export class Observations {
+  constructor(private readonly db: Database) {}
+
+  /** An Event that recurs moves up. Anything else stays as it was first seen. */
+  async add(observations: readonly PlacedObservation[]): Promise<void> {
+    const rows = observations
+      .toSorted((a, b) => a.at - b.at)
+      .map(({ place, ...seen }) => ({
+        ...placeColumns(place),
+        id: idOf(place.managementCluster, place.inMemory, seen.id),
+        ...{ at: instant(seen.at), type: seen.type, content: JSON.stringify(seen) },
+      }));
+    if (rows.length === 0) return;
+    await this.db
+      .insertInto("observations")
+      // PostgreSQL refuses to meet one row twice in a statement.
+      .values([...new Map(rows.map((row) => [row.id, row])).values()])
+      .onConflict((conflict) =>
+        conflict
+          .column("id")
+          .doUpdateSet(({ ref }) => ({ at: ref("excluded.at"), content: ref("excluded.content") }))
+          .where("observations.type", "=", "event")
+          .whereRef("observations.at", "<", "excluded.at"),
+      )
+      .execute();
+  }
+
+  async newest(place: Place, upTo: number, limit: number, type?: TimelineType): Promise<Observation[]> {
+    const rows = await this.db
+      .selectFrom("observations")
+      .select("content")
+      .where((where) => where.and({ ...placeColumns(place), ...(type && { type }) }))
+      .where("at", "<=", instant(upTo))
+      .orderBy("at", "desc")
+      .limit(limit)
+      .execute();
+    return rows.map(({ content }) => JSON.parse(content) as Observation);
+  }
+
+  /** Deletes at most `limit`, and says how many. */
+  async prune(before: number, limit: number): Promise<number> {
+    const old = this.db.selectFrom("observations").select("id").where("at", "<", instant(before)).limit(limit);
+    const { numDeletedRows } = await this.db
+      .deleteFrom("observations")
+      .where("id", "in", old)
+      .executeTakeFirstOrThrow();
+    return Number(numDeletedRows);
+  }
+
+  async forgetInMemory(managementCluster: string): Promise<void> {
+    await this.db
+      .deleteFrom("observations")
+      .where((where) => where.and({ management_cluster: managementCluster, in_memory: 1 }))
+      .execute();
+  }
+}
