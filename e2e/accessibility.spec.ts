@@ -33,8 +33,10 @@ for (const [name, screen] of Object.entries(SCREENS)) {
       await expect(page.getByRole("group", { name: "Trimmed YAML" })).toBeVisible();
       await expectUsable(page);
 
-      await open(page, "/no-such-page");
-      await expectUsable(page);
+      for (const path of ["/rollouts", "/rules", "/clusters/eu-north/billing/orchard?tab=timeline", "/no-such-page"]) {
+        await open(page, path);
+        await expectUsable(page);
+      }
     });
   });
 }

@@ -31,6 +31,7 @@ test("the tarball, installed in another folder, serves the dashboard", { timeout
   expect(triage).toMatch(/<h1[^>]*>\d+ causes hold up \d+ clusters<\/h1>/);
   expect(await get("/clusters")).toContain("/clusters/eu-west/platform/core-1");
   expect(await get("/clusters/eu-west/platform/core-1")).toContain("2 of 3 members are healthy");
+  expect(await get("/rules")).toContain('id="stale-failure"');
   expect(await get("/api/v1/findings")).toContain('"rule":"stale-failure"');
 
   const assets = [...new Set(triage.match(/\/_next\/static\/[^"\\]+/g))];
