@@ -61,3 +61,24 @@ test("--version and --help", async () => {
     stdout: expect.stringContaining("--snapshot <[name=]path>"),
   });
 });
+
+test("check-move exits 0 for a namespace that is ready, 1 for one that is not, and 2 if it cannot tell which is meant", async () => {
+  const checkMove = (namespace, ...flags) => runCli(["check-move", "--demo", "--namespace", namespace, ...flags]);
+  expect(await checkMove("data", "--from", "eu-north")).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Ready to move.\n$/),
+  });
+  const stranding = await checkMove("platform", "--to", "us-east", "--output", "json");
+  expect(stranding.status).toBe(1);
+  expect(JSON.parse(stranding.stdout).leftBehind).toMatchObject([
+    { object: "Image/platform/node-image", remedy: "label-for-move" },
+  ]);
+  expect(await checkMove("logistics")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Choose one with --from"),
+  });
+  expect(await checkMove("absent")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no Cluster in the namespace"),
+  });
+});

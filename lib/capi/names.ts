@@ -23,6 +23,8 @@ export const LABEL = {
   provider: "cluster.x-k8s.io/provider",
   watchFilter: "cluster.x-k8s.io/watch-filter",
   topologyOwned: "topology.cluster.x-k8s.io/owned",
+  move: "clusterctl.cluster.x-k8s.io/move",
+  moveHierarchy: "clusterctl.cluster.x-k8s.io/move-hierarchy",
   clusterctl: "clusterctl.cluster.x-k8s.io",
 } as const;
 
@@ -37,5 +39,6 @@ export const ANNOTATION = {
   preDrainHook: "pre-drain.delete.hook.machine.cluster.x-k8s.io",
   preTerminateHook: "pre-terminate.delete.hook.machine.cluster.x-k8s.io",
   remediationInProgress: "controlplane.cluster.x-k8s.io/remediation-in-progress",
+  blockMove: "clusterctl.cluster.x-k8s.io/block-move",
   deleteForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",
 } as const;

@@ -30,7 +30,12 @@ export interface ProviderError {
   holder: Resource;
   conditions: Condition[];
   since?: number;
+  isConflict: boolean;
 }
+
+/** No reason sets an HTTP 409 apart from other errors, so the message must. The last form is what a race leaves for good. */
+export const isConflict = (message = ""): boolean =>
+  /(?<![\w./-])409(?![\w/-])|already ?exists|more than one .* found named/i.test(message);
 
 function sinceOf(cluster: Cluster, top: Resource, holder: Resource, conditions: Condition[]): number | undefined {
   // A request id in the message keeps a v1beta1 condition young for ever, so other clocks are asked too.
@@ -60,7 +65,8 @@ export function providerErrorsOf(cluster: Cluster): ProviderError[] {
     const holder = top.subtree.findLast((resource) => errorsOn(resource).length > 0);
     if (!holder) return [];
     const conditions = errorsOn(holder);
-    return [{ holder, conditions, since: sinceOf(cluster, top, holder, conditions) }];
+    const since = sinceOf(cluster, top, holder, conditions);
+    return [{ holder, conditions, since, isConflict: conditions.some(({ message }) => isConflict(message)) }];
   });
 }
 

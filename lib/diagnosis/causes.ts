@@ -11,7 +11,7 @@ export interface Cause {
 /** These also fold under a cause that lies below them: they may only report that something further down is late. */
 export const ECHOES: readonly string[] = ["finalizer-blocked", "not-reconciled", "rollout-stalled", "unexplained"];
 
-const CREATION = ["infrastructure-error", "provisioning-stalled", "bootstrap-stalled"];
+const CREATION = ["infrastructure-error", "cloud-conflict", "provisioning-stalled", "bootstrap-stalled"];
 const MEMBERS = ["etcd-unhealthy", "control-plane-unhealthy"];
 const NODES = ["node-unhealthy", "node-not-joined", ...MEMBERS];
 const REMEDIATION = ["remediation-loop", "remediation-blocked"];
@@ -27,12 +27,18 @@ const THROUGH_THE_WORKLOAD = [
 const STALLS = [...CREATION, "workload-unreachable", ...THROUGH_THE_WORKLOAD, "hook-blocked", "topology-blocked"];
 
 export const CAUSES: readonly Cause[] = [
+  { rule: "webhook-down", explains: ["unreadable", ...STALLS], freezes: true },
+  { rule: "provider-down", explains: STALLS, freezes: true },
   { rule: "unreadable", explains: ECHOES },
-  { rule: "paused", explains: STALLS, freezes: true },
+  { rule: "move-interrupted", explains: ["paused", "missing-reference", ...STALLS], freezes: true },
+  { rule: "managed-twice", explains: ["cloud-conflict"] },
+  { rule: "duplicate-controllers", explains: ["cloud-conflict"] },
+  { rule: "paused", explains: ["missing-reference", ...STALLS], freezes: true },
   { rule: "missing-reference", explains: [...CREATION, "remediation-loop", "topology-blocked", ...ECHOES] },
   { rule: "certificates-expiring", explains: ["workload-unreachable", ...THROUGH_THE_WORKLOAD], freezes: true },
   { rule: "terminal-failure", explains: [...CREATION, "workload-unreachable", ...NODES, ...ECHOES] },
   { rule: "infrastructure-error", explains: [...CREATION, "workload-unreachable", ...NODES, ...ECHOES] },
+  { rule: "cloud-conflict", explains: [...CREATION.slice(1), ...ECHOES] },
   {
     rule: "provisioning-stalled",
     explains: ["provisioning-stalled", "bootstrap-stalled", "node-not-joined", ...ECHOES],

@@ -11,6 +11,8 @@ export interface Standing {
   isDue: boolean;
   /** Its evidence cannot be read, so this is how it last stood. */
   stale: boolean;
+  /** It was a finding when it was last judged. */
+  wasOpen?: boolean;
   /** It comes from a wider scope, and holds up the whole cluster. */
   isOuter?: boolean;
 }
@@ -36,14 +38,21 @@ function touches(cause: Standing, symptom: Suspicion): boolean {
   return ECHOES.includes(symptom.rule) && lineage.some((ancestor) => objectKey(ancestor) === keys[0]);
 }
 
+/** A cause that is not due yet holds back what follows from it, but cannot close a finding that was there before it. */
+function couldFollow(cause: Standing, { dueAt, wasOpen, suspicion }: Standing, freezes = false): boolean {
+  if (dueAt >= cause.since || (suspicion.undated && !wasOpen)) return true;
+  // A move finds its cluster's pause older than its own last step, and an echo says nothing of its own.
+  return (
+    cause.isDue &&
+    (!freezes || suspicion.rule === "paused" || ECHOES.includes(suspicion.rule) || suspicion.blinds !== undefined)
+  );
+}
+
 function explains(cause: Standing, symptom: Standing): boolean {
   const declared = CAUSE_BY_RULE.get(cause.suspicion.rule);
   if (!declared?.explains.includes(symptom.suspicion.rule) || !cause.suspicion.holdsUp) return false;
   if (cause.suspicion.id === symptom.suspicion.id || (symptom.stale && !cause.stale)) return false;
-  // A cause that is not due yet holds back what follows from it, but cannot close a finding that was there before it.
-  const isVague = symptom.suspicion.undated || ECHOES.includes(symptom.suspicion.rule);
-  const onlyWhatFollows = !cause.isDue || (declared.freezes && !isVague);
-  return (!onlyWhatFollows || symptom.dueAt >= cause.since) && touches(cause, symptom.suspicion);
+  return couldFollow(cause, symptom, declared.freezes) && touches(cause, symptom.suspicion);
 }
 
 /** For each standing that is a symptom, its root cause. */

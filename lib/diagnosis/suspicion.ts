@@ -63,7 +63,10 @@ export function toSuspicion(detection: Detection, { rule, managementCluster, wit
     rule: rule.id,
     managementCluster,
     severity,
-    lineage: [plain(object), ...(object instanceof Resource ? object.lineage.slice(1).map(plain) : [])],
+    lineage: [
+      plain(object),
+      ...(object instanceof Resource ? object.lineage.slice(1) : detection.owner ? [detection.owner] : []).map(plain),
+    ],
     reach: (detection.holdsUp ?? (object instanceof Resource ? heldUpBy(object) : [])).map(({ key }) => key),
     since: detection.since,
     undated: detection.undated ?? false,

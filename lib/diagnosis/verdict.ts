@@ -46,9 +46,13 @@ export function judge(suspicions: readonly Suspicion[], circumstances: Circumsta
   for (const { key, undated } of suspicions) {
     if (undated) noticed.set(key, previous?.noticed.get(key) ?? (previous ? now : -Infinity));
   }
+  const wereOpen = new Set(previous?.findings.map(({ id }) => id));
   const fresh = suspicions
     .filter((suspicion) => !isBlind(suspicion) && (suspicion.until ?? Infinity) > now)
-    .map((suspicion) => stand(suspicion, now, noticed.get(suspicion.key) ?? -Infinity));
+    .map((suspicion) => ({
+      ...stand(suspicion, now, noticed.get(suspicion.key) ?? -Infinity),
+      wasOpen: wereOpen.has(suspicion.id),
+    }));
   // Losing sight of a fault does not resolve it, and old data opens no new finding.
   const stale = (previous?.standings ?? [])
     .filter(

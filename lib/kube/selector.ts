@@ -1,8 +1,9 @@
 import { fieldsAt, listAt, textAt, textsAt } from "./fields";
+import type { Fields } from "./object";
 
-function meets(requirement: unknown, labels: Record<string, string>): boolean {
+function meets(requirement: unknown, labels: Fields): boolean {
   const value = labels[textAt(requirement, "key") ?? ""];
-  const isListed = value !== undefined && textsAt(requirement, "values").includes(value);
+  const isListed = typeof value === "string" && textsAt(requirement, "values").includes(value);
   const byOperator: Record<string, boolean> = {
     In: isListed,
     NotIn: !isListed,
@@ -13,6 +14,6 @@ function meets(requirement: unknown, labels: Record<string, string>): boolean {
 }
 
 /** A Kubernetes label selector. An empty one matches everything. */
-export const matchesSelector = (selector: unknown, labels: Record<string, string> = {}): boolean =>
+export const matchesSelector = (selector: unknown, labels: Fields = {}): boolean =>
   Object.entries(fieldsAt(selector, "matchLabels") ?? {}).every(([key, value]) => labels[key] === value) &&
   listAt(selector, "matchExpressions").every((requirement) => meets(requirement, labels));

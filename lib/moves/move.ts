@@ -6,6 +6,7 @@ import { timeAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
 import { markedForDeletion, missingParts, missingSecrets, objectsOfCluster } from "./completeness";
+import { kinshipOf, pairsOf } from "./twins";
 
 /** Only age separates a running move from a dead one. clusterctl waits about 6 minutes at most for one object. */
 export const MOVE_PATIENCE = minutes(15);
@@ -63,3 +64,9 @@ export function readMove(a: Cluster, b: Cluster): Move {
     ]),
   };
 }
+
+/** A move keeps both sides paused from its first copy to its last deletion. */
+export const movesAmong = (namesakes: readonly Cluster[]): Move[] =>
+  pairsOf(namesakes.filter(({ isPausedWhole }) => isPausedWhole))
+    .filter(([a, b]) => kinshipOf(a, b) === "twin")
+    .map(([a, b]) => readMove(a, b));

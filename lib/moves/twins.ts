@@ -53,3 +53,6 @@ export function namesakesOf(cluster: Cluster): Namesakes {
     unreadable: others.filter(isBlind).map(({ managementCluster }) => managementCluster),
   };
 }
+
+export const pairsOf = (clusters: readonly Cluster[]): [Cluster, Cluster][] =>
+  clusters.flatMap((first, index) => clusters.slice(index + 1).map((second): [Cluster, Cluster] => [first, second]));

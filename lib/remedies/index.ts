@@ -1,8 +1,10 @@
 import { clearFailure } from "./clear-failure";
+import { labelForMove } from "./label-for-move";
 import { pause } from "./pause";
 import { reconcileNow } from "./reconcile-now";
 import type { Remedy } from "./remedy";
 import { replaceMachine } from "./replace-machine";
+import { restoreProvider } from "./restore-provider";
 import { resume } from "./resume";
 import { retryControlPlaneRemoval } from "./retry-control-plane-removal";
 import { rollOut } from "./roll-out";
@@ -11,9 +13,11 @@ import { skipVolumeWait } from "./skip-volume-wait";
 
 export const REMEDIES: readonly Remedy[] = [
   clearFailure,
+  labelForMove,
   pause,
   reconcileNow,
   replaceMachine,
+  restoreProvider,
   resume,
   retryControlPlaneRemoval,
   rollOut,

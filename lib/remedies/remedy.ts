@@ -42,6 +42,8 @@ export interface Remedy {
   destructive: boolean;
   /** Set for the remedies that need no finding to offer them. */
   standsAlone?: boolean;
+  /** Set where the guards look beyond the target's namespace. */
+  readsEverything?: boolean;
   /** Evaluates every guard, also for an object of the wrong kind. Its own guards must be enough to keep it safe. */
   propose(situation: Situation): Proposal;
 }

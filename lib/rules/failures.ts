@@ -1,6 +1,8 @@
-// Shared by stale-failure and terminal-failure.
+// Shared by the rules about failureReason and failureMessage.
 import type { Cluster } from "@/lib/capi/cluster";
 import { judgeFailure, type FailureVerdict } from "@/lib/capi/failure-source";
+import { hostOf } from "@/lib/capi/held-up";
+import { isConflict } from "@/lib/capi/provider-errors";
 import type { Resource } from "@/lib/capi/resource";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
@@ -22,3 +24,7 @@ export function failingSince(cluster: Cluster, resource: Resource): number | und
   const recorded = earliest([...events.map(({ firstSeen }) => firstSeen), ...timesOf(unready)]);
   return recorded ?? latest([resource.createdAt, ...marked.flatMap(({ conditions }) => timesOf(conditions))]);
 }
+
+/** Older OpenStack providers put a conflict into the failure fields of the cluster's infrastructure, and go on retrying. */
+export const isStandingConflict = ({ holder, failure, state }: FailureVerdict): boolean =>
+  state === "live" && !hostOf(holder) && holder.parent !== undefined && isConflict(failure.message);

@@ -1,56 +1,73 @@
 import { bootstrapStalled } from "./bootstrap-stalled";
 import { certificatesExpiring } from "./certificates-expiring";
+import { cloudConflict } from "./cloud-conflict";
 import { controlPlaneRemovalStuck } from "./control-plane-removal-stuck";
 import { controlPlaneUnhealthy } from "./control-plane-unhealthy";
 import { drainBlocked } from "./drain-blocked";
+import { duplicateControllers } from "./duplicate-controllers";
 import { etcdUnhealthy } from "./etcd-unhealthy";
 import { finalizerBlocked } from "./finalizer-blocked";
 import { hookBlocked } from "./hook-blocked";
 import { infrastructureError } from "./infrastructure-error";
+import { managedTwice } from "./managed-twice";
 import { missingReference } from "./missing-reference";
+import { moveInterrupted, moveInterruptedHere } from "./move-interrupted";
+import { moveLeavesBehind } from "./move-leaves-behind";
 import { nodeNotJoined } from "./node-not-joined";
 import { nodeUnhealthy } from "./node-unhealthy";
 import { notReconciled } from "./not-reconciled";
 import { paused } from "./paused";
+import { providerDown } from "./provider-down";
 import { provisioningStalled } from "./provisioning-stalled";
 import { remediationBlocked } from "./remediation-blocked";
 import { remediationLoop } from "./remediation-loop";
 import { rolloutStalled } from "./rollout-stalled";
 import type { Rule } from "./rule";
 import { staleFailure } from "./stale-failure";
+import { storedVersionStale } from "./stored-version-stale";
 import { terminalFailure } from "./terminal-failure";
 import { topologyBlocked } from "./topology-blocked";
 import { unexplained } from "./unexplained";
 import { unlisted, unreadable } from "./unreadable";
 import { volumeDetachBlocked } from "./volume-detach-blocked";
+import { webhookDown } from "./webhook-down";
 import { workloadUnreachable } from "./workload-unreachable";
 
 export const RULES: readonly Rule[] = [
   bootstrapStalled,
   certificatesExpiring,
+  cloudConflict,
   controlPlaneRemovalStuck,
   controlPlaneUnhealthy,
   drainBlocked,
+  duplicateControllers,
   etcdUnhealthy,
   finalizerBlocked,
   hookBlocked,
   infrastructureError,
+  managedTwice,
   missingReference,
+  moveInterrupted,
+  moveInterruptedHere,
+  moveLeavesBehind,
   nodeNotJoined,
   nodeUnhealthy,
   notReconciled,
   paused,
+  providerDown,
   provisioningStalled,
   remediationBlocked,
   remediationLoop,
   rolloutStalled,
   staleFailure,
+  storedVersionStale,
   terminalFailure,
   topologyBlocked,
   unexplained,
   unlisted,
   unreadable,
   volumeDetachBlocked,
+  webhookDown,
   workloadUnreachable,
 ];
 

@@ -35,5 +35,8 @@ export const infrastructureError = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(10),
-  detect: (cluster) => providerErrorsOf(cluster).map(describe),
+  detect: (cluster) =>
+    providerErrorsOf(cluster)
+      .filter(({ isConflict }) => !isConflict)
+      .map(describe),
 });

@@ -4,7 +4,8 @@ import { ANNOTATION } from "@/lib/capi/names";
 import { pauseOf } from "@/lib/capi/pause";
 import type { Resource } from "@/lib/capi/resource";
 import { minutes } from "@/lib/kube/time";
-import { cite, defineRule, offer, type Detection } from "./rule";
+import { namesakesOf } from "@/lib/moves/twins";
+import { cite, citeIn, defineRule, offer, type Detection } from "./rule";
 
 function summaryOf(resource: Resource): string {
   if (resource instanceof Cluster) return `Cluster ${resource.name} is paused, so nothing in it is repaired or changed`;
@@ -20,21 +21,25 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
     ({ isBehindItsSpec, isDeleting, isPaused }) => isDeleting || (isBehindItsSpec && !isPaused),
   );
   const onlyHoldsRollouts = pause.by === "field" && resource instanceof MachineDeployment;
+  const active =
+    resource === cluster ? namesakesOf(cluster).twins.find(({ isPausedWhole }) => !isPausedWhole) : undefined;
   return [
     {
       object: resource,
       since: pause.since,
       undated: pause.undated,
       severity: onlyHoldsRollouts && !resource.isRollingOut ? "info" : "warning",
-      summary: summaryOf(resource),
+      summary: active ? `Cluster ${resource.name} is a paused copy of one that runs elsewhere` : summaryOf(resource),
       evidence: [
+        ...(active ? [citeIn(active, `The copy in ${active.managementCluster} is not paused`)] : []),
         cite(resource, pause.manager ? `${how}, set by ${pause.manager}` : how),
         ...waiting.map((object) =>
           cite(object, object.isDeleting ? "Its deletion waits" : "A change to its spec waits"),
         ),
       ],
-      advice:
-        "Its status is frozen, however healthy it looks. Find out who paused it and why: a move or a restore may have left a copy running elsewhere. Then resume it.",
+      advice: active
+        ? "Keep it paused. Do not delete it the ordinary way, which would destroy the servers that the other copy runs on."
+        : "Its status is frozen, however healthy it looks. Find out who paused it and why: a move or a restore may have left a copy running elsewhere. Then resume it.",
       remedies: [offer("resume", resource)],
       holdsUp: resource.parent ? undefined : [cluster],
     },

@@ -21,6 +21,8 @@ export interface Offer {
 export interface Detection {
   /** Where the cause is. */
   object: ObjectRef;
+  /** For an object outside a cluster's tree: what alike detections have in common. */
+  owner?: ObjectRef;
   /** When it began, or last made progress, by the objects' own timestamps. */
   since: number | undefined;
   /** Set where `since` is only a lower bound, because nothing records when this began. */
@@ -91,3 +93,10 @@ export function citeConditions(object: ObjectRef, conditions: readonly Condition
 }
 
 export const offer = (remedy: RemedyId, object: ObjectRef): Offer => ({ remedy, object });
+
+/** For a rule that speaks of several management clusters. */
+export const citeIn = (cluster: Cluster, detail: string): Citation => ({
+  object: cluster,
+  detail,
+  managementCluster: cluster.managementCluster,
+});

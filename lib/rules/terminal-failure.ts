@@ -1,7 +1,7 @@
 import type { Cluster } from "@/lib/capi/cluster";
 import { isIgnoredByCore, type FailureVerdict } from "@/lib/capi/failure-source";
 import { Machine } from "@/lib/capi/machine";
-import { citeFailure, failingSince, failuresIn } from "./failures";
+import { citeFailure, failingSince, failuresIn, isStandingConflict } from "./failures";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
@@ -66,7 +66,7 @@ export const terminalFailure = defineRule({
       holder.links.some(({ target }) => standing.some((other) => other.holder === target));
     const isInert = ({ holder, state }: FailureVerdict) => state === "unproven" && isIgnoredByCore(holder);
     return standing
-      .filter((verdict) => !isCopy(verdict) && !isInert(verdict))
+      .filter((verdict) => !isCopy(verdict) && !isInert(verdict) && !isStandingConflict(verdict))
       .map((verdict) => {
         const machine = verdict.holder.lineage.find((resource) => resource instanceof Machine);
         return machine ? onMachine(cluster, machine, verdict) : elsewhere(cluster, verdict);

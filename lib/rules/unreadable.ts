@@ -1,10 +1,8 @@
-import { count, listNames } from "@/lib/api/words";
 import { unlistedKindsOf } from "@/lib/capi/blind-spots";
 import type { Reader } from "@/lib/capi/reader";
 import type { ObjectRef } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
 import type { KindSight, ReadFailure, ReadProblem } from "@/lib/kube/sight";
-import { earliest } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 
 /** For each cause: what it is in a few words, and what to do. */
@@ -70,17 +68,18 @@ function wholly({ managementCluster }: Reader, { cause, message, since }: ReadPr
   };
 }
 
-function partly({ managementCluster }: Reader, cause: ReadFailure, kinds: KindSight[]): Detection {
-  const names = [...new Set(kinds.map(({ kind }) => kind))].sort();
-  const [first] = kinds;
+function partly({ managementCluster }: Reader, kind: KindSight): Detection {
+  const { cause = "error", message = "", since } = kind.problem ?? {};
+  const why = `cannot be read in ${managementCluster}: ${READ_FAILURES[cause].words}`;
   return {
-    object: first && names.length === 1 ? definitionOf(first) : managementClusterRef(managementCluster),
+    object: definitionOf(kind),
+    owner: managementClusterRef(managementCluster),
     alike: cause,
-    since: earliest(kinds.map(({ problem }) => problem?.since)),
-    summary: `${names.length > 3 ? count(names.length, "kind") : listNames(names)} cannot be read in ${managementCluster}: ${READ_FAILURES[cause].words}`,
-    evidence: kinds.map((kind) => cite(definitionOf(kind), kind.problem?.message ?? "")),
+    since,
+    summary: { one: `${kind.kind} ${why}`, many: `{n} kinds ${why}` },
+    evidence: [cite(definitionOf(kind), message)],
     advice: `${READ_FAILURES[cause].advice} Until then the clusters that use these kinds are unknown.`,
-    blinds: kinds,
+    blinds: [kind],
   };
 }
 
@@ -93,15 +92,7 @@ export const unreadable = defineRule({
   detect(reader) {
     const { problem, state, kinds } = reader.sight;
     if (state === "lost" && problem) return [wholly(reader, problem)];
-    const failed = kinds.filter((kind) => kind.state === "failed" && !kind.optional);
-    const causeOf = (kind: KindSight) => kind.problem?.cause ?? "error";
-    return [...new Set(failed.map(causeOf))].map((cause) =>
-      partly(
-        reader,
-        cause,
-        failed.filter((kind) => causeOf(kind) === cause),
-      ),
-    );
+    return kinds.filter((kind) => kind.state === "failed" && !kind.optional).map((kind) => partly(reader, kind));
   },
 });
 

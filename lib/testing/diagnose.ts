@@ -45,3 +45,7 @@ export const stateOf = (draft: Drafts): string | undefined => diagnose(draft).cl
 export const evidenceText = ({ evidence }: Finding): string => evidence.map(({ detail }) => detail).join("\n");
 
 export const rulesIn = (...drafts: Drafts[]): string[] => findingsIn(...drafts).map(({ rule }) => rule);
+
+/** Diagnoses two management clusters called "source" and "target". */
+export const diagnoseSides = (source: Drafts, target: Drafts): Diagnosis =>
+  diagnosisOf([inventoryOf("source", objectsOf(source)), inventoryOf("target", objectsOf(target))]);

@@ -24,8 +24,13 @@ function inventoryOf({ name }: Source, { objects, sight }: Reading): Inventory {
 }
 
 /** The object's namespace in every management cluster, read past the cache. Outside `home` only twins matter. */
-export async function diagnoseAfresh(fleet: Fleet, object: string, home?: Source): Promise<Diagnosis> {
-  const namespace = parseTarget(object).namespace || undefined;
+export async function diagnoseAfresh(
+  fleet: Fleet,
+  { remedy, object }: Pick<PlanRequest, "remedy" | "object">,
+  home?: Source,
+): Promise<Diagnosis> {
+  const own = parseTarget(object).namespace;
+  const namespace = own === "" || remedyById(remedy).readsEverything ? undefined : own;
   const read = async (source: Source) =>
     inventoryOf(source, await source.readFresh(namespace, { onlyIfClusters: home !== undefined && source !== home }));
   const others = await Promise.all(fleet.sources.filter((source) => source !== home).map(read));
@@ -44,5 +49,5 @@ export function planOn(diagnosis: Diagnosis, source: Source, request: PlanReques
 export async function planAfresh(fleet: Fleet, request: PlanRequest, plannedAt?: number): Promise<Planned> {
   remedyById(request.remedy);
   const source = sourceNamed(fleet, request.managementCluster);
-  return planOn(await diagnoseAfresh(fleet, request.object, source), source, request, plannedAt);
+  return planOn(await diagnoseAfresh(fleet, request, source), source, request, plannedAt);
 }

@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { REMEDY_LABELS } from "@/lib/api/vocabulary";
 import manifest from "@/package.json";
 import type { OutputOptions } from "./check";
+import type { CheckMoveOptions } from "./check-move";
 import type { PlanOptions } from "./plan";
 import type { ServeOptions } from "./serve";
 import { withSourceOptions, type SourceOptions } from "./source-options";
@@ -49,6 +50,17 @@ withSourceOptions(program.command("plan"))
   .addHelpText("after", "\nExit status: 0 allowed, 1 refused, 2 could not run.")
   .action(async (remedy: string, object: string, options: PlanOptions) => {
     process.exitCode = await (await import("./plan")).plan(remedy, object, options);
+  });
+
+withSourceOptions(program.command("check-move"))
+  .description("say what clusterctl move would take from a namespace, leave behind or refuse")
+  .requiredOption("--namespace <name>", "the namespace to move")
+  .option("--from <name>", "the source, if several management clusters have clusters there")
+  .option("--to <name>", "the target, to compare providers, versions and CRDs")
+  .addOption(outputOption())
+  .addHelpText("after", "\nExit status: 0 ready, 1 not ready, 2 could not run.")
+  .action(async (options: CheckMoveOptions) => {
+    process.exitCode = await (await import("./check-move")).checkMove(options);
   });
 
 // As in `refloat check | head`.

@@ -16,7 +16,7 @@ export interface PlanOptions extends SourceOptions, OutputOptions {
 /** A management cluster that cannot be read is not known to have the object, and the guards allow for it. */
 async function planWhereFound(fleet: Fleet, remedy: string, object: string): Promise<Plan> {
   remedyById(remedy);
-  const diagnosis = await diagnoseAfresh(fleet, object);
+  const diagnosis = await diagnoseAfresh(fleet, { remedy, object });
   const plans: Plan[] = [];
   const misses: string[] = [];
   for (const source of fleet.sources) {

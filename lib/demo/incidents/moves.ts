@@ -1,6 +1,6 @@
 import { minutes } from "@/lib/kube/time";
 import { buildCluster, type ClusterDraft } from "../cluster";
-import { annotate, set, uuid } from "../draft";
+import { annotate, label, set, uuid, type Draft } from "../draft";
 import { pauseCluster } from "./pause";
 
 /** What a move makes on the target: the same specs under new UIDs, paused, and without a status. */
@@ -44,4 +44,21 @@ export function interruptMove(
     annotate(source.member().machine, "clusterctl.cluster.x-k8s.io/delete-for-move");
   }
   return target;
+}
+
+/** New workers boot from an ORC Image. It has the move label, and its CRD is one that clusterctl does not list. */
+export function bootFromImage(draft: ClusterDraft, name = "node-image"): Draft {
+  set(draft.find("OpenStackMachineTemplate", `${draft.name}-workers`), {
+    "spec.template.spec.image": { imageRef: { name } },
+  });
+  const content = { diskFormat: "qcow2", download: { url: "https://images.example.com/node.qcow2" } };
+  const cloudCredentialsRef = { cloudName: "openstack", secretName: `${draft.name}-cloud-config` };
+  const image = draft.add(
+    "Image",
+    name,
+    { age: draft.options.age },
+    { spec: { cloudCredentialsRef, managementPolicy: "managed", resource: { content } } },
+  );
+  label(image, "clusterctl.cluster.x-k8s.io/move");
+  return image;
 }

@@ -1,0 +1,148 @@
+// The demo's management clusters, and what has happened in them.
+import { days, hours, minutes } from "@/lib/kube/time";
+import type { ClusterDraft, ClusterOptions } from "./cluster";
+import {
+  expireCertificates,
+  halfRemoveMember,
+  holdAtCleanupHook,
+  upgradeControlPlane,
+} from "./incidents/control-plane";
+import { blockDrain } from "./incidents/deletion";
+import { leaveStaleFailure, loseServer } from "./incidents/failures";
+import { shortCircuit } from "./incidents/health-checks";
+import { bootFromImage, interruptMove } from "./incidents/moves";
+import { pauseCluster } from "./incidents/pause";
+import { exhaustQuota, reportError } from "./incidents/provisioning";
+import { addPool, upgradeWorkers } from "./incidents/workers";
+import type { Release } from "./kinds";
+import type { ProviderDraft, ProviderLabel } from "./provider";
+
+interface DemoCluster extends Partial<ClusterOptions> {
+  /** What has happened to it. */
+  story?: (draft: ClusterDraft) => unknown;
+  /** It is in the middle of a healthy change, so it is built anew now and then, lest it come to look stuck. */
+  moving?: boolean;
+  movedTo?: { site: string; copy: (source: ClusterDraft) => ClusterDraft };
+}
+
+interface Site {
+  name: string;
+  release: Release;
+  defaults: Partial<ClusterOptions>;
+  /** Each with what has happened to it, if anything. */
+  providers: Partial<Record<ProviderLabel, ((draft: ProviderDraft) => unknown) | null>>;
+  /** By `namespace/name`. */
+  clusters: Record<string, DemoCluster>;
+}
+
+const ck8s = { controlPlane: "CK8s", version: "v1.32.5" } as const;
+
+const KUBEADM = { "cluster-api": null, "bootstrap-kubeadm": null, "control-plane-kubeadm": null };
+
+export const SITES: Site[] = [
+  {
+    name: "eu-west",
+    release: "v1.10",
+    defaults: { version: "v1.32.5" },
+    providers: { ...KUBEADM, "bootstrap-ck8s": null, "control-plane-ck8s": null, "infrastructure-openstack": null },
+    clusters: {
+      "platform/core-1": { ...ck8s, workers: 6, age: days(84), story: (draft) => halfRemoveMember(draft, minutes(47)) },
+      "platform/core-2": { ...ck8s, workers: 6, age: days(84) },
+      "platform/registry": { workers: 3, age: days(210), story: bootFromImage },
+      "platform/observability": { workers: 8, version: "v1.33.4" },
+      "retail/edge-1": { age: days(9), story: leaveStaleFailure },
+      "retail/edge-2": { age: days(120) },
+      "retail/edge-3": { age: days(120) },
+      "retail/edge-4": { workers: 3, story: (draft) => loseServer(draft, draft.worker(), minutes(95)) },
+      "retail/edge-5": { age: days(61) },
+      "retail/shop": { workers: 5, story: (draft) => holdAtCleanupHook(draft, minutes(78)) },
+      "research/yarrow": {
+        members: 1,
+        version: "v1.31.9",
+        story: (draft) => pauseCluster(draft, days(9), "velero-server"),
+      },
+      "research/sorrel": { members: 1, workers: 4, version: "v1.31.9" },
+      "research/juniper": { members: 1, age: days(3) },
+    },
+  },
+  {
+    name: "eu-north",
+    release: "v1.13",
+    defaults: {},
+    providers: {
+      ...KUBEADM,
+      "infrastructure-openstack": null,
+      "infrastructure-aws": (draft) => draft.convert("AWSClusterControllerIdentity", ["v1beta1", "v1beta2"]),
+    },
+    clusters: {
+      "billing/orchard": {
+        workers: 4,
+        story(draft) {
+          upgradeWorkers(draft, days(2) + hours(4));
+          blockDrain(draft, draft.worker(), days(2) + hours(4));
+        },
+      },
+      "billing/ledger": { workers: 3, age: days(150) },
+      "billing/invoices": { age: days(150) },
+      "media/basalt": { workers: 12, moving: true, story: (draft) => upgradeWorkers(draft, minutes(3)) },
+      "media/lantern": { workers: 4, story: (draft) => exhaustQuota(draft, minutes(52)) },
+      "media/glacier": { workers: 6, version: "v1.34.3" },
+      "media/cobalt": { workers: 5, version: "v1.34.3", age: days(17) },
+      "data/dunlin": { members: 5, workers: 9 },
+      "data/kestrel": {
+        workers: 3,
+        story: (draft) => leaveStaleFailure(draft, "failed to find load balancer network"),
+      },
+      "data/heather": { workers: 4, age: days(344), story: (draft) => expireCertificates(draft, days(21)) },
+      "data/marble": { workers: 3, version: "v1.34.3", story: (draft) => shortCircuit(draft, hours(3)) },
+      "sandbox/birch": {
+        members: 1,
+        age: days(2),
+        story(draft) {
+          const message = "Failed to reconcile security groups: got 409 instead of 201: SecurityGroupRuleExists";
+          reportError(
+            draft,
+            draft.infrastructure,
+            "SecurityGroupsReady=False/SecurityGroupCreateFailed",
+            message,
+            hours(6),
+          );
+        },
+      },
+      "logistics/edge-7": {
+        infrastructure: "AWS",
+        movedTo: { site: "us-east", copy: (source) => interruptMove(source, "deleting", minutes(185)) },
+      },
+      "sandbox/larch": { members: 1, age: days(6), version: "v1.34.3" },
+      "sandbox/sparrow": { members: 1, age: days(1), version: "v1.34.3" },
+    },
+  },
+  {
+    name: "us-east",
+    release: "v1.13",
+    defaults: { infrastructure: "AWS" },
+    providers: {
+      ...KUBEADM,
+      "infrastructure-aws": null,
+      "infrastructure-openstack"(draft) {
+        draft.convert("OpenStackCluster");
+        draft.scaleToZero();
+      },
+    },
+    clusters: {
+      "payments/cedar": { workers: 6, moving: true, story: (draft) => upgradeControlPlane(draft, minutes(2)) },
+      "payments/harbor": { workers: 6, version: "v1.34.3" },
+      "payments/vault": { members: 5, workers: 3, age: days(240) },
+      "search/ginkgo": { controlPlane: "AWSManaged", workers: 10, version: "v1.34.3" },
+      "search/delta": { controlPlane: "AWSManaged", workers: 4, version: "v1.34.3" },
+      "search/prairie": { workers: 3, story: (draft) => addPool(draft, { instances: 4, ago: days(12) }) },
+      "search/thistle": { workers: 3, age: days(75) },
+      "games/ember": { infrastructure: "OpenStack", workers: 8 },
+      "games/quarry": { infrastructure: "OpenStack", workers: 8, age: days(28) },
+      "games/meadow": { infrastructure: "OpenStack", workers: 4, age: days(28) },
+      "games/umber": { workers: 2, version: "v1.32.5" },
+      "ci/runners-1": { members: 1, workers: 10, age: days(5), version: "v1.34.3" },
+      "ci/runners-2": { members: 1, workers: 10, age: days(5), version: "v1.34.3" },
+    },
+  },
+];

@@ -1,0 +1,17 @@
+import type { MoveCheck } from "@/lib/api/moves";
+import { listNames } from "@/lib/api/words";
+
+/** Passes with the given sentence unless there are offenders, which then start the other. */
+export function check(
+  id: string,
+  passes: string,
+  offenders: string[],
+  fails: string,
+  result: MoveCheck["result"] = "failed",
+): MoveCheck {
+  return offenders.length === 0
+    ? { id, result: "passed", detail: passes }
+    : { id, result, detail: `${fails}: ${listNames(offenders)}` };
+}
+
+export const notChecked = (id: string, detail: string): MoveCheck => ({ id, result: "not-checked", detail });

@@ -1,0 +1,30 @@
+import type { MoveReadiness } from "@/lib/api/moves";
+import type { Reader } from "@/lib/capi/reader";
+import { displayName, refTo } from "@/lib/kube/identity";
+import { describeReason, labelHelps, planMove } from "./left-behind";
+import { sourceChecks } from "./source-checks";
+import { targetChecks } from "./target-checks";
+
+export function moveReadiness(source: Reader, namespace: string, target?: Reader): MoveReadiness {
+  const plan = planMove(source, namespace);
+  const checks = [...sourceChecks(plan), ...(target ? targetChecks(plan, target) : [])];
+  const leftBehind = plan.stranded.map((stranded) => ({
+    object: displayName(refTo(stranded.object)),
+    neededBy: stranded.neededBy && displayName(stranded.neededBy.ref),
+    reason: describeReason(stranded),
+    cause: displayName(refTo(stranded.cause)),
+    remedy: labelHelps(stranded) ? "label-for-move" : undefined,
+  }));
+  return {
+    managementCluster: source.managementCluster,
+    namespace,
+    target: target?.managementCluster,
+    ready:
+      source.sight.state === "connected" &&
+      leftBehind.length === 0 &&
+      checks.every(({ result }) => result !== "failed"),
+    checks,
+    moves: plan.moved.map((object) => displayName(refTo(object))).sort(),
+    leftBehind,
+  };
+}

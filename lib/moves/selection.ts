@@ -1,0 +1,103 @@
+// clusterctl's object graph: what it selects, and what it then skips without an error.
+import { CLUSTER, CLUSTER_CLASS, LABEL } from "@/lib/capi/names";
+import { referencesOf } from "@/lib/capi/references";
+import { textAt } from "@/lib/kube/fields";
+import { groupOf, isKind, objectKey, type ObjectRef } from "@/lib/kube/identity";
+import { SECRET } from "@/lib/kube/kinds";
+import type { KubeObject } from "@/lib/kube/object";
+import { SECRET_PURPOSES } from "./completeness";
+import type { MoveScope } from "./scope";
+
+export interface Node {
+  object: KubeObject;
+  owners: Node[];
+  dependents: Node[];
+  /** Owners that clusterctl does not list, or that no longer exist. */
+  strangers: ObjectRef[];
+  /** The names of the Clusters above it. */
+  clusters: Set<string>;
+  isSelected: boolean;
+  /** Selected, and so is every owner above it: an object is copied only after all its owners. */
+  moves: boolean;
+}
+
+/** Spec references and the cluster-name label are no edges. These three are. */
+function softOwnerOf(object: KubeObject): ObjectRef | undefined {
+  const { name, namespace = "", ownerReferences } = object.metadata;
+  if (isKind(object, CLUSTER))
+    return referencesOf(object).find(({ target }) => target.kind === CLUSTER_CLASS.kind)?.target;
+  const cut = name.lastIndexOf("-");
+  const isClusterSecret = isKind(object, SECRET) && !ownerReferences && SECRET_PURPOSES.includes(name.slice(cut + 1));
+  const cluster = isClusterSecret
+    ? name.slice(0, cut)
+    : object.kind === "ClusterResourceSetBinding"
+      ? textAt(object, "spec.clusterName")
+      : undefined;
+  return cluster === undefined ? undefined : { ...CLUSTER, namespace, name: cluster };
+}
+
+function connect(scope: MoveScope, nodes: Map<string, Node>, node: Node): void {
+  const { namespace = "", ownerReferences = [] } = node.object.metadata;
+  const soft = softOwnerOf(node.object);
+  const softOwner = soft && nodes.get(objectKey(soft));
+  if (softOwner) node.owners.push(softOwner);
+  for (const { apiVersion, kind, name, uid } of ownerReferences) {
+    const ref = scope.reader.resolve({ group: groupOf(apiVersion), kind, namespace, name });
+    const owner = nodes.get(objectKey(ref));
+    if (owner && (uid ?? owner.object.metadata.uid) === (owner.object.metadata.uid ?? uid)) node.owners.push(owner);
+    // An owner of a listed kind that Refloat cannot see is given the benefit of the doubt.
+    else if (!scope.lists(ref) || scope.reader.visibility(ref, ref.namespace) === "listed") node.strangers.push(ref);
+  }
+  for (const owner of node.owners) owner.dependents.push(node);
+}
+
+function* below(top: Node): Iterable<Node> {
+  const reached = new Set([top]);
+  for (const node of reached) {
+    yield node;
+    for (const dependent of node.dependents) reached.add(dependent);
+  }
+}
+
+/** Every listed object, by key. */
+export function selectForMove(scope: MoveScope): Map<string, Node> {
+  const nodes = new Map<string, Node>();
+  for (const [key, object] of scope.objects) {
+    nodes.set(key, {
+      object,
+      owners: [],
+      dependents: [],
+      strangers: [],
+      clusters: new Set(),
+      isSelected: scope.carries(object, LABEL.move),
+      moves: false,
+    });
+  }
+  for (const node of nodes.values()) connect(scope, nodes, node);
+
+  for (const root of nodes.values()) {
+    const { object } = root;
+    const isCluster = isKind(object, CLUSTER);
+    if (
+      !isCluster &&
+      !isKind(object, CLUSTER_CLASS) &&
+      object.kind !== "ClusterResourceSet" &&
+      !scope.carries(object, LABEL.moveHierarchy)
+    )
+      continue;
+    for (const node of below(root)) {
+      node.isSelected = true;
+      if (isCluster) node.clusters.add(object.metadata.name);
+    }
+  }
+
+  const waiting = new Set(nodes.values());
+  for (const node of waiting) {
+    waiting.delete(node);
+    if (node.moves || !node.isSelected || node.strangers.length > 0 || !node.owners.every(({ moves }) => moves))
+      continue;
+    node.moves = true;
+    for (const dependent of node.dependents) waiting.add(dependent);
+  }
+  return nodes;
+}

@@ -1,0 +1,99 @@
+// clusterctl's preflight checks on the source. One failure stops the whole namespace.
+import { lt } from "semver";
+import type { MoveCheck } from "@/lib/api/moves";
+import { Cluster } from "@/lib/capi/cluster";
+import { installationsIn } from "@/lib/capi/installations";
+import { Machine } from "@/lib/capi/machine";
+import { ANNOTATION, CLUSTER, CLUSTER_CLASS, MACHINE } from "@/lib/capi/names";
+import type { Reader } from "@/lib/capi/reader";
+import { Resource } from "@/lib/capi/resource";
+import { isTrue } from "@/lib/kube/conditions";
+import { flagAt } from "@/lib/kube/fields";
+import { isKind, type GroupKind } from "@/lib/kube/identity";
+import { CONFIG_MAP, CRD, SECRET } from "@/lib/kube/kinds";
+import { hasAnnotation } from "@/lib/kube/object";
+import { check, notChecked } from "./check";
+import type { MovePlan } from "./left-behind";
+import { parseVersion } from "./version";
+
+const isProvisioned = (cluster: Cluster): boolean =>
+  cluster.hasInfrastructure &&
+  cluster.conditionsOf("ControlPlaneInitialized").some(isTrue) &&
+  (cluster.isModern ||
+    !cluster.object.spec?.controlPlaneRef ||
+    flagAt(cluster.object, "status.controlPlaneReady") === true);
+
+function pauseCheck(reader: Reader, paused: string[]): MoveCheck {
+  const core = parseVersion(
+    installationsIn(reader).find(({ inventory }) => inventory?.type === "CoreProvider")?.inventory?.version,
+  );
+  const isAccepted = core ? lt(core, "1.12.0") : reader.sightOf(CLUSTER)?.version === "v1beta1";
+  return isAccepted
+    ? check(
+        "not-paused",
+        "Nothing is paused",
+        paused,
+        "clusterctl before v1.12 moves these, and resumes them at the end",
+        "warning",
+      )
+    : check("not-paused", "Nothing is paused", paused, "clusterctl refuses what is paused");
+}
+
+function sightCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
+  const unreadable = reader.sight.kinds.filter(
+    (kind) => !kind.optional && kind.state !== "listed" && (kind.namespace ?? namespace) === namespace,
+  );
+  if (unreadable.length > 0)
+    return check(
+      "readable",
+      "",
+      unreadable.map(({ kind }) => kind),
+      "These kinds cannot be listed",
+    );
+  const isListed = (kind: GroupKind) => reader.visibility(kind, kind === CRD ? "" : namespace) === "listed";
+  // A dump of a namespace that has no ConfigMap is not worth a remark.
+  const unseen = [CRD, SECRET, ...(reader.sightOf(CONFIG_MAP, namespace) ? [CONFIG_MAP] : [])].filter(
+    (kind) => !isListed(kind),
+  );
+  return unseen.length > 0
+    ? notChecked(
+        "readable",
+        `Refloat cannot list ${unseen.map(({ plural }) => plural).join(" or ")}, so what is left behind may be more`,
+      )
+    : check("readable", "Every kind can be listed", [], "");
+}
+
+export function sourceChecks(plan: MovePlan): MoveCheck[] {
+  const { reader, namespace, objects } = plan.scope;
+  const local = [...objects.values()].filter(({ metadata }) => metadata.namespace === namespace);
+  const clusters = local.filter((object) => isKind(object, CLUSTER)).map((object) => new Cluster(object, reader));
+  const machines = local.filter((object) => isKind(object, MACHINE)).map((object) => new Machine(object));
+  const classes = local.filter((object) => isKind(object, CLUSTER_CLASS)).map((object) => new Resource(object));
+  const namesOf = (resources: Resource[]) => resources.map(({ kind, name }) => `${kind} ${name}`);
+  const blocking = plan.moved
+    .filter((object) => hasAnnotation(object, ANNOTATION.blockMove))
+    .map((object) => new Resource(object));
+  return [
+    sightCheck(plan),
+    check(
+      "clusters-provisioned",
+      "Every Cluster is provisioned",
+      namesOf(clusters.filter((cluster) => !isProvisioned(cluster))),
+      "Not provisioned yet",
+    ),
+    check(
+      "machines-joined",
+      "Every Machine has a Node",
+      namesOf(machines.filter(({ nodeName }) => !nodeName)),
+      "Without a Node",
+    ),
+    pauseCheck(reader, namesOf([...clusters, ...classes].filter(({ isPaused }) => isPaused))),
+    check(
+      "not-blocked",
+      "No provider blocks the move",
+      namesOf(blocking),
+      "clusterctl will wait for the block-move annotation to go from",
+      "warning",
+    ),
+  ];
+}

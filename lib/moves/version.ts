@@ -1,0 +1,3 @@
+import { parse, type SemVer } from "semver";
+
+export const parseVersion = (version: string | undefined): SemVer | undefined => parse(version ?? "") ?? undefined;

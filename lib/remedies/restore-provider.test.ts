@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { label, set } from "@/lib/demo/draft";
+import { buildProvider } from "@/lib/demo/provider";
+import { hours, minutes } from "@/lib/kube/time";
+import { diagnose, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { objections, planOn } from "@/lib/testing/plan";
+
+function abortedUpgrade() {
+  const [core, aws] = [buildProvider("cluster-api"), buildProvider("infrastructure-aws")];
+  aws.convert("AWSCluster");
+  for (const provider of [core, aws]) provider.scaleToZero(hours(1));
+  return { core, aws };
+}
+
+const plan = ({ core, aws }, ...more) =>
+  planOn(diagnose(core, aws, ...more), "mgmt", "restore-provider", aws.deployment);
+
+test("scales a provider that an upgrade left at zero, and changes nothing else", () => {
+  expect(plan(abortedUpgrade())).toMatchObject({
+    allowed: true,
+    steps: [{ before: { "spec.replicas": 0 }, after: { "spec.replicas": 1 } }],
+  });
+});
+
+test.each([
+  ["scaled-to-zero", ({ aws }) => set(aws.deployment, { "spec.replicas": 1 })],
+  ["version", ({ aws }) => set(aws.inventory, { version: "v2.10.0" })],
+  ["service", ({ aws }) => aws.remove(aws.service)],
+  ["no-mixed-versions", ({ core }) => core.remove(core.deployment)],
+  ["no-mixed-versions", ({ core }) => set(core.deployment, { "metadata.creationTimestamp": core.ago(minutes(58)) })],
+  ["no-upgrade-running", ({ aws }) => aws.renewLease(minutes(6))],
+  ["no-upgrade-running", ({ aws }) => aws.remove(aws.lease)],
+  ["unmanaged", ({ aws }) => label(aws.deployment, "helm.toolkit.fluxcd.io/name")],
+  [
+    "unmanaged",
+    ({ aws }) => set(aws.deployment, { "metadata.ownerReferences": [{ kind: "InfrastructureProvider", name: "aws" }] }),
+  ],
+])("is refused by %s (%#)", (id, change) => {
+  const providers = abortedUpgrade();
+  change(providers);
+  expect(objections(plan(providers))).toEqual([id]);
+});
+
+test("is refused where scaling down fences clusters that run elsewhere", () => {
+  const { core, aws } = abortedUpgrade();
+  const fleet = [
+    inventoryOf("old", objectsOf(core, aws, buildCluster())),
+    inventoryOf("new", objectsOf(buildCluster())),
+  ];
+  expect(objections(planOn(diagnosisOf(fleet), "old", "restore-provider", aws.deployment))).toEqual(["no-active-twin"]);
+});

@@ -1,0 +1,138 @@
+import { formatDuration } from "@/lib/api/duration";
+import type { Guard } from "@/lib/api/plans";
+import { imageTag, type Controller } from "@/lib/capi/controllers";
+import { gitOpsToolOf } from "@/lib/capi/gitops";
+import { installationsIn, isUninstalled, stoppedAt, type Installation } from "@/lib/capi/installations";
+import { CLUSTER } from "@/lib/capi/names";
+import { readCluster } from "@/lib/capi/read-cluster";
+import type { Reader } from "@/lib/capi/reader";
+import { backendOf, webhooksIn } from "@/lib/capi/webhooks";
+import { timeAt } from "@/lib/kube/fields";
+import { objectKey } from "@/lib/kube/identity";
+import { SERVICE } from "@/lib/kube/kinds";
+import { minutes } from "@/lib/kube/time";
+import { namesakesOf } from "@/lib/moves/twins";
+import { defineRemedy, guard, nameOf } from "./remedy";
+
+/** An upgrade that scaled it down more recently than this may still be running. */
+const UPGRADE_TAKES = minutes(15);
+
+const isOffInventory = ({ inventory }: Installation, { image, ref }: Controller): boolean =>
+  inventory !== undefined && inventory.ref.namespace === ref.namespace && imageTag(image) !== inventory.version;
+
+function serviceObjections(reader: Reader, { provider, ref }: Controller): (string | false)[] {
+  if (reader.visibility(SERVICE, ref.namespace) !== "listed") return ["Its Services cannot be read"];
+  const services = webhooksIn(reader).flatMap(({ service, provider: owner }) =>
+    owner === provider && service ? [service] : [],
+  );
+  const hasNone = !reader.ofKind(SERVICE).some(({ metadata }) => metadata.namespace === ref.namespace);
+  const missing = new Set(
+    services.filter((service) => backendOf(reader, service).state === "missing").map(({ name }) => name),
+  );
+  return [
+    hasNone && missing.size === 0 && "It has no Service",
+    ...[...missing].map((name) => `Its Service ${name} is gone`),
+  ];
+}
+
+/** clusterctl scales every provider down, then deletes and creates them one at a time. */
+function upgradeObjections(reader: Reader, others: Installation[], stopped: number): (string | false)[] {
+  return others.flatMap((other) => [
+    isUninstalled(reader, other) && `${other.name} has been deleted`,
+    other.controllers.some((controller) => (timeAt(controller.object, "metadata.creationTimestamp") ?? 0) >= stopped) &&
+      `${other.name} has been replaced since`,
+  ]);
+}
+
+/** Scaling down is one way to fence a management cluster whose clusters live on elsewhere. */
+function notFenced(reader: Reader): Guard {
+  const clusters = reader
+    .ofKind(CLUSTER)
+    .flatMap(({ metadata }) => readCluster(reader, metadata.namespace ?? "", metadata.name) ?? []);
+  const objections = clusters.flatMap((cluster) => {
+    const { twins, unreadable } = namesakesOf(cluster);
+    return [
+      ...twins
+        .filter(({ isPausedWhole }) => !isPausedWhole)
+        .map(({ managementCluster }) => `${cluster.name} is active in ${managementCluster}`),
+      ...unreadable.map((name) => `${name} cannot be read, and might run copies of these clusters`),
+    ];
+  });
+  const isBlind = reader.sight.kinds.some(
+    ({ kind, group, state }) => kind === CLUSTER.kind && group === CLUSTER.group && state !== "listed",
+  );
+  return guard(
+    "no-active-twin",
+    "None of its clusters is active in another management cluster",
+    isBlind && "Its clusters cannot be read",
+    ...new Set(objections),
+  );
+}
+
+export const restoreProvider = defineRemedy({
+  id: "restore-provider",
+  title: "Restore a provider",
+  verb: "Scale up",
+  destructive: false,
+  readsEverything: true,
+  propose({ target, reader, now }) {
+    const installations = installationsIn(reader);
+    const controller = installations
+      .flatMap(({ controllers }) => controllers)
+      .find(({ ref }) => objectKey(ref) === target.key);
+    const own = installations.find(({ name }) => name === controller?.provider);
+    const stopped = controller && stoppedAt(reader, controller);
+    const stoppedFor = formatDuration(now - (stopped ?? now));
+    const manager = target.object.metadata.ownerReferences?.[0]?.kind ?? gitOpsToolOf(target.object);
+    const none = "There is no provider Deployment to scale. Run the upgrade again";
+    return {
+      cost: `Scales ${nameOf(target)} to one replica, since the earlier count is saved nowhere. The provider then acts at once on every change that waited.`,
+      guards: [
+        guard(
+          "scaled-to-zero",
+          "It is a provider that is scaled to zero",
+          controller ? controller.desired > 0 && "It already wants a replica, so scaling would not help" : none,
+        ),
+        guard(
+          "version",
+          "Its image is the version in clusterctl's inventory",
+          !own?.inventory && "clusterctl's inventory does not list it",
+          own &&
+            controller &&
+            isOffInventory(own, controller) &&
+            `Its image is ${imageTag(controller.image) ?? "untagged"}, and the inventory says ${own.inventory?.version}`,
+        ),
+        guard(
+          "service",
+          "Its Service is still there",
+          ...(controller ? serviceObjections(reader, controller) : [none]),
+        ),
+        guard(
+          "no-mixed-versions",
+          "No upgrade has replaced or deleted another provider",
+          ...upgradeObjections(
+            reader,
+            installations.filter((other) => other !== own),
+            stopped ?? Infinity,
+          ),
+        ),
+        guard(
+          "no-upgrade-running",
+          `It has been down for ${stoppedFor}`,
+          stopped === undefined
+            ? "Nothing shows when it was scaled down"
+            : now - stopped < UPGRADE_TAKES && `It went down ${stoppedFor} ago, so an upgrade may be running`,
+        ),
+        guard(
+          "unmanaged",
+          "No operator or GitOps tool owns it",
+          manager && `${manager} manages it, so change it there`,
+        ),
+        notFenced(reader),
+      ],
+      changes: controller
+        ? [{ description: `Scale ${nameOf(target)} to 1`, on: target, patch: { spec: { replicas: 1 } } }]
+        : [],
+    };
+  },
+});

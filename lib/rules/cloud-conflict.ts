@@ -1,0 +1,69 @@
+import type { Cluster } from "@/lib/capi/cluster";
+import { hostOf } from "@/lib/capi/held-up";
+import { Machine } from "@/lib/capi/machine";
+import { infrastructureOf, isConflict, providerErrorsOf } from "@/lib/capi/provider-errors";
+import type { Resource } from "@/lib/capi/resource";
+import { minutes } from "@/lib/kube/time";
+import { citeFailure, failingSince, failuresIn, isStandingConflict } from "./failures";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
+import { severityOn } from "./wording";
+
+/** A race heals on the next pass, so an Event counts only once it has kept coming for this long. */
+const REPEATS_FOR = minutes(5);
+
+const describe = (holder: Resource, seen: Pick<Detection, "since" | "undated" | "evidence">): Detection => ({
+  ...seen,
+  object: holder,
+  alike: hostOf(holder) instanceof Machine ? holder.kind : undefined,
+  severity: severityOn(holder),
+  summary: {
+    one: `The cloud keeps refusing the ${holder.kind} with a conflict`,
+    many: `The cloud keeps refusing {n} ${holder.kind}s with a conflict`,
+  },
+  advice:
+    "It does not mean that the work is done, and retrying will not help. There are two known causes. Either the spec repeats a rule, or a built-in one, under another description: check spec.managedSecurityGroups. Or two controllers race: look for a second installation of the provider, and for a copy of this cluster in another management cluster.",
+});
+
+function inEvents(cluster: Cluster, holder: Resource): Detection[] {
+  if (holder.isProvisioned || holder.isDeleting) return [];
+  const event = cluster
+    .eventsAbout(holder)
+    .find(
+      ({ type, message, firstSeen = 0, lastSeen = 0 }) =>
+        type === "Warning" && isConflict(message) && lastSeen - firstSeen >= REPEATS_FOR,
+    );
+  return event
+    ? [
+        describe(holder, {
+          since: event.firstSeen,
+          evidence: [cite(holder, `Event ${event.reason}: ${event.message}`)],
+        }),
+      ]
+    : [];
+}
+
+export const cloudConflict = defineRule({
+  id: "cloud-conflict",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(10),
+  detect: (cluster) => [
+    ...providerErrorsOf(cluster)
+      .filter(({ isConflict }) => isConflict)
+      .map(({ holder, conditions, since }) =>
+        describe(holder, { since, evidence: citeConditions(holder, conditions) }),
+      ),
+    ...failuresIn(cluster)
+      .filter(isStandingConflict)
+      .map((verdict) =>
+        describe(verdict.holder, {
+          since: failingSince(cluster, verdict.holder),
+          undated: true,
+          evidence: [citeFailure(verdict)],
+        }),
+      ),
+    ...infrastructureOf(cluster)
+      .flatMap(({ subtree }) => subtree)
+      .flatMap((holder) => inEvents(cluster, holder)),
+  ],
+});

@@ -1,0 +1,68 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { addWorker } from "@/lib/demo/incidents/provisioning";
+import { RELEASES } from "@/lib/demo/kinds";
+import { buildProvider } from "@/lib/demo/provider";
+import { hours, minutes } from "@/lib/kube/time";
+import { causesIn, diagnose, findingsIn, rulesIn } from "@/lib/testing/diagnose";
+
+describe.each(RELEASES)("on %s", (release) => {
+  const provider = (options = {}) => buildProvider("infrastructure-openstack", { release, ...options });
+  const clusters = () => [
+    buildCluster({ release }),
+    buildCluster({ release, name: "edge-2" }),
+    buildCluster({ release, name: "aws", infrastructure: "AWS" }),
+  ];
+  const statesIn = (diagnosis) => Object.fromEntries(diagnosis.clusters().map(({ name, state }) => [name, state]));
+
+  test("the clusters that depend on it are unknown, and what stalled since folds under the one finding", () => {
+    const [stopped, drafts] = [provider(), clusters()];
+    stopped.scaleToZero(hours(3));
+    addWorker(drafts[0], "server", hours(2));
+    const diagnosis = diagnose(stopped, ...drafts);
+    expect(diagnosis.findings()).toMatchObject([
+      {
+        rule: "provider-down",
+        object: "Deployment/capo-system/capo-controller-manager",
+        since: "2026-06-01T09:00:00Z",
+        clusters: ["retail/edge-1", "retail/edge-2"],
+        symptoms: expect.arrayContaining([expect.objectContaining({ rule: "provisioning-stalled" })]),
+        remedies: [{ remedy: "restore-provider" }],
+      },
+    ]);
+    expect(statesIn(diagnosis)).toEqual({ "edge-1": "unknown", "edge-2": "unknown", aws: "healthy" });
+  });
+
+  test("a fault that was there before the outage stays a finding", () => {
+    const [stopped, draft] = [provider(), buildCluster({ release })];
+    stopped.scaleToZero(hours(1));
+    blockDrain(draft, draft.worker(), hours(9));
+    expect(rulesIn(stopped, draft)).toEqual(["provider-down", "drain-blocked"]);
+  });
+
+  test("a crash loop shows the Pod's reason, and a restart is no finding", () => {
+    const [crashing, restarting] = [provider(), provider()];
+    crashing.crash(hours(1));
+    restarting.crash(minutes(1));
+    expect(findingsIn(crashing)).toMatchObject([
+      { remedies: [], evidence: [{ detail: "CrashLoopBackOff, last ended by OOMKilled" }, {}] },
+    ]);
+    expect(causesIn(restarting)).toEqual([]);
+  });
+
+  test("an inventory entry without a Deployment is named, but only where Deployments are in view", () => {
+    const deleted = provider();
+    deleted.remove(deleted.deployment);
+    expect(causesIn(deleted)).toEqual([]);
+    expect(causesIn(deleted, buildProvider("cluster-api", { release }))).toEqual([
+      "provider-down Provider/infrastructure-openstack",
+    ]);
+  });
+
+  test("a stopped spare copy is no outage", () => {
+    const spare = provider({ namespace: "capo-dev" });
+    spare.scaleToZero();
+    expect(causesIn(provider(), spare)).toEqual([]);
+  });
+});

@@ -1,0 +1,61 @@
+import { listNames } from "@/lib/api/words";
+import { outagesIn, type Outage } from "@/lib/capi/outages";
+import type { Reader } from "@/lib/capi/reader";
+import { serviceKey } from "@/lib/capi/webhooks";
+import { minutes } from "@/lib/kube/time";
+import { describeOutage, stateOf } from "./outages";
+import { cite, defineRule, type Citation, type Detection } from "./rule";
+
+const SERVICE_STATES = {
+  ready: "does not answer",
+  unknown: "does not answer",
+  missing: "does not exist",
+  "no-endpoints": "has no ready endpoints",
+};
+const EFFECTS = { conversion: "may be unreadable", admission: "cannot be changed" };
+
+function citeWebhooks({ webhooks }: Outage): Citation[] {
+  const services = new Map(webhooks.map((webhook) => [`${webhook.type} ${serviceKey(webhook)}`, webhook]));
+  const effects = [...services.values()].map((first) => {
+    const { type, service, definedIn, backend } = first;
+    const alike = webhooks.filter((webhook) => webhook.type === type && serviceKey(webhook) === serviceKey(first));
+    const kinds = [...new Set(alike.flatMap((webhook) => webhook.kinds.map(({ plural }) => plural)))].sort();
+    const name = service?.name ?? "The webhook";
+    return cite(
+      service ?? definedIn,
+      `${name} ${SERVICE_STATES[backend?.state ?? "unknown"]}, so ${listNames(kinds, 12)} ${EFFECTS[type]}`,
+    );
+  });
+  return [
+    ...effects,
+    ...webhooks.flatMap(({ definedIn, problem }) => (problem ? [cite(definedIn, problem.message)] : [])).slice(0, 1),
+  ];
+}
+
+function describe(reader: Reader, outage: Outage): Detection {
+  const { installation, webhooks } = outage;
+  const types = [...new Set(webhooks.map(({ type }) => type))];
+  const isDown = `${listNames(types)} ${types.length > 1 ? "webhooks are" : "webhook is"} down`;
+  const shared = describeOutage(reader, outage);
+  const isProven = webhooks.some(({ problem }) => problem);
+  return {
+    ...shared,
+    // The API server has said so itself, and a kind is unreadable already.
+    slowness: isProven ? 0 : 1,
+    summary: installation
+      ? `The provider ${installation.name} ${stateOf(outage)}, so its ${isDown}`
+      : `The ${outage.object.name} ${isDown}`,
+    evidence: [...citeWebhooks(outage), ...shared.evidence],
+  };
+}
+
+export const webhookDown = defineRule({
+  id: "webhook-down",
+  scope: "management",
+  severity: "critical",
+  patience: minutes(5),
+  detect: (reader) =>
+    outagesIn(reader)
+      .filter(({ webhooks }) => webhooks.length > 0)
+      .map((outage) => describe(reader, outage)),
+});

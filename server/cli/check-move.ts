@@ -1,0 +1,85 @@
+import type { MoveReadiness } from "@/lib/api/moves";
+import { count, listNames } from "@/lib/api/words";
+import { CLUSTER } from "@/lib/capi/names";
+import type { Reader } from "@/lib/capi/reader";
+import { moveReadiness } from "@/lib/moves/readiness";
+import type { Fleet } from "@/server/fleet/fleet";
+import type { OutputOptions } from "./check";
+import { withSyncedFleet } from "./open-fleet";
+import type { SourceOptions } from "./source-options";
+import { paint, printable, printJson } from "./terminal";
+
+export interface CheckMoveOptions extends SourceOptions, OutputOptions {
+  namespace: string;
+  from?: string;
+  to?: string;
+}
+
+const MARKS = {
+  passed: ["green", "ok"],
+  failed: ["red", "FAILED"],
+  warning: ["yellow", "warning"],
+  "not-checked": ["yellow", "unchecked"],
+} as const;
+
+function readerNamed(fleet: Fleet, name: string): Reader {
+  const reader = fleet.diagnosis.reader(name);
+  if (!reader)
+    throw new Error(
+      `There is no management cluster called ${name}. The sources are ${listNames(
+        fleet.sources.map((source) => source.name),
+        10,
+      )}.`,
+    );
+  return reader;
+}
+
+function chooseSource(fleet: Fleet, { namespace, from, to }: CheckMoveOptions): Reader {
+  const candidates = (from === undefined ? fleet.sources.map(({ name }) => name) : [from])
+    .filter((name) => name !== to)
+    .map((name) => readerNamed(fleet, name));
+  if (candidates.length === 0) throw new Error("The source and the target must be two management clusters");
+  const holders = candidates.filter((reader) =>
+    reader.ofKind(CLUSTER).some(({ metadata }) => metadata.namespace === namespace),
+  );
+  const blind = candidates.find((reader) => reader.visibility(CLUSTER, namespace) === "unreadable");
+  const [source, second] = holders;
+  if (second)
+    throw new Error(
+      `${listNames(holders.map(({ managementCluster }) => managementCluster))} each have Clusters in ${namespace}. Choose one with --from.`,
+    );
+  if (source) return source;
+  const problem = blind && (blind.sight.problem ?? blind.sightOf(CLUSTER, namespace)?.problem);
+  throw new Error(
+    blind
+      ? `${blind.managementCluster} cannot be read: ${problem?.message}`
+      : `There is no Cluster in the namespace ${namespace}`,
+  );
+}
+
+function describe({ managementCluster, namespace, target, ready, checks, moves, leftBehind }: MoveReadiness): string {
+  const line = (result: keyof typeof MARKS, text: string) =>
+    `  ${paint(MARKS[result][0], MARKS[result][1].padEnd(9))} ${printable(text)}`;
+  return [
+    printable(
+      `A move of ${namespace} from ${managementCluster}${target ? ` to ${target}` : ""} would take ${count(moves.length, "object")}.`,
+    ),
+    ...checks.map(({ result, detail }) => line(result, detail)),
+    ...leftBehind.map(({ object, neededBy, reason }) =>
+      line("failed", `${object}${neededBy ? `, which ${neededBy} needs,` : ""} would stay: ${reason}`),
+    ),
+    ...(leftBehind.length === 0 ? [line("passed", "Nothing in view that is needed would be left behind")] : []),
+    ready ? "Ready to move." : "Not ready to move.",
+    "",
+  ].join("\n");
+}
+
+export function checkMove(options: CheckMoveOptions): Promise<number> {
+  return withSyncedFleet(options, ({ fleet }) => {
+    const target = options.to === undefined ? undefined : readerNamed(fleet, options.to);
+    const readiness = moveReadiness(chooseSource(fleet, options), options.namespace, target);
+    if (options.output === "json") printJson(readiness);
+    else process.stdout.write(describe(readiness));
+    return readiness.ready ? 0 : 1;
+  });
+}
