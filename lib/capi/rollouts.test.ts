@@ -54,6 +54,18 @@ describe.each(RELEASES)("%s", (release) => {
     ]);
   });
 
+  test("workers that wait for a stuck control plane are stalled by its finding", () => {
+    const draft = buildCluster({ release, controlPlane: "CK8s" });
+    halfRemoveMember(draft, hours(1));
+    set(draft.deployment, { "spec.template.spec.version": "v1.34.3" });
+    const [controlPlane, workers] = rolloutsIn(draft);
+    expect(workers).toMatchObject({
+      state: "stalled",
+      step: "Waiting for the control plane",
+      blockedBy: controlPlane.blockedBy,
+    });
+  });
+
   test("time alone stalls one", () => {
     const draft = buildCluster({ release });
     upgradeWorkers(draft, minutes(3));

@@ -10,6 +10,7 @@ import { ControlPlane } from "./control-plane";
 import { MachinePool, type MachineGroup } from "./machine-group";
 import { pauseOf } from "./pause";
 import { machineStep, stageOf, tilesOf, type StagedMachine } from "./rollout-machines";
+import { troublesOf } from "./troubles";
 import { differ } from "./versions";
 
 const TOPOLOGY_OWNED = "topology.cluster.x-k8s.io/owned";
@@ -24,7 +25,7 @@ export interface RolloutFacts extends Pick<Rollout, Described> {
   rest?: "paused" | "waiting";
 }
 
-type Activity = Pick<RolloutFacts, "step" | "rest">;
+type Activity = Pick<RolloutFacts, "step" | "rest"> & Partial<Pick<RolloutFacts, "subjects">>;
 
 const versionsOtherThan = (target: string | undefined, versions: (string | undefined)[]): string[] =>
   [...new Set(versions.flatMap((version) => (version && differ(version, target) ? [version] : [])))].sort();
@@ -43,6 +44,10 @@ const providerUpdates = (group: MachineGroup): Condition[] =>
       isTrue(condition) ? condition.type.endsWith("Updating") : /^InstanceRefresh/.test(condition.reason ?? ""),
     );
 
+const isUnsettled = (cluster: Cluster, controlPlane: ControlPlane): boolean =>
+  differ(controlPlane.runningVersion, controlPlane.version) ||
+  troublesOf(cluster).some(({ resource }) => resource.lineage.includes(controlPlane));
+
 function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine[]): Activity {
   if (cluster.isPausedWhole) return { rest: "paused", step: "The cluster is paused" };
   if (pauseOf(group)) return { rest: "paused", step: `The ${group.kind} is paused` };
@@ -55,8 +60,9 @@ function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine
       : { rest: "waiting", step: "Waiting for the provider, which reports no progress" };
   }
   const controlPlane = cluster.controlPlane?.target;
-  if (group !== controlPlane && differ(controlPlane?.runningVersion, controlPlane?.version))
-    return { rest: "waiting", step: "Waiting for the control plane's upgrade" };
+  // Preflight checks keep workers from being created until the control plane has settled.
+  if (controlPlane && group !== controlPlane && isUnsettled(cluster, controlPlane))
+    return { rest: "waiting", step: "Waiting for the control plane", subjects: [group.key, controlPlane.key] };
   if (!staged.some(({ stage }) => stage === "outdated") && staged.length >= (group.desired ?? 0))
     return { step: "Waiting for the controller to finish" };
   const hasSurplus = group instanceof ControlPlane ? group.hasSurplus : staged.length > (group.desired ?? Infinity);
@@ -73,7 +79,7 @@ function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
     {
       type: group instanceof ControlPlane ? "control-plane" : group instanceof MachinePool ? "pool" : "deployment",
       object: displayName(group),
-      subjects: [group.key],
+      subjects: [group, ...group.children, ...group.machines].map(({ key }) => key),
       from: versionsOtherThan(group.version, [running, ...group.machines.map(({ version }) => version)]),
       to: group.version,
       ...progressOf(staged, group.desired),

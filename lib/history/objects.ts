@@ -1,4 +1,5 @@
 // What objects tell of their past, and what a change to one adds.
+import { isDeepStrictEqual } from "node:util";
 import type { Cluster } from "@/lib/capi/cluster";
 import { CLUSTER, MACHINE } from "@/lib/capi/names";
 import { Resource } from "@/lib/capi/resource";
@@ -46,18 +47,24 @@ export interface Change {
   news: Observation[];
   /** What the object showed before, and shows no longer. */
   forgotten: Observation[];
+  /** Conditions that say the same with a later time, as they were before. */
+  retimed: Observation[];
 }
 
 export function changeOf(before: KubeObject | undefined, after: KubeObject | undefined, now: number): Change {
   const [old, current] = [before, after].map((object) => object && new Resource(object));
   const present = current ? pastOf(current) : [];
-  if (!old) return { news: present, forgotten: [] };
+  if (!old) return { news: present, forgotten: [], retimed: [] };
   if (!current || before?.metadata.uid !== after?.metadata.uid)
-    return { news: [...lifeEvent(old, "is gone", now), ...present], forgotten: pastOf(old) };
+    return { news: [...lifeEvent(old, "is gone", now), ...present], forgotten: pastOf(old), retimed: [] };
   const deletion = !old.isDeleting && current.isDeleting ? lifeOf(current) : [];
   const shown = new Set(present.map(({ id }) => id));
+  const dropped = pastOf(old).filter(({ id }) => !shown.has(id));
+  const isRetimed = ({ series }: Observation) =>
+    series !== undefined && present.some((other) => isDeepStrictEqual(other.series, series));
   return {
     news: [...deletion, ...changedConditions(old, current, now)],
-    forgotten: pastOf(old).filter(({ id }) => !shown.has(id)),
+    forgotten: dropped.filter((seen) => !isRetimed(seen)),
+    retimed: dropped.filter(isRetimed),
   };
 }

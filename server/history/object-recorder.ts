@@ -12,13 +12,14 @@ import { BATCH, inBatches, placeOf, timeOn, type HistoryContext } from "./contex
 const MOST_WAITING = 50_000;
 
 type Noted = ObjectChange & { at: number };
+/** An object's conditions whose first time is on record, so that a message that keeps changing costs no further row. */
+type Told = (string | undefined)[];
 
 /** Records what objects and Events are about to forget. Nothing is copied at a start: the objects still show that. */
 export class ObjectRecorder {
   private waiting: Noted[] = [];
   private lost = 0;
-  /** Objects whose past has been stored, so that a message that keeps changing costs no further row. */
-  private readonly recorded = new WeakSet<KubeObject>();
+  private readonly told = new WeakMap<KubeObject, Told>();
 
   constructor(private readonly context: HistoryContext) {}
 
@@ -40,10 +41,10 @@ export class ObjectRecorder {
     let done = 0;
     try {
       await inBatches(due, async (changes) => {
-        const stored = new Set<KubeObject>();
-        const observations = changes.flatMap((change) => this.observe(change, stored));
+        const told = new Map<KubeObject, Told>();
+        const observations = changes.flatMap((change) => this.observe(change, told));
         await inBatches(observations, (batch) => store.observations.add(batch));
-        for (const object of stored) this.recorded.add(object);
+        for (const [object, series] of told) this.told.set(object, series);
         done += BATCH;
       });
     } finally {
@@ -53,18 +54,19 @@ export class ObjectRecorder {
     this.lost = 0;
   }
 
-  private observe({ inventory, before, after, at }: Noted, stored: Set<KubeObject>): PlacedObservation[] {
+  private observe({ inventory, before, after, at }: Noted, told: Map<KubeObject, Told>): PlacedObservation[] {
     const object = after ?? before;
     if (!object) return [];
     if (isEvent(object)) {
       const event = readEvent(object);
       return event ? this.place(inventory, inventory.get(objectKey(event.about)), warningOf(event)) : [];
     }
-    const { news, forgotten } = changeOf(before, after, timeOn(this.context.fleet, inventory.name, at));
-    const isKnown = before !== undefined && (this.recorded.has(before) || stored.has(before));
-    const isOnlyRetimed = news.length === 0 && forgotten.length > 0;
-    if (after && news.length === 0 && (isOnlyRetimed || isKnown)) stored.add(after);
-    return this.place(inventory, object, isOnlyRetimed && isKnown ? [] : [...forgotten, ...news]);
+    const { news, forgotten, retimed } = changeOf(before, after, timeOn(this.context.fleet, inventory.name, at));
+    const known = (before && (told.get(before) ?? this.told.get(before))) ?? [];
+    const firsts = retimed.filter(({ series }) => !known.includes(series?.name));
+    if (after && known.length + firsts.length > 0)
+      told.set(after, [...known, ...firsts.map(({ series }) => series?.name)]);
+    return this.place(inventory, object, [...firsts, ...forgotten, ...news]);
   }
 
   private place(inventory: Inventory, subject: KubeObject | undefined, seen: Observation[]): PlacedObservation[] {

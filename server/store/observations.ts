@@ -28,7 +28,7 @@ export class Observations {
       .onConflict((conflict) =>
         conflict
           .column("id")
-          .doUpdateSet(({ ref }) => ({ at: ref("excluded.at"), content: ref("excluded.content") }))
+          .doUpdateSet((row) => ({ at: row.ref("excluded.at"), content: row.ref("excluded.content") }))
           .where("observations.type", "=", "event")
           .whereRef("observations.at", "<", "excluded.at"),
       )

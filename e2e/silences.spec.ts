@@ -1,0 +1,66 @@
+import { writeFile } from "node:fs/promises";
+import AxeBuilder from "@axe-core/playwright";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
+import { expect, headline, open, test } from "./harness/browser-fixtures";
+
+test("a silence is audited, never reads as all clear, survives a restart and can be lifted", async ({
+  page,
+  request,
+  serve,
+}, info) => {
+  const draft = buildCluster({ release: "v1.10" });
+  leaveStaleFailure(draft);
+  const dump = info.outputPath("dump.json");
+  await writeFile(dump, JSON.stringify({ apiVersion: "v1", kind: "List", items: draft.objects }));
+  const flags = [
+    "--snapshot",
+    `lab=${dump}`,
+    "--now",
+    new Date(NOW).toISOString(),
+    "--data-dir",
+    info.outputPath("data"),
+  ];
+  const first = await serve(flags);
+
+  await open(page, first.url);
+  await page.getByRole("link", { name: /marked Failed/ }).click();
+  await page.getByRole("button", { name: "Silence…" }).click();
+  await page.getByLabel("Reason").fill("Waiting for the change window");
+  await page.getByLabel("Duration").selectOption("For 1 day");
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await page.getByRole("dialog").getByRole("button", { name: "Silence" }).click();
+  await expect(headline(page)).toHaveText("1 silenced finding is still open");
+  await expect(page).toHaveTitle("(silenced) Triage · Refloat");
+  await expect(page.getByRole("link", { name: "1 stuck" })).toBeVisible();
+
+  await first.stop("SIGKILL");
+  const { url } = await serve(flags);
+  const { findings } = await (await request.get(`${url}/api/v1/findings`)).json();
+  expect(findings).toMatchObject([{ rule: "stale-failure", silence: { reason: "Waiting for the change window" } }]);
+  await open(page, url);
+  await page.getByRole("link", { name: "1 silenced finding, still open" }).click();
+  await expect(page.getByRole("region", { name: "Silenced" })).toContainText("Waiting for the change window");
+
+  await open(page, `${url}/clusters/lab/retail/edge-1`);
+  await expect(page.getByRole("article")).toContainText("Silenced by");
+  await page.getByRole("button", { name: "Lift silence" }).click();
+  await expect(page).toHaveTitle("(1) edge-1 · Refloat");
+
+  await open(page, `${url}/activity`);
+  await expect(page.getByRole("list", { name: "Audit log" }).getByRole("listitem")).toHaveText([
+    /End silence: Cluster edge-1/,
+    /Silence: Cluster edge-1.*Waiting for the change window/,
+  ]);
+});
+
+test("writes to silences are protected like actions", async ({ request }) => {
+  const data = { findingId: "none", reason: "Why not", expiresAt: new Date(Date.now() + 3_600_000).toISOString() };
+  const statusOf = async (path: string, options: object) => (await request.post(`/api/v1/${path}`, options)).status();
+  for (const path of ["silences", "silences/lift"]) {
+    expect(await statusOf(path, { data, headers: { origin: "https://elsewhere.example" } })).toBe(403);
+    expect(await statusOf(path, { form: data })).toBe(415);
+  }
+  expect(await statusOf("silences", { data: { ...data, reason: " " } })).toBe(400);
+  expect(await statusOf("silences", { data })).toBe(404);
+});

@@ -1,0 +1,169 @@
+import { pino } from "pino";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { timelineResult } from "@/lib/api/timeline";
+import { sightOfDump } from "@/lib/capi/dump-sight";
+import { buildCluster, NOW, type ClusterDraft } from "@/lib/demo/cluster";
+import { loseServer } from "@/lib/demo/incidents/failures";
+import { RELEASES } from "@/lib/demo/kinds";
+import { addMachine } from "@/lib/demo/machine";
+import { refTo } from "@/lib/kube/identity";
+import { days, hours, minutes, seconds } from "@/lib/kube/time";
+import { objectsOf, trimAll } from "@/lib/testing/diagnose";
+import { Fleet } from "@/server/fleet/fleet";
+import { openStore, type Store } from "@/server/store/store";
+import { startHistory } from "./history";
+
+const EDGE = { managementCluster: "mgmt", namespace: "retail", name: "edge-1" };
+const LOST = { state: "lost", problem: { cause: "unreachable", message: "connection refused", since: NOW } };
+
+let store: Store;
+beforeEach(async () => {
+  vi.useFakeTimers({ now: NOW, toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
+  store = await openStore();
+});
+afterEach(() => void vi.useRealTimers());
+
+async function aMoment() {
+  for (let round = 0; round < 2; round++) {
+    await vi.advanceTimersByTimeAsync(seconds(1));
+    for (let turn = 0; turn < 10; turn++) await new Promise(setImmediate);
+  }
+}
+
+/** A Refloat on the shared database, whose management cluster is still connecting. */
+async function startRefloat(retention = days(90)) {
+  let sink;
+  const fleet = new Fleet([{ name: "mgmt", mode: "live", start: (given) => (sink = given), stop() {} }]);
+  const history = await startHistory({ fleet, store, log: pino({ level: "warn" }), retention });
+  fleet.start();
+  const stop = () => history.stop().then(() => fleet.stop());
+  onTestFinished(stop);
+  const read = async (query = {}) =>
+    timelineResult.parse(await history.timeline({}, { ...EDGE, limit: 500, ...query }));
+  return {
+    ...{ sink, stop, read },
+    async see(draft: ClusterDraft, sight = {}) {
+      const objects = structuredClone(objectsOf(draft));
+      for (const object of objects) sink.put(object);
+      sink.report({ ...sightOfDump(objects), ...sight });
+      await aMoment();
+    },
+    lines: async (type: string) =>
+      (await read({ type })).entries.map(({ summary, detail }) => [summary, detail].filter(Boolean).join(" | ")),
+  };
+}
+
+function broken() {
+  const draft = buildCluster();
+  loseServer(draft, draft.worker(), hours(2));
+  return draft;
+}
+
+describe.each(RELEASES)("%s", (release) => {
+  test("a condition's changes outlive it, and a new message is none", async () => {
+    const draft = buildCluster({ release });
+    const refloat = await startRefloat();
+    await refloat.see(draft);
+    const before = await refloat.lines("condition");
+    for (const [condition, ago, message] of [
+      ["Quota=False/Exceeded", 9, "request 1"],
+      ["Quota=False/Exceeded", 8, "request 2"],
+      ["Quota=False/Exceeded", 7, "request 3"],
+      ["Quota", 6, undefined],
+    ]) {
+      draft.oldConditions(draft.cluster, [condition], { ago: minutes(ago), message });
+      await refloat.see(draft);
+    }
+    expect(await refloat.lines("condition")).toEqual([
+      "Quota is True",
+      "Quota is False (Exceeded) | request 1",
+      ...before,
+    ]);
+  });
+
+  test("a Machine and its Warning are told once, also by two replicas, and after they are gone", async () => {
+    const draft = buildCluster({ release, members: 1, workers: 0 });
+    const replicas = [await startRefloat(), await startRefloat()];
+    for (const replica of replicas) await replica.see(draft);
+    const { machine } = addMachine(draft, draft.machineSet, { age: minutes(1) });
+    const event = draft.event(machine, "FailedCreate", "quota exceeded", { count: 3 });
+    for (const replica of replicas) await replica.see(draft);
+    expect(await replicas[0].lines("event")).toEqual(["FailedCreate, 3 times | quota exceeded"]);
+
+    for (const { sink } of replicas) for (const object of trimAll([event, machine])) sink.remove(refTo(object));
+    await aMoment();
+    expect(await replicas[1].lines("event")).toEqual(["FailedCreate, 3 times | quota exceeded"]);
+    const { entries } = await replicas[1].read({ type: "lifecycle" });
+    const own = entries.filter(({ object }) => object.endsWith(machine.metadata.name));
+    expect(own.map(({ summary }) => summary)).toEqual(["Machine is gone", "Machine created"]);
+  });
+});
+
+test("a finding opens and closes once, whichever replica sees it", async () => {
+  const replicas = [await startRefloat(), await startRefloat()];
+  for (const draft of [buildCluster(), broken(), buildCluster()])
+    for (const replica of replicas) await replica.see(draft);
+  expect(await replicas[0].lines("finding")).toEqual([
+    expect.stringMatching(/^Closed: .* \| The fault lasted 2 h\.$/),
+    expect.stringMatching(/^Opened: /),
+  ]);
+});
+
+test("a restart changes nothing about a finding that is still there", async () => {
+  const first = await startRefloat();
+  await first.see(broken());
+  const before = await first.read();
+  await first.stop();
+
+  const second = await startRefloat();
+  await aMoment();
+  expect(await second.lines("finding")).toEqual([expect.stringMatching(/^Opened: /)]);
+  await second.see(broken());
+  expect(await second.read()).toEqual(before);
+});
+
+test("one that went while Refloat was down is closed, but only once the cluster can be read", async () => {
+  const first = await startRefloat();
+  await first.see(broken());
+  const [opened] = await first.lines("finding");
+  await first.stop();
+
+  const second = await startRefloat();
+  second.sink.report({ kinds: [], ...LOST });
+  await aMoment();
+  expect(await second.lines("finding")).toEqual([opened]);
+  await second.see(buildCluster());
+  expect(await second.lines("finding")).toEqual([expect.stringContaining("while Refloat was not watching"), opened]);
+});
+
+test("a stale finding stays open", async () => {
+  const refloat = await startRefloat();
+  await refloat.see(broken());
+  await refloat.see(broken(), LOST);
+  expect((await refloat.lines("finding")).filter((line) => line.startsWith("Closed"))).toEqual([]);
+});
+
+test("retention prunes what has closed, and keeps what is open", async () => {
+  const first = await startRefloat();
+  for (const draft of [broken(), buildCluster(), broken()]) await first.see(draft);
+  expect(await first.lines("finding")).toHaveLength(3);
+  await first.stop();
+
+  vi.setSystemTime(NOW + days(8));
+  const second = await startRefloat(days(7));
+  await aMoment();
+  expect((await second.read()).entries.map(({ summary }) => summary)).toEqual([expect.stringMatching(/^Opened: /)]);
+});
+
+test("cursors walk the timeline once, and a foreign one is refused", async () => {
+  const refloat = await startRefloat();
+  await refloat.see(broken());
+  const walked = [];
+  for (let cursor, first = true; first || cursor; first = false) {
+    const { entries, nextCursor } = await refloat.read({ limit: 2, cursor });
+    walked.push(...entries);
+    cursor = nextCursor;
+  }
+  expect(walked).toEqual((await refloat.read()).entries);
+  await expect(refloat.read({ cursor: "7" })).rejects.toThrow(/^cursor:/);
+});

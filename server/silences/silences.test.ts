@@ -1,0 +1,111 @@
+import { pino } from "pino";
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { silencesResult } from "@/lib/api/silences";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { loseServer } from "@/lib/demo/incidents/failures";
+import { days, hours, seconds, timestamp } from "@/lib/kube/time";
+import { objectsOf } from "@/lib/testing/diagnose";
+import { Fleet } from "@/server/fleet/fleet";
+import { MemorySource } from "@/server/sources/memory-source";
+import { openStore, type Store } from "@/server/store/store";
+import { SilenceKeeper } from "./silences";
+
+const ANA = { name: "ana" };
+
+let store: Store;
+beforeEach(async () => {
+  vi.useFakeTimers({ now: NOW });
+  store = await openStore();
+});
+afterEach(() => void vi.useRealTimers());
+
+const aMoment = () => vi.advanceTimersByTimeAsync(seconds(2));
+const audited = async () =>
+  (await store.audit.list({})).actions.map(({ remedy, actor, reason }) => `${remedy} by ${actor}: ${reason}`);
+
+async function startRefloat(mode = "live") {
+  const draft = buildCluster();
+  loseServer(draft, draft.worker(), hours(2));
+  const fleet = new Fleet([new MemorySource({ name: "mgmt", mode, objects: objectsOf(draft) })]);
+  const silences = new SilenceKeeper({ fleet, store, log: pino({ level: "silent" }) });
+  await silences.start();
+  fleet.start();
+  onTestFinished(() => silences.stop().then(() => fleet.stop()));
+  await aMoment();
+  const finding = () => fleet.findings({}).findings[0];
+  const request = { findingId: finding().id, reason: "Vendor ticket 42", expiresAt: timestamp(NOW + hours(1)) };
+  return { fleet, silences, finding, silence: (change = {}) => silences.add(ANA, { ...request, ...change }) };
+}
+
+test("a silenced finding leaves the counts, and its cluster stays stuck", async () => {
+  const { fleet, silences, finding, silence } = await startRefloat();
+  const made = await silence();
+  expect(finding().silence).toMatchObject({ actor: "ana", reason: "Vendor ticket 42" });
+  expect(fleet.view({ view: "fleet" })).toMatchObject({ findings: 0, silenced: 1 });
+  expect(fleet.view({ view: "triage", limit: 9 })).toMatchObject({
+    findings: [],
+    silencedCount: 1,
+    states: { stuck: 1 },
+  });
+  expect(silencesResult.parse(silences.list(ANA, { namespace: "retail" })).silences).toEqual([made]);
+});
+
+test("replicas share it, either can lift it, and a dump of the same name knows nothing of it", async () => {
+  const [one, other, dump] = [await startRefloat(), await startRefloat(), await startRefloat("dump")];
+  const { id } = await one.silence();
+  await expect(other.silence()).rejects.toThrow("silenced already");
+  await aMoment();
+  expect([other.finding().silence?.id, dump.finding().silence]).toEqual([id, undefined]);
+
+  await other.silences.lift({ name: "bo" }, { id, reason: "Fixed soon" });
+  await expect(one.silences.lift(ANA, { id, reason: "" })).rejects.toThrow("may have ended");
+  await aMoment();
+  expect(one.finding().silence).toBeUndefined();
+  expect(await audited()).toEqual(["end-silence by bo: Fixed soon", "silence by ana: Vendor ticket 42"]);
+});
+
+test("it expires, which two replicas record once", async () => {
+  const [one] = [await startRefloat(), await startRefloat()];
+  await one.silence();
+  vi.setSystemTime(NOW + hours(1));
+  await aMoment();
+  expect(one.finding().silence).toBeUndefined();
+  expect(await audited()).toEqual([
+    "end-silence by Refloat: It expired at 2026-06-01T13:00:00Z",
+    "silence by ana: Vendor ticket 42",
+  ]);
+});
+
+test("it expires while the database is down, and no new one can be made", async () => {
+  const { finding, silence } = await startRefloat();
+  await silence();
+  await store.close();
+  vi.setSystemTime(NOW + hours(1));
+  await aMoment();
+  await expect(silence({ expiresAt: timestamp(NOW + hours(2)) })).rejects.toThrow();
+  expect(finding().silence).toBeUndefined();
+});
+
+test("it ends for good once the finding gets more severe", async () => {
+  const { fleet, finding, silence } = await startRefloat();
+  await silence();
+  const worse = vi
+    .spyOn(fleet.diagnosis, "findings")
+    .mockReturnValue([{ ...fleet.diagnosis.findings()[0], severity: "critical" }]);
+  expect(finding().silence).toBeUndefined();
+  await aMoment();
+  worse.mockRestore();
+  expect(finding().silence).toBeUndefined();
+  expect((await audited())[0]).toBe("end-silence by Refloat: The finding became critical");
+});
+
+test.each([
+  [{ expiresAt: timestamp(NOW) }, "within the next 30 days"],
+  [{ expiresAt: timestamp(NOW + days(31)) }, "within the next 30 days"],
+  [{ findingId: "0123" }, "No open finding"],
+  [{ severity: "info" }, "is warning by now"],
+])("%j is refused", async (change, words) => {
+  const { silence } = await startRefloat();
+  await expect(silence(change)).rejects.toThrow(words);
+  expect(await audited()).toEqual([]);
+});
