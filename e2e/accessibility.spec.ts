@@ -20,7 +20,7 @@ for (const [name, screen] of Object.entries(SCREENS)) {
 
     test("every page passes axe and fits the screen", async ({ page }) => {
       await open(page, "/?advisories=true");
-      await page.getByRole("link", { name: "A disruption budget blocks a drain" }).click();
+      await page.getByRole("link", { name: "A disruption budget blocks a drain", exact: true }).click();
       await expectUsable(page);
 
       await open(page, "/clusters");
