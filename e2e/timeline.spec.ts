@@ -19,6 +19,14 @@ test("a fresh start has a timeline from the objects' own timestamps", async ({ p
   await expect(timeline).toContainText("Cluster created");
 });
 
+test("a finding about a move is on the timelines of both twins", async ({ request }) => {
+  for (const managementCluster of ["eu-north", "us-east"]) {
+    const params = { managementCluster, namespace: "logistics", name: "edge-7", type: "finding" };
+    const read = async () => (await request.get("/api/v1/timeline", { params })).text();
+    await expect.poll(read).toContain("Opened: A move of edge-7");
+  }
+});
+
 test("the timeline follows a real API server, and keeps what that forgets across a restart", async ({
   page,
   serve,

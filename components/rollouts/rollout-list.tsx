@@ -36,7 +36,7 @@ function RolloutLine({ rollout }: { rollout: Rollout }) {
   const elapsed = <Elapsed since={lastProgressAt} managementCluster={managementCluster} />;
   return (
     <li
-      className={`grid grid-cols-[5.5rem_minmax(0,1fr)] items-center gap-x-4 gap-y-1 px-4 py-2.5 lg:grid-cols-[5.5rem_12rem_minmax(0,1fr)_14.25rem_10.5rem] ${state === "unknown" ? "hatched" : ""}`}
+      className={`grid grid-cols-[5.5rem_minmax(0,1fr)] items-center gap-x-4 gap-y-1 px-4 py-2.5 lg:grid-cols-[5.5rem_12rem_minmax(0,1fr)_15.5rem_10.5rem] ${state === "unknown" ? "hatched" : ""}`}
     >
       <RolloutStatus rollout={rollout} />
       <div className="flex flex-col items-start">
@@ -47,11 +47,16 @@ function RolloutLine({ rollout }: { rollout: Rollout }) {
       </div>
       <div className="wrap-anywhere max-lg:col-span-2">
         <p title={shortObject(rollout.object)}>
-          <span className="font-medium">{whatRolls(rollout)}</span> {changeOf(rollout)}
+          <span className="font-medium">{whatRolls(rollout)}</span>{" "}
+          <span className="inline-block">{changeOf(rollout)}</span>
         </p>
         <p className="text-xs text-muted">{state === "unknown" ? `Last seen: ${step}` : step}</p>
         {blockedBy && (
-          <Link href={findingPath(id, blockedBy.id)} className="text-link inline-block py-0.5 text-xs">
+          <Link
+            href={findingPath(id, blockedBy.id)}
+            title={blockedBy.summary}
+            className="text-link block w-fit max-w-full py-0.5 text-xs lg:truncate"
+          >
             {state === "unknown" ? "Why" : "Blocked"}: {blockedBy.summary}
           </Link>
         )}

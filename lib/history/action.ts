@@ -8,6 +8,6 @@ export function observationOfAction({ id, at, actor, remedy, object, reason, res
     ...{ id, at: Date.parse(at), type: "action", object },
     tone: isWritten || result === "refused" || result === "running" ? "info" : "warning",
     summary: `${AUDIT_LABELS[remedy] ?? remedy}, by ${actor}${isWritten ? "" : ` (${result})`}`,
-    detail: shorten([reason && `“${reason}”`, detail].filter(Boolean).join(" ")),
+    detail: shorten([reason && `“${reason}”`, detail].filter(Boolean).join(" · ")),
   };
 }

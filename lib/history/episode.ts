@@ -14,7 +14,8 @@ export interface Episode extends ClusterId {
   closed?: { at: number; ending: Ending };
 }
 
-export const episodeKey = ({ finding, namespace, name }: Episode): string => `${finding.id} ${namespace}/${name}`;
+export const episodeKey = ({ finding, managementCluster, namespace, name }: Episode): string =>
+  `${finding.id} ${managementCluster}/${namespace}/${name}`;
 
 export function episodesOf(finding: Finding, openedAt: number): Episode[] {
   const { id, rule, severity, object, summary, since, managementCluster, clusters } = finding;

@@ -19,6 +19,16 @@ function isFolded(diagnosis: Diagnosis, episode: Episode): boolean {
   return standings.some(({ suspicion, isDue }) => isDue && suspicion.id === episode.finding.id);
 }
 
+/** A finding about a move also belongs on the timeline of the twin, in the management cluster that it cites. */
+function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]): Episode[] {
+  const cited = new Set(finding.evidence.flatMap(({ managementCluster }) => managementCluster ?? []));
+  cited.delete(finding.managementCluster);
+  const twins = [...cited].flatMap((managementCluster) => episodes.map((own) => ({ ...own, managementCluster })));
+  const isHeld = (twin: Episode) =>
+    diagnosis.cluster(twin)?.verdict?.heldBy.some(({ findingId }) => findingId === finding.id);
+  return [...episodes, ...twins.filter(isHeld)];
+}
+
 /** Opens and closes episodes as findings come and go. */
 export class FindingRecorder {
   private open = new Map<string, PlacedEpisode>();
@@ -70,7 +80,7 @@ export class FindingRecorder {
       const { managementCluster, since, stale } = finding;
       // What was there before Refloat looked is dated by its own evidence.
       const openedAt = this.watched.has(managementCluster) ? timeOn(fleet, managementCluster, now) : Date.parse(since);
-      for (const episode of episodesOf(finding, openedAt)) {
+      for (const episode of withTwins(diagnosis, finding, episodesOf(finding, openedAt))) {
         const key = episodeKey(episode);
         present.add(key);
         if (stale) this.unwatched.add(key);
