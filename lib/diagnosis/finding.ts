@@ -25,11 +25,16 @@ function closestCommonOwner(first: Standing, members: readonly Standing[]): Obje
   return first.suspicion.lineage.find((ref) => isShared(objectKey(ref))) ?? first.suspicion.lineage[0];
 }
 
-export const toSymptom = ({ suspicion }: Standing): Finding["symptoms"][number] => ({
-  rule: suspicion.rule,
-  object: displayName(suspicion.lineage[0]),
-  summary: suspicion.summary.one,
-});
+/** The catch-all is left out: that no rule explains it is untrue of something listed under its cause. */
+export function toSymptoms(standings: readonly Standing[]): Finding["symptoms"] {
+  const told = standings.map(({ suspicion }) => suspicion).filter(({ rule }) => rule !== "unexplained");
+  const symptoms = told.map(({ rule, lineage, summary }) => ({
+    rule,
+    object: displayName(lineage[0]),
+    summary: summary.one,
+  }));
+  return distinct(symptoms).slice(0, MAX_SYMPTOMS);
+}
 
 /** One finding from the standings that share its id. The worst and oldest of them words it. */
 export function toFinding(standings: readonly [Standing, ...Standing[]], symptoms: readonly Standing[]): Finding {
@@ -70,7 +75,7 @@ export function toFinding(standings: readonly [Standing, ...Standing[]], symptom
         suspicion.remedies.map(({ remedy, object }) => ({ remedy, managementCluster, object: displayName(object) })),
       ),
     ),
-    symptoms: symptoms.slice(0, MAX_SYMPTOMS).map(toSymptom),
+    symptoms: toSymptoms(symptoms),
   };
 }
 

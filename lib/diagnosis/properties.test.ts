@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { topic } from "@/lib/capi/inventory";
 import { NOW } from "@/lib/demo/cluster";
 import { demoFleet } from "@/lib/demo/fleet";
 import { refTo } from "@/lib/kube/identity";
-import { days } from "@/lib/kube/time";
+import { minutes } from "@/lib/kube/time";
 import { trim } from "@/lib/kube/trim";
 import { diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
 import { renderView } from "@/lib/views";
@@ -58,38 +59,29 @@ test("the order of objects and of management clusters changes no result", () => 
     .chain(shuffled);
   fc.assert(
     fc.property(sites, (sites) => void expect(outcome(diagnosisOf(fleetOf(sites)))).toEqual(expected)),
-    { seed: SEED, numRuns: 10 },
+    { seed: SEED, numRuns: 10, endOnFailure: true },
   );
 });
 
 test("incremental diagnosis after any changes equals diagnosis from scratch", () => {
-  // What has no timestamp is timed from when it was first seen, which a fresh start cannot know.
-  const timeless = ({ findings, clusters }) => ({
-    findings: Object.fromEntries(
-      findings.map(({ id, rule, severity, object, clusters, remedies }) => [
-        id,
-        [rule, severity, object, clusters, remedies.length],
-      ]),
-    ),
-    clusters: Object.fromEntries(Object.entries(clusters).map(([id, { since, reason, ...rest }]) => [id, rest])),
-  });
+  const detected = (diagnosis) =>
+    Object.fromEntries(diagnosis.clusters().map((id) => [idOf(id), diagnosis.cluster(id).suspicions]));
+  const batches = fc.array(fc.array(change, { minLength: 1, maxLength: 30 }), { minLength: 3, maxLength: 3 });
   fc.assert(
-    fc.property(
-      anyIndex,
-      fc.array(fc.tuple(change, fc.boolean()), { minLength: 40, maxLength: 120 }),
-      (around, changes) => {
-        const fleet = fleetOf(SITES);
-        const diagnosis = diagnosisOf(fleet);
-        for (const [next, thenRun] of changes) {
-          diagnosis.touch(...apply(fleet, next, around));
-          if (thenRun) diagnosis.run(NOW);
-        }
-        diagnosis.run(NOW);
-        diagnosis.run(NOW + days(1));
-        expect(timeless(outcome(diagnosis))).toEqual(timeless(outcome(diagnosisOf(fleet, NOW + days(1)))));
-      },
-    ),
-    { seed: SEED, numRuns: 25 },
+    fc.property(anyIndex, batches, (around, batches) => {
+      const fleet = fleetOf(SITES);
+      const incremental = diagnosisOf(fleet);
+      // What has no timestamp is timed from when it was first seen. This one sees the same, and reruns every rule.
+      const exhaustive = diagnosisOf(fleet);
+      batches.forEach((batch, index) => {
+        for (const next of batch) incremental.touch(...apply(fleet, next, around));
+        for (const { name } of fleet) exhaustive.touch(name, [topic.sight]);
+        for (const diagnosis of [incremental, exhaustive]) diagnosis.run(NOW + minutes(4 * index));
+        expect(outcome(incremental)).toEqual(outcome(exhaustive));
+      });
+      expect(detected(incremental)).toEqual(detected(diagnosisOf(fleet)));
+    }),
+    { seed: SEED, numRuns: 15, endOnFailure: true },
   );
 });
 

@@ -1,7 +1,7 @@
 // Brings time and sight to what the rules detected: which suspicions are due, which are stale, and which fold.
 import type { Finding } from "@/lib/api/findings";
 import { earliest, minutes } from "@/lib/kube/time";
-import { groupById, toFinding, toSymptom } from "./finding";
+import { groupById, toFinding, toSymptoms } from "./finding";
 import { fold, type Standing } from "./fold";
 import type { Suspicion } from "./suspicion";
 
@@ -77,7 +77,7 @@ export function judge(suspicions: readonly Suspicion[], circumstances: Circumsta
       toFinding(members, symptomsOf(id)),
     ),
     standings,
-    heldBy: [...openWider].map((findingId) => ({ findingId, symptoms: symptomsOf(findingId).map(toSymptom) })),
+    heldBy: [...openWider].map((findingId) => ({ findingId, symptoms: toSymptoms(symptomsOf(findingId)) })),
     noticed,
     wakeAt: earliest(moments.filter((moment) => moment !== undefined && moment > now)),
   };

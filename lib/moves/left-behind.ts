@@ -38,7 +38,8 @@ function explain(
   object: KubeObject,
   node: Node | undefined,
 ): Pick<Stranded, "cause" | "reason"> | undefined {
-  if (node) return skippedBecauseOf(node) ?? { cause: object, reason: { why: "not-selected" } };
+  if (node)
+    return skippedBecauseOf(node) ?? (node.isSelected ? undefined : { cause: object, reason: { why: "not-selected" } });
   if (scope.lists(refTo(object))) return { cause: object, reason: { why: "other-namespace" } };
   // Without its CRD in view, nothing can be said of a foreign kind.
   const crd = scope.crdOf(refTo(object));

@@ -86,8 +86,6 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(causesIn(draft)).toEqual([]);
     reportError(draft, draft.worker().infrastructure, "InstanceReady=False/InstanceStopped", "stopped", hours(1));
     breakNode(draft, draft.worker(), hours(1));
-    expect(findingsIn(draft)).toMatchObject([
-      { rule: "infrastructure-error", symptoms: [{ rule: "node-unhealthy" }, { rule: "unexplained" }] },
-    ]);
+    expect(findingsIn(draft)).toMatchObject([{ rule: "infrastructure-error", symptoms: [{ rule: "node-unhealthy" }] }]);
   });
 });

@@ -55,6 +55,7 @@ function describe(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
     .filter((reader) => reader.visibility(ref, ref.namespace) === "listed" && reader.get(ref));
   return {
     object: ref,
+    owner: cluster,
     // Nothing records when an object was deleted.
     since: earliest(ailing.map(({ since }) => since)) ?? latest(lacks.map(({ user }) => user.createdAt)),
     undated: true,

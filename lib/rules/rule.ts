@@ -21,7 +21,7 @@ export interface Offer {
 export interface Detection {
   /** Where the cause is. */
   object: ObjectRef;
-  /** For an object outside a cluster's tree: what alike detections have in common. */
+  /** For an object that is in no cluster's tree, such as an absent one: what it counts as lying below. */
   owner?: ObjectRef;
   /** When it began, or last made progress, by the objects' own timestamps. */
   since: number | undefined;
