@@ -38,7 +38,7 @@ const NO_IO = "lib does no I/O.";
 const NO_CLOCK = "lib reads no clock: take the time as an argument.";
 
 export default defineConfig(
-  globalIgnores([".next", "dist", "test-results", "playwright-report"]),
+  globalIgnores([".next", ".bench", "dist", "test-results", "playwright-report"]),
   next,
   {
     files: ["**/*.{ts,tsx}"],

@@ -126,7 +126,8 @@ export class ApiServer extends AdminClient {
   }
 }
 
-export async function startApiServer(name: string): Promise<ApiServer> {
+/** With `keepIn`, its objects are stored in that folder and outlive it. */
+export async function startApiServer(name: string, keepIn?: string): Promise<ApiServer> {
   const binaries = await findBinaries();
   const folder = await mkdtemp(join(tmpdir(), "refloat-api-server-"));
   const authority = await createAuthority(folder, "authority");
@@ -137,7 +138,7 @@ export async function startApiServer(name: string): Promise<ApiServer> {
   const [port = 0, clientPort, peerPort] = await freePorts(3);
   const etcdUrl = `http://127.0.0.1:${clientPort}`;
   const etcdFlags = [
-    `--data-dir=${join(folder, "etcd")}`,
+    `--data-dir=${keepIn ?? join(folder, "etcd")}`,
     `--listen-client-urls=${etcdUrl}`,
     `--advertise-client-urls=${etcdUrl}`,
     `--listen-peer-urls=http://127.0.0.1:${peerPort}`,

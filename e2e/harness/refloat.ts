@@ -12,6 +12,7 @@ const BIN = join(import.meta.dirname, "../../bin/refloat.js");
 export interface Refloat {
   url: string;
   port: number;
+  pid: number;
   /** Its standard error so far. */
   log(): string;
   /** Sends SIGTERM or the given signal, and resolves to the exit status. */
@@ -69,6 +70,7 @@ export async function startRefloat(
   return {
     url,
     port: Number(new URL(url).port),
+    pid: child.pid ?? 0,
     log: () => log,
     async stop(signal = "SIGTERM") {
       child.kill(signal);
