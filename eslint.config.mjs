@@ -13,7 +13,9 @@ const under = (parent, names) => names.map((name) => `${parent}/${name}`);
 
 const MAY_IMPORT = {
   "lib/api": [],
-  ...chain(under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views", "history"]), ["lib/api"]),
+  ...chain(under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views", "logs", "history"]), [
+    "lib/api",
+  ]),
   "lib/demo": ["lib/api", "lib/kube"],
   "lib/testing": ["lib"],
   ...chain(

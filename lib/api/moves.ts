@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pageQuery, pageResult } from "./paging";
 
 export const moveCheck = z.object({
   id: z.string(),
@@ -24,5 +25,55 @@ export const moveReadiness = z.object({
   ),
 });
 
+export const readinessRequest = z.object({
+  managementCluster: z.string(),
+  namespace: z.string(),
+  target: z.string().optional().describe("The management cluster that it would move to"),
+});
+
+export const readinessQuery = z.strictObject(readinessRequest.shape);
+
+const presence = z.enum(["present", "deleting", "absent", "unknown"]);
+
+const moveSide = z.object({
+  role: z.enum(["source", "target"]),
+  managementCluster: z.string(),
+  verdict: z
+    .enum(["safe", "unsafe", "whole", "undecided"])
+    .describe(
+      "safe: it may be resumed, if the other stays paused. whole: it lacks nothing, and the other side is not in view. undecided: the move runs, or cannot be read",
+    ),
+  faults: z.array(z.string()).describe("The first few signs that it is not whole"),
+});
+
+export const move = z.object({
+  id: z.string().describe("That of its finding, once it has stopped"),
+  managementCluster: z.string().describe("Of the source, or of the only side in view"),
+  namespace: z.string(),
+  name: z.string().describe("The cluster's"),
+  state: z.enum(["stopped", "unknown", "running"]),
+  step: z.enum(["creating", "copied", "deleting", "diverged"]).optional().describe("Absent with one side in view"),
+  lastProgressAt: z.iso.datetime().optional(),
+  advice: z.string(),
+  sides: z.array(moveSide).describe("Those in view, the source first"),
+  objects: z
+    .array(z.object({ object: z.string(), source: presence, target: presence }))
+    .describe("Differences first. Empty with one side in view"),
+});
+
+export const moveFilter = z.object({
+  managementCluster: z.string().optional().describe("Of either side"),
+  namespace: z.string().optional(),
+});
+
+export const movesQuery = pageQuery.extend(moveFilter.shape);
+export const movesResult = pageResult.extend({ moves: z.array(move) });
+
+export type ReadinessRequest = z.infer<typeof readinessRequest>;
+export type MoveSide = z.infer<typeof moveSide>;
+export type MoveReport = z.infer<typeof move>;
+export type MoveFilter = z.infer<typeof moveFilter>;
+export type MovesQuery = z.infer<typeof movesQuery>;
+export type MovesResult = z.infer<typeof movesResult>;
 export type MoveCheck = z.infer<typeof moveCheck>;
 export type MoveReadiness = z.infer<typeof moveReadiness>;

@@ -3,8 +3,12 @@
 import { z } from "zod";
 import { clusterFilter, clusterId, type ClusterSummary } from "./clusters";
 import type { Finding } from "./findings";
+import { moveFilter, readinessRequest, type MoveReadiness, type MoveReport } from "./moves";
+import { providerFilter, type ProviderReport } from "./providers";
 import { rolloutFilter, type Rollout } from "./rollouts";
 import type { ClusterState, RolloutState } from "./vocabulary";
+
+const slice = (most: number) => ({ offset: z.number().int().min(0), limit: z.number().int().min(1).max(most) });
 
 export const viewRequest = z.discriminatedUnion("view", [
   z.object({ view: z.literal("fleet") }),
@@ -19,6 +23,10 @@ export const viewRequest = z.discriminatedUnion("view", [
     offset: z.number().int().min(0),
     limit: z.number().int().min(1).max(100),
   }),
+  moveFilter.extend({ view: z.literal("moves"), ...slice(20), unfolded: z.string().max(100).optional() }),
+  moveFilter.extend({ view: z.literal("namespaces"), ...slice(100) }),
+  readinessRequest.extend({ view: z.literal("readiness") }),
+  providerFilter.extend({ view: z.literal("providers"), ...slice(20) }),
   clusterId.extend({ view: z.literal("cluster") }),
   z.object({ view: z.literal("object"), managementCluster: z.string(), key: z.string() }),
 ]);
@@ -30,6 +38,11 @@ export interface Views {
   triage: TriageView;
   clusters: ClustersView;
   rollouts: RolloutsView;
+  moves: Slice<MoveRow>;
+  namespaces: Slice<NamespaceRow>;
+  /** Null if the namespace has no cluster, or the target is not another management cluster. */
+  readiness: ReadinessView | null;
+  providers: Slice<ProviderReport>;
   /** Null if there is no such cluster, or no longer. */
   cluster: ClusterView | null;
   object: ObjectView | null;
@@ -54,7 +67,16 @@ export interface ManagementClusterView {
   clock?: { now: string; from: string };
   /** Optional checks that lack a permission, each as a sentence that names it. */
   notChecked: string[];
+  providers: ProvidersGlance;
   clusters: number;
+}
+
+export interface ProvidersGlance {
+  /** `running` only if every provider is in view. */
+  state: "running" | "down" | "unknown";
+  providersDown: number;
+  /** Those that fail although no provider is down behind them. */
+  webhooksDown: number;
 }
 
 /** The frame around every page. */
@@ -70,6 +92,8 @@ export interface FindingRow extends Omit<Finding, "clusters"> {
   /** The first few. */
   clusters: string[];
   clusterCount: number;
+  /** For an interrupted move with both sides in view. */
+  move?: { source: string; target: string };
 }
 
 export interface TriageView {
@@ -108,6 +132,33 @@ export interface RolloutsView {
   clusters: number;
   /** How many would match in each state. */
   states: Record<RolloutState, number>;
+}
+
+/** The rows of a list from `offset` on. */
+export interface Slice<Row> {
+  rows: Row[];
+  offset: number;
+  total: number;
+}
+
+/** Its `objects` are the first few, or more for the move that the request unfolds. */
+export interface MoveRow extends MoveReport {
+  objectCount: number;
+  differences: number;
+}
+
+export interface NamespaceRow {
+  managementCluster: string;
+  namespace: string;
+  clusters: number;
+  /** How many causes would make a move leave something behind. */
+  advisories: number;
+}
+
+/** Its `leftBehind` are the first few. */
+export interface ReadinessView extends Omit<MoveReadiness, "moves"> {
+  movedCount: number;
+  leftBehindCount: number;
 }
 
 export type Tone = "fine" | "moving" | "paused" | "warning" | "critical" | "unknown";

@@ -117,6 +117,21 @@ export class Diagnosis {
     return this.units.get(unitKey("cluster", id));
   }
 
+  /** The unit of a management cluster's own rules. */
+  management(managementCluster: string): Readonly<Unit> | undefined {
+    return this.units.get(unitKey("management", { managementCluster, namespace: "", name: "" }));
+  }
+
+  /** The units in which a rule has detected something, due or not. */
+  suspecting(rule: string): Readonly<Unit>[] {
+    return [...this.units.values()].filter(({ suspicions }) => suspicions.some((seen) => seen.rule === rule));
+  }
+
+  /** Nothing where the rule's own patience applies. */
+  configuredPatience(rule: string, managementCluster: string): number | undefined {
+    return this.settings.patienceOf?.(rule, managementCluster);
+  }
+
   findingsOf(id: ClusterId): Finding[] {
     const { findings = [], heldBy = [] } = this.cluster(id)?.verdict ?? {};
     const ids = new Set([...findings.map((finding) => finding.id), ...heldBy.map(({ findingId }) => findingId)]);

@@ -11,6 +11,7 @@ import { latest } from "@/lib/kube/time";
 import { markedForDeletion, missingParts, missingSecrets } from "@/lib/moves/completeness";
 import { MOVE_PATIENCE, readMove } from "@/lib/moves/move";
 import { namesakesOf } from "@/lib/moves/twins";
+import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { inView, noActiveTwin } from "./guards";
 import { annotation, defineRemedy, guard, nameOf, type Situation } from "./remedy";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
@@ -20,7 +21,7 @@ const resuming = ({ object, group }: Resource): Fields => ({
   ...(hasAnnotation(object, ANNOTATION.paused) && annotation(ANNOTATION.paused, null)),
 });
 
-function moveGuards(cluster: Cluster, { now }: Situation): Guard[] {
+function moveGuards(cluster: Cluster, { now, diagnosis }: Situation): Guard[] {
   const { twins, unreadable } = namesakesOf(cluster);
   const moves = twins.map((twin) => readMove(cluster, twin));
   const pause = pauseOf(cluster);
@@ -29,6 +30,12 @@ function moveGuards(cluster: Cluster, { now }: Situation): Guard[] {
     ...moves.map(({ lastProgress }) => lastProgress),
   ]);
   const quietFor = now - (lastStep ?? -Infinity);
+  // The sides may be configured differently, and the longest patience counts.
+  const patience = Math.max(
+    ...[cluster, ...twins].map(
+      ({ managementCluster }) => diagnosis.configuredPatience(moveInterrupted.id, managementCluster) ?? MOVE_PATIENCE,
+    ),
+  );
   const marked = markedForDeletion(cluster).map(({ kind, metadata }) => `${kind} ${metadata.name}`);
   return [
     guard("complete", "None of its parts is missing", ...missingParts(cluster), ...(missingSecrets(cluster) ?? [])),
@@ -45,7 +52,7 @@ function moveGuards(cluster: Cluster, { now }: Situation): Guard[] {
     guard(
       "no-move-running",
       "No move is running",
-      quietFor < MOVE_PATIENCE && `A move took a step ${formatDuration(quietFor)} ago, and may still be running`,
+      quietFor < patience && `A move took a step ${formatDuration(quietFor)} ago, and may still be running`,
     ),
     guard(
       "safe-side",

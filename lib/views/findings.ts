@@ -2,15 +2,24 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Finding, FindingsQuery, FindingsResult } from "@/lib/api/findings";
 import type { FindingRow, TriageView } from "@/lib/api/views";
 import { parseDisplayName } from "@/lib/kube/identity";
+import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { countStates } from "./clusters";
 import { page } from "./paging";
 
 const NAMED_CLUSTERS = 20;
 
+/** The rule cites the target, then the source. */
+function moveOf({ rule, evidence, managementCluster: home }: Finding): FindingRow["move"] {
+  if (rule !== moveInterrupted.id) return undefined;
+  const [target, source] = new Set(evidence.map(({ managementCluster = home }) => managementCluster));
+  return source && target ? { source, target } : undefined;
+}
+
 export const toRow = (finding: Finding): FindingRow => ({
   ...finding,
   clusters: finding.clusters.slice(0, NAMED_CLUSTERS),
   clusterCount: finding.clusters.length,
+  move: moveOf(finding),
 });
 
 const isIn = ({ object, clusters }: Finding, namespace: string): boolean =>

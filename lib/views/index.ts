@@ -4,7 +4,11 @@ import { clusterView } from "./cluster";
 import { clustersView } from "./clusters";
 import { triageView } from "./findings";
 import { sightView } from "./management-cluster";
+import { namespacesView, readinessView } from "./move-readiness";
+import { movesView } from "./moves";
 import { objectView } from "./object";
+import { providersView } from "./providers";
+import { providersGlance } from "./providers-glance";
 import { rolloutsView } from "./rollouts";
 import { markSilenced, NO_SILENCES, type SilenceMap } from "./silences";
 
@@ -22,7 +26,8 @@ function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[], sile
     managementClusters: sources.flatMap((source) => {
       const reader = diagnosis.reader(source.name);
       if (!reader) return [];
-      const view = { ...source, ...sightView(reader), clusters: sizes.get(source.name) ?? 0 };
+      const providers = providersGlance(diagnosis, reader);
+      const view = { ...source, ...sightView(reader), providers, clusters: sizes.get(source.name) ?? 0 };
       // Having been read is not enough to look complete: its clusters must have been diagnosed too.
       return [diagnosis.hasJudged(source.name) ? view : { ...view, sight: "connecting" as const }];
     }),
@@ -47,6 +52,14 @@ export function renderView(
       };
     case "rollouts":
       return rolloutsView(diagnosis.rollouts(), request);
+    case "moves":
+      return movesView(diagnosis, request);
+    case "namespaces":
+      return namespacesView(diagnosis, request);
+    case "readiness":
+      return readinessView(diagnosis, request);
+    case "providers":
+      return providersView(diagnosis, sources, request);
     case "clusters":
       return clustersView(diagnosis.clusters(), request);
     case "cluster":

@@ -24,7 +24,7 @@ export function describeUnchecked({ kind, plural, group, namespace, problem }: K
   return `${kind} is not checked: ${why}`;
 }
 
-export function sightView(reader: Reader): Omit<ManagementClusterView, "mode" | "clock" | "clusters"> {
+export function sightView(reader: Reader): Omit<ManagementClusterView, "mode" | "clock" | "clusters" | "providers"> {
   const { state, kinds } = reader.sight;
   const failed = kinds.filter((kind) => kind.state === "failed");
   const needed = failed.filter(({ optional }) => !optional);

@@ -1,6 +1,6 @@
 import type { Rollout, RolloutFilter, RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
 import type { RolloutsView } from "@/lib/api/views";
-import { page } from "./paging";
+import { page, slice } from "./paging";
 
 const isInPlace = (rollout: Rollout, { managementCluster, namespace, cluster }: RolloutFilter): boolean =>
   (managementCluster ?? rollout.managementCluster) === rollout.managementCluster &&
@@ -24,8 +24,6 @@ export function rolloutsView(
   for (const { state } of here) states[state]++;
   const rows = here.filter((rollout) => isInState(rollout, request));
   const clusters = new Set(rows.map((row) => `${row.managementCluster}/${row.namespace}/${row.cluster}`)).size;
-  // Rollouts end, so a page that was there a moment ago may now lie past the end.
-  const { limit } = request;
-  const offset = Math.min(request.offset, Math.max(0, Math.ceil(rows.length / limit) - 1) * limit);
-  return { rollouts: rows.slice(offset, offset + limit), offset, total: rows.length, clusters, states };
+  const { rows: shown, offset, total } = slice(rows, request);
+  return { rollouts: shown, offset, total, clusters, states };
 }

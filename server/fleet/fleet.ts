@@ -1,5 +1,8 @@
 import type { ClustersQuery, ClustersResult } from "@/lib/api/clusters";
+import type { ControllerLog, ControllerLogQuery } from "@/lib/api/controller-log";
 import type { FindingsQuery, FindingsResult } from "@/lib/api/findings";
+import type { MoveReadiness, MovesQuery, MovesResult, ReadinessRequest } from "@/lib/api/moves";
+import type { ProvidersQuery, ProvidersResult } from "@/lib/api/providers";
 import type { RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
 import type { ViewOf, ViewRequest } from "@/lib/api/views";
 import { Inventory } from "@/lib/capi/inventory";
@@ -11,9 +14,13 @@ import { RULES } from "@/lib/rules";
 import { renderView, type SourceProfile } from "@/lib/views";
 import { queryClusters } from "@/lib/views/clusters";
 import { queryFindings } from "@/lib/views/findings";
+import { readinessOf } from "@/lib/views/move-readiness";
+import { queryMoves } from "@/lib/views/moves";
+import { queryProviders } from "@/lib/views/providers";
 import { queryRollouts } from "@/lib/views/rollouts";
 import { markSilenced, NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
+import { ControllerLogs } from "./controller-logs";
 import type { FleetReader } from "./fleet-reader";
 
 /** Changes within this many milliseconds are diagnosed and published together. */
@@ -34,6 +41,7 @@ export class Fleet implements FleetReader {
   readonly diagnosis: Diagnosis;
   readonly inventories: readonly Inventory[];
   private readonly profiles: SourceProfile[];
+  private readonly logs: ControllerLogs;
   private readonly listeners = new Set<() => void>();
   private readonly views = new Map<string, unknown>();
   private readonly observers = new Set<(change: ObjectChange) => void>();
@@ -47,6 +55,7 @@ export class Fleet implements FleetReader {
   ) {
     this.inventories = sources.map(({ name }) => new Inventory(name));
     this.diagnosis = this.diagnosisOf(this.inventories);
+    this.logs = new ControllerLogs(this.diagnosis, sources);
     this.profiles = sources.map(({ name, mode, clock }) => ({
       name,
       mode,
@@ -124,6 +133,22 @@ export class Fleet implements FleetReader {
 
   rollouts(query: RolloutsQuery): RolloutsResult {
     return queryRollouts(this.diagnosis.rollouts(), query);
+  }
+
+  moves(query: MovesQuery): MovesResult {
+    return queryMoves(this.diagnosis, query);
+  }
+
+  moveReadiness(request: ReadinessRequest): MoveReadiness | undefined {
+    return readinessOf(this.diagnosis, request);
+  }
+
+  providers(query: ProvidersQuery): ProvidersResult {
+    return queryProviders(this.diagnosis, this.profiles, query);
+  }
+
+  controllerLog(query: ControllerLogQuery): Promise<ControllerLog> {
+    return this.logs.excerpt(query);
   }
 
   view<Request extends ViewRequest>(request: Request): ViewOf<Request> {

@@ -34,6 +34,16 @@ export type WriteResult =
   /** `conflict` and `rejected` are known to have changed nothing. `conflict`: the object is no longer as it was read. */
   | { state: "conflict" | "rejected" | "unknown"; message: string };
 
+export interface Container {
+  namespace: string;
+  pod: string;
+  name: string;
+}
+
+export type LogTail =
+  /** Whole lines, each led by the kubelet's timestamp. `isCut`: the newest did not fit. */
+  { state: "read"; text: string; isCut: boolean } | { state: "forbidden" | "failed"; message: string };
+
 /** One management cluster. */
 export interface Source {
   readonly name: string;
@@ -53,6 +63,8 @@ export interface Source {
   readFresh(namespace?: string, options?: ReadOptions): Promise<Reading>;
   /** Tries once, and never rejects. */
   write(write: Write, options: { dryRun: boolean }): Promise<WriteResult>;
+  /** The end of a container's log, bounded in lines, bytes and time. It never rejects. Only a live source has it. */
+  readLog?(container: Container): Promise<LogTail>;
   /** Emits a Kubernetes Event. */
   announce(about: KubeObject, message: string): Promise<void>;
 }

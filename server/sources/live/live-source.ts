@@ -2,6 +2,7 @@ import type { Source } from "../source";
 import { ApiClient } from "./client/api-client";
 import type { Connection } from "./connection";
 import { readFresh } from "./fresh/read-fresh";
+import { readLog } from "./read-log";
 import { Reader } from "./reader";
 import { DEFAULT_TIMING, type Timing } from "./timing";
 import { announce, sendWrite } from "./write";
@@ -36,6 +37,7 @@ export function createLiveSource(options: LiveSourceOptions): Source {
     },
     readFresh: (namespace, readOptions) => readFresh(client, timing, { ...readOptions, namespace, namespaces }),
     write: (write, { dryRun }) => sendWrite(client, write, { dryRun, deadline: timing.writeDeadline }),
+    readLog: (container) => readLog(client, container),
     announce: (about, message) => announce(client, about, message, timing.probeDeadline),
   };
 }

@@ -1,0 +1,8 @@
+import { route } from "@/app/_server/access";
+import { parseQuery } from "@/app/_server/query";
+import { jsonResponse } from "@/app/_server/responses";
+import { controllerLogQuery } from "@/lib/api/controller-log";
+
+export const { GET, POST, PUT, PATCH, DELETE } = route({
+  GET: async ({ fleet }, request) => jsonResponse(await fleet.controllerLog(parseQuery(controllerLogQuery, request))),
+});

@@ -1,0 +1,57 @@
+import type { Finding } from "@/lib/api/findings";
+import type { Cluster } from "@/lib/capi/cluster";
+import { controllersIn, providerOfKind, reconciles } from "@/lib/capi/controllers";
+import { podsOf } from "@/lib/capi/installations";
+import { leaderOf } from "@/lib/capi/leader";
+import { CLUSTER } from "@/lib/capi/names";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { listAt, textAt } from "@/lib/kube/fields";
+import { displayName, type GroupKind } from "@/lib/kube/identity";
+import { POD } from "@/lib/kube/kinds";
+import { controlPlaneRemovalStuck } from "@/lib/rules/control-plane-removal-stuck";
+import { controlPlaneUnhealthy } from "@/lib/rules/control-plane-unhealthy";
+import { etcdUnhealthy } from "@/lib/rules/etcd-unhealthy";
+
+/** These name a Machine, and it is the control plane that works on it. */
+const CONTROL_PLANE_RULES = [controlPlaneRemovalStuck.id, controlPlaneUnhealthy.id, etcdUnhealthy.id];
+
+/** The finding's own object may be just the common owner of several at fault, so the rule's detection decides. */
+function blamedKinds(diagnosis: Diagnosis, cluster: Cluster, { id, rule }: Finding): readonly GroupKind[] {
+  if (CONTROL_PLANE_RULES.includes(rule) && cluster.controlPlane) return [cluster.controlPlane.ref];
+  return diagnosis.cluster(cluster)?.suspicions.find((suspicion) => suspicion.id === id)?.lineage ?? [CLUSTER];
+}
+
+export interface LogOrigin {
+  provider: string;
+  container: { namespace: string; pod: string; name: string };
+  /** It is one of several Pods, and nothing shows which of them leads. */
+  isGuess: boolean;
+}
+
+/** Whose log tells of a finding, or a sentence on why there is none. */
+export function logOriginOf(diagnosis: Diagnosis, cluster: Cluster, finding: Finding): LogOrigin | string {
+  const { reader } = cluster;
+  const all = controllersIn(reader);
+  const provider =
+    all.find(({ ref }) => displayName(ref) === finding.object)?.provider ??
+    blamedKinds(diagnosis, cluster, finding)
+      .map((kind) => providerOfKind(reader, kind))
+      .find(Boolean);
+  if (!provider) return "Refloat cannot tell which provider is responsible: no CRD in view has a provider label.";
+  const controllers = all.filter((one) => one.provider === provider && reconciles(one, cluster.object));
+  const [first] = controllers;
+  if (!first) return `No Deployment of ${provider} that serves this cluster is in view.`;
+
+  const pods = controllers.flatMap((controller) => podsOf(reader, controller));
+  const leader = controllers.map((controller) => leaderOf(reader, controller)).find(Boolean);
+  const pod = leader ?? pods.find((candidate) => textAt(candidate, "status.phase") === "Running") ?? pods[0];
+  const names = listAt(pod, "spec.containers").flatMap((container) => textAt(container, "name") ?? []);
+  const name = names.includes("manager") ? "manager" : names[0];
+  if (!pod || !name) {
+    return reader.visibility(POD, first.ref.namespace) === "listed"
+      ? `${provider} has no Pod, so there is no log.`
+      : `Refloat cannot list the Pods in ${first.ref.namespace}, so it cannot find the log of ${provider}.`;
+  }
+  const container = { namespace: pod.metadata.namespace ?? "", pod: pod.metadata.name, name };
+  return { provider, container, isGuess: !leader && pods.length > 1 };
+}

@@ -1,0 +1,66 @@
+import type { MoveFilter, MoveReadiness, ReadinessRequest } from "@/lib/api/moves";
+import type { NamespaceRow, ReadinessView, Slice } from "@/lib/api/views";
+import { compareText } from "@/lib/api/words";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { parseDisplayName } from "@/lib/kube/identity";
+import { moveReadiness } from "@/lib/moves/readiness";
+import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
+import { slice } from "./paging";
+
+const LEFT_BEHIND_SHOWN = 20;
+
+/** Those with advisories first. It reads no objects, so it cannot say that a namespace is ready. */
+export function namespacesView(
+  diagnosis: Diagnosis,
+  request: MoveFilter & { offset: number; limit: number },
+): Slice<NamespaceRow> {
+  const rows = new Map<string, NamespaceRow>();
+  for (const { managementCluster, namespace } of diagnosis.clusters()) {
+    const key = `${managementCluster}\n${namespace}`;
+    const row = rows.get(key) ?? { managementCluster, namespace, clusters: 0, advisories: 0 };
+    row.clusters++;
+    rows.set(key, row);
+  }
+  for (const { rule, managementCluster, object, clusters } of diagnosis.findings()) {
+    if (rule !== moveLeavesBehind.id) continue;
+    const namespaces =
+      clusters.length > 0 ? clusters.map((id) => id.split("/")[0]) : [parseDisplayName(object)?.namespace];
+    for (const namespace of new Set(namespaces)) {
+      const row = rows.get(`${managementCluster}\n${namespace}`);
+      if (row) row.advisories++;
+    }
+  }
+  const matching = [...rows.values()]
+    .filter((row) => (["managementCluster", "namespace"] as const).every((by) => (request[by] ?? row[by]) === row[by]))
+    .sort(
+      (a, b) =>
+        Math.sign(b.advisories) - Math.sign(a.advisories) ||
+        compareText(a.managementCluster, b.managementCluster) ||
+        compareText(a.namespace, b.namespace),
+    );
+  return slice(matching, request);
+}
+
+/** A mistyped namespace has nothing that could fail a check, and must not pass for ready. */
+export function readinessOf(diagnosis: Diagnosis, request: ReadinessRequest): MoveReadiness | undefined {
+  const { managementCluster, namespace } = request;
+  const source = diagnosis.reader(managementCluster);
+  const target = request.target === undefined ? undefined : diagnosis.reader(request.target);
+  const isTargetWrong = request.target !== undefined && (!target || request.target === managementCluster);
+  const hasClusters = diagnosis
+    .clusters()
+    .some((cluster) => cluster.managementCluster === managementCluster && cluster.namespace === namespace);
+  return source && hasClusters && !isTargetWrong ? moveReadiness(source, namespace, target) : undefined;
+}
+
+export function readinessView(diagnosis: Diagnosis, request: ReadinessRequest): ReadinessView | null {
+  const readiness = readinessOf(diagnosis, request);
+  if (!readiness) return null;
+  const { moves, leftBehind, ...rest } = readiness;
+  return {
+    ...rest,
+    movedCount: moves.length,
+    leftBehind: leftBehind.slice(0, LEFT_BEHIND_SHOWN),
+    leftBehindCount: leftBehind.length,
+  };
+}

@@ -1,0 +1,129 @@
+// The rule has already found every move, young ones too, so only the clusters of the rows shown are read again.
+import type { MoveFilter, MoveReport, MoveSide, MovesQuery, MovesResult } from "@/lib/api/moves";
+import type { MoveRow, Slice } from "@/lib/api/views";
+import { compareText } from "@/lib/api/words";
+import { kindsOf } from "@/lib/capi/blind-spots";
+import type { Cluster } from "@/lib/capi/cluster";
+import { readCluster } from "@/lib/capi/read-cluster";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { Suspicion } from "@/lib/diagnosis/suspicion";
+import { displayName } from "@/lib/kube/identity";
+import { missingParts, missingSecrets } from "@/lib/moves/completeness";
+import { readLoneSide } from "@/lib/moves/lone-side";
+import { readMove } from "@/lib/moves/move";
+import { moveInterrupted } from "@/lib/rules/move-interrupted";
+import { timestampOf } from "./management-cluster";
+import { page, slice } from "./paging";
+
+const FAULTS_SHOWN = 3;
+const OBJECTS_SHOWN = { folded: 6, unfolded: 120 };
+
+const WHILE_UNDECIDED = {
+  running: "It may still be running. Resume neither side yet.",
+  unknown: "A side cannot be read, so this is the last that was seen. Resume neither side yet.",
+};
+
+interface Sighting {
+  suspicion: Suspicion;
+  namespace: string;
+  name: string;
+  managementClusters: string[];
+  hasStopped: boolean;
+}
+
+/** Stopped ones first, then the oldest. */
+export function sightingsOf(diagnosis: Diagnosis, filter: MoveFilter): Sighting[] {
+  const all = diagnosis.suspecting(moveInterrupted.id).flatMap((unit) =>
+    unit.suspicions
+      .filter(({ rule }) => rule === moveInterrupted.id)
+      .map((suspicion) => ({
+        suspicion,
+        namespace: unit.namespace,
+        name: unit.name,
+        managementClusters: (unit.scope === "fleet" ? suspicion.clusters : [unit]).map((id) => id.managementCluster),
+        hasStopped: unit.verdict?.standings.some((held) => held.isDue && held.suspicion.key === suspicion.key) ?? false,
+      })),
+  );
+  return all
+    .filter(({ namespace }) => (filter.namespace ?? namespace) === namespace)
+    .filter(({ managementClusters }) => managementClusters.some((name) => (filter.managementCluster ?? name) === name))
+    .sort(
+      (a, b) =>
+        Number(b.hasStopped) - Number(a.hasStopped) ||
+        (a.suspicion.since ?? 0) - (b.suspicion.since ?? 0) ||
+        compareText(a.suspicion.id, b.suspicion.id),
+    );
+}
+
+const isUnreadable = (cluster: Cluster): boolean =>
+  kindsOf(cluster).some((kind) => cluster.reader.visibility(kind, cluster.namespace) === "unreadable");
+
+const differs = ({ source, target }: MoveReport["objects"][number]): boolean => source !== target;
+
+type Comparison = Pick<MoveReport, "step" | "sides" | "objects">;
+
+function bothSides(first: Cluster, second: Cluster): Comparison {
+  const move = readMove(first, second);
+  const sides = (["source", "target"] as const).map((role): MoveSide => {
+    const cluster = move[role];
+    return {
+      role,
+      managementCluster: cluster.managementCluster,
+      verdict: move.safe.includes(cluster) ? "safe" : "unsafe",
+      faults: [...missingParts(cluster), ...(missingSecrets(cluster) ?? [])].slice(0, FAULTS_SHOWN),
+    };
+  });
+  const objects = move.objects.map(({ ref, source, target }) => ({ object: displayName(ref), source, target }));
+  return { step: move.step, sides, objects: objects.sort((a, b) => Number(differs(b)) - Number(differs(a))) };
+}
+
+function oneSide(cluster: Cluster): Comparison | undefined {
+  const side = readLoneSide(cluster);
+  if (!side) return undefined;
+  const { role, faults } = side;
+  const { managementCluster } = cluster;
+  const verdict = faults.length === 0 ? "whole" : "unsafe";
+  return { sides: [{ role, managementCluster, verdict, faults: faults.slice(0, FAULTS_SHOWN) }], objects: [] };
+}
+
+/** Empty if the move has ended since the rule last ran. */
+function describe(diagnosis: Diagnosis, sighting: Sighting): MoveReport[] {
+  const { suspicion, namespace, name, managementClusters, hasStopped } = sighting;
+  const clusters = managementClusters.flatMap((managementCluster) => {
+    const reader = diagnosis.reader(managementCluster);
+    return (reader && readCluster(reader, namespace, name)) ?? [];
+  });
+  const [first, second] = clusters;
+  if (!first || clusters.length < managementClusters.length || clusters.some((side) => !side.isPausedWhole)) return [];
+  const comparison = second ? bothSides(first, second) : oneSide(first);
+  if (!comparison) return [];
+  const state = clusters.some(isUnreadable) ? "unknown" : hasStopped ? "stopped" : "running";
+  return [
+    {
+      ...{ id: suspicion.id, managementCluster: first.managementCluster, namespace, name, state },
+      lastProgressAt: timestampOf(suspicion.since),
+      advice: state === "stopped" ? suspicion.advice : WHILE_UNDECIDED[state],
+      ...comparison,
+      sides: comparison.sides.map((side) => (state === "stopped" ? side : { ...side, verdict: "undecided" })),
+    },
+  ];
+}
+
+export function queryMoves(diagnosis: Diagnosis, query: MovesQuery): MovesResult {
+  const { rows, ...rest } = page(sightingsOf(diagnosis, query), query);
+  return { moves: rows.flatMap((sighting) => describe(diagnosis, sighting)), ...rest };
+}
+
+export function movesView(
+  diagnosis: Diagnosis,
+  request: MoveFilter & { offset: number; limit: number; unfolded?: string },
+): Slice<MoveRow> {
+  const { rows, ...rest } = slice(sightingsOf(diagnosis, request), request);
+  const toRow = ({ objects, ...move }: MoveReport): MoveRow => ({
+    ...move,
+    objects: objects.slice(0, OBJECTS_SHOWN[move.id === request.unfolded ? "unfolded" : "folded"]),
+    objectCount: objects.length,
+    differences: objects.filter(differs).length,
+  });
+  return { rows: rows.flatMap((sighting) => describe(diagnosis, sighting)).map(toRow), ...rest };
+}

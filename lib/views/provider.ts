@@ -1,0 +1,67 @@
+import type { FindingMark, Health, Provider } from "@/lib/api/providers";
+import { imageTag } from "@/lib/capi/controllers";
+import { isRunning, type Installation } from "@/lib/capi/installations";
+import { leaderOf } from "@/lib/capi/leader";
+import type { Outage } from "@/lib/capi/outages";
+import type { Reader } from "@/lib/capi/reader";
+import { backendOf, type Webhook } from "@/lib/capi/webhooks";
+import { groupById } from "@/lib/diagnosis/finding";
+import { displayName } from "@/lib/kube/identity";
+import { DEPLOYMENT } from "@/lib/kube/kinds";
+
+const BACKENDS = { ready: "running", "no-endpoints": "down", missing: "down", unknown: "unknown" } as const;
+
+function byService(reader: Reader, webhooks: Webhook[]): Provider["webhooks"] {
+  const groups = groupById(webhooks, ({ service }) => (service ? displayName(service) : ""));
+  return [...groups].map(([name, group]) => {
+    const [{ service }] = group;
+    const backend = service ? backendOf(reader, service).state : "unknown";
+    return {
+      service: name || undefined,
+      types: [...new Set(group.map(({ type }) => type))],
+      state: group.some(({ problem }) => problem) ? "down" : BACKENDS[backend],
+    };
+  });
+}
+
+interface Surroundings {
+  outages: Outage[];
+  webhooks: Webhook[];
+  findings: FindingMark[];
+}
+
+export function describeProvider(
+  reader: Reader,
+  { name, inventory, controllers }: Installation,
+  { outages, webhooks, findings }: Surroundings,
+): Provider {
+  const refs = [...(inventory ? [inventory.ref] : []), ...controllers.map(({ ref }) => ref)];
+  const ownWebhooks = byService(
+    reader,
+    webhooks.filter(({ provider }) => provider === name),
+  );
+  const objects = [...refs.map(displayName), ...ownWebhooks.map(({ service }) => service)];
+
+  function health(): Health {
+    if (refs.some(({ namespace }) => reader.visibility(DEPLOYMENT, namespace) !== "listed")) return "unknown";
+    const isDown =
+      outages.some(({ installation }) => installation?.name === name) ||
+      ownWebhooks.some(({ state }) => state === "down");
+    return !isDown && controllers.some(isRunning) ? "running" : "down";
+  }
+
+  return {
+    managementCluster: reader.managementCluster,
+    namespace: refs[0]?.namespace ?? "",
+    name,
+    version: inventory?.version,
+    state: health(),
+    deployments: controllers.map((controller) => {
+      const { ref, image, desired, available, electsLeader } = controller;
+      const leader = leaderOf(reader, controller)?.metadata.name;
+      return { object: displayName(ref), imageTag: imageTag(image), desired, available, electsLeader, leader };
+    }),
+    webhooks: ownWebhooks,
+    findings: findings.filter(({ object }) => objects.includes(object)),
+  };
+}

@@ -1,0 +1,27 @@
+import type { ProvidersGlance } from "@/lib/api/views";
+import { controllersIn } from "@/lib/capi/controllers";
+import { isRunning } from "@/lib/capi/installations";
+import { PROVIDER } from "@/lib/capi/names";
+import type { Reader } from "@/lib/capi/reader";
+import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { objectKey, sameKind } from "@/lib/kube/identity";
+import { providerDown } from "@/lib/rules/provider-down";
+import { webhookDown } from "@/lib/rules/webhook-down";
+
+export const OUTAGE_RULES = [providerDown.id, webhookDown.id];
+
+/** Every page carries this, so it takes the outages from the rules. One that is too young to be a finding counts too. */
+export function providersGlance(diagnosis: Diagnosis, reader: Reader): ProvidersGlance {
+  const suspicions = diagnosis.management(reader.managementCluster)?.suspicions ?? [];
+  const causes = suspicions.filter(({ rule }) => OUTAGE_RULES.includes(rule)).map(({ lineage }) => lineage[0]);
+  if (causes.length === 0) {
+    const isSeen = diagnosis.hasJudged(reader.managementCluster) && !whyProvidersUnseen(reader);
+    return { state: isSeen ? "running" : "unknown", providersDown: 0, webhooksDown: 0 };
+  }
+  const stopped = controllersIn(reader).flatMap((controller) =>
+    isRunning(controller) ? [] : objectKey(controller.ref),
+  );
+  const providersDown = causes.filter((ref) => sameKind(ref, PROVIDER) || stopped.includes(objectKey(ref))).length;
+  return { state: "down", providersDown, webhooksDown: causes.length - providersDown };
+}

@@ -1,0 +1,86 @@
+import type { MoveCheck } from "@/lib/api/moves";
+import type { ProviderReport } from "@/lib/api/providers";
+import { imageTag } from "@/lib/capi/controllers";
+import type { Installation } from "@/lib/capi/installations";
+import { CLUSTER } from "@/lib/capi/names";
+import type { Outage } from "@/lib/capi/outages";
+import type { Reader } from "@/lib/capi/reader";
+import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { CRD } from "@/lib/kube/kinds";
+import { check, notChecked } from "@/lib/moves/check";
+import { storedVersionStale } from "@/lib/rules/stored-version-stale";
+import { sightingsOf } from "./moves";
+
+/** What is seen to be wrong fails in any case. Seeing nothing wrong passes only if all was in view. */
+const unless = (blindness: string | false | undefined, made: MoveCheck): MoveCheck =>
+  blindness && made.result === "passed" ? notChecked(made.id, blindness) : made;
+
+function versionCheck(installations: Installation[], unseen: string | undefined): MoveCheck {
+  const differing = installations.flatMap(({ name, inventory, controllers }) =>
+    controllers
+      .filter(({ ref }) => ref.namespace === inventory?.ref.namespace)
+      .flatMap(({ image }) => imageTag(image) ?? [])
+      .filter((tag) => tag !== inventory?.version)
+      .map((tag) => `${name} runs ${tag} and is listed as ${inventory?.version}`),
+  );
+  const incomparable = installations.find(
+    ({ inventory, controllers }) =>
+      !controllers.some(({ ref, image }) => ref.namespace === inventory?.ref.namespace && imageTag(image)),
+  );
+  return unless(
+    (unseen ?? incomparable) &&
+      `${incomparable?.name ?? "A provider"} has no inventory entry and image tag in view to compare`,
+    check("versions", "Every provider runs the version in clusterctl's inventory", differing, "Versions differ"),
+  );
+}
+
+function checksOf(diagnosis: Diagnosis, reader: Reader, installations: Installation[], outages: Outage[]): MoveCheck[] {
+  const { managementCluster, sight } = reader;
+  const unseen = whyProvidersUnseen(reader);
+  const down = outages.map(({ installation, object }) => installation?.name ?? object.name);
+  const stale = storedVersionStale.detect(reader).map(({ object }) => object.name);
+  const needed = sight.kinds.filter(({ optional }) => !optional);
+  const failing = new Set(needed.filter(({ state }) => state === "failed").map(({ kind }) => kind));
+  const moving = sightingsOf(diagnosis, { managementCluster }).map(({ namespace, name }) => `${namespace}/${name}`);
+  const partial =
+    (sight.namespaces && "only some namespaces are read") ??
+    (needed.some(({ state }) => state === "loading") && "some kinds are still loading");
+  const clusters = reader.sightOf(CLUSTER)?.state === "listed" ? partial : "Clusters are not in view";
+  return [
+    unless(unseen, check("providers-running", "Every provider is running", down, "Down")),
+    versionCheck(installations, unseen),
+    unless(
+      reader.visibility(CRD, "") !== "listed" && "Stored versions are not checked: CRDs are not in view",
+      check("stored-versions", "No kind has a stale stored version", stale, "Stale stored versions"),
+    ),
+    unless(
+      partial && `Not every kind is checked: ${partial}`,
+      check("readable", "Every kind can be read", [...failing], "Cannot be read"),
+    ),
+    unless(
+      clusters && `Moves are not checked: ${clusters}`,
+      check("no-move", "Nothing is paused in a move", moving, "Paused in a move"),
+    ),
+  ];
+}
+
+export function upgradeReadiness(
+  diagnosis: Diagnosis,
+  reader: Reader,
+  installations: Installation[],
+  outages: Outage[],
+): ProviderReport["upgrade"] {
+  const { managementCluster, sight } = reader;
+  const checks =
+    sight.state === "connected" && diagnosis.hasJudged(managementCluster)
+      ? checksOf(diagnosis, reader, installations, outages)
+      : [
+          notChecked(
+            "readable",
+            `${managementCluster} cannot be read: ${sight.problem?.message ?? "it is still loading"}`,
+          ),
+        ];
+  if (checks.some(({ result }) => result === "failed")) return { state: "blocked", checks };
+  return { state: checks.every(({ result }) => result === "passed") ? "ready" : "unknown", checks };
+}
