@@ -6,7 +6,7 @@ import { count } from "@/lib/api/words";
 import { clusterUrl } from "./cluster-url";
 import { findNode } from "./tree";
 
-export function ClusterFindings({ cluster: { findings, tree } }: { cluster: ClusterView }) {
+export function ClusterFindings({ cluster: { summary, findings, tree } }: { cluster: ClusterView }) {
   const { linkTo } = useUrlState(clusterUrl);
   const advisories = findings.filter(({ severity }) => severity === "info");
 
@@ -16,7 +16,9 @@ export function ClusterFindings({ cluster: { findings, tree } }: { cluster: Clus
     return node && linkTo({ tab: "objects", object: node.key });
   }
 
-  const card = (finding: FindingRow) => <FindingCard key={finding.id} finding={finding} linkToObject={linkToObject} />;
+  const card = (finding: FindingRow) => (
+    <FindingCard key={finding.id} finding={finding} cluster={summary} linkToObject={linkToObject} />
+  );
 
   return (
     <>

@@ -2,6 +2,7 @@
 
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useView } from "@/components/live/use-view";
+import { Readiness } from "@/components/moves/readiness";
 import { PageTitle } from "@/components/shell/page-title";
 import { Timeline } from "@/components/timeline/timeline";
 import { Notice } from "@/components/ui/notice";
@@ -43,6 +44,7 @@ export function ClusterPage({ id }: { id: ClusterId }) {
       <ClusterFindings cluster={cluster} />
       <ClusterTabs />
       {tab === "timeline" && <Timeline id={id} />}
+      {tab === "move" && <Readiness managementCluster={managementCluster} namespace={id.namespace} />}
       {tab === "objects" && (
         <>
           <section aria-label="Objects">

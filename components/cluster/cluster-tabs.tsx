@@ -1,7 +1,11 @@
 import { useUrlState } from "@/components/ui/use-url-state";
 import { CLUSTER_TABS, clusterUrl } from "./cluster-url";
 
-const TITLES: Record<(typeof CLUSTER_TABS)[number], string> = { objects: "Objects", timeline: "Timeline" };
+const TITLES: Record<(typeof CLUSTER_TABS)[number], string> = {
+  objects: "Objects",
+  timeline: "Timeline",
+  move: "Move readiness",
+};
 
 export function ClusterTabs() {
   const { state: url, linkTo } = useUrlState(clusterUrl);

@@ -1,13 +1,15 @@
 import { parseAsString, parseAsStringLiteral } from "nuqs/server";
+import { readinessUrl } from "@/components/moves/moves-url";
 import { timelineUrl } from "@/components/timeline/timeline-query";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ViewRequest } from "@/lib/api/views";
 
-export const CLUSTER_TABS = ["objects", "timeline"] as const;
+export const CLUSTER_TABS = ["objects", "timeline", "move"] as const;
 
 export const clusterUrl = {
   tab: parseAsStringLiteral(CLUSTER_TABS).withDefault("objects"),
   ...timelineUrl,
+  ...readinessUrl,
   /** The key of the object that is unfolded. */
   object: parseAsString,
 };

@@ -1,21 +1,27 @@
 import type { ReactNode } from "react";
+import { ControllerLogButton } from "@/components/log/controller-log-button";
 import { rulePath } from "@/components/rules/rule-path";
 import { Link } from "@/components/ui/link";
+import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
 import { Citations, type LinkToObject } from "./citations";
+import { clustersOf } from "./clusters-of";
 import { HeldUpClusters } from "./held-up-clusters";
 
 interface Props {
   finding: FindingRow;
+  /** The cluster that the page is about. */
+  cluster?: ClusterId;
   linkToObject?: LinkToObject;
   /** Off where the page is about the only cluster that the finding holds up. */
   listsClusters?: boolean;
 }
 
 /** All that a finding says below its summary. */
-export function FindingBody({ finding, linkToObject, listsClusters = true }: Props) {
+export function FindingBody({ finding, cluster, linkToObject, listsClusters = true }: Props) {
   const { evidence, symptoms } = finding;
+  const subject = cluster ?? (finding.clusterCount === 1 ? clustersOf(finding)[0] : undefined);
 
   return (
     <div className="grid gap-x-10 gap-y-3 wrap-anywhere md:grid-cols-[3fr_2fr]">
@@ -24,6 +30,7 @@ export function FindingBody({ finding, linkToObject, listsClusters = true }: Pro
           {finding.stale && <p className="font-medium">This is the last that was seen. It cannot be read just now.</p>}
           <Citations citations={evidence} linkToObject={linkToObject} />
         </Part>
+        {subject && finding.severity !== "info" && <ControllerLogButton finding={finding.id} cluster={subject} />}
         {symptoms.length > 0 && (
           <details>
             <summary className="mb-1 text-xs text-muted hover:text-ink">

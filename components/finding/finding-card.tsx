@@ -15,7 +15,7 @@ const EDGES: Record<Severity, string> = {
   info: "border-l-line-strong",
 };
 
-export function FindingCard({ finding, linkToObject }: Omit<ComponentProps<typeof FindingBody>, "listsClusters">) {
+export function FindingCard({ finding, ...body }: Omit<ComponentProps<typeof FindingBody>, "listsClusters">) {
   return (
     <article
       id={findingAnchor(finding.id)}
@@ -34,7 +34,7 @@ export function FindingCard({ finding, linkToObject }: Omit<ComponentProps<typeo
         </div>
       </div>
       {finding.silence && <SilenceNote silence={finding.silence} />}
-      <FindingBody finding={finding} linkToObject={linkToObject} listsClusters={finding.clusterCount > 1} />
+      <FindingBody finding={finding} {...body} listsClusters={finding.clusterCount > 1} />
     </article>
   );
 }

@@ -6,6 +6,7 @@ import { useView } from "@/components/live/use-view";
 import { PageTitle } from "@/components/shell/page-title";
 import { FilterLink } from "@/components/ui/filter-link";
 import { PageHeading } from "@/components/ui/page-heading";
+import { Pager } from "@/components/ui/pager";
 import { Empty, Pending } from "@/components/ui/placeholder";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { RolloutsView } from "@/lib/api/views";
@@ -60,27 +61,18 @@ function Rollouts({ view: { rollouts, offset, total } }: { view: RolloutsView })
       </Empty>
     );
   }
-  const end = offset + rollouts.length;
   return (
     <section aria-label="Rollouts" className="flex flex-col gap-3">
       <RolloutList rollouts={rollouts} />
       <div className="flex flex-wrap justify-between gap-3">
         <TileLegend />
-        {rollouts.length < total && (
-          <nav aria-label="Pages" className="flex gap-4 text-xs text-muted">
-            {offset + 1}–{end} of {total}
-            {offset > 0 && (
-              <a {...linkTo({ offset: Math.max(0, offset - ROWS_PER_PAGE) })} className="text-link">
-                Previous
-              </a>
-            )}
-            {end < total && (
-              <a {...linkTo({ offset: end })} className="text-link">
-                Next
-              </a>
-            )}
-          </nav>
-        )}
+        <Pager
+          label="Pages"
+          offset={offset}
+          total={total}
+          size={ROWS_PER_PAGE}
+          linkTo={(offset) => linkTo({ offset })}
+        />
       </div>
     </section>
   );

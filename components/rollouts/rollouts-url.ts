@@ -1,4 +1,5 @@
 import { parseAsInteger, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
+import { validOffset } from "@/components/ui/offset";
 import type { ViewRequest } from "@/lib/api/views";
 import { ROLLOUT_STATES } from "@/lib/api/vocabulary";
 
@@ -15,6 +16,6 @@ export const rolloutsRequest = ({ state, managementCluster, offset }: inferParse
     view: "rollouts",
     state: state ?? undefined,
     managementCluster: managementCluster || undefined,
-    offset: Number.isSafeInteger(offset) ? Math.max(offset, 0) : 0,
+    offset: validOffset(offset),
     limit: ROWS_PER_PAGE,
   }) satisfies ViewRequest;

@@ -5,6 +5,8 @@ const PAGES = [
   { name: "Triage", href: "/" },
   { name: "Clusters", href: "/clusters" },
   { name: "Rollouts", href: "/rollouts" },
+  { name: "Moves", href: "/moves" },
+  { name: "Providers", href: "/providers" },
   { name: "Activity", href: "/activity" },
 ];
 

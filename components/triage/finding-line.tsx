@@ -61,8 +61,9 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
 
 /** The one cluster that the finding holds up, else how many, else the object at fault. */
 function Subject({ finding }: { finding: FindingRow }) {
-  const { managementCluster, clusterCount, object } = finding;
+  const { managementCluster, clusterCount, object, move } = finding;
   const only = clusterCount === 1 ? clustersOf(finding)[0] : undefined;
+  const place = only ? `${managementCluster} / ${only.namespace}` : managementCluster;
   return (
     <div className="flex flex-col items-start font-semibold">
       {only ? (
@@ -72,9 +73,7 @@ function Subject({ finding }: { finding: FindingRow }) {
       ) : (
         <Name>{clusterCount > 0 ? count(clusterCount, "cluster") : splitObject(object).name}</Name>
       )}
-      <Name className="text-xs font-normal text-muted">
-        {only ? `${managementCluster} / ${only.namespace}` : managementCluster}
-      </Name>
+      <Name className="text-xs font-normal text-muted">{move ? `${move.source} → ${move.target}` : place}</Name>
     </div>
   );
 }

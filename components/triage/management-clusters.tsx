@@ -2,6 +2,8 @@ import { clustersPath } from "@/components/clusters/clusters-url";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { isInFullSight } from "@/components/fleet/sight";
+import { useIsCurrent } from "@/components/live/live-provider";
+import { ProvidersLink } from "@/components/providers/providers-link";
 import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
 import { Status, type StatusTone } from "@/components/ui/status";
@@ -26,9 +28,12 @@ export function ManagementClusters() {
 }
 
 function Tile({ managementCluster }: { managementCluster: ManagementClusterView }) {
-  const { name, mode, sight, problem, lastReadAt, capiVersion, clusters, notChecked } = managementCluster;
+  const { name, mode, sight, problem, lastReadAt, capiVersion, clusters, notChecked, providers } = managementCluster;
   const inSight = isInFullSight(managementCluster);
   const { tone, word } = mode === "dump" && inSight ? { tone: "info" as const, word: "Dump" } : SIGHTS[sight];
+  const isDown = providers.state === "down";
+  // Good news about providers needs a live view of all of them. Bad news stands as long as anything is read.
+  const showsProviders = (useIsCurrent() && inSight && mode !== "dump") || (isDown && sight !== "lost");
   return (
     <li className={`panel px-3.5 py-2.5 text-xs wrap-anywhere text-muted ${inSight ? "" : "hatched"}`}>
       <div className="flex items-baseline gap-1.5">
@@ -51,7 +56,7 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
       <div className="flex items-center gap-1.5">
         {/* Zero is a count only if everything could be read. */}
         {(inSight || clusters > 0) && <span>{count(clusters, "cluster")} ·</span>}
-        <Status tone={tone}>{word}</Status>
+        {showsProviders ? <ProvidersLink managementCluster={managementCluster} /> : <Status tone={tone}>{word}</Status>}
       </div>
       {problem && <p className="text-ink first-letter:uppercase">{problem}</p>}
       {notChecked.length > 0 && (

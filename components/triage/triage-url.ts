@@ -1,4 +1,5 @@
-import { parseAsBoolean, parseAsInteger, parseAsString } from "nuqs/server";
+import { createSerializer, parseAsBoolean, parseAsInteger, parseAsString } from "nuqs/server";
+import type { Finding } from "@/lib/api/findings";
 import type { ViewRequest } from "@/lib/api/views";
 
 export const ROWS_AT_FIRST = 30;
@@ -11,6 +12,10 @@ export const triageUrl = {
   silenced: parseAsBoolean.withDefault(false),
   limit: parseAsInteger.withDefault(ROWS_AT_FIRST),
 };
+
+/** Triage with this finding unfolded. */
+export const triagePath = ({ id, severity }: Pick<Finding, "id" | "severity">): string =>
+  createSerializer(triageUrl)("/", { finding: id, advisories: severity === "info" });
 
 export const triageRequest = (limit = ROWS_AT_FIRST) =>
   ({ view: "triage", limit: Math.min(Math.max(limit, 1), MOST_ROWS) }) satisfies ViewRequest;

@@ -4,6 +4,7 @@ import { page } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
 import { ClusterPage } from "@/components/cluster/cluster-page";
 import { clusterIdFromPath, clusterRequest, clusterUrl, objectRequest } from "@/components/cluster/cluster-url";
+import { readinessRequest } from "@/components/moves/moves-url";
 import { timelineOptions, timelineRequest } from "@/components/timeline/timeline-query";
 import type { ClusterId } from "@/lib/api/clusters";
 
@@ -28,7 +29,11 @@ export default page(async ({ fleet, history, caller }, { params, searchParams }:
   return (
     <Prefetched
       fleet={fleet}
-      views={[clusterRequest(id), ...(object ? [objectRequest(id.managementCluster, object)] : [])]}
+      views={[
+        clusterRequest(id),
+        ...(object ? [objectRequest(id.managementCluster, object)] : []),
+        ...(tab === "move" ? [readinessRequest(id, url.target)] : []),
+      ]}
     >
       <HydrationBoundary state={dehydrate(client)}>
         <ClusterPage id={id} />

@@ -1,0 +1,49 @@
+import { Elapsed } from "@/components/fleet/elapsed";
+import { Status, type StatusTone } from "@/components/ui/status";
+import type { MoveRow } from "@/lib/api/views";
+import { MoveObjects } from "./move-objects";
+import { MoveSide } from "./move-side";
+
+const STATES: Record<MoveRow["state"], { tone: StatusTone; word: string }> = {
+  stopped: { tone: "critical", word: "Stopped" },
+  running: { tone: "moving", word: "Running" },
+  unknown: { tone: "unknown", word: "Unknown" },
+};
+
+const STEPS: Record<NonNullable<MoveRow["step"]>, string> = {
+  creating: "Step reached: copying to the target.",
+  copied: "Step reached: all copied, nothing deleted.",
+  deleting: "Step reached: deleting from the source.",
+  diverged: "Each side lacks something that the other has.",
+};
+
+export function MoveCard({ move }: { move: MoveRow }) {
+  const { managementCluster, namespace, name, state, step, lastProgressAt, advice, sides } = move;
+  return (
+    <article aria-label={`${namespace}/${name}`} className="panel flex flex-col gap-3 p-4 wrap-anywhere">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+        <Status tone={STATES[state].tone}>{STATES[state].word}</Status>
+        <h3 className="text-[0.9375rem] font-semibold">{`${namespace} / ${name}`}</h3>
+        {lastProgressAt && (
+          <span className="text-xs text-muted">
+            last step <Elapsed since={lastProgressAt} managementCluster={managementCluster} /> ago
+          </span>
+        )}
+      </div>
+      <p>
+        <strong className="font-medium">{step ? STEPS[step] : "Only one side is in view."}</strong> {advice}
+      </p>
+      <div className="grid gap-3 md:grid-cols-2">
+        {sides.map((side) => (
+          <MoveSide key={side.role} move={move} side={side} />
+        ))}
+        {sides.length === 1 && (
+          <p className="hatched content-center rounded-md border border-line p-3 text-muted">
+            The other side is in no management cluster that Refloat can read.
+          </p>
+        )}
+      </div>
+      {move.objectCount > 0 && <MoveObjects move={move} />}
+    </article>
+  );
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
+import { SightNotice } from "@/components/fleet/sight-notice";
+import { useView } from "@/components/live/use-view";
+import { PageTitle } from "@/components/shell/page-title";
+import { PageHeading } from "@/components/ui/page-heading";
+import { Pager } from "@/components/ui/pager";
+import { Empty, Pending } from "@/components/ui/placeholder";
+import { Section } from "@/components/ui/section";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { MoveCard } from "./move-card";
+import { MOVES_PER_PAGE, movesRequest, movesUrl } from "./moves-url";
+import { Namespaces } from "./namespaces";
+
+export function MovesPage() {
+  const { state: url, setState } = useUrlState(movesUrl);
+  return (
+    <>
+      <PageTitle name="Moves" />
+      <PageHeading title="Moves" />
+      <SightNotice />
+      <ManagementClusterSelect
+        value={url.managementCluster}
+        onChange={(managementCluster) => void setState({ managementCluster, offset: null, namespaceOffset: null })}
+      />
+      <Section title="Running and failed moves">
+        <Moves />
+      </Section>
+      <Section title="Readiness by namespace">
+        <Namespaces />
+      </Section>
+    </>
+  );
+}
+
+function Moves() {
+  const { state: url, linkTo } = useUrlState(movesUrl);
+  const { data: view, error } = useView(movesRequest(url), { keepPrevious: true });
+  if (!view) return <Pending what="the moves" error={error} />;
+  if (view.total === 0) return <Empty>Refloat sees no running or failed move.</Empty>;
+  return (
+    <>
+      {view.rows.map((move) => (
+        <MoveCard key={move.id} move={move} />
+      ))}
+      <Pager
+        label="Pages of moves"
+        offset={view.offset}
+        total={view.total}
+        size={MOVES_PER_PAGE}
+        linkTo={(offset) => linkTo({ offset })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { splitObject } from "@/components/ui/object-name";
+import { Status, type StatusTone } from "@/components/ui/status";
+import type { Health, Provider } from "@/lib/api/providers";
+import { listNames } from "@/lib/api/words";
+import { ProviderFinding } from "./provider-finding";
+
+const STATES: Record<Health, { tone: StatusTone; word: string; webhook: string }> = {
+  running: { tone: "fine", word: "Running", webhook: "served" },
+  down: { tone: "critical", word: "Down", webhook: "down" },
+  unknown: { tone: "unknown", word: "Unknown", webhook: "not checked" },
+};
+
+type Deployment = Provider["deployments"][number];
+
+function describeLeader({ leader, electsLeader }: Deployment): string {
+  if (leader) return `Leader: ${leader}`;
+  return electsLeader ? "No leader in view" : "Elects no leader";
+}
+
+export function ProviderLine({ provider }: { provider: Provider }) {
+  const { name, namespace, version, state, deployments, webhooks, findings } = provider;
+  const otherTags = deployments.flatMap(({ imageTag }) => (imageTag && imageTag !== version ? imageTag : []));
+  return (
+    <li className={`flex flex-col gap-2 px-4 py-2.5 ${state === "unknown" ? "hatched" : ""}`}>
+      <div className="grid grid-cols-[5.5rem_minmax(0,1fr)] items-center gap-x-4 gap-y-1 lg:grid-cols-[5.5rem_minmax(0,3fr)_minmax(0,4fr)_minmax(0,3fr)]">
+        <Status tone={STATES[state].tone}>{STATES[state].word}</Status>
+        <div>
+          <p>
+            <strong className="font-semibold">{name}</strong> {version}
+          </p>
+          <p className="text-xs text-muted">{[namespace, ...otherTags.map((tag) => `image ${tag}`)].join(" · ")}</p>
+        </div>
+        <div className="max-lg:col-span-2">
+          {deployments.length === 0 && "No Deployment in view"}
+          {deployments.map((deployment) => (
+            <p key={deployment.object} title={deployment.object}>
+              {`${deployment.available} of ${deployment.desired} replicas available`}
+              <span className="block text-xs text-muted">{describeLeader(deployment)}</span>
+            </p>
+          ))}
+        </div>
+        <div className="max-lg:col-span-2">
+          {webhooks.length === 0 && <span className="text-xs text-muted">No webhook in view</span>}
+          {webhooks.map(({ service, types, state }) => (
+            <p
+              key={service ?? ""}
+              className={`first-letter:uppercase ${state === "down" ? "font-semibold text-critical" : ""}`}
+            >
+              {`${listNames(types)} ${types.length > 1 ? "webhooks" : "webhook"} ${STATES[state].webhook}`}
+              <span className="block text-xs font-normal text-muted">
+                {service ? splitObject(service).name : "Reached by URL"}
+              </span>
+            </p>
+          ))}
+        </div>
+      </div>
+      {findings.map((finding) => (
+        <ProviderFinding key={finding.id} finding={finding} />
+      ))}
+    </li>
+  );
+}
