@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isEvent, readEvent } from "@/lib/kube/events";
 import { textAt } from "@/lib/kube/fields";
 import { groupOf, isKind, keyOf, kindKey, objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { DEPLOYMENT, ENDPOINT_SLICE, LEASE, POD, SERVICE } from "@/lib/kube/kinds";
 import { labelOf, type KubeObject } from "@/lib/kube/object";
 import { CONNECTING, type KindSight, type Sight } from "@/lib/kube/sight";
 import { CLUSTER, LABEL } from "./names";
@@ -31,6 +32,12 @@ export function clusterTopicOf(object: KubeObject): string | undefined {
   return name === undefined ? undefined : topic.cluster(object.metadata.namespace ?? "", name);
 }
 
+const WORKLOADS = [POD, SERVICE, DEPLOYMENT, ENDPOINT_SLICE, LEASE];
+
+/** The providers' own workloads are left out: a Lease has a new spec every two seconds. */
+export const namespaceTopicOf = (object: KubeObject): string | undefined =>
+  WORKLOADS.some((kind) => isKind(object, kind)) ? undefined : topic.namespace(object.metadata.namespace ?? "");
+
 const ownerKeysOf = ({ metadata }: KubeObject): string[] =>
   (metadata.ownerReferences ?? []).map(({ apiVersion, kind, name }) =>
     objectKey({ group: groupOf(apiVersion), kind, namespace: metadata.namespace ?? "", name }),
@@ -49,8 +56,8 @@ function subjectKeysOf(event: KubeObject): string[] {
 function shelvesOf(object: KubeObject): string[] {
   if (isEvent(object)) return subjectKeysOf(object).map(topic.eventsAbout);
   const cluster = clusterTopicOf(object);
-  const shelves = [topic.kind(refTo(object)), topic.namespace(object.metadata.namespace ?? "")];
-  return [...shelves, ...(cluster ? [cluster] : []), ...ownerKeysOf(object).map(topic.ownedBy)];
+  const shelves = [topic.kind(refTo(object)), namespaceTopicOf(object), cluster].filter((shelf) => shelf !== undefined);
+  return shelves.concat(ownerKeysOf(object).map(topic.ownedBy));
 }
 
 const shapeOf = ({ metadata, spec }: KubeObject) => [{ ...metadata, resourceVersion: undefined }, spec];
@@ -121,7 +128,8 @@ export class Inventory {
   private touch(object: KubeObject, reshaped: boolean): string[] {
     const event = isEvent(object);
     const topics = event ? [] : [topic.kind(refTo(object))];
-    if (reshaped && !event) topics.push(topic.namespace(object.metadata.namespace ?? ""));
+    const namespace = reshaped && !event && namespaceTopicOf(object);
+    if (namespace) topics.push(namespace);
     for (const key of event ? subjectKeysOf(object) : [keyOf(object), ...ownerKeysOf(object)]) {
       topics.push(topic.object(key));
       const related = this.objects.get(key);

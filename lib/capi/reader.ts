@@ -3,7 +3,7 @@ import { readEvent, type KubeEvent } from "@/lib/kube/events";
 import { groupOf, keyOf, objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSight, Sight } from "@/lib/kube/sight";
-import { clusterTopicOf, machinesKey, topic, type Inventory } from "./inventory";
+import { clusterTopicOf, machinesKey, namespaceTopicOf, topic, type Inventory } from "./inventory";
 import { visibilityOf, type Visibility } from "./visibility";
 
 export type OnRead = (managementCluster: string, topic: string) => void;
@@ -111,9 +111,7 @@ export class Reader {
   }
 
   private isCovered(object: KubeObject): boolean {
-    return (
-      this.topics.has(clusterTopicOf(object) ?? "") || this.topics.has(topic.namespace(object.metadata.namespace ?? ""))
-    );
+    return this.topics.has(clusterTopicOf(object) ?? "") || this.topics.has(namespaceTopicOf(object) ?? "");
   }
 
   private note(name: string): void {

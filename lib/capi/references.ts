@@ -1,5 +1,5 @@
 import { isFields, textAt } from "@/lib/kube/fields";
-import { groupOf, objectKey, readRef, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { groupOf, readRef, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { CONFIG_MAP, SECRET } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import { CAPI_GROUP, CLUSTER_CLASS, isCapiGroup } from "./names";
@@ -38,18 +38,21 @@ function withGroup(path: string, target: ObjectRef, object: KubeObject): Referen
   return { path, target: { ...target, group: isCapiGroup(own) ? `infrastructure.${CAPI_GROUP}` : own }, guessed: true };
 }
 
+const MAY_REFER = /Refs?$|Template$|Name$|^(ref|secret|class|resources)$/;
+
 /** Every object that this one's spec names. A reference whose kind cannot be told is left out. */
 export function referencesOf(object: KubeObject): Reference[] {
   const namespace = object.metadata.namespace ?? "";
-  const provider = providerOf(object.kind);
-  const found = new Map<string, Reference>();
+  const found: Reference[] = [];
 
-  const visit = (value: unknown, path: string): void => {
-    if (Array.isArray(value)) return value.forEach((item) => visit(item, path));
-    const target = provider?.readReference?.(path, value, namespace) ?? coreTarget(path, value, object, namespace);
-    if (target) found.set(`${path} ${objectKey(target)}`, withGroup(path, target, object));
-    else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`);
+  const visit = (value: unknown, path: string, mayRefer: boolean): void => {
+    if (Array.isArray(value)) return value.forEach((item) => visit(item, path, mayRefer));
+    const target =
+      mayRefer &&
+      (providerOf(object.kind)?.readReference?.(path, value, namespace) ?? coreTarget(path, value, object, namespace));
+    if (target) found.push(withGroup(path, target, object));
+    else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`, MAY_REFER.test(key));
   };
-  visit(object.spec, "spec");
-  return [...found.values()];
+  visit(object.spec, "spec", false);
+  return found;
 }

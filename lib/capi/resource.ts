@@ -1,5 +1,5 @@
 import { isTrue, readConditions, type Condition } from "@/lib/kube/conditions";
-import { fieldsAt, flagAt, numberAt, timeAt } from "@/lib/kube/fields";
+import { asTime, fieldsAt, flagAt, numberAt, timeAt } from "@/lib/kube/fields";
 import { groupOf, objectKey, versionOf, type ObjectRef } from "@/lib/kube/identity";
 import { hasAnnotation, type KubeObject } from "@/lib/kube/object";
 import { earliest } from "@/lib/kube/time";
@@ -21,23 +21,30 @@ export const isNormal = ({ type, status }: Condition): boolean =>
 
 /** Any object, read the same way in both API generations. */
 export class Resource implements ObjectRef {
-  readonly group: string;
-  readonly kind: string;
-  readonly namespace: string;
-  readonly name: string;
-  readonly key: string;
-  parent?: Resource;
-  readonly children: Resource[] = [];
+  // Declared, not defined: an initializer that all the subclasses share was a twentieth of the time of a diagnosis.
+  declare readonly object: KubeObject;
+  declare readonly group: string;
+  declare readonly kind: string;
+  declare readonly namespace: string;
+  declare readonly name: string;
+  declare readonly key: string;
+  declare parent?: Resource;
+  declare readonly children: Resource[];
   /** The references that give this object its children. */
-  readonly links: Link[] = [];
-  private parsedConditions?: Condition[];
+  declare readonly links: Link[];
+  declare private parsedConditions?: Condition[];
 
-  constructor(readonly object: KubeObject) {
+  constructor(object: KubeObject) {
+    this.object = object;
     this.group = groupOf(object.apiVersion);
     this.kind = object.kind;
     this.namespace = object.metadata.namespace ?? "";
     this.name = object.metadata.name;
     this.key = objectKey(this);
+    this.parent = undefined;
+    this.children = [];
+    this.links = [];
+    this.parsedConditions = undefined;
   }
 
   /** Whether it has the v1beta2 layout. A provider may call its own API v1beta2 and still have the old one. */
@@ -61,7 +68,7 @@ export class Resource implements ObjectRef {
   }
 
   get createdAt(): number | undefined {
-    return timeAt(this.object, "metadata.creationTimestamp");
+    return asTime(this.object.metadata.creationTimestamp);
   }
 
   get isDeleting(): boolean {

@@ -34,8 +34,18 @@ export function summarize(facts: ClusterFacts, verdict: Verdict, outer: Verdict[
   ];
   const [state, remark] = remarks.find(([, remark]) => remark) ?? ["healthy" as const, undefined];
   const since = remark ? remark.since : facts.readySince;
+  const { profile } = facts;
+  // Spelled out, so that all rows have one shape: the views walk ten thousand of them.
   return {
-    ...facts.profile,
+    managementCluster: profile.managementCluster,
+    namespace: profile.namespace,
+    name: profile.name,
+    infrastructure: profile.infrastructure,
+    controlPlaneProvider: profile.controlPlaneProvider,
+    version: profile.version,
+    targetVersion: profile.targetVersion,
+    controlPlane: profile.controlPlane,
+    workers: profile.workers,
     state,
     since: since === undefined ? undefined : timestamp(since),
     reason: remark?.reason,

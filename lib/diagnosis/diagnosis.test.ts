@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { annotate, label, set } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { buildProvider } from "@/lib/demo/provider";
 import { refTo } from "@/lib/kube/identity";
 import { hours, minutes } from "@/lib/kube/time";
 import { trim } from "@/lib/kube/trim";
@@ -114,4 +115,13 @@ test("a cycle of owners, and another project's Cluster, change nothing", () => {
   );
   const diagnosis = diagnose(draft);
   expect([headlines(diagnosis.findings()), diagnosis.clusters().map(({ state }) => state)]).toEqual([[], ["healthy"]]);
+});
+
+test("a provider's Lease being renewed reruns no rule", () => {
+  const provider = buildProvider("infrastructure-openstack");
+  const inventory = inventoryOf("mgmt", objectsOf(buildCluster(), provider));
+  const diagnosis = diagnosisOf([inventory]);
+  provider.renewLease(-2000);
+  diagnosis.touch("mgmt", inventory.put(trim(provider.lease)));
+  expect(diagnosis.isSettled).toBe(true);
 });

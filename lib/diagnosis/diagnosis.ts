@@ -14,6 +14,7 @@ import { summarize } from "./cluster-state";
 import { Dependencies } from "./dependencies";
 import { listFindings } from "./listing";
 import { byAttention, judgeRollouts } from "./rollout-state";
+import { Roster } from "./roster";
 import { runRules, type Settings } from "./run-rules";
 import type { Suspicion } from "./suspicion";
 import { concerns, placeIn, unitKey, type Unit } from "./unit";
@@ -42,7 +43,8 @@ export class Diagnosis {
   private readonly judged = new Set<string>();
   /** Only the clusters that have any, so that listing them never walks the fleet. */
   private readonly rolling = new Map<Unit, Rollout[]>();
-  private listed: { findings?: Finding[]; clusters?: ClusterSummary[]; rollouts?: Rollout[] } = {};
+  private listed: { findings?: Finding[]; rollouts?: Rollout[] } = {};
+  private readonly roster = new Roster();
   /** No verdict changes by time alone before this. */
   wakeAt = Infinity;
 
@@ -103,9 +105,9 @@ export class Diagnosis {
     return (this.listed.findings ??= listFindings(this.units.values()));
   }
 
-  /** In no particular order, and the same array until a cluster's summary changes. */
+  /** By state and name, and the same array until a cluster's summary changes. */
   clusters(): ClusterSummary[] {
-    return (this.listed.clusters ??= [...this.units.values()].flatMap(({ summary }) => summary ?? []));
+    return this.roster.list();
   }
 
   /** Stalled ones first, and the same array until one changes. */
@@ -159,6 +161,7 @@ export class Diagnosis {
   private dismiss(unit: Unit): void {
     this.units.delete(unit.key);
     this.rolling.delete(unit);
+    this.roster.replace(unit.summary, undefined);
     this.dependencies.forget(unit);
     for (const queue of Object.values(this.toJudge)) queue.delete(unit);
     for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
@@ -241,8 +244,8 @@ export class Diagnosis {
       const summary = summarize(facts, verdict, outer);
       this.setRollouts(unit, judgeRollouts(facts.rollouts, summary, verdict, outer));
       if (isDeepStrictEqual(unit.summary, summary)) return;
+      this.roster.replace(unit.summary, summary);
       unit.summary = summary;
-      this.listed.clusters = undefined;
     } else if (!isDeepStrictEqual(previous?.standings ?? [], verdict.standings)) {
       for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
     }

@@ -16,7 +16,7 @@ const idOf = ({ managementCluster, namespace, name }) => `${managementCluster}/$
 
 const outcome = (diagnosis) => ({
   findings: diagnosis.findings(),
-  clusters: Object.fromEntries(diagnosis.clusters().map((cluster) => [idOf(cluster), cluster])),
+  clusters: diagnosis.clusters(),
 });
 
 function pathsIn(value, path = []) {

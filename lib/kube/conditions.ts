@@ -1,4 +1,4 @@
-import { listAt, textAt, timeAt, valueAt } from "./fields";
+import { asText, asTime, isFields, listAt } from "./fields";
 
 export interface Condition {
   family: "v1beta1" | "v1beta2";
@@ -11,25 +11,23 @@ export interface Condition {
   since?: number;
 }
 
-function statusOf(raw: unknown): Condition["status"] {
-  // Typed without quotes, YAML makes these booleans.
-  const status = valueAt(raw, "status");
-  return status === "True" || status === true ? "True" : status === "False" || status === false ? "False" : "Unknown";
-}
+// Typed without quotes, YAML makes these booleans.
+const statusOf = (status: unknown): Condition["status"] =>
+  status === "True" || status === true ? "True" : status === "False" || status === false ? "False" : "Unknown";
 
 export function readConditions(root: unknown, path: string, family: Condition["family"]): Condition[] {
   const conditions: Condition[] = [];
   for (const raw of listAt(root, path)) {
-    const type = textAt(raw, "type");
+    const type = isFields(raw) && asText(raw.type);
     if (!type) continue;
     conditions.push({
       family,
       type,
-      status: statusOf(raw),
-      reason: textAt(raw, "reason"),
-      message: textAt(raw, "message"),
-      severity: textAt(raw, "severity"),
-      since: timeAt(raw, "lastTransitionTime"),
+      status: statusOf(raw.status),
+      reason: asText(raw.reason),
+      message: asText(raw.message),
+      severity: asText(raw.severity),
+      since: asTime(raw.lastTransitionTime),
     });
   }
   return conditions;

@@ -19,10 +19,10 @@ export function valueAt(root: unknown, path: string): unknown {
 }
 
 /** Kubernetes treats an empty string as unset, and so does this. */
-export function textAt(root: unknown, path: string): string | undefined {
-  const value = valueAt(root, path);
-  return typeof value === "string" && value !== "" ? value : undefined;
-}
+export const asText = (value: unknown): string | undefined =>
+  typeof value === "string" && value !== "" ? value : undefined;
+
+export const textAt = (root: unknown, path: string): string | undefined => asText(valueAt(root, path));
 
 export function numberAt(root: unknown, path: string): number | undefined {
   const value = valueAt(root, path);
@@ -48,7 +48,9 @@ export const textsAt = (root: unknown, path: string): string[] =>
   listAt(root, path).filter((item) => typeof item === "string");
 
 /** Milliseconds since the epoch. */
-export function timeAt(root: unknown, path: string): number | undefined {
-  const time = Date.parse(textAt(root, path) ?? "");
+export function asTime(value: unknown): number | undefined {
+  const time = typeof value === "string" ? Date.parse(value) : NaN;
   return time > 0 ? time : undefined;
 }
+
+export const timeAt = (root: unknown, path: string): number | undefined => asTime(valueAt(root, path));

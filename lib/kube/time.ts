@@ -16,12 +16,12 @@ export function parseDuration(text: string): number | undefined {
 export const timestamp = (time: number): string => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
 
 type Times = readonly (number | undefined)[];
-const known = (times: Times): number[] => times.filter((time) => time !== undefined);
-
-export function earliest(times: Times): number | undefined {
-  return known(times).reduce<number | undefined>((least, time) => Math.min(least ?? time, time), undefined);
+function extreme(times: Times, pick: (a: number, b: number) => number): number | undefined {
+  let found: number | undefined;
+  for (const time of times) if (time !== undefined) found = pick(found ?? time, time);
+  return found;
 }
 
-export function latest(times: Times): number | undefined {
-  return known(times).reduce<number | undefined>((most, time) => Math.max(most ?? time, time), undefined);
-}
+export const earliest = (times: Times): number | undefined => extreme(times, Math.min);
+
+export const latest = (times: Times): number | undefined => extreme(times, Math.max);

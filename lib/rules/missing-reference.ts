@@ -25,6 +25,13 @@ function isRetired(resource: Resource): boolean {
   return resource.machines.length === 0 || resource.conditions.some(({ family }) => family === "v1beta2");
 }
 
+/** A shortcut past most of a healthy fleet: a running Machine that has its parts, and its bootstrap config. */
+function needsNothingMore(resource: Resource): boolean {
+  const machine =
+    resource.parent instanceof Machine && resource.parent.bootstrap?.target === resource ? resource.parent : resource;
+  return machine instanceof Machine && machine.hasInfrastructure && machine.links.every(({ target }) => target);
+}
+
 function lackOf(user: Resource, need: Need): Lack[] {
   const host = hostOf(user);
   const isPart = user.links.some(({ ref }) => objectKey(ref) === objectKey(need.ref));
@@ -89,7 +96,7 @@ export const missingReference = defineRule({
   detect(cluster) {
     const own = new Set(cluster.resources.map(({ key }) => key));
     const byObject = new Map<string, [Lack, ...Lack[]]>();
-    for (const user of cluster.resources.filter((resource) => !isRetired(resource))) {
+    for (const user of cluster.resources.filter((resource) => !isRetired(resource) && !needsNothingMore(resource))) {
       const missing = needsOf(cluster.reader, user.object, (key) => own.has(key)).filter(
         ({ state }) => state === "missing",
       );

@@ -1,23 +1,15 @@
 import type { ClusterFilter, ClustersQuery, ClustersResult, ClusterSummary } from "@/lib/api/clusters";
 import type { ClustersView, StateCounts } from "@/lib/api/views";
-import { CLUSTER_STATES, SEVERITIES, type ClusterSort } from "@/lib/api/vocabulary";
+import type { ClusterSort } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
+import { byName, compareNaturally, urgencyOf } from "@/lib/diagnosis/roster";
+import { derived } from "./derived";
 import { page } from "./paging";
 import { runsVersion, versionSpread } from "./versions";
 
 type Compare = (a: ClusterSummary, b: ClusterSummary) => number;
 
-/** So that edge-2 comes before edge-10, and v1.9 before v1.10. */
-export const compareNaturally = new Intl.Collator("en", { numeric: true }).compare;
-
 const machinesOf = ({ controlPlane, workers }: ClusterSummary) => (controlPlane?.desired ?? 0) + workers.desired;
-const urgencyOf = ({ state, severity = "info" }: ClusterSummary) =>
-  CLUSTER_STATES.indexOf(state) * SEVERITIES.length + SEVERITIES.indexOf(severity);
-
-const byName: Compare = (a, b) =>
-  compareNaturally(a.name, b.name) ||
-  compareText(a.namespace, b.namespace) ||
-  compareText(a.managementCluster, b.managementCluster);
 
 const COMPARISONS: Record<ClusterSort, Compare> = {
   state: (a, b) => urgencyOf(a) - urgencyOf(b),
@@ -29,33 +21,32 @@ const COMPARISONS: Record<ClusterSort, Compare> = {
   since: (a, b) => compareText(b.since ?? "", a.since ?? ""),
 };
 
-export function countStates(clusters: readonly ClusterSummary[]): StateCounts {
+export const countStates = derived((clusters: readonly ClusterSummary[]): StateCounts => {
   const counts = { stuck: 0, unknown: 0, paused: 0, progressing: 0, healthy: 0 };
   for (const { state } of clusters) counts[state]++;
   return counts;
-}
+});
 
-const inState = (clusters: ClusterSummary[], { state }: ClusterFilter) =>
+const inState = (clusters: readonly ClusterSummary[], { state }: ClusterFilter) =>
   state ? clusters.filter((cluster) => cluster.state === state) : clusters;
 
-const atVersion = (clusters: ClusterSummary[], { version }: ClusterFilter) =>
+const atVersion = (clusters: readonly ClusterSummary[], { version }: ClusterFilter) =>
   version ? clusters.filter((cluster) => runsVersion(cluster, version)) : clusters;
+
+const textOf = derived(
+  ({ managementCluster, namespace, name, infrastructure, controlPlaneProvider, version }: ClusterSummary) =>
+    [`${managementCluster}/${namespace}/${name}`, infrastructure, controlPlaneProvider, version]
+      .join(" ")
+      .toLowerCase(),
+);
 
 /** Applies every filter but the state and the version, whose choices are counted. */
 function narrow(
   clusters: readonly ClusterSummary[],
   { search = "", managementCluster, namespace }: ClusterFilter,
-): ClusterSummary[] {
+): readonly ClusterSummary[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const textOf = (cluster: ClusterSummary) =>
-    [
-      `${cluster.managementCluster}/${cluster.namespace}/${cluster.name}`,
-      cluster.infrastructure,
-      cluster.controlPlaneProvider,
-      cluster.version,
-    ]
-      .join(" ")
-      .toLowerCase();
+  if (words.length === 0 && managementCluster === undefined && namespace === undefined) return clusters;
   return clusters.filter(
     (cluster) =>
       (managementCluster ?? cluster.managementCluster) === cluster.managementCluster &&
@@ -64,12 +55,14 @@ function narrow(
   );
 }
 
-function arrange(clusters: ClusterSummary[], filter: ClusterFilter): ClusterSummary[] {
-  const { sort = "state", order } = filter;
+/** The diagnosis lists clusters in the default order already. */
+function arrange(clusters: readonly ClusterSummary[], filter: ClusterFilter): readonly ClusterSummary[] {
+  const { sort = "state", order = "asc" } = filter;
+  const rows = atVersion(inState(clusters, filter), filter);
   const direction = order === "desc" ? -1 : 1;
-  return atVersion(inState(clusters, filter), filter).toSorted(
-    (a, b) => direction * COMPARISONS[sort](a, b) || byName(a, b),
-  );
+  return sort === "state" && order === "asc"
+    ? rows
+    : rows.toSorted((a, b) => direction * COMPARISONS[sort](a, b) || byName(a, b));
 }
 
 export function queryClusters(clusters: readonly ClusterSummary[], query: ClustersQuery): ClustersResult {

@@ -4,6 +4,7 @@ import type { FindingRow, TriageView } from "@/lib/api/views";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { countStates } from "./clusters";
+import { derived } from "./derived";
 import { page } from "./paging";
 
 const NAMED_CLUSTERS = 20;
@@ -39,22 +40,28 @@ export function queryFindings(findings: readonly Finding[], query: FindingsQuery
   return { findings: rows, ...rest };
 }
 
+const needsAttention = ({ severity, silence }: Finding): boolean => severity !== "info" && !silence;
+
+const countHeldUp = derived((findings: readonly Finding[]): number => {
+  const names = findings
+    .filter(needsAttention)
+    .flatMap(({ managementCluster, clusters }) => clusters.map((name) => `${managementCluster}/${name}`));
+  return new Set(names).size;
+});
+
 export function triageView(
   all: readonly Finding[],
   clusters: readonly ClusterSummary[],
   limit: number,
 ): Omit<TriageView, "rollouts"> {
-  const findings = all.filter(({ severity, silence }) => severity !== "info" && !silence);
+  const findings = all.filter(needsAttention);
   const advisories = all.filter(({ severity, silence }) => severity === "info" && !silence);
   const silenced = all.filter(({ silence }) => silence);
-  const heldUp = new Set(
-    findings.flatMap((finding) => finding.clusters.map((name) => `${finding.managementCluster}/${name}`)),
-  );
   return {
     states: countStates(clusters),
     findings: findings.slice(0, limit).map(toRow),
     findingCount: findings.length,
-    clustersHeldUp: heldUp.size,
+    clustersHeldUp: countHeldUp(all),
     advisories: advisories.slice(0, limit).map(toRow),
     advisoryCount: advisories.length,
     silenced: silenced.slice(0, limit).map(toRow),

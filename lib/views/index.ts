@@ -1,7 +1,9 @@
+import type { ClusterSummary } from "@/lib/api/clusters";
 import type { FleetView, ManagementClusterView, ViewRequest, Views } from "@/lib/api/views";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { clusterView } from "./cluster";
 import { clustersView } from "./clusters";
+import { derived } from "./derived";
 import { triageView } from "./findings";
 import { sightView } from "./management-cluster";
 import { namespacesView, readinessView } from "./move-readiness";
@@ -16,12 +18,16 @@ export type SourceProfile = Pick<ManagementClusterView, "name" | "mode" | "clock
 
 const ROLLOUTS_ON_TRIAGE = 5;
 
+const sizesOf = derived((clusters: readonly ClusterSummary[]) => {
+  const sizes = new Map<string, number>();
+  for (const { managementCluster } of clusters) sizes.set(managementCluster, (sizes.get(managementCluster) ?? 0) + 1);
+  return sizes;
+});
+
 function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[], silences: SilenceMap): FleetView {
   const faults = markSilenced(diagnosis.findings(), silences).filter(({ severity }) => severity !== "info");
   const silenced = faults.filter(({ silence }) => silence).length;
-  const sizes = new Map<string, number>();
-  for (const { managementCluster } of diagnosis.clusters())
-    sizes.set(managementCluster, (sizes.get(managementCluster) ?? 0) + 1);
+  const sizes = sizesOf(diagnosis.clusters());
   return {
     managementClusters: sources.flatMap((source) => {
       const reader = diagnosis.reader(source.name);

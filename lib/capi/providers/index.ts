@@ -7,7 +7,16 @@ import type { Provider } from "./provider";
 
 const PROVIDERS: readonly Provider[] = [...bareMetal, ck8s, kubeadm, openstack, orc];
 
-export const providerOf = (kind: string): Provider | undefined => PROVIDERS.find(({ kinds }) => kinds.test(kind));
+const byKind = new Map<string, Provider | undefined>();
+
+export function providerOf(kind: string): Provider | undefined {
+  if (!byKind.has(kind))
+    byKind.set(
+      kind,
+      PROVIDERS.find(({ kinds }) => kinds.test(kind)),
+    );
+  return byKind.get(kind);
+}
 
 /** A provider that Refloat does not know is named after its kind: `HetznerCluster` gives "Hetzner". */
 export const providerName = (kind: string): string =>

@@ -1,0 +1,14 @@
+import type { InMemoryResult } from "./child/in-memory";
+import { atMost, inChild, ratio, type Row } from "./measure";
+
+export async function measureInMemory(clusters: number): Promise<Row[]> {
+  const small = await inChild<InMemoryResult>("in-memory", clusters);
+  const large = await inChild<InMemoryResult>("in-memory", clusters * 10);
+  const sizes = `${clusters * 10} against ${clusters} clusters`;
+  return [
+    ratio(`CPU per event, ${sizes}`, [large.perEvent, small.perEvent], "ms", 1.5),
+    ratio("The same, with every cluster unknown", [large.perEventInOutage, small.perEventInOutage], "ms", 1.5),
+    atMost(`Peak RSS, ${clusters * 10} clusters`, large.megabytes, "MB", 2500),
+    atMost("Longest event-loop stall once synced", large.longestStall, "ms", 250),
+  ];
+}

@@ -1,0 +1,40 @@
+import { tokenOf, type ApiServer } from "@/e2e/harness/api-server";
+import { groupOf } from "@/lib/kube/identity";
+import { pluralOf } from "@/lib/demo/crds";
+import { benchCluster } from "./fleet";
+import { SITE } from "./live-fleet";
+import { BIN, childScript, ratio, sideBySide, wallTime, type Row } from "./measure";
+
+export async function measureStartup(server: ApiServer): Promise<Row[]> {
+  const kinds = [...new Map(benchCluster(0, SITE, 0).objects.map(({ kind, apiVersion }) => [kind, apiVersion]))];
+  const paths = kinds.map(
+    ([kind, apiVersion]) => `/${groupOf(apiVersion) ? "apis" : "api"}/${apiVersion}/${pluralOf(kind)}`,
+  );
+  const resources = kinds.map(([kind]) => pluralOf(kind)).join();
+
+  const refloat = () =>
+    wallTime(process.execPath, [BIN, "check", "--kubeconfig", server.kubeconfig, "--output", "json"]);
+  const bare = () =>
+    wallTime(process.execPath, [
+      childScript("bare-list"),
+      server.url,
+      server.authority.cert,
+      tokenOf("admin"),
+      ...paths,
+    ]);
+  // The first read of each kind fills the API server's own cache.
+  await refloat();
+  const [ours = NaN, baseline = NaN] = await sideBySide(refloat, bare);
+  const kubectl = await wallTime(server.kubectl, [
+    "--kubeconfig",
+    server.kubeconfig,
+    "get",
+    resources,
+    "--all-namespaces",
+    "--output=json",
+  ]);
+  return [
+    ratio("Start to complete diagnosis, against a bare list", [ours, baseline], "s", 1.5),
+    ratio("The same, against `kubectl get`", [ours, kubectl], "s", 1 / 8),
+  ];
+}
