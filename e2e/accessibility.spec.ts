@@ -33,6 +33,17 @@ for (const [name, screen] of Object.entries(SCREENS)) {
       await expect(page.getByRole("group", { name: "Trimmed YAML" })).toBeVisible();
       await expectUsable(page);
 
+      await open(page, "/clusters/eu-west/platform/core-1?tab=move");
+      await expectUsable(page);
+      await page.getByRole("button", { name: "Controller log for this cluster" }).click();
+      await expect(page.getByRole("dialog")).toContainText("The demo holds no logs.");
+      await expectUsable(page);
+
+      for (const path of ["/moves?source=eu-west&namespace=platform&target=us-east", "/providers"]) {
+        await open(page, path);
+        await expectUsable(page);
+      }
+
       for (const path of ["/rollouts", "/rules", "/clusters/eu-north/billing/orchard?tab=timeline", "/no-such-page"]) {
         await open(page, path);
         await expectUsable(page);

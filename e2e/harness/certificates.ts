@@ -31,5 +31,8 @@ export const createAuthority = (folder: string, name: string): Promise<KeyPair> 
 export const issueServerCertificate = (folder: string, authority: KeyPair): Promise<KeyPair> =>
   certify(join(folder, "server"), "/CN=api-server", "subjectAltName=IP:127.0.0.1,DNS:api-server.test\n", authority);
 
+export const issueServiceCertificate = (folder: string, authority: KeyPair, host: string): Promise<KeyPair> =>
+  certify(join(folder, host), "/CN=service", `subjectAltName=DNS:${host}\n`, authority);
+
 export const issueClientCertificate = (folder: string, authority: KeyPair, user: string): Promise<KeyPair> =>
   certify(join(folder, `client-${user}`), `/CN=${user}`, "extendedKeyUsage=clientAuth\n", authority);

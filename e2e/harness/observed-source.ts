@@ -16,7 +16,7 @@ import type { ApiServer } from "./api-server";
 import { writeKubeconfig, type ContextEntry } from "./kubeconfig";
 
 /** Waits are short. Deadlines are not, so that a busy machine causes no fault of its own. */
-const QUICK: Partial<Timing> = {
+export const QUICK: Partial<Timing> = {
   heartbeatInterval: 300,
   firstRetry: 50,
   reconnectLimit: 300,

@@ -32,8 +32,12 @@ export function halfRemoveFirstMember(draft: ClusterDraft): void {
 }
 
 /** Loading resets creation and deletion times to the present, so these rules must not wait. */
-export async function writeImpatientConfig(folder: string, more: object = {}): Promise<string> {
-  const rules = ["control-plane-removal-stuck", "drain-blocked", "volume-detach-blocked", "paused"];
+export async function writeImpatientConfig(
+  folder: string,
+  more: object = {},
+  moreRules: string[] = [],
+): Promise<string> {
+  const rules = ["control-plane-removal-stuck", "drain-blocked", "volume-detach-blocked", "paused", ...moreRules];
   const path = join(folder, "impatient.yaml");
   await writeFile(path, JSON.stringify({ patience: Object.fromEntries(rules.map((rule) => [rule, "0s"])), ...more }));
   return path;

@@ -8,6 +8,7 @@ import { blockDrain, holdDeletion } from "@/lib/demo/incidents/deletion";
 import { leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { generationOf } from "@/lib/demo/kinds";
+import { buildProvider } from "@/lib/demo/provider";
 import { displayName, refTo } from "@/lib/kube/identity";
 import { days, hours } from "@/lib/kube/time";
 import { REMEDIES } from "@/lib/remedies";
@@ -25,6 +26,16 @@ const controlPlane = (draft) => draft.controlPlane;
 const nearExpiry = (draft) =>
   draft.members.forEach(({ machine }) => set(machine, { "status.certificatesExpiryDate": draft.ago(-days(5)) }));
 
+const credentials = (draft) => draft.find("Secret", `${draft.name}-cloud-config`);
+const stoppedProvider = (draft) => draft.find("Deployment", "capa-controller-manager");
+
+/** Each run needs one of its own, so it lives in the cluster's namespace. */
+function stopProvider(draft) {
+  const provider = buildProvider("infrastructure-aws", draft.placement);
+  provider.scaleToZero(hours(1));
+  draft.objects.push(...provider.objects);
+}
+
 /** By remedy: its target, the fault, and a field that it changes. */
 const CASES = {
   "clear-failure": [cluster, leaveStaleFailure, /failureReason$/],
@@ -35,6 +46,8 @@ const CASES = {
   "skip-volume-wait": [worker, (draft) => holdDeletion(draft, draft.worker(), "volumes", hours(1)), /volume-detach$/],
   "replace-machine": [worker, (draft) => loseServer(draft, draft.worker(), hours(1)), /deletionTimestamp$/],
   "roll-out": [controlPlane, nearExpiry, /spec.rollout.?after$/i],
+  "label-for-move": [credentials, (draft) => set(credentials(draft), { "metadata.labels": undefined }), /move$/],
+  "restore-provider": [stoppedProvider, stopProvider, /spec.replicas$/],
   "retry-control-plane-removal": [
     (draft) => draft.member().machine,
     halfRemoveFirstMember,
@@ -67,7 +80,7 @@ describe.each(["v1.10", "v1.13"])("on %s", (release) => {
     await server.installCrds(generationOf(release));
     const kubeconfig = await writeKubeconfig(join(server.folder, "for-refloat"), [server.context()]);
     const managementClusters = [{ context: CONTEXT, name: "west", kubeconfig, allowWrites: true }];
-    flags = ["--config", await writeImpatientConfig(server.folder, { managementClusters })];
+    flags = ["--config", await writeImpatientConfig(server.folder, { managementClusters }, ["move-leaves-behind"])];
     refloat = await startRefloat(flags);
     env = { HOME: server.folder, KUBECONFIG: kubeconfig, PATH: dirname(server.kubectl) + delimiter + process.env.PATH };
   });
@@ -77,6 +90,8 @@ describe.each(["v1.10", "v1.13"])("on %s", (release) => {
     const [targetOf, breakIt, field, options] = CASES[remedy];
     async function effectOf(apply) {
       const target = targetOf(await loadCluster(server, { release, ...options }, breakIt));
+      // Loading is a write, which would date a scale-down to the present.
+      if (target.kind === "Deployment") await server.patch(target, { metadata: { managedFields: [{}] } });
       const before = await server.get(target);
       await apply(target);
       return changesBetween(before, await server.get(target));

@@ -44,7 +44,13 @@ export function sightingsOf(diagnosis: Diagnosis, filter: MoveFilter): Sighting[
         hasStopped: unit.verdict?.standings.some((held) => held.isDue && held.suspicion.key === suspicion.key) ?? false,
       })),
   );
+  // While one side cannot be read, the other also looks like a side that is alone.
+  const placesOf = ({ managementClusters, namespace, name }: Sighting) =>
+    managementClusters.map((managementCluster) => `${managementCluster}\n${namespace}/${name}`);
+  const isPair = ({ managementClusters }: Sighting) => managementClusters.length > 1;
+  const paired = new Set(all.filter(isPair).flatMap(placesOf));
   return all
+    .filter((sighting) => isPair(sighting) || !placesOf(sighting).some((place) => paired.has(place)))
     .filter(({ namespace }) => (filter.namespace ?? namespace) === namespace)
     .filter(({ managementClusters }) => managementClusters.some((name) => (filter.managementCluster ?? name) === name))
     .sort(

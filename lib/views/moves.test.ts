@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import { movesResult } from "@/lib/api/moves";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { bootFromImage, interruptMove } from "@/lib/demo/incidents/moves";
+import { hours, minutes } from "@/lib/kube/time";
+import { diagnose, diagnoseSides, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { objections, planOn } from "@/lib/testing/plan";
+import { toRow } from "./findings";
+import { namespacesView, readinessOf } from "./move-readiness";
+import { queryMoves } from "./moves";
+
+function sides(step, ago = hours(1)) {
+  const source = buildCluster();
+  return [source, interruptMove(source, step, ago)] as const;
+}
+
+const movesIn = (diagnosis, query = {}) => movesResult.parse(queryMoves(diagnosis, query)).moves;
+const verdicts = (move) => move.sides.map(({ role, verdict }) => `${role} ${verdict}`);
+
+test.each([
+  ["creating", ["source safe", "target unsafe"], { source: "present", target: "absent" }],
+  ["copied", ["source safe", "target safe"], { source: "present", target: "present" }],
+  ["deleting", ["source unsafe", "target safe"], { source: "absent", target: "present" }],
+])("a move that stopped at %s names the safe side, and lists differences first", (step, expected, firstRow) => {
+  const diagnosis = diagnoseSides(...sides(step));
+  const [move, ...others] = movesIn(diagnosis);
+  expect([move.state, move.step, verdicts(move), others]).toEqual(["stopped", step, expected, []]);
+  expect(move.objects[0]).toMatchObject(firstRow);
+  expect(toRow(diagnosis.findings()[0])).toMatchObject({ id: move.id, move: { source: "source", target: "target" } });
+  expect(movesIn(diagnosis, { managementCluster: "target" })).toHaveLength(1);
+  expect(movesIn(diagnosis, { namespace: "media" })).toEqual([]);
+});
+
+test("no side of a young move is safe, and the page and the guard follow the same patience", () => {
+  const [source, target] = sides("deleting", minutes(3));
+  const under = (patience?: number) => {
+    const fleet = [inventoryOf("source", objectsOf(source)), inventoryOf("target", objectsOf(target))];
+    const diagnosis = diagnosisOf(fleet, NOW, { patienceOf: () => patience });
+    const [move] = movesIn(diagnosis);
+    return [move.state, verdicts(move)[1], objections(planOn(diagnosis, "target", "resume", target.cluster))];
+  };
+  expect(under()).toEqual(["running", "target undecided", ["no-move-running"]]);
+  expect(under(minutes(1))).toEqual(["stopped", "target safe", []]);
+});
+
+test("no side is safe while the other cannot be read", () => {
+  const [source, target] = sides("deleting").map((draft, index) => inventoryOf(`site-${index}`, objectsOf(draft)));
+  const diagnosis = diagnosisOf([source, target]);
+  const problem = { cause: "unreachable", message: "connection refused", since: NOW };
+  diagnosis.touch(source.name, source.see({ ...source.sight, state: "lost", problem }));
+  diagnosis.run(NOW);
+  expect(movesIn(diagnosis).map((move) => [move.state, ...verdicts(move)])).toEqual([
+    ["unknown", "source undecided", "target undecided"],
+  ]);
+});
+
+test("a side that is alone in view is never called safe", () => {
+  const [source, target] = sides("deleting");
+  expect([source, target].flatMap((side) => movesIn(diagnose(side)).flatMap(verdicts))).toEqual([
+    "source unsafe",
+    "target whole",
+  ]);
+});
+
+test("namespaces with an advisory come first, and only one that has clusters has a readiness", () => {
+  const stranding = buildCluster({ namespace: "retail" });
+  bootFromImage(stranding);
+  const diagnosis = diagnose(buildCluster({ namespace: "media" }), stranding);
+  expect(namespacesView(diagnosis, { offset: 0, limit: 10 }).rows).toEqual([
+    { managementCluster: "mgmt", namespace: "retail", clusters: 1, advisories: 1 },
+    { managementCluster: "mgmt", namespace: "media", clusters: 1, advisories: 0 },
+  ]);
+  const isReady = (namespace, target?) =>
+    readinessOf(diagnosis, { managementCluster: "mgmt", namespace, target })?.ready;
+  expect([isReady("media"), isReady("retail")]).toEqual([true, false]);
+  expect([isReady("typo"), isReady("media", "typo"), isReady("media", "mgmt")]).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});
