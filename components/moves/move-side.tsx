@@ -10,7 +10,7 @@ const ROLES = { source: "Source", target: "Target" };
 const VERDICTS: Record<Side["verdict"], { tone: StatusTone; word: string }> = {
   safe: { tone: "fine", word: "Safe to resume" },
   unsafe: { tone: "critical", word: "Do not resume" },
-  whole: { tone: "unknown", word: "Whole, but check the other side first" },
+  whole: { tone: "unknown", word: "Whole, but check for other copies first" },
   undecided: { tone: "unknown", word: "Do not resume yet" },
 };
 

@@ -13,7 +13,10 @@ const PAGES = [
 export function Navigation() {
   const section = `/${usePathname().split("/")[1]}`;
   return (
-    <nav aria-label="Main" className="mr-auto flex flex-wrap gap-x-4 sm:gap-x-6">
+    <nav
+      aria-label="Main"
+      className="mr-auto flex flex-wrap gap-x-2 max-sm:order-last max-sm:w-full max-sm:justify-between max-sm:text-xs sm:gap-x-6"
+    >
       {PAGES.map(({ name, href }) => (
         <Link
           key={href}

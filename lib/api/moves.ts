@@ -41,7 +41,7 @@ const moveSide = z.object({
   verdict: z
     .enum(["safe", "unsafe", "whole", "undecided"])
     .describe(
-      "safe: it may be resumed, if the other stays paused. whole: it lacks nothing, and the other side is not in view. undecided: the move runs, or cannot be read",
+      "safe: it may be resumed, if the other stays paused. whole: it lacks nothing, but a copy out of sight, or a third one, may be active. undecided: the move runs, or cannot be read",
     ),
   faults: z.array(z.string()).describe("The first few signs that it is not whole"),
 });

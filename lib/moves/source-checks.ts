@@ -5,6 +5,7 @@ import { Cluster } from "@/lib/capi/cluster";
 import { installationsIn } from "@/lib/capi/installations";
 import { Machine } from "@/lib/capi/machine";
 import { ANNOTATION, CLUSTER, CLUSTER_CLASS, MACHINE } from "@/lib/capi/names";
+import { outagesIn } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
 import { Resource } from "@/lib/capi/resource";
 import { isTrue } from "@/lib/kube/conditions";
@@ -63,6 +64,12 @@ function sightCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
     : check("readable", "Every kind can be listed", [], "");
 }
 
+/** Not one of clusterctl's own: the other checks would pass on a status that is frozen. */
+function outageChecks(reader: Reader): MoveCheck[] {
+  const down = outagesIn(reader).map(({ object }) => object.name);
+  return down.length > 0 ? [check("source-providers-running", "", down, "Down on the source")] : [];
+}
+
 export function sourceChecks(plan: MovePlan): MoveCheck[] {
   const { reader, namespace, objects } = plan.scope;
   const local = [...objects.values()].filter(({ metadata }) => metadata.namespace === namespace);
@@ -75,6 +82,7 @@ export function sourceChecks(plan: MovePlan): MoveCheck[] {
     .map((object) => new Resource(object));
   return [
     sightCheck(plan),
+    ...outageChecks(reader),
     check(
       "clusters-provisioned",
       "Every Cluster is provisioned",

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { movesResult } from "@/lib/api/moves";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { bootFromImage, interruptMove } from "@/lib/demo/incidents/moves";
+import { buildProvider } from "@/lib/demo/provider";
 import { hours, minutes } from "@/lib/kube/time";
 import { diagnose, diagnoseSides, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
 import { objections, planOn } from "@/lib/testing/plan";
@@ -51,6 +52,26 @@ test("no side is safe while the other cannot be read", () => {
   diagnosis.run(NOW);
   expect(movesIn(diagnosis).map((move) => [move.state, ...verdicts(move)])).toEqual([
     ["unknown", "source undecided", "target undecided"],
+  ]);
+});
+
+test("a whole side is not called safe while a third copy runs", () => {
+  const fleet = [...sides("deleting"), buildCluster()].map((draft, index) =>
+    inventoryOf(`site-${index}`, objectsOf(draft)),
+  );
+  expect(movesIn(diagnosisOf(fleet)).flatMap(verdicts)).toEqual(["source unsafe", "target whole"]);
+});
+
+test("a namespace is not ready to move while a provider on the source is down", () => {
+  const provider = buildProvider("cluster-api");
+  provider.scaleToZero();
+  const { ready, checks } = readinessOf(diagnose(buildCluster(), provider), {
+    managementCluster: "mgmt",
+    namespace: "retail",
+  });
+  expect([ready, ...checks.filter(({ result }) => result === "failed").map(({ detail }) => detail)]).toEqual([
+    false,
+    "Down on the source: capi-controller-manager",
   ]);
 });
 

@@ -11,6 +11,7 @@ import { displayName } from "@/lib/kube/identity";
 import { missingParts, missingSecrets } from "@/lib/moves/completeness";
 import { readLoneSide } from "@/lib/moves/lone-side";
 import { readMove } from "@/lib/moves/move";
+import { namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { timestampOf } from "./management-cluster";
 import { page, slice } from "./paging";
@@ -72,10 +73,13 @@ function bothSides(first: Cluster, second: Cluster): Comparison {
   const move = readMove(first, second);
   const sides = (["source", "target"] as const).map((role): MoveSide => {
     const cluster = move[role];
+    const { twins, unreadable } = namesakesOf(cluster);
+    const mayHaveThirdCopy = twins.length > 1 || unreadable.length > 0;
+    const ifWhole = mayHaveThirdCopy ? "whole" : "safe";
     return {
       role,
       managementCluster: cluster.managementCluster,
-      verdict: move.safe.includes(cluster) ? "safe" : "unsafe",
+      verdict: move.safe.includes(cluster) ? ifWhole : "unsafe",
       faults: [...missingParts(cluster), ...(missingSecrets(cluster) ?? [])].slice(0, FAULTS_SHOWN),
     };
   });
