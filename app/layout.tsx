@@ -2,19 +2,25 @@ import "@fontsource-variable/inter/wght.css";
 import "./globals.css";
 import type { ReactNode } from "react";
 import { FLEET_VIEW } from "@/components/live/view-key";
+import { BareShell } from "@/components/shell/bare-shell";
 import { Providers } from "@/components/shell/providers";
 import { Shell } from "@/components/shell/shell";
-import { page } from "./_server/access";
+import { openPage } from "./_server/access";
 import { Prefetched } from "./_server/prefetched";
 
-export default page(({ fleet }, { children }: { children: ReactNode }) => (
+// A layout protects nothing: Next renders a page without it on request. Each page has its own wrapper.
+export default openPage(({ me, access }, { children }: { children: ReactNode }) => (
   <html lang="en">
     <body className="flex min-h-dvh flex-col bg-page text-sm text-ink antialiased">
-      <Providers renderedAt={Date.now()}>
-        <Prefetched fleet={fleet} views={[FLEET_VIEW]}>
-          <Shell>{children}</Shell>
-        </Prefetched>
-      </Providers>
+      {access ? (
+        <Providers renderedAt={Date.now()}>
+          <Prefetched fleet={access.fleet} views={[FLEET_VIEW]}>
+            <Shell me={access.me}>{children}</Shell>
+          </Prefetched>
+        </Providers>
+      ) : (
+        <BareShell me={me}>{children}</BareShell>
+      )}
     </body>
   </html>
 ));

@@ -1,79 +1,92 @@
-// The only way from a page or a route to the server. Whatever decides who may see what belongs here.
-import { connection } from "next/server";
+// The only way from a page or a route to the server. Each uses one of these wrappers, which decides who gets in:
+//   page, route                  someone with a binding, who gets services narrowed to their scope
+//   featurePage, featureRoute    anyone signed in, or anyone at all if `auth.public` lists the feature; no fleet data
+//   openPage, openRoute          anyone; no fleet data
+import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { problemOf } from "@/lib/api/problem";
+import type { WhoAmI } from "@/lib/api/identity";
+import { refusal } from "@/lib/api/problem";
 import type { ViewRequest } from "@/lib/api/views";
-import type { Actions } from "@/server/actions/actions";
-import type { Caller } from "@/server/actions/context";
-import type { FleetReader } from "@/server/fleet/fleet-reader";
-import type { History } from "@/server/history/history";
-import type { ServicesKey, SharedServices } from "@/server/http/services";
-import type { Silences } from "@/server/silences/silences";
-import { assertOwnWrite } from "./cross-site";
-import { problemResponse } from "./responses";
+import type { SignInFlow, Visit } from "@/server/auth/authenticator";
+import type { Caller } from "@/server/auth/caller";
+import type { PublicFeature } from "@/server/auth/settings";
+import type { CallerServices } from "@/server/http/caller-services";
+import type { OpenServices } from "@/server/http/services";
+import { serveMethods, type Handlers } from "./methods";
+import { arrive, type Arrival } from "./visit";
 
 /** What the caller may reach. */
-export interface Access {
-  caller: Caller;
-  fleet: FleetReader;
-  actions: Actions;
-  silences: Silences;
-  history: History;
+export interface Access extends CallerServices {
+  me: WhoAmI;
   readRuleReference: () => Promise<string>;
-  streamViews: (requests: readonly ViewRequest[]) => ReadableStream<Uint8Array>;
+  /** `gone` fires when the client leaves. */
+  streamViews: (requests: readonly ViewRequest[], gone: AbortSignal) => ReadableStream<Uint8Array>;
 }
 
-function sharedServices(): SharedServices {
-  const key = Symbol.for("refloat.services" satisfies ServicesKey);
-  const services = Reflect.get(globalThis, key) as SharedServices | undefined;
-  if (!services) throw new Error('These pages need Refloat\'s own server. Use "refloat serve" or "npm run dev".');
-  return services;
+/** What anyone may reach. */
+export interface OpenAccess extends OpenServices {
+  me?: WhoAmI;
+  visit: Visit;
+  /** Absent unless Refloat signs people in itself. */
+  signIn?: SignInFlow;
+  /** Absent without a binding. */
+  access?: Access;
 }
 
-async function grantAccess(): Promise<Access> {
-  // Tells Next to render for each request, and never at build time.
-  await connection();
-  const { fleet, actions, silences, history, readRuleReference, localCaller, streams } = sharedServices();
+function accessOf({ services, visit }: Arrival, caller: Caller): Access {
+  const { servicesFor, readRuleReference, streams, guardStream } = services;
+  const scoped = servicesFor(caller);
   return {
-    caller: localCaller,
-    fleet,
-    actions,
-    silences,
-    history,
+    ...scoped,
+    me: caller.profile,
     readRuleReference,
-    streamViews: (requests) => streams.open(fleet, requests),
+    streamViews: (requests, gone) =>
+      guardStream(caller, visit, gone, (ending) => streams.open(scoped.fleet, requests, ending)),
   };
 }
 
-/** Wraps a page or a layout. */
-export function page<Props>(render: (access: Access, props: Props) => ReactNode | Promise<ReactNode>) {
-  return async (props: Props): Promise<ReactNode> => render(await grantAccess(), props);
+function openAccessOf(arrival: Arrival): OpenAccess {
+  const { services, visit, caller } = arrival;
+  const access = caller && !caller.scope.isEmpty ? accessOf(arrival, caller) : undefined;
+  return { ...services.open, me: caller?.profile, visit, signIn: services.authenticator.flow, access };
 }
 
-const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
-type Method = (typeof METHODS)[number];
-type Handler = (access: Access, request: Request) => Response | Promise<Response>;
+export const notSignedIn = (): Error => refusal(401, "Not signed in", "Sign in first.");
 
-/** Wraps a route. It gives a handler for every method, because Next would refuse the others with an empty body. */
-export function route(handlers: Partial<Record<Method, Handler>>) {
-  const allow = Object.keys(handlers).join(", ");
+const signInPath = ({ url }: Arrival): string => `/sign-in?returnTo=${encodeURIComponent(url)}`;
 
-  const wrap = (method: Method) => async (request: Request) => {
-    const access = await grantAccess();
-    const handle = handlers[method];
-    if (!handle) {
-      return problemResponse({ status: 405, title: "Method not allowed", detail: `Use ${allow}.` }, { allow });
-    }
-    try {
-      if (method !== "GET") assertOwnWrite(request);
-      return await handle(access, request);
-    } catch (error) {
-      const problem = problemOf(error);
-      if (problem) return problemResponse(problem);
-      sharedServices().log.error({ err: error, path: new URL(request.url).pathname }, "A request failed");
-      return problemResponse({ status: 500, title: "Internal error", detail: "Refloat's log has the cause." });
-    }
-  };
+const mayUse = (feature: PublicFeature, { services, caller }: Arrival): boolean =>
+  caller !== undefined || services.publicFeatures.includes(feature);
 
-  return Object.fromEntries(METHODS.map((method) => [method, wrap(method)])) as Record<Method, ReturnType<typeof wrap>>;
-}
+type Render<Given, Props> = (given: Given, props: Props) => ReactNode | Promise<ReactNode>;
+
+const renderWith =
+  <Given, Props>(admit: (arrival: Arrival) => Given, render: Render<Given, Props>) =>
+  async (props: Props): Promise<ReactNode> =>
+    render(admit(await arrive()), props);
+
+export const page = <Props>(render: Render<Access, Props>) =>
+  renderWith(
+    (arrival) => openAccessOf(arrival).access ?? redirect(arrival.caller ? "/whoami" : signInPath(arrival)),
+    render,
+  );
+
+export const route = (handlers: Handlers<Access>) =>
+  serveMethods((arrival) => {
+    const { me, access } = openAccessOf(arrival);
+    if (access) return access;
+    throw me ? refusal(403, "No access", `No binding names ${me.name}, or any of their groups.`) : notSignedIn();
+  }, handlers);
+
+export const featurePage = <Props>(feature: PublicFeature, render: Render<OpenServices, Props>) =>
+  renderWith((arrival) => (mayUse(feature, arrival) ? arrival.services.open : redirect(signInPath(arrival))), render);
+
+export const featureRoute = (feature: PublicFeature, handlers: Handlers<OpenServices>) =>
+  serveMethods((arrival) => {
+    if (mayUse(feature, arrival)) return arrival.services.open;
+    throw notSignedIn();
+  }, handlers);
+
+export const openPage = <Props>(render: Render<OpenAccess, Props>) => renderWith(openAccessOf, render);
+
+export const openRoute = (handlers: Handlers<OpenAccess>) => serveMethods(openAccessOf, handlers);

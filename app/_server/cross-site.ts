@@ -1,9 +1,9 @@
 import { refusal } from "@/lib/api/problem";
 
 /** Keeps other sites from writing through the operator's browser, which names their origin. A script names none. */
-export function assertOwnWrite({ headers }: Request): void {
+export function assertOwnWrite({ headers }: Request, publicUrl: string | undefined): void {
   const origin = headers.get("origin");
-  const isForeign = origin !== null && URL.parse(origin)?.host !== headers.get("host")?.toLowerCase();
-  if (isForeign || headers.get("sec-fetch-site") === "cross-site")
+  const isOwn = publicUrl ? origin === publicUrl : URL.parse(origin ?? "")?.host === headers.get("host")?.toLowerCase();
+  if ((origin !== null && !isOwn) || headers.get("sec-fetch-site") === "cross-site")
     throw refusal(403, "Foreign origin", "Writes are accepted only from Refloat's own pages.");
 }

@@ -7,10 +7,10 @@ import { auditQuery } from "@/components/remedy/remedy-api";
 
 const loadUrl = createLoader(activityUrl);
 
-export default page(async ({ actions, caller }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+export default page(async ({ actions }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
   const query = activityRequest(await loadUrl(searchParams));
   const client = new QueryClient();
-  await client.prefetchQuery({ queryKey: auditQuery(query).queryKey, queryFn: () => actions.list(caller, query) });
+  await client.prefetchQuery({ queryKey: auditQuery(query).queryKey, queryFn: () => actions.list(query) });
   return (
     <HydrationBoundary state={dehydrate(client)}>
       <ActivityPage />

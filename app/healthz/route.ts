@@ -1,4 +1,4 @@
-import { route } from "@/app/_server/access";
+import { openRoute } from "@/app/_server/access";
 import { jsonResponse } from "@/app/_server/responses";
 
-export const { GET, POST, PUT, PATCH, DELETE } = route({ GET: () => jsonResponse({ status: "ok" }) });
+export const { GET, POST, PUT, PATCH, DELETE } = openRoute({ GET: () => jsonResponse({ status: "ok" }) });

@@ -47,7 +47,7 @@ function Origin({ log }: { log: ControllerLog }) {
   return (
     <>
       <p>
-        From {log.provider}, Pod {log.pod}
+        From {log.pod ? `${log.provider}, Pod ${log.pod}` : "the provider"}
         {log.since && (
           <>
             , back to <Moment at={log.since} />

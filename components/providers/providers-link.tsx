@@ -5,6 +5,7 @@ import { count } from "@/lib/api/words";
 import { providersPath } from "./providers-url";
 
 export function ProvidersLink({ managementCluster }: { managementCluster: ManagementClusterView }) {
+  if (!managementCluster.providers) return null;
   const { state, providersDown, webhooksDown } = managementCluster.providers;
   const down = providersDown > 0 ? count(providersDown, "provider") : count(webhooksDown, "webhook");
   return (

@@ -22,7 +22,11 @@ export function ProvidersPage() {
         onChange={(managementCluster) => void setState({ managementCluster, offset: null })}
       />
       {!view && <Pending what="the providers" error={error} />}
-      {view?.total === 0 && <Empty>No such management cluster is in view.</Empty>}
+      {view?.total === 0 && (
+        <Empty>
+          No such management cluster is in view. Its providers are shown to those who may see all of its namespaces.
+        </Empty>
+      )}
       {view?.rows.map((report) => (
         <ProviderReport key={report.managementCluster} report={report} />
       ))}

@@ -1,3 +1,4 @@
+import { useLockout, type Lockout } from "@/components/account/use-lockout";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { isInFullSight } from "@/components/fleet/sight";
 import type { ConnectionStatus } from "@/components/live/connection";
@@ -11,6 +12,8 @@ interface Look {
   colour?: string;
 }
 
+const LOCKOUT_WORDS: Record<Lockout, string> = { "signed-out": "Signed out", "no-access": "No access" };
+
 function lookOf(status: ConnectionStatus, { managementClusters }: FleetView): Look {
   if (status === "lost") return { word: "Offline", icon: "diamond", colour: "text-critical" };
   if (status !== "live") return { word: "Connecting", icon: "ring" };
@@ -22,6 +25,7 @@ function lookOf(status: ConnectionStatus, { managementClusters }: FleetView): Lo
 
 export function LiveIndicator() {
   const { word, icon, colour } = lookOf(useConnectionStatus(), useFleet());
+  const lockout = useLockout();
   return (
     <p
       role="status"
@@ -31,7 +35,7 @@ export function LiveIndicator() {
       <span className={colour}>
         <Icon name={icon} />
       </span>
-      {word}
+      {lockout ? LOCKOUT_WORDS[lockout] : word}
     </p>
   );
 }

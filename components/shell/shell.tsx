@@ -1,16 +1,18 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { AccountLinks } from "@/components/account/account-links";
 import { FleetProvider } from "@/components/fleet/fleet-context";
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { RemedyProvider } from "@/components/remedy/remedy-context";
+import type { WhoAmI } from "@/lib/api/identity";
 import { ClusterSearch } from "./cluster-search";
 import { LiveIndicator } from "./live-indicator";
 import { LostBanner } from "./lost-banner";
 import { Navigation } from "./navigation";
 import { SourceBanners } from "./source-banners";
 
-export function Shell({ children }: { children: ReactNode }) {
+export function Shell({ me, children }: { me: WhoAmI; children: ReactNode }) {
   const isLost = useConnectionStatus() === "lost";
   return (
     <FleetProvider>
@@ -23,6 +25,7 @@ export function Shell({ children }: { children: ReactNode }) {
           <Navigation />
           <ClusterSearch />
           <LiveIndicator />
+          <AccountLinks me={me} />
         </div>
         <SourceBanners />
       </header>

@@ -31,7 +31,7 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
   const { name, mode, sight, problem, lastReadAt, capiVersion, clusters, notChecked, providers } = managementCluster;
   const inSight = isInFullSight(managementCluster);
   const { tone, word } = mode === "dump" && inSight ? { tone: "info" as const, word: "Dump" } : SIGHTS[sight];
-  const isDown = providers.state === "down";
+  const isDown = providers?.state === "down";
   // Good news about providers needs a live view of all of them. Bad news stands as long as anything is read.
   const showsProviders = (useIsCurrent() && inSight && mode !== "dump") || (isDown && sight !== "lost");
   return (
@@ -56,7 +56,11 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
       <div className="flex items-center gap-1.5">
         {/* Zero is a count only if everything could be read. */}
         {(inSight || clusters > 0) && <span>{count(clusters, "cluster")} ·</span>}
-        {showsProviders ? <ProvidersLink managementCluster={managementCluster} /> : <Status tone={tone}>{word}</Status>}
+        {showsProviders && providers ? (
+          <ProvidersLink managementCluster={managementCluster} />
+        ) : (
+          <Status tone={tone}>{word}</Status>
+        )}
       </div>
       {problem && <p className="text-ink first-letter:uppercase">{problem}</p>}
       {notChecked.length > 0 && (

@@ -18,8 +18,8 @@ export const controllerLog = z.discriminatedUnion("state", [
   z.object({ state: z.literal("unavailable"), reason: z.string() }),
   z.object({
     state: z.literal("read"),
-    provider: z.string(),
-    pod: z.string(),
+    provider: z.string().optional().describe("This and pod are only for those who see the whole management cluster"),
+    pod: z.string().optional(),
     since: z.iso.datetime().optional().describe("How far back the tail reaches"),
     lines: z.array(logLine).describe("Errors first, then the newest first"),
     caveats: z.array(z.string()).describe("Why lines may be missing"),

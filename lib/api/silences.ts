@@ -24,6 +24,7 @@ export const silenceMark = z.object({
 
 export const silence = silenceMark.extend({
   findingId: z.string(),
+  rule: z.string().optional(),
   managementCluster: z.string(),
   namespace: z.string().describe("Of the finding's object. Empty if that is cluster-scoped"),
   cluster: z.string().optional().describe("namespace/name, if the finding held up just one"),

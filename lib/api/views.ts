@@ -67,7 +67,8 @@ export interface ManagementClusterView {
   clock?: { now: string; from: string };
   /** Optional checks that lack a permission, each as a sentence that names it. */
   notChecked: string[];
-  providers: ProvidersGlance;
+  /** Absent for someone who sees only some of its namespaces. */
+  providers?: ProvidersGlance;
   clusters: number;
 }
 

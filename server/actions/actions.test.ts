@@ -7,6 +7,7 @@ import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { displayName, refTo } from "@/lib/kube/identity";
 import { hours, minutes, seconds } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
+import { operatorOfEverything } from "@/server/auth/caller";
 import { Fleet } from "@/server/fleet/fleet";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore } from "@/server/store/store";
@@ -15,7 +16,7 @@ import { startActions } from "./actions";
 beforeEach(() => void vi.useFakeTimers({ now: NOW }));
 afterEach(() => void vi.useRealTimers());
 
-const ANA = { name: "ana" };
+const ANA = operatorOfEverything("ana");
 
 async function start(draft, remedy, target, names = ["west"]) {
   const sources = names.map((name) => new MemorySource({ name, mode: "demo", objects: objectsOf(draft) }));
@@ -84,7 +85,7 @@ test.each([
 test("a foreign plan answers as an unknown one does, and an expired one is refused", async () => {
   const { plan, run, audit, write } = await startRemoval();
   const planned = await plan();
-  expect(await run(planned, {}, { name: "ben" })).toEqual(await run(planned, { planId: "made-up" }));
+  expect(await run(planned, {}, operatorOfEverything("ben"))).toEqual(await run(planned, { planId: "made-up" }));
   await vi.advanceTimersByTimeAsync(minutes(10));
   expect((await run(planned)).problem.status).toBe(410);
   expect((await audit()).map(({ actor, detail }) => `${actor}: ${detail}`).sort()).toEqual([

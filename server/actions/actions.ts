@@ -1,7 +1,10 @@
 import type { Action, ActionFilter, ActionRequest, ActionsQuery, ActionsResult } from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { seconds } from "@/lib/kube/time";
-import type { ActionContext, Caller } from "./context";
+import type { Caller } from "@/server/auth/caller";
+import { Lens } from "@/server/auth/scope/lens";
+import { scopeAction, scopePlan } from "@/server/auth/scope/plans";
+import type { ActionContext } from "./context";
 import { followUp } from "./follow-up";
 import { issuePlan } from "./issue-plan";
 import { runAction, type Attempt } from "./run-action";
@@ -16,8 +19,15 @@ export interface Actions {
   export(caller: Caller, filter: ActionFilter): AsyncIterable<Action>;
 }
 
+/** A problem has the same detail as its record. */
+function scopeAttempt(lens: Lens, attempt: Attempt): Attempt {
+  if (!attempt.action) return attempt;
+  const action = scopeAction(lens, attempt.action);
+  return attempt.problem ? { action, problem: { ...attempt.problem, detail: action.detail } } : { action };
+}
+
 export function startActions(context: ActionContext): Actions & { stop(): Promise<void> } {
-  const { store, log } = context;
+  const { fleet, store, log } = context;
   const inFlight = new Set<Promise<unknown>>();
   function track<Result>(work: Promise<Result>): Promise<Result> {
     inFlight.add(work);
@@ -31,11 +41,21 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
       .finally(() => (following = undefined));
   }, FOLLOW_INTERVAL);
 
+  const lensOf = ({ scope }: Caller) => new Lens(scope, fleet.sources);
+  const homesOf = async ({ scope }: Caller) =>
+    scope.seesEverything ? undefined : await store.audit.homes((name, namespace) => scope.sees(name, namespace));
+
   return {
-    plan: (caller, request) => issuePlan(context, caller, request),
-    run: (caller, request) => track(runAction(context, caller, request)),
-    list: (_caller, query) => store.audit.list(query),
-    export: (_caller, filter) => store.audit.all(filter),
+    plan: async (caller, request) => scopePlan(lensOf(caller), await issuePlan(context, caller, request)),
+    run: async (caller, request) => scopeAttempt(lensOf(caller), await track(runAction(context, caller, request))),
+    async list(caller, query) {
+      const { actions, ...rest } = await store.audit.list({ ...query, homes: await homesOf(caller) });
+      return { ...rest, actions: actions.map((action) => scopeAction(lensOf(caller), action)) };
+    },
+    async *export(caller, filter) {
+      for await (const action of store.audit.all({ ...filter, homes: await homesOf(caller) }))
+        yield scopeAction(lensOf(caller), action);
+    },
     /** Lets running actions finish, so that an orderly stop leaves no outcome unknown. */
     async stop() {
       clearInterval(timer);

@@ -4,9 +4,10 @@ import type { Action, ActionRequest } from "@/lib/api/actions";
 import type { Plan } from "@/lib/api/plans";
 import type { ActionResult } from "@/lib/api/vocabulary";
 import { seconds } from "@/lib/kube/time";
+import type { Caller } from "@/server/auth/caller";
 import type { Following } from "@/server/store/audit-log";
 import type { IssuedPlan } from "@/server/store/plans";
-import type { ActionContext, Caller } from "./context";
+import type { ActionContext } from "./context";
 
 const HEARTBEAT = seconds(2);
 /** A running action that is silent for this long has lost its process. */

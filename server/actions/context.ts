@@ -1,13 +1,9 @@
 import type { Logger } from "pino";
 import type { Plan } from "@/lib/api/plans";
+import type { PersonaOf } from "@/server/auth/impersonation";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { Source } from "@/server/sources/source";
 import type { Store } from "@/server/store/store";
-
-/** Whoever asks. A plan is bound to this name, and the audit log records it. */
-export interface Caller {
-  name: string;
-}
 
 export interface ActionContext {
   fleet: Fleet;
@@ -15,6 +11,7 @@ export interface ActionContext {
   log: Logger;
   /** Asked only about live management clusters. */
   allowsWrites: (managementCluster: string) => boolean;
+  personaOf?: PersonaOf;
 }
 
 export function writesTo({ name, mode }: Source, { allowsWrites }: ActionContext): NonNullable<Plan["writes"]> {

@@ -5,10 +5,13 @@ import { minutes } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
 import type { Planned } from "@/lib/remedies/plan";
 import { guard } from "@/lib/remedies/remedy";
+import type { Caller } from "@/server/auth/caller";
+import type { Persona } from "@/server/sources/persona";
 import type { Source, WriteResult } from "@/server/sources/source";
 import type { IssuedPlan } from "@/server/store/plans";
 import { AuditRecord } from "./audit-record";
-import { writesTo, type ActionContext, type Caller } from "./context";
+import { writesTo, type ActionContext } from "./context";
+import { assertInScope, mayRun, scopeReadError } from "./permission";
 import { CONFLICT_RETRIES, planAfresh, sourceNamed } from "./plan-afresh";
 
 /** Time enough to check an acknowledgement in a terminal. The guards run again in any case. */
@@ -20,22 +23,27 @@ const withGuard = (plan: Plan, added: Guard): Plan => ({
   allowed: plan.allowed && added.passed,
 });
 
-async function dryRun(source: Source, writes: readonly Write[]): Promise<WriteResult> {
+async function dryRun(source: Source, writes: readonly Write[], as?: Persona): Promise<WriteResult> {
   for (const write of writes) {
-    const result = await source.write(write, { dryRun: true });
+    const result = await source.write(write, { dryRun: true, as });
     if (result.state !== "written") return result;
   }
   return { state: "written" };
 }
 
-async function planAndDryRun(context: ActionContext, request: PlanRequest, plannedAt: number): Promise<Planned> {
+async function planAndDryRun(
+  context: ActionContext,
+  caller: Caller,
+  request: PlanRequest,
+  plannedAt: number,
+): Promise<Planned> {
   const source = sourceNamed(context.fleet, request.managementCluster);
-  const writes = writesTo(source, context);
   for (let retries = 0; ; retries++) {
     const planned = await planAfresh(context.fleet, request, plannedAt);
+    const writes = mayRun(caller, planned.plan) ? writesTo(source, context) : "not-permitted";
     const plan = { ...planned.plan, writes };
     if (writes !== "live" || !plan.allowed) return { ...planned, plan };
-    const result = await dryRun(source, planned.writes);
+    const result = await dryRun(source, planned.writes, context.personaOf?.(caller, source.name));
     if (result.state === "conflict" && retries < CONFLICT_RETRIES) continue;
     const objection = result.state !== "written" && `The dry run failed: ${result.message}`;
     const verdict = guard("dry-run", "The API server accepted a dry run", objection);
@@ -46,7 +54,11 @@ async function planAndDryRun(context: ActionContext, request: PlanRequest, plann
 /** A refused plan gets an id too, so that an attempt to run it is recorded for what it was. */
 export async function issuePlan(context: ActionContext, caller: Caller, request: PlanRequest): Promise<Plan> {
   const plannedAt = sourceNamed(context.fleet, request.managementCluster).clock?.now ?? Date.now();
-  const { plan, effect, cluster } = await planAndDryRun(context, request, plannedAt);
+  assertInScope(caller, request);
+  const { plan, effect, cluster } = await planAndDryRun(context, caller, request, plannedAt).catch((error: unknown) => {
+    throw scopeReadError(caller, request, error);
+  });
+  if (plan.writes === "not-permitted") return plan;
   const [id, expiresAt] = [randomUUID(), Date.now() + PLAN_LIFETIME];
   const issued: IssuedPlan = { id, actor: caller.name, plannedAt, expiresAt, plan, effect, cluster };
   try {

@@ -10,9 +10,12 @@ import type { Reading, Source } from "@/server/sources/source";
 /** How often to read and plan again when an object changes between the read and the write. */
 export const CONFLICT_RETRIES = 2;
 
+export const noSuchManagementCluster = (name: string): Error =>
+  refusal(404, "Not found", `There is no management cluster called ${name}`);
+
 export function sourceNamed({ sources }: Fleet, name: string): Source {
   const source = sources.find((candidate) => candidate.name === name);
-  if (!source) throw refusal(404, "Not found", `There is no management cluster called ${name}`);
+  if (!source) throw noSuchManagementCluster(name);
   return source;
 }
 

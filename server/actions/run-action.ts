@@ -1,12 +1,14 @@
 import type { Action, ActionRequest } from "@/lib/api/actions";
 import { refusal, type Problem } from "@/lib/api/problem";
 import { count } from "@/lib/api/words";
+import type { Caller } from "@/server/auth/caller";
 import { AuditRecord } from "./audit-record";
 import { lockCluster } from "./cluster-lock";
 import { assertConfirmed } from "./confirmation";
-import { writesTo, type ActionContext, type Caller } from "./context";
+import { writesTo, type ActionContext } from "./context";
 import { explainError } from "./explain-error";
 import { FOLLOW_TIME } from "./outcome";
+import { mayRun, scopeReadError } from "./permission";
 import { sourceNamed } from "./plan-afresh";
 import { writePlan, type Progress, type Run } from "./write-plan";
 
@@ -83,11 +85,16 @@ export async function runAction(context: ActionContext, caller: Caller, request:
       await record.finish("refused", detail);
       return { problem: NO_SUCH_PLAN };
     }
+    if (!mayRun(caller, issued.plan)) throw refusal(403, "Not permitted", "The caller is no longer an operator there");
     const source = sourceNamed(fleet, issued.plan.managementCluster);
     assertConfirmed(issued, request, writesTo(source, context));
     if (!(await store.plans.useUp(issued.id, Date.now())))
       throw refusal(409, "Plan used", "An earlier request has used the plan");
-    return await runLocked(context, { issued, source, record, lock: await lockCluster(context, issued) });
+    const as = context.personaOf?.(caller, source.name);
+    const lock = await lockCluster(context, issued);
+    return await runLocked(context, { issued, source, record, lock, as }).catch((error: unknown) => {
+      throw scopeReadError(caller, issued.plan, error);
+    });
   } catch (error) {
     const problem = explainError(error, log);
     const detail = `${sentence(problem.detail)} This request wrote nothing.`;

@@ -1,6 +1,7 @@
 // Step three of a remedy, under the lock: plan again, record the intent, write.
 import { refusal } from "@/lib/api/problem";
 import type { Planned } from "@/lib/remedies/plan";
+import type { Persona } from "@/server/sources/persona";
 import type { Source, WriteResult } from "@/server/sources/source";
 import type { IssuedPlan } from "@/server/store/plans";
 import type { AuditRecord } from "./audit-record";
@@ -15,6 +16,7 @@ export interface Run {
   source: Source;
   lock: ClusterLock;
   record: AuditRecord;
+  as?: Persona;
 }
 
 export interface Progress {
@@ -37,7 +39,11 @@ async function planAgain({ fleet }: ActionContext, { issued, record }: Run): Pro
 }
 
 /** Stops at the first step that fails. Rejects only while nothing has been written. */
-async function writeSteps({ log }: ActionContext, { source, lock, record }: Run, planned: Planned): Promise<Progress> {
+async function writeSteps(
+  { log }: ActionContext,
+  { source, lock, record, as }: Run,
+  planned: Planned,
+): Promise<Progress> {
   for (const [index, write] of planned.writes.entries()) {
     try {
       await lock.extend();
@@ -46,7 +52,7 @@ async function writeSteps({ log }: ActionContext, { source, lock, record }: Run,
       if (index === 0) throw error;
       return { planned, written: index, result: { state: "rejected", message: explainError(error, log).detail } };
     }
-    const result = await source.write(write, { dryRun: false });
+    const result = await source.write(write, { dryRun: false, as });
     record.mark(index, result.state === "unknown" ? undefined : result.state === "written");
     if (result.state !== "written") return { planned, written: index, result };
   }

@@ -1,13 +1,7 @@
 import { z } from "zod";
-import { parseDuration } from "@/lib/kube/time";
 import { RULE_IDS } from "@/lib/rules";
-
-const DURATION = "expected a duration such as 90s, 15m, 2h or 7d";
-
-const duration = z
-  .string({ error: DURATION })
-  .refine((text) => parseDuration(text) !== undefined, DURATION)
-  .transform((text) => parseDuration(text) ?? 0);
+import { duration } from "@/server/auth/duration-schema";
+import { authSchema, impersonationSchema, publicUrlSchema } from "@/server/auth/settings";
 
 const patience = z
   .strictObject(Object.fromEntries(RULE_IDS.map((rule) => [rule, duration.optional()])))
@@ -21,6 +15,9 @@ const managementCluster = z.strictObject({
   kubeconfig: z.string().min(1).optional(),
   namespaces: z.array(namespace).min(1).optional().describe("Read only these, for lack of cluster-wide rights"),
   allowWrites: z.boolean().optional().describe("Whether remedies may write to it, whatever --allow-writes says"),
+  impersonate: impersonationSchema
+    .optional()
+    .describe("Send dry runs, writes and log reads in the name of whoever asks"),
   patience: patience.optional(),
 });
 
@@ -32,6 +29,8 @@ export const configSchema = z.strictObject({
   managementClusters: z.array(managementCluster).default([]),
   patience: patience.default({}),
   retention: duration.prefault("90d").describe("How long timelines and closed findings are kept"),
+  publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
+  auth: authSchema.optional(),
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -22,12 +22,21 @@ function describeIssue(issue: z.core.$ZodIssue): string[] {
   return [`${z.core.toDotPath(issue.path) || "the top level"}: ${issue.message.replace(/^Invalid input: /, "")}`];
 }
 
+function checkSignIn({ auth, publicUrl, managementClusters }: Config, context: z.RefinementCtx): void {
+  const refuse = (message: string, ...path: PropertyKey[]) => context.addIssue({ code: "custom", message, path });
+  if (auth && !publicUrl) refuse("auth needs the URL at which people reach Refloat", "publicUrl");
+  if (auth) return;
+  if (publicUrl) refuse("needs auth: without sign-in the console serves loopback only", "publicUrl");
+  for (const [index, { impersonate }] of managementClusters.entries())
+    if (impersonate) refuse("needs auth, to know whom to impersonate", "managementClusters", index, "impersonate");
+}
+
 /** Reads the named file, else `refloat.yaml` if there is one. Paths in it are relative to the file. */
 export async function loadConfig(named: string | undefined): Promise<Config> {
   const file = named ?? DEFAULT_FILE;
   const [document = {}, second] = named === undefined && !existsSync(file) ? [] : await readYamlFile(file);
   if (second !== undefined) throw new Error(`${file}: expected one YAML document, and found several`);
-  const { data: config, error } = configSchema.safeParse(withoutNulls(document));
+  const { data: config, error } = configSchema.superRefine(checkSignIn).safeParse(withoutNulls(document));
   if (error)
     throw new Error(
       error.issues
@@ -37,6 +46,7 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
     );
 
   const locate = (path: string | undefined) => path && resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()));
+  if (config.auth?.oidc) config.auth.oidc.clientSecretFile = locate(config.auth.oidc.clientSecretFile);
   return {
     ...config,
     kubeconfig: locate(config.kubeconfig),

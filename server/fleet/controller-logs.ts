@@ -8,10 +8,13 @@ import { readEntries } from "@/lib/logs/entries";
 import { foldEntries } from "@/lib/logs/excerpt";
 import { logOriginOf } from "@/lib/logs/responsible";
 import { subjectsOf } from "@/lib/logs/subject";
+import type { Persona } from "@/server/sources/persona";
 import type { LogTail, Source } from "@/server/sources/source";
 
 const MAX_READS_AT_ONCE = 4;
 const MAX_LINES_SHOWN = 40;
+
+export const noSuchFinding = (): Error => refusal(404, "Not found", "This cluster has no such open finding.");
 
 const unavailable = (reason: string): ControllerLog => ({ state: "unavailable", reason });
 
@@ -24,23 +27,23 @@ export class ControllerLogs {
     private readonly sources: readonly Source[],
   ) {}
 
-  async excerpt({ finding: findingId, ...id }: ControllerLogQuery): Promise<ControllerLog> {
+  async excerpt({ finding: findingId, ...id }: ControllerLogQuery, as?: Persona): Promise<ControllerLog> {
     const source = this.sources.find(({ name }) => name === id.managementCluster);
     const reader = this.diagnosis.reader(id.managementCluster);
     const cluster = reader && readCluster(reader, id.namespace, id.name);
     const finding = this.diagnosis.findingsOf(id).find((open) => open.id === findingId);
-    if (!source || !cluster || !finding) throw refusal(404, "Not found", "This cluster has no such open finding.");
+    if (!source || !cluster || !finding) throw noSuchFinding();
     const readLog = source.readLog?.bind(source);
     if (!readLog) return unavailable(`${source.mode === "demo" ? "The demo" : "A dump"} holds no logs.`);
 
     const origin = logOriginOf(this.diagnosis, cluster, finding);
     if (typeof origin === "string") return unavailable(origin);
     const { provider, container, isGuess } = origin;
-    const tail = await this.share(JSON.stringify([source.name, container]), () => readLog(container));
+    const tail = await this.share(JSON.stringify([source.name, container, as]), () => readLog(container, as));
     if (tail.state !== "read") {
       return unavailable(
         tail.state === "forbidden"
-          ? `Refloat may not read this log. It needs get on pods/log in ${container.namespace}.`
+          ? `${as?.user ?? "Refloat"} may not read this log. It needs get on pods/log in ${container.namespace}.`
           : `The log of ${container.pod} could not be read: ${tail.message}`,
       );
     }

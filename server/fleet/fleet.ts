@@ -19,6 +19,7 @@ import { queryMoves } from "@/lib/views/moves";
 import { queryProviders } from "@/lib/views/providers";
 import { queryRollouts } from "@/lib/views/rollouts";
 import { markSilenced, NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
+import type { Persona } from "@/server/sources/persona";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
 import type { FleetReader } from "./fleet-reader";
@@ -40,12 +41,12 @@ export interface ObjectChange {
 export class Fleet implements FleetReader {
   readonly diagnosis: Diagnosis;
   readonly inventories: readonly Inventory[];
-  private readonly profiles: SourceProfile[];
+  readonly profiles: SourceProfile[];
   private readonly logs: ControllerLogs;
   private readonly listeners = new Set<() => void>();
   private readonly views = new Map<string, unknown>();
   private readonly observers = new Set<(change: ObjectChange) => void>();
-  private silences = NO_SILENCES;
+  silences = NO_SILENCES;
   private timer?: { at: number; handle: NodeJS.Timeout };
   private isStopped = false;
 
@@ -147,8 +148,8 @@ export class Fleet implements FleetReader {
     return queryProviders(this.diagnosis, this.profiles, query);
   }
 
-  controllerLog(query: ControllerLogQuery): Promise<ControllerLog> {
-    return this.logs.excerpt(query);
+  controllerLog(query: ControllerLogQuery, as?: Persona): Promise<ControllerLog> {
+    return this.logs.excerpt(query, as);
   }
 
   view<Request extends ViewRequest>(request: Request): ViewOf<Request> {

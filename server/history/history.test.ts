@@ -9,6 +9,7 @@ import { addMachine } from "@/lib/demo/machine";
 import { refTo } from "@/lib/kube/identity";
 import { days, hours, minutes, seconds } from "@/lib/kube/time";
 import { objectsOf, trimAll } from "@/lib/testing/diagnose";
+import { operatorOfEverything } from "@/server/auth/caller";
 import { Fleet } from "@/server/fleet/fleet";
 import { openStore, type Store } from "@/server/store/store";
 import { startHistory } from "./history";
@@ -39,7 +40,7 @@ async function startRefloat(retention = days(90)) {
   const stop = () => history.stop().then(() => fleet.stop());
   onTestFinished(stop);
   const read = async (query = {}) =>
-    timelineResult.parse(await history.timeline({}, { ...EDGE, limit: 500, ...query }));
+    timelineResult.parse(await history.timeline(operatorOfEverything("ana"), { ...EDGE, limit: 500, ...query }));
   return {
     ...{ sink, stop, read },
     async see(draft: ClusterDraft, sight = {}) {

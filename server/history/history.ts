@@ -1,7 +1,7 @@
 import { setImmediate as otherWork } from "node:timers/promises";
 import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
 import { hours, seconds } from "@/lib/kube/time";
-import type { Caller } from "@/server/actions/context";
+import type { Caller } from "@/server/auth/caller";
 import { BATCH, type HistoryContext } from "./context";
 import { FindingRecorder } from "./finding-recorder";
 import { ObjectRecorder } from "./object-recorder";
@@ -64,7 +64,7 @@ export async function startHistory(context: HistoryContext): Promise<History & {
   pruneOld();
 
   return {
-    timeline: (_caller, query) => readTimeline(context, query),
+    timeline: ({ scope }, query) => readTimeline(context, scope, query),
     async stop() {
       for (const timer of timers) clearInterval(timer);
       for (const unsubscribe of subscriptions) unsubscribe();

@@ -6,17 +6,26 @@ import { observationsOfEpisode } from "@/lib/history/episode";
 import { pastOfCluster } from "@/lib/history/objects";
 import { parseCursor, timelineOf } from "@/lib/history/timeline";
 import { latest } from "@/lib/kube/time";
+import { Lens } from "@/server/auth/scope/lens";
+import { scopeAction } from "@/server/auth/scope/plans";
+import type { Scope } from "@/server/auth/scope/scope";
 import { placeOf, type HistoryContext } from "./context";
 
 /** From each table. Several rows may become one entry, so this is well above the largest page. */
 const MOST_ROWS = 2000;
 const END_OF_TIME = Date.UTC(9999, 0);
 
-export async function readTimeline({ fleet, store }: HistoryContext, query: TimelineQuery): Promise<TimelineResult> {
+export async function readTimeline(
+  { fleet, store }: HistoryContext,
+  scope: Scope,
+  query: TimelineQuery,
+): Promise<TimelineResult> {
   const { managementCluster, namespace, name, type, limit, cursor } = query;
   const reader = fleet.diagnosis.reader(managementCluster);
-  if (!reader) throw refusal(404, "Not found", `Refloat watches no management cluster called ${managementCluster}.`);
+  if (!reader || !scope.knows(managementCluster))
+    throw refusal(404, "Not found", `Refloat watches no management cluster called ${managementCluster}.`);
   const after = cursor === undefined ? undefined : parseCursor(cursor);
+  if (!scope.sees(managementCluster, namespace)) return timelineOf([], { limit });
   const upTo = after?.at ?? END_OF_TIME;
   const place = placeOf(fleet, query);
 
@@ -26,12 +35,19 @@ export async function readTimeline({ fleet, store }: HistoryContext, query: Time
     store.audit.list({ managementCluster, cluster: `${namespace}/${name}`, limit: MOST_ROWS }),
   ]);
   const cluster = readCluster(reader, namespace, name);
+  const lens = new Lens(scope, fleet.sources);
+  const isInScope = ({ object }: { object: string }) => scope.seesObject(managementCluster, object);
   return timelineOf(
     [
-      ...observed,
-      ...(cluster ? pastOfCluster(cluster) : []),
-      ...episodes.flatMap(observationsOfEpisode),
-      ...actions.filter(({ inMemory }) => inMemory === place.inMemory).map(observationOfAction),
+      ...[...observed, ...(cluster ? pastOfCluster(cluster) : [])].filter(isInScope),
+      ...episodes.flatMap(({ finding, ...episode }) => {
+        const summary = lens.keptSummary({ ...finding, managementCluster });
+        const object = lens.object(managementCluster, finding.object);
+        return observationsOfEpisode({ ...episode, finding: { ...finding, summary, object } });
+      }),
+      ...actions
+        .filter((action) => action.inMemory === place.inMemory && isInScope(action))
+        .map((action) => observationOfAction(scopeAction(lens, action))),
     ],
     { type, limit, after, completeFrom: latest([observed[MOST_ROWS - 1]?.at, episodes[MOST_ROWS - 1]?.closed?.at]) },
   );

@@ -1,4 +1,4 @@
-import type { ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Problem } from "@/lib/api/problem";
 
 // Any port will do, because an SSH tunnel or a port-forward changes it.
@@ -7,13 +7,22 @@ const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?$/i;
 /** A web page can point its own name at 127.0.0.1 and so read from here, but it cannot choose the Host header. */
 export const isLoopbackHost = (header: string | undefined): boolean => LOOPBACK_HOST.test(header ?? "");
 
-const FOREIGN_HOST: Problem = {
-  status: 403,
-  title: "Foreign host",
-  detail: "Without sign-in, Refloat answers only if the Host header is localhost or a loopback address.",
-};
+/** A kubelet or a load balancer asks for these by the Pod's address. */
+const PROBES = ["/healthz", "/readyz"];
 
-export function refuseForeignHost(response: ServerResponse): void {
-  response.writeHead(FOREIGN_HOST.status, { "content-type": "application/problem+json" });
-  response.end(JSON.stringify(FOREIGN_HOST));
+export function isOwnHost(
+  { headers: { host = "" }, url = "" }: IncomingMessage,
+  publicUrl: string | undefined,
+): boolean {
+  if (publicUrl === undefined) return isLoopbackHost(host);
+  return PROBES.includes(url) || URL.parse(`${new URL(publicUrl).protocol}//${host}`)?.href === `${publicUrl}/`;
+}
+
+export function refuseForeignHost(response: ServerResponse, publicUrl: string | undefined): void {
+  const detail = publicUrl
+    ? "Refloat answers only if the Host header is that of its publicUrl. A proxy in front of it must pass the header on."
+    : "Without sign-in, Refloat answers only if the Host header is localhost or a loopback address.";
+  const problem: Problem = { status: 403, title: "Foreign host", detail };
+  response.writeHead(problem.status, { "content-type": "application/problem+json" });
+  response.end(JSON.stringify(problem));
 }

@@ -4,11 +4,14 @@ import { isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";
 import { join } from "node:path";
 import type { Logger } from "pino";
-import { isLoopbackHost, refuseForeignHost } from "./host-guard";
+import { isOwnHost, refuseForeignHost } from "./host-guard";
 import { listen } from "./listen";
 import { startNextApp } from "./next-app";
 import { packageRoot } from "./package-root";
+import type { PeerHeader, UrlHeader } from "./peer-headers";
+import { setSecurityHeaders } from "./security-headers";
 import { shareServices, type Services } from "./services";
+import { createStreamGuard } from "./stream-guard";
 import { createViewStreams } from "./view-streams";
 
 export interface HttpServerOptions {
@@ -28,21 +31,28 @@ export interface HttpServer {
 
 /** How long requests in flight may take to finish once the server is closing. */
 const GRACE_MS = 500;
+/** Room for a proxy's cookies and several hundred groups. */
+const MAX_HEADER_BYTES = 64 * 1024;
 
 export async function startHttpServer({ host, port, dev, services, log }: HttpServerOptions): Promise<HttpServer> {
   const streams = createViewStreams(log);
   const readRuleReference = () => readFile(join(packageRoot(), "docs", "rules.md"), "utf8");
-  shareServices({ ...services, streams, log, readRuleReference });
+  const { authenticator, publicUrl } = services;
+  // Without sign-in everyone has one name.
+  const guardStream = createStreamGuard(authenticator, publicUrl ? undefined : Infinity);
+  shareServices({ ...services, streams, guardStream, log, readRuleReference });
 
   // Listening comes first, so that a taken port is reported at once. Early requests wait for Next.
-  const server = createServer();
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES });
   const boundPort = await listen(server, host, port);
   const urlHost = isIPv6(host) ? `[${host}]` : host;
   const starting = startNextApp({ host: urlHost, port: boundPort, dev });
 
   server.on("request", (request, response) => {
-    if (!isLoopbackHost(request.headers.host)) return refuseForeignHost(response);
-    response.setHeader("x-content-type-options", "nosniff");
+    if (!isOwnHost(request, publicUrl)) return refuseForeignHost(response, publicUrl);
+    request.headers["x-refloat-peer" satisfies PeerHeader] = request.socket.remoteAddress ?? "";
+    request.headers["x-refloat-url" satisfies UrlHeader] = request.url;
+    setSecurityHeaders(request, response, { dev });
     starting
       .then((app) => app.handle(request, response))
       .catch((error: unknown) => {
@@ -66,7 +76,7 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
   const hotReloadSockets = new Set<Duplex>();
   if (dev) {
     server.on("upgrade", (request, socket, head) => {
-      if (!isLoopbackHost(request.headers.host)) return void socket.destroy();
+      if (!isOwnHost(request, publicUrl)) return void socket.destroy();
       // The server lets go of an upgraded socket, yet waits for it when closing.
       hotReloadSockets.add(socket.once("close", () => hotReloadSockets.delete(socket)));
       app.upgrade(request, socket, head);

@@ -1,24 +1,31 @@
 import type { Logger } from "pino";
-import type { Actions } from "@/server/actions/actions";
-import type { Caller } from "@/server/actions/context";
-import type { FleetReader } from "@/server/fleet/fleet-reader";
-import type { History } from "@/server/history/history";
-import type { Silences } from "@/server/silences/silences";
+import type { Authenticator } from "@/server/auth/authenticator";
+import type { Caller } from "@/server/auth/caller";
+import type { PublicFeature } from "@/server/auth/settings";
+import type { CallerServices } from "./caller-services";
+import type { StreamGuard } from "./stream-guard";
 import type { ViewStreams } from "./view-streams";
 
-/** What the command line hands to the pages and routes. */
+/** What may be handed to anyone at all. */
+export interface OpenServices {
+  /** True once every source has synced or failed once. */
+  isReady: () => boolean;
+}
+
+/** What the command line hands to the wrapper around pages and routes. */
 export interface Services {
-  fleet: FleetReader;
-  actions: Actions;
-  silences: Silences;
-  history: History;
-  /** Who every caller is taken to be, without sign-in. */
-  localCaller: Caller;
+  authenticator: Authenticator;
+  servicesFor: (caller: Caller) => CallerServices;
+  open: OpenServices;
+  /** Set exactly when sign-in is. */
+  publicUrl?: string;
+  publicFeatures: readonly PublicFeature[];
 }
 
 /** The same, with what the HTTP server adds. */
 export interface SharedServices extends Services {
   streams: ViewStreams;
+  guardStream: StreamGuard;
   log: Logger;
   /** docs/rules.md, which ships in the package. */
   readRuleReference: () => Promise<string>;

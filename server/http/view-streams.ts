@@ -5,8 +5,8 @@ import { createViewFeed, type ViewSource } from "./view-feed";
 export const HEARTBEAT_MS = 4000;
 
 export interface ViewStreams {
-  /** Server-sent events: every view at once, then those that change, and a heartbeat while none does. */
-  open(source: ViewSource, requests: readonly ViewRequest[]): ReadableStream<Uint8Array>;
+  /** Server-sent events: every view at once, then those that change, and a heartbeat while none does. `ending` ends it, and fires when it ends. */
+  open(source: ViewSource, requests: readonly ViewRequest[], ending?: AbortController): ReadableStream<Uint8Array>;
   /** Ends every stream, and any that is opened later. */
   close(): void;
 }
@@ -24,11 +24,17 @@ export function createViewStreams(log: Pick<Logger, "error">): ViewStreams {
   const waiting = new Set<() => void>();
   let closed = false;
 
-  function open(source: ViewSource, requests: readonly ViewRequest[]): ReadableStream<Uint8Array> {
+  function open(
+    source: ViewSource,
+    requests: readonly ViewRequest[],
+    ending = new AbortController(),
+  ): ReadableStream<Uint8Array> {
     const takeChanges = createViewFeed(source, requests);
     let sequence = 0;
     let cancelled = false;
     let wake = () => {};
+    const isOver = () => closed || ending.signal.aborted;
+    ending.signal.addEventListener("abort", () => wake());
 
     /** Empty if the heartbeat falls due first, or the stream ends. */
     async function nextChanges(): Promise<string[]> {
@@ -41,7 +47,7 @@ export function createViewStreams(log: Pick<Logger, "error">): ViewStreams {
       }, HEARTBEAT_MS);
       waiting.add(notify);
       try {
-        while (!closed && !cancelled) {
+        while (!isOver() && !cancelled) {
           const changes = takeChanges();
           if (changes.length > 0 || heartbeatDue) return changes;
           await new Promise<void>((resolve) => (wake = resolve));
@@ -61,17 +67,18 @@ export function createViewStreams(log: Pick<Logger, "error">): ViewStreams {
           try {
             const changes = await nextChanges();
             if (cancelled) return;
-            if (closed) controller.close();
+            if (isOver()) controller.close();
             else controller.enqueue(encodeEvent(++sequence, changes));
           } catch (error) {
             // Heartbeats would vouch for a view that no longer updates. Ending the stream makes the page say so.
             log.error({ err: error, requests }, "A view failed, so its stream was ended");
+            ending.abort();
             controller.close();
           }
         },
         cancel() {
           cancelled = true;
-          wake();
+          ending.abort();
         },
       },
       { highWaterMark: 0 },

@@ -5,9 +5,17 @@ import type { Silence, SilenceRequest } from "@/lib/api/silences";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, timestamp } from "@/lib/kube/time";
 import { isWorseThan } from "@/lib/views/silences";
-import type { Caller } from "@/server/actions/context";
+import type { Caller } from "@/server/auth/caller";
 
 const MOST_DAYS = 30;
+
+export function assertOperator(
+  { scope }: Caller,
+  { managementCluster, object }: Pick<Finding, "managementCluster" | "object">,
+): void {
+  if (!scope.operates(managementCluster, object))
+    throw refusal(403, "Not permitted", "This takes an operator of the place where the finding's cause lies.");
+}
 
 /** Throws a refusal unless the request may silence this finding. */
 export function newSilence(
@@ -20,13 +28,14 @@ export function newSilence(
   if (expiresAt <= now || expiresAt > now + days(MOST_DAYS))
     throw refusal(400, "Invalid body", `expiresAt: expected a time within the next ${MOST_DAYS} days`);
   if (!finding) throw refusal(404, "No such finding", "No open finding has this id. It may have closed.");
-  const { id: findingId, managementCluster, object, clusters, summary, severity } = finding;
+  const { id: findingId, rule, managementCluster, object, clusters, summary, severity } = finding;
+  assertOperator(caller, finding);
   if (isWorseThan(finding, { severity: request.severity ?? severity }))
     throw refusal(409, "The finding got worse", `The finding is ${severity} by now. Read it again first.`);
   return {
     ...{ id: randomUUID(), actor: caller.name, reason: request.reason },
     ...{ createdAt: timestamp(now), expiresAt: timestamp(expiresAt) },
-    ...{ findingId, managementCluster, object, summary, severity },
+    ...{ findingId, rule, managementCluster, object, summary, severity },
     namespace: parseDisplayName(object)?.namespace ?? "",
     cluster: clusters.length === 1 ? clusters[0] : undefined,
   };

@@ -5,12 +5,13 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { loseServer } from "@/lib/demo/incidents/failures";
 import { days, hours, seconds, timestamp } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
+import { operatorOfEverything } from "@/server/auth/caller";
 import { Fleet } from "@/server/fleet/fleet";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore, type Store } from "@/server/store/store";
 import { SilenceKeeper } from "./silences";
 
-const ANA = { name: "ana" };
+const ANA = operatorOfEverything("ana");
 
 let store: Store;
 beforeEach(async () => {
@@ -57,7 +58,7 @@ test("replicas share it, either can lift it, and a dump of the same name knows n
   await aMoment();
   expect([other.finding().silence?.id, dump.finding().silence]).toEqual([id, undefined]);
 
-  await other.silences.lift({ name: "bo" }, { id, reason: "Fixed soon" });
+  await other.silences.lift(operatorOfEverything("bo"), { id, reason: "Fixed soon" });
   await expect(one.silences.lift(ANA, { id, reason: "" })).rejects.toThrow("may have ended");
   await aMoment();
   expect(one.finding().silence).toBeUndefined();

@@ -5,9 +5,13 @@ import { seconds } from "@/lib/kube/time";
 import { page } from "@/lib/views/paging";
 import { isWorseThan } from "@/lib/views/silences";
 import { logAction } from "@/server/actions/audit-record";
-import type { ActionContext, Caller } from "@/server/actions/context";
+import type { ActionContext } from "@/server/actions/context";
+import type { Caller } from "@/server/auth/caller";
+import { scopeFinding } from "@/server/auth/scope/findings";
+import { Lens } from "@/server/auth/scope/lens";
+import { scopeSilence } from "@/server/auth/scope/silences";
 import type { StoredSilence } from "@/server/store/silences";
-import { newSilence } from "./new-silence";
+import { assertOperator, newSilence } from "./new-silence";
 import { silenceRecord, type SilenceChange } from "./silence-record";
 
 const INTERVAL = seconds(1);
@@ -40,19 +44,22 @@ export class SilenceKeeper {
     await this.lastTurn;
   }
 
-  list(_caller: Caller, query: SilencesQuery): SilencesResult {
-    const matching = this.inForce.filter((silence) =>
-      (["managementCluster", "namespace"] as const).every((key) => (query[key] ?? silence[key]) === silence[key]),
+  list(caller: Caller, query: SilencesQuery): SilencesResult {
+    const matching = this.inForce.filter(
+      (silence) =>
+        caller.scope.seesObject(silence.managementCluster, silence.object) &&
+        (["managementCluster", "namespace"] as const).every((key) => (query[key] ?? silence[key]) === silence[key]),
     );
     const { rows, ...rest } = page(matching, query);
-    return { silences: rows, ...rest };
+    return { silences: rows.map((silence) => scopeSilence(this.lensOf(caller), silence)), ...rest };
   }
 
   async add(caller: Caller, request: SilenceRequest): Promise<Silence> {
     const { fleet, store, log } = this.context;
     await this.refresh();
     const finding = fleet.diagnosis.findings().find(({ id }) => id === request.findingId);
-    const silence = newSilence(caller, request, finding, Date.now());
+    const isSeen = finding && scopeFinding(fleet.diagnosis, this.lensOf(caller), finding);
+    const silence = newSilence(caller, request, isSeen && finding, Date.now());
     const stored = { silence, inMemory: fleet.isInMemory(silence.managementCluster) === true };
     const lead = `Silenced until ${silence.expiresAt}`;
     const record = silenceRecord(stored, { what: "silence", actor: caller.name, reason: silence.reason, lead });
@@ -60,16 +67,23 @@ export class SilenceKeeper {
       throw refusal(409, "Already silenced", "This finding is silenced already. Lift that silence first.");
     logAction(log, record);
     await this.refresh();
-    return silence;
+    return scopeSilence(this.lensOf(caller), silence);
   }
 
   async lift(caller: Caller, { id, reason }: LiftRequest): Promise<Silence> {
-    const stored = (await this.ours()).find(({ silence }) => silence.id === id);
+    const stored = (await this.ours()).find(
+      ({ silence }) => silence.id === id && caller.scope.seesObject(silence.managementCluster, silence.object),
+    );
+    if (stored) assertOperator(caller, stored.silence);
     const change = { what: "end-silence", actor: caller.name, reason, lead: "Lifted early" } as const;
     if (!stored || !(await this.end(stored, change)))
       throw refusal(404, "No such silence", "No silence in force has this id. It may have ended.");
     await this.refresh();
-    return stored.silence;
+    return scopeSilence(this.lensOf(caller), stored.silence);
+  }
+
+  private lensOf({ scope }: Caller): Lens {
+    return new Lens(scope, this.context.fleet.sources);
   }
 
   /** One at a time, so that an older reading never replaces a newer one. */

@@ -1,4 +1,5 @@
 import type { Action } from "@/lib/api/actions";
+import { homeOf } from "@/lib/capi/tenancy";
 import type { Tables } from "./tables";
 
 type Row = Tables["actions"];
@@ -14,6 +15,7 @@ export function toRow(action: Action): Omit<Row, "alive_until" | "finding_ids" |
     reason: storable(reason),
     detail: storable(action.detail),
     management_cluster: action.managementCluster,
+    home: homeOf(object),
     cluster: action.cluster ?? null,
     in_memory: Number(action.inMemory),
     content: JSON.stringify({ guards, acknowledged, steps } satisfies Content),

@@ -19,6 +19,11 @@ export interface Following {
   until: number;
 }
 
+/** By management cluster, the namespaces whose records are wanted. */
+export type Homes = ReadonlyMap<string, string[]>;
+
+type Filter = ActionFilter & { homes?: Homes };
+
 /** Records are added and completed, and never deleted. */
 export class AuditLog {
   constructor(private readonly db: Database) {}
@@ -75,8 +80,17 @@ export class AuditLog {
     return rows.map(toAction);
   }
 
+  /** Those that have any record and pass. Patterns are matched here, because the databases disagree on how to. */
+  async homes(passes: (managementCluster: string, namespace: string) => boolean): Promise<Homes> {
+    const homes = new Map<string, string[]>();
+    const rows = await this.db.selectFrom("actions").select(["management_cluster", "home"]).distinct().execute();
+    for (const { management_cluster: name, home } of rows)
+      if (passes(name, home)) homes.set(name, [...(homes.get(name) ?? []), home]);
+    return homes;
+  }
+
   /** Newest first. */
-  async list({ limit, cursor, ...filter }: ActionsQuery): Promise<ActionsResult> {
+  async list({ limit, cursor, ...filter }: ActionsQuery & Filter): Promise<ActionsResult> {
     const counted = await this.matching(filter)
       .select(({ fn }) => fn.countAll().as("total"))
       .executeTakeFirstOrThrow();
@@ -84,7 +98,7 @@ export class AuditLog {
   }
 
   /** Newest first, holding one page in memory at a time. */
-  async *all(filter: ActionFilter): AsyncGenerator<Action> {
+  async *all(filter: Filter): AsyncGenerator<Action> {
     let cursor: string | undefined;
     do {
       const { actions, nextCursor } = await this.page(filter, EXPORT_PAGE, cursor);
@@ -93,7 +107,7 @@ export class AuditLog {
     } while (cursor);
   }
 
-  private async page(filter: ActionFilter, limit?: number, cursor?: string): Promise<Omit<ActionsResult, "total">> {
+  private async page(filter: Filter, limit?: number, cursor?: string): Promise<Omit<ActionsResult, "total">> {
     let query = this.matching(filter).selectAll().orderBy("at", "desc").orderBy("id", "desc");
     if (cursor !== undefined) {
       const [at, id] = parseCursor(cursor);
@@ -105,8 +119,15 @@ export class AuditLog {
     return { actions, nextCursor: last && cursorAfter(last) };
   }
 
-  private matching({ id, managementCluster, cluster, remedy, actor, result, search }: ActionFilter) {
+  private matching({ id, managementCluster, cluster, remedy, actor, result, search, homes }: Filter) {
     let query = this.db.selectFrom("actions");
+    if (homes) {
+      query = query.where((where) =>
+        where.or(
+          [...homes].map(([name, namespaces]) => where("management_cluster", "=", name).and("home", "in", namespaces)),
+        ),
+      );
+    }
     for (const [column, value] of [
       ["id", id],
       ["management_cluster", managementCluster],

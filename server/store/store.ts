@@ -4,6 +4,8 @@ import { FollowUps } from "./follow-ups";
 import { Locks } from "./locks";
 import { Observations } from "./observations";
 import { Plans } from "./plans";
+import { SessionTable } from "./sessions";
+import { SignIns } from "./sign-ins";
 import { SilenceTable } from "./silences";
 import { openSqlite } from "./sqlite";
 
@@ -25,6 +27,8 @@ export async function openStore({ dataDir }: StoreSettings = {}) {
     observations: new Observations(db),
     episodes: new Episodes(db),
     silences: new SilenceTable(db),
+    sessions: new SessionTable(db),
+    signIns: new SignIns(db),
     close: () => db.destroy(),
   };
 }

@@ -21,6 +21,8 @@ export interface Tables {
     remedy: string;
     management_cluster: string;
     object: string;
+    /** The namespace that decides who may see the record. */
+    home: string;
     cluster: string | null;
     in_memory: number;
     result: ActionResult;
@@ -45,6 +47,8 @@ export interface Tables {
     ending: Ending | null;
     content: string;
   };
+  sessions: { id: string; expires_at: string; refresh_at: string; content: string };
+  sign_ins: { id: string; expires_at: string; content: string };
   silences: Omit<PlaceColumns, "cluster_name"> & { id: string; finding_id: string; content: string };
 }
 

@@ -36,8 +36,8 @@ export function createLiveSource(options: LiveSourceOptions): Source {
       client.close();
     },
     readFresh: (namespace, readOptions) => readFresh(client, timing, { ...readOptions, namespace, namespaces }),
-    write: (write, { dryRun }) => sendWrite(client, write, { dryRun, deadline: timing.writeDeadline }),
-    readLog: (container) => readLog(client, container),
+    write: (write, writeOptions) => sendWrite(client, write, { ...writeOptions, deadline: timing.writeDeadline }),
+    readLog: (container, as) => readLog(client, container, as),
     announce: (about, message) => announce(client, about, message, timing.probeDeadline),
   };
 }

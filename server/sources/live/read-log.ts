@@ -1,5 +1,6 @@
 import { POD } from "@/lib/kube/kinds";
 import { seconds } from "@/lib/kube/time";
+import type { Persona } from "../persona";
 import type { Container, LogTail } from "../source";
 import type { ApiClient } from "./client/api-client";
 import { asApiError } from "./client/api-error";
@@ -9,10 +10,11 @@ const MAX_LINES = 5000;
 const MAX_BYTES = 4 * 2 ** 20;
 const DEADLINE = seconds(10);
 
-async function readTail(client: ApiClient, { namespace, pod, name }: Container, tailLines: number) {
+async function readTail(client: ApiClient, { namespace, pod, name }: Container, tailLines: number, as?: Persona) {
   const body = await client.stream({
     path: `${pathOf({ kind: POD, namespace })}/${encodeURIComponent(pod)}/log`,
     query: { container: name, timestamps: true, tailLines, limitBytes: MAX_BYTES },
+    as,
     deadline: DEADLINE,
   });
   const chunks: Buffer[] = [];
@@ -29,13 +31,13 @@ async function readTail(client: ApiClient, { namespace, pod, name }: Container, 
   return { text: text.slice(0, text.lastIndexOf("\n") + 1), isCut };
 }
 
-export async function readLog(client: ApiClient, container: Container): Promise<LogTail> {
+export async function readLog(client: ApiClient, container: Container, as?: Persona): Promise<LogTail> {
   try {
-    const tail = await readTail(client, container, MAX_LINES);
+    const tail = await readTail(client, container, MAX_LINES, as);
     if (!tail.isCut) return { state: "read", ...tail };
     // The byte limit cuts off the newest lines, which matter most. Half as many as fitted should reach the end.
     const fitted = Math.min(tail.text.split("\n").length, MAX_LINES);
-    return { state: "read", ...(await readTail(client, container, Math.ceil(fitted / 2))) };
+    return { state: "read", ...(await readTail(client, container, Math.ceil(fitted / 2), as)) };
   } catch (thrown) {
     const { failure, message } = asApiError(thrown);
     return { state: failure === "forbidden" ? "forbidden" : "failed", message };

@@ -1,9 +1,11 @@
 import type { Migration } from "kysely";
 import { remedies } from "./001-remedies";
 import { history } from "./002-history";
+import { signIn } from "./003-sign-in";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
   "001-remedies": remedies,
   "002-history": history,
+  "003-sign-in": signIn,
 };

@@ -5,11 +5,10 @@ import { jsonResponse, problemResponse } from "@/app/_server/responses";
 import { actionRequest, actionsQuery, type ActionProblem } from "@/lib/api/actions";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
-  GET: async ({ actions, caller }, request) =>
-    jsonResponse(await actions.list(caller, parseQuery(actionsQuery, request))),
+  GET: async ({ actions }, request) => jsonResponse(await actions.list(parseQuery(actionsQuery, request))),
 
-  async POST({ actions, caller }, request) {
-    const { action, problem } = await actions.run(caller, await parseBody(actionRequest, request));
+  async POST({ actions }, request) {
+    const { action, problem } = await actions.run(await parseBody(actionRequest, request));
     if (!problem) return jsonResponse(action);
     const explained: ActionProblem = { ...problem, action };
     return problemResponse(explained);

@@ -4,5 +4,6 @@ import { jsonResponse } from "@/app/_server/responses";
 import { controllerLogQuery } from "@/lib/api/controller-log";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
-  GET: async ({ fleet }, request) => jsonResponse(await fleet.controllerLog(parseQuery(controllerLogQuery, request))),
+  GET: async ({ readControllerLog }, request) =>
+    jsonResponse(await readControllerLog(parseQuery(controllerLogQuery, request))),
 });

@@ -4,6 +4,5 @@ import { jsonResponse } from "@/app/_server/responses";
 import { planRequest } from "@/lib/api/plans";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
-  POST: async ({ actions, caller }, request) =>
-    jsonResponse(await actions.plan(caller, await parseBody(planRequest, request))),
+  POST: async ({ actions }, request) => jsonResponse(await actions.plan(await parseBody(planRequest, request))),
 });

@@ -5,8 +5,7 @@ import { jsonResponse } from "@/app/_server/responses";
 import { silenceRequest, silencesQuery } from "@/lib/api/silences";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
-  GET: ({ silences, caller }, request) => jsonResponse(silences.list(caller, parseQuery(silencesQuery, request))),
+  GET: ({ silences }, request) => jsonResponse(silences.list(parseQuery(silencesQuery, request))),
 
-  POST: async ({ silences, caller }, request) =>
-    jsonResponse(await silences.add(caller, await parseBody(silenceRequest, request))),
+  POST: async ({ silences }, request) => jsonResponse(await silences.add(await parseBody(silenceRequest, request))),
 });

@@ -4,6 +4,5 @@ import { jsonResponse } from "@/app/_server/responses";
 import { timelineQuery } from "@/lib/api/timeline";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
-  GET: async ({ history, caller }, request) =>
-    jsonResponse(await history.timeline(caller, parseQuery(timelineQuery, request))),
+  GET: async ({ history }, request) => jsonResponse(await history.timeline(parseQuery(timelineQuery, request))),
 });

@@ -5,8 +5,10 @@ import { pipeline, type Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { textAt } from "@/lib/kube/fields";
+import type { Persona } from "../../persona";
 import type { Credentials } from "../connection";
 import { ApiError, responseError, transportError } from "./api-error";
+import { impersonate } from "./impersonation";
 
 export interface ApiRequest {
   method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -17,6 +19,7 @@ export interface ApiRequest {
   contentType?: string;
   /** Lower-case names. They override the kubeconfig's. */
   headers?: Record<string, string | string[]>;
+  as?: Persona;
   /** Milliseconds until the whole response must have arrived. */
   deadline: number;
   /** For a stream, which should start long before its deadline. */
@@ -49,7 +52,7 @@ export async function exchange(
     "accept-encoding": "gzip",
     "user-agent": "refloat",
     ...(payload && { "content-type": request.contentType ?? "application/json", "content-length": payload.length }),
-    ...credentials.headers,
+    ...(request.as ? impersonate(credentials.headers, request.as) : credentials.headers),
     ...request.headers,
   };
 

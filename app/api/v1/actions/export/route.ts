@@ -4,6 +4,6 @@ import { jsonLinesResponse } from "@/app/_server/responses";
 import { actionFilter } from "@/lib/api/actions";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
-  GET: ({ actions, caller }, request) =>
-    jsonLinesResponse(actions.export(caller, parseQuery(actionFilter, request)), "refloat-audit.jsonl"),
+  GET: ({ actions }, request) =>
+    jsonLinesResponse(actions.export(parseQuery(actionFilter, request)), "refloat-audit.jsonl"),
 });

@@ -4,6 +4,5 @@ import { jsonResponse } from "@/app/_server/responses";
 import { liftRequest } from "@/lib/api/silences";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
-  POST: async ({ silences, caller }, request) =>
-    jsonResponse(await silences.lift(caller, await parseBody(liftRequest, request))),
+  POST: async ({ silences }, request) => jsonResponse(await silences.lift(await parseBody(liftRequest, request))),
 });

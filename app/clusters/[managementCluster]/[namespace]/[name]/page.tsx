@@ -15,7 +15,7 @@ interface Props {
   searchParams: Promise<SearchParams>;
 }
 
-export default page(async ({ fleet, history, caller }, { params, searchParams }: Props) => {
+export default page(async ({ fleet, history }, { params, searchParams }: Props) => {
   const id = clusterIdFromPath(await params);
   const { object, tab, ...url } = await loadUrl(searchParams);
   const client = new QueryClient();
@@ -23,7 +23,7 @@ export default page(async ({ fleet, history, caller }, { params, searchParams }:
     const query = timelineRequest(id, url);
     await client.prefetchQuery({
       queryKey: timelineOptions(query).queryKey,
-      queryFn: () => history.timeline(caller, query),
+      queryFn: () => history.timeline(query),
     });
   }
   return (

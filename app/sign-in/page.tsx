@@ -1,0 +1,14 @@
+import { redirect } from "next/navigation";
+import { createLoader, parseAsString, type SearchParams } from "nuqs/server";
+import { openPage } from "@/app/_server/access";
+import { SignInPage } from "@/components/account/sign-in-page";
+
+const loadUrl = createLoader({ returnTo: parseAsString, failure: parseAsString, signedOut: parseAsString });
+
+export default openPage(async ({ me, signIn }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+  const { returnTo, failure, signedOut } = await loadUrl(searchParams);
+  if (me) redirect("/");
+  return (
+    <SignInPage byProxy={!signIn} returnTo={returnTo ?? "/"} failure={failure} hasSignedOut={signedOut !== null} />
+  );
+});

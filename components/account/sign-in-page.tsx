@@ -1,0 +1,49 @@
+import { Notice } from "@/components/ui/notice";
+import { PageHeading } from "@/components/ui/page-heading";
+import type { SignInFailure } from "@/lib/api/identity";
+
+const FAILURES: Record<SignInFailure, string> = {
+  expired: "It took too long, was used already, or began in another browser. Try again.",
+  denied: "The identity provider turned it down.",
+  invalid: "The identity provider’s answer did not pass Refloat’s checks. Refloat’s log has the cause.",
+  unreachable: "Refloat cannot reach the identity provider. Try again in a moment.",
+  "no-name": "The identity provider gave no verified name for you. Check auth.oidc.userClaim.",
+  "too-many": "There were too many attempts from your address. Try again in a minute.",
+};
+
+interface Props {
+  byProxy: boolean;
+  returnTo: string;
+  /** From the URL, so it only chooses among fixed words. */
+  failure: string | null;
+  hasSignedOut: boolean;
+}
+
+export function SignInPage({ byProxy, returnTo, failure, hasSignedOut }: Props) {
+  const explanation = Object.entries(FAILURES).find(([known]) => known === failure)?.[1];
+  return (
+    <div className="mx-auto mt-[12vh] flex w-full max-w-md flex-col gap-4 rounded-lg border border-line bg-surface p-6">
+      <title>Sign in · Refloat</title>
+      <PageHeading title={hasSignedOut ? "You are signed out" : "Sign in to Refloat"}>
+        {byProxy
+          ? "Refloat expects its sign-in proxy to say who you are. This request did not come from that proxy, or named no one."
+          : hasSignedOut
+            ? "You may still be signed in at your identity provider."
+            : "You will go to your organisation’s identity provider, and come back here."}
+      </PageHeading>
+      {explanation && (
+        <Notice tone="critical" title="The sign-in failed.">
+          {explanation}
+        </Notice>
+      )}
+      {!byProxy && (
+        <a
+          href={`/auth/start?returnTo=${encodeURIComponent(returnTo)}`}
+          className="control content-center self-start border-ink! bg-ink! font-medium text-surface!"
+        >
+          Sign in
+        </a>
+      )}
+    </div>
+  );
+}

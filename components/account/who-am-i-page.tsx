@@ -1,0 +1,54 @@
+import { Notice } from "@/components/ui/notice";
+import { PageHeading } from "@/components/ui/page-heading";
+import { Section } from "@/components/ui/section";
+import type { WhoAmI } from "@/lib/api/identity";
+import { Rights } from "./rights";
+
+const ORIGINS: Record<WhoAmI["signedInBy"], string> = {
+  local: "Sign-in is off, so you are taken to be the user who started Refloat.",
+  oidc: "Signed in through your identity provider.",
+  proxy: "Signed in through the proxy in front of Refloat.",
+};
+
+export function WhoAmIPage({ me: { name, signedInBy, groups, groupsWithheld, rights, expiresAt } }: { me: WhoAmI }) {
+  return (
+    <>
+      <title>Who am I · Refloat</title>
+      <PageHeading above="Who am I" title={name}>
+        {ORIGINS[signedInBy]} {expiresAt && `The session ends by ${expiresAt.slice(0, 16).replace("T", " ")} UTC.`}
+      </PageHeading>
+      {groupsWithheld && (
+        <Notice tone="warning" title="Your identity provider withheld your groups.">
+          You are in more than it puts in a token, so no binding to a group applies to you. Ask its administrator to
+          send only the groups that are assigned to Refloat.
+        </Notice>
+      )}
+      {rights.length === 0 ? (
+        <Notice tone="warning" title="You have no access.">
+          No binding names you or any of your groups. Send this page to whoever runs Refloat.
+        </Notice>
+      ) : (
+        <Section title="Rights">
+          <Rights rights={rights} />
+          <p className="text-muted">
+            A viewer reads, plans included. An operator also runs remedies and silences findings. Providers and
+            cluster-scoped objects take all namespaces.
+          </p>
+        </Section>
+      )}
+      <Section title={`Groups (${groups.length})`}>
+        {groups.length === 0 ? (
+          <p className="text-muted">Refloat was told of none.</p>
+        ) : (
+          <ul className="flex flex-wrap gap-1.5 wrap-anywhere">
+            {[...new Set(groups)].sort().map((group) => (
+              <li key={group} className="rounded border border-line bg-surface px-2 py-0.5">
+                {group}
+              </li>
+            ))}
+          </ul>
+        )}
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import type { WhoAmI } from "@/lib/api/identity";
+import { Scope } from "./scope/scope";
+import type { Binding } from "./settings";
+
+/** What an identity provider or a proxy vouches for. */
+export type Identity = Omit<WhoAmI, "rights">;
+
+/** Whoever asks. A plan is bound to this name, and the audit log records it. */
+export interface Caller {
+  name: string;
+  /** Those of their groups that a binding names. */
+  boundGroups: string[];
+  scope: Scope;
+  profile: WhoAmI;
+}
+
+export function callerOf(identity: Identity, bindings: readonly Binding[]): Caller {
+  const { name } = identity;
+  const memberships = new Set(identity.groups);
+  const matched = bindings.map(({ users, groups, ...right }) => ({
+    right,
+    users: users.filter((user) => user === name),
+    groups: groups.filter((group) => memberships.has(group)),
+  }));
+  const rights = matched
+    .map(({ right, users, groups }) => ({ ...right, through: [...users, ...groups] }))
+    .filter(({ through }) => through.length > 0);
+  const boundGroups = [...new Set(matched.flatMap(({ groups }) => groups))];
+  return { name, boundGroups, scope: new Scope(rights), profile: { ...identity, rights } };
+}
+
+export const operatorOfEverything = (name: string): Caller =>
+  callerOf({ name, signedInBy: "local", groups: [], groupsWithheld: false }, [
+    { role: "operator", users: [name], groups: [], managementClusters: ["*"], namespaces: ["*"] },
+  ]);

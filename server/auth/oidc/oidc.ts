@@ -1,0 +1,31 @@
+import type { Logger } from "pino";
+import { timestamp } from "@/lib/kube/time";
+import type { Store } from "@/server/store/store";
+import type { Authenticator } from "../authenticator";
+import { callerOf } from "../caller";
+import type { Binding, OidcSettings } from "../settings";
+import { readClientSecret } from "./client-secret";
+import { defineCookie } from "./cookie";
+import { Provider } from "./provider";
+import { Sessions } from "./sessions";
+import { signInFlow } from "./sign-in-flow";
+
+export async function oidcAuthenticator(
+  settings: OidcSettings,
+  bindings: readonly Binding[],
+  { publicUrl, store, log }: { publicUrl: string; store: Store; log: Logger },
+): Promise<Authenticator> {
+  const provider = new Provider(settings, await readClientSecret(settings), `${publicUrl}/auth/callback`);
+  const sessions = new Sessions({ table: store.sessions, provider, settings, log });
+  const sessionCookie = defineCookie("refloat-session", publicUrl, settings.sessionLifetime);
+  return {
+    async identify({ headers }) {
+      const token = sessionCookie.read(headers);
+      const session = token && (await sessions.resume(token));
+      if (!session) return undefined;
+      const { subject, ...person } = session.person;
+      return callerOf({ ...person, signedInBy: "oidc", expiresAt: timestamp(session.expiresAt) }, bindings);
+    },
+    flow: signInFlow({ publicUrl, settings, provider, signIns: store.signIns, sessions, sessionCookie, log }),
+  };
+}

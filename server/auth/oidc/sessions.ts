@@ -1,0 +1,85 @@
+import type { Logger } from "pino";
+import { seconds } from "@/lib/kube/time";
+import type { Person, Session, SessionTable } from "@/server/store/sessions";
+import type { OidcSettings } from "../settings";
+import { personOf } from "./claims";
+import { describeFailure, isRefusal } from "./failure";
+import type { Provider } from "./provider";
+import { digest, newToken, seal, unseal } from "./secrets";
+
+/** Longer than the requests of one refresh may take. */
+const REFRESH_LEASE = seconds(30);
+
+interface Context {
+  table: SessionTable;
+  provider: Pick<Provider, "refresh">;
+  settings: OidcSettings;
+  log: Pick<Logger, "info" | "warn">;
+}
+
+/** A session is known by its token, which only the browser keeps. */
+export class Sessions {
+  private readonly resuming = new Map<string, Promise<Session | undefined>>();
+
+  constructor(private readonly context: Context) {}
+
+  async begin(person: Person, refreshToken: string | undefined): Promise<string> {
+    const { table, settings } = this.context;
+    const [token, now] = [newToken(), Date.now()];
+    const sealedRefreshToken = refreshToken && (await seal(refreshToken, token));
+    const times = { expiresAt: now + settings.sessionLifetime, refreshAt: now + settings.refreshInterval };
+    await table.add({ id: digest(token), person, sealedRefreshToken, ...times }, now);
+    return token;
+  }
+
+  /** Requests that arrive together wait for one refresh, so that none slips past a revoked grant. */
+  resume(token: string): Promise<Session | undefined> {
+    const resuming = this.resuming.get(token) ?? this.load(token).finally(() => this.resuming.delete(token));
+    this.resuming.set(token, resuming);
+    return resuming;
+  }
+
+  end(token: string): Promise<void> {
+    return this.context.table.remove(digest(token));
+  }
+
+  private async load(token: string): Promise<Session | undefined> {
+    const { table, settings } = this.context;
+    const now = Date.now();
+    let session = await table.find(digest(token), now);
+    // One replica at a time, because a provider may take a refresh token's second use for theft.
+    if (
+      session?.sealedRefreshToken &&
+      session.refreshAt <= now &&
+      (await table.claimRefresh(session, now + REFRESH_LEASE))
+    ) {
+      await this.refresh(session, await unseal(session.sealedRefreshToken, token), token);
+      session = await table.find(session.id, Date.now());
+    }
+    const isUnconfirmed = Date.now() - (session?.failingSince ?? Infinity) > settings.outageGrace;
+    return isUnconfirmed ? undefined : session;
+  }
+
+  private async refresh(session: Session, refreshToken: string, token: string): Promise<void> {
+    const { table, provider, settings, log } = this.context;
+    const { name: user, subject } = session.person;
+    const next = { ...session };
+    const end = (cause: string) => {
+      log.info({ user, cause }, "The identity provider ended a session");
+      return table.remove(session.id);
+    };
+    try {
+      const grant = await provider.refresh(refreshToken, subject);
+      if (grant.refreshToken) next.sealedRefreshToken = await seal(grant.refreshToken, token);
+      const person = personOf(await grant.readClaims(), settings);
+      if (person?.subject !== subject) return await end("It no longer names the same person");
+      next.person = person;
+      next.failingSince = undefined;
+    } catch (error) {
+      if (isRefusal(error)) return end(describeFailure(error));
+      log.warn({ user, cause: describeFailure(error) }, "A session could not be refreshed");
+      next.failingSince ??= Date.now();
+    }
+    await table.update({ ...next, refreshAt: Date.now() + settings.refreshInterval });
+  }
+}

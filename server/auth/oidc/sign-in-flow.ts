@@ -1,0 +1,101 @@
+import type { Logger } from "pino";
+import { RateLimiterMemory } from "rate-limiter-flexible";
+import type { SignInFailure } from "@/lib/api/identity";
+import { minutes } from "@/lib/kube/time";
+import type { SignIns } from "@/server/store/sign-ins";
+import { addressMatcher, clientAddress } from "../addresses";
+import type { NextStop, SignInFlow, Visit } from "../authenticator";
+import type { OidcSettings } from "../settings";
+import { personOf } from "./claims";
+import { defineCookie } from "./cookie";
+import { describeFailure, failureOf } from "./failure";
+import { newChecks, type Provider } from "./provider";
+import { returnUrl } from "./return-url";
+import { digest, newToken } from "./secrets";
+import type { Sessions } from "./sessions";
+
+const ATTEMPTS_PER_MINUTE = 60;
+const TIME_TO_SIGN_IN = minutes(10);
+
+interface Context {
+  publicUrl: string;
+  settings: OidcSettings;
+  provider: Provider;
+  signIns: SignIns;
+  sessions: Sessions;
+  sessionCookie: ReturnType<typeof defineCookie>;
+  log: Logger;
+}
+
+export function signInFlow({
+  publicUrl,
+  settings,
+  provider,
+  signIns,
+  sessions,
+  sessionCookie,
+  log,
+}: Context): SignInFlow {
+  // It ties a state to the browser that asked for it. One value serves several tabs that sign in at once.
+  const browserCookie = defineCookie("refloat-sign-in", publicUrl, TIME_TO_SIGN_IN);
+  const attempts = new RateLimiterMemory({ points: ATTEMPTS_PER_MINUTE, duration: 60 });
+  const isTrustedProxy = addressMatcher(settings.trustedProxies);
+
+  function fail(failure: SignInFailure, returnTo?: string, cause?: string): NextStop {
+    if (cause) log.warn({ failure, cause }, "A sign-in failed");
+    const query = new URLSearchParams({ failure, ...(returnTo && { returnTo }) });
+    return { location: `${publicUrl}/sign-in?${query.toString()}`, cookies: [] };
+  }
+
+  async function endSession({ headers }: Visit): Promise<void> {
+    const token = sessionCookie.read(headers);
+    if (token) await sessions.end(token);
+  }
+
+  return {
+    async start({ headers, peer }, wanted) {
+      const returnTo = returnUrl(wanted, publicUrl);
+      const { consumedPoints } = await attempts.penalty(clientAddress(peer, headers, isTrustedProxy));
+      if (consumedPoints > ATTEMPTS_PER_MINUTE) return fail("too-many", returnTo);
+      const [browser, checks] = [browserCookie.read(headers) ?? newToken(), newChecks()];
+      let location: string;
+      try {
+        location = await provider.authorizationUrl(checks);
+      } catch (error) {
+        return fail("unreachable", returnTo, describeFailure(error));
+      }
+      await signIns.add(digest(`${browser} ${checks.state}`), { checks, returnTo }, Date.now(), TIME_TO_SIGN_IN);
+      return { location, cookies: [browserCookie.set(browser)] };
+    },
+
+    async finish(visit, answer) {
+      const begun = await signIns.take(
+        digest(`${browserCookie.read(visit.headers)} ${answer.get("state")}`),
+        Date.now(),
+      );
+      if (!begun) return fail("expired");
+      const { checks, returnTo } = begun;
+      let grant, person;
+      try {
+        grant = await provider.redeem(answer, checks);
+        person = personOf(await grant.readClaims(), settings);
+      } catch (error) {
+        return fail(failureOf(error), returnTo, describeFailure(error));
+      }
+      if (!person) return fail("no-name", returnTo, `The claim ${settings.userClaim} is missing or not verified`);
+      if (!grant.refreshToken)
+        log.warn(
+          "The provider gave no refresh token, so this session will not notice a change of groups. See auth.oidc.scopes",
+        );
+      await endSession(visit);
+      const token = await sessions.begin(person, grant.refreshToken);
+      log.info({ user: person.name }, "Signed in");
+      return { location: returnTo, cookies: [sessionCookie.set(token)] };
+    },
+
+    async signOut(visit) {
+      await endSession(visit);
+      return { location: `${publicUrl}/sign-in?signedOut=true`, cookies: [sessionCookie.clear()] };
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import picomatch from "picomatch";
+import type { Right } from "@/lib/api/identity";
+import { homeOf, SHARED } from "@/lib/capi/tenancy";
+
+/** `bash` lets * match a slash, which the names of EKS contexts have. */
+const matcherOf = (patterns: string[]): ((name: string) => boolean) => {
+  const matches = picomatch(patterns, { bash: true, dot: true, nonegate: true });
+  return patterns.includes("*") ? () => true : (name) => name !== SHARED && matches(name);
+};
+
+/** What someone may see and change: the union of their rights. */
+export class Scope {
+  /** Equal for those who see the same. */
+  readonly sightKey: string;
+  /** Equal for those who also may change the same. */
+  readonly key: string;
+  readonly isEmpty: boolean;
+  readonly seesEverything: boolean;
+  private readonly grants;
+
+  constructor(rights: readonly Right[]) {
+    const spell = (some: readonly Right[]) =>
+      [...new Set(some.map(({ managementClusters, namespaces }) => JSON.stringify([managementClusters, namespaces])))]
+        .sort()
+        .join();
+    this.sightKey = spell(rights);
+    this.key = `${this.sightKey} ${spell(rights.filter(({ role }) => role === "operator"))}`;
+    this.isEmpty = rights.length === 0;
+    this.seesEverything = rights.some(
+      (right) => right.managementClusters.includes("*") && right.namespaces.includes("*"),
+    );
+    this.grants = rights.map(({ role, managementClusters, namespaces }) => ({
+      role,
+      isIn: matcherOf(managementClusters),
+      covers: matcherOf(namespaces),
+    }));
+  }
+
+  /** Whether any part of it is in scope. */
+  knows(managementCluster: string): boolean {
+    return this.grants.some(({ isIn }) => isIn(managementCluster));
+  }
+
+  sees(managementCluster: string, namespace: string): boolean {
+    return this.grants.some(({ isIn, covers }) => isIn(managementCluster) && covers(namespace));
+  }
+
+  seesAllOf(managementCluster: string): boolean {
+    return this.sees(managementCluster, SHARED);
+  }
+
+  seesObject(managementCluster: string, object: string): boolean {
+    return this.sees(managementCluster, homeOf(object));
+  }
+
+  operates(managementCluster: string, object: string): boolean {
+    const home = homeOf(object);
+    return this.grants.some(({ role, isIn, covers }) => role === "operator" && isIn(managementCluster) && covers(home));
+  }
+}
