@@ -13,13 +13,26 @@ const under = (parent, names) => names.map((name) => `${parent}/${name}`);
 
 const MAY_IMPORT = {
   "lib/api": [],
-  ...chain(under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views", "logs", "history"]), [
-    "lib/api",
-  ]),
+  ...chain(
+    under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views", "logs", "history", "status"]),
+    ["lib/api"],
+  ),
   "lib/demo": ["lib/api", "lib/kube"],
   "lib/testing": ["lib"],
   ...chain(
-    under("server", ["sources", "fleet", "store", "auth", "actions", "silences", "history", "notify", "http", "cli"]),
+    under("server", [
+      "sources",
+      "fleet",
+      "store",
+      "auth",
+      "actions",
+      "silences",
+      "history",
+      "status",
+      "notify",
+      "http",
+      "cli",
+    ]),
     ["lib"],
   ),
   components: ["lib/api"],

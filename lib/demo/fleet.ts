@@ -1,7 +1,7 @@
 import { keyOf } from "@/lib/kube/identity";
 import { buildCluster } from "./cluster";
 import { crdsFor } from "./crds";
-import type { Draft } from "./draft";
+import { label, type Draft } from "./draft";
 import { generationOf } from "./kinds";
 import { buildProvider, type ProviderLabel } from "./provider";
 import { SITES } from "./sites";
@@ -24,6 +24,7 @@ export function demoFleet(now: number): DemoSite[] {
     ...Object.entries(clusters).flatMap(([id, { story, moving, movedTo, ...options }]) => {
       const [namespace, name] = id.split("/");
       const draft = buildCluster({ site, release, now, namespace, name, ...defaults, ...options });
+      label(draft.cluster, "team", namespace);
       story?.(draft);
       const copy = movedTo ? [{ site: movedTo.site, objects: movedTo.copy(draft).objects }] : [];
       return [{ site, objects: draft.objects, moving }, ...copy];

@@ -6,6 +6,7 @@ import { healthOf } from "@/lib/capi/health";
 import { pauseOf } from "@/lib/capi/pause";
 import { providerName } from "@/lib/capi/providers";
 import { rolloutsOf, type RolloutFacts } from "@/lib/capi/rollouts";
+import { serviceOf, type Service } from "@/lib/capi/service";
 import { troublesOf } from "@/lib/capi/troubles";
 import type { GroupKind } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
@@ -25,6 +26,7 @@ export interface ClusterFacts {
   unsettled?: Remark;
   readySince?: number;
   rollouts: RolloutFacts[];
+  service: Service;
 }
 
 function profileOf(cluster: Cluster): ClusterFacts["profile"] {
@@ -84,5 +86,6 @@ export function factsOf(cluster: Cluster): ClusterFacts {
     unsettled: unsettledIn(cluster),
     readySince: healthOf(cluster).since,
     rollouts: rolloutsOf(cluster),
+    service: serviceOf(cluster),
   };
 }

@@ -1,9 +1,10 @@
 import type { Cluster } from "@/lib/capi/cluster";
 import { pauseOf } from "@/lib/capi/pause";
+import { readCluster } from "@/lib/capi/read-cluster";
 import { textAt } from "@/lib/kube/fields";
 import { latest } from "@/lib/kube/time";
 import { markedForDeletion, missingParts, missingSecrets } from "./completeness";
-import { kinshipOf, namesakesOf } from "./twins";
+import { kinshipOf } from "./twins";
 
 /** One side of a move whose other side is not in view. */
 export interface LoneSide {
@@ -29,7 +30,15 @@ export function readLoneSide(cluster: Cluster): LoneSide | undefined {
   ];
   if (signs.length + marked.length === 0) return undefined;
   // With a paused twin both sides are judged together. With a running one, the move is over and this is a leftover.
-  if (namesakesOf(cluster).twins.some((twin) => !twin.isPausedWhole || kinshipOf(cluster, twin) === "twin"))
+  // One that has only gone out of sight is no reason to judge this side alone.
+  const lastSeen = cluster.reader
+    .others()
+    .flatMap((reader) => readCluster(reader, cluster.namespace, cluster.name) ?? []);
+  if (
+    lastSeen
+      .filter((copy) => kinshipOf(cluster, copy) !== "unrelated")
+      .some((twin) => !twin.isPausedWhole || kinshipOf(cluster, twin) === "twin")
+  )
     return undefined;
   return {
     role: hasNeverRun ? "target" : "source",

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { buildCluster } from "@/lib/demo/cluster";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
 import { bootFromImage, interruptMove } from "@/lib/demo/incidents/moves";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnoseSides, findingsIn } from "@/lib/testing/diagnose";
+import { diagnoseSides, diagnosisOf, findingsIn, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   function stopped(step, ago = hours(1)) {
@@ -35,6 +35,20 @@ describe.each(RELEASES)("on %s", (release) => {
     const [source, target] = stopped("deleting");
     target.remove(target.worker().machine);
     expect(diagnoseSides(source, target).findings()).toMatchObject([{ rule: "move-interrupted", remedies: [] }]);
+  });
+
+  test("when the source goes out of sight, the finding stays as it was, marked stale", () => {
+    const fleet = stopped("deleting").map((draft, index) => inventoryOf(["source", "target"][index], objectsOf(draft)));
+    const diagnosis = diagnosisOf(fleet);
+    const [open] = diagnosis.findings();
+    diagnosis.touch(
+      "source",
+      fleet[0].see({ ...fleet[0].sight, state: "lost", problem: { cause: "unreachable", message: "", since: NOW } }),
+    );
+    diagnosis.run(NOW);
+    expect(diagnosis.findings().filter(({ rule }) => rule !== "unreadable")).toMatchObject([
+      { id: open.id, summary: open.summary, stale: true },
+    ]);
   });
 
   test("one side alone is known by its signs", () => {

@@ -29,23 +29,25 @@ export async function listCollection(client: ApiClient, collection: Collection, 
   const { notOlderThan, deadline, signal, onObject } = options;
   const limit = sameKind(kind, CRD) ? CRD_PAGE_SIZE : PAGE_SIZE;
   const request = { path: pathOf(collection), headers: { accept: acceptFor(kind, "list") }, deadline, signal };
-  let position: object = notOlderThan ? { resourceVersion: notOlderThan, resourceVersionMatch: "NotOlderThan" } : {};
+  const fetchPage = (position: object) => client.bytes({ ...request, query: { limit, fieldSelector, ...position } });
+  let pending = fetchPage(notOlderThan ? { resourceVersion: notOlderThan, resourceVersionMatch: "NotOlderThan" } : {});
 
   for (;;) {
-    const bytes = await client.bytes({ ...request, query: { limit, fieldSelector, ...position } });
+    const bytes = await pending;
     await takeTurn();
     const page = parseReply(bytes.toString());
     const version = textAt(page, "metadata.resourceVersion");
     // Some other JSON must not pass for an empty list.
     if (!version || !textAt(page, "kind")?.endsWith("List")) throw new Error("the server's answer is not a list");
 
+    const next = textAt(page, "metadata.continue");
+    // The server works on the next page meanwhile. If that fails, it is heard when it is awaited.
+    if (next) (pending = fetchPage({ continue: next })).catch(() => {});
     for (const [index, item] of listAt(page, "items").entries()) {
       if (index > 0 && index % OBJECTS_PER_TURN === 0) await takeTurn();
       signal.throwIfAborted();
       onObject(readObject(kind, item));
     }
-    const next = textAt(page, "metadata.continue");
     if (!next) return version;
-    position = { continue: next };
   }
 }

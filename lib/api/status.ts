@@ -1,0 +1,52 @@
+// All that the status page may say. Nothing here comes from an object, except a cluster's name where that is configured.
+import { z } from "zod";
+
+/** Worst first. */
+export const AVAILABILITIES = ["outage", "degraded", "unknown", "maintenance", "operational"] as const;
+export type Availability = (typeof AVAILABILITIES)[number];
+
+const availability = z.enum(AVAILABILITIES);
+
+const day = z.strictObject({
+  date: z.iso.date().describe("In UTC"),
+  state: z
+    .enum([...AVAILABILITIES, "no-data"])
+    .exclude(["unknown"])
+    .describe("The worst that was observed"),
+  observed: z.number().describe("The share of the day so far for which the state was known"),
+});
+
+const component = z.strictObject({
+  name: z.string(),
+  state: availability,
+  uptime: z.number().optional().describe("The share of the observed time that was not an outage"),
+  history: z.array(day).describe("90 days, the oldest first"),
+  clusters: z
+    .array(z.strictObject({ name: z.string(), state: availability }))
+    .optional()
+    .describe("Only with showClusters"),
+});
+
+const incident = z.strictObject({
+  id: z.string(),
+  component: z.string(),
+  state: z.enum(["outage", "degraded"]).describe("At its worst"),
+  startedAt: z.iso.datetime(),
+  endedAt: z.iso.datetime().optional().describe("Absent while it lasts"),
+  resolved: z.boolean().describe("False if it goes on, or if Refloat lost sight of it"),
+  text: z.string(),
+});
+
+export const statusSummary = z.strictObject({
+  title: z.string(),
+  updatedAt: z.iso.datetime(),
+  state: availability,
+  verdict: z.string(),
+  components: z.array(component),
+  incidents: z.array(incident).describe("The newest first"),
+});
+
+export type StatusDay = z.infer<typeof day>;
+export type StatusComponent = z.infer<typeof component>;
+export type StatusIncident = z.infer<typeof incident>;
+export type StatusSummary = z.infer<typeof statusSummary>;

@@ -1,0 +1,62 @@
+// Whether people can use a cluster, which is another question than whether it is stuck.
+import { isFalse } from "@/lib/kube/conditions";
+import { minutes } from "@/lib/kube/time";
+import type { Cluster } from "./cluster";
+import { connectionOf } from "./connection";
+import type { ControlPlane } from "./control-plane";
+import { healthOf } from "./health";
+import type { Machine } from "./machine";
+import type { MachineGroup } from "./machine-group";
+
+/** `short`: it has lost nothing, and has less than was asked for. `absent`: not up yet, or being deleted. */
+export type Service = "down" | "impaired" | "short" | "full" | "absent";
+
+const STARTS_WITHIN = minutes(15);
+
+const hasLostNode = ({ node, isDeleting }: Machine): boolean =>
+  !isDeleting && (node.state === "unhealthy" || node.state === "missing");
+
+/** A Node is not Ready for a moment after it joins. That one is capacity to come, not capacity lost. */
+const isStarting = (machine: Machine): boolean =>
+  machine.node.state === "unhealthy" && (machine.node.since ?? Infinity) - (machine.lastProgress ?? 0) < STARTS_WITHIN;
+
+const serves = (machine: Machine): boolean =>
+  machine.nodeName !== undefined &&
+  !hasLostNode(machine) &&
+  !machine.isDeleting &&
+  !machine.conditionsOf("APIServerPodHealthy", "EtcdMemberHealthy", "AgentHealthy").some(isFalse);
+
+function controlPlaneService(controlPlane: ControlPlane): Service {
+  const { desired, machines } = controlPlane;
+  if (desired === undefined || machines.length === 0)
+    return healthOf(controlPlane).state === "unready" ? "impaired" : "full";
+  const serving = machines.filter(serves).length;
+  // A control plane that is still growing needs a quorum of those that have joined, not of those to come.
+  const voters = Math.min(desired, machines.filter((machine) => machine.nodeName && !isStarting(machine)).length);
+  if (serving <= voters / 2) return "down";
+  return serving >= desired
+    ? "full"
+    : serving < voters && !machines.some(({ isDeleting }) => isDeleting)
+      ? "impaired"
+      : "short";
+}
+
+function workerService(groups: MachineGroup[]): Service {
+  const wanted = groups.filter(({ desired = 0 }) => desired > 0);
+  const hasLoss = wanted.some(({ machines }) =>
+    machines.some((machine) => hasLostNode(machine) && !isStarting(machine)),
+  );
+  if (hasLoss) return wanted.every(({ ready }) => ready === 0) ? "down" : "impaired";
+  return wanted.some(({ ready, desired = 0 }) => ready < desired) ? "short" : "full";
+}
+
+const WORST_FIRST: Service[] = ["down", "impaired", "short", "full"];
+
+export function serviceOf(cluster: Cluster): Service {
+  if (!cluster.isInitialized || cluster.isDeleting) return "absent";
+  if (connectionOf(cluster).state === "down" || cluster.conditionsOf("ControlPlaneAvailable").some(isFalse))
+    return "down";
+  const controlPlane = cluster.controlPlane?.target;
+  const parts = [controlPlane && controlPlaneService(controlPlane), workerService(cluster.workerGroups)];
+  return WORST_FIRST.find((service) => parts.includes(service)) ?? "full";
+}

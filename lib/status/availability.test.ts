@@ -1,0 +1,86 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { label } from "@/lib/demo/draft";
+import { loseConnection } from "@/lib/demo/incidents/connection";
+import { fillEtcd, upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
+import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
+import { breakNode, loseNode } from "@/lib/demo/incidents/nodes";
+import { pauseCluster } from "@/lib/demo/incidents/pause";
+import { addWorker, exhaustQuota, startAfresh } from "@/lib/demo/incidents/provisioning";
+import { upgradeWorkers } from "@/lib/demo/incidents/workers";
+import { RELEASES } from "@/lib/demo/kinds";
+import { hours, minutes } from "@/lib/kube/time";
+import { diagnose, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { Inventory } from "@/lib/capi/inventory";
+import { stateOfComponent } from "./availability";
+
+const stateIn = (diagnosis, settings = {}) => stateOfComponent(diagnosis, ["mgmt"], { name: "All", ...settings }).state;
+
+describe.each(RELEASES)("on %s", (release) => {
+  test.each([
+    ["nothing", "operational", () => {}],
+    [
+      "a blocked drain",
+      "operational",
+      (draft) => (upgradeWorkers(draft, hours(5)), blockDrain(draft, draft.worker(), hours(5))),
+    ],
+    ["a stale failure", "operational", (draft) => leaveStaleFailure(draft)],
+    ["a scale-up under way", "operational", (draft) => addWorker(draft, "node", minutes(2))],
+    ["an upgrade under way", "maintenance", (draft) => upgradeControlPlane(draft, minutes(2))],
+    ["a scale-up that is stuck", "degraded", (draft) => exhaustQuota(draft, hours(1))],
+    ["a lost worker", "degraded", (draft) => breakNode(draft, draft.worker(), minutes(1))],
+    ["a lost member", "degraded", (draft) => loseNode(draft, draft.member(), minutes(1))],
+    [
+      "a lost quorum",
+      "outage",
+      (draft) => draft.members.slice(1).forEach((member) => breakNode(draft, member, minutes(1))),
+    ],
+    [
+      "the loss of every worker",
+      "outage",
+      (draft) => draft.workers.forEach((worker) => breakNode(draft, worker, minutes(1))),
+    ],
+    ["a full etcd", "outage", (draft) => fillEtcd(draft, minutes(1))],
+    ["a lost connection", "outage", (draft) => loseConnection(draft, minutes(1))],
+    ["a pause", "unknown", (draft) => pauseCluster(draft, 0)],
+  ])("%s leaves a cluster %s", (_, state, change) => {
+    const draft = buildCluster({ release });
+    change(draft);
+    expect(stateIn(diagnose(draft))).toBe(state);
+  });
+
+  test("a new member's first moments are no outage of a control plane of one", () => {
+    const draft = buildCluster({ release, members: 1 });
+    upgradeControlPlane(draft, minutes(2));
+    breakNode(draft, draft.member(1), minutes(1));
+    expect(stateIn(diagnose(draft))).toBe("maintenance");
+  });
+});
+
+test("a component is the worst of the clusters that it selects, and unknown if it selects none", () => {
+  const [well, down, unborn] = ["well", "down", "unborn"].map((name) => buildCluster({ name }));
+  loseConnection(down, hours(1));
+  startAfresh(unborn, "server");
+  for (const { cluster } of [well, unborn]) label(cluster, "env", "prod");
+  const diagnosis = diagnose(well, down, unborn);
+  expect(["prod", "absent"].map((env) => stateIn(diagnosis, { selector: { matchLabels: { env } } }))).toEqual([
+    "operational",
+    "unknown",
+  ]);
+  expect(stateIn(diagnosis)).toBe("outage");
+});
+
+test("a management cluster that was never read may hold any component's clusters", () => {
+  const unread = new Inventory("unread");
+  unread.see({
+    state: "lost",
+    problem: { cause: "unreachable", message: "", since: NOW },
+    kinds: [],
+    seesAllCrds: false,
+  });
+  const diagnosis = diagnosisOf([inventoryOf("mgmt", objectsOf(buildCluster())), unread]);
+  const stateOver = (managementClusters) =>
+    stateOfComponent(diagnosis, ["mgmt", "unread"], { name: "All", managementClusters }).state;
+  expect([stateOver(undefined), stateOver(["mgmt"])]).toEqual(["unknown", "operational"]);
+});
