@@ -1,6 +1,6 @@
 // The only way from a page or a route to the server. Each uses one of these wrappers, which decides who gets in:
 //   page, route                  someone with a binding, who gets services narrowed to their scope
-//   featurePage, featureRoute    anyone signed in, or anyone at all if `auth.public` lists the feature; no fleet data
+//   statusRoute                  anyone signed in, or anyone at all if `auth.public` lists the status page
 //   openPage, openRoute          anyone; no fleet data
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
@@ -12,6 +12,7 @@ import type { Caller } from "@/server/auth/caller";
 import type { PublicFeature } from "@/server/auth/settings";
 import type { CallerServices } from "@/server/http/caller-services";
 import type { OpenServices } from "@/server/http/services";
+import type { StatusSite } from "@/server/status/status-site";
 import { serveMethods, type Handlers } from "./methods";
 import { arrive, type Arrival } from "./visit";
 
@@ -78,14 +79,22 @@ export const route = (handlers: Handlers<Access>) =>
     throw me ? refusal(403, "No access", `No binding names ${me.name}, or any of their groups.`) : notSignedIn();
   }, handlers);
 
-export const featurePage = <Props>(feature: PublicFeature, render: Render<OpenServices, Props>) =>
-  renderWith((arrival) => (mayUse(feature, arrival) ? arrival.services.open : redirect(signInPath(arrival))), render);
+const isNavigation = ({ visit }: Arrival): boolean => visit.headers.get("sec-fetch-mode") === "navigate";
 
-export const featureRoute = (feature: PublicFeature, handlers: Handlers<OpenServices>) =>
-  serveMethods((arrival) => {
-    if (mayUse(feature, arrival)) return arrival.services.open;
-    throw notSignedIn();
-  }, handlers);
+/** The handler is given the status page's own documents, and nothing else. */
+export const statusRoute = (respond: (site: StatusSite, request: Request) => Response) =>
+  serveMethods(
+    (arrival) => {
+      if (mayUse("status", arrival) || isNavigation(arrival)) return arrival;
+      throw notSignedIn();
+    },
+    {
+      GET: (arrival, request) =>
+        mayUse("status", arrival)
+          ? respond(arrival.services.status, request)
+          : new Response(null, { status: 307, headers: { location: signInPath(arrival) } }),
+    },
+  );
 
 export const openPage = <Props>(render: Render<OpenAccess, Props>) => renderWith(openAccessOf, render);
 

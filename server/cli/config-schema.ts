@@ -2,6 +2,7 @@ import { z } from "zod";
 import { RULE_IDS } from "@/lib/rules";
 import { duration } from "@/server/auth/duration-schema";
 import { authSchema, impersonationSchema, publicUrlSchema } from "@/server/auth/settings";
+import { statusSettings } from "@/server/status/settings";
 
 const patience = z
   .strictObject(Object.fromEntries(RULE_IDS.map((rule) => [rule, duration.optional()])))
@@ -31,6 +32,7 @@ export const configSchema = z.strictObject({
   retention: duration.prefault("90d").describe("How long timelines and closed findings are kept"),
   publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
   auth: authSchema.optional(),
+  status: statusSettings.prefault({}),
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -1,63 +1,80 @@
 import { once } from "node:events";
 import { pino } from "pino";
-import { startActions } from "@/server/actions/actions";
-import { personas } from "@/server/auth/impersonation";
-import { startHistory } from "@/server/history/history";
-import { callerServices } from "@/server/http/caller-services";
 import { isLoopbackHost } from "@/server/http/host-guard";
-import { startHttpServer } from "@/server/http/http-server";
-import { SilenceKeeper } from "@/server/silences/silences";
+import { startStatusServer } from "@/server/http/status-server";
+import { StatusKeeper } from "@/server/status/status-keeper";
+import { createStatusSite } from "@/server/status/status-site";
 import { openStore } from "@/server/store/store";
+import type { Config } from "./config-schema";
 import { defaultDataDir } from "./data-dir";
-import { openAuthenticator } from "./open-authenticator";
 import { openFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
+import { startConsole } from "./start-console";
 
 export interface ServeOptions extends SourceOptions {
   host?: string;
   port?: number;
+  statusOnly?: boolean;
   allowWrites?: boolean;
   dataDir?: string;
   dev?: boolean;
 }
 
-export async function serve(options: ServeOptions): Promise<number> {
-  const { fleet, config, sources } = await openFleet(options);
-  const host = options.host ?? config.host ?? "127.0.0.1";
-  if (!config.auth && !isLoopbackHost(host.includes(":") ? `[${host}]` : host)) {
+const NOTICES = {
+  live: undefined,
+  demo: "This is the demo: its clusters and their history are invented.",
+  dump: "This shows a dump, not a live fleet.",
+};
+
+function checkExposure({ auth, status }: Config, host: string, statusOnly = false): void {
+  if (!auth && !statusOnly && !isLoopbackHost(host.includes(":") ? `[${host}]` : host)) {
     throw new Error(`Without sign-in the console listens on loopback only, and ${host} is not a loopback address`);
   }
+  if (auth && !auth.public.includes("status") && (statusOnly || status.port !== undefined)) {
+    throw new Error(
+      `${statusOnly ? "--status-only" : "status.port"} serves the status page without sign-in, so auth.public must list it`,
+    );
+  }
+}
+
+export async function serve(options: ServeOptions): Promise<number> {
+  const open = await openFleet(options);
+  const { fleet, config } = open;
+  const address = { host: options.host ?? config.host ?? "127.0.0.1", port: options.port ?? config.port ?? 3000 };
+  checkExposure(config, address.host, options.statusOnly);
   const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
-  const store = await openStore({ dataDir: options.dataDir ?? config.dataDir ?? defaultDataDir(fleet.sources) });
-  const authenticator = await openAuthenticator(config, store, log);
-  const settingsOf = (name: string) => sources.find(({ source }) => source.name === name)?.settings;
-  const personaOf = personas((name) => settingsOf(name)?.impersonate);
-  const allowsWrites = (name: string) => settingsOf(name)?.allowWrites ?? options.allowWrites ?? false;
-  const history = await startHistory({ fleet, store, log, retention: config.retention });
-  const silences = new SilenceKeeper({ fleet, store, log });
-  const actions = startActions({ fleet, store, log, allowsWrites, personaOf });
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  const store = await openStore({ dataDir: options.dataDir ?? config.dataDir ?? defaultDataDir(fleet.sources) });
+  /** Run in reverse, also if a later part fails to start. */
+  const cleanUps: (() => unknown)[] = [() => store.close(), () => fleet.stop()];
   try {
-    await silences.start();
-    fleet.start();
-    const port = options.port ?? config.port ?? 3000;
-    const services = {
-      authenticator,
-      servicesFor: callerServices({ fleet, actions, silences, history, personaOf }),
-      open: { isReady: () => fleet.isReady() },
-      publicUrl: config.publicUrl,
-      publicFeatures: config.auth?.public ?? [],
-    };
-    const server = await startHttpServer({ host, port, dev: options.dev ?? false, services, log });
+    const keeper = new StatusKeeper({ fleet, spans: store.statusSpans, settings: config.status, log });
+    const notice = NOTICES[fleet.sources.find(({ mode }) => mode !== "live")?.mode ?? "live"];
+    const site = createStatusSite({
+      summary: () => keeper.summary(),
+      isPublic: config.auth?.public.includes("status") ?? true,
+      notice,
+    });
+    keeper.start();
+    cleanUps.push(() => keeper.stop());
+
+    const { host, port } = config.status;
+    if (port !== undefined && !options.statusOnly) {
+      const statusServer = await startStatusServer({ host, port, site });
+      cleanUps.push(() => statusServer.close());
+      console.log(`The status page is at ${statusServer.url}/status`);
+    }
+    if (options.statusOnly) fleet.start();
+    const server = options.statusOnly
+      ? await startStatusServer({ ...address, site, isReady: () => fleet.isReady() })
+      : await startConsole({ ...options, ...address }, { ...open, store, status: site, log, cleanUps });
+    cleanUps.push(() => server.close());
     if (!options.demo && fleet.sources[0]?.mode === "demo")
       console.log("No kubeconfig was found, so this is the demo fleet.");
     console.log(`Refloat is serving at ${server.url}`);
     await stopping;
-    await server.close();
   } finally {
-    await Promise.all([actions.stop(), silences.stop(), history.stop()]);
-    fleet.stop();
-    await store.close();
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
   }
   return 0;
 }

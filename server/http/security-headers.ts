@@ -1,12 +1,13 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { STYLE_SOURCE as STATUS_STYLE } from "@/server/status/page-style";
 
 function contentPolicy(dev: boolean): string {
   const nonce = `'nonce-${randomBytes(16).toString("base64")}'`;
   return [
     "default-src 'none'",
     `script-src ${nonce} 'strict-dynamic'${dev ? " 'unsafe-eval'" : ""}`,
-    `style-src 'self' ${dev ? "'unsafe-inline'" : nonce}`,
+    `style-src 'self' ${dev ? "'unsafe-inline'" : `${nonce} ${STATUS_STYLE}`}`,
     ...["img-src", "font-src", "connect-src", "form-action"].map((directive) => `${directive} 'self'`),
     "base-uri 'none'",
     "frame-ancestors 'none'",

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Authenticator } from "@/server/auth/authenticator";
 import type { Caller } from "@/server/auth/caller";
 import type { PublicFeature } from "@/server/auth/settings";
+import type { StatusSite } from "@/server/status/status-site";
 import type { CallerServices } from "./caller-services";
 import type { StreamGuard } from "./stream-guard";
 import type { ViewStreams } from "./view-streams";
@@ -20,6 +21,7 @@ export interface Services {
   /** Set exactly when sign-in is. */
   publicUrl?: string;
   publicFeatures: readonly PublicFeature[];
+  status: StatusSite;
 }
 
 /** The same, with what the HTTP server adds. */

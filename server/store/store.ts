@@ -8,6 +8,7 @@ import { SessionTable } from "./sessions";
 import { SignIns } from "./sign-ins";
 import { SilenceTable } from "./silences";
 import { openSqlite } from "./sqlite";
+import { StatusSpans } from "./status-spans";
 
 export interface StoreSettings {
   /** Absent: nothing outlives the process. */
@@ -29,6 +30,7 @@ export async function openStore({ dataDir }: StoreSettings = {}) {
     silences: new SilenceTable(db),
     sessions: new SessionTable(db),
     signIns: new SignIns(db),
+    statusSpans: new StatusSpans(db),
     close: () => db.destroy(),
   };
 }

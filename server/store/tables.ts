@@ -1,5 +1,6 @@
 // Columns are text or integers, which SQLite and PostgreSQL treat alike. A time is an `instant`.
 import type { Kysely } from "kysely";
+import type { Availability } from "@/lib/api/status";
 import type { ActionOutcome, ActionResult, TimelineType } from "@/lib/api/vocabulary";
 import type { Ending } from "@/lib/history/episode";
 
@@ -49,6 +50,7 @@ export interface Tables {
   };
   sessions: { id: string; expires_at: string; refresh_at: string; content: string };
   sign_ins: { id: string; expires_at: string; content: string };
+  status_spans: { id: string; component: string; state: Availability; started_at: string; ended_at: string };
   silences: Omit<PlaceColumns, "cluster_name"> & { id: string; finding_id: string; content: string };
 }
 

@@ -2,10 +2,12 @@ import type { Migration } from "kysely";
 import { remedies } from "./001-remedies";
 import { history } from "./002-history";
 import { signIn } from "./003-sign-in";
+import { status } from "./004-status";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
   "001-remedies": remedies,
   "002-history": history,
   "003-sign-in": signIn,
+  "004-status": status,
 };

@@ -1,0 +1,53 @@
+import type { Logger } from "pino";
+import { startActions } from "@/server/actions/actions";
+import { personas } from "@/server/auth/impersonation";
+import { startHistory } from "@/server/history/history";
+import { callerServices } from "@/server/http/caller-services";
+import { startHttpServer, type HttpServer } from "@/server/http/http-server";
+import { SilenceKeeper } from "@/server/silences/silences";
+import type { StatusSite } from "@/server/status/status-site";
+import type { Store } from "@/server/store/store";
+import { openAuthenticator } from "./open-authenticator";
+import type { OpenFleet } from "./open-fleet";
+
+interface Options {
+  host: string;
+  port: number;
+  allowWrites?: boolean;
+  dev?: boolean;
+}
+
+interface Parts extends OpenFleet {
+  store: Store;
+  status: StatusSite;
+  log: Logger;
+  /** Takes the way to stop each service that is started. */
+  cleanUps: (() => unknown)[];
+}
+
+/** Starts the fleet too, once the services that must see its first change are listening. */
+export async function startConsole(
+  { host, port, allowWrites = false, dev = false }: Options,
+  parts: Parts,
+): Promise<HttpServer> {
+  const { fleet, config, sources, store, status, log, cleanUps } = parts;
+  const authenticator = await openAuthenticator(config, store, log);
+  const settingsOf = (name: string) => sources.find(({ source }) => source.name === name)?.settings;
+  const personaOf = personas((name) => settingsOf(name)?.impersonate);
+  const allowsWrites = (name: string) => settingsOf(name)?.allowWrites ?? allowWrites;
+  const history = await startHistory({ fleet, store, log, retention: config.retention });
+  const silences = new SilenceKeeper({ fleet, store, log });
+  const actions = startActions({ fleet, store, log, allowsWrites, personaOf });
+  cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop()]));
+  await silences.start();
+  fleet.start();
+  const services = {
+    authenticator,
+    servicesFor: callerServices({ fleet, actions, silences, history, personaOf }),
+    open: { isReady: () => fleet.isReady() },
+    publicUrl: config.publicUrl,
+    publicFeatures: config.auth?.public ?? [],
+    status,
+  };
+  return startHttpServer({ host, port, dev, services, log });
+}

@@ -1,0 +1,119 @@
+import { randomUUID } from "node:crypto";
+import type { Logger } from "pino";
+import type { StatusSummary } from "@/lib/api/status";
+import { DEMO_COMPONENTS, demoStatusHistory } from "@/lib/demo/status";
+import { days, earliest, seconds } from "@/lib/kube/time";
+import { stateOfComponent, type ComponentSettings, type ComponentState } from "@/lib/status/availability";
+import type { Span } from "@/lib/status/spans";
+import { HISTORY_DAYS, summarizeStatus } from "@/lib/status/summary";
+import type { Fleet } from "@/server/fleet/fleet";
+import type { StatusSpans, StoredSpan } from "@/server/store/status-spans";
+import type { StatusSettings } from "./settings";
+
+const LOOK_EVERY = seconds(5);
+const SAVE_EVERY = seconds(60);
+/** After a longer silence, as when a laptop sleeps, the time between was not observed. */
+const LONGEST_GAP = seconds(30);
+
+interface Options {
+  fleet: Fleet;
+  spans: StatusSpans;
+  settings: StatusSettings;
+  log: Pick<Logger, "error">;
+}
+
+/** Looks at the fleet now and then, and keeps what it saw. Requests cost nothing but the last summary. */
+export class StatusKeeper {
+  private readonly components: ComponentSettings[];
+  /** Dumps and the demo leave no mark on the real history. */
+  private readonly isLive: boolean;
+  private past: Span[] = [];
+  private readonly open = new Map<string, StoredSpan>();
+  private readonly unsaved = new Set<StoredSpan>();
+  private states: ComponentState[] = [];
+  private savedAt = 0;
+  private saving = Promise.resolve();
+  private cached?: StatusSummary;
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly options: Options) {
+    const { fleet, settings } = options;
+    const isDemo = fleet.sources.every(({ mode }) => mode === "demo");
+    this.isLive = fleet.sources.some(({ mode }) => mode === "live");
+    this.components = settings.components ?? (isDemo ? DEMO_COMPONENTS : [{ name: "The fleet" }]);
+    if (isDemo) this.past = demoStatusHistory(Date.now());
+    for (const [index, { managementClusters = [] }] of this.components.entries()) {
+      const unknown = managementClusters.find((name) => !fleet.sources.some((source) => source.name === name));
+      if (unknown)
+        throw new Error(
+          `status.components[${index}].managementClusters: there is no management cluster called ${unknown}`,
+        );
+    }
+  }
+
+  start(): void {
+    this.look();
+    this.timer = setInterval(() => this.look(), LOOK_EVERY);
+    void this.options.fleet.whenReady().then(() => this.timer && this.look());
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.timer);
+    this.timer = undefined;
+    this.save();
+    await this.saving;
+  }
+
+  /** The same object until the next look. */
+  summary(): StatusSummary {
+    const { fleet, settings } = this.options;
+    const dumpedAt = earliest(fleet.sources.map(({ clock }) => clock?.now));
+    const spans = [...this.past, ...this.unsaved];
+    const lookedAt = earliest([...this.open.values()].map(({ to }) => to)) ?? Date.now();
+    return (this.cached ??= summarizeStatus(
+      settings.title,
+      this.states,
+      spans,
+      this.isLive ? lookedAt : (dumpedAt ?? lookedAt),
+    ));
+  }
+
+  private look(): void {
+    const { diagnosis, sources } = this.options.fleet;
+    const now = Date.now();
+    const names = sources.map(({ name }) => name);
+    this.states = this.components.map((component) => stateOfComponent(diagnosis, names, component));
+    this.cached = undefined;
+    const changed = this.states.filter((state) => this.extend(state, now));
+    if (changed.length > 0 || now - this.savedAt >= SAVE_EVERY) this.save();
+  }
+
+  /** True if the state is a new one. */
+  private extend({ name: component, state }: ComponentState, now: number): boolean {
+    const last = this.open.get(component);
+    const wasWatched = last !== undefined && now - last.to <= LONGEST_GAP && now >= last.to;
+    if (wasWatched && last.state === state) {
+      this.unsaved.add(Object.assign(last, { to: now }));
+      return false;
+    }
+    const span = { id: randomUUID(), component, state, from: wasWatched ? last.to : now, to: now };
+    this.open.set(component, span);
+    this.unsaved.add(span);
+    return true;
+  }
+
+  private save(): void {
+    const { spans, log } = this.options;
+    this.savedAt = Date.now();
+    if (!this.isLive) return;
+    this.saving = this.saving
+      .then(async () => {
+        const batch = [...this.unsaved];
+        await spans.save(batch);
+        this.past = await spans.keepSince(Date.now() - days(HISTORY_DAYS));
+        for (const span of batch) if (this.open.get(span.component) !== span) this.unsaved.delete(span);
+        this.cached = undefined;
+      })
+      .catch((error: unknown) => log.error({ err: error }, "The status history could not be saved"));
+  }
+}

@@ -1,0 +1,94 @@
+// The status page and its companions, as plain responses. The console and the status port both serve these.
+import { createHash } from "node:crypto";
+import { makeBadge } from "badge-maker";
+import escapeHtml from "escape-html";
+import { Feed } from "feed";
+import type { Availability, StatusSummary } from "@/lib/api/status";
+import { PAGE_HEADERS, renderPage } from "./page";
+import { STYLE_SOURCE } from "./page-style";
+import { STATE_WORDS } from "./words";
+
+export interface StatusSite {
+  /** Nothing for a path that is not exactly one of its own. */
+  respond(path: string, ifNoneMatch?: string | null): Response | undefined;
+}
+
+interface Options {
+  summary: () => StatusSummary;
+  isPublic: boolean;
+  /** Says that the fleet is not a live one. */
+  notice?: string;
+}
+
+const MAX_AGE_SECONDS = 15;
+const BADGE_COLOURS: Record<Availability, string> = {
+  operational: "#15803d",
+  maintenance: "#1d4ed8",
+  degraded: "#b45309",
+  outage: "#b91c1c",
+  unknown: "#475569",
+};
+
+const sha256 = (text: string) => createHash("sha256").update(text).digest("base64");
+
+const POLICY = `default-src 'none'; style-src ${STYLE_SOURCE}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
+
+function renderFeed({ title, updatedAt, incidents }: StatusSummary): string {
+  const id = `urn:refloat:status:${encodeURIComponent(title)}`;
+  const feed = new Feed({ id, title, updated: new Date(updatedAt), author: { name: title }, generator: "Refloat" });
+  for (const incident of incidents) {
+    const date = new Date(incident.endedAt ?? incident.startedAt);
+    // Atom takes these as HTML, and a component's name is text.
+    const text = escapeHtml(incident.text);
+    feed.addItem({
+      id: `${id}:${incident.id}`,
+      link: "../status",
+      title: text,
+      content: text,
+      date,
+      published: new Date(incident.startedAt),
+    });
+  }
+  return feed.atom1();
+}
+
+export function createStatusSite({ summary, isPublic, notice }: Options): StatusSite {
+  const documents = new Map<string, [Record<string, string>, (summary: StatusSummary) => string]>([
+    ["/status", [PAGE_HEADERS, (current) => renderPage(current, notice)]],
+    ["/status/summary.json", [{ "content-type": "application/json" }, (current) => JSON.stringify(current)]],
+    ["/status/feed.atom", [{ "content-type": "application/atom+xml; charset=utf-8" }, renderFeed]],
+    [
+      "/status/badge.svg",
+      [
+        { "content-type": "image/svg+xml" },
+        ({ state }) =>
+          makeBadge({ label: "clusters", message: STATE_WORDS[state].toLowerCase(), color: BADGE_COLOURS[state] }),
+      ],
+    ],
+  ]);
+  const rendered = new Map<string, { from: StatusSummary; body: string; etag: string }>();
+
+  return {
+    respond(path, ifNoneMatch) {
+      const [own, render] = documents.get(path) ?? [];
+      if (!render) return undefined;
+      const from = summary();
+      let document = rendered.get(path);
+      if (document?.from !== from) {
+        const body = render(from);
+        rendered.set(path, (document = { from, body, etag: `"${sha256(body)}"` }));
+      }
+      const headers = {
+        ...own,
+        etag: document.etag,
+        "cache-control": `${isPublic ? "public" : "private"}, max-age=${MAX_AGE_SECONDS}`,
+        "content-security-policy": POLICY,
+        "x-content-type-options": "nosniff",
+        ...(isPublic && { "access-control-allow-origin": "*" }),
+      };
+      return ifNoneMatch?.includes(document.etag)
+        ? new Response(null, { status: 304, headers })
+        : new Response(document.body, { headers });
+    },
+  };
+}
