@@ -60,13 +60,13 @@ export async function serve(options: ServeOptions): Promise<number> {
 
     const { host, port } = config.status;
     if (port !== undefined && !options.statusOnly) {
-      const statusServer = await startStatusServer({ host, port, site });
+      const statusServer = await startStatusServer({ host, port, site, log });
       cleanUps.push(() => statusServer.close());
       console.log(`The status page is at ${statusServer.url}/status`);
     }
     if (options.statusOnly) fleet.start();
     const server = options.statusOnly
-      ? await startStatusServer({ ...address, site, isReady: () => fleet.isReady() })
+      ? await startStatusServer({ ...address, site, log, isReady: () => fleet.isReady() })
       : await startConsole({ ...options, ...address }, { ...open, store, status: site, log, cleanUps });
     cleanUps.push(() => server.close());
     if (!options.demo && fleet.sources[0]?.mode === "demo")

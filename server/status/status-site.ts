@@ -1,9 +1,8 @@
 // The status page and its companions, as plain responses. The console and the status port both serve these.
 import { createHash } from "node:crypto";
 import { makeBadge } from "badge-maker";
-import escapeHtml from "escape-html";
-import { Feed } from "feed";
 import type { Availability, StatusSummary } from "@/lib/api/status";
+import { renderFeed } from "./feed";
 import { PAGE_HEADERS, renderPage } from "./page";
 import { STYLE_SOURCE } from "./page-style";
 import { STATE_WORDS } from "./words";
@@ -32,25 +31,6 @@ const BADGE_COLOURS: Record<Availability, string> = {
 const sha256 = (text: string) => createHash("sha256").update(text).digest("base64");
 
 const POLICY = `default-src 'none'; style-src ${STYLE_SOURCE}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
-
-function renderFeed({ title, updatedAt, incidents }: StatusSummary): string {
-  const id = `urn:refloat:status:${encodeURIComponent(title)}`;
-  const feed = new Feed({ id, title, updated: new Date(updatedAt), author: { name: title }, generator: "Refloat" });
-  for (const incident of incidents) {
-    const date = new Date(incident.endedAt ?? incident.startedAt);
-    // Atom takes these as HTML, and a component's name is text.
-    const text = escapeHtml(incident.text);
-    feed.addItem({
-      id: `${id}:${incident.id}`,
-      link: "../status",
-      title: text,
-      content: text,
-      date,
-      published: new Date(incident.startedAt),
-    });
-  }
-  return feed.atom1();
-}
 
 export function createStatusSite({ summary, isPublic, notice }: Options): StatusSite {
   const documents = new Map<string, [Record<string, string>, (summary: StatusSummary) => string]>([
