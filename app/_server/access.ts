@@ -1,7 +1,8 @@
 // The only way from a page or a route to the server. Each uses one of these wrappers, which decides who gets in:
 //   page, route                  someone with a binding, who gets services narrowed to their scope
+//   signedInPage, signedInRoute  anyone signed in, who gets only their own identity
 //   statusRoute                  anyone signed in, or anyone at all if `auth.public` lists the status page
-//   openPage, openRoute          anyone; no fleet data
+//   openPage, openRoute          anyone; fleet data only as `page` and `route` would give it
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import type { WhoAmI } from "@/lib/api/identity";
@@ -52,7 +53,7 @@ function openAccessOf(arrival: Arrival): OpenAccess {
   return { ...services.open, me: caller?.profile, visit, signIn: services.authenticator.flow, access };
 }
 
-export const notSignedIn = (): Error => refusal(401, "Not signed in", "Sign in first.");
+const notSignedIn = (): Error => refusal(401, "Not signed in", "Sign in first.");
 
 const signInPath = ({ url }: Arrival): string => `/sign-in?returnTo=${encodeURIComponent(url)}`;
 
@@ -77,6 +78,15 @@ export const route = (handlers: Handlers<Access>) =>
     const { me, access } = openAccessOf(arrival);
     if (access) return access;
     throw me ? refusal(403, "No access", `No binding names ${me.name}, or any of their groups.`) : notSignedIn();
+  }, handlers);
+
+export const signedInPage = <Props>(render: Render<WhoAmI, Props>) =>
+  renderWith((arrival) => arrival.caller?.profile ?? redirect(signInPath(arrival)), render);
+
+export const signedInRoute = (handlers: Handlers<WhoAmI>) =>
+  serveMethods(({ caller }) => {
+    if (caller) return caller.profile;
+    throw notSignedIn();
   }, handlers);
 
 const isNavigation = ({ visit }: Arrival): boolean => visit.headers.get("sec-fetch-mode") === "navigate";

@@ -1,5 +1,4 @@
-import { redirect } from "next/navigation";
-import { openPage } from "@/app/_server/access";
+import { signedInPage } from "@/app/_server/access";
 import { WhoAmIPage } from "@/components/account/who-am-i-page";
 
-export default openPage(({ me }) => (me ? <WhoAmIPage me={me} /> : redirect("/sign-in?returnTo=%2Fwhoami")));
+export default signedInPage((me) => <WhoAmIPage me={me} />);

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { AccountLinks } from "@/components/account/account-links";
+import { IsOperator } from "@/components/account/operator-context";
 import { FleetProvider } from "@/components/fleet/fleet-context";
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { RemedyProvider } from "@/components/remedy/remedy-context";
@@ -32,7 +33,9 @@ export function Shell({ me, children }: { me: WhoAmI; children: ReactNode }) {
       {isLost && <LostBanner />}
       <div className={isLost ? "grow hatched" : undefined}>
         <main id="main" className="page-width flex flex-col gap-4 pt-6 pb-12">
-          <RemedyProvider>{children}</RemedyProvider>
+          <IsOperator value={me.rights.some(({ role }) => role === "operator")}>
+            <RemedyProvider>{children}</RemedyProvider>
+          </IsOperator>
         </main>
       </div>
     </FleetProvider>

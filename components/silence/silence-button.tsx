@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { use, useState } from "react";
+import { IsOperator } from "@/components/account/operator-context";
 import { post } from "@/components/live/api";
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
@@ -16,6 +17,7 @@ export function SilenceButton({ finding }: { finding: FindingRow }) {
     mutationFn: (request: LiftRequest) => post<Silence>("silences/lift", request),
     networkMode: "always",
   });
+  if (!use(IsOperator)) return null;
   const { silence } = finding;
   return (
     <>

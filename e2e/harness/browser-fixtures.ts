@@ -10,7 +10,7 @@ interface Fixtures {
   serveDump: (name: string, objects: KubeObject[], now: number) => Promise<Refloat>;
 }
 
-/** Relative URLs lead to the demo. A test fails if its page throws, or asks another host for anything. */
+/** Relative URLs lead to the demo. A test fails if its page throws, violates its policy, or asks another host for anything. */
 export const test = base.extend<Fixtures, { demo: Refloat }>({
   demo: [
     async ({}, use) => {
@@ -26,6 +26,9 @@ export const test = base.extend<Fixtures, { demo: Refloat }>({
   async page({ page }, use) {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
     page.on("request", (request) => {
       if (new URL(request.url()).hostname !== "127.0.0.1") faults.push(`Asked for ${request.url()}`);
     });

@@ -1,4 +1,4 @@
-import type { MoveFilter, MoveReadiness, MoveReport, ReadinessRequest } from "@/lib/api/moves";
+import type { MoveCheck, MoveFilter, MoveReadiness, MoveReport, ReadinessRequest } from "@/lib/api/moves";
 import type { Lens } from "./lens";
 import type { Scope } from "./scope";
 import { OUTSIDE_ADVICE, WITHHELD } from "./wording";
@@ -41,5 +41,11 @@ export function scopeReadiness<Readiness extends Omit<MoveReadiness, "moves">>(
     const [object = "", cause = ""] = [entry.object, entry.cause].map((named) => lens.object(managementCluster, named));
     return { object, cause, reason: WITHHELD.toLowerCase() };
   });
-  return { ...readiness, leftBehind };
+  // This check names whatever would move, cluster-scoped objects included.
+  const mayNameOthers = ({ id, result }: MoveCheck) =>
+    id === "not-blocked" && result !== "passed" && !lens.scope.seesAllOf(managementCluster);
+  const checks = readiness.checks.map((check) =>
+    mayNameOthers(check) ? { ...check, detail: "A provider blocks the move" } : check,
+  );
+  return { ...readiness, checks, leftBehind };
 }

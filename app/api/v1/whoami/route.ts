@@ -1,9 +1,4 @@
-import { notSignedIn, openRoute } from "@/app/_server/access";
+import { signedInRoute } from "@/app/_server/access";
 import { jsonResponse } from "@/app/_server/responses";
 
-export const { GET, POST, PUT, PATCH, DELETE } = openRoute({
-  GET({ me }) {
-    if (!me) throw notSignedIn();
-    return jsonResponse(me);
-  },
-});
+export const { GET, POST, PUT, PATCH, DELETE } = signedInRoute({ GET: (me) => jsonResponse(me) });

@@ -1,0 +1,113 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startSso } from "../harness/sso";
+import { rawGet, Visitor } from "../harness/visitor";
+
+const APP = join(import.meta.dirname, "../../app");
+
+/** All that answers an anonymous caller, unless `auth.public` adds to it. */
+const OPEN = ["/auth/callback", "/auth/sign-out", "/auth/start", "/healthz", "/readyz", "/sign-in"];
+/** These need a sign-in, but no binding. */
+const needsNoBinding = (path) => /^\/(whoami|api\/v1\/whoami|status(\/.*)?)$/.test(path);
+
+const ENTRIES = readdirSync(APP, { recursive: true, encoding: "utf8" })
+  .filter((file) => /(^|\/)(page|route)\.[jt]sx?$/.test(file))
+  .map((file) => ({
+    source: readFileSync(join(APP, file), "utf8"),
+    isPage: /page\.\w+$/.test(file),
+    path: `/${file}`.replace(/\/\(.+?\)|\/[^/]+$/g, "").replace(/\[+[^\]]+\]+/g, "x") || "/",
+  }));
+const PRIVATE = ENTRIES.filter(({ path }) => !OPEN.includes(path));
+const FLEET_WORDS = /eu-west|core-1|orchard/;
+
+let sso, outsider, viewer;
+beforeAll(async () => {
+  sso = await startSso();
+  outsider = await new Visitor(sso.url).signIn("otto");
+  viewer = await new Visitor(sso.url).signIn("vera");
+});
+afterAll(() => sso.stop());
+
+test("the file tree has every open path, and the private ones", () => {
+  const paths = ENTRIES.map(({ path }) => path);
+  expect(paths).toEqual(expect.arrayContaining([...OPEN, "/", "/clusters/x/x/x", "/api/v1/stream", "/api/x"]));
+});
+
+test.each(ENTRIES)("$path exports nothing that bypasses the wrapper", ({ source, isPage }) => {
+  expect(source).toContain('_server/access";');
+  const wrapped = isPage
+    ? /^export default (page|(signedIn|open)Page)\(/
+    : /^export const \{[A-Z, ]+\} = (route|(signedIn|status|open)Route)\(/;
+  const exported = source.match(/^export (?!const (metadata|viewport)\b).*/gm);
+  expect(exported).toEqual([expect.stringMatching(wrapped)]);
+});
+
+test.each(PRIVATE.filter(({ isPage }) => !isPage))("the route $path refuses outsiders", async ({ path }) => {
+  for (const method of ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]) {
+    expect((await new Visitor(sso.url).get(path, { method })).status).toBe(401);
+    if (!needsNoBinding(path)) expect((await outsider.get(path, { method })).status).toBe(403);
+  }
+});
+
+test.each(PRIVATE.filter(({ isPage }) => isPage))("the page $path turns outsiders away", async ({ path }) => {
+  const anonymous = new Visitor(sso.url);
+  expect(await anonymous.follow(path)).toBe(`${sso.url}/sign-in?returnTo=${encodeURIComponent(path)}`);
+  if (!needsNoBinding(path)) expect(await outsider.follow(path)).toBe(`${sso.url}/whoami`);
+  for (const visitor of [anonymous, outsider]) {
+    expect(await (await visitor.get(path)).text()).not.toMatch(FLEET_WORDS);
+    expect(await (await visitor.get(`${path}?_rsc`, { headers: { rsc: "1" } })).text()).not.toMatch(FLEET_WORDS);
+  }
+});
+
+test.each([...OPEN, "/no-such-page"])("%s tells an anonymous caller nothing about the fleet", async (path) => {
+  const response = await new Visitor(sso.url).get(path);
+  expect(response.status).toBeLessThan(500);
+  expect(await response.text()).not.toMatch(FLEET_WORDS);
+});
+
+test.each([
+  "/healthz/../api/v1/clusters",
+  "/healthz/%2e%2e/api/v1/clusters",
+  "/healthz/..%2fapi/v1/clusters",
+  "/healthz\\..\\api\\v1\\clusters",
+  "/healthz;/../api/v1/clusters",
+  "/status/../clusters",
+  "/_next/static/../../api/v1/clusters",
+  "//api/v1/clusters",
+  "/api/v1/clusters?/healthz",
+  "/api/v1/%63lusters",
+])("%s leads to nothing private", async (path) => {
+  const { status, body } = await rawGet(sso.port, path);
+  expect([307, 308, 400, 401, 404]).toContain(status);
+  expect(body).not.toMatch(FLEET_WORDS);
+});
+
+test("only the probes answer under another Host", async () => {
+  const statusOf = async (path) => (await rawGet(sso.port, path, { host: "localhost" })).status;
+  const paths = ["/healthz", "/readyz", "/sign-in", "/healthz/../sign-in"];
+  expect(await Promise.all(paths.map(statusOf))).toEqual([200, 200, 403, 403]);
+});
+
+test("a write from another origin is refused, and so is a sign-out", async () => {
+  const plan = { managementCluster: "eu-west", remedy: "pause", object: "Cluster/platform/core-1" };
+  for (const origin of ["https://example.com", "null", sso.url.replace("http:", "https:")]) {
+    for (const path of ["/api/v1/plans", "/auth/sign-out"])
+      expect(await (await viewer.post(path, plan, { origin })).json()).toMatchObject({ title: "Foreign origin" });
+  }
+  expect((await viewer.post("/api/v1/plans", plan, { origin: sso.url })).status).toBe(200);
+});
+
+test("a page cannot be framed or cached, and each of its scripts has a new nonce", async () => {
+  const nonces = new Set();
+  for (const response of [await viewer.get("/"), await viewer.get("/")]) {
+    const policy = response.headers.get("content-security-policy");
+    const [, nonce] = /script-src 'nonce-([^']+)'/.exec(policy);
+    nonces.add(nonce);
+    expect(policy).toContain("frame-ancestors 'none'");
+    expect(policy).not.toContain("unsafe");
+    expect(response.headers.get("cache-control")).toContain("no-store");
+    expect((await response.text()).match(/<script[^>]*>/g).filter((tag) => !tag.includes(nonce))).toEqual([]);
+  }
+  expect(nonces.size).toBe(2);
+});

@@ -1,0 +1,49 @@
+// The real oauth2-proxy, on loopback.
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { startDaemon, type Daemon } from "./daemon";
+import { CLIENT } from "./identity-provider";
+import { install, PLATFORM, type Software } from "./install";
+import { retry } from "./retry";
+
+const VERSION = "7.15.1";
+
+const OAUTH2_PROXY: Software = {
+  name: `oauth2-proxy-${VERSION}`,
+  condaPackages: [`oauth2-proxy=${VERSION}`],
+  release: {
+    url: `https://github.com/oauth2-proxy/oauth2-proxy/releases/download/v${VERSION}/oauth2-proxy-v${VERSION}.${PLATFORM}.tar.gz`,
+    depth: 1,
+  },
+};
+
+interface Options {
+  url: string;
+  upstream: string;
+  issuer: string;
+  /** For its log. */
+  folder: string;
+}
+
+export async function startOauth2Proxy({ url, upstream, issuer, folder }: Options): Promise<Daemon> {
+  const flags = Object.entries({
+    "http-address": new URL(url).host,
+    upstream,
+    provider: "oidc",
+    "oidc-issuer-url": issuer,
+    "client-id": CLIENT.id,
+    "client-secret": CLIENT.secret,
+    "redirect-url": `${url}/oauth2/callback`,
+    "code-challenge-method": "S256",
+    scope: "openid email profile",
+    "email-domain": "*",
+    "cookie-secret": randomBytes(16).toString("hex"),
+    "cookie-secure": false,
+  }).map(([flag, value]) => `--${flag}=${value}`);
+  const proxy = startDaemon(join(await install(OAUTH2_PROXY), "oauth2-proxy"), flags, join(folder, "oauth2-proxy.log"));
+  await retry(
+    () => fetch(`${url}/ping`),
+    () => proxy.assertRunning(),
+  );
+  return proxy;
+}

@@ -1,0 +1,119 @@
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { expect, headline, indicator, open, test } from "./harness/browser-fixtures";
+import { freePorts } from "./harness/daemon";
+import { startIdentityProvider } from "./harness/identity-provider";
+import { startOauth2Proxy } from "./harness/oauth2-proxy";
+import { BINDINGS, people, serveWithConfig, startSso } from "./harness/sso";
+
+const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+
+async function expectUsable(page: Page) {
+  for (const [colorScheme, width] of [
+    ["dark", 360],
+    ["light", 1360],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+  }
+}
+
+async function clearFailure(page: Page) {
+  await button(page, "Clear failure…").click();
+  await page.getByLabel("Reason, for the audit log").fill("It has cleared");
+  await button(page, "Clear failure").click();
+  await expect(page.getByRole("dialog")).toContainText("Changed the copy of eu-west");
+}
+
+test.describe("with OIDC", () => {
+  let sso: Awaited<ReturnType<typeof startSso>>;
+  test.beforeAll(async () => void (sso = await startSso()));
+  test.afterAll(() => sso.stop());
+
+  async function signIn(page: Page, account: string, path: string) {
+    await page.goto(sso.url + path);
+    await link(page, "Sign in").click();
+    await link(page, account).click();
+    await expect(link(page, `${account}@example.com`)).toBeVisible();
+  }
+
+  test("a viewer reads a plan and cannot run it, and a second tab notices the sign-out", async ({ page, context }) => {
+    await signIn(page, "vera", "/clusters/eu-west/retail/edge-1");
+    await button(page, "Clear failure…").click();
+    await expect(page.getByRole("dialog")).toContainText("You may read this plan, but not run it.");
+    await page.keyboard.press("Escape");
+
+    const other = await context.newPage();
+    await other.goto(`${sso.url}/whoami`);
+    await button(other, "Sign out").click();
+    await expect(headline(other)).toHaveText("You are signed out");
+    await expectUsable(other);
+    await other.close();
+
+    await expect(indicator(page)).toHaveText("Signed out");
+    await expect(page).toHaveTitle(/^\(signed out\)/);
+    await expectUsable(page);
+    await button(page, "Sign in again").click();
+    await link(page, "Sign in").click();
+    await expect(headline(page)).toHaveText("edge-1");
+  });
+
+  test("a scoped operator sees their namespace and repairs it, and the audit log names them", async ({ page }) => {
+    await signIn(page, "oskar", "/clusters");
+    await expect(link(page, "edge-1")).toBeVisible();
+    await expect(page.getByRole("main")).not.toContainText(/core-1|us-east/);
+    await link(page, "edge-1").click();
+    await clearFailure(page);
+    await open(page, `${sso.url}/activity`);
+    await expect(page.getByRole("main")).toContainText("oskar@example.com");
+
+    await link(page, "oskar@example.com").first().click();
+    await expect(page.getByRole("row").last().getByRole("cell")).toHaveText([
+      "operator",
+      "eu-*",
+      "retail",
+      "retail-team",
+    ]);
+    await expectUsable(page);
+  });
+
+  test("an outsider is told why they see nothing", async ({ page }) => {
+    await signIn(page, "otto", "/clusters");
+    await expect(page.getByRole("main")).toContainText("You have no access.");
+    await expect(page.getByRole("listitem")).toHaveText(["choir"]);
+    await expectUsable(page);
+  });
+});
+
+test("behind oauth2-proxy, an operator signs in, repairs and signs out", async ({ page }) => {
+  // The first run installs the proxy.
+  test.setTimeout(600_000);
+  const url = `http://127.0.0.1:${(await freePorts(1))[0]}`;
+  const provider = await startIdentityProvider(`${url}/oauth2/callback`, people());
+  const auth = { proxy: { trustedPeers: ["127.0.0.1"] }, bindings: BINDINGS };
+  const refloat = await serveWithConfig({ publicUrl: url, auth }, ["--demo"]);
+  const proxy = await startOauth2Proxy({ url, upstream: refloat.url, issuer: provider.issuer, folder: refloat.folder });
+  try {
+    await page.goto(`${url}/clusters/eu-west/retail/edge-1`);
+    await page.getByRole("button", { name: /Sign in/ }).click();
+    await link(page, "oskar").click();
+    await expect(indicator(page)).toHaveText("Live");
+    await clearFailure(page);
+
+    const headers = { "x-forwarded-email": "petra@example.com", "x-forwarded-groups": "platform-team" };
+    const ask = async (path: string) => (await page.request.get(`${url}/api/v1/${path}`, { headers })).json();
+    expect(await ask("whoami")).toMatchObject({ name: "oskar@example.com", groups: ["retail-team", "choir"] });
+    expect((await ask("actions")).actions).toMatchObject([{ actor: "oskar@example.com", result: "written" }]);
+
+    await page.keyboard.press("Escape");
+    await link(page, "Sign out").click();
+    await expect(page.getByRole("button", { name: /Sign in/ })).toBeVisible();
+  } finally {
+    await proxy.kill();
+    await Promise.all([refloat.stop(), provider.stop()]);
+  }
+});

@@ -1,0 +1,67 @@
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { Fleet } from "@/server/fleet/fleet";
+import { createDemoSources } from "@/server/sources/demo-source";
+import { Lens } from "./lens";
+import { Scope } from "./scope";
+import { ScopedDiagnosis } from "./scoped-diagnosis";
+import { scopedFleets } from "./scoped-fleets";
+
+const fleet = new Fleet(createDemoSources());
+const fleetFor = scopedFleets(fleet);
+beforeAll(() => {
+  fleet.start();
+  return fleet.whenReady();
+});
+afterAll(() => fleet.stop());
+
+const scopeOf = (managementClusters, namespaces, role = "viewer") =>
+  new Scope([{ role, managementClusters, namespaces }]);
+const TRIAGE = { view: "triage", limit: 100 };
+
+// A view that comes to use another method of the diagnosis would find nothing through a scope, and fail here.
+test.each([
+  { view: "fleet" },
+  TRIAGE,
+  ...["clusters", "rollouts", "moves", "namespaces", "providers"].map((view) => ({ view, offset: 0, limit: 100 })),
+  { view: "readiness", managementCluster: "eu-west", namespace: "platform", target: "eu-north" },
+  { view: "cluster", managementCluster: "us-east", namespace: "games", name: "ember" },
+])("a scope that names every management cluster has the same $view as none", (request) => {
+  expect(fleetFor(scopeOf(["eu-*", "us-east"], ["*"])).view(request)).toEqual(fleet.view(request));
+});
+
+test("those who see the same share each view until the fleet changes", () => {
+  const view = (role) => fleetFor(scopeOf(["*"], ["retail"], role)).view(TRIAGE);
+  const before = view("viewer");
+  expect(before.findings.map(({ clusters }) => clusters[0]).sort()).toEqual([
+    "retail/edge-1",
+    "retail/edge-4",
+    "retail/shop",
+  ]);
+  expect(view("operator")).toBe(before);
+  fleet.setSilences(new Map());
+  expect(view("viewer")).not.toBe(before);
+});
+
+test("lists that have not changed are not narrowed again", () => {
+  const scope = scopeOf(["*"], ["games"]);
+  const scoped = new ScopedDiagnosis(fleet.diagnosis, new Lens(scope, fleet.sources));
+  const read = () => [scoped.findings(), scoped.clusters(), scoped.rollouts()];
+  expect(read().map(({ length }) => length)).toEqual([1, 4, 0]);
+  const sees = vi.spyOn(scope, "sees");
+  read();
+  expect(sees).not.toHaveBeenCalled();
+});
+
+test("a tenant hears of an unreadable management cluster before any cluster is known, but not its address", async () => {
+  const problem = { cause: "unreachable", message: "connect ECONNREFUSED 192.0.2.1:6443", since: Date.now() };
+  const start = (sink) => sink.report({ state: "lost", kinds: [], problem });
+  const lost = new Fleet([{ name: "west", mode: "live", start, stop() {} }]);
+  lost.start();
+  await lost.whenReady();
+  lost.stop();
+  const findingsFor = (names) => scopedFleets(lost)(scopeOf(names, ["retail"])).findings({}).findings;
+  expect(findingsFor(["west"])).toMatchObject([
+    { summary: "The management cluster cannot be read in full", evidence: [] },
+  ]);
+  expect(findingsFor(["east"])).toEqual([]);
+});
