@@ -10,6 +10,9 @@ const PAGES = [
   { name: "Activity", href: "/activity" },
 ];
 
+const TAB =
+  "-mb-px flex h-13 items-center border-y-2 border-transparent text-muted hover:text-ink aria-[current]:border-b-accent aria-[current]:font-semibold aria-[current]:text-ink";
+
 export function Navigation() {
   const section = `/${usePathname().split("/")[1]}`;
   return (
@@ -18,15 +21,15 @@ export function Navigation() {
       className="mr-auto flex flex-wrap gap-x-2 max-sm:order-last max-sm:w-full max-sm:justify-between max-sm:text-xs sm:gap-x-6"
     >
       {PAGES.map(({ name, href }) => (
-        <Link
-          key={href}
-          href={href}
-          aria-current={href === section ? "page" : undefined}
-          className="-mb-px flex h-13 items-center border-y-2 border-transparent text-muted hover:text-ink aria-[current]:border-b-accent aria-[current]:font-semibold aria-[current]:text-ink"
-        >
+        <Link key={href} href={href} aria-current={href === section ? "page" : undefined} className={TAB}>
           {name}
         </Link>
       ))}
+      {/* A document of its own, which the router cannot load. */}
+      {/* eslint-disable-next-line @next/next/no-html-link-for-pages */}
+      <a href="/status" className={TAB}>
+        Status
+      </a>
     </nav>
   );
 }

@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { stringify } from "yaml";
+import { dump } from "js-yaml";
 
 /** A context, with its cluster and user as a kubeconfig spells them. */
 export interface ContextEntry {
@@ -18,6 +18,6 @@ export async function writeKubeconfig(path: string, entries: readonly ContextEnt
     users: entries.map(({ name, user }) => ({ name, user })),
     contexts: entries.map(({ name }) => ({ name, context: { cluster: name, user: name } })),
   };
-  await writeFile(path, stringify(config), { mode: 0o600 });
+  await writeFile(path, dump(config), { mode: 0o600 });
   return path;
 }
