@@ -64,9 +64,9 @@ test.describe("with OIDC", () => {
 
   test("a scoped operator sees their namespace and repairs it, and the audit log names them", async ({ page }) => {
     await signIn(page, "oskar", "/clusters");
-    await expect(link(page, "edge-1")).toBeVisible();
+    await expect(link(page, "edge-1 retail")).toBeVisible();
     await expect(page.getByRole("main")).not.toContainText(/core-1|us-east/);
-    await link(page, "edge-1").click();
+    await link(page, "edge-1 retail").click();
     await clearFailure(page);
     await open(page, `${sso.url}/activity`);
     await expect(page.getByRole("main")).toContainText("oskar@example.com");

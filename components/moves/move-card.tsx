@@ -39,7 +39,7 @@ export function MoveCard({ move }: { move: MoveRow }) {
         ))}
         {sides.length === 1 && (
           <p className="hatched content-center rounded-md border border-line p-3 text-muted">
-            The other side is in no management cluster that Refloat can read.
+            The other side is in no management cluster that you can see here.
           </p>
         )}
       </div>
