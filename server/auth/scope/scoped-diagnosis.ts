@@ -4,19 +4,11 @@ import type { Rollout } from "@/lib/api/rollouts";
 import type { Reader } from "@/lib/capi/reader";
 import { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import type { Unit } from "@/lib/diagnosis/unit";
+import { derived } from "@/lib/views/derived";
 import { scopeReason } from "./cluster-reason";
 import { scopeFinding } from "./findings";
 import type { Lens } from "./lens";
 import { OUTSIDE_SUMMARY } from "./wording";
-
-/** The diagnosis gives the same array until something in it changes, so each is narrowed once. */
-function oncePer<Input extends object, Output>(derive: (input: Input) => Output): (input: Input) => Output {
-  const derived = new WeakMap<Input, Output>();
-  return (input) => {
-    if (!derived.has(input)) derived.set(input, derive(input));
-    return derived.get(input) as Output;
-  };
-}
 
 /** The part of a diagnosis that lies in a scope. It extends an empty one, so a method not named here finds nothing. */
 export class ScopedDiagnosis extends Diagnosis {
@@ -30,20 +22,20 @@ export class ScopedDiagnosis extends Diagnosis {
   private readonly sees = ({ managementCluster, namespace }: Omit<ClusterId, "name">): boolean =>
     this.lens.scope.sees(managementCluster, namespace);
 
-  private readonly narrowFindings = oncePer((findings: Finding[]) =>
+  private readonly narrowFindings = derived((findings: Finding[]) =>
     findings.flatMap((finding) => scopeFinding(this.whole, this.lens, finding) ?? []),
   );
 
-  private readonly narrowSummary = oncePer((summary: ClusterSummary) =>
+  private readonly narrowSummary = derived((summary: ClusterSummary) =>
     this.sees(summary) ? { ...summary, reason: scopeReason(this.whole, this.lens, summary) } : undefined,
   );
 
-  private readonly narrowClusters = oncePer((clusters: ClusterSummary[]) =>
+  private readonly narrowClusters = derived((clusters: ClusterSummary[]) =>
     clusters.flatMap((summary) => this.narrowSummary(summary) ?? []),
   );
 
-  private readonly narrowRollouts = oncePer((findings: Finding[]) =>
-    oncePer((rollouts: Rollout[]) => {
+  private readonly narrowRollouts = derived((findings: Finding[]) =>
+    derived((rollouts: Rollout[]) => {
       const summaries = new Map(findings.map(({ id, summary }) => [id, summary]));
       return rollouts.filter(this.sees).map(({ blockedBy, ...rollout }) => ({
         ...rollout,

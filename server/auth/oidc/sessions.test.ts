@@ -1,0 +1,55 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { openStore } from "@/server/store/store";
+import { Sessions } from "./sessions";
+
+const ANA = { subject: "1", name: "ana", groups: ["staff"], groupsWithheld: false };
+const settings = {
+  userClaim: "name",
+  groupsClaim: "groups",
+  sessionLifetime: 1e8,
+  refreshInterval: 0,
+  outageGrace: 1e8,
+};
+
+const grant = (refreshToken, claims = {}) => ({
+  refreshToken,
+  readClaims: async () => ({ sub: "1", name: "ana", ...claims }),
+});
+
+/** Two replicas on one database. */
+async function setUp() {
+  const store = await openStore();
+  onTestFinished(() => store.close());
+  const refresh = vi.fn();
+  const context = { table: store.sessions, provider: { refresh }, settings, log: { info() {}, warn() {} } };
+  const [one, two] = [new Sessions(context), new Sessions(context)];
+  return { one, two, refresh, token: await one.begin(ANA, "first") };
+}
+
+test("replicas never use one refresh token twice", async () => {
+  const { one, two, refresh, token } = await setUp();
+  refresh.mockResolvedValue(grant("second"));
+  await Promise.all([one.resume(token), two.resume(token)]);
+  await two.resume(token);
+  expect(refresh.mock.calls.map(([used]) => used)).toEqual(["first", "second"]);
+});
+
+test("a rotated token is kept although the claims could not be read", async () => {
+  const { one, refresh, token } = await setUp();
+  refresh.mockResolvedValue({ refreshToken: "second", readClaims: () => Promise.reject(new Error("No answer")) });
+  expect((await one.resume(token)).person).toEqual(ANA);
+  await one.resume(token);
+  expect(refresh).toHaveBeenLastCalledWith("second", "1");
+});
+
+test("a refresh in flight does not undo a sign-out", async () => {
+  const { one, two, refresh, token } = await setUp();
+  refresh.mockImplementation(() => two.end(token).then(() => grant("second")));
+  expect(await one.resume(token)).toBeUndefined();
+});
+
+test("a session ends if a refresh names someone else", async () => {
+  const { one, refresh, token } = await setUp();
+  refresh.mockResolvedValue(grant("second", { sub: "2" }));
+  expect(await one.resume(token)).toBeUndefined();
+});
