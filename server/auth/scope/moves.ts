@@ -3,6 +3,9 @@ import type { Lens } from "./lens";
 import type { Scope } from "./scope";
 import { OUTSIDE_ADVICE, WITHHELD } from "./wording";
 
+/** These name only the namespace's own objects. Any other check may name a provider, or something cluster-scoped. */
+const NAMESPACE_CHECKS = ["readable", "clusters-provisioned", "machines-joined", "not-paused"];
+
 /** The filter applies only now, or it would tell where a hidden side is. `emptied` resets what else compares the sides. */
 export function scopeMoves<Move extends MoveReport>(
   scope: Scope,
@@ -41,11 +44,10 @@ export function scopeReadiness<Readiness extends Omit<MoveReadiness, "moves">>(
     const [object = "", cause = ""] = [entry.object, entry.cause].map((named) => lens.object(managementCluster, named));
     return { object, cause, reason: WITHHELD.toLowerCase() };
   });
-  // This check names whatever would move, cluster-scoped objects included.
-  const mayNameOthers = ({ id, result }: MoveCheck) =>
-    id === "not-blocked" && result !== "passed" && !lens.scope.seesAllOf(managementCluster);
+  const isShown = ({ id, result }: MoveCheck) =>
+    result === "passed" || NAMESPACE_CHECKS.includes(id) || lens.scope.seesAllOf(managementCluster);
   const checks = readiness.checks.map((check) =>
-    mayNameOthers(check) ? { ...check, detail: "A provider blocks the move" } : check,
+    isShown(check) ? check : { ...check, detail: `The check ${check.id} did not pass. ${WITHHELD}` },
   );
   return { ...readiness, checks, leftBehind };
 }
