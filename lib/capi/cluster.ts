@@ -1,8 +1,8 @@
-import { isTrue } from "@/lib/kube/conditions";
+import { isFalse, isTrue } from "@/lib/kube/conditions";
 import type { KubeEvent } from "@/lib/kube/events";
-import { fieldsAt, flagAt, listAt, textAt } from "@/lib/kube/fields";
+import { fieldsAt, flagAt, listAt, textAt, timeAt } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
-import type { KubeObject } from "@/lib/kube/object";
+import { claimOn, type KubeObject } from "@/lib/kube/object";
 import type { ControlPlane } from "./control-plane";
 import { Machine } from "./machine";
 import { MachineGroup, MachinePool } from "./machine-group";
@@ -59,6 +59,12 @@ export class Cluster extends Resource {
   /** `spec.paused` stops every controller. The annotation on a Cluster stops only the Cluster's own. */
   get isPausedWhole(): boolean {
     return flagAt(this.object, "spec.paused") === true;
+  }
+
+  /** When its controllers could last start work. What waited through a pause has not stalled. */
+  get resumedAt(): number | undefined {
+    if (this.isPaused) return undefined;
+    return this.conditionsOf("Paused").find(isFalse)?.since ?? timeAt(claimOn(this.object, "paused"), "time");
   }
 
   get hasInfrastructure(): boolean {

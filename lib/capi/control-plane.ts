@@ -7,6 +7,7 @@ import { MachineGroup } from "./machine-group";
 import { ANNOTATION } from "./names";
 import { providerOf } from "./providers";
 import type { Membership } from "./providers/provider";
+import { referencesOf } from "./references";
 
 const TEMPLATE_PATHS = ["spec.infrastructureRef", "infrastructureRef", "infrastructureTemplate"];
 
@@ -26,8 +27,11 @@ export class ControlPlane extends MachineGroup {
   }
 
   /** How often in a row a Machine made by a remediation had to be remediated itself. */
-  get remediationRetries(): number {
-    return numberAt(this.object, "status.lastRemediation.retryCount") ?? 0;
+  remediationRetriesSince(since: number): number {
+    const last = valueAt(this.object, "status.lastRemediation");
+    // The record stays for as long as the Machine that it led to.
+    const isHistory = (timeAt(last, "time") ?? timeAt(last, "timestamp") ?? since) < since;
+    return isHistory ? 0 : (numberAt(last, "retryCount") ?? 0);
   }
 
   /** How long before their expiry it replaces Machines to renew their certificates, if it does. */
@@ -38,9 +42,11 @@ export class ControlPlane extends MachineGroup {
     return lead === undefined ? undefined : days(lead);
   }
 
-  /** Its servers are the provider's business, as on EKS. */
+  /** Its servers are the provider's business, as on EKS, or its replicas are Pods and it has no template for Machines. */
   get isManaged(): boolean {
-    return this.desired === undefined && this.machines.length === 0;
+    if (this.machines.length > 0) return false;
+    const hasTemplate = () => referencesOf(this.object).some(({ target }) => target.kind.endsWith("Template"));
+    return this.desired === undefined || (!this.membership && !hasTemplate());
   }
 
   get maxSurge(): number {

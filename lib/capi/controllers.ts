@@ -91,3 +91,11 @@ export function controllersOf(reader: Reader, kind: GroupKind): Controller[] {
 export const reconciles = ({ onlyNamespace, watchFilter }: Controller, object: KubeObject): boolean =>
   (onlyNamespace ?? object.metadata.namespace) === object.metadata.namespace &&
   (watchFilter === undefined || labelOf(object, LABEL.watchFilter) === watchFilter);
+
+/** Its provider runs, and every controller's `--namespace` or `--watch-filter` leaves it out. */
+export const isLeftOutBy = (controllers: Controller[], object: KubeObject): boolean =>
+  controllers.length > 0 && !controllers.some((controller) => reconciles(controller, object));
+
+/** A provider may ship helpers under its label. They run beside it, from other images, and do other work. */
+export const doSameWork = (a: Controller, b: Controller): boolean =>
+  a.ref.namespace !== b.ref.namespace || imageName(a.image) === imageName(b.image);

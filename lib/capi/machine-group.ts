@@ -116,8 +116,9 @@ export class MachinePool extends MachineGroup {
   infrastructure?: Link;
   bootstrap?: Link;
 
+  /** A managed pool has no config, and an empty name in place of the data. */
   get hasBootstrapData(): boolean {
-    return textAt(this.object, "spec.template.spec.bootstrap.dataSecretName") !== undefined;
+    return !this.bootstrap || textAt(this.object, "spec.template.spec.bootstrap.dataSecretName") !== undefined;
   }
 
   /** The instances that the provider reports. */

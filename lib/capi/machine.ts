@@ -41,7 +41,7 @@ export class Machine extends Resource {
   }
 
   get hasBootstrapData(): boolean {
-    return textAt(this.object, "spec.bootstrap.dataSecretName") !== undefined;
+    return !this.bootstrap || textAt(this.object, "spec.bootstrap.dataSecretName") !== undefined;
   }
 
   get hasInfrastructure(): boolean {

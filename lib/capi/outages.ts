@@ -1,7 +1,7 @@
 // A dead provider is one outage, whether it shows as a stopped Deployment, as a failing webhook, or as both.
 import { objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
-import type { Controller } from "./controllers";
+import { doSameWork, type Controller } from "./controllers";
 import { installationsIn, isRunning, isUninstalled, stoppedAt, type Installation } from "./installations";
 import type { Reader } from "./reader";
 import { backendOf, webhooksIn, type Backend, type Webhook } from "./webhooks";
@@ -20,6 +20,7 @@ export interface Outage {
 /** Another copy that runs, and reconciles at least as much, stands in for one that is stopped. */
 const standsIn = (other: Controller, stopped: Controller): boolean =>
   isRunning(other) &&
+  doSameWork(other, stopped) &&
   (["onlyNamespace", "watchFilter"] as const).every((scope) => (other[scope] ?? stopped[scope]) === stopped[scope]);
 
 function providerOutages(reader: Reader, installation: Installation): Outage[] {

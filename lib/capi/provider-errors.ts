@@ -1,21 +1,26 @@
 import { isFalse, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
-import { earliest } from "@/lib/kube/time";
+import { textAt } from "@/lib/kube/fields";
+import { earliest, latest } from "@/lib/kube/time";
 import type { Cluster } from "./cluster";
 import { hostOf } from "./held-up";
 import { Machine } from "./machine";
+import { MachinePool } from "./machine-group";
+import { providerOf } from "./providers";
 import { isNormal, type Resource } from "./resource";
 
 /** A v1beta2 condition has no severity, so its reason must tell an error from a wait. */
 const ERROR_REASON = /Fail|Error|Invalid|NotFound|Exceeded|Denied|Unauthorized|Forbidden|Conflict/;
-const WAIT_REASON = /^(Waiting|Delet(ed|ing)$)/;
+const WAIT_REASON = /^(Wait|Delet(ed|ing)$)/;
+
+/** All that a summary says of a server that is still starting. */
+const STEP_COUNT = /^\d+ of \d+ completed$/;
 
 function isError(condition: Condition): boolean {
   const { severity, reason = "", message } = condition;
   if (!isFalse(condition) || isNormal(condition) || WAIT_REASON.test(reason)) return false;
-  return (
-    severity === "Error" ||
-    (message !== undefined && (severity === "Warning" || (!severity && ERROR_REASON.test(reason))))
-  );
+  if (severity === "Error") return true;
+  if (message === undefined || severity === "Info") return false;
+  return ERROR_REASON.test(reason) || (severity === "Warning" && !STEP_COUNT.test(message));
 }
 
 /** A provider's own conditions name the error. `Ready` often decays to "1 of 2 completed", so it is the last resort. */
@@ -33,15 +38,20 @@ export interface ProviderError {
   isConflict: boolean;
 }
 
+/** Clouds answer 409 for these too. */
+const SHORTAGE = /quota|no more ip|exhausted|not ?available|limit ?exceeded/i;
+
 /** No reason sets an HTTP 409 apart from other errors, so the message must. The last form is what a race leaves for good. */
 export const isConflict = (message = ""): boolean =>
-  /(?<![\w./-])409(?![\w/-])|already ?exists|more than one .* found named/i.test(message);
+  /(?<![\w./-])409(?![\w/-])|already ?exists|more than one .* found named/i.test(message) && !SHORTAGE.test(message);
 
 function sinceOf(cluster: Cluster, top: Resource, holder: Resource, conditions: Condition[]): number | undefined {
   // A request id in the message keeps a v1beta1 condition young for ever, so other clocks are asked too.
   const host = hostOf(top);
   if (!top.isProvisioned && host instanceof Machine && !host.hasInfrastructure) return host.bootstrappedAt;
   if (!top.isProvisioned && !cluster.isInitialized) return top.createdAt;
+  if (!top.isProvisioned && host instanceof MachinePool && host.instances === 0)
+    return latest([top.createdAt, cluster.initializedAt]);
   const mirrors = [...holder.conditionsOf("Ready"), ...(top.parent?.conditionsOf("InfrastructureReady") ?? [])].filter(
     isNotTrue,
   );
@@ -73,3 +83,8 @@ export function providerErrorsOf(cluster: Cluster): ProviderError[] {
 /** No controller has ever written to it. A paused copy has only the Paused condition. */
 export const isUntouched = ({ object }: Resource): boolean =>
   Object.keys(object.status ?? {}).length === 0 && object.metadata.finalizers === undefined;
+
+/** Its provider has given up on it, and waking the controller changes nothing. */
+export const isBeyondRetry = ({ object, kind, failure }: Resource): boolean =>
+  /^(error|terminated)$/i.test(textAt(object, "status.instanceState") ?? "") ||
+  (failure !== undefined && providerOf(kind)?.neverClearsFailureOf?.includes(kind) === true);

@@ -15,7 +15,7 @@ export interface Reference {
 }
 
 const named = ({ group, kind }: GroupKind, namespace: string, name: string | undefined): ObjectRef | undefined =>
-  name === undefined ? undefined : { group, kind, namespace, name };
+  name ? { group, kind, namespace, name } : undefined;
 
 function coreTarget(path: string, value: unknown, object: KubeObject, namespace: string): ObjectRef | undefined {
   const name = typeof value === "string" ? value : textAt(value, "name");

@@ -1,4 +1,4 @@
-import { fieldsAt, flagAt, listAt, textAt, textsAt } from "@/lib/kube/fields";
+import { fieldsAt, flagAt, listAt, numberAt, textAt, textsAt } from "@/lib/kube/fields";
 import { objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import {
   CRD,
@@ -107,6 +107,9 @@ export function backendOf(reader: Reader, ref: ObjectRef): Backend {
   const slices = reader
     .ofKind(ENDPOINT_SLICE)
     .filter((slice) => slice.metadata.namespace === namespace && labelOf(slice, "kubernetes.io/service-name") === name);
+  // A Service with a selector always has a slice, if only an empty one, so a dump has left this one out.
+  if (slices.length === 0 && (numberAt(deployment, "status.availableReplicas") ?? 0) > 0)
+    return { state: "unknown", deployment };
   const isServed = slices
     .flatMap((slice) => listAt(slice, "endpoints"))
     .some((endpoint) => flagAt(endpoint, "conditions.ready") !== false);

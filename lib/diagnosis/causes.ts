@@ -36,6 +36,7 @@ export const CAUSES: readonly Cause[] = [
   { rule: "paused", explains: ["missing-reference", ...STALLS], freezes: true },
   { rule: "missing-reference", explains: [...CREATION, "remediation-loop", "topology-blocked", ...ECHOES] },
   { rule: "certificates-expiring", explains: ["workload-unreachable", ...THROUGH_THE_WORKLOAD], freezes: true },
+  { rule: "stale-failure", explains: ["infrastructure-error", "unexplained"] },
   { rule: "terminal-failure", explains: [...CREATION, "workload-unreachable", ...NODES, ...ECHOES] },
   { rule: "infrastructure-error", explains: [...CREATION, "workload-unreachable", ...NODES, ...ECHOES] },
   { rule: "cloud-conflict", explains: [...CREATION.slice(1), ...ECHOES] },
@@ -43,8 +44,9 @@ export const CAUSES: readonly Cause[] = [
     rule: "provisioning-stalled",
     explains: ["provisioning-stalled", "bootstrap-stalled", "node-not-joined", ...ECHOES],
   },
+  // Bootstrap data holds a join token, which the workload cluster issues.
+  { rule: "workload-unreachable", explains: ["bootstrap-stalled", ...THROUGH_THE_WORKLOAD], freezes: true },
   { rule: "bootstrap-stalled", explains: ECHOES },
-  { rule: "workload-unreachable", explains: THROUGH_THE_WORKLOAD, freezes: true },
   { rule: "control-plane-removal-stuck", explains: ["remediation-blocked", ...NODES, ...ECHOES] },
   { rule: "remediation-loop", explains: ["node-not-joined", ...ECHOES] },
   { rule: "remediation-blocked", explains: ["node-unhealthy", ...MEMBERS, "unexplained"] },

@@ -1,6 +1,7 @@
 // A cluster gutted by a failed move looks merely paused. These are the signs that one side shows by itself.
 import { count } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
+import { ControlPlane } from "@/lib/capi/control-plane";
 import { MachineDeployment, MachineGroup, MachinePool } from "@/lib/capi/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
 import { numberAt, textAt } from "@/lib/kube/fields";
@@ -28,7 +29,7 @@ export const markedForDeletion = (cluster: Cluster): KubeObject[] =>
   objectsOfCluster(cluster).filter((object) => hasAnnotation(object, ANNOTATION.deleteForMove));
 
 function shortfallOf(group: MachineGroup, cluster: Cluster): string[] {
-  if (group instanceof MachinePool) return [];
+  if (group instanceof MachinePool || (group instanceof ControlPlane && group.isManaged)) return [];
   const { kind, name, replicas, desired = 0, machines } = group;
   if (machines.length < replicas)
     return [`${kind} ${name} counted ${count(replicas, "Machine")} and has ${machines.length}`];

@@ -29,7 +29,7 @@ function describe(cluster: Cluster, host: Machine | MachinePool): Detection[] {
     {
       object: config,
       alike: `${config.kind} ${signatureOf(config, errors[0])}`,
-      since: latest([host.createdAt, cluster.initializedAt, cluster.infrastructureReadyAt]),
+      since: latest([host.createdAt, cluster.initializedAt, cluster.infrastructureReadyAt, cluster.resumedAt]),
       severity: severityOn(host),
       summary: { one: `A ${host.kind} gets no bootstrap data`, many: "{n} Machines get no bootstrap data" },
       evidence: [

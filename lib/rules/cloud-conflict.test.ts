@@ -43,3 +43,12 @@ describe.each(RELEASES)("on %s", (release) => {
     }
   });
 });
+
+test.each(["OverQuota: Quota exceeded for resources: floatingip", "No more IP addresses available on network"])(
+  "a 409 that says %s is a shortage, not a conflict",
+  (words) => {
+    const draft = buildCluster();
+    reportError(draft, draft.infrastructure, "NetworkReady=False/CreateFailed", `got 409 instead: ${words}`, hours(1));
+    expect(rulesIn(draft)).toEqual(["infrastructure-error"]);
+  },
+);

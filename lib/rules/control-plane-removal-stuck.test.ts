@@ -2,10 +2,15 @@ import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { RELEASES } from "@/lib/demo/kinds";
 import { annotate, set } from "@/lib/demo/draft";
-import { halfRemoveMember, holdAtCleanupHook, upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
+import {
+  failComponent,
+  halfRemoveMember,
+  holdAtCleanupHook,
+  upgradeControlPlane,
+} from "@/lib/demo/incidents/control-plane";
 import { loseNode } from "@/lib/demo/incidents/nodes";
 import { hours, minutes } from "@/lib/kube/time";
-import { findingsIn } from "@/lib/testing/diagnose";
+import { evidenceText, findingsIn } from "@/lib/testing/diagnose";
 
 const stuckIn = (draft) =>
   findingsIn(draft)
@@ -83,4 +88,11 @@ test("without the hook, kubeadm's Machine is offered for deletion only once its 
   const detail = { ago: hours(1), message: "Missing etcd member" };
   draft.oldConditions(draft.member().machine, ["EtcdMemberHealthy=False/EtcdMemberUnhealthy"], detail);
   expect(stuckIn(draft)).toEqual([[0, "retry-control-plane-removal"]]);
+});
+
+test("a held clean-up hook cites the other members that are not healthy", () => {
+  const draft = buildCluster();
+  holdAtCleanupHook(draft, hours(1));
+  failComponent(draft, draft.member(1), "EtcdMemberHealthy", "Etcd member is a learner", 0);
+  expect(findingsIn(draft).map(evidenceText)).toEqual([expect.stringContaining("learner")]);
 });

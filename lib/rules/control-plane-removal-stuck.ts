@@ -3,7 +3,7 @@ import type { ControlPlane } from "@/lib/capi/control-plane";
 import type { Machine } from "@/lib/capi/machine";
 import type { Membership } from "@/lib/capi/providers/provider";
 import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/removal";
-import { isTrue, timesOf } from "@/lib/kube/conditions";
+import { isNotTrue, isTrue, timesOf } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Citation, type Detection } from "./rule";
 import { machinesAt } from "./stages";
@@ -76,6 +76,9 @@ function atCleanupHook(cluster: Cluster, controlPlane: ControlPlane, { cleanupHo
       evidence: [
         cite(machine, `Only the hook ${cleanupHook} is left`),
         ...citeConditions(machine, deletion.conditions),
+        ...controlPlane.machines
+          .filter((other) => other !== machine)
+          .flatMap((other) => citeConditions(other, controlPlane.memberConditions(other).filter(isNotTrue))),
       ],
       advice:
         "The provider holds the hook until the member is out of etcd, and only its log says why that fails. Check the health of the other members, then wake the controller. Never remove the hook: that skips the clean-up.",

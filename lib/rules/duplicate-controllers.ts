@@ -1,5 +1,5 @@
 import { listNames } from "@/lib/api/words";
-import { reconciles, type Controller } from "@/lib/capi/controllers";
+import { doSameWork, reconciles, type Controller } from "@/lib/capi/controllers";
 import { installationsIn, isRunning, leaseOf, type Installation } from "@/lib/capi/installations";
 import { LABEL } from "@/lib/capi/names";
 import { errorsOn, isConflict } from "@/lib/capi/provider-errors";
@@ -20,7 +20,7 @@ function overlaps(a: Controller, b: Controller): boolean {
   );
   // A Lease lives in the Pod's namespace, so leader election does not span namespaces.
   const shareLease = a.electsLeader && b.electsLeader && a.ref.namespace === b.ref.namespace;
-  return !areApart && !shareLease;
+  return doSameWork(a, b) && !areApart && !shareLease;
 }
 
 function citeLeases(reader: Reader, pair: Controller[]): Citation[] {

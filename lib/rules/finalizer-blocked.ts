@@ -29,6 +29,7 @@ function describe(cluster: Cluster, resource: Resource): Detection {
         : undefined,
     since: latest([
       resource.deletingSince,
+      cluster.resumedAt,
       resource instanceof Machine ? resource.deletion?.since : undefined,
       ...timesOf(progress),
     ]),

@@ -3,9 +3,10 @@ import { buildCluster } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
 import { breakNode } from "@/lib/demo/incidents/nodes";
 import { addWorker, exhaustQuota, reportError, startAfresh } from "@/lib/demo/incidents/provisioning";
+import { addPool } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { days, hours, minutes } from "@/lib/kube/time";
-import { causesIn, evidenceText, findingsIn } from "@/lib/testing/diagnose";
+import { causesIn, evidenceText, findingsIn, rulesIn } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   test("blames the deepest object, and Machines with the same error share the finding", () => {
@@ -88,4 +89,29 @@ describe.each(RELEASES)("on %s", (release) => {
     breakNode(draft, draft.worker(), hours(1));
     expect(findingsIn(draft)).toMatchObject([{ rule: "infrastructure-error", symptoms: [{ rule: "node-unhealthy" }] }]);
   });
+});
+
+test("a hosted control plane has replicas and no Machines, and its errors count", () => {
+  const draft = buildCluster({ infrastructure: "AWS", controlPlane: "AWSManaged" });
+  set(draft.controlPlane, { "spec.replicas": 2, "status.replicas": 2 });
+  reportError(draft, draft.controlPlane, "DatastoreReady=False/SetupFailed", "connection refused", hours(1));
+  expect(causesIn(draft)).toEqual(["infrastructure-error AWSManagedControlPlane/edge-1-cp"]);
+});
+
+test("a pool that never came up is timed from its creation, however young its error", () => {
+  const draft = buildCluster({ infrastructure: "AWS" });
+  set(addPool(draft, { instances: 0, ago: hours(2) }), { "spec.replicas": 3 });
+  const provided = set(draft.find("AWSMachinePool", "edge-1-pool"), { "status.ready": false });
+  reportError(draft, provided, "ASGReady=False/ASGProvisionFailed", "denied, request 7f3a", minutes(1));
+  expect(causesIn(draft)).toEqual(["infrastructure-error AWSMachinePool/edge-1-pool"]);
+});
+
+test.each([
+  ["InstanceNotReady", []],
+  ["InstanceProvisionFailed", ["infrastructure-error"]],
+])("a summary that only counts steps is judged by its reason, %s", (reason, rules) => {
+  const draft = buildCluster({ infrastructure: "AWS" });
+  const { infrastructure } = addWorker(draft, "server", minutes(12));
+  draft.oldConditions(infrastructure, [`Ready=False/${reason}`], { ago: minutes(11), message: "1 of 2 completed" });
+  expect(rulesIn(draft)).toEqual(rules);
 });

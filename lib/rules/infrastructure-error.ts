@@ -1,7 +1,6 @@
 import { hostOf } from "@/lib/capi/held-up";
 import { Machine } from "@/lib/capi/machine";
-import { providerErrorsOf, type ProviderError } from "@/lib/capi/provider-errors";
-import { textAt } from "@/lib/kube/fields";
+import { isBeyondRetry, providerErrorsOf, type ProviderError } from "@/lib/capi/provider-errors";
 import { minutes } from "@/lib/kube/time";
 import { citeConditions, defineRule, offer, type Detection } from "./rule";
 import { severityOn, signatureOf } from "./wording";
@@ -9,7 +8,7 @@ import { severityOn, signatureOf } from "./wording";
 function describe({ holder, conditions, since }: ProviderError): Detection {
   const host = hostOf(holder);
   const machine = host instanceof Machine ? host : undefined;
-  const isBeyondRetry = /^(error|terminated)$/i.test(textAt(holder.object, "status.instanceState") ?? "");
+  const isFinal = isBeyondRetry(holder);
   const replacing = machine && !machine.isControlPlane ? [offer("replace-machine", machine)] : [];
   return {
     object: holder,
@@ -23,10 +22,10 @@ function describe({ holder, conditions, since }: ProviderError): Detection {
         }
       : `The infrastructure provider reports an error on the ${holder.kind}`,
     evidence: citeConditions(holder, conditions),
-    advice: isBeyondRetry
+    advice: isFinal
       ? "Repair the cause in the message, then replace the Machine: the provider does not retry a server in this state."
       : "Repair the cause in the message. The provider keeps retrying, at ever longer intervals.",
-    remedies: isBeyondRetry ? replacing : [offer("reconcile-now", holder)],
+    remedies: isFinal ? replacing : [offer("reconcile-now", holder)],
   };
 }
 

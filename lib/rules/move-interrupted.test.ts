@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
-import { set } from "@/lib/demo/draft";
+import { annotate, set } from "@/lib/demo/draft";
 import { bootFromImage, interruptMove } from "@/lib/demo/incidents/moves";
+import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnoseSides, diagnosisOf, findingsIn, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnoseSides, diagnosisOf, evidenceText, findingsIn, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   function stopped(step, ago = hours(1)) {
@@ -80,4 +81,11 @@ describe.each(RELEASES)("on %s", (release) => {
       detail: "It is still in source, so a move may have left it behind",
     });
   });
+});
+
+test("a move that gave up waiting names the object that blocked it", () => {
+  const draft = buildCluster();
+  pauseCluster(draft, hours(1), "clusterctl");
+  annotate(draft.infrastructure, "clusterctl.cluster.x-k8s.io/block-move");
+  expect(findingsIn(draft).map(evidenceText)).toEqual([expect.stringContaining("block-move")]);
 });

@@ -3,6 +3,7 @@ import type { Cluster } from "@/lib/capi/cluster";
 import { MOVE_PATIENCE, movesAmong, type Move } from "@/lib/moves/move";
 import { readLoneSide, type LoneSide } from "@/lib/moves/lone-side";
 import { cite, citeIn, defineRule, offer, type Citation, type Detection } from "./rule";
+import { citeMoveBlocks } from "./wording";
 
 const STEPS: Record<Move["step"], { stopped: string; advice: string }> = {
   creating: {
@@ -57,9 +58,12 @@ function oneSide(cluster: Cluster, { role, faults, signs, lastProgress }: LoneSi
     object: cluster,
     since: lastProgress,
     summary: `A move of ${cluster.name} stopped, and left its ${role} paused${isWhole ? "" : " and incomplete"}`,
-    evidence: [...signs, ...faults.slice(0, 5), "No other side of the move is in view"].map((detail) =>
-      cite(cluster, detail),
-    ),
+    evidence: [
+      ...[...signs, ...faults.slice(0, 5), "No other side of the move is in view"].map((detail) =>
+        cite(cluster, detail),
+      ),
+      ...citeMoveBlocks(cluster),
+    ],
     advice: isWhole
       ? "This side is whole. Make sure that the other side is paused or gone, then resume this one."
       : "Do not resume this side: its controllers would replace or delete what it lacks. Find the other side, which should be whole.",

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { addWorker, rewind } from "@/lib/demo/incidents/provisioning";
-import { addPool } from "@/lib/demo/incidents/workers";
+import { addPool, upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
+import { addMachine } from "@/lib/demo/machine";
 import { hours, minutes } from "@/lib/kube/time";
 import { causesIn, findingsIn, rulesIn } from "@/lib/testing/diagnose";
 
@@ -38,4 +39,16 @@ describe.each(RELEASES)("on %s", (release) => {
     addPool(draft, { instances: 4, nodes, ago });
     expect(causesIn(draft)).toEqual(causes);
   });
+});
+
+test("a replacement is offered only where the same templates have given a Node", () => {
+  const scaled = buildCluster();
+  addWorker(scaled, "node", hours(1));
+  expect(findingsIn(scaled)).toMatchObject([{ remedies: [{ remedy: "replace-machine" }] }]);
+
+  const rolled = buildCluster();
+  const next = upgradeWorkers(rolled, hours(1));
+  for (const worker of [rolled.worker(-1), addMachine(rolled, next, { age: hours(1) })])
+    rewind(rolled, worker, "node", hours(1));
+  expect(findingsIn(rolled)).toMatchObject([{ rule: "node-not-joined", remedies: [] }]);
 });

@@ -1,7 +1,7 @@
 import { count } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
 import type { Machine } from "@/lib/capi/machine";
-import type { MachinePool } from "@/lib/capi/machine-group";
+import { MachineSet, type MachinePool } from "@/lib/capi/machine-group";
 import { providerOf } from "@/lib/capi/providers";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
@@ -23,7 +23,11 @@ function adviceFor(cluster: Cluster, machine: Machine, noneJoined: boolean): str
 function onMachine(cluster: Cluster, machine: Machine): Detection {
   const noneJoined =
     cluster.machines.every(({ nodeName }) => !nodeName) && cluster.pools.every(({ nodes }) => nodes === 0);
-  const canBeReplaced = !noneJoined && !machine.isControlPlane;
+  // Unless the same templates have given a Node, a replacement would probably stall in the same way.
+  const canBeReplaced =
+    !machine.isControlPlane &&
+    machine.parent instanceof MachineSet &&
+    machine.parent.machines.some(({ nodeName }) => nodeName);
   return {
     object: machine,
     alike: noneJoined ? "all" : machine.isControlPlane ? "control plane" : "workers",

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
 import { breakNode, loseNode } from "@/lib/demo/incidents/nodes";
+import { addPool } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
 import { causesIn, findingsIn, stateOf } from "@/lib/testing/diagnose";
@@ -30,4 +32,16 @@ describe.each(RELEASES)("on %s", (release) => {
     breakNode(draft, draft.worker(), minutes(3));
     expect([causesIn(draft), stateOf(draft)]).toEqual([[], "progressing"]);
   });
+});
+
+test.each(RELEASES)("a pool whose Nodes have all joined and are not all Ready is named, on %s", (release) => {
+  const causesAfter = (ago) => {
+    const draft = buildCluster({ release, infrastructure: "AWS" });
+    const pool = addPool(draft, { instances: 4, ago });
+    set(pool, { [`${draft.oldStatus(pool)}.readyReplicas`]: 2 });
+    draft.oldConditions(pool, ["ReplicasReady=False/WaitingForReplicasReady"], { ago });
+    return causesIn(draft);
+  };
+  expect(causesAfter(minutes(2))).toEqual([]);
+  expect(causesAfter(hours(1))).toEqual(["node-unhealthy MachinePool/edge-1-pool"]);
 });

@@ -1,7 +1,10 @@
+import { count } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
 import type { Machine } from "@/lib/capi/machine";
+import type { MachinePool } from "@/lib/capi/machine-group";
+import { isNotTrue } from "@/lib/kube/conditions";
 import { minutes } from "@/lib/kube/time";
-import { citeConditions, defineRule, offer, type Detection } from "./rule";
+import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { severityOn, signatureOf } from "./wording";
 
 export const hasBadNode = ({ isDeleting, node }: Machine): boolean =>
@@ -38,14 +41,37 @@ function describe(machine: Machine, isClusterWide: boolean): Detection {
   };
 }
 
+/** A pool without Machines only counts its Nodes. Where some have not joined, that comes first. */
+function onPool(pool: MachinePool): Detection[] {
+  const { nodes, ready } = pool;
+  const conditions = pool.conditionsOf("ReplicasReady").filter(isNotTrue);
+  const haveAllJoined = nodes >= Math.max(pool.instances, pool.replicas);
+  if (conditions.length === 0 || pool.isDeleting || pool.machines.length > 0 || !haveAllJoined || ready >= nodes)
+    return [];
+  return [
+    {
+      object: pool,
+      since: pool.lastProgress,
+      summary: "Nodes of a machine pool are not Ready",
+      evidence: [
+        cite(pool, `${pool.name} has ${count(nodes, "Node")}, ${ready} of them Ready`),
+        ...citeConditions(pool, conditions),
+      ],
+      advice:
+        "The pool does not say which. List its Nodes in the workload cluster, then check their servers and kubelets.",
+    },
+  ];
+}
+
 export const nodeUnhealthy = defineRule({
   id: "node-unhealthy",
   scope: "cluster",
   severity: "warning",
   patience: minutes(10),
   detect(cluster) {
-    const bad = cluster.isDeleting ? [] : cluster.machines.filter(hasBadNode);
+    if (cluster.isDeleting) return [];
+    const bad = cluster.machines.filter(hasBadNode);
     const isClusterWide = bad.length > 0 && everyNodeIsBad(cluster);
-    return bad.map((machine) => describe(machine, isClusterWide));
+    return [...bad.map((machine) => describe(machine, isClusterWide)), ...cluster.pools.flatMap(onPool)];
   },
 });

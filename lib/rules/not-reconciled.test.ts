@@ -42,3 +42,24 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(rulesIn(draft)).toEqual(["infrastructure-error"]);
   });
 });
+
+test("a cluster that no controller has picked up is one finding", () => {
+  const draft = buildCluster({ members: 0, workers: 0, age: hours(2) });
+  draft.remove(draft.machineSet);
+  for (const object of draft.objects) set(object, { status: undefined, "metadata.finalizers": undefined });
+  expect(causesIn(draft)).toEqual(["not-reconciled Cluster/edge-1"]);
+});
+
+test.each(RELEASES)("what waited through a pause gets its time again after the resume, on %s", (release) => {
+  const causesAfter = (ago) => {
+    const draft = buildCluster({ release });
+    addWorker(draft, "server", hours(9));
+    set(draft.deployment, { "metadata.generation": 2 });
+    pauseCluster(draft, ago);
+    set(draft.cluster, { "spec.paused": false });
+    draft.newConditions(draft.cluster, ["Paused=False/NotPaused"], { ago });
+    return rulesIn(draft);
+  };
+  expect(causesAfter(minutes(1))).toEqual([]);
+  expect(causesAfter(hours(1))).toEqual(["provisioning-stalled"]);
+});

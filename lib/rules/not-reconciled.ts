@@ -1,6 +1,6 @@
 import { listNames } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
-import { controllersOf, reconciles } from "@/lib/capi/controllers";
+import { controllersOf, isLeftOutBy } from "@/lib/capi/controllers";
 import { hostOf } from "@/lib/capi/held-up";
 import { Machine } from "@/lib/capi/machine";
 import { ANNOTATION, CAPI_GROUP } from "@/lib/capi/names";
@@ -35,8 +35,11 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
   )
     return [];
 
+  // Providers wait for core to adopt their objects, so a Cluster that it never picked up speaks for all.
+  if (resource !== cluster && isUntouched(cluster)) return [];
+
   const controllers = controllersOf(cluster.reader, resource);
-  const isOutOfScope = controllers.length > 0 && !controllers.some((controller) => reconciles(controller, object));
+  const isOutOfScope = isLeftOutBy(controllers, object);
   const lag = `Its spec is at generation ${object.metadata.generation}, and its controller has seen ${numberAt(object, "status.observedGeneration")}`;
   const claimedAt = (object.metadata.managedFields ?? []).map(({ time }) => Date.parse(time ?? "") || undefined);
   const host = hostOf(resource);
@@ -46,6 +49,7 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
       alike: host instanceof Machine ? `${kind} ${untouched}` : undefined,
       since: latest([
         resource.createdAt,
+        cluster.resumedAt,
         host instanceof Machine ? host.bootstrappedAt : undefined,
         ...claimedAt,
         ...timesOf(resource.conditions),

@@ -6,6 +6,7 @@ import type { Resource } from "@/lib/capi/resource";
 import { minutes } from "@/lib/kube/time";
 import { namesakesOf } from "@/lib/moves/twins";
 import { cite, citeIn, defineRule, offer, type Detection } from "./rule";
+import { citeMoveBlocks } from "./wording";
 
 function summaryOf(resource: Resource): string {
   if (resource instanceof Cluster) return `Cluster ${resource.name} is paused, so nothing in it is repaired or changed`;
@@ -33,6 +34,7 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
       evidence: [
         ...(active ? [citeIn(active, `The copy in ${active.managementCluster} is not paused`)] : []),
         cite(resource, pause.manager ? `${how}, set by ${pause.manager}` : how),
+        ...(resource === cluster ? citeMoveBlocks(cluster) : []),
         ...waiting.map((object) =>
           cite(object, object.isDeleting ? "Its deletion waits" : "A change to its spec waits"),
         ),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
@@ -65,4 +66,16 @@ describe.each(RELEASES)("on %s", (release) => {
     spare.scaleToZero();
     expect(causesIn(provider(), spare)).toEqual([]);
   });
+});
+
+test("a helper that a provider ships beside its controller neither stands in for it nor races it", () => {
+  const provider = buildProvider("infrastructure-aws");
+  const helper = set(structuredClone(provider.deployment), {
+    "metadata.name": "cloud-operator",
+    "spec.template.spec.containers": [{ name: "manager", image: "registry.example.com/cloud-operator:v2" }],
+  });
+  provider.objects.push(helper);
+  expect(causesIn(provider)).toEqual([]);
+  provider.scaleToZero(hours(1));
+  expect(causesIn(provider)).toEqual(["provider-down Deployment/capa-controller-manager"]);
 });

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
 import { addWorker, startAfresh } from "@/lib/demo/incidents/provisioning";
+import { addPool } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
 import { causesIn, stateOf } from "@/lib/testing/diagnose";
@@ -38,4 +39,12 @@ describe.each(RELEASES)("on %s", (release) => {
     startAfresh(draft, "server");
     expect([causesIn(draft), stateOf(draft)]).toEqual([[], "progressing"]);
   });
+});
+
+test("a managed pool needs no bootstrap data, and names none", () => {
+  const draft = buildCluster({ infrastructure: "AWS", controlPlane: "AWSManaged" });
+  const pool = addPool(draft, { instances: 0, ago: hours(2) });
+  set(pool, { "spec.replicas": 3, "spec.template.spec.bootstrap.dataSecretName": "" });
+  set(draft.find("AWSMachinePool", "edge-1-pool"), { "status.ready": false });
+  expect(causesIn(draft)).toEqual(["provisioning-stalled AWSMachinePool/edge-1-pool"]);
 });

@@ -2,8 +2,8 @@ import type { Cluster } from "@/lib/capi/cluster";
 import { Machine } from "@/lib/capi/machine";
 import { errorsOn, isUntouched } from "@/lib/capi/provider-errors";
 import { providerOf } from "@/lib/capi/providers";
-import type { Resource } from "@/lib/capi/resource";
-import { isNotTrue, isTrue } from "@/lib/kube/conditions";
+import { isNormal, type Resource } from "@/lib/capi/resource";
+import { isTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, severityOn } from "./wording";
@@ -22,7 +22,7 @@ function describe(cluster: Cluster, top: Resource | undefined, since: number | u
     {
       object: holder,
       alike: isServer ? holder.kind : undefined,
-      since: latest([since, top.createdAt]),
+      since: latest([since, top.createdAt, cluster.resumedAt]),
       slowness: providerOf(top.kind)?.isBareMetal ? BARE_METAL_SLOWNESS : 1,
       severity: severityOn(holder),
       summary: isServer
@@ -33,7 +33,10 @@ function describe(cluster: Cluster, top: Resource | undefined, since: number | u
         : `The ${holder.kind} does not become ready, and nothing reports an error`,
       evidence: [
         cite(holder, `${holder.kind} ${holder.name} ${silence}`),
-        ...citeConditions(holder, holder.conditionsOf("Ready").filter(isNotTrue)),
+        ...citeConditions(
+          holder,
+          holder.conditions.filter((condition) => !isNormal(condition)),
+        ),
         ...citeWarnings(cluster, top.subtree),
       ],
       advice: isServer

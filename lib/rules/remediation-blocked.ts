@@ -1,5 +1,6 @@
 import type { Cluster } from "@/lib/capi/cluster";
 import { ControlPlane } from "@/lib/capi/control-plane";
+import { judgeFailure } from "@/lib/capi/failure-source";
 import { describeLimit, watches } from "@/lib/capi/health-checks";
 import type { Machine } from "@/lib/capi/machine";
 import { MachineGroup } from "@/lib/capi/machine-group";
@@ -22,7 +23,7 @@ function overTheLimit(cluster: Cluster, healthCheck: Resource): Detection[] {
       watches(healthCheck, machine) &&
       !machine.isDeleting &&
       machine.nodeName &&
-      (hasBadNode(machine) || failedChecks(machine).length > 0),
+      (hasBadNode(machine) || (failedChecks(machine).length > 0 && judgeFailure(cluster, machine)?.state !== "stale")),
   );
   if (waiting.length === 0 || everyNodeIsBad(cluster)) return [];
   const limit = describeLimit(healthCheck);

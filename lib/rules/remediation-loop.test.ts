@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
+import { upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { loopReplacements } from "@/lib/demo/incidents/health-checks";
 import { rewind } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
-import { hours, minutes } from "@/lib/kube/time";
+import { addMachine } from "@/lib/demo/machine";
+import { days, hours, minutes } from "@/lib/kube/time";
 import { causesIn, rulesIn } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
@@ -47,4 +49,12 @@ describe.each(RELEASES)("on %s", (release) => {
     draft.oldConditions(draft.controlPlane, ["MachinesReady=False/NodeStartupTimeout"], { ago: hours(2) });
     expect(causesIn(draft)).toEqual(["remediation-loop KubeadmControlPlane/edge-1-cp"]);
   });
+});
+
+test.each(["timestamp", "time"])("retries from long before a slow rollout are no loop, by their %s", (field) => {
+  const draft = buildCluster();
+  set(draft.controlPlane, { "status.lastRemediation": { retryCount: 4, [field]: draft.ago(days(20)) } });
+  upgradeControlPlane(draft, minutes(40), { surge: 0 });
+  rewind(draft, addMachine(draft, draft.controlPlane, { age: minutes(3), version: "v1.34.3" }), "node", minutes(3));
+  expect(causesIn(draft)).toEqual([]);
 });

@@ -39,7 +39,7 @@ function repeatsOf(cluster: Cluster, group: MachineGroup, since: number): Citati
       "MachineMarkedUnhealthy",
     ),
   );
-  const retries = group instanceof ControlPlane ? group.remediationRetries : 0;
+  const retries = group instanceof ControlPlane ? group.remediationRetriesSince(since) : 0;
   return [
     cameAndWent >= 2 &&
       `${group.name} made a Machine and lost it again ${count(cameAndWent, "time")} in the Events that remain`,

@@ -2,7 +2,7 @@ import type { Cluster } from "@/lib/capi/cluster";
 import { MachineGroup } from "@/lib/capi/machine-group";
 import { troublesOf, type Trouble } from "@/lib/capi/troubles";
 import { isFalse } from "@/lib/kube/conditions";
-import { minutes } from "@/lib/kube/time";
+import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, severityOn } from "./wording";
 
@@ -21,7 +21,7 @@ function describe(cluster: Cluster, { resource: group, since }: Trouble): Detect
     {
       object: group,
       alike: top.key,
-      since,
+      since: latest([since, cluster.resumedAt]),
       undated: conditions.length === 0,
       severity: severityOn(group),
       summary: `${top.kind} ${top.name} has stopped ${isRolling ? "rolling out" : "scaling"}, and no Machine is to blame`,

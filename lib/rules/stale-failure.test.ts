@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { addHealthCheck } from "@/lib/demo/incidents/health-checks";
+import { reportError } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
 import { copyFailure, fail, failInfrastructure, leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import { breakNode } from "@/lib/demo/incidents/nodes";
-import { minutes } from "@/lib/kube/time";
-import { causesIn, evidenceText, findingsIn, stateOf } from "@/lib/testing/diagnose";
+import { hours, minutes } from "@/lib/kube/time";
+import { causesIn, evidenceText, findingsIn, rulesIn, stateOf } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   test("a copy whose source has recovered is stale, and only an advisory where no controller reads it", () => {
@@ -61,4 +63,20 @@ describe.each(RELEASES)("on %s", (release) => {
     breakNode(draft, draft.worker(), minutes(1));
     expect(causesIn(draft).join()).not.toContain("stale-failure");
   });
+});
+
+test("the conditions that froze with a failure, and the health check that it trips, are no further faults", () => {
+  const draft = buildCluster({ release: "v1.10" });
+  const { machine, infrastructure } = draft.worker();
+  const detail = { ago: hours(5) };
+  fail(draft, infrastructure, "instance state is ERROR");
+  copyFailure(draft, machine, infrastructure, "instance state is ERROR");
+  reportError(draft, infrastructure, "InstanceReady=False/InstanceStateError", "instance state is ERROR", hours(5));
+  draft.oldConditions(
+    machine,
+    ["Ready=False/InstanceStateError", "HealthCheckSucceeded=False/MachineHasFailure"],
+    detail,
+  );
+  draft.oldConditions(addHealthCheck(draft), ["RemediationAllowed=False/TooManyUnhealthy"], detail);
+  expect(rulesIn(draft)).toEqual(["stale-failure"]);
 });

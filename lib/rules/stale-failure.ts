@@ -1,5 +1,5 @@
 import type { Cluster } from "@/lib/capi/cluster";
-import { isIgnoredByCore, type FailureVerdict } from "@/lib/capi/failure-source";
+import { isIgnoredByCore, isLeftoverOfProvider, type FailureVerdict } from "@/lib/capi/failure-source";
 import { Machine } from "@/lib/capi/machine";
 import { citeFailure, failingSince, failuresIn } from "./failures";
 import { cite, defineRule, offer, type Citation, type Detection } from "./rule";
@@ -36,6 +36,8 @@ function describe(cluster: Cluster, verdict: FailureVerdict): Detection {
         ? "The provider has stopped reconciling this server. Clearing removes the provider's failure first, then the copy, and the provider goes on."
         : "Cluster API copies a provider's failure and never removes it. Clear the failure, and the phase corrects itself.",
     remedies: [holder, ...frozenSources].map((object) => offer("clear-failure", object)),
+    // A provider that has stopped reconciling leaves its conditions as they were. A mere copy holds up nothing else.
+    holdsUp: [holder, ...frozenSources].some(isLeftoverOfProvider) ? undefined : [],
   };
 }
 

@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { breakNode } from "@/lib/demo/incidents/nodes";
+import { reportError } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
-import { fail, failInfrastructure, loseServer } from "@/lib/demo/incidents/failures";
+import { fail, failInfrastructure, leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
 import { hours } from "@/lib/kube/time";
-import { causesIn, evidenceText, findingsIn } from "@/lib/testing/diagnose";
+import { causesIn, evidenceText, findingsIn, rulesIn } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   test("blames the source, not the copy, and offers no clearing", () => {
@@ -52,4 +54,12 @@ describe.each(RELEASES)("on %s", (release) => {
     draft.worker().machine.metadata.deletionTimestamp = draft.ago(1000);
     expect(causesIn(draft)).toEqual([]);
   });
+});
+
+test("an old copy on the Cluster hides neither its source's present error nor another fault", () => {
+  const draft = buildCluster({ release: "v1.10" });
+  leaveStaleFailure(draft);
+  reportError(draft, draft.infrastructure, "RouterReady=False/RouterFailed", "router is down", hours(1));
+  breakNode(draft, draft.worker(), hours(1));
+  expect(rulesIn(draft)).toEqual(["infrastructure-error", "node-unhealthy"]);
 });

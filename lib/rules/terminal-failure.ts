@@ -1,6 +1,7 @@
 import type { Cluster } from "@/lib/capi/cluster";
 import { isIgnoredByCore, type FailureVerdict } from "@/lib/capi/failure-source";
 import { Machine } from "@/lib/capi/machine";
+import { errorsOn } from "@/lib/capi/provider-errors";
 import { citeFailure, failingSince, failuresIn, isStandingConflict } from "./failures";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";
@@ -65,8 +66,13 @@ export const terminalFailure = defineRule({
     const isCopy = ({ holder }: FailureVerdict) =>
       holder.links.some(({ target }) => standing.some((other) => other.holder === target));
     const isInert = ({ holder, state }: FailureVerdict) => state === "unproven" && isIgnoredByCore(holder);
+    // The source's present error is the cause. The copy is only left to clear once that is over.
+    const isSuperseded = ({ holder, state, sources }: FailureVerdict) =>
+      state === "unproven" && holder === cluster && sources.some(({ target }) => target && errorsOn(target).length > 0);
     return standing
-      .filter((verdict) => !isCopy(verdict) && !isInert(verdict) && !isStandingConflict(verdict))
+      .filter(
+        (verdict) => !isCopy(verdict) && !isSuperseded(verdict) && !isInert(verdict) && !isStandingConflict(verdict),
+      )
       .map((verdict) => {
         const machine = verdict.holder.lineage.find((resource) => resource instanceof Machine);
         return machine ? onMachine(cluster, machine, verdict) : elsewhere(cluster, verdict);

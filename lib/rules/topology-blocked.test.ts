@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
-import { set } from "@/lib/demo/draft";
+import { label, set } from "@/lib/demo/draft";
 import { upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { RELEASES } from "@/lib/demo/kinds";
 import { days, hours, minutes } from "@/lib/kube/time";
@@ -32,4 +32,14 @@ describe.each(RELEASES)("on %s", (release) => {
     upgradeControlPlane(draft, minutes(3));
     expect(causesIn(draft)).toEqual([]);
   });
+});
+
+test("workers that are never handed the version of an upgraded control plane are not healthy", () => {
+  const draft = buildCluster();
+  set(draft.cluster, { "spec.topology.version": "v1.33.4" });
+  label(draft.deployment, "topology.cluster.x-k8s.io/owned");
+  for (const group of [draft.deployment, draft.machineSet]) set(group, { "spec.template.spec.version": "v1.32.9" });
+  for (const { machine } of draft.workers) set(machine, { "spec.version": "v1.32.9" });
+  draft.newConditions(draft.cluster, ["TopologyReconciled=False/ClusterUpgrading"], { ago: hours(5) });
+  expect(causesIn(draft)).toEqual(["topology-blocked Cluster/edge-1"]);
 });

@@ -1,6 +1,9 @@
 import type { Cluster } from "@/lib/capi/cluster";
+import { LABEL } from "@/lib/capi/names";
 import { troublesOf } from "@/lib/capi/troubles";
+import { differ } from "@/lib/capi/versions";
 import { hasReason, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 
@@ -53,14 +56,12 @@ export const topologyBlocked = defineRule({
   patience: minutes(10),
   detect(cluster) {
     const conditions = cluster.conditionsOf("TopologyReconciled").filter(isNotTrue);
+    if (conditions.length === 0) return [];
     const { topologyVersion } = cluster;
     const controlPlane = cluster.controlPlane?.target;
-    const minor = (version = "") => version.replace(/^v/, "");
-    const isBehind =
-      controlPlane?.version !== undefined &&
-      topologyVersion !== undefined &&
-      !`${minor(topologyVersion)}.`.startsWith(`${minor(controlPlane.version)}.`);
-    const block = conditions.length > 0 ? kindOfBlock(cluster, conditions, isBehind) : undefined;
+    const workers = cluster.workerGroups.filter(({ object }) => hasLabel(object, LABEL.topologyOwned));
+    const behind = [controlPlane, ...workers].find((group) => differ(group?.version, topologyVersion));
+    const block = kindOfBlock(cluster, conditions, behind !== undefined);
     if (!block) return [];
     // One condition stays False through a whole upgrade, so a wait is timed from the last step of any group.
     const lastStep =
@@ -72,8 +73,8 @@ export const topologyBlocked = defineRule({
         since: latest([earliest(timesOf(conditions)), lastStep]),
         evidence: [
           ...citeConditions(cluster, conditions),
-          ...(isBehind
-            ? [cite(controlPlane, `Is set to ${controlPlane.version}, and the topology asks for ${topologyVersion}`)]
+          ...(behind
+            ? [cite(behind, `Is set to ${behind.version}, and the topology asks for ${topologyVersion}`)]
             : []),
         ],
         holdsUp: cluster.isInitialized ? [] : [cluster],

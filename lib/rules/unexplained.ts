@@ -1,5 +1,5 @@
 import { troublesOf } from "@/lib/capi/troubles";
-import { minutes } from "@/lib/kube/time";
+import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule } from "./rule";
 
 /** The catch-all: whatever is unready for long and folds under no other finding. */
@@ -12,7 +12,7 @@ export const unexplained = defineRule({
     troublesOf(cluster).map(({ resource, health, since }) => ({
       object: resource,
       alike: "",
-      since,
+      since: latest([since, cluster.resumedAt]),
       undated: health.conditions.length === 0,
       summary: "The cluster is not ready and makes no progress, and no rule explains why",
       evidence:

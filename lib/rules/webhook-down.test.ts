@@ -57,3 +57,10 @@ describe.each(RELEASES)("on %s", (release) => {
     ]);
   });
 });
+
+test("a dump with only some EndpointSlices does not bring down a running provider's webhook", () => {
+  const [core, aws] = [buildProvider("cluster-api"), buildProvider("infrastructure-aws")];
+  aws.convert("AWSCluster");
+  aws.remove(aws.endpoints);
+  expect(causesIn(core, aws)).toEqual([]);
+});

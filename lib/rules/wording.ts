@@ -2,8 +2,10 @@
 import type { Severity } from "@/lib/api/vocabulary";
 import type { Cluster } from "@/lib/capi/cluster";
 import { isVital } from "@/lib/capi/held-up";
+import { ANNOTATION } from "@/lib/capi/names";
 import type { Resource } from "@/lib/capi/resource";
 import type { Condition } from "@/lib/kube/conditions";
+import { hasAnnotation } from "@/lib/kube/object";
 import { cite, type Citation } from "./rule";
 
 export const severityOn = (resource: Resource): Severity => (isVital(resource) ? "critical" : "warning");
@@ -21,3 +23,9 @@ export const citeWarnings = (cluster: Cluster, resources: readonly Resource[]): 
     const newest = warnings.sort((a, b) => (a.lastSeen ?? 0) - (b.lastSeen ?? 0)).at(-1);
     return newest ? [cite(resource, `Event ${newest.reason}: ${newest.message}`)] : [];
   });
+
+/** clusterctl pauses first, then waits for this annotation to go, and gives up without resuming. */
+export const citeMoveBlocks = (cluster: Cluster): Citation[] =>
+  cluster.resources
+    .filter(({ object }) => hasAnnotation(object, ANNOTATION.blockMove))
+    .map((resource) => cite(resource, `Has the annotation ${ANNOTATION.blockMove}, which a move waits for`));

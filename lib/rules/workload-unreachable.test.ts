@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { loseConnection } from "@/lib/demo/incidents/connection";
 import { fail } from "@/lib/demo/incidents/failures";
-import { reportError } from "@/lib/demo/incidents/provisioning";
+import { addWorker, reportError } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
 import { causesIn, rulesIn } from "@/lib/testing/diagnose";
@@ -28,4 +28,11 @@ describe.each(RELEASES)("on %s", (release) => {
     fail(single, single.member().server, "The server was deleted");
     expect(rulesIn(single)).toEqual(["terminal-failure"]);
   });
+});
+
+test("a Machine made during the outage gets no join token, which is no second fault", () => {
+  const draft = buildCluster();
+  addWorker(draft, "bootstrap", hours(1));
+  loseConnection(draft, hours(2));
+  expect(rulesIn(draft)).toEqual(["workload-unreachable"]);
 });
