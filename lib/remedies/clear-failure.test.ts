@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { loseConnection } from "@/lib/demo/incidents/connection";
 import { RELEASES } from "@/lib/demo/kinds";
 import { objections, planFor } from "@/lib/testing/plan";
 import { copyFailure, fail, failInfrastructure, leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
@@ -48,4 +49,14 @@ describe.each(RELEASES)("on %s", (release) => {
       expect(objections(planFor(draft, "clear-failure", object))).toEqual(["recovered"]);
     }
   });
+});
+
+test("a Node's last known health proves no recovery while the connection is down", () => {
+  const draft = buildCluster({ release: "v1.6" });
+  const { machine, infrastructure } = draft.worker();
+  fail(draft, infrastructure, "virtual machine no longer exists");
+  copyFailure(draft, machine, infrastructure, "virtual machine no longer exists");
+  loseConnection(draft, hours(1));
+  for (const object of [machine, infrastructure])
+    expect(objections(planFor(draft, "clear-failure", object))).toEqual(["connected"]);
 });

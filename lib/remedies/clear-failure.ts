@@ -1,3 +1,4 @@
+import { connectionOf } from "@/lib/capi/connection";
 import { hasRecovered, judgeFailure, type FailureVerdict } from "@/lib/capi/failure-source";
 import { Machine } from "@/lib/capi/machine";
 import type { Resource } from "@/lib/capi/resource";
@@ -58,6 +59,14 @@ export const clearFailure = defineRemedy({
           "recovered",
           "What failed is ready again, and would not bring the failure back",
           verdict ? whyNotStale(verdict) : "There is no failure to trace",
+        ),
+        guard(
+          "connected",
+          "The evidence of recovery is current",
+          machine &&
+            cluster &&
+            connectionOf(cluster).state === "down" &&
+            "The controllers cannot reach the cluster, so its Node may be gone",
         ),
         notDeleting(situation),
         guard(

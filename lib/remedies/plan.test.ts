@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
-import { objections, planFor } from "@/lib/testing/plan";
+import { buildProvider } from "@/lib/demo/provider";
+import { objections, planFor, planOn } from "@/lib/testing/plan";
 import { NOW } from "@/lib/demo/cluster";
 import { annotate, label, set } from "@/lib/demo/draft";
 import { loseConnection } from "@/lib/demo/incidents/connection";
@@ -12,7 +14,7 @@ import { leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
 import { breakNode } from "@/lib/demo/incidents/nodes";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
-import { hours } from "@/lib/kube/time";
+import { hours, minutes } from "@/lib/kube/time";
 import { diagnose } from "@/lib/testing/diagnose";
 import { REMEDIES } from ".";
 import { planRemedy } from "./plan";
@@ -149,4 +151,30 @@ test.each([
   expect(() => planRemedy(diagnose(buildCluster()), request, { now: NOW })).toThrow(
     expect.objectContaining({ problem: expect.objectContaining({ status }) }),
   );
+});
+
+test.each([
+  ["overdue", (draft) => blockDrain(draft, draft.worker(), minutes(2))],
+  ["overdue", (draft) => set(draft.worker().machine, { "spec.deletion.nodeDrainTimeoutSeconds": 7200 })],
+  ["connected", (draft) => loseConnection(draft, hours(2))],
+])("skip-drain is refused by %s (%#)", (id, change) => {
+  const draft = buildCluster();
+  blockDrain(draft, draft.worker(), hours(1));
+  change(draft);
+  expect(objections(planFor(draft, "skip-drain", draft.worker().machine))).toEqual([id]);
+});
+
+test("reconcile-now is refused where the provider has given up on a server", () => {
+  const draft = buildCluster({ release: "v1.10" });
+  const { server } = addWorker(draft, "server", hours(1));
+  set(server, { "status.instanceState": "ERROR" });
+  loseServer(draft, draft.worker(), hours(1));
+  for (const object of [server, draft.worker().infrastructure])
+    expect(objections(planFor(draft, "reconcile-now", object))).toEqual(["wakes"]);
+});
+
+test("reconcile-now is refused where a watch filter leaves the object out", () => {
+  const [draft, core] = [buildCluster(), buildProvider("cluster-api")];
+  core.deployment.spec.template.spec.containers[0].args.push("--watch-filter=blue");
+  expect(objections(planOn(diagnose(draft, core), "mgmt", "reconcile-now", draft.cluster))).toEqual(["wakes"]);
 });

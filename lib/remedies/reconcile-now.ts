@@ -1,5 +1,7 @@
+import { controllersOf, isLeftOutBy } from "@/lib/capi/controllers";
 import { MachineDeployment } from "@/lib/capi/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
+import { isBeyondRetry } from "@/lib/capi/provider-errors";
 import { hasAnnotation } from "@/lib/kube/object";
 import { inView, notPaused } from "./guards";
 import { annotation, defineRemedy, guard, nameOf } from "./remedy";
@@ -10,7 +12,7 @@ export const reconcileNow = defineRemedy({
   verb: "Wake the controller",
   destructive: false,
   propose(situation) {
-    const { target, stamp } = situation;
+    const { target, reader, stamp } = situation;
     return {
       cost: `Annotates ${nameOf(target)}, so that its controller tries again now instead of up to 17 minutes from now. It repairs nothing by itself.`,
       guards: [
@@ -21,6 +23,8 @@ export const reconcileNow = defineRemedy({
           "An annotation wakes its controller and changes nothing else",
           hasAnnotation(target.object, ANNOTATION.managedBy) &&
             "It is managed from outside, so its controller ignores it",
+          isLeftOutBy(controllersOf(reader, target), target.object) && "No controller is set to watch it",
+          isBeyondRetry(target) && "Its provider does not retry a server in this state",
           target instanceof MachineDeployment && "A MachineDeployment passes its annotations on to its MachineSets",
         ),
       ],

@@ -1,4 +1,5 @@
 import { ANNOTATION } from "@/lib/capi/names";
+import { drainBlocked } from "@/lib/rules/drain-blocked";
 import { defineRemedy, nameOf } from "./remedy";
 import { skipStage } from "./skip-stage";
 
@@ -10,6 +11,7 @@ export const skipDrain = defineRemedy({
   propose: (situation) =>
     skipStage(situation, {
       stage: "drain",
+      rule: drainBlocked,
       doing: "draining its Node",
       key: ANNOTATION.skipDrain,
       cost: `The pods left on ${nameOf(situation.target)} die with its server, whatever their disruption budgets say. Their volumes will probably hold up the deletion next.`,

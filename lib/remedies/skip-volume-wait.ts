@@ -1,4 +1,5 @@
 import { ANNOTATION } from "@/lib/capi/names";
+import { volumeDetachBlocked } from "@/lib/rules/volume-detach-blocked";
 import { defineRemedy, nameOf } from "./remedy";
 import { skipStage } from "./skip-stage";
 
@@ -10,6 +11,7 @@ export const skipVolumeWait = defineRemedy({
   propose: (situation) =>
     skipStage(situation, {
       stage: "volumes",
+      rule: volumeDetachBlocked,
       doing: "waiting for volumes to detach",
       key: ANNOTATION.skipVolumeWait,
       cost: `The server of ${nameOf(situation.target)} is destroyed with its volumes attached. Recent writes may be lost, and the volumes may be slow to attach elsewhere.`,
