@@ -1,4 +1,5 @@
 import type { Browser, Page } from "@playwright/test";
+import { SITE } from "./live-fleet";
 import { atMost, percentile, type Row } from "./measure";
 
 /** The pages are rendered on the server, so their first paint has the fleet in it. */
@@ -52,7 +53,7 @@ export async function measurePages(browser: Browser, url: string): Promise<Row[]
       atMost(`${name}: DOM`, nodes, "nodes", 2000),
     );
     if (name === "Clusters") {
-      await page.getByRole("main").getByRole("searchbox").focus();
+      await page.getByRole("main").getByRole("searchbox").fill(`${SITE}-`);
       const times = [];
       for (const key of [..."1234"].flatMap((digit) => [digit, "7", "Backspace", "Backspace"]))
         times.push(await answerTo(page, key));
