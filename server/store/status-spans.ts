@@ -23,7 +23,7 @@ export class StatusSpans {
         })),
       )
       .onConflict((conflict) =>
-        conflict.column("id").doUpdateSet(({ ref }) => ({ ended_at: ref("excluded.ended_at") })),
+        conflict.column("id").doUpdateSet((row) => ({ ended_at: row.ref("excluded.ended_at") })),
       )
       .execute();
   }
