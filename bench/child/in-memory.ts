@@ -7,6 +7,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import { minutes } from "@/lib/kube/time";
 import { trim } from "@/lib/kube/trim";
 import { Fleet } from "@/server/fleet/fleet";
+import { keepHeapTight } from "@/server/fleet/heap";
 import { MemorySource } from "@/server/sources/memory-source";
 import { benchObjects, benchProviders } from "../fleet";
 
@@ -36,6 +37,7 @@ const sources = Array.from({ length: Math.ceil(clusters / CLUSTERS_PER_SOURCE) }
   return source;
 });
 
+keepHeapTight();
 const fleet = new Fleet(sources);
 fleet.start();
 await fleet.whenReady();

@@ -40,7 +40,6 @@ export const findingsQuery = pageQuery.extend({
 export const findingsResult = pageResult.extend({ findings: z.array(finding) });
 
 export type Evidence = z.infer<typeof evidence>;
-export type RemedyOffer = z.infer<typeof remedyOffer>;
 export type Finding = z.infer<typeof finding>;
 export type FindingsQuery = z.infer<typeof findingsQuery>;
 export type FindingsResult = z.infer<typeof findingsResult>;

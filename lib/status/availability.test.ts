@@ -13,9 +13,10 @@ import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
 import { diagnose, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
 import { Inventory } from "@/lib/capi/inventory";
-import { stateOfComponent } from "./availability";
+import { statesOfComponents } from "./availability";
 
-const stateIn = (diagnosis, settings = {}) => stateOfComponent(diagnosis, ["mgmt"], { name: "All", ...settings }).state;
+const stateIn = (diagnosis, settings = {}) =>
+  statesOfComponents(diagnosis, ["mgmt"], [{ name: "All", ...settings }])[0].state;
 
 describe.each(RELEASES)("on %s", (release) => {
   test.each([
@@ -81,6 +82,6 @@ test("a management cluster that was never read may hold any component's clusters
   });
   const diagnosis = diagnosisOf([inventoryOf("mgmt", objectsOf(buildCluster())), unread]);
   const stateOver = (managementClusters) =>
-    stateOfComponent(diagnosis, ["mgmt", "unread"], { name: "All", managementClusters }).state;
+    statesOfComponents(diagnosis, ["mgmt", "unread"], [{ name: "All", managementClusters }])[0].state;
   expect([stateOver(undefined), stateOver(["mgmt"])]).toEqual(["unknown", "operational"]);
 });

@@ -46,25 +46,30 @@ function mayHideClusters(diagnosis: Diagnosis, name: string): boolean {
   return !diagnosis.hasJudged(name) || problems.some((found) => found?.lastReadAt === undefined);
 }
 
-export function stateOfComponent(
+export function statesOfComponents(
   diagnosis: Diagnosis,
   sources: readonly string[],
-  settings: ComponentSettings,
-): ComponentState {
-  const { name, selector, managementClusters = sources, showClusters } = settings;
-  const clusters = diagnosis.clusters().flatMap((summary) => {
-    const facts = managementClusters.includes(summary.managementCluster)
-      ? diagnosis.cluster(summary)?.facts
-      : undefined;
-    const state = facts && matchesSelector(selector, facts.labels) ? availabilityOf(summary, facts) : undefined;
-    return state ? [{ name: summary.name, state }] : [];
+  components: readonly ComponentSettings[],
+): ComponentState[] {
+  const inService = diagnosis.clusters().flatMap((summary) => {
+    const facts = diagnosis.cluster(summary)?.facts;
+    const state = facts && availabilityOf(summary, facts);
+    return state ? [{ summary, labels: facts.labels, state }] : [];
   });
-  const unseen: Availability[] = managementClusters.some((source) => mayHideClusters(diagnosis, source))
-    ? ["unknown"]
-    : [];
-  return {
-    name,
-    state: worstOf([...clusters.map(({ state }) => state), ...unseen]),
-    clusters: showClusters ? clusters.sort((a, b) => compareText(a.name, b.name)) : undefined,
-  };
+  return components.map(({ name, selector, managementClusters = sources, showClusters }) => {
+    const clusters = inService
+      .filter(
+        ({ summary, labels }) =>
+          managementClusters.includes(summary.managementCluster) && matchesSelector(selector, labels),
+      )
+      .map(({ summary, state }) => ({ name: summary.name, state }));
+    const unseen: Availability[] = managementClusters.some((source) => mayHideClusters(diagnosis, source))
+      ? ["unknown"]
+      : [];
+    return {
+      name,
+      state: worstOf([...clusters.map(({ state }) => state), ...unseen]),
+      clusters: showClusters ? clusters.sort((a, b) => compareText(a.name, b.name)) : undefined,
+    };
+  });
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { setFlagsFromString } from "node:v8";
 import { pino } from "pino";
+import { keepHeapTight } from "@/server/fleet/heap";
 import { isLoopbackHost } from "@/server/http/host-guard";
 import { startStatusServer } from "@/server/http/status-server";
 import { StatusKeeper } from "@/server/status/status-keeper";
@@ -39,8 +39,7 @@ function checkExposure({ auth, status }: Config, host: string, statusOnly = fals
 }
 
 export async function serve(options: ServeOptions): Promise<number> {
-  // The heap is a cache that hardly grows. Left to itself, V8 lets garbage reach three times its size before collecting.
-  setFlagsFromString("--heap-growing-percent=25");
+  keepHeapTight();
   const open = await openFleet(options);
   const { fleet, config } = open;
   const address = { host: options.host ?? config.host ?? "127.0.0.1", port: options.port ?? config.port ?? 3000 };

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import type { StatusSummary } from "@/lib/api/status";
 import { DEMO_COMPONENTS, demoStatusHistory } from "@/lib/demo/status";
 import { days, earliest, seconds } from "@/lib/kube/time";
-import { stateOfComponent, type ComponentSettings, type ComponentState } from "@/lib/status/availability";
+import { statesOfComponents, type ComponentSettings, type ComponentState } from "@/lib/status/availability";
 import type { Span } from "@/lib/status/spans";
 import { HISTORY_DAYS, summarizeStatus } from "@/lib/status/summary";
 import type { Fleet } from "@/server/fleet/fleet";
@@ -82,7 +82,7 @@ export class StatusKeeper {
     const { diagnosis, sources } = this.options.fleet;
     const now = Date.now();
     const names = sources.map(({ name }) => name);
-    this.states = this.components.map((component) => stateOfComponent(diagnosis, names, component));
+    this.states = statesOfComponents(diagnosis, names, this.components);
     this.cached = undefined;
     const changed = this.states.filter((state) => this.extend(state, now));
     if (changed.length > 0 || now - this.savedAt >= SAVE_EVERY) this.save();
