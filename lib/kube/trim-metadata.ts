@@ -1,4 +1,5 @@
 import { fieldsAt, flagAt, listAt, numberAt, textAt, textsAt } from "./fields";
+import { intern } from "./intern";
 import type { FieldClaim, Fields, Metadata, OwnerReference } from "./object";
 
 const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
@@ -16,16 +17,16 @@ function readTextMap(fields: Fields | undefined, rewrite?: (key: string, value: 
     const raw = fields[key];
     const text = typeof raw === "string" ? raw : raw === null || typeof raw === "object" ? "" : JSON.stringify(raw);
     const value = rewrite ? rewrite(key, text) : text;
-    if (value !== undefined) map[key] = value;
+    if (value !== undefined) map[key] = intern(value);
   }
   return map;
 }
 
 function readOwner(owner: unknown): OwnerReference[] {
-  const kind = textAt(owner, "kind");
-  const name = textAt(owner, "name");
+  const kind = intern(textAt(owner, "kind"));
+  const name = intern(textAt(owner, "name"));
   if (!kind || !name) return [];
-  const reference = { apiVersion: textAt(owner, "apiVersion") ?? "", kind, name, uid: textAt(owner, "uid") };
+  const reference = { apiVersion: intern(textAt(owner, "apiVersion") ?? ""), kind, name, uid: textAt(owner, "uid") };
   return [flagAt(owner, "controller") ? { ...reference, controller: true } : reference];
 }
 
@@ -44,7 +45,7 @@ const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list :
 export function trimMetadata(metadata: unknown, name: string, confidential: boolean): Metadata {
   return {
     name,
-    namespace: textAt(metadata, "namespace"),
+    namespace: intern(textAt(metadata, "namespace")),
     uid: textAt(metadata, "uid"),
     resourceVersion: textAt(metadata, "resourceVersion"),
     generation: numberAt(metadata, "generation"),
@@ -55,7 +56,7 @@ export function trimMetadata(metadata: unknown, name: string, confidential: bool
       if (key === LAST_APPLIED) return undefined;
       return value !== "" && (confidential || holdsDocument(value)) ? TRIMMED : value;
     }),
-    finalizers: unlessEmpty(textsAt(metadata, "finalizers")),
+    finalizers: unlessEmpty(textsAt(metadata, "finalizers").map(intern)),
     ownerReferences: unlessEmpty(listAt(metadata, "ownerReferences").flatMap(readOwner)),
     managedFields: unlessEmpty(listAt(metadata, "managedFields").flatMap(readClaim)),
   };

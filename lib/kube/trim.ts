@@ -9,6 +9,7 @@ import {
 } from "./allow-list";
 import { fieldsAt, isFields, textAt } from "./fields";
 import { groupOf, kindKey } from "./identity";
+import { intern } from "./intern";
 import type { Fields, KubeObject } from "./object";
 import { trimMetadata } from "./trim-metadata";
 
@@ -30,6 +31,8 @@ const SHAPE_BY_KIND = new Map(Object.entries(FIELDS_BY_KIND).map(([kind, paths])
 
 // Deeper than any real object, and shallow enough that nothing downstream can overflow the stack.
 const MAX_DEPTH = 24;
+
+const share = (value: unknown): unknown => (typeof value === "string" ? intern(value) : value);
 
 function keepControllerFlags(words: unknown): string[] | undefined {
   if (!Array.isArray(words)) return undefined;
@@ -55,7 +58,7 @@ function pick(value: unknown, shape: Shape | undefined, references: boolean, dep
     const items = value.map((item) => pick(item, shape, references, depth + 1)).filter((item) => item !== undefined);
     return items.length > 0 ? items : undefined;
   }
-  if (!isFields(value)) return shape?.size === 0 ? value : undefined;
+  if (!isFields(value)) return shape?.size === 0 ? share(value) : undefined;
   let kept: Record<string, unknown> | undefined;
   for (const key in value) {
     const field = pickField(key, value[key], shape, references, depth + 1);
@@ -65,7 +68,7 @@ function pick(value: unknown, shape: Shape | undefined, references: boolean, dep
 }
 
 function trimStatus(value: unknown, depth = 0): unknown {
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object" || value === null) return share(value);
   if (depth > MAX_DEPTH) return null;
   if (Array.isArray(value)) return value.map((item) => trimStatus(item, depth + 1));
   const kept: Record<string, unknown> = {};
@@ -82,9 +85,9 @@ function trimStatus(value: unknown, depth = 0): unknown {
  * Gives nothing for a value without an apiVersion, a kind and a name.
  */
 export function trim(raw: unknown): KubeObject | undefined {
-  const apiVersion = textAt(raw, "apiVersion");
-  const kind = textAt(raw, "kind");
-  const name = textAt(raw, "metadata.name");
+  const apiVersion = intern(textAt(raw, "apiVersion"));
+  const kind = intern(textAt(raw, "kind"));
+  const name = intern(textAt(raw, "metadata.name"));
   if (!apiVersion || !kind || !name) return undefined;
 
   const metadata = trimMetadata(fieldsAt(raw, "metadata"), name, kind === "Secret");
