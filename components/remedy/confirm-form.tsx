@@ -3,11 +3,10 @@ import { useConnectionStatus, useServerTime } from "@/components/live/live-provi
 import { Button } from "@/components/ui/button";
 import { DialogButtons } from "@/components/ui/dialog";
 import { splitObject } from "@/components/ui/object-name";
+import { ReasonField } from "@/components/ui/reason-field";
 import type { ActionRequest } from "@/lib/api/actions";
 import { Part } from "./part";
 import type { RunnablePlan } from "./plan-details";
-
-const LONGEST_REASON = 2000;
 
 interface Props {
   plan: RunnablePlan;
@@ -72,17 +71,7 @@ export function ConfirmForm({ plan, reason, onReason, isRunning, onConfirm, onCh
             ))}
           </Part>
         )}
-        <label className="flex flex-col gap-1">
-          <span className="text-xs text-muted">Reason, for the audit log</span>
-          <input
-            required
-            autoComplete="off"
-            maxLength={LONGEST_REASON}
-            value={reason}
-            onChange={({ target }) => onReason(target.value)}
-            className="control"
-          />
-        </label>
+        <ReasonField value={reason} onChange={onReason} />
         {destructive && (
           <label className="flex flex-col gap-1">
             <span className="text-xs text-muted">

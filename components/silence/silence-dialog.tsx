@@ -6,11 +6,11 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
 import { Moment } from "@/components/ui/moment";
 import { Notice } from "@/components/ui/notice";
+import { ReasonField } from "@/components/ui/reason-field";
 import type { Silence, SilenceRequest } from "@/lib/api/silences";
 import type { FindingRow } from "@/lib/api/views";
 
 const MINUTE = 60_000;
-const LONGEST_REASON = 2000;
 const HOURS = { "1 hour": 1, "4 hours": 4, "12 hours": 12, "1 day": 24, "3 days": 72, "1 week": 168, "4 weeks": 672 };
 
 export function SilenceDialog({ finding, onClose }: { finding: FindingRow; onClose: () => void }) {
@@ -37,17 +37,7 @@ export function SilenceDialog({ finding, onClose }: { finding: FindingRow; onClo
         }}
         className="flex flex-col gap-4"
       >
-        <label className="flex flex-col gap-1">
-          <span className="text-xs text-muted">Reason, for the audit log</span>
-          <input
-            required
-            autoComplete="off"
-            maxLength={LONGEST_REASON}
-            value={reason}
-            onChange={({ target }) => setReason(target.value)}
-            className="control"
-          />
-        </label>
+        <ReasonField value={reason} onChange={setReason} />
         <div className="flex flex-wrap items-center gap-2">
           <select
             aria-label="Duration"
