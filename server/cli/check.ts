@@ -14,7 +14,7 @@ export interface OutputOptions {
 
 const COLOURS = { critical: "red", warning: "yellow", info: "blue" } as const;
 
-function describeSource({ name, mode, clock, clusters, problem, notChecked }: ManagementClusterView): string {
+export function describeSource({ name, mode, clock, clusters, problem, notChecked }: ManagementClusterView): string {
   const origin = clock ? `a dump, judged at ${clock.now} (${clock.from})` : mode;
   const lines = [`${name}: ${origin}, ${count(clusters, "cluster")}${problem ? `; ${problem}` : ""}`, ...notChecked];
   return indent(lines.join("\n"), "  ");

@@ -5,6 +5,7 @@ import type { OutputOptions } from "./check";
 import type { CheckMoveOptions } from "./check-move";
 import type { PlanOptions } from "./plan";
 import type { ServeOptions } from "./serve";
+import type { SnapshotOptions } from "./snapshot";
 import { withSourceOptions, type SourceOptions } from "./source-options";
 import { printable } from "./terminal";
 
@@ -62,6 +63,14 @@ withSourceOptions(program.command("check-move"))
   .addHelpText("after", "\nExit status: 0 ready, 1 not ready, 2 could not run.")
   .action(async (options: CheckMoveOptions) => {
     process.exitCode = await (await import("./check-move")).checkMove(options);
+  });
+
+withSourceOptions(program.command("snapshot"))
+  .description("write a redacted dump, which --snapshot diagnoses as the live fleet would be")
+  .requiredOption("--to <folder>", "a new or empty folder")
+  .addHelpText("after", "\nExit status: 0 written, also if something was unreadable; 2 could not run.")
+  .action(async (options: SnapshotOptions) => {
+    await (await import("./snapshot")).snapshot(options);
   });
 
 // As in `refloat check | head`.

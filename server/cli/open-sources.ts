@@ -1,7 +1,8 @@
 import { basename, extname, resolve } from "node:path";
+import { listNames } from "@/lib/api/words";
 import { readDump } from "@/server/sources/dump/read-dump";
 import { MemorySource } from "@/server/sources/memory-source";
-import type { Source } from "@/server/sources/source";
+import type { FixedClock, Source } from "@/server/sources/source";
 import type { Config, ManagementClusterConfig } from "./config-schema";
 import type { Progress } from "./progress";
 import type { SourceOptions } from "./source-options";
@@ -16,15 +17,33 @@ const settingsFor = (config: Config, name: string): ManagementClusterConfig =>
   config.managementClusters.find((entry) => entry.name === name) ??
   {};
 
-async function openDump(argument: string, now: number | undefined, progress: Progress): Promise<Source> {
+async function openDump(
+  argument: string,
+  now: number | undefined,
+  config: Config,
+  progress: Progress,
+): Promise<OpenSource[]> {
   const [, given, path = argument] = /^([^=/]+)=(.+)$/s.exec(argument) ?? [];
-  const name = given ?? (path === "-" ? "stdin" : basename(resolve(path), extname(path)));
-  const { objects, modifiedAt } = await readDump(path, (file) => progress.show(`Reading ${file}`));
-  const clock =
-    now === undefined
-      ? ({ now: modifiedAt, from: "file modification time" } as const)
-      : ({ now, from: "--now" } as const);
-  return new MemorySource({ name, mode: "dump", objects, clock });
+  const { objects, modifiedAt, captures } = await readDump(path, (file) => progress.show(`Reading ${file}`));
+  const clockOr = (own: FixedClock): FixedClock => (now === undefined ? own : { now, from: "--now" });
+  if (captures.length === 0) {
+    const name = given ?? (path === "-" ? "stdin" : basename(resolve(path), extname(path)));
+    const clock = clockOr({ now: modifiedAt, from: "file modification time" });
+    return [{ source: new MemorySource({ name, mode: "dump", objects, clock }), settings: settingsFor(config, name) }];
+  }
+  if (given && captures.length > 1) {
+    const names = listNames(captures.map(({ name }) => name));
+    throw new Error(`${path} holds ${names}, which cannot share the name "${given}". Name one of its folders.`);
+  }
+  return captures.map(({ capturedAt, patience, ...capture }) => {
+    const name = given ?? capture.name;
+    const clock = clockOr({ now: capturedAt, from: "capture time" });
+    const settings = settingsFor(config, name);
+    return {
+      source: new MemorySource({ ...capture, name, mode: "dump", clock }),
+      settings: { ...settings, patience: { ...patience, ...config.patience, ...settings.patience } },
+    };
+  });
 }
 
 // The Kubernetes client takes most of a second to load, so only live sources pay for it.
@@ -75,10 +94,7 @@ export async function openSources(options: SourceOptions, config: Config, progre
   }
 
   const opened = namesLive || dumps.length === 0 ? await openLive(options, config) : [];
-  for (const dump of dumps) {
-    const source = await openDump(dump, now, progress);
-    opened.push({ source, settings: settingsFor(config, source.name) });
-  }
+  for (const dump of dumps) opened.push(...(await openDump(dump, now, config, progress)));
   const names = opened.map(({ source }) => source.name);
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated)

@@ -26,8 +26,16 @@ export const withSourceOptions = (command: Command): Command =>
     .option("--kubeconfig <file>", "the kubeconfig to use (default: $KUBECONFIG, else ~/.kube/config)")
     .option("--context <name>", "a management cluster's context; repeatable (default: the current one)", collect)
     .option("--all-contexts", "every context in the kubeconfig")
-    .option("--snapshot <[name=]path>", "a dump of one management cluster: a file, a folder or -; repeatable", collect)
-    .option("--now <time>", "the clock for dumps (default: their modification time)", parseTime)
+    .option(
+      "--snapshot <[name=]path>",
+      "a snapshot, or a dump of one management cluster: a file, a folder or -; repeatable",
+      collect,
+    )
+    .option(
+      "--now <time>",
+      "the clock for dumps (default: their capture time, else their modification time)",
+      parseTime,
+    )
     .option("--demo", "a made-up fleet of about 40 clusters")
     .optionsGroup("Options:")
     .option("--config <file>", "settings (default: ./refloat.yaml, if it exists)");

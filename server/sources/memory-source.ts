@@ -12,6 +12,8 @@ interface Options {
   /** Already trimmed. */
   objects: readonly KubeObject[];
   clock?: FixedClock;
+  context?: string;
+  apiHost?: string;
   /** Default: what the objects themselves vouch for. */
   sight?: Sight;
 }
@@ -21,16 +23,20 @@ export class MemorySource implements Source {
   readonly name: string;
   readonly mode: "dump" | "demo";
   readonly clock?: FixedClock;
+  readonly context?: string;
+  readonly apiHost?: string;
   private readonly objects: Map<string, KubeObject>;
   private readonly sight: Sight;
   /** The keys of the objects that a write has changed or removed. */
   protected readonly written = new Set<string>();
   private sink?: Sink;
 
-  constructor({ name, mode, objects, clock, sight }: Options) {
+  constructor({ name, mode, objects, clock, context, apiHost, sight }: Options) {
     this.name = name;
     this.mode = mode;
     this.clock = clock;
+    this.context = context;
+    this.apiHost = apiHost;
     this.objects = new Map(objects.map((object) => [keyOf(object), object]));
     this.sight = sight ?? sightOfDump(objects);
   }

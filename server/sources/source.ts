@@ -16,7 +16,7 @@ export interface Sink {
 /** A dump's clock stands still. */
 export interface FixedClock {
   now: number;
-  from: "--now" | "file modification time";
+  from: "--now" | "capture time" | "file modification time";
 }
 
 /** What was there just now. Whatever could not be read is lost or failed in its sight. */

@@ -13,7 +13,7 @@ export class DumpError extends Error {
 }
 
 /** Puts the file, and the line where there is one, before whatever goes wrong. */
-export async function naming<T>(file: string, read: () => Promise<T>): Promise<T> {
+export async function naming<T>(file: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (cause) {

@@ -89,7 +89,11 @@ describe("reads like a clean dump", () => {
     await symlink(folder, join(folder, "deep/loop"));
 
     const progress: string[] = [];
-    expect(await readDump(folder, (file) => progress.push(file))).toEqual({ objects: BOTH, modifiedAt: 2_000_000 });
+    expect(await readDump(folder, (file) => progress.push(file))).toEqual({
+      objects: BOTH,
+      modifiedAt: 2_000_000,
+      captures: [],
+    });
     expect(progress).toEqual(files);
   });
 });

@@ -1,5 +1,7 @@
+import { dirname, resolve } from "node:path";
+import { isFields } from "@/lib/kube/fields";
 import { keyOf } from "@/lib/kube/identity";
-import type { KubeObject } from "@/lib/kube/object";
+import type { Fields, KubeObject } from "@/lib/kube/object";
 import { naming } from "./dump-error";
 import { extractObjects } from "./extract-objects";
 import { findFiles } from "./find-files";
@@ -7,13 +9,19 @@ import { newestCopy } from "./newest-copy";
 import { parseJson, rejectJson } from "./parse-json";
 import { parseYaml, type Documents } from "./parse-yaml";
 import { readFileText, readStreamText } from "./read-text";
+import { SnapshotFiles } from "./snapshot-files";
+import type { Capture } from "./snapshot-format";
 
 export interface Dump {
   /** Trimmed, one copy of each, sorted by identity. */
   objects: KubeObject[];
   /** When the newest file was written. */
   modifiedAt: number;
+  /** What `refloat snapshot` wrote. Either this or `objects` is empty. */
+  captures: Capture[];
 }
+
+const isSnapshotFile = (document: unknown): document is Fields => isFields(document) && "refloatSnapshot" in document;
 
 function parse(file: string, text: string): Documents {
   // Whatever the file is called: `clusterctl move` writes JSON into .yaml files.
@@ -28,14 +36,23 @@ export async function readDump(path: string, onProgress?: (file: string) => void
   const isStdin = path === "-";
   const name = isStdin ? "standard input" : path;
   const objects = new Map<string, KubeObject>();
+  const snapshot = new SnapshotFiles();
   let modifiedAt = 0;
+  let firstOrdinaryFile: string | undefined;
+  let isWholeFolder = isStdin;
 
   for (const file of isStdin ? [name] : await naming(name, () => findFiles(path))) {
     onProgress?.(file);
     await naming(file, async () => {
       const content = await (isStdin ? readStreamText(process.stdin) : readFileText(file));
       modifiedAt = Math.max(modifiedAt, content.modifiedAt);
-      for (const object of extractObjects(parse(file, content.text))) {
+      const parsed = parse(file, content.text);
+      for (const document of parsed.documents.filter(isSnapshotFile)) {
+        snapshot.add(document);
+        isWholeFolder ||= file !== path && resolve(dirname(file)) !== resolve(path);
+      }
+      for (const object of extractObjects(parsed)) {
+        firstOrdinaryFile ??= file;
         const key = keyOf(object);
         const other = objects.get(key);
         objects.set(key, other ? newestCopy(other, object) : object);
@@ -43,8 +60,13 @@ export async function readDump(path: string, onProgress?: (file: string) => void
     });
   }
 
-  if (objects.size === 0) {
+  const captures = await naming(name, () => snapshot.captures(isWholeFolder));
+  if (captures.length > 0 && firstOrdinaryFile) {
+    throw new Error(`${firstOrdinaryFile}: holds objects that are not part of the snapshot beside it. Move it away.`);
+  }
+  if (objects.size + captures.length === 0) {
     throw new Error(`${name}: no Kubernetes objects found. Expected YAML or JSON, as from "kubectl get -o yaml".`);
   }
-  return { objects: [...objects].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, object]) => object), modifiedAt };
+  const sorted = [...objects].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, object]) => object);
+  return { objects: sorted, modifiedAt, captures };
 }

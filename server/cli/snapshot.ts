@@ -1,0 +1,41 @@
+import { quote } from "shlex";
+import { count } from "@/lib/api/words";
+import { RULE_IDS } from "@/lib/rules";
+import type { Fleet } from "@/server/fleet/fleet";
+import type { Capture } from "@/server/sources/dump/snapshot-format";
+import { assertUnused, writeSnapshot } from "@/server/sources/dump/write-snapshot";
+import { describeSource } from "./check";
+import { withSyncedFleet } from "./open-fleet";
+import type { SourceOptions } from "./source-options";
+import { printable } from "./terminal";
+
+export interface SnapshotOptions extends SourceOptions {
+  to: string;
+}
+
+/** All that a diagnosis rests on. A dump keeps its own clock. */
+export const captureFleet = ({ sources, inventories, diagnosis }: Fleet, now: number): Capture[] =>
+  inventories.map((inventory) => {
+    const { name, sight } = inventory;
+    const { clock, context, apiHost } = sources.find((source) => source.name === name) ?? {};
+    const patience = Object.fromEntries(RULE_IDS.map((rule) => [rule, diagnosis.configuredPatience(rule, name)]));
+    return { name, capturedAt: clock?.now ?? now, context, apiHost, sight, patience, objects: inventory.all() };
+  });
+
+export async function snapshot(options: SnapshotOptions): Promise<void> {
+  // Before the reading, which may take minutes.
+  await assertUnused(options.to);
+  const { captures, sources } = await withSyncedFleet(options, ({ fleet }) => ({
+    captures: captureFleet(fleet, Date.now()),
+    sources: fleet.view({ view: "fleet" }).managementClusters,
+  }));
+  await writeSnapshot(options.to, captures);
+  const total = captures.reduce((sum, { objects }) => sum + objects.length, 0);
+  const lines = [
+    ...sources.map(describeSource),
+    "",
+    `Wrote ${count(total, "object")}. Diagnose them with: refloat check --snapshot ${printable(quote(options.to))}`,
+    "They hold no Secret data, but they do hold names, addresses and messages. Read them before you share them.",
+  ];
+  process.stdout.write(`${lines.join("\n")}\n`);
+}

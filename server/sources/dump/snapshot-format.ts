@@ -1,0 +1,88 @@
+// What `refloat snapshot` stores. Every later release must open it: add optional fields, or else raise the version.
+// Each management cluster has a folder, with one header and some files of objects. Every file says what it belongs to,
+// so that a stray one never passes for an ordinary dump, which would vouch for kinds that nobody could read.
+import { z } from "zod";
+import type { KubeObject } from "@/lib/kube/object";
+import type { Sight } from "@/lib/kube/sight";
+
+export const SNAPSHOT_VERSION = 1;
+
+/** One management cluster, as Refloat saw it at one moment. */
+export interface Capture {
+  name: string;
+  capturedAt: number;
+  context?: string;
+  apiHost?: string;
+  sight: Sight;
+  /** What was configured, by rule, in milliseconds. */
+  patience: Record<string, number | undefined>;
+  /** Trimmed. */
+  objects: KubeObject[];
+}
+
+const time = z.codec(z.iso.datetime(), z.number(), {
+  decode: (text) => Date.parse(text),
+  encode: (milliseconds) => new Date(milliseconds).toISOString(),
+});
+
+const problem = z.object({
+  cause: z.enum([
+    "unreachable",
+    "timeout",
+    "tls",
+    "credentials",
+    "unauthorized",
+    "forbidden",
+    "conversion-webhook",
+    "no-cluster-api",
+    "error",
+  ]),
+  message: z.string(),
+  since: time,
+  lastReadAt: time.optional(),
+});
+
+const kindSight = z.object({
+  group: z.string(),
+  kind: z.string(),
+  version: z.string(),
+  plural: z.string(),
+  namespaced: z.boolean(),
+  namespace: z.string().optional(),
+  optional: z.boolean(),
+  state: z.enum(["loading", "listed", "failed"]),
+  problem: problem.optional(),
+});
+
+const sight = z
+  .object({
+    state: z.enum(["connected", "lost"]),
+    problem: problem.optional(),
+    namespaces: z.array(z.string()).readonly().optional(),
+    seesAllCrds: z.boolean(),
+    kinds: z.array(kindSight).readonly(),
+  })
+  .refine(({ state, problem }) => state !== "lost" || problem, { path: ["problem"], error: "expected why it is lost" });
+
+const anyFile = z.object({
+  refloatSnapshot: z.literal(SNAPSHOT_VERSION),
+  /** The same in all files of one snapshot. */
+  id: z.string(),
+  managementCluster: z.string().min(1),
+});
+
+export const headerFile = anyFile.extend({
+  writtenBy: z.string(),
+  capturedAt: time,
+  /** All that were captured together. */
+  managementClusters: z.array(z.string()),
+  context: z.string().optional(),
+  apiHost: z.string().optional(),
+  objectCount: z.int().min(0),
+  patienceMilliseconds: z.record(z.string(), z.number().min(0).optional()),
+  sight,
+});
+
+export const objectsFile = anyFile.extend({ objects: z.array(z.unknown()) });
+
+export type SnapshotHeader = z.infer<typeof headerFile>;
