@@ -12,7 +12,7 @@ import type { Scope } from "@/lib/rules/rule";
 import { factsOf } from "./cluster-facts";
 import { summarize } from "./cluster-state";
 import { Dependencies } from "./dependencies";
-import { listFindings } from "./listing";
+import { Listing } from "./listing";
 import { byAttention, judgeRollouts } from "./rollout-state";
 import { Roster } from "./roster";
 import { runRules, type Settings } from "./run-rules";
@@ -43,7 +43,8 @@ export class Diagnosis {
   private readonly judged = new Set<string>();
   /** Only the clusters that have any, so that listing them never walks the fleet. */
   private readonly rolling = new Map<Unit, Rollout[]>();
-  private listed: { findings?: Finding[]; rollouts?: Rollout[] } = {};
+  private listedRollouts?: Rollout[];
+  private readonly listing = new Listing();
   private readonly roster = new Roster();
   /** No verdict changes by time alone before this. */
   wakeAt = Infinity;
@@ -102,7 +103,7 @@ export class Diagnosis {
 
   /** The same array until a finding changes. */
   findings(): Finding[] {
-    return (this.listed.findings ??= listFindings(this.units.values()));
+    return this.listing.list();
   }
 
   /** By state and name, and the same array until a cluster's summary changes. */
@@ -112,7 +113,7 @@ export class Diagnosis {
 
   /** Stalled ones first, and the same array until one changes. */
   rollouts(): Rollout[] {
-    return (this.listed.rollouts ??= [...this.rolling.values()].flat().sort(byAttention));
+    return (this.listedRollouts ??= [...this.rolling.values()].flat().sort(byAttention));
   }
 
   cluster(id: ClusterId): Readonly<Unit> | undefined {
@@ -160,12 +161,12 @@ export class Diagnosis {
 
   private dismiss(unit: Unit): void {
     this.units.delete(unit.key);
-    this.rolling.delete(unit);
+    this.setRollouts(unit, []);
+    this.listing.replace(unit, unit.verdict, undefined);
     this.roster.replace(unit.summary, undefined);
     this.dependencies.forget(unit);
     for (const queue of Object.values(this.toJudge)) queue.delete(unit);
     for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
-    if (unit.verdict) this.listed = {};
   }
 
   private membersOf(unit: Unit): Unit[] {
@@ -239,7 +240,7 @@ export class Diagnosis {
     this.wakeAt = Math.min(this.wakeAt, unit.verdict.wakeAt ?? Infinity);
 
     if (!isDeepStrictEqual([previous?.findings ?? [], previous?.heldBy ?? []], [verdict.findings, verdict.heldBy]))
-      this.listed.findings = undefined;
+      this.listing.replace(unit, previous, verdict);
     if (facts) {
       const summary = summarize(facts, verdict, outer);
       this.setRollouts(unit, judgeRollouts(facts.rollouts, summary, verdict, outer));
@@ -255,7 +256,7 @@ export class Diagnosis {
     if (isDeepStrictEqual(this.rolling.get(cluster) ?? [], rollouts)) return;
     if (rollouts.length > 0) this.rolling.set(cluster, rollouts);
     else this.rolling.delete(cluster);
-    this.listed.rollouts = undefined;
+    this.listedRollouts = undefined;
   }
 
   private isUnreadable({ managementCluster, lineage, evidence }: Suspicion): boolean {

@@ -1,6 +1,7 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Finding, FindingsQuery, FindingsResult } from "@/lib/api/findings";
 import type { FindingRow, TriageView } from "@/lib/api/views";
+import { groupById } from "@/lib/diagnosis/finding";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { countStates } from "./clusters";
@@ -43,10 +44,11 @@ export function queryFindings(findings: readonly Finding[], query: FindingsQuery
 const needsAttention = ({ severity, silence }: Finding): boolean => severity !== "info" && !silence;
 
 const countHeldUp = derived((findings: readonly Finding[]): number => {
-  const names = findings
-    .filter(needsAttention)
-    .flatMap(({ managementCluster, clusters }) => clusters.map((name) => `${managementCluster}/${name}`));
-  return new Set(names).size;
+  const places = groupById(findings.filter(needsAttention), ({ managementCluster }) => managementCluster);
+  // In an outage one finding holds up every cluster, and its list need not be walked.
+  const distinctIn = (here: [Finding, ...Finding[]]) =>
+    here.length === 1 ? here[0].clusters.length : new Set(here.flatMap(({ clusters }) => clusters)).size;
+  return [...places.values()].reduce((sum, here) => sum + distinctIn(here), 0);
 });
 
 export function triageView(
