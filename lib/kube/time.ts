@@ -5,10 +5,11 @@ export const days = (count: number): number => count * 86_400_000;
 
 const UNITS: Record<string, number> = { ms: 1, s: seconds(1), m: minutes(1), h: hours(1), d: days(1) };
 const PART = /(\d+(?:\.\d+)?)(ms|[smhd])/g;
+export const DURATION_PATTERN = new RegExp(`^(?:${PART.source})+$`);
 
 /** Milliseconds in a Go duration such as `1h30m0s`. Days are accepted too. */
 export function parseDuration(text: string): number | undefined {
-  if (text === "" || text.replace(PART, "") !== "") return undefined;
+  if (!DURATION_PATTERN.test(text)) return undefined;
   return [...text.matchAll(PART)].reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNITS[unit] ?? 0), 0);
 }
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { parseDuration } from "@/lib/kube/time";
+import { DURATION_PATTERN, parseDuration } from "@/lib/kube/time";
 
 const DURATION = "expected a duration such as 90s, 15m, 2h or 7d";
 
 /** Gives milliseconds. */
 export const duration = z
   .string({ error: DURATION })
-  .refine((text) => parseDuration(text) !== undefined, DURATION)
+  .regex(DURATION_PATTERN, DURATION)
   .transform((text) => parseDuration(text) ?? 0);
