@@ -1,4 +1,9 @@
 import { setFlagsFromString } from "node:v8";
 
-/** For a process that lives long. Its heap is a cache that hardly grows, yet V8 would let garbage triple it. */
-export const keepHeapTight = (): void => setFlagsFromString("--heap-growing-percent=25");
+/** For a process that lives long, and whose heap is a large cache that hardly grows. */
+export function keepHeapTight(): void {
+  // V8 would let garbage triple the heap.
+  setFlagsFromString("--heap-growing-percent=25");
+  // Node runs V8's marking tasks back to back, which starves the event loop. Without them, marking keeps pace with allocation.
+  setFlagsFromString("--no-incremental-marking-task");
+}
