@@ -81,11 +81,19 @@ export interface ProvidersGlance {
 }
 
 /** The frame around every page. */
+/** What is wrong with Refloat itself, each since when. */
+export interface OwnTroubles {
+  database?: string;
+  /** A receiver does not take alerts. */
+  alerts?: string;
+}
+
 export interface FleetView {
   managementClusters: ManagementClusterView[];
   /** Findings above info: those that are heard, and those that are silenced. */
   findings: number;
   silenced: number;
+  troubles: OwnTroubles;
 }
 
 /** A finding as one line of a list. */

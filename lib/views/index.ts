@@ -1,5 +1,5 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
-import type { FleetView, ManagementClusterView, ViewRequest, Views } from "@/lib/api/views";
+import type { FleetView, ManagementClusterView, OwnTroubles, ViewRequest, Views } from "@/lib/api/views";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { clusterView } from "./cluster";
 import { clustersView } from "./clusters";
@@ -24,7 +24,12 @@ const sizesOf = derived((clusters: readonly ClusterSummary[]) => {
   return sizes;
 });
 
-function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[], silences: SilenceMap): FleetView {
+function fleetView(
+  diagnosis: Diagnosis,
+  sources: readonly SourceProfile[],
+  silences: SilenceMap,
+  troubles: OwnTroubles,
+): FleetView {
   const faults = markSilenced(diagnosis.findings(), silences).filter(({ severity }) => severity !== "info");
   const silenced = faults.filter(({ silence }) => silence).length;
   const sizes = sizesOf(diagnosis.clusters());
@@ -39,6 +44,7 @@ function fleetView(diagnosis: Diagnosis, sources: readonly SourceProfile[], sile
     }),
     findings: faults.length - silenced,
     silenced,
+    troubles,
   };
 }
 
@@ -47,10 +53,11 @@ export function renderView(
   sources: readonly SourceProfile[],
   request: ViewRequest,
   silences = NO_SILENCES,
+  troubles: OwnTroubles = {},
 ): Views[keyof Views] {
   switch (request.view) {
     case "fleet":
-      return fleetView(diagnosis, sources, silences);
+      return fleetView(diagnosis, sources, silences, troubles);
     case "triage":
       return {
         ...triageView(markSilenced(diagnosis.findings(), silences), diagnosis.clusters(), request.limit),

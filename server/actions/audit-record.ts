@@ -22,7 +22,7 @@ export class AuditRecord {
   private heartbeat?: NodeJS.Timeout;
 
   constructor(
-    private readonly context: Pick<ActionContext, "store" | "log">,
+    private readonly context: Pick<ActionContext, "store" | "log" | "onFinished">,
     caller: Caller,
     { reason = "", acknowledged = [] }: Partial<ActionRequest> = {},
   ) {
@@ -77,6 +77,7 @@ export class AuditRecord {
     clearInterval(this.heartbeat);
     this.action = { ...this.action, result, detail, ...(following && { outcome: "watching" }) };
     logAction(log, this.action);
+    this.context.onFinished?.(this.action);
     try {
       await (this.isStored ? store.audit.finish(this.action, following) : store.audit.add(this.action));
     } catch (error) {

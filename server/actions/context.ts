@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import type { Action } from "@/lib/api/actions";
 import type { Plan } from "@/lib/api/plans";
 import type { PersonaOf } from "@/server/auth/impersonation";
 import type { Fleet } from "@/server/fleet/fleet";
@@ -12,6 +13,8 @@ export interface ActionContext {
   /** Asked only about live management clusters. */
   allowsWrites: (managementCluster: string) => boolean;
   personaOf?: PersonaOf;
+  /** Hears of each attempt at a remedy once it is over. */
+  onFinished?: (action: Action) => void;
 }
 
 export function writesTo({ name, mode }: Source, { allowsWrites }: ActionContext): NonNullable<Plan["writes"]> {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { RULE_IDS } from "@/lib/rules";
 import { duration } from "@/server/auth/duration-schema";
 import { authSchema, impersonationSchema, publicUrlSchema } from "@/server/auth/settings";
+import { metricsSettings } from "@/server/notify/metrics/settings";
 import { statusSettings } from "@/server/status/settings";
 
 const patience = z
@@ -33,6 +34,7 @@ export const configSchema = z.strictObject({
   publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
   auth: authSchema.optional(),
   status: statusSettings.prefault({}),
+  metrics: metricsSettings.prefault({}),
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { pino } from "pino";
 import { keepHeapTight } from "@/server/fleet/heap";
 import { isLoopbackHost } from "@/server/http/host-guard";
+import { startSideServer } from "@/server/http/side-server";
 import { startStatusServer } from "@/server/http/status-server";
+import { createMetrics } from "@/server/notify/metrics/metrics";
 import { StatusKeeper } from "@/server/status/status-keeper";
 import { createStatusSite } from "@/server/status/status-site";
 import { openStore } from "@/server/store/store";
@@ -15,6 +17,7 @@ import { startConsole } from "./start-console";
 export interface ServeOptions extends SourceOptions {
   host?: string;
   port?: number;
+  metricsPort?: number;
   statusOnly?: boolean;
   allowWrites?: boolean;
   dataDir?: string;
@@ -62,19 +65,34 @@ export async function serve(options: ServeOptions): Promise<number> {
 
     const { host, port } = config.status;
     if (port !== undefined && !options.statusOnly) {
-      const statusServer = await startStatusServer({ host, port, site, log });
+      const statusServer = await startStatusServer({ host, port, setting: "status.port", log }, site);
       cleanUps.push(() => statusServer.close());
       console.log(`The status page is at ${statusServer.url}/status`);
     }
+    const metrics = createMetrics(fleet);
+    const metricsPort = options.metricsPort ?? config.metrics.port;
+    let isServing = false;
+    if (metricsPort !== undefined) {
+      metrics.addProcessMetrics();
+      const isReady = () => isServing && fleet.isReady();
+      const metricsServer = await startSideServer(
+        { host: config.metrics.host, port: metricsPort, setting: "metrics.port", log, isReady },
+        (path) => (path === "/metrics" ? metrics.scrape() : undefined),
+      );
+      cleanUps.push(() => metricsServer.close());
+      console.log(`Metrics are at ${metricsServer.url}/metrics`);
+    }
     if (options.statusOnly) fleet.start();
     const server = options.statusOnly
-      ? await startStatusServer({ ...address, site, log, isReady: () => fleet.isReady() })
-      : await startConsole({ ...options, ...address }, { ...open, store, status: site, log, cleanUps });
+      ? await startStatusServer({ ...address, setting: "--port", log, isReady: () => fleet.isReady() }, site)
+      : await startConsole({ ...options, ...address }, { ...open, store, status: site, metrics, log, cleanUps });
     cleanUps.push(() => server.close());
     if (!options.demo && fleet.sources[0]?.mode === "demo")
       console.log("No kubeconfig was found, so this is the demo fleet.");
     console.log(`Refloat is serving at ${server.url}`);
+    isServing = true;
     await stopping;
+    isServing = false;
   } finally {
     for (const cleanUp of cleanUps.reverse()) await cleanUp();
   }

@@ -4,6 +4,7 @@ import { personas } from "@/server/auth/impersonation";
 import { startHistory } from "@/server/history/history";
 import { callerServices } from "@/server/http/caller-services";
 import { startHttpServer, type HttpServer } from "@/server/http/http-server";
+import type { Metrics } from "@/server/notify/metrics/metrics";
 import { SilenceKeeper } from "@/server/silences/silences";
 import type { StatusSite } from "@/server/status/status-site";
 import type { Store } from "@/server/store/store";
@@ -20,6 +21,7 @@ interface Options {
 interface Parts extends OpenFleet {
   store: Store;
   status: StatusSite;
+  metrics: Metrics;
   log: Logger;
   /** Takes the way to stop each service that is started. */
   cleanUps: (() => unknown)[];
@@ -30,14 +32,14 @@ export async function startConsole(
   { host, port, allowWrites = false, dev = false }: Options,
   parts: Parts,
 ): Promise<HttpServer> {
-  const { fleet, config, sources, store, status, log, cleanUps } = parts;
+  const { fleet, config, sources, store, status, metrics, log, cleanUps } = parts;
   const authenticator = await openAuthenticator(config, store, log);
   const settingsOf = (name: string) => sources.find(({ source }) => source.name === name)?.settings;
   const personaOf = personas((name) => settingsOf(name)?.impersonate);
   const allowsWrites = (name: string) => settingsOf(name)?.allowWrites ?? allowWrites;
   const history = await startHistory({ fleet, store, log, retention: config.retention });
   const silences = new SilenceKeeper({ fleet, store, log });
-  const actions = startActions({ fleet, store, log, allowsWrites, personaOf });
+  const actions = startActions({ fleet, store, log, allowsWrites, personaOf, onFinished: metrics.countRemedy });
   cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop()]));
   await silences.start();
   fleet.start();

@@ -4,7 +4,7 @@ import type { FindingsQuery, FindingsResult } from "@/lib/api/findings";
 import type { MoveReadiness, MovesQuery, MovesResult, ReadinessRequest } from "@/lib/api/moves";
 import type { ProvidersQuery, ProvidersResult } from "@/lib/api/providers";
 import type { RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
-import type { ViewOf, ViewRequest } from "@/lib/api/views";
+import type { OwnTroubles, ViewOf, ViewRequest } from "@/lib/api/views";
 import { Inventory } from "@/lib/capi/inventory";
 import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import { keyOf, objectKey } from "@/lib/kube/identity";
@@ -47,6 +47,9 @@ export class Fleet implements FleetReader {
   private readonly views = new Map<string, unknown>();
   private readonly observers = new Set<(change: ObjectChange) => void>();
   silences = NO_SILENCES;
+  troubles: OwnTroubles = {};
+  /** When the oldest change came that is not yet diagnosed. */
+  behindSince?: number;
   private timer?: { at: number; handle: NodeJS.Timeout };
   private isStopped = false;
 
@@ -75,6 +78,7 @@ export class Fleet implements FleetReader {
       const changed = (topics: string[]) => {
         if (topics.length === 0) return;
         this.diagnosis.touch(inventory.name, topics);
+        this.behindSince ??= Date.now();
         this.runAt(Date.now() + BATCH);
       };
       const announce = (key: string, after?: KubeObject) => {
@@ -156,7 +160,7 @@ export class Fleet implements FleetReader {
     const key = JSON.stringify(request);
     if (!this.views.has(key)) {
       if (this.views.size >= MAX_CACHED_VIEWS) this.views.clear();
-      this.views.set(key, renderView(this.diagnosis, this.profiles, request, this.silences));
+      this.views.set(key, renderView(this.diagnosis, this.profiles, request, this.silences, this.troubles));
     }
     return this.views.get(key) as ViewOf<Request>;
   }
@@ -177,6 +181,12 @@ export class Fleet implements FleetReader {
     this.publish();
   }
 
+  setTrouble(part: keyof OwnTroubles, isTroubled: boolean): void {
+    if (isTroubled === (this.troubles[part] !== undefined)) return;
+    this.troubles = { ...this.troubles, [part]: isTroubled ? timestamp(Date.now()) : undefined };
+    this.publish();
+  }
+
   private runAt(at: number): void {
     if (this.isStopped || (this.timer && this.timer.at <= at)) return;
     clearTimeout(this.timer?.handle);
@@ -187,6 +197,7 @@ export class Fleet implements FleetReader {
     this.timer = undefined;
     const pauseAt = performance.now() + SLICE;
     this.diagnosis.run(Date.now(), () => performance.now() > pauseAt);
+    if (this.diagnosis.isSettled) this.behindSince = undefined;
     // The cap keeps a date years away within what a timer can hold.
     this.runAt(this.diagnosis.isSettled ? Math.min(this.diagnosis.wakeAt, Date.now() + hours(1)) : Date.now());
     this.publish();

@@ -57,6 +57,8 @@ export interface Source {
   /** Returns at once and never throws: trouble is reported as sight, and retried until `stop`. */
   start(sink: Sink): void;
   stop(): void;
+  /** When its API server last answered while it was connected. Only a live source has it. */
+  confirmedAt?(): number | undefined;
   /**
    * A consistent read, past every cache, of at least this namespace, what it refers to, cluster-scoped kinds and the
    * providers. Without a namespace, of everything. It needs no `start`, ends in bounded time, and never rejects.

@@ -103,7 +103,9 @@ export class ScopedFleet implements FleetReader {
 
   private readonly render: Render = (request, lists = (name) => this.scope.knows(name)) => {
     const profiles = this.fleet.profiles.filter(({ name }) => lists(name));
-    return renderView(this.diagnosis, profiles, request, this.silences()) as ViewOf<typeof request>;
+    return renderView(this.diagnosis, profiles, request, this.silences(), this.fleet.troubles) as ViewOf<
+      typeof request
+    >;
   };
 
   private silences(): SilenceMap {

@@ -35,6 +35,7 @@ export function createLiveSource(options: LiveSourceOptions): Source {
       reader?.stop();
       client.close();
     },
+    confirmedAt: () => reader?.lastReadAt,
     readFresh: (namespace, readOptions) => readFresh(client, timing, { ...readOptions, namespace, namespaces }),
     write: (write, writeOptions) => sendWrite(client, write, { ...writeOptions, deadline: timing.writeDeadline }),
     readLog: (container, as) => readLog(client, container, as),

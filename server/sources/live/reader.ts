@@ -27,7 +27,7 @@ export class Reader {
   private state: Sight["state"] = "connecting";
   private problem: ReadProblem | undefined;
   private isReachable = false;
-  private lastReadAt: number | undefined;
+  lastReadAt: number | undefined;
   private reported = { sight: CONNECTING, at: 0 };
   private updateTimer: NodeJS.Timeout | undefined;
 
