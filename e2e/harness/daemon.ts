@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, type SpawnOptions } from "node:child_process";
 import { closeSync, openSync, readFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 
@@ -8,12 +8,12 @@ export interface Daemon {
   kill(): Promise<void>;
 }
 
-export function startDaemon(program: string, args: string[], logFile: string): Daemon {
+export function startDaemon(program: string, args: string[], logFile: string, options: SpawnOptions = {}): Daemon {
   const log = openSync(logFile, "a");
-  const child = spawn(program, args, { stdio: ["ignore", log, log] });
+  const child = spawn(program, args, { ...options, stdio: ["ignore", log, log] });
   closeSync(log);
 
-  const killNow = () => void child.kill("SIGKILL");
+  const killNow = () => void child.kill(options.killSignal ?? "SIGKILL");
   let ending: string | undefined;
   const ended = new Promise<string>((resolve) => {
     child.once("exit", (code, signal) => resolve(`ended with ${signal ?? code}`));

@@ -11,9 +11,9 @@ const run = promisify(execFile);
 export interface Software {
   /** Of its folder in the cache, so it should have the version. */
   name: string;
-  condaPackages: string[];
+  condaPackages?: string[];
   /** A .tar.gz, and how many folders deep its programs lie. */
-  release: { url: string; depth: number };
+  release?: { url: string; depth: number };
 }
 
 /** As Go spells it. */
@@ -25,11 +25,11 @@ const hasMicromamba = () =>
     () => false,
   );
 
-async function installFromConda({ condaPackages }: Software, prefix: string): Promise<void> {
+async function installFromConda(condaPackages: string[], prefix: string): Promise<void> {
   await run("micromamba", ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", ...condaPackages]);
 }
 
-async function installFromRelease({ release: { url, depth } }: Software, prefix: string): Promise<void> {
+async function installFromRelease({ url, depth }: NonNullable<Software["release"]>, prefix: string): Promise<void> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   await mkdir(join(prefix, "bin"), { recursive: true });
@@ -49,7 +49,10 @@ export async function install(software: Software): Promise<string> {
   const scratch = await mkdtemp(`${prefix}-`);
   try {
     const staged = join(scratch, "prefix");
-    await ((await hasMicromamba()) ? installFromConda : installFromRelease)(software, staged);
+    const { name, condaPackages, release } = software;
+    if (condaPackages && (await hasMicromamba())) await installFromConda(condaPackages, staged);
+    else if (release) await installFromRelease(release, staged);
+    else throw new Error(`Put the programs of ${name}, or micromamba, on PATH.`);
     await rename(staged, prefix);
   } catch (error) {
     if (!existsSync(programs)) throw error;

@@ -11,3 +11,7 @@ export const refusal = (status: number, title: string, detail: string): Error & 
 
 export const problemOf = (error: unknown): Problem | undefined =>
   typeof error === "object" && error !== null && "problem" in error ? (error.problem as Problem) : undefined;
+
+export const DATABASE_DOWN = "Database unavailable";
+
+export const isDatabaseDown = (error: unknown): boolean => problemOf(error)?.title === DATABASE_DOWN;

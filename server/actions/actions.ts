@@ -4,6 +4,7 @@ import { seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
 import { Lens } from "@/server/auth/scope/lens";
 import { scopeAction, scopePlan } from "@/server/auth/scope/plans";
+import { warnOf } from "@/server/store/outage";
 import type { ActionContext } from "./context";
 import { followUp } from "./follow-up";
 import { issuePlan } from "./issue-plan";
@@ -36,8 +37,8 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
 
   let following: Promise<unknown> | undefined;
   const timer = setInterval(() => {
-    following ??= track(followUp(context, Date.now()))
-      .catch((error: unknown) => log.warn({ err: error }, "Actions could not be followed up"))
+    following ??= track(store.backlog.flush().then(() => followUp(context, Date.now())))
+      .catch(warnOf(log, "Actions could not be followed up"))
       .finally(() => (following = undefined));
   }, FOLLOW_INTERVAL);
 
@@ -60,6 +61,9 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
     async stop() {
       clearInterval(timer);
       await Promise.allSettled(inFlight);
+      await store.backlog
+        .flush()
+        .catch((err: unknown) => log.error({ err }, "Some audit records are only in this log"));
     },
   };
 }

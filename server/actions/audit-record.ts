@@ -79,9 +79,10 @@ export class AuditRecord {
     logAction(log, this.action);
     this.context.onFinished?.(this.action);
     try {
-      await (this.isStored ? store.audit.finish(this.action, following) : store.audit.add(this.action));
+      await store.audit.finish(this.action, following);
     } catch (error) {
-      log.error({ err: error, id: this.action.id }, "An audit record could not be stored");
+      store.backlog.keep(this.action, following);
+      log.error({ err: error, id: this.action.id }, "An audit record could not be stored yet");
     }
     return this.action;
   }

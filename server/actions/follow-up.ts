@@ -1,4 +1,5 @@
 // Step four of a remedy: watch what becomes of it. All the state is in the database, so a restart loses nothing.
+import { isInSight } from "@/lib/diagnosis/absence";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { FollowUp } from "@/server/store/follow-ups";
 import { logAction } from "./audit-record";
@@ -16,12 +17,8 @@ function sightingOf({ sources, diagnosis }: Fleet, { action, findingIds }: Follo
   const findings = diagnosis.findings().filter(({ id }) => findingIds.includes(id));
   if (findings.length > 0) return findings.every(({ stale }) => stale) ? "unseen" : "open";
 
-  // After a restart no stale finding stands in for one that cannot be read.
-  const sight = diagnosis.reader(managementCluster)?.sight;
-  const isBlind = sight?.state !== "connected" || sight.kinds.some((kind) => !kind.optional && kind.state !== "listed");
   const [namespace = "", name = ""] = cluster?.split("/") ?? [];
-  const summary = diagnosis.cluster({ managementCluster, namespace, name })?.summary;
-  return (summary ? summary.state === "unknown" : isBlind) ? "unseen" : "gone";
+  return isInSight(diagnosis, { managementCluster, namespace, name }) ? "gone" : "unseen";
 }
 
 export async function followUp({ fleet, store, log }: ActionContext, now: number): Promise<void> {

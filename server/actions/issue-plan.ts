@@ -1,6 +1,7 @@
 // Step one of a remedy: read afresh, run the guards, dry-run, and keep the plan for its caller.
 import { randomUUID } from "node:crypto";
 import type { Guard, Plan, PlanRequest } from "@/lib/api/plans";
+import { isDatabaseDown } from "@/lib/api/problem";
 import { minutes } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
 import type { Planned } from "@/lib/remedies/plan";
@@ -65,7 +66,8 @@ export async function issuePlan(context: ActionContext, caller: Caller, request:
     await context.store.plans.add(issued, Date.now());
   } catch (error) {
     context.log.error({ err: error }, "A plan could not be stored");
-    return withGuard(plan, guard("audit-log", "", "The database cannot be written, so nothing could be recorded"));
+    const why = isDatabaseDown(error) ? "is unavailable" : "cannot be written";
+    return withGuard(plan, guard("audit-log", "", `The database ${why}, so nothing could be locked or recorded`));
   }
   if (plan.dryRun === "failed") {
     const record = new AuditRecord(context, caller);

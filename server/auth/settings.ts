@@ -42,7 +42,9 @@ const oidc = z
     groupsClaim: text.default("groups"),
     sessionLifetime: duration.prefault("12h"),
     refreshInterval: duration.prefault("1m").describe("How often the provider is asked whether a session still stands"),
-    outageGrace: duration.prefault("15m").describe("How long sessions go on while the provider does not answer"),
+    outageGrace: duration
+      .prefault("15m")
+      .describe("How long sessions go on while the provider or the database does not answer"),
     trustedProxies: z
       .array(addressRange)
       .default([])

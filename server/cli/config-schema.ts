@@ -2,6 +2,7 @@ import { z } from "zod";
 import { RULE_IDS } from "@/lib/rules";
 import { duration } from "@/server/auth/duration-schema";
 import { authSchema, impersonationSchema, publicUrlSchema } from "@/server/auth/settings";
+import { alertSettings } from "@/server/notify/alerts/settings";
 import { metricsSettings } from "@/server/notify/metrics/settings";
 import { statusSettings } from "@/server/status/settings";
 
@@ -28,12 +29,18 @@ export const configSchema = z.strictObject({
   port: z.int().min(0).max(65535).optional(),
   kubeconfig: z.string().min(1).optional().describe("For management clusters that name none"),
   dataDir: z.string().min(1).optional().describe("The folder of the database. Default: the user's data folder"),
+  databaseUrl: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("Of PostgreSQL, in place of SQLite. REFLOAT_DATABASE_URL overrides it"),
   managementClusters: z.array(managementCluster).default([]),
   patience: patience.default({}),
   retention: duration.prefault("90d").describe("How long timelines and closed findings are kept"),
   publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
   auth: authSchema.optional(),
   status: statusSettings.prefault({}),
+  alerts: alertSettings.prefault({}),
   metrics: metricsSettings.prefault({}),
 });
 

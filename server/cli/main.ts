@@ -74,6 +74,16 @@ withSourceOptions(program.command("snapshot"))
     await (await import("./snapshot")).snapshot(options);
   });
 
+program
+  .command("test-alerts")
+  .description("send a test alert to each receiver in the config, and resolve it")
+  .option("--config <file>", "settings (default: ./refloat.yaml)")
+  .option("--for <duration>", "how long it fires, which must outlast Alertmanager's group_wait", "45s")
+  .addHelpText("after", "\nExit status: 0 all delivered, 1 some failed, 2 could not run.")
+  .action(async (options: { config?: string; for: string }) => {
+    process.exitCode = await (await import("./test-alerts")).testAlerts(options);
+  });
+
 // As in `refloat check | head`.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;

@@ -8,8 +8,9 @@ import { createMetrics } from "@/server/notify/metrics/metrics";
 import { StatusKeeper } from "@/server/status/status-keeper";
 import { createStatusSite } from "@/server/status/status-site";
 import { openStore } from "@/server/store/store";
+import { watchDatabase } from "@/server/store/watch-database";
 import type { Config } from "./config-schema";
-import { defaultDataDir } from "./data-dir";
+import { chooseDatabase } from "./choose-database";
 import { openFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
 import { startConsole } from "./start-console";
@@ -49,9 +50,9 @@ export async function serve(options: ServeOptions): Promise<number> {
   checkExposure(config, address.host, options.statusOnly);
   const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
-  const store = await openStore({ dataDir: options.dataDir ?? config.dataDir ?? defaultDataDir(fleet.sources) });
+  const store = await openStore(chooseDatabase(options, config, fleet.sources));
   /** Run in reverse, also if a later part fails to start. */
-  const cleanUps: (() => unknown)[] = [() => store.close(), () => fleet.stop()];
+  const cleanUps: (() => unknown)[] = [() => store.close(), () => fleet.stop(), watchDatabase(store, fleet, log)];
   try {
     const keeper = new StatusKeeper({ fleet, spans: store.statusSpans, settings: config.status, log });
     const notice = NOTICES[fleet.sources.find(({ mode }) => mode !== "live")?.mode ?? "live"];

@@ -4,6 +4,8 @@ import { personas } from "@/server/auth/impersonation";
 import { startHistory } from "@/server/history/history";
 import { callerServices } from "@/server/http/caller-services";
 import { startHttpServer, type HttpServer } from "@/server/http/http-server";
+import { startAlerts } from "@/server/notify/alerts/alerts";
+import { openReceivers } from "@/server/notify/alerts/receiver";
 import type { Metrics } from "@/server/notify/metrics/metrics";
 import { SilenceKeeper } from "@/server/silences/silences";
 import type { StatusSite } from "@/server/status/status-site";
@@ -34,6 +36,7 @@ export async function startConsole(
 ): Promise<HttpServer> {
   const { fleet, config, sources, store, status, metrics, log, cleanUps } = parts;
   const authenticator = await openAuthenticator(config, store, log);
+  const receivers = await openReceivers(config.alerts);
   const settingsOf = (name: string) => sources.find(({ source }) => source.name === name)?.settings;
   const personaOf = personas((name) => settingsOf(name)?.impersonate);
   const allowsWrites = (name: string) => settingsOf(name)?.allowWrites ?? allowWrites;
@@ -51,5 +54,10 @@ export async function startConsole(
     publicFeatures: config.auth?.public ?? [],
     status,
   };
-  return startHttpServer({ host, port, dev, services, log });
+  const server = await startHttpServer({ host, port, dev, services, log });
+  const { resolveAfter } = config.alerts;
+  cleanUps.push(
+    startAlerts({ fleet, store, log, metrics, receivers, resolveAfter, url: config.publicUrl ?? server.url }),
+  );
+  return server;
 }

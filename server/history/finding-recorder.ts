@@ -1,23 +1,9 @@
-import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
+import { isFolded, isInSight } from "@/lib/diagnosis/absence";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { episodeKey, episodesOf, type Ending, type Episode } from "@/lib/history/episode";
 import type { PlacedEpisode } from "@/server/store/episodes";
 import { inBatches, placeOf, timeOn, type HistoryContext } from "./context";
-
-/** Whether the absence of a finding here proves anything. After a restart no stale finding stands in for an unread one. */
-function isInSight(diagnosis: Diagnosis, id: ClusterId): boolean {
-  if (!diagnosis.hasJudged(id.managementCluster)) return false;
-  const state = diagnosis.cluster(id)?.summary?.state;
-  if (state) return state !== "unknown";
-  const sight = diagnosis.reader(id.managementCluster)?.sight;
-  return sight?.state === "connected" && sight.kinds.every((kind) => kind.optional || kind.state === "listed");
-}
-
-function isFolded(diagnosis: Diagnosis, episode: Episode): boolean {
-  const standings = diagnosis.cluster(episode)?.verdict?.standings ?? [];
-  return standings.some(({ suspicion, isDue }) => isDue && suspicion.id === episode.finding.id);
-}
 
 /** A finding about a move also belongs on the timeline of the twin, in the management cluster that it cites. */
 function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]): Episode[] {
@@ -40,12 +26,16 @@ export class FindingRecorder {
 
   constructor(private readonly context: HistoryContext) {}
 
-  async load(): Promise<void> {
+  /** Repeated, to take over what another replica opened and did not live to close. */
+  async load(openedBefore = Infinity): Promise<void> {
     const { fleet, store } = this.context;
     const all = await store.episodes.stillOpen();
     const ours = all.filter(({ managementCluster, inMemory }) => fleet.isInMemory(managementCluster) === inMemory);
-    this.open = new Map(ours.map((episode) => [episodeKey(episode), episode]));
-    this.unwatched = new Set(this.open.keys());
+    const known = this.open;
+    const kept = ours.filter((episode) => episode.openedAt < openedBefore || known.has(episodeKey(episode)));
+    this.open = new Map(kept.map((episode) => [episodeKey(episode), episode]));
+    this.unwatched = new Set([...this.open.keys()].filter((key) => this.unwatched.has(key) || !known.has(key)));
+    this.recorded = undefined;
   }
 
   /** Call it only while the diagnosis is settled: half a diagnosis lacks findings that are still there. */
@@ -96,7 +86,11 @@ export class FindingRecorder {
         this.unwatched.add(key);
         continue;
       }
-      const ending = isFolded(diagnosis, episode) ? "folded" : this.unwatched.has(key) ? "unwatched" : "cleared";
+      const ending = isFolded(diagnosis, episode, episode.finding.id)
+        ? "folded"
+        : this.unwatched.has(key)
+          ? "unwatched"
+          : "cleared";
       closings.push({ episode, at: timeOn(fleet, episode.managementCluster, now), ending });
     }
     return { openings, closings };

@@ -1,13 +1,16 @@
 import { setImmediate as otherWork } from "node:timers/promises";
 import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
-import { hours, seconds } from "@/lib/kube/time";
+import { hours, minutes, seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
+import { warnOf } from "@/server/store/outage";
 import { BATCH, type HistoryContext } from "./context";
 import { FindingRecorder } from "./finding-recorder";
 import { ObjectRecorder } from "./object-recorder";
 import { readTimeline } from "./read-timeline";
 
 const RECORD_INTERVAL = seconds(1);
+/** Also how far this replica may trail the one that opened an episode. */
+const RELOAD_INTERVAL = minutes(1);
 const PRUNE_INTERVAL = hours(1);
 
 /** All that pages and routes may ask about the past. */
@@ -37,17 +40,23 @@ export async function startHistory(context: HistoryContext): Promise<History & {
   function runAlone(what: string, work: () => Promise<void>): void {
     if (running.has(what)) return;
     const done = work()
-      .catch((error: unknown) => log.warn({ err: error }, `History could not be ${what}`))
+      .catch(warnOf(log, `History could not be ${what}`))
       .finally(() => running.delete(what));
     running.set(what, done);
   }
 
   // A busy fleet is settled only for moments, so a look that is due waits for the next of them.
   let isLookDue = true;
+  let loadedAt = Date.now();
   function lookAtFindings(): void {
     if (!isLookDue || !fleet.diagnosis.isSettled) return;
     isLookDue = false;
-    runAlone("recorded for findings", () => findings.record(Date.now()));
+    runAlone("recorded for findings", async () => {
+      await findings.record(Date.now());
+      if (Date.now() - loadedAt < RELOAD_INTERVAL) return;
+      await findings.load(loadedAt);
+      loadedAt = Date.now();
+    });
   }
   const flush = () => runAlone("recorded for objects", () => objects.flush());
   const pruneOld = () => runAlone("pruned", () => prune(context));

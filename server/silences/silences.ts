@@ -10,6 +10,7 @@ import type { Caller } from "@/server/auth/caller";
 import { scopeFinding } from "@/server/auth/scope/findings";
 import { Lens } from "@/server/auth/scope/lens";
 import { scopeSilence } from "@/server/auth/scope/silences";
+import { warnOf } from "@/server/store/outage";
 import type { StoredSilence } from "@/server/store/silences";
 import { assertOperator, newSilence } from "./new-silence";
 import { silenceRecord, type SilenceChange } from "./silence-record";
@@ -34,7 +35,7 @@ export class SilenceKeeper {
       // A silence expires on time even while the database does not answer.
       this.publish(this.inForce);
       refreshing ??= this.refresh()
-        .catch((error: unknown) => this.context.log.warn({ err: error }, "Silences could not be read"))
+        .catch(warnOf(this.context.log, "Silences could not be read"))
         .finally(() => (refreshing = undefined));
     }, INTERVAL);
   }

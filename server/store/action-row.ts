@@ -5,21 +5,17 @@ import type { Tables } from "./tables";
 type Row = Tables["actions"];
 type Content = Pick<Action, "guards" | "acknowledged" | "steps">;
 
-/** PostgreSQL cannot store a NUL in text. */
-export const storable = (text: string): string => text.replaceAll("\0", "\ufffd");
-
 export function toRow(action: Action): Omit<Row, "alive_until" | "finding_ids" | "follow_until"> {
   const { id, at, actor, reason, remedy, object, result, guards, acknowledged, steps } = action;
   return {
-    ...{ id, at, actor, remedy, object, result },
-    reason: storable(reason),
-    detail: storable(action.detail),
+    ...{ id, at, actor, reason, remedy, object, result },
+    detail: action.detail,
     management_cluster: action.managementCluster,
     home: homeOf(object),
     cluster: action.cluster ?? null,
     in_memory: Number(action.inMemory),
     content: JSON.stringify({ guards, acknowledged, steps } satisfies Content),
-    search_text: storable([object, actor, reason].join("\n").toLowerCase()),
+    search_text: [object, actor, reason].join("\n").toLowerCase(),
     outcome: action.outcome ?? null,
     outcome_at: action.outcomeAt ?? null,
   };

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { Action, ActionFilter, ActionsQuery, ActionsResult } from "@/lib/api/actions";
 import { refusal } from "@/lib/api/problem";
-import { storable, toAction, toRow } from "./action-row";
+import { toAction, toRow } from "./action-row";
 import { instant, type Database } from "./tables";
 
 const EXPORT_PAGE = 200;
@@ -56,16 +56,17 @@ export class AuditLog {
       .execute();
   }
 
-  /** Also replaces the "unknown" of a process that was only slow. */
+  /** Adds the record if need be, and may be repeated. It also replaces the "unknown" of a process that was only slow. */
   async finish(action: Action, following?: Following): Promise<void> {
     const followed = following && {
       finding_ids: JSON.stringify(following.findingIds),
       follow_until: instant(following.until),
     };
+    const row = { ...toRow(action), ...followed, alive_until: null };
     await this.db
-      .updateTable("actions")
-      .set({ ...toRow(action), ...followed, alive_until: null })
-      .where("id", "=", action.id)
+      .insertInto("actions")
+      .values(row)
+      .onConflict((conflict) => conflict.column("id").doUpdateSet(row))
       .execute();
   }
 
@@ -136,10 +137,10 @@ export class AuditLog {
       ["actor", actor],
       ["result", result],
     ] as const) {
-      if (value !== undefined) query = query.where(column, "=", storable(value));
+      if (value !== undefined) query = query.where(column, "=", value);
     }
     if (!search) return query;
-    const pattern = `%${storable(search.toLowerCase()).replace(/[!%_]/g, "!$&")}%`;
+    const pattern = `%${search.toLowerCase().replace(/[!%_]/g, "!$&")}%`;
     return query.where(sql<boolean>`search_text like ${pattern} escape '!'`);
   }
 }

@@ -1,4 +1,5 @@
 import type { TimelineType } from "@/lib/api/vocabulary";
+import { compareText } from "@/lib/api/words";
 import { idOf, type Observation } from "@/lib/history/observation";
 import { placeColumns, type Place } from "./history-place";
 import { instant, type Database } from "./tables";
@@ -23,8 +24,8 @@ export class Observations {
     if (rows.length === 0) return;
     await this.db
       .insertInto("observations")
-      // PostgreSQL refuses to meet one row twice in a statement.
-      .values([...new Map(rows.map((row) => [row.id, row])).values()])
+      // PostgreSQL refuses to meet one row twice in a statement, and replicas that lock rows in one order cannot deadlock.
+      .values([...new Map(rows.map((row) => [row.id, row])).values()].sort((a, b) => compareText(a.id, b.id)))
       .onConflict((conflict) =>
         conflict
           .column("id")

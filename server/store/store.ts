@@ -1,3 +1,6 @@
+import { sql } from "kysely";
+import { AlertTable } from "./alerts";
+import { AuditBacklog } from "./audit-backlog";
 import { AuditLog } from "./audit-log";
 import { Episodes } from "./episodes";
 import { FollowUps } from "./follow-ups";
@@ -7,23 +10,31 @@ import { Plans } from "./plans";
 import { SessionTable } from "./sessions";
 import { SignIns } from "./sign-ins";
 import { SilenceTable } from "./silences";
-import { openSqlite } from "./sqlite";
 import { StatusSpans } from "./status-spans";
+import { storableText } from "./storable-text";
 
 export interface StoreSettings {
-  /** Absent: nothing outlives the process. */
+  /** Of PostgreSQL. Absent: SQLite. */
+  databaseUrl?: string;
+  /** SQLite's folder. Absent: nothing outlives the process. */
   dataDir?: string;
 }
 
 export type Store = Awaited<ReturnType<typeof openStore>>;
 
 /** What Kubernetes forgets. Several processes may share it, so every claim is one atomic statement. */
-export async function openStore({ dataDir }: StoreSettings = {}) {
-  const db = await openSqlite(dataDir);
+export async function openStore({ databaseUrl, dataDir }: StoreSettings = {}) {
+  // Each driver is loaded only if it is used.
+  const opened = databaseUrl
+    ? await (await import("./postgres")).openPostgres(databaseUrl)
+    : await (await import("./sqlite")).openSqlite(dataDir);
+  const db = opened.withPlugin(storableText);
+  const audit = new AuditLog(db);
   return {
     plans: new Plans(db),
     locks: new Locks(db),
-    audit: new AuditLog(db),
+    audit,
+    backlog: new AuditBacklog(audit),
     followUps: new FollowUps(db),
     observations: new Observations(db),
     episodes: new Episodes(db),
@@ -31,6 +42,9 @@ export async function openStore({ dataDir }: StoreSettings = {}) {
     sessions: new SessionTable(db),
     signIns: new SignIns(db),
     statusSpans: new StatusSpans(db),
+    alerts: new AlertTable(db),
+    /** A write that changes nothing, because a standby would answer a read. */
+    ping: async () => void (await sql`delete from locks where 1 = 0`.execute(db)),
     close: () => db.destroy(),
   };
 }

@@ -51,6 +51,7 @@ export interface Tables {
   sessions: { id: string; expires_at: string; refresh_at: string; content: string };
   sign_ins: { id: string; expires_at: string; content: string };
   status_spans: { id: string; component: string; state: Availability; started_at: string; ended_at: string };
+  alerts: { receiver: string; finding_id: string; content: string };
   silences: Omit<PlaceColumns, "cluster_name"> & { id: string; finding_id: string; content: string };
 }
 

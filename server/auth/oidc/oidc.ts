@@ -3,8 +3,8 @@ import { timestamp } from "@/lib/kube/time";
 import type { Store } from "@/server/store/store";
 import type { Authenticator } from "../authenticator";
 import { callerOf } from "../caller";
+import { readSecret } from "../read-secret";
 import type { Binding, OidcSettings } from "../settings";
-import { readClientSecret } from "./client-secret";
 import { defineCookie } from "./cookie";
 import { Provider } from "./provider";
 import { Sessions } from "./sessions";
@@ -15,7 +15,11 @@ export async function oidcAuthenticator(
   bindings: readonly Binding[],
   { publicUrl, store, log }: { publicUrl: string; store: Store; log: Logger },
 ): Promise<Authenticator> {
-  const provider = new Provider(settings, await readClientSecret(settings), `${publicUrl}/auth/callback`);
+  const secret = await readSecret("auth.oidc.clientSecret", {
+    file: settings.clientSecretFile,
+    env: settings.clientSecretEnv,
+  });
+  const provider = new Provider(settings, secret, `${publicUrl}/auth/callback`);
   const sessions = new Sessions({ table: store.sessions, provider, settings, log });
   const sessionCookie = defineCookie("refloat-session", publicUrl, settings.sessionLifetime);
   return {

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { isDatabaseDown } from "@/lib/api/problem";
 import { seconds } from "@/lib/kube/time";
 import type { Person, Session, SessionTable } from "@/server/store/sessions";
 import type { OidcSettings } from "../settings";
@@ -20,6 +21,8 @@ interface Context {
 /** A session is known by its token, which only the browser keeps. */
 export class Sessions {
   private readonly resuming = new Map<string, Promise<Session | undefined>>();
+  /** By id, as the database last gave them, oldest first. */
+  private readonly lastSeen = new Map<string, { session: Session; at: number }>();
 
   constructor(private readonly context: Context) {}
 
@@ -34,13 +37,33 @@ export class Sessions {
 
   /** Requests that arrive together wait for one refresh, so that none slips past a revoked grant. */
   resume(token: string): Promise<Session | undefined> {
-    const resuming = this.resuming.get(token) ?? this.load(token).finally(() => this.resuming.delete(token));
+    const resuming = this.resuming.get(token) ?? this.loadOrRecall(token).finally(() => this.resuming.delete(token));
     this.resuming.set(token, resuming);
     return resuming;
   }
 
   end(token: string): Promise<void> {
+    this.lastSeen.delete(digest(token));
     return this.context.table.remove(digest(token));
+  }
+
+  /** Whoever is on call keeps their sight while the database is down. They can change nothing without it. */
+  private async loadOrRecall(token: string): Promise<Session | undefined> {
+    const id = digest(token);
+    for (const [other, { at }] of this.lastSeen) {
+      if (Date.now() - at <= this.context.settings.outageGrace) break;
+      this.lastSeen.delete(other);
+    }
+    try {
+      const session = await this.load(token);
+      this.lastSeen.delete(id);
+      if (session) this.lastSeen.set(id, { session, at: Date.now() });
+      return session;
+    } catch (error) {
+      const session = this.lastSeen.get(id)?.session;
+      if (!isDatabaseDown(error) || !session || session.expiresAt <= Date.now()) throw error;
+      return session;
+    }
   }
 
   private async load(token: string): Promise<Session | undefined> {

@@ -18,7 +18,7 @@ export function createMetrics(fleet: Fleet) {
   gauge(registry, { name: "refloat_build_info", help: "The version of Refloat.", labels: ["version"] }, () => [
     [{ version: manifest.version }, 1],
   ]);
-  gauge(registry, { name: "refloat_database_up", help: "1 if the database answers." }, () => [
+  gauge(registry, { name: "refloat_database_up", help: "1 if the database can be written." }, () => [
     [{}, Number(fleet.troubles.database === undefined)],
   ]);
 
@@ -34,13 +34,24 @@ export function createMetrics(fleet: Fleet) {
     ...{ name: "refloat_alert_deliveries_total", help: "Requests to an alert receiver, each retry included." },
     ...{ labelNames: ["receiver", "result"], registers },
   });
+  const failing = new Gauge({
+    ...{
+      name: "refloat_alert_receiver_failing",
+      help: "1 if a receiver has used up its retries, and taken nothing since.",
+    },
+    ...{ labelNames: ["receiver"], registers },
+  });
   const sender = new Gauge({ name: "refloat_alert_sender", help: "1 on the replica that sends alerts.", registers });
 
   return {
     countRemedy: ({ remedy, result }: Action) => remedies.inc({ remedy: remedy || "unknown", result }),
-    deliveryCounter(receiver: string) {
+    forReceiver(receiver: string) {
       for (const result of ["delivered", "failed"]) deliveries.inc({ receiver, result }, 0);
-      return (result: "delivered" | "failed") => deliveries.inc({ receiver, result });
+      failing.set({ receiver }, 0);
+      return (result: "delivered" | "failed", isFailing: boolean) => {
+        deliveries.inc({ receiver, result });
+        failing.set({ receiver }, Number(isFailing));
+      };
     },
     setSender: (isSender: boolean) => sender.set(Number(isSender)),
     /** Its event-loop monitor costs a little, so it starts only once someone may scrape. */

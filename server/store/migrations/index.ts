@@ -3,6 +3,7 @@ import { remedies } from "./001-remedies";
 import { history } from "./002-history";
 import { signIn } from "./003-sign-in";
 import { status } from "./004-status";
+import { alerts } from "./005-alerts";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -10,4 +11,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "002-history": history,
   "003-sign-in": signIn,
   "004-status": status,
+  "005-alerts": alerts,
 };

@@ -9,7 +9,10 @@ import type { Connection } from "../connection";
 const POOL = { keepAlive: true, timeout: seconds(30) };
 
 /** `signal` ends tunnels that are still being set up, which `Agent.destroy` does not know of. */
-export function createAgent({ server, proxyUrl }: Connection, signal: AbortSignal): http.Agent {
+export function createAgent(
+  { server, proxyUrl }: Pick<Connection, "server" | "proxyUrl">,
+  signal: AbortSignal,
+): http.Agent {
   const secure = server.startsWith("https:");
   if (!proxyUrl) return secure ? new https.Agent(POOL) : new http.Agent(POOL);
   if (proxyUrl.startsWith("socks")) {

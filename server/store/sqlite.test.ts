@@ -41,38 +41,3 @@ test("an unusable folder, a damaged file and a newer release's database are each
   new Sqlite(join(newer, "refloat.db")).exec("insert into kysely_migration values ('999-later', '2099')").close();
   await expect(open(newer)).rejects.toThrow("a newer release of Refloat has changed it (migration 999-later)");
 });
-
-test("a lock has one holder until it is released or expires", async () => {
-  const { locks } = await open();
-  const ana = { name: "retail/edge-1", holder: "first", actor: "ana" };
-  const ben = { name: "retail/edge-1", holder: "second", actor: "ben" };
-  expect(await Promise.all([locks.take(ana, 0, 100), locks.take(ben, 0, 100)])).toEqual([true, false]);
-  await locks.release(ben);
-  expect(await locks.extend(ana, 200)).toBe(true);
-  expect(await locks.take(ben, 150, 300)).toBe(false);
-  expect(await locks.take(ben, 200, 300)).toBe(true);
-  expect(await locks.extend(ana, 400)).toBe(false);
-  expect(await locks.find(ana.name)).toEqual({ actor: "ben", expiresAt: 300 });
-});
-
-test("only a running action that has gone silent becomes unknown", async () => {
-  const { audit } = await open();
-  for (const id of ["alive", "dead"]) await audit.add(record(id, { result: "running" }), 100);
-  await audit.keepAlive("alive", 300);
-  expect(await audit.giveUpOnSilent(200, "Lost")).toEqual([record("dead", { result: "unknown", detail: "Lost" })]);
-  expect((await audit.list({ result: "running" })).actions).toMatchObject([{ id: "alive" }]);
-});
-
-test("pages do not repeat or skip records of one instant, and a search is literal", async () => {
-  const { audit } = await open();
-  await audit.add(record("a", { at: instant(2000), reason: "100% ÄRGER" }));
-  for (const id of ["b", "c"]) await audit.add(record(id, { reason: "100 times" }));
-  const first = await audit.list({ limit: 2 });
-  expect(first).toMatchObject({ total: 3, actions: [{ id: "a" }, { id: "c" }] });
-  expect(await audit.list({ limit: 2, cursor: first.nextCursor })).toMatchObject({
-    actions: [{ id: "b" }],
-    nextCursor: undefined,
-  });
-  for (const search of ["0%", "ärger"]) expect((await audit.list({ search })).actions).toMatchObject([{ id: "a" }]);
-  await expect(audit.list({ cursor: "nonsense" })).rejects.toThrow("cursor: expected");
-});

@@ -1,0 +1,184 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { openStore } from "@/server/store/store";
+import { instant } from "@/server/store/tables";
+import { startPostgres } from "../harness/postgres";
+
+let postgres;
+beforeAll(async () => void (postgres = await startPostgres()));
+afterAll(() => postgres.stop());
+
+const record = (id, fields = {}) => ({
+  ...{ id, at: instant(1000), actor: "ana", reason: "", remedy: "pause", managementCluster: "west" },
+  ...{ object: "Cluster/retail/edge-1", inMemory: false, guards: [], acknowledged: [], steps: [] },
+  ...{ result: "written", detail: "Done", ...fields },
+});
+
+const EDGE = { managementCluster: "west", namespace: "retail", name: "edge-1", inMemory: false };
+const times = (count, work) => Promise.all(Array.from({ length: count }, (_, index) => work(index)));
+
+describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
+  async function open() {
+    const store = await openStore(kind === "SQLite" ? {} : { databaseUrl: await postgres.createDatabase() });
+    onTestFinished(store.close);
+    return store;
+  }
+
+  test("a lock has one holder until it is released or expires", async () => {
+    const { locks } = await open();
+    const ana = { name: "retail/edge-1", holder: "first", actor: "ana" };
+    const ben = { name: "retail/edge-1", holder: "second", actor: "ben" };
+    expect([await locks.take(ana, 0, 100), await locks.take(ben, 0, 100)]).toEqual([true, false]);
+    await locks.release(ben);
+    expect(await locks.extend(ana, 200)).toBe(true);
+    expect(await locks.take(ben, 150, 300)).toBe(false);
+    expect(await locks.take(ben, 200, 300)).toBe(true);
+    expect(await locks.extend(ana, 400)).toBe(false);
+    expect(await locks.find(ana.name)).toEqual({ actor: "ben", expiresAt: 300 });
+  });
+
+  test("only a running action that has gone silent becomes unknown", async () => {
+    const { audit } = await open();
+    for (const id of ["alive", "dead"]) await audit.add(record(id, { result: "running" }), 100);
+    await audit.keepAlive("alive", 300);
+    expect(await audit.giveUpOnSilent(200, "Lost")).toEqual([record("dead", { result: "unknown", detail: "Lost" })]);
+    expect((await audit.list({ result: "running" })).actions).toMatchObject([{ id: "alive" }]);
+  });
+
+  test("pages do not repeat or skip records of one instant, and a search is literal", async () => {
+    const { audit } = await open();
+    await audit.add(record("a", { at: instant(2000), reason: "100% ÄRGER" }));
+    for (const id of ["b", "c"]) await audit.add(record(id, { reason: "100 times" }));
+    const first = await audit.list({ limit: 2 });
+    expect(first).toMatchObject({ total: 3, actions: [{ id: "a" }, { id: "c" }] });
+    expect(await audit.list({ limit: 2, cursor: first.nextCursor })).toMatchObject({
+      actions: [{ id: "b" }],
+      nextCursor: undefined,
+    });
+    for (const search of ["0%", "ärger"]) expect((await audit.list({ search })).actions).toMatchObject([{ id: "a" }]);
+    await expect(audit.list({ cursor: "nonsense" })).rejects.toThrow("cursor: expected");
+  });
+
+  test("of many who claim a lock, a plan, a sign-in or a refresh at once, one succeeds", async () => {
+    const { locks, plans, signIns, sessions } = await open();
+    const session = { id: "s", person: { name: "ana" }, expiresAt: 900, refreshAt: 100 };
+    await plans.add({ id: "p", actor: "ana", expiresAt: 900 }, 0);
+    await signIns.add("i", { returnTo: "/" }, 0, 900);
+    await sessions.add(session, 0);
+    for (const claim of [
+      (index) => locks.take({ name: "retail/edge-1", holder: `holder-${index}`, actor: "ana" }, 0, 100),
+      () => plans.useUp("p", 10),
+      () => signIns.take("i", 10),
+      () => sessions.claimRefresh(session, 200),
+    ])
+      expect((await times(8, claim)).filter(Boolean)).toHaveLength(1);
+  });
+
+  test("a session is found until it expires, and an update does not bring back one that has ended", async () => {
+    const { sessions } = await open();
+    const session = { id: "s", person: { name: "Åsa" }, expiresAt: 900, refreshAt: 100 };
+    await sessions.add(session, 0);
+    expect([await sessions.find("s", 899), await sessions.find("s", 900)]).toEqual([session, undefined]);
+    await sessions.remove("s");
+    await sessions.update(session);
+    expect(await sessions.find("s", 0)).toBeUndefined();
+  });
+
+  test("finishing a record adds or replaces it, and one replica concludes its follow-up", async () => {
+    const { audit, followUps } = await open();
+    const watched = record("a", { outcome: "watching" });
+    await audit.add(record("a", { result: "running" }), 100);
+    await audit.finish(watched, { findingIds: ["f"], until: 5000 });
+    await audit.finish(record("b", { result: "refused" }));
+    expect(await audit.giveUpOnSilent(200, "Lost")).toEqual([]);
+    expect(await followUps.open()).toEqual([{ action: watched, findingIds: ["f"], until: 5000 }]);
+    const concluded = await times(4, () => followUps.conclude(watched, "resolved", 2000));
+    expect(concluded.filter(Boolean)).toMatchObject([{ outcome: "resolved", outcomeAt: instant(2000) }]);
+    await followUps.close(watched);
+    expect([await followUps.open(), (await audit.list({})).total]).toEqual([[], 2]);
+  });
+
+  test("records are narrowed to the caller's namespaces, and to none for a caller without any", async () => {
+    const { audit } = await open();
+    await audit.add(record("a"));
+    await audit.add(record("b", { object: "Cluster/bank/core" }));
+    const listFor = async (wanted) => audit.list({ homes: await audit.homes((_, namespace) => namespace === wanted) });
+    expect(await listFor("bank")).toMatchObject({ total: 1, actions: [{ id: "b" }] });
+    expect(await listFor("other")).toEqual({ total: 0, actions: [] });
+  });
+
+  test("a finding has one silence, whose start and end are each audited once", async () => {
+    const { silences, audit } = await open();
+    const stored = (id) => ({
+      silence: { id, findingId: "f", managementCluster: "west", namespace: "retail" },
+      inMemory: false,
+    });
+    await times(4, (index) => silences.add(stored(`s${index}`), record(`add-${index}`)));
+    const [{ silence }, ...others] = await silences.all();
+    await times(4, (index) => silences.end(silence.id, record(`end-${index}`)));
+    expect([others, await silences.all(), (await audit.list({})).total]).toEqual([[], [], 2]);
+  });
+
+  test("a silence whose audit record cannot be stored is not made", async () => {
+    const { silences, audit } = await open();
+    await audit.add(record("taken"));
+    const silence = { id: "s", findingId: "f", managementCluster: "west", namespace: "retail" };
+    await expect(silences.add({ silence, inMemory: false }, record("taken"))).rejects.toThrow(/unique/i);
+    expect(await silences.all()).toEqual([]);
+  });
+
+  test("replicas that see the same history store it once, and old history is pruned", async () => {
+    const { episodes, observations } = await open();
+    const episode = { ...EDGE, finding: { id: "f" }, openedAt: 1000 };
+    await times(3, () => episodes.open([episode]));
+    await times(3, () => episodes.close([{ episode, at: 2000, ending: "cleared" }]));
+    await episodes.open([{ ...episode, openedAt: 3000 }]);
+    expect(await episodes.newest(EDGE, 9000, 10)).toMatchObject([
+      { openedAt: 3000, closed: undefined },
+      { closed: { at: 2000 } },
+    ]);
+    expect([await episodes.prune(9000, 10), (await episodes.stillOpen()).length]).toEqual([1, 1]);
+
+    const seen = (id, type, at) => ({ place: EDGE, id, type, at });
+    await times(3, () =>
+      observations.add([seen("e", "event", 1000), seen("c", "condition", 2000), seen("e", "event", 1500)]),
+    );
+    await observations.add([seen("e", "event", 3000), seen("c", "condition", 4000)]);
+    expect(await observations.newest(EDGE, 9000, 10)).toMatchObject([
+      { id: "e", at: 3000 },
+      { id: "c", at: 2000 },
+    ]);
+    expect(await observations.prune(2500, 10)).toBe(1);
+    await observations.forgetInMemory("west");
+    expect(await observations.newest(EDGE, 9000, 10, "event")).toHaveLength(1);
+  });
+
+  test("a status span grows, and one that is too old goes", async () => {
+    const { statusSpans } = await open();
+    const span = { component: "Shops", state: "operational", from: 1000 };
+    await statusSpans.save([
+      { ...span, id: "old", to: 2000 },
+      { ...span, id: "new", to: 2000 },
+    ]);
+    await statusSpans.save([{ ...span, id: "new", to: 5000 }]);
+    expect(await statusSpans.keepSince(3000)).toEqual([{ ...span, to: 5000 }]);
+  });
+
+  test("each receiver has alerts of its own", async () => {
+    const { alerts } = await open();
+    for (const receiver of ["pager", "chat"]) await alerts.save(receiver, [{ id: "f", severity: "warning" }]);
+    await alerts.save("pager", [{ id: "f", severity: "critical" }]);
+    await alerts.remove("chat", ["f"]);
+    expect([await alerts.firing("pager"), await alerts.firing("chat")]).toEqual([
+      [{ id: "f", severity: "critical" }],
+      [],
+    ]);
+  });
+
+  test("a NUL can be stored and asked for anywhere", async () => {
+    const { audit, plans, sessions, observations } = await open();
+    await audit.add(record("a", { actor: "a\0na", reason: "'; drop table actions; --\0" }));
+    expect((await audit.list({ actor: "a\0na", search: "--\0" })).actions).toMatchObject([{ actor: "a\ufffdna" }]);
+    expect([await plans.find("\0"), await sessions.find("\0", 0)]).toEqual([undefined, undefined]);
+    expect(await observations.newest({ ...EDGE, name: "\0" }, 9000, 10)).toEqual([]);
+  });
+});

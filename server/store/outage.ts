@@ -1,0 +1,17 @@
+import type { Logger } from "pino";
+import { DATABASE_DOWN, isDatabaseDown, refusal } from "@/lib/api/problem";
+import { textAt } from "@/lib/kube/fields";
+
+/** A name with several addresses fails with a code and no message. */
+export const causeOf = (error: unknown): string => textAt(error, "message") ?? textAt(error, "code") ?? String(error);
+
+/** The cause may name the database's address, so it is for the log alone. */
+export const outage = (cause: unknown): Error =>
+  Object.assign(refusal(503, DATABASE_DOWN, "Refloat's database is unavailable"), { cause });
+
+/** For work that repeats. An outage is logged once, by `watchDatabase`, and not by each part at each try. */
+export const warnOf =
+  (log: Pick<Logger, "warn">, message: string) =>
+  (error: unknown): void => {
+    if (!isDatabaseDown(error)) log.warn({ err: error }, message);
+  };

@@ -1,0 +1,75 @@
+import { Socket } from "node:net";
+import { Kysely, PostgresDialect, sql, type PostgresPool, type PostgresPoolClient } from "kysely";
+import pg from "pg";
+import { seconds } from "@/lib/kube/time";
+import { migrate } from "./migrate";
+import { causeOf, outage } from "./outage";
+import type { Database, Tables } from "./tables";
+
+/** A connection that is silent for this long is cut, so that a database which hangs reads like one that is down. */
+const SILENCE = seconds(5);
+
+/** PostgreSQL's codes for a broken connection, a shutdown, and a write to a standby. */
+const UNAVAILABLE = /^(08|57P|25006)/;
+
+const isUnavailable = (error: unknown): boolean =>
+  !(error instanceof pg.DatabaseError) || UNAVAILABLE.test(error.code ?? "");
+
+function createPool(connectionString: string, options: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool({
+    connectionString,
+    application_name: "refloat",
+    connectionTimeoutMillis: SILENCE,
+    ...options,
+  });
+  // Without listeners, a connection that breaks between two statements would end the process.
+  return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+}
+
+function impatientSocket(): Socket {
+  const socket = new Socket();
+  return socket.setTimeout(SILENCE, () => socket.destroy(new Error(`no answer within ${SILENCE / 1000} s`)));
+}
+
+/** Every way of not reaching the database becomes one refusal, which routes pass on and background work expects. */
+function reportingOutages(pool: pg.Pool): PostgresPool {
+  async function connect(): Promise<PostgresPoolClient> {
+    const client = await pool.connect().catch((error: unknown) => Promise.reject(outage(error)));
+    const query = (text: string, values: unknown[]) =>
+      client.query(text, values).catch((error: unknown) => {
+        throw isUnavailable(error) ? outage(error) : error;
+      });
+    // Kysely's type also has a form with a cursor, which only streaming uses.
+    return { query, release: () => client.release() } as unknown as PostgresPoolClient;
+  }
+  return { connect, end: () => pool.end() };
+}
+
+/** The address without the password, and without parameters, which may hold one too. */
+function describe(url: string): string {
+  const parsed = URL.parse(url);
+  // An unencoded password spills into what follows the host.
+  const isSpilt = parsed?.hash || (parsed?.pathname || parsed?.search)?.includes("@");
+  if (!parsed || !/^postgres(ql)?:$/.test(parsed.protocol) || isSpilt) {
+    throw new Error(
+      "The database URL must look like postgres://user:password@host:5432/database, with any of @ / ? # in the password percent-encoded.",
+    );
+  }
+  return `${parsed.host}${parsed.pathname}`;
+}
+
+export async function openPostgres(url: string): Promise<Database> {
+  const address = describe(url);
+  // A migration may be silent for long, or wait for another replica's. Kysely runs it locked and in one transaction.
+  const patient = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: createPool(url, { max: 1 }) }) });
+  try {
+    const { rows } = await sql<{ schema: string | null }>`select current_schema() as schema`.execute(patient);
+    await migrate(patient, rows[0]?.schema ?? undefined);
+  } catch (error) {
+    throw new Error(`Cannot use the PostgreSQL database ${address}: ${causeOf(error)}`, { cause: error });
+  } finally {
+    await patient.destroy();
+  }
+  const pool = createPool(url, { stream: impatientSocket, idleTimeoutMillis: SILENCE - seconds(1) });
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: reportingOutages(pool) }) });
+}
