@@ -1,4 +1,4 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { REMEDY_LABELS } from "@/lib/api/vocabulary";
 import manifest from "@/package.json";
 import type { OutputOptions } from "./check";
@@ -83,6 +83,12 @@ program
   .action(async (options: { config?: string; for: string }) => {
     process.exitCode = await (await import("./test-alerts")).testAlerts(options);
   });
+
+program
+  .command("schema")
+  .description("print the OpenAPI document, or the JSON Schema of refloat.yaml")
+  .addArgument(new Argument("<name>").choices(["openapi", "config"]))
+  .action(async (name: "openapi" | "config") => (await import("./schema")).printSchema(name));
 
 // As in `refloat check | head`.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

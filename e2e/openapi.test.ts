@@ -1,0 +1,136 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { Validator } from "@seriousme/openapi-schema-validator";
+import addFormats from "ajv-formats";
+import Ajv from "ajv/dist/2020";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { runCli } from "./harness/cli";
+import { startRefloat } from "./harness/refloat";
+
+const ROUTES = readdirSync(join(import.meta.dirname, "../app"), { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith("/route.ts") && !/^api\/(internal|\[\[)/.test(file))
+  .map((file) => `/${file}`.replace(/(\/\[\[.*)?\/route.ts$/, ""));
+
+let refloat, document, validatorOf;
+/** Each operation that has given a valid answer other than an error. */
+const answered = new Set();
+
+beforeAll(async () => {
+  refloat = await startRefloat(["--demo"]);
+  document = await (await fetch(`${refloat.url}/api/v1/openapi.json`)).json();
+  // Clients must put up with new fields. Here, one that the document does not name is a fault.
+  const closed = JSON.parse(JSON.stringify(document), (_, node) =>
+    node?.type === "object" && node.properties ? { additionalProperties: false, ...node } : node,
+  );
+  const ajv = addFormats(new Ajv({ strict: false, allErrors: true })).addSchema(closed, "api");
+  validatorOf = ({ schema }) => (schema.$ref ? ajv.getSchema(`api${schema.$ref}`) : ajv.compile(schema));
+});
+afterAll(() => refloat.stop());
+
+const operations = () =>
+  Object.entries(document.paths).flatMap(([path, item]) =>
+    Object.keys(item).map((it) => `${it.toUpperCase()} ${path}`),
+  );
+
+function expectValid(content, value) {
+  const validate = validatorOf(content);
+  validate(value);
+  expect(validate.errors).toBeNull();
+}
+
+/** Fails unless the answer has this status, and the document names that status, the media type and every field. */
+async function call(route, input = {}, status = 200, headers = {}) {
+  const [method, path] = route.split(" ");
+  const operation = document.paths[path][method.toLowerCase()];
+  const response = await fetch(`${refloat.url}${path}${method === "GET" ? `?${new URLSearchParams(input)}` : ""}`, {
+    method,
+    headers: { "content-type": "application/json", ...headers },
+    body: method === "GET" ? undefined : JSON.stringify(input),
+  });
+  expect(response.status, route).toBe(status);
+  const type = response.headers.get("content-type").split(";")[0];
+  const content = operation.responses[status].content[type];
+  expect(content, `${route} as ${type}`).toBeDefined();
+  if (status === 200) {
+    answered.add(route);
+    if (method === "POST") expectValid(operation.requestBody.content["application/json"], input);
+    else
+      expect((operation.parameters ?? []).map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(input)));
+  }
+  if (type === "text/event-stream") return response.body.cancel();
+  const body = type.endsWith("json") ? await response.json() : await response.text();
+  expectValid(content, body);
+  return body;
+}
+
+test("it is valid OpenAPI 3.1, and the command prints the same", async () => {
+  const validator = new Validator();
+  expect(await validator.validate(structuredClone(document))).toEqual({ valid: true });
+  expect(validator.version).toBe("3.1");
+  expect(JSON.parse((await runCli(["schema", "openapi"])).stdout)).toEqual(document);
+  expect(new URL(document.servers[0].url, "https://example.com/under/api/v1/openapi.json").pathname).toBe("/under/");
+});
+
+test("it has every public route and method, and no other", async () => {
+  const served = [];
+  for (const path of ROUTES) {
+    const { headers } = await fetch(refloat.url + path, { method: "PUT" });
+    served.push(
+      ...headers
+        .get("allow")
+        .split(", ")
+        .map((method) => `${method} ${path}`),
+    );
+  }
+  // One route serves all the documents of the status page.
+  expect(
+    operations()
+      .filter((route) => !route.includes(" /status/"))
+      .sort(),
+  ).toEqual(served.sort());
+});
+
+test("what the demo answers is as documented", async () => {
+  const { findings } = await call("GET /api/v1/findings");
+  await call("GET /api/v1/clusters", { limit: 40, sort: "name" });
+
+  const finding = findings.find(({ rule }) => rule === "stale-failure");
+  const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+  const silence = await call("POST /api/v1/silences", { findingId: finding.id, reason: "Known", expiresAt });
+  await call("POST /api/v1/silences", { findingId: finding.id, reason: "Again", expiresAt }, 409);
+  await call("GET /api/v1/findings", { rule: finding.rule });
+  await call("GET /api/v1/silences");
+  await call("POST /api/v1/silences/lift", { id: silence.id });
+
+  const { managementCluster } = finding;
+  const [namespace, name] = finding.clusters[0].split("/");
+  await call("GET /api/v1/controller-log", { managementCluster, namespace, name, finding: finding.id });
+  await call("GET /api/v1/moves/readiness", { managementCluster: "eu-west", namespace: "platform", target: "us-east" });
+
+  for (const offer of findings.flatMap(({ remedies }) => remedies)) await call("POST /api/v1/plans", offer);
+  const { id: planId } = await call("POST /api/v1/plans", finding.remedies[0]);
+  expect(await call("POST /api/v1/actions", { planId }, 422)).toHaveProperty("action.result", "refused");
+  await call("POST /api/v1/actions", { planId, reason: "It has recovered" });
+  await call("POST /api/v1/actions", { planId, reason: "Twice" }, 409);
+  await call("GET /api/v1/timeline", { managementCluster, namespace, name });
+  for (const line of (await call("GET /api/v1/actions/export")).trim().split("\n"))
+    expectValid({ schema: { $ref: "#/components/schemas/Action" } }, JSON.parse(line));
+
+  // The rest take no input. Signing in needs a provider, and has tests of its own.
+  for (const route of operations())
+    if (!answered.has(route)) await call(route, {}, / \/auth\//.test(route) ? 404 : 200);
+});
+
+test.each([
+  ["GET /api/v1/findings", { severity: "dire" }, 400],
+  ["GET /api/v1/timeline", {}, 400],
+  ["GET /api/v1/moves/readiness", { managementCluster: "eu-west", namespace: "absent" }, 404],
+  ["POST /api/v1/plans", { remedy: "pause" }, 400],
+  ["POST /api/v1/plans", { managementCluster: "eu-west", remedy: "pause", object: "Cluster/no/such" }, 404],
+  ["POST /api/v1/plans", { object: "x".repeat(20_000) }, 413],
+  ["POST /api/v1/plans", {}, 415, { "content-type": "text/plain" }],
+  ["POST /api/v1/actions", { planId: "none" }, 403, { origin: "https://example.com" }],
+  ["POST /api/v1/actions", { planId: "none" }, 404],
+])("a refusal of %s is as documented (%#)", async (route, input, status, headers = {}) => {
+  expect(await call(route, input, status, headers)).toMatchObject({ status });
+});

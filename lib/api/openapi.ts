@@ -1,0 +1,144 @@
+import { z } from "zod";
+import manifest from "@/package.json";
+import { action } from "./actions";
+import { clusterSummary } from "./clusters";
+import { controllerLog } from "./controller-log";
+import { finding } from "./findings";
+import { whoAmI } from "./identity";
+import { move, moveCheck, moveReadiness } from "./moves";
+import { actionProblem, OPERATIONS, problem, type Operation } from "./operations";
+import { guard, plan, step } from "./plans";
+import { providerReport } from "./providers";
+import { rollout } from "./rollouts";
+import { silence } from "./silences";
+import { statusSummary } from "./status";
+import { timelineEntry } from "./timeline";
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+/** Generated clients name their types after these. */
+const NAMED_RESULTS: Record<string, z.ZodType> = {
+  Action: action,
+  ActionProblem: actionProblem,
+  Cluster: clusterSummary,
+  ControllerLog: controllerLog,
+  Finding: finding,
+  Guard: guard,
+  Move: move,
+  MoveCheck: moveCheck,
+  MoveReadiness: moveReadiness,
+  Plan: plan,
+  Problem: problem,
+  ProviderReport: providerReport,
+  Rollout: rollout,
+  Silence: silence,
+  StatusSummary: statusSummary,
+  Step: step,
+  TimelineEntry: timelineEntry,
+  WhoAmI: whoAmI,
+};
+
+const uri = (name: string) => `#/components/schemas/${name}`;
+
+const withoutDialect = ({ $schema: _dialect, $id: _id, ...schema }: JsonSchema): JsonSchema => schema;
+
+const requestSchema = (schema: z.ZodType): JsonSchema => withoutDialect(z.toJSONSchema(schema, { io: "input" }));
+
+/** Every result is a component. One without a name takes that of its operation. */
+function nameResults(): z.core.$ZodRegistry<{ id: string }> {
+  const names = z.registry<{ id: string }>();
+  for (const [id, schema] of Object.entries(NAMED_RESULTS)) names.add(schema, { id });
+  for (const [id, { result }] of Object.entries(OPERATIONS)) {
+    if (typeof result === "object" && !names.has(result))
+      names.add(result, { id: `${id.charAt(0).toUpperCase()}${id.slice(1)}Result` });
+  }
+  return names;
+}
+
+function resultSchemas(names: z.core.$ZodRegistry<{ id: string }>): Record<string, JsonSchema> {
+  const { schemas } = z.toJSONSchema(names, {
+    uri,
+    override({ jsonSchema }) {
+      // A later release may add fields, and a client of this one must not refuse them.
+      if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+      if (jsonSchema.format) delete jsonSchema.pattern;
+    },
+  });
+  return Object.fromEntries(Object.entries(schemas).map(([name, schema]) => [name, withoutDialect(schema)]));
+}
+
+function parametersOf(query: z.ZodObject) {
+  const { properties = {}, required = [] } = requestSchema(query);
+  return Object.entries(properties).map(([name, property]) => {
+    const { description, ...schema } = property as JsonSchema;
+    return { name, in: "query", description, required: required.includes(name), schema };
+  });
+}
+
+const refusalsOf = ({ query, body, isOpen, refusals }: Operation): Record<string, string> => ({
+  ...((query ?? body) && !isOpen && { 400: "A parameter or field is not valid. The detail names it" }),
+  ...(!isOpen && { 401: "Not signed in", 403: "The caller may not do this, or the Host or Origin is foreign" }),
+  ...(body && { 413: "The body is too large", 415: "The body is not application/json" }),
+  ...refusals,
+  default: "Any other refusal or failure",
+});
+
+function describe(operationId: string, operation: Operation, refTo: (schema: z.ZodType) => JsonSchema) {
+  const { summary, description, isOpen, query, body, result, empty = {} } = operation;
+  const answers = (byStatus: Record<string, string>, content?: object) =>
+    Object.fromEntries(Object.entries(byStatus).map(([status, description]) => [status, { description, content }]));
+  const contentOf = (kind: z.ZodType | string) =>
+    typeof kind === "string"
+      ? { [kind]: { schema: { type: "string" } } }
+      : { "application/json": { schema: refTo(kind) } };
+  return {
+    operationId,
+    summary,
+    description,
+    security: isOpen ? [] : undefined,
+    parameters: query && parametersOf(query),
+    requestBody: body && { required: true, content: { "application/json": { schema: requestSchema(body) } } },
+    responses: {
+      ...(result && answers({ 200: "OK" }, contentOf(result))),
+      ...answers(empty),
+      ...answers(refusalsOf(operation), {
+        "application/problem+json": { schema: refTo(operation.problem ?? problem) },
+      }),
+    },
+  };
+}
+
+export function openApiDocument() {
+  const names = nameResults();
+  const refTo = (schema: z.ZodType) => ({ $ref: uri(names.get(schema)?.id ?? "") });
+  const paths: Record<string, Record<string, object>> = {};
+  for (const [id, operation] of Object.entries(OPERATIONS)) {
+    const [method = "", path = ""] = operation.route.split(" ");
+    (paths[path] ??= {})[method.toLowerCase()] = describe(id, operation, refTo);
+  }
+  return {
+    openapi: "3.1.0",
+    info: {
+      title: "Refloat",
+      version: manifest.version,
+      description: `${manifest.description} Fields may be added; none is renamed or removed.`,
+      license: { name: manifest.license, identifier: manifest.license },
+    },
+    // From /api/v1/openapi.json, so that it holds under any host and base path.
+    servers: [{ url: "../.." }],
+    // None without sign-in, and behind a proxy whatever that proxy asks for.
+    security: [{}, { session: [] }],
+    paths,
+    components: {
+      schemas: resultSchemas(names),
+      securitySchemes: {
+        session: {
+          type: "apiKey",
+          in: "cookie",
+          name: "__Host-refloat-session",
+          description: "Set by signing in with OIDC. Over http on loopback it is called refloat-session",
+        },
+      },
+    },
+  };
+}

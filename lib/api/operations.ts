@@ -1,0 +1,227 @@
+// The public routes, for the OpenAPI document. A test compares this list with app/.
+import { z } from "zod";
+import { action, actionFilter, actionRequest, actionsQuery, actionsResult } from "./actions";
+import { clustersQuery, clustersResult } from "./clusters";
+import { controllerLog, controllerLogQuery } from "./controller-log";
+import { findingsQuery, findingsResult } from "./findings";
+import { whoAmI } from "./identity";
+import { moveReadiness, movesQuery, movesResult, readinessQuery } from "./moves";
+import { plan, planRequest } from "./plans";
+import type { Problem } from "./problem";
+import { providersQuery, providersResult } from "./providers";
+import { rolloutsQuery, rolloutsResult } from "./rollouts";
+import { liftRequest, silence, silenceRequest, silencesQuery, silencesResult } from "./silences";
+import { statusSummary } from "./status";
+import { timelineQuery, timelineResult } from "./timeline";
+
+export interface Operation {
+  route: `${"GET" | "POST"} /${string}`;
+  summary: string;
+  description?: string;
+  /** It needs no sign-in. */
+  isOpen?: boolean;
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  /** JSON of this schema, text of this media type, or no body. */
+  result?: z.ZodType | string;
+  /** By status: further answers, which have no body. */
+  empty?: Record<number, string>;
+  /** By status: the refusals that are particular to it. */
+  refusals?: Record<number, string>;
+  /** Of its refusals, if they say more than others. */
+  problem?: z.ZodType;
+}
+
+export const problem = z.object({
+  status: z.int(),
+  title: z.string(),
+  detail: z.string(),
+}) satisfies z.ZodType<Problem>;
+
+export const actionProblem = problem.extend({ action: action.optional().describe("The attempt's audit record") });
+
+const probe = z.object({ status: z.literal("ok") });
+
+const NOT_READY = { 503: "A source is still being read, so an empty result would mislead" };
+const NO_OIDC = { 404: "This Refloat does not sign people in itself" };
+
+const statusDocument = (path: string, summary: string, result: Operation["result"]): Operation => ({
+  route: `GET /status${path}`,
+  summary,
+  description: "Open to anyone if auth.public lists status.",
+  result,
+  empty: { 304: "It still has the ETag in If-None-Match", 307: "A browser is sent to sign in" },
+});
+
+/** By operation id, from which generated clients take their method names. */
+export const OPERATIONS: Record<string, Operation> = {
+  listFindings: {
+    route: "GET /api/v1/findings",
+    summary: "Open findings, the worst and oldest first",
+    query: findingsQuery,
+    result: findingsResult,
+    refusals: NOT_READY,
+  },
+  listClusters: {
+    route: "GET /api/v1/clusters",
+    summary: "Clusters and their states",
+    query: clustersQuery,
+    result: clustersResult,
+  },
+  listRollouts: {
+    route: "GET /api/v1/rollouts",
+    summary: "Upgrades and other rollouts, stalled ones first",
+    query: rolloutsQuery,
+    result: rolloutsResult,
+    refusals: NOT_READY,
+  },
+  listMoves: {
+    route: "GET /api/v1/moves",
+    summary: "Moves that are running or have stopped",
+    query: movesQuery,
+    result: movesResult,
+    refusals: NOT_READY,
+  },
+  getMoveReadiness: {
+    route: "GET /api/v1/moves/readiness",
+    summary: "What clusterctl move would take from a namespace, leave behind or refuse",
+    query: readinessQuery,
+    result: moveReadiness,
+    refusals: { 404: "The namespace has no cluster, or the target is not another management cluster", ...NOT_READY },
+  },
+  listProviders: {
+    route: "GET /api/v1/providers",
+    summary: "Each management cluster's providers and webhooks",
+    query: providersQuery,
+    result: providersResult,
+  },
+  getTimeline: {
+    route: "GET /api/v1/timeline",
+    summary: "What happened to one cluster",
+    query: timelineQuery,
+    result: timelineResult,
+    refusals: { 404: "There is no such management cluster" },
+  },
+  getControllerLog: {
+    route: "GET /api/v1/controller-log",
+    summary: "What the responsible controller has logged about a finding",
+    query: controllerLogQuery,
+    result: controllerLog,
+    refusals: { 404: "The cluster has no such open finding", 429: "Other logs are being read" },
+  },
+  streamViews: {
+    route: "GET /api/v1/stream",
+    summary: "Server-sent events: each view at once, and again when it changes",
+    description: "The views serve Refloat's own pages, and may change.",
+    query: z.object({
+      view: z.array(z.string()).optional().describe("Each a view's request, as JSON. Default: those of Triage"),
+    }),
+    result: "text/event-stream",
+    refusals: { 429: "The caller holds too many streams" },
+  },
+  createPlan: {
+    route: "POST /api/v1/plans",
+    summary: "Read afresh, run a remedy's guards, and dry-run its steps",
+    description: "It changes no cluster. A refused plan is a 200 too: see allowed.",
+    body: planRequest,
+    result: plan,
+    refusals: {
+      404: "There is no such management cluster or object",
+      503: "The object cannot be read, or the plan cannot be stored",
+    },
+  },
+  runAction: {
+    route: "POST /api/v1/actions",
+    summary: "Run a plan",
+    description: "It answers 200 only if every step was written.",
+    body: actionRequest,
+    result: action,
+    problem: actionProblem,
+    refusals: {
+      403: "Writes are off, or the caller is no operator there",
+      404: "The caller has no plan with this id, or its object is gone",
+      409: "The plan was refused, used or spoiled, or another action holds the lock",
+      410: "The plan has expired",
+      422: "The reason, the name or an acknowledgement is missing",
+      502: "The API server refused a step. An earlier one may have been written",
+      503: "The object cannot be read, or the audit record cannot be stored",
+      504: "A step was sent and not confirmed. Look at the object before you try again",
+    },
+  },
+  listActions: {
+    route: "GET /api/v1/actions",
+    summary: "The audit log, the newest first",
+    query: actionsQuery,
+    result: actionsResult,
+  },
+  exportActions: {
+    route: "GET /api/v1/actions/export",
+    summary: "The audit log as JSON Lines, one Action each",
+    query: actionFilter,
+    result: "application/jsonl",
+  },
+  listSilences: {
+    route: "GET /api/v1/silences",
+    summary: "The silences in force",
+    query: silencesQuery,
+    result: silencesResult,
+  },
+  createSilence: {
+    route: "POST /api/v1/silences",
+    summary: "Silence a finding",
+    body: silenceRequest,
+    result: silence,
+    refusals: { 404: "The finding is not open", 409: "It is silenced already, or worse than severity" },
+  },
+  liftSilence: {
+    route: "POST /api/v1/silences/lift",
+    summary: "End a silence",
+    body: liftRequest,
+    result: silence,
+    refusals: { 404: "The silence is not in force" },
+  },
+  whoAmI: { route: "GET /api/v1/whoami", summary: "The caller's name, groups and rights", result: whoAmI },
+  getOpenApi: {
+    route: "GET /api/v1/openapi.json",
+    summary: "This document",
+    result: z.record(z.string(), z.unknown()),
+  },
+
+  getStatusPage: statusDocument("", "The status page", "text/html"),
+  getStatusSummary: statusDocument("/summary.json", "What the status page says", statusSummary),
+  getStatusFeed: statusDocument("/feed.atom", "Its incidents", "application/atom+xml"),
+  getStatusBadge: statusDocument("/badge.svg", "Its verdict as a badge", "image/svg+xml"),
+
+  getHealth: { route: "GET /healthz", summary: "Whether the process runs", isOpen: true, result: probe },
+  getReadiness: {
+    route: "GET /readyz",
+    summary: "Whether every source has synced or failed once",
+    isOpen: true,
+    result: probe,
+    refusals: { 503: "A source is still being read" },
+  },
+
+  startSignIn: {
+    route: "GET /auth/start",
+    summary: "Begin a browser's sign-in",
+    isOpen: true,
+    query: z.object({ returnTo: z.string().optional().describe("The page to come back to") }),
+    empty: { 303: "To the identity provider" },
+    refusals: NO_OIDC,
+  },
+  finishSignIn: {
+    route: "GET /auth/callback",
+    summary: "Where the identity provider sends the browser back",
+    isOpen: true,
+    query: z.object({ code: z.string().optional(), state: z.string().optional() }),
+    empty: { 303: "To the page that was asked for, or back to the sign-in page" },
+    refusals: NO_OIDC,
+  },
+  signOut: {
+    route: "POST /auth/sign-out",
+    summary: "End the session",
+    isOpen: true,
+    empty: { 303: "To the sign-in page" },
+    refusals: NO_OIDC,
+  },
+};
