@@ -27,6 +27,24 @@ describe.each(RELEASES)("on %s", (release) => {
     ]);
   });
 
+  test("when a whole MachineSet fails alike, its replacements would too, so none is offered", () => {
+    const draft = buildCluster({ release });
+    for (const machine of draft.workers) breakNode(draft, machine, hours(1));
+    expect(findingsIn(draft)).toMatchObject([
+      { summary: "2 Nodes are not healthy", advice: expect.stringContaining("of its MachineSet"), remedies: [] },
+    ]);
+  });
+
+  test.each([
+    ["some of a MachineSet", 3, 2, breakNode],
+    ["the only Machine of one", 1, 1, breakNode],
+    ["a whole MachineSet whose Nodes are gone", 2, 2, loseNode],
+  ])("%s may be replaced", (_, workers, bad, harm) => {
+    const draft = buildCluster({ release, workers });
+    for (const machine of draft.workers.slice(0, bad)) harm(draft, machine, hours(1));
+    expect(findingsIn(draft).flatMap(({ remedies }) => remedies)).toHaveLength(bad);
+  });
+
   test("a reboot is no finding", () => {
     const draft = buildCluster({ release });
     breakNode(draft, draft.worker(), minutes(3));

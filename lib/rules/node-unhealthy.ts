@@ -1,7 +1,7 @@
 import { count } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
 import type { Machine } from "@/lib/capi/machine";
-import type { MachinePool } from "@/lib/capi/machine-group";
+import { MachineSet, type MachinePool } from "@/lib/capi/machine-group";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
@@ -16,15 +16,30 @@ export function everyNodeIsBad({ machines }: Cluster): boolean {
   return joined.length > 1 && joined.every(hasBadNode);
 }
 
-function adviceFor(machine: Machine, isClusterWide: boolean): string {
-  if (isClusterWide)
+/** Then the fault is probably in what they share. Nodes that are gone do not count: their servers may just be lost. */
+function failsAsOne({ machines }: MachineSet): boolean {
+  const joined = machines.filter(({ nodeName, isDeleting }) => nodeName && !isDeleting);
+  return (
+    joined.length > 1 &&
+    joined.every(({ node }) => node.state === "unhealthy") &&
+    new Set(joined.map((machine) => signatureOf(machine, machine.node.conditions[0]))).size === 1
+  );
+}
+
+/** How far the same fault reaches. */
+type Extent = "cluster" | "group" | "machine";
+
+function adviceFor(machine: Machine, extent: Extent): string {
+  if (extent === "cluster")
     return "Every Node is affected, so look for what they share, such as the network plugin or the path to the API server. Replacing Machines will not help.";
+  if (extent === "group")
+    return "Every Node of its MachineSet fails in the same way, so look for what they share, such as the image, the subnet or the failure domain. A replacement would share it too.";
   return machine.isControlPlane
     ? "Bring the Node back if you can: check its server and its kubelet. Before you remove a control plane Machine, make sure that the others keep a quorum."
     : "Check the server and its kubelet. If it is beyond repair, replace the Machine.";
 }
 
-function describe(machine: Machine, isClusterWide: boolean): Detection {
+function describe(machine: Machine, extent: Extent): Detection {
   const { state, since, conditions } = machine.node;
   const isMissing = state === "missing";
   return {
@@ -36,8 +51,8 @@ function describe(machine: Machine, isClusterWide: boolean): Detection {
       ? { one: "A Machine's Node is gone", many: "The Nodes of {n} Machines are gone" }
       : { one: "A Node is not healthy", many: "{n} Nodes are not healthy" },
     evidence: citeConditions(machine, conditions),
-    advice: adviceFor(machine, isClusterWide),
-    remedies: isClusterWide || machine.isControlPlane ? [] : [offer("replace-machine", machine)],
+    advice: adviceFor(machine, extent),
+    remedies: extent !== "machine" || machine.isControlPlane ? [] : [offer("replace-machine", machine)],
   };
 }
 
@@ -72,6 +87,9 @@ export const nodeUnhealthy = defineRule({
     if (cluster.isDeleting) return [];
     const bad = cluster.machines.filter(hasBadNode);
     const isClusterWide = bad.length > 0 && everyNodeIsBad(cluster);
-    return [...bad.map((machine) => describe(machine, isClusterWide)), ...cluster.pools.flatMap(onPool)];
+    const parents = [...new Set(bad.map(({ parent }) => parent))];
+    const failing = new Set(parents.filter((parent) => parent instanceof MachineSet && failsAsOne(parent)));
+    const extentOf = ({ parent }: Machine) => (isClusterWide ? "cluster" : failing.has(parent) ? "group" : "machine");
+    return [...bad.map((machine) => describe(machine, extentOf(machine))), ...cluster.pools.flatMap(onPool)];
   },
 });
