@@ -4,8 +4,10 @@ import type { Cluster } from "@/lib/capi/cluster";
 import { ControlPlane } from "@/lib/capi/control-plane";
 import { MachineDeployment, MachineGroup, MachinePool } from "@/lib/capi/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
+import { providerOf } from "@/lib/capi/providers";
+import type { Resource } from "@/lib/capi/resource";
 import { numberAt, textAt } from "@/lib/kube/fields";
-import { keyOf, type ObjectRef } from "@/lib/kube/identity";
+import { keyOf, sameKind, type ObjectRef } from "@/lib/kube/identity";
 import { SECRET } from "@/lib/kube/kinds";
 import { hasAnnotation, type KubeObject } from "@/lib/kube/object";
 
@@ -41,6 +43,20 @@ function shortfallOf(group: MachineGroup, cluster: Cluster): string[] {
     : [];
 }
 
+/** No reference names such a part, and it lies deepest, so a move copies it last and deletes it first. */
+function missingBelow(resource: Resource, { reader }: Cluster): string[] {
+  const below = providerOf(resource.kind)?.createsBelow?.[resource.kind];
+  // An older release of the provider has no such kind.
+  if (!below || reader.sightOf(below, resource.namespace)?.state !== "listed") return [];
+  const hasServer =
+    textAt(resource.object, "spec.providerID") &&
+    !resource.failure &&
+    !resource.lineage.some(({ isDeleting }) => isDeleting);
+  return hasServer && !resource.children.some((child) => sameKind(child, below))
+    ? [`The ${below.kind} of ${resource.kind} ${resource.name} is missing`]
+    : [];
+}
+
 /** Each part that should be here and is not, Secrets aside. */
 export function missingParts(cluster: Cluster): string[] {
   // A deleting object rightly loses its children, unless it is a move that deletes it.
@@ -49,6 +65,7 @@ export function missingParts(cluster: Cluster): string[] {
     ...resource.links
       .filter(({ state }) => state === "missing" && !isLeaving && !resource.isDeleting)
       .map(({ ref }) => `${ref.kind} ${ref.name} is missing`),
+    ...missingBelow(resource, cluster),
     ...(resource instanceof MachineGroup && !isLeaving ? shortfallOf(resource, cluster) : []),
   ]);
 }

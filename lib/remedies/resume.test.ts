@@ -45,6 +45,8 @@ describe.each(RELEASES)("on %s", (release) => {
 
   test.each([
     ["complete", (draft) => draft.remove(draft.worker().infrastructure)],
+    ["complete", (draft) => draft.remove(draft.worker().server)],
+    ["complete", (draft) => draft.remove(...draft.objects.filter(({ kind }) => kind === "OpenStackServer"))],
     ["complete", (draft) => draft.remove(draft.member().machine)],
     ["complete", (draft) => draft.remove(draft.find("Secret", "edge-1-ca"))],
     ["not-moved-away", (draft) => annotate(draft.worker().server, "clusterctl.cluster.x-k8s.io/delete-for-move")],
@@ -81,6 +83,63 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(objections(planOn(diagnosisOf(sides), "source", "resume", draft.cluster))).toEqual([]);
     sides[1].see({ ...sides[1].sight, state: "lost", problem: { cause: "unreachable", message: "", since: NOW } });
     expect(objections(planOn(diagnosisOf(sides), "source", "resume", draft.cluster))).toEqual(["twins-readable"]);
+  });
+
+  test("no OpenStackServer is missed where the provider has no such kind, or has not made the server yet", () => {
+    const draft = paused();
+    const isOfServers = ({ kind, spec }) => [kind, spec?.names?.kind].includes("OpenStackServer");
+    const older = inventoryOf(
+      "mgmt",
+      objectsOf(draft).filter((object) => !isOfServers(object)),
+    );
+    older.see({ ...older.sight, seesAllCrds: true });
+    expect(objections(planOn(diagnosisOf([older]), "mgmt", "resume", draft.cluster))).toEqual([]);
+
+    draft.remove(draft.worker().server);
+    set(draft.worker().infrastructure, { "spec.providerID": undefined });
+    expect(objections(planFor(draft, "resume", draft.cluster))).toEqual([]);
+  });
+
+  test("a lone target waits while objects still arrive, however long ago the move began", () => {
+    const target = interruptMove(buildCluster({ release }), "copied", hours(1));
+    expect(objections(planFor(target, "resume", target.cluster))).toEqual([]);
+    set(target.worker().server, { "metadata.creationTimestamp": target.ago(minutes(1)) });
+    expect(objections(planFor(target, "resume", target.cluster))).toEqual(["no-move-running"]);
+  });
+
+  describe("a ClusterClass", () => {
+    function addPausedClass(draft, age = days(40), fields = { "status.observedGeneration": 1 }) {
+      const clusterClass = draft.add("ClusterClass", "standard", { age }, fields);
+      annotate(clusterClass, "cluster.x-k8s.io/paused");
+      return clusterClass;
+    }
+
+    test.each([
+      [minutes(2), ["no-move-running"]],
+      [hours(1), []],
+    ])("whose namespace began to move %i ms ago is refused by %j", (ago, refusals) => {
+      const draft = buildCluster({ release });
+      pauseCluster(draft, ago, "clusterctl");
+      expect(objections(planFor(draft, "resume", addPausedClass(draft)))).toEqual(refusals);
+    });
+
+    test("that has just been copied waits for its clusters", () => {
+      const draft = buildCluster({ release });
+      draft.remove(...draft.objects);
+      expect(objections(planFor(draft, "resume", addPausedClass(draft, minutes(1), {})))).toEqual(["no-move-running"]);
+    });
+
+    test("is refused if a move was deleting it, or if clusters cannot be read", () => {
+      const draft = buildCluster({ release });
+      const clusterClass = addPausedClass(draft);
+      const blind = inventoryOf("mgmt", objectsOf(draft));
+      const kinds = blind.sight.kinds.map((it) => (it.kind === "Cluster" ? { ...it, state: "failed" } : it));
+      blind.see({ ...blind.sight, kinds });
+      expect(objections(planOn(diagnosisOf([blind]), "mgmt", "resume", clusterClass))).toEqual(["in-view"]);
+
+      annotate(clusterClass, "clusterctl.cluster.x-k8s.io/delete-for-move");
+      expect(objections(planFor(draft, "resume", clusterClass))).toEqual(["not-moved-away"]);
+    });
   });
 
   test("warns that a GitOps tool may pause it again", () => {
