@@ -85,3 +85,12 @@ test("a dump of Clusters alone shows nothing as missing, and no cluster as healt
     { state: "unknown", reason: "No OpenStackCluster and KubeadmControlPlane is in view" },
   ]);
 });
+
+test("a dump that lacks the kind Cluster says so, and one that has its CRD and no cluster does not", () => {
+  const findingsAmong = (objects) => diagnosisOf([inventoryOf("mgmt", objects)]).findings();
+  const parts = objectsOf(buildCluster()).filter(({ kind }) => kind !== "Cluster");
+  expect(findingsAmong(parts.filter(({ kind }) => kind !== "CustomResourceDefinition"))).toMatchObject([
+    { rule: "unreadable", severity: "info", summary: "No Cluster is in view in mgmt, so no cluster was diagnosed" },
+  ]);
+  expect(findingsAmong(parts)).toEqual([]);
+});

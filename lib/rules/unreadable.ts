@@ -1,4 +1,5 @@
 import { unlistedKindsOf } from "@/lib/capi/blind-spots";
+import { CLUSTER } from "@/lib/capi/names";
 import type { Reader } from "@/lib/capi/reader";
 import type { ObjectRef } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
@@ -83,6 +84,20 @@ function partly({ managementCluster }: Reader, kind: KindSight): Detection {
   };
 }
 
+/** Only a dump can be like this. Without a word, its empty list of findings would pass for a healthy fleet. */
+function withoutClusters({ managementCluster }: Reader): Detection {
+  const object = managementClusterRef(managementCluster);
+  return {
+    object,
+    since: undefined,
+    severity: "info",
+    summary: `No Cluster is in view in ${managementCluster}, so no cluster was diagnosed`,
+    evidence: [cite(object, "The source lists clusters.cluster.x-k8s.io in no namespace")],
+    advice:
+      "Include that kind in the dump, by its full name: other projects have a Cluster too. refloat snapshot takes all that is needed.",
+  };
+}
+
 export const unreadable = defineRule({
   id: "unreadable",
   scope: "management",
@@ -92,7 +107,11 @@ export const unreadable = defineRule({
   detect(reader) {
     const { problem, state, kinds } = reader.sight;
     if (state === "lost" && problem) return [wholly(reader, problem)];
-    return kinds.filter((kind) => kind.state === "failed" && !kind.optional).map((kind) => partly(reader, kind));
+    const failed = kinds.filter((kind) => kind.state === "failed" && !kind.optional);
+    return [
+      ...failed.map((kind) => partly(reader, kind)),
+      ...(reader.sightOf(CLUSTER) ? [] : [withoutClusters(reader)]),
+    ];
   },
 });
 

@@ -20,7 +20,7 @@ export interface Capture {
   objects: KubeObject[];
 }
 
-const time = z.codec(z.iso.datetime(), z.number(), {
+const time = z.codec(z.iso.datetime({ offset: true }), z.number(), {
   decode: (text) => Date.parse(text),
   encode: (milliseconds) => new Date(milliseconds).toISOString(),
 });

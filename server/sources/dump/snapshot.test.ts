@@ -111,6 +111,13 @@ test("a field from a later release is passed over, and a name may be blanked by 
   expect((await readDump(folder)).captures[0].objects.map(({ metadata }) => metadata.name)).toContain("redacted");
 });
 
+test("a tool may save a time in another zone", async () => {
+  await writeTwo();
+  await edit("west/snapshot.json", (text) => text.replace("T12:00:00.123Z", "T17:30:00.123+05:30"));
+  expect(await readFile(join(folder, "west/snapshot.json"), "utf8")).toContain("+05:30");
+  expect((await readDump(folder)).captures[0].capturedAt).toBe(NOW + 123);
+});
+
 test("it is not mixed with other objects, or with another snapshot", async () => {
   await writeTwo();
   await writeFile(join(folder, "more.yaml"), JSON.stringify(objects[0]));
