@@ -53,7 +53,7 @@ function openAccessOf(arrival: Arrival): OpenAccess {
   return { ...services.open, me: caller?.profile, visit, signIn: services.authenticator.flow, access };
 }
 
-const notSignedIn = (): Error => refusal(401, "Not signed in", "Sign in first.");
+const notSignedIn = ({ outage }: Arrival): Error => outage ?? refusal(401, "Not signed in", "Sign in first.");
 
 const signInPath = ({ url }: Arrival): string => `/sign-in?returnTo=${encodeURIComponent(url)}`;
 
@@ -77,16 +77,16 @@ export const route = (handlers: Handlers<Access>) =>
   serveMethods((arrival) => {
     const { me, access } = openAccessOf(arrival);
     if (access) return access;
-    throw me ? refusal(403, "No access", `No binding names ${me.name}, or any of their groups.`) : notSignedIn();
+    throw me ? refusal(403, "No access", `No binding names ${me.name}, or any of their groups.`) : notSignedIn(arrival);
   }, handlers);
 
 export const signedInPage = <Props>(render: Render<WhoAmI, Props>) =>
   renderWith((arrival) => arrival.caller?.profile ?? redirect(signInPath(arrival)), render);
 
 export const signedInRoute = (handlers: Handlers<WhoAmI>) =>
-  serveMethods(({ caller }) => {
-    if (caller) return caller.profile;
-    throw notSignedIn();
+  serveMethods((arrival) => {
+    if (arrival.caller) return arrival.caller.profile;
+    throw notSignedIn(arrival);
   }, handlers);
 
 const isNavigation = ({ visit }: Arrival): boolean => visit.headers.get("sec-fetch-mode") === "navigate";
@@ -96,7 +96,7 @@ export const statusRoute = (respond: (site: StatusSite, request: Request) => Res
   serveMethods(
     (arrival) => {
       if (mayUse("status", arrival) || isNavigation(arrival)) return arrival;
-      throw notSignedIn();
+      throw notSignedIn(arrival);
     },
     {
       GET: (arrival, request) =>

@@ -1,5 +1,6 @@
 import { headers } from "next/headers";
 import { cache } from "react";
+import { isDatabaseDown } from "@/lib/api/problem";
 import type { Visit } from "@/server/auth/authenticator";
 import type { Caller } from "@/server/auth/caller";
 import type { PeerHeader, UrlHeader } from "@/server/http/peer-headers";
@@ -12,6 +13,8 @@ export interface Arrival {
   url: string;
   /** Absent for an anonymous visit. */
   caller?: Caller;
+  /** Set if the visit has a session that cannot be looked up just now. It counts as anonymous. */
+  outage?: Error;
 }
 
 export function sharedServices(): SharedServices {
@@ -28,5 +31,10 @@ export const arrive = cache(async (): Promise<Arrival> => {
   const services = sharedServices();
   const visit = { headers: sent, peer: sent.get("x-refloat-peer" satisfies PeerHeader) ?? "" };
   const url = sent.get("x-refloat-url" satisfies UrlHeader) ?? "/";
-  return { services, visit, url, caller: await services.authenticator.identify(visit) };
+  try {
+    return { services, visit, url, caller: await services.authenticator.identify(visit) };
+  } catch (error) {
+    if (isDatabaseDown(error)) return { services, visit, url, outage: error as Error };
+    throw error;
+  }
 });

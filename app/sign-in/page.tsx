@@ -5,10 +5,18 @@ import { SignInPage } from "@/components/account/sign-in-page";
 
 const loadUrl = createLoader({ returnTo: parseAsString, failure: parseAsString, signedOut: parseAsString });
 
-export default openPage(async ({ me, signIn }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
-  const { returnTo, failure, signedOut } = await loadUrl(searchParams);
-  if (me) redirect("/");
-  return (
-    <SignInPage byProxy={!signIn} returnTo={returnTo ?? "/"} failure={failure} hasSignedOut={signedOut !== null} />
-  );
-});
+export default openPage(
+  async ({ me, signIn, hasDatabase }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+    const { returnTo, failure, signedOut } = await loadUrl(searchParams);
+    if (me) redirect("/");
+    return (
+      <SignInPage
+        isUnavailable={signIn !== undefined && !hasDatabase()}
+        byProxy={!signIn}
+        returnTo={returnTo ?? "/"}
+        failure={failure}
+        hasSignedOut={signedOut !== null}
+      />
+    );
+  },
+);

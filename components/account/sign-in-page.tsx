@@ -17,9 +17,10 @@ interface Props {
   /** From the URL, so it only chooses among fixed words. */
   failure: string | null;
   hasSignedOut: boolean;
+  isUnavailable: boolean;
 }
 
-export function SignInPage({ byProxy, returnTo, failure, hasSignedOut }: Props) {
+export function SignInPage({ byProxy, returnTo, failure, hasSignedOut, isUnavailable }: Props) {
   const explanation = Object.entries(FAILURES).find(([known]) => known === failure)?.[1];
   return (
     <div className="mx-auto mt-[12vh] flex w-full max-w-md flex-col gap-4 rounded-lg border border-line bg-surface p-6">
@@ -36,7 +37,12 @@ export function SignInPage({ byProxy, returnTo, failure, hasSignedOut }: Props) 
           {explanation}
         </Notice>
       )}
-      {!byProxy && (
+      {isUnavailable && (
+        <Notice tone="warning" title="Refloat’s database is unavailable.">
+          Nobody can sign in until it is back. This says nothing about your clusters. Reload to try again.
+        </Notice>
+      )}
+      {!byProxy && !isUnavailable && (
         <a
           href={`/auth/start?returnTo=${encodeURIComponent(returnTo)}`}
           className="control content-center self-start border-ink! bg-ink! font-medium text-surface!"

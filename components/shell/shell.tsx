@@ -12,6 +12,7 @@ import { LiveIndicator } from "./live-indicator";
 import { LostBanner } from "./lost-banner";
 import { Navigation } from "./navigation";
 import { SourceBanners } from "./source-banners";
+import { TroubleBanners } from "./trouble-banners";
 
 export function Shell({ me, children }: { me: WhoAmI; children: ReactNode }) {
   const isLost = useConnectionStatus() === "lost";
@@ -29,6 +30,7 @@ export function Shell({ me, children }: { me: WhoAmI; children: ReactNode }) {
           <AccountLinks me={me} />
         </div>
         <SourceBanners />
+        <TroubleBanners />
       </header>
       {isLost && <LostBanner />}
       <div className={isLost ? "grow hatched" : undefined}>

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 
-export async function startBrowserProxy(upstreamPort: number) {
+/** `publicHost` replaces the Host header, for a second way in to one public URL. */
+export async function startBrowserProxy(upstreamPort: number, publicHost?: string) {
   const state = {
     /** How many requests got a 502 because Refloat was away. */
     badGateways: 0,
@@ -13,7 +14,8 @@ export async function startBrowserProxy(upstreamPort: number) {
 
   const server = createServer((incoming, response) => {
     if (state.silent) return;
-    const { method, url: path, headers } = incoming;
+    const { method, url: path } = incoming;
+    const headers = { ...incoming.headers, host: publicHost ?? incoming.headers.host };
     const outgoing = request(
       { host: "127.0.0.1", port: upstreamPort, method, path, headers, agent: false },
       (reply) => {

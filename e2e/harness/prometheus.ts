@@ -15,10 +15,14 @@ const released = (name: string, version: string): Software => ({
   },
 });
 
-export async function promtool(args: string[], input?: string): Promise<{ status: number | null; output: string }> {
-  const programs = await install({ ...released("prometheus", "2.34.0"), condaPackages: ["prometheus=2.34.0"] });
-  const { status, stdout, stderr } = spawnSync(join(programs, "promtool"), args, { input, encoding: "utf8" });
-  return { status, output: stdout + stderr };
+export async function findPromtool() {
+  const program =
+    findOrAptInstall("prometheus", () => onPath("promtool")) ??
+    join(await install(released("prometheus", "2.42.0")), "promtool");
+  return (args: string[], input?: string) => {
+    const { status, stdout, stderr } = spawnSync(program, args, { input, encoding: "utf8" });
+    return { status, output: stdout + stderr };
+  };
 }
 
 export interface ActiveAlert {

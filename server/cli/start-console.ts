@@ -49,7 +49,7 @@ export async function startConsole(
   const services = {
     authenticator,
     servicesFor: callerServices({ fleet, actions, silences, history, personaOf }),
-    open: { isReady: () => fleet.isReady() },
+    open: { isReady: () => fleet.isReady(), hasDatabase: () => fleet.troubles.database === undefined },
     publicUrl: config.publicUrl,
     publicFeatures: config.auth?.public ?? [],
     status,

@@ -60,6 +60,19 @@ function broken() {
   return draft;
 }
 
+test("a replica closes the episode that another opened and did not live to close", async () => {
+  const [dying, surviving] = [await startRefloat(), await startRefloat()];
+  await surviving.see(buildCluster());
+  await dying.see(broken());
+  await dying.stop();
+  expect(await store.episodes.stillOpen()).toHaveLength(1);
+  for (let minute = 0; minute < 3; minute++) {
+    await vi.advanceTimersByTimeAsync(minutes(1));
+    await aMoment();
+  }
+  expect(await store.episodes.stillOpen()).toEqual([]);
+});
+
 describe.each(RELEASES)("%s", (release) => {
   test("a condition's changes outlive it, and a new message is none", async () => {
     const draft = buildCluster({ release });

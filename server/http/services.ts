@@ -11,6 +11,7 @@ import type { ViewStreams } from "./view-streams";
 export interface OpenServices {
   /** True once every source has synced or failed once. */
   isReady: () => boolean;
+  hasDatabase: () => boolean;
 }
 
 /** What the command line hands to the wrapper around pages and routes. */

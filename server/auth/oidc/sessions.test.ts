@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { outage } from "@/server/store/outage";
 import { openStore } from "@/server/store/store";
 import { Sessions } from "./sessions";
 
@@ -8,7 +9,7 @@ const settings = {
   groupsClaim: "groups",
   sessionLifetime: 1e8,
   refreshInterval: 0,
-  outageGrace: 1e8,
+  outageGrace: 1e6,
 };
 
 const grant = (refreshToken, claims = {}) => ({
@@ -23,7 +24,7 @@ async function setUp() {
   const refresh = vi.fn();
   const context = { table: store.sessions, provider: { refresh }, settings, log: { info() {}, warn() {} } };
   const [one, two] = [new Sessions(context), new Sessions(context)];
-  return { one, two, refresh, token: await one.begin(ANA, "first") };
+  return { one, two, refresh, table: store.sessions, token: await one.begin(ANA, "first") };
 }
 
 test("replicas never use one refresh token twice", async () => {
@@ -52,4 +53,21 @@ test("a session ends if a refresh names someone else", async () => {
   const { one, refresh, token } = await setUp();
   refresh.mockResolvedValue(grant("second", { sub: "2" }));
   expect(await one.resume(token)).toBeUndefined();
+});
+
+test("while the database is down, a replica honours the sessions that it has lately seen, and no others", async () => {
+  const { one, two, refresh, token, table } = await setUp();
+  refresh.mockResolvedValue(grant("second"));
+  const ended = await one.begin(ANA, undefined);
+  for (const seen of [token, ended]) await one.resume(seen);
+  await two.end(ended);
+  await one.resume(ended);
+
+  vi.spyOn(table, "find").mockRejectedValue(outage(new Error("connection refused")));
+  expect((await one.resume(token)).person.name).toBe("ana");
+  await expect(one.resume(ended)).rejects.toThrow("database is unavailable");
+  await expect(two.resume(token)).rejects.toThrow("database is unavailable");
+  vi.setSystemTime(Date.now() + settings.outageGrace + 1);
+  onTestFinished(() => void vi.useRealTimers());
+  await expect(one.resume(token)).rejects.toThrow("database is unavailable");
 });

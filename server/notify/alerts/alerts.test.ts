@@ -1,0 +1,252 @@
+import { pino } from "pino";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { sightOfDump } from "@/lib/capi/dump-sight";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { expireCertificates } from "@/lib/demo/incidents/control-plane";
+import { leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
+import { addWorker } from "@/lib/demo/incidents/provisioning";
+import { buildProvider } from "@/lib/demo/provider";
+import { days, hours, minutes, seconds, timestamp } from "@/lib/kube/time";
+import { objectsOf } from "@/lib/testing/diagnose";
+import { Fleet } from "@/server/fleet/fleet";
+import { outage } from "@/server/store/outage";
+import { openStore } from "@/server/store/store";
+import { createMetrics } from "../metrics/metrics";
+import { alertmanager } from "./alertmanager";
+import { startAlerts } from "./alerts";
+import { webhook } from "./webhook";
+
+const LOST = { state: "lost", problem: { cause: "unreachable", message: "connection refused", since: NOW } };
+const RESOLVE_AFTER = seconds(10);
+
+let store;
+beforeEach(async () => {
+  store = await openStore();
+  vi.useFakeTimers({ now: NOW, toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
+});
+afterEach(() => void vi.useRealTimers());
+
+async function pass(time = seconds(3)) {
+  for (let left = time; left > 0; left -= seconds(1)) {
+    await vi.advanceTimersByTimeAsync(seconds(1));
+    await new Promise(setImmediate);
+  }
+}
+
+function broken(breakIt = (draft) => loseServer(draft, draft.worker(), hours(2)), options = {}) {
+  const draft = buildCluster(options);
+  breakIt(draft);
+  return draft;
+}
+
+function inbox(settings = {}) {
+  const bodies = [];
+  const send = vi.fn(async (body) => void bodies.push(body));
+  const heard = () =>
+    bodies.flatMap(({ alerts = [] }) => alerts.map(({ status, finding }) => `${status} ${finding.rule}`));
+  return { name: "pager", format: webhook, minSeverity: "warning", send, bodies, heard, ...settings };
+}
+
+/** A Refloat on the shared database, whose management cluster is still connecting. */
+function startRefloat(receivers, { name = "mgmt", mode = "live" } = {}) {
+  let sink;
+  const fleet = new Fleet([{ name, mode, start: (given) => (sink = given), stop() {} }]);
+  const [log, metrics, url] = [pino({ level: "silent" }), createMetrics(fleet), "https://ops.example.com/refloat"];
+  const stop = startAlerts({ fleet, store, log, metrics, url, receivers, resolveAfter: RESOLVE_AFTER });
+  fleet.start();
+  onTestFinished(() => fleet.stop());
+  return {
+    ...{ fleet, stop },
+    /** `failing` names a kind that cannot be read. */
+    async see(drafts, { failing = "", ...sight } = {}) {
+      const objects = structuredClone(objectsOf(...drafts));
+      for (const object of objects) if (object.kind !== failing) sink.put(object);
+      const whole = sightOfDump(objects);
+      const fail = (kind) => ({ ...kind, state: "failed", problem: { ...LOST.problem, cause: "forbidden" } });
+      sink.report({
+        ...whole,
+        kinds: whole.kinds.map((kind) => (kind.kind === failing ? fail(kind) : kind)),
+        ...sight,
+      });
+      await pass();
+    },
+  };
+}
+
+test("a finding fires once with a link, and resolves once it has stayed away", async () => {
+  const pager = inbox();
+  const { see, fleet } = startRefloat([pager]);
+  await see([broken()]);
+  const [finding] = fleet.findings({}).findings;
+  const url = `https://ops.example.com/refloat/?finding=${encodeURIComponent(finding.id)}`;
+  expect(pager.bodies).toMatchObject([{ type: "alerts", alerts: [{ status: "firing", url, finding }] }]);
+
+  for (const draft of [buildCluster(), broken(), buildCluster(), broken(), buildCluster()]) await see([draft]);
+  expect(pager.heard()).toEqual(["firing terminal-failure"]);
+  await pass(RESOLVE_AFTER * 2);
+  expect(pager.heard()).toEqual(["firing terminal-failure", "resolved terminal-failure"]);
+});
+
+test("each receiver hears from its minimum severity up, and hears of a finding that gets worse", async () => {
+  const [pager, chat] = [inbox({ minSeverity: "critical" }), inbox({ name: "chat" })];
+  const { see } = startRefloat([pager, chat]);
+  const expiring = (within) => [broken((draft) => expireCertificates(draft, within))];
+  await see(expiring(days(20)));
+  expect([pager.heard(), chat.heard()]).toEqual([[], ["firing certificates-expiring"]]);
+  await see(expiring(hours(1)));
+  await see(expiring(days(20)));
+  expect(pager.heard()).toEqual(["firing certificates-expiring", "downgraded certificates-expiring"]);
+  expect(chat.bodies.map(({ alerts }) => alerts[0].finding.severity)).toEqual(["warning", "critical", "warning"]);
+});
+
+test("a silence ends the alert without calling it resolved, and its end fires it again", async () => {
+  const pager = inbox();
+  const { see, fleet } = startRefloat([pager]);
+  await see([broken()]);
+  const [{ id, severity }] = fleet.findings({}).findings;
+  fleet.setSilences(new Map([[id, { id: "s", severity, actor: "ana", expiresAt: timestamp(NOW + hours(1)) }]]));
+  await pass();
+  fleet.setSilences(new Map());
+  await pass();
+  expect(pager.heard()).toEqual(["firing", "silenced", "firing"].map((status) => `${status} terminal-failure`));
+});
+
+describe.each([
+  ["while Refloat runs", (running) => running],
+  ["across a restart", async (running, pager) => (await running.stop(), startRefloat([pager]))],
+])("%s", (_, carryOn) => {
+  async function after(first, then, sight) {
+    const pager = inbox();
+    const running = startRefloat([pager]);
+    await running.see(first);
+    const { see } = await carryOn(running, pager);
+    await pass(RESOLVE_AFTER * 2);
+    await see(then, sight);
+    await pass(RESOLVE_AFTER * 2);
+    return pager.heard();
+  }
+  const provider = (downFor?) => {
+    const built = buildProvider("infrastructure-openstack", {});
+    if (downFor) built.scaleToZero(downFor);
+    return built;
+  };
+
+  test("an open finding is not sent again", async () => {
+    expect(await after([broken()], [broken()])).toEqual(["firing terminal-failure"]);
+  });
+
+  test("a repair resolves", async () => {
+    expect(await after([broken()], [buildCluster()])).toEqual(["firing terminal-failure", "resolved terminal-failure"]);
+  });
+
+  test("a provider that is back resolves", async () => {
+    expect(await after([provider(hours(1))], [provider()])).toEqual(["firing provider-down", "resolved provider-down"]);
+  });
+
+  test("losing the management cluster resolves nothing", async () => {
+    expect(await after([broken()], [], LOST)).toEqual(["firing terminal-failure", "firing unreadable"]);
+  });
+
+  test.each([
+    ["Cluster", () => [broken(leaveStaleFailure, { release: "v1.10" })]],
+    ["Machine", () => [broken()]],
+    ["OpenStackMachine", () => [broken()]],
+    ["Deployment", () => [provider(hours(1)), buildCluster()]],
+  ])("losing sight of each %s resolves nothing", async (failing, drafts) => {
+    const heard = await after(drafts(), drafts(), { failing });
+    expect(heard[0]).toMatch(/^firing/);
+    expect(heard.join()).not.toContain("resolved");
+  });
+
+  test("becoming the symptom of another finding is no repair", async () => {
+    const stalled = () => broken((draft) => addWorker(draft, "server", hours(2)));
+    expect(await after([provider(), stalled()], [provider(hours(3)), stalled()])).toEqual([
+      "firing provisioning-stalled",
+      "firing provider-down",
+    ]);
+  });
+});
+
+test("a Refloat that watches other management clusters resolves nothing, and the demo sends nothing", async () => {
+  const pager = inbox();
+  const first = startRefloat([pager]);
+  await first.see([broken()]);
+  await first.stop();
+  await startRefloat([pager], { mode: "demo" }).see([broken(undefined, { name: "invented" })]);
+  await startRefloat([pager], { name: "other" }).see([buildCluster()]);
+  await pass(RESOLVE_AFTER * 2);
+  expect(pager.heard()).toEqual(["firing terminal-failure"]);
+});
+
+test("replicas send each alert once, also through an outage of the database and after it", async () => {
+  const pager = inbox();
+  const [standby, sender] = [startRefloat([pager]), startRefloat([pager])];
+  const seeBoth = async (draft) => {
+    for (const { see } of [sender, standby]) await see([draft]);
+  };
+  await seeBoth(buildCluster());
+  const down = () => Promise.reject(outage(new Error("connection refused")));
+  vi.spyOn(store.locks, "extend").mockImplementation(down);
+  vi.spyOn(store.alerts, "save").mockImplementation(down);
+  await seeBoth(broken());
+  await pass(minutes(1));
+  expect(pager.heard()).toEqual(["firing terminal-failure"]);
+
+  vi.restoreAllMocks();
+  await pass(minutes(1));
+  await sender.stop();
+  await seeBoth(buildCluster());
+  await pass(RESOLVE_AFTER * 2);
+  expect(pager.heard()).toEqual(["firing terminal-failure", "resolved terminal-failure"]);
+});
+
+test("a receiver that is down gets six tries and then one in five minutes, and delays no other", async () => {
+  const [pager, chat] = [inbox(), inbox({ name: "chat" })];
+  pager.send.mockResolvedValue({ cause: "it answered 503" });
+  const { see, fleet } = startRefloat([pager, chat]);
+  await see([broken()]);
+  expect([chat.heard(), fleet.troubles.alerts]).toEqual([["firing terminal-failure"], undefined]);
+  await pass(minutes(5));
+  expect(pager.send).toHaveBeenCalledTimes(6);
+  expect(fleet.view({ view: "fleet" }).troubles.alerts).toBeDefined();
+  await pass(minutes(5));
+  expect(pager.send).toHaveBeenCalledTimes(7);
+
+  pager.send.mockReset();
+  await pass(minutes(5));
+  expect([pager.heard(), fleet.troubles.alerts]).toEqual([["firing terminal-failure"], undefined]);
+});
+
+test.each([
+  ["a refusal", { isFinal: true }],
+  ["a Retry-After", { retryAfter: minutes(2) }],
+])("%s is not followed by a quick retry", async (_, failure) => {
+  const pager = inbox();
+  pager.send.mockResolvedValueOnce({ cause: "no", ...failure });
+  await startRefloat([pager]).see([broken()]);
+  await pass(minutes(1));
+  expect(pager.send).toHaveBeenCalledOnce();
+  await pass(minutes(5));
+  expect(pager.heard()).toEqual(["firing terminal-failure"]);
+});
+
+test("Alertmanager hears each alert again under the same labels, even out of sight", async () => {
+  const pager = inbox({ format: alertmanager() });
+  const first = startRefloat([pager]);
+  await first.see([broken()]);
+  await first.stop();
+  const [{ labels }] = pager.bodies[0];
+  await startRefloat([pager]).see([], LOST);
+  pager.bodies.length = 0;
+  await pass(minutes(2));
+  const again = pager.bodies.flat().filter((alert) => alert.labels.finding === labels.finding);
+  expect(again).toMatchObject([1, 2].map(() => ({ labels, annotations: { stale: "true" } })));
+  expect(Date.parse(again[1].endsAt)).toBeGreaterThan(Date.now() + hours(23));
+});
+
+test("heartbeats keep their interval, and a start adds no rare one", async () => {
+  const [watchdog, chat] = [inbox({ heartbeat: minutes(1) }), inbox({ name: "chat", heartbeat: hours(24) })];
+  await startRefloat([watchdog, chat]).see([buildCluster()]);
+  await pass(minutes(2));
+  expect([watchdog.bodies.map(({ type }) => type), chat.bodies]).toEqual([["heartbeat", "heartbeat", "heartbeat"], []]);
+});
