@@ -49,6 +49,8 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
 const restrictImports = (...patterns) => ({ "@typescript-eslint/no-restricted-imports": ["error", { patterns }] });
 
 const SERVER_PACKAGES = { group: ["pino", "@kubernetes/*"], message: "A packed build cannot load it from here." };
+const ELEMENT_URL = "JSXOpeningElement[name.name=/^[a-z]/] > JSXAttribute[name.name=/^(href|src|action)$/]";
+const RAW_URLS = [ELEMENT_URL, `${ELEMENT_URL} > JSXExpressionContainer`, "[callee.name=/^(fetch|EventSource)$/]"];
 const NO_IO = "lib does no I/O.";
 const NO_CLOCK = "lib reads no clock: take the time as an argument.";
 
@@ -93,6 +95,21 @@ export default defineConfig(
       allowTypeImports: true,
       message: "Import only types from a schema, to keep zod out of the browser.",
     }),
+  },
+  {
+    files: ["{app,components}/**"],
+    ignores: TESTS,
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...RAW_URLS.flatMap((place) =>
+          ["Literal[value=/^\\u002F/]", "TemplateLiteral[quasis.0.value.raw=/^\\u002F/]"].map((path) => ({
+            selector: `${place} > ${path}`,
+            message: "Wrap this path in withBasePath: only Link, the router and redirect add it themselves.",
+          })),
+        ),
+      ],
+    },
   },
   {
     files: ["lib/**"],

@@ -1,5 +1,14 @@
+const basePath = process.env.REFLOAT_BASE_PATH ?? "";
+if (!/^(\/[\w-][\w.-]*)*$/.test(basePath)) {
+  throw new Error(
+    `REFLOAT_BASE_PATH: expected a path such as /refloat or /tools/refloat, with no slash at its end, and got "${basePath}"`,
+  );
+}
+
 /** @type {import("next").NextConfig} */
 const config = {
+  basePath,
+  env: { REFLOAT_BASE_PATH: basePath },
   turbopack: { root: import.meta.dirname },
   // `npm run typecheck` does this. Doing it again would slow every first start.
   typescript: { ignoreBuildErrors: true },
@@ -9,7 +18,11 @@ const config = {
   devIndicators: false,
   // Next would otherwise write an AGENTS.md into the checkout and look for upgrades.
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  experimental: {
+    agentUpgrade: false,
+    // Next would otherwise cache the icon in its build folder, which an image mounts read-only.
+    isrFlushToDisk: false,
+  },
 };
 
 export default config;

@@ -16,7 +16,8 @@ try {
   for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
     const part = PARTS[name];
     if (!part) throw new Error(`There is no part called ${name}. Choose from: ${Object.keys(PARTS).join(", ")}.`);
-    const hash = contentHash([...part.inputs, "scripts/build", "tsconfig.json", "package.json", "package-lock.json"]);
+    const inputs = [...part.inputs, "scripts/build", "tsconfig.json", "package.json", "package-lock.json"];
+    const hash = [contentHash(inputs), ...(part.settings ?? [])].join(" ");
     if (!values.force && readStamp(part.stamp) === hash) continue;
     // A build that fails halfway must not pass for the one before it.
     writeStamp(part.stamp, "");

@@ -5,6 +5,7 @@
 //   openPage, openRoute          anyone; fleet data only as `page` and `route` would give it
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import { withBasePath } from "@/components/ui/base-path";
 import type { WhoAmI } from "@/lib/api/identity";
 import { refusal } from "@/lib/api/problem";
 import type { ViewRequest } from "@/lib/api/views";
@@ -102,7 +103,7 @@ export const statusRoute = (respond: (site: StatusSite, request: Request) => Res
       GET: (arrival, request) =>
         mayUse("status", arrival)
           ? respond(arrival.services.status, request)
-          : new Response(null, { status: 307, headers: { location: signInPath(arrival) } }),
+          : new Response(null, { status: 307, headers: { location: withBasePath(signInPath(arrival)) } }),
     },
   );
 

@@ -1,3 +1,4 @@
+import { withBasePath } from "@/components/ui/base-path";
 import { Link } from "@/components/ui/link";
 import type { WhoAmI } from "@/lib/api/identity";
 
@@ -15,7 +16,7 @@ export function AccountLinks({ me: { name, signedInBy, signOutUrl } }: { me: Who
           Sign out
         </a>
       ) : (
-        <form method="post" action="/auth/sign-out">
+        <form method="post" action={withBasePath("/auth/sign-out")}>
           <button className={`cursor-pointer ${LOOK}`}>Sign out</button>
         </form>
       )}

@@ -1,3 +1,4 @@
+import { withBasePath } from "@/components/ui/base-path";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading } from "@/components/ui/page-heading";
 import type { SignInFailure } from "@/lib/api/identity";
@@ -44,7 +45,7 @@ export function SignInPage({ byProxy, returnTo, failure, hasSignedOut, isUnavail
       )}
       {!byProxy && !isUnavailable && (
         <a
-          href={`/auth/start?returnTo=${encodeURIComponent(returnTo)}`}
+          href={withBasePath(`/auth/start?returnTo=${encodeURIComponent(returnTo)}`)}
           className="control content-center self-start border-ink! bg-ink! font-medium text-surface!"
         >
           Sign in

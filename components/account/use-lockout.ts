@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useConnectionStatus } from "@/components/live/live-provider";
+import { withBasePath } from "@/components/ui/base-path";
 import type { WhoAmI } from "@/lib/api/identity";
 
 export type Lockout = "signed-out" | "no-access";
@@ -12,7 +13,7 @@ async function askWhyLost(): Promise<Lockout | null> {
     redirect: "manual",
     signal: AbortSignal.timeout(10_000),
   } as const;
-  const response = await fetch("/api/v1/whoami", init).catch(() => undefined);
+  const response = await fetch(withBasePath("/api/v1/whoami"), init).catch(() => undefined);
   // A sign-in proxy may answer with a redirect to its provider.
   if (response?.status === 401 || response?.type === "opaqueredirect") return "signed-out";
   return response?.ok && ((await response.json()) as WhoAmI).rights.length === 0 ? "no-access" : null;

@@ -1,6 +1,7 @@
 import { useFleet } from "@/components/fleet/fleet-context";
 import { queryString } from "@/components/live/api";
 import { RESULT_WORDS } from "@/components/remedy/action-status";
+import { withBasePath } from "@/components/ui/base-path";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { AUDIT_LABELS } from "@/lib/api/vocabulary";
 import { activityFilter, activityUrl, LONGEST_SEARCH } from "./activity-url";
@@ -62,7 +63,7 @@ export function ActivityFilters() {
       )}
       <a
         download
-        href={`/api/v1/actions/export?${queryString(activityFilter(url))}`}
+        href={withBasePath(`/api/v1/actions/export?${queryString(activityFilter(url))}`)}
         className="control ml-auto content-center font-medium hover:bg-raised"
       >
         Export JSON Lines

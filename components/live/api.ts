@@ -1,8 +1,9 @@
+import { withBasePath } from "@/components/ui/base-path";
 import type { Problem } from "@/lib/api/problem";
 
 /** An error carries a `problem` only if Refloat itself answered. */
 export async function ask<Result>(path: string, init: RequestInit): Promise<Result> {
-  const response = await fetch(`/api/v1/${path}`, init).catch((cause: unknown) => {
+  const response = await fetch(withBasePath(`/api/v1/${path}`), init).catch((cause: unknown) => {
     throw new Error("Refloat does not answer.", { cause });
   });
   if (response.ok) return (await response.json()) as Result;

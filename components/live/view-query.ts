@@ -1,4 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
+import { withBasePath } from "@/components/ui/base-path";
 import type { Problem } from "@/lib/api/problem";
 import type { ViewOf, ViewRequest } from "@/lib/api/views";
 import { viewKey, viewParameters } from "./view-key";
@@ -6,7 +7,7 @@ import { viewKey, viewParameters } from "./view-key";
 const TIMEOUT_MS = 10_000;
 
 export async function fetchView<Request extends ViewRequest>(request: Request): Promise<ViewOf<Request>> {
-  const url = `/api/internal/view?${viewParameters([request])}`;
+  const url = withBasePath(`/api/internal/view?${viewParameters([request])}`);
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((cause: unknown) => {
     throw new Error("Refloat does not answer.", { cause });
   });

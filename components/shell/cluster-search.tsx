@@ -5,6 +5,7 @@ import { clusterPath } from "@/components/cluster/cluster-url";
 import { clustersPath, LONGEST_SEARCH } from "@/components/clusters/clusters-url";
 import { ClusterStatus } from "@/components/fleet/cluster-status";
 import { useView } from "@/components/live/use-view";
+import { withBasePath } from "@/components/ui/base-path";
 import { Name } from "@/components/ui/name";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClustersView } from "@/lib/api/views";
@@ -52,7 +53,7 @@ export function ClusterSearch() {
     <form
       role="search"
       aria-label="Fleet"
-      action="/clusters"
+      action={withBasePath("/clusters")}
       onSubmit={submit}
       className="relative max-sm:order-last max-sm:my-2.5 max-sm:w-full"
     >

@@ -1,4 +1,5 @@
 import { usePathname } from "next/navigation";
+import { withBasePath } from "@/components/ui/base-path";
 import { Link } from "@/components/ui/link";
 
 const PAGES = [
@@ -27,7 +28,7 @@ export function Navigation() {
       ))}
       {/* A document of its own, which the router cannot load. */}
       {/* eslint-disable-next-line @next/next/no-html-link-for-pages */}
-      <a href="/status" className={TAB}>
+      <a href={withBasePath("/status")} className={TAB}>
         Status
       </a>
     </nav>

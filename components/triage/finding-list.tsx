@@ -1,3 +1,4 @@
+import { withBasePath } from "@/components/ui/base-path";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { FindingRow } from "@/lib/api/views";
 import { FindingLine } from "./finding-line";
@@ -28,7 +29,7 @@ export function FindingList({ findings, total }: { findings: FindingRow[]; total
               Show more
             </a>
           ) : (
-            "/api/v1/findings lists them all."
+            `${withBasePath("/api/v1/findings")} lists them all.`
           )}
         </p>
       )}

@@ -20,11 +20,11 @@ export const people = () => ({
 });
 
 /** Its folder holds the config and the database, and goes when it stops. */
-export async function serveWithConfig(config: object, args: string[], port?: number) {
+export async function serveWithConfig(config: object, args: string[], port?: number, bin?: string) {
   const folder = await mkdtemp(join(tmpdir(), "refloat-sso-"));
   await writeFile(join(folder, "client-secret"), `${CLIENT.secret}\n`);
   await writeFile(join(folder, "refloat.yaml"), JSON.stringify({ dataDir: ".", ...config }));
-  const refloat = await startRefloat(["--config", join(folder, "refloat.yaml"), ...args], { port });
+  const refloat = await startRefloat(["--config", join(folder, "refloat.yaml"), ...args], { port, bin });
   async function stop(): Promise<void> {
     await refloat.stop();
     await rm(folder, { recursive: true, force: true });
@@ -32,15 +32,19 @@ export async function serveWithConfig(config: object, args: string[], port?: num
   return { ...refloat, folder, stop };
 }
 
-export async function startSso({ oidc = {}, config = {}, bindings = BINDINGS, args = ["--demo"] } = {}) {
+export async function startSso(
+  { oidc = {}, config = {}, bindings = BINDINGS, args = ["--demo"] } = {},
+  build?: { bin: string; basePath: string },
+) {
   const [port] = await freePorts(1);
-  const publicUrl = `http://127.0.0.1:${port}`;
+  const publicUrl = `http://127.0.0.1:${port}${build?.basePath ?? ""}`;
   const provider = await startIdentityProvider(`${publicUrl}/auth/callback`, people());
   const client = { issuer: provider.issuer, clientId: CLIENT.id, clientSecretFile: "client-secret" };
   const refloat = await serveWithConfig(
     { publicUrl, auth: { oidc: { ...client, ...oidc }, bindings }, ...config },
     args,
     port,
+    build?.bin,
   );
   return { ...refloat, provider, stop: async () => void (await Promise.all([refloat.stop(), provider.stop()])) };
 }

@@ -6,6 +6,7 @@ const EXTERNALS = ".next/node_modules";
 /** The pages and routes. They import only types from server/, so a change there needs no rebuild. */
 export const web = {
   inputs: ["app", "components", "lib", "public", "next.config.mjs", "postcss.config.mjs"],
+  settings: [process.env.REFLOAT_BASE_PATH ?? ""],
   stamp: ".next/web.stamp",
   build() {
     run(process.execPath, ["node_modules/next/dist/bin/next", "build"], {

@@ -15,9 +15,10 @@ const protectedUrl = z
   .string()
   .refine(isProtected, { error: "expected an https URL (http only on loopback)", abort: true });
 
+/** It comes out with no slash at its end, so that a path can follow it. */
 export const publicUrlSchema = protectedUrl
-  .refine((url) => new URL(url).href === `${new URL(url).origin}/`, "expected a URL without a path")
-  .transform((url) => new URL(url).origin);
+  .refine((url) => !/[?#]/.test(url), "expected a URL without a query or a fragment")
+  .transform((url) => new URL(url).href.replace(/\/$/, ""));
 
 const addressRange = z
   .string()

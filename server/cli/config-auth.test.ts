@@ -24,7 +24,7 @@ test.each([
   ["publicUrl: auth needs", { ...withAuth(), publicUrl: undefined }],
   ["publicUrl: needs auth", { ...withAuth(), auth: undefined }],
   ["publicUrl: expected an https URL", { ...withAuth(), publicUrl: "refloat.example.com" }],
-  ["publicUrl: expected a URL without a path", { ...withAuth(), publicUrl: "https://example.com/refloat" }],
+  ["publicUrl: expected a URL without a query", { ...withAuth(), publicUrl: "https://example.com/?refloat" }],
   ["auth: expected either oidc or proxy", withAuth({ oidc: undefined })],
   ["auth.oidc.issuer: expected an https URL", withAuth({ oidc: { ...oidc, issuer: "http://id.example.com" } })],
   ["auth.oidc.clientSecret: a secret does not belong here", withAuth({ oidc: { ...oidc, clientSecret: "hunter2" } })],

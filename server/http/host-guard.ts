@@ -8,14 +8,16 @@ const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?$/i;
 export const isLoopbackHost = (header: string | undefined): boolean => LOOPBACK_HOST.test(header ?? "");
 
 /** A kubelet or a load balancer asks for these by the Pod's address. */
-const PROBES = ["/healthz", "/readyz"];
+export const PROBES = ["/healthz", "/readyz"];
 
 export function isOwnHost(
   { headers: { host = "" }, url = "" }: IncomingMessage,
   publicUrl: string | undefined,
 ): boolean {
   if (publicUrl === undefined) return isLoopbackHost(host);
-  return PROBES.includes(url) || URL.parse(`${new URL(publicUrl).protocol}//${host}`)?.href === `${publicUrl}/`;
+  const { protocol, origin } = new URL(publicUrl);
+  const isProbe = PROBES.some((probe) => url === probe || origin + url === publicUrl + probe);
+  return isProbe || URL.parse(`${protocol}//${host}`)?.href === `${origin}/`;
 }
 
 export function refuseForeignHost(response: ServerResponse, publicUrl: string | undefined): void {

@@ -4,7 +4,8 @@ import { isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";
 import { join } from "node:path";
 import type { Logger } from "pino";
-import { isOwnHost, refuseForeignHost } from "./host-guard";
+import { findBasePath } from "./base-path";
+import { isOwnHost, PROBES, refuseForeignHost } from "./host-guard";
 import { listen } from "./listen";
 import { startNextApp } from "./next-app";
 import { packageRoot } from "./package-root";
@@ -35,6 +36,7 @@ const GRACE_MS = 500;
 const MAX_HEADER_BYTES = 64 * 1024;
 
 export async function startHttpServer({ host, port, dev, services, log }: HttpServerOptions): Promise<HttpServer> {
+  const basePath = findBasePath({ dev, publicUrl: services.publicUrl });
   const streams = createViewStreams(log);
   const readRuleReference = () => readFile(join(packageRoot(), "docs", "rules.md"), "utf8");
   const { authenticator, publicUrl } = services;
@@ -46,10 +48,13 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES });
   const boundPort = await listen(server, host, port);
   const urlHost = isIPv6(host) ? `[${host}]` : host;
-  const starting = startNextApp({ host: urlHost, port: boundPort, dev });
+  const starting = startNextApp({ host: urlHost, port: boundPort, dev, basePath });
 
   server.on("request", (request, response) => {
     if (!isOwnHost(request, publicUrl)) return refuseForeignHost(response, publicUrl);
+    // A port-forward leads to the root, and probes need not know how the pages were built.
+    if (basePath && request.url === "/") return void response.writeHead(302, { location: basePath }).end();
+    if (PROBES.includes(request.url ?? "")) request.url = basePath + request.url;
     request.headers["x-refloat-peer" satisfies PeerHeader] = request.socket.remoteAddress ?? "";
     request.headers["x-refloat-url" satisfies UrlHeader] = request.url;
     setSecurityHeaders(request, response, { dev });
@@ -84,7 +89,7 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
   }
 
   return {
-    url: `http://${urlHost}:${boundPort}`,
+    url: `http://${urlHost}:${boundPort}${basePath}`,
     async close() {
       for (const socket of hotReloadSockets) socket.destroy();
       await stopListening();

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { packageRoot } from "./package-root";
 
@@ -13,27 +11,25 @@ export interface NextApp {
   close(): Promise<void>;
 }
 
-export async function startNextApp({
-  host,
-  port,
-  dev,
-}: {
+interface Options {
   host: string;
   port: number;
   dev: boolean;
-}): Promise<NextApp> {
-  const dir = packageRoot();
-  if (!dev && !existsSync(join(dir, ".next", "BUILD_ID"))) {
-    throw new Error(`The pages are not built. Run "npm run build" in ${dir}.`);
-  }
+  basePath: string;
+}
 
-  // Next and React read these as they load.
-  Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: dev ? "development" : "production" });
+export async function startNextApp({ host, port, dev, basePath }: Options): Promise<NextApp> {
+  // Next, its config and React read these as they load.
+  Object.assign(process.env, {
+    NEXT_TELEMETRY_DISABLED: "1",
+    NODE_ENV: dev ? "development" : "production",
+    REFLOAT_BASE_PATH: basePath,
+  });
   const { default: next } = await import("next");
 
   // Next listens for upgrades on the server that it is given. On the real one it would bypass the Host check.
   const upgrades = createServer();
-  const app = next({ dir, dev, hostname: host, port, httpServer: upgrades });
+  const app = next({ dir: packageRoot(), dev, hostname: host, port, httpServer: upgrades });
   await app.prepare();
   return {
     handle: app.getRequestHandler(),
