@@ -1,0 +1,24 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t REGISTRY/refloat:0.1.0 .
+
+# The full image has the compiler that SQLite needs where its makers offer no binary.
+FROM node:24-trixie AS build
+WORKDIR /src
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts --no-audit --no-fund && npm rebuild better-sqlite3
+COPY . .
+# To serve under a path, such as /refloat.
+ARG REFLOAT_BASE_PATH=""
+# Packing builds, and takes just what an installed Refloat needs.
+RUN npm pack --silent && tar -xzf refloat-*.tgz
+RUN npm prune --omit=dev --ignore-scripts --no-audit --no-fund && mv node_modules package/
+
+FROM node:24-trixie-slim
+COPY --from=build /src/package /app
+# Refloat writes only to its data folder, $XDG_DATA_HOME/refloat.
+ENV XDG_DATA_HOME=/var/lib
+RUN install -d -o 1000 -g 1000 /var/lib/refloat
+USER 1000:1000
+WORKDIR /etc/refloat
+EXPOSE 3000 9090
+ENTRYPOINT ["node", "/app/bin/refloat.js"]
+CMD ["serve"]
