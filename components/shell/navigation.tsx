@@ -27,7 +27,6 @@ export function Navigation() {
         </Link>
       ))}
       {/* A document of its own, which the router cannot load. */}
-      {/* eslint-disable-next-line @next/next/no-html-link-for-pages */}
       <a href={withBasePath("/status")} className={TAB}>
         Status
       </a>
