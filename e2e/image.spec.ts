@@ -60,7 +60,9 @@ test("pages, links, fetches, the stream and the status page stay under the base 
   await expect(page).toHaveURL(url);
 
   const strays = watchStrays(page, url);
-  await page.reload();
+  // As the link in an alert is written.
+  await open(page, `${url}/?advisories=true`);
+  await expect(page).toHaveURL(`${url}?advisories=true`);
   for (const name of PAGES) {
     const tab = page.getByRole("navigation").getByRole("link", { name }).first();
     await tab.click();
