@@ -8,6 +8,7 @@ export default defineConfig({
         extends: true,
         test: { name: "unit", include: ["{app,components,lib,server}/**/*.test.ts"], testTimeout: 30_000 },
       },
+      { extends: true, test: { name: "fixture", include: ["e2e/store/make-fixture.ts"], testTimeout: 600_000 } },
       {
         extends: true,
         test: {

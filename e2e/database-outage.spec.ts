@@ -23,6 +23,7 @@ test("while the database is down, the console stays live, and says why remedies 
     await expect(page.getByRole("dialog")).toContainText(
       "The database is unavailable, so nothing could be locked or recorded",
     );
+    await expect(page.getByRole("dialog")).toContainText("Every other check passes");
     await expect(page.getByRole("button", { name: "Pause", exact: true })).toHaveCount(0);
     await page.keyboard.press("Escape");
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);

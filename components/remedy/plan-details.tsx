@@ -43,7 +43,9 @@ export function PlanDetails({ plan }: { plan: Plan }) {
       {!plan.allowed && (
         <div role="alert">
           <Notice tone="critical" title="Refused.">
-            {count(failed, "check fails", "checks fail")}, so do not run this by hand either.
+            {plan.guards.every(({ id, passed }) => passed || id === "audit-log")
+              ? "Refloat cannot record it just now. Every other check passes."
+              : `${count(failed, "check fails", "checks fail")}, so do not run this by hand either.`}
           </Notice>
         </div>
       )}

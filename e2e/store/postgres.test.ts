@@ -9,7 +9,7 @@ let postgres;
 beforeAll(async () => void (postgres = await startPostgres()));
 afterAll(() => postgres.stop());
 
-const UNAVAILABLE = { problem: { status: 503, detail: "Refloat's database is unavailable" } };
+const UNAVAILABLE = { problem: { status: 503, detail: "Refloat's database is unavailable." } };
 const at = (url, parts) => Object.assign(new URL(url), parts).href;
 
 async function open(databaseUrl) {

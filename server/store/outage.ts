@@ -7,7 +7,7 @@ export const causeOf = (error: unknown): string => textAt(error, "message") ?? t
 
 /** The cause may name the database's address, so it is for the log alone. */
 export const outage = (cause: unknown): Error =>
-  Object.assign(refusal(503, DATABASE_DOWN, "Refloat's database is unavailable"), { cause });
+  Object.assign(refusal(503, DATABASE_DOWN, "Refloat's database is unavailable."), { cause });
 
 /** For work that repeats. An outage is logged once, by `watchDatabase`, and not by each part at each try. */
 export const warnOf =

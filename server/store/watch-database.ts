@@ -21,7 +21,9 @@ export function watchDatabase(store: Store, fleet: Fleet, log: Logger): () => Pr
   }
 
   let checking: Promise<void> | undefined;
-  const timer = setInterval(() => (checking ??= check().finally(() => (checking = undefined))), INTERVAL);
+  const timer = setInterval(() => {
+    checking ??= check().finally(() => (checking = undefined));
+  }, INTERVAL);
   return async () => {
     clearInterval(timer);
     await checking;
