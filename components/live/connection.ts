@@ -12,8 +12,6 @@ import { openViewStream, type StreamBreak } from "./view-stream";
  */
 export type ConnectionStatus = "starting" | "live" | "behind" | "lost";
 
-export type Connection = ReturnType<typeof createConnection>;
-
 /** Lets typing and scrolling settle before the stream is reopened for other views. */
 const SETTLE_MS = 150;
 const RETRY_MS = [250, 500, 1000, 2000, 3000];

@@ -5,8 +5,6 @@ import { createServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import type { ApiServer } from "./api-server";
 
-export type Kubelet = Awaited<ReturnType<typeof startKubelet>>;
-
 export async function startKubelet(apiServer: ApiServer) {
   const node = "stand-in";
   /** By `namespace/pod/container`: lines that already carry their timestamps. */

@@ -2,6 +2,7 @@ import { setImmediate as otherWork } from "node:timers/promises";
 import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
 import { hours, minutes, seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
+import { Jobs, whenSettled } from "@/server/fleet/background";
 import { warnOf } from "@/server/store/outage";
 import { BATCH, type HistoryContext } from "./context";
 import { FindingRecorder } from "./finding-recorder";
@@ -36,52 +37,37 @@ export async function startHistory(context: HistoryContext): Promise<History & {
   const findings = new FindingRecorder(context);
   await findings.load();
 
-  const running = new Map<string, Promise<unknown>>();
-  function runAlone(what: string, work: () => Promise<void>): void {
-    if (running.has(what)) return;
-    const done = work()
-      .catch(warnOf(log, `History could not be ${what}`))
-      .finally(() => running.delete(what));
-    running.set(what, done);
-  }
+  const jobs = new Jobs();
+  const run = (what: string, work: () => Promise<void>) =>
+    jobs.start(what, work, warnOf(log, `History could not be ${what}`));
 
-  // A busy fleet is settled only for moments, so a look that is due waits for the next of them.
-  let isLookDue = true;
   let loadedAt = Date.now();
-  function lookAtFindings(): void {
-    if (!isLookDue || !fleet.diagnosis.isSettled) return;
-    isLookDue = false;
-    runAlone("recorded for findings", async () => {
-      await findings.record(Date.now());
-      if (Date.now() - loadedAt < RELOAD_INTERVAL) return;
-      await findings.load(loadedAt);
-      loadedAt = Date.now();
-    });
+  async function recordFindings(): Promise<void> {
+    await findings.record(Date.now());
+    if (Date.now() - loadedAt < RELOAD_INTERVAL) return;
+    await findings.load(loadedAt);
+    loadedAt = Date.now();
   }
-  const flush = () => runAlone("recorded for objects", () => objects.flush());
-  const pruneOld = () => runAlone("pruned", () => prune(context));
+  const look = whenSettled(fleet, () => run("recorded for findings", recordFindings));
+  function record(): void {
+    look.request();
+    run("recorded for objects", () => objects.flush());
+  }
+  const pruneOld = () => run("pruned", () => prune(context));
 
-  const subscriptions = [fleet.observe((change) => objects.note(change)), fleet.subscribe(lookAtFindings)];
-  const timers = [
-    setInterval(() => {
-      isLookDue = true;
-      lookAtFindings();
-      flush();
-    }, RECORD_INTERVAL),
-    setInterval(pruneOld, PRUNE_INTERVAL),
-  ];
+  const stopObserving = fleet.observe((change) => objects.note(change));
+  const timers = [setInterval(record, RECORD_INTERVAL), setInterval(pruneOld, PRUNE_INTERVAL)];
   pruneOld();
 
   return {
     timeline: ({ scope }, query) => readTimeline(context, scope, query),
     async stop() {
       for (const timer of timers) clearInterval(timer);
-      for (const unsubscribe of subscriptions) unsubscribe();
-      await Promise.all(running.values());
-      isLookDue = true;
-      lookAtFindings();
-      flush();
-      await Promise.all(running.values());
+      stopObserving();
+      look.stop();
+      await jobs.finish();
+      record();
+      await jobs.finish();
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import { seconds } from "@/lib/kube/time";
+import { Jobs, whenSettled } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
 import { warnOf } from "@/server/store/outage";
 import type { Store } from "@/server/store/store";
@@ -39,45 +40,32 @@ export function startAlerts(context: Context): () => Promise<void> {
   const lease = new SenderLease(store.locks, () => Promise.all(lines.map(({ ledger }) => ledger.load())));
   const lookout = new Lookout(fleet, context.resolveAfter);
 
-  const running = new Map<object, Promise<unknown>>();
-  function runAlone(what: object, work: () => Promise<unknown>): void {
-    if (running.has(what)) return;
-    const done = work().catch(warnOf(log, "Alerts could not be kept up to date"));
-    running.set(
-      what,
-      done.finally(() => running.delete(what)),
-    );
-  }
-  const save = (ledger: Ledger) => runAlone(ledger, () => ledger.save());
+  const jobs = new Jobs();
+  const run = (job: object, work: () => Promise<unknown>) =>
+    jobs.start(job, work, warnOf(log, "Alerts could not be kept up to date"));
 
-  // A busy fleet is settled only for moments, so a look that is due waits for the next of them.
-  let isLookDue = false;
-  function look(): void {
-    if (!isLookDue || !lease.isHeld || !fleet.diagnosis.isSettled) return;
-    isLookDue = false;
+  const look = whenSettled(fleet, () => {
+    if (!lease.isHeld) return;
     const now = Date.now();
     const outlook = lookout.look(
       lines.flatMap(({ ledger }) => [...ledger.firing.values()]),
       now,
     );
     for (const { channel, ledger } of lines)
-      runAlone(channel, () => channel.tell(outlook, { now, url }).then(() => save(ledger)));
-  }
-
-  const unsubscribe = fleet.subscribe(look);
+      run(channel, () => channel.tell(outlook, { now, url }).then(() => run(ledger, () => ledger.save())));
+  });
   const timer = setInterval(() => {
     // A replica that is still reading leaves the lease to one that can see.
-    if (fleet.isReady()) runAlone(lease, () => lease.renew());
+    if (fleet.isReady()) run(lease, () => lease.renew());
     metrics.setSender(lease.isHeld);
     fleet.setTrouble("alerts", lease.isHeld && lines.some(({ channel }) => channel.isFailing));
-    isLookDue = true;
-    look();
+    look.request();
   }, INTERVAL);
 
   return async () => {
     clearInterval(timer);
-    unsubscribe();
-    while (running.size > 0) await Promise.all(running.values());
+    look.stop();
+    await jobs.finish();
     if (!lease.isHeld) return;
     await Promise.all(lines.map(({ ledger }) => ledger.save()))
       .then(() => lease.release())
