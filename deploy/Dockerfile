@@ -16,7 +16,7 @@ FROM node:24-trixie-slim
 COPY --from=build /src/package /app
 # Refloat writes only to its data folder, $XDG_DATA_HOME/refloat.
 ENV XDG_DATA_HOME=/var/lib
-RUN install -d -o 1000 -g 1000 /var/lib/refloat
+RUN install -d -o 1000 -g 1000 /var/lib/refloat && ln -s /app/bin/refloat.js /usr/local/bin/refloat
 USER 1000:1000
 WORKDIR /etc/refloat
 EXPOSE 3000 9090

@@ -41,6 +41,8 @@ test.each([
   ["config.auth.public must list status", { statusOnly: true, config: signIn }],
   ["Leave out config.dataDir", { config: { dataDir: "/data" } }],
   ["put the database's URL in a Secret", { config: { databaseUrl: "postgres://db/refloat" } }],
+  ["url is a credential", { config: { alerts: { receivers: [{ type: "slack", url: "https://127.0.0.1/hook" }] } } }],
+  ["url is a credential", { config: { alerts: { receivers: [{ type: "webhook", url: "https://a:b@127.0.0.1" }] } } }],
   ["need rbac.providerNamespaces", { rbac: { logs: true } }],
   ["need rbac.providerNamespaces", { rbac: { restoreProvider: true } }],
   ["needs either users or anyUser", { config: signIn, rbac: { impersonation: { enabled: true, groups: ["sre"] } } }],

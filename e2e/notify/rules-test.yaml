@@ -55,3 +55,14 @@ tests:
       - expr: count by (alertname, rule) (ALERTS)
         eval_time: 15m
         exp_samples: [{ labels: '{alertname="RefloatFindings", rule="drain-blocked"}', value: 1 }]
+  - name: a restart without sight resolves no finding, and a repair does
+    interval: 1m
+    input_series:
+      - series: refloat_findings{management_cluster="west", rule="paused", severity="warning", silenced="false"}
+        values: 1+0x4 stale
+      - { series: 'refloat_source_up{management_cluster="west"}', values: 1+0x4 0+0x14 1+0x10 }
+    promql_expr_test:
+      - expr: count by (rule) (ALERTS{alertname="RefloatFindings"})
+        eval_time: 18m
+        exp_samples: [{ labels: '{rule="paused"}', value: 1 }]
+      - { expr: 'ALERTS{alertname="RefloatFindings"}', eval_time: 22m, exp_samples: [] }

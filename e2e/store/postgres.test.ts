@@ -1,4 +1,5 @@
 import { connect, createServer } from "node:net";
+import pg from "pg";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { listen } from "@/server/http/listen";
 import { openStore } from "@/server/store/store";
@@ -63,11 +64,30 @@ test("a crash is an outage, and the store works again once the database is back"
   await expect(store.ping()).resolves.toBeUndefined();
 });
 
-test("a database that takes no writes is unavailable", async () => {
+test("a read-only database is unavailable, and a new connection finds it writable again", async () => {
   const url = await postgres.createDatabase();
   await open(url);
-  await postgres.query(url, `alter database ${new URL(url).pathname.slice(1)} set default_transaction_read_only = on`);
-  await expect((await open(url)).ping()).rejects.toMatchObject(UNAVAILABLE);
+  const setReadOnly = (value) =>
+    postgres.query(
+      at(url, { pathname: "/postgres" }),
+      `alter database ${new URL(url).pathname.slice(1)} set default_transaction_read_only = ${value}`,
+    );
+  await setReadOnly("on");
+  const store = await open(url);
+  await expect(store.ping()).rejects.toMatchObject(UNAVAILABLE);
+  await setReadOnly("off");
+  await expect(store.ping()).resolves.toBeUndefined();
+});
+
+test("a statement that waits for a lock is ended on the server too", async () => {
+  const url = await postgres.createDatabase();
+  const store = await open(url);
+  const blocker = new pg.Client(url);
+  await blocker.connect();
+  onTestFinished(() => blocker.end());
+  await blocker.query("begin; lock table locks");
+  await expect(store.ping()).rejects.toMatchObject(UNAVAILABLE);
+  expect(await postgres.query(url, "select pid from pg_stat_activity where wait_event_type = 'Lock'")).toEqual([]);
 });
 
 test("a connection that hangs is given up, and not used again", async () => {

@@ -1,18 +1,23 @@
 // Whether a finding that is no longer listed is really gone. After a restart no stale finding stands in for an unread one.
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
-import { parseDisplayName } from "@/lib/kube/identity";
+import { EVENT } from "@/lib/kube/kinds";
+import { parseDisplayName, sameKind } from "@/lib/kube/identity";
+import { isFullyRead } from "@/lib/kube/sight";
+import { latest } from "@/lib/kube/time";
 import { RULES } from "@/lib/rules";
 import { unreadable } from "@/lib/rules/unreadable";
+import { workloadUnreachable } from "@/lib/rules/workload-unreachable";
 import type { Diagnosis } from "./diagnosis";
+import { groupById } from "./finding";
 
 /** For a cluster that does not exist, whether it would be seen if it did. */
 export function isInSight(diagnosis: Diagnosis, id: ClusterId): boolean {
   if (!diagnosis.hasJudged(id.managementCluster)) return false;
-  const state = diagnosis.cluster(id)?.summary?.state;
-  if (state) return state !== "unknown";
-  const sight = diagnosis.reader(id.managementCluster)?.sight;
-  return sight?.state === "connected" && sight.kinds.every((kind) => kind.optional || kind.state === "listed");
+  const { summary, suspicions = [] } = diagnosis.cluster(id) ?? {};
+  // Controllers that cannot reach a cluster stop reporting on its Nodes and its etcd.
+  if (summary) return summary.state !== "unknown" && !suspicions.some(({ rule }) => rule === workloadUnreachable.id);
+  return isFullyRead(diagnosis.reader(id.managementCluster)?.sight);
 }
 
 /** Still there, as a symptom of another finding. */
@@ -27,7 +32,11 @@ function isEvidenceInSight(diagnosis: Diagnosis, finding: Finding): boolean {
     const { kind, namespace } = parseDisplayName(object) ?? {};
     const sights = sight?.kinds.filter((seen) => seen.kind === kind && (seen.namespace ?? namespace) === namespace);
     const isRead = finding.rule === unreadable.id || sights?.every(({ state }) => state === "listed");
-    return diagnosis.hasJudged(managementCluster) && sight?.state === "connected" && isRead;
+    // A finding may rest on Events, and cite their subject. Where they are forbidden, none does.
+    const missesEvents = sight?.kinds.some(
+      (seen) => sameKind(seen, EVENT) && seen.state !== "listed" && seen.problem?.cause !== "forbidden",
+    );
+    return diagnosis.hasJudged(managementCluster) && sight?.state === "connected" && isRead && !missesEvents;
   });
 }
 
@@ -40,16 +49,20 @@ function areClustersInSight(diagnosis: Diagnosis, { rule, managementCluster, clu
   });
 }
 
-/** Those of the findings that fresh data shows to be gone. Ask only while the diagnosis is settled. */
-export function disproved(diagnosis: Diagnosis, unlisted: readonly Finding[]): Finding[] {
+/**
+ * Those of the findings that fresh data shows to be gone, each with the time for which that may yet prove wrong: a
+ * fault whose clock has been reset is no finding until its patience runs out again. Ask only while settled.
+ */
+export function disproved(diagnosis: Diagnosis, unlisted: readonly Finding[]): { id: string; doubt: number }[] {
   const rules = [...new Set(unlisted.map(({ rule }) => rule))];
   const standings = rules
     .flatMap((rule) => diagnosis.suspecting(rule))
     .flatMap(({ verdict }) => verdict?.standings ?? []);
-  const folded = new Set(standings.filter(({ isDue }) => isDue).map(({ suspicion }) => suspicion.id));
-  // Refloat's own clock dates an outage, so after a restart one may be there and not yet due.
-  const outages = new Set(standings.map(({ suspicion }) => suspicion.rule === unreadable.id && suspicion.id));
-  return unlisted
-    .filter(({ id }) => !folded.has(id) && !outages.has(id))
-    .filter((finding) => isEvidenceInSight(diagnosis, finding) && areClustersInSight(diagnosis, finding));
+  const byId = groupById(standings, ({ suspicion }) => suspicion.id);
+  return unlisted.flatMap((finding) => {
+    const own = byId.get(finding.id) ?? [];
+    const isSeen = isEvidenceInSight(diagnosis, finding) && areClustersInSight(diagnosis, finding);
+    if (!isSeen || own.some(({ isDue }) => isDue)) return [];
+    return { id: finding.id, doubt: latest(own.map(({ suspicion }) => suspicion.patience)) ?? 0 };
+  });
 }

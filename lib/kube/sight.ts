@@ -46,3 +46,6 @@ export interface Sight {
 }
 
 export const CONNECTING: Sight = { state: "connecting", kinds: [], seesAllCrds: false };
+
+export const isFullyRead = (sight: Sight | undefined): boolean =>
+  sight?.state === "connected" && sight.kinds.every(({ optional, state }) => optional || state === "listed");

@@ -3,6 +3,7 @@ import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest"
 import { sightOfDump } from "@/lib/capi/dump-sight";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { halfRemoveMember } from "@/lib/demo/incidents/control-plane";
+import { loseConnection } from "@/lib/demo/incidents/connection";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { displayName, refTo } from "@/lib/kube/identity";
 import { hours, minutes, seconds } from "@/lib/kube/time";
@@ -121,6 +122,16 @@ test("a finding that stays is still stuck, until it goes", async () => {
   source.remove(refTo(draft.worker().machine));
   await vi.advanceTimersByTimeAsync(seconds(2));
   expect(await audit()).toMatchObject([{ outcome: "resolved" }]);
+});
+
+test("no outcome is resolved while the controllers cannot reach the cluster", async () => {
+  const { draft, source, plan, run, audit } = await startDrain();
+  await run(await plan());
+  loseConnection(draft, 0);
+  for (const object of objectsOf(draft)) source.put(object);
+  source.remove(refTo(draft.worker().machine));
+  await vi.advanceTimersByTimeAsync(minutes(1));
+  expect(await audit()).toMatchObject([{ outcome: "watching" }]);
 });
 
 test("losing sight of a finding does not resolve it", async () => {

@@ -1,5 +1,5 @@
 // Step four of a remedy: watch what becomes of it. All the state is in the database, so a restart loses nothing.
-import { isInSight } from "@/lib/diagnosis/absence";
+import { isFolded, isInSight } from "@/lib/diagnosis/absence";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { FollowUp } from "@/server/store/follow-ups";
 import { logAction } from "./audit-record";
@@ -18,7 +18,9 @@ function sightingOf({ sources, diagnosis }: Fleet, { action, findingIds }: Follo
   if (findings.length > 0) return findings.every(({ stale }) => stale) ? "unseen" : "open";
 
   const [namespace = "", name = ""] = cluster?.split("/") ?? [];
-  return isInSight(diagnosis, { managementCluster, namespace, name }) ? "gone" : "unseen";
+  const place = { managementCluster, namespace, name };
+  if (findingIds.some((id) => isFolded(diagnosis, place, id))) return "open";
+  return diagnosis.isSettled && isInSight(diagnosis, place) ? "gone" : "unseen";
 }
 
 export async function followUp({ fleet, store, log }: ActionContext, now: number): Promise<void> {

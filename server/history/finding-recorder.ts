@@ -2,8 +2,9 @@ import type { Finding } from "@/lib/api/findings";
 import { isFolded, isInSight } from "@/lib/diagnosis/absence";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { episodeKey, episodesOf, type Ending, type Episode } from "@/lib/history/episode";
+import { inBatches } from "@/server/store/batches";
 import type { PlacedEpisode } from "@/server/store/episodes";
-import { inBatches, placeOf, timeOn, type HistoryContext } from "./context";
+import { placeOf, timeOn, type HistoryContext } from "./context";
 
 /** A finding about a move also belongs on the timeline of the twin, in the management cluster that it cites. */
 function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]): Episode[] {

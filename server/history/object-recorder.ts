@@ -5,8 +5,9 @@ import { isEvent, readEvent } from "@/lib/kube/events";
 import { objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { ObjectChange } from "@/server/fleet/fleet";
+import { BATCH, inBatches } from "@/server/store/batches";
 import type { PlacedObservation } from "@/server/store/observations";
-import { BATCH, inBatches, placeOf, timeOn, type HistoryContext } from "./context";
+import { placeOf, timeOn, type HistoryContext } from "./context";
 
 /** While the database is down, changes beyond these are lost instead of filling the memory. */
 const MOST_WAITING = 50_000;

@@ -9,8 +9,8 @@ import type { Database, Tables } from "./tables";
 /** A connection that is silent for this long is cut, so that a database which hangs reads like one that is down. */
 const SILENCE = seconds(5);
 
-/** PostgreSQL's codes for a broken connection, a shutdown, and a write to a standby. */
-const UNAVAILABLE = /^(08|57P|25006)/;
+/** PostgreSQL's codes for a broken connection, a shutdown or a timeout, and a write to a standby. */
+const UNAVAILABLE = /^(08|57|25006)/;
 
 const isUnavailable = (error: unknown): boolean =>
   !(error instanceof pg.DatabaseError) || UNAVAILABLE.test(error.code ?? "");
@@ -31,16 +31,24 @@ function impatientSocket(): Socket {
   return socket.setTimeout(SILENCE, () => socket.destroy(new Error(`no answer within ${SILENCE / 1000} s`)));
 }
 
+/** Cutting the socket would leave a statement that waits for a lock running, and a dead replica's locks held. */
+const limitServer = (client: pg.ClientBase): Promise<unknown> =>
+  client.query(`set statement_timeout = ${SILENCE - seconds(1)}; set idle_in_transaction_session_timeout = ${SILENCE}`);
+
 /** Every way of not reaching the database becomes one refusal, which routes pass on and background work expects. */
 function reportingOutages(pool: pg.Pool): PostgresPool {
   async function connect(): Promise<PostgresPoolClient> {
     const client = await pool.connect().catch((error: unknown) => Promise.reject(outage(error)));
+    let isBroken = false;
     const query = (text: string, values: unknown[]) =>
       client.query(text, values).catch((error: unknown) => {
-        throw isUnavailable(error) ? outage(error) : error;
+        if (!isUnavailable(error)) throw error;
+        // After a failover only a new connection finds the new primary.
+        isBroken = true;
+        throw outage(error);
       });
     // Kysely's type also has a form with a cursor, which only streaming uses.
-    return { query, release: () => client.release() } as unknown as PostgresPoolClient;
+    return { query, release: () => client.release(isBroken) } as unknown as PostgresPoolClient;
   }
   return { connect, end: () => pool.end() };
 }
@@ -70,6 +78,11 @@ export async function openPostgres(url: string): Promise<Database> {
   } finally {
     await patient.destroy();
   }
-  const pool = createPool(url, { stream: impatientSocket, idleTimeoutMillis: SILENCE - seconds(1) });
+  const pool = createPool(url, {
+    stream: impatientSocket,
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg-pool awaits it, whatever its types say
+    onConnect: limitServer,
+    idleTimeoutMillis: SILENCE - seconds(1),
+  });
   return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: reportingOutages(pool) }) });
 }

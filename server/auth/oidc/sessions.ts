@@ -89,7 +89,7 @@ export class Sessions {
     const next = { ...session };
     const end = (cause: string) => {
       log.info({ user, cause }, "The identity provider ended a session");
-      return table.remove(session.id);
+      return this.end(token);
     };
     try {
       const grant = await provider.refresh(refreshToken, subject);

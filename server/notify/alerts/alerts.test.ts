@@ -2,8 +2,12 @@ import { pino } from "pino";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { sightOfDump } from "@/lib/capi/dump-sight";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { loseConnection } from "@/lib/demo/incidents/connection";
 import { expireCertificates } from "@/lib/demo/incidents/control-plane";
 import { leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
+import { loopReplacements } from "@/lib/demo/incidents/health-checks";
+import { breakNode } from "@/lib/demo/incidents/nodes";
+import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
 import { days, hours, minutes, seconds, timestamp } from "@/lib/kube/time";
@@ -48,21 +52,26 @@ function inbox(settings = {}) {
 }
 
 /** A Refloat on the shared database, whose management cluster is still connecting. */
-function startRefloat(receivers, { name = "mgmt", mode = "live" } = {}) {
+function startRefloat(receivers, { name = "mgmt", mode = "live", database = store } = {}) {
   let sink;
   const fleet = new Fleet([{ name, mode, start: (given) => (sink = given), stop() {} }]);
   const [log, metrics, url] = [pino({ level: "silent" }), createMetrics(fleet), "https://ops.example.com/refloat"];
-  const stop = startAlerts({ fleet, store, log, metrics, url, receivers, resolveAfter: RESOLVE_AFTER });
+  const stop = startAlerts({ fleet, store: database, log, metrics, url, receivers, resolveAfter: RESOLVE_AFTER });
   fleet.start();
   onTestFinished(() => fleet.stop());
   return {
     ...{ fleet, stop },
     /** `failing` names a kind that cannot be read. */
-    async see(drafts, { failing = "", ...sight } = {}) {
+    async see(drafts, { failing = "", cause = "forbidden", ...sight } = {}) {
       const objects = structuredClone(objectsOf(...drafts));
       for (const object of objects) if (object.kind !== failing) sink.put(object);
       const whole = sightOfDump(objects);
-      const fail = (kind) => ({ ...kind, state: "failed", problem: { ...LOST.problem, cause: "forbidden" } });
+      const fail = (kind) => ({
+        ...kind,
+        state: "failed",
+        optional: kind.kind === "Event",
+        problem: { ...LOST.problem, cause },
+      });
       sink.report({
         ...whole,
         kinds: whole.kinds.map((kind) => (kind.kind === failing ? fail(kind) : kind)),
@@ -158,6 +167,25 @@ describe.each([
     expect(heard.join()).not.toContain("resolved");
   });
 
+  test("a finding that rests on Events is not resolved while they cannot be read", async () => {
+    const looping = () => [broken((draft) => loopReplacements(draft, hours(2)))];
+    expect(await after(looping(), looping(), { failing: "Event", cause: "timeout" })).toEqual([
+      "firing remediation-loop",
+    ]);
+  });
+
+  test.each([
+    ["the controllers lose the cluster", (draft) => loseConnection(draft, 0)],
+    ["the cluster is paused", (draft) => pauseCluster(draft, 0)],
+    ["its condition gets a new time", (draft) => breakNode(draft, draft.worker(), 0)],
+  ])("an unhealthy Node is not resolved because %s", async (_, cover) => {
+    const sick = () => broken((draft) => breakNode(draft, draft.worker(), hours(1)));
+    const covered = sick();
+    cover(covered);
+    const heard = await after([sick()], [covered]);
+    expect(heard.filter((line) => line.endsWith("node-unhealthy"))).toEqual(["firing node-unhealthy"]);
+  });
+
   test("becoming the symptom of another finding is no repair", async () => {
     const stalled = () => broken((draft) => addWorker(draft, "server", hours(2)));
     expect(await after([provider(), stalled()], [provider(hours(3)), stalled()])).toEqual([
@@ -167,7 +195,7 @@ describe.each([
   });
 });
 
-test("a Refloat that watches other management clusters resolves nothing, and the demo sends nothing", async () => {
+test("an alert whose management cluster left the config ends as unwatched, and the demo sends nothing", async () => {
   const pager = inbox();
   const first = startRefloat([pager]);
   await first.see([broken()]);
@@ -176,6 +204,52 @@ test("a Refloat that watches other management clusters resolves nothing, and the
   await startRefloat([pager], { name: "other" }).see([buildCluster()]);
   await pass(RESOLVE_AFTER * 2);
   expect(pager.heard()).toEqual(["firing terminal-failure"]);
+  await pass(minutes(15));
+  expect(pager.heard()).toEqual(["firing terminal-failure", "unwatched terminal-failure"]);
+});
+
+test("a sender that loses sight hands over to a replica that has it", async () => {
+  const pager = inbox();
+  const [sender, standby] = [startRefloat([pager]), startRefloat([pager])];
+  for (const { see } of [sender, standby]) await see([buildCluster()]);
+  await sender.see([], LOST);
+  await standby.see([broken()]);
+  await pass(minutes(2));
+  expect(pager.heard()).toEqual(["firing unreadable", "firing terminal-failure", "resolved unreadable"]);
+});
+
+test("what a sender fired while it was cut off is ended by its successor", async () => {
+  const pager = inbox();
+  let isCutOff = false;
+  const cutOff = (table) =>
+    new Proxy(table, {
+      get:
+        (_, key) =>
+        (...args) =>
+          isCutOff ? Promise.reject(outage("no route")) : table[key](...args),
+    });
+  const sender = startRefloat([pager], { database: { locks: cutOff(store.locks), alerts: cutOff(store.alerts) } });
+  for (const { see } of [sender, startRefloat([pager])]) await see([buildCluster()]);
+  isCutOff = true;
+  await sender.see([], LOST);
+  await pass(minutes(1));
+  isCutOff = false;
+  await sender.see([buildCluster()]);
+  await pass(minutes(1));
+  expect(pager.heard()).toEqual(["firing unreadable", "resolved unreadable"]);
+});
+
+test("resolving waits while the database is down", async () => {
+  const pager = inbox();
+  const { see, fleet } = startRefloat([pager]);
+  await see([broken()]);
+  fleet.setTrouble("database", true);
+  await see([buildCluster()]);
+  await pass(RESOLVE_AFTER * 2);
+  expect(pager.heard()).toEqual(["firing terminal-failure"]);
+  fleet.setTrouble("database", false);
+  await pass();
+  expect(pager.heard()).toEqual(["firing terminal-failure", "resolved terminal-failure"]);
 });
 
 test("replicas send each alert once, also through an outage of the database and after it", async () => {

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { isFullyRead } from "@/lib/kube/sight";
 import { seconds } from "@/lib/kube/time";
 import { Jobs, whenSettled } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
@@ -13,6 +14,8 @@ import { SenderLease } from "./sender-lease";
 
 /** Slack takes one message a second. */
 const INTERVAL = seconds(1);
+/** How often the sender looks at what the other replicas have sent, and whether one of them sees more. */
+const REVIEW_INTERVAL = seconds(30);
 
 interface Context {
   fleet: Fleet;
@@ -37,26 +40,41 @@ export function startAlerts(context: Context): () => Promise<void> {
     const ledger = new Ledger(store.alerts, receiver.name);
     return { ledger, channel: new Channel({ receiver, ledger, log, measure: metrics.forReceiver(receiver.name) }) };
   });
-  const lease = new SenderLease(store.locks, () => Promise.all(lines.map(({ ledger }) => ledger.load())));
+  const ledgers = lines.map(({ ledger }) => ledger);
+  const load = () => Promise.all(ledgers.map((ledger) => ledger.load()));
+  const save = () => Promise.all(ledgers.map((ledger) => ledger.save()));
+  const lease = new SenderLease(store.locks, load);
   const lookout = new Lookout(fleet, context.resolveAfter);
-
-  const jobs = new Jobs();
-  const run = (job: object, work: () => Promise<unknown>) =>
-    jobs.start(job, work, warnOf(log, "Alerts could not be kept up to date"));
+  const [sending, keeping] = [new Jobs(), new Jobs()];
+  const warn = warnOf(log, "Alerts could not be kept up to date");
+  const handOver = () => lease.release(() => sending.finish().then(save));
 
   const look = whenSettled(fleet, () => {
     if (!lease.isHeld) return;
     const now = Date.now();
     const outlook = lookout.look(
-      lines.flatMap(({ ledger }) => [...ledger.firing.values()]),
+      ledgers.flatMap(({ firing }) => [...firing.values()]),
       now,
     );
-    for (const { channel, ledger } of lines)
-      run(channel, () => channel.tell(outlook, { now, url }).then(() => run(ledger, () => ledger.save())));
+    for (const { channel, ledger } of lines) {
+      const record = () => keeping.start(ledger, () => ledger.save(), warn);
+      sending.start(channel, () => channel.tell(outlook, { now, url }).then(record), warn);
+    }
   });
+
+  let reviewAt = Date.now() + REVIEW_INTERVAL;
+  async function keepLease(): Promise<void> {
+    const blindSpots = fleet.inventories.filter(({ sight }) => !isFullyRead(sight)).length;
+    await lease.renew(blindSpots);
+    // Also without the lease: what was sent before it was lost is for the new holder to end.
+    await save();
+    if (!lease.isHeld || Date.now() < reviewAt) return;
+    reviewAt = Date.now() + REVIEW_INTERVAL;
+    await ((await lease.hasBetterStandby(blindSpots)) ? handOver() : load());
+  }
+
   const timer = setInterval(() => {
-    // A replica that is still reading leaves the lease to one that can see.
-    if (fleet.isReady()) run(lease, () => lease.renew());
+    if (fleet.isReady()) keeping.start(lease, keepLease, warn);
     metrics.setSender(lease.isHeld);
     fleet.setTrouble("alerts", lease.isHeld && lines.some(({ channel }) => channel.isFailing));
     look.request();
@@ -65,10 +83,8 @@ export function startAlerts(context: Context): () => Promise<void> {
   return async () => {
     clearInterval(timer);
     look.stop();
-    await jobs.finish();
-    if (!lease.isHeld) return;
-    await Promise.all(lines.map(({ ledger }) => ledger.save()))
-      .then(() => lease.release())
-      .catch((error: unknown) => log.warn({ err: error }, "Some alerts may be sent again"));
+    await sending.finish();
+    await keeping.finish();
+    await handOver().catch((error: unknown) => log.warn({ err: error }, "Some alerts may be sent again"));
   };
 }

@@ -5,7 +5,7 @@ import { isWorseThan } from "@/lib/views/silences";
 
 export interface Change {
   /** All but `firing` end the alert. Only `resolved` says that the fault is gone. */
-  status: "firing" | "resolved" | "silenced" | "downgraded";
+  status: "firing" | "resolved" | "silenced" | "downgraded" | "unwatched";
   finding: Finding;
   /** As the receiver knows it. Absent for a new alert. */
   told?: Finding;
@@ -14,8 +14,8 @@ export interface Change {
 export interface Outlook {
   /** By id, worst and oldest first. */
   open: ReadonlyMap<string, Finding>;
-  /** Asked about a finding that is not open. */
-  isResolved(finding: Finding): boolean;
+  /** By id, of those that are not open. The rest keep firing. */
+  ended: ReadonlyMap<string, Change["status"]>;
 }
 
 export function changesSince(firing: ReadonlyMap<string, Finding>, outlook: Outlook, minSeverity: Severity): Change[] {
@@ -26,8 +26,9 @@ export function changesSince(firing: ReadonlyMap<string, Finding>, outlook: Outl
     const status = finding.silence ? "silenced" : isMinor ? "downgraded" : "firing";
     if (status === "firing" ? told?.severity !== finding.severity : told) changes.push({ status, finding, told });
   }
-  for (const told of firing.values())
-    if (!outlook.open.has(told.id) && outlook.isResolved(told))
-      changes.push({ status: "resolved", finding: told, told });
+  for (const [id, status] of outlook.ended) {
+    const told = firing.get(id);
+    if (told) changes.push({ status, finding: told, told });
+  }
   return changes;
 }

@@ -1,22 +1,18 @@
 import type { Finding } from "@/lib/api/findings";
-import { inBatches } from "@/server/history/context";
 import type { AlertTable } from "@/server/store/alerts";
+import { inBatches } from "@/server/store/batches";
 import type { Change } from "./change";
 
 /** What one receiver was last told is firing. It runs ahead of the database while that is down. */
 export class Ledger {
   firing = new Map<string, Finding>();
   private readonly unsaved = new Set<string>();
+  private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly table: AlertTable,
     private readonly receiver: string,
   ) {}
-
-  async load(): Promise<void> {
-    this.firing = new Map((await this.table.firing(this.receiver)).map((finding) => [finding.id, finding]));
-    this.unsaved.clear();
-  }
 
   note(changes: readonly Change[]): void {
     for (const { status, finding } of changes) {
@@ -26,17 +22,33 @@ export class Ledger {
     }
   }
 
-  /** Never call two at once, or an older state could land last. */
-  async save(): Promise<void> {
-    await inBatches([...this.unsaved], async (ids) => {
-      const states = ids.map((id) => ({ id, finding: this.firing.get(id) }));
-      const ended = states.filter(({ finding }) => !finding).map(({ id }) => id);
-      await this.table.save(
-        this.receiver,
-        states.flatMap(({ finding }) => finding ?? []),
-      );
-      await this.table.remove(this.receiver, ended);
-      for (const { id, finding } of states) if (this.firing.get(id) === finding) this.unsaved.delete(id);
+  /** Takes in what other replicas have sent, and keeps what this one has not saved yet. */
+  load(): Promise<void> {
+    return this.inTurn(async () => {
+      const stored = await this.table.firing(this.receiver);
+      const theirs = stored.filter(({ id }) => !this.unsaved.has(id));
+      const ours = [...this.unsaved].flatMap((id) => this.firing.get(id) ?? []);
+      this.firing = new Map([...theirs, ...ours].map((finding) => [finding.id, finding]));
     });
+  }
+
+  save(): Promise<void> {
+    return this.inTurn(() =>
+      inBatches([...this.unsaved], async (ids) => {
+        const states = ids.map((id) => ({ id, finding: this.firing.get(id) }));
+        const firing = states.flatMap(({ finding }) => finding ?? []);
+        const ended = states.filter(({ finding }) => !finding).map(({ id }) => id);
+        await this.table.save(this.receiver, firing);
+        await this.table.remove(this.receiver, ended);
+        for (const { id, finding } of states) if (this.firing.get(id) === finding) this.unsaved.delete(id);
+      }),
+    );
+  }
+
+  /** One at a time, so that an older state never replaces a newer one. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const turn = this.lastTurn.then(work);
+    this.lastTurn = turn.catch(() => {});
+    return turn;
   }
 }

@@ -1,27 +1,45 @@
 import type { Finding } from "@/lib/api/findings";
 import { disproved } from "@/lib/diagnosis/absence";
+import { minutes } from "@/lib/kube/time";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { Outlook } from "./change";
 
-/** Reads the fleet for the receivers. It calls a finding resolved once fresh data has gone on disproving it. */
+/** Longer than replicas disagree about the config during an upgrade. */
+const UNWATCHED_AFTER = minutes(15);
+
+/** Reads the fleet for the receivers. An alert ends only once the reason for that has lasted. */
 export class Lookout {
-  private disprovedSince = new Map<string, number>();
+  private goneSince = new Map<string, number>();
 
   constructor(
     private readonly fleet: Fleet,
     private readonly resolveAfter: number,
   ) {}
 
-  /** Call it only while the diagnosis is settled: half a diagnosis lacks findings that are still there. */
+  /** Call it only while the diagnosis is settled. */
   look(firing: readonly Finding[], now: number): Outlook {
     const { fleet } = this;
-    const live = fleet.findings({}).findings.filter((it) => fleet.isInMemory(it.managementCluster) === false);
-    const open = new Map(live.map((finding) => [finding.id, finding]));
-    const unlisted = firing.filter((it) => !open.has(it.id) && fleet.isInMemory(it.managementCluster) === false);
-    const disprovedSince = new Map(
-      disproved(fleet.diagnosis, unlisted).map(({ id }) => [id, this.disprovedSince.get(id) ?? now]),
+    const isWatched = ({ managementCluster }: Finding) => fleet.isInMemory(managementCluster) === false;
+    const open = new Map(
+      fleet
+        .findings({})
+        .findings.filter(isWatched)
+        .map((finding) => [finding.id, finding]),
     );
-    this.disprovedSince = disprovedSince;
-    return { open, isResolved: ({ id }) => now - (disprovedSince.get(id) ?? Infinity) >= this.resolveAfter };
+    const unlisted = firing.filter(({ id }) => !open.has(id));
+    const gone = [
+      ...disproved(fleet.diagnosis, unlisted.filter(isWatched)).map(({ id, doubt }) => ({
+        id,
+        status: "resolved" as const,
+        wait: this.resolveAfter + doubt,
+      })),
+      ...unlisted
+        .filter((finding) => !isWatched(finding))
+        .map(({ id }) => ({ id, status: "unwatched" as const, wait: UNWATCHED_AFTER })),
+    ];
+    this.goneSince = new Map(gone.map(({ id }) => [id, this.goneSince.get(id) ?? now]));
+    const ended = gone.filter(({ id, wait }) => now - (this.goneSince.get(id) ?? now) >= wait);
+    // An ending that is sent and not recorded would keep the next process quiet if the fault came back.
+    return { open, ended: new Map(fleet.troubles.database ? [] : ended.map(({ id, status }) => [id, status])) };
   }
 }

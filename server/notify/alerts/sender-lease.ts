@@ -2,16 +2,19 @@ import { randomUUID } from "node:crypto";
 import { seconds } from "@/lib/kube/time";
 import type { Lock, Locks } from "@/server/store/locks";
 
-export const LEASE_TIME = seconds(15);
+const LEASE_TIME = seconds(15);
+
+/** A remedy's lock has a slash in its name, so these never meet one. */
+const SENDER = "alerts";
+const standby = (blindSpots: number): string => `alerts standby with ${blindSpots} blind spots`;
 
 /**
  * Which replica sends alerts. While the database is down the holder goes on, because an alert sent twice is better
- * than one never sent.
+ * than one never sent. `blindSpots` counts the management clusters that a replica cannot read in full.
  */
 export class SenderLease {
   isHeld = false;
-  /** A remedy's lock has a slash in its name. */
-  private readonly lock: Lock = { name: "alerts", holder: randomUUID(), actor: "Refloat" };
+  private readonly holder = randomUUID();
   private waitUntil = 0;
 
   constructor(
@@ -20,18 +23,14 @@ export class SenderLease {
     private readonly onTaken: () => Promise<unknown>,
   ) {}
 
-  async renew(): Promise<void> {
-    const now = Date.now();
+  async renew(blindSpots: number): Promise<void> {
     try {
-      if (await this.locks.extend(this.lock, now + LEASE_TIME)) {
+      if (await this.hold(SENDER, Date.now() >= this.waitUntil)) {
         if (!this.isHeld) await this.onTaken();
         this.isHeld = true;
-        return;
+      } else {
+        await this.hold(standby(blindSpots), true);
       }
-      this.isHeld = false;
-      if (now < this.waitUntil || !(await this.locks.take(this.lock, now, now + LEASE_TIME))) return;
-      await this.onTaken();
-      this.isHeld = true;
     } catch (error) {
       // The holder knows what it sent during the outage, so it gets the first chance when that is over.
       this.waitUntil = Date.now() + LEASE_TIME;
@@ -39,8 +38,30 @@ export class SenderLease {
     }
   }
 
-  async release(): Promise<void> {
+  async hasBetterStandby(blindSpots: number): Promise<boolean> {
+    for (let fewer = 0; fewer < blindSpots; fewer++) {
+      const offer = await this.locks.find(standby(fewer));
+      if (offer && offer.actor !== this.holder && offer.expiresAt > Date.now()) return true;
+    }
+    return false;
+  }
+
+  /** Sends nothing more, and lets go once `finish` has recorded what was sent. */
+  async release(finish: () => Promise<unknown>): Promise<void> {
     this.isHeld = false;
-    await this.locks.release(this.lock);
+    await finish();
+    this.waitUntil = Date.now() + seconds(3);
+    await this.locks.release(this.lock(SENDER));
+  }
+
+  private async hold(name: string, mayTake: boolean): Promise<boolean> {
+    const now = Date.now();
+    if (await this.locks.extend(this.lock(name), now + LEASE_TIME)) return true;
+    this.isHeld = false;
+    return mayTake && this.locks.take(this.lock(name), now, now + LEASE_TIME);
+  }
+
+  private lock(name: string): Lock {
+    return { name, holder: this.holder, actor: this.holder };
   }
 }

@@ -15,6 +15,7 @@ const HEADINGS = {
   info: ":information_source: *Advisory*",
   resolved: ":white_check_mark: *Resolved*",
   silenced: ":no_bell: *Silenced, and still open*",
+  unwatched: ":grey_question: *No longer watched*",
   downgraded: ":arrow_down: *Less severe, and still open*",
 };
 

@@ -1,6 +1,6 @@
 import type { Registry } from "prom-client";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
-import type { Sight } from "@/lib/kube/sight";
+import { isFullyRead, type Sight } from "@/lib/kube/sight";
 import { earliest } from "@/lib/kube/time";
 import type { Fleet } from "@/server/fleet/fleet";
 import { gauge, type Sample } from "./gauge";
@@ -50,8 +50,7 @@ export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
   perSource(
     "refloat_source_up",
     "1 if every needed kind of the management cluster is read and diagnosed.",
-    (sight, name) =>
-      Number(sight.state === "connected" && unreadableKinds(sight).length === 0 && fleet.diagnosis.hasJudged(name)),
+    (sight, name) => Number(isFullyRead(sight) && fleet.diagnosis.hasJudged(name)),
   );
   perSource("refloat_source_unreadable_kinds", "Needed kinds that cannot be read.", (sight) => {
     return new Set(unreadableKinds(sight).map(({ group, kind }) => `${group}/${kind}`)).size;

@@ -53,8 +53,15 @@ groups:
   - name: refloat-findings
     rules:
       - alert: RefloatFindings
+        # The second part keeps an alert firing while no replica can see whether its findings are gone.
         expr: |
-          max by (management_cluster, rule, severity) (refloat_findings{severity!="info", silenced="false"}) > 0
+          (
+            max by (management_cluster, rule, severity) (refloat_findings{severity!="info", silenced="false"})
+            or (
+              max by (management_cluster, rule, severity) (ALERTS{alertname="RefloatFindings"})
+              unless on (management_cluster) refloat_source_up == 1
+            )
+          )
           unless on () refloat_alert_receiver_failing
         annotations:
-          summary: "{{ $labels.management_cluster }} has {{ $value }} open finding(s) of the rule {{ $labels.rule }}."
+          summary: "{{ $labels.management_cluster }} has open findings of the rule {{ $labels.rule }}."

@@ -24,6 +24,11 @@
 {{- if .config.databaseUrl }}
   {{- fail "config ends up in a ConfigMap, so put the database's URL in a Secret, and set database.secretName." }}
 {{- end }}
+{{- range (.config.alerts).receivers }}
+{{- if and .url (or (eq .type "slack") (regexMatch "^[^/]*//[^/]*@" .url)) }}
+  {{- fail "config ends up in a ConfigMap, and this receiver's url is a credential. Put it in a Secret, and set urlFile." }}
+{{- end }}
+{{- end }}
 {{- if ne (empty .config.auth) (empty .config.publicUrl) }}
   {{- fail "config.auth and config.publicUrl need each other." }}
 {{- end }}
