@@ -33,8 +33,12 @@ function fillOut(draft: ClusterDraft): void {
         osImage: "Ubuntu 24.04.2 LTS",
         kernelVersion: "6.8.0-1029-aws",
       },
-      ...{ bootID: uuid(`b${name}`), machineID: uuid(`m${name}`), systemUUID: uuid(`s${name}`) },
-      ...{ containerRuntimeVersion: "containerd://2.1.4", kubeletVersion: draft.options.version, kubeProxyVersion: "" },
+      bootID: uuid(`b${name}`),
+      machineID: uuid(`m${name}`),
+      systemUUID: uuid(`s${name}`),
+      containerRuntimeVersion: "containerd://2.1.4",
+      kubeletVersion: draft.options.version,
+      kubeProxyVersion: "",
     };
     set(machine, {
       "status.addresses": addresses,

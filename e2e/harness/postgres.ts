@@ -67,7 +67,11 @@ export async function startPostgres() {
   await start();
   let databases = 0;
   return {
-    ...{ port, programs, query, start, crash },
+    port,
+    programs,
+    query,
+    start,
+    crash,
     /** Resolves to the URL of an empty one. */
     async createDatabase(): Promise<string> {
       const name = `refloat_${++databases}`;

@@ -60,7 +60,9 @@ export function remediesAt(url: string, managementCluster: string) {
     /** Confirms in full, unless `changes` spoil that. */
     run: ({ id, object, acknowledgements }: Plan, changes: Partial<ActionRequest> = {}) =>
       post<Action | ActionProblem>("actions", {
-        ...{ planId: id, reason: "Ticket 4711", confirm: object.split("/").at(-1) },
+        planId: id,
+        reason: "Ticket 4711",
+        confirm: object.split("/").at(-1),
         acknowledged: acknowledgements.map(({ id }) => id),
         ...changes,
       }),

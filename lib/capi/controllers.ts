@@ -45,7 +45,11 @@ function toController(object: KubeObject, provider: string): Controller {
   };
   const [onlyNamespace, watchFilter] = [valueOf("namespace") || undefined, valueOf("watch-filter") || undefined];
   return {
-    ...{ ref: refTo(object), object, provider, onlyNamespace, watchFilter },
+    ref: refTo(object),
+    object,
+    provider,
+    onlyNamespace,
+    watchFilter,
     image: imageOf(object),
     desired: numberAt(object, "spec.replicas") ?? 1,
     available: numberAt(object, "status.availableReplicas") ?? 0,

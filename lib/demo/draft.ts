@@ -156,7 +156,10 @@ export class Drafts {
       {
         apiVersion: "v1",
         involvedObject: { apiVersion, kind, namespace: metadata.namespace, name: metadata.name, uid: metadata.uid },
-        ...{ type, reason, message, count },
+        type,
+        reason,
+        message,
+        count,
         firstTimestamp: this.ago(ago),
         lastTimestamp: this.ago(ago),
       },

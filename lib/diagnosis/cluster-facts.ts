@@ -38,7 +38,9 @@ function profileOf(cluster: Cluster): ClusterFacts["profile"] {
   const isReached = target === undefined || `${version}.`.replace(/^v/, "").startsWith(`${target}.`.replace(/^v/, ""));
   const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
   return {
-    ...{ managementCluster, namespace, name },
+    managementCluster,
+    namespace,
+    name,
     infrastructure: infrastructure && providerName(infrastructure.ref.kind),
     controlPlaneProvider: cluster.controlPlane && providerName(cluster.controlPlane.ref.kind),
     version,

@@ -42,7 +42,10 @@ export function judgeRollouts(
     const blockedBy = blockerOf(facts, objectKey({ ...CLUSTER, namespace, name }), verdict, outer);
     const seen = blockedBy && rest !== "paused" ? "stalled" : (rest ?? "moving");
     return {
-      ...{ managementCluster, namespace, cluster: name, ...described },
+      managementCluster,
+      namespace,
+      cluster: name,
+      ...described,
       state: state === "unknown" ? state : seen,
       lastProgressAt: lastProgress === undefined ? undefined : timestamp(lastProgress),
       blockedBy,

@@ -21,7 +21,10 @@ function observe(resource: Resource, condition: Condition, at: number): Observat
   const name = idOf(resource.key, resource.object.metadata.uid, type);
   const state = isNormal(condition) || !reason || reason === type ? status : `${status} (${reason})`;
   return {
-    ...{ id: idOf(name, state, since ?? at), at, type: "condition", object: displayName(resource) },
+    id: idOf(name, state, since ?? at),
+    at,
+    type: "condition",
+    object: displayName(resource),
     // True is notable for an activity such as RollingOut, but it is no trouble.
     tone: isNormal(condition) || status === "True" ? "info" : "warning",
     summary: `${type} is ${state}`,

@@ -31,7 +31,10 @@ export function warningOf({ type, about, reason, message, count, firstSeen, last
   return [
     {
       id: idOf(objectKey(about), reason, Math.floor((firstSeen ?? lastSeen) / hours(1))),
-      ...{ at: lastSeen, type: "event", tone: "warning", object: displayName(about) },
+      at: lastSeen,
+      type: "event",
+      tone: "warning",
+      object: displayName(about),
       summary: `${reason || "Warning"}${count > 1 ? `, ${count} times` : ""}`,
       detail: shorten(message),
     },

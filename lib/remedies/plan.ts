@@ -90,9 +90,18 @@ export function planRemedy(
   const { title, verb, destructive } = remedy;
   return {
     plan: {
-      ...{ managementCluster, remedy: remedy.id, object, title, cost, verb, destructive },
+      managementCluster,
+      remedy: remedy.id,
+      object,
+      title,
+      cost,
+      verb,
+      destructive,
       allowed: guards.every(({ passed }) => passed),
-      ...{ guards, warnings, steps, acknowledgements },
+      guards,
+      warnings,
+      steps,
+      acknowledgements,
       dryRun: "not-run",
     },
     writes,

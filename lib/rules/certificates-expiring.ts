@@ -26,7 +26,9 @@ export const certificatesExpiring = defineRule({
         cite(machine, `Its certificates are valid until ${timestamp(machine.certificatesExpireAt ?? expiry)}`),
       );
     const ahead = {
-      ...{ object: controlPlane, since, evidence },
+      object: controlPlane,
+      since,
+      evidence,
       looming: true,
       summary: `The certificates of ${name} expire on ${timestamp(expiry).slice(0, 10)}`,
       advice:
@@ -37,7 +39,8 @@ export const certificatesExpiring = defineRule({
       { ...ahead, severity: "warning", notBefore: since, until: urgentAt },
       { ...ahead, notBefore: urgentAt, until: expiry },
       {
-        ...{ object: controlPlane, evidence },
+        object: controlPlane,
+        evidence,
         since: expiry,
         notBefore: expiry,
         summary: `The certificates of ${name} have expired`,

@@ -61,7 +61,9 @@ function incidentsOf({ name, state: present }: ComponentState, spans: readonly S
     const past = `${what("had an outage", "was degraded")} for ${resolved ? "" : "at least "}${formatDuration(to - from)}.`;
     return {
       id: `${encodeURIComponent(name)}:${timestamp(from)}`,
-      ...{ component: name, state, resolved },
+      component: name,
+      state,
+      resolved,
       startedAt: timestamp(from),
       endedAt: goesOn ? undefined : timestamp(to),
       text: goesOn

@@ -20,7 +20,12 @@ function eventsOf(cluster: Cluster): EventView[] {
     .sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0))
     .slice(0, MAX_EVENTS)
     .map(({ name, type, reason, about, message, count, lastSeen }) => ({
-      ...{ key: name, type, reason, object: displayName(about), message, count },
+      key: name,
+      type,
+      reason,
+      object: displayName(about),
+      message,
+      count,
       lastSeen: timestampOf(lastSeen),
     }));
 }

@@ -110,7 +110,11 @@ function describe(diagnosis: Diagnosis, sighting: Sighting): MoveReport[] {
   const state = clusters.some(isUnreadable) ? "unknown" : hasStopped ? "stopped" : "running";
   return [
     {
-      ...{ id: suspicion.id, managementCluster: first.managementCluster, namespace, name, state },
+      id: suspicion.id,
+      managementCluster: first.managementCluster,
+      namespace,
+      name,
+      state,
       lastProgressAt: timestampOf(suspicion.since),
       advice: state === "stopped" ? suspicion.advice : WHILE_UNDECIDED[state],
       ...comparison,

@@ -27,8 +27,17 @@ export class AuditRecord {
     { reason = "", acknowledged = [] }: Partial<ActionRequest> = {},
   ) {
     this.action = {
-      ...{ id: randomUUID(), at: new Date().toISOString(), actor: caller.name, reason: reason.trim(), acknowledged },
-      ...{ remedy: "", managementCluster: "", object: "", inMemory: false, guards: [], steps: [] },
+      id: randomUUID(),
+      at: new Date().toISOString(),
+      actor: caller.name,
+      reason: reason.trim(),
+      acknowledged,
+      remedy: "",
+      managementCluster: "",
+      object: "",
+      inMemory: false,
+      guards: [],
+      steps: [],
       result: "running",
       detail: "It is being written.",
     };

@@ -7,11 +7,19 @@ import { loadConfig } from "./config";
 import { printable } from "./terminal";
 
 const testFinding = ({ minSeverity }: Receiver, id: string): Finding => ({
-  ...{ id, rule: "test", severity: minSeverity, stale: false, since: timestamp(Date.now()) },
-  ...{ managementCluster: "test", object: "ManagementCluster//test" },
+  id,
+  rule: "test",
+  severity: minSeverity,
+  stale: false,
+  since: timestamp(Date.now()),
+  managementCluster: "test",
+  object: "ManagementCluster//test",
   summary: "This is a test of Refloat's alerts",
   advice: "Nothing is wrong. Someone ran refloat test-alerts.",
-  ...{ clusters: [], evidence: [], remedies: [], symptoms: [] },
+  clusters: [],
+  evidence: [],
+  remedies: [],
+  symptoms: [],
 });
 
 export async function testAlerts(options: { config?: string; for: string }): Promise<number> {

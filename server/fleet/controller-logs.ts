@@ -58,7 +58,9 @@ export class ControllerLogs {
       left > 0 && `${count(left, "more line is", "more lines are")} not shown.`,
     ];
     return {
-      ...{ state: "read", provider, pod: container.pod },
+      state: "read",
+      provider,
+      pod: container.pod,
       since: entries[0] && timestamp(entries[0].at),
       lines: lines.slice(0, MAX_LINES_SHOWN),
       caveats: caveats.filter((caveat) => caveat !== false),

@@ -9,7 +9,9 @@ export interface HistoryContext extends Pick<ActionContext, "fleet" | "store" | 
 }
 
 export const placeOf = (fleet: Fleet, { managementCluster, namespace, name }: ClusterId): Place => ({
-  ...{ managementCluster, namespace, name },
+  managementCluster,
+  namespace,
+  name,
   inMemory: fleet.isInMemory(managementCluster) === true,
 });
 

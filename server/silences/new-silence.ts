@@ -33,9 +33,17 @@ export function newSilence(
   if (isWorseThan(finding, { severity: request.severity ?? severity }))
     throw refusal(409, "The finding got worse", `The finding is ${severity} by now. Read it again first.`);
   return {
-    ...{ id: randomUUID(), actor: caller.name, reason: request.reason },
-    ...{ createdAt: timestamp(now), expiresAt: timestamp(expiresAt) },
-    ...{ findingId, rule, managementCluster, object, summary, severity },
+    id: randomUUID(),
+    actor: caller.name,
+    reason: request.reason,
+    createdAt: timestamp(now),
+    expiresAt: timestamp(expiresAt),
+    findingId,
+    rule,
+    managementCluster,
+    object,
+    summary,
+    severity,
     namespace: parseDisplayName(object)?.namespace ?? "",
     cluster: clusters.length === 1 ? clusters[0] : undefined,
   };

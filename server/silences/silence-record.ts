@@ -18,8 +18,18 @@ export function silenceRecord(
 ): Action {
   const { managementCluster, object, cluster, summary } = silence;
   return {
-    ...{ id: randomUUID(), at: new Date().toISOString(), actor, reason, remedy: what },
-    ...{ managementCluster, object, cluster, inMemory, guards: [], acknowledged: [], steps: [] },
+    id: randomUUID(),
+    at: new Date().toISOString(),
+    actor,
+    reason,
+    remedy: what,
+    managementCluster,
+    object,
+    cluster,
+    inMemory,
+    guards: [],
+    acknowledged: [],
+    steps: [],
     result: "written",
     detail: `${lead}: ${summary}`,
   };

@@ -8,7 +8,13 @@ type Content = Pick<Action, "guards" | "acknowledged" | "steps">;
 export function toRow(action: Action): Omit<Row, "alive_until" | "finding_ids" | "follow_until"> {
   const { id, at, actor, reason, remedy, object, result, guards, acknowledged, steps } = action;
   return {
-    ...{ id, at, actor, reason, remedy, object, result },
+    id,
+    at,
+    actor,
+    reason,
+    remedy,
+    object,
+    result,
     detail: action.detail,
     management_cluster: action.managementCluster,
     home: homeOf(object),
@@ -24,10 +30,17 @@ export function toRow(action: Action): Omit<Row, "alive_until" | "finding_ids" |
 export function toAction(row: Row): Action {
   const { id, at, actor, reason, remedy, object, result, detail } = row;
   return {
-    ...{ id, at, actor, reason, remedy, managementCluster: row.management_cluster, object },
+    id,
+    at,
+    actor,
+    reason,
+    remedy,
+    managementCluster: row.management_cluster,
+    object,
     cluster: row.cluster ?? undefined,
     inMemory: row.in_memory === 1,
-    ...{ result, detail },
+    result,
+    detail,
     outcome: row.outcome ?? undefined,
     outcomeAt: row.outcome_at ?? undefined,
     ...(JSON.parse(row.content) as Content),

@@ -8,7 +8,10 @@ export type PlacedEpisode = Episode & Place;
 function toEpisode(row: Tables["episodes"]): PlacedEpisode {
   const { management_cluster: managementCluster, namespace, cluster_name: name, closed_at, ending } = row;
   return {
-    ...{ managementCluster, namespace, name, inMemory: row.in_memory === 1 },
+    managementCluster,
+    namespace,
+    name,
+    inMemory: row.in_memory === 1,
     finding: JSON.parse(row.content) as Episode["finding"],
     openedAt: Date.parse(row.opened_at),
     closed: closed_at && ending ? { at: Date.parse(closed_at), ending } : undefined,
@@ -27,7 +30,9 @@ export class Episodes {
     if (episodes.length === 0) return;
     const rows = episodes.map((episode) => ({
       ...placeColumns(episode),
-      ...{ id: randomUUID(), finding_id: episode.finding.id, content: JSON.stringify(episode.finding) },
+      id: randomUUID(),
+      finding_id: episode.finding.id,
+      content: JSON.stringify(episode.finding),
       opened_at: instant(episode.openedAt),
     }));
     await this.db

@@ -19,7 +19,9 @@ export class Observations {
       .map(({ place, ...seen }) => ({
         ...placeColumns(place),
         id: idOf(place.managementCluster, place.inMemory, seen.id),
-        ...{ at: instant(seen.at), type: seen.type, content: JSON.stringify(seen) },
+        at: instant(seen.at),
+        type: seen.type,
+        content: JSON.stringify(seen),
       }));
     if (rows.length === 0) return;
     await this.db

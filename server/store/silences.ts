@@ -25,8 +25,12 @@ export class SilenceTable {
       db
         .insertInto("silences")
         .values({
-          ...{ id, finding_id: findingId, management_cluster: managementCluster, namespace },
-          ...{ in_memory: Number(inMemory), content: JSON.stringify(silence) },
+          id,
+          finding_id: findingId,
+          management_cluster: managementCluster,
+          namespace,
+          in_memory: Number(inMemory),
+          content: JSON.stringify(silence),
         })
         .onConflict((conflict) => conflict.doNothing())
         .returning("id")

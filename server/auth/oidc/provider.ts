@@ -32,7 +32,9 @@ export class Provider {
 
   async authorizationUrl({ state, nonce, verifier }: Checks): Promise<string> {
     return client.buildAuthorizationUrl(await this.configuration(), {
-      ...{ state, nonce, redirect_uri: this.callbackUrl },
+      state,
+      nonce,
+      redirect_uri: this.callbackUrl,
       scope: [...new Set(["openid", ...this.settings.scopes])].join(" "),
       code_challenge: await client.calculatePKCECodeChallenge(verifier),
       code_challenge_method: "S256",

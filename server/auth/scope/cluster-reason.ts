@@ -6,7 +6,9 @@ import type { Cause, Lens } from "./lens";
 import { OUTSIDE_SUMMARY } from "./wording";
 
 const asCause = ({ rule, managementCluster, lineage, summary, evidence }: Suspicion): Cause => ({
-  ...{ rule, managementCluster, evidence },
+  rule,
+  managementCluster,
+  evidence,
   object: displayName(lineage[0]),
   summary: summary.one,
 });

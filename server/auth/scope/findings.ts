@@ -40,7 +40,12 @@ export function scopeFinding(diagnosis: Diagnosis, lens: Lens, finding: Finding)
   const shares = sides.flatMap(({ shares }) => shares);
   const { id, rule, stale, severity, since } = finding;
   return {
-    ...{ id, rule, stale, severity, since, managementCluster: place },
+    id,
+    rule,
+    stale,
+    severity,
+    since,
+    managementCluster: place,
     object: lens.object(place, finding.object),
     clusters: [...new Set(shares.map(({ cluster }) => cluster))],
     summary: lens.summary(finding),

@@ -21,7 +21,11 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
     return {
       labels: {
         ...ownLabels,
-        ...{ alertname: "RefloatFinding", finding: id, rule, severity, management_cluster: managementCluster },
+        alertname: "RefloatFinding",
+        finding: id,
+        rule,
+        severity,
+        management_cluster: managementCluster,
         namespace: parseDisplayName(known.object)?.namespace || undefined,
       },
       annotations: {

@@ -20,7 +20,8 @@ export async function post(url: URL, token: string | undefined, body: unknown): 
   const signal = AbortSignal.timeout(DEADLINE);
   const agent = createAgent({ server: url.origin, proxyUrl: environmentProxy(url, process.env) }, signal);
   const headers = {
-    ...{ "content-type": "application/json", "user-agent": "refloat" },
+    "content-type": "application/json",
+    "user-agent": "refloat",
     ...(token && { authorization: `Bearer ${token}` }),
   };
   try {

@@ -51,8 +51,12 @@ const tally = (changes: readonly Change[]): string =>
 
 /** `text` is what a phone's notification shows. */
 const message = (text: string, blocks?: unknown[]) => ({
-  ...{ text: escape(text), blocks },
-  ...{ mrkdwn: false, parse: "none", unfurl_links: false, unfurl_media: false },
+  text: escape(text),
+  blocks,
+  mrkdwn: false,
+  parse: "none",
+  unfurl_links: false,
+  unfurl_media: false,
 });
 
 export const slack: Format = {

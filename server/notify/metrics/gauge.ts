@@ -9,7 +9,10 @@ export function gauge<Label extends string = never>(
   sample: () => readonly Sample<NoInfer<Label>>[],
 ): void {
   new Gauge<Label>({
-    ...{ name, help, labelNames: labels, registers: [registry] },
+    name,
+    help,
+    labelNames: labels,
+    registers: [registry],
     collect() {
       this.reset();
       for (const [values, value] of sample()) this.inc(values, value);

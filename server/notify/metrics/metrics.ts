@@ -23,23 +23,28 @@ export function createMetrics(fleet: Fleet) {
   ]);
 
   const remedies = new Counter({
-    ...{ name: "refloat_remedies_total", help: "Attempts to run a remedy on this replica, by how they ended." },
-    ...{ labelNames: ["remedy", "result"], registers },
+    name: "refloat_remedies_total",
+    help: "Attempts to run a remedy on this replica, by how they ended.",
+    labelNames: ["remedy", "result"],
+    registers,
   });
   // Prometheus sees no increase in a series that starts at 1.
   for (const remedy of Object.keys(REMEDY_LABELS))
     for (const result of ACTION_RESULTS) if (result !== "running") remedies.inc({ remedy, result }, 0);
 
   const deliveries = new Counter({
-    ...{ name: "refloat_alert_deliveries_total", help: "Requests to an alert receiver, each retry included." },
-    ...{ labelNames: ["receiver", "result"], registers },
+    name: "refloat_alert_deliveries_total",
+    help: "Requests to an alert receiver, each retry included.",
+    labelNames: ["receiver", "result"],
+    registers,
   });
   const failing = new Gauge({
     ...{
       name: "refloat_alert_receiver_failing",
       help: "1 if a receiver has used up its retries, and taken nothing since.",
     },
-    ...{ labelNames: ["receiver"], registers },
+    labelNames: ["receiver"],
+    registers,
   });
   const sender = new Gauge({ name: "refloat_alert_sender", help: "1 on the replica that sends alerts.", registers });
 

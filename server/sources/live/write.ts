@@ -57,7 +57,9 @@ export async function announce(client: ApiClient, about: KubeObject, message: st
     reason: "RefloatRemedy",
     message: message.slice(0, MAX_EVENT_MESSAGE),
     source: { component: FIELD_MANAGER },
-    ...{ count: 1, firstTimestamp: now, lastTimestamp: now },
+    count: 1,
+    firstTimestamp: now,
+    lastTimestamp: now,
   };
   // Events about cluster-scoped objects belong in the default namespace.
   await client.json({
