@@ -4,8 +4,16 @@ import { addMachine, KCP_CLEANUP_HOOK, KUBEADM_MEMBER_CONDITIONS, type MachineDr
 import { holdDeletion } from "./deletion";
 import { loseNode } from "./nodes";
 
+/** Kubernetes cannot skip a minor version. */
+const nextVersion = ({ options }: ClusterDraft): string =>
+  options.version.startsWith("v1.32.") ? "v1.33.4" : "v1.34.3";
+
 /** Starts an upgrade. With surge, the first new Machine has joined by now. */
-export function upgradeControlPlane(draft: ClusterDraft, ago: number, { surge = 1, version = "v1.34.3" } = {}): void {
+export function upgradeControlPlane(
+  draft: ClusterDraft,
+  ago: number,
+  { surge = 1, version = nextVersion(draft) } = {},
+): void {
   const { controlPlane, members } = draft;
   const strategy = draft.oldStatus(controlPlane) === "status" ? "spec.rolloutStrategy" : "spec.rollout.strategy";
   set(controlPlane, { "spec.version": version, [`${strategy}.rollingUpdate.maxSurge`]: surge });
