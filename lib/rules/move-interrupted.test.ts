@@ -64,7 +64,7 @@ describe.each(RELEASES)("on %s", (release) => {
   test("once the target runs, the remnant is a paused copy that must stay so", () => {
     const [source] = stopped("deleting");
     expect(diagnoseSides(source, buildCluster({ release, age: hours(1) })).findings()).toMatchObject([
-      { rule: "paused", managementCluster: "source", advice: expect.stringContaining("Keep it paused") },
+      { rule: "paused", managementCluster: "source", advice: expect.stringContaining("Keep it paused"), remedies: [] },
     ]);
   });
 

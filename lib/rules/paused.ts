@@ -42,7 +42,7 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
       advice: active
         ? "Keep it paused. Do not delete it the ordinary way, which would destroy the servers that the other copy runs on."
         : "Its status is frozen, however healthy it looks. Find out who paused it and why: a move or a restore may have left a copy running elsewhere. Then resume it.",
-      remedies: [offer("resume", resource)],
+      remedies: active ? [] : [offer("resume", resource)],
       holdsUp: resource.parent ? undefined : [cluster],
     },
   ];
