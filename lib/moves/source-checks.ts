@@ -91,7 +91,7 @@ export function sourceChecks(plan: MovePlan): MoveCheck[] {
     ),
     check(
       "machines-joined",
-      "Every Machine has a Node",
+      "Every Machine has joined its cluster",
       namesOf(machines.filter(({ nodeName }) => !nodeName)),
       "Without a Node",
     ),
