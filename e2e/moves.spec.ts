@@ -42,7 +42,8 @@ test.describe("two real API servers", () => {
     await expect(side(page, "Source")).toContainText("oldDo not resume");
     await expect(side(page, "Target")).toContainText("youngSafe to resume");
 
-    await side(page, "Source").getByRole("button", { name: "Resume…" }).click();
+    await expect(side(page, "Source").getByRole("button")).toHaveText(["Why not…"]);
+    await side(page, "Source").getByRole("button").click();
     await expect(dialog(page)).toContainText("Failed: Only the copy in young is whole");
     await expect(dialog(page).getByRole("button", { name: "Resume", exact: true })).toHaveCount(0);
     await page.keyboard.press("Escape");

@@ -30,7 +30,7 @@ export function FindingCard({ finding, ...body }: Omit<ComponentProps<typeof Fin
         {finding.stale && <StaleMark />}
         <div className="ml-auto flex flex-wrap items-center gap-2">
           <SilenceButton finding={finding} />
-          <RemedyButtons offers={finding.remedies} />
+          <RemedyButtons offers={finding.remedies} namesPlace={finding.move !== undefined} />
         </div>
       </div>
       {finding.silence && <SilenceNote silence={finding.silence} />}

@@ -14,7 +14,7 @@ const VERDICTS: Record<Side["verdict"], { tone: StatusTone; word: string }> = {
   undecided: { tone: "unknown", word: "Do not resume yet" },
 };
 
-/** Every side has the button, because the plan is where a refusal is explained. */
+/** Every side opens the plan, because that is where a refusal is explained. */
 export function MoveSide({ move: { namespace, name, sides }, side }: { move: MoveRow; side: Side }) {
   const { role, managementCluster, verdict, faults } = side;
   const { tone, word } = VERDICTS[verdict];
@@ -41,6 +41,7 @@ export function MoveSide({ move: { namespace, name, sides }, side }: { move: Mov
       </div>
       <RemedyButtons
         offers={[{ managementCluster, remedy: "resume", object: `Cluster/${namespace}/${name}` }]}
+        label={verdict === "safe" || verdict === "whole" ? undefined : "Why not"}
         className="shrink-0"
       />
     </div>

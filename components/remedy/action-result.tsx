@@ -7,6 +7,7 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { Action } from "@/lib/api/actions";
 import { OutcomeStatus } from "./action-status";
+import { Aftermath } from "./aftermath";
 import { Guards } from "./guards";
 import { actionProblemOf, auditQuery } from "./remedy-api";
 import { Steps } from "./steps";
@@ -22,6 +23,7 @@ export function ActionSuccess({ action: sent, onClose }: { action: Action; onClo
         <p className="font-semibold">{action.detail}</p>
         <OutcomeStatus action={action} />
       </div>
+      <Aftermath action={action} onLeave={onClose} />
       <Steps steps={action.steps} isRecord />
       <DialogButtons>
         <Link href={activityPath({ action: action.id })} onClick={onClose} className="text-link mr-auto">

@@ -1,5 +1,6 @@
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
+import { Name } from "@/components/ui/name";
 import type { PlanRequest } from "@/lib/api/plans";
 import { useOpenRemedy, type Choices } from "./remedy-context";
 import { remedyLabel } from "./remedy-label";
@@ -14,8 +15,17 @@ function byRemedy(offers: readonly PlanRequest[]): Choices[] {
   return [...groups.values()];
 }
 
+interface Props {
+  offers: readonly PlanRequest[];
+  /** Where two management clusters are in play, the button says which it would write to. */
+  namesPlace?: boolean;
+  /** Instead of the remedy's name. */
+  label?: string;
+  className?: string;
+}
+
 /** One button for each remedy, however many objects it is offered on. A button only opens the plan. */
-export function RemedyButtons({ offers, className = "" }: { offers: readonly PlanRequest[]; className?: string }) {
+export function RemedyButtons({ offers, namesPlace, label, className = "" }: Props) {
   const open = useOpenRemedy();
   const status = useConnectionStatus();
   if (offers.length === 0) return null;
@@ -28,7 +38,13 @@ export function RemedyButtons({ offers, className = "" }: { offers: readonly Pla
           disabled={status === "lost" || status === "starting"}
           onClick={() => open(choices)}
         >
-          {remedyLabel(choices[0].remedy)}
+          {label ?? remedyLabel(choices[0].remedy)}
+          {namesPlace && (
+            <>
+              {" "}
+              in <Name className="max-w-40 align-bottom">{choices[0].managementCluster}</Name>
+            </>
+          )}
           {choices.length > 1 && ` (${choices.length})`}…
         </Button>
       ))}

@@ -1,0 +1,46 @@
+import { clusterPath, clusterRequest } from "@/components/cluster/cluster-url";
+import { ClusterStatus } from "@/components/fleet/cluster-status";
+import { useManagementCluster } from "@/components/fleet/fleet-context";
+import { useView } from "@/components/live/use-view";
+import { Link } from "@/components/ui/link";
+import type { Action } from "@/lib/api/actions";
+import type { ClusterId } from "@/lib/api/clusters";
+import { Part } from "./part";
+
+/** A finding that closes can uncover the next, so "Resolved" alone would send the reader back to bed too soon. */
+export function Aftermath({
+  action: { managementCluster, cluster },
+  onLeave,
+}: {
+  action: Action;
+  onLeave: () => void;
+}) {
+  const mode = useManagementCluster(managementCluster)?.mode;
+  const [namespace, name] = cluster?.split("/") ?? [];
+  return (
+    <>
+      {namespace && name && <ClusterNow id={{ managementCluster, namespace, name }} onLeave={onLeave} />}
+      {mode && mode !== "live" && (
+        <p className="text-muted">
+          No controller acts on the copy in memory, so what one would do next does not happen.
+        </p>
+      )}
+    </>
+  );
+}
+
+function ClusterNow({ id, onLeave }: { id: ClusterId; onLeave: () => void }) {
+  const summary = useView(clusterRequest(id)).data?.summary;
+  if (!summary) return null;
+  return (
+    <Part title="The cluster now">
+      <p className="flex flex-wrap items-center gap-x-3">
+        <Link href={clusterPath(id)} onClick={onLeave} className="text-link font-semibold">
+          {id.name}
+        </Link>
+        <ClusterStatus cluster={summary} />
+        {summary.reason}
+      </p>
+    </Part>
+  );
+}
