@@ -39,25 +39,80 @@ test("advisories are folded", async ({ page }) => {
   await expect(advisory).toBeVisible();
 });
 
-test("a long list starts short, and grows on request", async ({ page, serveDump }) => {
+test("a long list starts short and grows on request, and a link reaches any row", async ({
+  page,
+  request,
+  serveDump,
+}) => {
   const objects = Array.from({ length: 45 }, (_, index) => {
     const draft = buildCluster({ name: `edge-${index}`, release: "v1.10" });
     leaveStaleFailure(draft);
     return draft.objects;
   });
-  await open(page, (await serveDump("lab", objects.flat(), NOW)).url);
+  const { url } = await serveDump("lab", objects.flat(), NOW);
+  await open(page, url);
   const rows = page.getByRole("link", { name: STALE_FAILURE });
   await expect(headline(page)).toHaveText("45 causes hold up 45 clusters");
   await expect(rows).toHaveCount(30);
   await page.getByRole("link", { name: "Show more" }).click();
   await expect(rows).toHaveCount(45);
+
+  const { findings } = (await (await request.get(`${url}/api/v1/findings`)).json()) as FindingsResult;
+  const follow = async ({ id, object }) => {
+    await open(page, `${url}/?finding=${id}`);
+    await expect(page.getByText(object, { exact: true })).toBeInViewport({ ratio: 1 });
+  };
+  await follow(findings[29]);
+  await follow(findings[44]);
+
+  const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+  await request.post(`${url}/api/v1/silences`, { data: { findingId: findings[0].id, reason: "Known", expiresAt } });
+  await follow(findings[0]);
+  await expect(page.getByText("Silenced by")).toBeInViewport();
+  await page.getByRole("link", { name: "1 silenced finding, still open" }).click();
+  await expect(page.getByText("Silenced by")).toBeHidden();
+});
+
+test("a link reaches an advisory, and says when its finding is not listed", async ({ page, request }) => {
+  const { findings } = (await (await request.get("/api/v1/findings?severity=info")).json()) as FindingsResult;
+  await open(page, `/?finding=${findings[0].id}`);
+  await expect(page.getByText(findings[0].advice)).toBeInViewport({ ratio: 1 });
+
+  const notice = page.getByRole("status").filter({ hasText: "is not listed now" });
+  await open(page, `/?finding=${"0".repeat(500)}`);
+  await expect(notice).toBeInViewport();
+  await notice.getByRole("link", { name: "Dismiss" }).click();
+  await expect(notice).toBeHidden();
+});
+
+test("a move's remnant is never offered a resume, and a closed finding is not passed off as health", async ({
+  page,
+  serve,
+}) => {
+  await open(page, `${(await serve(["--demo"])).url}/clusters/eu-north/logistics/edge-7`);
+  const resume = page.getByRole("button", { name: /^Resume.*…/ });
+  await expect(resume).toHaveText(["Resume in us-east…"]);
+  await resume.click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Reason").fill("The target is whole");
+  for (const box of await dialog.getByRole("checkbox").all()) await box.check();
+  await dialog.getByRole("button", { name: "Resume" }).click();
+  await expect(dialog).toContainText("Resolved after");
+  await expect(dialog).toContainText(/The cluster now\s*edge-7\s*(Stuck|Progressing)/);
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("article")).toContainText("Keep it paused");
+  await expect(resume).toHaveCount(0);
 });
 
 test("the keyboard finds a cluster from any page", async ({ page }) => {
   await open(page, "/");
   await page.keyboard.press("/");
   await page.keyboard.type("core-");
-  await expect(page.getByRole("option")).toHaveText([/^core-1.*Stuck$/, /^core-2.*Healthy$/]);
+  await expect(page.getByRole("option")).toHaveText([
+    /^core-1.*Stuck$/,
+    /^core-2.*Healthy$/,
+    /^The control plane cannot remove.*Critical$/,
+  ]);
   for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await expect(headline(page)).toHaveText("core-2");
 
@@ -66,6 +121,12 @@ test("the keyboard finds a cluster from any page", async ({ page }) => {
   await expect(page.getByText("Enter lists all 2")).toBeVisible();
   await page.keyboard.press("Enter");
   await expect(page.getByRole("searchbox", { name: "Search clusters" })).toHaveValue("platform/core");
+
+  // From within a field, and by a Pod's name, which only a finding's evidence holds.
+  await page.getByRole("searchbox", { name: "Search clusters" }).press("ControlOrMeta+k");
+  await page.keyboard.insertText("ledger-db-0");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Give the workload another healthy replica")).toBeInViewport({ ratio: 1 });
 });
 
 test.describe("without JavaScript", () => {

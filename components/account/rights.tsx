@@ -7,11 +7,11 @@ const spell = (patterns: string[]): string => (patterns.includes("*") ? "All" : 
 export function Rights({ rights }: Pick<WhoAmI, "rights">) {
   return (
     <div className="rounded-lg border border-line bg-surface">
-      <table className="w-full table-fixed text-left wrap-anywhere">
+      <table className="w-full text-left">
         <thead className="text-xs text-muted">
           <tr>
             {COLUMNS.map((column) => (
-              <th key={column} scope="col" className="p-2 font-medium sm:px-4">
+              <th key={column} scope="col" className="px-1.5 py-2 font-medium sm:px-4">
                 {column}
               </th>
             ))}
@@ -19,8 +19,8 @@ export function Rights({ rights }: Pick<WhoAmI, "rights">) {
         </thead>
         <tbody>
           {rights.map(({ role, managementClusters, namespaces, through }, row) => (
-            <tr key={row} className="border-t border-line align-top *:p-2 sm:*:px-4">
-              <td className="font-medium capitalize">{role}</td>
+            <tr key={row} className="border-t border-line align-top wrap-anywhere *:px-1.5 *:py-2 sm:*:px-4">
+              <td className="font-medium whitespace-nowrap capitalize">{role}</td>
               <td>{spell(managementClusters)}</td>
               <td>{spell(namespaces)}</td>
               <td>{through.join(", ")}</td>

@@ -1,3 +1,4 @@
+import { PageTitle } from "@/components/shell/page-title";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading } from "@/components/ui/page-heading";
 import { Section } from "@/components/ui/section";
@@ -13,7 +14,7 @@ const ORIGINS: Record<WhoAmI["signedInBy"], string> = {
 export function WhoAmIPage({ me: { name, signedInBy, groups, groupsWithheld, rights, expiresAt } }: { me: WhoAmI }) {
   return (
     <>
-      <title>Who am I · Refloat</title>
+      {rights.length > 0 ? <PageTitle name="Who am I" /> : <title>Who am I · Refloat</title>}
       <PageHeading above="Who am I" title={name}>
         {ORIGINS[signedInBy]} {expiresAt && `The session ends by ${expiresAt.slice(0, 16).replace("T", " ")} UTC.`}
       </PageHeading>

@@ -8,7 +8,8 @@ import { PageHeading } from "@/components/ui/page-heading";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClusterView } from "@/lib/api/views";
 
-export function ClusterHeading({ cluster: { summary, findings, stale, isPaused } }: { cluster: ClusterView }) {
+export function ClusterHeading({ cluster }: { cluster: ClusterView }) {
+  const { summary, findings, stale, isPaused, isPauseJudged } = cluster;
   const { managementCluster, namespace, name, since, reason } = summary;
   const isExplainedBelow = stale !== undefined || findings.some(({ severity }) => severity !== "info");
   const toggle = { managementCluster, remedy: isPaused ? "resume" : "pause", object: `Cluster/${namespace}/${name}` };
@@ -34,7 +35,7 @@ export function ClusterHeading({ cluster: { summary, findings, stale, isPaused }
             )}
             {reason && !isExplainedBelow && <span>· {reason}</span>}
           </p>
-          <RemedyButtons offers={[toggle]} className="ml-auto" />
+          {!(isPaused && isPauseJudged) && <RemedyButtons offers={[toggle]} className="ml-auto" />}
         </>
       }
     >

@@ -22,7 +22,14 @@ export function ClusterPage({ id }: { id: ClusterId }) {
   const { managementCluster } = id;
   const { tab } = useUrlState(clusterUrl).state;
   const { data: cluster, error } = useView(clusterRequest(id));
-  if (cluster === undefined) return <Pending what={id.name} error={error} />;
+  if (cluster === undefined) {
+    return (
+      <>
+        <PageTitle name={id.name} />
+        <Pending what={id.name} error={error} />
+      </>
+    );
+  }
   if (cluster === null) return <MissingCluster id={id} />;
 
   const { stale } = cluster;

@@ -5,6 +5,7 @@ import { replicasText, versionText } from "@/components/fleet/cluster-words";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
+import { Status } from "@/components/ui/status";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { COLUMNS, ROW_HEIGHT } from "./columns";
 
@@ -37,7 +38,7 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
       </td>
       <td className={cell("reason")}>
         <p title={cluster.reason} className="line-clamp-2 wrap-anywhere">
-          {cluster.reason}
+          {cluster.reason ?? <OpenFinding severity={cluster.severity} />}
         </p>
       </td>
       <td className={cell("version")}>
@@ -56,6 +57,11 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
     </tr>
   );
 });
+
+/** Such as certificates about to expire, which hold nothing up yet. */
+function OpenFinding({ severity = "info" }: Pick<ClusterSummary, "severity">) {
+  return severity !== "info" && <Status tone={severity}>Has an open finding</Status>;
+}
 
 export function LoadingRow({ index }: { index: number }) {
   return (

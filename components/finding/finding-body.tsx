@@ -16,10 +16,12 @@ interface Props {
   linkToObject?: LinkToObject;
   /** Off where the page is about the only cluster that the finding holds up. */
   listsClusters?: boolean;
+  /** Buttons at its foot. */
+  children?: ReactNode;
 }
 
 /** All that a finding says below its summary. */
-export function FindingBody({ finding, cluster, linkToObject, listsClusters = true }: Props) {
+export function FindingBody({ finding, cluster, linkToObject, listsClusters = true, children }: Props) {
   const { evidence, symptoms } = finding;
   const subject = cluster ?? (finding.clusterCount === 1 ? clustersOf(finding)[0] : undefined);
 
@@ -53,13 +55,16 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
           </Part>
         )}
       </div>
-      <p className="text-xs text-muted md:col-span-2">
-        Rule{" "}
-        <Link href={rulePath(finding.rule)} className="text-link">
-          <code>{finding.rule}</code>
-        </Link>{" "}
-        · cause at <code>{finding.object}</code>
-      </p>
+      <div className="flex flex-wrap items-center gap-2 md:col-span-2">
+        <p className="mr-auto text-xs text-muted">
+          Rule{" "}
+          <Link href={rulePath(finding.rule)} className="text-link">
+            <code>{finding.rule}</code>
+          </Link>{" "}
+          · cause at <code>{finding.object}</code>
+        </p>
+        {children}
+      </div>
     </div>
   );
 }

@@ -22,7 +22,7 @@ export function ProviderLine({ provider }: { provider: Provider }) {
   const otherTags = deployments.flatMap(({ imageTag }) => (imageTag && imageTag !== version ? imageTag : []));
   return (
     <li className={`flex flex-col gap-2 px-4 py-2.5 ${state === "unknown" ? "hatched" : ""}`}>
-      <div className="grid grid-cols-[5.5rem_minmax(0,1fr)] items-center gap-x-4 gap-y-1 lg:grid-cols-[5.5rem_minmax(0,3fr)_minmax(0,4fr)_minmax(0,3fr)]">
+      <div className="grid grid-cols-[5.5rem_minmax(0,1fr)] items-center gap-x-4 gap-y-1 lg:grid-cols-[5.5rem_minmax(0,3fr)_minmax(0,5fr)_minmax(0,3fr)]">
         <Status tone={STATES[state].tone}>{STATES[state].word}</Status>
         <div>
           <p>

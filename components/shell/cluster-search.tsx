@@ -1,29 +1,26 @@
 import { useCombobox } from "downshift";
 import { useRouter } from "next/navigation";
 import { useState, type SyntheticEvent } from "react";
-import { clusterPath } from "@/components/cluster/cluster-url";
-import { clustersPath, LONGEST_SEARCH } from "@/components/clusters/clusters-url";
-import { ClusterStatus } from "@/components/fleet/cluster-status";
+import { LONGEST_SEARCH } from "@/components/clusters/clusters-url";
+import { useFleet } from "@/components/fleet/fleet-context";
 import { useView } from "@/components/live/use-view";
+import { fetchView } from "@/components/live/view-query";
+import { blindSpots } from "@/components/triage/headline";
 import { withBasePath } from "@/components/ui/base-path";
 import { Name } from "@/components/ui/name";
-import type { ClusterSummary } from "@/lib/api/clusters";
-import type { ClustersView } from "@/lib/api/views";
-import { useSlashToFocus } from "./use-slash-to-focus";
+import { matchesOf, outcomeOf, type Match } from "./search-matches";
+import { useSearchShortcut } from "./use-search-shortcut";
 
-const MOST_SUGGESTIONS = 8;
-
-/** Enter opens the highlighted cluster, or the only match. Otherwise it lists every match. */
 export function ClusterSearch() {
   const router = useRouter();
-  const input = useSlashToFocus();
+  const input = useSearchShortcut();
+  const unseen = blindSpots(useFleet());
   const [text, setText] = useState("");
   const search = text.trim();
-  const { data, error, isPlaceholderData } = useView(
-    { view: "clusters", search, offset: 0, limit: MOST_SUGGESTIONS },
-    { enabled: search !== "", keepPrevious: true },
-  );
-  const clusters = (search && data?.clusters) || [];
+  const request = { view: "search", text: search } as const;
+  const { data, error, isPlaceholderData } = useView(request, { enabled: search !== "", keepPrevious: true });
+  const matches = search && data ? matchesOf(data) : [];
+  const answer = isPlaceholderData ? undefined : data;
 
   function go(path: string) {
     setText("");
@@ -31,20 +28,20 @@ export function ClusterSearch() {
     router.push(path);
   }
 
-  function submit(event: SyntheticEvent) {
+  /** Enter leads to the same place, however soon after the last letter it comes. */
+  async function submit(event: SyntheticEvent) {
     event.preventDefault();
-    const onlyMatch = !isPlaceholderData && clusters.length === 1 ? clusters[0] : undefined;
-    go(onlyMatch ? clusterPath(onlyMatch) : clustersPath({ search }));
+    if (search) go(outcomeOf(search, answer ?? (await fetchView(request).catch(() => undefined))).path);
   }
 
-  const { isOpen, highlightedIndex, getInputProps, getMenuProps, getItemProps } = useCombobox<ClusterSummary>({
-    items: clusters,
+  const { isOpen, highlightedIndex, getInputProps, getMenuProps, getItemProps } = useCombobox<Match>({
+    items: matches,
     inputValue: text,
     selectedItem: null,
-    itemToString: (cluster) => cluster?.name ?? "",
+    itemToString: () => "",
     onStateChange({ type, selectedItem }) {
       const { InputKeyDownEnter, ItemClick, InputKeyDownEscape } = useCombobox.stateChangeTypes;
-      if (selectedItem && (type === InputKeyDownEnter || type === ItemClick)) go(clusterPath(selectedItem));
+      if (selectedItem && (type === InputKeyDownEnter || type === ItemClick)) go(selectedItem.path);
       if (type === InputKeyDownEscape) setText("");
     },
   });
@@ -54,55 +51,48 @@ export function ClusterSearch() {
       role="search"
       aria-label="Fleet"
       action={withBasePath("/clusters")}
-      onSubmit={submit}
-      className="relative max-sm:order-last max-sm:my-2.5 max-sm:w-full"
+      onSubmit={(event) => void submit(event)}
+      className="my-2.5 min-w-24 grow basis-0 sm:relative sm:max-w-64 sm:min-w-48"
     >
       <input
         {...getInputProps({
           ref: input,
-          "aria-label": "Find a cluster",
+          "aria-label": "Find a cluster or finding",
           onChange: (event) => setText(event.currentTarget.value),
           // While the list is open, downshift keeps Enter from submitting the form.
-          onKeyDown: (event) => event.key === "Enter" && highlightedIndex < 0 && submit(event),
+          onKeyDown: (event) => event.key === "Enter" && highlightedIndex < 0 && void submit(event),
         })}
         name="search"
-        placeholder="Find a cluster… /"
-        aria-keyshortcuts="/"
+        placeholder="Search the fleet… /"
+        aria-keyshortcuts="/ Control+K Meta+K"
         maxLength={LONGEST_SEARCH}
         spellCheck={false}
-        className="control w-full border-line bg-page sm:w-56"
+        className="control w-full border-line bg-page"
       />
       <div
         hidden={!isOpen || !search}
-        className="panel absolute right-0 z-20 mt-1 w-full overflow-hidden border-line-strong shadow-lg sm:w-96"
+        className="panel absolute inset-x-4 z-20 mt-1 overflow-hidden border-line-strong shadow-lg sm:right-0 sm:left-auto sm:w-104"
       >
-        <ul {...getMenuProps({ "aria-label": "Matching clusters" })}>
-          {clusters.map((cluster, index) => (
+        <ul {...getMenuProps({ "aria-label": "Matches" })}>
+          {matches.map((match, index) => (
             <li
-              key={clusterPath(cluster)}
-              {...getItemProps({ item: cluster, index })}
+              key={match.path}
+              {...getItemProps({ item: match, index })}
               className={`flex cursor-pointer items-center justify-between gap-3 border-l-2 px-3 py-1.5 ${index === highlightedIndex ? "border-accent bg-raised" : "border-transparent"}`}
             >
               <span className="flex min-w-0 flex-col">
-                <Name className="font-semibold">{cluster.name}</Name>
-                <Name className="text-xs text-muted">{`${cluster.managementCluster} / ${cluster.namespace}`}</Name>
+                {match.title}
+                <Name className="text-xs text-muted">{match.place}</Name>
               </span>
-              <span className="shrink-0">
-                <ClusterStatus cluster={cluster} />
-              </span>
+              <span className="shrink-0">{match.status}</span>
             </li>
           ))}
         </ul>
         <p role="status" className="bg-page px-3.5 py-1.5 text-xs text-muted">
-          {error?.message ?? hint(data, highlightedIndex >= 0)}
+          {error?.message ?? (highlightedIndex >= 0 ? "Enter opens it" : outcomeOf(search, answer).hint)}
+          {unseen && ` · ${unseen}`}
         </p>
       </div>
     </form>
   );
-}
-
-function hint(matches: ClustersView | undefined, isHighlighted: boolean): string {
-  if (!matches) return "Searching…";
-  if (matches.total === 0) return "No cluster matches";
-  return isHighlighted || matches.total === 1 ? "Enter opens it" : `Enter lists all ${matches.total}`;
 }

@@ -12,14 +12,14 @@ const PAGES = [
 ];
 
 const TAB =
-  "-mb-px flex h-13 items-center border-y-2 border-transparent text-muted hover:text-ink aria-[current]:border-b-accent aria-[current]:font-semibold aria-[current]:text-ink";
+  "-mb-px flex h-10 items-center xl:h-13 border-y-2 border-transparent text-muted hover:text-ink aria-[current]:border-b-accent aria-[current]:font-semibold aria-[current]:text-ink";
 
 export function Navigation() {
   const section = `/${usePathname().split("/")[1]}`;
   return (
     <nav
       aria-label="Main"
-      className="mr-auto flex flex-wrap gap-x-2 max-sm:order-last max-sm:w-full max-sm:justify-between max-sm:text-xs sm:gap-x-6"
+      className="flex flex-wrap gap-x-1 max-xl:order-last max-xl:w-full max-sm:justify-between max-sm:text-[0.75rem] sm:gap-x-6 xl:mr-auto"
     >
       {PAGES.map(({ name, href }) => (
         <Link key={href} href={href} aria-current={href === section ? "page" : undefined} className={TAB}>

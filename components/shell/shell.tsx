@@ -22,8 +22,8 @@ export function Shell({ me, children }: { me: WhoAmI; children: ReactNode }) {
         Skip to content
       </a>
       <header>
-        <div className="flex flex-wrap items-center gap-x-6 border-b border-line bg-surface px-4 sm:px-8">
-          <span className="text-base font-bold tracking-tight">Refloat</span>
+        <div className="flex flex-wrap items-center gap-x-4 xl:gap-x-6 border-b border-line bg-surface px-4 sm:px-8">
+          <span className="text-base font-bold tracking-tight sm:max-xl:mr-auto">Refloat</span>
           <Navigation />
           <ClusterSearch />
           <LiveIndicator />

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "react";
 import { clusterPath } from "@/components/cluster/cluster-url";
 import { clustersOf } from "@/components/finding/clusters-of";
 import { FindingBody } from "@/components/finding/finding-body";
@@ -23,10 +24,18 @@ interface Props {
 
 export function FindingLine({ finding, isOpen, toggle }: Props) {
   const [firstEvidence] = finding.evidence;
+  const row = useRef<HTMLLIElement>(null);
+  // Not a layout effect, which the router's own scroll to the top would undo.
+  useEffect(() => {
+    if (isOpen) row.current?.scrollIntoView({ block: "nearest" });
+  }, [isOpen]);
   return (
-    <li>
+    <li
+      ref={row}
+      className={`relative scroll-my-16 ${isOpen ? "before:absolute before:inset-y-0 before:z-1 before:w-0.75 before:bg-muted" : ""}`}
+    >
       <div
-        className={`relative grid grid-cols-[5.5rem_minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 hover:bg-page md:grid-cols-[5.5rem_12rem_minmax(0,1fr)_auto] ${finding.stale ? "hatched" : ""}`}
+        className={`relative grid grid-cols-[5rem_minmax(0,1fr)_auto] items-center gap-x-2 gap-y-1 px-4 py-2.5 hover:bg-page md:gap-x-4 md:grid-cols-[5.5rem_12rem_minmax(0,1fr)_auto] ${finding.stale ? "hatched" : ""}`}
       >
         <SeverityStatus severity={finding.severity} />
         <Subject finding={finding} />
@@ -39,7 +48,11 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
             {firstEvidence && <p className="truncate text-xs text-muted">{firstEvidence.detail}</p>}
             {finding.silence && <SilenceNote silence={finding.silence} />}
           </div>
-          <RemedyButtons offers={finding.remedies} className="z-1 w-fit shrink-0" />
+          <RemedyButtons
+            offers={finding.remedies}
+            namesPlace={finding.move !== undefined}
+            className="z-1 w-fit shrink-0"
+          />
         </div>
         <div className="flex items-center justify-end gap-3 md:min-w-24">
           {finding.stale && <StaleMark />}
@@ -48,11 +61,10 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
         </div>
       </div>
       {isOpen && (
-        <div className="flex flex-col gap-3 border-t border-line bg-page p-4">
-          <FindingBody finding={finding} />
-          <div className="flex flex-wrap items-center gap-2">
+        <div className="border-t border-line bg-page p-4">
+          <FindingBody finding={finding}>
             <SilenceButton finding={finding} />
-          </div>
+          </FindingBody>
         </div>
       )}
     </li>

@@ -15,13 +15,15 @@ interface Props {
 
 export function FoldedFindings({ name, label, title, findings, total }: Props) {
   const { state, linkTo } = useUrlState(triageUrl);
-  const isOpen = state[name];
+  // A link knows neither that its finding has been silenced since, nor that it has become an advisory.
+  const holdsLinked = findings.some(({ id }) => id === state.finding);
+  const isOpen = state[name] || holdsLinked;
   if (total === 0) return null;
   return (
     <section id={name} aria-label={label} className="flex flex-col gap-2">
       <h2 className="text-xs text-muted">
         <a
-          {...linkTo({ [name]: !isOpen })}
+          {...linkTo({ [name]: !isOpen, ...(holdsLinked && { finding: null }) })}
           aria-expanded={isOpen}
           className="inline-flex items-center gap-1 hover:text-ink"
         >

@@ -20,7 +20,7 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
       {states.map((state, index) => (
         <Fragment key={state}>
           {index > 0 && " · "}
-          <Link href={clustersPath({ state })} className="text-link">
+          <Link href={clustersPath({ state })} className="text-link whitespace-nowrap">
             {triage.states[state]} {state}
           </Link>
         </Fragment>
@@ -28,7 +28,7 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
       {triage.rollouts.clusters > 0 && (
         <>
           {" · "}
-          <Link href="/rollouts" className="text-link">
+          <Link href="/rollouts" className="text-link whitespace-nowrap">
             {triage.rollouts.clusters} rolling out
           </Link>
         </>
@@ -36,7 +36,7 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
       {triage.silencedCount > 0 && (
         <>
           {" · "}
-          <Link href="/?silenced=true#silenced" className="text-link">
+          <Link href="/?silenced=true#silenced" className="text-link whitespace-nowrap">
             {count(triage.silencedCount, "finding")} silenced
           </Link>
         </>

@@ -6,22 +6,31 @@ import { PageTitle } from "@/components/shell/page-title";
 import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
 import { useUrlState } from "@/components/ui/use-url-state";
+import type { TriageView } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
 import { FindingList } from "./finding-list";
 import { FoldedFindings } from "./folded-findings";
+import { LinkedFinding } from "./linked-finding";
 import { ManagementClusters } from "./management-clusters";
 import { TriageHeading } from "./triage-heading";
-import { triageRequest, triageUrl } from "./triage-url";
+import { isAmongRows, triageRequest, triageUrl } from "./triage-url";
 
 export function TriagePage() {
   const { state } = useUrlState(triageUrl);
   const { data: triage, error } = useView(triageRequest(state.limit), { keepPrevious: true });
-  if (!triage) return <Pending what="the findings" error={error} />;
-
   return (
     <>
       <PageTitle name="Triage" />
+      {triage ? <Triage triage={triage} linked={state.finding} /> : <Pending what="the findings" error={error} />}
+    </>
+  );
+}
+
+function Triage({ triage, linked }: { triage: TriageView; linked: string | null }) {
+  return (
+    <>
       <TriageHeading triage={triage} />
+      {linked && !isAmongRows(triage, linked) && <LinkedFinding id={linked} />}
       <ManagementClusters />
       {triage.findingCount > 0 && (
         <Section title="Needs attention">

@@ -1,6 +1,6 @@
 import { createSerializer, parseAsBoolean, parseAsInteger, parseAsString } from "nuqs/server";
 import type { Finding } from "@/lib/api/findings";
-import type { ViewRequest } from "@/lib/api/views";
+import type { TriageView, ViewRequest } from "@/lib/api/views";
 
 export const ROWS_AT_FIRST = 30;
 export const MOST_ROWS = 1000;
@@ -19,3 +19,9 @@ export const triagePath = ({ id, severity }: Pick<Finding, "id" | "severity">): 
 
 export const triageRequest = (limit = ROWS_AT_FIRST) =>
   ({ view: "triage", limit: Math.min(Math.max(limit, 1), MOST_ROWS) }) satisfies ViewRequest;
+
+/** No id is this long, so one that is cut is just as unknown. */
+export const findingRequest = (id: string) => ({ view: "finding", id: id.slice(0, 100) }) satisfies ViewRequest;
+
+export const isAmongRows = ({ findings, silenced, advisories }: TriageView, id: string): boolean =>
+  [...findings, ...silenced, ...advisories].some((finding) => finding.id === id);

@@ -25,7 +25,7 @@ export function Dialog({ title, isBusy, onClose, children }: Props) {
       aria-labelledby={id}
       onCancel={(event) => isBusy && event.preventDefault()}
       onClose={({ currentTarget }) => currentTarget.open || onClose()}
-      className="panel m-auto max-h-[calc(100dvh-1.5rem)] w-168 max-w-[calc(100vw-1.5rem)] flex-col gap-4 overscroll-contain p-4 wrap-anywhere text-ink shadow-2xl backdrop:bg-[#0f172a]/50 open:flex sm:p-6"
+      className="panel m-auto border-line-strong max-h-[calc(100dvh-1.5rem)] w-168 max-w-[calc(100vw-1.5rem)] flex-col gap-4 overscroll-contain p-4 wrap-anywhere text-ink shadow-2xl backdrop:bg-[#0f172a]/50 open:flex sm:p-6"
     >
       <h2 id={id} tabIndex={-1} className="-mb-3 text-lg font-bold tracking-tight outline-none">
         {title}

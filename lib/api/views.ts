@@ -1,7 +1,7 @@
 // What the pages show. A page asks for views, and the stream sends each again when it changes.
 // These shapes serve Refloat's own pages and are not part of the public API.
 import { z } from "zod";
-import { clusterFilter, clusterId, type ClusterSummary } from "./clusters";
+import { clusterFilter, clusterId, type ClusterId, type ClusterSummary } from "./clusters";
 import type { Finding } from "./findings";
 import { moveFilter, readinessRequest, type MoveReadiness, type MoveReport } from "./moves";
 import { providerFilter, type ProviderReport } from "./providers";
@@ -13,6 +13,8 @@ const slice = (most: number) => ({ offset: z.number().int().min(0), limit: z.num
 export const viewRequest = z.discriminatedUnion("view", [
   z.object({ view: z.literal("fleet") }),
   z.object({ view: z.literal("triage"), limit: z.number().int().min(1).max(1000) }),
+  z.object({ view: z.literal("finding"), id: z.string().max(100) }),
+  z.object({ view: z.literal("search"), text: z.string().max(200) }),
   clusterFilter.extend({
     view: z.literal("clusters"),
     offset: z.number().int().min(0),
@@ -36,6 +38,9 @@ export type ViewRequest = z.infer<typeof viewRequest>;
 export interface Views {
   fleet: FleetView;
   triage: TriageView;
+  /** Null if it is not listed, which does not say that it is repaired. */
+  finding: FindingRow | null;
+  search: SearchView;
   clusters: ClustersView;
   rollouts: RolloutsView;
   moves: Slice<MoveRow>;
@@ -80,7 +85,6 @@ export interface ProvidersGlance {
   webhooksDown: number;
 }
 
-/** The frame around every page. */
 /** What is wrong with Refloat itself, each since when. */
 export interface OwnTroubles {
   database?: string;
@@ -88,11 +92,15 @@ export interface OwnTroubles {
   alerts?: string;
 }
 
+/** The frame around every page. */
 export interface FleetView {
   managementClusters: ManagementClusterView[];
   /** Findings above info: those that are heard, and those that are silenced. */
   findings: number;
   silenced: number;
+  /** Clusters in these states, whose cause may be no finding that the caller sees. */
+  stuck: number;
+  unknown: number;
   troubles: OwnTroubles;
 }
 
@@ -118,6 +126,17 @@ export interface TriageView {
   silencedCount: number;
   /** The first few. */
   rollouts: RolloutsView;
+}
+
+export type FindingMatch = Pick<Finding, "id" | "severity" | "summary" | "managementCluster" | "object">;
+
+/** The first few matches. A cluster of exactly that name leads. */
+export interface SearchView {
+  clusters: ClusterSummary[];
+  clusterCount: number;
+  findings: FindingMatch[];
+  /** The cluster that the text can only mean: the one of that name, or the one that matches. */
+  meant?: ClusterId;
 }
 
 export interface ClustersView {
@@ -203,6 +222,8 @@ export interface ClusterView {
   summary: ClusterSummary;
   /** Also while a worse state hides the pause. */
   isPaused: boolean;
+  /** A finding is about the pause, and offers to resume only where that is safe. */
+  isPauseJudged: boolean;
   /** Set while some of it cannot be read: what is shown is then the last that was seen. */
   stale?: { reason: string; lastReadAt?: string };
   findings: FindingRow[];

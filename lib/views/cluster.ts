@@ -7,6 +7,8 @@ import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { displayName } from "@/lib/kube/identity";
 import { EVENT } from "@/lib/kube/kinds";
 import { earliest } from "@/lib/kube/time";
+import { moveInterrupted } from "@/lib/rules/move-interrupted";
+import { paused } from "@/lib/rules/paused";
 import { toRow } from "./findings";
 import { describeUnchecked, timestampOf } from "./management-cluster";
 import { markSilenced, type SilenceMap } from "./silences";
@@ -46,6 +48,9 @@ export function clusterView(diagnosis: Diagnosis, id: ClusterId, silences: Silen
   return {
     summary,
     isPaused: cluster.isPaused,
+    isPauseJudged: findings.some(
+      ({ rule, object }) => rule === moveInterrupted.id || (rule === paused.id && object === displayName(cluster)),
+    ),
     stale:
       summary.state === "unknown"
         ? { reason: summary.reason ?? "", lastReadAt: timestampOf(lastReadAt(cluster)) }

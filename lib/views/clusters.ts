@@ -40,12 +40,14 @@ const textOf = derived(
       .toLowerCase(),
 );
 
+export const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).filter(Boolean);
+
 /** Applies every filter but the state and the version, whose choices are counted. */
-function narrow(
+export function narrow(
   clusters: readonly ClusterSummary[],
   { search = "", managementCluster, namespace }: ClusterFilter,
 ): readonly ClusterSummary[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsOf(search);
   if (words.length === 0 && managementCluster === undefined && namespace === undefined) return clusters;
   return clusters.filter(
     (cluster) =>

@@ -24,6 +24,11 @@ export const toRow = (finding: Finding): FindingRow => ({
   move: moveOf(finding),
 });
 
+export function findingView(findings: readonly Finding[], id: string): FindingRow | null {
+  const finding = findings.find((finding) => finding.id === id);
+  return finding ? toRow(finding) : null;
+}
+
 const isIn = ({ object, clusters }: Finding, namespace: string): boolean =>
   parseDisplayName(object)?.namespace === namespace || clusters.some((cluster) => cluster.startsWith(`${namespace}/`));
 

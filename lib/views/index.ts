@@ -2,9 +2,9 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import type { FleetView, ManagementClusterView, OwnTroubles, ViewRequest, Views } from "@/lib/api/views";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { clusterView } from "./cluster";
-import { clustersView } from "./clusters";
+import { clustersView, countStates } from "./clusters";
 import { derived } from "./derived";
-import { triageView } from "./findings";
+import { findingView, triageView } from "./findings";
 import { sightView } from "./management-cluster";
 import { namespacesView, readinessView } from "./move-readiness";
 import { movesView } from "./moves";
@@ -12,6 +12,7 @@ import { objectView } from "./object";
 import { providersView } from "./providers";
 import { providersGlance } from "./providers-glance";
 import { rolloutsView } from "./rollouts";
+import { searchView } from "./search";
 import { markSilenced, NO_SILENCES, type SilenceMap } from "./silences";
 
 export type SourceProfile = Pick<ManagementClusterView, "name" | "mode" | "clock">;
@@ -33,6 +34,7 @@ function fleetView(
   const faults = markSilenced(diagnosis.findings(), silences).filter(({ severity }) => severity !== "info");
   const silenced = faults.filter(({ silence }) => silence).length;
   const sizes = sizesOf(diagnosis.clusters());
+  const { stuck, unknown } = countStates(diagnosis.clusters());
   return {
     managementClusters: sources.flatMap((source) => {
       const reader = diagnosis.reader(source.name);
@@ -44,6 +46,8 @@ function fleetView(
     }),
     findings: faults.length - silenced,
     silenced,
+    stuck,
+    unknown,
     troubles,
   };
 }
@@ -63,6 +67,10 @@ export function renderView(
         ...triageView(markSilenced(diagnosis.findings(), silences), diagnosis.clusters(), request.limit),
         rollouts: rolloutsView(diagnosis.rollouts(), { offset: 0, limit: ROLLOUTS_ON_TRIAGE }),
       };
+    case "finding":
+      return findingView(markSilenced(diagnosis.findings(), silences), request.id);
+    case "search":
+      return searchView(diagnosis.clusters(), diagnosis.findings(), request.text);
     case "rollouts":
       return rolloutsView(diagnosis.rollouts(), request);
     case "moves":

@@ -9,6 +9,7 @@ import { diagnose, diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagn
 import { renderView } from ".";
 import { queryClusters } from "./clusters";
 import { queryFindings } from "./findings";
+import { searchView } from "./search";
 
 const demo = diagnosisOf(demoFleet(NOW).map(({ name, objects }) => inventoryOf(name, trimAll(objects))));
 const namesOf = (query) => queryClusters(demo.clusters(), query).clusters.map(({ name }) => name);
@@ -61,4 +62,17 @@ test("an object's YAML is the trimmed one", () => {
   const { yaml } = renderView(diagnose(buildCluster()), [], { view: "object", managementCluster: "mgmt", key });
   expect(yaml).toContain("kind: KubeadmConfigTemplate");
   expect(yaml).not.toContain("/etc/motd");
+});
+
+test("a search puts the cluster of that name first, and means it only if it is the one", () => {
+  const clusters = ["edge-10", "edge-11", "edge-1"].map((name) => ({ managementCluster: "lab", namespace: "a", name }));
+  expect(searchView(clusters, [], "Edge-1")).toMatchObject({
+    clusters: [{ name: "edge-1" }, { name: "edge-10" }, { name: "edge-11" }],
+    meant: { name: "edge-1" },
+  });
+  const search = (text) => renderView(demo, [], { view: "search", text });
+  expect(search("edge-7")).toMatchObject({ clusterCount: 2, meant: undefined });
+  expect(search("us-east/logistics/edge-7").meant).toMatchObject({ managementCluster: "us-east" });
+  expect(search("edger").findings).toEqual([]);
+  expect(search("quota cores")).toMatchObject({ clusters: [], findings: [{ severity: "warning" }] });
 });

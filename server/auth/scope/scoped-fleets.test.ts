@@ -42,6 +42,14 @@ test("those who see the same share each view until the fleet changes", () => {
   expect(view("viewer")).not.toBe(before);
 });
 
+test("neither a link nor a search reaches a finding outside the scope", () => {
+  const [{ id }] = fleet.view({ view: "search", text: "ledger-db-0" }).findings;
+  const [billing, retail] = ["billing", "retail"].map((namespace) => fleetFor(scopeOf(["*"], [namespace])));
+  expect(billing.view({ view: "finding", id })).toMatchObject({ id });
+  expect(retail.view({ view: "finding", id })).toBeNull();
+  expect(retail.view({ view: "search", text: "orchard" })).toEqual({ clusters: [], clusterCount: 0, findings: [] });
+});
+
 test("lists that have not changed are not narrowed again", () => {
   const scope = scopeOf(["*"], ["games"]);
   const scoped = new ScopedDiagnosis(fleet.diagnosis, new Lens(scope, fleet.sources));

@@ -32,6 +32,8 @@ export function scopeView(lens: Lens, render: Render, request: ViewRequest): Vie
   switch (request.view) {
     // These read only the diagnosis's lists, which are scoped already.
     case "triage":
+    case "finding":
+    case "search":
     case "clusters":
     case "rollouts":
     case "namespaces":
