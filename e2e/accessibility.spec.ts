@@ -1,53 +1,74 @@
-import AxeBuilder from "@axe-core/playwright";
+// The pages of signing in are checked in sso.spec.ts, which has an identity provider.
 import type { Page } from "@playwright/test";
 import { expect, open, test } from "./harness/browser-fixtures";
+import { expectUsable } from "./harness/usable";
 
-const SCREENS = {
-  light: { colorScheme: "light" },
-  dark: { colorScheme: "dark" },
-  phone: { viewport: { width: 360, height: 740 } },
-} as const;
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 
-async function expectUsable(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
-}
-
-for (const [name, screen] of Object.entries(SCREENS)) {
-  test.describe(name, () => {
-    test.use(screen);
-
-    test("every page passes axe and fits the screen", async ({ page }) => {
-      await open(page, "/?advisories=true");
-      await page.getByRole("link", { name: "A disruption budget blocks a drain", exact: true }).click();
-      await expectUsable(page);
-
-      await open(page, "/clusters");
-      await page.getByRole("combobox", { name: "Find a cluster" }).fill("core-1");
-      await expect(page.getByRole("option", { name: /core-1/ })).toBeVisible();
-      await expectUsable(page);
-
-      await open(page, "/clusters/eu-north/billing/orchard");
-      await page.getByRole("article").getByRole("link").first().click();
-      await expect(page.getByRole("group", { name: "Trimmed YAML" })).toBeVisible();
-      await expectUsable(page);
-
-      await open(page, "/clusters/eu-west/platform/core-1?tab=move");
-      await expectUsable(page);
-      await page.getByRole("button", { name: "Controller log for this cluster" }).click();
-      await expect(page.getByRole("dialog")).toContainText("The demo holds no logs.");
-      await expectUsable(page);
-
-      for (const path of ["/moves?source=eu-west&namespace=platform&target=us-east", "/providers"]) {
-        await open(page, path);
-        await expectUsable(page);
-      }
-
-      for (const path of ["/rollouts", "/rules", "/clusters/eu-north/billing/orchard?tab=timeline", "/no-such-page"]) {
-        await open(page, path);
-        await expectUsable(page);
-      }
-    });
+for (const path of [
+  "/clusters/eu-north/billing/orchard?tab=timeline",
+  "/clusters/eu-west/platform/core-1?tab=move",
+  "/clusters/eu-west/platform/no-such-cluster",
+  "/rollouts",
+  "/moves?source=eu-west&namespace=platform&target=us-east",
+  "/providers",
+  "/activity",
+  "/rules",
+  "/whoami",
+  "/no-such-page",
+]) {
+  test(path, async ({ page }) => {
+    await open(page, path);
+    await expect(page).toHaveTitle(/^\(\d+\) /);
+    await expect(page.getByText(/^Loading /)).toHaveCount(0);
+    await expectUsable(page);
   });
 }
+
+test("/status", async ({ page }) => {
+  await page.goto("/status");
+  await expectUsable(page);
+});
+
+test("Triage, unfolded", async ({ page }) => {
+  await open(page, "/?advisories=true");
+  await page.getByRole("link", { name: "A disruption budget blocks a drain", exact: true }).click();
+  await expectUsable(page);
+});
+
+test("Clusters, under the search's matches", async ({ page }) => {
+  await open(page, "/clusters");
+  await page.getByRole("combobox", { name: "Find a cluster" }).fill("core-1");
+  await expect(page.getByRole("listbox").getByRole("option")).toHaveCount(2);
+  await expectUsable(page);
+});
+
+test("a cluster's objects, each dialog, and the audit log", async ({ page, serve }) => {
+  await open(page, `${(await serve(["--demo"])).url}/clusters/eu-west/platform/core-1`);
+  await page.getByRole("article").getByRole("link").first().click();
+  await expect(page.getByRole("group", { name: "Trimmed YAML" })).toBeVisible();
+  await expectUsable(page);
+
+  const dialog = page.getByRole("dialog");
+  for (const [button, text] of [
+    ["Controller log for this cluster", "The demo holds no logs."],
+    ["Silence…", "This repairs nothing."],
+    ["Retry removal…", "Checked just now"],
+  ]) {
+    await page.keyboard.press("Escape");
+    await press(page, button);
+    await expect(dialog).toContainText(text);
+    await expectUsable(page);
+  }
+
+  await dialog.getByRole("checkbox").check();
+  await dialog.getByLabel("Reason").fill("The member has left");
+  await dialog.getByLabel("to confirm").fill(await dialog.locator("label code").innerText());
+  await press(page, "Delete Machine");
+  await expect(dialog).toContainText("The cluster now");
+  await expectUsable(page);
+
+  await dialog.getByRole("link", { name: "See it in Activity" }).click();
+  await expect(page.getByText("Checked at the time")).toBeVisible();
+  await expectUsable(page);
+});

@@ -1,26 +1,13 @@
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, headline, indicator, open, test } from "./harness/browser-fixtures";
 import { freePorts } from "./harness/daemon";
 import { startIdentityProvider } from "./harness/identity-provider";
 import { startOauth2Proxy } from "./harness/oauth2-proxy";
 import { BINDINGS, people, serveWithConfig, startSso } from "./harness/sso";
+import { expectUsable } from "./harness/usable";
 
 const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-
-async function expectUsable(page: Page) {
-  for (const [colorScheme, width] of [
-    ["dark", 360],
-    ["light", 1360],
-  ] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 900 });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
-  }
-}
 
 async function clearFailure(page: Page) {
   await button(page, "Clear failure…").click();
