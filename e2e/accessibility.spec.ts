@@ -6,6 +6,7 @@ import { expectUsable } from "./harness/usable";
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 
 for (const path of [
+  "/",
   "/clusters/eu-north/billing/orchard?tab=timeline",
   "/clusters/eu-west/platform/core-1?tab=move",
   "/clusters/eu-west/platform/no-such-cluster",
@@ -43,6 +44,13 @@ test("Clusters, under the search's matches", async ({ page }) => {
   await expectUsable(page);
 });
 
+test("a refused plan", async ({ page }) => {
+  await open(page, "/moves");
+  await press(page, "Why not…");
+  await expect(page.getByRole("dialog")).toContainText("Refused.");
+  await expectUsable(page);
+});
+
 test("a cluster's objects, each dialog, and the audit log", async ({ page, serve }) => {
   await open(page, `${(await serve(["--demo"])).url}/clusters/eu-west/platform/core-1`);
   await page.getByRole("article").getByRole("link").first().click();
@@ -53,17 +61,18 @@ test("a cluster's objects, each dialog, and the audit log", async ({ page, serve
   for (const [button, text] of [
     ["Controller log for this cluster", "The demo holds no logs."],
     ["Silence…", "This repairs nothing."],
-    ["Retry removal…", "Checked just now"],
   ]) {
-    await page.keyboard.press("Escape");
     await press(page, button);
     await expect(dialog).toContainText(text);
     await expectUsable(page);
+    await page.keyboard.press("Escape");
   }
 
+  await press(page, "Retry removal…");
   await dialog.getByRole("checkbox").check();
   await dialog.getByLabel("Reason").fill("The member has left");
   await dialog.getByLabel("to confirm").fill(await dialog.locator("label code").innerText());
+  await expectUsable(page);
   await press(page, "Delete Machine");
   await expect(dialog).toContainText("The cluster now");
   await expectUsable(page);

@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { crdsFor } from "@/lib/demo/crds";
@@ -156,38 +155,3 @@ test("an expired plan is checked again, and a lost connection disables the butto
   await expect(dialog(page)).toContainText("This page has lost its connection.");
   await expect(button(page, "Pause")).toBeDisabled();
 });
-
-for (const [name, screen] of Object.entries({
-  light: { colorScheme: "light" },
-  dark: { colorScheme: "dark" },
-  phone: { viewport: { width: 360, height: 740 } },
-} as const)) {
-  test.describe(name, () => {
-    test.use(screen);
-
-    test("the dialog and Activity pass axe and fit the screen", async ({ page, serve }) => {
-      async function expectUsable() {
-        const { violations } = await new AxeBuilder({ page }).analyze();
-        expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-        const overflows = (all: Element[]) => all.filter((one) => one.scrollWidth > one.clientWidth).length;
-        expect(await page.locator("html, dialog").evaluateAll(overflows)).toBe(0);
-      }
-
-      const { url } = await serve(["--demo"]);
-      await open(page, url);
-      await expectUsable();
-      await open(page, `${url}/clusters/eu-west/platform/core-1`);
-      await button(page, "Retry removal…").click();
-      await page.getByLabel("to confirm").fill(await dialog(page).locator("label code").innerText());
-      await reason(page).fill("Member left at 11:13");
-      await page.getByRole("checkbox").check();
-      await expectUsable();
-      await button(page, "Delete Machine").click();
-      await expect(dialog(page)).toContainText("Resolved after");
-      await expectUsable();
-      await page.getByRole("link", { name: "See it in Activity" }).click();
-      await expect(page.getByRole("list", { name: "Checked at the time" })).toBeVisible();
-      await expectUsable();
-    });
-  });
-}

@@ -1,5 +1,4 @@
 import { writeFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import { expect, headline, open, test } from "./harness/browser-fixtures";
@@ -28,7 +27,6 @@ test("a silence is audited, never reads as all clear, survives a restart and can
   await page.getByRole("button", { name: "Silence…" }).click();
   await page.getByLabel("Reason").fill("Waiting for the change window");
   await page.getByLabel("Duration").selectOption("For 1 day");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   await page.getByRole("dialog").getByRole("button", { name: "Silence" }).click();
   await expect(headline(page)).toHaveText("1 silenced finding is still open");
   await expect(page).toHaveTitle("(silenced) Triage · Refloat");
