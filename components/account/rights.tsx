@@ -7,8 +7,8 @@ const spell = (patterns: string[]): string => (patterns.includes("*") ? "All" : 
 export function Rights({ rights }: Pick<WhoAmI, "rights">) {
   return (
     <div className="rounded-lg border border-line bg-surface">
-      <table className="w-full text-left">
-        <thead className="text-xs text-muted">
+      <table className="w-full text-left max-sm:text-xs">
+        <thead className="text-xs text-muted max-sm:text-[0.6875rem]">
           <tr>
             {COLUMNS.map((column) => (
               <th key={column} scope="col" className="px-1.5 py-2 font-medium sm:px-4">
