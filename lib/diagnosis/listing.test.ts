@@ -31,7 +31,7 @@ test("the list follows clusters and symptoms as they join and leave a finding, a
   expect(after(joining).clusters).toEqual(["retail/edge-1", "retail/edge-2"]);
   addWorker(stalled, "server", hours(2));
   expect(after(stalled).symptoms).not.toEqual([]);
-  expect(after(stalled, (object) => west.remove(refTo(object)))).toMatchObject({
+  expect(after(stalled, (object) => (object.metadata.namespace ? west.remove(refTo(object)) : []))).toMatchObject({
     clusters: ["retail/edge-2"],
     symptoms: [],
   });
