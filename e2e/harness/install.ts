@@ -1,7 +1,7 @@
 // Installs programs once into the user's cache folder: from conda-forge, or else from their makers' release.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -45,7 +45,7 @@ export async function install(software: Software): Promise<string> {
   if (existsSync(programs)) return programs;
   console.error(`Installing ${software.name} into ${prefix}`);
   await mkdir(dirname(prefix), { recursive: true });
-  // Moved into place when complete, so that an interrupted or concurrent run never sees half an install.
+  // Linked into place when complete, so that no run sees half an install. Some programs do not survive being moved.
   const scratch = await mkdtemp(`${prefix}-`);
   try {
     const staged = join(scratch, "prefix");
@@ -53,11 +53,10 @@ export async function install(software: Software): Promise<string> {
     if (condaPackages && (await hasMicromamba())) await installFromConda(condaPackages, staged);
     else if (release) await installFromRelease(release, staged);
     else throw new Error(`Put the programs of ${name}, or micromamba, on PATH.`);
-    await rename(staged, prefix);
+    await symlink(staged, prefix);
   } catch (error) {
-    if (!existsSync(programs)) throw error;
-  } finally {
     await rm(scratch, { recursive: true, force: true });
+    if (!existsSync(programs)) throw error;
   }
   return programs;
 }
