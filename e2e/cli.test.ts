@@ -1,8 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import manifest from "@/package.json";
 import { runCli } from "./harness/cli";
+import { startRefloat } from "./harness/refloat";
+import { remediesAt } from "./harness/remedies";
 
 const NOW = ["--now", "2026-06-01T12:00:00Z"];
 const checkDump = (draft, ...flags) =>
@@ -82,3 +84,13 @@ test("check-move exits 0 for a namespace that is ready, 1 for one that is not, a
     stderr: expect.stringContaining("no Cluster in the namespace"),
   });
 });
+
+test("serve goes on when nothing reads its log any more", async () => {
+  const refloat = await startRefloat(["--demo"]);
+  onTestFinished(async () => void (await refloat.stop("SIGKILL")));
+  refloat.closeLog();
+  const { run } = remediesAt(refloat.url, "eu-west");
+  for (const id of ["one", "two", "three"])
+    expect((await run({ id, object: "", acknowledgements: [] })).status).toBe(404);
+  expect(await refloat.stop()).toBe(0);
+}, 30_000);

@@ -15,6 +15,8 @@ export interface Refloat {
   pid: number;
   /** Its standard error so far. */
   log(): string;
+  /** As when the program that it is piped to dies. */
+  closeLog(): void;
   /** Sends SIGTERM or the given signal, and resolves to the exit status. */
   stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
@@ -72,6 +74,7 @@ export async function startRefloat(
     port: Number(new URL(url).port),
     pid: child.pid ?? 0,
     log: () => log,
+    closeLog: () => void child.stderr.destroy(),
     async stop(signal = "SIGTERM") {
       child.kill(signal);
       await closed;

@@ -28,6 +28,7 @@ async function work(database) {
     await loadCluster(server, { release: "v1.10", namespace }, leaveStaleFailure);
   const config = { ...database, alerts: { resolveAfter: "1s", receivers: [{ type: "webhook", url: inbox.url }] } };
   const sso = await startSso({ config, args: ["--kubeconfig", server.kubeconfig, "--allow-writes"] });
+  onTestFinished(sso.stop);
   const petra = await new Visitor(sso.url).signIn("petra");
   const api = (path, body?) => petra.json(`/api/v1/${path}`, body);
   const alerts = () => inbox.received.flatMap(({ body }) => body.alerts).length;

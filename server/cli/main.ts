@@ -94,6 +94,8 @@ program
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
+// Next would report a log that has lost its reader to that same log, for ever.
+process.stderr.on("error", () => {});
 
 try {
   await program.parseAsync();
