@@ -70,6 +70,8 @@ export class Inventory {
   /** By kind, then by namespace. The empty namespace stands for all. */
   private sightByKind = new Map<string, Map<string, KindSight>>();
   sight: Sight = CONNECTING;
+  /** A key for caches. It is replaced with the sight, and when an object changes beyond its status. */
+  epoch: object = {};
 
   constructor(readonly name: string) {}
 
@@ -94,6 +96,7 @@ export class Inventory {
 
   see(sight: Sight): string[] {
     this.sight = sight;
+    this.epoch = {};
     this.sightByKind = new Map();
     for (const kind of sight.kinds) {
       const sights = this.sightByKind.get(kindKey(kind)) ?? new Map<string, KindSight>();
@@ -126,6 +129,7 @@ export class Inventory {
 
   /** A change also touches the object's owners, or an Event's subject, so that reading those needs no more topics. */
   private touch(object: KubeObject, reshaped: boolean): string[] {
+    if (reshaped) this.epoch = {};
     const event = isEvent(object);
     const topics = event ? [] : [topic.kind(refTo(object))];
     const namespace = reshaped && !event && namespaceTopicOf(object);

@@ -34,6 +34,10 @@ export class Reader {
     return this.inventory.sight;
   }
 
+  get epoch(): object {
+    return this.inventory.epoch;
+  }
+
   /** Readers of the other management clusters. */
   others(): Reader[] {
     const others = this.fleet.filter((inventory) => inventory !== this.inventory);

@@ -11,12 +11,21 @@ import { webhookDown } from "@/lib/rules/webhook-down";
 
 export const OUTAGE_RULES = [providerDown.id, webhookDown.id];
 
+const unseenAt = new WeakMap<object, boolean>();
+
+/** No status bears on this, and it is asked for each management cluster after every change in the fleet. */
+function areUnseen(reader: Reader): boolean {
+  const unseen = unseenAt.get(reader.epoch) ?? whyProvidersUnseen(reader) !== undefined;
+  unseenAt.set(reader.epoch, unseen);
+  return unseen;
+}
+
 /** Every page carries this, so it takes the outages from the rules. One that is too young to be a finding counts too. */
 export function providersGlance(diagnosis: Diagnosis, reader: Reader): ProvidersGlance {
   const suspicions = diagnosis.management(reader.managementCluster)?.suspicions ?? [];
   const causes = suspicions.filter(({ rule }) => OUTAGE_RULES.includes(rule)).map(({ lineage }) => lineage[0]);
   if (causes.length === 0) {
-    const isSeen = diagnosis.hasJudged(reader.managementCluster) && !whyProvidersUnseen(reader);
+    const isSeen = diagnosis.hasJudged(reader.managementCluster) && !areUnseen(reader);
     return { state: isSeen ? "running" : "unknown", providersDown: 0, webhooksDown: 0 };
   }
   const stopped = controllersIn(reader).flatMap((controller) =>

@@ -2,15 +2,15 @@ import { once } from "node:events";
 import { pino } from "pino";
 import { keepHeapTight } from "@/server/fleet/heap";
 import { isLoopbackHost } from "@/server/http/host-guard";
-import { startSideServer } from "@/server/http/side-server";
+import { startMetricsServer } from "@/server/http/metrics-server";
 import { startStatusServer } from "@/server/http/status-server";
 import { createMetrics } from "@/server/notify/metrics/metrics";
 import { StatusKeeper } from "@/server/status/status-keeper";
 import { createStatusSite } from "@/server/status/status-site";
 import { openStore } from "@/server/store/store";
 import { watchDatabase } from "@/server/store/watch-database";
-import type { Config } from "./config-schema";
 import { chooseDatabase } from "./choose-database";
+import type { Config } from "./config-schema";
 import { openFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
 import { startConsole } from "./start-console";
@@ -74,12 +74,9 @@ export async function serve(options: ServeOptions): Promise<number> {
     const metricsPort = options.metricsPort ?? config.metrics.port;
     let isServing = false;
     if (metricsPort !== undefined) {
-      metrics.addProcessMetrics();
+      const at = { host: config.metrics.host, port: metricsPort, setting: "metrics.port" };
       const isReady = () => isServing && fleet.isReady();
-      const metricsServer = await startSideServer(
-        { host: config.metrics.host, port: metricsPort, setting: "metrics.port", log, isReady },
-        (path) => (path === "/metrics" ? metrics.scrape() : undefined),
-      );
+      const metricsServer = await startMetricsServer({ ...at, log, isReady }, metrics);
       cleanUps.push(() => metricsServer.close());
       console.log(`Metrics are at ${metricsServer.url}/metrics`);
     }
