@@ -20,7 +20,8 @@ export interface InMemoryResult {
 }
 
 const CLUSTERS_PER_SOURCE = 200;
-const EVENTS = 3000;
+/** Enough for several full garbage collections, so that one more or less does not decide the result. */
+const EVENTS = 15_000;
 const EVENTS_PER_TICK = 5;
 
 const clusters = Number(process.argv[2]);
@@ -78,7 +79,7 @@ async function churn(events: number): Promise<number> {
   return (user + system) / 1000 / events;
 }
 
-await churn(EVENTS / 3);
+await churn(EVENTS / 10);
 const delay = monitorEventLoopDelay({ resolution: 5 });
 delay.enable();
 const perEvent = await churn(EVENTS);
