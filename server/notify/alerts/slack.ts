@@ -64,8 +64,10 @@ export const slack: Format = {
   changes(changes, occasion) {
     const rest = changes.slice(SPELLED_OUT);
     const more = `And ${count(rest.length, "more finding")}: ${tally(rest)} · <${escape(occasion.url)}|Open Refloat>`;
-    const [first] = changes;
-    return message(`Refloat: ${tally(changes)}. ${first?.finding.summary}`, [
+    const lead = changes
+      .slice(0, 1)
+      .map(({ finding }) => `${finding.object} in ${finding.managementCluster}: ${finding.summary}`);
+    return message(`Refloat: ${tally(changes)}. ${lead.join()}`, [
       ...changes.slice(0, SPELLED_OUT).flatMap((change) => blocksOf(change, occasion)),
       ...(rest.length > 0 ? [ourMarkup(more)] : []),
     ]);
