@@ -27,12 +27,10 @@ function fillOut(draft: ClusterDraft): void {
       address: `${name}.internal.example.com`,
     }));
     const nodeInfo = {
-      ...{
-        architecture: "amd64",
-        operatingSystem: "linux",
-        osImage: "Ubuntu 24.04.2 LTS",
-        kernelVersion: "6.8.0-1029-aws",
-      },
+      architecture: "amd64",
+      operatingSystem: "linux",
+      osImage: "Ubuntu 24.04.2 LTS",
+      kernelVersion: "6.8.0-1029-aws",
       bootID: uuid(`b${name}`),
       machineID: uuid(`m${name}`),
       systemUUID: uuid(`s${name}`),

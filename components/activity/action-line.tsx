@@ -9,6 +9,7 @@ import { Link } from "@/components/ui/link";
 import { shortObject } from "@/components/ui/object-name";
 import type { LinkProps } from "@/components/ui/use-url-state";
 import type { Action } from "@/lib/api/actions";
+import { clusterIdOf } from "@/lib/api/vocabulary";
 
 export function ActionLine({ action, isOpen, toggle }: { action: Action; isOpen: boolean; toggle: LinkProps }) {
   const { at, actor, remedy, object, managementCluster, inMemory, reason, result, detail } = action;
@@ -46,7 +47,7 @@ export function ActionLine({ action, isOpen, toggle }: { action: Action; isOpen:
 
 function ActionDetails({ action }: { action: Action }) {
   const { id, managementCluster, cluster, acknowledged } = action;
-  const [namespace = "", name = ""] = cluster?.split("/") ?? [];
+  const { namespace, name } = clusterIdOf(managementCluster, cluster);
   return (
     <div className="grid gap-x-10 gap-y-3 border-t border-line p-4 md:grid-cols-[3fr_2fr]">
       <h2 className="sr-only">The record</h2>

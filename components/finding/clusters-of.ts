@@ -1,9 +1,7 @@
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
+import { clusterIdOf } from "@/lib/api/vocabulary";
 
 /** The first few clusters that a finding holds up. */
 export const clustersOf = ({ managementCluster, clusters }: FindingRow): ClusterId[] =>
-  clusters.map((cluster) => {
-    const [namespace = "", name = ""] = cluster.split("/");
-    return { managementCluster, namespace, name };
-  });
+  clusters.map((cluster) => clusterIdOf(managementCluster, cluster));

@@ -5,6 +5,7 @@ import { useView } from "@/components/live/use-view";
 import { Link } from "@/components/ui/link";
 import type { Action } from "@/lib/api/actions";
 import type { ClusterId } from "@/lib/api/clusters";
+import { clusterIdOf } from "@/lib/api/vocabulary";
 import { Part } from "./part";
 
 /** A finding that closes can uncover the next, so "Resolved" alone would send the reader back to bed too soon. */
@@ -16,10 +17,10 @@ export function Aftermath({
   onLeave: () => void;
 }) {
   const mode = useManagementCluster(managementCluster)?.mode;
-  const [namespace, name] = cluster?.split("/") ?? [];
+  const id = clusterIdOf(managementCluster, cluster);
   return (
     <>
-      {namespace && name && <ClusterNow id={{ managementCluster, namespace, name }} onLeave={onLeave} />}
+      {id.namespace && id.name && <ClusterNow id={id} onLeave={onLeave} />}
       {mode && mode !== "live" && (
         <p className="text-muted">
           No controller acts on the copy in memory, so what one would do next does not happen.

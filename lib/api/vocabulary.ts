@@ -1,4 +1,11 @@
 // Kept apart from the schemas, so that the browser can use these lists without loading zod.
+import type { ClusterId } from "./clusters";
+
+/** Findings and records name a cluster as `namespace/name`. What is absent comes out empty. */
+export function clusterIdOf(managementCluster: string, cluster = ""): ClusterId {
+  const [namespace = "", name = ""] = cluster.split("/");
+  return { managementCluster, namespace, name };
+}
 
 /** Worst first. */
 export const SEVERITIES = ["critical", "warning", "info"] as const;

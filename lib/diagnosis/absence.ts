@@ -1,6 +1,7 @@
 // Whether a finding that is no longer listed is really gone. After a restart no stale finding stands in for an unread one.
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
+import { clusterIdOf } from "@/lib/api/vocabulary";
 import { EVENT } from "@/lib/kube/kinds";
 import { parseDisplayName, sameKind } from "@/lib/kube/identity";
 import { isFullyRead } from "@/lib/kube/sight";
@@ -43,10 +44,7 @@ function isEvidenceInSight(diagnosis: Diagnosis, finding: Finding): boolean {
 function areClustersInSight(diagnosis: Diagnosis, { rule, managementCluster, clusters }: Finding): boolean {
   // A provider is back whatever else keeps its clusters unknown.
   if (RULES.some(({ id, scope }) => id === rule && scope === "management")) return true;
-  return clusters.every((cluster) => {
-    const [namespace = "", name = ""] = cluster.split("/");
-    return isInSight(diagnosis, { managementCluster, namespace, name });
-  });
+  return clusters.every((cluster) => isInSight(diagnosis, clusterIdOf(managementCluster, cluster)));
 }
 
 /**

@@ -8,7 +8,7 @@ import type { Standing } from "./fold";
 /** Alike Machines beyond these are only named. */
 const CITED_MEMBERS = 3;
 const MAX_EVIDENCE = 20;
-const MAX_SYMPTOMS = 50;
+export const MAX_SYMPTOMS = 50;
 
 const distinct = <T>(items: readonly T[]): T[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),

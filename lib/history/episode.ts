@@ -1,6 +1,7 @@
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import { formatDuration } from "@/lib/api/duration";
+import { clusterIdOf } from "@/lib/api/vocabulary";
 import { parseDisplayName } from "@/lib/kube/identity";
 import type { Observation } from "./observation";
 
@@ -20,10 +21,11 @@ export const episodeKey = ({ finding, managementCluster, namespace, name }: Epis
 export function episodesOf(finding: Finding, openedAt: number): Episode[] {
   const { id, rule, severity, object, summary, since, managementCluster, clusters } = finding;
   const places = clusters.length > 0 ? clusters : [`${parseDisplayName(object)?.namespace ?? ""}/`];
-  return places.map((place) => {
-    const [namespace = "", name = ""] = place.split("/");
-    return { managementCluster, namespace, name, finding: { id, rule, severity, object, summary, since }, openedAt };
-  });
+  return places.map((place) => ({
+    ...clusterIdOf(managementCluster, place),
+    finding: { id, rule, severity, object, summary, since },
+    openedAt,
+  }));
 }
 
 const ENDINGS: Record<Ending, (lasted: string) => string> = {

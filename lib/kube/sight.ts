@@ -49,3 +49,7 @@ export const CONNECTING: Sight = { state: "connecting", kinds: [], seesAllCrds: 
 
 export const isFullyRead = (sight: Sight | undefined): boolean =>
   sight?.state === "connected" && sight.kinds.every(({ optional, state }) => optional || state === "listed");
+
+/** Those that diagnosis needs, and cannot read. */
+export const unreadableKindsOf = ({ kinds }: Sight): KindSight[] =>
+  kinds.filter(({ state, optional }) => state === "failed" && !optional);

@@ -3,7 +3,7 @@ import { CLUSTER } from "@/lib/capi/names";
 import type { Reader } from "@/lib/capi/reader";
 import type { ObjectRef } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
-import type { KindSight, ReadFailure, ReadProblem } from "@/lib/kube/sight";
+import { unreadableKindsOf, type KindSight, type ReadFailure, type ReadProblem } from "@/lib/kube/sight";
 import { cite, defineRule, type Detection } from "./rule";
 
 /** For each cause: what it is in a few words, and what to do. */
@@ -105,11 +105,10 @@ export const unreadable = defineRule({
   patience: 0,
   worksBlind: true,
   detect(reader) {
-    const { problem, state, kinds } = reader.sight;
+    const { problem, state } = reader.sight;
     if (state === "lost" && problem) return [wholly(reader, problem)];
-    const failed = kinds.filter((kind) => kind.state === "failed" && !kind.optional);
     return [
-      ...failed.map((kind) => partly(reader, kind)),
+      ...unreadableKindsOf(reader.sight).map((kind) => partly(reader, kind)),
       ...(reader.sightOf(CLUSTER) ? [] : [withoutClusters(reader)]),
     ];
   },

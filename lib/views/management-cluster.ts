@@ -3,7 +3,7 @@ import { count, listNames } from "@/lib/api/words";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
 import type { Reader } from "@/lib/capi/reader";
 import { textAt } from "@/lib/kube/fields";
-import type { KindSight } from "@/lib/kube/sight";
+import { unreadableKindsOf, type KindSight } from "@/lib/kube/sight";
 import { timestamp } from "@/lib/kube/time";
 import { READ_FAILURES } from "@/lib/rules/unreadable";
 
@@ -27,7 +27,7 @@ export function describeUnchecked({ kind, plural, group, namespace, problem }: K
 export function sightView(reader: Reader): Omit<ManagementClusterView, "mode" | "clock" | "clusters" | "providers"> {
   const { state, kinds } = reader.sight;
   const failed = kinds.filter((kind) => kind.state === "failed");
-  const needed = failed.filter(({ optional }) => !optional);
+  const needed = unreadableKindsOf(reader.sight);
   const names = [...new Set(needed.map(({ kind }) => kind))];
   const problem = state === "lost" ? reader.sight.problem : needed[0]?.problem;
   const unreadable = `${names.length > 2 ? count(names.length, "kind") : listNames(names)} cannot be read`;

@@ -5,6 +5,7 @@ import { outagesIn } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
 import { webhooksIn } from "@/lib/capi/webhooks";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { unreadableKindsOf } from "@/lib/kube/sight";
 import { duplicateControllers } from "@/lib/rules/duplicate-controllers";
 import { storedVersionStale } from "@/lib/rules/stored-version-stale";
 import { sightView } from "./management-cluster";
@@ -23,12 +24,11 @@ function report(diagnosis: Diagnosis, reader: Reader): ProviderReport {
     .filter((finding) => finding.managementCluster === managementCluster && PROVIDER_RULES.includes(finding.rule))
     .map(({ id, severity, summary, stale, object, remedies }) => ({ id, severity, summary, stale, object, remedies }));
   const providers = installations.map((found) => describeProvider(reader, found, { outages, webhooks, findings }));
-  const failed = sight.kinds.filter(({ state, optional }) => state === "failed" && !optional);
   return {
     managementCluster,
     providers: providers.sort((a, b) => Number(b.state === "down") - Number(a.state === "down")),
     findings: findings.filter((finding) => !providers.some((provider) => provider.findings.includes(finding))),
-    unreadableKinds: failed.map(({ kind, namespace, problem }) => ({
+    unreadableKinds: unreadableKindsOf(sight).map(({ kind, namespace, problem }) => ({
       kind,
       namespace,
       problem: problem?.message ?? "",

@@ -8,6 +8,7 @@ import type { Reader } from "@/lib/capi/reader";
 import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { CRD } from "@/lib/kube/kinds";
+import { unreadableKindsOf } from "@/lib/kube/sight";
 import { check, notChecked } from "@/lib/moves/check";
 import { storedVersionStale } from "@/lib/rules/stored-version-stale";
 import { sightingsOf } from "./moves";
@@ -41,7 +42,7 @@ function checksOf(diagnosis: Diagnosis, reader: Reader, installations: Installat
   const down = outages.map(({ installation, object }) => installation?.name ?? object.name);
   const stale = storedVersionStale.detect(reader).map(({ object }) => object.name);
   const needed = sight.kinds.filter(({ optional }) => !optional);
-  const failing = new Set(needed.filter(({ state }) => state === "failed").map(({ kind }) => kind));
+  const failing = new Set(unreadableKindsOf(sight).map(({ kind }) => kind));
   const moving = sightingsOf(diagnosis, { managementCluster }).map(({ namespace, name }) => `${namespace}/${name}`);
   const partial =
     (sight.namespaces && "only some namespaces are read") ??

@@ -1,4 +1,5 @@
 // Step four of a remedy: watch what becomes of it. All the state is in the database, so a restart loses nothing.
+import { clusterIdOf } from "@/lib/api/vocabulary";
 import { isFolded, isInSight } from "@/lib/diagnosis/absence";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { FollowUp } from "@/server/store/follow-ups";
@@ -17,8 +18,7 @@ function sightingOf({ sources, diagnosis }: Fleet, { action, findingIds }: Follo
   const findings = diagnosis.findings().filter(({ id }) => findingIds.includes(id));
   if (findings.length > 0) return findings.every(({ stale }) => stale) ? "unseen" : "open";
 
-  const [namespace = "", name = ""] = cluster?.split("/") ?? [];
-  const place = { managementCluster, namespace, name };
+  const place = clusterIdOf(managementCluster, cluster);
   if (findingIds.some((id) => isFolded(diagnosis, place, id))) return "open";
   return diagnosis.isSettled && isInSight(diagnosis, place) ? "gone" : "unseen";
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Finding } from "@/lib/api/findings";
 import { parseDuration, timestamp } from "@/lib/kube/time";
 import { openReceivers, type Receiver } from "@/server/notify/alerts/receiver";
+import { pause } from "@/server/sources/live/backoff";
 import { loadConfig } from "./config";
 import { printable } from "./terminal";
 
@@ -34,7 +34,7 @@ export async function testAlerts(options: { config?: string; for: string }): Pro
   process.once("SIGINT", () => interrupted.abort());
   const id = `test-${randomUUID()}`;
 
-  async function tryOut(receiver: Receiver): Promise<boolean> {
+  async function tryOut(receiver: Receiver, length: number): Promise<boolean> {
     const finding = testFinding(receiver, id);
     async function send(status: "firing" | "resolved"): Promise<boolean> {
       const failure = await receiver.send(receiver.format.changes([{ status, finding }], { now: Date.now(), url }));
@@ -42,8 +42,8 @@ export async function testAlerts(options: { config?: string; for: string }): Pro
       return !failure;
     }
     if (!(await send("firing"))) return false;
-    await sleep(length, undefined, { signal: interrupted.signal }).catch(() => {});
+    await pause(length, interrupted.signal);
     return send("resolved");
   }
-  return (await Promise.all(receivers.map(tryOut))).every(Boolean) ? 0 : 1;
+  return (await Promise.all(receivers.map((receiver) => tryOut(receiver, length)))).every(Boolean) ? 0 : 1;
 }

@@ -1,6 +1,7 @@
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import { isIPv6 } from "node:net";
 import type { Logger } from "pino";
+import { PROBES } from "./host-guard";
 import type { HttpServer } from "./http-server";
 import { listen } from "./listen";
 
@@ -22,7 +23,7 @@ export async function startSideServer(options: SideServerOptions, respond: Respo
   async function answer(method: string | undefined, path: string, headers: IncomingHttpHeaders): Promise<Response> {
     if (method !== "GET" && method !== "HEAD")
       return new Response("Method not allowed", { status: 405, headers: { allow: "GET, HEAD" } });
-    if (isReady && (path === "/healthz" || path === "/readyz"))
+    if (isReady && PROBES.includes(path))
       return new Response(null, { status: path === "/healthz" || isReady() ? 200 : 503 });
     return (await respond(path, headers)) ?? new Response("Not found", { status: 404 });
   }

@@ -1,18 +1,18 @@
 import type { Finding } from "@/lib/api/findings";
+import { clusterIdOf } from "@/lib/api/vocabulary";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { MAX_SYMPTOMS } from "@/lib/diagnosis/finding";
 import { unreadable } from "@/lib/rules/unreadable";
 import type { Lens } from "./lens";
 import { OUTSIDE_ADVICE } from "./wording";
-
-const MAX_SYMPTOMS = 50;
 
 /** The clusters in scope that a finding holds up in one management cluster, with what folds under it in each. */
 function sharesIn(diagnosis: Diagnosis, { scope }: Lens, finding: Finding, managementCluster: string) {
   if (!scope.knows(managementCluster)) return [];
   return finding.clusters.flatMap((cluster) => {
-    const [namespace = "", name = ""] = cluster.split("/");
-    if (!scope.sees(managementCluster, namespace)) return [];
-    const verdict = diagnosis.cluster({ managementCluster, namespace, name })?.verdict;
+    const place = clusterIdOf(managementCluster, cluster);
+    if (!scope.sees(managementCluster, place.namespace)) return [];
+    const verdict = diagnosis.cluster(place)?.verdict;
     const share =
       verdict?.findings.find(({ id }) => id === finding.id) ??
       verdict?.heldBy.find(({ findingId }) => findingId === finding.id);

@@ -1,11 +1,10 @@
 import type { Registry } from "prom-client";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
-import { isFullyRead, type Sight } from "@/lib/kube/sight";
+import { kindKey } from "@/lib/kube/identity";
+import { isFullyRead, unreadableKindsOf, type Sight } from "@/lib/kube/sight";
 import { earliest } from "@/lib/kube/time";
 import type { Fleet } from "@/server/fleet/fleet";
 import { gauge, type Sample } from "./gauge";
-
-const unreadableKinds = ({ kinds }: Sight) => kinds.filter(({ state, optional }) => state === "failed" && !optional);
 
 export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
   const startedAt = Date.now();
@@ -53,7 +52,7 @@ export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
     (sight, name) => Number(isFullyRead(sight) && fleet.diagnosis.hasJudged(name)),
   );
   perSource("refloat_source_unreadable_kinds", "Needed kinds that cannot be read.", (sight) => {
-    return new Set(unreadableKinds(sight).map(({ group, kind }) => `${group}/${kind}`)).size;
+    return new Set(unreadableKindsOf(sight).map(kindKey)).size;
   });
   perSource(
     "refloat_source_lag_seconds",
@@ -61,7 +60,7 @@ export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
     (sight, name) => {
       const source = fleet.sources.find((one) => one.name === name);
       const confirmedAt = source?.mode === "live" ? source.confirmedAt?.() : (source?.clock?.now ?? Date.now());
-      const times = [confirmedAt, ...unreadableKinds(sight).map(({ problem }) => problem?.lastReadAt)];
+      const times = [confirmedAt, ...unreadableKindsOf(sight).map(({ problem }) => problem?.lastReadAt)];
       return (Date.now() - (earliest(times.map((time) => time ?? startedAt)) ?? startedAt)) / 1000;
     },
   );

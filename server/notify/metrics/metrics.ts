@@ -39,10 +39,8 @@ export function createMetrics(fleet: Fleet) {
     registers,
   });
   const failing = new Gauge({
-    ...{
-      name: "refloat_alert_receiver_failing",
-      help: "1 if a receiver has used up its retries, and taken nothing since.",
-    },
+    name: "refloat_alert_receiver_failing",
+    help: "1 if a receiver has used up its retries, and taken nothing since.",
     labelNames: ["receiver"],
     registers,
   });

@@ -6,7 +6,7 @@ import { ApiError } from "./api-error";
 const mayImpersonate = (name: string): boolean => !/^(system:|\s|$)|\p{Cc}/iu.test(name);
 
 /** Node writes headers as Latin-1, and the API server reads UTF-8. */
-const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
+export const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
 
 /** Replaces whatever the kubeconfig impersonates, whose groups would otherwise become the person's. */
 export function impersonate(headers: Credentials["headers"], { user, groups }: Persona): Credentials["headers"] {

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
 import { textAt } from "@/lib/kube/fields";
 import { minutes } from "@/lib/kube/time";
+import { asBytes } from "../client/impersonation";
 import type { Credentials } from "../connection";
 import { runExecPlugin } from "./exec-plugin";
 import type { ClusterEntry, UserEntry } from "./schema";
@@ -53,8 +54,6 @@ function impersonation(user: UserEntry): Credentials["headers"] {
     ["impersonate-group", user["as-groups"]],
     ...extras.map(([key, values]): [string, string[]] => [`impersonate-extra-${encodeURIComponent(key)}`, values]),
   ];
-  // Node writes headers as Latin-1, and the API server reads UTF-8.
-  const asBytes = (text: string) => Buffer.from(text).toString("latin1");
   return Object.fromEntries(headers.flatMap(([name, value]) => (value ? [[name, [value].flat().map(asBytes)]] : [])));
 }
 
