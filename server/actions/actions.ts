@@ -4,6 +4,7 @@ import { seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
 import { Lens } from "@/server/auth/scope/lens";
 import { scopeAction, scopePlan } from "@/server/auth/scope/plans";
+import { repeat } from "@/server/fleet/background";
 import { warnOf } from "@/server/store/outage";
 import type { ActionContext } from "./context";
 import { followUp } from "./follow-up";
@@ -35,12 +36,11 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
     return work.finally(() => inFlight.delete(work));
   }
 
-  let following: Promise<unknown> | undefined;
-  const timer = setInterval(() => {
-    following ??= track(store.backlog.flush().then(() => followUp(context, Date.now())))
-      .catch(warnOf(log, "Actions could not be followed up"))
-      .finally(() => (following = undefined));
-  }, FOLLOW_INTERVAL);
+  const stopFollowing = repeat(
+    FOLLOW_INTERVAL,
+    () => store.backlog.flush().then(() => followUp(context, Date.now())),
+    warnOf(log, "Actions could not be followed up"),
+  );
 
   const lensOf = ({ scope }: Caller) => new Lens(scope, fleet.sources);
   const homesOf = async ({ scope }: Caller) =>
@@ -59,8 +59,7 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
     },
     /** Lets running actions finish, so that an orderly stop leaves no outcome unknown. */
     async stop() {
-      clearInterval(timer);
-      await Promise.allSettled(inFlight);
+      await Promise.allSettled([stopFollowing(), ...inFlight]);
       await store.backlog
         .flush()
         .catch((err: unknown) => log.error({ err }, "Some audit records are only in this log"));

@@ -19,6 +19,35 @@ export class Jobs {
   }
 }
 
+/** Calls `work` at this interval, but not while the last call still runs. Returns its own clean-up, which waits for it. */
+export function repeat(
+  interval: number,
+  work: () => Promise<unknown>,
+  onError: (error: unknown) => void,
+): () => Promise<void> {
+  const jobs = new Jobs();
+  const timer = setInterval(() => jobs.start(work, work, onError), interval);
+  return () => {
+    clearInterval(timer);
+    return jobs.finish();
+  };
+}
+
+/** Work that waits for the work before it, so that an older state never replaces a newer one. */
+export class Turns {
+  private last: Promise<unknown> = Promise.resolve();
+
+  take(work: () => Promise<void>): Promise<void> {
+    const turn = this.last.then(work);
+    this.last = turn.catch(() => {});
+    return turn;
+  }
+
+  async finish(): Promise<void> {
+    await this.last;
+  }
+}
+
 /**
  * Half a diagnosis lacks findings that are still there, and a busy fleet is settled only for moments. So each
  * `request` calls `look` at the next of them.

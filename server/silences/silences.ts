@@ -10,6 +10,7 @@ import type { Caller } from "@/server/auth/caller";
 import { scopeFinding } from "@/server/auth/scope/findings";
 import { Lens } from "@/server/auth/scope/lens";
 import { scopeSilence } from "@/server/auth/scope/silences";
+import { Jobs, Turns } from "@/server/fleet/background";
 import { warnOf } from "@/server/store/outage";
 import type { StoredSilence } from "@/server/store/silences";
 import { assertOperator, newSilence } from "./new-silence";
@@ -24,25 +25,23 @@ export type Silences = Pick<SilenceKeeper, "list" | "add" | "lift">;
 export class SilenceKeeper {
   private inForce: Silence[] = [];
   private timer?: NodeJS.Timeout;
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(private readonly context: Pick<ActionContext, "fleet" | "store" | "log">) {}
 
   async start(): Promise<void> {
     await this.refresh();
-    let refreshing: Promise<unknown> | undefined;
+    const jobs = new Jobs();
     this.timer = setInterval(() => {
       // A silence expires on time even while the database does not answer.
       this.publish(this.inForce);
-      refreshing ??= this.refresh()
-        .catch(warnOf(this.context.log, "Silences could not be read"))
-        .finally(() => (refreshing = undefined));
+      jobs.start("refresh", () => this.refresh(), warnOf(this.context.log, "Silences could not be read"));
     }, INTERVAL);
   }
 
   async stop(): Promise<void> {
     clearInterval(this.timer);
-    await this.lastTurn;
+    await this.turns.finish();
   }
 
   list(caller: Caller, query: SilencesQuery): SilencesResult {
@@ -87,9 +86,8 @@ export class SilenceKeeper {
     return new Lens(scope, this.context.fleet.sources);
   }
 
-  /** One at a time, so that an older reading never replaces a newer one. */
   private refresh(): Promise<void> {
-    const turn = this.lastTurn.then(async () => {
+    return this.turns.take(async () => {
       const lasting: Silence[] = [];
       const all = await this.ours();
       const findings = new Map(all.length > 0 ? this.context.fleet.diagnosis.findings().map((it) => [it.id, it]) : []);
@@ -104,8 +102,6 @@ export class SilenceKeeper {
       }
       this.publish(lasting);
     });
-    this.lastTurn = turn.catch(() => {});
-    return turn;
   }
 
   private async ours(): Promise<StoredSilence[]> {

@@ -6,6 +6,7 @@ import { days, earliest, seconds } from "@/lib/kube/time";
 import { statesOfComponents, type ComponentSettings, type ComponentState } from "@/lib/status/availability";
 import type { Span } from "@/lib/status/spans";
 import { HISTORY_DAYS, summarizeStatus } from "@/lib/status/summary";
+import { Turns } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { StatusSpans, StoredSpan } from "@/server/store/status-spans";
 import type { StatusSettings } from "./settings";
@@ -32,7 +33,7 @@ export class StatusKeeper {
   private readonly unsaved = new Set<StoredSpan>();
   private states: ComponentState[] = [];
   private savedAt = 0;
-  private saving = Promise.resolve();
+  private readonly saving = new Turns();
   private cached?: StatusSummary;
   private timer?: NodeJS.Timeout;
 
@@ -61,7 +62,7 @@ export class StatusKeeper {
     clearInterval(this.timer);
     this.timer = undefined;
     this.save();
-    await this.saving;
+    await this.saving.finish();
   }
 
   /** The same object until the next look. */
@@ -106,8 +107,8 @@ export class StatusKeeper {
     const { spans, log } = this.options;
     this.savedAt = Date.now();
     if (!this.isLive) return;
-    this.saving = this.saving
-      .then(async () => {
+    this.saving
+      .take(async () => {
         const batch = [...this.unsaved];
         await spans.save(batch);
         this.past = await spans.keepSince(Date.now() - days(HISTORY_DAYS));

@@ -1,4 +1,5 @@
 import type { Finding } from "@/lib/api/findings";
+import { Turns } from "@/server/fleet/background";
 import type { AlertTable } from "@/server/store/alerts";
 import { inBatches } from "@/server/store/batches";
 import type { Change } from "./change";
@@ -7,7 +8,7 @@ import type { Change } from "./change";
 export class Ledger {
   firing = new Map<string, Finding>();
   private readonly unsaved = new Set<string>();
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(
     private readonly table: AlertTable,
@@ -24,7 +25,7 @@ export class Ledger {
 
   /** Takes in what other replicas have sent, and keeps what this one has not saved yet. */
   load(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       const stored = await this.table.firing(this.receiver);
       const theirs = stored.filter(({ id }) => !this.unsaved.has(id));
       const ours = [...this.unsaved].flatMap((id) => this.firing.get(id) ?? []);
@@ -33,7 +34,7 @@ export class Ledger {
   }
 
   save(): Promise<void> {
-    return this.inTurn(() =>
+    return this.turns.take(() =>
       inBatches([...this.unsaved], async (ids) => {
         const states = ids.map((id) => ({ id, finding: this.firing.get(id) }));
         const firing = states.flatMap(({ finding }) => finding ?? []);
@@ -43,12 +44,5 @@ export class Ledger {
         for (const { id, finding } of states) if (this.firing.get(id) === finding) this.unsaved.delete(id);
       }),
     );
-  }
-
-  /** One at a time, so that an older state never replaces a newer one. */
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const turn = this.lastTurn.then(work);
-    this.lastTurn = turn.catch(() => {});
-    return turn;
   }
 }
