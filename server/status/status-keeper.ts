@@ -67,11 +67,12 @@ export class StatusKeeper {
 
   /** The same object until the next look. */
   summary(): StatusSummary {
+    if (this.cached) return this.cached;
     const { fleet, settings } = this.options;
     const dumpedAt = earliest(fleet.sources.map(({ clock }) => clock?.now));
     const spans = [...this.past, ...this.unsaved];
     const lookedAt = earliest([...this.open.values()].map(({ to }) => to)) ?? Date.now();
-    return (this.cached ??= summarizeStatus(
+    return (this.cached = summarizeStatus(
       settings.title,
       this.states,
       spans,

@@ -1,8 +1,10 @@
 import type { Registry } from "prom-client";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
+import { groupById } from "@/lib/diagnosis/finding";
 import { kindKey } from "@/lib/kube/identity";
 import { isFullyRead, unreadableKindsOf, type Sight } from "@/lib/kube/sight";
 import { earliest } from "@/lib/kube/time";
+import { countStates } from "@/lib/views/clusters";
 import type { Fleet } from "@/server/fleet/fleet";
 import { gauge, type Sample } from "./gauge";
 
@@ -36,14 +38,16 @@ export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
   gauge(
     registry,
     { name: "refloat_clusters", help: "Clusters in each state.", labels: ["management_cluster", "state"] },
-    () =>
-      judged().flatMap((managementCluster) => {
-        const { states } = fleet.view({ view: "clusters", managementCluster, offset: 0, limit: 1 });
+    () => {
+      const clusters = groupById(fleet.diagnosis.clusters(), ({ managementCluster }) => managementCluster);
+      return judged().flatMap((managementCluster) => {
+        const states = countStates(clusters.get(managementCluster) ?? []);
         return CLUSTER_STATES.map((state): Sample<"management_cluster" | "state"> => [
           { management_cluster: managementCluster, state },
           states[state],
         ]);
-      }),
+      });
+    },
   );
 
   perSource(
