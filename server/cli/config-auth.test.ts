@@ -1,17 +1,9 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
-import { loadConfig } from "./config";
+import { expect, test } from "vitest";
+import { scratchConfig } from "@/e2e/harness/config-file";
 
-const folder = mkdtempSync(join(tmpdir(), "refloat-config-"));
-const file = join(folder, "refloat.yaml");
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function load(text) {
-  writeFileSync(file, text);
-  return loadConfig(file);
-}
+const { load } = scratchConfig();
 
 const binding = { role: "viewer", groups: ["staff"], managementClusters: ["*"], namespaces: ["*"] };
 const oidc = { issuer: "https://id.example.com", clientId: "refloat" };

@@ -1,12 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { load } from "js-yaml";
-import { expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "./config";
+import { expect, test } from "vitest";
+import { scratchConfig } from "@/e2e/harness/config-file";
 import { configJsonSchema } from "./config-json-schema";
 
 const ROOT = join(import.meta.dirname, "../..");
@@ -21,12 +19,8 @@ const EXAMPLES = PAGES.filter((page) => page.endsWith(".md"))
   )
   .filter(({ text }) => !/^#.*values/.test(text) && Object.hasOwn(schema.properties, /^\w+(?=:)/m.exec(text)?.[0]));
 
-async function refloatAccepts(text) {
-  const folder = await mkdtemp(join(tmpdir(), "refloat-config-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  await writeFile(join(folder, "refloat.yaml"), text);
-  return loadConfig(join(folder, "refloat.yaml")).then(Boolean, () => false);
-}
+const config = scratchConfig();
+const refloatAccepts = (text) => config.load(text).then(Boolean, () => false);
 
 test("the manual's examples are found", () => {
   expect(EXAMPLES.map(({ page }) => page)).toEqual(

@@ -1,17 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { scratchConfig } from "@/e2e/harness/config-file";
 import { loadConfig } from "./config";
 
-const folder = mkdtempSync(join(tmpdir(), "refloat-config-"));
-const file = join(folder, "refloat.yaml");
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function load(text) {
-  writeFileSync(file, text);
-  return loadConfig(file);
-}
+const { folder, load } = scratchConfig();
 
 const CLEAN =
   "port: 8080\nmanagementClusters:\n  - context: west\n    kubeconfig: west.yaml\n    patience: {paused: 2h}\n";
