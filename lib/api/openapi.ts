@@ -136,7 +136,8 @@ export function openApiDocument() {
           type: "apiKey",
           in: "cookie",
           name: "__Host-refloat-session",
-          description: "Set by signing in with OIDC. Over http on loopback it is called refloat-session",
+          description:
+            "Set by signing in with OIDC. Under a sub-path it is called __Secure-refloat-session, and over http on loopback refloat-session",
         },
       },
     },

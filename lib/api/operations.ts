@@ -127,7 +127,7 @@ export const OPERATIONS: Record<string, Operation> = {
     result: plan,
     refusals: {
       404: "There is no such management cluster or object",
-      503: "The object cannot be read, or the plan cannot be stored",
+      503: "The object cannot be read",
     },
   },
   runAction: {
