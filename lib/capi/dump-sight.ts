@@ -1,4 +1,4 @@
-import { kindKey, refTo, sameKind, versionOf } from "@/lib/kube/identity";
+import { kindKey, refTo, sameKind, versionOf, type GroupKind } from "@/lib/kube/identity";
 import { BUILT_IN_KINDS, CONFIG_MAP, CRD, kindDefinedBy, SECRET, type ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSight, Sight } from "@/lib/kube/sight";
@@ -21,30 +21,47 @@ function kindOf(object: KubeObject): ApiKind {
   return BUILT_IN_KINDS.find((kind) => sameKind(kind, ref)) ?? guessed;
 }
 
+const isOftenLeftOut = (kind: GroupKind): boolean => sameKind(kind, SECRET) || sameKind(kind, CONFIG_MAP);
+
 /**
  * What a dump vouches for. A kind is listed if the dump has its CRD or one object of it, in the namespaces that the
  * dump covers. Secrets and ConfigMaps, which dumps often leave out, are listed only in a namespace that has one.
  */
-export function sightOfDump(objects: readonly KubeObject[]): Sight {
-  const kinds = new Map<string, ApiKind>();
-  const homes = new Map<string, Set<string>>();
-  const covered = new Set<string>();
-  for (const object of objects) {
+export class DumpCoverage {
+  private readonly kinds = new Map<string, ApiKind>();
+  /** By kind, the namespaces that have an object of it. */
+  private readonly homes = new Map<string, Set<string>>();
+  private readonly namespaces = new Set<string>();
+
+  /** True if the object adds to what is listed. */
+  add(object: KubeObject): boolean {
+    const { kinds, homes, namespaces } = this;
     const ref = refTo(object);
     const key = kindKey(ref);
+    const size = () => kinds.size + namespaces.size + (isOftenLeftOut(ref) ? (homes.get(key)?.size ?? 0) : 0);
+    const before = size();
     const defined = sameKind(ref, CRD) ? kindDefinedBy(object) : undefined;
     if (defined) kinds.set(kindKey(defined), defined);
     if (!kinds.has(key)) kinds.set(key, kindOf(object));
     homes.set(key, (homes.get(key) ?? new Set<string>()).add(ref.namespace));
     // A credential that a move took from a provider's namespace does not make that a namespace of the dump.
-    if (ref.namespace !== "" && ref.kind !== SECRET.kind) covered.add(ref.namespace);
+    if (ref.namespace !== "" && ref.kind !== SECRET.kind) namespaces.add(ref.namespace);
+    return size() > before;
   }
 
-  const sights = [...kinds].flatMap(([key, kind]): KindSight[] => {
-    const listed = { ...kind, optional: !isCapiGroup(kind.group), state: "listed" } as const;
-    if (!kind.namespaced) return [listed];
-    const namespaces = sameKind(kind, SECRET) || sameKind(kind, CONFIG_MAP) ? homes.get(key) : covered;
-    return [...(namespaces ?? [])].map((namespace) => ({ ...listed, namespace }));
-  });
-  return { state: "connected", kinds: sights, seesAllCrds: false };
+  get sight(): Sight {
+    const kinds = [...this.kinds].flatMap(([key, kind]): KindSight[] => {
+      const listed = { ...kind, optional: !isCapiGroup(kind.group), state: "listed" } as const;
+      if (!kind.namespaced) return [listed];
+      const namespaces = isOftenLeftOut(kind) ? this.homes.get(key) : this.namespaces;
+      return [...(namespaces ?? [])].map((namespace) => ({ ...listed, namespace }));
+    });
+    return { state: "connected", kinds, seesAllCrds: false };
+  }
+}
+
+export function sightOfDump(objects: readonly KubeObject[]): Sight {
+  const coverage = new DumpCoverage();
+  for (const object of objects) coverage.add(object);
+  return coverage.sight;
 }

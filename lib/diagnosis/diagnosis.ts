@@ -25,6 +25,9 @@ export interface DiagnosisSettings extends Settings {
   clockOf?(managementCluster: string): number | undefined;
 }
 
+/** Changes within this many milliseconds are diagnosed together. */
+export const BATCH = 25;
+
 const WIDER_SCOPES = ["management", "namespace", "fleet"] as const;
 
 /**

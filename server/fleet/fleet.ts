@@ -6,7 +6,7 @@ import type { ProvidersQuery, ProvidersResult } from "@/lib/api/providers";
 import type { RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
 import type { OwnTroubles, ViewOf, ViewRequest } from "@/lib/api/views";
 import { Inventory } from "@/lib/capi/inventory";
-import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
+import { BATCH, Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { hours, timestamp } from "@/lib/kube/time";
@@ -24,8 +24,6 @@ import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
 import type { FleetReader } from "./fleet-reader";
 
-/** Changes within this many milliseconds are diagnosed and published together. */
-const BATCH = 25;
 /** Diagnosis lets other work run after this many milliseconds. */
 const SLICE = 30;
 const MAX_CACHED_VIEWS = 2000;

@@ -1,0 +1,109 @@
+import type { Finding } from "@/lib/api/findings";
+import { DumpCoverage } from "@/lib/capi/dump-sight";
+import { Inventory } from "@/lib/capi/inventory";
+import { refTo } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
+import type { Sight } from "@/lib/kube/sight";
+import { timestamp } from "@/lib/kube/time";
+import { BATCH, Diagnosis, type DiagnosisSettings } from "./diagnosis";
+
+/** One line of a recording. Its object has been through `trim`. */
+export type RecordedChange = { at: number; managementCluster: string } & (
+  { type: "ADDED" | "MODIFIED" | "DELETED"; object: KubeObject } | { type: "BOOKMARK"; sight: Sight }
+);
+
+export interface ReplayedEpisode {
+  /** As it was last seen. */
+  finding: Finding;
+  openedAt: string;
+  /** Null while it is open. */
+  closedAt: string | null;
+}
+
+interface RecordedSource {
+  inventory: Inventory;
+  /** Until the recording says what could be read, that is inferred from its objects, as for a dump. */
+  coverage?: DumpCoverage;
+  hasNewCoverage: boolean;
+}
+
+/** Runs recorded changes through the diagnosis on the recording's clock, and notes each finding that opens or closes. */
+export class Replay {
+  readonly diagnosis: Diagnosis;
+  /** In the order in which they opened. */
+  readonly episodes: ReplayedEpisode[] = [];
+  private readonly sources: Map<string, RecordedSource>;
+  private readonly open = new Map<string, ReplayedEpisode>();
+  private now = -Infinity;
+  /** When the changes that have come since the last run are diagnosed. */
+  private batchEndsAt = Infinity;
+
+  constructor(managementClusters: readonly string[], settings: DiagnosisSettings) {
+    const inventories = managementClusters.map((name) => new Inventory(name));
+    this.sources = new Map(
+      inventories.map((inventory) => [
+        inventory.name,
+        { inventory, coverage: new DumpCoverage(), hasNewCoverage: false },
+      ]),
+    );
+    this.diagnosis = new Diagnosis(inventories, settings);
+  }
+
+  /** A change that is dated before the one before it counts as simultaneous with that one. */
+  apply(change: RecordedChange): void {
+    const source = this.sources.get(change.managementCluster);
+    if (!source) throw new Error(`The recording did not announce the management cluster ${change.managementCluster}`);
+    this.advanceTo(change.at);
+    this.batchEndsAt = Math.min(this.batchEndsAt, this.now + BATCH);
+    const { inventory } = source;
+    if (change.type === "BOOKMARK") {
+      source.coverage = undefined;
+      return this.diagnosis.touch(inventory.name, inventory.see(change.sight));
+    }
+    if (source.coverage?.add(change.object)) source.hasNewCoverage = true;
+    const topics = change.type === "DELETED" ? inventory.remove(refTo(change.object)) : inventory.put(change.object);
+    this.diagnosis.touch(inventory.name, topics);
+  }
+
+  /** Lets time pass up to `until`, by default the last change, and diagnoses all that has come. */
+  finish(until = this.now): ReplayedEpisode[] {
+    this.advanceTo(until);
+    if (this.batchEndsAt < Infinity) this.run();
+    return this.episodes;
+  }
+
+  private get nextRunAt(): number {
+    return Math.min(this.batchEndsAt, this.diagnosis.wakeAt);
+  }
+
+  private advanceTo(time: number): void {
+    while (this.nextRunAt <= time) {
+      this.now = Math.max(this.now, this.nextRunAt);
+      this.run();
+    }
+    this.now = Math.max(this.now, time);
+  }
+
+  private run(): void {
+    this.batchEndsAt = Infinity;
+    for (const source of this.sources.values()) {
+      const { inventory, coverage, hasNewCoverage } = source;
+      if (coverage && hasNewCoverage) this.diagnosis.touch(inventory.name, inventory.see(coverage.sight));
+      source.hasNewCoverage = false;
+    }
+    this.diagnosis.run(this.now);
+
+    const findings = new Map(this.diagnosis.findings().map((finding) => [finding.id, finding]));
+    for (const [id, episode] of this.open) {
+      if (findings.has(id)) continue;
+      episode.closedAt = timestamp(this.now);
+      this.open.delete(id);
+    }
+    for (const [id, finding] of findings) {
+      const episode = this.open.get(id) ?? { finding, openedAt: timestamp(this.now), closedAt: null };
+      if (!this.open.has(id)) this.episodes.push(episode);
+      episode.finding = finding;
+      this.open.set(id, episode);
+    }
+  }
+}
