@@ -89,9 +89,10 @@ export class ApiServer extends AdminClient {
   }
 
   /** Starts kube-apiserver on the same port, killing it first if it runs, and waits until it is ready. */
-  async restart(): Promise<void> {
+  async restart(extraFlags: string[] = []): Promise<void> {
     await this.kill();
-    const started = startDaemon(this.setup.binaries["kube-apiserver"], this.flags(), join(this.folder, "server.log"));
+    const flags = [...this.flags(), ...extraFlags];
+    const started = startDaemon(this.setup.binaries["kube-apiserver"], flags, join(this.folder, "server.log"));
     this.process = started;
     await retry(
       () => this.request("GET", "/readyz"),

@@ -83,7 +83,9 @@ test("the command's snapshot is checked as the live cluster is, and holds no sec
   expect(JSON.stringify(live.findings)).toContain("night-shift");
   expect(await check("--snapshot", folder)).toEqual({
     ...live,
-    sources: [{ name: EKS, mode: "dump", clock: { now: expect.any(String), from: "capture time" } }],
+    sources: [
+      { ...live.sources[0], name: EKS, mode: "dump", clock: { now: expect.any(String), from: "capture time" } },
+    ],
   });
 
   const files = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith(".json"));

@@ -60,7 +60,14 @@ export function check(options: SourceOptions & OutputOptions): Promise<number> {
     else {
       const sources = fleet
         .view({ view: "fleet" })
-        .managementClusters.map(({ name, mode, clock }) => ({ name, mode, clock }));
+        .managementClusters.map(({ name, mode, clock, sight, problem, notChecked }) => ({
+          name,
+          mode,
+          clock,
+          sight,
+          problem,
+          notChecked,
+        }));
       printJson({ findings, states: fleet.view({ view: "triage", limit: 1 }).states, sources });
     }
     return findings.some(({ severity }) => severity !== "info") ? 1 : 0;

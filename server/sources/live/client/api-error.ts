@@ -17,6 +17,13 @@ export class ApiError extends Error {
   }
 }
 
+/** etcd has compacted away the version that a request or its `continue` token names. */
+export const isExpired = (error: unknown): boolean => error instanceof ApiError && error.status === 410;
+
+/** The server has not reached the version that a request names, as after a restore from backup. */
+export const isTooLargeResourceVersion = (error: unknown): boolean =>
+  error instanceof ApiError && error.message.includes("Too large resource version");
+
 function failureOf(status: number, message: string): ReadFailure {
   if (message.includes("conversion webhook for")) return "conversion-webhook";
   if (status === 401) return "unauthorized";

@@ -1,13 +1,13 @@
 import type { ApiKind } from "@/lib/kube/kinds";
 import { Backoff, pause } from "../backoff";
 import type { ApiClient } from "../client/api-client";
-import { asApiError, type ApiError } from "../client/api-error";
+import { asApiError, isTooLargeResourceVersion, type ApiError } from "../client/api-error";
 import type { Failure } from "../problem";
 import type { Timing } from "../timing";
 import type { Collection } from "./collection";
 import { Freshness } from "./freshness";
 import { Ledger, type ObjectSink } from "./ledger";
-import { listCollection } from "./list";
+import { listCollection, listWithFallback } from "./list";
 import { openWatch } from "./watch";
 
 export interface FeedContext {
@@ -33,7 +33,7 @@ export class Feed {
 
   private readonly ledger: Ledger;
   private running: AbortController | undefined;
-  /** No list may be older than this. Absent: the server does not know it, as after a restore from backup. */
+  /** No list may be older than this. Absent: the server no longer has it, or has not reached it. */
   private lastVersion: string | undefined = ANY_VERSION;
 
   constructor(
@@ -101,7 +101,7 @@ export class Feed {
       const wait = isRoutine ? 0 : backoff.next(timing.retryLimit, error?.retryAfter);
       this.freshness.interrupt(isRoutine ? undefined : (error ?? CLOSED_AT_ONCE), wait);
       if (error && (error.status === undefined || error.status === 401)) this.context.onSuspicion();
-      if (error?.message.includes("Too large resource version")) this.lastVersion = undefined;
+      if (isTooLargeResourceVersion(error)) this.lastVersion = undefined;
 
       // Load balancers cut idle streams all the time, so a cut alone is no reason to list.
       const canResume = !error || (watch.accepted && error.failure === "unreachable");
@@ -112,11 +112,15 @@ export class Feed {
 
   private async list(signal: AbortSignal): Promise<void> {
     const { client, timing, onChange } = this.context;
-    const options = { notOlderThan: this.lastVersion, deadline: timing.requestDeadline, signal };
-    this.lastVersion = await this.ledger.replace(async (onObject) => {
-      const version = await listCollection(client, this.collection, { ...options, onObject });
-      signal.throwIfAborted();
-      return version;
+    this.lastVersion = await listWithFallback({ notOlderThan: this.lastVersion }, (mode) => {
+      // A version that proved unavailable is forgotten, even if this list fails too.
+      this.lastVersion = mode.notOlderThan;
+      return this.ledger.replace(async (onObject) => {
+        const options = { ...mode, deadline: timing.requestDeadline, signal, onObject };
+        const version = await listCollection(client, this.collection, options);
+        signal.throwIfAborted();
+        return version;
+      });
     });
     if (this.kind !== this.collection.kind) onChange();
     this.kind = this.collection.kind;

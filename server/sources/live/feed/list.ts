@@ -4,6 +4,7 @@ import { sameKind } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import { parseReply, type ApiClient } from "../client/api-client";
+import { isExpired, isTooLargeResourceVersion } from "../client/api-error";
 import { acceptFor, pathOf, readObject, type Collection } from "./collection";
 
 const PAGE_SIZE = 500;
@@ -15,19 +16,45 @@ const OBJECTS_PER_TURN = 100;
 let lastTurn = Promise.resolve();
 const takeTurn = (): Promise<void> => (lastTurn = lastTurn.then(() => nextTick()));
 
-export interface ListOptions {
-  /** Lets the server answer from its cache, which is several times faster. Absent: read from etcd. */
-  notOlderThan: string | undefined;
+export interface ListMode {
+  /** Lets the server answer from its cache, which is several times faster. Absent: a consistent read. */
+  notOlderThan?: string;
+  /** Everything in one reply, which costs both sides more memory but cannot expire halfway. */
+  unpaged?: boolean;
+}
+
+export interface ListOptions extends ListMode {
   deadline: number;
   signal: AbortSignal;
   onObject: (object: KubeObject) => void;
 }
 
+/**
+ * Falls back as client-go's reflector and pager do: to a consistent read if the version is unavailable, and to one
+ * without pages if that expires too. The same request could fail for ever, because the cache of a kind that has not
+ * changed since etcd's last compaction hands out `continue` tokens that are already expired.
+ *
+ * Each call of `list` starts over, and must not count what an earlier one delivered.
+ */
+export async function listWithFallback<Result>(
+  mode: ListMode,
+  list: (mode: ListMode) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await list(mode);
+  } catch (error) {
+    if (mode.notOlderThan && (isExpired(error) || isTooLargeResourceVersion(error))) return listWithFallback({}, list);
+    if (!mode.unpaged && isExpired(error)) return list({ unpaged: true });
+    throw error;
+  }
+}
+
 /** Reads every page, and gives the resourceVersion to watch from. */
 export async function listCollection(client: ApiClient, collection: Collection, options: ListOptions): Promise<string> {
   const { kind, fieldSelector } = collection;
-  const { notOlderThan, deadline, signal, onObject } = options;
-  const limit = sameKind(kind, CRD) ? CRD_PAGE_SIZE : PAGE_SIZE;
+  const { notOlderThan, unpaged, deadline, signal, onObject } = options;
+  const pageSize = sameKind(kind, CRD) ? CRD_PAGE_SIZE : PAGE_SIZE;
+  const limit = unpaged ? undefined : pageSize;
   const request = { path: pathOf(collection), headers: { accept: acceptFor(kind, "list") }, deadline, signal };
   const fetchPage = (position: object) => client.bytes({ ...request, query: { limit, fieldSelector, ...position } });
   let pending = fetchPage(notOlderThan ? { resourceVersion: notOlderThan, resourceVersionMatch: "NotOlderThan" } : {});

@@ -8,7 +8,7 @@ import { discoverGroups, discoverKinds } from "../catalog/discover";
 import type { Subscription } from "../catalog/plan";
 import type { ApiClient } from "../client/api-client";
 import { ApiError, asApiError } from "../client/api-error";
-import { listCollection } from "../feed/list";
+import { listCollection, listWithFallback, type ListMode } from "../feed/list";
 
 const THROTTLED_RETRIES = 3;
 
@@ -68,13 +68,15 @@ export class Survey {
 
   private async read(kind: ApiKind, namespace?: string, fieldSelector?: string): Promise<KubeObject[]> {
     const { client, deadline, signal } = this;
-    for (let retries = 0; ; retries++) {
+    const list = async (mode: ListMode) => {
       const objects: KubeObject[] = [];
       const onObject = (object: KubeObject) => void objects.push(object);
+      await listCollection(client, { kind, namespace, fieldSelector }, { ...mode, deadline, signal, onObject });
+      return objects;
+    };
+    for (let retries = 0; ; retries++) {
       try {
-        const options = { notOlderThan: undefined, deadline, signal, onObject };
-        await listCollection(client, { kind, namespace, fieldSelector }, options);
-        return objects;
+        return await listWithFallback({}, list);
       } catch (error) {
         // A kind also answers 429 for a moment on its first use.
         if (!(error instanceof ApiError) || error.status !== 429 || retries === THROTTLED_RETRIES) throw error;
