@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, type ChildProcess } from "node:child_process";
 import { join } from "node:path";
 
 const BIN = join(import.meta.dirname, "../../bin/refloat.js");
@@ -9,13 +9,23 @@ export interface CliResult {
   stderr: string;
 }
 
-/** Runs the built command to its end. It sees no kubeconfig but the one that it is given. */
-export function runCli(args: string[], { input = "", cwd = import.meta.dirname } = {}): Promise<CliResult> {
+interface CliOptions {
+  input?: string | Buffer;
+  cwd?: string;
+}
+
+/** Starts the built command. It sees no kubeconfig but the one that it is given. */
+export function startCli(args: string[], { input = "", cwd = import.meta.dirname }: CliOptions = {}) {
   const env = { ...process.env, HOME: cwd, KUBECONFIG: "", KUBERNETES_SERVICE_HOST: "" };
-  return new Promise((resolve) => {
-    const child = execFile(process.execPath, [BIN, ...args], { cwd, env, maxBuffer: 2 ** 28 }, (_, stdout, stderr) =>
+  let child!: ChildProcess;
+  const result = new Promise<CliResult>((resolve) => {
+    child = execFile(process.execPath, [BIN, ...args], { cwd, env, maxBuffer: 2 ** 28 }, (_, stdout, stderr) =>
       resolve({ status: child.exitCode, stdout, stderr }),
     );
-    child.stdin?.end(input);
   });
+  child.stdin?.end(input);
+  return { child, result };
 }
+
+/** Runs it to its end. */
+export const runCli = (args: string[], options?: CliOptions): Promise<CliResult> => startCli(args, options).result;

@@ -29,31 +29,32 @@ interface RecordedSource {
 
 /** Runs recorded changes through the diagnosis on the recording's clock, and notes each finding that opens or closes. */
 export class Replay {
-  readonly diagnosis: Diagnosis;
+  diagnosis: Diagnosis;
   /** In the order in which they opened. */
   readonly episodes: ReplayedEpisode[] = [];
-  private readonly sources: Map<string, RecordedSource>;
+  private readonly sources = new Map<string, RecordedSource>();
   private readonly open = new Map<string, ReplayedEpisode>();
   private now = -Infinity;
   /** When the changes that have come since the last run are diagnosed. */
   private batchEndsAt = Infinity;
 
-  constructor(managementClusters: readonly string[], settings: DiagnosisSettings) {
-    const inventories = managementClusters.map((name) => new Inventory(name));
-    this.sources = new Map(
-      inventories.map((inventory) => [
-        inventory.name,
-        { inventory, coverage: new DumpCoverage(), hasNewCoverage: false },
-      ]),
-    );
-    this.diagnosis = new Diagnosis(inventories, settings);
+  /** Management clusters that are not named here join with their first change. */
+  constructor(
+    managementClusters: readonly string[],
+    private readonly settings: DiagnosisSettings,
+  ) {
+    this.diagnosis = new Diagnosis([], settings);
+    for (const name of managementClusters) this.addSource(name);
+  }
+
+  get managementClusters(): string[] {
+    return [...this.sources.keys()];
   }
 
   /** A change that is dated before the one before it counts as simultaneous with that one. */
   apply(change: RecordedChange): void {
-    const source = this.sources.get(change.managementCluster);
-    if (!source) throw new Error(`The recording did not announce the management cluster ${change.managementCluster}`);
     this.advanceTo(change.at);
+    const source = this.sources.get(change.managementCluster) ?? this.addSource(change.managementCluster);
     this.batchEndsAt = Math.min(this.batchEndsAt, this.now + BATCH);
     const { inventory } = source;
     if (change.type === "BOOKMARK") {
@@ -70,6 +71,15 @@ export class Replay {
     this.advanceTo(until);
     if (this.batchEndsAt < Infinity) this.run();
     return this.episodes;
+  }
+
+  /** A diagnosis has a fixed fleet, so it starts anew, as `serve` does when it is given another management cluster. */
+  private addSource(name: string): RecordedSource {
+    const source = { inventory: new Inventory(name), coverage: new DumpCoverage(), hasNewCoverage: false };
+    this.sources.set(name, source);
+    const inventories = [...this.sources.values()].map(({ inventory }) => inventory);
+    this.diagnosis = new Diagnosis(inventories, this.settings);
+    return source;
   }
 
   private get nextRunAt(): number {

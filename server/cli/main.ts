@@ -4,9 +4,11 @@ import manifest from "@/package.json";
 import type { OutputOptions } from "./check";
 import type { CheckMoveOptions } from "./check-move";
 import type { PlanOptions } from "./plan";
+import type { RecordOptions } from "./record";
+import type { ReplayOptions } from "./replay";
 import type { ServeOptions } from "./serve";
 import type { SnapshotOptions } from "./snapshot";
-import { withSourceOptions, type SourceOptions } from "./source-options";
+import { parseTime, withSourceOptions, type SourceOptions } from "./source-options";
 import { printable } from "./terminal";
 
 const COULD_NOT_RUN = 2;
@@ -72,6 +74,27 @@ withSourceOptions(program.command("snapshot"))
   .addHelpText("after", "\nExit status: 0 written, also if something was unreadable; 2 could not run.")
   .action(async (options: SnapshotOptions) => {
     await (await import("./snapshot")).snapshot(options);
+  });
+
+withSourceOptions(program.command("record"))
+  .description("write every change to a redacted recording, until interrupted")
+  .requiredOption("--to <file>", "a new file, which is gzipped if its name ends in .gz")
+  .option("--for <duration>", "stop after this long, such as 30m")
+  .addHelpText("after", "\nExit status: 0 written, also if something was unreadable; 2 could not run.")
+  .action(async (options: RecordOptions) => {
+    await (await import("./record")).record(options);
+  });
+
+program
+  .command("replay")
+  .description("diagnose a recording on its own clock, and print what opened and closed")
+  .argument("<file>", "JSON Lines of {at, type, object}, plain or gzipped; - for standard input")
+  .option("--until <time>", "stop at this time, or let time pass up to it (default: the last line's)", parseTime)
+  .option("--config <file>", "settings, for their patience (default: ./refloat.yaml, if it exists)")
+  .addOption(outputOption())
+  .addHelpText("after", "\nExit status: 0 nothing above info opened, 1 something did, 2 could not run.")
+  .action(async (file: string, options: ReplayOptions) => {
+    process.exitCode = await (await import("./replay")).replay(file, options);
   });
 
 program

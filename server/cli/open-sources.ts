@@ -12,7 +12,7 @@ export interface OpenSource {
   settings: ManagementClusterConfig;
 }
 
-const settingsFor = (config: Config, name: string): ManagementClusterConfig =>
+export const settingsFor = (config: Config, name: string): ManagementClusterConfig =>
   config.managementClusters.find((entry) => entry.context === name) ??
   config.managementClusters.find((entry) => entry.name === name) ??
   {};

@@ -13,7 +13,7 @@ export interface SourceOptions {
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function parseTime(text: string): number {
+export function parseTime(text: string): number {
   const time = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/i.test(text) ? Date.parse(text) : NaN;
   if (Number.isNaN(time))
     throw new InvalidArgumentError("Expected a time with its zone, such as 2026-06-01T12:00:00Z.");

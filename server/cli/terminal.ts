@@ -5,6 +5,8 @@ export const printable = (text: string): string => text.replace(/(?!\n)[\p{Cc}\u
 
 export const indent = (text: string, by: string): string => printable(text).replaceAll("\n", `\n${by}`);
 
+export const SEVERITY_COLOURS = { critical: "red", warning: "yellow", info: "blue" } as const;
+
 export function paint(style: Parameters<typeof styleText>[0], text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }

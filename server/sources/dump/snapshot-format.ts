@@ -20,7 +20,7 @@ export interface Capture {
   objects: KubeObject[];
 }
 
-const time = z.codec(z.iso.datetime({ offset: true }), z.number(), {
+export const time = z.codec(z.iso.datetime({ offset: true }), z.number(), {
   decode: (text) => Date.parse(text),
   encode: (milliseconds) => new Date(milliseconds).toISOString(),
 });
@@ -54,15 +54,21 @@ const kindSight = z.object({
   problem: problem.optional(),
 });
 
-const sight = z
-  .object({
-    state: z.enum(["connected", "lost"]),
-    problem: problem.optional(),
-    namespaces: z.array(z.string()).readonly().optional(),
-    seesAllCrds: z.boolean(),
-    kinds: z.array(kindSight).readonly(),
-  })
-  .refine(({ state, problem }) => state !== "lost" || problem, { path: ["problem"], error: "expected why it is lost" });
+export const sightFields = z.object({
+  state: z.enum(["connected", "lost"]),
+  problem: problem.optional(),
+  namespaces: z.array(z.string()).readonly().optional(),
+  seesAllCrds: z.boolean(),
+  kinds: z.array(kindSight).readonly(),
+});
+
+export const withProblemIfLost = <Schema extends z.ZodType<Sight>>(schema: Schema): Schema =>
+  schema.refine(({ state, problem }) => state !== "lost" || problem, {
+    path: ["problem"],
+    error: "expected why it is lost",
+  });
+
+const sight = withProblemIfLost(sightFields);
 
 const anyFile = z.object({
   refloatSnapshot: z.literal(SNAPSHOT_VERSION),

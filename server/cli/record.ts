@@ -1,0 +1,71 @@
+import { rm } from "node:fs/promises";
+import { quote } from "shlex";
+import { count, listNames } from "@/lib/api/words";
+import { days, parseDuration } from "@/lib/kube/time";
+import { naming } from "@/server/sources/dump/dump-error";
+import { Recorder, type SourceState } from "@/server/sources/recording/recorder";
+import { createRecordingFile, writeRecording } from "@/server/sources/recording/write-recording";
+import { loadConfig } from "./config";
+import { openSources } from "./open-sources";
+import { createProgress } from "./progress";
+import type { SourceOptions } from "./source-options";
+import { printable } from "./terminal";
+
+export interface RecordOptions extends SourceOptions {
+  to: string;
+  for?: string;
+}
+
+// The most that a timer can hold.
+const MAX_DAYS = 24;
+
+function parseLength(text: string): number {
+  const length = parseDuration(text);
+  if (length !== undefined && length <= days(MAX_DAYS)) return length;
+  throw new Error(`--for: expected a duration such as 90s or 2h, of at most ${MAX_DAYS}d`);
+}
+
+function describeState({ source, objects, sight }: SourceState): string {
+  const failed = new Set(sight.kinds.filter(({ state }) => state === "failed").map(({ kind }) => kind));
+  const problem = sight.problem?.message ?? (failed.size > 0 && `cannot read ${listNames([...failed])}`);
+  return `${source.name}: ${count(objects.size, "object")}${problem ? `; ${problem}` : ""}`;
+}
+
+const print = (...lines: string[]) => process.stdout.write(`${printable(lines.join("\n"))}\n`);
+
+export async function record(options: RecordOptions): Promise<void> {
+  const { to: path } = options;
+  if (path === "-") throw new Error("--to: expected a file. A recording is not written to standard output.");
+  const length = options.for === undefined ? undefined : parseLength(options.for);
+  const progress = createProgress();
+  const opened = await openSources(options, await loadConfig(options.config), progress).finally(() => progress.clear());
+  const sources = opened.map(({ source }) => source);
+  const file = await createRecordingFile(path);
+
+  let timer: NodeJS.Timeout | undefined;
+  const stop = () => recorder.stop();
+  const recorder = new Recorder(sources, () => {
+    progress.clear();
+    print(...recorder.states.map(describeState), "");
+    const stopAfter = recorder.isLive ? length : 0;
+    if (stopAfter !== undefined) timer = setTimeout(stop, stopAfter);
+    if (recorder.isLive) print(`Recording${options.for ? ` for ${options.for}` : ""}. Stop with Ctrl-C.`);
+  });
+  process.once("SIGINT", stop).once("SIGTERM", stop);
+  progress.show(`Reading ${listNames(sources.map(({ name }) => name))}`);
+
+  const write = () => writeRecording(file, recorder.start(), { gzip: /\.gz$/i.test(path) });
+  const lines = await naming(path, write).finally(() => {
+    clearTimeout(timer);
+    progress.clear();
+    stop();
+  });
+  if (lines === 0) {
+    await rm(path);
+    throw new Error("Stopped before the management clusters had been read. Nothing was written.");
+  }
+  print(
+    `Wrote ${count(lines, "line")}. Replay them with: refloat replay ${quote(path)}`,
+    "They hold no Secret data, but they do hold names, addresses and messages. Read them before you share them.",
+  );
+}

@@ -1,0 +1,74 @@
+import { isUtf8 } from "node:buffer";
+import { formatDuration } from "@/lib/api/duration";
+import type { RecordedChange } from "@/lib/diagnosis/replay";
+import { isFields } from "@/lib/kube/fields";
+import { minutes } from "@/lib/kube/time";
+import { DumpError } from "../dump/dump-error";
+import { decompress } from "./decompress";
+import { readChange } from "./recording-format";
+import { splitLines } from "./split-lines";
+
+export interface ReadRecordingOptions {
+  /** For lines that name no management cluster. */
+  defaultName: string;
+  onWarning: (message: string) => void;
+}
+
+const EXPECTED = 'Expected JSON Lines of {"at", "type", "object"}, as "refloat record" writes them.';
+
+/** A clock that is being corrected steps back less than this. Files joined in the wrong order step back more. */
+const CLOCK_SKEW = minutes(1);
+
+/** The error of `JSON.parse` is dropped, because it quotes the text, which may hold a Secret. */
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function readLine(bytes: Buffer, value: unknown, isFirst: boolean, defaultName: string): RecordedChange | undefined {
+  if (!isUtf8(bytes)) throw new DumpError("not UTF-8 text, plain or gzipped");
+  if (isFirst && !(isFields(value) && "object" in value)) throw new DumpError(`not a recording. ${EXPECTED}`);
+  if (value === undefined) throw new DumpError("not valid JSON");
+  return readChange(value, defaultName);
+}
+
+/** Reads no further than its caller has asked. What is wrong with the input is a `DumpError` with its line. */
+export async function* readRecording(
+  input: AsyncIterable<Buffer>,
+  { defaultName, onWarning }: ReadRecordingOptions,
+): AsyncIterable<RecordedChange> {
+  let linesRead = 0;
+  let lastAt: number | undefined;
+  let isCutOff = false;
+  let isInOrder = true;
+
+  try {
+    for await (const { bytes, isTerminated } of splitLines(decompress(input, () => (isCutOff = true)))) {
+      // This also takes off a byte order mark and a carriage return.
+      const text = bytes.toString().trim();
+      const value = text === "" ? undefined : parseJson(text);
+      if (!isTerminated && value === undefined && text.startsWith("{")) {
+        isCutOff = true;
+        break;
+      }
+      const change = text === "" ? undefined : readLine(bytes, value, lastAt === undefined, defaultName);
+      linesRead++;
+      if (!change) continue;
+
+      const stepBack = (lastAt ?? change.at) - change.at;
+      if (isInOrder && stepBack > CLOCK_SKEW) {
+        isInOrder = false;
+        onWarning(`line ${linesRead} is out of order by ${formatDuration(stepBack)}. The clock does not go back.`);
+      }
+      lastAt = change.at;
+      yield change;
+    }
+  } catch (error) {
+    throw error instanceof DumpError ? new DumpError(error.message, linesRead + 1) : error;
+  }
+  if (lastAt === undefined) throw new DumpError(`${isCutOff ? "has no whole line" : "empty"}. ${EXPECTED}`);
+  if (isCutOff) onWarning(`cut off after line ${linesRead}. All before the cut was read.`);
+}

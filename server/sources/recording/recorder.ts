@@ -1,0 +1,88 @@
+import type { RecordedChange } from "@/lib/diagnosis/replay";
+import { keyOf, objectKey } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
+import { CONNECTING, type Sight } from "@/lib/kube/sight";
+import { latest } from "@/lib/kube/time";
+import type { Sink, Source } from "../source";
+import { Backlog } from "./backlog";
+
+/** What a source has delivered so far. */
+export interface SourceState {
+  source: Source;
+  objects: Map<string, KubeObject>;
+  sight: Sight;
+}
+
+/** Turns sources into recorded changes: their state once all have been read, and then each change as it comes. */
+export class Recorder {
+  readonly states: readonly SourceState[];
+  private readonly backlog = new Backlog();
+  private phase: "syncing" | "recording" | "stopped" = "syncing";
+
+  constructor(
+    sources: readonly Source[],
+    /** Called once, when every source has been read or has failed. */
+    private readonly onSynced: () => void,
+  ) {
+    this.states = sources.map((source) => ({ source, objects: new Map(), sight: CONNECTING }));
+  }
+
+  /** Dumps and the demo have no changes to wait for. */
+  get isLive(): boolean {
+    return this.states.some(({ source }) => source.mode === "live");
+  }
+
+  /** Gives batches of changes until `stop`. */
+  start(): AsyncIterable<RecordedChange[]> {
+    for (const state of this.states) state.source.start(this.sinkFor(state));
+    return this.backlog.batches();
+  }
+
+  stop(): void {
+    // Patience runs out in quiet times too, so a replay must know how long the recording went on.
+    if (this.phase === "recording" && this.isLive) this.addSights(Date.now());
+    this.phase = "stopped";
+    for (const { source } of this.states) source.stop();
+    this.backlog.close();
+  }
+
+  private sinkFor(state: SourceState): Sink {
+    const { objects, source } = state;
+    const stamp = () => ({ at: Date.now(), managementCluster: source.name });
+    const record = (change: RecordedChange) => this.phase === "recording" && this.backlog.add(change);
+    return {
+      put: (object) => {
+        const key = keyOf(object);
+        record({ ...stamp(), type: objects.has(key) ? "MODIFIED" : "ADDED", object });
+        objects.set(key, object);
+      },
+      remove: (ref) => {
+        const object = objects.get(objectKey(ref));
+        if (object) record({ ...stamp(), type: "DELETED", object });
+        objects.delete(objectKey(ref));
+      },
+      report: (sight) => {
+        state.sight = sight;
+        record({ ...stamp(), type: "BOOKMARK", sight });
+        if (this.phase === "syncing" && this.states.every((one) => one.sight.state !== "connecting")) this.begin();
+      },
+    };
+  }
+
+  private begin(): void {
+    const at = latest(this.states.map(({ source }) => source.clock?.now ?? Date.now())) ?? Date.now();
+    // If the file is cut off among the objects, these keep a replay from taking the rest for missing.
+    this.addSights(at, CONNECTING);
+    for (const { source, objects } of this.states)
+      for (const object of objects.values())
+        this.backlog.add({ at, type: "ADDED", managementCluster: source.name, object });
+    this.addSights(at);
+    this.phase = "recording";
+    this.onSynced();
+  }
+
+  private addSights(at: number, forAll?: Sight): void {
+    for (const { source, sight } of this.states)
+      this.backlog.add({ at, type: "BOOKMARK", managementCluster: source.name, sight: forAll ?? sight });
+  }
+}
