@@ -7,7 +7,7 @@ import { DumpError } from "../dump/dump-error";
 const GZIP_FIRST_BYTE = 0x1f;
 
 /** Fed by hand, because a piped stream that fails drops what it has buffered: the last lines before a cut. */
-async function* gunzip(first: Buffer, rest: AsyncIterable<Buffer>, onCutOff: () => void): AsyncIterable<Buffer> {
+async function* gunzip(first: Buffer, rest: AsyncIterable<Buffer>, onCutOff: () => void): AsyncIterable<Buffer, void> {
   const output: Buffer[] = [];
   const stream = createGunzip().on("data", (chunk: Buffer) => output.push(chunk));
   const ended = once(stream, "end").then(

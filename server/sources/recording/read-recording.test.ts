@@ -37,6 +37,7 @@ test.each([
   ["a byte order mark", `\ufeff${CLEAN}`],
   ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
   ["blank lines", `\n${CLEAN.replaceAll("\n", "\n \n")}`],
+  ["a space before the time of day", CLEAN.replaceAll("01T12", "01 12")],
   ["no final newline", CLEAN.trimEnd()],
   ["gzip", gzipSync(CLEAN)],
   ["two gzip files joined", Buffer.concat([gzipSync(line("one")), gzipSync(line("twö") + line("three"))])],

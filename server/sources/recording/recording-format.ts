@@ -12,7 +12,11 @@ const SIGHT = { apiVersion: "refloat.io/v1", kind: "Sight" } as const;
 const sight = withProblemIfLost(sightFields.extend({ state: z.enum(["connecting", "connected", "lost"]) }));
 
 const watchEvent = z.object({
-  at: time,
+  // RFC 3339 allows a space for the T, and `date --rfc-3339` writes one.
+  at: z
+    .string()
+    .transform((text) => text.replace(" ", "T"))
+    .pipe(time),
   type: z.enum(["ADDED", "MODIFIED", "DELETED", "BOOKMARK"]),
   managementCluster: z.string().min(1).optional(),
   object: z.record(z.string(), z.unknown()),
