@@ -19,6 +19,7 @@ export const finding = z.object({
   object: z.string().describe("Where the cause is: Kind/namespace/name, or Kind//name"),
   clusters: z.array(z.string()).describe("namespace/name of each cluster that it holds up"),
   since: z.iso.datetime(),
+  sinceIsLowerBound: z.boolean().optional().describe("Nothing records the start. It began at since or later"),
   summary: z.string(),
   evidence: z.array(evidence),
   advice: z.string(),

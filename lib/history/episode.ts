@@ -4,13 +4,15 @@ import { formatDuration } from "@/lib/api/duration";
 import { clusterIdOf } from "@/lib/api/vocabulary";
 import { parseDisplayName } from "@/lib/kube/identity";
 import type { Observation } from "./observation";
+import { latestWording, MAX_REVISIONS, MAX_REWORDINGS, type Revised, type Revision } from "./revisions";
+import { differs, hasNewMessage, hasNewSummary, wordingOf, type Wording } from "./wording";
 
 /** `unwatched`: it went while Refloat was down or blind, so the time of its closing is only an upper bound. */
 export type Ending = "cleared" | "folded" | "unwatched";
 
 /** One finding in one cluster, from its opening to its closing. The name is empty if it holds up no cluster. */
 export interface Episode extends ClusterId {
-  finding: Pick<Finding, "id" | "rule" | "severity" | "object" | "summary" | "since">;
+  finding: Pick<Finding, "id" | "rule" | "since" | "sinceIsLowerBound"> & Revised;
   openedAt: number;
   closed?: { at: number; ending: Ending };
 }
@@ -19,11 +21,11 @@ export const episodeKey = ({ finding, managementCluster, namespace, name }: Epis
   `${finding.id} ${managementCluster}/${namespace}/${name}`;
 
 export function episodesOf(finding: Finding, openedAt: number): Episode[] {
-  const { id, rule, severity, object, summary, since, managementCluster, clusters } = finding;
+  const { id, rule, object, since, sinceIsLowerBound, managementCluster, clusters } = finding;
   const places = clusters.length > 0 ? clusters : [`${parseDisplayName(object)?.namespace ?? ""}/`];
   return places.map((place) => ({
     ...clusterIdOf(managementCluster, place),
-    finding: { id, rule, severity, object, summary, since },
+    finding: { id, rule, since, sinceIsLowerBound, ...wordingOf(finding) },
     openedAt,
   }));
 }
@@ -34,18 +36,53 @@ const ENDINGS: Record<Ending, (lasted: string) => string> = {
   unwatched: () => "It went while Refloat was not watching, at some time before this.",
 };
 
+/** What the entry of a revision must say if it is the one that reaches a cap. */
+const CAPS: Record<number, string | undefined> = {
+  [MAX_REWORDINGS]: "From here on, only changes of severity are recorded.",
+  [MAX_REVISIONS]: "Further changes are not recorded.",
+};
+
+function describeRevision(from: Wording, to: Revision, ordinal: number): Pick<Observation, "summary" | "detail"> {
+  const change = from.severity === to.severity ? "Reworded" : `Changed from ${from.severity} to ${to.severity}`;
+  const sentences = [
+    hasNewSummary(from, to) && `It read “${from.summary}”.`,
+    hasNewMessage(from, to) && `The message changed from “${from.message?.detail}” to “${to.message?.detail}”.`,
+    to.unwatched && "It changed while Refloat was not watching, at some time before this.",
+    CAPS[ordinal],
+  ];
+  return { summary: `${change}: ${to.summary}`, detail: sentences.filter(Boolean).join(" ") || undefined };
+}
+
 export function observationsOfEpisode({ finding, openedAt, closed }: Episode): Observation[] {
-  const { id, object, severity, summary, since } = finding;
-  const about = { type: "finding", object } as const;
-  const opening = {
-    ...about,
-    id: `${id}-${openedAt}-opened`,
-    at: openedAt,
-    tone: severity,
-    summary: `Opened: ${summary}`,
+  const { id, since, sinceIsLowerBound, revisions = [] } = finding;
+  const about = (what: string, at: number, object: string) =>
+    ({ type: "finding", id: `${id}-${openedAt}-${what}`, at, object }) as const;
+  const lastedUntil = (at: number) => `${sinceIsLowerBound ? "at most " : ""}${formatDuration(at - Date.parse(since))}`;
+
+  const opening: Observation = {
+    ...about("opened", openedAt, finding.object),
+    tone: finding.severity,
+    summary: `Opened: ${finding.summary}`,
+    detail: sinceIsLowerBound
+      ? `Refloat first reported it at this time. The fault began ${lastedUntil(openedAt)} earlier.`
+      : undefined,
   };
-  if (!closed) return [opening];
-  const detail = ENDINGS[closed.ending](formatDuration(closed.at - Date.parse(since)));
-  const closing = { ...about, id: `${id}-${openedAt}-closed`, at: closed.at, summary: `Closed: ${summary}`, detail };
-  return [opening, { ...closing, tone: "info" }];
+  const changes = revisions.flatMap((to, index): Observation[] => {
+    const from = revisions[index - 1] ?? finding;
+    // Narrowed to a scope, a revision may have nothing left to tell.
+    if (!differs(from, to)) return [];
+    const ordinal = index + 1;
+    return [
+      { ...about(`changed-${ordinal}`, to.at, to.object), tone: to.severity, ...describeRevision(from, to, ordinal) },
+    ];
+  });
+  if (!closed) return [opening, ...changes];
+
+  const { object, summary } = finding.last ?? latestWording(finding);
+  const detail = ENDINGS[closed.ending](lastedUntil(closed.at));
+  return [
+    opening,
+    ...changes,
+    { ...about("closed", closed.at, object), tone: "info", summary: `Closed: ${summary}`, detail },
+  ];
 }

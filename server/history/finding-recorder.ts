@@ -2,6 +2,8 @@ import type { Finding } from "@/lib/api/findings";
 import { isFolded, isInSight } from "@/lib/diagnosis/absence";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { episodeKey, episodesOf, type Ending, type Episode } from "@/lib/history/episode";
+import { revise, withLastSummary, type Revision } from "@/lib/history/revisions";
+import { wordingOf, type Wording } from "@/lib/history/wording";
 import { inBatches } from "@/server/store/batches";
 import type { PlacedEpisode } from "@/server/store/episodes";
 import { placeOf, timeOn, type HistoryContext } from "./context";
@@ -16,11 +18,13 @@ function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]):
   return [...episodes, ...twins.filter(isHeld)];
 }
 
-/** Opens and closes episodes as findings come and go. */
+/** Opens, revises and closes episodes as findings come, change and go. */
 export class FindingRecorder {
   private open = new Map<string, PlacedEpisode>();
   /** Open episodes whose finding was not in plain sight at the last look. */
   private unwatched = new Set<string>();
+  /** What the finding of each open episode said when it was last in plain sight. */
+  private readonly lastSeen = new Map<string, Wording>();
   /** Management clusters that had been diagnosed by the last look. */
   private readonly watched = new Set<string>();
   private recorded?: readonly Finding[];
@@ -36,6 +40,7 @@ export class FindingRecorder {
     const kept = ours.filter((episode) => episode.openedAt < openedBefore || known.has(episodeKey(episode)));
     this.open = new Map(kept.map((episode) => [episodeKey(episode), episode]));
     this.unwatched = new Set([...this.open.keys()].filter((key) => this.unwatched.has(key) || !known.has(key)));
+    for (const key of this.lastSeen.keys()) if (!this.open.has(key)) this.lastSeen.delete(key);
     this.recorded = undefined;
   }
 
@@ -47,19 +52,31 @@ export class FindingRecorder {
     const judged = fleet.sources.filter(({ name }) => diagnosis.hasJudged(name));
 
     if (findings !== this.recorded || this.unwatched.size > 0) {
-      const { openings, closings } = this.compare(findings, now);
+      const { openings, revisions, closings } = this.compare(findings, now);
       await inBatches(openings, async (batch) => {
         await store.episodes.open(batch);
         for (const episode of batch) this.open.set(episodeKey(episode), episode);
       });
+      for (const { episode, seen } of revisions) await this.update(episode, (kept) => revise(kept, seen));
       await inBatches(closings, async (batch) => {
+        for (const { episode } of batch) {
+          const seen = this.lastSeen.get(episodeKey(episode));
+          if (seen) await this.update(episode, (kept) => withLastSummary(kept, seen));
+        }
         await store.episodes.close(batch);
         for (const { episode } of batch)
-          for (const keys of [this.open, this.unwatched]) keys.delete(episodeKey(episode));
+          for (const keys of [this.open, this.unwatched, this.lastSeen]) keys.delete(episodeKey(episode));
       });
       this.recorded = findings;
     }
     for (const { name } of judged) this.watched.add(name);
+  }
+
+  /** Asks the database only if this replica's copy would change, and then lets the stored episode decide. */
+  private async update(episode: PlacedEpisode, change: (kept: Episode["finding"]) => Episode["finding"]) {
+    if (change(episode.finding) === episode.finding) return;
+    const finding = await this.context.store.episodes.update(episode, change);
+    if (finding) this.open.set(episodeKey(episode), { ...episode, finding });
   }
 
   private compare(findings: readonly Finding[], now: number) {
@@ -67,16 +84,25 @@ export class FindingRecorder {
     const { diagnosis } = fleet;
     const present = new Set<string>();
     const openings: PlacedEpisode[] = [];
+    const revisions: { episode: PlacedEpisode; seen: Revision }[] = [];
     for (const finding of findings) {
-      const { managementCluster, since, stale } = finding;
-      // What was there before Refloat looked is dated by its own evidence.
-      const openedAt = this.watched.has(managementCluster) ? timeOn(fleet, managementCluster, now) : Date.parse(since);
+      const { managementCluster, since, sinceIsLowerBound, stale } = finding;
+      const at = timeOn(fleet, managementCluster, now);
+      // What was there before Refloat looked is dated by its own evidence, unless that gives only a bound.
+      const openedAt = this.watched.has(managementCluster) || sinceIsLowerBound ? at : Date.parse(since);
+      const wording = wordingOf(finding);
       for (const episode of withTwins(diagnosis, finding, episodesOf(finding, openedAt))) {
         const key = episodeKey(episode);
         present.add(key);
-        if (stale) this.unwatched.add(key);
-        else this.unwatched.delete(key);
-        if (!this.open.has(key)) openings.push({ ...episode, ...placeOf(fleet, episode) });
+        const open = this.open.get(key);
+        if (!open) openings.push({ ...episode, ...placeOf(fleet, episode) });
+        if (stale) {
+          this.unwatched.add(key);
+          continue;
+        }
+        const unwatched = this.unwatched.delete(key) || undefined;
+        this.lastSeen.set(key, wording);
+        if (open) revisions.push({ episode: open, seen: { ...wording, at, unwatched } });
       }
     }
 
@@ -94,6 +120,6 @@ export class FindingRecorder {
           : "cleared";
       closings.push({ episode, at: timeOn(fleet, episode.managementCluster, now), ending });
     }
-    return { openings, closings };
+    return { openings, revisions, closings };
   }
 }

@@ -10,6 +10,7 @@ import { Lens } from "@/server/auth/scope/lens";
 import { scopeAction } from "@/server/auth/scope/plans";
 import type { Scope } from "@/server/auth/scope/scope";
 import { placeOf, type HistoryContext } from "./context";
+import { scopeEpisode } from "./scope-episode";
 
 /** From each table. Several rows may become one entry, so this is well above the largest page. */
 const MOST_ROWS = 2000;
@@ -40,15 +41,17 @@ export async function readTimeline(
   return timelineOf(
     [
       ...[...observed, ...(cluster ? pastOfCluster(cluster) : [])].filter(isInScope),
-      ...episodes.flatMap(({ finding, ...episode }) => {
-        const summary = lens.keptSummary({ ...finding, managementCluster });
-        const object = lens.object(managementCluster, finding.object);
-        return observationsOfEpisode({ ...episode, finding: { ...finding, summary, object } });
-      }),
+      ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(lens, episode))),
       ...actions
         .filter((action) => action.inMemory === place.inMemory && isInScope(action))
         .map((action) => observationOfAction(scopeAction(lens, action))),
     ],
-    { type, limit, after, completeFrom: latest([observed[MOST_ROWS - 1]?.at, episodes[MOST_ROWS - 1]?.closed?.at]) },
+    {
+      type,
+      routine,
+      limit,
+      after,
+      completeFrom: latest([observed[MOST_ROWS - 1]?.at, episodes[MOST_ROWS - 1]?.closed?.at]),
+    },
   );
 }

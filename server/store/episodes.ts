@@ -42,6 +42,35 @@ export class Episodes {
       .execute();
   }
 
+  /**
+   * Changes what an open episode keeps of its finding, and returns what is then stored. The write holds only if the
+   * row is still as it was read, so of several replicas that see one change, one stores it.
+   */
+  async update(
+    episode: PlacedEpisode,
+    change: (stored: Episode["finding"]) => Episode["finding"],
+  ): Promise<Episode["finding"] | undefined> {
+    for (;;) {
+      const row = await this.db
+        .selectFrom("episodes")
+        .selectAll()
+        .where((where) => where.and({ ...placeColumns(episode), finding_id: episode.finding.id }))
+        .where("closed_at", "is", null)
+        .executeTakeFirst();
+      if (!row) return undefined;
+      const stored = toEpisode(row).finding;
+      const changed = change(stored);
+      if (changed === stored) return stored;
+      const { numUpdatedRows } = await this.db
+        .updateTable("episodes")
+        .set({ content: JSON.stringify(changed) })
+        .where((where) => where.and({ id: row.id, content: row.content }))
+        .where("closed_at", "is", null)
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows > 0) return changed;
+    }
+  }
+
   async close(closings: readonly { episode: PlacedEpisode; at: number; ending: Ending }[]): Promise<void> {
     await this.db.transaction().execute(async (transaction) => {
       for (const { episode, at, ending } of closings) {
