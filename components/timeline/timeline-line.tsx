@@ -20,7 +20,7 @@ export function TimelineLine({ entry, managementCluster }: { entry: TimelineEntr
       <Status tone={tone}>{TYPE_WORDS[type].one}</Status>
       <div className="wrap-anywhere max-md:order-last max-md:col-span-2">
         <p className={type === "finding" || type === "action" ? "font-semibold" : undefined}>{summary}</p>
-        <p title={detail} className="line-clamp-3 text-xs text-muted">
+        <p title={detail} className={`text-xs text-muted ${type === "finding" ? "" : "line-clamp-3"}`}>
           {[shortObject(object), detail].filter(Boolean).join(" · ")}
         </p>
       </div>

@@ -11,16 +11,19 @@ const TIMEOUT_MS = 10_000;
 
 export const timelineUrl = {
   type: parseAsStringLiteral(TIMELINE_TYPES),
+  /** The page hides routine condition changes by default, unlike the API. */
+  routine: parseAsStringLiteral(["show", "hide"]).withDefault("hide"),
   /** A cursor. Without one the page shows the newest entries. */
   older: parseAsString,
 };
 
 export const timelineRequest = (
   id: ClusterId,
-  { type, older }: inferParserType<typeof timelineUrl>,
+  { type, routine, older }: inferParserType<typeof timelineUrl>,
 ): TimelineQuery => ({
   ...id,
   type: type ?? undefined,
+  routine,
   cursor: older ?? undefined,
   limit: ENTRIES_PER_PAGE,
 });

@@ -11,17 +11,36 @@ import { timelineOptions, timelineRequest } from "./timeline-query";
 export function Timeline({ id }: { id: ClusterId }) {
   const { state: url, linkTo } = useUrlState(clusterUrl);
   const { data, error } = useQuery({ ...timelineOptions(timelineRequest(id, url)), placeholderData: keepPreviousData });
+  const hasConditions = url.type === null || url.type === "condition";
+  const hidesRoutine = url.routine === "hide";
   return (
     <section aria-label="Timeline" className="flex flex-col gap-2">
-      <div role="group" aria-label="Type" className="flex flex-wrap gap-1">
-        {[null, ...TIMELINE_TYPES].map((type) => (
-          <FilterLink key={type ?? "all"} link={linkTo({ type, older: null })} isChosen={type === url.type}>
-            {type ? TYPE_WORDS[type].many : "All"}
-          </FilterLink>
-        ))}
+      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
+        <div role="group" aria-label="Type" className="flex flex-wrap gap-1">
+          {[null, ...TIMELINE_TYPES].map((type) => (
+            <FilterLink key={type ?? "all"} link={linkTo({ type, older: null })} isChosen={type === url.type}>
+              {type ? TYPE_WORDS[type].many : "All"}
+            </FilterLink>
+          ))}
+        </div>
+        {hasConditions && (
+          <p className="text-xs text-muted">
+            Routine condition changes are {hidesRoutine ? "hidden" : "shown"}.{" "}
+            <a
+              {...linkTo({ routine: hidesRoutine ? "show" : "hide", older: null })}
+              className="inline-block py-1.5 text-link underline"
+            >
+              {hidesRoutine ? "Show" : "Hide"} routine changes
+            </a>
+          </p>
+        )}
       </div>
       {(error || !data) && <Pending what={data ? "the newest entries" : "the timeline"} error={error} />}
-      {data?.entries.length === 0 && <Empty>Nothing of this kind is on record.</Empty>}
+      {data?.entries.length === 0 && (
+        <Empty>
+          Nothing of this kind is on record{hasConditions && hidesRoutine && ", apart from any routine changes"}.
+        </Empty>
+      )}
       {data && data.entries.length > 0 && (
         <ol className="panel divide-y divide-line">
           {data.entries.map((entry) => (

@@ -15,6 +15,10 @@ export const timelineEntry = z.object({
 export const timelineQuery = z.strictObject({
   ...clusterId.shape,
   type: z.enum(TIMELINE_TYPES).optional(),
+  routine: z
+    .enum(["show", "hide"])
+    .optional()
+    .describe("hide: leave out the condition changes of ordinary creation, scaling and upgrades. The default is show"),
   limit: z.coerce.number().int().min(1).max(500).default(100),
   cursor: z.string().max(2000).optional().describe("The nextCursor of the page before"),
 });

@@ -7,7 +7,7 @@ import type { KubeEvent } from "@/lib/kube/events";
 import { displayName, objectKey, sameKind } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { hours } from "@/lib/kube/time";
-import { changedConditions, standingConditions } from "./conditions";
+import { changedConditions, standingConditions, type ConditionChanges } from "./conditions";
 import { idOf, shorten, type Observation } from "./observation";
 
 function lifeEvent(resource: Resource, what: string, at: number | undefined): Observation[] {
@@ -45,7 +45,7 @@ export function warningOf({ type, about, reason, message, count, firstSeen, last
 export const pastOfCluster = (cluster: Cluster): Observation[] =>
   cluster.resources.flatMap((resource) => [...pastOf(resource), ...cluster.eventsAbout(resource).flatMap(warningOf)]);
 
-export interface Change {
+export interface Change extends Pick<ConditionChanges, "abnormal"> {
   /** What happened just now. */
   news: Observation[];
   /** What the object showed before, and shows no longer. */
@@ -54,19 +54,26 @@ export interface Change {
   retimed: Observation[];
 }
 
-export function changeOf(before: KubeObject | undefined, after: KubeObject | undefined, now: number): Change {
+export function changeOf(
+  before: KubeObject | undefined,
+  after: KubeObject | undefined,
+  now: number,
+  abnormalBefore: readonly string[] = [],
+): Change {
   const [old, current] = [before, after].map((object) => object && new Resource(object));
   const present = current ? pastOf(current) : [];
-  if (!old) return { news: present, forgotten: [], retimed: [] };
+  if (!old) return { news: present, forgotten: [], retimed: [], abnormal: [] };
   if (!current || before?.metadata.uid !== after?.metadata.uid)
-    return { news: [...lifeEvent(old, "is gone", now), ...present], forgotten: pastOf(old), retimed: [] };
+    return { news: [...lifeEvent(old, "is gone", now), ...present], forgotten: pastOf(old), retimed: [], abnormal: [] };
   const deletion = !old.isDeleting && current.isDeleting ? lifeOf(current) : [];
   const shown = new Set(present.map(({ id }) => id));
   const dropped = pastOf(old).filter(({ id }) => !shown.has(id));
   const isRetimed = ({ series }: Observation) =>
     series !== undefined && present.some((other) => isDeepStrictEqual(other.series, series));
+  const { news, abnormal } = changedConditions(old, current, now, abnormalBefore);
   return {
-    news: [...deletion, ...changedConditions(old, current, now)],
+    news: [...deletion, ...news],
+    abnormal,
     forgotten: dropped.filter((seen) => !isRetimed(seen)),
     retimed: dropped.filter(isRetimed),
   };

@@ -6,6 +6,8 @@ export interface Observation extends Omit<TimelineEntry, "at"> {
   at: number;
   /** Of a v1beta1 condition, whose time also moves with its message: which condition, and its status and reason. */
   series?: { name: string; state: string };
+  /** A condition change that healthy clusters have too. Absent on all else. */
+  routine?: true;
 }
 
 const MAX_DETAIL = 500;

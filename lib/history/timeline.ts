@@ -38,7 +38,10 @@ function joinConditions(observations: Observation[]): Observation[] {
   }));
 }
 
-const toEntry = ({ series, at, ...rest }: Observation): TimelineEntry => ({ ...rest, at: new Date(at).toISOString() });
+const toEntry = ({ series, routine, at, ...rest }: Observation): TimelineEntry => ({
+  ...rest,
+  at: new Date(at).toISOString(),
+});
 
 /** The last entry of a page. The next page starts after it. */
 export type Position = Pick<Observation, "at" | "type" | "id">;
@@ -50,7 +53,7 @@ export function parseCursor(cursor: string): Position {
   return { at: Number(at), type, id };
 }
 
-export interface Window extends Pick<TimelineQuery, "type" | "limit"> {
+export interface Window extends Pick<TimelineQuery, "type" | "routine" | "limit"> {
   after?: Position;
   /** The records were read only back to this time, so the page must end there. */
   completeFrom?: number;
@@ -58,8 +61,9 @@ export interface Window extends Pick<TimelineQuery, "type" | "limit"> {
 
 /** Merges what was recorded with what the objects still show. */
 export function timelineOf(observations: readonly Observation[], window: Window): TimelineResult {
-  const { type, limit, after, completeFrom } = window;
-  const rest = joinConditions(withoutRepeats(distinct(observations)))
+  const { type, routine, limit, after, completeFrom } = window;
+  const wanted = routine === "hide" ? observations.filter((seen) => !seen.routine) : observations;
+  const rest = joinConditions(withoutRepeats(distinct(wanted)))
     .filter((seen) => (type ?? seen.type) === seen.type && (!after || newestFirst({ ...seen, ...after }, seen) < 0))
     .sort(newestFirst);
   const shown = rest.filter(({ at }) => at >= (completeFrom ?? -Infinity)).slice(0, limit);

@@ -1,5 +1,5 @@
 import { clusterOfTopic, clusterTopicOf, type Inventory } from "@/lib/capi/inventory";
-import { changeOf, warningOf } from "@/lib/history/objects";
+import { changeOf, warningOf, type Change } from "@/lib/history/objects";
 import type { Observation } from "@/lib/history/observation";
 import { isEvent, readEvent } from "@/lib/kube/events";
 import { objectKey } from "@/lib/kube/identity";
@@ -13,8 +13,12 @@ import { placeOf, timeOn, type HistoryContext } from "./context";
 const MOST_WAITING = 50_000;
 
 type Noted = ObjectChange & { at: number };
-/** An object's conditions whose first time is on record, so that a message that keeps changing costs no further row. */
-type Told = (string | undefined)[];
+/** What one version of an object hands on to the next. */
+interface Told {
+  /** Conditions whose first time is on record, so that a message that keeps changing costs no further row. */
+  series: (string | undefined)[];
+  abnormal: Change["abnormal"];
+}
 
 /** Records what objects and Events are about to forget. Nothing is copied at a start: the objects still show that. */
 export class ObjectRecorder {
@@ -45,7 +49,7 @@ export class ObjectRecorder {
         const told = new Map<KubeObject, Told>();
         const observations = changes.flatMap((change) => this.observe(change, told));
         await inBatches(observations, (batch) => store.observations.add(batch));
-        for (const [object, series] of told) this.told.set(object, series);
+        for (const [object, conditions] of told) this.told.set(object, conditions);
         done += BATCH;
       });
     } finally {
@@ -62,11 +66,12 @@ export class ObjectRecorder {
       const event = readEvent(object);
       return event ? this.place(inventory, inventory.get(objectKey(event.about)), warningOf(event)) : [];
     }
-    const { news, forgotten, retimed } = changeOf(before, after, timeOn(this.context.fleet, inventory.name, at));
-    const known = (before && (told.get(before) ?? this.told.get(before))) ?? [];
-    const firsts = retimed.filter(({ series }) => !known.includes(series?.name));
-    if (after && known.length + firsts.length > 0)
-      told.set(after, [...known, ...firsts.map(({ series }) => series?.name)]);
+    const known = before && (told.get(before) ?? this.told.get(before));
+    const now = timeOn(this.context.fleet, inventory.name, at);
+    const { news, forgotten, retimed, abnormal } = changeOf(before, after, now, known?.abnormal);
+    const firsts = retimed.filter(({ series }) => !known?.series.includes(series?.name));
+    const series = [...(known?.series ?? []), ...firsts.map((first) => first.series?.name)];
+    if (after && series.length + abnormal.length > 0) told.set(after, { series, abnormal });
     return this.place(inventory, object, [...firsts, ...forgotten, ...news]);
   }
 

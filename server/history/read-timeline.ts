@@ -21,7 +21,7 @@ export async function readTimeline(
   scope: Scope,
   query: TimelineQuery,
 ): Promise<TimelineResult> {
-  const { managementCluster, namespace, name, type, limit, cursor } = query;
+  const { managementCluster, namespace, name, type, routine, limit, cursor } = query;
   const reader = fleet.diagnosis.reader(managementCluster);
   if (!reader || !scope.knows(managementCluster))
     throw refusal(404, "Not found", `Refloat watches no management cluster called ${managementCluster}.`);
@@ -31,7 +31,7 @@ export async function readTimeline(
   const place = placeOf(fleet, query);
 
   const [observed, episodes, { actions }] = await Promise.all([
-    store.observations.newest(place, upTo, MOST_ROWS, type),
+    store.observations.newest(place, upTo, MOST_ROWS, type, routine),
     store.episodes.newest(place, upTo, MOST_ROWS),
     store.audit.list({ managementCluster, cluster: `${namespace}/${name}`, limit: MOST_ROWS }),
   ]);

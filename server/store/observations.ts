@@ -1,3 +1,4 @@
+import type { TimelineQuery } from "@/lib/api/timeline";
 import type { TimelineType } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import { idOf, type Observation } from "@/lib/history/observation";
@@ -7,6 +8,9 @@ import { instant, type Database } from "./tables";
 export interface PlacedObservation extends Observation {
   place: Place;
 }
+
+/** Matches only the field: JSON escapes the quotes of any text that looks like it. */
+const ROUTINE_CONTENT = '%"routine":true%';
 
 /** Condition changes, Machines and Warning events. Every replica writes the same rows, and one of each stays. */
 export class Observations {
@@ -24,10 +28,13 @@ export class Observations {
         content: JSON.stringify(seen),
       }));
     if (rows.length === 0) return;
+    // PostgreSQL refuses to meet one row twice in a statement.
+    const distinct = new Map<string, (typeof rows)[number]>();
+    for (const row of rows) if (row.type === "event" || !distinct.has(row.id)) distinct.set(row.id, row);
     await this.db
       .insertInto("observations")
-      // PostgreSQL refuses to meet one row twice in a statement, and replicas that lock rows in one order cannot deadlock.
-      .values([...new Map(rows.map((row) => [row.id, row])).values()].sort((a, b) => compareText(a.id, b.id)))
+      // Replicas that lock rows in one order cannot deadlock.
+      .values([...distinct.values()].sort((a, b) => compareText(a.id, b.id)))
       .onConflict((conflict) =>
         conflict
           .column("id")
@@ -38,12 +45,20 @@ export class Observations {
       .execute();
   }
 
-  async newest(place: Place, upTo: number, limit: number, type?: TimelineType): Promise<Observation[]> {
+  /** Routine rows are left out here, so that however many there are, they use up none of the limit. */
+  async newest(
+    place: Place,
+    upTo: number,
+    limit: number,
+    type?: TimelineType,
+    routine?: TimelineQuery["routine"],
+  ): Promise<Observation[]> {
     const rows = await this.db
       .selectFrom("observations")
       .select("content")
       .where((where) => where.and({ ...placeColumns(place), ...(type && { type }) }))
       .where("at", "<=", instant(upTo))
+      .$if(routine === "hide", (query) => query.where("content", "not like", ROUTINE_CONTENT))
       .orderBy("at", "desc")
       .limit(limit)
       .execute();
