@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { buildCluster } from "@/lib/demo/cluster";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
+import { addWorker } from "@/lib/demo/incidents/provisioning";
+import { minutes } from "@/lib/kube/time";
 import { startApiServer, writeKubeconfig, type ApiServer } from "./harness/api-server";
 import { expect, open, test } from "./harness/browser-fixtures";
 
@@ -17,6 +19,31 @@ test("a fresh start has a timeline from the objects' own timestamps", async ({ p
   await expect(timeline).toContainText("Opened: A disruption budget blocks a drain");
   await expect(timeline).toContainText("Machine deletion began");
   await expect(timeline).toContainText("Cluster created");
+});
+
+test("routine condition changes are hidden until the keyboard or the URL asks for them", async ({
+  page,
+  serveDump,
+}) => {
+  const now = Date.now();
+  const draft = buildCluster({ now });
+  addWorker(draft, "node", minutes(2));
+  const { url } = await serveDump("west", draft.objects, now);
+  await open(page, `${url}/clusters/west/retail/edge-1?tab=timeline`);
+  const timeline = page.getByRole("region", { name: "Timeline" });
+  const routine = timeline.getByRole("listitem").filter({ hasText: "NodeHealthy is" });
+  await expect(timeline).toContainText("Machine created");
+  await expect(routine).toHaveCount(0);
+
+  await timeline.getByRole("link", { name: "Show routine changes" }).press("Enter");
+  await expect(routine).toHaveCount(1);
+  await expect(page).toHaveURL(/routine=show/);
+  await expect(timeline.getByRole("link", { name: "Hide routine changes" })).toBeFocused();
+
+  await open(page, page.url());
+  await expect(routine).toHaveCount(1);
+  await timeline.getByRole("link", { name: "Hide routine changes" }).click();
+  await expect(routine).toHaveCount(0);
 });
 
 test("a finding about a move is on the timelines of both twins", async ({ request }) => {

@@ -126,6 +126,23 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
     expect(await silences.all()).toEqual([]);
   });
 
+  test("replicas that change an episode at once lose no change", async () => {
+    const { episodes } = await open();
+    const episode = { ...EDGE, finding: { id: "f", summary: "" }, openedAt: 1000 };
+    await episodes.open([episode]);
+    await times(3, () => episodes.update(episode, (kept) => ({ ...kept, summary: `${kept.summary}+` })));
+    expect(await episodes.stillOpen()).toMatchObject([{ finding: { summary: "+++" } }]);
+  });
+
+  test("routine observations are left out by their flag, and not by their text", async () => {
+    const { observations } = await open();
+    await observations.add([
+      { place: EDGE, id: "routine", type: "condition", at: 2000, routine: true },
+      { place: EDGE, id: "trouble", type: "condition", at: 1000, detail: '{"routine":true}' },
+    ]);
+    expect(await observations.newest(EDGE, 9000, 1, undefined, "hide")).toMatchObject([{ id: "trouble" }]);
+  });
+
   test("replicas that see the same history store it once, and old history is pruned", async () => {
     const { episodes, observations } = await open();
     const episode = { ...EDGE, finding: { id: "f" }, openedAt: 1000 };

@@ -3,6 +3,7 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } fro
 import { timelineResult } from "@/lib/api/timeline";
 import { sightOfDump } from "@/lib/capi/dump-sight";
 import { buildCluster, NOW, type ClusterDraft } from "@/lib/demo/cluster";
+import { expireCertificates } from "@/lib/demo/incidents/control-plane";
 import { loseServer } from "@/lib/demo/incidents/failures";
 import { RELEASES } from "@/lib/demo/kinds";
 import { addMachine } from "@/lib/demo/machine";
@@ -11,6 +12,7 @@ import { days, hours, minutes, seconds } from "@/lib/kube/time";
 import { objectsOf, trimAll } from "@/lib/testing/diagnose";
 import { operatorOfEverything } from "@/server/auth/caller";
 import { Fleet } from "@/server/fleet/fleet";
+import { inBatches } from "@/server/store/batches";
 import { openStore, type Store } from "@/server/store/store";
 import { startHistory } from "./history";
 
@@ -42,7 +44,7 @@ async function startRefloat(retention = days(90)) {
   const read = async (query = {}) =>
     timelineResult.parse(await history.timeline(operatorOfEverything("ana"), { ...EDGE, limit: 500, ...query }));
   return {
-    ...{ sink, stop, read },
+    ...{ fleet, sink, stop, read },
     async see(draft: ClusterDraft, sight = {}) {
       const objects = structuredClone(objectsOf(draft));
       for (const object of objects) sink.put(object);
@@ -148,6 +150,119 @@ test("one that went while Refloat was down is closed, but only once the cluster 
   expect(await second.lines("finding")).toEqual([opened]);
   await second.see(buildCluster());
   expect(await second.lines("finding")).toEqual([expect.stringContaining("while Refloat was not watching"), opened]);
+});
+
+describe("a finding that changes while it is open", () => {
+  function blocked(message: string) {
+    const draft = buildCluster();
+    draft.oldConditions(draft.cluster, ["TopologyReconciled=False/ReconcileFailed"], { ago: hours(1), message });
+    return draft;
+  }
+  const SUMMARY = "The cluster's topology cannot be applied";
+  const cited = (message: string) => `“TopologyReconciled is False (ReconcileFailed): ${message}”`;
+  const reworded = (from: string, to: string) =>
+    `Reworded: ${SUMMARY} | The message changed from ${cited(from)} to ${cited(to)}.`;
+
+  test("is told once by two replicas, one of which trails, and not again after a restart", async () => {
+    const [first, second] = [await startRefloat(), await startRefloat()];
+    for (const replica of [first, second]) await replica.see(blocked("denied"));
+    for (const replica of [first, second])
+      for (const message of ["timed out, request 1", "timed out, request 2", "refused"])
+        await replica.see(blocked(message));
+    for (const replica of [first, second]) await replica.stop();
+    const third = await startRefloat();
+    await third.see(blocked("refused"));
+    expect(await third.lines("finding")).toEqual([
+      reworded("timed out, request 1", "refused"),
+      reworded("denied", "timed out, request 1"),
+      `Opened: ${SUMMARY}`,
+    ]);
+  });
+
+  test("tells nothing while it is stale, and then that the time is not known", async () => {
+    const refloat = await startRefloat();
+    await refloat.see(blocked("denied"));
+    await refloat.see(blocked("denied"), LOST);
+    await refloat.see(blocked("refused"), LOST);
+    const changes = async () => (await refloat.lines("finding")).filter((line) => line.startsWith("Reworded"));
+    expect(await changes()).toEqual([]);
+    await refloat.see(blocked("refused"));
+    expect(await changes()).toEqual([expect.stringMatching(/refused”\. It changed while Refloat was not watching/)]);
+  });
+
+  test("tells a new severity, and closes with its last summary", async () => {
+    const refloat = await startRefloat();
+    for (const within of [20, 3, 2, 300]) {
+      const draft = buildCluster();
+      expireCertificates(draft, days(within));
+      await refloat.see(draft);
+    }
+    expect((await refloat.read({ type: "finding" })).entries).toMatchObject([
+      { tone: "info", summary: "Closed: The certificates of edge-1-cp expire on 2026-06-03" },
+      {
+        tone: "critical",
+        summary: "Changed from warning to critical: The certificates of edge-1-cp expire on 2026-06-04",
+      },
+      { tone: "warning", summary: "Opened: The certificates of edge-1-cp expire on 2026-06-21" },
+    ]);
+  });
+
+  test("has no entry for its first message, if an earlier release stored it without one", async () => {
+    const first = await startRefloat();
+    await first.see(blocked("denied"));
+    await first.stop();
+    const [episode] = await store.episodes.stillOpen();
+    await store.episodes.update(episode, (kept) => ({ ...kept, message: undefined }));
+    const second = await startRefloat();
+    for (const message of ["timed out", "refused"]) await second.see(blocked(message));
+    expect(await second.lines("finding")).toEqual([reworded("timed out", "refused"), `Opened: ${SUMMARY}`]);
+  });
+});
+
+test("a finding whose start is only a bound opens when Refloat first sees it", async () => {
+  const refloat = await startRefloat();
+  const { diagnosis } = refloat.fleet;
+  const findings = diagnosis.findings.bind(diagnosis);
+  vi.spyOn(diagnosis, "findings").mockImplementation(() =>
+    findings().map((finding) => ({ ...finding, sinceIsLowerBound: true })),
+  );
+  for (const draft of [broken(), buildCluster()]) await refloat.see(draft);
+  const [closed, opened] = (await refloat.read({ type: "finding" })).entries;
+  expect(closed.detail).toBe("The fault lasted at most 2 h.");
+  expect(opened.detail).toBe("Refloat first reported it at this time. The fault began at most 2 h earlier.");
+  expect(Date.parse(opened.at)).toBeGreaterThanOrEqual(NOW);
+});
+
+test("a young Machine's start is routine, and its later trouble and recovery are not", async () => {
+  const draft = buildCluster({ release: "v1.13" });
+  const { machine } = addMachine(draft, draft.machineSet, { age: minutes(10) });
+  const refloat = await startRefloat();
+  for (const [index, state] of ["=False/Starting", "", "=Unknown/Silent", "=False/Down", ""].entries()) {
+    draft.newConditions(machine, [`AgentHealthy${state}`], { ago: minutes(9 - index) });
+    await refloat.see(draft);
+  }
+  const told = async (routine?: string) =>
+    (await refloat.read({ routine })).entries.map(({ summary }) => summary).filter((line) => line.startsWith("Agent"));
+  const trouble = ["AgentHealthy is True", "AgentHealthy is False (Down)", "AgentHealthy is Unknown (Silent)"];
+  expect(await told("hide")).toEqual(trouble);
+  expect(await told()).toEqual([...trouble, "AgentHealthy is True", "AgentHealthy is False (Starting)"]);
+});
+
+test("pages are full however many routine changes lie between their entries", async () => {
+  const refloat = await startRefloat();
+  const rows = Array.from({ length: 7500 }, (_, index) => ({
+    place: { ...EDGE, inMemory: false },
+    ...{ id: `row-${index}`, at: NOW - seconds(index), type: "condition", tone: "info" },
+    ...{ object: "Cluster/retail/edge-1", summary: `Row ${index}`, routine: index % 2500 === 2499 ? undefined : true },
+  }));
+  await inBatches(rows, (batch) => store.observations.add(batch));
+  const first = await refloat.read({ routine: "hide", limit: 2 });
+  const second = await refloat.read({ routine: "hide", limit: 2, cursor: first.nextCursor });
+  expect([first, second].map(({ entries }) => entries.map(({ id }) => id))).toEqual([
+    ["row-2499", "row-4999"],
+    ["row-7499"],
+  ]);
+  expect(second.nextCursor).toBeUndefined();
 });
 
 test("a stale finding stays open", async () => {
