@@ -9,6 +9,7 @@ export const clusterId = z.object({ managementCluster: z.string(), namespace: z.
 export const clusterSummary = clusterId.extend({
   state: z.enum(CLUSTER_STATES),
   since: z.iso.datetime().optional().describe("When it entered this state"),
+  sinceIsLowerBound: z.boolean().optional().describe("Nothing records that moment. It was at since or later"),
   reason: z.string().optional().describe("Why it is not healthy, in one line"),
   severity: z.enum(SEVERITIES).optional().describe("Of its worst finding"),
   infrastructure: z.string().optional().describe("The infrastructure provider"),

@@ -1,3 +1,9 @@
+/** How long a fault has lasted: "47 min", or "at most 47 min" where only a bound on its start is known. */
+export const formatAge = (
+  now: number,
+  { since, sinceIsLowerBound }: { since: string; sinceIsLowerBound?: boolean },
+): string => `${sinceIsLowerBound ? "at most " : ""}${formatDuration(now - Date.parse(since))}`;
+
 /** "40 s", "47 min", "3 h 05 min", "2 d 4 h", "84 d". */
 export function formatDuration(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));

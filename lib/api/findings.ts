@@ -11,7 +11,7 @@ const evidence = z.object({
 const remedyOffer = z.object({ remedy: z.string(), managementCluster: z.string(), object: z.string() });
 
 export const finding = z.object({
-  id: z.string().describe("Stable across restarts and replicas, and as alike Machines join or leave the finding"),
+  id: z.string().describe("Stable across restarts, replicas and reworded messages, and as Machines join or leave it"),
   rule: z.string(),
   stale: z.boolean().describe("Its evidence cannot be read just now"),
   severity: z.enum(SEVERITIES).describe("info: an advisory that blocks nothing today"),
@@ -27,6 +27,8 @@ export const finding = z.object({
   symptoms: z
     .array(z.object({ rule: z.string(), object: z.string(), summary: z.string() }))
     .describe("What other rules saw, folded under this cause"),
+  nonBlocking: z.boolean().optional().describe("It concerns its clusters, and does not hold them up yet"),
+  dueAt: z.iso.datetime().optional().describe("Only while it is pending: when it opens, unless it clears first"),
   silence: silenceMark.optional().describe("Set while it is silenced. It is open all the same"),
 });
 
@@ -36,6 +38,7 @@ export const findingsQuery = pageQuery.extend({
   cluster: z.string().optional().describe("namespace/name"),
   rule: z.string().optional(),
   severity: z.enum(SEVERITIES).optional(),
+  state: z.enum(["open", "pending"]).optional().describe("Default: open. pending: seen, and not yet due"),
 });
 
 export const findingsResult = pageResult.extend({ findings: z.array(finding) });

@@ -57,7 +57,7 @@ const statusDocument = (path: string, summary: string, result: Operation["result
 export const OPERATIONS: Record<string, Operation> = {
   listFindings: {
     route: "GET /api/v1/findings",
-    summary: "Open findings, the worst and oldest first",
+    summary: "Open findings, the worst and oldest first. Or the pending ones, the soonest first",
     query: findingsQuery,
     result: findingsResult,
     refusals: NOT_READY,

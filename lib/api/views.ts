@@ -118,8 +118,12 @@ export interface TriageView {
   /** Findings above info that are not silenced, worst and oldest first, up to the request's limit. */
   findings: FindingRow[];
   findingCount: number;
-  /** How many clusters those findings hold up. */
+  /** How many of those findings hold something up, and how many clusters that is. */
+  causeCount: number;
   clustersHeldUp: number;
+  /** Faults that are seen and not yet due, soonest first. */
+  pending: FindingRow[];
+  pendingCount: number;
   advisories: FindingRow[];
   advisoryCount: number;
   silenced: FindingRow[];
@@ -227,6 +231,7 @@ export interface ClusterView {
   /** Set while some of it cannot be read: what is shown is then the last that was seen. */
   stale?: { reason: string; lastReadAt?: string };
   findings: FindingRow[];
+  pending: FindingRow[];
   tree: TreeNode;
   /** The newest first, at most 100. */
   events: EventView[];

@@ -58,3 +58,14 @@ export type ActionResult = (typeof ACTION_RESULTS)[number];
 
 export const ACTION_OUTCOMES = ["watching", "resolved", "still-stuck", "came-back", "unknown"] as const;
 export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];
+
+/** An advisory, a pending fault, and one that only lies ahead concern their clusters without holding them up. */
+export const holdsUp = ({
+  severity,
+  nonBlocking,
+  dueAt,
+}: {
+  severity: Severity;
+  nonBlocking?: boolean;
+  dueAt?: string;
+}): boolean => severity !== "info" && !nonBlocking && !dueAt;

@@ -61,7 +61,7 @@ export class Cluster extends Resource {
     return flagAt(this.object, "spec.paused") === true;
   }
 
-  /** When its controllers could last start work. What waited through a pause has not stalled. */
+  /** When it was last resumed. The objects do not say whether that pause lasted seconds or days. */
   get resumedAt(): number | undefined {
     if (this.isPaused) return undefined;
     return this.conditionsOf("Paused").find(isFalse)?.since ?? timeAt(claimOn(this.object, "paused"), "time");

@@ -83,7 +83,8 @@ export class ControlPlane extends MachineGroup {
 
   override isOutdated(machine: Machine): boolean {
     if (super.isOutdated(machine)) return true;
-    if (this.rolloutConditions.length === 0 || machine.conditionsOf("UpToDate").some(isTrue)) return false;
+    const isCurrent = machine.conditionsOf("UpToDate").some(isTrue) || machine.isOutdatedOnlyBySuffix;
+    if (isCurrent || this.rolloutConditions.length === 0) return false;
     const infrastructure = machine.infrastructure?.target;
     const clonedFrom = infrastructure && annotationOf(infrastructure.object, ANNOTATION.clonedFromName);
     const template = TEMPLATE_PATHS.map((path) => textAt(this.object, `spec.machineTemplate.${path}.name`)).find(

@@ -18,6 +18,8 @@ export interface Health {
 
 const SUMMARIES = ["Available", "Ready"];
 
+const ACTIVITIES = ["RollingOut", "ScalingUp", "ScalingDown", "Remediating", "Paused"];
+
 const health = (state: Health["state"], label: string, conditions: Condition[], since?: number): Health => ({
   state,
   label,
@@ -83,6 +85,15 @@ export function healthOf(resource: Resource): Health {
     resource instanceof Cluster ? resource.hasInfrastructure && resource.isInitialized : resource.isProvisioned;
   if (provisioned === undefined) return health("silent", resource.object.status ? "Present" : "No status", []);
   return provisioned ? health("ready", "Ready", []) : health("changing", "Provisioning", [], resource.createdAt);
+}
+
+/** For a healthy cluster: the last time that one of its parts became ready, or stopped changing. */
+export function settledSince(cluster: Cluster): number | undefined {
+  const groups = [cluster, ...cluster.resources.filter((resource) => resource instanceof MachineGroup)];
+  return latest([
+    ...groups.flatMap((group) => timesOf(group.conditionsOf(...SUMMARIES, ...ACTIVITIES))),
+    ...cluster.machines.map(({ readyAt }) => readyAt),
+  ]);
 }
 
 export const isSettled = ({ state }: Health): boolean => state === "ready" || state === "silent";

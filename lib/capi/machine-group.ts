@@ -36,8 +36,12 @@ export class MachineGroup extends Resource {
   }
 
   get rolloutConditions(): Condition[] {
+    const rollingOut = this.conditionsOf("RollingOut").filter(isTrue);
+    const outdated =
+      rollingOut.length > 0 ? this.machines.filter((it) => it.conditionsOf("UpToDate").some(isFalse)) : [];
+    if (outdated.length > 0 && outdated.every(({ isOutdatedOnlyBySuffix }) => isOutdatedOnlyBySuffix)) return [];
     return [
-      ...this.conditionsOf("RollingOut").filter(isTrue),
+      ...rollingOut,
       ...this.conditionsOf("MachinesSpecUpToDate").filter(isFalse),
       ...this.conditionsOf("Ready").filter(hasReason("RollingUpdateInProgress")),
     ];
@@ -66,22 +70,36 @@ export class MachineGroup extends Resource {
 
   isOutdated(machine: Machine): boolean {
     const differs = this.version !== undefined && machine.version !== undefined && machine.version !== this.version;
-    return differs || machine.conditionsOf("UpToDate").some(isFalse);
+    return differs || (machine.conditionsOf("UpToDate").some(isFalse) && !machine.isOutdatedOnlyBySuffix);
   }
 
-  /** The last time that a Machine came, went or took a step, or that the group was resumed or asked for more. */
+  /**
+   * The last result: the work began, a Machine became ready, or a sound one began to leave. A Machine that is made
+   * or deleted without ever being ready is none, because a health check can repeat that for ever.
+   */
   get lastProgress(): number | undefined {
+    const resultOf = (machine: Machine) => {
+      if (!machine.isDeleting) return this.isOutdated(machine) ? undefined : machine.deliveredAt;
+      const wasSound = machine.nodeName && !machine.conditionsOf("HealthCheckSucceeded").some(isFalse);
+      return wasSound ? machine.lastProgress : undefined;
+    };
     return latest([
       this.createdAt,
       this.deletingSince,
-      this.rolloutSince,
-      earliest(timesOf(this.scalingConditions)),
-      timeAt(claimOn(this.object, "replicas"), "time"),
-      this.conditionsOf("Paused").find(isFalse)?.since,
-      ...this.children.map((child) =>
-        child instanceof Machine || child instanceof MachineGroup ? child.lastProgress : undefined,
-      ),
+      this.rolloutSince ?? earliest(timesOf(this.scalingConditions)),
+      ...this.children.map((child) => (child instanceof MachineGroup ? child.createdAt : undefined)),
+      ...this.machines.map(resultOf),
     ]);
+  }
+
+  /** When the last of its Machines has been ready for `minReadySeconds`. Until then it waits by design. */
+  get availableAt(): number | undefined {
+    return latest(this.machines.map(({ availableAt }) => availableAt));
+  }
+
+  /** The last resume, or edit by whoever sets its size. Neither is progress, but either may have started the work. */
+  get unblockedAt(): number | undefined {
+    return latest([timeAt(claimOn(this.object, "replicas"), "time"), this.conditionsOf("Paused").find(isFalse)?.since]);
   }
 }
 

@@ -1,7 +1,7 @@
-import { hasReason, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
-import { flagAt, textAt, timeAt } from "@/lib/kube/fields";
+import { hasReason, isFalse, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { hasLabel } from "@/lib/kube/object";
-import { earliest, latest } from "@/lib/kube/time";
+import { earliest, hours, latest, seconds } from "@/lib/kube/time";
 import { readDeletion, type Deletion } from "./machine-deletion";
 import { LABEL } from "./names";
 import { Resource, type Link } from "./resource";
@@ -12,6 +12,9 @@ export interface NodeHealth {
   since?: number;
   conditions: Condition[];
 }
+
+/** No condition says when a Node first joined. One that turned Ready this long after its server did had joined before. */
+const JOINS_WITHIN = hours(1);
 
 const isMissing = hasReason("NodeNotFound", "NodeDeleted");
 const isUninspected = hasReason("ConnectionDown", "InspectionFailed", "NodeInspectionFailed", "InternalError");
@@ -76,6 +79,49 @@ export class Machine extends Resource {
     if (missing.length > 0) return { state: "missing", since: latest(timesOf(missing)), conditions: missing };
     if (conditions.length === 0) return { state: "healthy", since: latest(timesOf(all)), conditions: all };
     return { state: conditions.every(hasReason("Deleting")) ? "uninspected" : "unhealthy", since, conditions };
+  }
+
+  /** When it became Ready with a healthy Node. Nothing while it is not. */
+  get readyAt(): number | undefined {
+    const ready = this.conditionsOf("Ready");
+    const { state, since } = this.node;
+    return state === "healthy" && ready.every(isTrue) ? latest([this.createdAt, since, ...timesOf(ready)]) : undefined;
+  }
+
+  /** When it first became ready, or finished an in-place update. A Node that is only Ready again is neither. */
+  get deliveredAt(): number | undefined {
+    const { readyAt, node } = this;
+    if (readyAt === undefined) return undefined;
+    const provisionedAt = latest([this.createdAt, ...timesOf(this.conditionsOf("InfrastructureReady"))]);
+    const isReadyAgain = (node.since ?? 0) - (provisionedAt ?? 0) > JOINS_WITHIN;
+    return isReadyAgain ? latest([provisionedAt, ...timesOf(this.conditionsOf("UpToDate"))]) : readyAt;
+  }
+
+  /** When `minReadySeconds` ends, which may lie ahead. In v1beta1 that field is on its MachineSet. */
+  get availableAt(): number | undefined {
+    const { readyAt, object, parent } = this;
+    const wait = numberAt(object, "spec.minReadySeconds") ?? numberAt(parent?.object, "spec.minReadySeconds");
+    return readyAt !== undefined && wait ? readyAt + seconds(wait) : undefined;
+  }
+
+  /** The conditions that `spec.readinessGates` adds to Ready, where they are not as wanted or not there at all. */
+  get unmetGates(): { type: string; condition?: Condition }[] {
+    return listAt(this.object, "spec.readinessGates").flatMap((gate) => {
+      const type = textAt(gate, "conditionType");
+      const [condition] = this.conditionsOf(type ?? "");
+      const isMet = textAt(gate, "polarity") === "Negative" ? isFalse : isTrue;
+      return type && !(condition && isMet(condition)) ? [{ type, condition }] : [];
+    });
+  }
+
+  /** Cluster API v1.14.0 calls a Machine outdated for ever if its kubelet adds a vendor's suffix to the version. */
+  get isOutdatedOnlyBySuffix(): boolean {
+    const kubelet = textAt(this.object, "status.nodeInfo.kubeletVersion");
+    return (
+      this.conditionsOf("UpToDate").some(hasReason("Updating")) &&
+      !this.conditionsOf("Updating").some(isTrue) &&
+      ["-", "+"].some((mark) => kubelet?.startsWith(`${this.version}${mark}`))
+    );
   }
 
   /** The last step that it took on its way in or out. */

@@ -1,5 +1,6 @@
 // A dead provider is one outage, whether it shows as a stopped Deployment, as a failing webhook, or as both.
 import { objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { claimOn } from "@/lib/kube/object";
 import { earliest } from "@/lib/kube/time";
 import { doSameWork, type Controller } from "./controllers";
 import { installationsIn, isRunning, isUninstalled, stoppedAt, type Installation } from "./installations";
@@ -15,6 +16,18 @@ export interface Outage {
   /** Those that fail with it. */
   webhooks: (Webhook & { backend?: Backend })[];
   since?: number;
+}
+
+const isScaledDownByClusterctl = ({ controller }: Outage): boolean =>
+  controller?.desired === 0 && claimOn(controller.object, "replicas")?.manager === "clusterctl";
+
+/**
+ * The providers that a stopped `clusterctl upgrade apply` has left down. It scales all of them to zero, then deletes
+ * and creates one at a time. Only managedFields tell that from someone who stopped providers by hand.
+ */
+export function leftByUpgrade(outages: readonly Outage[]): Outage[] {
+  if (!outages.some(isScaledDownByClusterctl)) return [];
+  return outages.filter((outage) => isScaledDownByClusterctl(outage) || (outage.installation && !outage.controller));
 }
 
 /** Another copy that runs, and reconciles at least as much, stands in for one that is stopped. */

@@ -1,6 +1,6 @@
 import { isFalse, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { textAt } from "@/lib/kube/fields";
-import { earliest, latest } from "@/lib/kube/time";
+import { earliest, latest, minutes } from "@/lib/kube/time";
 import type { Cluster } from "./cluster";
 import { hostOf } from "./held-up";
 import { Machine } from "./machine";
@@ -35,6 +35,9 @@ export interface ProviderError {
   holder: Resource;
   conditions: Condition[];
   since?: number;
+  /** `since` is when the object was asked for, and its error may have come later: by `reportedAt`. */
+  undated: boolean;
+  reportedAt?: number;
   isConflict: boolean;
 }
 
@@ -76,9 +79,16 @@ export function providerErrorsOf(cluster: Cluster): ProviderError[] {
     if (!holder) return [];
     const conditions = errorsOn(holder);
     const since = sinceOf(cluster, top, holder, conditions);
-    return [{ holder, conditions, since, isConflict: conditions.some(({ message }) => isConflict(message)) }];
+    const reportedAt = earliest(timesOf(conditions));
+    const undated = (reportedAt ?? Infinity) - (since ?? 0) > minutes(1) && !top.isProvisioned;
+    const conflicts = conditions.some(({ message }) => isConflict(message));
+    return [{ holder, conditions, since, undated, reportedAt, isConflict: conflicts }];
   });
 }
+
+/** Its server is up, and no provider's object reports an error about it. */
+export const isFreeOfErrors = ({ hasInfrastructure, infrastructure }: Machine): boolean =>
+  hasInfrastructure && !infrastructure?.target?.subtree.some((resource) => errorsOn(resource).length > 0);
 
 /** No controller has ever written to it. A paused copy has only the Paused condition. */
 export const isUntouched = ({ object }: Resource): boolean =>

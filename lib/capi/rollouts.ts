@@ -1,7 +1,7 @@
 // What a cluster is rolling out, as far as its objects tell. Whether that has stalled is for the diagnosis to say.
 import type { Rollout } from "@/lib/api/rollouts";
 import { listNames } from "@/lib/api/words";
-import { isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { hasReason, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { displayName } from "@/lib/kube/identity";
 import { hasLabel } from "@/lib/kube/object";
 import { latest } from "@/lib/kube/time";
@@ -59,6 +59,8 @@ function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine
       ? { step: "The provider is replacing its servers" }
       : { rest: "waiting", step: "Waiting for the provider, which reports no progress" };
   }
+  if (group.machines.some((machine) => machine.conditionsOf("Available").some(hasReason("WaitingForMinReadySeconds"))))
+    return { step: "Waiting for a Machine to stay ready for minReadySeconds" };
   const controlPlane = cluster.controlPlane?.target;
   // Preflight checks keep workers from being created until the control plane has settled.
   if (controlPlane && group !== controlPlane && isUnsettled(cluster, controlPlane))

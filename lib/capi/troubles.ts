@@ -1,4 +1,5 @@
-import { latest } from "@/lib/kube/time";
+import { timesOf } from "@/lib/kube/conditions";
+import { earliest, latest } from "@/lib/kube/time";
 import type { Cluster } from "./cluster";
 import { healthOf, isSettled, type Health } from "./health";
 import { Machine } from "./machine";
@@ -10,13 +11,19 @@ export interface Trouble {
   health: Health;
   /** The last sign of progress, or else the start of the trouble. */
   since?: number;
+  /** It may lie ahead, while a new Machine waits out `minReadySeconds`. */
+  lastProgress?: number;
 }
 
 function troubleOf(resource: Resource, health: Health): Trouble {
   const moves = resource instanceof Machine || resource instanceof MachineGroup;
   const progress =
     moves && (health.state === "changing" || resource instanceof MachineGroup) ? resource.lastProgress : undefined;
-  return { resource, health, since: latest([health.since, progress]) ?? resource.createdAt };
+  const waitsUntil = resource instanceof MachineGroup ? resource.availableAt : undefined;
+  // A v1beta1 Ready condition gets a new time with each new message, so a group is dated by its work where it has any.
+  const work = resource instanceof MachineGroup ? [...resource.rolloutConditions, ...resource.scalingConditions] : [];
+  const since = latest([earliest([health.since, ...timesOf(work)]), progress, waitsUntil]) ?? resource.createdAt;
+  return { resource, health, since, lastProgress: latest([progress, waitsUntil]) };
 }
 
 /** The deepest objects that are not settled. A Machine speaks for its provider's objects. */
@@ -54,8 +61,8 @@ function withoutWaiting(cluster: Cluster, troubles: Trouble[]): Trouble[] {
   // Preflight checks keep a worker group from creating Machines until the control plane has settled.
   return troubles.flatMap((trouble) => {
     if (!(trouble.resource instanceof MachineGroup) || trouble.resource === controlPlane) return [trouble];
-    return inControlPlane.length > 0
-      ? []
-      : [{ ...trouble, since: latest([trouble.since, controlPlane?.lastProgress]) }];
+    if (inControlPlane.length > 0) return [];
+    const lastProgress = latest([trouble.lastProgress, controlPlane?.lastProgress]);
+    return [{ ...trouble, since: latest([trouble.since, lastProgress]), lastProgress }];
   });
 }

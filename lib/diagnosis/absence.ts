@@ -24,7 +24,7 @@ export function isInSight(diagnosis: Diagnosis, id: ClusterId): boolean {
 /** Still there, as a symptom of another finding. */
 export function isFolded(diagnosis: Diagnosis, cluster: ClusterId, findingId: string): boolean {
   const standings = diagnosis.cluster(cluster)?.verdict?.standings ?? [];
-  return standings.some(({ suspicion, isDue }) => isDue && suspicion.id === findingId);
+  return standings.some(({ suspicion, isDue }) => isDue && [suspicion.id, suspicion.formerId].includes(findingId));
 }
 
 function isEvidenceInSight(diagnosis: Diagnosis, finding: Finding): boolean {
@@ -57,8 +57,9 @@ export function disproved(diagnosis: Diagnosis, unlisted: readonly Finding[]): {
     .flatMap((rule) => diagnosis.suspecting(rule))
     .flatMap(({ verdict }) => verdict?.standings ?? []);
   const byId = groupById(standings, ({ suspicion }) => suspicion.id);
+  const byFormerId = groupById(standings, ({ suspicion }) => suspicion.formerId ?? "");
   return unlisted.flatMap((finding) => {
-    const own = byId.get(finding.id) ?? [];
+    const own = byId.get(finding.id) ?? byFormerId.get(finding.id) ?? [];
     const isSeen = isEvidenceInSight(diagnosis, finding) && areClustersInSight(diagnosis, finding);
     if (!isSeen || own.some(({ isDue }) => isDue)) return [];
     return { id: finding.id, doubt: latest(own.map(({ suspicion }) => suspicion.patience)) ?? 0 };

@@ -2,7 +2,7 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import { listNames } from "@/lib/api/words";
 import { kindsOf, unlistedKindsOf } from "@/lib/capi/blind-spots";
 import type { Cluster } from "@/lib/capi/cluster";
-import { healthOf } from "@/lib/capi/health";
+import { settledSince } from "@/lib/capi/health";
 import { pauseOf } from "@/lib/capi/pause";
 import { providerName } from "@/lib/capi/providers";
 import { rolloutsOf, type RolloutFacts } from "@/lib/capi/rollouts";
@@ -86,7 +86,7 @@ export function factsOf(cluster: Cluster): ClusterFacts {
     unseen: unseenIn(cluster, kinds),
     paused: pause && { reason: pause.manager ? `Paused by ${pause.manager}` : "Paused", since: pause.since },
     unsettled: unsettledIn(cluster),
-    readySince: healthOf(cluster).since,
+    readySince: settledSince(cluster),
     rollouts: rolloutsOf(cluster),
     service: serviceOf(cluster),
   };

@@ -1,11 +1,17 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClusterState } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
-import { timestamp } from "@/lib/kube/time";
+import { latest, timestamp } from "@/lib/kube/time";
 import type { ClusterFacts } from "./cluster-facts";
 import { severityRank } from "./finding";
-import type { Standing } from "./fold";
+import type { Standing } from "./standing";
 import type { Verdict } from "./verdict";
+
+interface Remark {
+  reason: string;
+  since?: number;
+  sinceIsLowerBound?: boolean;
+}
 
 const byUrgency = (a: Standing, b: Standing): number =>
   severityRank(a.suspicion) - severityRank(b.suspicion) ||
@@ -13,27 +19,31 @@ const byUrgency = (a: Standing, b: Standing): number =>
   compareText(a.suspicion.key, b.suspicion.key);
 
 /** Unknown comes first, since nothing else can be trusted then. Healthy is only what is left. */
-export function summarize(facts: ClusterFacts, verdict: Verdict, outer: Verdict["standings"]): ClusterSummary {
+export function summarize(facts: ClusterFacts, verdict: Verdict, recoveredAt: number | undefined): ClusterSummary {
+  const { outer } = verdict;
   const roots = [...verdict.standings, ...outer]
     .filter(({ findingId, suspicion }) => findingId === suspicion.id)
     .sort(byUrgency);
   const open = roots.filter(({ isDue }) => isDue);
   const holding = roots.filter(({ suspicion }) => suspicion.holdsUp);
-  const remarkOf = (standing: Standing | undefined) => {
-    const finding = verdict.findings.find(({ id }) => id === standing?.suspicion.id);
-    return standing && { reason: finding?.summary ?? standing.suspicion.summary.one, since: standing.since };
+  const remarkOf = (standing: Standing | undefined): Remark | undefined => {
+    if (!standing) return undefined;
+    const { suspicion, isDue, since, sinceIsLowerBound } = standing;
+    const finding = verdict.findings.find(({ id }) => id === suspicion.id);
+    const reason = finding?.summary ?? (isDue ? undefined : suspicion.waiting) ?? suspicion.summary.one;
+    return { reason, since, sinceIsLowerBound };
   };
   const blinding = [...open, ...outer].find(({ isDue, suspicion }) => isDue && suspicion.blinds);
   const isThePause = ({ suspicion }: Standing) => facts.paused !== undefined && suspicion.rule === "paused";
 
-  const remarks: [ClusterState, { reason: string; since?: number } | undefined][] = [
+  const remarks: [ClusterState, Remark | undefined][] = [
     ["unknown", remarkOf(blinding) ?? facts.unseen],
     ["stuck", remarkOf(holding.find((standing) => standing.isDue && !isThePause(standing)))],
-    ["paused", facts.paused],
+    ["paused", facts.paused && { ...(remarkOf(roots.find(isThePause)) ?? facts.paused), reason: facts.paused.reason }],
     ["progressing", facts.unsettled ?? remarkOf(holding[0])],
   ];
   const [state, remark] = remarks.find(([, remark]) => remark) ?? ["healthy" as const, undefined];
-  const since = remark ? remark.since : facts.readySince;
+  const since = remark ? remark.since : latest([facts.readySince, recoveredAt]);
   const { profile } = facts;
   // Spelled out, so that all rows have one shape: the views walk ten thousand of them.
   return {
@@ -48,6 +58,7 @@ export function summarize(facts: ClusterFacts, verdict: Verdict, outer: Verdict[
     workers: profile.workers,
     state,
     since: since === undefined ? undefined : timestamp(since),
+    sinceIsLowerBound: remark?.sinceIsLowerBound || undefined,
     reason: remark?.reason,
     severity: open[0]?.suspicion.severity,
   };

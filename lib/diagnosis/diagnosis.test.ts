@@ -40,7 +40,10 @@ test("what has no timestamp is timed from when it was first seen", () => {
   diagnosis.touch("mgmt", inventory.put(trim(draft.controlPlane)));
   diagnosis.run(NOW);
   expect(diagnosis.findings()).toEqual([]);
-  diagnosis.run(NOW + minutes(5));
+  expect(diagnosis.pending()).toEqual([]);
+  diagnosis.run(NOW + minutes(29));
+  expect(diagnosis.findings()).toEqual([]);
+  diagnosis.run(NOW + minutes(30));
   expect(diagnosis.findings()).toMatchObject([{ rule: "paused", since: "2026-06-01T12:00:00Z" }]);
 });
 

@@ -4,6 +4,7 @@ import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
 import { compareText } from "@/lib/api/words";
 import { clusterOfTopic, topic, type Inventory } from "@/lib/capi/inventory";
+import type { Cluster } from "@/lib/capi/cluster";
 import { CLUSTER } from "@/lib/capi/names";
 import { readCluster } from "@/lib/capi/read-cluster";
 import { Reader, type OnRead } from "@/lib/capi/reader";
@@ -12,17 +13,23 @@ import type { Scope } from "@/lib/rules/rule";
 import { factsOf } from "./cluster-facts";
 import { summarize } from "./cluster-state";
 import { Dependencies } from "./dependencies";
-import { Listing } from "./listing";
+import { joinGroups } from "./join-groups";
+import { Listing, sharedIn } from "./listing";
+import { memoryOf, type Recall, type UnitMemory } from "./memory";
+import { unrecovered } from "./recovery";
 import { byAttention, judgeRollouts } from "./rollout-state";
 import { Roster } from "./roster";
 import { runRules, type Settings } from "./run-rules";
 import type { Suspicion } from "./suspicion";
 import { concerns, placeIn, unitKey, type Unit } from "./unit";
-import { judge } from "./verdict";
+import { judge, type Memory } from "./verdict";
+import { Watching } from "./watching";
 
 export interface DiagnosisSettings extends Settings {
   /** A dump's clock, which stands still. */
   clockOf?(managementCluster: string): number | undefined;
+  /** No controller runs on a dump or the demo, so a deleted Machine gets no successor that could show a recovery. */
+  isInMemory?(managementCluster: string): boolean | undefined;
 }
 
 /** Changes within this many milliseconds are diagnosed together. */
@@ -48,9 +55,16 @@ export class Diagnosis {
   private readonly rolling = new Map<Unit, Rollout[]>();
   private listedRollouts?: Rollout[];
   private readonly listing = new Listing();
+  private readonly pendingListing = new Listing(({ pending }) => pending);
+  private listedPending?: { from: Finding[][]; list: Finding[] };
+  private readonly watching = new Watching((name) => this.recall?.watchedAt(name));
   private readonly roster = new Roster();
   /** No verdict changes by time alone before this. */
   wakeAt = Infinity;
+  /** Set it before the first run. */
+  recall?: Recall;
+  /** Called with the key of each unit that has been judged again, or is gone. */
+  onJudged?: (unit: string, managementCluster: string) => void;
 
   constructor(
     private readonly fleet: readonly Inventory[],
@@ -101,12 +115,38 @@ export class Diagnosis {
         if (shouldPause() && !this.isSettled) return;
       }
     }
-    for (const { name, sight } of this.fleet) if (sight.state !== "connecting") this.judged.add(name);
+    for (const { name, sight } of this.fleet) {
+      if (sight.state !== "connecting") this.judged.add(name);
+      this.watching.note(name, sight);
+    }
   }
 
   /** The same array until a finding changes. */
   findings(): Finding[] {
     return this.listing.list();
+  }
+
+  /** Faults that are seen and not yet due, soonest first. The same array until one changes. */
+  pending(): Finding[] {
+    const from = [this.pendingListing.list(), this.findings()];
+    if (!this.listedPending?.from.every((list, index) => list === from[index])) {
+      const open = new Set(this.findings().map(({ id }) => id));
+      const list = this.pendingListing.list().filter(({ id }) => !open.has(id));
+      this.listedPending = { from, list: list.sort((a, b) => compareText(a.dueAt ?? "", b.dueAt ?? "")) };
+    }
+    return this.listedPending.list;
+  }
+
+  /** By the unit's key. */
+  memoryOf(key: string): UnitMemory | undefined {
+    const unit = this.units.get(key);
+    return unit && memoryOf(unit);
+  }
+
+  /** Nothing while the management cluster is watched. Otherwise when it last was, or -Infinity. */
+  unwatchedSince(managementCluster: string): number | undefined {
+    const inventory = this.inventories.get(managementCluster);
+    return inventory && this.watching.unwatchedSince(managementCluster, inventory.sight);
   }
 
   /** By state and name, and the same array until a cluster's summary changes. */
@@ -130,7 +170,9 @@ export class Diagnosis {
 
   /** The units in which a rule has detected something, due or not. */
   suspecting(rule: string): Readonly<Unit>[] {
-    return [...this.units.values()].filter(({ suspicions }) => suspicions.some((seen) => seen.rule === rule));
+    return [...this.units.values()].filter(({ suspicions, unrecovered = [] }) =>
+      [suspicions, unrecovered].some((list) => list.some((seen) => seen.rule === rule)),
+    );
   }
 
   /** Nothing where the rule's own patience applies. */
@@ -139,9 +181,11 @@ export class Diagnosis {
   }
 
   findingsOf(id: ClusterId): Finding[] {
-    const { findings = [], heldBy = [] } = this.cluster(id)?.verdict ?? {};
-    const ids = new Set([...findings.map((finding) => finding.id), ...heldBy.map(({ findingId }) => findingId)]);
-    return this.findings().filter((finding) => ids.has(finding.id));
+    return sharedIn(this.cluster(id)?.verdict, this.findings());
+  }
+
+  pendingOf(id: ClusterId): Finding[] {
+    return sharedIn(this.cluster(id)?.verdict?.pending, this.pending());
   }
 
   reader(managementCluster: string, onRead?: OnRead): Reader | undefined {
@@ -165,7 +209,8 @@ export class Diagnosis {
   private dismiss(unit: Unit): void {
     this.units.delete(unit.key);
     this.setRollouts(unit, []);
-    this.listing.replace(unit, unit.verdict, undefined);
+    for (const listing of [this.listing, this.pendingListing]) listing.replace(unit, unit.verdict, undefined);
+    this.onJudged?.(unit.key, unit.managementCluster);
     this.roster.replace(unit.summary, undefined);
     this.dependencies.forget(unit);
     for (const queue of Object.values(this.toJudge)) queue.delete(unit);
@@ -194,7 +239,8 @@ export class Diagnosis {
     const suspicions = this.dependencies.track(unit, (onRead) => this.runRulesOn(unit, onRead));
     if (unit.scope === "cluster") this.setMembership(unit, suspicions !== undefined);
     if (!suspicions) return this.dismiss(unit);
-    unit.suspicions = suspicions;
+    const joined = joinGroups(suspicions, this.previousOf(unit)?.standings ?? []);
+    unit.suspicions = this.recall?.formerIds?.apply(joined) ?? joined;
     this.queue(this.toJudge, unit);
   }
 
@@ -207,7 +253,9 @@ export class Diagnosis {
     if (unit.scope === "cluster") {
       const cluster = read(unit);
       unit.facts = cluster && factsOf(cluster);
-      return cluster && runRules("cluster", cluster, unit, this.settings);
+      const suspicions = cluster && runRules("cluster", cluster, unit, this.settings);
+      unit.unrecovered = cluster && suspicions && this.unrecoveredIn(cluster, unit, suspicions);
+      return suspicions;
     }
     if (unit.scope === "fleet") {
       const namesakes = this.membersOf(unit).sort((a, b) => compareText(a.key, b.key));
@@ -230,22 +278,52 @@ export class Diagnosis {
       : undefined;
   }
 
+  private previousOf(unit: Unit): Memory | undefined {
+    return unit.verdict ?? this.recall?.memoryOf(unit.key);
+  }
+
+  private unrecoveredIn(cluster: Cluster, unit: Unit, detected: readonly Suspicion[]): Suspicion[] {
+    const { standings = [], remembered = [] } = this.previousOf(unit) ?? {};
+    if (standings.length + remembered.length === 0 || this.settings.isInMemory?.(unit.managementCluster)) return [];
+    const keys = new Set(detected.map(({ key }) => key));
+    const undetected = [...standings, ...remembered]
+      .filter(({ undetectedAt, isUnrecovered }) => undetectedAt === undefined || isUnrecovered)
+      .flatMap(({ suspicion }) => (keys.has(suspicion.key) ? [] : suspicion));
+    return unrecovered(cluster, undetected, this.settings.rules);
+  }
+
   private judge(unit: Unit, wallClock: number): void {
     const { verdict: previous, facts } = unit;
-    const clock = this.settings.clockOf?.(unit.managementCluster || (unit.suspicions[0]?.managementCluster ?? ""));
+    // Another cluster that shares a finding may have claimed a former id for it since this one's rules ran.
+    unit.suspicions = this.recall?.formerIds?.apply(unit.suspicions) ?? unit.suspicions;
+    const managementCluster = unit.managementCluster || (unit.suspicions[0]?.managementCluster ?? "");
+    const clock = this.settings.clockOf?.(managementCluster);
+    const now = clock ?? wallClock;
     const wider = facts
       ? WIDER_SCOPES.flatMap((scope) => this.units.get(unitKey(scope, unit))?.verdict?.standings ?? [])
       : [];
     const outer = wider.filter(({ suspicion }) => concerns(suspicion, unit));
-    const isUnreadable = (suspicion: Suspicion) => this.isUnreadable(suspicion);
-    const verdict = judge(unit.suspicions, { now: clock ?? wallClock, previous, outer, isUnreadable });
+    const unwatchedSince = this.unwatchedSince(managementCluster);
+    const verdict = judge(unit.suspicions, {
+      now,
+      unwatchedSince,
+      previous: this.previousOf(unit),
+      outer,
+      unrecovered: unit.unrecovered ?? [],
+      isUnreadable: (suspicion) => this.isUnreadable(suspicion),
+    });
     unit.verdict = clock === undefined ? verdict : { ...verdict, wakeAt: undefined };
     this.wakeAt = Math.min(this.wakeAt, unit.verdict.wakeAt ?? Infinity);
+    for (const listing of [this.listing, this.pendingListing]) listing.replace(unit, previous, verdict);
+    this.onJudged?.(unit.key, unit.managementCluster);
 
-    if (!isDeepStrictEqual([previous?.findings ?? [], previous?.heldBy ?? []], [verdict.findings, verdict.heldBy]))
-      this.listing.replace(unit, previous, verdict);
     if (facts) {
-      const summary = summarize(facts, verdict, outer);
+      const { wasUnhealthy, recoveredAt } = (previous ? unit : this.recall?.memoryOf(unit.key)) ?? {};
+      // If it recovers while Refloat is away, it was still unhealthy when Refloat last looked.
+      const healthySince = wasUnhealthy ? Math.max(0, unwatchedSince ?? now) : recoveredAt;
+      const summary = summarize(facts, verdict, healthySince);
+      unit.wasUnhealthy = summary.state === "unknown" ? wasUnhealthy : summary.state !== "healthy";
+      unit.recoveredAt = unit.wasUnhealthy ? undefined : healthySince;
       this.setRollouts(unit, judgeRollouts(facts.rollouts, summary, verdict, outer));
       if (isDeepStrictEqual(unit.summary, summary)) return;
       this.roster.replace(unit.summary, summary);

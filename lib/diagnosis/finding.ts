@@ -3,7 +3,7 @@ import { SEVERITIES } from "@/lib/api/vocabulary";
 import { compareText, count, listNames } from "@/lib/api/words";
 import { displayName, objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
-import type { Standing } from "./fold";
+import type { Standing } from "./standing";
 
 /** Alike Machines beyond these are only named. */
 const CITED_MEMBERS = 3;
@@ -38,7 +38,9 @@ export function toSymptoms(standings: readonly Standing[]): Finding["symptoms"] 
 
 /** One finding from the standings that share its id. The worst and oldest of them words it. */
 export function toFinding(standings: readonly [Standing, ...Standing[]], symptoms: readonly Standing[]): Finding {
-  const members = standings.toSorted(
+  const detected = standings.filter(({ isUnrecovered }) => !isUnrecovered);
+  const oldest = standings.reduce((found, standing) => (standing.since < found.since ? standing : found));
+  const members = (detected.length > 0 ? detected : standings).toSorted(
     (a, b) =>
       severityRank(a.suspicion) - severityRank(b.suspicion) ||
       a.since - b.since ||
@@ -47,9 +49,12 @@ export function toFinding(standings: readonly [Standing, ...Standing[]], symptom
   const [first = standings[0]] = members;
   const { id, rule, severity, managementCluster, summary, advice } = first.suspicion;
   const object = displayName(closestCommonOwner(first, members));
-  const names = [...new Set(members.map(({ suspicion }) => suspicion.lineage[0].name))];
+  // Members share a reason, but their messages may differ, and each different one should be read.
+  const firstOfEach = [...groupById(members, ({ suspicion }) => suspicion.signature ?? "").values()].map(([it]) => it);
+  const inOrder = [...new Set([...firstOfEach, ...members])];
+  const names = [...new Set(inOrder.map(({ suspicion }) => suspicion.lineage[0].name))];
   const rest = names.slice(CITED_MEMBERS);
-  const cited = members.slice(0, CITED_MEMBERS).flatMap(({ suspicion }) => suspicion.evidence);
+  const cited = inOrder.slice(0, CITED_MEMBERS).flatMap(({ suspicion }) => suspicion.evidence);
   return {
     id,
     rule,
@@ -58,7 +63,8 @@ export function toFinding(standings: readonly [Standing, ...Standing[]], symptom
     managementCluster,
     object,
     clusters: [],
-    since: timestamp(Math.min(...members.map(({ since }) => since))),
+    since: timestamp(oldest.since),
+    ...(oldest.sinceIsLowerBound && { sinceIsLowerBound: true }),
     summary: names.length === 1 ? summary.one : summary.many.replace("{n}", String(names.length)),
     evidence: [
       ...distinct(cited.map((citation) => ({ ...citation, object: displayName(citation.object) }))).slice(
@@ -76,6 +82,19 @@ export function toFinding(standings: readonly [Standing, ...Standing[]], symptom
       ),
     ),
     symptoms: toSymptoms(symptoms),
+    ...(severity !== "info" && !first.suspicion.holdsUp && { nonBlocking: true }),
+  };
+}
+
+/** The finding that they will open, in calmer words if nothing reports an error. It offers no remedy yet. */
+export function toPending(standings: readonly [Standing, ...Standing[]], symptoms: readonly Standing[]): Finding {
+  const finding = toFinding(standings, symptoms);
+  const isWaiting = standings.every(({ suspicion }) => suspicion.waiting !== undefined);
+  return {
+    ...finding,
+    summary: (isWaiting && standings[0].suspicion.waiting) || finding.summary,
+    remedies: [],
+    dueAt: timestamp(standings.reduce((soonest, { dueAt }) => Math.min(soonest, dueAt), Infinity)),
   };
 }
 
@@ -83,8 +102,10 @@ export function toFinding(standings: readonly [Standing, ...Standing[]], symptom
 export function mergeFindings(parts: readonly [Finding, ...Finding[]]): Finding {
   const [first = parts[0]] = parts.toSorted(byUrgency);
   if (parts.length === 1) return first;
+  const [dueAt] = parts.flatMap((part) => part.dueAt ?? []).sort();
   return {
     ...first,
+    ...(dueAt && { dueAt }),
     stale: parts.some(({ stale }) => stale),
     evidence: distinct(parts.flatMap(({ evidence }) => evidence)).slice(0, MAX_EVIDENCE),
     remedies: distinct(parts.flatMap(({ remedies }) => remedies)),

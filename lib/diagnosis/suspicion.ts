@@ -5,11 +5,19 @@ import { heldUpBy } from "@/lib/capi/held-up";
 import { Resource } from "@/lib/capi/resource";
 import { objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import type { Citation, Detection, Offer, Rule } from "@/lib/rules/rule";
+import { recoveryOf, type Recovery } from "./recovery";
 
 /** A detection as plain data, which outlives the model that it was read from. */
 export interface Suspicion {
   /** Of the finding that it would become or share. */
   id: string;
+  /** The id that its own group gives it. `id` differs if it has joined the finding of another group. */
+  ownId: string;
+  signature?: string;
+  /** The id that release 0.1 gave it, where that differs. */
+  formerId?: string;
+  /** It lies outside the namespace of the former finding, whose silence must not come to cover other tenants. */
+  isWiderThanFormer?: boolean;
   /** Tells it from the others that share the finding. */
   key: string;
   rule: string;
@@ -19,8 +27,15 @@ export interface Suspicion {
   lineage: [ObjectRef, ...ObjectRef[]];
   /** The keys of what it holds up. */
   reach: string[];
+  /** The keys of what it holds up without everything below that. */
+  alsoHoldsUp?: string[];
+  recovery?: Recovery;
   since?: number;
   undated: boolean;
+  reportedAt?: number;
+  lastProgress?: number;
+  unblockedAt?: number;
+  waiting?: string;
   /** False for an advisory, and for what only looms. */
   holdsUp: boolean;
   patience: number;
@@ -50,16 +65,27 @@ interface Origin {
 }
 
 export function toSuspicion(detection: Detection, { rule, managementCluster, within, patience }: Origin): Suspicion {
-  const { object, alike, summary, blinds } = detection;
-  const subject = alike === undefined ? [objectKey(object)] : [within, alike];
-  const id = createHash("sha256")
-    .update(JSON.stringify([managementCluster, rule.id, ...subject]))
-    .digest("hex")
-    .slice(0, 16);
+  const { object, alike, formerly, summary, blinds } = detection;
+  const idOf = (groupKey: string | undefined, about: ObjectRef) =>
+    createHash("sha256")
+      .update(
+        JSON.stringify([
+          managementCluster,
+          rule.id,
+          ...(groupKey === undefined ? [objectKey(about)] : [within, groupKey]),
+        ]),
+      )
+      .digest("hex")
+      .slice(0, 16);
+  const id = idOf(alike, object);
   const severity = detection.severity ?? rule.severity;
   return {
     id,
-    key: `${id} ${objectKey(object)} ${severity}`,
+    ownId: id,
+    signature: detection.signature && `${rule.id} ${detection.signature}`,
+    formerId: formerly && idOf(formerly.alike, formerly.object ?? object),
+    isWiderThanFormer: formerly?.object && formerly.object.namespace !== object.namespace,
+    key: `${id} ${objectKey(object)} ${detection.instance ?? ""}`,
     rule: rule.id,
     managementCluster,
     severity,
@@ -68,8 +94,14 @@ export function toSuspicion(detection: Detection, { rule, managementCluster, wit
       ...(object instanceof Resource ? object.lineage.slice(1) : detection.owner ? [detection.owner] : []).map(plain),
     ],
     reach: (detection.holdsUp ?? (object instanceof Resource ? heldUpBy(object) : [])).map(({ key }) => key),
+    alsoHoldsUp: detection.alsoHoldsUp?.map(({ key }) => key),
+    recovery: recoveryOf(rule, detection),
     since: detection.since,
     undated: detection.undated ?? false,
+    reportedAt: detection.reportedAt,
+    lastProgress: detection.lastProgress,
+    unblockedAt: detection.unblockedAt,
+    waiting: detection.waiting,
     holdsUp: severity !== "info" && !detection.looming,
     patience: patience * (detection.slowness ?? 1),
     notBefore: detection.notBefore,

@@ -11,8 +11,13 @@ export interface Unit extends Place {
   scope: Scope;
   key: string;
   suspicions: Suspicion[];
+  /** What is no longer detected, although nothing shows that it is over. */
+  unrecovered?: Suspicion[];
   verdict?: Verdict;
-  /** These two are a cluster's. */
+  /** The rest is a cluster's. `wasUnhealthy`: it was not healthy when its state was last known. */
+  wasUnhealthy?: boolean;
+  /** When Refloat last saw it become healthy. */
+  recoveredAt?: number;
   facts?: ClusterFacts;
   summary?: ClusterSummary;
 }

@@ -5,7 +5,7 @@ import { errorsOn, isUntouched } from "@/lib/capi/provider-errors";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
-import { citeWarnings, severityOn, signatureOf } from "./wording";
+import { byGroup, citeWarnings, severityOn, signatureOf } from "./wording";
 
 /** The v1beta2 family has one reason for waits and failures alike, so the cluster's state must say whose turn it is. */
 function hasItsTurn(cluster: Cluster, host: Machine | MachinePool): boolean {
@@ -28,8 +28,11 @@ function describe(cluster: Cluster, host: Machine | MachinePool): Detection[] {
   return [
     {
       object: config,
-      alike: `${config.kind} ${signatureOf(config, errors[0])}`,
-      since: latest([host.createdAt, cluster.initializedAt, cluster.infrastructureReadyAt, cluster.resumedAt]),
+      // The reason is left out: each new config first waits, and only then reports its error.
+      ...byGroup(config, config.kind, `${config.kind} ${signatureOf(config, errors[0])}`),
+      since: latest([host.createdAt, cluster.initializedAt, cluster.infrastructureReadyAt]),
+      unblockedAt: cluster.resumedAt,
+      waiting: errors.length > 0 ? undefined : "Waiting for bootstrap data",
       severity: severityOn(host),
       summary: { one: `A ${host.kind} gets no bootstrap data`, many: "{n} Machines get no bootstrap data" },
       evidence: [
@@ -50,6 +53,7 @@ export const bootstrapStalled = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(10),
+  hasRecovered: ({ hasBootstrapData }) => hasBootstrapData,
   detect: (cluster) =>
     cluster.isDeleting ? [] : [...cluster.machines, ...cluster.pools].flatMap((host) => describe(cluster, host)),
 });

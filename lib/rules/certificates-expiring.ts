@@ -36,8 +36,8 @@ export const certificatesExpiring = defineRule({
       remedies: [offer("roll-out", controlPlane)],
     };
     return [
-      { ...ahead, severity: "warning", notBefore: since, until: urgentAt },
-      { ...ahead, notBefore: urgentAt, until: expiry },
+      { ...ahead, instance: "ahead", severity: "warning", notBefore: since, until: urgentAt },
+      { ...ahead, instance: "soon", notBefore: urgentAt, until: expiry },
       {
         object: controlPlane,
         evidence,

@@ -1,7 +1,7 @@
 import type { Cluster } from "@/lib/capi/cluster";
 import { hostOf } from "@/lib/capi/held-up";
 import { Machine } from "@/lib/capi/machine";
-import { infrastructureOf, isConflict, providerErrorsOf } from "@/lib/capi/provider-errors";
+import { infrastructureOf, isConflict, isFreeOfErrors, providerErrorsOf } from "@/lib/capi/provider-errors";
 import type { Resource } from "@/lib/capi/resource";
 import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn, isStandingConflict } from "./failures";
@@ -11,7 +11,10 @@ import { severityOn } from "./wording";
 /** A race heals on the next pass, so an Event counts only once it has kept coming for this long. */
 const REPEATS_FOR = minutes(5);
 
-const describe = (holder: Resource, seen: Pick<Detection, "since" | "undated" | "evidence">): Detection => ({
+const describe = (
+  holder: Resource,
+  seen: Pick<Detection, "since" | "undated" | "reportedAt" | "evidence">,
+): Detection => ({
   ...seen,
   object: holder,
   alike: hostOf(holder) instanceof Machine ? holder.kind : undefined,
@@ -47,11 +50,12 @@ export const cloudConflict = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(10),
+  hasRecovered: isFreeOfErrors,
   detect: (cluster) => [
     ...providerErrorsOf(cluster)
       .filter(({ isConflict }) => isConflict)
-      .map(({ holder, conditions, since }) =>
-        describe(holder, { since, evidence: citeConditions(holder, conditions) }),
+      .map(({ holder, conditions, since, undated, reportedAt }) =>
+        describe(holder, { since, undated, reportedAt, evidence: citeConditions(holder, conditions) }),
       ),
     ...failuresIn(cluster)
       .filter(isStandingConflict)

@@ -8,6 +8,8 @@ import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Citation, type Detection } from "./rule";
 import { machinesAt } from "./stages";
 
+const WAITING = "Waiting for the control plane to remove a member";
+
 /** The provider cannot start before the rollout has, nor before the newest member is healthy. */
 function couldStartAt(controlPlane: ControlPlane, outgoing: Machine): number | undefined {
   const others = controlPlane.machines.filter((machine) => machine !== outgoing);
@@ -28,6 +30,9 @@ function halfRemoved(controlPlane: ControlPlane, machine: Machine, membership: M
   return {
     object: machine,
     since: latest([couldStartAt(controlPlane, machine), machine.node.since]),
+    lastProgress: controlPlane.lastProgress,
+    unblockedAt: controlPlane.unblockedAt,
+    waiting: WAITING,
     summary: "The control plane cannot remove a Machine whose Node is already gone",
     evidence: [
       cite(machine, `${machine.name} has no Node; ${healthyOthers} of ${members} members are healthy`),
@@ -45,6 +50,9 @@ function stillMember(controlPlane: ControlPlane, machine: Machine): Detection {
   return {
     object: machine,
     since: couldStartAt(controlPlane, machine),
+    lastProgress: latest([controlPlane.lastProgress, controlPlane.availableAt]),
+    unblockedAt: controlPlane.unblockedAt,
+    waiting: WAITING,
     summary: "The control plane does not remove a member, although nothing in the API holds it back",
     evidence: [
       cite(machine, `${machine.name} is next to go and still has its Node; every other member is healthy`),
@@ -72,6 +80,7 @@ function atCleanupHook(cluster: Cluster, controlPlane: ControlPlane, { cleanupHo
     .map(({ machine, deletion }) => ({
       object: machine,
       since: deletion.since,
+      waiting: WAITING,
       summary: "The control plane does not finish removing a drained Machine from etcd",
       evidence: [
         cite(machine, `Only the hook ${cleanupHook} is left`),

@@ -1,6 +1,6 @@
 import { listNames } from "@/lib/api/words";
 import type { Machine } from "@/lib/capi/machine";
-import { isFalse, timesOf } from "@/lib/kube/conditions";
+import { hasReason, isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 
@@ -20,7 +20,12 @@ function describe(machine: Machine): Detection[] {
   return [
     {
       object: machine,
-      alike: failing.map(({ type }) => type).join(),
+      // Components fail and return one by one, as when etcd takes the API server with it, and it is still one fault.
+      alike: "components",
+      formerly: { alike: failing.map(({ type }) => type).join() },
+      waiting: all.every(hasReason("Provisioning", "PodProvisioning"))
+        ? "Waiting for control plane Pods to start"
+        : undefined,
       since: latest([earliest(timesOf(all)), machine.lastProgress]),
       summary: {
         one: `A control plane Machine cannot run ${names}`,
@@ -38,6 +43,8 @@ export const controlPlaneUnhealthy = defineRule({
   scope: "cluster",
   severity: "critical",
   patience: minutes(10),
+  hasRecovered: (machine) =>
+    machine.nodeName !== undefined && machine.conditionsOf(...Object.keys(COMPONENTS)).every(isTrue),
   detect: (cluster) =>
     cluster.isDeleting ? [] : cluster.machines.filter(({ isControlPlane }) => isControlPlane).flatMap(describe),
 });

@@ -15,6 +15,7 @@ function describe(machine: Machine, deletion: Deletion): Detection {
     object: machine,
     alike: machine.isControlPlane ? "control plane" : "workers",
     since: deletion.since,
+    waiting: "Waiting for a drain to finish",
     notBefore: afterTimeout(deletion),
     severity: severityOn(machine),
     summary: byBudget

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { loseConnection } from "@/lib/demo/incidents/connection";
 import { fillEtcd } from "@/lib/demo/incidents/control-plane";
 import { rewind } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
@@ -30,11 +31,26 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(withJoiner(minutes(2))).toEqual([]);
   });
 
-  test("Unknown is not unhealthy", () => {
+  function uninspected(ago) {
     const draft = buildCluster({ release });
-    draft.oldConditions(draft.member().machine, ["EtcdMemberHealthy=Unknown/MemberInspectionFailed"], {
-      ago: hours(1),
-    });
-    expect(rulesIn(draft)).toEqual(["unexplained"]);
+    for (const { machine } of draft.members) {
+      const detail = { ago, message: "Failed to connect to etcd" };
+      draft.oldConditions(machine, ["EtcdMemberHealthy=Unknown/MemberInspectionFailed"], detail);
+      draft.newConditions(machine, ["EtcdMemberHealthy=Unknown/InspectionFailed"], detail);
+    }
+    return draft;
+  }
+
+  test("members that cannot be inspected are a finding, which does not claim that they are unhealthy", () => {
+    expect(rulesIn(uninspected(minutes(5)))).toEqual([]);
+    expect(findingsIn(uninspected(minutes(11)))).toMatchObject([
+      { rule: "etcd-unhealthy", summary: "The control plane provider cannot inspect 3 etcd members" },
+    ]);
+  });
+
+  test("they are not, where the whole cluster is out of reach", () => {
+    const draft = uninspected(hours(1));
+    loseConnection(draft, hours(1));
+    expect(rulesIn(draft)).toEqual(["workload-unreachable"]);
   });
 });

@@ -1,28 +1,52 @@
 import type { ControlPlane } from "@/lib/capi/control-plane";
 import type { Machine } from "@/lib/capi/machine";
-import { isFalse, timesOf, type Condition } from "@/lib/kube/conditions";
+import { hasReason, isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { citeConditions, defineRule, type Detection } from "./rule";
 
-/** Unknown means not inspected, which is no statement about etcd. */
-const faultsOf = (machine: Machine): Condition[] => machine.conditionsOf("EtcdMemberHealthy").filter(isFalse);
+/** Unknown means that the member could not be inspected. That is a fault too, once its Node is known to be healthy. */
+function faultsOf(machine: Machine): Condition[] {
+  const conditions = machine.conditionsOf("EtcdMemberHealthy");
+  const failed = conditions.filter(isFalse);
+  if (failed.length > 0 || machine.node.state !== "healthy") return failed;
+  return conditions.filter(hasReason("InspectionFailed", "MemberInspectionFailed"));
+}
+
+function wordingOf(conditions: Condition[]): Pick<Detection, "summary" | "advice"> {
+  if (!conditions.some(isFalse)) {
+    return {
+      summary: {
+        one: "The control plane provider cannot inspect an etcd member",
+        many: "The control plane provider cannot inspect {n} etcd members",
+      },
+      advice:
+        "etcd may be down, or only out of the provider's reach: it connects through a port-forward from the API server. Check etcdctl's endpoint status, the etcd certificates and the kubelet's port. Until then the control plane changes nothing.",
+    };
+  }
+  if (conditions.some(({ message }) => /alarm/i.test(message ?? ""))) {
+    return {
+      summary: "etcd has raised an alarm",
+      advice:
+        "One member's alarm is written onto every Machine. For NOSPACE, compact and defragment each member, then disarm the alarm. Replacing Machines will not help: the data is replicated.",
+    };
+  }
+  return {
+    summary: { one: "An etcd member is unhealthy", many: "{n} etcd members are unhealthy" },
+    advice:
+      "Compare etcdctl's member list and endpoint status with the Machines. The control plane changes nothing until etcd is healthy.",
+  };
+}
 
 const joining = ({ machines }: ControlPlane): Machine[] => machines.filter(({ nodeName }) => !nodeName);
 
 function onMember(controlPlane: ControlPlane, machine: Machine): Detection {
   const conditions = faultsOf(machine);
-  const hasAlarm = conditions.some(({ message }) => /alarm/i.test(message ?? ""));
   return {
+    ...wordingOf(conditions),
     object: machine,
     alike: "members",
     since: latest([earliest(timesOf(conditions)), machine.lastProgress]),
-    summary: hasAlarm
-      ? "etcd has raised an alarm"
-      : { one: "An etcd member is unhealthy", many: "{n} etcd members are unhealthy" },
     evidence: citeConditions(machine, conditions),
-    advice: hasAlarm
-      ? "One member's alarm is written onto every Machine. For NOSPACE, compact and defragment each member, then disarm the alarm. Replacing Machines will not help: the data is replicated."
-      : "Compare etcdctl's member list and endpoint status with the Machines. The control plane changes nothing until etcd is healthy.",
     holdsUp: [machine, ...joining(controlPlane)],
   };
 }
@@ -40,6 +64,7 @@ function onControlPlane(controlPlane: ControlPlane): Detection[] {
       object: controlPlane,
       // A brief mismatch is normal while a member joins or leaves.
       since: latest([earliest(timesOf(conditions)), ...controlPlane.machines.map(({ createdAt }) => createdAt)]),
+      waiting: joining(controlPlane).length > 0 ? "Waiting for a new etcd member to join" : undefined,
       summary: "etcd is unhealthy, or its members do not match the Machines",
       evidence: citeConditions(controlPlane, conditions),
       advice:
@@ -54,6 +79,7 @@ export const etcdUnhealthy = defineRule({
   scope: "cluster",
   severity: "critical",
   patience: minutes(10),
+  hasRecovered: (machine) => machine.nodeName !== undefined && machine.conditionsOf("EtcdMemberHealthy").every(isTrue),
   detect(cluster) {
     const controlPlane = cluster.controlPlane?.target;
     if (!controlPlane || cluster.isDeleting) return [];

@@ -40,3 +40,16 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(causesIn(draft)).toEqual([`finalizer-blocked OpenStackServer/${server.metadata.name}`]);
   });
 });
+
+test("servers that outlive their cluster's infrastructure point to it", () => {
+  const draft = buildCluster({ infrastructure: "AWS" });
+  const { machine, infrastructure } = draft.worker();
+  for (const object of [draft.cluster, machine, infrastructure])
+    set(object, { "metadata.deletionTimestamp": draft.ago(hours(1)) });
+  draft.remove(draft.infrastructure);
+  const finding = findingsIn(draft).find(({ rule }) => rule === "finalizer-blocked");
+  expect(finding.evidence[0]).toEqual({
+    object: "AWSCluster/retail/edge-1",
+    detail: "AWSCluster edge-1 is already gone, although it should be deleted last",
+  });
+});

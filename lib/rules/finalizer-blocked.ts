@@ -21,18 +21,17 @@ function describe(cluster: Cluster, resource: Resource): Detection {
   const isCore = resource.group === CAPI_GROUP;
   const errors = isCore ? [] : errorsOn(resource);
   const progress = resource.conditions.filter(hasReason("Deleted"));
+  const groupKey = hostOf(resource) instanceof Machine ? `${resource.kind} ${finalizers.join()}` : undefined;
+  // Cluster API deletes the cluster's infrastructure last. Deleting the namespace removes it first.
+  const lost = groupKey && cluster.infrastructure?.state === "missing" ? cluster.infrastructure.ref : undefined;
   return {
     object: resource,
-    alike:
-      hostOf(resource) instanceof Machine
-        ? `${resource.kind} ${finalizers.join()} ${signatureOf(resource, errors[0])}`
-        : undefined,
-    since: latest([
-      resource.deletingSince,
-      cluster.resumedAt,
-      resource instanceof Machine ? resource.deletion?.since : undefined,
-      ...timesOf(progress),
-    ]),
+    alike: groupKey,
+    formerly: groupKey ? { alike: `${groupKey} ${signatureOf(resource, errors[0])}` } : undefined,
+    since: latest([resource.deletingSince, resource instanceof Machine ? resource.deletion?.since : undefined]),
+    lastProgress: latest(timesOf(progress)),
+    unblockedAt: cluster.resumedAt,
+    waiting: errors.length > 0 ? undefined : `Waiting for the deletion of a ${resource.kind}`,
     // Nothing records when its last child went.
     undated: isCore || hostOf(resource) === resource,
     summary: {
@@ -40,6 +39,7 @@ function describe(cluster: Cluster, resource: Resource): Detection {
       many: `The deletion of {n} ${resource.kind}s does not finish`,
     },
     evidence: [
+      ...(lost ? [cite(lost, `${lost.kind} ${lost.name} is already gone, although it should be deleted last`)] : []),
       ...citeConditions(resource, errors.length > 0 ? errors : resource.conditionsOf("Deleting").filter(isTrue)),
       cite(
         resource,
@@ -49,8 +49,9 @@ function describe(cluster: Cluster, resource: Resource): Detection {
       ),
       ...citeWarnings(cluster, [resource]),
     ],
-    advice:
-      "Repair what stops the controller that owns the finalizer: the message or its log names it. Do not remove the finalizer, which would abandon cloud resources.",
+    advice: lost
+      ? `The provider probably needs the ${lost.kind} and its credentials to finish. This happens when the namespace is deleted instead of the Cluster. Restore them if you can. Otherwise delete the servers in the cloud by hand before anyone removes a finalizer.`
+      : "Repair what stops the controller that owns the finalizer: the message or its log names it. Do not remove the finalizer, which would abandon cloud resources.",
   };
 }
 

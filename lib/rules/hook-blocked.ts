@@ -21,6 +21,7 @@ function describe(cluster: Cluster, machine: Machine, deletion: Deletion): Detec
       object: machine,
       alike: hooks.join(),
       since: deletion.since,
+      waiting: "Waiting for a deletion hook",
       severity: severityOn(machine),
       summary: { one: "A deletion hook holds up a Machine", many: "A deletion hook holds up {n} Machines" },
       evidence: [...hooks.map(citeHook), ...citeConditions(machine, deletion.conditions)],

@@ -1,3 +1,4 @@
+import { admissionDenied } from "./admission-denied";
 import { bootstrapStalled } from "./bootstrap-stalled";
 import { certificatesExpiring } from "./certificates-expiring";
 import { cloudConflict } from "./cloud-conflict";
@@ -19,6 +20,8 @@ import { notReconciled } from "./not-reconciled";
 import { paused } from "./paused";
 import { providerDown } from "./provider-down";
 import { provisioningStalled } from "./provisioning-stalled";
+import { readinessGateUnmet } from "./readiness-gate-unmet";
+import { reconcileError } from "./reconcile-error";
 import { remediationBlocked } from "./remediation-blocked";
 import { remediationLoop } from "./remediation-loop";
 import { rolloutStalled } from "./rollout-stalled";
@@ -34,6 +37,7 @@ import { webhookDown } from "./webhook-down";
 import { workloadUnreachable } from "./workload-unreachable";
 
 export const RULES: readonly Rule[] = [
+  admissionDenied,
   bootstrapStalled,
   certificatesExpiring,
   cloudConflict,
@@ -56,6 +60,8 @@ export const RULES: readonly Rule[] = [
   paused,
   providerDown,
   provisioningStalled,
+  readinessGateUnmet,
+  reconcileError,
   remediationBlocked,
   remediationLoop,
   rolloutStalled,

@@ -19,16 +19,21 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(findingsIn(draft)).toMatchObject([{ id: alone.id, object: "MachineSet/retail/edge-1-workers-r1" }]);
   });
 
-  test("two different errors are two findings", () => {
+  function withSecondError(condition) {
     const draft = buildCluster({ release });
     exhaustQuota(draft, hours(1));
-    reportError(
-      draft,
-      addWorker(draft, "server", hours(1)).server,
-      "InstanceReady=False/InstanceCreateFailed",
-      "No valid host",
-      hours(1),
-    );
+    reportError(draft, addWorker(draft, "server", hours(1)).server, condition, "No valid host", hours(1));
+    return draft;
+  }
+
+  test("in one group, two messages under one reason are one finding that quotes both", () => {
+    const findings = findingsIn(withSecondError("InstanceReady=False/InstanceCreateFailed"));
+    expect(findings).toHaveLength(1);
+    for (const message of ["Quota exceeded", "No valid host"]) expect(evidenceText(findings[0])).toContain(message);
+  });
+
+  test("two different reasons are two findings", () => {
+    const draft = withSecondError("InstanceReady=False/InstanceStateError");
     expect(findingsIn(draft)).toHaveLength(2);
   });
 

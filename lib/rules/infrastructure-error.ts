@@ -1,24 +1,32 @@
 import { hostOf } from "@/lib/capi/held-up";
 import { Machine } from "@/lib/capi/machine";
-import { isBeyondRetry, providerErrorsOf, type ProviderError } from "@/lib/capi/provider-errors";
+import { isBeyondRetry, isFreeOfErrors, providerErrorsOf, type ProviderError } from "@/lib/capi/provider-errors";
 import { minutes } from "@/lib/kube/time";
 import { citeConditions, defineRule, offer, type Detection } from "./rule";
-import { severityOn, signatureOf } from "./wording";
+import { byGroup, severityOn, signatureOf } from "./wording";
 
-function describe({ holder, conditions, since }: ProviderError): Detection {
+function describe({ holder, conditions, since, undated, reportedAt }: ProviderError): Detection {
   const host = hostOf(holder);
   const machine = host instanceof Machine ? host : undefined;
+  const [error] = conditions;
   const isFinal = isBeyondRetry(holder);
   const replacing = machine && !machine.isControlPlane ? [offer("replace-machine", machine)] : [];
   return {
     object: holder,
-    alike: machine && `${holder.kind} ${signatureOf(holder, conditions[0])}`,
+    ...(machine &&
+      byGroup(
+        holder,
+        `${holder.kind} ${error?.type} ${error?.reason}`,
+        `${holder.kind} ${signatureOf(holder, error)}`,
+      )),
     since,
+    undated,
+    reportedAt,
     severity: severityOn(holder),
     summary: machine
       ? {
           one: "The infrastructure provider reports an error on a server",
-          many: "The infrastructure provider reports the same error on {n} servers",
+          many: "The infrastructure provider reports errors on {n} servers",
         }
       : `The infrastructure provider reports an error on the ${holder.kind}`,
     evidence: citeConditions(holder, conditions),
@@ -34,6 +42,7 @@ export const infrastructureError = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(10),
+  hasRecovered: isFreeOfErrors,
   detect: (cluster) =>
     providerErrorsOf(cluster)
       .filter(({ isConflict }) => !isConflict)

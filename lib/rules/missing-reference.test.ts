@@ -60,3 +60,12 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(causesIn(draft)).toEqual(["missing-reference ClusterClass/standard"]);
   });
 });
+
+test("a template's Secret blocks a group that wants a Machine, also while it has none that waits", () => {
+  const draft = buildCluster();
+  const files = [{ contentFrom: { secret: { name: "proxy" } } }];
+  set(draft.find("KubeadmConfigTemplate", "edge-1-workers"), { "spec.template.spec.files": files });
+  expect(findingsIn(draft)).toMatchObject([{ severity: "info" }]);
+  wantWorkers(draft, 3);
+  expect(findingsIn(draft)).toMatchObject([{ object: "Secret/retail/proxy", severity: "warning" }]);
+});

@@ -2,11 +2,12 @@ import { Cluster } from "@/lib/capi/cluster";
 import { healthOf, isSettled } from "@/lib/capi/health";
 import { heldUpBy, hostOf, isVital } from "@/lib/capi/held-up";
 import { Machine } from "@/lib/capi/machine";
-import { MachineDeployment, MachineGroup, MachineSet } from "@/lib/capi/machine-group";
-import { CLUSTER_CLASS } from "@/lib/capi/names";
+import { MachineDeployment, MachineGroup, MachinePool, MachineSet } from "@/lib/capi/machine-group";
+import { CLUSTER_CLASS, LABEL } from "@/lib/capi/names";
 import { isCredential, needsOf, type Need } from "@/lib/capi/needs";
 import type { Resource } from "@/lib/capi/resource";
 import { objectKey } from "@/lib/kube/identity";
+import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 
@@ -32,6 +33,12 @@ function needsNothingMore(resource: Resource): boolean {
   return machine instanceof Machine && machine.hasInfrastructure && machine.links.every(({ target }) => target);
 }
 
+/** It stays true between two Machines of a remediation loop, when none exists that could be seen to wait. */
+function wantsMachine(group: MachineGroup): boolean {
+  const provisioned = group.machines.filter((it) => it.hasInfrastructure && !it.isDeleting && !group.isOutdated(it));
+  return !(group instanceof MachinePool) && !group.isRolloutHeld && provisioned.length < (group.desired ?? 0);
+}
+
 function lackOf(user: Resource, need: Need): Lack[] {
   const host = hostOf(user);
   const isPart = user.links.some(({ ref }) => objectKey(ref) === objectKey(need.ref));
@@ -45,12 +52,23 @@ function lackOf(user: Resource, need: Need): Lack[] {
     return lack(true);
   // What a server was made from is not needed again once it runs.
   if (host instanceof Machine) return host.hasInfrastructure ? [] : lack(true);
-  return lack(!(host instanceof MachineGroup) && user.isProvisioned === false);
+  return lack(host instanceof MachineGroup ? wantsMachine(host) : user.isProvisioned === false);
 }
+
+/** The topology controller reads the template of each group that it owns, and fails if one is missing. */
+const stopsTopology = ({ user, need }: Lack): boolean =>
+  need.ref.kind.endsWith("Template") && hasLabel(user.object, LABEL.topologyOwned);
 
 function heldUp(cluster: Cluster, { user, need }: Lack): Resource[] {
   if (user instanceof Cluster || (isCredential(need) && user.parent === cluster && !hostOf(user))) return [cluster];
   return user.parent instanceof MachineDeployment ? [user.parent] : heldUpBy(user);
+}
+
+/** The reference is no older than its user, and a template was still there when a Machine was last made from it. */
+function lastNotMissing({ user, need }: Lack): number | undefined {
+  const isOwnTemplate = user instanceof MachineGroup && need.ref.kind.endsWith("Template");
+  const made = isOwnTemplate ? user.machines.filter((machine) => !user.isOutdated(machine)) : [];
+  return latest([user, ...made].map(({ createdAt }) => createdAt));
 }
 
 function describe(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
@@ -64,8 +82,9 @@ function describe(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
     object: ref,
     owner: cluster,
     // Nothing records when an object was deleted.
-    since: earliest(ailing.map(({ since }) => since)) ?? latest(lacks.map(({ user }) => user.createdAt)),
+    since: earliest(lacks.map(lastNotMissing)),
     undated: true,
+    unblockedAt: earliest(ailing.map(({ since }) => since)),
     severity:
       blocking.length === 0
         ? "info"
@@ -85,6 +104,7 @@ function describe(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
         ? "Create it here from the other management cluster's copy, without its uid, owners and status. Do not delete it there until you know that doing so leaves its cloud resource alone."
         : "Create it again under the same name, or point the reference at one that exists. The controllers then go on by themselves.",
     holdsUp: blocking.flatMap((lack) => heldUp(cluster, lack)),
+    alsoHoldsUp: blocking.some(stopsTopology) ? [cluster] : undefined,
   };
 }
 

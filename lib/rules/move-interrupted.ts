@@ -23,6 +23,8 @@ const STEPS: Record<Move["step"], { stopped: string; advice: string }> = {
   diverged: { stopped: "and neither side is whole", advice: "" },
 };
 
+const WAITING = "Waiting for clusterctl to finish a move or a backup";
+
 const NONE_SAFE =
   "Resume neither side yet. Copy what the target lacks from the source, or from a backup, and compare again.";
 
@@ -45,6 +47,8 @@ function bothSides(move: Move): Detection {
     managementCluster: side.managementCluster,
     clusters: [source, target],
     since: lastProgress,
+    lastProgress,
+    waiting: WAITING,
     summary: `A move of ${side.name} stopped ${STEPS[step].stopped}; both sides are paused`,
     evidence: [citeSide(move, "target", target), citeSide(move, "source", source)],
     advice: safe.length > 0 ? STEPS[step].advice : NONE_SAFE,
@@ -57,6 +61,8 @@ function oneSide(cluster: Cluster, { role, faults, signs, lastProgress }: LoneSi
   return {
     object: cluster,
     since: lastProgress,
+    lastProgress,
+    waiting: WAITING,
     summary: `A move of ${cluster.name} stopped, and left its ${role} paused${isWhole ? "" : " and incomplete"}`,
     evidence: [
       ...[...signs, ...faults.slice(0, 5), "No other side of the move is in view"].map((detail) =>

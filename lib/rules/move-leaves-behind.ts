@@ -27,6 +27,8 @@ function describe(
   return {
     object: cause,
     since: timeAt(first.object, "metadata.creationTimestamp"),
+    // An old object is stranded from the moment that its owner changes or goes, which nothing records.
+    undated: true,
     summary: `A move would leave ${what} behind, without an error`,
     evidence: all.slice(0, CITED).flatMap((stranded) => {
       const { object, neededBy } = stranded;
@@ -48,8 +50,8 @@ export const moveLeavesBehind = defineRule({
   id: "move-leaves-behind",
   scope: "namespace",
   severity: "info",
-  // A new template or Secret gets its owner a moment after it is made.
-  patience: minutes(1),
+  // Objects lack an owner for a while whenever a cluster is created, upgraded or deleted.
+  patience: minutes(5),
   detect({ reader, namespace }) {
     const byCause = new Map<string, [Stranded, ...Stranded[]]>();
     for (const stranded of planMove(reader, namespace).stranded) {

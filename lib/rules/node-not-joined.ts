@@ -10,6 +10,8 @@ import { severityOn } from "./wording";
 
 const BARE_METAL_SLOWNESS = 2;
 
+const WAITING = "Waiting for a Node to join";
+
 function adviceFor(cluster: Cluster, machine: Machine, noneJoined: boolean): string {
   if (!cluster.isInitialized)
     return "The first API server has never answered. Read cloud-init's log on the server, and check the load balancer in front of it.";
@@ -32,6 +34,8 @@ function onMachine(cluster: Cluster, machine: Machine): Detection {
     object: machine,
     alike: noneJoined ? "all" : machine.isControlPlane ? "control plane" : "workers",
     since: latest([machine.lastProgress, machine.isControlPlane ? undefined : cluster.initializedAt]),
+    lastProgress: machine.isControlPlane ? undefined : cluster.initializedAt,
+    waiting: WAITING,
     slowness: providerOf(machine.infrastructure?.ref.kind ?? "")?.isBareMetal ? BARE_METAL_SLOWNESS : 1,
     severity: severityOn(machine),
     summary: {
@@ -55,7 +59,10 @@ function onPool(cluster: Cluster, pool: MachinePool): Detection[] {
     {
       object: pool,
       since: latest([pool.lastProgress, cluster.initializedAt]),
+      lastProgress: pool.lastProgress,
+      unblockedAt: pool.unblockedAt,
       undated: conditions.length === 0,
+      waiting: WAITING,
       summary: "Instances of a machine pool run, but have not joined as Nodes",
       evidence: [
         cite(pool, `${pool.name} has ${count(instances, "instance")} and ${count(pool.nodes, "Node")}`),
@@ -75,6 +82,7 @@ export const nodeNotJoined = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(20),
+  hasRecovered: ({ nodeName }) => nodeName !== undefined,
   detect: (cluster) =>
     cluster.isDeleting
       ? []

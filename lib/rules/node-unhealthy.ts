@@ -5,7 +5,7 @@ import { MachineSet, type MachinePool } from "@/lib/capi/machine-group";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
-import { severityOn, signatureOf } from "./wording";
+import { byGroup, severityOn, signatureOf } from "./wording";
 
 export const hasBadNode = ({ isDeleting, node }: Machine): boolean =>
   !isDeleting && (node.state === "unhealthy" || node.state === "missing");
@@ -39,16 +39,20 @@ function adviceFor(machine: Machine, extent: Extent): string {
     : "Check the server and its kubelet. If it is beyond repair, replace the Machine.";
 }
 
-function describe(machine: Machine, extent: Extent): Detection {
+function describe(machine: Machine, extent: Extent, areAllMissing: boolean): Detection {
   const { state, since, conditions } = machine.node;
   const isMissing = state === "missing";
   return {
     object: machine,
-    alike: isMissing ? "missing" : signatureOf(machine, conditions[0]),
+    // The reason is left out: a Node that is not Ready turns Unknown, or is deleted, and it is still the same fault.
+    ...byGroup(machine, "Node", isMissing ? "missing" : signatureOf(machine, conditions[0])),
     since,
     severity: severityOn(machine),
     summary: isMissing
-      ? { one: "A Machine's Node is gone", many: "The Nodes of {n} Machines are gone" }
+      ? {
+          one: "A Machine's Node is gone",
+          many: areAllMissing ? "The Nodes of {n} Machines are gone" : "{n} Nodes are gone or not healthy",
+        }
       : { one: "A Node is not healthy", many: "{n} Nodes are not healthy" },
     evidence: citeConditions(machine, conditions),
     advice: adviceFor(machine, extent),
@@ -67,6 +71,7 @@ function onPool(pool: MachinePool): Detection[] {
     {
       object: pool,
       since: pool.lastProgress,
+      unblockedAt: pool.unblockedAt,
       summary: "Nodes of a machine pool are not Ready",
       evidence: [
         cite(pool, `${pool.name} has ${count(nodes, "Node")}, ${ready} of them Ready`),
@@ -83,13 +88,18 @@ export const nodeUnhealthy = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(10),
+  hasRecovered: ({ node }) => node.state === "healthy",
   detect(cluster) {
     if (cluster.isDeleting) return [];
     const bad = cluster.machines.filter(hasBadNode);
     const isClusterWide = bad.length > 0 && everyNodeIsBad(cluster);
     const parents = [...new Set(bad.map(({ parent }) => parent))];
     const failing = new Set(parents.filter((parent) => parent instanceof MachineSet && failsAsOne(parent)));
+    const areAllMissing = bad.every(({ node }) => node.state === "missing");
     const extentOf = ({ parent }: Machine) => (isClusterWide ? "cluster" : failing.has(parent) ? "group" : "machine");
-    return [...bad.map((machine) => describe(machine, extentOf(machine))), ...cluster.pools.flatMap(onPool)];
+    return [
+      ...bad.map((machine) => describe(machine, extentOf(machine), areAllMissing)),
+      ...cluster.pools.flatMap(onPool),
+    ];
   },
 });

@@ -49,12 +49,14 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
       alike: host instanceof Machine ? `${kind} ${untouched}` : undefined,
       since: latest([
         resource.createdAt,
-        cluster.resumedAt,
         host instanceof Machine ? host.bootstrappedAt : undefined,
-        ...claimedAt,
         ...timesOf(resource.conditions),
       ]),
       undated: !untouched,
+      unblockedAt: latest([cluster.resumedAt, ...claimedAt]),
+      waiting: isOutOfScope
+        ? undefined
+        : `Waiting for a controller to pick up the ${kind}${untouched ? "" : "'s new spec"}`,
       severity: severityOn(resource),
       summary: isOutOfScope
         ? { one: `No controller is set to watch the ${kind}`, many: `No controller is set to watch {n} ${kind}s` }
@@ -78,5 +80,6 @@ export const notReconciled = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(15),
+  cannotTell: ({ isPaused }) => isPaused,
   detect: (cluster) => (cluster.isPaused ? [] : cluster.resources.flatMap((resource) => describe(cluster, resource))),
 });

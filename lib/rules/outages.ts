@@ -1,10 +1,16 @@
 // Shared by provider-down and webhook-down.
-import { podsOf, whyNotRunning } from "@/lib/capi/installations";
+import { listNames } from "@/lib/api/words";
+import { installationsIn, podsOf, whyNotRunning } from "@/lib/capi/installations";
 import { kindsFrozenBy, type Outage } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
+import { earliest } from "@/lib/kube/time";
 import { timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
 import { cite, offer, type Citation, type Detection } from "./rule";
+
+/** The providers of one stopped upgrade all go to one rule, so that they can share a finding. */
+export const isWebhookOutage = (outage: Outage, upgrade: readonly Outage[]): boolean =>
+  (upgrade.includes(outage) ? upgrade : [outage]).some(({ webhooks }) => webhooks.length > 0);
 
 /** As in "The provider ...". */
 export function stateOf({ controller }: Outage): string {
@@ -39,6 +45,34 @@ function adviceFor({ installation, controller }: Outage): string {
   return controller.desired === 0
     ? "An upgrade probably stopped after it had scaled the providers down. If none has been replaced yet, scale it back up. Otherwise run the upgrade again."
     : "Repair what keeps its Pod from running. Scaling will not help.";
+}
+
+/** Once the upgrade has deleted or replaced a provider, scaling an old one back up would mix versions. */
+function hasReplacedAny(reader: Reader, upgrade: readonly Outage[], began: number): boolean {
+  const createdAt = installationsIn(reader)
+    .flatMap(({ controllers }) => controllers)
+    .map(({ object }) => timeAt(object, "metadata.creationTimestamp") ?? 0);
+  return upgrade.some(({ controller }) => !controller) || createdAt.some((time) => time >= began);
+}
+
+/** What all the providers that one stopped upgrade has left down have in common, so that they share a finding. */
+export function describeUpgrade(reader: Reader, upgrade: readonly Outage[], own: Outage): Partial<Detection> {
+  const since = earliest(upgrade.map((outage) => outage.since));
+  const isHalfway = hasReplacedAny(reader, upgrade, since ?? Infinity);
+  const names = upgrade.flatMap(({ installation }) => installation?.name ?? []);
+  return {
+    alike: "clusterctl upgrade",
+    formerly: { alike: undefined },
+    ...(since !== undefined && { since, undated: false }),
+    summary: `A clusterctl upgrade stopped, and left ${listNames(names, 12)} down`,
+    waiting: "Waiting for clusterctl to finish upgrading the providers",
+    advice: `${
+      isHalfway
+        ? 'Run the same "clusterctl upgrade apply" again. It has already deleted or replaced a provider, so do not scale the old ones back up.'
+        : 'Run the same "clusterctl upgrade apply" again. It has replaced no provider yet, so you may scale them back up instead.'
+    } Until then the status of their objects is frozen, so the clusters that depend on them are unknown.`,
+    remedies: isHalfway ? [] : [offer("restore-provider", own.object)],
+  };
 }
 
 export function describeOutage(reader: Reader, outage: Outage): Omit<Detection, "summary"> {

@@ -29,6 +29,7 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
       object: resource,
       since: pause.since,
       undated: pause.undated,
+      waiting: `The ${resource.kind} is paused`,
       severity: onlyHoldsRollouts && !resource.isRollingOut ? "info" : "warning",
       summary: active ? `Cluster ${resource.name} is a paused copy of one that runs elsewhere` : summaryOf(resource),
       evidence: [

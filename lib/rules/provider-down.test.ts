@@ -79,3 +79,32 @@ test("a helper that a provider ships beside its controller neither stands in for
   provider.scaleToZero(hours(1));
   expect(causesIn(provider)).toEqual(["provider-down Deployment/capa-controller-manager"]);
 });
+
+describe("a stopped clusterctl upgrade", () => {
+  function stoppedBy(manager) {
+    return ["cluster-api", "infrastructure-openstack"].map((name) => {
+      const provider = buildProvider(name);
+      provider.scaleToZero(hours(1));
+      const claim = { manager, time: provider.ago(hours(1)), fieldsV1: { "f:spec": { "f:replicas": {} } } };
+      set(provider.deployment, { "metadata.managedFields": [claim] });
+      return provider;
+    });
+  }
+
+  test("is one finding, and providers that were stopped by hand are one each", () => {
+    expect(findingsIn(...stoppedBy("kubectl"))).toHaveLength(2);
+    expect(findingsIn(...stoppedBy("clusterctl"))).toMatchObject([
+      {
+        summary: "A clusterctl upgrade stopped, and left cluster-api and infrastructure-openstack down",
+        remedies: [{ remedy: "restore-provider" }, { remedy: "restore-provider" }],
+      },
+    ]);
+  });
+
+  test("keeps its id once it has deleted a provider, and then offers no scaling up", () => {
+    const [core, other] = stoppedBy("clusterctl");
+    const [{ id }] = findingsIn(core, other);
+    core.remove(core.deployment);
+    expect(findingsIn(core, other)).toMatchObject([{ id, remedies: [], since: core.ago(hours(1)) }]);
+  });
+});

@@ -1,6 +1,6 @@
-import { outagesIn } from "@/lib/capi/outages";
+import { leftByUpgrade, outagesIn } from "@/lib/capi/outages";
 import { minutes } from "@/lib/kube/time";
-import { describeOutage, stateOf } from "./outages";
+import { describeOutage, describeUpgrade, isWebhookOutage, stateOf } from "./outages";
 import { defineRule } from "./rule";
 
 export const providerDown = defineRule({
@@ -8,11 +8,15 @@ export const providerDown = defineRule({
   scope: "management",
   severity: "critical",
   patience: minutes(5),
-  detect: (reader) =>
-    outagesIn(reader)
-      .filter(({ webhooks }) => webhooks.length === 0)
+  detect(reader) {
+    const outages = outagesIn(reader);
+    const upgrade = leftByUpgrade(outages);
+    return outages
+      .filter((outage) => !isWebhookOutage(outage, upgrade))
       .map((outage) => ({
         ...describeOutage(reader, outage),
         summary: `The provider ${outage.installation?.name} ${stateOf(outage)}`,
-      })),
+        ...(upgrade.includes(outage) && describeUpgrade(reader, upgrade, outage)),
+      }));
+  },
 });

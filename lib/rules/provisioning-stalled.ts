@@ -22,7 +22,9 @@ function describe(cluster: Cluster, top: Resource | undefined, since: number | u
     {
       object: holder,
       alike: isServer ? holder.kind : undefined,
-      since: latest([since, top.createdAt, cluster.resumedAt]),
+      since: latest([since, top.createdAt]),
+      unblockedAt: cluster.resumedAt,
+      waiting: isServer ? "Waiting for a server to come up" : `Waiting for the ${holder.kind} to become ready`,
       slowness: providerOf(top.kind)?.isBareMetal ? BARE_METAL_SLOWNESS : 1,
       severity: severityOn(holder),
       summary: isServer
@@ -65,6 +67,7 @@ export const provisioningStalled = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(30),
+  hasRecovered: ({ hasInfrastructure }) => hasInfrastructure,
   detect(cluster) {
     if (cluster.isDeleting) return [];
     const pools = cluster.pools.filter(

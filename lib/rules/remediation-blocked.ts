@@ -60,6 +60,9 @@ function declined(machine: Machine): Detection[] {
         earliest(timesOf([...conditions, ...failedChecks(machine)])),
         ...owner.machines.map(({ createdAt }) => createdAt),
       ]),
+      waiting: conditions.every(hasReason("WaitingForRemediation"))
+        ? "Waiting for an unhealthy Machine to be replaced"
+        : undefined,
       severity: severityOn(machine),
       summary: {
         one: `The ${owner.kind} does not replace an unhealthy Machine`,

@@ -9,7 +9,7 @@ import { MachineGroup } from "@/lib/capi/machine-group";
 import { errorsOn } from "@/lib/capi/provider-errors";
 import { isFalse, isNotTrue, timesOf } from "@/lib/kube/conditions";
 import type { KubeEvent } from "@/lib/kube/events";
-import { earliest, minutes } from "@/lib/kube/time";
+import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
@@ -21,32 +21,41 @@ function roundsOf(events: KubeEvent[]): number {
   return times.filter((time, index) => time - (times[index - 1] ?? -Infinity) > ONE_ROUND).length;
 }
 
-function repeatsOf(cluster: Cluster, group: MachineGroup, since: number): Citation[] {
+interface Repeats {
+  evidence: Citation[];
+  /** When the first of the lost Machines was made. */
+  firstAt?: number;
+}
+
+/** `shortSince`: how long its conditions have shown the group short. They may turn good between two Machines. */
+function repeatsOf(cluster: Cluster, group: MachineGroup, shortSince: number): Repeats {
+  // What happened before the newest Machine that became ready is over.
+  const lastResult = latest(group.machines.map(({ readyAt, createdAt }) => readyAt && createdAt)) ?? 0;
+  const since = Math.max(shortSince, lastResult);
   const owners = group.subtree.filter((resource) => resource instanceof MachineGroup);
-  const during = (events: KubeEvent[], reason: string) =>
-    events.filter((event) => event.reason === reason && (event.lastSeen ?? 0) >= since);
+  const during = (events: KubeEvent[], reason: string, from: number) =>
+    events.filter((event) => event.reason === reason && (event.lastSeen ?? 0) >= from);
   const stillExists = ({ firstSeen = 0 }: KubeEvent) =>
     group.machines.some(({ createdAt = 0 }) => Math.abs(createdAt - firstSeen) < ONE_ROUND);
-  const cameAndWent = roundsOf(
-    during(
-      owners.flatMap((owner) => cluster.eventsAbout(owner)),
-      "SuccessfulCreate",
-    ).filter((event) => !stillExists(event)),
-  );
-  const marked = roundsOf(
-    during(
-      owners.flatMap((owner) => cluster.reader.eventsAboutMachinesOf(owner)),
-      "MachineMarkedUnhealthy",
-    ),
-  );
+  const ownEvents = owners.flatMap((owner) => cluster.eventsAbout(owner));
+  const lostSince = (from: number) =>
+    during(ownEvents, "SuccessfulCreate", from).filter((event) => !stillExists(event));
+  const cameAndWent = roundsOf(lostSince(since));
+  const machineEvents = owners.flatMap((owner) => cluster.reader.eventsAboutMachinesOf(owner));
+  const marks = during(machineEvents, "MachineMarkedUnhealthy", lastResult);
+  const marked = roundsOf(marks);
   const retries = group instanceof ControlPlane ? group.remediationRetriesSince(since) : 0;
-  return [
+  const evidence = [
     cameAndWent >= 2 &&
       `${group.name} made a Machine and lost it again ${count(cameAndWent, "time")} in the Events that remain`,
     marked >= 3 &&
       `A health check marked a Machine of ${group.name} unhealthy ${count(marked, "time")} in the Events that remain`,
     retries >= 2 && `${group.name} has retried its last remediation ${count(retries, "time")}`,
   ].flatMap((detail) => (detail ? [cite(group, detail)] : []));
+  const firstMark = earliest(marks.map(({ firstSeen }) => firstSeen));
+  const madeBefore = lostSince(lastResult).filter(({ firstSeen = 0 }) => firstSeen <= (firstMark ?? -Infinity));
+  const firstAt = latest(madeBefore.map(({ firstSeen }) => firstSeen)) ?? firstMark;
+  return { evidence, firstAt };
 }
 
 /** The newest Machine never lives long enough to be a finding, so its trouble is told here. */
@@ -71,9 +80,9 @@ function describe(cluster: Cluster, group: MachineGroup): Detection[] {
     ...group.rolloutConditions,
     ...group.scalingConditions,
   ];
-  const since = earliest(timesOf(short));
-  const repeats =
-    since !== undefined && (newest || group.ready < (group.desired ?? 0)) ? repeatsOf(cluster, group, since) : [];
+  const shortSince = earliest(timesOf(short));
+  if (shortSince === undefined || (!newest && group.ready >= (group.desired ?? 0))) return [];
+  const repeats = repeatsOf(cluster, group, shortSince);
   const healthCheck = cluster.healthChecks.find((candidate) =>
     group.machines.some((machine) => watches(candidate, machine)),
   );
@@ -82,15 +91,20 @@ function describe(cluster: Cluster, group: MachineGroup): Detection[] {
     healthCheck !== undefined ||
     group instanceof ControlPlane ||
     (group.machines.length === 0 && cluster.healthChecks.length > 0);
-  if (repeats.length === 0 || !isRemediated) return [];
+  if (repeats.evidence.length === 0 || !isRemediated) return [];
   return [
     {
       object: healthCheck ?? group,
       alike: group.key,
-      since,
+      host: group,
+      since: earliest([shortSince, repeats.firstAt]),
       severity: severityOn(group),
       summary: `Machines of ${group.name} are replaced again and again, and never become ready`,
-      evidence: [...repeats, ...citeConditions(group, short.slice(0, 1)), ...(newest ? citeNewest(newest) : [])],
+      evidence: [
+        ...repeats.evidence,
+        ...citeConditions(group, short.slice(0, 1)),
+        ...(newest ? citeNewest(newest) : []),
+      ],
       advice:
         "Find out why a new Machine does not become ready in time. If it is only slow, raise the health check's node startup timeout. Replacing Machines is the loop itself.",
       holdsUp: [group],
@@ -103,6 +117,7 @@ export const remediationLoop = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(30),
+  hasRecovered: (machine) => healthOf(machine).state === "ready",
   detect(cluster) {
     const controlPlane = cluster.controlPlane?.target;
     return cluster.isDeleting

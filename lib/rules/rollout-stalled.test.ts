@@ -50,3 +50,17 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(causesIn({ ...draft, objects })).toEqual(["rollout-stalled TalosControlPlane/edge-1-cp"]);
   });
 });
+
+test.each([
+  ["v1.33.4-eks-3abbec1", []],
+  ["v1.33.4+k3s1", []],
+  ["v1.33.40", ["rollout-stalled MachineDeployment/edge-1-workers"]],
+])("Machines that core calls outdated for the kubelet version %s give %j", (kubeletVersion, causes) => {
+  const draft = buildCluster();
+  for (const { machine } of draft.workers) {
+    set(machine, { "status.nodeInfo": { kubeletVersion } });
+    draft.newConditions(machine, ["UpToDate=False/Updating"], { ago: hours(3) });
+  }
+  draft.newConditions(draft.deployment, ["RollingOut=True/RollingOut"], { ago: hours(3) });
+  expect(causesIn(draft)).toEqual(causes);
+});

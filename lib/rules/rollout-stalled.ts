@@ -3,10 +3,11 @@ import { MachineGroup } from "@/lib/capi/machine-group";
 import { troublesOf, type Trouble } from "@/lib/capi/troubles";
 import { isFalse } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
+import { hasBadNode } from "./node-unhealthy";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, severityOn } from "./wording";
 
-function describe(cluster: Cluster, { resource: group, since }: Trouble): Detection[] {
+function describe(cluster: Cluster, { resource: group, since, lastProgress }: Trouble): Detection[] {
   if (!(group instanceof MachineGroup) || group.desired === undefined || group.isDeleting) return [];
   const top = group.parent instanceof MachineGroup ? group.parent : group;
   const isRolling = top.isRollingOut && !top.isRolloutHeld;
@@ -21,7 +22,10 @@ function describe(cluster: Cluster, { resource: group, since }: Trouble): Detect
     {
       object: group,
       alike: top.key,
-      since: latest([since, cluster.resumedAt]),
+      since,
+      lastProgress: latest([lastProgress, top.lastProgress, top.availableAt]),
+      unblockedAt: latest([cluster.resumedAt, group.unblockedAt, top.unblockedAt]),
+      waiting: `Waiting for the next step of ${top.kind} ${top.name}`,
       undated: conditions.length === 0,
       severity: severityOn(group),
       summary: `${top.kind} ${top.name} has stopped ${isRolling ? "rolling out" : "scaling"}, and no Machine is to blame`,
@@ -43,5 +47,10 @@ export const rolloutStalled = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(30),
+  // While a Node is unhealthy, its Machine is the deepest trouble, although the group may be as stalled as before.
+  cannotTell: ({ workerGroups, controlPlane }) =>
+    [controlPlane?.target, ...workerGroups].some(
+      (group) => group && (group.isRollingOut || group.replicas !== group.desired) && group.machines.some(hasBadNode),
+    ),
   detect: (cluster) => (cluster.isDeleting ? [] : troublesOf(cluster).flatMap((trouble) => describe(cluster, trouble))),
 });

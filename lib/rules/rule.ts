@@ -1,5 +1,7 @@
 import type { RemedyId, Severity } from "@/lib/api/vocabulary";
 import type { Cluster } from "@/lib/capi/cluster";
+import type { Machine } from "@/lib/capi/machine";
+import type { MachineGroup } from "@/lib/capi/machine-group";
 import type { Reader } from "@/lib/capi/reader";
 import type { Resource } from "@/lib/capi/resource";
 import { describeCondition, type Condition } from "@/lib/kube/conditions";
@@ -23,10 +25,18 @@ export interface Detection {
   object: ObjectRef;
   /** For an object that is in no cluster's tree, such as an absent one: what it counts as lying below. */
   owner?: ObjectRef;
-  /** When it began, or last made progress, by the objects' own timestamps. */
+  /** When it began, by the objects' own timestamps. Once it has been seen, a later value does not move its start. */
   since: number | undefined;
   /** Set where `since` is only a lower bound, because nothing records when this began. */
   undated?: boolean;
+  /** For an undated fault: a time by which the objects show that it had begun. */
+  reportedAt?: number;
+  /** The last result, such as a Machine that became ready. Unlike `since`, it starts the patience again. */
+  lastProgress?: number;
+  /** The last resume or spec edit. If Refloat was not watching then, the work may only just have been able to start. */
+  unblockedAt?: number;
+  /** Set where nothing reports an error, and a normal step only takes long. It is the summary while it is pending. */
+  waiting?: string;
   /** Multiplies the patience, for what is slow by nature. */
   slowness?: number;
   /** It holds nothing up yet, so it neither makes its cluster stuck nor explains anything. */
@@ -35,6 +45,8 @@ export interface Detection {
   notBefore?: number;
   /** It is no finding after this. */
   until?: number;
+  /** Tells apart several detections that have one object, so that each has its own clock. */
+  instance?: string;
   /** Overrides the rule's. */
   severity?: Severity;
   /** `many` words a finding that several alike detections share, with `{n}` for their number. */
@@ -42,10 +54,21 @@ export interface Detection {
   evidence: Citation[];
   advice: string;
   remedies?: Offer[];
-  /** Detections of one rule that agree on this share a finding: within a cluster, or else a management cluster. */
+  /**
+   * Detections of one rule that agree on this share a finding: within a cluster, or else a management cluster.
+   * It goes into the finding's id, so build it from kinds, condition types and reasons, and never from a message.
+   */
   alike?: string;
+  /** For an `alike` that names a group: its message, less names and numbers. Groups that agree on it share a finding. */
+  signature?: string;
+  /** What the id was built from in release 0.1, where that differs. Stored silences and alerts may still have that id. */
+  formerly?: { alike: string | undefined; object?: ObjectRef };
   /** What waits for this, with everything below it. Default: `heldUpBy(object)`. */
   holdsUp?: Resource[];
+  /** What waits for this too, but without everything below it. */
+  alsoHoldsUp?: Resource[];
+  /** The Machine or group that the rule's `hasRecovered` is about. Default: the one that `object` belongs to. */
+  host?: Machine | MachineGroup;
 
   /** Beyond cluster scope: the clusters that it concerns. */
   clusters?: Pick<Cluster, "managementCluster" | "namespace" | "name">[];
@@ -76,6 +99,13 @@ export interface Rule<In extends Scope = Scope> {
   /** Set for a rule whose evidence is the source's sight itself, so that it holds while nothing can be read. */
   worksBlind?: boolean;
   detect(subject: Subjects[In]): Detection[];
+  /**
+   * For a fault that a new Machine may meet again. When the rule stops detecting it, the finding stays open until
+   * this is true of the Machine, or of the one that replaces it.
+   */
+  hasRecovered?(machine: Machine): boolean;
+  /** While this is true the objects cannot show the fault, so a finding that is no longer detected stays open. */
+  cannotTell?(cluster: Cluster): boolean;
 }
 
 export const defineRule = <In extends Scope>(rule: Rule<In>): Rule<In> => rule;

@@ -59,6 +59,7 @@ export const terminalFailure = defineRule({
   scope: "cluster",
   severity: "critical",
   patience: 0,
+  hasRecovered: (machine) => machine.hasInfrastructure && (!machine.failure || machine.node.state === "healthy"),
   detect(cluster) {
     const standing = failuresIn(cluster).filter(
       ({ state, holder }) => state !== "stale" && !holder.lineage.some(({ isDeleting }) => isDeleting),

@@ -4,7 +4,7 @@ import { label, set } from "@/lib/demo/draft";
 import { upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { RELEASES } from "@/lib/demo/kinds";
 import { days, hours, minutes } from "@/lib/kube/time";
-import { causesIn } from "@/lib/testing/diagnose";
+import { causesIn, findingsIn } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   function withTopology(reason, message, ago, version = "v1.34.3") {
@@ -42,4 +42,33 @@ test("workers that are never handed the version of an upgraded control plane are
   for (const { machine } of draft.workers) set(machine, { "spec.version": "v1.32.9" });
   draft.newConditions(draft.cluster, ["TopologyReconciled=False/ClusterUpgrading"], { ago: hours(5) });
   expect(causesIn(draft)).toEqual(["topology-blocked Cluster/edge-1"]);
+});
+
+describe("a cause outside the cluster", () => {
+  function failing(name, message) {
+    const draft = buildCluster({ name });
+    draft.add("ClusterClass", "web", { age: days(9) });
+    set(draft.cluster, { "spec.topology": { classRef: { name: "web" }, version: "v1.33.4" } });
+    draft.newConditions(draft.cluster, ["TopologyReconciled=False/ReconcileFailed"], { ago: hours(1), message });
+    return draft;
+  }
+
+  test.each([
+    ['failed to apply patches for patch "audit"', "ClusterClass/retail/web"],
+    ["ValidatingAdmissionPolicy 'no-gpus' with binding 'all' denied request", "ValidatingAdmissionPolicy//no-gpus"],
+  ])("%s is one finding on %s", (message, object) => {
+    const findings = findingsIn(failing("a", message), failing("b", message));
+    expect(findings.filter(({ rule }) => rule === "topology-blocked")).toMatchObject([
+      { object, clusters: ["retail/a", "retail/b"] },
+    ]);
+  });
+
+  test("a missing template of one of its groups explains it", () => {
+    const draft = failing("a", "failed to retrieve OpenStackMachineTemplate");
+    label(draft.deployment, "topology.cluster.x-k8s.io/owned");
+    draft.remove(draft.find("OpenStackMachineTemplate", "a-workers"));
+    expect(findingsIn(draft).filter(({ severity }) => severity !== "info")).toMatchObject([
+      { rule: "missing-reference", symptoms: [{ rule: "topology-blocked" }] },
+    ]);
+  });
 });

@@ -1,3 +1,4 @@
+import { policyNamedIn } from "@/lib/capi/admission";
 import type { Cluster } from "@/lib/capi/cluster";
 import { LABEL } from "@/lib/capi/names";
 import { troublesOf } from "@/lib/capi/troubles";
@@ -19,22 +20,50 @@ const isDeferred = ({ reason = "", message = "" }: Condition): boolean =>
 /** Hooks and pending upgrades wait for other systems, which may take their time. */
 const WAITING = 3;
 
-function kindOfBlock(
-  cluster: Cluster,
-  conditions: Condition[],
-  isBehind: boolean,
-): Pick<Detection, "summary" | "advice" | "slowness"> | undefined {
-  if (conditions.some(isError)) {
+type Block = Pick<Detection, "summary" | "advice"> & Partial<Detection>;
+
+/** Every error has the same reason, so only the message tells one in the class from one in this cluster. */
+const blamesClass = ({ reason, message = "" }: Condition): boolean =>
+  reason === "ClusterClassNotReconciled" ||
+  /ClusterClass is not successfully reconciled|failed to apply patches/.test(message);
+
+/** A cause outside the cluster is named as the object, so that all the clusters that meet it share one finding. */
+function errorOf(cluster: Cluster, conditions: Condition[]): Block {
+  const shared = { owner: cluster, formerly: { alike: undefined, object: cluster } };
+  const clusterClass = cluster.clusterClass?.ref;
+  if (clusterClass && conditions.some(blamesClass)) {
     return {
-      summary: "The cluster's topology cannot be applied",
+      ...shared,
+      object: clusterClass,
+      summary: `ClusterClass ${clusterClass.name} cannot be applied`,
       advice:
-        "Repair what the message names, in the Cluster's topology or in its ClusterClass. A webhook that denied the request is working: the change itself is not allowed.",
+        "Repair or revert what the message names in the ClusterClass, usually a patch or a variable. If other clusters of the class are fine, look at this cluster's variables. Until then no change to its topology takes effect.",
     };
   }
+  const policy = conditions.flatMap(({ message = "" }) => policyNamedIn(cluster.reader, message) ?? [])[0];
+  if (policy) {
+    return {
+      ...shared,
+      object: policy,
+      summary: `${policy.kind} ${policy.name} denies a change to a topology`,
+      advice: "Make the ClusterClass and its templates meet the policy, or exempt Cluster API's controllers from it.",
+    };
+  }
+  return {
+    summary: "The cluster's topology cannot be applied",
+    advice:
+      "Repair what the message names, in the Cluster's topology or in its ClusterClass. A webhook that denied the request is working: the change itself is not allowed.",
+  };
+}
+
+function kindOfBlock(cluster: Cluster, conditions: Condition[], isBehind: boolean): Block | undefined {
+  // During an upgrade the condition is False already, so its time does not say when the error came.
+  if (conditions.some(isError)) return { ...errorOf(cluster, conditions), undated: isBehind };
   if (conditions.some(isHook)) {
     return {
       summary: "A lifecycle hook holds up the cluster's topology",
       advice: "Ask the runtime extension, or the annotation, that the message names why it does not let go.",
+      waiting: "Waiting for a lifecycle hook",
       slowness: WAITING,
     };
   }
@@ -45,6 +74,8 @@ function kindOfBlock(
     summary: "An upgrade of the cluster's topology does not start",
     advice:
       "Nothing in the cluster is changing. Read the message for what the upgrade waits for, then the core provider's log.",
+    waiting: "Waiting for the next step of an upgrade",
+    undated: true,
     slowness: WAITING,
   };
 }
@@ -54,6 +85,9 @@ export const topologyBlocked = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(10),
+  // A pause replaces the condition's reason and message.
+  cannotTell: (cluster) =>
+    cluster.conditionsOf("TopologyReconciled").some(hasReason("Paused", "TopologyReconciledPaused")),
   detect(cluster) {
     const conditions = cluster.conditionsOf("TopologyReconciled").filter(isNotTrue);
     if (conditions.length === 0) return [];
@@ -64,13 +98,14 @@ export const topologyBlocked = defineRule({
     const block = kindOfBlock(cluster, conditions, behind !== undefined);
     if (!block) return [];
     // One condition stays False through a whole upgrade, so a wait is timed from the last step of any group.
-    const lastStep =
-      block.slowness && latest([controlPlane, ...cluster.workerGroups].map((group) => group?.lastProgress));
+    const groups = block.waiting ? [controlPlane, ...cluster.workerGroups] : [];
+    const lastProgress = latest(groups.flatMap((group) => [group?.lastProgress, group?.availableAt]));
     return [
       {
-        ...block,
         object: cluster,
-        since: latest([earliest(timesOf(conditions)), lastStep]),
+        ...block,
+        since: earliest(timesOf(conditions)),
+        lastProgress,
         evidence: [
           ...citeConditions(cluster, conditions),
           ...(behind

@@ -1,3 +1,5 @@
+import { healthOf } from "@/lib/capi/health";
+import { MachineGroup } from "@/lib/capi/machine-group";
 import { troublesOf } from "@/lib/capi/troubles";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule } from "./rule";
@@ -8,11 +10,15 @@ export const unexplained = defineRule({
   scope: "cluster",
   severity: "warning",
   patience: minutes(45),
+  hasRecovered: (machine) => healthOf(machine).state === "ready",
   detect: (cluster) =>
-    troublesOf(cluster).map(({ resource, health, since }) => ({
+    troublesOf(cluster).map(({ resource, health, since, lastProgress }) => ({
       object: resource,
       alike: "",
-      since: latest([since, cluster.resumedAt]),
+      since,
+      lastProgress,
+      unblockedAt: latest([cluster.resumedAt, resource instanceof MachineGroup ? resource.unblockedAt : undefined]),
+      waiting: `Waiting for a ${resource.kind} to become ready`,
       undated: health.conditions.length === 0,
       summary: "The cluster is not ready and makes no progress, and no rule explains why",
       evidence:

@@ -13,6 +13,7 @@ export const volumeDetachBlocked = defineRule({
       object: machine,
       alike: machine.isControlPlane ? "control plane" : "workers",
       since: deletion.since,
+      waiting: "Waiting for volumes to detach",
       notBefore: afterTimeout(deletion),
       severity: severityOn(machine),
       summary: {

@@ -1,9 +1,9 @@
 import { listNames } from "@/lib/api/words";
-import { outagesIn, type Outage } from "@/lib/capi/outages";
+import { leftByUpgrade, outagesIn, type Outage } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
 import { serviceKey } from "@/lib/capi/webhooks";
 import { minutes } from "@/lib/kube/time";
-import { describeOutage, stateOf } from "./outages";
+import { describeOutage, describeUpgrade, isWebhookOutage, stateOf } from "./outages";
 import { cite, defineRule, type Citation, type Detection } from "./rule";
 
 const SERVICE_STATES = {
@@ -54,8 +54,14 @@ export const webhookDown = defineRule({
   scope: "management",
   severity: "critical",
   patience: minutes(5),
-  detect: (reader) =>
-    outagesIn(reader)
-      .filter(({ webhooks }) => webhooks.length > 0)
-      .map((outage) => describe(reader, outage)),
+  detect(reader) {
+    const outages = outagesIn(reader);
+    const upgrade = leftByUpgrade(outages);
+    return outages
+      .filter((outage) => isWebhookOutage(outage, upgrade))
+      .map((outage) => ({
+        ...describe(reader, outage),
+        ...(upgrade.includes(outage) && describeUpgrade(reader, upgrade, outage)),
+      }));
+  },
 });

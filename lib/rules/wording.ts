@@ -1,19 +1,30 @@
 // Shared by the rules that speak of a provider's objects, or of several Machines at once.
 import type { Severity } from "@/lib/api/vocabulary";
 import type { Cluster } from "@/lib/capi/cluster";
-import { isVital } from "@/lib/capi/held-up";
+import { hostOf, isVital } from "@/lib/capi/held-up";
+import { MachineGroup } from "@/lib/capi/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
 import type { Resource } from "@/lib/capi/resource";
 import type { Condition } from "@/lib/kube/conditions";
 import { hasAnnotation } from "@/lib/kube/object";
-import { cite, type Citation } from "./rule";
+import { cite, type Citation, type Detection } from "./rule";
 
 export const severityOn = (resource: Resource): Severity => (isVital(resource) ? "critical" : "warning");
 
-/** What a condition says, less the names, ids and numbers that differ between Machines that fail alike. */
+/** What a condition says, less the names, ids and numbers that differ between Machines. It must not go into an id. */
 export function signatureOf(resource: Resource, condition: Condition | undefined): string {
   const { reason = "", message = "" } = condition ?? {};
-  return `${reason} ${message.replaceAll(resource.name, "").replace(/[\w.-]*\d[\w.-]*/g, "")}`;
+  return `${reason} ${message.replaceAll(resource.name, "").replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? "" : word))}`;
+}
+
+/** The fields that give the Machines of one group one finding, and let other groups that fail alike join it. */
+export function byGroup(
+  resource: Resource,
+  fault: string,
+  signature: string,
+): Pick<Detection, "alike" | "signature" | "formerly"> {
+  const owner = resource.lineage.findLast((ancestor) => ancestor instanceof MachineGroup) ?? hostOf(resource);
+  return { alike: `${owner?.key} ${fault}`, signature, formerly: { alike: signature } };
 }
 
 /** The newest Warning about each of these. */

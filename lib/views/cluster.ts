@@ -56,6 +56,7 @@ export function clusterView(diagnosis: Diagnosis, id: ClusterId, silences: Silen
         ? { reason: summary.reason ?? "", lastReadAt: timestampOf(lastReadAt(cluster)) }
         : undefined,
     findings: findings.map(toRow),
+    pending: diagnosis.pendingOf(id).map(toRow),
     tree: treeOf(cluster, findings),
     events: eventsOf(cluster),
     eventsNotChecked: !events

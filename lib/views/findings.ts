@@ -1,12 +1,15 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Finding, FindingsQuery, FindingsResult } from "@/lib/api/findings";
 import type { FindingRow, TriageView } from "@/lib/api/views";
+import { holdsUp } from "@/lib/api/vocabulary";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { groupById } from "@/lib/diagnosis/finding";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { countStates } from "./clusters";
 import { derived } from "./derived";
 import { page } from "./paging";
+import { markSilenced, type SilenceMap } from "./silences";
 
 const NAMED_CLUSTERS = 20;
 
@@ -32,6 +35,12 @@ export function findingView(findings: readonly Finding[], id: string): FindingRo
 const isIn = ({ object, clusters }: Finding, namespace: string): boolean =>
   parseDisplayName(object)?.namespace === namespace || clusters.some((cluster) => cluster.startsWith(`${namespace}/`));
 
+export const listFindings = (
+  diagnosis: Diagnosis,
+  silences: SilenceMap,
+  state: FindingsQuery["state"],
+): readonly Finding[] => (state === "pending" ? diagnosis.pending() : markSilenced(diagnosis.findings(), silences));
+
 export function queryFindings(findings: readonly Finding[], query: FindingsQuery): FindingsResult {
   const { namespace, cluster } = query;
   const matching = findings.filter(
@@ -49,7 +58,8 @@ export function queryFindings(findings: readonly Finding[], query: FindingsQuery
 const needsAttention = ({ severity, silence }: Finding): boolean => severity !== "info" && !silence;
 
 const countHeldUp = derived((findings: readonly Finding[]): number => {
-  const places = groupById(findings.filter(needsAttention), ({ managementCluster }) => managementCluster);
+  const blocking = findings.filter((finding) => holdsUp(finding) && !finding.silence);
+  const places = groupById(blocking, ({ managementCluster }) => managementCluster);
   // In an outage one finding holds up every cluster, and its list need not be walked.
   const distinctIn = (here: [Finding, ...Finding[]]) =>
     here.length === 1 ? here[0].clusters.length : new Set(here.flatMap(({ clusters }) => clusters)).size;
@@ -58,6 +68,7 @@ const countHeldUp = derived((findings: readonly Finding[]): number => {
 
 export function triageView(
   all: readonly Finding[],
+  pending: readonly Finding[],
   clusters: readonly ClusterSummary[],
   limit: number,
 ): Omit<TriageView, "rollouts"> {
@@ -69,6 +80,9 @@ export function triageView(
     findings: findings.slice(0, limit).map(toRow),
     findingCount: findings.length,
     clustersHeldUp: countHeldUp(all),
+    causeCount: findings.filter(holdsUp).length,
+    pending: pending.slice(0, limit).map(toRow),
+    pendingCount: pending.length,
     advisories: advisories.slice(0, limit).map(toRow),
     advisoryCount: advisories.length,
     silenced: silenced.slice(0, limit).map(toRow),

@@ -64,7 +64,12 @@ export function renderView(
       return fleetView(diagnosis, sources, silences, troubles);
     case "triage":
       return {
-        ...triageView(markSilenced(diagnosis.findings(), silences), diagnosis.clusters(), request.limit),
+        ...triageView(
+          markSilenced(diagnosis.findings(), silences),
+          diagnosis.pending(),
+          diagnosis.clusters(),
+          request.limit,
+        ),
         rollouts: rolloutsView(diagnosis.rollouts(), { offset: 0, limit: ROLLOUTS_ON_TRIAGE }),
       };
     case "finding":

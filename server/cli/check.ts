@@ -1,18 +1,16 @@
-import { formatDuration } from "@/lib/api/duration";
+import { formatAge, formatDuration } from "@/lib/api/duration";
 import type { Finding } from "@/lib/api/findings";
 import type { ManagementClusterView } from "@/lib/api/views";
-import { CLUSTER_STATES } from "@/lib/api/vocabulary";
+import { CLUSTER_STATES, holdsUp } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
 import type { FleetReader } from "@/server/fleet/fleet-reader";
 import { withSyncedFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
-import { indent, paint, printable, printJson } from "./terminal";
+import { indent, paint, printable, printJson, SEVERITY_COLOURS } from "./terminal";
 
 export interface OutputOptions {
   output: "text" | "json";
 }
-
-const COLOURS = { critical: "red", warning: "yellow", info: "blue" } as const;
 
 export function describeSource({ name, mode, clock, clusters, problem, notChecked }: ManagementClusterView): string {
   const origin = clock ? `a dump, judged at ${clock.now} (${clock.from})` : mode;
@@ -24,17 +22,23 @@ function describeFinding(finding: Finding, now: number): string {
   const { severity, summary, rule, managementCluster, object, clusters, evidence, advice, remedies } = finding;
   const rows = [
     ["Where", `${object} in ${managementCluster}`],
-    ["Rule", `${rule}, for ${formatDuration(now - Date.parse(finding.since))}`],
-    ...(clusters.length > 0 ? [[severity === "info" ? "Concerns" : "Holds up", listNames(clusters)]] : []),
+    ["Rule", `${rule}, for ${formatAge(now, finding)}`],
+    ...(clusters.length > 0 ? [[holdsUp(finding) ? "Holds up" : "Concerns", listNames(clusters)]] : []),
     ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),
     ["Advice", advice],
     ...remedies.map((offer, index) => [index === 0 ? "Remedy" : "", `${offer.remedy} ${offer.object}`]),
   ];
-  const heading = `${paint(COLOURS[severity], severity.toUpperCase())} ${paint("bold", printable(summary))}`;
+  const heading = `${paint(SEVERITY_COLOURS[severity], severity.toUpperCase())} ${paint("bold", printable(summary))}`;
   return [
     heading,
     ...rows.map(([label = "", text = ""]) => `  ${label.padEnd(9)} ${indent(text, " ".repeat(12))}`),
   ].join("\n");
+}
+
+function describePending(pending: Finding, now: number): string {
+  const { summary, object, managementCluster, dueAt = "" } = pending;
+  const times = `for ${formatAge(now, pending)}, due in ${formatDuration(Date.parse(dueAt) - now)}`;
+  return `PENDING ${printable(summary)}\n  ${printable(`${object} in ${managementCluster}`)}, ${times}`;
 }
 
 export function describeFleet(fleet: FleetReader, wallClock: number): string {
@@ -44,10 +48,12 @@ export function describeFleet(fleet: FleetReader, wallClock: number): string {
     const clock = managementClusters.find(({ name }) => name === managementCluster)?.clock;
     return clock ? Date.parse(clock.now) : wallClock;
   };
+  const pending = fleet.findings({ state: "pending" }).findings;
   const tally = CLUSTER_STATES.filter((state) => states[state] > 0).map((state) => `${states[state]} ${state}`);
   const paragraphs = [
     managementClusters.map(describeSource).join("\n"),
     ...fleet.findings({}).findings.map((finding) => describeFinding(finding, clockOf(finding))),
+    ...pending.map((finding) => describePending(finding, clockOf(finding))),
     `${count(findingCount, "finding")}, ${count(advisoryCount, "advisory", "advisories")}. Clusters: ${tally.join(", ") || "none"}.`,
   ];
   return `${paragraphs.join("\n\n")}\n`;
@@ -68,7 +74,12 @@ export function check(options: SourceOptions & OutputOptions): Promise<number> {
           problem,
           notChecked,
         }));
-      printJson({ findings, states: fleet.view({ view: "triage", limit: 1 }).states, sources });
+      printJson({
+        findings,
+        pending: fleet.findings({ state: "pending" }).findings,
+        states: fleet.view({ view: "triage", limit: 1 }).states,
+        sources,
+      });
     }
     return findings.some(({ severity }) => severity !== "info") ? 1 : 0;
   });

@@ -1,3 +1,4 @@
+import { holdsUp } from "@/lib/api/vocabulary";
 import { formatDuration } from "@/lib/api/duration";
 import { compareText, count, listNames } from "@/lib/api/words";
 import type { ReplayedEpisode } from "@/lib/diagnosis/replay";
@@ -7,12 +8,12 @@ import { indent, paint, SEVERITY_COLOURS } from "./terminal";
 const MARGIN = " ".repeat("2026-06-01T12:00:00Z opened ".length);
 
 function describeOpening({ finding, openedAt, closedAt }: ReplayedEpisode): string {
-  const { severity, summary, rule, object, managementCluster, clusters, since } = finding;
+  const { severity, summary, rule, object, managementCluster, clusters, since, sinceIsLowerBound } = finding;
   const details = [
     summary,
     `${rule} on ${object} in ${managementCluster}`,
-    ...(clusters.length > 0 ? [`${severity === "info" ? "Concerns" : "Holds up"} ${listNames(clusters)}`] : []),
-    `Since ${since}${closedAt ? "" : ", still open"}`,
+    ...(clusters.length > 0 ? [`${holdsUp(finding) ? "Holds up" : "Concerns"} ${listNames(clusters)}`] : []),
+    `Since ${since}${sinceIsLowerBound ? " or later" : ""}${closedAt ? "" : ", still open"}`,
   ];
   return `${openedAt} opened ${paint(SEVERITY_COLOURS[severity], severity.toUpperCase())} ${indent(details.join("\n"), MARGIN)}`;
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { pino } from "pino";
 import { keepHeapTight } from "@/server/fleet/heap";
+import { keepClocks } from "@/server/history/clock-keeper";
 import { isLoopbackHost } from "@/server/http/host-guard";
 import { startMetricsServer } from "@/server/http/metrics-server";
 import { startStatusServer } from "@/server/http/status-server";
@@ -54,6 +55,7 @@ export async function serve(options: ServeOptions): Promise<number> {
   /** Run in reverse, also if a later part fails to start. */
   const cleanUps: (() => unknown)[] = [() => store.close(), () => fleet.stop(), watchDatabase(store, fleet, log)];
   try {
+    cleanUps.push(await keepClocks(fleet, store, log));
     const keeper = new StatusKeeper({ fleet, spans: store.statusSpans, settings: config.status, log });
     const notice = NOTICES[fleet.sources.find(({ mode }) => mode !== "live")?.mode ?? "live"];
     const site = createStatusSite({

@@ -13,12 +13,12 @@ import { hours, timestamp } from "@/lib/kube/time";
 import { RULES } from "@/lib/rules";
 import { renderView, type SourceProfile } from "@/lib/views";
 import { queryClusters } from "@/lib/views/clusters";
-import { queryFindings } from "@/lib/views/findings";
+import { listFindings, queryFindings } from "@/lib/views/findings";
 import { readinessOf } from "@/lib/views/move-readiness";
 import { queryMoves } from "@/lib/views/moves";
 import { queryProviders } from "@/lib/views/providers";
 import { queryRollouts } from "@/lib/views/rollouts";
-import { markSilenced, NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
+import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Persona } from "@/server/sources/persona";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
@@ -56,7 +56,7 @@ export class Fleet implements FleetReader {
     readonly settings: Pick<DiagnosisSettings, "patienceOf"> = {},
   ) {
     this.inventories = sources.map(({ name }) => new Inventory(name));
-    this.diagnosis = this.diagnosisOf(this.inventories);
+    this.diagnosis = this.newDiagnosis(this.inventories);
     this.logs = new ControllerLogs(this.diagnosis, sources);
     this.profiles = sources.map(({ name, mode, clock }) => ({
       name,
@@ -65,10 +65,25 @@ export class Fleet implements FleetReader {
     }));
   }
 
-  /** A new diagnosis by this fleet's settings and clocks, not yet run. */
+  /** A diagnosis of a fresh reading, not yet run. Its faults have the clocks and ids that they have in this fleet. */
   diagnosisOf(inventories: readonly Inventory[]): Diagnosis {
+    const diagnosis = this.newDiagnosis(inventories);
+    diagnosis.recall = {
+      memoryOf: (unit) => this.diagnosis.memoryOf(unit),
+      watchedAt: (name) => this.diagnosis.unwatchedSince(name) ?? Date.now(),
+      formerIds: this.diagnosis.recall?.formerIds,
+    };
+    return diagnosis;
+  }
+
+  private newDiagnosis(inventories: readonly Inventory[]): Diagnosis {
     const clocks = new Map(this.sources.map(({ name, clock }) => [name, clock?.now]));
-    return new Diagnosis(inventories, { ...this.settings, rules: RULES, clockOf: (name) => clocks.get(name) });
+    return new Diagnosis(inventories, {
+      ...this.settings,
+      rules: RULES,
+      clockOf: (name) => clocks.get(name),
+      isInMemory: (name) => this.isInMemory(name),
+    });
   }
 
   start(): void {
@@ -127,7 +142,7 @@ export class Fleet implements FleetReader {
   }
 
   findings(query: FindingsQuery): FindingsResult {
-    return queryFindings(markSilenced(this.diagnosis.findings(), this.silences), query);
+    return queryFindings(listFindings(this.diagnosis, this.silences, query.state), query);
   }
 
   clusters(query: ClustersQuery): ClustersResult {

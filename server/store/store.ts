@@ -2,8 +2,10 @@ import { sql } from "kysely";
 import { AlertTable } from "./alerts";
 import { AuditBacklog } from "./audit-backlog";
 import { AuditLog } from "./audit-log";
+import { ClockTable } from "./clocks";
 import { Episodes } from "./episodes";
 import { FollowUps } from "./follow-ups";
+import { FormerIdTable } from "./former-ids";
 import { Locks } from "./locks";
 import { Observations } from "./observations";
 import { Plans } from "./plans";
@@ -43,6 +45,8 @@ export async function openStore({ databaseUrl, dataDir }: StoreSettings = {}) {
     signIns: new SignIns(db),
     statusSpans: new StatusSpans(db),
     alerts: new AlertTable(db),
+    clocks: new ClockTable(db),
+    formerIds: new FormerIdTable(db),
     /** A write that changes nothing, because a standby would answer a read. */
     ping: async () => void (await sql`delete from locks where 1 = 0`.execute(db)),
     close: () => db.destroy(),

@@ -52,6 +52,9 @@ export interface Tables {
   sign_ins: { id: string; expires_at: string; content: string };
   status_spans: { id: string; component: string; state: Availability; started_at: string; ended_at: string };
   alerts: { receiver: string; finding_id: string; content: string };
+  clocks: { unit: string; management_cluster: string; content: string };
+  watches: { management_cluster: string; watched_at: string };
+  former_ids: { former_id: string; is_silenced: number; replaces: string | null };
   silences: Omit<PlaceColumns, "cluster_name"> & { id: string; finding_id: string; content: string };
 }
 

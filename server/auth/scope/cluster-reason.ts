@@ -5,13 +5,14 @@ import { displayName } from "@/lib/kube/identity";
 import type { Cause, Lens } from "./lens";
 import { OUTSIDE_SUMMARY } from "./wording";
 
-const asCause = ({ rule, managementCluster, lineage, summary, evidence }: Suspicion): Cause => ({
-  rule,
-  managementCluster,
-  evidence,
-  object: displayName(lineage[0]),
-  summary: summary.one,
-});
+const asCauses = ({ rule, managementCluster, lineage, summary, waiting, evidence }: Suspicion): Cause[] =>
+  [summary.one, waiting ?? summary.one].map((words) => ({
+    rule,
+    managementCluster,
+    evidence,
+    object: displayName(lineage[0]),
+    summary: words,
+  }));
 
 /** A reason is shown only once it has been traced to something in scope. */
 export function scopeReason(diagnosis: Diagnosis, lens: Lens, cluster: ClusterSummary): string | undefined {
@@ -22,7 +23,7 @@ export function scopeReason(diagnosis: Diagnosis, lens: Lens, cluster: ClusterSu
   const isOrigin = ({ summary }: Cause) => summary === reason;
   const origin =
     verdict?.findings.find(isOrigin) ??
-    [...suspicions, ...wide].map(asCause).find(isOrigin) ??
+    [...suspicions, ...wide].flatMap(asCauses).find(isOrigin) ??
     diagnosis.findingsOf(cluster).find(isOrigin);
   return origin ? lens.summary(origin) : OUTSIDE_SUMMARY;
 }

@@ -13,9 +13,10 @@ function sharesIn(diagnosis: Diagnosis, { scope }: Lens, finding: Finding, manag
     const place = clusterIdOf(managementCluster, cluster);
     if (!scope.sees(managementCluster, place.namespace)) return [];
     const verdict = diagnosis.cluster(place)?.verdict;
+    const shares = finding.dueAt ? verdict?.pending : verdict;
     const share =
-      verdict?.findings.find(({ id }) => id === finding.id) ??
-      verdict?.heldBy.find(({ findingId }) => findingId === finding.id);
+      shares?.findings.find(({ id }) => id === finding.id) ??
+      shares?.heldBy.find(({ findingId }) => findingId === finding.id);
     return share ? [{ cluster, symptoms: share.symptoms }] : [];
   });
 }
@@ -38,13 +39,16 @@ export function scopeFinding(diagnosis: Diagnosis, lens: Lens, finding: Finding)
   if (place === undefined) return undefined;
 
   const shares = sides.flatMap(({ shares }) => shares);
-  const { id, rule, stale, severity, since } = finding;
+  const { id, rule, stale, severity, since, sinceIsLowerBound, nonBlocking, dueAt } = finding;
   return {
     id,
     rule,
     stale,
     severity,
     since,
+    sinceIsLowerBound,
+    nonBlocking,
+    dueAt,
     managementCluster: place,
     object: lens.object(place, finding.object),
     clusters: [...new Set(shares.map(({ cluster }) => cluster))],

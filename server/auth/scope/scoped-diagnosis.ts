@@ -52,6 +52,10 @@ export class ScopedDiagnosis extends Diagnosis {
     return this.narrowFindings(this.whole.findings());
   }
 
+  override pending(): Finding[] {
+    return this.narrowFindings(this.whole.pending());
+  }
+
   override clusters(): ClusterSummary[] {
     return this.narrowClusters(this.whole.clusters());
   }

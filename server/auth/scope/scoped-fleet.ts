@@ -7,13 +7,13 @@ import type { RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
 import type { ViewOf, ViewRequest } from "@/lib/api/views";
 import { renderView } from "@/lib/views";
 import { queryClusters } from "@/lib/views/clusters";
-import { queryFindings } from "@/lib/views/findings";
+import { listFindings, queryFindings } from "@/lib/views/findings";
 import { readinessOf } from "@/lib/views/move-readiness";
 import { queryMoves } from "@/lib/views/moves";
 import { page } from "@/lib/views/paging";
 import { queryProviders } from "@/lib/views/providers";
 import { queryRollouts } from "@/lib/views/rollouts";
-import { markSilenced, type SilenceMap } from "@/lib/views/silences";
+import type { SilenceMap } from "@/lib/views/silences";
 import { noSuchFinding } from "@/server/fleet/controller-logs";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { FleetReader } from "@/server/fleet/fleet-reader";
@@ -48,7 +48,7 @@ export class ScopedFleet implements FleetReader {
   }
 
   findings(query: FindingsQuery): FindingsResult {
-    return queryFindings(markSilenced(this.diagnosis.findings(), this.silences()), query);
+    return queryFindings(listFindings(this.diagnosis, this.silences(), query.state), query);
   }
 
   clusters(query: ClustersQuery): ClustersResult {

@@ -1,6 +1,11 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { breakNode } from "@/lib/demo/incidents/nodes";
+import { minutes } from "@/lib/kube/time";
+import { objectsOf } from "@/lib/testing/diagnose";
 import { Fleet } from "@/server/fleet/fleet";
 import { createDemoSources } from "@/server/sources/demo-source";
+import { MemorySource } from "@/server/sources/memory-source";
 import { Lens } from "./lens";
 import { Scope } from "./scope";
 import { ScopedDiagnosis } from "./scoped-diagnosis";
@@ -72,4 +77,16 @@ test("a tenant hears of an unreadable management cluster before any cluster is k
     { summary: "The management cluster cannot be read in full", evidence: [] },
   ]);
   expect(findingsFor(["east"])).toEqual([]);
+});
+
+test("a pending fault is seen only in its own namespace", async () => {
+  const drafts = ["retail", "games"].map((namespace) => buildCluster({ namespace, now: Date.now() }));
+  for (const draft of drafts) breakNode(draft, draft.worker(), minutes(2));
+  const young = new Fleet([new MemorySource({ name: "west", mode: "demo", objects: objectsOf(...drafts) })]);
+  onTestFinished(() => young.stop());
+  young.start();
+  await young.whenReady();
+  const retail = scopedFleets(young)(scopeOf(["*"], ["retail"]));
+  const own = [{ clusters: ["retail/edge-1"], dueAt: expect.any(String) }];
+  expect([retail.findings({ state: "pending" }).findings, retail.view(TRIAGE).pending]).toMatchObject([own, own]);
 });

@@ -20,6 +20,8 @@ const SUMMARIES: Record<string, string | undefined> = {
   "webhook-down": "A provider's webhook is down, so the status of its clusters is frozen",
   "duplicate-controllers": "A provider runs twice, and the two race each other",
   unreadable: "The management cluster cannot be read in full",
+  "admission-denied": "An admission policy denies what Cluster API needs to create",
+  "topology-blocked": "The cluster's topology cannot be applied",
   "missing-reference": "An object that the cluster needs does not exist",
   "move-leaves-behind": "A move would leave something behind, without an error",
 };

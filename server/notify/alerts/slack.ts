@@ -1,5 +1,5 @@
 // An incoming webhook. Words from a cluster or a user go only into plain_text, where Slack reads no markup.
-import { formatDuration } from "@/lib/api/duration";
+import { formatAge, formatDuration } from "@/lib/api/duration";
 import { count, listNames } from "@/lib/api/words";
 import type { Change } from "./change";
 import { linkTo, type Format, type Occasion } from "./format";
@@ -29,11 +29,11 @@ const plain = (text: string) => ({ type: "plain_text", text: escape(text), emoji
 const ourMarkup = (text: string) => ({ type: "section", text: { type: "mrkdwn", text, verbatim: true } });
 
 function blocksOf({ status, finding }: Change, { now, url }: Occasion) {
-  const { summary, severity, object, managementCluster, clusters, silence, since } = finding;
+  const { summary, severity, object, managementCluster, clusters, silence } = finding;
   const details = [
     `${object} in ${managementCluster}`,
     clusters.length > 0 && `${clusters.length === 1 ? "Cluster" : "Clusters"} ${listNames(clusters)}`,
-    status === "firing" && `For ${formatDuration(now - Date.parse(since))}`,
+    status === "firing" && `For ${formatAge(now, finding)}`,
     silence && `${silence.actor}, until ${silence.expiresAt}: ${silence.reason}`,
   ];
   const heading = HEADINGS[status === "firing" ? severity : status];

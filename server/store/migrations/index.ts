@@ -4,6 +4,7 @@ import { history } from "./002-history";
 import { signIn } from "./003-sign-in";
 import { status } from "./004-status";
 import { alerts } from "./005-alerts";
+import { clocks } from "./006-clocks";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -12,4 +13,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "003-sign-in": signIn,
   "004-status": status,
   "005-alerts": alerts,
+  "006-clocks": clocks,
 };

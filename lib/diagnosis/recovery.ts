@@ -1,0 +1,81 @@
+// Whether a fault that its rule no longer detects is really over. A health check may only have deleted its Machine.
+import type { Cluster } from "@/lib/capi/cluster";
+import { healthOf } from "@/lib/capi/health";
+import { hostOf } from "@/lib/capi/held-up";
+import { Machine } from "@/lib/capi/machine";
+import { MachineGroup } from "@/lib/capi/machine-group";
+import { Resource } from "@/lib/capi/resource";
+import { latest, minutes } from "@/lib/kube/time";
+import type { Detection, Rule } from "@/lib/rules/rule";
+import type { Suspicion } from "./suspicion";
+
+/** A group's conditions report a new Machine some seconds after it was made. */
+const CREATION_LAG = minutes(1);
+
+/** Where to look for evidence of recovery, by the objects' keys. */
+export interface Recovery {
+  machine?: string;
+  /** The control plane, MachineDeployment or MachinePool, which outlasts the Machine and its MachineSet. */
+  group?: string;
+  /** When the Machine was made. Only one that is younger than a fault can be the replacement that inherits it. */
+  createdAt?: number;
+  /** How many more Machines without the fault the group wanted. Once that falls, a replacement has got past it. */
+  shortfall: number;
+  /** When the group's newest Machine was made. A later one without the fault shows recovery too. */
+  newestAt?: number;
+}
+
+interface Census {
+  shortfall: number;
+  newestAt?: number;
+  newestSoundAt?: number;
+}
+
+const censuses = new WeakMap<MachineGroup, Map<Rule, Census>>();
+
+/** Taken once for each group and rule, because every Machine of a large group may be at fault. */
+function censusOf(rule: Rule, group: MachineGroup): Census {
+  const byRule = censuses.get(group) ?? new Map<Rule, Census>();
+  const known = byRule.get(rule);
+  if (known) return known;
+  const sound = group.machines.filter((it) => !it.isDeleting && !group.isOutdated(it) && rule.hasRecovered?.(it));
+  const [newestAt, newestSoundAt] = [group.machines, sound].map((list) =>
+    latest(list.map(({ createdAt }) => createdAt)),
+  );
+  const census = { shortfall: (group.desired ?? 0) - sound.length, newestAt, newestSoundAt };
+  censuses.set(group, byRule.set(rule, census));
+  return census;
+}
+
+export function recoveryOf(rule: Rule, { object, host: named }: Detection): Recovery | undefined {
+  if (!rule.hasRecovered) return undefined;
+  const host = named ?? (object instanceof Resource ? hostOf(object) : undefined);
+  const machine = host instanceof Machine ? host : undefined;
+  if (!named && !machine) return undefined;
+  const group = host?.lineage.findLast((owner) => owner instanceof MachineGroup);
+  const { shortfall = 0, newestAt } = group ? censusOf(rule, group) : {};
+  return { machine: machine?.key, createdAt: machine?.createdAt, group: group?.key, shortfall, newestAt };
+}
+
+/** Whether a fault lies on a Machine that was made after this time, or on no Machine at all. */
+export const isOnMachineMadeSince = ({ recovery }: Suspicion, time: number): boolean =>
+  recovery?.createdAt === undefined || recovery.createdAt >= time - CREATION_LAG;
+
+function hasRecovered(rule: Rule, recovery: Recovery, resources: ReadonlyMap<string, Resource>): boolean {
+  const [machine, group] = [recovery.machine, recovery.group].map((key) => resources.get(key ?? ""));
+  if (machine instanceof Machine && !machine.isDeleting) return rule.hasRecovered?.(machine) ?? true;
+  if (!(group instanceof MachineGroup) || group.isDeleting || healthOf(group).state === "ready") return true;
+  const { shortfall, newestSoundAt = 0 } = censusOf(rule, group);
+  return shortfall < recovery.shortfall || shortfall <= 0 || newestSoundAt > (recovery.newestAt ?? Infinity);
+}
+
+/** Those of the suspicions, all no longer detected, for which the cluster shows no evidence of recovery. */
+export function unrecovered(cluster: Cluster, undetected: readonly Suspicion[], rules: readonly Rule[]): Suspicion[] {
+  if (undetected.length === 0 || cluster.isDeleting) return [];
+  const resources = new Map(cluster.resources.map((resource) => [resource.key, resource]));
+  const cannotTell = new Set(rules.filter((rule) => rule.cannotTell?.(cluster)).map(({ id }) => id));
+  return undetected.filter(({ rule: id, recovery }) => {
+    const rule = rules.find((candidate) => candidate.id === id);
+    return cannotTell.has(id) || (rule && recovery && !hasRecovered(rule, recovery, resources));
+  });
+}

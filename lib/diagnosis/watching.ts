@@ -1,0 +1,31 @@
+import type { Sight } from "@/lib/kube/sight";
+import { earliest } from "@/lib/kube/time";
+
+/** Whether Refloat was watching just before now. Only then does a fault begin at the moment that it is first seen. */
+export class Watching {
+  /** By management cluster, its sight at the end of the last full diagnosis in which it was connected or lost. */
+  private readonly sights = new Map<string, Sight>();
+  private readonly everConnected = new Set<string>();
+
+  constructor(private readonly watchedBeforeStart: (managementCluster: string) => number | undefined) {}
+
+  note(managementCluster: string, sight: Sight): void {
+    this.sights.set(managementCluster, sight);
+    if (sight.state === "connected") this.everConnected.add(managementCluster);
+  }
+
+  /** Nothing if it was watching. Otherwise when it last was, or -Infinity. */
+  unwatchedSince(managementCluster: string, present: Sight): number | undefined {
+    const before = this.sights.get(managementCluster);
+    if (!before || !this.everConnected.has(managementCluster))
+      return this.watchedBeforeStart(managementCluster) ?? -Infinity;
+    if (before.state === "lost") return before.problem?.lastReadAt ?? before.problem?.since;
+    if (before === present) return undefined;
+    // A kind that could not be read may have hidden the fault until now.
+    const returned = before.kinds.filter(
+      ({ kind, group, problem }) =>
+        problem && present.kinds.some((now) => now.kind === kind && now.group === group && now.state === "listed"),
+    );
+    return earliest(returned.map(({ problem }) => problem && (problem.lastReadAt ?? -Infinity)));
+  }
+}

@@ -1,0 +1,61 @@
+import { isDenial, policyNamedIn } from "@/lib/capi/admission";
+import type { Cluster } from "@/lib/capi/cluster";
+import { eventErrorsOf } from "@/lib/capi/event-errors";
+import { heldUpBy } from "@/lib/capi/held-up";
+import { MachineSet } from "@/lib/capi/machine-group";
+import type { Resource } from "@/lib/capi/resource";
+import { troublesOf } from "@/lib/capi/troubles";
+import { describeCondition, isFalse } from "@/lib/kube/conditions";
+import { minutes } from "@/lib/kube/time";
+import { cite, defineRule, type Detection } from "./rule";
+import { severityOn } from "./wording";
+
+interface Denial {
+  resource: Resource;
+  detail: string;
+  since?: number;
+}
+
+/** A control plane tells it only in Events. A MachineSet tells it in a v1beta1 condition. */
+function denialsIn(cluster: Cluster): Denial[] {
+  const inEvents = eventErrorsOf(cluster).map(({ resource, newest, firstSeen }) => ({
+    resource,
+    detail: `Event ${newest.reason}: ${newest.message}`,
+    since: firstSeen,
+  }));
+  const inConditions = troublesOf(cluster).flatMap(({ resource, since }) =>
+    resource
+      .conditionsOf("MachinesCreated")
+      .filter(isFalse)
+      .map((condition) => ({ resource, detail: describeCondition(condition), since })),
+  );
+  const denials = [...inConditions, ...inEvents].filter(({ detail }) => isDenial(detail));
+  return [...new Map(denials.map((denial) => [denial.resource, denial])).values()];
+}
+
+function toDetection(cluster: Cluster, { resource, detail, since }: Denial): Detection {
+  const policy = policyNamedIn(cluster.reader, detail);
+  return {
+    // Every cluster that meets the policy shares its finding.
+    object: policy ?? resource,
+    owner: resource,
+    instance: resource.key,
+    since,
+    severity: severityOn(resource),
+    summary: policy
+      ? `${policy.kind} ${policy.name} denies what Cluster API needs to create`
+      : `An admission webhook denies what the ${resource.kind} needs to create`,
+    evidence: [cite(resource, detail)],
+    advice:
+      "The denial is working as written, so retrying will not help. Change the template so that it meets the policy, or exempt Cluster API's controllers from it.",
+    holdsUp: resource instanceof MachineSet ? resource.lineage.slice(0, -1) : heldUpBy(resource),
+  };
+}
+
+export const admissionDenied = defineRule({
+  id: "admission-denied",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(10),
+  detect: (cluster) => (cluster.isDeleting ? [] : denialsIn(cluster).map((denial) => toDetection(cluster, denial))),
+});

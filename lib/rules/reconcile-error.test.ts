@@ -1,0 +1,29 @@
+import { describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { addWorker } from "@/lib/demo/incidents/provisioning";
+import { RELEASES } from "@/lib/demo/kinds";
+import { hours, minutes } from "@/lib/kube/time";
+import { evidenceText, findingsIn, rulesIn } from "@/lib/testing/diagnose";
+
+describe.each(RELEASES)("on %s", (release) => {
+  function warned(reason, ...minutesAgo) {
+    const draft = buildCluster({ release });
+    const { server } = addWorker(draft, "server", hours(1));
+    for (const ago of minutesAgo) draft.event(server, reason, "No port could be created", { ago: minutes(ago) });
+    return draft;
+  }
+
+  test("an error that only Events repeat is named, in place of 'nothing reports an error'", () => {
+    const findings = findingsIn(warned("FailedCreatePort", 50, 20, 3));
+    expect(findings).toMatchObject([{ rule: "reconcile-error", symptoms: [{ rule: "provisioning-stalled" }] }]);
+    expect(evidenceText(findings[0])).toBe("Event FailedCreatePort: No port could be created");
+  });
+
+  test.each([
+    ["came only once", "FailedCreatePort", [12]],
+    ["stopped coming", "FailedCreatePort", [55, 40]],
+    ["is no failure", "SlowBoot", [50, 20, 3]],
+  ])("a Warning that %s is not", (_, reason, times) => {
+    expect(rulesIn(warned(reason, ...times))).toEqual(["provisioning-stalled"]);
+  });
+});

@@ -1,0 +1,42 @@
+import { isDenial } from "@/lib/capi/admission";
+import { eventErrorsOf, type EventError } from "@/lib/capi/event-errors";
+import { hostOf } from "@/lib/capi/held-up";
+import { Machine } from "@/lib/capi/machine";
+import { minutes } from "@/lib/kube/time";
+import { cite, defineRule, type Detection } from "./rule";
+import { severityOn } from "./wording";
+
+/** A conflict between two writes heals on the next pass, so an error counts only once it has kept coming this long. */
+const REPEATS_FOR = minutes(5);
+/** A controller retries at least every 1,000 seconds. An error that has not come again for longer has ended. */
+const LONGEST_BACKOFF = minutes(25);
+
+const keepsComing = ({ firstSeen = 0, lastSeen = 0 }: EventError): boolean => lastSeen - firstSeen >= REPEATS_FOR;
+
+function toDetection({ resource, newest, firstSeen, lastSeen = 0 }: EventError): Detection {
+  return {
+    object: resource,
+    alike: hostOf(resource) instanceof Machine ? resource.kind : undefined,
+    since: firstSeen,
+    until: lastSeen + LONGEST_BACKOFF,
+    severity: severityOn(resource),
+    summary: {
+      one: `The controller of the ${resource.kind} keeps failing, and says so only in Events`,
+      many: `The controller of {n} ${resource.kind}s keeps failing, and says so only in Events`,
+    },
+    evidence: [cite(resource, `Event ${newest.reason}: ${newest.message}`)],
+    advice: "Repair the cause in the Event's message. The controller's log may say more.",
+  };
+}
+
+export const reconcileError = defineRule({
+  id: "reconcile-error",
+  scope: "cluster",
+  severity: "warning",
+  patience: minutes(10),
+  hasRecovered: ({ hasInfrastructure }) => hasInfrastructure,
+  detect: (cluster) =>
+    eventErrorsOf(cluster)
+      .filter((error) => keepsComing(error) && !isDenial(error.newest.message))
+      .map(toDetection),
+});
