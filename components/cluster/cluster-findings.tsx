@@ -6,7 +6,7 @@ import { count } from "@/lib/api/words";
 import { clusterUrl } from "./cluster-url";
 import { findNode } from "./tree";
 
-export function ClusterFindings({ cluster: { summary, findings, tree } }: { cluster: ClusterView }) {
+export function ClusterFindings({ cluster: { summary, findings, pending, tree } }: { cluster: ClusterView }) {
   const { linkTo } = useUrlState(clusterUrl);
   const advisories = findings.filter(({ severity }) => severity === "info");
 
@@ -23,6 +23,14 @@ export function ClusterFindings({ cluster: { summary, findings, tree } }: { clus
   return (
     <>
       {findings.filter(({ severity }) => severity !== "info").map(card)}
+      {pending.length > 0 && (
+        <details>
+          <summary className="text-xs text-muted hover:text-ink">
+            {pending.length} pending: seen, and not yet due
+          </summary>
+          <div className="mt-2 flex flex-col gap-4">{pending.map(card)}</div>
+        </details>
+      )}
       {advisories.length > 0 && (
         <details>
           <summary className="text-xs text-muted hover:text-ink">

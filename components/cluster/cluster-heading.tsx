@@ -10,7 +10,7 @@ import type { ClusterView } from "@/lib/api/views";
 
 export function ClusterHeading({ cluster }: { cluster: ClusterView }) {
   const { summary, findings, stale, isPaused, isPauseJudged } = cluster;
-  const { managementCluster, namespace, name, since, reason } = summary;
+  const { managementCluster, namespace, name, since, sinceIsLowerBound, reason } = summary;
   const isExplainedBelow = stale !== undefined || findings.some(({ severity }) => severity !== "info");
   const toggle = { managementCluster, remedy: isPaused ? "resume" : "pause", object: `Cluster/${namespace}/${name}` };
   return (
@@ -30,7 +30,8 @@ export function ClusterHeading({ cluster }: { cluster: ClusterView }) {
             <ClusterStatus cluster={summary} />
             {since && (
               <span>
-                for <Elapsed since={since} managementCluster={managementCluster} />
+                for{" "}
+                <Elapsed since={since} sinceIsLowerBound={sinceIsLowerBound} managementCluster={managementCluster} />
               </span>
             )}
             {reason && !isExplainedBelow && <span>· {reason}</span>}

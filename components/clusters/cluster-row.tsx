@@ -52,7 +52,11 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
         <p>{replicasText(workers)} workers</p>
       </td>
       <td className={cell("since")}>
-        <Elapsed since={cluster.since} managementCluster={managementCluster} />
+        <Elapsed
+          since={cluster.since}
+          sinceIsLowerBound={cluster.sinceIsLowerBound}
+          managementCluster={managementCluster}
+        />
       </td>
     </tr>
   );

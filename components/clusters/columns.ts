@@ -14,7 +14,7 @@ export const COLUMNS = {
   reason: { title: "Why", layout: "max-md:hidden" },
   version: { title: "Version", sort: "version", layout: "w-42 max-lg:hidden" },
   machines: { title: "Machines ready", sort: "machines", layout: "w-42 max-xl:hidden" },
-  since: { title: "For", sort: "since", layout: "w-26 pr-4 text-right max-md:hidden" },
+  since: { title: "For", sort: "since", layout: "w-36 pr-4 text-right max-md:hidden" },
 } satisfies Record<string, Column>;
 
 export const COLUMN_LIST: Column[] = Object.values(COLUMNS);

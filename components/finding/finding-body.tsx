@@ -4,6 +4,7 @@ import { rulePath } from "@/components/rules/rule-path";
 import { Link } from "@/components/ui/link";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
+import { holdsUp } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 import { Citations, type LinkToObject } from "./citations";
 import { clustersOf } from "./clusters-of";
@@ -32,7 +33,9 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
           {finding.stale && <p className="font-medium">This is the last that was seen. It cannot be read just now.</p>}
           <Citations citations={evidence} linkToObject={linkToObject} />
         </Part>
-        {subject && finding.severity !== "info" && <ControllerLogButton finding={finding.id} cluster={subject} />}
+        {subject && finding.severity !== "info" && !finding.dueAt && (
+          <ControllerLogButton finding={finding.id} cluster={subject} />
+        )}
         {symptoms.length > 0 && (
           <details>
             <summary className="mb-1 text-xs text-muted hover:text-ink">
@@ -46,11 +49,11 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
         )}
       </div>
       <div className="flex flex-col gap-3">
-        <Part title="What to do">
+        <Part title={finding.dueAt ? "What to do if it lasts" : "What to do"}>
           <p className="whitespace-pre-line">{finding.advice}</p>
         </Part>
         {listsClusters && finding.clusterCount > 0 && (
-          <Part title={finding.severity === "info" ? "Concerns" : "Holds up"}>
+          <Part title={holdsUp(finding) ? "Holds up" : "Concerns"}>
             <HeldUpClusters finding={finding} />
           </Part>
         )}

@@ -5,8 +5,9 @@ import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { SilenceButton } from "@/components/silence/silence-button";
 import { SilenceNote } from "@/components/silence/silence-note";
 import type { Severity } from "@/lib/api/vocabulary";
+import { DueIn } from "./due-in";
 import { FindingBody } from "./finding-body";
-import { SeverityStatus } from "./severity-status";
+import { FindingStatus } from "./finding-status";
 import { StaleMark } from "./stale-mark";
 
 const EDGES: Record<Severity, string> = {
@@ -19,17 +20,18 @@ export function FindingCard({ finding, ...body }: Omit<ComponentProps<typeof Fin
   return (
     <article
       id={findingAnchor(finding.id)}
-      className={`panel scroll-mt-4 flex flex-col gap-4 border-l-3 p-4 ${EDGES[finding.severity]}`}
+      className={`panel scroll-mt-4 flex flex-col gap-4 border-l-3 p-4 ${EDGES[finding.dueAt ? "info" : finding.severity]}`}
     >
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-        <SeverityStatus severity={finding.severity} />
+        <FindingStatus finding={finding} />
         <h2 className="text-[0.9375rem] font-semibold wrap-anywhere">{finding.summary}</h2>
         <span className="text-xs text-muted">
-          for <Elapsed since={finding.since} managementCluster={finding.managementCluster} />
+          for <Elapsed {...finding} />
         </span>
+        {finding.dueAt && <DueIn dueAt={finding.dueAt} managementCluster={finding.managementCluster} />}
         {finding.stale && <StaleMark />}
         <div className="ml-auto flex flex-wrap items-center gap-2">
-          <SilenceButton finding={finding} />
+          {!finding.dueAt && <SilenceButton finding={finding} />}
           <RemedyButtons offers={finding.remedies} namesPlace={finding.move !== undefined} />
         </div>
       </div>

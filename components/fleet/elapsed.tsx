@@ -4,11 +4,13 @@ import { useManagementCluster } from "./fleet-context";
 
 interface Props {
   since: string | undefined;
+  /** Nothing records the start, so the duration is only an upper bound. */
+  sinceIsLowerBound?: boolean;
   /** Whose clock to measure by: a dump has its own. */
   managementCluster: string;
 }
 
-export function Elapsed({ since, managementCluster }: Props) {
+export function Elapsed({ since, sinceIsLowerBound, managementCluster }: Props) {
   const dumpTime = useManagementCluster(managementCluster)?.clock?.now;
   const duration = useServerTime((now) => {
     const elapsed = (dumpTime ? Date.parse(dumpTime) : now) - Date.parse(since ?? "");
@@ -17,6 +19,7 @@ export function Elapsed({ since, managementCluster }: Props) {
   if (!duration) return null;
   return (
     <time dateTime={since} title={since} className="whitespace-nowrap">
+      {sinceIsLowerBound && <span className="text-xs text-muted">at most </span>}
       {duration}
     </time>
   );

@@ -1,8 +1,9 @@
 import { useEffect, useRef } from "react";
 import { clusterPath } from "@/components/cluster/cluster-url";
 import { clustersOf } from "@/components/finding/clusters-of";
+import { DueIn } from "@/components/finding/due-in";
 import { FindingBody } from "@/components/finding/finding-body";
-import { SeverityStatus } from "@/components/finding/severity-status";
+import { FindingStatus } from "@/components/finding/finding-status";
 import { StaleMark } from "@/components/finding/stale-mark";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { RemedyButtons } from "@/components/remedy/remedy-buttons";
@@ -37,7 +38,7 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
       <div
         className={`relative grid grid-cols-[5rem_minmax(0,1fr)_auto] items-center gap-x-2 gap-y-1 px-4 py-2.5 hover:bg-page md:gap-x-4 md:grid-cols-[5.5rem_12rem_minmax(0,1fr)_auto] ${finding.stale ? "hatched" : ""}`}
       >
-        <SeverityStatus severity={finding.severity} />
+        <FindingStatus finding={finding} />
         <Subject finding={finding} />
         <div className="flex gap-x-4 gap-y-2 max-md:order-last max-md:col-span-3 max-md:flex-col md:items-center">
           <div className="min-w-0 grow">
@@ -56,15 +57,16 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
         </div>
         <div className="flex items-center justify-end gap-3 md:min-w-24">
           {finding.stale && <StaleMark />}
-          <Elapsed since={finding.since} managementCluster={finding.managementCluster} />
+          <div className="flex flex-col items-end">
+            <Elapsed {...finding} />
+            {finding.dueAt && <DueIn dueAt={finding.dueAt} managementCluster={finding.managementCluster} />}
+          </div>
           <Icon name={isOpen ? "up" : "down"} />
         </div>
       </div>
       {isOpen && (
         <div className="border-t border-line bg-page p-4">
-          <FindingBody finding={finding}>
-            <SilenceButton finding={finding} />
-          </FindingBody>
+          <FindingBody finding={finding}>{!finding.dueAt && <SilenceButton finding={finding} />}</FindingBody>
         </div>
       )}
     </li>

@@ -29,7 +29,7 @@ export function FindingList({ findings, total }: { findings: FindingRow[]; total
               Show more
             </a>
           ) : (
-            `${withBasePath("/api/v1/findings")} lists them all.`
+            `${withBasePath(`/api/v1/findings${findings[0]?.dueAt ? "?state=pending" : ""}`)} lists them all.`
           )}
         </p>
       )}

@@ -6,16 +6,29 @@ interface Situation {
   findings?: number;
   silenced?: number;
   heldUp?: number;
+  causes?: number;
+  pending?: number;
   states?: Partial<StateCounts>;
   source?: Partial<ManagementClusterView>;
   isCurrent?: boolean;
 }
 
-function headlineFor({ findings = 0, silenced = 0, heldUp = 0, states, source, isCurrent = true }: Situation) {
+function headlineFor({
+  findings = 0,
+  silenced = 0,
+  heldUp = 0,
+  causes = findings,
+  pending = 0,
+  states,
+  source,
+  isCurrent = true,
+}: Situation) {
   const triage: TriageView = {
     states: { stuck: 0, unknown: 0, paused: 0, progressing: 0, healthy: 10, ...states },
     findings: [],
     findingCount: findings,
+    causeCount: causes,
+    pendingCount: pending,
     clustersHeldUp: heldUp,
     advisories: [],
     advisoryCount: 0,
@@ -35,6 +48,9 @@ test.each<[string, Situation]>([
   ["Nothing in this dump needs attention", { source: { mode: "dump" } }],
   ["5 causes hold up 42 clusters", { findings: 5, heldUp: 42 }],
   ["1 cause holds up 1 cluster", { findings: 1, heldUp: 1 }],
+  ["1 cause holds up 1 cluster, and 2 more findings need attention", { findings: 3, causes: 1, heldUp: 1 }],
+  ["Nothing needs attention yet", { pending: 2 }],
+  ["3 providers are down", { pending: 3, source: { providers: { state: "down", providersDown: 3, webhooksDown: 0 } } }],
   ["1 finding needs attention", { findings: 1 }],
   ["2 clusters are stuck", { states: { stuck: 2 } }],
   ["1 silenced finding is still open", { silenced: 1, states: { stuck: 1 } }],

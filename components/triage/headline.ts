@@ -19,13 +19,23 @@ export function headline(triage: TriageView, fleet: FleetView, isCurrent: boolea
   }
   if (triage.states.unknown > 0) return `The state of ${count(triage.states.unknown, "cluster")} is unknown`;
   if (fleet.silenced > 0) return `${count(fleet.silenced, "silenced finding is", "silenced findings are")} still open`;
+  const outage = pendingOutage(fleet);
+  if (outage) return outage;
   if (totalOf(triage.states) === 0) return "No clusters found";
   const isPast = fleet.managementClusters.every(({ mode }) => mode === "dump");
-  return isPast ? "Nothing in this dump needs attention" : "Nothing needs attention";
+  return `Nothing ${isPast ? "in this dump " : ""}needs attention${triage.pendingCount > 0 ? " yet" : ""}`;
+}
+
+/** The management clusters' cards show an outage at once, minutes before it is a finding. */
+function pendingOutage({ managementClusters }: FleetView): string | undefined {
+  const total = (field: "providersDown" | "webhooksDown") =>
+    managementClusters.reduce((sum, { providers }) => sum + (providers?.[field] ?? 0), 0);
+  if (total("providersDown") > 0) return `${count(total("providersDown"), "provider is", "providers are")} down`;
+  return total("webhooksDown") > 0 ? `${count(total("webhooksDown"), "webhook is", "webhooks are")} down` : undefined;
 }
 
 function knownTrouble(
-  { findingCount, clustersHeldUp, states }: TriageView,
+  { findingCount, causeCount, clustersHeldUp, states }: TriageView,
   { silenced }: FleetView,
 ): string | undefined {
   const one = findingCount === 1;
@@ -34,7 +44,9 @@ function knownTrouble(
       ? `${count(states.stuck, "cluster is", "clusters are")} stuck`
       : undefined;
   if (clustersHeldUp === 0) return `${count(findingCount, "finding")} ${one ? "needs" : "need"} attention`;
-  return `${count(findingCount, "cause")} ${one ? "holds" : "hold"} up ${count(clustersHeldUp, "cluster")}`;
+  const heldUp = `${count(causeCount, "cause holds", "causes hold")} up ${count(clustersHeldUp, "cluster")}`;
+  const others = findingCount - causeCount;
+  return others > 0 ? `${heldUp}, and ${count(others, "more finding needs", "more findings need")} attention` : heldUp;
 }
 
 /** "ap-south cannot be read", for the line below the headline. */

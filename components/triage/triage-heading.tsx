@@ -33,6 +33,7 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
           </Link>
         </>
       )}
+      {triage.pendingCount > 0 && <span className="whitespace-nowrap"> · {triage.pendingCount} pending</span>}
       {triage.silencedCount > 0 && (
         <>
           {" · "}

@@ -37,6 +37,11 @@ function Triage({ triage, linked }: { triage: TriageView; linked: string | null 
           <FindingList findings={triage.findings} total={triage.findingCount} />
         </Section>
       )}
+      {triage.pendingCount > 0 && (
+        <Section title="Pending: seen, and not yet due. Nobody is paged for these">
+          <FindingList findings={triage.pending} total={triage.pendingCount} />
+        </Section>
+      )}
       <FoldedFindings
         name="silenced"
         label="Silenced"

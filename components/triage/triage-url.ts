@@ -23,5 +23,5 @@ export const triageRequest = (limit = ROWS_AT_FIRST) =>
 /** No id is this long, so one that is cut is just as unknown. */
 export const findingRequest = (id: string) => ({ view: "finding", id: id.slice(0, 100) }) satisfies ViewRequest;
 
-export const isAmongRows = ({ findings, silenced, advisories }: TriageView, id: string): boolean =>
-  [...findings, ...silenced, ...advisories].some((finding) => finding.id === id);
+export const isAmongRows = ({ findings, pending, silenced, advisories }: TriageView, id: string): boolean =>
+  [...findings, ...pending, ...silenced, ...advisories].some((finding) => finding.id === id);
