@@ -13,9 +13,7 @@ test("counts the causes in the headline and the tab's title", async ({ page, req
   // Certificates that have yet to expire hold up nothing.
   const blocking = findings.filter(({ severity, nonBlocking }) => severity !== "info" && !nonBlocking);
   const heldUp = new Set(blocking.flatMap((it) => it.clusters.map((cluster) => `${it.managementCluster}/${cluster}`)));
-  await expect(headline(page)).toHaveText(
-    `${blocking.length} causes hold up ${heldUp.size} clusters, and 1 more finding needs attention`,
-  );
+  await expect(headline(page)).toHaveText(`${blocking.length} causes hold up ${heldUp.size} clusters`);
   await expect(page).toHaveTitle(`(${causes}) Triage · Refloat`);
   await expect(page.getByRole("region", { name: "Needs attention" }).getByRole("listitem")).toHaveCount(causes);
   await expect(indicator(page)).toHaveText("Live");

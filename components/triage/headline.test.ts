@@ -48,7 +48,7 @@ test.each<[string, Situation]>([
   ["Nothing in this dump needs attention", { source: { mode: "dump" } }],
   ["5 causes hold up 42 clusters", { findings: 5, heldUp: 42 }],
   ["1 cause holds up 1 cluster", { findings: 1, heldUp: 1 }],
-  ["1 cause holds up 1 cluster, and 2 more findings need attention", { findings: 3, causes: 1, heldUp: 1 }],
+  ["1 cause holds up 1 cluster", { findings: 3, causes: 1, heldUp: 1 }],
   ["Nothing needs attention yet", { pending: 2 }],
   ["3 providers are down", { pending: 3, source: { providers: { state: "down", providersDown: 3, webhooksDown: 0 } } }],
   ["1 finding needs attention", { findings: 1 }],

@@ -44,9 +44,7 @@ function knownTrouble(
       ? `${count(states.stuck, "cluster is", "clusters are")} stuck`
       : undefined;
   if (clustersHeldUp === 0) return `${count(findingCount, "finding")} ${one ? "needs" : "need"} attention`;
-  const heldUp = `${count(causeCount, "cause holds", "causes hold")} up ${count(clustersHeldUp, "cluster")}`;
-  const others = findingCount - causeCount;
-  return others > 0 ? `${heldUp}, and ${count(others, "more finding needs", "more findings need")} attention` : heldUp;
+  return `${count(causeCount, "cause holds", "causes hold")} up ${count(clustersHeldUp, "cluster")}`;
 }
 
 /** "ap-south cannot be read", for the line below the headline. */
