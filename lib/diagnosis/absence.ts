@@ -6,9 +6,7 @@ import { EVENT } from "@/lib/kube/kinds";
 import { parseDisplayName, sameKind } from "@/lib/kube/identity";
 import { isFullyRead } from "@/lib/kube/sight";
 import { latest } from "@/lib/kube/time";
-import { RULES } from "@/lib/rules";
-import { unreadable } from "@/lib/rules/unreadable";
-import { workloadUnreachable } from "@/lib/rules/workload-unreachable";
+import { ruleOf } from "@/lib/rules";
 import type { Diagnosis } from "./diagnosis";
 import { groupById } from "./finding";
 
@@ -16,8 +14,7 @@ import { groupById } from "./finding";
 export function isInSight(diagnosis: Diagnosis, id: ClusterId): boolean {
   if (!diagnosis.hasJudged(id.managementCluster)) return false;
   const { summary, suspicions = [] } = diagnosis.cluster(id) ?? {};
-  // Controllers that cannot reach a cluster stop reporting on its Nodes and its etcd.
-  if (summary) return summary.state !== "unknown" && !suspicions.some(({ rule }) => rule === workloadUnreachable.id);
+  if (summary) return summary.state !== "unknown" && !suspicions.some(({ rule }) => ruleOf(rule)?.hidesStatus);
   return isFullyRead(diagnosis.reader(id.managementCluster)?.sight);
 }
 
@@ -32,7 +29,7 @@ function isEvidenceInSight(diagnosis: Diagnosis, finding: Finding): boolean {
     const sight = diagnosis.reader(managementCluster)?.sight;
     const { kind, namespace } = parseDisplayName(object) ?? {};
     const sights = sight?.kinds.filter((seen) => seen.kind === kind && (seen.namespace ?? namespace) === namespace);
-    const isRead = finding.rule === unreadable.id || sights?.every(({ state }) => state === "listed");
+    const isRead = ruleOf(finding.rule)?.worksBlind || sights?.every(({ state }) => state === "listed");
     // A finding may rest on Events, and cite their subject. Where they are forbidden, none does.
     const missesEvents = sight?.kinds.some(
       (seen) => sameKind(seen, EVENT) && seen.state !== "listed" && seen.problem?.cause !== "forbidden",
@@ -43,7 +40,7 @@ function isEvidenceInSight(diagnosis: Diagnosis, finding: Finding): boolean {
 
 function areClustersInSight(diagnosis: Diagnosis, { rule, managementCluster, clusters }: Finding): boolean {
   // A provider is back whatever else keeps its clusters unknown.
-  if (RULES.some(({ id, scope }) => id === rule && scope === "management")) return true;
+  if (ruleOf(rule)?.scope === "management") return true;
   return clusters.every((cluster) => isInSight(diagnosis, clusterIdOf(managementCluster, cluster)));
 }
 

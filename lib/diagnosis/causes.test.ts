@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { RULE_IDS } from "@/lib/rules";
-import { CAUSES } from "./causes";
+import { canExplain, rankOf } from "./causes";
 
-test("every cause explains only itself and rules that come after it, and all are real rules", () => {
-  const order = [...CAUSES.map(({ rule }) => rule), "unexplained"];
-  for (const { rule, explains } of CAUSES) {
-    expect(explains.filter((other) => order.indexOf(other) < order.indexOf(rule))).toEqual([]);
-    expect(RULE_IDS).toEqual(expect.arrayContaining([rule, ...explains]));
-  }
+test("every cause ranks before the rules that it explains", () => {
+  const pairs = RULE_IDS.flatMap((cause) => RULE_IDS.map((symptom) => [cause, symptom]));
+  const explained = pairs.filter(([cause, symptom]) => cause !== symptom && canExplain(cause, symptom));
+  expect(explained).toContainEqual(["provider-down", "drain-blocked"]);
+  expect(explained.filter(([cause, symptom]) => rankOf(cause) >= rankOf(symptom))).toEqual([]);
 });

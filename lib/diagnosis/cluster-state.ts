@@ -5,6 +5,7 @@ import { latest, timestamp } from "@/lib/kube/time";
 import type { ClusterFacts } from "./cluster-facts";
 import { severityRank } from "./finding";
 import type { Standing } from "./standing";
+import { isA } from "./suspicion";
 import type { Verdict } from "./verdict";
 
 interface Remark {
@@ -34,7 +35,7 @@ export function summarize(facts: ClusterFacts, verdict: Verdict, recoveredAt: nu
     return { reason, since, sinceIsLowerBound };
   };
   const blinding = [...open, ...outer].find(({ isDue, suspicion }) => isDue && suspicion.blinds);
-  const isThePause = ({ suspicion }: Standing) => facts.paused !== undefined && suspicion.rule === "paused";
+  const isThePause = ({ suspicion }: Standing) => facts.paused !== undefined && isA("pause", suspicion);
 
   const remarks: [ClusterState, Remark | undefined][] = [
     ["unknown", remarkOf(blinding) ?? facts.unseen],

@@ -3,6 +3,7 @@ import { SEVERITIES } from "@/lib/api/vocabulary";
 import { compareText, count, listNames } from "@/lib/api/words";
 import { displayName, objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
+import { ruleOf } from "@/lib/rules";
 import type { Standing } from "./standing";
 
 /** Alike Machines beyond these are only named. */
@@ -27,7 +28,7 @@ function closestCommonOwner(first: Standing, members: readonly Standing[]): Obje
 
 /** The catch-all is left out: that no rule explains it is untrue of something listed under its cause. */
 export function toSymptoms(standings: readonly Standing[]): Finding["symptoms"] {
-  const told = standings.map(({ suspicion }) => suspicion).filter(({ rule }) => rule !== "unexplained");
+  const told = standings.map(({ suspicion }) => suspicion).filter(({ rule }) => !ruleOf(rule)?.isCatchAll);
   const symptoms = told.map(({ rule, lineage, summary }) => ({
     rule,
     object: displayName(lineage[0]),

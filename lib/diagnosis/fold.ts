@@ -1,23 +1,20 @@
 import { compareText } from "@/lib/api/words";
 import { objectKey } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
-import { CAUSES, ECHOES, LOOP } from "./causes";
+import { ruleOf } from "@/lib/rules";
+import { canExplain, rankOf } from "./causes";
 import { isOnMachineMadeSince } from "./recovery";
 import { confirmationOf, timed, type Moment, type Standing } from "./standing";
-import type { Suspicion } from "./suspicion";
+import { isA, type Suspicion } from "./suspicion";
 
 /** Backups pause a cluster for seconds. That neither explains a fault nor gives it more time. */
 export const SHORT_PAUSE = minutes(1);
 
-const CAUSE_BY_RULE = new Map(CAUSES.map((cause, rank) => [cause.rule, { ...cause, rank }]));
-
-const rankOf = ({ suspicion }: Standing): number => CAUSE_BY_RULE.get(suspicion.rule)?.rank ?? CAUSES.length;
-
-export const isFreezing = ({ suspicion }: Standing): boolean => CAUSE_BY_RULE.get(suspicion.rule)?.freezes === true;
+export const isFreezing = ({ suspicion }: Standing): boolean => ruleOf(suspicion.rule)?.freezes === true;
 
 /** Within one rule the object nearer the Cluster comes first, so that two can never explain each other. */
 const byOrderOfCauses = (a: Standing, b: Standing): number =>
-  rankOf(a) - rankOf(b) ||
+  rankOf(a.suspicion.rule) - rankOf(b.suspicion.rule) ||
   a.suspicion.lineage.length - b.suspicion.lineage.length ||
   compareText(a.suspicion.key, b.suspicion.key);
 
@@ -31,11 +28,11 @@ function touches(cause: Standing, symptom: Suspicion): boolean {
   if (cause.isOuter) return true;
   const keys = symptom.lineage.map(objectKey);
   if (keys.some((key) => reach.includes(key)) || alsoHoldsUp?.includes(keys[0] ?? "")) return true;
-  if (symptom.rule === LOOP) return isInLoop(cause.suspicion, symptom);
+  if (isA("loop", symptom)) return isInLoop(cause.suspicion, symptom);
   if (Array.isArray(blinds) && Array.isArray(symptom.blinds)) {
     return symptom.blinds.every(({ group, kind }) => blinds.some((own) => own.group === group && own.kind === kind));
   }
-  return ECHOES.includes(symptom.rule) && lineage.some((ancestor) => objectKey(ancestor) === keys[0]);
+  return isA("generic", symptom) && lineage.some((ancestor) => objectKey(ancestor) === keys[0]);
 }
 
 /** A cause that is not due yet holds back what follows from it, but cannot close a finding that is open. */
@@ -45,7 +42,7 @@ function couldFollow(cause: Standing, symptom: Standing, now: number): boolean {
     const mayBeBrief = isFreezing(cause) && now - cause.since < SHORT_PAUSE && symptom.seenAt < cause.seenAt;
     if (wasOpen || mayBeBrief) return false;
     // Each new Machine of a loop waits for a while at every step, so only a reported error is its cause.
-    if (suspicion.rule === LOOP && !isFreezing(cause)) return cause.suspicion.waiting === undefined;
+    if (isA("loop", suspicion) && !isFreezing(cause)) return cause.suspicion.waiting === undefined;
   }
   const dueAt = Math.max(since + suspicion.patience, suspicion.notBefore ?? -Infinity);
   if (dueAt >= cause.since || (symptom.sinceIsLowerBound && !wasOpen)) return true;
@@ -53,34 +50,28 @@ function couldFollow(cause: Standing, symptom: Standing, now: number): boolean {
   // read, and the generic rules, which report nothing but that something else is late.
   return (
     cause.isDue &&
-    (!isFreezing(cause) ||
-      suspicion.rule === "paused" ||
-      ECHOES.includes(suspicion.rule) ||
-      suspicion.blinds !== undefined)
+    (!isFreezing(cause) || isA("pause", suspicion) || isA("generic", suspicion) || suspicion.blinds !== undefined)
   );
 }
 
 /** Whether repairing the cause would clear the symptom, whenever each of them began. */
 function wouldClear(cause: Standing, { suspicion }: Standing): boolean {
-  const declared = CAUSE_BY_RULE.get(cause.suspicion.rule);
-  if (!declared?.explains.includes(suspicion.rule) || !cause.suspicion.holdsUp) return false;
+  if (!canExplain(cause.suspicion.rule, suspicion.rule) || !cause.suspicion.holdsUp) return false;
   return cause.suspicion.id !== suspicion.id && touches(cause, suspicion);
 }
 
 function explains(cause: Standing, symptom: Standing, now: number): boolean {
   if (symptom.stale && !cause.stale) return false;
   // A cause that is no longer detected must not hide a new fault. It still explains the loop that removed its Machine.
-  if (cause.isUnrecovered && !symptom.isUnrecovered && symptom.suspicion.rule !== LOOP) return false;
+  if (cause.isUnrecovered && !symptom.isUnrecovered && !isA("loop", symptom.suspicion)) return false;
   return wouldClear(cause, symptom) && couldFollow(cause, symptom, now);
 }
-
-const isCause = ({ suspicion }: Standing): boolean => CAUSE_BY_RULE.has(suspicion.rule);
 
 /** For each standing that is a symptom, its root cause. */
 export function fold(standings: readonly Standing[], now: number): Map<Standing, Standing> {
   const roots = new Map<Standing, Standing>();
   const ordered = standings.toSorted(byOrderOfCauses);
-  const causes = ordered.filter(isCause);
+  const causes = ordered.filter(({ suspicion }) => suspicion.holdsUp && !ruleOf(suspicion.rule)?.isCatchAll);
   for (const symptom of ordered) {
     if (symptom.isOuter) continue;
     const found = causes.filter((cause) => explains(cause, symptom, now) && byOrderOfCauses(cause, symptom) < 0);

@@ -6,13 +6,14 @@ import { CLUSTER } from "@/lib/capi/names";
 import type { RolloutFacts } from "@/lib/capi/rollouts";
 import { objectKey } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
+import { ruleOf } from "@/lib/rules";
 import { severityRank } from "./finding";
 import type { Suspicion } from "./suspicion";
 import type { Verdict } from "./verdict";
 
 function holdsUp({ rule, lineage, reach }: Suspicion, { type, subjects }: RolloutFacts, clusterKey: string): boolean {
   // The topology only hands out versions. A group that already has its own rolls on without it.
-  if (rule === "topology-blocked") return type === "topology";
+  if (ruleOf(rule)?.blocksOnlyTopology) return type === "topology";
   return reach.includes(clusterKey) || [...lineage.map(objectKey), ...reach].some((key) => subjects.includes(key));
 }
 

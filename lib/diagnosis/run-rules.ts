@@ -1,5 +1,5 @@
 import { cite, type Detection, type Rule, type Scope, type Subjects } from "@/lib/rules/rule";
-import { managementClusterRef } from "@/lib/rules/unreadable";
+import { managementClusterRef, unreadable } from "@/lib/rules/unreadable";
 import { toSuspicion, type Suspicion } from "./suspicion";
 
 export interface Settings {
@@ -48,7 +48,7 @@ export function runRules<In extends Scope>(
       });
     } catch (error) {
       const origin = {
-        rule: { ...rule, id: "unreadable" },
+        rule: { ...rule, id: unreadable.id },
         managementCluster: place.managementCluster,
         within,
         patience: 0,

@@ -1,7 +1,6 @@
 // When a fault began and when it falls due, from the objects' timestamps and from what Refloat saw before.
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { ECHOES } from "./causes";
-import type { Suspicion } from "./suspicion";
+import { isA, type Suspicion } from "./suspicion";
 
 /** A suspicion at one moment. */
 export interface Standing {
@@ -53,11 +52,11 @@ type Clock = Pick<
 >;
 
 function firstSeen(suspicion: Suspicion, { now, unwatchedSince }: Moment): Clock {
-  const { rule, since, undated, reportedAt, unblockedAt, patience } = suspicion;
+  const { since, undated, reportedAt, unblockedAt, patience } = suspicion;
   if (unwatchedSince === undefined) {
     const isDated = since !== undefined && !undated;
     // Between two Machines of a long rollout, a group looks stalled for a moment.
-    const delayedUntil = ECHOES.includes(rule) ? now + confirmationOf(suspicion) : undefined;
+    const delayedUntil = isA("generic", suspicion) ? now + confirmationOf(suspicion) : undefined;
     return { since: isDated ? since : Math.min(now, reportedAt ?? now), seenAt: now, delayedUntil };
   }
   const bound = undated && Number.isFinite(unwatchedSince) ? latest([since, unwatchedSince]) : since;

@@ -4,6 +4,8 @@ import type { Severity } from "@/lib/api/vocabulary";
 import { heldUpBy } from "@/lib/capi/held-up";
 import { Resource } from "@/lib/capi/resource";
 import { objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { ruleOf } from "@/lib/rules";
+import type { Category } from "@/lib/rules/categories";
 import type { Citation, Detection, Offer, Rule } from "@/lib/rules/rule";
 import { recoveryOf, type Recovery } from "./recovery";
 
@@ -49,6 +51,9 @@ export interface Suspicion {
   clusters: ClusterId[];
   blinds?: "everything" | (GroupKind & { namespace?: string })[];
 }
+
+export const isA = (category: Category, { rule }: Pick<Suspicion, "rule">): boolean =>
+  ruleOf(rule)?.category === category;
 
 const MAX_DETAIL = 1500;
 

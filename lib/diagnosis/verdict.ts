@@ -3,13 +3,12 @@ import type { Finding } from "@/lib/api/findings";
 import { MACHINE } from "@/lib/capi/names";
 import { objectKey, sameKind } from "@/lib/kube/identity";
 import { earliest, minutes } from "@/lib/kube/time";
-import { LOOP } from "./causes";
 import { continuityOf, RETRY_GAP, type Circumstances } from "./continuity";
 import { groupById, toFinding, toPending, toSymptoms } from "./finding";
 import { afterCauses, fold, isFreezing, SHORT_PAUSE, withAgeOfLoop } from "./fold";
 import { isOnMachineMadeSince } from "./recovery";
 import { offersRemediesAt, type Standing } from "./standing";
-import type { Suspicion } from "./suspicion";
+import { isA, type Suspicion } from "./suspicion";
 
 /** What one unit adds to a list of findings. */
 export interface Shares {
@@ -88,7 +87,7 @@ function standingsOf(suspicions: readonly Suspicion[], context: Context) {
   const delayed = continuity.detected.map((standing) =>
     afterCauses(marked(standing), known.has(standing.suspicion.key) ? justEnded : ended, now),
   );
-  const loops = delayed.filter(({ suspicion, isDue, wasOpen }) => suspicion.rule === LOOP && isDue && !wasOpen);
+  const loops = delayed.filter(({ suspicion, isDue, wasOpen }) => isA("loop", suspicion) && isDue && !wasOpen);
   return {
     detected: loops.length > 0 ? delayed.map((standing) => withAgeOfLoop(standing, loops, context)) : delayed,
     kept: continuity.kept.map(marked),
@@ -123,7 +122,7 @@ export function judge(suspicions: readonly Suspicion[], context: Context): Verdi
       heldBy: [...widerIds].map((findingId) => ({ findingId, symptoms: toSymptoms(symptomsOf(findingId)) })),
     };
   };
-  const looping = standings.flatMap(({ suspicion }) => (suspicion.rule === LOOP ? suspicion.reach : []));
+  const looping = standings.flatMap(({ suspicion }) => (isA("loop", suspicion) ? suspicion.reach : []));
   const moments = [...detected, ...outer].flatMap((standing) => {
     const { since, dueAt, isDue, suspicion } = standing;
     const steps = [suspicion.waiting && since + BRIEF_WAIT, isFreezing(standing) && since + SHORT_PAUSE];

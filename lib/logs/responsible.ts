@@ -8,16 +8,11 @@ import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { listAt, textAt } from "@/lib/kube/fields";
 import { displayName, type GroupKind } from "@/lib/kube/identity";
 import { POD } from "@/lib/kube/kinds";
-import { controlPlaneRemovalStuck } from "@/lib/rules/control-plane-removal-stuck";
-import { controlPlaneUnhealthy } from "@/lib/rules/control-plane-unhealthy";
-import { etcdUnhealthy } from "@/lib/rules/etcd-unhealthy";
-
-/** These name a Machine, and it is the control plane that works on it. */
-const CONTROL_PLANE_RULES = [controlPlaneRemovalStuck.id, controlPlaneUnhealthy.id, etcdUnhealthy.id];
+import { ruleOf } from "@/lib/rules";
 
 /** The finding's own object may be just the common owner of several at fault, so the rule's detection decides. */
 function blamedKinds(diagnosis: Diagnosis, cluster: Cluster, { id, rule }: Finding): readonly GroupKind[] {
-  if (CONTROL_PLANE_RULES.includes(rule) && cluster.controlPlane) return [cluster.controlPlane.ref];
+  if (ruleOf(rule)?.log === "control-plane" && cluster.controlPlane) return [cluster.controlPlane.ref];
   return diagnosis.cluster(cluster)?.suspicions.find((suspicion) => suspicion.id === id)?.lineage ?? [CLUSTER];
 }
 

@@ -56,6 +56,9 @@ export const admissionDenied = defineRule({
   id: "admission-denied",
   scope: "cluster",
   severity: "warning",
+  category: "reconcile",
+  explains: ["reconcile-error", "provisioning-stalled", "bootstrap-stalled", "loop", "generic"],
+  tenantSummary: "An admission policy denies what Cluster API needs to create",
   patience: minutes(10),
   detect: (cluster) => (cluster.isDeleting ? [] : denialsIn(cluster).map((denial) => toDetection(cluster, denial))),
 });

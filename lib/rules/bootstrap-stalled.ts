@@ -52,6 +52,8 @@ export const bootstrapStalled = defineRule({
   id: "bootstrap-stalled",
   scope: "cluster",
   severity: "warning",
+  category: "provisioning",
+  explains: ["loop", "generic"],
   patience: minutes(10),
   hasRecovered: ({ hasBootstrapData }) => hasBootstrapData,
   detect: (cluster) =>

@@ -1,4 +1,5 @@
 import { days, earliest, timestamp } from "@/lib/kube/time";
+import { NEEDS_WORKLOAD_CLUSTER } from "./categories";
 import { cite, defineRule, offer, type Detection } from "./rule";
 
 const WARN_BEFORE = days(30);
@@ -10,6 +11,8 @@ export const certificatesExpiring = defineRule({
   id: "certificates-expiring",
   scope: "cluster",
   severity: "critical",
+  explains: ["workload-unreachable", ...NEEDS_WORKLOAD_CLUSTER],
+  freezes: true,
   patience: 0,
   detect(cluster): Detection[] {
     const controlPlane = cluster.controlPlane?.target;

@@ -49,6 +49,8 @@ export const cloudConflict = defineRule({
   id: "cloud-conflict",
   scope: "cluster",
   severity: "warning",
+  category: "provisioning",
+  explains: ["cloud-conflict", "reconcile-error", "provisioning-stalled", "bootstrap-stalled", "loop", "generic"],
   patience: minutes(10),
   hasRecovered: isFreeOfErrors,
   detect: (cluster) => [

@@ -99,6 +99,9 @@ export const controlPlaneRemovalStuck = defineRule({
   id: "control-plane-removal-stuck",
   scope: "cluster",
   severity: "critical",
+  category: "workload",
+  explains: ["remediation-blocked", "node", "control-plane", "generic"],
+  log: "control-plane",
   patience: minutes(10),
   detect(cluster) {
     const controlPlane = cluster.controlPlane?.target;

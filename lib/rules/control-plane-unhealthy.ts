@@ -42,6 +42,9 @@ export const controlPlaneUnhealthy = defineRule({
   id: "control-plane-unhealthy",
   scope: "cluster",
   severity: "critical",
+  category: "control-plane",
+  explains: ["loop", "generic"],
+  log: "control-plane",
   patience: minutes(10),
   hasRecovered: (machine) =>
     machine.nodeName !== undefined && machine.conditionsOf(...Object.keys(COMPONENTS)).every(isTrue),

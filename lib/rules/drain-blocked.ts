@@ -36,6 +36,8 @@ export const drainBlocked = defineRule({
   id: "drain-blocked",
   scope: "cluster",
   severity: "warning",
+  category: "workload",
+  explains: ["generic"],
   patience: minutes(15),
   detect: (cluster) => machinesAt(cluster, "drain").map(({ machine, deletion }) => describe(machine, deletion)),
 });

@@ -92,6 +92,9 @@ export const duplicateControllers = defineRule({
   id: "duplicate-controllers",
   scope: "management",
   severity: "critical",
+  category: "provider",
+  explains: ["cloud-conflict"],
+  tenantSummary: "A provider runs twice, and the two race each other",
   patience: minutes(5),
   detect: (reader) =>
     installationsIn(reader).flatMap((installation) => {

@@ -78,6 +78,9 @@ export const etcdUnhealthy = defineRule({
   id: "etcd-unhealthy",
   scope: "cluster",
   severity: "critical",
+  category: "control-plane",
+  explains: ["control-plane-unhealthy", "node-not-joined", "loop", "generic"],
+  log: "control-plane",
   patience: minutes(10),
   hasRecovered: (machine) => machine.nodeName !== undefined && machine.conditionsOf("EtcdMemberHealthy").every(isTrue),
   detect(cluster) {

@@ -59,6 +59,8 @@ export const finalizerBlocked = defineRule({
   id: "finalizer-blocked",
   scope: "cluster",
   severity: "warning",
+  category: "generic",
+  explains: ["not-reconciled", "rollout-stalled", "unexplained"],
   patience: minutes(30),
   detect: (cluster) => cluster.resources.filter(isDeepestDeleting).map((resource) => describe(cluster, resource)),
 });

@@ -36,6 +36,8 @@ export const hookBlocked = defineRule({
   id: "hook-blocked",
   scope: "cluster",
   severity: "warning",
+  category: "reconcile",
+  explains: ["generic"],
   patience: minutes(20),
   detect: (cluster) =>
     machinesAt(cluster, "pre-drain-hook", "pre-terminate-hook").flatMap(({ machine, deletion }) =>

@@ -1,5 +1,6 @@
 import { admissionDenied } from "./admission-denied";
 import { bootstrapStalled } from "./bootstrap-stalled";
+import type { Category } from "./categories";
 import { certificatesExpiring } from "./certificates-expiring";
 import { cloudConflict } from "./cloud-conflict";
 import { controlPlaneRemovalStuck } from "./control-plane-removal-stuck";
@@ -25,7 +26,7 @@ import { reconcileError } from "./reconcile-error";
 import { remediationBlocked } from "./remediation-blocked";
 import { remediationLoop } from "./remediation-loop";
 import { rolloutStalled } from "./rollout-stalled";
-import type { Rule } from "./rule";
+import type { Rule, Scope } from "./rule";
 import { staleFailure } from "./stale-failure";
 import { storedVersionStale } from "./stored-version-stale";
 import { terminalFailure } from "./terminal-failure";
@@ -36,7 +37,7 @@ import { volumeDetachBlocked } from "./volume-detach-blocked";
 import { webhookDown } from "./webhook-down";
 import { workloadUnreachable } from "./workload-unreachable";
 
-export const RULES: readonly Rule[] = [
+const DEFINED = [
   admissionDenied,
   bootstrapStalled,
   certificatesExpiring,
@@ -70,11 +71,22 @@ export const RULES: readonly Rule[] = [
   terminalFailure,
   topologyBlocked,
   unexplained,
-  unlisted,
   unreadable,
+  unlisted,
   volumeDetachBlocked,
   webhookDown,
   workloadUnreachable,
 ];
 
-export const RULE_IDS: readonly string[] = [...new Set(RULES.map(({ id }) => id))];
+export type RuleId = (typeof DEFINED)[number]["id"];
+
+/** This type is what rejects a misspelt id or category in a rule's `explains`. */
+export const RULES: readonly Rule<Scope, RuleId, RuleId | Category>[] = DEFINED;
+
+export const RULE_IDS: readonly RuleId[] = [...new Set(RULES.map(({ id }) => id))];
+
+/** Where one id is defined for two scopes, the first definition speaks for both. */
+const BY_ID = new Map<string, Rule>(RULES.toReversed().map((rule) => [rule.id, rule]));
+
+/** Nothing for an id that a stored record has and this release does not. */
+export const ruleOf = (id: string): Rule | undefined => BY_ID.get(id);

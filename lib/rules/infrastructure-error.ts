@@ -41,6 +41,8 @@ export const infrastructureError = defineRule({
   id: "infrastructure-error",
   scope: "cluster",
   severity: "warning",
+  category: "provisioning",
+  explains: ["provisioning", "workload-unreachable", "node", "control-plane", "loop", "generic"],
   patience: minutes(10),
   hasRecovered: isFreeOfErrors,
   detect: (cluster) =>

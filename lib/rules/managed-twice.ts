@@ -35,6 +35,9 @@ export const managedTwice = defineRule({
   id: "managed-twice",
   scope: "fleet",
   severity: "critical",
+  explains: ["cloud-conflict"],
+  tenantSummary: "Another management cluster also reconciles this cluster",
+  mayTellOfTwin: true,
   patience: 0,
   detect: (namesakes) =>
     pairsOf(namesakes.filter(({ isPausedWhole }) => !isPausedWhole).sort(byAge))

@@ -112,6 +112,8 @@ export const missingReference = defineRule({
   id: "missing-reference",
   scope: "cluster",
   severity: "warning",
+  explains: ["provisioning", "topology-blocked", "loop", "generic"],
+  tenantSummary: "An object that the cluster needs does not exist",
   patience: minutes(5),
   detect(cluster) {
     const own = new Set(cluster.resources.map(({ key }) => key));

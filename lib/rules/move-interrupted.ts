@@ -2,6 +2,7 @@ import { listNames } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
 import { MOVE_PATIENCE, movesAmong, type Move } from "@/lib/moves/move";
 import { readLoneSide, type LoneSide } from "@/lib/moves/lone-side";
+import { NEEDS_CONTROLLERS } from "./categories";
 import { cite, citeIn, defineRule, offer, type Citation, type Detection } from "./rule";
 import { citeMoveBlocks } from "./wording";
 
@@ -78,7 +79,15 @@ function oneSide(cluster: Cluster, { role, faults, signs, lastProgress }: LoneSi
   };
 }
 
-const shared = { id: "move-interrupted", severity: "critical", patience: MOVE_PATIENCE } as const;
+const shared = {
+  id: "move-interrupted",
+  severity: "critical",
+  patience: MOVE_PATIENCE,
+  explains: ["pause", "missing-reference", ...NEEDS_CONTROLLERS],
+  freezes: true,
+  tenantSummary: "A move of this cluster stopped, and left it paused",
+  mayTellOfTwin: true,
+} as const;
 
 export const moveInterrupted = defineRule({
   ...shared,

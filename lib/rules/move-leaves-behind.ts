@@ -50,6 +50,7 @@ export const moveLeavesBehind = defineRule({
   id: "move-leaves-behind",
   scope: "namespace",
   severity: "info",
+  tenantSummary: "A move would leave something behind, without an error",
   // Objects lack an owner for a while whenever a cluster is created, upgraded or deleted.
   patience: minutes(5),
   detect({ reader, namespace }) {

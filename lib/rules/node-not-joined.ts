@@ -81,6 +81,8 @@ export const nodeNotJoined = defineRule({
   id: "node-not-joined",
   scope: "cluster",
   severity: "warning",
+  category: "node",
+  explains: ["loop", "generic"],
   patience: minutes(20),
   hasRecovered: ({ nodeName }) => nodeName !== undefined,
   detect: (cluster) =>

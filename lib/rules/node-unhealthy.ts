@@ -87,6 +87,8 @@ export const nodeUnhealthy = defineRule({
   id: "node-unhealthy",
   scope: "cluster",
   severity: "warning",
+  category: "node",
+  explains: ["control-plane", "readiness-gate-unmet", "loop", "generic"],
   patience: minutes(10),
   hasRecovered: ({ node }) => node.state === "healthy",
   detect(cluster) {

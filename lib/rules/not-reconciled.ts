@@ -79,6 +79,8 @@ export const notReconciled = defineRule({
   id: "not-reconciled",
   scope: "cluster",
   severity: "warning",
+  category: "generic",
+  explains: ["rollout-stalled", "unexplained"],
   patience: minutes(15),
   cannotTell: ({ isPaused }) => isPaused,
   detect: (cluster) => (cluster.isPaused ? [] : cluster.resources.flatMap((resource) => describe(cluster, resource))),

@@ -5,6 +5,7 @@ import { pauseOf } from "@/lib/capi/pause";
 import type { Resource } from "@/lib/capi/resource";
 import { minutes } from "@/lib/kube/time";
 import { namesakesOf } from "@/lib/moves/twins";
+import { NEEDS_CONTROLLERS } from "./categories";
 import { cite, citeIn, defineRule, offer, type Detection } from "./rule";
 import { citeMoveBlocks } from "./wording";
 
@@ -53,6 +54,11 @@ export const paused = defineRule({
   id: "paused",
   scope: "cluster",
   severity: "warning",
+  category: "pause",
+  explains: ["missing-reference", ...NEEDS_CONTROLLERS],
+  freezes: true,
+  tenantSummary: "The cluster is paused, so nothing in it is repaired or changed",
+  mayTellOfTwin: true,
   // Moves and backups pause on purpose, for some minutes.
   patience: minutes(30),
   detect(cluster) {

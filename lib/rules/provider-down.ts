@@ -1,5 +1,6 @@
 import { leftByUpgrade, outagesIn } from "@/lib/capi/outages";
 import { minutes } from "@/lib/kube/time";
+import { NEEDS_CONTROLLERS } from "./categories";
 import { describeOutage, describeUpgrade, isWebhookOutage, stateOf } from "./outages";
 import { defineRule } from "./rule";
 
@@ -7,6 +8,10 @@ export const providerDown = defineRule({
   id: "provider-down",
   scope: "management",
   severity: "critical",
+  category: "provider",
+  explains: NEEDS_CONTROLLERS,
+  freezes: true,
+  tenantSummary: "A provider is down, so the status of its clusters is frozen",
   patience: minutes(5),
   detect(reader) {
     const outages = outagesIn(reader);

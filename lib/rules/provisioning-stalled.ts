@@ -66,6 +66,8 @@ export const provisioningStalled = defineRule({
   id: "provisioning-stalled",
   scope: "cluster",
   severity: "warning",
+  category: "provisioning",
+  explains: ["provisioning-stalled", "bootstrap-stalled", "node-not-joined", "loop", "generic"],
   patience: minutes(30),
   hasRecovered: ({ hasInfrastructure }) => hasInfrastructure,
   detect(cluster) {

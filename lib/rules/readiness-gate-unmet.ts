@@ -42,6 +42,8 @@ export const readinessGateUnmet = defineRule({
   id: "readiness-gate-unmet",
   scope: "cluster",
   severity: "warning",
+  category: "node",
+  explains: ["loop", "generic"],
   patience: minutes(20),
   hasRecovered: (machine) => machine.nodeName !== undefined && gatesOf(machine).length === 0,
   detect: (cluster) => (cluster.isDeleting ? [] : cluster.machines.flatMap(toDetections)),

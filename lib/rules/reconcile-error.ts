@@ -33,6 +33,8 @@ export const reconcileError = defineRule({
   id: "reconcile-error",
   scope: "cluster",
   severity: "warning",
+  category: "provisioning",
+  explains: ["provisioning-stalled", "bootstrap-stalled", "loop", "generic"],
   patience: minutes(10),
   hasRecovered: ({ hasInfrastructure }) => hasInfrastructure,
   detect: (cluster) =>

@@ -91,6 +91,8 @@ export const remediationBlocked = defineRule({
   id: "remediation-blocked",
   scope: "cluster",
   severity: "warning",
+  category: "workload",
+  explains: ["node-unhealthy", "control-plane", "unexplained"],
   patience: minutes(10),
   detect: (cluster) =>
     cluster.isDeleting

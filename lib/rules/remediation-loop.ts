@@ -116,6 +116,8 @@ export const remediationLoop = defineRule({
   id: "remediation-loop",
   scope: "cluster",
   severity: "warning",
+  category: "loop",
+  explains: ["generic"],
   patience: minutes(30),
   hasRecovered: (machine) => healthOf(machine).state === "ready",
   detect(cluster) {

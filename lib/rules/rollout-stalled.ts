@@ -46,6 +46,8 @@ export const rolloutStalled = defineRule({
   id: "rollout-stalled",
   scope: "cluster",
   severity: "warning",
+  category: "generic",
+  explains: ["unexplained"],
   patience: minutes(30),
   // While a Node is unhealthy, its Machine is the deepest trouble, although the group may be as stalled as before.
   cannotTell: ({ workerGroups, controlPlane }) =>

@@ -6,6 +6,7 @@ import type { Reader } from "@/lib/capi/reader";
 import type { Resource } from "@/lib/capi/resource";
 import { describeCondition, type Condition } from "@/lib/kube/conditions";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
+import type { Category } from "./categories";
 
 export interface Citation {
   object: ObjectRef;
@@ -90,10 +91,29 @@ export interface Subjects {
 
 export type Scope = keyof Subjects;
 
-export interface Rule<In extends Scope = Scope> {
-  id: string;
+export interface Rule<In extends Scope = Scope, Id extends string = string, Other extends string = string> {
+  id: Id;
   scope: In;
   severity: Severity;
+  category?: Category;
+  /** The rules, by id or category, whose faults this one's repair would clear. They become its symptoms. */
+  explains?: readonly Other[];
+  /** The ids of rules that explain this one, and name neither it nor its category. */
+  explainedBy?: readonly Other[];
+  /** It stops controllers, so it explains only what stalled after it began. An older fault is still there afterwards. */
+  freezes?: boolean;
+  /** While it is detected, the controllers report nothing on the cluster, so a fault that vanishes is not disproved. */
+  hidesStatus?: boolean;
+  /** It says that no other rule explains the trouble, so it is never listed as a symptom. */
+  isCatchAll?: boolean;
+  /** It stalls a topology's upgrade, but not the rollout of a group that already has its version. */
+  blocksOnlyTopology?: boolean;
+  /** Whose controller log tells of it. Default: that of the provider of the object at fault. */
+  log?: "control-plane";
+  /** The summary for a tenant who may not see the object at fault. It must name nothing. */
+  tenantSummary?: string;
+  /** Its summary may tell of the cluster's copy in another management cluster, which a tenant may not see. */
+  mayTellOfTwin?: boolean;
   /** How long a detection must last to be a finding. */
   patience: number;
   /** Set for a rule whose evidence is the source's sight itself, so that it holds while nothing can be read. */
@@ -108,7 +128,9 @@ export interface Rule<In extends Scope = Scope> {
   cannotTell?(cluster: Cluster): boolean;
 }
 
-export const defineRule = <In extends Scope>(rule: Rule<In>): Rule<In> => rule;
+export const defineRule = <In extends Scope, const Id extends string, const Other extends string = never>(
+  rule: Rule<In, Id, Other>,
+): Rule<In, Id, Other> => rule;
 
 export const cite = (object: ObjectRef, what: Condition | string): Citation => ({
   object,

@@ -45,6 +45,7 @@ export const staleFailure = defineRule({
   id: "stale-failure",
   scope: "cluster",
   severity: "warning",
+  explains: ["infrastructure-error", "unexplained"],
   patience: 0,
   detect(cluster) {
     const stale = failuresIn(cluster).filter(({ state, holder }) => state === "stale" && !holder.isDeleting);

@@ -33,6 +33,7 @@ export const storedVersionStale = defineRule({
   id: "stored-version-stale",
   scope: "management",
   severity: "info",
+  category: "provider",
   // A provider that migrates by itself does so soon after its upgrade.
   patience: minutes(5),
   detect: (reader) => reader.ofKind(CRD).filter(isCapiCrd).flatMap(describe),

@@ -58,6 +58,7 @@ export const terminalFailure = defineRule({
   id: "terminal-failure",
   scope: "cluster",
   severity: "critical",
+  explains: ["provisioning", "workload-unreachable", "node", "control-plane", "loop", "generic"],
   patience: 0,
   hasRecovered: (machine) => machine.hasInfrastructure && (!machine.failure || machine.node.state === "healthy"),
   detect(cluster) {

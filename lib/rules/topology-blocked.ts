@@ -84,6 +84,10 @@ export const topologyBlocked = defineRule({
   id: "topology-blocked",
   scope: "cluster",
   severity: "warning",
+  category: "reconcile",
+  explains: ["generic"],
+  blocksOnlyTopology: true,
+  tenantSummary: "The cluster's topology cannot be applied",
   patience: minutes(10),
   // A pause replaces the condition's reason and message.
   cannotTell: (cluster) =>

@@ -9,6 +9,8 @@ export const unexplained = defineRule({
   id: "unexplained",
   scope: "cluster",
   severity: "warning",
+  category: "generic",
+  isCatchAll: true,
   patience: minutes(45),
   hasRecovered: (machine) => healthOf(machine).state === "ready",
   detect: (cluster) =>

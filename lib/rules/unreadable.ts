@@ -102,6 +102,8 @@ export const unreadable = defineRule({
   id: "unreadable",
   scope: "management",
   severity: "warning",
+  explains: ["generic"],
+  tenantSummary: "The management cluster cannot be read in full",
   patience: 0,
   worksBlind: true,
   detect(reader) {

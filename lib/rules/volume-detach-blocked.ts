@@ -7,6 +7,8 @@ export const volumeDetachBlocked = defineRule({
   id: "volume-detach-blocked",
   scope: "cluster",
   severity: "warning",
+  category: "workload",
+  explains: ["generic"],
   patience: minutes(15),
   detect: (cluster) =>
     machinesAt(cluster, "volumes").map(({ machine, deletion }) => ({

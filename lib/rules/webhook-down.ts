@@ -3,6 +3,7 @@ import { leftByUpgrade, outagesIn, type Outage } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
 import { serviceKey } from "@/lib/capi/webhooks";
 import { minutes } from "@/lib/kube/time";
+import { NEEDS_CONTROLLERS } from "./categories";
 import { describeOutage, describeUpgrade, isWebhookOutage, stateOf } from "./outages";
 import { cite, defineRule, type Citation, type Detection } from "./rule";
 
@@ -53,6 +54,10 @@ export const webhookDown = defineRule({
   id: "webhook-down",
   scope: "management",
   severity: "critical",
+  category: "provider",
+  explains: ["unreadable", ...NEEDS_CONTROLLERS],
+  freezes: true,
+  tenantSummary: "A provider's webhook is down, so the status of its clusters is frozen",
   patience: minutes(5),
   detect(reader) {
     const outages = outagesIn(reader);

@@ -1,12 +1,18 @@
 import { connectionOf } from "@/lib/capi/connection";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
+import { NEEDS_WORKLOAD_CLUSTER } from "./categories";
 import { cite, defineRule } from "./rule";
 
 export const workloadUnreachable = defineRule({
   id: "workload-unreachable",
   scope: "cluster",
   severity: "critical",
+  category: "reconcile",
+  // Bootstrap data holds a join token, which the workload cluster issues.
+  explains: ["bootstrap-stalled", ...NEEDS_WORKLOAD_CLUSTER],
+  freezes: true,
+  hidesStatus: true,
   patience: minutes(5),
   detect(cluster) {
     const { state, probe } = connectionOf(cluster);

@@ -9,7 +9,7 @@ import { objectKey, sameKind } from "@/lib/kube/identity";
 import { providerDown } from "@/lib/rules/provider-down";
 import { webhookDown } from "@/lib/rules/webhook-down";
 
-export const OUTAGE_RULES = [providerDown.id, webhookDown.id];
+export const OUTAGE_RULES: string[] = [providerDown.id, webhookDown.id];
 
 const unseenAt = new WeakMap<object, boolean>();
 
