@@ -78,7 +78,7 @@ test("a dump names its clock, and measures by it", async ({ page, serveDump }) =
 test("durations follow the server's clock, not the browser's", async ({ page }) => {
   await page.clock.install({ time: new Date("2001-01-01") });
   await open(page, "/clusters/eu-west/retail/edge-1");
-  await expect(page.getByRole("article")).toContainText("for 9 d");
+  await expect(page.getByRole("article")).toContainText("for at most 9 d");
 });
 
 test("a management cluster's name may need escaping", async ({ page, serveDump }) => {
