@@ -1,12 +1,16 @@
 import "@fontsource-variable/inter/wght.css";
 import "./globals.css";
+import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { FLEET_VIEW } from "@/components/live/view-key";
 import { BareShell } from "@/components/shell/bare-shell";
 import { Providers } from "@/components/shell/providers";
 import { Shell } from "@/components/shell/shell";
+import { withBasePath } from "@/components/ui/base-path";
 import { openPage } from "./_server/access";
 import { Prefetched } from "./_server/prefetched";
+
+export const metadata: Metadata = { icons: withBasePath("/icon.svg") };
 
 // A layout protects nothing: Next renders a page without it on request. Each page has its own wrapper.
 export default openPage(({ me, access }, { children }: { children: ReactNode }) => (
