@@ -33,6 +33,20 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(rulesIn(draft)).toEqual(["remediation-loop"]);
   });
 
+  test.each([
+    ["right after them", 38, ["remediation-loop"]],
+    ["after a Machine that survived", 5, []],
+  ])("Machines marked 40 to 50 minutes ago, and a shortage that began %s", (_, shortFor, rules) => {
+    const draft = buildCluster({ release });
+    loopReplacements(draft, minutes(shortFor), 0);
+    for (const ago of [40, 45, 50]) {
+      const metadata = { name: `edge-1-workers-r1-gone${ago}`, namespace: "retail" };
+      const gone = { apiVersion: draft.cluster.apiVersion, kind: "Machine", metadata };
+      draft.event(gone, "MachineMarkedUnhealthy", "Marked unhealthy", { ago: minutes(ago), type: "Normal" });
+    }
+    expect(rulesIn(draft)).toEqual(rules);
+  });
+
   test("without a health check, Machines that come and go are no remediation", () => {
     const draft = buildCluster({ release });
     loopReplacements(draft, hours(7));

@@ -21,6 +21,16 @@ function roundsOf(events: KubeEvent[]): number {
   return times.filter((time, index) => time - (times[index - 1] ?? -Infinity) > ONE_ROUND).length;
 }
 
+/**
+ * The Events of a loop outlive it. If the group fell short again only after a longer pause than any
+ * between two of its replacements, the last Machine survived, and today's trouble is a new one.
+ */
+function endedBefore(shortSince: number, marks: KubeEvent[]): boolean {
+  const times = marks.map(({ firstSeen = 0 }) => firstSeen).sort((a, b) => a - b);
+  const longestPause = Math.max(0, ...times.map((time, index) => time - (times[index - 1] ?? time)));
+  return times.length > 1 && shortSince > Math.max(...times) + longestPause + ONE_ROUND;
+}
+
 interface Repeats {
   evidence: Citation[];
   /** When the first of the lost Machines was made. */
@@ -42,7 +52,8 @@ function repeatsOf(cluster: Cluster, group: MachineGroup, shortSince: number): R
     during(ownEvents, "SuccessfulCreate", from).filter((event) => !stillExists(event));
   const cameAndWent = roundsOf(lostSince(since));
   const machineEvents = owners.flatMap((owner) => cluster.reader.eventsAboutMachinesOf(owner));
-  const marks = during(machineEvents, "MachineMarkedUnhealthy", lastResult);
+  const allMarks = during(machineEvents, "MachineMarkedUnhealthy", lastResult);
+  const marks = endedBefore(shortSince, allMarks) ? [] : allMarks;
   const marked = roundsOf(marks);
   const retries = group instanceof ControlPlane ? group.remediationRetriesSince(since) : 0;
   const evidence = [
