@@ -84,7 +84,8 @@ export function fold(standings: readonly Standing[], now: number): Map<Standing,
 
 /** What a cause held up waits again once that has ended: for as long as the cause lasted, up to its own patience. */
 export function afterCauses(standing: Standing, ended: readonly Standing[], now: number): Standing {
-  if (standing.wasOpen) return standing;
+  // No controller will lift a pause, so there is nothing to wait for.
+  if (standing.wasOpen || isA("pause", standing.suspicion)) return standing;
   let { delayedUntil = -Infinity } = standing;
   for (const cause of ended) {
     const { undetectedAt = now, since } = cause;

@@ -68,6 +68,18 @@ describe.each(RELEASES)("on %s", (release) => {
     ]);
   });
 
+  test("the warning about the remnant opens at the moment that the target is resumed", () => {
+    const [source, target] = stopped("deleting");
+    const [from, to] = [inventoryOf("source", objectsOf(source)), inventoryOf("target", objectsOf(target))];
+    const diagnosis = diagnosisOf([from, to]);
+    set(target.cluster, { "spec.paused": undefined });
+    for (const object of objectsOf(target)) diagnosis.touch("target", to.put(object));
+    diagnosis.run(NOW + 1000);
+    expect(diagnosis.findings().filter(({ managementCluster }) => managementCluster === "source")).toMatchObject([
+      { rule: "paused", advice: expect.stringContaining("Keep it paused") },
+    ]);
+  });
+
   test("a reference that is missing on the target says that the object is still on the source", () => {
     const [source, target] = [buildCluster({ release, name: "other" }), buildCluster({ release })];
     bootFromImage(source);
