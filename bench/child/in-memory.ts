@@ -1,11 +1,11 @@
 // A fleet of in-memory sources under churn, with the views of Triage and Clusters open.
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
+import { trim } from "@/lib/capi/providers";
 import { set } from "@/lib/demo/draft";
 import { textAt } from "@/lib/kube/fields";
 import type { KubeObject } from "@/lib/kube/object";
 import { minutes } from "@/lib/kube/time";
-import { trim } from "@/lib/kube/trim";
 import { Fleet } from "@/server/fleet/fleet";
 import { keepHeapTight } from "@/server/fleet/heap";
 import { MemorySource } from "@/server/sources/memory-source";

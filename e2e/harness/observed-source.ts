@@ -2,12 +2,12 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
+import { trim } from "@/lib/capi/providers";
 import { NORMAL_EVENT_REASONS } from "@/lib/capi/watched";
 import { textAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { CONNECTING, type KindSight, type Sight } from "@/lib/kube/sight";
-import { trim } from "@/lib/kube/trim";
 import { createLiveSource, type LiveSourceOptions } from "@/server/sources/live/live-source";
 import { loadConnections, type Connection } from "@/server/sources/live/load-connections";
 import type { Timing } from "@/server/sources/live/timing";

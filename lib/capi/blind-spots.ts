@@ -16,7 +16,7 @@ const linksOf = (cluster: Cluster) => cluster.resources.flatMap(({ links }) => l
 /** The kinds that a cluster is made of. */
 export function kindsOf(cluster: Cluster): GroupKind[] {
   const named = distinct([...CORE_KINDS, ...cluster.resources, ...linksOf(cluster).map(({ ref }) => ref)]);
-  return distinct([...named, ...named.flatMap(({ kind }) => providerOf(kind)?.createsBelow?.[kind] ?? [])]);
+  return distinct([...named, ...named.flatMap((parent) => providerOf(parent).createsBelow?.[parent.kind] ?? [])]);
 }
 
 /** Kinds that the cluster is known to have objects of, and that the source does not list at all. */

@@ -5,7 +5,7 @@ import { days } from "@/lib/kube/time";
 import type { Machine } from "./machine";
 import { MachineGroup } from "./machine-group";
 import { ANNOTATION } from "./names";
-import { providerOf } from "./providers";
+import { conditionTypes, providerOf } from "./providers";
 import type { Membership } from "./providers/provider";
 import { referencesOf } from "./references";
 
@@ -14,7 +14,7 @@ const TEMPLATE_PATHS = ["spec.infrastructureRef", "infrastructureRef", "infrastr
 export class ControlPlane extends MachineGroup {
   /** Absent for a provider whose way of removing members Refloat does not know. */
   get membership(): Membership | undefined {
-    return providerOf(this.kind)?.membership;
+    return providerOf(this).membership;
   }
 
   /** The lowest version that runs. */
@@ -29,20 +29,21 @@ export class ControlPlane extends MachineGroup {
   /** How often in a row a Machine made by a remediation had to be remediated itself. */
   remediationRetriesSince(since: number): number {
     const last = valueAt(this.object, "status.lastRemediation");
-    // The record stays for as long as the Machine that it led to.
+    // The record stays as long as the replacement Machine does, so it may describe an earlier incident.
     const isHistory = (timeAt(last, "time") ?? timeAt(last, "timestamp") ?? since) < since;
     return isHistory ? 0 : (numberAt(last, "retryCount") ?? 0);
   }
 
   /** How long before their expiry it replaces Machines to renew their certificates, if it does. */
   get renewsBefore(): number | undefined {
+    const { renewalField } = providerOf(this).certificates;
     const lead =
-      numberAt(this.object, "spec.rollout.before.certificatesExpiryDays") ??
-      numberAt(this.object, "spec.rolloutBefore.certificatesExpiryDays");
+      numberAt(this.object, `spec.rollout.before.${renewalField}`) ??
+      numberAt(this.object, `spec.rolloutBefore.${renewalField}`);
     return lead === undefined ? undefined : days(lead);
   }
 
-  /** Its servers are the provider's business, as on EKS, or its replicas are Pods and it has no template for Machines. */
+  /** Whether it runs without Machines: as a cloud's managed service, or as Pods. */
   get isManaged(): boolean {
     if (this.machines.length > 0) return false;
     const hasTemplate = () => referencesOf(this.object).some(({ target }) => target.kind.endsWith("Template"));
@@ -58,17 +59,17 @@ export class ControlPlane extends MachineGroup {
 
   /** The Machine conditions that the provider's preflight check wants True. */
   get memberHealthTypes(): readonly string[] {
-    const { healthConditions = [], etcdConditions = [] } = this.membership ?? {};
-    const external =
-      listAt(this.object, "spec.kubeadmConfigSpec.clusterConfiguration.etcd.external.endpoints").length > 0;
-    return external ? healthConditions.filter((type) => !etcdConditions.includes(type)) : healthConditions;
+    const { healthConditions = [], externalEtcdPath } = this.membership ?? {};
+    if (!externalEtcdPath || listAt(this.object, externalEtcdPath).length === 0) return healthConditions;
+    const etcd = [...conditionTypes("etcdPod"), ...conditionTypes("etcdMember")];
+    return healthConditions.filter((type) => !etcd.includes(type));
   }
 
   memberConditions(machine: Machine): Condition[] {
     return machine.conditionsOf(...this.memberHealthTypes);
   }
 
-  /** As the provider sees it. A condition that is not reported does not count as healthy. */
+  /** Mirrors the provider's preflight check, in which an absent condition counts as unhealthy. */
   passesPreflight(machine: Machine): boolean {
     return this.memberHealthTypes.every((type) => {
       const reported = machine.conditionsOf(type);

@@ -4,7 +4,7 @@ import type { Cluster } from "./cluster";
 import type { Failure } from "./failure";
 import { Machine } from "./machine";
 import { CAPI_GROUP } from "./names";
-import { providerOf } from "./providers";
+import { conditionTypes, providerOf } from "./providers";
 import { follow } from "./read-cluster";
 import { Resource, type Link } from "./resource";
 
@@ -14,7 +14,7 @@ export interface FailureVerdict {
   /** The objects that core may have copied the failure from. */
   sources: Link[];
   /**
-   * `stale`: all that it came from has recovered. `live`: the object or its source still fails.
+   * `stale`: every source has recovered. `live`: the object or its source still fails.
    * `unproven`: no source reports it any more, yet recovery cannot be shown.
    */
   state: "stale" | "live" | "unproven";
@@ -25,15 +25,15 @@ const machineOf = (resource: Resource) => resource.lineage.find((ancestor) => an
 /** `status.ready` stays true through a failure, so it is never enough where conditions exist. */
 const looksReady = (resource: Resource): boolean =>
   !resource.isDeleting &&
-  !resource.conditionsOf("Ready", "InstanceReady").some(isFalse) &&
+  !resource.conditionsOf("Ready", ...conditionTypes("serverReady")).some(isFalse) &&
   (resource.isProvisioned ?? resource.conditionsOf("Ready", "Available").some(isTrue));
 
 /**
  * A provider that never clears a failure stops reconciling too, so the object's own conditions are frozen.
- * What shows recovery is the server below it, where there is one, and the Node.
+ * Recovery is therefore read from the Node, and from the object's child server if it has one.
  */
 export function isLeftoverOfProvider(resource: Resource): boolean {
-  if (!resource.failure || !providerOf(resource.kind)?.neverClearsFailureOf?.includes(resource.kind)) return false;
+  if (!resource.failure || !providerOf(resource).neverClearsFailureOf?.includes(resource.kind)) return false;
   const servers = resource.children;
   return !resource.isDeleting && machineOf(resource)?.node.state === "healthy" && servers.every(looksReady);
 }
@@ -55,7 +55,7 @@ export function judgeFailure(cluster: Cluster, holder: Resource): FailureVerdict
   const verdict = (state: FailureVerdict["state"]) => ({ holder, failure, sources, state });
   if (sources.length === 0) return verdict(isLeftoverOfProvider(holder) ? "stale" : "live");
 
-  // Core copies from all that the object refers to, so one failing link would bring a failure straight back.
+  // Core copies failures from every referenced object, so if any still fails, a cleared failure would return at once.
   const feeds = [...sources, ...holder.links];
   if (feeds.some(({ state, target }) => state === "missing" || (target?.failure && !hasRecovered(target))))
     return verdict("live");

@@ -1,14 +1,15 @@
-// How each object fares, in its own words. The object tree, a cluster's state and the catch-all rule all start here.
+// An object's health according to its own status. Used by the object tree, a cluster's state and the catch-all rule.
 import { isFalse, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
 import { Cluster } from "./cluster";
 import { ControlPlane } from "./control-plane";
 import { Machine } from "./machine";
 import { MachineGroup } from "./machine-group";
+import { conditionTypes } from "./providers";
 import type { Resource } from "./resource";
 
 export interface Health {
-  /** `changing`: on its way somewhere. `silent`: it reports nothing, and need not. */
+  /** `changing`: provisioning, scaling, rolling out or deleting. `silent`: it has no status, and none is expected. */
   state: "ready" | "changing" | "unready" | "silent";
   /** A word or two. */
   label: string;
@@ -55,7 +56,7 @@ function machineHealth(machine: Machine, members: readonly string[]): Health {
 
 function groupHealth(group: MachineGroup): Health {
   const { desired, ready, replicas } = group;
-  const own = group instanceof ControlPlane ? ["EtcdClusterHealthy", "ControlPlaneComponentsHealthy"] : [];
+  const own = group instanceof ControlPlane ? conditionTypes("controlPlane") : [];
   const reported = fromConditions(group, [...SUMMARIES, ...own]);
   const provisioned = group.isProvisioned
     ? health("ready", "Ready", [])

@@ -2,6 +2,7 @@
 import type { GroupKind } from "@/lib/kube/identity";
 
 export const CAPI_GROUP = "cluster.x-k8s.io";
+export const INFRASTRUCTURE_GROUP = `infrastructure.${CAPI_GROUP}`;
 
 export const isCapiGroup = (group: string): boolean => group === CAPI_GROUP || group.endsWith(`.${CAPI_GROUP}`);
 

@@ -1,18 +1,17 @@
 import { isFalse, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
-import { textAt } from "@/lib/kube/fields";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import type { Cluster } from "./cluster";
 import { hostOf } from "./held-up";
 import { Machine } from "./machine";
 import { MachinePool } from "./machine-group";
-import { providerOf } from "./providers";
+import { matchesPattern, providerOf } from "./providers";
 import { isNormal, type Resource } from "./resource";
 
 /** A v1beta2 condition has no severity, so its reason must tell an error from a wait. */
 const ERROR_REASON = /Fail|Error|Invalid|NotFound|Exceeded|Denied|Unauthorized|Forbidden|Conflict/;
 const WAIT_REASON = /^(Wait|Delet(ed|ing)$)/;
 
-/** All that a summary says of a server that is still starting. */
+/** The message of a v1beta1 Ready condition while a server is still starting. */
 const STEP_COUNT = /^\d+ of \d+ completed$/;
 
 function isError(condition: Condition): boolean {
@@ -35,21 +34,22 @@ export interface ProviderError {
   holder: Resource;
   conditions: Condition[];
   since?: number;
-  /** `since` is when the object was asked for, and its error may have come later: by `reportedAt`. */
+  /** True if `since` is only when provisioning began. The error then started between that and `reportedAt`. */
   undated: boolean;
   reportedAt?: number;
   isConflict: boolean;
 }
 
-/** Clouds answer 409 for these too. */
+const CONFLICT = /(?<![\w./-])409(?![\w/-])|already ?exists/i;
+/** Clouds also answer 409 when a quota or an address pool runs out. */
 const SHORTAGE = /quota|no more ip|exhausted|not ?available|limit ?exceeded/i;
 
-/** No reason sets an HTTP 409 apart from other errors, so the message must. The last form is what a race leaves for good. */
+/** No condition reason identifies an HTTP 409, so the message decides. */
 export const isConflict = (message = ""): boolean =>
-  /(?<![\w./-])409(?![\w/-])|already ?exists|more than one .* found named/i.test(message) && !SHORTAGE.test(message);
+  (CONFLICT.test(message) || matchesPattern("conflictMessage", message)) && !SHORTAGE.test(message);
 
 function sinceOf(cluster: Cluster, top: Resource, holder: Resource, conditions: Condition[]): number | undefined {
-  // A request id in the message keeps a v1beta1 condition young for ever, so other clocks are asked too.
+  // A v1beta1 lastTransitionTime resets whenever the message changes, as with a request id, so use other times too.
   const host = hostOf(top);
   if (!top.isProvisioned && host instanceof Machine && !host.hasInfrastructure) return host.bootstrappedAt;
   if (!top.isProvisioned && !cluster.isInitialized) return top.createdAt;
@@ -95,6 +95,7 @@ export const isUntouched = ({ object }: Resource): boolean =>
   Object.keys(object.status ?? {}).length === 0 && object.metadata.finalizers === undefined;
 
 /** Its provider has given up on it, and waking the controller changes nothing. */
-export const isBeyondRetry = ({ object, kind, failure }: Resource): boolean =>
-  /^(error|terminated)$/i.test(textAt(object, "status.instanceState") ?? "") ||
-  (failure !== undefined && providerOf(kind)?.neverClearsFailureOf?.includes(kind) === true);
+export function isBeyondRetry(resource: Resource): boolean {
+  const { hasFinalError, neverClearsFailureOf = [] } = providerOf(resource);
+  return hasFinalError(resource.object) || (!!resource.failure && neverClearsFailureOf.includes(resource.kind));
+}

@@ -53,7 +53,7 @@ class TreeBuilder {
     for (const pool of this.placeAll(MACHINE_POOL, MachinePool)) this.linkProviders(pool, "spec.template.spec");
     for (const machine of this.placeAll(MACHINE, Machine)) this.linkProviders(machine, "spec");
     this.placeAll(MACHINE_HEALTH_CHECK, Resource);
-    // The map grows as it is walked, which takes in what those objects own in turn.
+    // The loop also visits entries that are added while it runs, so it follows ownership to any depth.
     for (const resource of this.placed.values()) if (resource.group !== CAPI_GROUP) this.placeOwned(resource);
   }
 
@@ -96,7 +96,7 @@ class TreeBuilder {
       .find((owner) => owner instanceof MachineGroup);
   }
 
-  /** A provider's further objects, such as the OpenStackServer of an OpenStackMachine. */
+  /** Objects that a provider's object owns, such as a server object below an infrastructure machine. */
   private placeOwned(owner: Resource): void {
     for (const object of this.cluster.reader.ownedBy(owner.object)) {
       const group = groupOf(object.apiVersion);

@@ -1,12 +1,12 @@
 import { isFields, textAt } from "@/lib/kube/fields";
-import { groupOf, readRef, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { groupOf, readRef, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { CONFIG_MAP, SECRET } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
-import { CAPI_GROUP, CLUSTER_CLASS, isCapiGroup } from "./names";
+import { CLUSTER_CLASS, INFRASTRUCTURE_GROUP, isCapiGroup } from "./names";
 import { providerOf } from "./providers";
 
 export interface Reference {
-  /** Where in the referrer it stands, without list indexes: `spec.files.contentFrom.secret`. */
+  /** Its field path in the referring object, without list indexes: `spec.files.contentFrom.secret`. */
   path: string;
   /** In the referrer's namespace unless the reference names one, even if the kind turns out to be cluster-scoped. */
   target: ObjectRef;
@@ -35,21 +35,20 @@ function coreTarget(path: string, value: unknown, object: KubeObject, namespace:
 function withGroup(path: string, target: ObjectRef, object: KubeObject): Reference {
   if (target.group !== "" || [SECRET.kind, CONFIG_MAP.kind].includes(target.kind)) return { path, target };
   const own = groupOf(object.apiVersion);
-  return { path, target: { ...target, group: isCapiGroup(own) ? `infrastructure.${CAPI_GROUP}` : own }, guessed: true };
+  return { path, target: { ...target, group: isCapiGroup(own) ? INFRASTRUCTURE_GROUP : own }, guessed: true };
 }
 
 const MAY_REFER = /Refs?$|Template$|Name$|^(ref|secret|class|resources)$/;
 
 /** Every object that this one's spec names. A reference whose kind cannot be told is left out. */
 export function referencesOf(object: KubeObject): Reference[] {
-  const namespace = object.metadata.namespace ?? "";
+  const from = refTo(object);
+  const { readReference } = providerOf(from);
   const found: Reference[] = [];
 
   const visit = (value: unknown, path: string, mayRefer: boolean): void => {
     if (Array.isArray(value)) return value.forEach((item) => visit(item, path, mayRefer));
-    const target =
-      mayRefer &&
-      (providerOf(object.kind)?.readReference?.(path, value, namespace) ?? coreTarget(path, value, object, namespace));
+    const target = mayRefer && (readReference?.(path, value, from) ?? coreTarget(path, value, object, from.namespace));
     if (target) found.push(withGroup(path, target, object));
     else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`, MAY_REFER.test(key));
   };

@@ -1,41 +1,32 @@
-// Where a control plane stands in taking a member out. The rule and the remedy's guards both read it from here.
+// How far a control plane has got with removing a member. Shared by the rule and the remedy's guards.
 import { isFalse, type Condition } from "@/lib/kube/conditions";
 import { hasAnnotation } from "@/lib/kube/object";
 import type { Cluster } from "./cluster";
 import type { ControlPlane } from "./control-plane";
 import type { Machine } from "./machine";
+import { conditionTypes, matchesPattern } from "./providers";
 
-/**
- * The provider's own report that a member's Node is gone, beside core's. It words a missing Node and a failed
- * component alike (`PodFailed`), so only the message tells them apart.
- */
+/** The provider's conditions that say the Node is gone. A failed Pod has the same reason, so the message decides. */
 export function reportsOfMissingNode(controlPlane: ControlPlane, machine: Machine): Condition[] {
   const saysMissing = ({ message = "" }: Condition) =>
     /missing node|node (\S+ )?(does not|doesn't) exist/i.test(message);
   return controlPlane.memberConditions(machine).filter(saysMissing);
 }
 
-/** Whether kubeadm's controller has looked for this Machine's etcd member and not found it. */
-export const isMemberReportedGone = (machine: Machine): boolean =>
-  machine
-    .conditionsOf("EtcdMemberHealthy")
-    .some((condition) => isFalse(condition) && /missing etcd member/i.test(condition.message ?? ""));
-
-export function hasCleanupHook({ membership }: ControlPlane, machine: Machine): boolean {
-  return membership?.cleanupHook !== undefined && hasAnnotation(machine.object, membership.cleanupHook);
-}
-
 /** Whether deleting the Machine would leave behind an etcd member that the provider still lists. */
-export function wouldStrandMember(controlPlane: ControlPlane, machine: Machine): boolean {
-  const listsMembers = controlPlane.memberHealthTypes.includes("EtcdMemberHealthy");
-  return listsMembers && !hasCleanupHook(controlPlane, machine) && !isMemberReportedGone(machine);
+export function wouldStrandMember({ membership, memberHealthTypes }: ControlPlane, machine: Machine): boolean {
+  const types = conditionTypes("etcdMember").filter((type) => memberHealthTypes.includes(type));
+  const hasCleanupHook = membership?.cleanupHook !== undefined && hasAnnotation(machine.object, membership.cleanupHook);
+  const failing = machine.conditionsOf(...types).filter(isFalse);
+  const isReportedGone = failing.some(({ message }) => matchesPattern("missingMemberMessage", message));
+  return types.length > 0 && !hasCleanupHook && !isReportedGone;
 }
 
 /** The Machine that the provider is trying to take out, while none is deleting yet. */
 export function outgoingMachine(cluster: Cluster, controlPlane: ControlPlane): Machine | undefined {
   const { machines, membership } = controlPlane;
   if (!membership || machines.some(({ isDeleting }) => isDeleting)) return undefined;
-  // Canonical Kubernetes remediates through the same call, and asks nothing of the other members first.
+  // A provider without a clean-up hook also removes the member first when it remediates, with no preflight check.
   const remediated = machines.find(
     (machine) => machine.nodeName && machine.conditionsOf("OwnerRemediated").some(isFalse),
   );

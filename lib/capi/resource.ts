@@ -5,15 +5,16 @@ import { hasAnnotation, type KubeObject } from "@/lib/kube/object";
 import { earliest } from "@/lib/kube/time";
 import { readFailure, type Failure } from "./failure";
 import { ANNOTATION, CAPI_GROUP } from "./names";
+import { providerOf } from "./providers";
 
-/** Where a reference leads. `unknown` is not `missing`: the kind cannot be read, or is not in the dump. */
+/** A reference and its target. `unknown` means that the kind cannot be read or is not in the dump, so it may exist. */
 export interface Link<Target extends Resource = Resource> {
   ref: ObjectRef;
   state: "found" | "missing" | "unknown";
   target?: Target;
 }
 
-/** True is the notable status of these. */
+/** Conditions with negative polarity: False is their normal status. */
 const ACTIVITIES = new Set(["Deleting", "Paused", "RollingOut", "ScalingUp", "ScalingDown", "Remediating", "Updating"]);
 
 export const isNormal = ({ type, status }: Condition): boolean =>
@@ -21,7 +22,7 @@ export const isNormal = ({ type, status }: Condition): boolean =>
 
 /** Any object, read the same way in both API generations. */
 export class Resource implements ObjectRef {
-  // Declared, not defined: an initializer that all the subclasses share was a twentieth of the time of a diagnosis.
+  // `declare` avoids class field initializers, which are slow when many subclasses share them (5% of a diagnosis).
   declare readonly object: KubeObject;
   declare readonly group: string;
   declare readonly kind: string;
@@ -49,7 +50,7 @@ export class Resource implements ObjectRef {
 
   /** Whether it has the v1beta2 layout. A provider may call its own API v1beta2 and still have the old one. */
   get isModern(): boolean {
-    const followsCore = this.group === CAPI_GROUP || this.kind.startsWith("Kubeadm");
+    const followsCore = this.group === CAPI_GROUP || providerOf(this).followsCoreVersions;
     if (followsCore) return !/^v1(alpha|beta1$)/.test(versionOf(this.object.apiVersion));
     return fieldsAt(this.object, "status.deprecated.v1beta1") !== undefined;
   }
@@ -90,7 +91,7 @@ export class Resource implements ObjectRef {
     return readFailure(this.object);
   }
 
-  /** The contract's flag that a provider has done its work. It never goes back, so it is no proof of health. */
+  /** The contract's flag that provisioning has finished. It stays true afterwards, so it does not prove health. */
   get isProvisioned(): boolean | undefined {
     return (
       flagAt(this.object, "status.initialization.provisioned") ??

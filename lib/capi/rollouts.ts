@@ -8,12 +8,12 @@ import { latest } from "@/lib/kube/time";
 import type { Cluster } from "./cluster";
 import { ControlPlane } from "./control-plane";
 import { MachinePool, type MachineGroup } from "./machine-group";
+import { LABEL } from "./names";
 import { pauseOf } from "./pause";
+import { matchesPattern } from "./providers";
 import { machineStep, stageOf, tilesOf, type StagedMachine } from "./rollout-machines";
 import { troublesOf } from "./troubles";
 import { differ } from "./versions";
-
-const TOPOLOGY_OWNED = "topology.cluster.x-k8s.io/owned";
 
 type Described = "type" | "object" | "from" | "to" | "done" | "desired" | "machines" | "machineCount" | "step";
 
@@ -36,12 +36,12 @@ function progressOf(staged: StagedMachine[], desired: number | undefined) {
   return { ...counts, machines: tilesOf(staged), machineCount: staged.length };
 }
 
-/** How a provider that keeps its servers out of sight says that it is replacing them. */
+/** The conditions that report an update where there are no Machines, as in a pool or a managed control plane. */
 const providerUpdates = (group: MachineGroup): Condition[] =>
   [group, ...(group instanceof MachinePool && group.infrastructure?.target ? [group.infrastructure.target] : [])]
     .flatMap(({ conditions }) => conditions)
     .filter((condition) =>
-      isTrue(condition) ? condition.type.endsWith("Updating") : /^InstanceRefresh/.test(condition.reason ?? ""),
+      isTrue(condition) ? condition.type.endsWith("Updating") : matchesPattern("updatingReason", condition.reason),
     );
 
 const isUnsettled = (cluster: Cluster, controlPlane: ControlPlane): boolean =>
@@ -107,10 +107,12 @@ function topologyActivity(cluster: Cluster, behind: MachineGroup[], underWay: Ro
   return { rest: "waiting", step: `Pending for ${names}` };
 }
 
-/** It lasts until every group has been handed the new version. From then on the groups' own rollouts tell the rest. */
+/** A topology upgrade lasts until every group's spec has the new version. Each group then has its own rollout. */
 function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: RolloutFacts[]): RolloutFacts[] {
   const to = cluster.topologyVersion;
-  const managed = groups.filter((group) => group instanceof ControlPlane || hasLabel(group.object, TOPOLOGY_OWNED));
+  const managed = groups.filter(
+    (group) => group instanceof ControlPlane || hasLabel(group.object, LABEL.topologyOwned),
+  );
   const behind = managed.filter(({ version }) => differ(version, to));
   if (behind.length === 0) return [];
   const machines = managed.flatMap((group) => group.machines);

@@ -7,8 +7,9 @@ import type { ControlPlane } from "./control-plane";
 import { healthOf } from "./health";
 import type { Machine } from "./machine";
 import type { MachineGroup } from "./machine-group";
+import { conditionTypes } from "./providers";
 
-/** `short`: it has lost nothing, and has less than was asked for. `absent`: not up yet, or being deleted. */
+/** `short`: no Node has failed, but fewer replicas are ready than desired. `absent`: not up yet, or being deleted. */
 export type Service = "down" | "impaired" | "short" | "full" | "absent";
 
 const STARTS_WITHIN = minutes(15);
@@ -16,7 +17,7 @@ const STARTS_WITHIN = minutes(15);
 const hasLostNode = ({ node, isDeleting }: Machine): boolean =>
   !isDeleting && (node.state === "unhealthy" || node.state === "missing");
 
-/** A Node is not Ready for a moment after it joins. That one is capacity to come, not capacity lost. */
+/** A Node is NotReady for a moment after it joins, which must not count as a failed Node. */
 const isStarting = (machine: Machine): boolean =>
   machine.node.state === "unhealthy" && (machine.node.since ?? Infinity) - (machine.lastProgress ?? 0) < STARTS_WITHIN;
 
@@ -24,7 +25,7 @@ const serves = (machine: Machine): boolean =>
   machine.nodeName !== undefined &&
   !hasLostNode(machine) &&
   !machine.isDeleting &&
-  !machine.conditionsOf("APIServerPodHealthy", "EtcdMemberHealthy", "AgentHealthy").some(isFalse);
+  !machine.conditionsOf(...conditionTypes("serving")).some(isFalse);
 
 function controlPlaneService(controlPlane: ControlPlane): Service {
   const { desired, machines } = controlPlane;

@@ -41,8 +41,8 @@ function profileOf(cluster: Cluster): ClusterFacts["profile"] {
     managementCluster,
     namespace,
     name,
-    infrastructure: infrastructure && providerName(infrastructure.ref.kind),
-    controlPlaneProvider: cluster.controlPlane && providerName(cluster.controlPlane.ref.kind),
+    infrastructure: infrastructure && providerName(infrastructure.ref),
+    controlPlaneProvider: cluster.controlPlane && providerName(cluster.controlPlane.ref),
     version,
     targetVersion: isReached ? undefined : target,
     controlPlane:

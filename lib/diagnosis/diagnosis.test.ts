@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { trim } from "@/lib/capi/providers";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { annotate, label, set } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { buildProvider } from "@/lib/demo/provider";
 import { refTo } from "@/lib/kube/identity";
 import { hours, minutes } from "@/lib/kube/time";
-import { trim } from "@/lib/kube/trim";
 import { RULES } from "@/lib/rules";
 import { diagnose, diagnosisOf, headlines, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
 

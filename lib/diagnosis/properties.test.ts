@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { topic } from "@/lib/capi/inventory";
+import { trim } from "@/lib/capi/providers";
 import { NOW } from "@/lib/demo/cluster";
 import { demoFleet } from "@/lib/demo/fleet";
 import { refTo } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
-import { trim } from "@/lib/kube/trim";
 import { diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
 import { renderView } from "@/lib/views";
 

@@ -1,5 +1,6 @@
 // Tells the condition changes of a cluster that is built, scaled or upgraded from those that a person should read.
 import { CLUSTER } from "@/lib/capi/names";
+import { conditionTypes } from "@/lib/capi/providers";
 import { isNormal, type Resource } from "@/lib/capi/resource";
 import { hasReason, type Condition } from "@/lib/kube/conditions";
 import { sameKind } from "@/lib/kube/identity";
@@ -12,10 +13,7 @@ const STARTUP = minutes(30);
 const AGGREGATE =
   /(MachinesReady|MachineSetReady|UpToDate|ScalingUp|ScalingDown|Resized|Remediating|RollingOut|(Workers|ControlPlane)Available)$/;
 
-/** A control plane sums these up from its Machines, and adds checks of its own. */
-const CONTROL_PLANE_HEALTH = ["EtcdClusterHealthy", "ControlPlaneComponentsHealthy"];
-
-/** A health check sets these only to condemn a Machine. */
+/** A health check sets these only to mark a Machine for remediation. */
 const REMEDIATION = ["HealthCheckSucceeded", "OwnerRemediated"];
 
 const isOrdinaryWork = hasReason("ScalingUp", "ScalingDown", "RollingUpdateInProgress", "Paused");
@@ -47,7 +45,7 @@ function isMilestone(resource: Resource, condition: Condition): boolean {
   return ["ControlPlaneInitialized", "Available", "Ready"].includes(condition.type);
 }
 
-/** `hasRegressed`: all was seen to be well before. Without that, only the age of the object tells that it was. */
+/** `hasRegressed`: Refloat saw it healthy earlier. Otherwise a bad condition on a new object is taken for startup. */
 export function isRoutine(resource: Resource, condition: Condition, hasRegressed = false): boolean {
   const { type, severity, since = Infinity } = condition;
   if (isNormal(condition)) return !isMilestone(resource, condition);
@@ -60,7 +58,8 @@ export function isRoutine(resource: Resource, condition: Condition, hasRegressed
   // The v1beta2 family has these under other names, such as Available and BootstrapConfigReady.
   if (isDeprecated(resource, condition) && type.endsWith("Ready")) return true;
   if (isOrdinaryWork(condition) || severity === "Info") return true;
-  if (CONTROL_PLANE_HEALTH.includes(type) && hasMachinesInFlux(resource)) return true;
+  // A control plane's health conditions aggregate its Machines', so they flap while Machines come and go.
+  if (conditionTypes("controlPlane").includes(type) && hasMachinesInFlux(resource)) return true;
   if (resource.deletingSince !== undefined && since >= resource.deletingSince) return true;
   if (hasRegressed || REMEDIATION.includes(type)) return false;
   return since < (resource.createdAt ?? -Infinity) + STARTUP;

@@ -1,5 +1,5 @@
 // The fields that Refloat keeps beside metadata, status and references. A provider's spec, a topology variable or
-// a Pod's environment may hold a credential, so a field is dropped unless it is named here.
+// a Pod's environment may hold a credential, so a field is dropped unless it is listed.
 // A path runs through lists, ends at a plain value or a list of them, and `*` stands for any key.
 
 const under = (prefix: string, paths: string[]): string[] => paths.map((path) => `${prefix}.${path}`);
@@ -34,8 +34,8 @@ const HEALTH_CHECK = [
 
 const TOPOLOGY_GROUP = ["name", "class", "replicas", "rollout.after"];
 
-/** For every custom kind: the fields of Cluster API and of its provider contract. */
-export const CONTRACT_FIELDS = under("spec", [
+/** Under `spec`, for every custom kind: the fields of Cluster API and its contract. Provider profiles add theirs. */
+export const CONTRACT_FIELDS = [
   ...MACHINE,
   ...HEALTH_CHECK,
   ...under("template.spec", MACHINE),
@@ -52,14 +52,9 @@ export const CONTRACT_FIELDS = under("spec", [
   "controlPlaneEndpoint.port",
   "rolloutAfter",
   "rollout.after",
-  "rolloutBefore.certificatesExpiryDays",
-  "rollout.before.certificatesExpiryDays",
-  "kubeadmConfigSpec.clusterConfiguration.etcd.external.endpoints",
   "resources.kind",
   "resources.name",
-  "managementPolicy",
-  "managedOptions.onDelete",
-]);
+];
 
 const WEBHOOKS = under("webhooks", [
   "name",

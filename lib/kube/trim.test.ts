@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { trim } from "@/lib/capi/providers";
 import { demoFleet } from "@/lib/demo/fleet";
 import { claimOn } from "./object";
-import { trim } from "./trim";
 
 const MARK = "hunter2";
 const object = (apiVersion, kind, rest) => ({ apiVersion, kind, metadata: { name: "a", namespace: "n" }, ...rest });

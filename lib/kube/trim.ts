@@ -26,7 +26,6 @@ function shapeOf(paths: readonly string[]): Shape {
 
 const LEAF: Shape = new Map();
 const REFERENCE = shapeOf(REFERENCE_FIELDS);
-const CONTRACT_SPEC = shapeOf(CONTRACT_FIELDS).get("spec");
 const SHAPE_BY_KIND = new Map(Object.entries(FIELDS_BY_KIND).map(([kind, paths]) => [kind, shapeOf(paths)]));
 
 // Deeper than any real object, and shallow enough that nothing downstream can overflow the stack.
@@ -80,11 +79,7 @@ function trimStatus(value: unknown, depth = 0): unknown {
   return kept;
 }
 
-/**
- * The gate that every object passes on its way in: see `allow-list.ts`. Trimming twice changes nothing.
- * Gives nothing for a value without an apiVersion, a kind and a name.
- */
-export function trim(raw: unknown): KubeObject | undefined {
+function trim(raw: unknown, spec: Shape): KubeObject | undefined {
   const apiVersion = intern(textAt(raw, "apiVersion"));
   const kind = intern(textAt(raw, "kind"));
   const name = intern(textAt(raw, "metadata.name"));
@@ -94,7 +89,16 @@ export function trim(raw: unknown): KubeObject | undefined {
   const shape = SHAPE_BY_KIND.get(kindKey({ group: groupOf(apiVersion), kind }));
   if (shape?.size === 0) return { apiVersion, kind, metadata };
 
-  const body = shape ? pick(raw, shape, false) : { spec: pick(fieldsAt(raw, "spec"), CONTRACT_SPEC, true) };
+  const body = shape ? pick(raw, shape, false) : { spec: pick(fieldsAt(raw, "spec"), spec, true) };
   const status = trimStatus(fieldsAt(raw, "status")) as Fields | undefined;
   return { apiVersion, kind, metadata, ...(body as Fields | undefined), status };
+}
+
+/**
+ * Builds the function that cuts an object down to `allow-list.ts` and these further fields under `spec`.
+ * It is idempotent, and returns undefined for a value without an apiVersion, a kind and a name.
+ */
+export function createTrim(specFields: readonly string[]): (raw: unknown) => KubeObject | undefined {
+  const spec = shapeOf([...CONTRACT_FIELDS, ...specFields]);
+  return (raw) => trim(raw, spec);
 }

@@ -11,7 +11,7 @@ function mentionOf(kind: string, value: unknown, namespace: string | undefined):
   return name && home && rest.length === 0 ? [{ kind, namespace: home, name }] : [];
 }
 
-/** Providers differ in case: `Machine`, `machine`, `openStackMachine`. */
+/** Providers differ in case: `MachineSet`, `machineSet`, `machineset`. */
 const spell = (named: Named): string => displayName({ ...named, kind: named.kind.toLowerCase() });
 
 /** Gives a function that names the cluster's object that a line is about, or nothing for anyone else's line. */

@@ -1,4 +1,4 @@
-// A cluster gutted by a failed move looks merely paused. These are the signs that one side shows by itself.
+// A cluster that lost objects in a failed move only looks paused. These checks need just one management cluster.
 import { count } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
 import { ControlPlane } from "@/lib/capi/control-plane";
@@ -35,7 +35,7 @@ function shortfallOf(group: MachineGroup, cluster: Cluster): string[] {
   const { kind, name, replicas, desired = 0, machines } = group;
   if (machines.length < replicas)
     return [`${kind} ${name} counted ${count(replicas, "Machine")} and has ${machines.length}`];
-  // A copy has no status. If it has an address all the same, it has run before, and its Machines should be here.
+  // clusterctl copies no status. An endpoint shows that the cluster has run before, so its Machines should be here.
   const isCopy = numberAt(group.object, "status.replicas") === undefined && cluster.endpoint !== undefined;
   const isTop = group instanceof MachineDeployment || group === cluster.controlPlane?.target;
   return isCopy && isTop && desired > 0 && machines.length === 0
@@ -43,9 +43,9 @@ function shortfallOf(group: MachineGroup, cluster: Cluster): string[] {
     : [];
 }
 
-/** No reference names such a part, and it lies deepest, so a move copies it last and deletes it first. */
+/** A provider's child object that no reference names. A move copies it last and deletes it first, so it is often lost. */
 function missingBelow(resource: Resource, { reader }: Cluster): string[] {
-  const below = providerOf(resource.kind)?.createsBelow?.[resource.kind];
+  const below = providerOf(resource).createsBelow?.[resource.kind];
   // An older release of the provider has no such kind.
   if (!below || reader.sightOf(below, resource.namespace)?.state !== "listed") return [];
   const hasServer =
@@ -70,7 +70,7 @@ export function missingParts(cluster: Cluster): string[] {
   ]);
 }
 
-/** Gives nothing where Secrets are not in view. */
+/** Returns undefined if Secrets cannot be listed. */
 export function missingSecrets(cluster: Cluster): string[] | undefined {
   if (cluster.reader.visibility(SECRET, cluster.namespace) !== "listed") return undefined;
   const running = cluster.machines.filter(({ providerId, isDeleting }) => providerId && !isDeleting);

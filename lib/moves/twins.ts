@@ -1,19 +1,20 @@
-// Namespace and name only nominate: sites built from one template share both, and private endpoints too.
+// The same namespace and name do not prove one cluster: sites built from one template share them, and even endpoints.
 import type { Cluster } from "@/lib/capi/cluster";
 import { CLUSTER } from "@/lib/capi/names";
+import { matchesPattern } from "@/lib/capi/providers";
 import { readCluster } from "@/lib/capi/read-cluster";
 import { textsAt } from "@/lib/kube/fields";
 
 /** `possible`: nothing tells them apart, and nothing proves that they are one. A guard treats that as a twin. */
 export type Kinship = "twin" | "possible" | "unrelated";
 
-/** Docker's provider IDs, and some others, only repeat the Machine's name, so they prove nothing. */
+/** Leaves out provider IDs that only repeat a Machine's name, since unrelated clusters can share those. */
 function serverIdsOf(cluster: Cluster): string[] {
   const own = cluster.machines.flatMap(({ providerId, name }) =>
     providerId && !providerId.includes(name) ? [providerId] : [],
   );
   const pooled = cluster.workerGroups.flatMap(({ object }) => textsAt(object, "spec.providerIDList"));
-  return [...own, ...pooled.filter((id) => !id.startsWith("docker:"))];
+  return [...own, ...pooled.filter((id) => !matchesPattern("nameBasedProviderID", id))];
 }
 
 export function sharedServers(a: Cluster, b: Cluster): string[] {

@@ -1,18 +1,14 @@
 import { listNames } from "@/lib/api/words";
 import { CLUSTER, LABEL } from "@/lib/capi/names";
-import { textAt } from "@/lib/kube/fields";
-import { keyOf, sameKind } from "@/lib/kube/identity";
+import { providerOf } from "@/lib/capi/providers";
+import { keyOf, refTo, sameKind } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
 import { hasLabel, type KubeObject } from "@/lib/kube/object";
 import { describeReason, labelHelps, planMove } from "@/lib/moves/left-behind";
 import { defineRemedy, guard, nameOf } from "./remedy";
 import { gitOpsWarnings } from "./warnings";
 
-/** The OpenStack Resource Controller knows neither pause nor delete-for-move. */
-const deletesCloudResource = (object: KubeObject): boolean =>
-  object.apiVersion.startsWith("openstack.k-orc.cloud/") &&
-  textAt(object, "spec.managementPolicy") !== "unmanaged" &&
-  textAt(object, "spec.managedOptions.onDelete") !== "detach";
+const detachStepOf = (object: KubeObject) => providerOf(refTo(object)).detachStep?.(object);
 
 export const labelForMove = defineRemedy({
   id: "label-for-move",
@@ -29,7 +25,8 @@ export const labelForMove = defineRemedy({
       .filter(({ cause }) => keyOf(cause) === target.key);
     const futile = stranded.find((entry) => !labelHelps(entry));
     const objects = stranded.map(({ object }) => object);
-    const atRisk = objects.filter(deletesCloudResource).map(({ kind, metadata }) => `${kind} ${metadata.name}`);
+    const atRisk = objects.filter(detachStepOf).map(({ kind, metadata }) => `${kind} ${metadata.name}`);
+    const detach = [...new Set(objects.flatMap((object) => detachStepOf(object) ?? []))].join(" and ");
     const acknowledgements = [
       objects.some(({ metadata }) => metadata.namespace) && {
         id: "deleted-on-source",
@@ -37,7 +34,7 @@ export const labelForMove = defineRemedy({
       },
       atRisk.length > 0 && {
         id: "cloud-resource",
-        text: `Deleting ${listNames(atRisk)} on the source may delete it in the cloud too. I will set spec.managedOptions.onDelete to detach before I move.`,
+        text: `Deleting ${listNames(atRisk)} on the source may delete it in the cloud too. I will ${detach} before I move.`,
       },
       isCrd && { id: "target-has-crd", text: "The target will have this CRD. Without it, a move fails halfway." },
     ];

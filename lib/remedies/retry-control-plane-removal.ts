@@ -3,6 +3,7 @@ import type { Guard } from "@/lib/api/plans";
 import { count } from "@/lib/api/words";
 import { ControlPlane } from "@/lib/capi/control-plane";
 import { Machine } from "@/lib/capi/machine";
+import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
 import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/removal";
 import { timesOf } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
@@ -110,8 +111,8 @@ export const retryControlPlaneRemoval = defineRemedy({
       guards: [
         guard(
           "member",
-          "It belongs to a Canonical Kubernetes or kubeadm control plane",
-          !member && "Only a Machine of a Canonical Kubernetes or kubeadm control plane can be removed this way",
+          `It belongs to a ${SUPPORTED_CONTROL_PLANES} control plane`,
+          !member && `Only a Machine of a ${SUPPORTED_CONTROL_PLANES} control plane can be removed this way`,
         ),
         ...Object.entries(MEMBER_GUARDS).map(([id, check]) =>
           member ? check(member, situation) : guard(id, "", "Cannot be checked for this object"),

@@ -3,6 +3,7 @@ import { count } from "@/lib/api/words";
 import { ControlPlane } from "@/lib/capi/control-plane";
 import { healthOf } from "@/lib/capi/health";
 import { MachineDeployment } from "@/lib/capi/machine-group";
+import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
 import { canMakeMachines, connected, inView, noActiveTwin, notDeleting, notPaused } from "./guards";
 import { defineRemedy, guard, nameOf, type Situation } from "./remedy";
 import { gitOpsWarnings, selfManagementWarnings, topologyWarnings } from "./warnings";
@@ -40,7 +41,7 @@ export const rollOut = defineRemedy({
         guard(
           "supported",
           "It can be told to roll out",
-          !group && "Only a MachineDeployment, or a kubeadm or Canonical Kubernetes control plane, can be rolled out",
+          !group && `Only a MachineDeployment, or a ${SUPPORTED_CONTROL_PLANES} control plane, can be rolled out`,
         ),
         guard(
           "at-rest",

@@ -2,13 +2,14 @@ import type { Cluster } from "@/lib/capi/cluster";
 import { hostOf } from "@/lib/capi/held-up";
 import { Machine } from "@/lib/capi/machine";
 import { infrastructureOf, isConflict, isFreeOfErrors, providerErrorsOf } from "@/lib/capi/provider-errors";
+import { providerOf } from "@/lib/capi/providers";
 import type { Resource } from "@/lib/capi/resource";
 import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn, isStandingConflict } from "./failures";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
-/** A race heals on the next pass, so an Event counts only once it has kept coming for this long. */
+/** A one-off conflict clears on the next reconcile, so an Event counts only once it has repeated for this long. */
 const REPEATS_FOR = minutes(5);
 
 const describe = (
@@ -24,7 +25,8 @@ const describe = (
     many: `The cloud keeps refusing {n} ${holder.kind}s with a conflict`,
   },
   advice:
-    "It does not mean that the work is done, and retrying will not help. There are two known causes. Either the spec repeats a rule, or a built-in one, under another description: check spec.managedSecurityGroups. Or two controllers race: look for a second installation of the provider, and for a copy of this cluster in another management cluster.",
+    holder.lineage.map((owner) => providerOf(owner).advice?.conflict).find(Boolean) ??
+    "It does not mean that the work is done, and retrying will not help. Check whether the resource in the message already exists, or the spec asks for it twice. Two controllers may also race: look for a second installation of the provider, and for a copy of this cluster in another management cluster.",
 });
 
 function inEvents(cluster: Cluster, holder: Resource): Detection[] {

@@ -1,16 +1,9 @@
 import { listNames } from "@/lib/api/words";
 import type { Machine } from "@/lib/capi/machine";
-import { hasReason, isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
+import { COMPONENTS, matchesPattern } from "@/lib/capi/providers";
+import { isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
-
-const COMPONENTS: Record<string, string> = {
-  APIServerPodHealthy: "the API server",
-  ControllerManagerPodHealthy: "the controller manager",
-  SchedulerPodHealthy: "the scheduler",
-  EtcdPodHealthy: "etcd",
-  AgentHealthy: "the agent",
-};
 
 function describe(machine: Machine): Detection[] {
   const failing = Object.keys(COMPONENTS).flatMap((type) => machine.conditionsOf(type).find(isFalse) ?? []);
@@ -23,7 +16,7 @@ function describe(machine: Machine): Detection[] {
       // Components fail and return one by one, as when etcd takes the API server with it, and it is still one fault.
       alike: "components",
       formerly: { alike: failing.map(({ type }) => type).join() },
-      waiting: all.every(hasReason("Provisioning", "PodProvisioning"))
+      waiting: all.every(({ reason }) => matchesPattern("podStartingReason", reason))
         ? "Waiting for control plane Pods to start"
         : undefined,
       since: latest([earliest(timesOf(all)), machine.lastProgress]),

@@ -1,15 +1,18 @@
 import type { ControlPlane } from "@/lib/capi/control-plane";
 import type { Machine } from "@/lib/capi/machine";
-import { hasReason, isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { conditionTypes, matchesPattern } from "@/lib/capi/providers";
+import { isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { citeConditions, defineRule, type Detection } from "./rule";
 
+const [MEMBER, POD] = [conditionTypes("etcdMember"), conditionTypes("etcdPod")];
+
 /** Unknown means that the member could not be inspected. That is a fault too, once its Node is known to be healthy. */
 function faultsOf(machine: Machine): Condition[] {
-  const conditions = machine.conditionsOf("EtcdMemberHealthy");
+  const conditions = machine.conditionsOf(...MEMBER);
   const failed = conditions.filter(isFalse);
   if (failed.length > 0 || machine.node.state !== "healthy") return failed;
-  return conditions.filter(hasReason("InspectionFailed", "MemberInspectionFailed"));
+  return conditions.filter(({ reason }) => matchesPattern("inspectionFailedReason", reason));
 }
 
 function wordingOf(conditions: Condition[]): Pick<Detection, "summary" | "advice"> {
@@ -53,7 +56,7 @@ function onMember(controlPlane: ControlPlane, machine: Machine): Detection {
 
 function onControlPlane(controlPlane: ControlPlane): Detection[] {
   // A member that is deleting or unhealthy makes the summary False by itself.
-  const conditions = controlPlane.conditionsOf("EtcdClusterHealthy").filter(isFalse);
+  const conditions = controlPlane.conditionsOf(...conditionTypes("etcdCluster")).filter(isFalse);
   if (
     conditions.length === 0 ||
     controlPlane.machines.some((machine) => machine.isDeleting || faultsOf(machine).length > 0)
@@ -82,14 +85,13 @@ export const etcdUnhealthy = defineRule({
   explains: ["control-plane-unhealthy", "node-not-joined", "loop", "generic"],
   log: "control-plane",
   patience: minutes(10),
-  hasRecovered: (machine) => machine.nodeName !== undefined && machine.conditionsOf("EtcdMemberHealthy").every(isTrue),
+  hasRecovered: (machine) => machine.nodeName !== undefined && machine.conditionsOf(...MEMBER).every(isTrue),
   detect(cluster) {
     const controlPlane = cluster.controlPlane?.target;
     if (!controlPlane || cluster.isDeleting) return [];
-    // Where the etcd pod itself fails, that is the fault.
+    // A failing etcd Pod is reported by control-plane-unhealthy instead.
     const members = controlPlane.machines.filter(
-      (machine) =>
-        !machine.isDeleting && faultsOf(machine).length > 0 && !machine.conditionsOf("EtcdPodHealthy").some(isFalse),
+      (machine) => !machine.isDeleting && faultsOf(machine).length > 0 && !machine.conditionsOf(...POD).some(isFalse),
     );
     return [...members.map((machine) => onMember(controlPlane, machine)), ...onControlPlane(controlPlane)];
   },

@@ -25,6 +25,6 @@ export function failingSince(cluster: Cluster, resource: Resource): number | und
   return recorded ?? latest([resource.createdAt, ...marked.flatMap(({ conditions }) => timesOf(conditions))]);
 }
 
-/** Older OpenStack providers put a conflict into the failure fields of the cluster's infrastructure, and go on retrying. */
+/** Some providers put a conflict into the failure fields of the cluster's infrastructure, and go on retrying. */
 export const isStandingConflict = ({ holder, failure, state }: FailureVerdict): boolean =>
   state === "live" && !hostOf(holder) && holder.parent !== undefined && isConflict(failure.message);

@@ -8,8 +8,6 @@ import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
-const BARE_METAL_SLOWNESS = 2;
-
 const WAITING = "Waiting for a Node to join";
 
 function adviceFor(cluster: Cluster, machine: Machine, noneJoined: boolean): string {
@@ -25,7 +23,7 @@ function adviceFor(cluster: Cluster, machine: Machine, noneJoined: boolean): str
 function onMachine(cluster: Cluster, machine: Machine): Detection {
   const noneJoined =
     cluster.machines.every(({ nodeName }) => !nodeName) && cluster.pools.every(({ nodes }) => nodes === 0);
-  // Unless the same templates have given a Node, a replacement would probably stall in the same way.
+  // Unless another Machine of this MachineSet has joined, a replacement would probably stall in the same way.
   const canBeReplaced =
     !machine.isControlPlane &&
     machine.parent instanceof MachineSet &&
@@ -36,7 +34,7 @@ function onMachine(cluster: Cluster, machine: Machine): Detection {
     since: latest([machine.lastProgress, machine.isControlPlane ? undefined : cluster.initializedAt]),
     lastProgress: machine.isControlPlane ? undefined : cluster.initializedAt,
     waiting: WAITING,
-    slowness: providerOf(machine.infrastructure?.ref.kind ?? "")?.isBareMetal ? BARE_METAL_SLOWNESS : 1,
+    slowness: providerOf(machine.infrastructure?.ref ?? machine).slowness?.nodeJoin ?? 1,
     severity: severityOn(machine),
     summary: {
       one: "A server runs, but has not joined as a Node",

@@ -8,13 +8,12 @@ import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, severityOn } from "./wording";
 
-const BARE_METAL_SLOWNESS = 4;
-
 function describe(cluster: Cluster, top: Resource | undefined, since: number | undefined): Detection[] {
-  // An object that no controller has touched, or one with an error, has a better explanation.
+  // Other rules report an object that has an error, or that no controller has reconciled.
   if (!top || isUntouched(top) || top.subtree.some((resource) => errorsOn(resource).length > 0)) return [];
   const holder = top.subtree.findLast(({ isProvisioned }) => !isProvisioned) ?? top;
   const isServer = top.parent instanceof Machine;
+  const { advice = {}, slowness } = providerOf(top);
   const silence = holder.object.status
     ? "is not ready, and reports no error"
     : "has no status, so its provider gave up before it wrote one";
@@ -25,7 +24,7 @@ function describe(cluster: Cluster, top: Resource | undefined, since: number | u
       since: latest([since, top.createdAt]),
       unblockedAt: cluster.resumedAt,
       waiting: isServer ? "Waiting for a server to come up" : `Waiting for the ${holder.kind} to become ready`,
-      slowness: providerOf(top.kind)?.isBareMetal ? BARE_METAL_SLOWNESS : 1,
+      slowness: slowness?.provisioning ?? 1,
       severity: severityOn(holder),
       summary: isServer
         ? {
@@ -41,9 +40,9 @@ function describe(cluster: Cluster, top: Resource | undefined, since: number | u
         ),
         ...citeWarnings(cluster, top.subtree),
       ],
-      advice: isServer
-        ? "Read the infrastructure provider's log for this object. Check that the image, flavor and networks that it names exist, and that a host or capacity is free."
-        : "Read the provider's log for this object: some errors, such as a security group rule that already exists, appear nowhere else.",
+      advice:
+        (isServer ? advice.serverStalled : advice.infrastructureStalled) ??
+        "Read the provider's log for this object: some errors appear nowhere else. Check that what its spec names exists, and that there is capacity for it.",
     },
   ];
 }

@@ -2,12 +2,12 @@
 import type { Finding } from "@/lib/api/findings";
 import { sightOfDump } from "@/lib/capi/dump-sight";
 import { Inventory } from "@/lib/capi/inventory";
+import { trim } from "@/lib/capi/providers";
 import { NOW } from "@/lib/demo/cluster";
 import { crdsFor } from "@/lib/demo/crds";
 import type { Drafts } from "@/lib/demo/draft";
 import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import type { KubeObject } from "@/lib/kube/object";
-import { trim } from "@/lib/kube/trim";
 import { RULES } from "@/lib/rules";
 
 export const trimAll = (objects: readonly unknown[]): KubeObject[] => objects.flatMap((object) => trim(object) ?? []);

@@ -1,7 +1,7 @@
+import { trim } from "@/lib/capi/providers";
 import { demoFleet, type DemoSite } from "@/lib/demo/fleet";
 import { keyOf } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
-import { trim } from "@/lib/kube/trim";
 import { MemorySource } from "./memory-source";
 import type { Sink, Source } from "./source";
 

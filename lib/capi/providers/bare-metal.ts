@@ -1,3 +1,4 @@
+import { INFRASTRUCTURE_GROUP } from "../names";
 import type { Provider } from "./provider";
 
 export const bareMetal: Provider[] = [
@@ -7,4 +8,4 @@ export const bareMetal: Provider[] = [
   { name: "Equinix Metal", kinds: /^Packet/ },
   { name: "Sidero", kinds: /^Metal(Cluster|Machine)/ },
   { name: "Hetzner", kinds: /^HetznerBareMetal/ },
-].map((provider) => ({ ...provider, isBareMetal: true }));
+].map((provider) => ({ ...provider, groups: [INFRASTRUCTURE_GROUP], slowness: { provisioning: 4, nodeJoin: 2 } }));

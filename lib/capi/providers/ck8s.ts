@@ -2,10 +2,12 @@ import type { Provider } from "./provider";
 
 export const ck8s: Provider = {
   name: "Canonical Kubernetes",
+  groups: ["controlplane.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io"],
   kinds: /^CK8s/,
+  conditions: { serving: ["AgentHealthy"] },
+  components: { AgentHealthy: "the agent" },
   membership: {
     healthConditions: ["AgentHealthy"],
-    etcdConditions: [],
     removesUnhealthyFirst: false,
     listMembers: "k8s status",
     removeMember: "k8s remove-node --force",

@@ -1,23 +1,45 @@
+import type { GroupKind } from "@/lib/kube/identity";
+import { createTrim } from "@/lib/kube/trim";
+import { aws } from "./aws";
 import { bareMetal } from "./bare-metal";
 import { ck8s } from "./ck8s";
+import { DEFAULTS } from "./defaults";
+import { docker } from "./docker";
 import { kubeadm } from "./kubeadm";
 import { openstack } from "./openstack";
 import { orc } from "./orc";
-import type { Provider } from "./provider";
+import type { ConditionRole, Pattern, Provider } from "./provider";
 
-const PROVIDERS: readonly Provider[] = [...bareMetal, ck8s, kubeadm, openstack, orc];
+export const PROVIDERS: readonly Provider[] = [aws, ...bareMetal, ck8s, docker, kubeadm, openstack, orc];
 
-const byKind = new Map<string, Provider | undefined>();
-
-export function providerOf(kind: string): Provider | undefined {
-  if (!byKind.has(kind))
-    byKind.set(
-      kind,
-      PROVIDERS.find(({ kinds }) => kinds.test(kind)),
-    );
-  return byKind.get(kind);
+function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const cache = new Map<Key, Value>();
+  return (key) => cache.get(key) ?? cache.set(key, compute(key)).get(key)!;
 }
 
-/** A provider that Refloat does not know is named after its kind: `HetznerCluster` gives "Hetzner". */
-export const providerName = (kind: string): string =>
-  providerOf(kind)?.name ?? (kind.replace(/(Cluster|ControlPlane)$/, "").replace(/(?<=.)Managed$/, " managed") || kind);
+const profilesOfKind = memoize((kind: string) =>
+  PROVIDERS.filter(({ kinds }) => kinds.test(kind)).map((profile) => ({ ...DEFAULTS, ...profile })),
+);
+
+export const providerOf = ({ group, kind }: GroupKind): Partial<Provider> & typeof DEFAULTS =>
+  profilesOfKind(kind).find(({ groups }) => groups.includes(group)) ?? DEFAULTS;
+
+/** A provider without a profile is named after its kind: `AzureManagedCluster` gives "Azure managed". */
+export function providerName(ref: GroupKind): string {
+  const [, prefix = ref.kind, managed] = /^(.+?)(Managed)?(Cluster|ControlPlane)?$/.exec(ref.kind) ?? [];
+  return `${providerOf(ref).name ?? prefix}${managed ? " managed" : ""}`;
+}
+
+/** The condition types that have this role in any profile. */
+export const conditionTypes = memoize((role: ConditionRole) => PROVIDERS.flatMap((it) => it.conditions?.[role] ?? []));
+
+export const matchesPattern = (pattern: Pattern, text = ""): boolean =>
+  PROVIDERS.some(({ patterns }) => patterns?.[pattern]?.test(text));
+
+export const COMPONENTS = Object.fromEntries(PROVIDERS.flatMap(({ components = {} }) => Object.entries(components)));
+
+/** The control plane providers that the remedies support, as "A or B". */
+export const SUPPORTED_CONTROL_PLANES = PROVIDERS.flatMap((it) => (it.membership ? it.name : [])).join(" or ");
+
+/** Every source passes its objects through this. */
+export const trim = createTrim(PROVIDERS.flatMap(({ keepFields = [] }) => keepFields));

@@ -1,14 +1,37 @@
 import { ANNOTATION } from "../names";
 import type { Provider } from "./provider";
 
-const ETCD_CONDITIONS = ["EtcdPodHealthy", "EtcdMemberHealthy"];
+const EXTERNAL_ETCD = "kubeadmConfigSpec.clusterConfiguration.etcd.external.endpoints";
+
+const components = {
+  APIServerPodHealthy: "the API server",
+  ControllerManagerPodHealthy: "the controller manager",
+  SchedulerPodHealthy: "the scheduler",
+  EtcdPodHealthy: "etcd",
+};
 
 export const kubeadm: Provider = {
   name: "kubeadm",
+  groups: ["controlplane.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io"],
   kinds: /^Kubeadm/,
+  followsCoreVersions: true,
+  components,
+  conditions: {
+    serving: ["APIServerPodHealthy", "EtcdMemberHealthy"],
+    etcdMember: ["EtcdMemberHealthy"],
+    etcdPod: ["EtcdPodHealthy"],
+    etcdCluster: ["EtcdClusterHealthy"],
+    controlPlane: ["EtcdClusterHealthy", "ControlPlaneComponentsHealthy"],
+  },
+  patterns: {
+    podStartingReason: /^(Pod)?Provisioning$/,
+    inspectionFailedReason: /^(Member)?InspectionFailed$/,
+    missingMemberMessage: /missing etcd member/i,
+  },
+  keepFields: [EXTERNAL_ETCD, "rollout.before.certificatesExpiryDays", "rolloutBefore.certificatesExpiryDays"],
   membership: {
-    healthConditions: ["APIServerPodHealthy", "ControllerManagerPodHealthy", "SchedulerPodHealthy", ...ETCD_CONDITIONS],
-    etcdConditions: ETCD_CONDITIONS,
+    healthConditions: [...Object.keys(components), "EtcdMemberHealthy"],
+    externalEtcdPath: `spec.${EXTERNAL_ETCD}`,
     cleanupHook: `${ANNOTATION.preTerminateHook}/kcp-cleanup`,
     removesUnhealthyFirst: true,
     listMembers: "etcdctl member list",

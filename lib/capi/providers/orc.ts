@@ -3,9 +3,17 @@ import type { Provider } from "./provider";
 
 export const orc: Provider = {
   name: "OpenStack Resource Controller",
-  kinds: /^Image$/,
-  readReference(path, value, namespace) {
-    const name = path === "spec.cloudCredentialsRef" ? textAt(value, "secretName") : undefined;
+  groups: ["openstack.k-orc.cloud"],
+  kinds: /./,
+  keepFields: ["managementPolicy", "managedOptions.onDelete"],
+  readReference(path, value, { kind, namespace }) {
+    const name = kind === "Image" && path === "spec.cloudCredentialsRef" ? textAt(value, "secretName") : undefined;
     return name === undefined ? undefined : { group: "", kind: "Secret", namespace, name };
   },
+  // ORC ignores both the paused and the delete-for-move annotation.
+  detachStep: (object) =>
+    textAt(object, "spec.managementPolicy") !== "unmanaged" &&
+    textAt(object, "spec.managedOptions.onDelete") !== "detach"
+      ? "set spec.managedOptions.onDelete to detach"
+      : undefined,
 };

@@ -1,33 +1,60 @@
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
 
-/** How a control plane provider keeps its members healthy and takes one out. */
+/** How a control plane provider checks its members and removes one. */
 export interface Membership {
   /** Machine conditions that must be True on the other Machines before the provider removes one. */
   healthConditions: readonly string[];
-  /** Those of `healthConditions` that are not reported when etcd runs elsewhere. */
-  etcdConditions: readonly string[];
+  /** The path of the list of external etcd endpoints. If it is set, the provider reports no etcd conditions. */
+  externalEtcdPath?: string;
   /** The pre-terminate hook under which the provider removes a member. Without one, it does so before it deletes. */
   cleanupHook?: string;
   /** Whether an outdated Machine with unhealthy components goes before a merely outdated one. */
   removesUnhealthyFirst: boolean;
-  /** The command with which an operator lists the members. */
+  /** The commands with which an operator lists the members, and removes one that is left over. */
   listMembers: string;
-  /** The command with which an operator takes out a member that is left over. */
   removeMember: string;
 }
 
-/** What Refloat knows of one provider beyond the Cluster API contract. All of it is optional to diagnosis. */
+/** `serving`: a control plane Machine counts as down while it is False. `controlPlane`: the control plane's health. */
+export type ConditionRole = "serving" | "etcdMember" | "etcdPod" | "etcdCluster" | "controlPlane" | "serverReady";
+
+type Reason = "podStarting" | "inspectionFailed" | "updating";
+/** `nameBasedProviderID`: a provider ID made from a name, which two unrelated clusters can share. */
+export type Pattern = `${Reason}Reason` | `${"conflict" | "missingMember"}Message` | "nameBasedProviderID";
+
+/** A provider's profile: what Refloat knows of it beyond the Cluster API contract. */
 export interface Provider {
   name: string;
-  /** Matches the provider's kinds. */
+  /** An object is the provider's if its API group is listed and its kind matches. */
+  groups: readonly string[];
   kinds: RegExp;
-  /** Resolves a reference that does not spell out its kind. */
-  readReference?: (path: string, value: unknown, namespace: string) => ObjectRef | undefined;
+
+  // Providers copy these four from each other, so they apply to the objects of every provider.
+  conditions?: Partial<Record<ConditionRole, readonly string[]>>;
+  /** By condition type: the control plane component that it reports on, as a finding names it. */
+  components?: Record<string, string>;
+  patterns?: Partial<Record<Pattern, RegExp>>;
+  /** Paths under `spec` to add to the allow-list. Never list one that may hold a credential. */
+  keepFields?: readonly string[];
+
+  /** Its API versions are released with Cluster API's, so its v1beta2 has the v1beta2 status layout. */
+  followsCoreVersions?: boolean;
   membership?: Membership;
-  /** Its servers take far longer to provision than a cloud's. */
-  isBareMetal?: boolean;
-  /** By kind: the kind that it creates below itself, though no reference names it. */
-  createsBelow?: Record<string, GroupKind>;
+  /** The command that renews certificates by hand, and the field under `spec.rollout.before` that automates it. */
+  certificates?: { renewCommand: string; renewalField: string };
+  /** Whether the object is in a state that the provider does not retry. */
+  hasFinalError?: (object: KubeObject) => boolean;
   /** Kinds whose failure fields stay until someone clears them, and stop all reconciling until then. */
   neverClearsFailureOf?: readonly string[];
+  /** Resolves a reference that does not spell out its kind. `from` is the object that holds it. */
+  readReference?: (path: string, value: unknown, from: ObjectRef) => ObjectRef | undefined;
+  /** By kind: the kind of the child object that the provider creates for it, though no reference names it. */
+  createsBelow?: Record<string, GroupKind>;
+  /** If a move's deletion of the object would delete a cloud resource too: the step that prevents that. */
+  detachStep?: (object: KubeObject) => string | undefined;
+  /** Replaces a rule's general advice. */
+  advice?: Partial<Record<"conflict" | "serverStalled" | "infrastructureStalled", string>>;
+  /** Multiplies the time that a server is given to come up, and then to join as a Node. */
+  slowness?: { provisioning: number; nodeJoin: number };
 }

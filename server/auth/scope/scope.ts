@@ -2,7 +2,7 @@ import picomatch from "picomatch";
 import type { Right } from "@/lib/api/identity";
 import { homeOf, SHARED } from "@/lib/capi/tenancy";
 
-/** `bash` lets * match a slash, which the names of EKS contexts have. */
+/** `bash` lets * match a slash, which a context named after a cloud resource may have. */
 const matcherOf = (patterns: string[]): ((name: string) => boolean) => {
   const matches = picomatch(patterns, { bash: true, dot: true, nonegate: true });
   return patterns.includes("*") ? () => true : (name) => name !== SHARED && matches(name);

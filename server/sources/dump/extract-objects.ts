@@ -1,6 +1,6 @@
+import { trim } from "@/lib/capi/providers";
 import { isFields, listAt, textAt } from "@/lib/kube/fields";
 import type { Fields, KubeObject } from "@/lib/kube/object";
-import { trim } from "@/lib/kube/trim";
 import { DumpError } from "./dump-error";
 import type { Documents } from "./parse-yaml";
 

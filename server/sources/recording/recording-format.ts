@@ -1,9 +1,9 @@
 // One line of a recording: a watch event with the time at which it arrived. Every later release must read it.
 import { z } from "zod";
+import { trim } from "@/lib/capi/providers";
 import type { RecordedChange } from "@/lib/diagnosis/replay";
 import { textAt } from "@/lib/kube/fields";
 import { groupOf } from "@/lib/kube/identity";
-import { trim } from "@/lib/kube/trim";
 import { DumpError } from "../dump/dump-error";
 import { sightFields, time, withProblemIfLost } from "../dump/snapshot-format";
 

@@ -1,8 +1,8 @@
+import { trim } from "@/lib/capi/providers";
 import { isFields } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
 import { CONFIG_MAP, SECRET, type ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
-import { trim } from "@/lib/kube/trim";
 
 /** What one list and one watch cover. */
 export interface Collection {

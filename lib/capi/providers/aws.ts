@@ -1,0 +1,8 @@
+import type { Provider } from "./provider";
+
+export const aws: Provider = {
+  name: "AWS",
+  groups: ["infrastructure.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io"],
+  kinds: /^AWS/,
+  patterns: { updatingReason: /^InstanceRefresh/ },
+};
