@@ -50,13 +50,6 @@ export class ControlPlane extends MachineGroup {
     return this.desired === undefined || (!this.membership && !hasTemplate());
   }
 
-  get maxSurge(): number {
-    const surge =
-      valueAt(this.object, "spec.rollout.strategy.rollingUpdate.maxSurge") ??
-      valueAt(this.object, "spec.rolloutStrategy.rollingUpdate.maxSurge");
-    return surge === 0 || surge === "0" ? 0 : 1;
-  }
-
   /** The Machine conditions that the provider's preflight check wants True. */
   get memberHealthTypes(): readonly string[] {
     const { healthConditions = [], externalEtcdPath } = this.membership ?? {};
@@ -104,9 +97,11 @@ export class ControlPlane extends MachineGroup {
   /** Whether its next step is to take a member out. */
   get hasSurplus(): boolean {
     if (this.desired === undefined || this.machines.length === 0) return false;
-    return this.isRollingOut
-      ? this.machines.length >= this.desired + this.maxSurge
-      : this.machines.length > this.desired;
+    const surge =
+      valueAt(this.object, "spec.rollout.strategy.rollingUpdate.maxSurge") ??
+      valueAt(this.object, "spec.rolloutStrategy.rollingUpdate.maxSurge");
+    const scalesDownFirst = (surge === 0 || surge === "0") && this.isRollingOut;
+    return scalesDownFirst ? this.machines.length >= this.desired : this.machines.length > this.desired;
   }
 
   /** The Machines that the provider may take out next: more than one where it breaks a tie arbitrarily. */

@@ -12,7 +12,7 @@ import { LABEL, PROVIDER } from "./names";
 import type { Reader } from "./reader";
 
 export interface Installation {
-  /** The value of the provider label, such as `infrastructure-aws`. */
+  /** The value of the provider label, such as `cluster-api` or `infrastructure-<name>`. */
   name: string;
   /** Absent for a provider that clusterctl did not install. */
   inventory?: { ref: ObjectRef; version?: string; type?: string };
@@ -76,6 +76,12 @@ export function podsOf(reader: Reader, { object, ref }: Controller): KubeObject[
         .ofKind(POD)
         .filter(({ metadata }) => metadata.namespace === ref.namespace && matchesSelector(selector, metadata.labels))
     : [];
+}
+
+/** A Lease goes on naming a holder that has died, so only one of the controller's present Pods counts. */
+export function leaderOf(reader: Reader, controller: Controller): KubeObject | undefined {
+  const holder = textAt(leaseOf(reader, controller.ref), "spec.holderIdentity")?.split("_")[0];
+  return podsOf(reader, controller).find(({ metadata }) => metadata.name === holder);
 }
 
 /** Why a Pod does not run, in the kubelet's or the scheduler's words. */

@@ -17,7 +17,7 @@ export class MachineGroup extends Resource {
     ));
   }
 
-  /** Absent where the provider manages the servers out of sight. */
+  /** Absent where the provider manages the servers itself, as for a managed control plane. */
   get desired(): number | undefined {
     return numberAt(this.object, "spec.replicas");
   }
@@ -74,8 +74,8 @@ export class MachineGroup extends Resource {
   }
 
   /**
-   * The last result: the work began, a Machine became ready, or a sound one began to leave. A Machine that is made
-   * or deleted without ever being ready is none, because a health check can repeat that for ever.
+   * When the work began, a Machine became ready, or a healthy one began deleting. Creating or deleting a Machine
+   * that was never ready does not count, because a health check can repeat that for ever.
    */
   get lastProgress(): number | undefined {
     const resultOf = (machine: Machine) => {
@@ -115,12 +115,9 @@ export class MachineSet extends MachineGroup {
 }
 
 export class MachineDeployment extends MachineGroup {
-  get machineSets(): MachineSet[] {
-    return this.children.filter((child) => child instanceof MachineSet);
-  }
-
   get currentSet(): MachineSet | undefined {
-    return this.machineSets
+    return this.children
+      .filter((child) => child instanceof MachineSet)
       .toSorted((a, b) => a.revision - b.revision || (a.createdAt ?? 0) - (b.createdAt ?? 0))
       .at(-1);
   }

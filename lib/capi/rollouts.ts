@@ -1,5 +1,6 @@
 // What a cluster is rolling out, as far as its objects tell. Whether that has stalled is for the diagnosis to say.
 import type { Rollout } from "@/lib/api/rollouts";
+import { MACHINE_STAGES, type MachineStage } from "@/lib/api/vocabulary";
 import { listNames } from "@/lib/api/words";
 import { hasReason, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { displayName } from "@/lib/kube/identity";
@@ -7,11 +8,13 @@ import { hasLabel } from "@/lib/kube/object";
 import { latest } from "@/lib/kube/time";
 import type { Cluster } from "./cluster";
 import { ControlPlane } from "./control-plane";
+import { healthOf } from "./health";
+import type { Machine } from "./machine";
+import type { DeletionStage } from "./machine-deletion";
 import { MachinePool, type MachineGroup } from "./machine-group";
 import { LABEL } from "./names";
 import { pauseOf } from "./pause";
 import { matchesPattern } from "./providers";
-import { machineStep, stageOf, tilesOf, type StagedMachine } from "./rollout-machines";
 import { troublesOf } from "./troubles";
 import { differ } from "./versions";
 
@@ -26,6 +29,57 @@ export interface RolloutFacts extends Pick<Rollout, Described> {
 }
 
 type Activity = Pick<RolloutFacts, "step" | "rest"> & Partial<Pick<RolloutFacts, "subjects">>;
+
+const MOST_TILES = 24;
+
+interface StagedMachine {
+  machine: Machine;
+  stage: MachineStage;
+}
+
+function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
+  const { state } = healthOf(machine);
+  if (machine.isDeleting) return { machine, stage: "leaving" };
+  if (state === "unready" || (machine.failure && !machine.isModern)) return { machine, stage: "failing" };
+  return { machine, stage: isOutdated ? "outdated" : state === "changing" ? "joining" : "updated" };
+}
+
+/** A large group shows every Machine that is changing or failing, and a proportional sample of the others. */
+function tilesOf(staged: readonly StagedMachine[]): Rollout["machines"] {
+  const at = (...stages: MachineStage[]) => stages.flatMap((wanted) => staged.filter(({ stage }) => stage === wanted));
+  const moving = at("failing", "leaving", "joining").slice(0, MOST_TILES);
+  const resting = at("updated", "outdated");
+  const room = Math.min(resting.length, MOST_TILES - moving.length);
+  // Rounding up always includes the last outdated Machine, so that an unfinished rollout never shows as all done.
+  const sample = Array.from({ length: room }, (_, index) => Math.ceil(((index + 1) * resting.length) / room) - 1);
+  return [...moving, ...sample.flatMap((index) => resting[index] ?? [])]
+    .sort((a, b) => MACHINE_STAGES.indexOf(a.stage) - MACHINE_STAGES.indexOf(b.stage))
+    .map(({ machine, stage }) => ({ name: machine.name, stage }));
+}
+
+const DELETION_STEPS: Record<DeletionStage, string> = {
+  "pre-drain-hook": "Waiting for a pre-drain hook on",
+  drain: "Draining",
+  volumes: "Detaching the volumes of",
+  "pre-terminate-hook": "Waiting for a pre-terminate hook on",
+  teardown: "Deleting",
+};
+
+function describe({ machine, stage }: StagedMachine): string {
+  const { name, deletion } = machine;
+  if (deletion) return `${DELETION_STEPS[deletion.stage]} ${name}`;
+  if (stage === "failing") return `Waiting for ${name}, which is not healthy`;
+  if (!machine.hasBootstrapData) return `Preparing the bootstrap data of ${name}`;
+  return machine.providerId ? `Waiting for the Node of ${name} to join` : `Creating the server of ${name}`;
+}
+
+/** What the Machine that has waited longest is doing, if any is changing or failing. */
+function machineStep(staged: readonly StagedMachine[]): string | undefined {
+  const [first, ...others] = staged
+    .filter(({ stage }) => stage !== "updated" && stage !== "outdated")
+    .sort((a, b) => (a.machine.lastProgress ?? 0) - (b.machine.lastProgress ?? 0));
+  return first && `${describe(first)}${others.length > 0 ? ` (${others.length} more under way)` : ""}`;
+}
 
 const versionsOtherThan = (target: string | undefined, versions: (string | undefined)[]): string[] =>
   [...new Set(versions.flatMap((version) => (version && differ(version, target) ? [version] : [])))].sort();

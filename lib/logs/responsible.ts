@@ -1,8 +1,7 @@
 import type { Finding } from "@/lib/api/findings";
 import type { Cluster } from "@/lib/capi/cluster";
 import { controllersIn, providerOfKind, reconciles } from "@/lib/capi/controllers";
-import { podsOf } from "@/lib/capi/installations";
-import { leaderOf } from "@/lib/capi/leader";
+import { leaderOf, podsOf } from "@/lib/capi/installations";
 import { CLUSTER } from "@/lib/capi/names";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { listAt, textAt } from "@/lib/kube/fields";

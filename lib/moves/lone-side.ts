@@ -30,16 +30,12 @@ export function readLoneSide(cluster: Cluster): LoneSide | undefined {
   ];
   if (signs.length + marked.length === 0) return undefined;
   // With a paused twin both sides are judged together. With a running one, the move is over and this is a leftover.
-  // One that has only gone out of sight is no reason to judge this side alone.
+  // A twin counts even if its management cluster cannot be read just now.
   const lastSeen = cluster.reader
     .others()
     .flatMap((reader) => readCluster(reader, cluster.namespace, cluster.name) ?? []);
-  if (
-    lastSeen
-      .filter((copy) => kinshipOf(cluster, copy) !== "unrelated")
-      .some((twin) => !twin.isPausedWhole || kinshipOf(cluster, twin) === "twin")
-  )
-    return undefined;
+  const twins = lastSeen.filter((copy) => kinshipOf(cluster, copy) !== "unrelated");
+  if (twins.some((twin) => !twin.isPausedWhole || kinshipOf(cluster, twin) === "twin")) return undefined;
   return {
     role: hasNeverRun ? "target" : "source",
     signs,

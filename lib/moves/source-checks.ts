@@ -1,5 +1,5 @@
 // clusterctl's preflight checks on the source. One failure stops the whole namespace.
-import { lt } from "semver";
+import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
 import { Cluster } from "@/lib/capi/cluster";
 import { installationsIn } from "@/lib/capi/installations";
@@ -15,7 +15,6 @@ import { CONFIG_MAP, CRD, SECRET } from "@/lib/kube/kinds";
 import { hasAnnotation } from "@/lib/kube/object";
 import { check, notChecked } from "./check";
 import type { MovePlan } from "./left-behind";
-import { parseVersion } from "./version";
 
 const isProvisioned = (cluster: Cluster): boolean =>
   cluster.hasInfrastructure &&
@@ -25,19 +24,13 @@ const isProvisioned = (cluster: Cluster): boolean =>
     flagAt(cluster.object, "status.controlPlaneReady") === true);
 
 function pauseCheck(reader: Reader, paused: string[]): MoveCheck {
-  const core = parseVersion(
-    installationsIn(reader).find(({ inventory }) => inventory?.type === "CoreProvider")?.inventory?.version,
-  );
+  const installed = installationsIn(reader).find(({ inventory }) => inventory?.type === "CoreProvider");
+  const core = parse(installed?.inventory?.version);
   const isAccepted = core ? lt(core, "1.12.0") : reader.sightOf(CLUSTER)?.version === "v1beta1";
-  return isAccepted
-    ? check(
-        "not-paused",
-        "Nothing is paused",
-        paused,
-        "clusterctl before v1.12 moves these, and resumes them at the end",
-        "warning",
-      )
-    : check("not-paused", "Nothing is paused", paused, "clusterctl refuses what is paused");
+  const [detail, result] = isAccepted
+    ? (["clusterctl before v1.12 moves these, and resumes them at the end", "warning"] as const)
+    : (["clusterctl refuses what is paused", "failed"] as const);
+  return check("not-paused", "Nothing is paused", paused, detail, result);
 }
 
 function sightCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
@@ -64,12 +57,6 @@ function sightCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
     : check("readable", "Every kind can be listed", [], "");
 }
 
-/** Not one of clusterctl's own: the other checks would pass on a status that is frozen. */
-function outageChecks(reader: Reader): MoveCheck[] {
-  const down = outagesIn(reader).map(({ object }) => object.name);
-  return down.length > 0 ? [check("source-providers-running", "", down, "Down on the source")] : [];
-}
-
 export function sourceChecks(plan: MovePlan): MoveCheck[] {
   const { reader, namespace, objects } = plan.scope;
   const local = [...objects.values()].filter(({ metadata }) => metadata.namespace === namespace);
@@ -80,9 +67,11 @@ export function sourceChecks(plan: MovePlan): MoveCheck[] {
   const blocking = plan.moved
     .filter((object) => hasAnnotation(object, ANNOTATION.blockMove))
     .map((object) => new Resource(object));
+  const down = outagesIn(reader).map(({ object }) => object.name);
   return [
     sightCheck(plan),
-    ...outageChecks(reader),
+    // clusterctl does not check this, but with a provider down the other checks would pass on an outdated status.
+    ...(down.length > 0 ? [check("source-providers-running", "", down, "Down on the source")] : []),
     check(
       "clusters-provisioned",
       "Every Cluster is provisioned",

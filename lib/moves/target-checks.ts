@@ -1,5 +1,5 @@
 // clusterctl compares only the two inventories. The other checks here are ones that it does not make.
-import { lt } from "semver";
+import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
 import { outagesIn } from "@/lib/capi/outages";
@@ -10,7 +10,6 @@ import { CRD, DEPLOYMENT } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import { check, notChecked } from "./check";
 import type { MovePlan } from "./left-behind";
-import { parseVersion } from "./version";
 
 function providerCheck(source: Reader, target: Reader): MoveCheck {
   const [ours, theirs] = [source.ofKind(PROVIDER), target.ofKind(PROVIDER)];
@@ -20,7 +19,7 @@ function providerCheck(source: Reader, target: Reader): MoveCheck {
     const match = theirs.find((other) =>
       ["providerName", "type"].every((field) => textAt(other, field) === textAt(provider, field)),
     );
-    const [wanted, found] = [provider, match].map((entry) => parseVersion(textAt(entry, "version")));
+    const [wanted, found] = [provider, match].map((entry) => parse(textAt(entry, "version")));
     if (!match) return [`${provider.metadata.name} is not installed`];
     return !wanted || !found || lt(found, wanted)
       ? [`${provider.metadata.name} is ${textAt(match, "version")}, not ${textAt(provider, "version")} or later`]

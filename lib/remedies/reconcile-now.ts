@@ -13,6 +13,7 @@ export const reconcileNow = defineRemedy({
   destructive: false,
   propose(situation) {
     const { target, reader, stamp } = situation;
+    const patch = annotation("refloat.io/reconcile-requested-at", stamp);
     return {
       cost: `Annotates ${nameOf(target)}, so that its controller tries again now instead of up to 17 minutes from now. It repairs nothing by itself.`,
       guards: [
@@ -28,13 +29,7 @@ export const reconcileNow = defineRemedy({
           target instanceof MachineDeployment && "A MachineDeployment passes its annotations on to its MachineSets",
         ),
       ],
-      changes: [
-        {
-          description: `Annotate ${nameOf(target)}`,
-          on: target,
-          patch: annotation("refloat.io/reconcile-requested-at", stamp),
-        },
-      ],
+      changes: [{ description: `Annotate ${nameOf(target)}`, on: target, patch }],
     };
   },
 });

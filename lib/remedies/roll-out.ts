@@ -35,6 +35,7 @@ export const rollOut = defineRemedy({
     const group =
       target instanceof MachineDeployment || (target instanceof ControlPlane && target.membership) ? target : undefined;
     const spec = target.isModern ? { rollout: { after: stamp } } : { rolloutAfter: stamp };
+    const description = `Ask ${nameOf(target)} to replace every Machine older than now`;
     return {
       cost: `Replaces ${group ? count(group.machines.length, "Machine") : "the Machines"} of ${nameOf(target)}, step by step. It needs spare quota, restarts the pods on them, and cannot be called back.`,
       guards: [
@@ -57,15 +58,7 @@ export const rollOut = defineRemedy({
         noActiveTwin(situation),
         inView(situation),
       ],
-      changes: group
-        ? [
-            {
-              description: `Ask ${nameOf(target)} to replace every Machine older than now`,
-              on: target,
-              patch: { spec },
-            },
-          ]
-        : [],
+      changes: group ? [{ description, on: target, patch: { spec } }] : [],
       warnings: [
         ...selfManagementWarnings(situation),
         ...gitOpsWarnings(target),

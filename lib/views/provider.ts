@@ -1,7 +1,6 @@
 import type { FindingMark, Health, Provider } from "@/lib/api/providers";
 import { imageTag } from "@/lib/capi/controllers";
-import { isRunning, type Installation } from "@/lib/capi/installations";
-import { leaderOf } from "@/lib/capi/leader";
+import { isRunning, leaderOf, type Installation } from "@/lib/capi/installations";
 import type { Outage } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
 import { backendOf, type Webhook } from "@/lib/capi/webhooks";

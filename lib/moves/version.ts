@@ -1,3 +1,0 @@
-import { parse, type SemVer } from "semver";
-
-export const parseVersion = (version: string | undefined): SemVer | undefined => parse(version ?? "") ?? undefined;
