@@ -81,9 +81,7 @@ export class ControlPlane extends MachineGroup {
     if (isCurrent || this.rolloutConditions.length === 0) return false;
     const infrastructure = machine.infrastructure?.target;
     const clonedFrom = infrastructure && annotationOf(infrastructure.object, ANNOTATION.clonedFromName);
-    const template = TEMPLATE_PATHS.map((path) => textAt(this.object, `spec.machineTemplate.${path}.name`)).find(
-      Boolean,
-    );
+    const [template] = TEMPLATE_PATHS.flatMap((path) => textAt(this.object, `spec.machineTemplate.${path}.name`) ?? []);
     if (clonedFrom && template && clonedFrom !== template) return true;
     // The cause may lie in bootstrap settings, which Refloat does not hold. The newest Machines are the current ones.
     const upToDate =

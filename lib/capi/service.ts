@@ -35,11 +35,8 @@ function controlPlaneService(controlPlane: ControlPlane): Service {
   // A control plane that is still growing needs a quorum of those that have joined, not of those to come.
   const voters = Math.min(desired, machines.filter((machine) => machine.nodeName && !isStarting(machine)).length);
   if (serving <= voters / 2) return "down";
-  return serving >= desired
-    ? "full"
-    : serving < voters && !machines.some(({ isDeleting }) => isDeleting)
-      ? "impaired"
-      : "short";
+  if (serving >= desired) return "full";
+  return serving < voters && !machines.some(({ isDeleting }) => isDeleting) ? "impaired" : "short";
 }
 
 function workerService(groups: MachineGroup[]): Service {

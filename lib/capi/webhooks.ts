@@ -26,7 +26,7 @@ export interface Webhook {
   kinds: ApiKind[];
   /** The provider label on its definition. */
   provider?: string;
-  /** The API server's own word that it has just failed. */
+  /** The API server's report that a call to it has just failed. */
   problem?: ReadProblem;
 }
 
@@ -42,16 +42,8 @@ function conversionOf(reader: Reader, crd: KubeObject): Webhook[] {
   const failed = problem?.cause === "conversion-webhook" ? problem : undefined;
   if (!failed && !isCapiCrd(crd)) return [];
   const service = serviceOf(fieldsAt(crd, "spec.conversion.webhook.clientConfig"));
-  return [
-    {
-      type: "conversion",
-      definedIn: refTo(crd),
-      service,
-      kinds: [kind],
-      provider: labelOf(crd, LABEL.provider),
-      problem: failed,
-    },
-  ];
+  const provider = labelOf(crd, LABEL.provider);
+  return [{ type: "conversion", definedIn: refTo(crd), service, kinds: [kind], provider, problem: failed }];
 }
 
 function admissionOf(configuration: KubeObject, known: ApiKind[]): Webhook[] {
@@ -63,15 +55,8 @@ function admissionOf(configuration: KubeObject, known: ApiKind[]): Webhook[] {
     );
     if (kinds.length === 0 || textAt(webhook, "failurePolicy") === "Ignore") return [];
     const service = serviceOf(fieldsAt(webhook, "clientConfig"));
-    return [
-      {
-        type: "admission",
-        definedIn: refTo(configuration),
-        service,
-        kinds,
-        provider: labelOf(configuration, LABEL.provider),
-      },
-    ];
+    const provider = labelOf(configuration, LABEL.provider);
+    return [{ type: "admission", definedIn: refTo(configuration), service, kinds, provider }];
   });
 }
 
@@ -92,7 +77,7 @@ export interface Backend {
   deployment?: KubeObject;
 }
 
-/** A list that succeeds proves nothing about a webhook, since a warm cache answers without it. Its endpoints do. */
+/** Judges a webhook by its endpoints. A successful list proves nothing, since the API server may answer from its cache. */
 export function backendOf(reader: Reader, ref: ObjectRef): Backend {
   const { namespace, name } = ref;
   const service = reader.get(ref);

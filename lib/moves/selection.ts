@@ -21,7 +21,7 @@ export interface Node {
   moves: boolean;
 }
 
-/** Spec references and the cluster-name label are no edges. These three are. */
+/** clusterctl infers three owners: a Cluster's class, and the Cluster of a Secret or of a ClusterResourceSetBinding. */
 function softOwnerOf(object: KubeObject): ObjectRef | undefined {
   const { name, namespace = "", ownerReferences } = object.metadata;
   if (isKind(object, CLUSTER))
@@ -78,13 +78,8 @@ export function selectForMove(scope: MoveScope): Map<string, Node> {
   for (const root of nodes.values()) {
     const { object } = root;
     const isCluster = isKind(object, CLUSTER);
-    if (
-      !isCluster &&
-      !isKind(object, CLUSTER_CLASS) &&
-      object.kind !== "ClusterResourceSet" &&
-      !scope.carries(object, LABEL.moveHierarchy)
-    )
-      continue;
+    const isRootKind = isCluster || isKind(object, CLUSTER_CLASS) || object.kind === "ClusterResourceSet";
+    if (!isRootKind && !scope.carries(object, LABEL.moveHierarchy)) continue;
     for (const node of below(root)) {
       node.isSelected = true;
       if (isCluster) node.clusters.add(object.metadata.name);

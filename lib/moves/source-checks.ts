@@ -34,26 +34,16 @@ function pauseCheck(reader: Reader, paused: string[]): MoveCheck {
 }
 
 function sightCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
-  const unreadable = reader.sight.kinds.filter(
-    (kind) => !kind.optional && kind.state !== "listed" && (kind.namespace ?? namespace) === namespace,
-  );
-  if (unreadable.length > 0)
-    return check(
-      "readable",
-      "",
-      unreadable.map(({ kind }) => kind),
-      "These kinds cannot be listed",
-    );
+  const unreadable = reader.sight.kinds
+    .filter((kind) => !kind.optional && kind.state !== "listed" && (kind.namespace ?? namespace) === namespace)
+    .map(({ kind }) => kind);
+  if (unreadable.length > 0) return check("readable", "", unreadable, "These kinds cannot be listed");
   const isListed = (kind: GroupKind) => reader.visibility(kind, kind === CRD ? "" : namespace) === "listed";
   // A dump of a namespace that has no ConfigMap is not worth a remark.
-  const unseen = [CRD, SECRET, ...(reader.sightOf(CONFIG_MAP, namespace) ? [CONFIG_MAP] : [])].filter(
-    (kind) => !isListed(kind),
-  );
+  const needed = [CRD, SECRET, ...(reader.sightOf(CONFIG_MAP, namespace) ? [CONFIG_MAP] : [])];
+  const unseen = needed.filter((kind) => !isListed(kind)).map(({ plural }) => plural);
   return unseen.length > 0
-    ? notChecked(
-        "readable",
-        `Refloat cannot list ${unseen.map(({ plural }) => plural).join(" or ")}, so what is left behind may be more`,
-      )
+    ? notChecked("readable", `Refloat cannot list ${unseen.join(" or ")}, so what is left behind may be more`)
     : check("readable", "Every kind can be listed", [], "");
 }
 

@@ -50,19 +50,16 @@ function crdCheck({ scope, moved }: MovePlan, target: Reader): MoveCheck {
 export function targetChecks(plan: MovePlan, target: Reader): MoveCheck[] {
   const { reader: source } = plan.scope;
   const { state, problem } = target.sight;
-  if (state !== "connected")
-    return [
-      {
-        id: "target-readable",
-        result: "failed",
-        detail: `${target.managementCluster} cannot be read: ${problem?.message ?? "it is still loading"}`,
-      },
-    ];
+  if (state !== "connected") {
+    const detail = `${target.managementCluster} cannot be read: ${problem?.message ?? "it is still loading"}`;
+    return [{ id: "target-readable", result: "failed", detail }];
+  }
   const [ours, theirs] = [source, target].map((reader) => reader.sightOf(CLUSTER)?.version ?? "no version");
   // An existing cluster-scoped object is left alone.
   const overwritten = plan.moved
     .filter((object) => object.metadata.namespace && target.get(refTo(object)))
     .map(({ kind, metadata }) => `${kind} ${metadata.name}`);
+  const down = outagesIn(target).map(({ object }) => object.name);
   const takesOver = overwritten.some((name) => name.startsWith(`${CLUSTER.kind} `));
   return [
     check(
@@ -73,12 +70,7 @@ export function targetChecks(plan: MovePlan, target: Reader): MoveCheck[] {
     ),
     providerCheck(source, target),
     target.sightOf(DEPLOYMENT)
-      ? check(
-          "providers-running",
-          "The target's providers are running",
-          outagesIn(target).map(({ object }) => object.name),
-          "Down on the target",
-        )
+      ? check("providers-running", "The target's providers are running", down, "Down on the target")
       : notChecked("providers-running", "The target's Deployments are not in view"),
     crdCheck(plan, target),
     check(

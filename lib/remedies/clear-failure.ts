@@ -10,14 +10,8 @@ function clearing(resource: Resource): Change[] {
   if (!resource.failure) return [];
   const cleared = { failureReason: null, failureMessage: null };
   const status = resource.failure.path === "status" ? cleared : { deprecated: { v1beta1: cleared } };
-  return [
-    {
-      description: `Clear failureReason and failureMessage of ${nameOf(resource)}`,
-      on: resource,
-      patch: { status },
-      subresource: "status",
-    },
-  ];
+  const description = `Clear failureReason and failureMessage of ${nameOf(resource)}`;
+  return [{ description, on: resource, patch: { status }, subresource: "status" }];
 }
 
 function whyNotStale({ holder, sources, state }: FailureVerdict): string | undefined {
@@ -42,6 +36,7 @@ export const clearFailure = defineRemedy({
     const { target, cluster } = situation;
     const verdict = cluster && judgeFailure(cluster, target);
     const machine = target.lineage.find((resource) => resource instanceof Machine);
+    const isDisconnected = cluster && connectionOf(cluster).state === "down";
     // The source goes first, or core would copy the failure straight back.
     const frozenSources = target.links.flatMap((link) =>
       link.target?.failure && hasRecovered(link.target) ? [link.target] : [],
@@ -63,10 +58,7 @@ export const clearFailure = defineRemedy({
         guard(
           "connected",
           "The evidence of recovery is current",
-          machine &&
-            cluster &&
-            connectionOf(cluster).state === "down" &&
-            "The controllers cannot reach the cluster, so its Node may be gone",
+          machine && isDisconnected && "The controllers cannot reach the cluster, so its Node may be gone",
         ),
         notDeleting(situation),
         guard(

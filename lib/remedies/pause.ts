@@ -12,6 +12,8 @@ export const pause = defineRemedy({
   standsAlone: true,
   propose({ target, cluster }) {
     const isCluster = target instanceof Cluster;
+    const isPaused = isCluster ? target.isPausedWhole : target.isPaused;
+    const patch = isCluster ? { spec: { paused: true } } : annotation(ANNOTATION.paused, "");
     const isChanging = cluster && troublesOf(cluster).some(({ health }) => health.state === "changing");
     return {
       cost: isCluster
@@ -23,19 +25,9 @@ export const pause = defineRemedy({
           "Cluster API honours a pause on it",
           !isCapiGroup(target.group) && `A ${target.kind} cannot be paused`,
         ),
-        guard(
-          "running",
-          "It is not paused yet",
-          (isCluster ? target.isPausedWhole : target.isPaused) && "It is already paused",
-        ),
+        guard("running", "It is not paused yet", isPaused && "It is already paused"),
       ],
-      changes: [
-        {
-          description: `Pause ${nameOf(target)}`,
-          on: target,
-          patch: isCluster ? { spec: { paused: true } } : annotation(ANNOTATION.paused, ""),
-        },
-      ],
+      changes: [{ description: `Pause ${nameOf(target)}`, on: target, patch }],
       warnings: [
         ...(isChanging ? ["Machines are coming or going just now. They will stop halfway."] : []),
         ...gitOpsWarnings(target),

@@ -12,6 +12,11 @@ import { classMoveGuards, moveGuards } from "./move-guards";
 import { annotation, defineRemedy, guard, nameOf } from "./remedy";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
 
+const SECRETS_PRESENT = {
+  id: "secrets-present",
+  text: "Its certificate authority and bootstrap Secrets are here. Refloat cannot see Secrets.",
+};
+
 const resuming = ({ object, group }: Resource): Fields => ({
   ...(group === CAPI_GROUP && flagAt(object, "spec.paused") && { spec: { paused: false } }),
   ...(hasAnnotation(object, ANNOTATION.paused) && annotation(ANNOTATION.paused, null)),
@@ -51,14 +56,7 @@ export const resume = defineRemedy({
           id: "no-copy-elsewhere",
           text: "No copy of this cluster runs in any other management cluster, and any paused copy will stay paused.",
         },
-        ...(cluster && !missingSecrets(cluster)
-          ? [
-              {
-                id: "secrets-present",
-                text: "Its certificate authority and bootstrap Secrets are here. Refloat cannot see Secrets.",
-              },
-            ]
-          : []),
+        ...(cluster && !missingSecrets(cluster) ? [SECRETS_PRESENT] : []),
       ],
     };
   },

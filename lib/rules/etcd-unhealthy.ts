@@ -57,11 +57,8 @@ function onMember(controlPlane: ControlPlane, machine: Machine): Detection {
 function onControlPlane(controlPlane: ControlPlane): Detection[] {
   // A member that is deleting or unhealthy makes the summary False by itself.
   const conditions = controlPlane.conditionsOf(...conditionTypes("etcdCluster")).filter(isFalse);
-  if (
-    conditions.length === 0 ||
-    controlPlane.machines.some((machine) => machine.isDeleting || faultsOf(machine).length > 0)
-  )
-    return [];
+  const isExplained = (machine: Machine) => machine.isDeleting || faultsOf(machine).length > 0;
+  if (conditions.length === 0 || controlPlane.machines.some(isExplained)) return [];
   return [
     {
       object: controlPlane,

@@ -14,6 +14,7 @@ function describe(cluster: Cluster, top: Resource | undefined, since: number | u
   const holder = top.subtree.findLast(({ isProvisioned }) => !isProvisioned) ?? top;
   const isServer = top.parent instanceof Machine;
   const { advice = {}, slowness } = providerOf(top);
+  const abnormal = holder.conditions.filter((condition) => !isNormal(condition));
   const silence = holder.object.status
     ? "is not ready, and reports no error"
     : "has no status, so its provider gave up before it wrote one";
@@ -34,10 +35,7 @@ function describe(cluster: Cluster, top: Resource | undefined, since: number | u
         : `The ${holder.kind} does not become ready, and nothing reports an error`,
       evidence: [
         cite(holder, `${holder.kind} ${holder.name} ${silence}`),
-        ...citeConditions(
-          holder,
-          holder.conditions.filter((condition) => !isNormal(condition)),
-        ),
+        ...citeConditions(holder, abnormal),
         ...citeWarnings(cluster, top.subtree),
       ],
       advice:
