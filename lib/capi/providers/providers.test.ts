@@ -12,7 +12,7 @@ test.each([
   ["openstack.k-orc.cloud", "Image", "OpenStack Resource Controller"],
   ["kpack.io", "Image", undefined],
   ["core.openstack.org", "OpenStackControlPlane", undefined],
-  [INFRASTRUCTURE, "NimbusCluster", undefined],
+  [INFRASTRUCTURE, "ExampleCluster", undefined],
 ])("the profile of %s %s is %s", (group, kind, name) => {
   expect(providerOf({ group, kind }).name).toBe(name);
 });
@@ -21,8 +21,8 @@ test.each([
   [CONTROL_PLANE, "KubeadmControlPlane", "kubeadm"],
   [CONTROL_PLANE, "AWSManagedControlPlane", "AWS managed"],
   [INFRASTRUCTURE, "AWSCluster", "AWS"],
-  [INFRASTRUCTURE, "NimbusCluster", "Nimbus"],
-  [INFRASTRUCTURE, "NimbusManagedCluster", "Nimbus managed"],
+  [INFRASTRUCTURE, "ExampleCluster", "Example"],
+  [INFRASTRUCTURE, "ExampleManagedCluster", "Example managed"],
   [INFRASTRUCTURE, "Cluster", "Cluster"],
 ])("%s %s is shown as %s", (group, kind, name) => {
   expect(providerName({ group, kind })).toBe(name);
@@ -54,7 +54,8 @@ describe("outside the profiles, the demo and the tests", () => {
     name,
     ...Object.values(conditions).flat(),
     ...Object.keys(components),
-    ...keepFields,
+    // A field such as `zone` is an ordinary word too, so only its full path counts.
+    ...keepFields.map((field) => (/^[a-z]+$/.test(field) ? `spec\\.${field}` : field)),
     ...(membership?.healthConditions ?? []),
   ]);
 
