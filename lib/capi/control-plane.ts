@@ -5,7 +5,7 @@ import { days } from "@/lib/kube/time";
 import type { Machine } from "./machine";
 import { MachineGroup } from "./machine-group";
 import { ANNOTATION } from "./names";
-import { conditionTypes, providerOf } from "./providers";
+import { conditionTypes, providerOf, PROVIDERS } from "./providers";
 import type { Membership } from "./providers/provider";
 import { referencesOf } from "./references";
 
@@ -36,10 +36,10 @@ export class ControlPlane extends MachineGroup {
 
   /** How long before their expiry it replaces Machines to renew their certificates, if it does. */
   get renewsBefore(): number | undefined {
-    const { renewalField } = providerOf(this).certificates;
-    const lead =
-      numberAt(this.object, `spec.rollout.before.${renewalField}`) ??
-      numberAt(this.object, `spec.rolloutBefore.${renewalField}`);
+    // A provider without a profile may have copied the field.
+    const [lead] = PROVIDERS.flatMap(({ certificates }) => certificates?.renewalField ?? [])
+      .flatMap((field) => [`spec.rollout.before.${field}`, `spec.rolloutBefore.${field}`])
+      .flatMap((path) => numberAt(this.object, path) ?? []);
     return lead === undefined ? undefined : days(lead);
   }
 

@@ -61,3 +61,12 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(rulesWith(days(3))).toEqual(["certificates-expiring", "workload-unreachable"]);
   });
 });
+
+test.each([
+  ["Kubeadm", '"kubeadm certs renew all"'],
+  ["CK8s", '"k8s refresh-certs --expires-in 1y"'],
+])("expired certificates of a %s control plane are renewed with its own command", (controlPlane, command) => {
+  const draft = buildCluster({ controlPlane });
+  expireCertificates(draft, -hours(1));
+  expect(findingsIn(draft)).toMatchObject([{ advice: expect.stringContaining(command) }]);
+});

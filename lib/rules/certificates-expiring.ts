@@ -22,7 +22,9 @@ export const certificatesExpiring = defineRule({
     if (!controlPlane || expiry === undefined || cluster.isDeleting) return [];
 
     const { renewsBefore = Infinity, name } = controlPlane;
-    const { renewCommand, renewalField } = providerOf(controlPlane).certificates;
+    const { renewCommand, renewalField } = providerOf(controlPlane).certificates ?? {};
+    const automate = renewalField ? `, and set ${renewalField} so that it happens by itself` : "";
+    const how = renewCommand ? `with "${renewCommand}"` : "as your distribution describes";
     const since = expiry - Math.min(WARN_BEFORE, renewsBefore - RENEWAL_TAKES);
     const urgentAt = Math.max(since, expiry - CRITICAL_BEFORE);
     const evidence = machines
@@ -36,7 +38,7 @@ export const certificatesExpiring = defineRule({
       evidence,
       looming: true,
       summary: `The certificates of ${name} expire on ${timestamp(expiry).slice(0, 10)}`,
-      advice: `Roll out the control plane before then, which renews them, and set ${renewalField} so that it happens by itself. Once they have expired, a rollout can no longer run.`,
+      advice: `Roll out the control plane before then, which renews them${automate}. Once they have expired, a rollout can no longer run.`,
       remedies: [offer("roll-out", controlPlane)],
     };
     return [
@@ -48,7 +50,7 @@ export const certificatesExpiring = defineRule({
         since: expiry,
         notBefore: expiry,
         summary: `The certificates of ${name} have expired`,
-        advice: `A rollout can no longer run. Renew them on each Machine with "${renewCommand}", restart its control plane pods, then roll out.`,
+        advice: `A rollout can no longer run. Renew them on each Machine ${how}, restart its control plane pods, then roll out.`,
       },
     ];
   },

@@ -6,6 +6,7 @@ export const ck8s: Provider = {
   kinds: /^CK8s/,
   conditions: { serving: ["AgentHealthy"] },
   components: { AgentHealthy: "the agent" },
+  certificates: { renewCommand: "k8s refresh-certs --expires-in 1y" },
   membership: {
     healthConditions: ["AgentHealthy"],
     removesUnhealthyFirst: false,

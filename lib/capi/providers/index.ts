@@ -1,9 +1,9 @@
+import { textAt } from "@/lib/kube/fields";
 import type { GroupKind } from "@/lib/kube/identity";
 import { createTrim } from "@/lib/kube/trim";
 import { aws } from "./aws";
 import { bareMetal } from "./bare-metal";
 import { ck8s } from "./ck8s";
-import { DEFAULTS } from "./defaults";
 import { docker } from "./docker";
 import { kubeadm } from "./kubeadm";
 import { openstack } from "./openstack";
@@ -11,6 +11,11 @@ import { orc } from "./orc";
 import type { ConditionRole, Pattern, Provider } from "./provider";
 
 export const PROVIDERS: readonly Provider[] = [aws, ...bareMetal, ck8s, docker, kubeadm, openstack, orc];
+
+/** Applies where a profile says nothing, or there is none. Many providers have copied this field. */
+const DEFAULTS: Required<Pick<Provider, "hasFinalError">> = {
+  hasFinalError: (object) => /^(error|terminated)$/i.test(textAt(object, "status.instanceState") ?? ""),
+};
 
 function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const cache = new Map<Key, Value>();

@@ -29,6 +29,7 @@ export const kubeadm: Provider = {
     missingMemberMessage: /missing etcd member/i,
   },
   keepFields: [EXTERNAL_ETCD, "rollout.before.certificatesExpiryDays", "rolloutBefore.certificatesExpiryDays"],
+  certificates: { renewCommand: "kubeadm certs renew all", renewalField: "certificatesExpiryDays" },
   membership: {
     healthConditions: [...Object.keys(components), "EtcdMemberHealthy"],
     externalEtcdPath: `spec.${EXTERNAL_ETCD}`,

@@ -42,7 +42,7 @@ export interface Provider {
   followsCoreVersions?: boolean;
   membership?: Membership;
   /** The command that renews certificates by hand, and the field under `spec.rollout.before` that automates it. */
-  certificates?: { renewCommand: string; renewalField: string };
+  certificates?: { renewCommand: string; renewalField?: string };
   /** Whether the object is in a state that the provider does not retry. */
   hasFinalError?: (object: KubeObject) => boolean;
   /** Kinds whose failure fields stay until someone clears them, and stop all reconciling until then. */

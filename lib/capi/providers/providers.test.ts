@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { referencesOf } from "../references";
 import { PROVIDERS, providerName, providerOf, trim } from ".";
-import { DEFAULTS } from "./defaults";
 
 const INFRASTRUCTURE = "infrastructure.cluster.x-k8s.io";
 const CONTROL_PLANE = "controlplane.cluster.x-k8s.io";
@@ -63,9 +62,12 @@ describe("outside the profiles, the demo and the tests", () => {
     expect(filesWith(/\bproviderOf\(/)).toContain("lib/capi/resource.ts");
   });
 
-  test.each([...new Set([...words, ...Object.values(DEFAULTS.certificates)])])("nothing mentions %s", (word) => {
-    expect(filesWith(new RegExp(`\\b${word}`, "i"))).toEqual([]);
-  });
+  test.each([...new Set([...words, ...PROVIDERS.flatMap(({ certificates = {} }) => Object.values(certificates))])])(
+    "nothing mentions %s",
+    (word) => {
+      expect(filesWith(new RegExp(`\\b${word}`, "i"))).toEqual([]);
+    },
+  );
 
   test("nothing uses a provider's abbreviation or vocabulary", () => {
     const abbreviations = /\b(KCP|CAP[OADV]|ORC|EKS|CK8s)\b/i;
