@@ -1,5 +1,6 @@
 // The benchmark's fleet: the demo's builders, filled out to the size of real objects.
-import { buildCluster, type ClusterDraft } from "@/lib/demo/cluster";
+import { buildCluster } from "@/lib/demo/cluster";
+import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { crdsFor } from "@/lib/demo/crds";
 import { digest, set, uuid, type Draft } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";

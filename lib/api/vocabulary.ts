@@ -1,8 +1,10 @@
 // Kept apart from the schemas, so that the browser can use these lists without loading zod.
-import type { ClusterId } from "./clusters";
 
 /** Findings and records name a cluster as `namespace/name`. What is absent comes out empty. */
-export function clusterIdOf(managementCluster: string, cluster = ""): ClusterId {
+export function clusterIdOf(
+  managementCluster: string,
+  cluster = "",
+): Record<"managementCluster" | "namespace" | "name", string> {
   const [namespace = "", name = ""] = cluster.split("/");
   return { managementCluster, namespace, name };
 }

@@ -1,8 +1,8 @@
 import { isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { earliest, latest, parseDuration, seconds } from "@/lib/kube/time";
-import type { Machine } from "./machine";
 import { ANNOTATION } from "./names";
+import type { Resource } from "./resource";
 
 export type DeletionStage = "pre-drain-hook" | "drain" | "volumes" | "pre-terminate-hook" | "teardown";
 
@@ -57,8 +57,7 @@ const STAGES: readonly StageSignals[] = [
   },
 ];
 
-function currentStage(machine: Machine): StageSignals | undefined {
-  if (machine.infrastructure?.target?.isDeleting) return undefined;
+function currentStage(machine: Resource): StageSignals | undefined {
   const deleting = machine.conditionsOf("Deleting").find(isTrue);
   if (deleting && deleting.reason !== "InternalError") return STAGES.find(({ reason }) => reason === deleting.reason);
   // A stage that was skipped or timed out leaves its condition False, so the last stage to have one decides.
@@ -66,7 +65,7 @@ function currentStage(machine: Machine): StageSignals | undefined {
   return reached && machine.conditionsOf(reached.type).some(isFalse) ? reached : undefined;
 }
 
-function timeoutOf({ object }: Machine, field: string): number | undefined {
+function timeoutOf({ object }: Resource, field: string): number | undefined {
   const inSeconds = numberAt(object, `spec.deletion.${field}Seconds`);
   // Zero means no timeout.
   return (
@@ -74,9 +73,9 @@ function timeoutOf({ object }: Machine, field: string): number | undefined {
   );
 }
 
-export function readDeletion(machine: Machine): Deletion | undefined {
+export function readDeletion(machine: Resource, infrastructure: Resource | undefined): Deletion | undefined {
   if (!machine.isDeleting) return undefined;
-  const signals = currentStage(machine);
+  const signals = infrastructure?.isDeleting ? undefined : currentStage(machine);
   const startOf = ({ startField }: StageSignals) =>
     startField === undefined ? undefined : timeAt(machine.object, `status.deletion.${startField}`);
   const passed = STAGES.slice(0, signals && STAGES.indexOf(signals));

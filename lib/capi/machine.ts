@@ -65,7 +65,7 @@ export class Machine extends Resource {
   }
 
   get deletion(): Deletion | undefined {
-    return readDeletion(this);
+    return readDeletion(this, this.infrastructure?.target);
   }
 
   get node(): NodeHealth {

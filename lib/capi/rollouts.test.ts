@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { rolloutsResult } from "@/lib/api/rollouts";
-import { buildCluster, NOW, type ClusterDraft } from "@/lib/demo/cluster";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { label, set } from "@/lib/demo/draft";
 import { halfRemoveMember, upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";

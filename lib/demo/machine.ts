@@ -1,13 +1,5 @@
 import { annotate, digest, set, uuid, type Draft } from "./draft";
-import type { ClusterDraft } from "./cluster";
-
-export interface MachineDraft {
-  machine: Draft;
-  infrastructure: Draft;
-  /** The provider's own object below the infrastructure machine, where it has one. */
-  server?: Draft;
-  bootstrap: Draft;
-}
+import { infrastructureSpec, type ClusterDraft, type MachineDraft } from "./cluster-draft";
 
 export const KCP_CLEANUP_HOOK = "pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup";
 
@@ -18,11 +10,6 @@ export const KUBEADM_MEMBER_CONDITIONS = [
   "EtcdPodHealthy",
   "EtcdMemberHealthy",
 ];
-
-export function infrastructureSpec({ options }: ClusterDraft): object {
-  if (options.infrastructure === "AWS") return { instanceType: "m6i.large" };
-  return options.infrastructure === "OpenStack" ? { flavor: "m1.large", image: { filter: { name: "node" } } } : {};
-}
 
 export interface MachineOptions {
   age?: number;

@@ -1,6 +1,6 @@
 // The demo's management clusters, and what has happened in them.
 import { days, hours, minutes } from "@/lib/kube/time";
-import type { ClusterDraft, ClusterOptions } from "./cluster";
+import type { ClusterDraft, ClusterOptions } from "./cluster-draft";
 import {
   expireCertificates,
   halfRemoveMember,

@@ -7,7 +7,6 @@ import { MachineGroup } from "@/lib/capi/machine-group";
 import { Resource } from "@/lib/capi/resource";
 import { latest, minutes } from "@/lib/kube/time";
 import type { Detection, Rule } from "@/lib/rules/rule";
-import type { Suspicion } from "./suspicion";
 
 /** A group's conditions report a new Machine some seconds after it was made. */
 const CREATION_LAG = minutes(1);
@@ -24,6 +23,9 @@ export interface Recovery {
   /** When the group's newest Machine was made. A later one without the fault shows recovery too. */
   newestAt?: number;
 }
+
+/** The part of a fault that tells where to look. */
+type Recoverable = { rule: string; recovery?: Recovery };
 
 interface Census {
   shortfall: number;
@@ -58,7 +60,7 @@ export function recoveryOf(rule: Rule, { object, host: named }: Detection): Reco
 }
 
 /** Whether a fault lies on a Machine that was made after this time, or on no Machine at all. */
-export const isOnMachineMadeSince = ({ recovery }: Suspicion, time: number): boolean =>
+export const isOnMachineMadeSince = ({ recovery }: Recoverable, time: number): boolean =>
   recovery?.createdAt === undefined || recovery.createdAt >= time - CREATION_LAG;
 
 function hasRecovered(rule: Rule, recovery: Recovery, resources: ReadonlyMap<string, Resource>): boolean {
@@ -70,7 +72,7 @@ function hasRecovered(rule: Rule, recovery: Recovery, resources: ReadonlyMap<str
 }
 
 /** Those of the suspicions, all no longer detected, for which the cluster shows no evidence of recovery. */
-export function unrecovered(cluster: Cluster, undetected: readonly Suspicion[], rules: readonly Rule[]): Suspicion[] {
+export function unrecovered<T extends Recoverable>(cluster: Cluster, undetected: T[], rules: readonly Rule[]): T[] {
   if (undetected.length === 0 || cluster.isDeleting) return [];
   const resources = new Map(cluster.resources.map((resource) => [resource.key, resource]));
   const cannotTell = new Set(rules.filter((rule) => rule.cannotTell?.(cluster)).map(({ id }) => id));

@@ -1,9 +1,10 @@
 // For unit tests of what happens over time: the real engine watches drafts that the test goes on changing.
 import type { Finding } from "@/lib/api/findings";
-import { NOW, type ClusterDraft } from "@/lib/demo/cluster";
+import { NOW } from "@/lib/demo/cluster";
+import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import type { Drafts } from "@/lib/demo/draft";
 import { recount } from "@/lib/demo/incidents/counters";
-import type { MachineDraft } from "@/lib/demo/machine";
+import type { MachineDraft } from "@/lib/demo/cluster-draft";
 import { Replay } from "@/lib/diagnosis/replay";
 import { keyOf } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";

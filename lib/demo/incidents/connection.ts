@@ -1,4 +1,4 @@
-import type { ClusterDraft } from "../cluster";
+import type { ClusterDraft } from "../cluster-draft";
 
 export function loseConnection(draft: ClusterDraft, ago: number): void {
   const message = `Last successful probe at ${draft.ago(ago)}`;

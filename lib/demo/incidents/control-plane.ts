@@ -1,6 +1,7 @@
-import type { ClusterDraft } from "../cluster";
+import type { ClusterDraft } from "../cluster-draft";
 import { set } from "../draft";
-import { addMachine, KCP_CLEANUP_HOOK, KUBEADM_MEMBER_CONDITIONS, type MachineDraft } from "../machine";
+import { addMachine, KCP_CLEANUP_HOOK, KUBEADM_MEMBER_CONDITIONS } from "../machine";
+import type { MachineDraft } from "../cluster-draft";
 import { holdDeletion } from "./deletion";
 import { loseNode } from "./nodes";
 

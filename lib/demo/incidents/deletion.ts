@@ -1,6 +1,6 @@
-import type { ClusterDraft } from "../cluster";
+import type { ClusterDraft } from "../cluster-draft";
 import { set } from "../draft";
-import type { MachineDraft } from "../machine";
+import type { MachineDraft } from "../cluster-draft";
 
 /** Each stage as a v1beta1 condition, as the reason of the v1beta2 one, and with the field that times it. */
 const STAGES = {

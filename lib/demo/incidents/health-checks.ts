@@ -1,5 +1,5 @@
 import { minutes } from "@/lib/kube/time";
-import type { ClusterDraft } from "../cluster";
+import type { ClusterDraft } from "../cluster-draft";
 import type { Draft } from "../draft";
 import { breakNode } from "./nodes";
 import { addWorker } from "./provisioning";

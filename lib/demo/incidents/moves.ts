@@ -1,5 +1,6 @@
 import { minutes } from "@/lib/kube/time";
-import { buildCluster, type ClusterDraft } from "../cluster";
+import { buildCluster } from "../cluster";
+import type { ClusterDraft } from "../cluster-draft";
 import { annotate, label, set, uuid, type Draft } from "../draft";
 import { pauseCluster } from "./pause";
 

@@ -1,5 +1,5 @@
-import type { ClusterDraft } from "../cluster";
-import type { MachineDraft } from "../machine";
+import type { ClusterDraft } from "../cluster-draft";
+import type { MachineDraft } from "../cluster-draft";
 import { recount } from "./counters";
 
 const hasAgent = (draft: ClusterDraft, target: MachineDraft) =>

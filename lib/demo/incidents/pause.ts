@@ -1,4 +1,4 @@
-import type { ClusterDraft } from "../cluster";
+import type { ClusterDraft } from "../cluster-draft";
 import { set } from "../draft";
 
 export function pauseCluster(draft: ClusterDraft, ago: number, manager = "kubectl-patch"): void {

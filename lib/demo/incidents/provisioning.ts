@@ -1,6 +1,7 @@
-import type { ClusterDraft } from "../cluster";
+import type { ClusterDraft } from "../cluster-draft";
 import { set, type Draft } from "../draft";
-import { addMachine, type MachineDraft } from "../machine";
+import { addMachine } from "../machine";
+import type { MachineDraft } from "../cluster-draft";
 import { recount } from "./counters";
 
 /** What a Machine on its way in still waits for. */

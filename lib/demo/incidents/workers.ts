@@ -1,4 +1,4 @@
-import type { ClusterDraft } from "../cluster";
+import type { ClusterDraft } from "../cluster-draft";
 import { annotate, set, uuid, type Draft } from "../draft";
 import { addMachine } from "../machine";
 
