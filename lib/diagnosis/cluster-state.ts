@@ -11,6 +11,8 @@ interface Remark {
   reason: string;
   since?: number;
   sinceIsLowerBound?: boolean;
+  /** The fault that `reason` describes. Absent if the reason comes from the cluster's own status. */
+  fault?: Standing;
 }
 
 const byUrgency = (a: Standing, b: Standing): number =>
@@ -18,8 +20,8 @@ const byUrgency = (a: Standing, b: Standing): number =>
   a.since - b.since ||
   compareText(a.suspicion.key, b.suspicion.key);
 
-/** Unknown comes first, since nothing else can be trusted then. Healthy is only what is left. */
-export function summarize(facts: ClusterFacts, verdict: Verdict, recoveredAt: number | undefined): ClusterSummary {
+/** The first state that applies wins. Unknown comes first, because no other state can be trusted then. */
+export function stateOf(facts: ClusterFacts, verdict: Verdict) {
   const { outer } = verdict;
   const roots = [...verdict.standings, ...outer]
     .filter(({ findingId, suspicion }) => findingId === suspicion.id)
@@ -31,7 +33,7 @@ export function summarize(facts: ClusterFacts, verdict: Verdict, recoveredAt: nu
     const { suspicion, isDue, since, sinceIsLowerBound } = standing;
     const finding = verdict.findings.find(({ id }) => id === suspicion.id);
     const reason = finding?.summary ?? (isDue ? undefined : suspicion.waiting) ?? suspicion.summary.one;
-    return { reason, since, sinceIsLowerBound };
+    return { reason, since, sinceIsLowerBound, fault: standing };
   };
   const blinding = [...open, ...outer].find(({ isDue, suspicion }) => isDue && suspicion.blinds);
   const isThePause = ({ suspicion }: Standing) => facts.paused !== undefined && suspicion.rule === "paused";
@@ -39,10 +41,22 @@ export function summarize(facts: ClusterFacts, verdict: Verdict, recoveredAt: nu
   const remarks: [ClusterState, Remark | undefined][] = [
     ["unknown", remarkOf(blinding) ?? facts.unseen],
     ["stuck", remarkOf(holding.find((standing) => standing.isDue && !isThePause(standing)))],
-    ["paused", facts.paused && { ...(remarkOf(roots.find(isThePause)) ?? facts.paused), reason: facts.paused.reason }],
+    [
+      "paused",
+      facts.paused && {
+        ...(remarkOf(roots.find(isThePause)) ?? facts.paused),
+        reason: facts.paused.reason,
+        fault: undefined,
+      },
+    ],
     ["progressing", facts.unsettled ?? remarkOf(holding[0])],
   ];
   const [state, remark] = remarks.find(([, remark]) => remark) ?? ["healthy" as const, undefined];
+  return { state, remark, severity: open[0]?.suspicion.severity };
+}
+
+export function summarize(facts: ClusterFacts, verdict: Verdict, recoveredAt: number | undefined): ClusterSummary {
+  const { state, remark, severity } = stateOf(facts, verdict);
   const since = remark ? remark.since : latest([facts.readySince, recoveredAt]);
   const { profile } = facts;
   // Spelled out, so that all rows have one shape: the views walk ten thousand of them.
@@ -60,6 +74,6 @@ export function summarize(facts: ClusterFacts, verdict: Verdict, recoveredAt: nu
     since: since === undefined ? undefined : timestamp(since),
     sinceIsLowerBound: remark?.sinceIsLowerBound || undefined,
     reason: remark?.reason,
-    severity: open[0]?.suspicion.severity,
+    severity,
   };
 }

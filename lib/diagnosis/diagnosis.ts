@@ -17,6 +17,7 @@ import { joinGroups } from "./join-groups";
 import { Listing, sharedIn } from "./listing";
 import { memoryOf, type Recall, type UnitMemory } from "./memory";
 import { unrecovered } from "./recovery";
+import type { DiagnosisResults } from "./results";
 import { byAttention, judgeRollouts } from "./rollout-state";
 import { Roster } from "./roster";
 import { runRules, type Settings } from "./run-rules";
@@ -41,7 +42,7 @@ const WIDER_SCOPES = ["management", "namespace", "fleet"] as const;
  * The fleet's diagnosis, kept current. Rules run again only for units that read something that has changed, and a
  * unit is judged again only then, or when one of its suspicions falls due.
  */
-export class Diagnosis {
+export class Diagnosis implements DiagnosisResults {
   private readonly inventories: Map<string, Inventory>;
   private readonly units = new Map<string, Unit>();
   /** The clusters in each wider unit, by that unit's key. */

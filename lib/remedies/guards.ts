@@ -5,7 +5,7 @@ import { needsOf } from "@/lib/capi/needs";
 import type { Resource } from "@/lib/capi/resource";
 import { describeCondition } from "@/lib/kube/conditions";
 import { namesakesOf } from "@/lib/moves/twins";
-import { guard, nameOf, type Situation } from "./remedy";
+import { guard, mention, nameOf, type Situation } from "./remedy";
 
 export const NO_CLUSTER = "It belongs to no cluster in view";
 
@@ -49,7 +49,9 @@ export function noActiveTwin({ cluster }: Situation): Guard {
   return guard(
     "no-active-twin",
     "No management cluster in view runs a copy of this cluster",
-    ...active.map(({ managementCluster }) => `${managementCluster} has a copy of this cluster that is not paused`),
+    ...active.map(({ managementCluster: name }) =>
+      mention(`${name} has a copy of this cluster that is not paused`, name),
+    ),
   );
 }
 

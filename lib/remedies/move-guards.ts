@@ -14,7 +14,7 @@ import { readLoneSide } from "@/lib/moves/lone-side";
 import { MOVE_PATIENCE, readMove } from "@/lib/moves/move";
 import { namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
-import { guard, nameOf, type Situation } from "./remedy";
+import { guard, mention, nameOf, type Situation } from "./remedy";
 
 function notMovedAway(marked: readonly KubeObject[]): Guard {
   const names = marked.map(({ kind, metadata }) => `${kind} ${metadata.name}`);
@@ -30,7 +30,7 @@ function twinsReadable(clusters: readonly Cluster[]): Guard {
   return guard(
     "twins-readable",
     "Every other management cluster could be asked for a copy",
-    ...[...unreadable].map((name) => `${name} cannot be read, and might hold a copy`),
+    ...[...unreadable].map((name) => mention(`${name} cannot be read, and might hold a copy`, name)),
   );
 }
 
@@ -71,7 +71,9 @@ export function moveGuards(cluster: Cluster, situation: Situation): Guard[] {
       ...moves.map(
         ({ safe: [first], safe }) =>
           !safe.includes(cluster) &&
-          (first ? `Only the copy in ${first.managementCluster} is whole` : "Neither copy is whole"),
+          (first
+            ? mention(`Only the copy in ${first.managementCluster} is whole`, first.managementCluster)
+            : "Neither copy is whole"),
       ),
     ),
   ];

@@ -6,7 +6,7 @@ import { versionOf } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
 import { REMEDIES } from ".";
-import { guard, type Change, type Remedy } from "./remedy";
+import { asMention, guard, type Change, type Remedy } from "./remedy";
 import { toStep } from "./step";
 import { findTarget, noSuchObject } from "./target";
 
@@ -19,14 +19,21 @@ export interface Planning {
   apiHost?: string;
 }
 
+/** The other management clusters that a plan's sentences name: by guard id, and by the position of each warning. */
+export interface PlanMentions {
+  guards: Record<string, string[] | undefined>;
+  warnings: string[][];
+}
+
 export interface Planned {
   /** Without an id, and not dry-run. */
   plan: Plan;
+  mentions: PlanMentions;
   /** One for each step. */
   writes: Write[];
   /** `namespace/name` of the target's cluster. */
   cluster?: string;
-  /** The findings that offer this, whose fate is its outcome. */
+  /** The findings that offer this remedy. The action counts as resolved once they are gone. */
   findingIds: string[];
   /** Equal for two plans that would do the same to the same objects, and ask the same of the operator. */
   effect: string;
@@ -67,7 +74,8 @@ export function planRemedy(
   if (!reader) throw noSuchObject(object, managementCluster);
   const { target, cluster } = findTarget(reader, object);
   const proposal = remedy.propose({ target, cluster, reader, diagnosis, now, stamp: timestamp(plannedAt), apiHost });
-  const { cost, changes, warnings = [], acknowledgements = [] } = proposal;
+  const { cost, changes, acknowledgements = [] } = proposal;
+  const warnings = (proposal.warnings ?? []).map(asMention);
 
   const offering = diagnosis
     .findings()
@@ -98,11 +106,15 @@ export function planRemedy(
       verb,
       destructive,
       allowed: guards.every(({ passed }) => passed),
-      guards,
-      warnings,
+      guards: guards.map(({ id, passed, detail }) => ({ id, passed, detail })),
+      warnings: warnings.map(({ text }) => text),
       steps,
       acknowledgements,
       dryRun: "not-run",
+    },
+    mentions: {
+      guards: Object.fromEntries(proposal.guards.map(({ id, mentions }) => [id, mentions])),
+      warnings: warnings.map(({ managementClusters }) => managementClusters),
     },
     writes,
     cluster: cluster && `${cluster.namespace}/${cluster.name}`,

@@ -27,11 +27,21 @@ export interface Change {
   subresource?: "status";
 }
 
+/** A sentence that names other management clusters. A tenant who may not see one of them is not shown it. */
+export interface Mention {
+  text: string;
+  managementClusters: string[];
+}
+
+export const mention = (text: string, ...managementClusters: string[]): Mention => ({ text, managementClusters });
+
+export const asMention = (words: string | Mention): Mention => (typeof words === "string" ? mention(words) : words);
+
 export interface Proposal {
   cost: string;
-  guards: Guard[];
+  guards: (Guard & { mentions?: string[] })[];
   changes: Change[];
-  warnings?: string[];
+  warnings?: (string | Mention)[];
   acknowledgements?: Plan["acknowledgements"];
 }
 
@@ -51,10 +61,13 @@ export interface Remedy {
 export const defineRemedy = (remedy: Remedy): Remedy => remedy;
 
 /** Passes with the first sentence unless there is an objection. Falsy entries are no objections. */
-export function guard(id: string, passes: string, ...objections: (string | false | undefined)[]): Guard {
-  const raised = objections.filter((objection) => typeof objection === "string");
-  const shown = raised.length > 4 ? [...raised.slice(0, 3), `and ${raised.length - 3} more`] : raised;
-  return { id, passed: raised.length === 0, detail: raised.length === 0 ? passes : shown.join("; ") };
+export function guard(id: string, passes: string, ...objections: (string | Mention | false | undefined)[]) {
+  const raised = objections.filter((objection) => objection !== false && objection !== undefined).map(asMention);
+  const texts = raised.map(({ text }) => text);
+  const shown = texts.length > 4 ? [...texts.slice(0, 3), `and ${texts.length - 3} more`] : texts;
+  const mentions = [...new Set(raised.flatMap(({ managementClusters }) => managementClusters))];
+  const passed = raised.length === 0;
+  return { id, passed, detail: passed ? passes : shown.join("; "), ...(mentions.length > 0 && { mentions }) };
 }
 
 export const annotation = (key: string, value: string | null): Fields => ({

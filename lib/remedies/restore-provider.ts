@@ -12,7 +12,7 @@ import { objectKey } from "@/lib/kube/identity";
 import { SERVICE } from "@/lib/kube/kinds";
 import { minutes } from "@/lib/kube/time";
 import { namesakesOf } from "@/lib/moves/twins";
-import { defineRemedy, guard, nameOf } from "./remedy";
+import { defineRemedy, guard, mention, nameOf } from "./remedy";
 
 /** An upgrade that scaled it down more recently than this may still be running. */
 const UPGRADE_TAKES = minutes(15);
@@ -54,8 +54,8 @@ function notFenced(reader: Reader): Guard {
     return [
       ...twins
         .filter(({ isPausedWhole }) => !isPausedWhole)
-        .map(({ managementCluster }) => `${cluster.name} is active in ${managementCluster}`),
-      ...unreadable.map((name) => `${name} cannot be read, and might run copies of these clusters`),
+        .map(({ managementCluster: name }) => mention(`${cluster.name} is active in ${name}`, name)),
+      ...unreadable.map((name) => mention(`${name} cannot be read, and might run copies of these clusters`, name)),
     ];
   });
   const isBlind = reader.sight.kinds.some(

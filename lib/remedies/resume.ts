@@ -9,7 +9,7 @@ import { missingSecrets } from "@/lib/moves/completeness";
 import { namesakesOf } from "@/lib/moves/twins";
 import { inView, noActiveTwin } from "./guards";
 import { classMoveGuards, moveGuards } from "./move-guards";
-import { annotation, defineRemedy, guard, nameOf } from "./remedy";
+import { annotation, defineRemedy, guard, mention, nameOf } from "./remedy";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
 
 const resuming = ({ object, group }: Resource): Fields => ({
@@ -40,7 +40,10 @@ export const resume = defineRemedy({
         ...(waiting.length > 0 ? [`The deletion of ${listNames(waiting)} will go ahead.`] : []),
         ...(unrelated.length > 0
           ? [
-              `${listNames(unrelated)} has a cluster of the same name on other servers. Make sure that it is not this one, moved and since rolled out.`,
+              mention(
+                `${listNames(unrelated)} has a cluster of the same name on other servers. Make sure that it is not this one, moved and since rolled out.`,
+                ...unrelated,
+              ),
             ]
           : []),
         ...gitOpsWarnings(target),

@@ -3,7 +3,7 @@ import type { ClusterView, EventView } from "@/lib/api/views";
 import { kindsOf } from "@/lib/capi/blind-spots";
 import type { Cluster } from "@/lib/capi/cluster";
 import { readCluster } from "@/lib/capi/read-cluster";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
 import { EVENT } from "@/lib/kube/kinds";
 import { earliest } from "@/lib/kube/time";
@@ -38,7 +38,7 @@ function lastReadAt(cluster: Cluster): number | undefined {
   return earliest(problems.map((problem) => problem?.lastReadAt));
 }
 
-export function clusterView(diagnosis: Diagnosis, id: ClusterId, silences: SilenceMap): ClusterView | null {
+export function clusterView(diagnosis: DiagnosisResults, id: ClusterId, silences: SilenceMap): ClusterView | null {
   const reader = diagnosis.reader(id.managementCluster);
   const cluster = reader && readCluster(reader, id.namespace, id.name);
   const summary = diagnosis.cluster(id)?.summary;

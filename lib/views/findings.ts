@@ -2,7 +2,7 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Finding, FindingsQuery, FindingsResult } from "@/lib/api/findings";
 import type { FindingRow, TriageView } from "@/lib/api/views";
 import { holdsUp } from "@/lib/api/vocabulary";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/diagnosis/finding";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
@@ -36,7 +36,7 @@ const isIn = ({ object, clusters }: Finding, namespace: string): boolean =>
   parseDisplayName(object)?.namespace === namespace || clusters.some((cluster) => cluster.startsWith(`${namespace}/`));
 
 export const listFindings = (
-  diagnosis: Diagnosis,
+  diagnosis: DiagnosisResults,
   silences: SilenceMap,
   state: FindingsQuery["state"],
 ): readonly Finding[] => (state === "pending" ? diagnosis.pending() : markSilenced(diagnosis.findings(), silences));

@@ -1,6 +1,6 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { FleetView, ManagementClusterView, OwnTroubles, ViewRequest, Views } from "@/lib/api/views";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { clusterView } from "./cluster";
 import { clustersView, countStates } from "./clusters";
 import { derived } from "./derived";
@@ -26,7 +26,7 @@ const sizesOf = derived((clusters: readonly ClusterSummary[]) => {
 });
 
 function fleetView(
-  diagnosis: Diagnosis,
+  diagnosis: DiagnosisResults,
   sources: readonly SourceProfile[],
   silences: SilenceMap,
   troubles: OwnTroubles,
@@ -53,7 +53,7 @@ function fleetView(
 }
 
 export function renderView(
-  diagnosis: Diagnosis,
+  diagnosis: DiagnosisResults,
   sources: readonly SourceProfile[],
   request: ViewRequest,
   silences = NO_SILENCES,

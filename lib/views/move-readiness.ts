@@ -1,7 +1,7 @@
 import type { MoveFilter, MoveReadiness, ReadinessRequest } from "@/lib/api/moves";
 import type { NamespaceRow, ReadinessView, Slice } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { moveReadiness } from "@/lib/moves/readiness";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
@@ -11,7 +11,7 @@ const LEFT_BEHIND_SHOWN = 20;
 
 /** Those with advisories first. It reads no objects, so it cannot say that a namespace is ready. */
 export function namespacesView(
-  diagnosis: Diagnosis,
+  diagnosis: DiagnosisResults,
   request: MoveFilter & { offset: number; limit: number },
 ): Slice<NamespaceRow> {
   const rows = new Map<string, NamespaceRow>();
@@ -42,7 +42,7 @@ export function namespacesView(
 }
 
 /** A mistyped namespace has nothing that could fail a check, and must not pass for ready. */
-export function readinessOf(diagnosis: Diagnosis, request: ReadinessRequest): MoveReadiness | undefined {
+export function readinessOf(diagnosis: DiagnosisResults, request: ReadinessRequest): MoveReadiness | undefined {
   const { managementCluster, namespace } = request;
   const source = diagnosis.reader(managementCluster);
   const target = request.target === undefined ? undefined : diagnosis.reader(request.target);
@@ -53,7 +53,7 @@ export function readinessOf(diagnosis: Diagnosis, request: ReadinessRequest): Mo
   return source && hasClusters && !isTargetWrong ? moveReadiness(source, namespace, target) : undefined;
 }
 
-export function readinessView(diagnosis: Diagnosis, request: ReadinessRequest): ReadinessView | null {
+export function readinessView(diagnosis: DiagnosisResults, request: ReadinessRequest): ReadinessView | null {
   const readiness = readinessOf(diagnosis, request);
   if (!readiness) return null;
   const { moves, leftBehind, ...rest } = readiness;

@@ -5,7 +5,7 @@ import { compareText } from "@/lib/api/words";
 import { kindsOf } from "@/lib/capi/blind-spots";
 import type { Cluster } from "@/lib/capi/cluster";
 import { readCluster } from "@/lib/capi/read-cluster";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import type { Suspicion } from "@/lib/diagnosis/suspicion";
 import { displayName } from "@/lib/kube/identity";
 import { missingParts, missingSecrets } from "@/lib/moves/completeness";
@@ -33,7 +33,7 @@ interface Sighting {
 }
 
 /** Stopped ones first, then the oldest. */
-export function sightingsOf(diagnosis: Diagnosis, filter: MoveFilter): Sighting[] {
+export function sightingsOf(diagnosis: DiagnosisResults, filter: MoveFilter): Sighting[] {
   const all = diagnosis.suspecting(moveInterrupted.id).flatMap((unit) =>
     unit.suspicions
       .filter(({ rule }) => rule === moveInterrupted.id)
@@ -97,7 +97,7 @@ function oneSide(cluster: Cluster): Comparison | undefined {
 }
 
 /** Empty if the move has ended since the rule last ran. */
-function describe(diagnosis: Diagnosis, sighting: Sighting): MoveReport[] {
+function describe(diagnosis: DiagnosisResults, sighting: Sighting): MoveReport[] {
   const { suspicion, namespace, name, managementClusters, hasStopped } = sighting;
   const clusters = managementClusters.flatMap((managementCluster) => {
     const reader = diagnosis.reader(managementCluster);
@@ -123,13 +123,13 @@ function describe(diagnosis: Diagnosis, sighting: Sighting): MoveReport[] {
   ];
 }
 
-export function queryMoves(diagnosis: Diagnosis, query: MovesQuery): MovesResult {
+export function queryMoves(diagnosis: DiagnosisResults, query: MovesQuery): MovesResult {
   const { rows, ...rest } = page(sightingsOf(diagnosis, query), query);
   return { moves: rows.flatMap((sighting) => describe(diagnosis, sighting)), ...rest };
 }
 
 export function movesView(
-  diagnosis: Diagnosis,
+  diagnosis: DiagnosisResults,
   request: MoveFilter & { offset: number; limit: number; unfolded?: string },
 ): Slice<MoveRow> {
   const { rows, ...rest } = slice(sightingsOf(diagnosis, request), request);

@@ -4,7 +4,7 @@ import { isRunning } from "@/lib/capi/installations";
 import { PROVIDER } from "@/lib/capi/names";
 import type { Reader } from "@/lib/capi/reader";
 import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { objectKey, sameKind } from "@/lib/kube/identity";
 import { providerDown } from "@/lib/rules/provider-down";
 import { webhookDown } from "@/lib/rules/webhook-down";
@@ -21,7 +21,7 @@ function areUnseen(reader: Reader): boolean {
 }
 
 /** Every page carries this, so it takes the outages from the rules. One that is too young to be a finding counts too. */
-export function providersGlance(diagnosis: Diagnosis, reader: Reader): ProvidersGlance {
+export function providersGlance(diagnosis: DiagnosisResults, reader: Reader): ProvidersGlance {
   const suspicions = diagnosis.management(reader.managementCluster)?.suspicions ?? [];
   const causes = suspicions.filter(({ rule }) => OUTAGE_RULES.includes(rule)).map(({ lineage }) => lineage[0]);
   if (causes.length === 0) {

@@ -4,7 +4,7 @@ import { installationsIn } from "@/lib/capi/installations";
 import { outagesIn } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
 import { webhooksIn } from "@/lib/capi/webhooks";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { unreadableKindsOf } from "@/lib/kube/sight";
 import { duplicateControllers } from "@/lib/rules/duplicate-controllers";
 import { storedVersionStale } from "@/lib/rules/stored-version-stale";
@@ -16,7 +16,7 @@ import { upgradeReadiness } from "./upgrade-readiness";
 
 const PROVIDER_RULES = [...OUTAGE_RULES, duplicateControllers.id, storedVersionStale.id];
 
-function report(diagnosis: Diagnosis, reader: Reader): ProviderReport {
+function report(diagnosis: DiagnosisResults, reader: Reader): ProviderReport {
   const { managementCluster, sight } = reader;
   const [installations, outages, webhooks] = [installationsIn(reader), outagesIn(reader), webhooksIn(reader)];
   const findings = diagnosis
@@ -40,19 +40,19 @@ function report(diagnosis: Diagnosis, reader: Reader): ProviderReport {
 
 type Sources = readonly { name: string }[];
 
-const readersOf = (diagnosis: Diagnosis, sources: Sources, { managementCluster }: ProviderFilter): Reader[] =>
+const readersOf = (diagnosis: DiagnosisResults, sources: Sources, { managementCluster }: ProviderFilter): Reader[] =>
   sources
     .filter(({ name }) => (managementCluster ?? name) === name)
     .flatMap(({ name }) => diagnosis.reader(name) ?? []);
 
-export function queryProviders(diagnosis: Diagnosis, sources: Sources, query: ProvidersQuery): ProvidersResult {
+export function queryProviders(diagnosis: DiagnosisResults, sources: Sources, query: ProvidersQuery): ProvidersResult {
   const { rows, ...rest } = page(readersOf(diagnosis, sources, query), query);
   return { managementClusters: rows.map((reader) => report(diagnosis, reader)), ...rest };
 }
 
 /** Management clusters with an outage come first. */
 export function providersView(
-  diagnosis: Diagnosis,
+  diagnosis: DiagnosisResults,
   sources: Sources,
   request: ProviderFilter & { offset: number; limit: number },
 ): Slice<ProviderReport> {

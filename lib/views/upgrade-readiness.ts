@@ -6,7 +6,7 @@ import { CLUSTER } from "@/lib/capi/names";
 import type { Outage } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
 import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { CRD } from "@/lib/kube/kinds";
 import { unreadableKindsOf } from "@/lib/kube/sight";
 import { check, notChecked } from "@/lib/moves/check";
@@ -36,7 +36,12 @@ function versionCheck(installations: Installation[], unseen: string | undefined)
   );
 }
 
-function checksOf(diagnosis: Diagnosis, reader: Reader, installations: Installation[], outages: Outage[]): MoveCheck[] {
+function checksOf(
+  diagnosis: DiagnosisResults,
+  reader: Reader,
+  installations: Installation[],
+  outages: Outage[],
+): MoveCheck[] {
   const { managementCluster, sight } = reader;
   const unseen = whyProvidersUnseen(reader);
   const down = outages.map(({ installation, object }) => installation?.name ?? object.name);
@@ -67,7 +72,7 @@ function checksOf(diagnosis: Diagnosis, reader: Reader, installations: Installat
 }
 
 export function upgradeReadiness(
-  diagnosis: Diagnosis,
+  diagnosis: DiagnosisResults,
   reader: Reader,
   installations: Installation[],
   outages: Outage[],

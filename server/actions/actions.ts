@@ -2,7 +2,7 @@ import type { Action, ActionFilter, ActionRequest, ActionsQuery, ActionsResult }
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
-import { Lens } from "@/server/auth/scope/lens";
+import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { scopeAction, scopePlan } from "@/server/auth/scope/plans";
 import { repeat } from "@/server/fleet/background";
 import { warnOf } from "@/server/store/outage";
@@ -22,9 +22,9 @@ export interface Actions {
 }
 
 /** A problem has the same detail as its record. */
-function scopeAttempt(lens: Lens, attempt: Attempt): Attempt {
+function scopeAttempt(filter: ScopeFilter, attempt: Attempt): Attempt {
   if (!attempt.action) return attempt;
-  const action = scopeAction(lens, attempt.action);
+  const action = scopeAction(filter, attempt.action);
   return attempt.problem ? { action, problem: { ...attempt.problem, detail: action.detail } } : { action };
 }
 
@@ -42,20 +42,20 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
     warnOf(log, "Actions could not be followed up"),
   );
 
-  const lensOf = ({ scope }: Caller) => new Lens(scope, fleet.sources);
+  const filterOf = ({ scope }: Caller) => new ScopeFilter(scope, fleet.sources);
   const homesOf = async ({ scope }: Caller) =>
     scope.seesEverything ? undefined : await store.audit.homes((name, namespace) => scope.sees(name, namespace));
 
   return {
-    plan: async (caller, request) => scopePlan(lensOf(caller), await issuePlan(context, caller, request)),
-    run: async (caller, request) => scopeAttempt(lensOf(caller), await track(runAction(context, caller, request))),
+    plan: async (caller, request) => scopePlan(filterOf(caller), await issuePlan(context, caller, request)),
+    run: async (caller, request) => scopeAttempt(filterOf(caller), await track(runAction(context, caller, request))),
     async list(caller, query) {
       const { actions, ...rest } = await store.audit.list({ ...query, homes: await homesOf(caller) });
-      return { ...rest, actions: actions.map((action) => scopeAction(lensOf(caller), action)) };
+      return { ...rest, actions: actions.map((action) => scopeAction(filterOf(caller), action)) };
     },
     async *export(caller, filter) {
       for await (const action of store.audit.all({ ...filter, homes: await homesOf(caller) }))
-        yield scopeAction(lensOf(caller), action);
+        yield scopeAction(filterOf(caller), action);
     },
     /** Lets running actions finish, so that an orderly stop leaves no outcome unknown. */
     async stop() {

@@ -5,6 +5,7 @@ import type { Plan } from "@/lib/api/plans";
 import type { ActionResult } from "@/lib/api/vocabulary";
 import { seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
+import { publicAction, type StoredAction } from "@/server/store/action-row";
 import type { Following } from "@/server/store/audit-log";
 import type { IssuedPlan } from "@/server/store/plans";
 import type { ActionContext } from "./context";
@@ -13,11 +14,12 @@ const HEARTBEAT = seconds(2);
 /** A running action that is silent for this long has lost its process. */
 const SILENCE = seconds(10);
 
-export const logAction = (log: Logger, audit: Action): void => log.info({ audit }, `Audit: ${audit.detail}`);
+export const logAction = (log: Logger, action: StoredAction, message = action.detail): void =>
+  log.info({ audit: publicAction(action) }, `Audit: ${message}`);
 
 /** One attempt at a remedy, in the database and in the structured log. */
 export class AuditRecord {
-  private action: Action;
+  private action: StoredAction;
   private isStored = false;
   private heartbeat?: NodeJS.Timeout;
 
@@ -37,24 +39,30 @@ export class AuditRecord {
       object: "",
       inMemory: false,
       guards: [],
+      mentions: {},
       steps: [],
       result: "running",
       detail: "It is being written.",
     };
   }
 
-  concerns({ plan, cluster }: Pick<IssuedPlan, "plan" | "cluster">): void {
+  concerns({ plan, mentions, cluster }: IssuedPlan): void {
     const { remedy, managementCluster, object, writes } = plan;
     this.action = { ...this.action, remedy, managementCluster, object, cluster, inMemory: writes === "memory" };
-    this.checked(plan);
+    this.checked(plan, mentions);
   }
 
   /** The guards and steps as they were last seen. */
-  checked({ guards, steps }: Plan): void {
-    this.action = { ...this.action, guards, steps: steps.map((step) => ({ ...step, written: false })) };
+  checked({ guards, steps }: Plan, mentions: IssuedPlan["mentions"]): void {
+    this.action = {
+      ...this.action,
+      guards,
+      mentions: mentions?.guards,
+      steps: steps.map((step) => ({ ...step, written: false })),
+    };
   }
 
-  /** Absent: not known. */
+  /** `written` is undefined while it is not known whether the step was applied. */
   mark(index: number, written: boolean | undefined): void {
     const steps = this.action.steps.map((step, other) => (other === index ? { ...step, written } : step));
     this.action = { ...this.action, steps };
@@ -81,10 +89,14 @@ export class AuditRecord {
   }
 
   /** Never rejects: the caller must hear what happened, and the structured log still has it. */
-  async finish(result: ActionResult, detail: string, following?: Following): Promise<Action> {
+  async finish(
+    result: ActionResult,
+    detail: string,
+    { following, lead }: { following?: Following; lead?: string } = {},
+  ): Promise<StoredAction> {
     const { store, log } = this.context;
     clearInterval(this.heartbeat);
-    this.action = { ...this.action, result, detail, ...(following && { outcome: "watching" }) };
+    this.action = { ...this.action, result, detail, lead, ...(following && { outcome: "watching" }) };
     logAction(log, this.action);
     this.context.onFinished?.(this.action);
     try {

@@ -3,10 +3,12 @@ import type { ActionRequest } from "@/lib/api/actions";
 import type { Plan } from "@/lib/api/plans";
 import { refusal } from "@/lib/api/problem";
 import { parseTarget } from "@/lib/remedies/target";
+import { quoteFailedGuards } from "@/server/auth/scope/plans";
 import type { IssuedPlan } from "@/server/store/plans";
 
-export const objectionsTo = ({ guards }: Plan): string =>
-  guards.flatMap(({ passed, detail }) => (passed ? [] : detail)).join("; ");
+/** A refusal that quotes the failed guards. It carries its `lead`, so that it can be worded again for a tenant. */
+export const guardRefusal = (title: string, lead: string, { guards }: Plan): Error =>
+  Object.assign(refusal(409, title, quoteFailedGuards(lead, guards)), { lead });
 
 function lacking({ destructive, object, acknowledgements }: Plan, request: ActionRequest): string[] {
   const { name } = parseTarget(object);
@@ -26,7 +28,7 @@ export function assertConfirmed({ plan, expiresAt }: IssuedPlan, request: Action
   }
   if (expiresAt <= Date.now()) throw refusal(410, "Plan expired", "The plan has expired");
   if (writes !== plan.writes) throw refusal(409, "Plan spoiled", "Refloat's settings have changed since the plan");
-  if (!plan.allowed) throw refusal(409, "Plan refused", `The plan was refused: ${objectionsTo(plan)}`);
+  if (!plan.allowed) throw guardRefusal("Plan refused", "The plan was refused", plan);
   const missing = lacking(plan, request);
   if (missing.length > 0) throw refusal(422, "Not confirmed", `The request lacks ${missing.join(" and ")}`);
 }

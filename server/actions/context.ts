@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import type { Action } from "@/lib/api/actions";
 import type { Plan } from "@/lib/api/plans";
-import type { PersonaOf } from "@/server/auth/impersonation";
+import type { Impersonate } from "@/server/auth/impersonation";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { Source } from "@/server/sources/source";
 import type { Store } from "@/server/store/store";
@@ -12,7 +12,7 @@ export interface ActionContext {
   log: Logger;
   /** Asked only about live management clusters. */
   allowsWrites: (managementCluster: string) => boolean;
-  personaOf?: PersonaOf;
+  impersonate?: Impersonate;
   /** Hears of each attempt at a remedy once it is over. */
   onFinished?: (action: Action) => void;
 }

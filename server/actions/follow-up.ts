@@ -28,7 +28,7 @@ export async function followUp({ fleet, store, log }: ActionContext, now: number
   for (const open of await store.followUps.open()) {
     const outcome = nextOutcome(open.action, sightingOf(fleet, open), now, open.until);
     const concluded = outcome !== open.action.outcome && (await store.followUps.conclude(open.action, outcome, now));
-    if (concluded) log.info({ audit: concluded }, `Audit: the outcome is ${outcome}`);
+    if (concluded) logAction(log, concluded, `the outcome is ${outcome}`);
     if (now >= open.until) await store.followUps.close(open.action);
   }
 }

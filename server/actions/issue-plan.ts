@@ -7,7 +7,7 @@ import type { Write } from "@/lib/kube/writes";
 import type { Planned } from "@/lib/remedies/plan";
 import { guard } from "@/lib/remedies/remedy";
 import type { Caller } from "@/server/auth/caller";
-import type { Persona } from "@/server/sources/persona";
+import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 import type { Source, WriteResult } from "@/server/sources/source";
 import type { IssuedPlan } from "@/server/store/plans";
 import { AuditRecord } from "./audit-record";
@@ -24,7 +24,7 @@ const withGuard = (plan: Plan, added: Guard): Plan => ({
   allowed: plan.allowed && added.passed,
 });
 
-async function dryRun(source: Source, writes: readonly Write[], as?: Persona): Promise<WriteResult> {
+async function dryRun(source: Source, writes: readonly Write[], as?: ImpersonatedUser): Promise<WriteResult> {
   for (const write of writes) {
     const result = await source.write(write, { dryRun: true, as });
     if (result.state !== "written") return result;
@@ -44,7 +44,7 @@ async function planAndDryRun(
     const writes = mayRun(caller, planned.plan) ? writesTo(source, context) : "not-permitted";
     const plan = { ...planned.plan, writes };
     if (writes !== "live" || !plan.allowed) return { ...planned, plan };
-    const result = await dryRun(source, planned.writes, context.personaOf?.(caller, source.name));
+    const result = await dryRun(source, planned.writes, context.impersonate?.(caller, source.name));
     if (result.state === "conflict" && retries < CONFLICT_RETRIES) continue;
     const objection = result.state !== "written" && `The dry run failed: ${result.message}`;
     const verdict = guard("dry-run", "The API server accepted a dry run", objection);
@@ -53,26 +53,28 @@ async function planAndDryRun(
 }
 
 /** A refused plan gets an id too, so that an attempt to run it is recorded for what it was. */
-export async function issuePlan(context: ActionContext, caller: Caller, request: PlanRequest): Promise<Plan> {
+export async function issuePlan(context: ActionContext, caller: Caller, request: PlanRequest): Promise<Planned> {
   const plannedAt = sourceNamed(context.fleet, request.managementCluster).clock?.now ?? Date.now();
   assertInScope(caller, request);
-  const { plan, effect, cluster } = await planAndDryRun(context, caller, request, plannedAt).catch((error: unknown) => {
+  const planned = await planAndDryRun(context, caller, request, plannedAt).catch((error: unknown) => {
     throw scopeReadError(caller, request, error);
   });
-  if (plan.writes === "not-permitted") return plan;
+  const { plan, mentions, effect, cluster } = planned;
+  if (plan.writes === "not-permitted") return planned;
   const [id, expiresAt] = [randomUUID(), Date.now() + PLAN_LIFETIME];
-  const issued: IssuedPlan = { id, actor: caller.name, plannedAt, expiresAt, plan, effect, cluster };
+  const issued: IssuedPlan = { id, actor: caller.name, plannedAt, expiresAt, plan, mentions, effect, cluster };
   try {
     await context.store.plans.add(issued, Date.now());
   } catch (error) {
     context.log.error({ err: error }, "A plan could not be stored");
     const why = isDatabaseDown(error) ? "is unavailable" : "cannot be written";
-    return withGuard(plan, guard("audit-log", "", `The database ${why}, so nothing could be locked or recorded`));
+    const failed = guard("audit-log", "", `The database ${why}, so nothing could be locked or recorded`);
+    return { ...planned, plan: withGuard(plan, failed) };
   }
   if (plan.dryRun === "failed") {
     const record = new AuditRecord(context, caller);
     record.concerns(issued);
     await record.finish("refused", plan.guards.at(-1)?.detail ?? "");
   }
-  return { ...plan, id, expiresAt: new Date(expiresAt).toISOString() };
+  return { ...planned, plan: { ...plan, id, expiresAt: new Date(expiresAt).toISOString() } };
 }

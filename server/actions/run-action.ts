@@ -2,6 +2,7 @@ import type { Action, ActionRequest } from "@/lib/api/actions";
 import { refusal, type Problem } from "@/lib/api/problem";
 import { count } from "@/lib/api/words";
 import type { Caller } from "@/server/auth/caller";
+import { sentence, wroteNothing } from "@/server/auth/scope/plans";
 import { AuditRecord } from "./audit-record";
 import { lockCluster } from "./cluster-lock";
 import { assertConfirmed } from "./confirmation";
@@ -12,7 +13,7 @@ import { mayRun, scopeReadError } from "./permission";
 import { sourceNamed } from "./plan-afresh";
 import { writePlan, type Progress, type Run } from "./write-plan";
 
-/** Written only if there is no problem. The record is withheld from someone who used another's plan. */
+/** No `problem` means that every step was written. A caller who used someone else's plan gets no `action`. */
 export type Attempt = { action: Action; problem?: undefined } | { action?: Action; problem: Problem };
 
 const NO_SUCH_PLAN: Problem = {
@@ -20,8 +21,6 @@ const NO_SUCH_PLAN: Problem = {
   title: "Unknown plan",
   detail: "The caller has no plan with this id. This request wrote nothing.",
 };
-
-const sentence = (text: string): string => `${text.replace(/\.$/, "")}.`;
 
 async function conclude({ source, record }: Run, { planned, written, result }: Progress): Promise<Attempt> {
   const { plan, findingIds } = planned;
@@ -31,7 +30,7 @@ async function conclude({ source, record }: Run, { planned, written, result }: P
         ? `Written to ${source.name}.`
         : `Changed the copy of ${source.name} in memory. No cluster and no file was touched.`;
     const following = findingIds.length > 0 ? { findingIds, until: Date.now() + FOLLOW_TIME } : undefined;
-    return { action: await record.finish("written", detail, following) };
+    return { action: await record.finish("written", detail, { following }) };
   }
 
   const step = `"${plan.steps[written]?.description}"`;
@@ -90,14 +89,15 @@ export async function runAction(context: ActionContext, caller: Caller, request:
     assertConfirmed(issued, request, writesTo(source, context));
     if (!(await store.plans.useUp(issued.id, Date.now())))
       throw refusal(409, "Plan used", "An earlier request has used the plan");
-    const as = context.personaOf?.(caller, source.name);
+    const as = context.impersonate?.(caller, source.name);
     const lock = await lockCluster(context, issued);
     return await runLocked(context, { issued, source, record, lock, as }).catch((error: unknown) => {
       throw scopeReadError(caller, issued.plan, error);
     });
   } catch (error) {
     const problem = explainError(error, log);
-    const detail = `${sentence(problem.detail)} This request wrote nothing.`;
-    return { action: await record.finish("refused", detail), problem: { ...problem, detail } };
+    const detail = wroteNothing(problem.detail);
+    const { lead } = error as { lead?: string };
+    return { action: await record.finish("refused", detail, { lead }), problem: { ...problem, detail } };
   }
 }

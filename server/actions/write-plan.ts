@@ -1,12 +1,12 @@
 // Step three of a remedy, under the lock: plan again, record the intent, write.
 import { refusal } from "@/lib/api/problem";
 import type { Planned } from "@/lib/remedies/plan";
-import type { Persona } from "@/server/sources/persona";
+import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 import type { Source, WriteResult } from "@/server/sources/source";
 import type { IssuedPlan } from "@/server/store/plans";
 import type { AuditRecord } from "./audit-record";
 import type { ClusterLock } from "./cluster-lock";
-import { objectionsTo } from "./confirmation";
+import { guardRefusal } from "./confirmation";
 import type { ActionContext } from "./context";
 import { explainError } from "./explain-error";
 import { CONFLICT_RETRIES, planAfresh } from "./plan-afresh";
@@ -16,7 +16,7 @@ export interface Run {
   source: Source;
   lock: ClusterLock;
   record: AuditRecord;
-  as?: Persona;
+  as?: ImpersonatedUser;
 }
 
 export interface Progress {
@@ -30,9 +30,9 @@ export interface Progress {
 async function planAgain({ fleet }: ActionContext, { issued, record }: Run): Promise<Planned> {
   const { managementCluster, remedy, object, guards } = issued.plan;
   const planned = await planAfresh(fleet, { managementCluster, remedy, object }, issued.plannedAt);
-  const { plan, effect } = planned;
-  record.checked({ ...plan, guards: [...plan.guards, ...guards.filter(({ id }) => id === "dry-run")] });
-  if (!plan.allowed) throw refusal(409, "Plan spoiled", `A guard now fails: ${objectionsTo(plan)}`);
+  const { plan, mentions, effect } = planned;
+  record.checked({ ...plan, guards: [...plan.guards, ...guards.filter(({ id }) => id === "dry-run")] }, mentions);
+  if (!plan.allowed) throw guardRefusal("Plan spoiled", "A guard now fails", plan);
   if (effect !== issued.effect)
     throw refusal(409, "Plan spoiled", "An object has changed or was re-created since the plan was shown");
   return planned;
@@ -62,7 +62,7 @@ async function writeSteps(
 export async function writePlan(context: ActionContext, run: Run): Promise<Progress> {
   for (let retries = 0; ; retries++) {
     const progress = await writeSteps(context, run, await planAgain(context, run));
-    // A conflict on the first step wrote nothing, and a new resourceVersion alone spoils no confirmation.
+    // A conflict on the first step wrote nothing, so plan again: a new resourceVersion alone needs no new confirmation.
     if (progress.result.state !== "conflict" || progress.written > 0 || retries === CONFLICT_RETRIES) return progress;
   }
 }

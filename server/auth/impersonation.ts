@@ -1,13 +1,13 @@
-import type { Persona } from "@/server/sources/persona";
+import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 import type { Caller } from "./caller";
 import type { Impersonation } from "./settings";
 
-/** Whom a management cluster should take a caller's request to be from. Nothing: from Refloat itself. */
-export type PersonaOf = (caller: Caller, managementCluster: string) => Persona | undefined;
+/** The user to impersonate for a caller. Undefined where impersonation is off, and Refloat acts as itself. */
+export type Impersonate = (caller: Caller, managementCluster: string) => ImpersonatedUser | undefined;
 
 /** Only bound groups are sent, so that Refloat's right to impersonate can be limited to a known list of names. */
-export const personas =
-  (settingsOf: (managementCluster: string) => Impersonation | undefined): PersonaOf =>
+export const impersonation =
+  (settingsOf: (managementCluster: string) => Impersonation | undefined): Impersonate =>
   ({ name, boundGroups }, managementCluster) => {
     const prefixes = settingsOf(managementCluster);
     return (

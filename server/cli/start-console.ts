@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import { startActions } from "@/server/actions/actions";
-import { personas } from "@/server/auth/impersonation";
+import { impersonation } from "@/server/auth/impersonation";
 import { startHistory } from "@/server/history/history";
 import { callerServices } from "@/server/http/caller-services";
 import { startHttpServer, type HttpServer } from "@/server/http/http-server";
@@ -38,17 +38,17 @@ export async function startConsole(
   const authenticator = await openAuthenticator(config, store, log);
   const receivers = await openReceivers(config.alerts);
   const settingsOf = (name: string) => sources.find(({ source }) => source.name === name)?.settings;
-  const personaOf = personas((name) => settingsOf(name)?.impersonate);
+  const impersonate = impersonation((name) => settingsOf(name)?.impersonate);
   const allowsWrites = (name: string) => settingsOf(name)?.allowWrites ?? allowWrites;
   const history = await startHistory({ fleet, store, log, retention: config.retention });
   const silences = new SilenceKeeper({ fleet, store, log });
-  const actions = startActions({ fleet, store, log, allowsWrites, personaOf, onFinished: metrics.countRemedy });
+  const actions = startActions({ fleet, store, log, allowsWrites, impersonate, onFinished: metrics.countRemedy });
   cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop()]));
   await silences.start();
   fleet.start();
   const services = {
     authenticator,
-    servicesFor: callerServices({ fleet, actions, silences, history, personaOf }),
+    servicesFor: callerServices({ fleet, actions, silences, history, impersonate }),
     open: { isReady: () => fleet.isReady(), hasDatabase: () => fleet.troubles.database === undefined },
     publicUrl: config.publicUrl,
     publicFeatures: config.auth?.public ?? [],

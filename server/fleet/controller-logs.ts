@@ -8,7 +8,7 @@ import { readEntries } from "@/lib/logs/entries";
 import { foldEntries } from "@/lib/logs/excerpt";
 import { logOriginOf } from "@/lib/logs/responsible";
 import { subjectsOf } from "@/lib/logs/subject";
-import type { Persona } from "@/server/sources/persona";
+import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 import type { LogTail, Source } from "@/server/sources/source";
 
 const MAX_READS_AT_ONCE = 4;
@@ -27,7 +27,7 @@ export class ControllerLogs {
     private readonly sources: readonly Source[],
   ) {}
 
-  async excerpt({ finding: findingId, ...id }: ControllerLogQuery, as?: Persona): Promise<ControllerLog> {
+  async excerpt({ finding: findingId, ...id }: ControllerLogQuery, as?: ImpersonatedUser): Promise<ControllerLog> {
     const source = this.sources.find(({ name }) => name === id.managementCluster);
     const reader = this.diagnosis.reader(id.managementCluster);
     const cluster = reader && readCluster(reader, id.namespace, id.name);

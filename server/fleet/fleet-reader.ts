@@ -5,7 +5,7 @@ import type { MoveReadiness, MovesQuery, MovesResult, ReadinessRequest } from "@
 import type { ProvidersQuery, ProvidersResult } from "@/lib/api/providers";
 import type { RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
 import type { ViewOf, ViewRequest } from "@/lib/api/views";
-import type { Persona } from "@/server/sources/persona";
+import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 
 /** All that pages and routes may ask of the fleet. Results are plain data, shared between callers: never change one. */
 export interface FleetReader {
@@ -19,7 +19,7 @@ export interface FleetReader {
   moveReadiness(request: ReadinessRequest): MoveReadiness | undefined;
   providers(query: ProvidersQuery): ProvidersResult;
   /** Asks the management cluster. Refuses unless the finding is open and concerns the cluster. */
-  controllerLog(query: ControllerLogQuery, as?: Persona): Promise<ControllerLog>;
+  controllerLog(query: ControllerLogQuery, as?: ImpersonatedUser): Promise<ControllerLog>;
   /** Computed once per change of the fleet, however many ask. */
   view<Request extends ViewRequest>(request: Request): ViewOf<Request>;
   /** Calls back after each batch of changes, which may or may not touch a given view. Returns its own clean-up. */

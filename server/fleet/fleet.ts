@@ -19,7 +19,7 @@ import { queryMoves } from "@/lib/views/moves";
 import { queryProviders } from "@/lib/views/providers";
 import { queryRollouts } from "@/lib/views/rollouts";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
-import type { Persona } from "@/server/sources/persona";
+import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
 import type { FleetReader } from "./fleet-reader";
@@ -165,7 +165,7 @@ export class Fleet implements FleetReader {
     return queryProviders(this.diagnosis, this.profiles, query);
   }
 
-  controllerLog(query: ControllerLogQuery, as?: Persona): Promise<ControllerLog> {
+  controllerLog(query: ControllerLogQuery, as?: ImpersonatedUser): Promise<ControllerLog> {
     return this.logs.excerpt(query, as);
   }
 

@@ -6,7 +6,7 @@ import { observationsOfEpisode } from "@/lib/history/episode";
 import { pastOfCluster } from "@/lib/history/objects";
 import { parseCursor, timelineOf } from "@/lib/history/timeline";
 import { latest } from "@/lib/kube/time";
-import { Lens } from "@/server/auth/scope/lens";
+import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { scopeAction } from "@/server/auth/scope/plans";
 import type { Scope } from "@/server/auth/scope/scope";
 import { placeOf, type HistoryContext } from "./context";
@@ -36,15 +36,15 @@ export async function readTimeline(
     store.audit.list({ managementCluster, cluster: `${namespace}/${name}`, limit: MOST_ROWS }),
   ]);
   const cluster = readCluster(reader, namespace, name);
-  const lens = new Lens(scope, fleet.sources);
+  const filter = new ScopeFilter(scope, fleet.sources);
   const isInScope = ({ object }: { object: string }) => scope.seesObject(managementCluster, object);
   return timelineOf(
     [
       ...[...observed, ...(cluster ? pastOfCluster(cluster) : [])].filter(isInScope),
-      ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(lens, episode))),
+      ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(filter, episode))),
       ...actions
         .filter((action) => action.inMemory === place.inMemory && isInScope(action))
-        .map((action) => observationOfAction(scopeAction(lens, action))),
+        .map((action) => observationOfAction(scopeAction(filter, action))),
     ],
     {
       type,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { observationsOfEpisode } from "@/lib/history/episode";
-import { Lens } from "@/server/auth/scope/lens";
+import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { Scope } from "@/server/auth/scope/scope";
 import { scopeEpisode } from "./scope-episode";
 
@@ -19,14 +19,14 @@ function entriesFor(namespaces: string[], managementClusters: string[], changes:
     finding: { id: "f", rule: "topology-blocked", since: "1970-01-01T00:00:00Z", ...saying("first"), ...changes },
     closed: { at: 2, ending: "cleared" },
   };
-  return observationsOfEpisode(scopeEpisode(new Lens(scope, [{ name: "west" }, { name: "secret" }]), episode));
+  return observationsOfEpisode(scopeEpisode(new ScopeFilter(scope, [{ name: "west" }, { name: "secret" }]), episode));
 }
 
 test.each([
   ["a message about another namespace", { revisions: [saying("secret", FOREIGN)] }],
   ["an earlier message about one", { ...saying("secret", FOREIGN), revisions: [saying("second")] }],
   ["a message from another management cluster", { revisions: [saying("secret thing", OWN, "east")] }],
-  ["a message that names one", { revisions: [saying("moved to secret")] }],
+  ["a message about a twin in one", { revisions: [saying("moved to secret", OWN, "secret")] }],
   ["a summary of an object elsewhere", { revisions: [{ ...saying("first"), object: FOREIGN, summary: "secret" }] }],
   ["a last summary of one", { last: { object: FOREIGN, summary: "secret" } }],
 ])("a tenant does not read %s", (_, changes) => {

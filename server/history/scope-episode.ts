@@ -1,17 +1,16 @@
-import { homeOf } from "@/lib/capi/tenancy";
 import type { Episode } from "@/lib/history/episode";
 import type { Wording } from "@/lib/history/wording";
-import type { Lens } from "@/server/auth/scope/lens";
+import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
 
 /** Each wording is narrowed by itself, because a finding's object and evidence may move to another namespace. */
-export function scopeEpisode(lens: Lens, episode: Episode): Episode {
+export function scopeEpisode(filter: ScopeFilter, episode: Episode): Episode {
   const { managementCluster, finding } = episode;
   const scopeSummary = ({ object, summary }: Pick<Wording, "object" | "summary">) => ({
-    object: lens.object(managementCluster, object),
-    summary: lens.keptSummary({ rule: finding.rule, managementCluster, object, summary }),
+    object: filter.object(managementCluster, object),
+    summary: filter.storedSummary({ rule: finding.rule, managementCluster, object, summary }),
   });
-  const isInScope = ({ managementCluster, object, detail }: NonNullable<Wording["message"]>) =>
-    lens.scope.seesObject(managementCluster, object) && lens.text(detail, homeOf(object)) === detail;
+  const isInScope = ({ managementCluster, object }: NonNullable<Wording["message"]>) =>
+    filter.scope.seesObject(managementCluster, object);
   const scopeWording = <Kept extends Wording>(wording: Kept): Kept => ({
     ...wording,
     ...scopeSummary(wording),

@@ -1,6 +1,6 @@
 import type { Actions } from "@/server/actions/actions";
 import type { Caller } from "@/server/auth/caller";
-import type { PersonaOf } from "@/server/auth/impersonation";
+import type { Impersonate } from "@/server/auth/impersonation";
 import { scopedFleets } from "@/server/auth/scope/scoped-fleets";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { FleetReader } from "@/server/fleet/fleet-reader";
@@ -27,7 +27,7 @@ interface Parts {
   actions: Actions;
   silences: Silences;
   history: History;
-  personaOf: PersonaOf;
+  impersonate: Impersonate;
 }
 
 export function callerServices({
@@ -35,13 +35,13 @@ export function callerServices({
   actions,
   silences,
   history,
-  personaOf,
+  impersonate,
 }: Parts): (caller: Caller) => CallerServices {
   const fleetFor = scopedFleets(fleet);
   return (caller) => ({
     fleet: fleetFor(caller.scope),
     readControllerLog: (query) =>
-      fleetFor(caller.scope).controllerLog(query, personaOf(caller, query.managementCluster)),
+      fleetFor(caller.scope).controllerLog(query, impersonate(caller, query.managementCluster)),
     actions: {
       plan: (request) => actions.plan(caller, request),
       run: (request) => actions.run(caller, request),

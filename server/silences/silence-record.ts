@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
-import type { Action } from "@/lib/api/actions";
 import type { SILENCE_LABELS } from "@/lib/api/vocabulary";
+import type { StoredAction } from "@/server/store/action-row";
 import type { StoredSilence } from "@/server/store/silences";
 
 export interface SilenceChange {
   what: keyof typeof SILENCE_LABELS;
   actor: string;
   reason: string;
-  /** The sentence that the finding's summary completes. */
+  /** The start of the record's detail, such as "Lifted early". The finding's summary follows it. */
   lead: string;
 }
 
@@ -15,7 +15,7 @@ export interface SilenceChange {
 export function silenceRecord(
   { silence, inMemory }: StoredSilence,
   { what, actor, reason, lead }: SilenceChange,
-): Action {
+): StoredAction {
   const { managementCluster, object, cluster, summary } = silence;
   return {
     id: randomUUID(),
@@ -32,5 +32,6 @@ export function silenceRecord(
     steps: [],
     result: "written",
     detail: `${lead}: ${summary}`,
+    lead,
   };
 }

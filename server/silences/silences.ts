@@ -8,7 +8,7 @@ import { logAction } from "@/server/actions/audit-record";
 import type { ActionContext } from "@/server/actions/context";
 import type { Caller } from "@/server/auth/caller";
 import { scopeFinding } from "@/server/auth/scope/findings";
-import { Lens } from "@/server/auth/scope/lens";
+import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { scopeSilence } from "@/server/auth/scope/silences";
 import { Jobs, Turns } from "@/server/fleet/background";
 import { warnOf } from "@/server/store/outage";
@@ -51,14 +51,14 @@ export class SilenceKeeper {
         (["managementCluster", "namespace"] as const).every((key) => (query[key] ?? silence[key]) === silence[key]),
     );
     const { rows, ...rest } = page(matching, query);
-    return { silences: rows.map((silence) => scopeSilence(this.lensOf(caller), silence)), ...rest };
+    return { silences: rows.map((silence) => scopeSilence(this.filterOf(caller), silence)), ...rest };
   }
 
   async add(caller: Caller, request: SilenceRequest): Promise<Silence> {
     const { fleet, store, log } = this.context;
     await this.refresh();
     const finding = fleet.diagnosis.findings().find(({ id }) => id === request.findingId);
-    const isSeen = finding && scopeFinding(fleet.diagnosis, this.lensOf(caller), finding);
+    const isSeen = finding && scopeFinding(fleet.diagnosis, this.filterOf(caller), finding);
     const silence = newSilence(caller, request, isSeen && finding, Date.now());
     const stored = { silence, inMemory: fleet.isInMemory(silence.managementCluster) === true };
     const lead = `Silenced until ${silence.expiresAt}`;
@@ -67,7 +67,7 @@ export class SilenceKeeper {
       throw refusal(409, "Already silenced", "This finding is silenced already. Lift that silence first.");
     logAction(log, record);
     await this.refresh();
-    return scopeSilence(this.lensOf(caller), silence);
+    return scopeSilence(this.filterOf(caller), silence);
   }
 
   async lift(caller: Caller, { id, reason }: LiftRequest): Promise<Silence> {
@@ -79,11 +79,11 @@ export class SilenceKeeper {
     if (!stored || !(await this.end(stored, change)))
       throw refusal(404, "No such silence", "No silence in force has this id. It may have ended.");
     await this.refresh();
-    return scopeSilence(this.lensOf(caller), stored.silence);
+    return scopeSilence(this.filterOf(caller), stored.silence);
   }
 
-  private lensOf({ scope }: Caller): Lens {
-    return new Lens(scope, this.context.fleet.sources);
+  private filterOf({ scope }: Caller): ScopeFilter {
+    return new ScopeFilter(scope, this.context.fleet.sources);
   }
 
   private refresh(): Promise<void> {

@@ -2,7 +2,7 @@ import type { ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { Sight } from "@/lib/kube/sight";
 import type { Write } from "@/lib/kube/writes";
-import type { Persona } from "./persona";
+import type { ImpersonatedUser } from "./impersonated-user";
 
 /** Where a source delivers its management cluster. */
 export interface Sink {
@@ -65,9 +65,9 @@ export interface Source {
    */
   readFresh(namespace?: string, options?: ReadOptions): Promise<Reading>;
   /** Tries once, and never rejects. */
-  write(write: Write, options: { dryRun: boolean; as?: Persona }): Promise<WriteResult>;
+  write(write: Write, options: { dryRun: boolean; as?: ImpersonatedUser }): Promise<WriteResult>;
   /** The end of a container's log, bounded in lines, bytes and time. It never rejects. Only a live source has it. */
-  readLog?(container: Container, as?: Persona): Promise<LogTail>;
+  readLog?(container: Container, as?: ImpersonatedUser): Promise<LogTail>;
   /** Emits a Kubernetes Event. */
   announce(about: KubeObject, message: string): Promise<void>;
 }

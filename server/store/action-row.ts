@@ -1,12 +1,23 @@
 import type { Action } from "@/lib/api/actions";
 import { homeOf } from "@/lib/capi/tenancy";
+import type { PlanMentions } from "@/lib/remedies/plan";
 import type { Tables } from "./tables";
 
 type Row = Tables["actions"];
-type Content = Pick<Action, "guards" | "acknowledged" | "steps">;
+type Content = Pick<StoredAction, "guards" | "acknowledged" | "steps" | "mentions" | "lead">;
 
-export function toRow(action: Action): Omit<Row, "alive_until" | "finding_ids" | "follow_until"> {
-  const { id, at, actor, reason, remedy, object, result, guards, acknowledged, steps } = action;
+/** An audit record, with what it takes to word it for a tenant. The API shows neither of these fields. */
+export interface StoredAction extends Action {
+  /** Absent in a record that an older release stored. */
+  mentions?: PlanMentions["guards"];
+  /** Set if `detail` goes on to quote the failed guards or a silenced finding: the words before that quotation. */
+  lead?: string;
+}
+
+export const publicAction = ({ mentions: _mentions, lead: _lead, ...action }: StoredAction): Action => action;
+
+export function toRow(action: StoredAction): Omit<Row, "alive_until" | "finding_ids" | "follow_until"> {
+  const { id, at, actor, reason, remedy, object, result, guards, acknowledged, steps, mentions, lead } = action;
   return {
     id,
     at,
@@ -20,14 +31,14 @@ export function toRow(action: Action): Omit<Row, "alive_until" | "finding_ids" |
     home: homeOf(object),
     cluster: action.cluster ?? null,
     in_memory: Number(action.inMemory),
-    content: JSON.stringify({ guards, acknowledged, steps } satisfies Content),
+    content: JSON.stringify({ guards, acknowledged, steps, mentions, lead } satisfies Content),
     search_text: [object, actor, reason].join("\n").toLowerCase(),
     outcome: action.outcome ?? null,
     outcome_at: action.outcomeAt ?? null,
   };
 }
 
-export function toAction(row: Row): Action {
+export function toAction(row: Row): StoredAction {
   const { id, at, actor, reason, remedy, object, result, detail } = row;
   return {
     id,

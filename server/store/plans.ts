@@ -1,4 +1,5 @@
 import type { Plan } from "@/lib/api/plans";
+import type { PlanMentions } from "@/lib/remedies/plan";
 import { days } from "@/lib/kube/time";
 import { instant, type Database } from "./tables";
 
@@ -13,6 +14,8 @@ export interface IssuedPlan {
   plannedAt: number;
   expiresAt: number;
   plan: Plan;
+  /** Absent in a plan that an older release stored. */
+  mentions?: PlanMentions;
   effect: string;
   cluster?: string;
 }

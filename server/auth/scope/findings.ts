@@ -1,13 +1,13 @@
 import type { Finding } from "@/lib/api/findings";
 import { clusterIdOf } from "@/lib/api/vocabulary";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { MAX_SYMPTOMS } from "@/lib/diagnosis/finding";
 import { unreadable } from "@/lib/rules/unreadable";
-import type { Lens } from "./lens";
+import type { ScopeFilter } from "./scope-filter";
 import { OUTSIDE_ADVICE } from "./wording";
 
 /** The clusters in scope that a finding holds up in one management cluster, with what folds under it in each. */
-function sharesIn(diagnosis: Diagnosis, { scope }: Lens, finding: Finding, managementCluster: string) {
+function sharesIn(diagnosis: DiagnosisResults, { scope }: ScopeFilter, finding: Finding, managementCluster: string) {
   if (!scope.knows(managementCluster)) return [];
   return finding.clusters.flatMap((cluster) => {
     const place = clusterIdOf(managementCluster, cluster);
@@ -21,19 +21,19 @@ function sharesIn(diagnosis: Diagnosis, { scope }: Lens, finding: Finding, manag
   });
 }
 
-/** What cannot be read may hold anyone's clusters, so everyone there must hear of it. */
+/** An unreadable kind may hide any tenant's clusters, so every tenant of that management cluster sees the finding. */
 const mayHideClusters = (finding: Finding): boolean =>
   finding.severity !== "info" && [finding, ...finding.symptoms].some(({ rule }) => rule === unreadable.id);
 
 /** The finding as this scope sees it. Nothing if it touches nothing in scope. */
-export function scopeFinding(diagnosis: Diagnosis, lens: Lens, finding: Finding): Finding | undefined {
-  const { scope } = lens;
+export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, finding: Finding): Finding | undefined {
+  const { scope } = filter;
   const home = finding.managementCluster;
   const places = [...new Set([home, ...finding.evidence.flatMap(({ managementCluster }) => managementCluster ?? [])])];
   if (places.every((place) => scope.seesAllOf(place))) return finding;
 
-  // A finding about twins lies on one side, and is shown on the other to those who see only that.
-  const sides = places.map((place) => ({ place, shares: sharesIn(diagnosis, lens, finding, place) }));
+  // A finding about twins belongs to one management cluster. A tenant who sees only the other one gets it there.
+  const sides = places.map((place) => ({ place, shares: sharesIn(diagnosis, filter, finding, place) }));
   const isSeenAtHome = scope.seesObject(home, finding.object) || (scope.knows(home) && mayHideClusters(finding));
   const place = isSeenAtHome ? home : sides.find(({ shares }) => shares.length > 0)?.place;
   if (place === undefined) return undefined;
@@ -50,10 +50,10 @@ export function scopeFinding(diagnosis: Diagnosis, lens: Lens, finding: Finding)
     nonBlocking,
     dueAt,
     managementCluster: place,
-    object: lens.object(place, finding.object),
+    object: filter.object(place, finding.object),
     clusters: [...new Set(shares.map(({ cluster }) => cluster))],
-    summary: lens.summary(finding),
-    advice: lens.seesCause(finding) ? finding.advice : OUTSIDE_ADVICE,
+    summary: filter.summary(finding),
+    advice: filter.seesCause(finding) ? finding.advice : OUTSIDE_ADVICE,
     evidence: finding.evidence
       .filter(({ managementCluster = home, object }) => scope.seesObject(managementCluster, object))
       .map(({ managementCluster = home, ...cited }) =>
@@ -64,6 +64,6 @@ export function scopeFinding(diagnosis: Diagnosis, lens: Lens, finding: Finding)
       .flatMap(({ symptoms }) => symptoms)
       .filter(({ object }) => scope.seesObject(place, object))
       .slice(0, MAX_SYMPTOMS)
-      .map((symptom) => ({ ...symptom, summary: lens.keptSummary({ ...symptom, managementCluster: place }) })),
+      .map((symptom) => ({ ...symptom, summary: filter.storedSummary({ ...symptom, managementCluster: place }) })),
   };
 }

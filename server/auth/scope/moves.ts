@@ -1,5 +1,5 @@
 import type { MoveCheck, MoveFilter, MoveReadiness, MoveReport, ReadinessRequest } from "@/lib/api/moves";
-import type { Lens } from "./lens";
+import type { ScopeFilter } from "./scope-filter";
 import type { Scope } from "./scope";
 import { OUTSIDE_ADVICE, WITHHELD } from "./wording";
 
@@ -34,18 +34,20 @@ export const mayCheckMove = (scope: Scope, { managementCluster, namespace, targe
 
 /** What is left behind out of scope stays listed, without its name, because it is why the namespace is not ready. */
 export function scopeReadiness<Readiness extends Omit<MoveReadiness, "moves">>(
-  lens: Lens,
+  filter: ScopeFilter,
   readiness: Readiness,
 ): Readiness {
   const { managementCluster } = readiness;
-  const sees = (object?: string) => object === undefined || lens.scope.seesObject(managementCluster, object);
+  const sees = (object?: string) => object === undefined || filter.scope.seesObject(managementCluster, object);
   const leftBehind = readiness.leftBehind.map((entry) => {
     if ([entry.object, entry.cause, entry.neededBy].every(sees)) return entry;
-    const [object = "", cause = ""] = [entry.object, entry.cause].map((named) => lens.object(managementCluster, named));
+    const [object = "", cause = ""] = [entry.object, entry.cause].map((named) =>
+      filter.object(managementCluster, named),
+    );
     return { object, cause, reason: WITHHELD.toLowerCase() };
   });
   const isShown = ({ id, result }: MoveCheck) =>
-    result === "passed" || NAMESPACE_CHECKS.includes(id) || lens.scope.seesAllOf(managementCluster);
+    result === "passed" || NAMESPACE_CHECKS.includes(id) || filter.scope.seesAllOf(managementCluster);
   const checks = readiness.checks.map((check) =>
     isShown(check) ? check : { ...check, detail: `The check ${check.id} did not pass. ${WITHHELD}` },
   );

@@ -1,49 +1,62 @@
 import type { Action } from "@/lib/api/actions";
 import type { Guard, Plan } from "@/lib/api/plans";
 import { SILENCE_LABELS } from "@/lib/api/vocabulary";
-import { homeOf } from "@/lib/capi/tenancy";
-import type { Lens } from "./lens";
+import type { Planned } from "@/lib/remedies/plan";
+import { publicAction, type StoredAction } from "@/server/store/action-row";
+import type { ScopeFilter } from "./scope-filter";
 import { WITHHELD } from "./wording";
 
-type Target = Pick<Plan, "managementCluster" | "object">;
+const HIDDEN_NAMESAKE =
+  "A management cluster outside your scope may have a cluster of this name. Make sure that it is not this one.";
 
-/** Only the words change: a guard that refuses goes on refusing. */
-function scopeGuard(lens: Lens, { managementCluster, object }: Target, guard: Guard): Guard {
-  // This one repeats the cluster's reason, which may be a provider's trouble.
-  if (guard.id === "in-view" && !guard.passed && !lens.scope.seesAllOf(managementCluster))
-    return { ...guard, detail: "The cluster is not in full view" };
-  const standIn = `The guard ${guard.id} ${guard.passed ? "passed" : "refuses"}. ${WITHHELD}`;
-  return { ...guard, detail: lens.text(guard.detail, homeOf(object), standIn) };
+/** Words a refusal, both when it is recorded and again from the guards that a tenant may read. */
+export const quoteFailedGuards = (lead: string, guards: readonly Guard[]): string =>
+  `${lead}: ${guards.flatMap(({ passed, detail }) => (passed ? [] : detail)).join("; ")}`;
+
+export const sentence = (text: string): string => `${text.replace(/\.$/, "")}.`;
+
+export const wroteNothing = (why: string): string => `${sentence(why)} This request wrote nothing.`;
+
+/** Only the words change: a guard that refuses goes on refusing. Without `mentions`, any guard may name anything. */
+function scopeGuards(
+  filter: ScopeFilter,
+  { managementCluster, object, guards }: Plan | Action,
+  mentions: StoredAction["mentions"],
+): Guard[] {
+  const hidden = filter.hiddenFor(object);
+  return guards.map((guard) => {
+    // This one repeats the cluster's reason, which may name a provider.
+    if (guard.id === "in-view" && !guard.passed && !filter.scope.seesAllOf(managementCluster))
+      return { ...guard, detail: "The cluster is not in full view" };
+    if (!hidden.some((name) => !mentions || mentions[guard.id]?.includes(name))) return guard;
+    return { ...guard, detail: `The guard ${guard.id} ${guard.passed ? "passed" : "refuses"}. ${WITHHELD}` };
+  });
 }
 
-export function scopePlan(lens: Lens, plan: Plan): Plan {
-  const home = homeOf(plan.object);
-  const warning =
-    "A management cluster outside your scope may have a cluster of this name. Make sure that it is not this one.";
+export function scopePlan(filter: ScopeFilter, { plan, mentions }: Pick<Planned, "plan" | "mentions">): Plan {
+  const isHidden = (name: string) => !filter.scope.seesObject(name, plan.object);
   return {
     ...plan,
-    guards: plan.guards.map((guard) => scopeGuard(lens, plan, guard)),
-    warnings: plan.warnings.map((text) => lens.text(text, home, warning)),
-    steps: plan.steps.filter(({ object }) => lens.scope.seesObject(plan.managementCluster, object)),
+    guards: scopeGuards(filter, plan, mentions.guards),
+    warnings: plan.warnings.map((text, index) => (mentions.warnings[index]?.some(isHidden) ? HIDDEN_NAMESAKE : text)),
+    steps: plan.steps.filter(({ object }) => filter.scope.seesObject(plan.managementCluster, object)),
   };
 }
 
-/** For a record whose object is in scope. Its detail repeats the guards that refused, or a silenced finding's summary. */
-export function scopeAction(lens: Lens, action: Action): Action {
-  if (lens.scope.seesEverything) return action;
-  const guards = action.guards.map((guard) => scopeGuard(lens, action, guard));
-  const detail =
-    action.remedy in SILENCE_LABELS
-      ? (action.detail.split(": ")[0] ?? "")
-      : action.guards.reduce(
-          (text, { detail }, index) => (detail ? text.split(detail).join(guards[index]?.detail) : text),
-          action.detail,
-        );
-  const seesCluster = lens.scope.sees(action.managementCluster, action.cluster?.split("/")[0] ?? "");
-  return {
-    ...action,
-    guards,
-    detail: lens.text(detail, homeOf(action.object)),
-    cluster: seesCluster ? action.cluster : undefined,
-  };
+function scopeDetail(filter: ScopeFilter, action: StoredAction, scopedGuards: Guard[]): string {
+  const { remedy, object, detail, lead, mentions, guards } = action;
+  if (remedy in SILENCE_LABELS) return lead ?? WITHHELD;
+  if (lead) return wroteNothing(quoteFailedGuards(lead, scopedGuards));
+  // An older release did not record what a detail quotes, so it is shown only if nothing in it can be hidden.
+  const mayHideAny = filter.hiddenFor(object).length > 0 || scopedGuards.some((guard) => !guards.includes(guard));
+  return !mentions && mayHideAny ? WITHHELD : detail;
+}
+
+/** For a record whose object is in scope. */
+export function scopeAction(filter: ScopeFilter, action: StoredAction): Action {
+  if (filter.scope.seesEverything) return publicAction(action);
+  const guards = scopeGuards(filter, action, action.mentions);
+  const seesCluster = filter.scope.sees(action.managementCluster, action.cluster?.split("/")[0] ?? "");
+  const cluster = seesCluster ? action.cluster : undefined;
+  return { ...publicAction(action), guards, cluster, detail: scopeDetail(filter, action, guards) };
 }

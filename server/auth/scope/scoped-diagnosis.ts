@@ -2,32 +2,45 @@ import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
 import type { Reader } from "@/lib/capi/reader";
-import { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { stateOf } from "@/lib/diagnosis/cluster-state";
+import { sharedIn } from "@/lib/diagnosis/listing";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import type { Unit } from "@/lib/diagnosis/unit";
+import { displayName } from "@/lib/kube/identity";
 import { derived } from "@/lib/views/derived";
-import { scopeReason } from "./cluster-reason";
 import { scopeFinding } from "./findings";
-import type { Lens } from "./lens";
-import { OUTSIDE_SUMMARY } from "./wording";
+import type { ScopeFilter } from "./scope-filter";
+import { OUTSIDE_SUMMARY, summaryOfRule } from "./wording";
 
-/** The part of a diagnosis that lies in a scope. It extends an empty one, so a method not named here finds nothing. */
-export class ScopedDiagnosis extends Diagnosis {
+/** A cluster's reason may describe a fault outside the scope, such as a dead provider. */
+function scopeReason({ facts, verdict }: Readonly<Partial<Unit>>, filter: ScopeFilter): string | undefined {
+  const remark = facts && verdict && stateOf(facts, verdict).remark;
+  if (!remark?.fault) return remark?.reason;
+  const { suspicion, isDue } = remark.fault;
+  const finding = verdict?.findings.find(({ id }) => id === suspicion.id);
+  if (filter.seesCause(finding ?? { ...suspicion, object: displayName(suspicion.lineage[0]) })) return remark.reason;
+  // The rule's own sentence would call a normal wait, such as a running move, a fault.
+  return !isDue && suspicion.waiting ? OUTSIDE_SUMMARY : summaryOfRule(suspicion.rule);
+}
+
+/** The part of a diagnosis that lies in a scope. Each list is filtered once, until it changes. */
+export class ScopedDiagnosis implements DiagnosisResults {
   constructor(
-    private readonly whole: Diagnosis,
-    private readonly lens: Lens,
-  ) {
-    super([], { rules: [] });
-  }
+    private readonly whole: DiagnosisResults,
+    private readonly filter: ScopeFilter,
+  ) {}
 
   private readonly sees = ({ managementCluster, namespace }: Omit<ClusterId, "name">): boolean =>
-    this.lens.scope.sees(managementCluster, namespace);
+    this.filter.scope.sees(managementCluster, namespace);
 
   private readonly narrowFindings = derived((findings: Finding[]) =>
-    findings.flatMap((finding) => scopeFinding(this.whole, this.lens, finding) ?? []),
+    findings.flatMap((finding) => scopeFinding(this.whole, this.filter, finding) ?? []),
   );
 
   private readonly narrowSummary = derived((summary: ClusterSummary) =>
-    this.sees(summary) ? { ...summary, reason: scopeReason(this.whole, this.lens, summary) } : undefined,
+    this.sees(summary)
+      ? { ...summary, reason: scopeReason(this.whole.cluster(summary) ?? {}, this.filter) }
+      : undefined,
   );
 
   private readonly narrowClusters = derived((clusters: ClusterSummary[]) =>
@@ -44,48 +57,51 @@ export class ScopedDiagnosis extends Diagnosis {
     }),
   );
 
-  override hasJudged(managementCluster: string): boolean {
+  hasJudged(managementCluster: string): boolean {
     return this.whole.hasJudged(managementCluster);
   }
 
-  override findings(): Finding[] {
+  findings(): Finding[] {
     return this.narrowFindings(this.whole.findings());
   }
 
-  override pending(): Finding[] {
+  pending(): Finding[] {
     return this.narrowFindings(this.whole.pending());
   }
 
-  override clusters(): ClusterSummary[] {
+  clusters(): ClusterSummary[] {
     return this.narrowClusters(this.whole.clusters());
   }
 
-  override rollouts(): Rollout[] {
+  rollouts(): Rollout[] {
     return this.narrowRollouts(this.findings())(this.whole.rollouts());
   }
 
-  override cluster(id: ClusterId): Readonly<Unit> | undefined {
+  cluster(id: ClusterId): Readonly<Unit> | undefined {
     const unit = this.sees(id) ? this.whole.cluster(id) : undefined;
     return unit && { ...unit, summary: unit.summary && this.narrowSummary(unit.summary) };
   }
 
-  override management(managementCluster: string): Readonly<Unit> | undefined {
-    return this.lens.scope.seesAllOf(managementCluster) ? this.whole.management(managementCluster) : undefined;
+  management(managementCluster: string): Readonly<Unit> | undefined {
+    return this.filter.scope.seesAllOf(managementCluster) ? this.whole.management(managementCluster) : undefined;
   }
 
-  /** A unit of fleet scope may have sides that are out of scope. */
-  override suspecting(rule: string): Readonly<Unit>[] {
+  /** A unit that compares twins is listed if any of them is in scope, and still names the others. */
+  suspecting(rule: string): Readonly<Unit>[] {
     const touchesScope = (unit: Readonly<Unit>) =>
       unit.scope === "fleet" ? unit.suspicions.some(({ clusters }) => clusters.some(this.sees)) : this.sees(unit);
     return this.whole.suspecting(rule).filter(touchesScope);
   }
 
-  override configuredPatience(rule: string, managementCluster: string): number | undefined {
-    return this.whole.configuredPatience(rule, managementCluster);
+  findingsOf(id: ClusterId): Finding[] {
+    return sharedIn(this.cluster(id)?.verdict, this.findings());
   }
 
-  /** A reader sees everything, so each view that uses one is narrowed again in views.ts. */
-  override reader(managementCluster: string): Reader | undefined {
+  pendingOf(id: ClusterId): Finding[] {
+    return sharedIn(this.cluster(id)?.verdict?.pending, this.pending());
+  }
+
+  reader(managementCluster: string): Reader | undefined {
     return this.whole.reader(managementCluster);
   }
 }

@@ -17,11 +17,10 @@ import type { SilenceMap } from "@/lib/views/silences";
 import { noSuchFinding } from "@/server/fleet/controller-logs";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { FleetReader } from "@/server/fleet/fleet-reader";
-import type { Persona } from "@/server/sources/persona";
+import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 import { withoutProvider } from "./controller-log";
-import { Lens } from "./lens";
+import { ScopeFilter } from "./scope-filter";
 import { mayCheckMove, scopeMoves, scopeReadiness } from "./moves";
-import { scopeProviderReport } from "./providers";
 import type { Scope } from "./scope";
 import { ScopedDiagnosis } from "./scoped-diagnosis";
 import { scopeSilenceMarks } from "./silences";
@@ -31,7 +30,7 @@ const MAX_CACHED_VIEWS = 200;
 
 /** The fleet as one scope sees it, shared by all who have that scope. */
 export class ScopedFleet implements FleetReader {
-  private readonly lens: Lens;
+  private readonly filter: ScopeFilter;
   private readonly diagnosis: ScopedDiagnosis;
   private readonly views = new Map<string, unknown>();
 
@@ -39,8 +38,8 @@ export class ScopedFleet implements FleetReader {
     private readonly fleet: Fleet,
     private readonly scope: Scope,
   ) {
-    this.lens = new Lens(scope, fleet.sources);
-    this.diagnosis = new ScopedDiagnosis(fleet.diagnosis, this.lens);
+    this.filter = new ScopeFilter(scope, fleet.sources);
+    this.diagnosis = new ScopedDiagnosis(fleet.diagnosis, this.filter);
   }
 
   isReady(): boolean {
@@ -69,16 +68,16 @@ export class ScopedFleet implements FleetReader {
     const readiness = mayCheckMove(this.scope, request) ? readinessOf(this.diagnosis, request) : undefined;
     if (!readiness) return undefined;
     const moves = readiness.moves.filter((object) => this.scope.seesObject(request.managementCluster, object));
-    return { ...scopeReadiness(this.lens, readiness), moves };
+    return { ...scopeReadiness(this.filter, readiness), moves };
   }
 
   providers(query: ProvidersQuery): ProvidersResult {
     const whole = this.fleet.sources.filter(({ name }) => this.scope.seesAllOf(name));
     const { managementClusters, ...rest } = queryProviders(this.diagnosis, whole, query);
-    return { managementClusters: managementClusters.map((report) => scopeProviderReport(this.lens, report)), ...rest };
+    return { managementClusters, ...rest };
   }
 
-  async controllerLog(query: ControllerLogQuery, as?: Persona): Promise<ControllerLog> {
+  async controllerLog(query: ControllerLogQuery, as?: ImpersonatedUser): Promise<ControllerLog> {
     if (!this.scope.sees(query.managementCluster, query.namespace)) throw noSuchFinding();
     const log = await this.fleet.controllerLog(query, as);
     return this.scope.seesAllOf(query.managementCluster) ? log : withoutProvider(log);
@@ -88,7 +87,7 @@ export class ScopedFleet implements FleetReader {
     const key = JSON.stringify(request);
     if (!this.views.has(key)) {
       if (this.views.size >= MAX_CACHED_VIEWS) this.views.clear();
-      this.views.set(key, scopeView(this.lens, this.render, request));
+      this.views.set(key, scopeView(this.filter, this.render, request));
     }
     return this.views.get(key) as ViewOf<Request>;
   }
@@ -109,6 +108,6 @@ export class ScopedFleet implements FleetReader {
   };
 
   private silences(): SilenceMap {
-    return scopeSilenceMarks(this.lens, this.fleet.silences);
+    return scopeSilenceMarks(this.filter, this.fleet.silences);
   }
 }

@@ -6,7 +6,7 @@ import { objectsOf } from "@/lib/testing/diagnose";
 import { Fleet } from "@/server/fleet/fleet";
 import { createDemoSources } from "@/server/sources/demo-source";
 import { MemorySource } from "@/server/sources/memory-source";
-import { Lens } from "./lens";
+import { ScopeFilter } from "./scope-filter";
 import { Scope } from "./scope";
 import { ScopedDiagnosis } from "./scoped-diagnosis";
 import { scopedFleets } from "./scoped-fleets";
@@ -57,7 +57,7 @@ test("neither a link nor a search reaches a finding outside the scope", () => {
 
 test("lists that have not changed are not narrowed again", () => {
   const scope = scopeOf(["*"], ["games"]);
-  const scoped = new ScopedDiagnosis(fleet.diagnosis, new Lens(scope, fleet.sources));
+  const scoped = new ScopedDiagnosis(fleet.diagnosis, new ScopeFilter(scope, fleet.sources));
   const read = () => [scoped.findings(), scoped.clusters(), scoped.rollouts()];
   expect(read().map(({ length }) => length)).toEqual([1, 4, 0]);
   const sees = vi.spyOn(scope, "sees");

@@ -1,17 +1,21 @@
 import type { Silence } from "@/lib/api/silences";
 import type { SilenceMap } from "@/lib/views/silences";
-import type { Lens } from "./lens";
+import type { ScopeFilter } from "./scope-filter";
 import { WITHHELD } from "./wording";
 
 /** For a silence whose object is in scope. */
-export function scopeSilence(lens: Lens, silence: Silence): Silence {
+export function scopeSilence(filter: ScopeFilter, silence: Silence): Silence {
   const { managementCluster, cluster, rule = "" } = silence;
-  const seesCluster = lens.scope.sees(managementCluster, cluster?.split("/")[0] ?? "");
-  return { ...silence, summary: lens.keptSummary({ ...silence, rule }), cluster: seesCluster ? cluster : undefined };
+  const seesCluster = filter.scope.sees(managementCluster, cluster?.split("/")[0] ?? "");
+  return {
+    ...silence,
+    summary: filter.storedSummary({ ...silence, rule }),
+    cluster: seesCluster ? cluster : undefined,
+  };
 }
 
 /** A finding outside the scope still shows that it is silenced, but not by whom or why. */
-export const scopeSilenceMarks = ({ scope }: Lens, silences: SilenceMap): SilenceMap =>
+export const scopeSilenceMarks = ({ scope }: ScopeFilter, silences: SilenceMap): SilenceMap =>
   new Map(
     [...silences].map(([id, silence]) => [
       id,

@@ -1,9 +1,8 @@
 import type { ManagementClusterView, TreeNode, ViewRequest, Views } from "@/lib/api/views";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { slice } from "@/lib/views/paging";
-import type { Lens } from "./lens";
+import type { ScopeFilter } from "./scope-filter";
 import { mayCheckMove, scopeMoves, scopeReadiness } from "./moves";
-import { scopeProviderReport } from "./providers";
 import type { Scope } from "./scope";
 
 /** Renders from the scoped diagnosis, and lists only the management clusters that pass. */
@@ -27,8 +26,8 @@ const scopeManagementCluster = (scope: Scope, view: ManagementClusterView): Mana
   scope.seesAllOf(view.name) ? view : { ...view, providers: undefined, capiVersion: undefined, notChecked: [] };
 
 /** Every view needs a case here, so a new one does not compile until someone has decided who sees what of it. */
-export function scopeView(lens: Lens, render: Render, request: ViewRequest): Views[keyof Views] {
-  const { scope } = lens;
+export function scopeView(filter: ScopeFilter, render: Render, request: ViewRequest): Views[keyof Views] {
+  const { scope } = filter;
   switch (request.view) {
     // These read only the diagnosis's lists, which are scoped already.
     case "triage":
@@ -51,11 +50,11 @@ export function scopeView(lens: Lens, render: Render, request: ViewRequest): Vie
     }
     case "readiness": {
       const readiness = mayCheckMove(scope, request) ? render(request) : null;
-      return readiness && scopeReadiness(lens, readiness);
+      return readiness && scopeReadiness(filter, readiness);
     }
     case "providers": {
       const reports = render(request, (name) => scope.seesAllOf(name));
-      return { ...reports, rows: reports.rows.map((report) => scopeProviderReport(lens, report)) };
+      return reports;
     }
     case "cluster": {
       const { managementCluster } = request;

@@ -1,6 +1,6 @@
 import { POD } from "@/lib/kube/kinds";
 import { seconds } from "@/lib/kube/time";
-import type { Persona } from "../persona";
+import type { ImpersonatedUser } from "../impersonated-user";
 import type { Container, LogTail } from "../source";
 import type { ApiClient } from "./client/api-client";
 import { asApiError } from "./client/api-error";
@@ -10,7 +10,12 @@ const MAX_LINES = 5000;
 const MAX_BYTES = 4 * 2 ** 20;
 const DEADLINE = seconds(10);
 
-async function readTail(client: ApiClient, { namespace, pod, name }: Container, tailLines: number, as?: Persona) {
+async function readTail(
+  client: ApiClient,
+  { namespace, pod, name }: Container,
+  tailLines: number,
+  as?: ImpersonatedUser,
+) {
   const body = await client.stream({
     path: `${pathOf({ kind: POD, namespace })}/${encodeURIComponent(pod)}/log`,
     query: { container: name, timestamps: true, tailLines, limitBytes: MAX_BYTES },
@@ -31,7 +36,7 @@ async function readTail(client: ApiClient, { namespace, pod, name }: Container, 
   return { text: text.slice(0, text.lastIndexOf("\n") + 1), isCut };
 }
 
-export async function readLog(client: ApiClient, container: Container, as?: Persona): Promise<LogTail> {
+export async function readLog(client: ApiClient, container: Container, as?: ImpersonatedUser): Promise<LogTail> {
   try {
     const tail = await readTail(client, container, MAX_LINES, as);
     if (!tail.isCut) return { state: "read", ...tail };

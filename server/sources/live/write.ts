@@ -4,7 +4,7 @@ import { EVENT } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import { timestamp } from "@/lib/kube/time";
 import { requestFor, tookEffect, type Write } from "@/lib/kube/writes";
-import type { Persona } from "../persona";
+import type { ImpersonatedUser } from "../impersonated-user";
 import type { WriteResult } from "../source";
 import type { ApiClient } from "./client/api-client";
 import { asApiError, type ApiError } from "./client/api-error";
@@ -21,7 +21,7 @@ function changedNothing({ status, failure, message }: ApiError): boolean {
 export async function sendWrite(
   client: ApiClient,
   write: Write,
-  { dryRun, as, deadline }: { dryRun: boolean; as?: Persona; deadline: number },
+  { dryRun, as, deadline }: { dryRun: boolean; as?: ImpersonatedUser; deadline: number },
 ): Promise<WriteResult> {
   const { patch, kind } = write;
   const request = requestFor(write);

@@ -5,7 +5,7 @@ import { pipeline, type Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { textAt } from "@/lib/kube/fields";
-import type { Persona } from "../../persona";
+import type { ImpersonatedUser } from "../../impersonated-user";
 import type { Credentials } from "../connection";
 import { ApiError, responseError, transportError } from "./api-error";
 import { impersonate } from "./impersonation";
@@ -19,7 +19,7 @@ export interface ApiRequest {
   contentType?: string;
   /** Lower-case names. They override the kubeconfig's. */
   headers?: Record<string, string | string[]>;
-  as?: Persona;
+  as?: ImpersonatedUser;
   /** Milliseconds until the whole response must have arrived. */
   deadline: number;
   /** For a stream, which should start long before its deadline. */

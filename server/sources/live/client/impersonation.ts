@@ -1,4 +1,4 @@
-import type { Persona } from "../../persona";
+import type { ImpersonatedUser } from "../../impersonated-user";
 import type { Credentials } from "../connection";
 import { ApiError } from "./api-error";
 
@@ -9,7 +9,10 @@ const mayImpersonate = (name: string): boolean => !/^(system:|\s|$)|\p{Cc}/iu.te
 export const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
 
 /** Replaces whatever the kubeconfig impersonates, whose groups would otherwise become the person's. */
-export function impersonate(headers: Credentials["headers"], { user, groups }: Persona): Credentials["headers"] {
+export function impersonate(
+  headers: Credentials["headers"],
+  { user, groups }: ImpersonatedUser,
+): Credentials["headers"] {
   if (!mayImpersonate(user)) throw new ApiError("credentials", `Refloat never impersonates ${JSON.stringify(user)}`);
   const allowed = groups.filter(mayImpersonate).map(asBytes);
   return {
