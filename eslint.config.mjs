@@ -25,6 +25,7 @@ const MAY_IMPORT = {
       "fleet",
       "store",
       "auth",
+      "queries",
       "actions",
       "silences",
       "history",
@@ -35,7 +36,8 @@ const MAY_IMPORT = {
     ]),
     ["lib"],
   ),
-  components: ["lib/api"],
+  // The types of the views are inferred from the queries.
+  components: ["lib/api", "server/queries/index.ts"],
   app: ["components", "lib", "server"],
 };
 
@@ -91,9 +93,9 @@ export default defineConfig(
     files: ["components/**"],
     ignores: TESTS,
     rules: restrictImports(SERVER_PACKAGES, {
-      regex: "^zod|/lib/api/(?!(duration|problem|vocabulary|words)$)",
+      regex: "^zod|/server/|/lib/api/(?!(duration|problem|vocabulary|words)$)",
       allowTypeImports: true,
-      message: "Import only types from a schema, to keep zod out of the browser.",
+      message: "Import only types from a schema or a query, to keep zod out of the browser.",
     }),
   },
   {

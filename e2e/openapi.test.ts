@@ -4,12 +4,14 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
 import Ajv from "ajv/dist/2020";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { QUERIES } from "@/server/queries";
 import { runCli } from "./harness/cli";
 import { startRefloat } from "./harness/refloat";
 
 const ROUTES = readdirSync(join(import.meta.dirname, "../app"), { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith("/route.ts") && !/^api\/(internal|\[\[)/.test(file))
-  .map((file) => `/${file}`.replace(/(\/\[\[.*)?\/route.ts$/, ""));
+  .map((file) => `/${file}`.replace(/(\/\[\[.*)?\/route.ts$/, ""))
+  .concat(Object.values(QUERIES).flatMap(({ route }) => route?.path ?? []));
 
 let refloat, document, validatorOf;
 /** Each operation that has given a valid answer other than an error. */

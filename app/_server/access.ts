@@ -8,12 +8,13 @@ import type { ReactNode } from "react";
 import { withBasePath } from "@/components/ui/base-path";
 import type { WhoAmI } from "@/lib/api/identity";
 import { refusal } from "@/lib/api/problem";
-import type { ViewRequest } from "@/lib/api/views";
 import type { SignInFlow, Visit } from "@/server/auth/authenticator";
 import type { Caller } from "@/server/auth/caller";
 import type { PublicFeature } from "@/server/auth/settings";
 import type { CallerServices } from "@/server/http/caller-services";
+import type { QueryApi } from "@/server/http/query-api";
 import type { OpenServices } from "@/server/http/services";
+import type { ViewRequest } from "@/server/queries";
 import type { StatusSite } from "@/server/status/status-site";
 import { serveMethods, type Handlers } from "./methods";
 import { arrive, type Arrival } from "./visit";
@@ -21,6 +22,7 @@ import { arrive, type Arrival } from "./visit";
 /** What the caller may reach. */
 export interface Access extends CallerServices {
   me: WhoAmI;
+  queryApi: QueryApi;
   readRuleReference: () => Promise<string>;
   /** `gone` fires when the client leaves. */
   streamViews: (requests: readonly ViewRequest[], gone: AbortSignal) => ReadableStream<Uint8Array>;
@@ -37,11 +39,12 @@ export interface OpenAccess extends OpenServices {
 }
 
 function accessOf({ services, visit }: Arrival, caller: Caller): Access {
-  const { servicesFor, readRuleReference, streams, guardStream } = services;
+  const { servicesFor, queryApi, readRuleReference, streams, guardStream } = services;
   const scoped = servicesFor(caller);
   return {
     ...scoped,
     me: caller.profile,
+    queryApi,
     readRuleReference,
     streamViews: (requests, gone) =>
       guardStream(caller, visit, gone, (ending) => streams.open(scoped.fleet, requests, ending)),

@@ -1,6 +1,6 @@
 import type { z } from "zod";
+import { describeIssue } from "@/lib/api/parse-query";
 import { refusal } from "@/lib/api/problem";
-import { describeIssue } from "./query";
 
 const MAX_BODY_BYTES = 16 * 1024;
 

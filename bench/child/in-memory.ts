@@ -8,6 +8,7 @@ import { minutes } from "@/lib/kube/time";
 import { trim } from "@/lib/kube/trim";
 import { Fleet } from "@/server/fleet/fleet";
 import { keepHeapTight } from "@/server/fleet/heap";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import { MemorySource } from "@/server/sources/memory-source";
 import { benchObjects, benchProviders } from "../fleet";
 
@@ -42,11 +43,12 @@ keepHeapTight();
 const fleet = new Fleet(sources);
 fleet.start();
 await fleet.whenReady();
+const reader = new FleetReader(fleet);
 fleet.subscribe(() => {
   JSON.stringify([
-    fleet.view({ view: "fleet" }),
-    fleet.view({ view: "triage", limit: 30 }),
-    fleet.view({ view: "clusters", offset: 0, limit: 100 }),
+    reader.view({ view: "fleet" }),
+    reader.view({ view: "triage", limit: 30 }),
+    reader.view({ view: "clusters", offset: 0, limit: 100 }),
   ]);
 });
 

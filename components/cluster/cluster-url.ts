@@ -2,7 +2,7 @@ import { parseAsString, parseAsStringLiteral } from "nuqs/server";
 import { readinessUrl } from "@/components/moves/moves-url";
 import { timelineUrl } from "@/components/timeline/timeline-query";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 
 export const CLUSTER_TABS = ["objects", "timeline", "move"] as const;
 

@@ -1,6 +1,6 @@
 import { createSerializer, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
-import type { ViewRequest } from "@/lib/api/views";
 import { CLUSTER_SORTS, CLUSTER_STATES } from "@/lib/api/vocabulary";
+import type { ViewRequest } from "@/server/queries";
 
 export const LONGEST_SEARCH = 200;
 const LONGEST_VERSION = 100;

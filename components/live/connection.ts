@@ -1,4 +1,4 @@
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 import type { ServerClock } from "./server-clock";
 import type { StreamMessage } from "./stream-message";
 import type { ViewCache } from "./view-cache";

@@ -1,4 +1,4 @@
-import type { ViewOf, ViewRequest } from "@/lib/api/views";
+import type { ViewOf, ViewRequest } from "@/server/queries";
 
 export interface ViewUpdate {
   request: ViewRequest;

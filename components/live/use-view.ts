@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 import { viewQuery } from "./view-query";
 
 interface Options {

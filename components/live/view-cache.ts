@@ -1,5 +1,5 @@
 import { notifyManager, type Query, type QueryClient } from "@tanstack/react-query";
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 import type { ViewUpdate } from "./stream-message";
 import { ALL_VIEWS, viewKey } from "./view-key";
 

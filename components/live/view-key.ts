@@ -1,4 +1,4 @@
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 
 export const FLEET_VIEW = { view: "fleet" } as const satisfies ViewRequest;
 

@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { withBasePath } from "@/components/ui/base-path";
 import type { Problem } from "@/lib/api/problem";
-import type { ViewOf, ViewRequest } from "@/lib/api/views";
+import type { ViewOf, ViewRequest } from "@/server/queries";
 import { viewKey, viewParameters } from "./view-key";
 
 const TIMEOUT_MS = 10_000;

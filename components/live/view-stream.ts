@@ -1,5 +1,5 @@
 import { withBasePath } from "@/components/ui/base-path";
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 import type { StreamMessage } from "./stream-message";
 import { viewParameters } from "./view-key";
 

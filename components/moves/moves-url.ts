@@ -1,6 +1,6 @@
 import { parseAsInteger, parseAsString, type inferParserType } from "nuqs/server";
 import { validOffset } from "@/components/ui/offset";
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 
 export const MOVES_PER_PAGE = 5;
 export const NAMESPACES_PER_PAGE = 20;

@@ -1,6 +1,6 @@
 import { createSerializer, parseAsInteger, parseAsString, type inferParserType } from "nuqs/server";
 import { validOffset } from "@/components/ui/offset";
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 
 export const REPORTS_PER_PAGE = 4;
 
@@ -13,6 +13,7 @@ export const providersRequest = ({ managementCluster, offset }: inferParserType<
   ({
     view: "providers",
     managementCluster: managementCluster || undefined,
+    outagesFirst: true,
     offset: validOffset(offset),
     limit: REPORTS_PER_PAGE,
   }) satisfies ViewRequest;

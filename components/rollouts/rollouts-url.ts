@@ -1,7 +1,7 @@
 import { parseAsInteger, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
 import { validOffset } from "@/components/ui/offset";
-import type { ViewRequest } from "@/lib/api/views";
 import { ROLLOUT_STATES } from "@/lib/api/vocabulary";
+import type { ViewRequest } from "@/server/queries";
 
 export const ROWS_PER_PAGE = 25;
 

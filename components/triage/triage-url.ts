@@ -1,6 +1,7 @@
 import { createSerializer, parseAsBoolean, parseAsInteger, parseAsString } from "nuqs/server";
 import type { Finding } from "@/lib/api/findings";
-import type { TriageView, ViewRequest } from "@/lib/api/views";
+import type { TriageView } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 
 export const ROWS_AT_FIRST = 30;
 export const MOST_ROWS = 1000;

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { QUERIES } from "@/server/queries";
 import { startSso } from "../harness/sso";
 import { rawGet, Visitor } from "../harness/visitor";
 
@@ -18,7 +19,8 @@ const ENTRIES = readdirSync(APP, { recursive: true, encoding: "utf8" })
     isPage: /page\.\w+$/.test(file),
     path: `/${file}`.replace(/\/\(.+?\)|\/[^/]+$/g, "").replace(/\[+[^\]]+\]+/g, "x") || "/",
   }));
-const PRIVATE = ENTRIES.filter(({ path }) => !OPEN.includes(path));
+const QUERY_ROUTES = Object.values(QUERIES).flatMap(({ route }) => route ?? []);
+const PRIVATE = [...ENTRIES, ...QUERY_ROUTES].filter(({ path }) => !OPEN.includes(path));
 const FLEET_WORDS = /eu-west|core-1|orchard/;
 
 let sso, outsider, viewer;

@@ -12,6 +12,7 @@ import { loadCluster } from "@/e2e/harness/remedies";
 import { crdsFor } from "@/lib/demo/crds";
 import { set } from "@/lib/demo/draft";
 import { buildProvider } from "@/lib/demo/provider";
+import { FleetReader } from "@/server/queries/fleet-reader";
 
 let server;
 beforeAll(async () => {
@@ -61,12 +62,13 @@ test("a dead conversion webhook is one finding, hides only its own kind, and is 
   );
 
   const fleet = await watchFleet(server);
-  const rules = () => fleet.findings({}).findings.map(({ rule }) => rule);
-  const states = () => Object.fromEntries(fleet.clusters({}).clusters.map(({ name, state }) => [name, state]));
-  const report = () => fleet.providers({}).managementClusters[0];
+  const rules = () => new FleetReader(fleet).get("findings", {}).findings.map(({ rule }) => rule);
+  const states = () =>
+    Object.fromEntries(new FleetReader(fleet).get("clusters", {}).clusters.map(({ name, state }) => [name, state]));
+  const report = () => new FleetReader(fleet).get("providers", {}).managementClusters[0];
   await eventually(() => expect(report().unreadableKinds).toMatchObject([{ kind: "OpenStackCluster" }]));
   await eventually(() => expect(rules()).toEqual(["webhook-down", "stored-version-stale"]));
-  expect(fleet.findings({}).findings[0]).toMatchObject({
+  expect(new FleetReader(fleet).get("findings", {}).findings[0]).toMatchObject({
     object: "Deployment/capo-system/capo-controller-manager",
     evidence: expect.arrayContaining([expect.objectContaining({ object: "Service/capo-system/capo-webhook-service" })]),
   });

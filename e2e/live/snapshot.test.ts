@@ -13,6 +13,7 @@ import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import { buildProvider } from "@/lib/demo/provider";
 import { minutes } from "@/lib/kube/time";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import { writeSnapshot } from "@/server/sources/dump/write-snapshot";
 
 const MARKER = "marker-of-a-secret";
@@ -49,9 +50,9 @@ afterAll(() => server.stop());
 
 const unused = () => join(server.folder, randomUUID());
 const resultsOf = (fleet) => ({
-  findings: fleet.findings({}).findings,
-  clusters: fleet.clusters({}).clusters,
-  providers: fleet.providers({}),
+  findings: new FleetReader(fleet).get("findings", {}).findings,
+  clusters: new FleetReader(fleet).get("clusters", {}).clusters,
+  providers: new FleetReader(fleet).get("providers", {}),
   sights: fleet.inventories.map(({ sight }) => sight),
 });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageQuery, pageResult } from "./paging";
+import { pageResult } from "./paging";
 import { CLUSTER_SORTS, CLUSTER_STATES, SEVERITIES } from "./vocabulary";
 
 const replicas = z.object({ ready: z.number(), desired: z.number() });
@@ -30,11 +30,8 @@ export const clusterFilter = z.object({
   order: z.enum(["asc", "desc"]).optional(),
 });
 
-export const clustersQuery = pageQuery.extend(clusterFilter.shape);
 export const clustersResult = pageResult.extend({ clusters: z.array(clusterSummary) });
 
 export type ClusterId = z.infer<typeof clusterId>;
 export type ClusterSummary = z.infer<typeof clusterSummary>;
 export type ClusterFilter = z.infer<typeof clusterFilter>;
-export type ClustersQuery = z.infer<typeof clustersQuery>;
-export type ClustersResult = z.infer<typeof clustersResult>;

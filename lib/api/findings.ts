@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageQuery, pageResult } from "./paging";
+import { pageResult } from "./paging";
 import { silenceMark } from "./silences";
 import { SEVERITIES } from "./vocabulary";
 
@@ -32,7 +32,7 @@ export const finding = z.object({
   silence: silenceMark.optional().describe("Set while it is silenced. It is open all the same"),
 });
 
-export const findingsQuery = pageQuery.extend({
+export const findingFilter = z.object({
   managementCluster: z.string().optional(),
   namespace: z.string().optional(),
   cluster: z.string().optional().describe("namespace/name"),
@@ -45,5 +45,3 @@ export const findingsResult = pageResult.extend({ findings: z.array(finding) });
 
 export type Evidence = z.infer<typeof evidence>;
 export type Finding = z.infer<typeof finding>;
-export type FindingsQuery = z.infer<typeof findingsQuery>;
-export type FindingsResult = z.infer<typeof findingsResult>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageQuery, pageResult } from "./paging";
+import { pageResult } from "./paging";
 
 export const moveCheck = z.object({
   id: z.string(),
@@ -30,8 +30,6 @@ export const readinessRequest = z.object({
   namespace: z.string(),
   target: z.string().optional().describe("The management cluster that it would move to"),
 });
-
-export const readinessQuery = z.strictObject(readinessRequest.shape);
 
 const presence = z.enum(["present", "deleting", "absent", "unknown"]);
 
@@ -66,14 +64,11 @@ export const moveFilter = z.object({
   namespace: z.string().optional(),
 });
 
-export const movesQuery = pageQuery.extend(moveFilter.shape);
 export const movesResult = pageResult.extend({ moves: z.array(move) });
 
 export type ReadinessRequest = z.infer<typeof readinessRequest>;
 export type MoveSide = z.infer<typeof moveSide>;
 export type MoveReport = z.infer<typeof move>;
 export type MoveFilter = z.infer<typeof moveFilter>;
-export type MovesQuery = z.infer<typeof movesQuery>;
-export type MovesResult = z.infer<typeof movesResult>;
 export type MoveCheck = z.infer<typeof moveCheck>;
 export type MoveReadiness = z.infer<typeof moveReadiness>;

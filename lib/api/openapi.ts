@@ -6,7 +6,7 @@ import { controllerLog } from "./controller-log";
 import { finding } from "./findings";
 import { whoAmI } from "./identity";
 import { move, moveCheck, moveReadiness } from "./moves";
-import { actionProblem, OPERATIONS, problem, type Operation } from "./operations";
+import { actionProblem, problem, type Operation } from "./operations";
 import { guard, plan, step } from "./plans";
 import { providerReport } from "./providers";
 import { rollout } from "./rollouts";
@@ -45,10 +45,10 @@ const withoutDialect = ({ $schema: _dialect, $id: _id, ...schema }: JsonSchema):
 const requestSchema = (schema: z.ZodType): JsonSchema => withoutDialect(z.toJSONSchema(schema, { io: "input" }));
 
 /** Every result is a component. One without a name takes that of its operation. */
-function nameResults(): z.core.$ZodRegistry<{ id: string }> {
+function nameResults(operations: Record<string, Operation>): z.core.$ZodRegistry<{ id: string }> {
   const names = z.registry<{ id: string }>();
   for (const [id, schema] of Object.entries(NAMED_RESULTS)) names.add(schema, { id });
-  for (const [id, { result }] of Object.entries(OPERATIONS)) {
+  for (const [id, { result }] of Object.entries(operations)) {
     if (typeof result === "object" && !names.has(result))
       names.add(result, { id: `${id.charAt(0).toUpperCase()}${id.slice(1)}Result` });
   }
@@ -108,11 +108,11 @@ function describe(operationId: string, operation: Operation, refTo: (schema: z.Z
   };
 }
 
-export function openApiDocument() {
-  const names = nameResults();
+export function openApiDocument(operations: Record<string, Operation>) {
+  const names = nameResults(operations);
   const refTo = (schema: z.ZodType) => ({ $ref: uri(names.get(schema)?.id ?? "") });
   const paths: Record<string, Record<string, object>> = {};
-  for (const [id, operation] of Object.entries(OPERATIONS)) {
+  for (const [id, operation] of Object.entries(operations)) {
     const [method = "", path = ""] = operation.route.split(" ");
     (paths[path] ??= {})[method.toLowerCase()] = describe(id, operation, refTo);
   }

@@ -1,15 +1,10 @@
-// The public routes, for the OpenAPI document. A test compares this list with app/.
+// The public routes that have a file in app/, for the OpenAPI document. Each query in server/queries adds its own.
 import { z } from "zod";
 import { action, actionFilter, actionRequest, actionsQuery, actionsResult } from "./actions";
-import { clustersQuery, clustersResult } from "./clusters";
 import { controllerLog, controllerLogQuery } from "./controller-log";
-import { findingsQuery, findingsResult } from "./findings";
 import { whoAmI } from "./identity";
-import { moveReadiness, movesQuery, movesResult, readinessQuery } from "./moves";
 import { plan, planRequest } from "./plans";
 import type { Problem } from "./problem";
-import { providersQuery, providersResult } from "./providers";
-import { rolloutsQuery, rolloutsResult } from "./rollouts";
 import { liftRequest, silence, silenceRequest, silencesQuery, silencesResult } from "./silences";
 import { statusSummary } from "./status";
 import { timelineQuery, timelineResult } from "./timeline";
@@ -42,7 +37,6 @@ export const actionProblem = problem.extend({ action: action.optional().describe
 
 const probe = z.object({ status: z.literal("ok") });
 
-const NOT_READY = { 503: "A source is still being read, so an empty result would mislead" };
 const NO_OIDC = { 404: "This Refloat does not sign people in itself" };
 
 const statusDocument = (path: string, summary: string, result: Operation["result"]): Operation => ({
@@ -55,46 +49,6 @@ const statusDocument = (path: string, summary: string, result: Operation["result
 
 /** By operation id, from which generated clients take their method names. */
 export const OPERATIONS: Record<string, Operation> = {
-  listFindings: {
-    route: "GET /api/v1/findings",
-    summary: "Open findings, the worst and oldest first. Or the pending ones, the soonest first",
-    query: findingsQuery,
-    result: findingsResult,
-    refusals: NOT_READY,
-  },
-  listClusters: {
-    route: "GET /api/v1/clusters",
-    summary: "Clusters and their states",
-    query: clustersQuery,
-    result: clustersResult,
-  },
-  listRollouts: {
-    route: "GET /api/v1/rollouts",
-    summary: "Upgrades and other rollouts, stalled ones first",
-    query: rolloutsQuery,
-    result: rolloutsResult,
-    refusals: NOT_READY,
-  },
-  listMoves: {
-    route: "GET /api/v1/moves",
-    summary: "Moves that are running or have stopped",
-    query: movesQuery,
-    result: movesResult,
-    refusals: NOT_READY,
-  },
-  getMoveReadiness: {
-    route: "GET /api/v1/moves/readiness",
-    summary: "What clusterctl move would take from a namespace, leave behind or refuse",
-    query: readinessQuery,
-    result: moveReadiness,
-    refusals: { 404: "The namespace has no cluster, or the target is not another management cluster", ...NOT_READY },
-  },
-  listProviders: {
-    route: "GET /api/v1/providers",
-    summary: "Each management cluster's providers and webhooks",
-    query: providersQuery,
-    result: providersResult,
-  },
   getTimeline: {
     route: "GET /api/v1/timeline",
     summary: "What happened to one cluster",

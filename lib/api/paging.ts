@@ -10,4 +10,7 @@ export const pageResult = z.object({
   nextCursor: z.string().optional(),
 });
 
-export type PageQuery = z.infer<typeof pageQuery>;
+/** How a view asks for a page of at most this many rows. */
+export const pageInput = (most: number) => ({ offset: z.int().min(0), limit: z.int().min(1).max(most) });
+
+export type Paging = z.infer<typeof pageQuery> & { offset?: number };

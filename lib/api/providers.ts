@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { finding } from "./findings";
 import { moveCheck } from "./moves";
-import { pageQuery, pageResult } from "./paging";
+import { pageResult } from "./paging";
 
 const health = z.enum(["running", "down", "unknown"]);
 
@@ -52,15 +52,9 @@ export const providerReport = z.object({
   }),
 });
 
-export const providerFilter = z.object({ managementCluster: z.string().optional() });
-
-export const providersQuery = pageQuery.extend(providerFilter.shape);
 export const providersResult = pageResult.extend({ managementClusters: z.array(providerReport) });
 
 export type Health = z.infer<typeof health>;
 export type FindingMark = z.infer<typeof findingMark>;
 export type Provider = z.infer<typeof provider>;
 export type ProviderReport = z.infer<typeof providerReport>;
-export type ProviderFilter = z.infer<typeof providerFilter>;
-export type ProvidersQuery = z.infer<typeof providersQuery>;
-export type ProvidersResult = z.infer<typeof providersResult>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { pageQuery, pageResult } from "./paging";
+import { pageResult } from "./paging";
 import { MACHINE_STAGES, ROLLOUT_STATES, ROLLOUT_TYPES, SEVERITIES } from "./vocabulary";
 
 export const rollout = z.object({
@@ -29,10 +29,6 @@ export const rolloutFilter = z.object({
   cluster: z.string().optional().describe("namespace/name"),
 });
 
-export const rolloutsQuery = pageQuery.extend(rolloutFilter.shape);
 export const rolloutsResult = pageResult.extend({ rollouts: z.array(rollout) });
 
 export type Rollout = z.infer<typeof rollout>;
-export type RolloutFilter = z.infer<typeof rolloutFilter>;
-export type RolloutsQuery = z.infer<typeof rolloutsQuery>;
-export type RolloutsResult = z.infer<typeof rolloutsResult>;

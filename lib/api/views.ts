@@ -1,59 +1,9 @@
-// What the pages show. A page asks for views, and the stream sends each again when it changes.
-// These shapes serve Refloat's own pages and are not part of the public API.
-import { z } from "zod";
-import { clusterFilter, clusterId, type ClusterId, type ClusterSummary } from "./clusters";
+// What the pages show. The queries in server/queries give these shapes, which are not part of the public API.
+import type { ClusterId, ClusterSummary } from "./clusters";
 import type { Finding } from "./findings";
-import { moveFilter, readinessRequest, type MoveReadiness, type MoveReport } from "./moves";
-import { providerFilter, type ProviderReport } from "./providers";
-import { rolloutFilter, type Rollout } from "./rollouts";
+import type { MoveReadiness, MoveReport } from "./moves";
+import type { Rollout } from "./rollouts";
 import type { ClusterState, RolloutState } from "./vocabulary";
-
-const slice = (most: number) => ({ offset: z.number().int().min(0), limit: z.number().int().min(1).max(most) });
-
-export const viewRequest = z.discriminatedUnion("view", [
-  z.object({ view: z.literal("fleet") }),
-  z.object({ view: z.literal("triage"), limit: z.number().int().min(1).max(1000) }),
-  z.object({ view: z.literal("finding"), id: z.string().max(100) }),
-  z.object({ view: z.literal("search"), text: z.string().max(200) }),
-  clusterFilter.extend({
-    view: z.literal("clusters"),
-    offset: z.number().int().min(0),
-    limit: z.number().int().min(1).max(300),
-  }),
-  rolloutFilter.extend({
-    view: z.literal("rollouts"),
-    offset: z.number().int().min(0),
-    limit: z.number().int().min(1).max(100),
-  }),
-  moveFilter.extend({ view: z.literal("moves"), ...slice(20), unfolded: z.string().max(100).optional() }),
-  moveFilter.extend({ view: z.literal("namespaces"), ...slice(100) }),
-  readinessRequest.extend({ view: z.literal("readiness") }),
-  providerFilter.extend({ view: z.literal("providers"), ...slice(20) }),
-  clusterId.extend({ view: z.literal("cluster") }),
-  z.object({ view: z.literal("object"), managementCluster: z.string(), key: z.string() }),
-]);
-
-export type ViewRequest = z.infer<typeof viewRequest>;
-
-export interface Views {
-  fleet: FleetView;
-  triage: TriageView;
-  /** Null if it is not listed, which does not say that it is repaired. */
-  finding: FindingRow | null;
-  search: SearchView;
-  clusters: ClustersView;
-  rollouts: RolloutsView;
-  moves: Slice<MoveRow>;
-  namespaces: Slice<NamespaceRow>;
-  /** Null if the namespace has no cluster, or the target is not another management cluster. */
-  readiness: ReadinessView | null;
-  providers: Slice<ProviderReport>;
-  /** Null if there is no such cluster, or no longer. */
-  cluster: ClusterView | null;
-  object: ObjectView | null;
-}
-
-export type ViewOf<Request extends ViewRequest> = Views[Request["view"]];
 
 export type StateCounts = Record<ClusterState, number>;
 
@@ -77,6 +27,8 @@ export interface ManagementClusterView {
   clusters: number;
 }
 
+export type SourceProfile = Pick<ManagementClusterView, "name" | "mode" | "clock">;
+
 export interface ProvidersGlance {
   /** `running` only if every provider is in view. */
   state: "running" | "down" | "unknown";
@@ -95,7 +47,7 @@ export interface OwnTroubles {
 /** The frame around every page. */
 export interface FleetView {
   managementClusters: ManagementClusterView[];
-  /** Findings above info: those that are heard, and those that are silenced. */
+  /** How many findings above info are not silenced, and how many are. */
   findings: number;
   silenced: number;
   /** Clusters in these states, whose cause may be no finding that the caller sees. */
@@ -166,13 +118,6 @@ export interface RolloutsView {
   states: Record<RolloutState, number>;
 }
 
-/** The rows of a list from `offset` on. */
-export interface Slice<Row> {
-  rows: Row[];
-  offset: number;
-  total: number;
-}
-
 /** Its `objects` are the first few, or more for the move that the request unfolds. */
 export interface MoveRow extends MoveReport {
   objectCount: number;
@@ -224,9 +169,9 @@ export interface EventView {
 
 export interface ClusterView {
   summary: ClusterSummary;
-  /** Also while a worse state hides the pause. */
+  /** True even while its state is stuck or unknown. */
   isPaused: boolean;
-  /** A finding is about the pause, and offers to resume only where that is safe. */
+  /** True if a finding covers the pause. The page then leaves it to that finding to offer Resume. */
   isPauseJudged: boolean;
   /** Set while some of it cannot be read: what is shown is then the last that was seen. */
   stale?: { reason: string; lastReadAt?: string };

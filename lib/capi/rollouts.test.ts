@@ -9,7 +9,6 @@ import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
 import { diagnose, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
-import { queryRollouts } from "@/lib/views/rollouts";
 
 const rolloutsIn = (draft: ClusterDraft) => diagnose(draft).rollouts();
 const stagesOf = ({ machines }) => machines.map(({ stage }) => stage);
@@ -29,7 +28,7 @@ describe.each(RELEASES)("%s", (release) => {
   test("a control plane with a surge is moving", () => {
     const draft = buildCluster({ release });
     upgradeControlPlane(draft, minutes(2));
-    const [rollout, ...others] = rolloutsResult.parse(queryRollouts(rolloutsIn(draft), {})).rollouts;
+    const [rollout, ...others] = rolloutsResult.parse({ rollouts: rolloutsIn(draft), total: 1 }).rollouts;
     expect(others).toEqual([]);
     expect(rollout).toMatchObject({
       ...{ type: "control-plane", object: "KubeadmControlPlane/retail/edge-1-cp", state: "moving" },

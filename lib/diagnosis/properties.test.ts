@@ -7,7 +7,7 @@ import { refTo } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { trim } from "@/lib/kube/trim";
 import { diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
-import { renderView } from "@/lib/views";
+import { clusterView } from "@/lib/views/cluster";
 
 const SEED = 20260601;
 const SITES = demoFleet(NOW).map(({ name, objects }) => ({ name, objects: trimAll(objects) }));
@@ -93,7 +93,7 @@ test("no missing or mistyped field, and no missing object, breaks a rule or a pa
       const diagnosis = diagnosisOf(fleet);
       expect(diagnosis.findings().filter(({ summary }) => summary.includes("could not apply"))).toEqual([]);
       for (const cluster of diagnosis.clusters()) {
-        expect(renderView(diagnosis, [], { view: "cluster", ...cluster }).tree.name).toBe(cluster.name);
+        expect(clusterView(diagnosis, cluster, new Map()).tree.name).toBe(cluster.name);
       }
     }),
     { seed: SEED, numRuns: 12, endOnFailure: true },

@@ -1,4 +1,5 @@
-import type { ClusterFilter, ClustersQuery, ClustersResult, ClusterSummary } from "@/lib/api/clusters";
+import type { ClusterFilter, ClusterSummary } from "@/lib/api/clusters";
+import type { Paging } from "@/lib/api/paging";
 import type { ClustersView, StateCounts } from "@/lib/api/views";
 import type { ClusterSort } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
@@ -42,7 +43,7 @@ const textOf = derived(
 
 export const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).filter(Boolean);
 
-/** Applies every filter but the state and the version, whose choices are counted. */
+/** Applies every filter except state and version, so that the page can show a count for each of those. */
 export function narrow(
   clusters: readonly ClusterSummary[],
   { search = "", managementCluster, namespace }: ClusterFilter,
@@ -67,23 +68,9 @@ function arrange(clusters: readonly ClusterSummary[], filter: ClusterFilter): re
     : rows.toSorted((a, b) => direction * COMPARISONS[sort](a, b) || byName(a, b));
 }
 
-export function queryClusters(clusters: readonly ClusterSummary[], query: ClustersQuery): ClustersResult {
-  const { rows, ...rest } = page(arrange(narrow(clusters, query), query), query);
-  return { clusters: rows, ...rest };
-}
-
-export function clustersView(
-  clusters: readonly ClusterSummary[],
-  request: ClusterFilter & { offset: number; limit: number },
-): ClustersView {
-  const narrowed = narrow(clusters, request);
-  const rows = arrange(narrowed, request);
-  const { offset, limit } = request;
-  return {
-    clusters: rows.slice(offset, offset + limit),
-    offset,
-    total: rows.length,
-    states: countStates(atVersion(narrowed, request)),
-    versions: versionSpread(inState(narrowed, request)),
-  };
+export function clustersView(clusters: readonly ClusterSummary[], input: ClusterFilter & Paging): ClustersView {
+  const narrowed = narrow(clusters, input);
+  const { rows, ...position } = page(arrange(narrowed, input), input);
+  const [states, versions] = [countStates(atVersion(narrowed, input)), versionSpread(inState(narrowed, input))];
+  return { clusters: rows, ...position, states, versions };
 }

@@ -1,19 +1,14 @@
 import type { MoveFilter, MoveReadiness, ReadinessRequest } from "@/lib/api/moves";
-import type { NamespaceRow, ReadinessView, Slice } from "@/lib/api/views";
+import type { NamespaceRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { moveReadiness } from "@/lib/moves/readiness";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
-import { slice } from "./paging";
-
-const LEFT_BEHIND_SHOWN = 20;
+import { matches } from "./paging";
 
 /** Those with advisories first. It reads no objects, so it cannot say that a namespace is ready. */
-export function namespacesView(
-  diagnosis: DiagnosisResults,
-  request: MoveFilter & { offset: number; limit: number },
-): Slice<NamespaceRow> {
+export function namespaceRows(diagnosis: DiagnosisResults, filter: MoveFilter): NamespaceRow[] {
   const rows = new Map<string, NamespaceRow>();
   for (const { managementCluster, namespace } of diagnosis.clusters()) {
     const key = `${managementCluster}\n${namespace}`;
@@ -30,18 +25,17 @@ export function namespacesView(
       if (row) row.advisories++;
     }
   }
-  const matching = [...rows.values()]
-    .filter((row) => (["managementCluster", "namespace"] as const).every((by) => (request[by] ?? row[by]) === row[by]))
+  return [...rows.values()]
+    .filter((row) => matches(row, filter, "managementCluster", "namespace"))
     .sort(
       (a, b) =>
         Math.sign(b.advisories) - Math.sign(a.advisories) ||
         compareText(a.managementCluster, b.managementCluster) ||
         compareText(a.namespace, b.namespace),
     );
-  return slice(matching, request);
 }
 
-/** A mistyped namespace has nothing that could fail a check, and must not pass for ready. */
+/** Undefined for a namespace without clusters: a mistyped one would pass every check, and look ready. */
 export function readinessOf(diagnosis: DiagnosisResults, request: ReadinessRequest): MoveReadiness | undefined {
   const { managementCluster, namespace } = request;
   const source = diagnosis.reader(managementCluster);
@@ -51,16 +45,4 @@ export function readinessOf(diagnosis: DiagnosisResults, request: ReadinessReque
     .clusters()
     .some((cluster) => cluster.managementCluster === managementCluster && cluster.namespace === namespace);
   return source && hasClusters && !isTargetWrong ? moveReadiness(source, namespace, target) : undefined;
-}
-
-export function readinessView(diagnosis: DiagnosisResults, request: ReadinessRequest): ReadinessView | null {
-  const readiness = readinessOf(diagnosis, request);
-  if (!readiness) return null;
-  const { moves, leftBehind, ...rest } = readiness;
-  return {
-    ...rest,
-    movedCount: moves.length,
-    leftBehind: leftBehind.slice(0, LEFT_BEHIND_SHOWN),
-    leftBehindCount: leftBehind.length,
-  };
 }

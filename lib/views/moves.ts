@@ -1,6 +1,6 @@
-// The rule has already found every move, young ones too, so only the clusters of the rows shown are read again.
-import type { MoveFilter, MoveReport, MoveSide, MovesQuery, MovesResult } from "@/lib/api/moves";
-import type { MoveRow, Slice } from "@/lib/api/views";
+// The move-interrupted rule detects every move, running ones too. Only those on the requested page are read in full.
+import type { MoveReport, MoveSide } from "@/lib/api/moves";
+import type { MoveRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import { kindsOf } from "@/lib/capi/blind-spots";
 import type { Cluster } from "@/lib/capi/cluster";
@@ -14,7 +14,6 @@ import { readMove } from "@/lib/moves/move";
 import { namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { timestampOf } from "./management-cluster";
-import { page, slice } from "./paging";
 
 const FAULTS_SHOWN = 3;
 const OBJECTS_SHOWN = { folded: 6, unfolded: 120 };
@@ -24,7 +23,7 @@ const WHILE_UNDECIDED = {
   unknown: "A side cannot be read, so this is the last that was seen. Resume neither side yet.",
 };
 
-interface Sighting {
+interface DetectedMove {
   suspicion: Suspicion;
   namespace: string;
   name: string;
@@ -33,7 +32,7 @@ interface Sighting {
 }
 
 /** Stopped ones first, then the oldest. */
-export function sightingsOf(diagnosis: DiagnosisResults, filter: MoveFilter): Sighting[] {
+export function movesIn(diagnosis: DiagnosisResults): DetectedMove[] {
   const all = diagnosis.suspecting(moveInterrupted.id).flatMap((unit) =>
     unit.suspicions
       .filter(({ rule }) => rule === moveInterrupted.id)
@@ -45,15 +44,13 @@ export function sightingsOf(diagnosis: DiagnosisResults, filter: MoveFilter): Si
         hasStopped: unit.verdict?.standings.some((held) => held.isDue && held.suspicion.key === suspicion.key) ?? false,
       })),
   );
-  // While one side cannot be read, the other also looks like a side that is alone.
-  const placesOf = ({ managementClusters, namespace, name }: Sighting) =>
+  // While one side cannot be read, the other is also detected as a move with one side. That duplicate is dropped.
+  const placesOf = ({ managementClusters, namespace, name }: DetectedMove) =>
     managementClusters.map((managementCluster) => `${managementCluster}\n${namespace}/${name}`);
-  const isPair = ({ managementClusters }: Sighting) => managementClusters.length > 1;
+  const isPair = ({ managementClusters }: DetectedMove) => managementClusters.length > 1;
   const paired = new Set(all.filter(isPair).flatMap(placesOf));
   return all
-    .filter((sighting) => isPair(sighting) || !placesOf(sighting).some((place) => paired.has(place)))
-    .filter(({ namespace }) => (filter.namespace ?? namespace) === namespace)
-    .filter(({ managementClusters }) => managementClusters.some((name) => (filter.managementCluster ?? name) === name))
+    .filter((detected) => isPair(detected) || !placesOf(detected).some((place) => paired.has(place)))
     .sort(
       (a, b) =>
         Number(b.hasStopped) - Number(a.hasStopped) ||
@@ -97,8 +94,8 @@ function oneSide(cluster: Cluster): Comparison | undefined {
 }
 
 /** Empty if the move has ended since the rule last ran. */
-function describe(diagnosis: DiagnosisResults, sighting: Sighting): MoveReport[] {
-  const { suspicion, namespace, name, managementClusters, hasStopped } = sighting;
+export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove): MoveReport[] {
+  const { suspicion, namespace, name, managementClusters, hasStopped } = detected;
   const clusters = managementClusters.flatMap((managementCluster) => {
     const reader = diagnosis.reader(managementCluster);
     return (reader && readCluster(reader, namespace, name)) ?? [];
@@ -123,21 +120,9 @@ function describe(diagnosis: DiagnosisResults, sighting: Sighting): MoveReport[]
   ];
 }
 
-export function queryMoves(diagnosis: DiagnosisResults, query: MovesQuery): MovesResult {
-  const { rows, ...rest } = page(sightingsOf(diagnosis, query), query);
-  return { moves: rows.flatMap((sighting) => describe(diagnosis, sighting)), ...rest };
-}
-
-export function movesView(
-  diagnosis: DiagnosisResults,
-  request: MoveFilter & { offset: number; limit: number; unfolded?: string },
-): Slice<MoveRow> {
-  const { rows, ...rest } = slice(sightingsOf(diagnosis, request), request);
-  const toRow = ({ objects, ...move }: MoveReport): MoveRow => ({
-    ...move,
-    objects: objects.slice(0, OBJECTS_SHOWN[move.id === request.unfolded ? "unfolded" : "folded"]),
-    objectCount: objects.length,
-    differences: objects.filter(differs).length,
-  });
-  return { rows: rows.flatMap((sighting) => describe(diagnosis, sighting)).map(toRow), ...rest };
-}
+export const toMoveRow = ({ objects, ...move }: MoveReport, unfoldedId?: string): MoveRow => ({
+  ...move,
+  objects: objects.slice(0, OBJECTS_SHOWN[move.id === unfoldedId ? "unfolded" : "folded"]),
+  objectCount: objects.length,
+  differences: objects.filter(differs).length,
+});

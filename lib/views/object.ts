@@ -5,10 +5,10 @@ import { isNormal, Resource } from "@/lib/capi/resource";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { timestampOf } from "./management-cluster";
 
-export function objectView(reader: Reader, key: string): ObjectView | null {
+export function objectView(reader: Reader | undefined, key: string): ObjectView | null {
   const ref = parseObjectKey(key);
-  const object = ref && reader.get(ref);
-  if (!ref || !object) return null;
+  const object = ref && reader?.get(ref);
+  if (!reader || !ref || !object) return null;
   return {
     object: displayName(ref),
     stale: reader.visibility(ref, ref.namespace) === "unreadable",

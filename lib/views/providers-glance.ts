@@ -13,14 +13,14 @@ export const OUTAGE_RULES = [providerDown.id, webhookDown.id];
 
 const unseenAt = new WeakMap<object, boolean>();
 
-/** No status bears on this, and it is asked for each management cluster after every change in the fleet. */
+/** Cached, because every change in the fleet asks again, and a change of status alone cannot alter the answer. */
 function areUnseen(reader: Reader): boolean {
   const unseen = unseenAt.get(reader.epoch) ?? whyProvidersUnseen(reader) !== undefined;
   unseenAt.set(reader.epoch, unseen);
   return unseen;
 }
 
-/** Every page carries this, so it takes the outages from the rules. One that is too young to be a finding counts too. */
+/** Every page shows this, so it reuses the outages that the rules detected, including those still pending. */
 export function providersGlance(diagnosis: DiagnosisResults, reader: Reader): ProvidersGlance {
   const suspicions = diagnosis.management(reader.managementCluster)?.suspicions ?? [];
   const causes = suspicions.filter(({ rule }) => OUTAGE_RULES.includes(rule)).map(({ lineage }) => lineage[0]);

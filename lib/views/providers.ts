@@ -1,5 +1,4 @@
-import type { ProviderFilter, ProviderReport, ProvidersQuery, ProvidersResult } from "@/lib/api/providers";
-import type { Slice } from "@/lib/api/views";
+import type { ProviderReport } from "@/lib/api/providers";
 import { installationsIn } from "@/lib/capi/installations";
 import { outagesIn } from "@/lib/capi/outages";
 import type { Reader } from "@/lib/capi/reader";
@@ -9,14 +8,13 @@ import { unreadableKindsOf } from "@/lib/kube/sight";
 import { duplicateControllers } from "@/lib/rules/duplicate-controllers";
 import { storedVersionStale } from "@/lib/rules/stored-version-stale";
 import { sightView } from "./management-cluster";
-import { page, slice } from "./paging";
 import { describeProvider } from "./provider";
-import { OUTAGE_RULES, providersGlance } from "./providers-glance";
+import { OUTAGE_RULES } from "./providers-glance";
 import { upgradeReadiness } from "./upgrade-readiness";
 
 const PROVIDER_RULES = [...OUTAGE_RULES, duplicateControllers.id, storedVersionStale.id];
 
-function report(diagnosis: DiagnosisResults, reader: Reader): ProviderReport {
+export function providerReport(diagnosis: DiagnosisResults, reader: Reader): ProviderReport {
   const { managementCluster, sight } = reader;
   const [installations, outages, webhooks] = [installationsIn(reader), outagesIn(reader), webhooksIn(reader)];
   const findings = diagnosis
@@ -36,28 +34,4 @@ function report(diagnosis: DiagnosisResults, reader: Reader): ProviderReport {
     notChecked: sightView(reader).notChecked,
     upgrade: upgradeReadiness(diagnosis, reader, installations, outages),
   };
-}
-
-type Sources = readonly { name: string }[];
-
-const readersOf = (diagnosis: DiagnosisResults, sources: Sources, { managementCluster }: ProviderFilter): Reader[] =>
-  sources
-    .filter(({ name }) => (managementCluster ?? name) === name)
-    .flatMap(({ name }) => diagnosis.reader(name) ?? []);
-
-export function queryProviders(diagnosis: DiagnosisResults, sources: Sources, query: ProvidersQuery): ProvidersResult {
-  const { rows, ...rest } = page(readersOf(diagnosis, sources, query), query);
-  return { managementClusters: rows.map((reader) => report(diagnosis, reader)), ...rest };
-}
-
-/** Management clusters with an outage come first. */
-export function providersView(
-  diagnosis: DiagnosisResults,
-  sources: Sources,
-  request: ProviderFilter & { offset: number; limit: number },
-): Slice<ProviderReport> {
-  const readers = readersOf(diagnosis, sources, request);
-  const down = readers.filter((reader) => providersGlance(diagnosis, reader).state === "down");
-  const { rows, ...rest } = slice([...new Set([...down, ...readers])], request);
-  return { rows: rows.map((reader) => report(diagnosis, reader)), ...rest };
 }

@@ -11,11 +11,11 @@ import { CRD } from "@/lib/kube/kinds";
 import { unreadableKindsOf } from "@/lib/kube/sight";
 import { check, notChecked } from "@/lib/moves/check";
 import { storedVersionStale } from "@/lib/rules/stored-version-stale";
-import { sightingsOf } from "./moves";
+import { movesIn } from "./moves";
 
-/** What is seen to be wrong fails in any case. Seeing nothing wrong passes only if all was in view. */
-const unless = (blindness: string | false | undefined, made: MoveCheck): MoveCheck =>
-  blindness && made.result === "passed" ? notChecked(made.id, blindness) : made;
+/** Turns a pass into "not checked" if something that the check needs could not be read. A failure stays one. */
+const unless = (whyUnchecked: string | false | undefined, made: MoveCheck): MoveCheck =>
+  whyUnchecked && made.result === "passed" ? notChecked(made.id, whyUnchecked) : made;
 
 function versionCheck(installations: Installation[], unseen: string | undefined): MoveCheck {
   const differing = installations.flatMap(({ name, inventory, controllers }) =>
@@ -48,7 +48,9 @@ function checksOf(
   const stale = storedVersionStale.detect(reader).map(({ object }) => object.name);
   const needed = sight.kinds.filter(({ optional }) => !optional);
   const failing = new Set(unreadableKindsOf(sight).map(({ kind }) => kind));
-  const moving = sightingsOf(diagnosis, { managementCluster }).map(({ namespace, name }) => `${namespace}/${name}`);
+  const moving = movesIn(diagnosis)
+    .filter(({ managementClusters }) => managementClusters.includes(managementCluster))
+    .map(({ namespace, name }) => `${namespace}/${name}`);
   const partial =
     (sight.namespaces && "only some namespaces are read") ??
     (needed.some(({ state }) => state === "loading") && "some kinds are still loading");

@@ -1,28 +1,28 @@
 import { expect, test } from "vitest";
 import { clustersResult } from "@/lib/api/clusters";
-import { findingsResult } from "@/lib/api/findings";
+import { finding } from "@/lib/api/findings";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { demoFleet } from "@/lib/demo/fleet";
 import { halfRemoveMember } from "@/lib/demo/incidents/control-plane";
 import { hours } from "@/lib/kube/time";
 import { diagnose, diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
-import { renderView } from ".";
-import { queryClusters } from "./clusters";
-import { queryFindings } from "./findings";
+import { clusterView } from "./cluster";
+import { clustersView } from "./clusters";
+import { objectView } from "./object";
 import { searchView } from "./search";
 
 const demo = diagnosisOf(demoFleet(NOW).map(({ name, objects }) => inventoryOf(name, trimAll(objects))));
-const namesOf = (query) => queryClusters(demo.clusters(), query).clusters.map(({ name }) => name);
+const namesOf = (query) => clustersView(demo.clusters(), query).clusters.map(({ name }) => name);
 
 test("the lists match their public schemas", () => {
-  expect(findingsResult.parse(queryFindings(demo.findings(), {})).findings).toEqual(demo.findings());
-  expect(clustersResult.parse(queryClusters(demo.clusters(), {})).total).toBe(demo.clusters().length);
+  expect(finding.array().parse(demo.findings())).toEqual(demo.findings());
+  expect(clustersResult.parse(clustersView(demo.clusters(), {})).total).toBe(demo.clusters().length);
 });
 
 test("clusters are searched by every word, filtered and sorted", () => {
   expect(namesOf({ search: "CANONICAL platform", sort: "name", order: "desc" })).toEqual(["core-2", "core-1"]);
   expect(namesOf({ state: "paused", namespace: "research" })).toEqual(["yarrow"]);
-  expect(queryClusters(demo.clusters(), { limit: 1 }).clusters).toMatchObject([
+  expect(clustersView(demo.clusters(), { limit: 1 }).clusters).toMatchObject([
     { state: "stuck", severity: "critical" },
   ]);
 });
@@ -30,7 +30,7 @@ test("clusters are searched by every word, filtered and sorted", () => {
 test("cursors walk a list once, and a foreign one is refused", () => {
   const walked = [];
   for (let cursor, first = true; first || cursor; first = false) {
-    const result = queryClusters(demo.clusters(), { limit: 7, cursor });
+    const result = clustersView(demo.clusters(), { limit: 7, cursor });
     walked.push(...result.clusters.map(({ name }) => name));
     cursor = result.nextCursor;
   }
@@ -41,12 +41,15 @@ test("cursors walk a list once, and a foreign one is refused", () => {
 test("the tree marks the blamed Machine and groups the quiet ones", () => {
   const draft = buildCluster({ controlPlane: "CK8s", release: "v1.10" });
   halfRemoveMember(draft, hours(1));
-  const { tree } = renderView(diagnose(draft), [], {
-    view: "cluster",
-    managementCluster: "mgmt",
-    namespace: "retail",
-    name: "edge-1",
-  });
+  const { tree } = clusterView(
+    diagnose(draft),
+    {
+      managementCluster: "mgmt",
+      namespace: "retail",
+      name: "edge-1",
+    },
+    new Map(),
+  );
   const controlPlane = tree.children.find(({ kind }) => kind === "CK8sControlPlane");
   expect(controlPlane).toMatchObject({
     state: "2 of 3",
@@ -59,7 +62,7 @@ test("the tree marks the blamed Machine and groups the quiet ones", () => {
 
 test("an object's YAML is the trimmed one", () => {
   const key = "bootstrap.cluster.x-k8s.io/KubeadmConfigTemplate/retail/edge-1-workers";
-  const { yaml } = renderView(diagnose(buildCluster()), [], { view: "object", managementCluster: "mgmt", key });
+  const { yaml } = objectView(diagnose(buildCluster()).reader("mgmt"), key);
   expect(yaml).toContain("kind: KubeadmConfigTemplate");
   expect(yaml).not.toContain("/etc/motd");
 });
@@ -70,7 +73,7 @@ test("a search puts the cluster of that name first, and means it only if it is t
     clusters: [{ name: "edge-1" }, { name: "edge-10" }, { name: "edge-11" }],
     meant: { name: "edge-1" },
   });
-  const search = (text) => renderView(demo, [], { view: "search", text });
+  const search = (text) => searchView(demo.clusters(), demo.findings(), text);
   expect(search("edge-7")).toMatchObject({ clusterCount: 2, meant: undefined });
   expect(search("us-east/logistics/edge-7").meant).toMatchObject({ managementCluster: "us-east" });
   expect(search("edger").findings).toEqual([]);

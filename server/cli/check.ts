@@ -3,7 +3,7 @@ import type { Finding } from "@/lib/api/findings";
 import type { ManagementClusterView } from "@/lib/api/views";
 import { CLUSTER_STATES, holdsUp } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
-import type { FleetReader } from "@/server/fleet/fleet-reader";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import { withSyncedFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
 import { indent, paint, printable, printJson, SEVERITY_COLOURS } from "./terminal";
@@ -41,18 +41,18 @@ function describePending(pending: Finding, now: number): string {
   return `PENDING ${printable(summary)}\n  ${printable(`${object} in ${managementCluster}`)}, ${times}`;
 }
 
-export function describeFleet(fleet: FleetReader, wallClock: number): string {
+function describeFleet(fleet: FleetReader, wallClock: number): string {
   const { managementClusters } = fleet.view({ view: "fleet" });
   const { states, findingCount, advisoryCount } = fleet.view({ view: "triage", limit: 1 });
   const clockOf = ({ managementCluster }: Finding) => {
     const clock = managementClusters.find(({ name }) => name === managementCluster)?.clock;
     return clock ? Date.parse(clock.now) : wallClock;
   };
-  const pending = fleet.findings({ state: "pending" }).findings;
+  const pending = fleet.get("findings", { state: "pending" }).findings;
   const tally = CLUSTER_STATES.filter((state) => states[state] > 0).map((state) => `${states[state]} ${state}`);
   const paragraphs = [
     managementClusters.map(describeSource).join("\n"),
-    ...fleet.findings({}).findings.map((finding) => describeFinding(finding, clockOf(finding))),
+    ...fleet.get("findings", {}).findings.map((finding) => describeFinding(finding, clockOf(finding))),
     ...pending.map((finding) => describePending(finding, clockOf(finding))),
     `${count(findingCount, "finding")}, ${count(advisoryCount, "advisory", "advisories")}. Clusters: ${tally.join(", ") || "none"}.`,
   ];
@@ -60,8 +60,9 @@ export function describeFleet(fleet: FleetReader, wallClock: number): string {
 }
 
 export function check(options: SourceOptions & OutputOptions): Promise<number> {
-  return withSyncedFleet(options, ({ fleet }) => {
-    const { findings } = fleet.findings({});
+  return withSyncedFleet(options, (opened) => {
+    const fleet = new FleetReader(opened.fleet);
+    const { findings } = fleet.get("findings", {});
     if (options.output === "text") process.stdout.write(describeFleet(fleet, Date.now()));
     else {
       const sources = fleet
@@ -76,7 +77,7 @@ export function check(options: SourceOptions & OutputOptions): Promise<number> {
         }));
       printJson({
         findings,
-        pending: fleet.findings({ state: "pending" }).findings,
+        pending: fleet.get("findings", { state: "pending" }).findings,
         states: fleet.view({ view: "triage", limit: 1 }).states,
         sources,
       });

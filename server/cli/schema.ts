@@ -1,6 +1,6 @@
-import { openApiDocument } from "@/lib/api/openapi";
+import { queryApi } from "@/server/http/query-api";
 import { configJsonSchema } from "./config-json-schema";
 import { printJson } from "./terminal";
 
 export const printSchema = (name: "openapi" | "config"): void =>
-  printJson(name === "openapi" ? openApiDocument() : configJsonSchema());
+  printJson(name === "openapi" ? queryApi.openApi() : configJsonSchema());

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { planAfresh } from "@/server/actions/plan-afresh";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import { writeSnapshot } from "@/server/sources/dump/write-snapshot";
 import { withSyncedFleet } from "./open-fleet";
 import { captureFleet } from "./snapshot";
@@ -18,12 +19,12 @@ beforeEach(async () => {
 afterEach(() => rm(scratch, { recursive: true }));
 
 const resultsOf = (fleet) => ({
-  ...fleet.findings({}),
-  clusters: fleet.clusters({}),
-  rollouts: fleet.rollouts({}),
-  moves: fleet.moves({}),
-  providers: fleet.providers({}),
-  sources: fleet.view({ view: "fleet" }).managementClusters,
+  ...new FleetReader(fleet).get("findings", {}),
+  clusters: new FleetReader(fleet).get("clusters", {}),
+  rollouts: new FleetReader(fleet).get("rollouts", {}),
+  moves: new FleetReader(fleet).get("moves", {}),
+  providers: new FleetReader(fleet).get("providers", {}),
+  sources: new FleetReader(fleet).view({ view: "fleet" }).managementClusters,
 });
 const open = (options) => withSyncedFleet(options, ({ fleet }) => resultsOf(fleet));
 

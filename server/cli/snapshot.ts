@@ -2,6 +2,7 @@ import { quote } from "shlex";
 import { count } from "@/lib/api/words";
 import { RULE_IDS } from "@/lib/rules";
 import type { Fleet } from "@/server/fleet/fleet";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import type { Capture } from "@/server/sources/dump/snapshot-format";
 import { assertUnused, writeSnapshot } from "@/server/sources/dump/write-snapshot";
 import { describeSource } from "./check";
@@ -27,7 +28,7 @@ export async function snapshot(options: SnapshotOptions): Promise<void> {
   await assertUnused(options.to);
   const { captures, sources } = await withSyncedFleet(options, ({ fleet }) => ({
     captures: captureFleet(fleet, Date.now()),
-    sources: fleet.view({ view: "fleet" }).managementClusters,
+    sources: new FleetReader(fleet).view({ view: "fleet" }).managementClusters,
   }));
   await writeSnapshot(options.to, captures);
   const total = captures.reduce((sum, { objects }) => sum + objects.length, 0);

@@ -3,6 +3,7 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { minutes } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import { MemorySource } from "@/server/sources/memory-source";
 import { Fleet } from "./fleet";
 
@@ -14,7 +15,7 @@ test("publishes a finding when it falls due, though no event arrives", async () 
   blockDrain(draft, draft.worker(), minutes(14));
   const fleet = new Fleet([new MemorySource({ name: "mgmt", mode: "demo", objects: objectsOf(draft) })]);
   const published = [];
-  fleet.subscribe(() => published.push(fleet.view({ view: "fleet" }).findings));
+  fleet.subscribe(() => published.push(new FleetReader(fleet).view({ view: "fleet" }).findings));
   fleet.start();
   await vi.advanceTimersByTimeAsync(minutes(2));
   fleet.stop();
@@ -31,7 +32,7 @@ test("a source that never answers delays no other, and keeps the fleet from bein
   await vi.advanceTimersByTimeAsync(100);
   fleet.stop();
   expect(fleet.isReady()).toBe(false);
-  expect(fleet.view({ view: "fleet" }).managementClusters).toMatchObject([
+  expect(new FleetReader(fleet).view({ view: "fleet" }).managementClusters).toMatchObject([
     { name: "silent", sight: "connecting", clusters: 0 },
     { name: "mgmt", sight: "connected", clusters: 1 },
   ]);

@@ -1,34 +1,18 @@
-import type { ClustersQuery, ClustersResult } from "@/lib/api/clusters";
-import type { ControllerLog, ControllerLogQuery } from "@/lib/api/controller-log";
-import type { FindingsQuery, FindingsResult } from "@/lib/api/findings";
-import type { MoveReadiness, MovesQuery, MovesResult, ReadinessRequest } from "@/lib/api/moves";
-import type { ProvidersQuery, ProvidersResult } from "@/lib/api/providers";
-import type { RolloutsQuery, RolloutsResult } from "@/lib/api/rollouts";
-import type { OwnTroubles, ViewOf, ViewRequest } from "@/lib/api/views";
+import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import { Inventory } from "@/lib/capi/inventory";
 import { BATCH, Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { hours, timestamp } from "@/lib/kube/time";
 import { RULES } from "@/lib/rules";
-import { renderView, type SourceProfile } from "@/lib/views";
-import { queryClusters } from "@/lib/views/clusters";
-import { listFindings, queryFindings } from "@/lib/views/findings";
-import { readinessOf } from "@/lib/views/move-readiness";
-import { queryMoves } from "@/lib/views/moves";
-import { queryProviders } from "@/lib/views/providers";
-import { queryRollouts } from "@/lib/views/rollouts";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
-import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
-import type { FleetReader } from "./fleet-reader";
 
 /** Diagnosis lets other work run after this many milliseconds. */
 const SLICE = 30;
-const MAX_CACHED_VIEWS = 2000;
 
-/** One side is absent for an object that comes or goes. */
+/** `before` is absent for a new object, and `after` for a deleted one. */
 export interface ObjectChange {
   inventory: Inventory;
   before?: KubeObject;
@@ -36,14 +20,15 @@ export interface ObjectChange {
 }
 
 /** The cache of every source, diagnosed as it changes and as time passes. */
-export class Fleet implements FleetReader {
+export class Fleet {
   readonly diagnosis: Diagnosis;
   readonly inventories: readonly Inventory[];
   readonly profiles: SourceProfile[];
-  private readonly logs: ControllerLogs;
+  readonly logs: ControllerLogs;
   private readonly listeners = new Set<() => void>();
-  private readonly views = new Map<string, unknown>();
   private readonly observers = new Set<(change: ObjectChange) => void>();
+  /** Goes up with each batch of changes. */
+  revision = 0;
   silences = NO_SILENCES;
   troubles: OwnTroubles = {};
   /** When the oldest change came that is not yet diagnosed. */
@@ -141,43 +126,6 @@ export class Fleet implements FleetReader {
     });
   }
 
-  findings(query: FindingsQuery): FindingsResult {
-    return queryFindings(listFindings(this.diagnosis, this.silences, query.state), query);
-  }
-
-  clusters(query: ClustersQuery): ClustersResult {
-    return queryClusters(this.diagnosis.clusters(), query);
-  }
-
-  rollouts(query: RolloutsQuery): RolloutsResult {
-    return queryRollouts(this.diagnosis.rollouts(), query);
-  }
-
-  moves(query: MovesQuery): MovesResult {
-    return queryMoves(this.diagnosis, query);
-  }
-
-  moveReadiness(request: ReadinessRequest): MoveReadiness | undefined {
-    return readinessOf(this.diagnosis, request);
-  }
-
-  providers(query: ProvidersQuery): ProvidersResult {
-    return queryProviders(this.diagnosis, this.profiles, query);
-  }
-
-  controllerLog(query: ControllerLogQuery, as?: ImpersonatedUser): Promise<ControllerLog> {
-    return this.logs.excerpt(query, as);
-  }
-
-  view<Request extends ViewRequest>(request: Request): ViewOf<Request> {
-    const key = JSON.stringify(request);
-    if (!this.views.has(key)) {
-      if (this.views.size >= MAX_CACHED_VIEWS) this.views.clear();
-      this.views.set(key, renderView(this.diagnosis, this.profiles, request, this.silences, this.troubles));
-    }
-    return this.views.get(key) as ViewOf<Request>;
-  }
-
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
@@ -217,7 +165,7 @@ export class Fleet implements FleetReader {
   }
 
   private publish(): void {
-    this.views.clear();
+    this.revision++;
     for (const listener of this.listeners) listener();
   }
 }

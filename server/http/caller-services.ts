@@ -1,10 +1,12 @@
+import type { ControllerLog, ControllerLogQuery } from "@/lib/api/controller-log";
 import type { Actions } from "@/server/actions/actions";
 import type { Caller } from "@/server/auth/caller";
 import type { Impersonate } from "@/server/auth/impersonation";
-import { scopedFleets } from "@/server/auth/scope/scoped-fleets";
+import { WITHHELD } from "@/server/auth/scope/wording";
+import { noSuchFinding } from "@/server/fleet/controller-logs";
 import type { Fleet } from "@/server/fleet/fleet";
-import type { FleetReader } from "@/server/fleet/fleet-reader";
 import type { History } from "@/server/history/history";
+import { fleetReaders, type FleetReader } from "@/server/queries/fleet-reader";
 import type { Silences } from "@/server/silences/silences";
 
 type Bound<Service> = {
@@ -15,8 +17,8 @@ type Bound<Service> = {
 
 /** Each holds only what one caller may see, and acts in their name. */
 export interface CallerServices {
-  fleet: Omit<FleetReader, "controllerLog">;
-  readControllerLog: (query: Parameters<FleetReader["controllerLog"]>[0]) => ReturnType<FleetReader["controllerLog"]>;
+  fleet: FleetReader;
+  readControllerLog: (query: ControllerLogQuery) => Promise<ControllerLog>;
   actions: Bound<Actions>;
   silences: Bound<Silences>;
   history: Bound<History>;
@@ -30,18 +32,20 @@ interface Parts {
   impersonate: Impersonate;
 }
 
-export function callerServices({
-  fleet,
-  actions,
-  silences,
-  history,
-  impersonate,
-}: Parts): (caller: Caller) => CallerServices {
-  const fleetFor = scopedFleets(fleet);
+export function callerServices(parts: Parts): (caller: Caller) => CallerServices {
+  const { fleet, actions, silences, history, impersonate } = parts;
+  const fleetFor = fleetReaders(fleet);
   return (caller) => ({
     fleet: fleetFor(caller.scope),
-    readControllerLog: (query) =>
-      fleetFor(caller.scope).controllerLog(query, impersonate(caller, query.managementCluster)),
+    async readControllerLog(query) {
+      if (!caller.scope.sees(query.managementCluster, query.namespace)) throw noSuchFinding();
+      const log = await fleet.logs.excerpt(query, impersonate(caller, query.managementCluster));
+      if (caller.scope.seesAllOf(query.managementCluster)) return log;
+      // The lines are about the tenant's own cluster, but where the provider runs is not theirs to see.
+      return log.state === "read"
+        ? { ...log, provider: undefined, pod: undefined }
+        : { ...log, reason: `The log cannot be read. ${WITHHELD}.` };
+    },
     actions: {
       plan: (request) => actions.plan(caller, request),
       run: (request) => actions.run(caller, request),

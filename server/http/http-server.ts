@@ -10,6 +10,7 @@ import { listen } from "./listen";
 import { startNextApp } from "./next-app";
 import { packageRoot } from "./package-root";
 import type { PeerHeader, UrlHeader } from "./peer-headers";
+import { queryApi } from "./query-api";
 import { setSecurityHeaders } from "./security-headers";
 import { shareServices, type Services } from "./services";
 import { createStreamGuard } from "./stream-guard";
@@ -42,7 +43,7 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
   const { authenticator, publicUrl } = services;
   // Without sign-in everyone has one name.
   const guardStream = createStreamGuard(authenticator, publicUrl ? undefined : Infinity);
-  shareServices({ ...services, streams, guardStream, log, readRuleReference });
+  shareServices({ ...services, queryApi, streams, guardStream, log, readRuleReference });
 
   // Listening comes first, so that a taken port is reported at once. Early requests wait for Next.
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES });

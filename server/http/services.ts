@@ -4,6 +4,7 @@ import type { Caller } from "@/server/auth/caller";
 import type { PublicFeature } from "@/server/auth/settings";
 import type { StatusSite } from "@/server/status/status-site";
 import type { CallerServices } from "./caller-services";
+import type { QueryApi } from "./query-api";
 import type { StreamGuard } from "./stream-guard";
 import type { ViewStreams } from "./view-streams";
 
@@ -27,6 +28,7 @@ export interface Services {
 
 /** The same, with what the HTTP server adds. */
 export interface SharedServices extends Services {
+  queryApi: QueryApi;
   streams: ViewStreams;
   guardStream: StreamGuard;
   log: Logger;

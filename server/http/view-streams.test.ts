@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import type { StreamMessage } from "@/components/live/stream-message";
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 import type { ViewSource } from "./view-feed";
 import { createViewStreams, HEARTBEAT_MS } from "./view-streams";
 

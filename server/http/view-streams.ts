@@ -1,6 +1,8 @@
 import type { Logger } from "pino";
-import type { ViewRequest } from "@/lib/api/views";
-import { createViewFeed, type ViewSource } from "./view-feed";
+import type { ViewRequest } from "@/server/queries";
+import type { FleetReader } from "@/server/queries/fleet-reader";
+
+type ViewSource = Pick<FleetReader, "view" | "subscribe">;
 
 export const HEARTBEAT_MS = 4000;
 
@@ -9,6 +11,28 @@ export interface ViewStreams {
   open(source: ViewSource, requests: readonly ViewRequest[], ending?: AbortController): ReadableStream<Uint8Array>;
   /** Ends every stream, and any that is opened later. */
   close(): void;
+}
+
+// The fleet hands every caller the same object until it changes, so each view is serialised once for all clients.
+const serialised = new WeakMap<object, string>();
+
+function serialise(view: object | null): string {
+  if (view === null) return "null";
+  const json = serialised.get(view) ?? JSON.stringify(view);
+  serialised.set(view, json);
+  return json;
+}
+
+/** What one client has been sent. Each call gives the views that differ from that, as `{request, data}` in JSON. */
+function createViewFeed(source: ViewSource, requests: readonly ViewRequest[]): () => string[] {
+  const sent = new Map<ViewRequest, string>();
+  return () =>
+    requests.flatMap((request) => {
+      const json = serialise(source.view(request));
+      if (sent.get(request) === json) return [];
+      sent.set(request, json);
+      return [`{"request":${JSON.stringify(request)},"data":${json}}`];
+    });
 }
 
 const encoder = new TextEncoder();
@@ -70,7 +94,7 @@ export function createViewStreams(log: Pick<Logger, "error">): ViewStreams {
             if (isOver()) controller.close();
             else controller.enqueue(encodeEvent(++sequence, changes));
           } catch (error) {
-            // Heartbeats would vouch for a view that no longer updates. Ending the stream makes the page say so.
+            // With heartbeats still coming, the page would look live. Ending the stream makes it show that it is stale.
             log.error({ err: error, requests }, "A view failed, so its stream was ended");
             ending.abort();
             controller.close();

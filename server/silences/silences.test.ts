@@ -7,6 +7,7 @@ import { days, hours, seconds, timestamp } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
 import { operatorOfEverything } from "@/server/auth/caller";
 import { Fleet } from "@/server/fleet/fleet";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore, type Store } from "@/server/store/store";
 import { SilenceKeeper } from "./silences";
@@ -33,7 +34,7 @@ async function startRefloat(mode = "live") {
   fleet.start();
   onTestFinished(() => silences.stop().then(() => fleet.stop()));
   await aMoment();
-  const finding = () => fleet.findings({}).findings[0];
+  const finding = () => new FleetReader(fleet).get("findings", {}).findings[0];
   const request = { findingId: finding().id, reason: "Vendor ticket 42", expiresAt: timestamp(NOW + hours(1)) };
   return { fleet, silences, finding, silence: (change = {}) => silences.add(ANA, { ...request, ...change }) };
 }
@@ -42,8 +43,8 @@ test("a silenced finding leaves the counts, and its cluster stays stuck", async 
   const { fleet, silences, finding, silence } = await startRefloat();
   const made = await silence();
   expect(finding().silence).toMatchObject({ actor: "ana", reason: "Vendor ticket 42" });
-  expect(fleet.view({ view: "fleet" })).toMatchObject({ findings: 0, silenced: 1 });
-  expect(fleet.view({ view: "triage", limit: 9 })).toMatchObject({
+  expect(new FleetReader(fleet).view({ view: "fleet" })).toMatchObject({ findings: 0, silenced: 1 });
+  expect(new FleetReader(fleet).view({ view: "triage", limit: 9 })).toMatchObject({
     findings: [],
     silencedCount: 1,
     states: { stuck: 1 },

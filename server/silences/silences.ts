@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { refusal } from "@/lib/api/problem";
 import type { LiftRequest, Silence, SilenceRequest, SilencesQuery, SilencesResult } from "@/lib/api/silences";
 import { seconds } from "@/lib/kube/time";
-import { page } from "@/lib/views/paging";
+import { matches, page } from "@/lib/views/paging";
 import { isWorseThan } from "@/lib/views/silences";
 import { logAction } from "@/server/actions/audit-record";
 import type { ActionContext } from "@/server/actions/context";
@@ -48,10 +48,10 @@ export class SilenceKeeper {
     const matching = this.inForce.filter(
       (silence) =>
         caller.scope.seesObject(silence.managementCluster, silence.object) &&
-        (["managementCluster", "namespace"] as const).every((key) => (query[key] ?? silence[key]) === silence[key]),
+        matches(silence, query, "managementCluster", "namespace"),
     );
-    const { rows, ...rest } = page(matching, query);
-    return { silences: rows.map((silence) => scopeSilence(this.filterOf(caller), silence)), ...rest };
+    const { rows, total, nextCursor } = page(matching, query);
+    return { silences: rows.map((silence) => scopeSilence(this.filterOf(caller), silence)), total, nextCursor };
   }
 
   async add(caller: Caller, request: SilenceRequest): Promise<Silence> {

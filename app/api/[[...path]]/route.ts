@@ -1,13 +1,12 @@
-import { route, type Access } from "@/app/_server/access";
-import { problemResponse } from "@/app/_server/responses";
+// Serves the route of every query in server/queries.
+import { route } from "@/app/_server/access";
+import { jsonResponse } from "@/app/_server/responses";
+import { refusal } from "@/lib/api/problem";
 
-const notFound = (_access: Access, request: Request) =>
-  problemResponse({ status: 404, title: "Not found", detail: `There is no route ${new URL(request.url).pathname}.` });
-
-export const { GET, POST, PUT, PATCH, DELETE } = route({
-  GET: notFound,
-  POST: notFound,
-  PUT: notFound,
-  PATCH: notFound,
-  DELETE: notFound,
+export const { GET, POST, PUT, PATCH, DELETE } = route(({ fleet, queryApi }, request) => {
+  // Next has removed the base path by now.
+  const { pathname } = new URL(request.url);
+  const answer = queryApi.routeAt(pathname);
+  if (!answer) throw refusal(404, "Not found", `There is no route ${pathname}.`);
+  return { GET: () => jsonResponse(answer(fleet, request)) };
 });

@@ -1,4 +1,4 @@
-import type { MoveCheck, MoveFilter, MoveReadiness, MoveReport, ReadinessRequest } from "@/lib/api/moves";
+import type { MoveCheck, MoveReadiness, MoveReport } from "@/lib/api/moves";
 import type { ScopeFilter } from "./scope-filter";
 import type { Scope } from "./scope";
 import { OUTSIDE_ADVICE, WITHHELD } from "./wording";
@@ -6,38 +6,32 @@ import { OUTSIDE_ADVICE, WITHHELD } from "./wording";
 /** These name only the namespace's own objects. Any other check may name a provider, or something cluster-scoped. */
 const NAMESPACE_CHECKS = ["readable", "clusters-provisioned", "machines-joined", "not-paused"];
 
-/** The filter applies only now, or it would tell where a hidden side is. `emptied` resets what else compares the sides. */
-export function scopeMoves<Move extends MoveReport>(
-  scope: Scope,
-  moves: readonly Move[],
-  filter: MoveFilter,
-  emptied: Partial<Move> = {},
-): Move[] {
-  return moves.flatMap((move) => {
-    const sides = move.sides.filter(({ managementCluster }) => scope.sees(managementCluster, move.namespace));
-    const [first] = sides;
-    const isWanted = sides.some(
-      ({ managementCluster }) => (filter.managementCluster ?? managementCluster) === managementCluster,
-    );
-    if (!first || !isWanted) return [];
-    if (sides.length === move.sides.length) return [move];
-    const own = { managementCluster: first.managementCluster, sides: [{ ...first, verdict: "undecided" as const }] };
-    return [{ ...move, ...own, ...emptied, step: undefined, objects: [], advice: OUTSIDE_ADVICE }];
-  });
+/** A move with a side out of scope loses that side, and all that compares the two. */
+export function scopeMove(scope: Scope, move: MoveReport): MoveReport[] {
+  const sides = move.sides.filter(({ managementCluster }) => scope.sees(managementCluster, move.namespace));
+  if (sides.length === move.sides.length) return [move];
+  return sides.map((side) => ({
+    ...move,
+    managementCluster: side.managementCluster,
+    sides: [{ ...side, verdict: "undecided" }],
+    step: undefined,
+    objects: [],
+    advice: OUTSIDE_ADVICE,
+  }));
 }
 
-/** A comparison with a target is one of providers and CRDs, so it takes all of both. */
-export const mayCheckMove = (scope: Scope, { managementCluster, namespace, target }: ReadinessRequest): boolean =>
-  target === undefined
-    ? scope.sees(managementCluster, namespace)
-    : scope.seesAllOf(managementCluster) && scope.seesAllOf(target);
-
 /** What is left behind out of scope stays listed, without its name, because it is why the namespace is not ready. */
-export function scopeReadiness<Readiness extends Omit<MoveReadiness, "moves">>(
+export function scopeReadiness<Readiness extends MoveReadiness>(
   filter: ScopeFilter,
   readiness: Readiness,
-): Readiness {
-  const { managementCluster } = readiness;
+): Readiness | null {
+  const { managementCluster, namespace, target } = readiness;
+  // Checking a target compares providers and CRDs, so the caller must see the whole of both management clusters.
+  const mayCheck =
+    target === undefined
+      ? filter.scope.sees(managementCluster, namespace)
+      : [managementCluster, target].every((name) => filter.scope.seesAllOf(name));
+  if (!mayCheck) return null;
   const sees = (object?: string) => object === undefined || filter.scope.seesObject(managementCluster, object);
   const leftBehind = readiness.leftBehind.map((entry) => {
     if ([entry.object, entry.cause, entry.neededBy].every(sees)) return entry;
@@ -51,5 +45,5 @@ export function scopeReadiness<Readiness extends Omit<MoveReadiness, "moves">>(
   const checks = readiness.checks.map((check) =>
     isShown(check) ? check : { ...check, detail: `The check ${check.id} did not pass. ${WITHHELD}` },
   );
-  return { ...readiness, checks, leftBehind };
+  return { ...readiness, checks, leftBehind, moves: readiness.moves.filter(sees) };
 }

@@ -13,6 +13,7 @@ import { buildProvider } from "@/lib/demo/provider";
 import { days, hours, minutes, seconds, timestamp } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
 import { Fleet } from "@/server/fleet/fleet";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import { outage } from "@/server/store/outage";
 import { openStore } from "@/server/store/store";
 import { createMetrics } from "../metrics/metrics";
@@ -86,7 +87,7 @@ test("a finding fires once with a link, and resolves once it has stayed away", a
   const pager = inbox();
   const { see, fleet } = startRefloat([pager]);
   await see([broken()]);
-  const [finding] = fleet.findings({}).findings;
+  const [finding] = new FleetReader(fleet).get("findings", {}).findings;
   const url = `https://ops.example.com/refloat/?finding=${encodeURIComponent(finding.id)}`;
   expect(pager.bodies).toMatchObject([{ type: "alerts", alerts: [{ status: "firing", url, finding }] }]);
 
@@ -112,7 +113,7 @@ test("a silence ends the alert without calling it resolved, and its end fires it
   const pager = inbox();
   const { see, fleet } = startRefloat([pager]);
   await see([broken()]);
-  const [{ id, severity }] = fleet.findings({}).findings;
+  const [{ id, severity }] = new FleetReader(fleet).get("findings", {}).findings;
   fleet.setSilences(new Map([[id, { id: "s", severity, actor: "ana", expiresAt: timestamp(NOW + hours(1)) }]]));
   await pass();
   fleet.setSilences(new Map());
@@ -282,7 +283,7 @@ test("a receiver that is down gets six tries and then one in five minutes, and d
   expect([chat.heard(), fleet.troubles.alerts]).toEqual([["firing terminal-failure"], undefined]);
   await pass(minutes(5));
   expect(pager.send).toHaveBeenCalledTimes(6);
-  expect(fleet.view({ view: "fleet" }).troubles.alerts).toBeDefined();
+  expect(new FleetReader(fleet).view({ view: "fleet" }).troubles.alerts).toBeDefined();
   await pass(minutes(5));
   expect(pager.send).toHaveBeenCalledTimes(7);
 

@@ -1,13 +1,14 @@
 import type { Finding } from "@/lib/api/findings";
 import { disproved } from "@/lib/diagnosis/absence";
 import { minutes } from "@/lib/kube/time";
+import { markSilenced } from "@/lib/views/silences";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { Outlook } from "./change";
 
 /** Longer than replicas disagree about the config during an upgrade. */
 const UNWATCHED_AFTER = minutes(15);
 
-/** Reads the fleet for the receivers. An alert ends only once the reason for that has lasted. */
+/** Tells the receivers which findings are open, and which have been gone long enough to end their alerts. */
 export class Lookout {
   private goneSince = new Map<string, number>();
 
@@ -20,12 +21,8 @@ export class Lookout {
   look(firing: readonly Finding[], now: number): Outlook {
     const { fleet } = this;
     const isWatched = ({ managementCluster }: Finding) => fleet.isInMemory(managementCluster) === false;
-    const open = new Map(
-      fleet
-        .findings({})
-        .findings.filter(isWatched)
-        .map((finding) => [finding.id, finding]),
-    );
+    const findings = markSilenced(fleet.diagnosis.findings(), fleet.silences).filter(isWatched);
+    const open = new Map(findings.map((finding) => [finding.id, finding]));
     const unlisted = firing.filter(({ id }) => !open.has(id));
     const gone = [
       ...disproved(fleet.diagnosis, unlisted.filter(isWatched)).map(({ id, doubt }) => ({
@@ -39,7 +36,7 @@ export class Lookout {
     ];
     this.goneSince = new Map(gone.map(({ id }) => [id, this.goneSince.get(id) ?? now]));
     const ended = gone.filter(({ id, wait }) => now - (this.goneSince.get(id) ?? now) >= wait);
-    // An ending that is sent and not recorded would keep the next process quiet if the fault came back.
+    // While the database is down no alert ends: the next process would think it still firing, and miss its return.
     return { open, ended: new Map(fleet.troubles.database ? [] : ended.map(({ id, status }) => [id, status])) };
   }
 }

@@ -5,6 +5,7 @@ import { kindKey } from "@/lib/kube/identity";
 import { isFullyRead, unreadableKindsOf, type Sight } from "@/lib/kube/sight";
 import { earliest } from "@/lib/kube/time";
 import { countStates } from "@/lib/views/clusters";
+import { markSilenced } from "@/lib/views/silences";
 import type { Fleet } from "@/server/fleet/fleet";
 import { gauge, type Sample } from "./gauge";
 
@@ -27,12 +28,10 @@ export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
       labels: ["management_cluster", "rule", "severity", "silenced"],
     },
     () =>
-      fleet
-        .findings({})
-        .findings.map(({ managementCluster, rule, severity, silence }) => [
-          { management_cluster: managementCluster, rule, severity, silenced: String(silence !== undefined) },
-          1,
-        ]),
+      markSilenced(fleet.diagnosis.findings(), fleet.silences).map(({ managementCluster, rule, severity, silence }) => [
+        { management_cluster: managementCluster, rule, severity, silenced: String(silence !== undefined) },
+        1,
+      ]),
   );
 
   gauge(

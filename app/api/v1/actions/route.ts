@@ -1,8 +1,8 @@
 import { route } from "@/app/_server/access";
 import { parseBody } from "@/app/_server/body";
-import { parseQuery } from "@/app/_server/query";
 import { jsonResponse, problemResponse } from "@/app/_server/responses";
 import { actionRequest, actionsQuery, type ActionProblem } from "@/lib/api/actions";
+import { parseQuery } from "@/lib/api/parse-query";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
   GET: async ({ actions }, request) => jsonResponse(await actions.list(parseQuery(actionsQuery, request))),

@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/access";
-import { parseQuery } from "@/app/_server/query";
 import { jsonResponse } from "@/app/_server/responses";
 import { controllerLogQuery } from "@/lib/api/controller-log";
+import { parseQuery } from "@/lib/api/parse-query";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
   GET: async ({ readControllerLog }, request) =>

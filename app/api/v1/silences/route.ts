@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/access";
 import { parseBody } from "@/app/_server/body";
-import { parseQuery } from "@/app/_server/query";
 import { jsonResponse } from "@/app/_server/responses";
+import { parseQuery } from "@/lib/api/parse-query";
 import { silenceRequest, silencesQuery } from "@/lib/api/silences";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({

@@ -1,6 +1,6 @@
 import { route } from "@/app/_server/access";
-import { parseQuery } from "@/app/_server/query";
 import { jsonResponse } from "@/app/_server/responses";
+import { parseQuery } from "@/lib/api/parse-query";
 import { timelineQuery } from "@/lib/api/timeline";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({

@@ -1,7 +1,7 @@
 import { route } from "@/app/_server/access";
-import { parseQuery } from "@/app/_server/query";
 import { jsonLinesResponse } from "@/app/_server/responses";
 import { actionFilter } from "@/lib/api/actions";
+import { parseQuery } from "@/lib/api/parse-query";
 
 export const { GET, POST, PUT, PATCH, DELETE } = route({
   GET: ({ actions }, request) =>

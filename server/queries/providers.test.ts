@@ -6,8 +6,11 @@ import { interruptMove } from "@/lib/demo/incidents/moves";
 import { buildProvider } from "@/lib/demo/provider";
 import { hours, seconds } from "@/lib/kube/time";
 import { diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
-import { queryProviders } from "./providers";
-import { providersGlance } from "./providers-glance";
+import { providersGlance } from "@/lib/views/providers-glance";
+import { operatorOfEverything } from "@/server/auth/caller";
+import { providers as query } from "./providers";
+
+const { scope } = operatorOfEverything("ana");
 
 const NAMES = ["infrastructure-aws", "cluster-api", "bootstrap-kubeadm", "control-plane-kubeadm"] as const;
 
@@ -18,7 +21,9 @@ function look(change = (_) => {}, blind = (sight) => sight) {
   const inventory = inventoryOf("mgmt", objectsOf(cluster, ...providers));
   inventory.see(blind(inventory.sight));
   const diagnosis = diagnosisOf([inventory]);
-  const [report] = providersResult.parse(queryProviders(diagnosis, [inventory], {})).managementClusters;
+  const [report] = providersResult.parse(
+    query.compute({ diagnosis, sources: [inventory], scope }, {}),
+  ).managementClusters;
   const open = report.upgrade.checks.filter(({ result }) => result !== "passed").map(({ id }) => id);
   return {
     report,

@@ -6,16 +6,19 @@ import { buildProvider } from "@/lib/demo/provider";
 import { hours, minutes } from "@/lib/kube/time";
 import { diagnose, diagnoseSides, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
 import { objections, planOn } from "@/lib/testing/plan";
-import { toRow } from "./findings";
-import { namespacesView, readinessOf } from "./move-readiness";
-import { queryMoves } from "./moves";
+import { toRow } from "@/lib/views/findings";
+import { namespaceRows, readinessOf } from "@/lib/views/move-readiness";
+import { operatorOfEverything } from "@/server/auth/caller";
+import { moves } from "./moves";
+
+const { scope } = operatorOfEverything("ana");
 
 function sides(step, ago = hours(1)) {
   const source = buildCluster();
   return [source, interruptMove(source, step, ago)] as const;
 }
 
-const movesIn = (diagnosis, query = {}) => movesResult.parse(queryMoves(diagnosis, query)).moves;
+const movesIn = (diagnosis, query = {}) => movesResult.parse(moves.compute({ diagnosis, scope }, query)).moves;
 const verdicts = (move) => move.sides.map(({ role, verdict }) => `${role} ${verdict}`);
 
 test.each([
@@ -87,7 +90,7 @@ test("namespaces with an advisory come first, and only one that has clusters has
   const stranding = buildCluster({ namespace: "retail" });
   bootFromImage(stranding);
   const diagnosis = diagnose(buildCluster({ namespace: "media" }), stranding);
-  expect(namespacesView(diagnosis, { offset: 0, limit: 10 }).rows).toEqual([
+  expect(namespaceRows(diagnosis, {})).toEqual([
     { managementCluster: "mgmt", namespace: "retail", clusters: 1, advisories: 1 },
     { managementCluster: "mgmt", namespace: "media", clusters: 1, advisories: 0 },
   ]);

@@ -1,8 +1,5 @@
-import { z } from "zod";
-import { refusal } from "@/lib/api/problem";
-import { viewRequest } from "@/lib/api/views";
-
-const MOST_VIEWS_PER_STREAM = 12;
+import type { z } from "zod";
+import { refusal } from "./problem";
 
 /** A repeated parameter becomes an array, so a schema that expects one value refuses it. */
 export function parseQuery<Query>(schema: z.ZodType<Query>, request: Request): Query {
@@ -20,21 +17,3 @@ export const describeIssue = (issue: z.core.$ZodIssue): string =>
   issue.code === "unrecognized_keys" && issue.path.length === 0
     ? `${issue.keys.join(", ")}: Unknown parameter`
     : `${issue.path.join(".") || "the top level"}: ${issue.message}`;
-
-const viewAsJson = z
-  .string()
-  .transform((text, context): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      context.addIssue("Expected JSON");
-      return z.NEVER;
-    }
-  })
-  .pipe(viewRequest);
-
-export const viewQuery = z.strictObject({ view: viewAsJson });
-
-export const streamQuery = z.strictObject({
-  view: z.preprocess((value) => [value].flat(), z.array(viewAsJson).max(MOST_VIEWS_PER_STREAM)).optional(),
-});

@@ -6,13 +6,14 @@ import { objectsOf } from "@/lib/testing/diagnose";
 import { Fleet } from "@/server/fleet/fleet";
 import { createDemoSources } from "@/server/sources/demo-source";
 import { MemorySource } from "@/server/sources/memory-source";
-import { ScopeFilter } from "./scope-filter";
-import { Scope } from "./scope";
-import { ScopedDiagnosis } from "./scoped-diagnosis";
-import { scopedFleets } from "./scoped-fleets";
+import { Scope } from "@/server/auth/scope/scope";
+import { ScopeFilter } from "@/server/auth/scope/scope-filter";
+import { ScopedDiagnosis } from "@/server/auth/scope/scoped-diagnosis";
+import { FleetReader, fleetReaders } from "./fleet-reader";
 
 const fleet = new Fleet(createDemoSources());
-const fleetFor = scopedFleets(fleet);
+const whole = new FleetReader(fleet);
+const fleetFor = fleetReaders(fleet);
 beforeAll(() => {
   fleet.start();
   return fleet.whenReady();
@@ -23,15 +24,18 @@ const scopeOf = (managementClusters, namespaces, role = "viewer") =>
   new Scope([{ role, managementClusters, namespaces }]);
 const TRIAGE = { view: "triage", limit: 100 };
 
-// A view that comes to use another method of the diagnosis would find nothing through a scope, and fail here.
 test.each([
   { view: "fleet" },
   TRIAGE,
-  ...["clusters", "rollouts", "moves", "namespaces", "providers"].map((view) => ({ view, offset: 0, limit: 100 })),
+  ...["findings", "clusters", "rollouts", "moves", "namespaces", "providers"].map((view) => ({
+    view,
+    offset: 0,
+    limit: 100,
+  })),
   { view: "readiness", managementCluster: "eu-west", namespace: "platform", target: "eu-north" },
   { view: "cluster", managementCluster: "us-east", namespace: "games", name: "ember" },
 ])("a scope that names every management cluster has the same $view as none", (request) => {
-  expect(fleetFor(scopeOf(["eu-*", "us-east"], ["*"])).view(request)).toEqual(fleet.view(request));
+  expect(fleetFor(scopeOf(["eu-*", "us-east"], ["*"])).view(request)).toEqual(whole.view(request));
 });
 
 test("those who see the same share each view until the fleet changes", () => {
@@ -48,7 +52,7 @@ test("those who see the same share each view until the fleet changes", () => {
 });
 
 test("neither a link nor a search reaches a finding outside the scope", () => {
-  const [{ id }] = fleet.view({ view: "search", text: "ledger-db-0" }).findings;
+  const [{ id }] = whole.view({ view: "search", text: "ledger-db-0" }).findings;
   const [billing, retail] = ["billing", "retail"].map((namespace) => fleetFor(scopeOf(["*"], [namespace])));
   expect(billing.view({ view: "finding", id })).toMatchObject({ id });
   expect(retail.view({ view: "finding", id })).toBeNull();
@@ -72,7 +76,7 @@ test("a tenant hears of an unreadable management cluster before any cluster is k
   lost.start();
   await lost.whenReady();
   lost.stop();
-  const findingsFor = (names) => scopedFleets(lost)(scopeOf(names, ["retail"])).findings({}).findings;
+  const findingsFor = (names) => fleetReaders(lost)(scopeOf(names, ["retail"])).get("findings", {}).findings;
   expect(findingsFor(["west"])).toMatchObject([
     { summary: "The management cluster cannot be read in full", evidence: [] },
   ]);
@@ -86,7 +90,10 @@ test("a pending fault is seen only in its own namespace", async () => {
   onTestFinished(() => young.stop());
   young.start();
   await young.whenReady();
-  const retail = scopedFleets(young)(scopeOf(["*"], ["retail"]));
+  const retail = fleetReaders(young)(scopeOf(["*"], ["retail"]));
   const own = [{ clusters: ["retail/edge-1"], dueAt: expect.any(String) }];
-  expect([retail.findings({ state: "pending" }).findings, retail.view(TRIAGE).pending]).toMatchObject([own, own]);
+  expect([retail.get("findings", { state: "pending" }).findings, retail.view(TRIAGE).pending]).toMatchObject([
+    own,
+    own,
+  ]);
 });

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { clusterFilter, clusterId, clustersResult } from "@/lib/api/clusters";
+import { pageInput } from "@/lib/api/paging";
+import type { TreeNode } from "@/lib/api/views";
+import { displayName, parseObjectKey } from "@/lib/kube/identity";
+import { clusterView } from "@/lib/views/cluster";
+import { clustersView } from "@/lib/views/clusters";
+import { objectView } from "@/lib/views/object";
+import type { Scope } from "@/server/auth/scope/scope";
+import { defineQuery } from "./query";
+
+function seesKey(scope: Scope, managementCluster: string, key: string): boolean {
+  const ref = parseObjectKey(key);
+  return ref !== undefined && scope.seesObject(managementCluster, displayName(ref));
+}
+
+/** The key of an absent object's node is its parent's key, a space, and its own. */
+function prune(node: TreeNode, sees: (key: string) => boolean): TreeNode {
+  const children = node.children.filter(({ type, key }) => type === "group" || sees(key.split(" ").at(-1) ?? ""));
+  return { ...node, children: children.map((child) => prune(child, sees)) };
+}
+
+export const clusters = defineQuery({
+  input: clusterFilter.shape,
+  viewInput: pageInput(300),
+  scope: "prefiltered",
+  compute: ({ diagnosis }, input) => clustersView(diagnosis.clusters(), input),
+  route: {
+    path: "/api/v1/clusters",
+    operationId: "listClusters",
+    summary: "Clusters and their states",
+    result: clustersResult,
+  },
+});
+
+/** Null if there is no such cluster in scope. */
+export const cluster = defineQuery({
+  input: clusterId.shape,
+  compute: ({ diagnosis, silences }, id) => clusterView(diagnosis, id, silences),
+  scope: (view, { scope }, { managementCluster }) =>
+    view && {
+      ...view,
+      events: view.events.filter(({ object }) => scope.seesObject(managementCluster, object)),
+      tree: prune(view.tree, (key) => seesKey(scope, managementCluster, key)),
+    },
+});
+
+export const object = defineQuery({
+  input: { managementCluster: z.string(), key: z.string() },
+  compute: ({ diagnosis }, { managementCluster, key }) => objectView(diagnosis.reader(managementCluster), key),
+  scope: (view, { scope }, { managementCluster, key }) => (seesKey(scope, managementCluster, key) ? view : null),
+});

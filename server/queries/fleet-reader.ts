@@ -1,0 +1,70 @@
+import { Scope } from "@/server/auth/scope/scope";
+import { ScopeFilter } from "@/server/auth/scope/scope-filter";
+import { ScopedDiagnosis } from "@/server/auth/scope/scoped-diagnosis";
+import { scopeSilenceMarks } from "@/server/auth/scope/silences";
+import type { Fleet } from "@/server/fleet/fleet";
+import { QUERIES, type InputOf, type QueryName, type ResultOf, type ViewOf, type ViewRequest } from ".";
+import type { FleetState } from "./query";
+
+const EVERYTHING = new Scope([{ role: "viewer", managementClusters: ["*"], namespaces: ["*"] }]);
+const MAX_CACHED_VIEWS = { everything: 2000, tenant: 200 };
+
+/** Runs queries on the fleet as one scope sees it. Results are shared between callers: never change one. */
+export class FleetReader {
+  /** Absent for a scope that sees everything. */
+  private readonly filter?: ScopeFilter;
+  private readonly diagnosis: FleetState["diagnosis"];
+  private readonly views = new Map<string, unknown>();
+  private viewsRevision?: number;
+
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly scope = EVERYTHING,
+  ) {
+    this.filter = scope.seesEverything ? undefined : new ScopeFilter(scope, fleet.sources);
+    this.diagnosis = this.filter ? new ScopedDiagnosis(fleet.diagnosis, this.filter) : fleet.diagnosis;
+  }
+
+  /** True once every source in scope has synced or failed once. */
+  isReady(): boolean {
+    return this.fleet.sources.every(({ name }) => !this.scope.knows(name) || this.diagnosis.hasJudged(name));
+  }
+
+  get<Name extends QueryName>(name: Name, input: InputOf<Name>): ResultOf<Name> {
+    const { fleet, diagnosis, scope, filter } = this;
+    const query = QUERIES[name];
+    const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
+    const silences = filter ? scopeSilenceMarks(filter, fleet.silences) : fleet.silences;
+    const result = query.compute({ diagnosis, sources, silences, troubles: fleet.troubles, scope }, input);
+    return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
+  }
+
+  /** Computed once per change of the fleet, however many ask. */
+  view<Request extends ViewRequest>(request: Request): ViewOf<Request> {
+    if (this.viewsRevision !== this.fleet.revision) this.views.clear();
+    this.viewsRevision = this.fleet.revision;
+    const key = JSON.stringify(request);
+    if (!this.views.has(key)) {
+      if (this.views.size >= MAX_CACHED_VIEWS[this.filter ? "tenant" : "everything"]) this.views.clear();
+      const { toView = (result) => result } = QUERIES[request.view];
+      this.views.set(key, toView(this.get<QueryName>(request.view, request), request));
+    }
+    return this.views.get(key) as ViewOf<Request>;
+  }
+
+  /** Calls back after each batch of changes, which may or may not touch a given view. Returns its own clean-up. */
+  subscribe(listener: () => void): () => void {
+    return this.fleet.subscribe(listener);
+  }
+}
+
+/** Callers who see the same share a reader and its views. The bindings limit how many readers there can be. */
+export function fleetReaders(fleet: Fleet): (scope: Scope) => FleetReader {
+  const readers = new Map<string, FleetReader>();
+  return (scope) => {
+    const { sightKey } = scope.seesEverything ? EVERYTHING : scope;
+    const reader = readers.get(sightKey) ?? new FleetReader(fleet, scope);
+    readers.set(sightKey, reader);
+    return reader;
+  };
+}
