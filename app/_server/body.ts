@@ -26,7 +26,7 @@ function parseJson(text: string): unknown {
 }
 
 export async function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Promise<Body> {
-  // No form can send this type, and another site's script may only with a consent that Refloat never gives.
+  // Against CSRF: a form cannot send this type, and a foreign script would need CORS, which Refloat never allows.
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? ""))
     throw refusal(415, "Unsupported media type", "Send the body as application/json.");
   const result = schema.safeParse(parseJson(await readBody(request)));

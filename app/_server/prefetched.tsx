@@ -10,7 +10,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Renders `children` with these views in hand. From then on the stream keeps them current. */
+/** Renders `children` on the server with these views loaded. From then on the stream keeps them current. */
 export function Prefetched({ fleet, views, children }: Props) {
   const client = new QueryClient();
   for (const request of views) client.setQueryData(viewKey(request), fleet.view(request));

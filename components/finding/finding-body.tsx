@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { ControllerLogButton } from "@/components/log/controller-log-button";
-import { rulePath } from "@/components/rules/rule-path";
 import { Link } from "@/components/ui/link";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
@@ -61,7 +60,7 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
       <div className="flex flex-wrap items-center gap-2 md:col-span-2">
         <p className="mr-auto text-xs text-muted">
           Rule{" "}
-          <Link href={rulePath(finding.rule)} className="text-link">
+          <Link href={`/rules#${finding.rule}`} className="text-link">
             <code>{finding.rule}</code>
           </Link>{" "}
           · cause at <code>{finding.object}</code>

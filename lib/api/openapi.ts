@@ -124,9 +124,9 @@ export function openApiDocument(operations: Record<string, Operation>) {
       description: `${manifest.description} Fields may be added; none is renamed or removed.`,
       license: { name: manifest.license, identifier: manifest.license },
     },
-    // From /api/v1/openapi.json, so that it holds under any host and base path.
+    // Relative to /api/v1/openapi.json, so that it is right under any host and base path.
     servers: [{ url: "../.." }],
-    // None without sign-in, and behind a proxy whatever that proxy asks for.
+    // The empty entry stands for running without sign-in, or behind a proxy that does its own.
     security: [{}, { session: [] }],
     paths,
     components: {

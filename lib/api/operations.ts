@@ -23,7 +23,7 @@ export interface Operation {
   empty?: Record<number, string>;
   /** By status: the refusals that are particular to it. */
   refusals?: Record<number, string>;
-  /** Of its refusals, if they say more than others. */
+  /** The schema of its error responses, if they have extra fields. */
   problem?: z.ZodType;
 }
 

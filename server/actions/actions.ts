@@ -21,7 +21,7 @@ export interface Actions {
   export(caller: Caller, filter: ActionFilter): AsyncIterable<Action>;
 }
 
-/** A problem has the same detail as its record. */
+/** The error response repeats the audit record's detail, so both get the scoped one. */
 function scopeAttempt(filter: ScopeFilter, attempt: Attempt): Attempt {
   if (!attempt.action) return attempt;
   const action = scopeAction(filter, attempt.action);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
-import type { Action, ActionRequest } from "@/lib/api/actions";
+import type { ActionRequest } from "@/lib/api/actions";
 import type { Plan } from "@/lib/api/plans";
 import type { ActionResult } from "@/lib/api/vocabulary";
 import { seconds } from "@/lib/kube/time";
@@ -11,7 +11,7 @@ import type { IssuedPlan } from "@/server/store/plans";
 import type { ActionContext } from "./context";
 
 const HEARTBEAT = seconds(2);
-/** A running action that is silent for this long has lost its process. */
+/** After this long without a heartbeat, the process that ran an action is taken to have died. */
 const SILENCE = seconds(10);
 
 export const logAction = (log: Logger, action: StoredAction, message = action.detail): void =>
@@ -68,7 +68,7 @@ export class AuditRecord {
     this.action = { ...this.action, steps };
   }
 
-  /** Stores that a step is about to be sent. If this rejects, it must not be. */
+  /** Stores that a step is about to be sent. If this rejects, do not send the step. */
   async intend(index: number): Promise<void> {
     const { store, log } = this.context;
     this.mark(index, undefined);

@@ -20,7 +20,7 @@ function lacking({ destructive, object, acknowledgements }: Plan, request: Actio
   ];
 }
 
-/** `writes` is where this process would write now, which need not be what the one that made the plan said. */
+/** `writes` is this replica's present setting. The plan may come from another replica, or from before a restart. */
 export function assertConfirmed({ plan, expiresAt }: IssuedPlan, request: ActionRequest, writes: Plan["writes"]): void {
   if (writes !== "live" && writes !== "memory") {
     const how = "--allow-writes, or allowWrites in its config entry, turns them on";

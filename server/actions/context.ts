@@ -13,7 +13,7 @@ export interface ActionContext {
   /** Asked only about live management clusters. */
   allowsWrites: (managementCluster: string) => boolean;
   impersonate?: Impersonate;
-  /** Hears of each attempt at a remedy once it is over. */
+  /** Called after each attempt at a remedy. */
   onFinished?: (action: Action) => void;
 }
 

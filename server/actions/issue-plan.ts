@@ -52,7 +52,7 @@ async function planAndDryRun(
   }
 }
 
-/** A refused plan gets an id too, so that an attempt to run it is recorded for what it was. */
+/** A refused plan gets an id too, so that the audit log can name the remedy and object if someone tries to run it. */
 export async function issuePlan(context: ActionContext, caller: Caller, request: PlanRequest): Promise<Planned> {
   const plannedAt = sourceNamed(context.fleet, request.managementCluster).clock?.now ?? Date.now();
   assertInScope(caller, request);

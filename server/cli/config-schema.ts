@@ -3,12 +3,16 @@ import { RULE_IDS } from "@/lib/rules";
 import { duration } from "@/server/auth/duration-schema";
 import { authSchema, impersonationSchema, publicUrlSchema } from "@/server/auth/settings";
 import { alertSettings } from "@/server/notify/alerts/settings";
-import { metricsSettings } from "@/server/notify/metrics/settings";
 import { statusSettings } from "@/server/status/settings";
 
 const patience = z
   .strictObject(Object.fromEntries(RULE_IDS.map((rule) => [rule, duration.optional()])))
   .describe("By rule: how long a fault must last before it is a finding");
+
+const metricsSettings = z.strictObject({
+  host: z.string().min(1).default("127.0.0.1"),
+  port: z.int().min(0).max(65535).optional().describe("Serves /metrics, /healthz and /readyz, without sign-in"),
+});
 
 const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, "expected the name of a namespace");
 

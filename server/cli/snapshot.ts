@@ -14,7 +14,7 @@ export interface SnapshotOptions extends SourceOptions {
   to: string;
 }
 
-/** All that a diagnosis rests on. A dump keeps its own clock. */
+/** The objects and settings that it takes to repeat the diagnosis. A dump keeps its own capture time. */
 export const captureFleet = ({ sources, inventories, diagnosis }: Fleet, now: number): Capture[] =>
   inventories.map((inventory) => {
     const { name, sight } = inventory;
@@ -24,7 +24,7 @@ export const captureFleet = ({ sources, inventories, diagnosis }: Fleet, now: nu
   });
 
 export async function snapshot(options: SnapshotOptions): Promise<void> {
-  // Before the reading, which may take minutes.
+  // Check the folder first, because reading the fleet may take minutes.
   await assertUnused(options.to);
   const { captures, sources } = await withSyncedFleet(options, ({ fleet }) => ({
     captures: captureFleet(fleet, Date.now()),

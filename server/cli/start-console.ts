@@ -25,7 +25,7 @@ interface Parts extends OpenFleet {
   status: StatusSite;
   metrics: Metrics;
   log: Logger;
-  /** Takes the way to stop each service that is started. */
+  /** Each service that is started adds a function here that stops it. */
   cleanUps: (() => unknown)[];
 }
 

@@ -108,7 +108,7 @@ export class Fleet {
     return this.sources.every(({ name }) => this.diagnosis.hasJudged(name));
   }
 
-  /** Whether it is a dump or the demo. Nothing if this fleet has no such management cluster. */
+  /** Whether it is a dump or the demo. Undefined if this fleet has no such management cluster. */
   isInMemory(managementCluster: string): boolean | undefined {
     const source = this.sources.find(({ name }) => name === managementCluster);
     return source && source.mode !== "live";
@@ -159,7 +159,7 @@ export class Fleet {
     const pauseAt = performance.now() + SLICE;
     this.diagnosis.run(Date.now(), () => performance.now() > pauseAt);
     if (this.diagnosis.isSettled) this.behindSince = undefined;
-    // The cap keeps a date years away within what a timer can hold.
+    // Capped at an hour, because setTimeout overflows on a delay of more than 24 days.
     this.runAt(this.diagnosis.isSettled ? Math.min(this.diagnosis.wakeAt, Date.now() + hours(1)) : Date.now());
     this.publish();
   }

@@ -12,7 +12,7 @@ import type { Scope } from "@/server/auth/scope/scope";
 import { placeOf, type HistoryContext } from "./context";
 import { scopeEpisode } from "./scope-episode";
 
-/** From each table. Several rows may become one entry, so this is well above the largest page. */
+/** The most rows read from each table. Several rows may become one entry, so this is well above the largest page. */
 const MOST_ROWS = 2000;
 const END_OF_TIME = Date.UTC(9999, 0);
 

@@ -41,7 +41,7 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
   const streams = createViewStreams(log);
   const readRuleReference = () => readFile(join(packageRoot(), "docs", "rules.md"), "utf8");
   const { authenticator, publicUrl } = services;
-  // Without sign-in everyone has one name.
+  // Without sign-in all callers share one name, so there is no limit on streams per caller.
   const guardStream = createStreamGuard(authenticator, publicUrl ? undefined : Infinity);
   shareServices({ ...services, queryApi, streams, guardStream, log, readRuleReference });
 
@@ -53,7 +53,7 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
 
   server.on("request", (request, response) => {
     if (!isOwnHost(request, publicUrl)) return refuseForeignHost(response, publicUrl);
-    // A port-forward leads to the root, and probes need not know how the pages were built.
+    // Probes and port-forwards ask at the root, whatever base path the pages were built for.
     if (basePath && request.url === "/") return void response.writeHead(302, { location: basePath }).end();
     if (PROBES.includes(request.url ?? "")) request.url = basePath + request.url;
     request.headers["x-refloat-peer" satisfies PeerHeader] = request.socket.remoteAddress ?? "";
@@ -83,7 +83,7 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
   if (dev) {
     server.on("upgrade", (request, socket, head) => {
       if (!isOwnHost(request, publicUrl)) return void socket.destroy();
-      // The server lets go of an upgraded socket, yet waits for it when closing.
+      // closeAllConnections() skips an upgraded socket, and close() would wait for it.
       hotReloadSockets.add(socket.once("close", () => hotReloadSockets.delete(socket)));
       app.upgrade(request, socket, head);
     });

@@ -20,7 +20,7 @@ export interface Services {
   authenticator: Authenticator;
   servicesFor: (caller: Caller) => CallerServices;
   open: OpenServices;
-  /** Set exactly when sign-in is. */
+  /** Set if, and only if, sign-in is configured. */
   publicUrl?: string;
   publicFeatures: readonly PublicFeature[];
   status: StatusSite;

@@ -1,24 +1,26 @@
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import { isIPv6 } from "node:net";
 import type { Logger } from "pino";
+import type { Metrics } from "@/server/notify/metrics/metrics";
+import type { StatusSite } from "@/server/status/status-site";
 import { PROBES } from "./host-guard";
 import type { HttpServer } from "./http-server";
 import { listen } from "./listen";
 
-export interface SideServerOptions {
+interface SideServerOptions {
   host: string;
   port: number;
   /** The flag or the key that chooses the port. */
   setting: string;
   log: Pick<Logger, "error">;
-  /** Given where this port answers probes. */
+  /** Set if this port also answers the probes. */
   isReady?: () => boolean;
 }
 
 type Respond = (path: string, headers: IncomingHttpHeaders) => Response | Promise<Response> | undefined;
 
 /** A read-only port without sign-in. Next is not behind it, so no path can lead to the console. */
-export async function startSideServer(options: SideServerOptions, respond: Respond): Promise<HttpServer> {
+async function startSideServer(options: SideServerOptions, respond: Respond): Promise<HttpServer> {
   const { host, port, setting, log, isReady } = options;
   async function answer(method: string | undefined, path: string, headers: IncomingHttpHeaders): Promise<Response> {
     if (method !== "GET" && method !== "HEAD")
@@ -48,4 +50,17 @@ export async function startSideServer(options: SideServerOptions, respond: Respo
       await closed;
     },
   };
+}
+
+/** A port that serves the status page and nothing else. */
+export const startStatusServer = (options: SideServerOptions, site: StatusSite): Promise<HttpServer> =>
+  startSideServer(options, (path, headers) =>
+    path === "/"
+      ? new Response(null, { status: 302, headers: { location: "status" } })
+      : site.respond(path, headers["if-none-match"]),
+  );
+
+export function startMetricsServer(options: SideServerOptions, metrics: Metrics): Promise<HttpServer> {
+  metrics.addProcessMetrics();
+  return startSideServer(options, (path) => (path === "/metrics" ? metrics.scrape() : undefined));
 }

@@ -6,7 +6,7 @@ import { unreadable } from "@/lib/rules/unreadable";
 import type { ScopeFilter } from "./scope-filter";
 import { OUTSIDE_ADVICE } from "./wording";
 
-/** The clusters in scope that a finding holds up in one management cluster, with what folds under it in each. */
+/** The clusters in scope that a finding holds up in one management cluster, each with its symptoms. */
 function sharesIn(diagnosis: DiagnosisResults, { scope }: ScopeFilter, finding: Finding, managementCluster: string) {
   if (!scope.knows(managementCluster)) return [];
   return finding.clusters.flatMap((cluster) => {

@@ -9,7 +9,7 @@ import { WITHHELD } from "./wording";
 const HIDDEN_NAMESAKE =
   "A management cluster outside your scope may have a cluster of this name. Make sure that it is not this one.";
 
-/** Words a refusal, both when it is recorded and again from the guards that a tenant may read. */
+/** Builds a refusal's detail: once for the audit record, and again for a tenant from the scoped guards. */
 export const quoteFailedGuards = (lead: string, guards: readonly Guard[]): string =>
   `${lead}: ${guards.flatMap(({ passed, detail }) => (passed ? [] : detail)).join("; ")}`;
 

@@ -5,7 +5,7 @@ import { markSilenced } from "@/lib/views/silences";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { Outlook } from "./change";
 
-/** Longer than replicas disagree about the config during an upgrade. */
+/** During a rolling update, replicas may watch different management clusters. This outlasts that. */
 const UNWATCHED_AFTER = minutes(15);
 
 /** Tells the receivers which findings are open, and which have been gone long enough to end their alerts. */

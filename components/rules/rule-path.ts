@@ -1,1 +1,0 @@
-export const rulePath = (rule: string): string => `/rules#${rule}`;
