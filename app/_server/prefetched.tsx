@@ -1,7 +1,7 @@
 import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { viewKey } from "@/components/live/view-key";
-import type { ViewRequest } from "@/lib/api/views";
+import type { ViewRequest } from "@/server/queries";
 import type { Access } from "./access";
 
 interface Props {
@@ -10,7 +10,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Renders `children` with these views in hand. From then on the stream keeps them current. */
+/** Renders `children` on the server with these views loaded. From then on the stream keeps them current. */
 export function Prefetched({ fleet, views, children }: Props) {
   const client = new QueryClient();
   for (const request of views) client.setQueryData(viewKey(request), fleet.view(request));

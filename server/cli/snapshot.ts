@@ -2,6 +2,7 @@ import { quote } from "shlex";
 import { count } from "@/lib/api/words";
 import { RULE_IDS } from "@/lib/rules";
 import type { Fleet } from "@/server/fleet/fleet";
+import { FleetReader } from "@/server/queries/fleet-reader";
 import type { Capture } from "@/server/sources/dump/snapshot-format";
 import { assertUnused, writeSnapshot } from "@/server/sources/dump/write-snapshot";
 import { describeSource } from "./check";
@@ -13,7 +14,7 @@ export interface SnapshotOptions extends SourceOptions {
   to: string;
 }
 
-/** All that a diagnosis rests on. A dump keeps its own clock. */
+/** The objects and settings that it takes to repeat the diagnosis. A dump keeps its own capture time. */
 export const captureFleet = ({ sources, inventories, diagnosis }: Fleet, now: number): Capture[] =>
   inventories.map((inventory) => {
     const { name, sight } = inventory;
@@ -23,11 +24,11 @@ export const captureFleet = ({ sources, inventories, diagnosis }: Fleet, now: nu
   });
 
 export async function snapshot(options: SnapshotOptions): Promise<void> {
-  // Before the reading, which may take minutes.
+  // Check the folder first, because reading the fleet may take minutes.
   await assertUnused(options.to);
   const { captures, sources } = await withSyncedFleet(options, ({ fleet }) => ({
     captures: captureFleet(fleet, Date.now()),
-    sources: fleet.view({ view: "fleet" }).managementClusters,
+    sources: new FleetReader(fleet).view({ view: "fleet" }).managementClusters,
   }));
   await writeSnapshot(options.to, captures);
   const total = captures.reduce((sum, { objects }) => sum + objects.length, 0);
