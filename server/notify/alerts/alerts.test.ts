@@ -10,6 +10,7 @@ import { breakNode } from "@/lib/demo/incidents/nodes";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
+import { RETRY_GAP } from "@/lib/diagnosis/continuity";
 import { days, hours, minutes, seconds, timestamp } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
 import { Fleet } from "@/server/fleet/fleet";
@@ -93,7 +94,8 @@ test("a finding fires once with a link, and resolves once it has stayed away", a
 
   for (const draft of [buildCluster(), broken(), buildCluster(), broken(), buildCluster()]) await see([draft]);
   expect(pager.heard()).toEqual(["firing terminal-failure"]);
-  await pass(RESOLVE_AFTER * 2);
+  // A fault that has come back before stays open for RETRY_GAP after it clears.
+  await pass(RETRY_GAP + RESOLVE_AFTER * 2);
   expect(pager.heard()).toEqual(["firing terminal-failure", "resolved terminal-failure"]);
 });
 
