@@ -72,7 +72,7 @@ test("two real API servers: a failure appears, an outage stays local, and a rest
     await expect(indicator(page)).toHaveText("Live");
   });
 
-  await test.step("losing sight of a fault does not resolve it", async () => {
+  await test.step("a fault that cannot be read is not resolved", async () => {
     await west.kill();
     await expectStates("Unknown", "Unknown", "Healthy", "Healthy");
     await expect(finding.getByText("Stale", { exact: true })).toBeVisible();

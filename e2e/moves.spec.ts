@@ -96,7 +96,7 @@ test("many large moves come in pages that stay small", async ({ page, serveDump 
   );
   await open(page, `${url}/moves?source=lab&namespace=team-0`);
   await expect(page.getByRole("navigation", { name: "Pages of moves" })).toContainText("1–5 of 30");
-  await expect(page.getByRole("article").first()).toContainText("Only one side is in view.");
+  await expect(page.getByRole("article").first()).toContainText("Only one side is visible.");
   expect(await page.locator("*").count()).toBeLessThan(2000);
 });
 

@@ -79,7 +79,7 @@ test("a management cluster that joins later leaves the others' findings open", a
   expect(episodes).toMatchObject([{ finding: { managementCluster: "stdin" }, openedAt: at(0), closedAt: null }]);
 });
 
-test("a recording of dumps replays as they are checked, and is not judged if its first state is cut off", async () => {
+test("a recording of dumps replays as they are checked, and is not diagnosed if its first state is cut off", async () => {
   await run("snapshot", "--demo", "--to", "demo");
   expect(await run("record", "--snapshot", "demo", "--to", "new/demo.jsonl")).toMatchObject({ status: 0, stderr: "" });
   expect((await stat(join(cwd, "new/demo.jsonl"))).mode & 0o777).toBe(0o600);

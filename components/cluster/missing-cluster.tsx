@@ -1,6 +1,6 @@
 import { clustersPath } from "@/components/clusters/clusters-url";
 import { useManagementCluster } from "@/components/fleet/fleet-context";
-import { isInFullSight, SIGHT_PHRASES } from "@/components/fleet/sight";
+import { isFullyRead, SYNC_PHRASES } from "@/components/fleet/sync-status";
 import { PageTitle } from "@/components/shell/page-title";
 import { Timeline } from "@/components/timeline/timeline";
 import { Link } from "@/components/ui/link";
@@ -34,7 +34,7 @@ export function MissingCluster({ id }: { id: ClusterId }) {
 /** Unreadable is not missing. */
 function explain({ managementCluster }: ClusterId, source: ManagementClusterView | undefined): string {
   if (!source) return `Refloat watches no management cluster called ${managementCluster}.`;
-  if (isInFullSight(source))
+  if (isFullyRead(source))
     return `Refloat sees no such cluster in ${managementCluster}. It may have been deleted or moved.`;
-  return `Refloat cannot tell whether this cluster exists, because ${managementCluster} ${SIGHT_PHRASES[source.sight]}.`;
+  return `Refloat cannot tell whether this cluster exists, because ${managementCluster} ${SYNC_PHRASES[source.syncStatus]}.`;
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { useState } from "react";
-import { SightNotice } from "@/components/fleet/sight-notice";
+import { SyncNotice } from "@/components/fleet/sync-notice";
 import { useView } from "@/components/live/use-view";
 import { PageTitle } from "@/components/shell/page-title";
 import { PageHeading } from "@/components/ui/page-heading";
@@ -35,7 +35,7 @@ export function ClustersPage() {
     <>
       <PageTitle name="Clusters" />
       <PageHeading title="Clusters" />
-      <SightNotice />
+      <SyncNotice />
       <ClusterFilters states={view?.states} />
       <VersionSpread versions={view?.versions ?? []} />
       {list()}

@@ -3,7 +3,7 @@ import { ControllerLogButton } from "@/components/log/controller-log-button";
 import { Link } from "@/components/ui/link";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
-import { holdsUp } from "@/lib/api/vocabulary";
+import { isBlocking } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 import { Citations, type LinkToObject } from "./citations";
 import { clustersOf } from "./clusters-of";
@@ -52,7 +52,7 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
           <p className="whitespace-pre-line">{finding.advice}</p>
         </Part>
         {listsClusters && finding.clusterCount > 0 && (
-          <Part title={holdsUp(finding) ? "Holds up" : "Concerns"}>
+          <Part title={isBlocking(finding) ? "Holds up" : "Concerns"}>
             <HeldUpClusters finding={finding} />
           </Part>
         )}

@@ -31,7 +31,7 @@ export function MoveCard({ move }: { move: MoveRow }) {
         )}
       </div>
       <p>
-        <strong className="font-medium">{step ? STEPS[step] : "Only one side is in view."}</strong> {advice}
+        <strong className="font-medium">{step ? STEPS[step] : "Only one side is visible."}</strong> {advice}
       </p>
       <div className="grid gap-3 md:grid-cols-2">
         {sides.map((side) => (

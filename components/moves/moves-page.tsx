@@ -1,7 +1,7 @@
 "use client";
 
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
-import { SightNotice } from "@/components/fleet/sight-notice";
+import { SyncNotice } from "@/components/fleet/sync-notice";
 import { useView } from "@/components/live/use-view";
 import { PageTitle } from "@/components/shell/page-title";
 import { PageHeading } from "@/components/ui/page-heading";
@@ -19,7 +19,7 @@ export function MovesPage() {
     <>
       <PageTitle name="Moves" />
       <PageHeading title="Moves" />
-      <SightNotice />
+      <SyncNotice />
       <ManagementClusterSelect
         value={url.managementCluster}
         onChange={(managementCluster) => void setState({ managementCluster, offset: null, namespaceOffset: null })}

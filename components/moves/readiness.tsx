@@ -35,7 +35,7 @@ export function Readiness(place: Place) {
       </div>
       {view === undefined && <Pending what="the checks" error={error} />}
       {view === null && (
-        <p>No cluster is in view in this namespace, or the target is not another management cluster.</p>
+        <p>No cluster is visible in this namespace, or the target is not another management cluster.</p>
       )}
       {view && (
         <>
@@ -53,7 +53,7 @@ export function Readiness(place: Place) {
 function Verdict({ view: { ready, checks, target } }: { view: ReadinessView }) {
   const has = (wanted: string) => checks.some(({ result }) => result === wanted);
   if (!ready) return <Status tone="critical">Not ready to move</Status>;
-  if (has("not-checked")) return <Status tone="unknown">No obstacle in view, but not all could be checked</Status>;
+  if (has("not-checked")) return <Status tone="unknown">No obstacle visible, but not all could be checked</Status>;
   if (has("warning")) return <Status tone="warning">It can move, with warnings</Status>;
   return <Status tone="fine">{target ? `Ready to move to ${target}` : "Ready on this side"}</Status>;
 }

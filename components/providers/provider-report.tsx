@@ -25,7 +25,7 @@ export function ProviderReport({ report }: { report: Report }) {
       <h2 className="text-[0.9375rem] font-semibold">{managementCluster}</h2>
       <div className="panel divide-y divide-line overflow-hidden">
         {providers.length === 0 ? (
-          <p className="hatched px-4 py-3 text-muted">No provider is in view.</p>
+          <p className="hatched px-4 py-3 text-muted">No provider is visible.</p>
         ) : (
           <ul aria-label="Providers" className="divide-y divide-line">
             {providers.map((provider) => (

@@ -24,7 +24,7 @@ export function ProvidersPage() {
       {!view && <Pending what="the providers" error={error} />}
       {view?.total === 0 && (
         <Empty>
-          No such management cluster is in view. Its providers are shown to those who may see all of its namespaces.
+          No such management cluster is visible. Its providers are shown to those who may see all of its namespaces.
         </Empty>
       )}
       {view?.rows.map((report) => (

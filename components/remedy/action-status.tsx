@@ -40,7 +40,7 @@ export function OutcomeStatus({ action: { outcome, at, outcomeAt = at } }: { act
     resolved: ["fine", `Resolved after ${after}`],
     "still-stuck": ["warning", "Still stuck"],
     "came-back": ["warning", `Came back after ${after}`],
-    unknown: ["unknown", "Lost sight of the finding"],
+    unknown: ["unknown", "Cannot tell whether it helped"],
   } satisfies Record<typeof outcome, [StatusTone, string]>;
   const [tone, words] = looks[outcome];
   return <Status tone={tone}>{words}</Status>;

@@ -1,7 +1,7 @@
 "use client";
 
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
-import { SightNotice } from "@/components/fleet/sight-notice";
+import { SyncNotice } from "@/components/fleet/sync-notice";
 import { useView } from "@/components/live/use-view";
 import { PageTitle } from "@/components/shell/page-title";
 import { FilterLink } from "@/components/ui/filter-link";
@@ -24,7 +24,7 @@ export function RolloutsPage() {
     <>
       <PageTitle name="Rollouts" />
       <PageHeading title="Rollouts" />
-      <SightNotice />
+      <SyncNotice />
       <div className="flex flex-wrap gap-2">
         <ManagementClusterSelect
           value={url.managementCluster}

@@ -5,7 +5,7 @@ import { LONGEST_SEARCH } from "@/components/clusters/clusters-url";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { useView } from "@/components/live/use-view";
 import { fetchView } from "@/components/live/view-query";
-import { blindSpots } from "@/components/triage/headline";
+import { describeUnreadable } from "@/components/triage/headline";
 import { withBasePath } from "@/components/ui/base-path";
 import { Name } from "@/components/ui/name";
 import { matchesOf, outcomeOf, type Match } from "./search-matches";
@@ -14,7 +14,7 @@ import { useSearchShortcut } from "./use-search-shortcut";
 export function ClusterSearch() {
   const router = useRouter();
   const input = useSearchShortcut();
-  const unseen = blindSpots(useFleet());
+  const unseen = describeUnreadable(useFleet());
   const [text, setText] = useState("");
   const search = text.trim();
   const request = { view: "search", text: search } as const;

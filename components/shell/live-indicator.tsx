@@ -1,6 +1,6 @@
 import { useLockout, type Lockout } from "@/components/account/use-lockout";
 import { useFleet } from "@/components/fleet/fleet-context";
-import { isInFullSight } from "@/components/fleet/sight";
+import { isFullyRead } from "@/components/fleet/sync-status";
 import type { ConnectionStatus } from "@/components/live/connection";
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { Icon, type IconName } from "@/components/ui/icon";
@@ -18,8 +18,10 @@ function lookOf(status: ConnectionStatus, { managementClusters }: FleetView): Lo
   if (status === "lost") return { word: "Offline", icon: "diamond", colour: "text-critical" };
   if (status !== "live") return { word: "Connecting", icon: "ring" };
   if (managementClusters.every(({ mode }) => mode === "dump")) return { word: "Dump", icon: "pause" };
-  if (managementClusters.every(isInFullSight)) return { word: "Live", icon: "dot", colour: "text-live" };
-  const seesAnything = managementClusters.some(({ sight }) => sight === "connected" || sight === "partial");
+  if (managementClusters.every(isFullyRead)) return { word: "Live", icon: "dot", colour: "text-live" };
+  const seesAnything = managementClusters.some(
+    ({ syncStatus }) => syncStatus === "connected" || syncStatus === "partial",
+  );
   return { word: seesAnything ? "Partly live" : "No live data", icon: "triangle", colour: "text-warning" };
 }
 

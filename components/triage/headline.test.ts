@@ -37,7 +37,7 @@ function headlineFor({
     findings,
     silenced,
     managementClusters: [
-      { name: "eu-west", mode: "live", sight: "connected", notChecked: [], clusters: 10, ...source },
+      { name: "eu-west", mode: "live", syncStatus: "connected", notChecked: [], clusters: 10, ...source },
     ],
   };
   return headline(triage, fleet, isCurrent);
@@ -54,10 +54,10 @@ test.each<[string, Situation]>([
   ["1 finding needs attention", { findings: 1 }],
   ["2 clusters are stuck", { states: { stuck: 2 } }],
   ["1 silenced finding is still open", { silenced: 1, states: { stuck: 1 } }],
-  ["Cannot see all of eu-west", { silenced: 1, source: { sight: "lost" } }],
-  ["Still reading eu-west", { source: { sight: "connecting" } }],
-  ["Cannot see all of eu-west", { source: { sight: "partial" } }],
-  ["Cannot see all of eu-west", { source: { sight: "lost" } }],
+  ["Cannot see all of eu-west", { silenced: 1, source: { syncStatus: "lost" } }],
+  ["Still reading eu-west", { source: { syncStatus: "connecting" } }],
+  ["Cannot see all of eu-west", { source: { syncStatus: "partial" } }],
+  ["Cannot see all of eu-west", { source: { syncStatus: "lost" } }],
   ["The state of 1 cluster is unknown", { states: { unknown: 1 } }],
   ["No clusters found", { states: { healthy: 0 } }],
   ["The fleet’s present state is unknown", { isCurrent: false }],

@@ -1,4 +1,4 @@
-import { isInFullSight, SIGHT_PHRASES } from "@/components/fleet/sight";
+import { isFullyRead, SYNC_PHRASES } from "@/components/fleet/sync-status";
 import type { FleetView, StateCounts, TriageView } from "@/lib/api/views";
 import { count, listNames } from "@/lib/api/words";
 
@@ -10,10 +10,10 @@ export function headline(triage: TriageView, fleet: FleetView, isCurrent: boolea
   if (trouble) return isCurrent ? trouble : `Last known: ${trouble}`;
   if (!isCurrent) return "The fleet’s present state is unknown";
 
-  const unseen = fleet.managementClusters.filter((managementCluster) => !isInFullSight(managementCluster));
+  const unseen = fleet.managementClusters.filter((managementCluster) => !isFullyRead(managementCluster));
   if (unseen.length > 0) {
     const names = listNames(unseen.map(({ name }) => name));
-    return unseen.every(({ sight }) => sight === "connecting")
+    return unseen.every(({ syncStatus }) => syncStatus === "connecting")
       ? `Still reading ${names}`
       : `Cannot see all of ${names}`;
   }
@@ -48,9 +48,9 @@ function knownTrouble(
 }
 
 /** "ap-south cannot be read", for the line below the headline. */
-export const blindSpots = ({ managementClusters }: FleetView): string =>
+export const describeUnreadable = ({ managementClusters }: FleetView): string =>
   listNames(
     managementClusters
-      .filter((managementCluster) => !isInFullSight(managementCluster))
-      .map(({ name, sight }) => `${name} ${SIGHT_PHRASES[sight]}`),
+      .filter((managementCluster) => !isFullyRead(managementCluster))
+      .map(({ name, syncStatus }) => `${name} ${SYNC_PHRASES[syncStatus]}`),
   );

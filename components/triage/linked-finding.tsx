@@ -21,8 +21,8 @@ export function LinkedFinding({ id }: { id: string }) {
   return (
     <div role="status">
       <Notice tone="warning" title="The finding that you opened is not listed now.">
-        It may have cleared. It may also be folded under another finding, out of Refloat’s sight, or outside what you
-        may see, so check its cluster before you take it as fixed.{" "}
+        It may have cleared. It may also be folded under another finding, unreadable just now, or outside what you may
+        see, so check its cluster before you take it as fixed.{" "}
         <a {...linkTo({ finding: null })} className="text-link">
           Dismiss
         </a>

@@ -1,7 +1,7 @@
 import { clustersPath } from "@/components/clusters/clusters-url";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useFleet } from "@/components/fleet/fleet-context";
-import { isInFullSight } from "@/components/fleet/sight";
+import { isFullyRead } from "@/components/fleet/sync-status";
 import { useIsCurrent } from "@/components/live/live-provider";
 import { ProvidersLink } from "@/components/providers/providers-link";
 import { Link } from "@/components/ui/link";
@@ -10,7 +10,7 @@ import { Status, type StatusTone } from "@/components/ui/status";
 import type { ManagementClusterView } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
 
-const SIGHTS: Record<ManagementClusterView["sight"], { tone: StatusTone; word: string }> = {
+const SYNC_LABELS: Record<ManagementClusterView["syncStatus"], { tone: StatusTone; word: string }> = {
   connected: { tone: "fine", word: "Connected" },
   connecting: { tone: "unknown", word: "Connecting" },
   partial: { tone: "warning", word: "Partly readable" },
@@ -28,14 +28,15 @@ export function ManagementClusters() {
 }
 
 function Tile({ managementCluster }: { managementCluster: ManagementClusterView }) {
-  const { name, mode, sight, problem, lastReadAt, capiVersion, clusters, notChecked, providers } = managementCluster;
-  const inSight = isInFullSight(managementCluster);
-  const { tone, word } = mode === "dump" && inSight ? { tone: "info" as const, word: "Dump" } : SIGHTS[sight];
+  const { name, mode, syncStatus, problem, lastReadAt, capiVersion, clusters, notChecked, providers } =
+    managementCluster;
+  const isRead = isFullyRead(managementCluster);
+  const { tone, word } = mode === "dump" && isRead ? { tone: "info" as const, word: "Dump" } : SYNC_LABELS[syncStatus];
   const isDown = providers?.state === "down";
   // Good news about providers needs a live view of all of them. Bad news stands as long as anything is read.
-  const showsProviders = (useIsCurrent() && inSight && mode !== "dump") || (isDown && sight !== "lost");
+  const showsProviders = (useIsCurrent() && isRead && mode !== "dump") || (isDown && syncStatus !== "lost");
   return (
-    <li className={`panel px-3.5 py-2.5 text-xs wrap-anywhere text-muted ${inSight ? "" : "hatched"}`}>
+    <li className={`panel px-3.5 py-2.5 text-xs wrap-anywhere text-muted ${isRead ? "" : "hatched"}`}>
       <div className="flex items-baseline gap-1.5">
         <Link
           href={clustersPath({ managementCluster: name })}
@@ -44,7 +45,7 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
           <Name>{name}</Name>
         </Link>
         <span className="shrink-0">
-          {sight === "lost" && lastReadAt ? (
+          {syncStatus === "lost" && lastReadAt ? (
             <>
               last read <Elapsed since={lastReadAt} managementCluster={name} /> ago
             </>
@@ -55,7 +56,7 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
       </div>
       <div className="flex items-center gap-1.5">
         {/* Zero is a count only if everything could be read. */}
-        {(inSight || clusters > 0) && <span>{count(clusters, "cluster")} ·</span>}
+        {(isRead || clusters > 0) && <span>{count(clusters, "cluster")} ·</span>}
         {showsProviders && providers ? (
           <ProvidersLink managementCluster={managementCluster} />
         ) : (

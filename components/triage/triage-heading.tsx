@@ -7,13 +7,13 @@ import { PageHeading } from "@/components/ui/page-heading";
 import type { TriageView } from "@/lib/api/views";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
-import { blindSpots, headline } from "./headline";
+import { describeUnreadable, headline } from "./headline";
 
 export function TriageHeading({ triage }: { triage: TriageView }) {
   const fleet = useFleet();
   const isCurrent = useIsCurrent();
   const states = CLUSTER_STATES.filter((state) => triage.states[state] > 0);
-  const unseen = blindSpots(fleet);
+  const unseen = describeUnreadable(fleet);
   return (
     <PageHeading title={headline(triage, fleet, isCurrent)}>
       {!isCurrent && states.length > 0 && "Last known: "}

@@ -126,9 +126,9 @@ test("read lets it diagnose, and with secretMetadata nothing goes unchecked", as
   await loadProvider("infrastructure-aws", () => {});
   await loadCluster(server, {}, bootFromImage);
   const { cluster } = await loadCluster(server, {}, leaveStaleFailure);
-  const sightOf = async ({ url }) =>
+  const syncStatusOf = async ({ url }) =>
     (await (await fetch(`${url}/api/internal/view?view={"view":"fleet"}`)).json()).managementClusters[0];
-  const [reader, narrow, blind] = await Promise.all([
+  const [reader, narrow, unreadable] = await Promise.all([
     runWith({}),
     runWith({ providerNamespaces, secretMetadata: true }),
     runWith({ read: false }),
@@ -140,13 +140,13 @@ test("read lets it diagnose, and with secretMetadata nothing goes unchecked", as
   expect(await Promise.all(["startupProbe", "livenessProbe", "readinessProbe"].map(reader.probe))).toEqual([
     200, 200, 200,
   ]);
-  expect((await sightOf(reader)).notChecked.sort()).toEqual([
+  expect((await syncStatusOf(reader)).notChecked.sort()).toEqual([
     "ConfigMap is not checked: Refloat may not list and watch configmaps",
     "Secret is not checked: Refloat may not list and watch secrets",
   ]);
-  expect(await sightOf(narrow)).toMatchObject({ sight: "connected", notChecked: [] });
-  expect((await blind.get("clusters")).clusters).toEqual([]);
-  expect((await blind.get("findings")).findings).not.toEqual([]);
+  expect(await syncStatusOf(narrow)).toMatchObject({ syncStatus: "connected", notChecked: [] });
+  expect((await unreadable.get("clusters")).clusters).toEqual([]);
+  expect((await unreadable.get("findings")).findings).not.toEqual([]);
 });
 
 test("remedies lets it patch a status and a spec, and delete a Machine", async () => {

@@ -7,9 +7,9 @@ import { NORMAL_EVENT_REASONS } from "@/lib/capi/watched";
 import { textAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import { CONNECTING, type KindSight, type Sight } from "@/lib/kube/sight";
+import { CONNECTING, type KindSyncStatus, type SyncStatus } from "@/lib/kube/sync-status";
 import { createLiveSource, type LiveSourceOptions } from "@/server/sources/live/live-source";
-import { loadConnections, type Connection } from "@/server/sources/live/load-connections";
+import { loadConnections, type ApiConnection } from "@/server/sources/live/load-connections";
 import type { Timing } from "@/server/sources/live/timing";
 import type { Sink, Source } from "@/server/sources/source";
 import type { ApiServer } from "./api-server";
@@ -33,12 +33,12 @@ const isWatched = (object: KubeObject): boolean =>
 
 export class ObservedSource implements Sink {
   readonly objects = new Map<string, KubeObject>();
-  readonly reports: Sight[] = [];
+  readonly reports: SyncStatus[] = [];
   /** How many objects the sink held at each report. */
   readonly heldAtReport: number[] = [];
   readonly source: Source;
 
-  constructor(connection: Connection, options: Partial<LiveSourceOptions> = {}) {
+  constructor(connection: ApiConnection, options: Partial<LiveSourceOptions> = {}) {
     const timing = { ...QUICK, ...options.timing };
     this.source = createLiveSource({ name: connection.name, connection, ...options, timing });
     this.source.start(this);
@@ -53,17 +53,17 @@ export class ObservedSource implements Sink {
     this.objects.delete(objectKey(ref));
   }
 
-  report(sight: Sight): void {
-    this.reports.push(sight);
+  report(syncStatus: SyncStatus): void {
+    this.reports.push(syncStatus);
     this.heldAtReport.push(this.objects.size);
   }
 
-  get sight(): Sight {
+  get syncStatus(): SyncStatus {
     return this.reports.at(-1) ?? CONNECTING;
   }
 
-  kind(kind: string): KindSight | undefined {
-    return this.sight.kinds.find((sight) => sight.kind === kind);
+  kind(kind: string): KindSyncStatus | undefined {
+    return this.syncStatus.kinds.find((syncStatus) => syncStatus.kind === kind);
   }
 
   /** `namespace/name` of each object of a kind, sorted. */
@@ -73,7 +73,7 @@ export class ObservedSource implements Sink {
   }
 
   async until(expected: object): Promise<this> {
-    await eventually(() => expect(this.sight).toMatchObject(expected));
+    await eventually(() => expect(this.syncStatus).toMatchObject(expected));
     return this;
   }
 
@@ -84,9 +84,9 @@ export class ObservedSource implements Sink {
   /** Every kind is listed, and the sink holds exactly what a fresh list of them gives. */
   async untilInSyncWith(server: ApiServer): Promise<void> {
     await eventually(async () => {
-      expect(this.sight.state).toBe("connected");
-      expect(this.sight.kinds.filter(({ state }) => state !== "listed")).toEqual([]);
-      const lists = this.sight.kinds.map(async ({ group, version, kind, namespace }) => {
+      expect(this.syncStatus.state).toBe("connected");
+      expect(this.syncStatus.kinds.filter(({ state }) => state !== "listed")).toEqual([]);
+      const lists = this.syncStatus.kinds.map(async ({ group, version, kind, namespace }) => {
         const objects = await server.list(group ? `${group}/${version}` : version, kind);
         return objects.filter((object) => isWatched(object) && (!namespace || object.metadata.namespace === namespace));
       });

@@ -72,14 +72,14 @@ test("a kind that has not changed since the last compaction is listed again with
   await seen.untilInSyncWith(server);
 });
 
-test("a list whose pages always expire is read in one piece, by a feed and by a fresh read", async () => {
+test("a list whose pages always expire is read in one piece, by a reflector and by a fresh read", async () => {
   const proxy = await startProxy();
   proxy.inject(expired, isNextPage);
   const seen = await (await observe(server, proxy.context())).until({ state: "connected" });
   expect(firstPages(proxy)).toEqual([FROM_CACHE, "limit=25", ""]);
 
-  const { objects, sight } = await seen.source.readFresh();
-  expect(sight.seesAllCrds).toBe(true);
+  const { objects, syncStatus } = await seen.source.readFresh();
+  expect(syncStatus.seesAllCrds).toBe(true);
   const crds = objects.filter(({ kind }) => kind === "CustomResourceDefinition");
   expect(crds.map(({ metadata }) => `/${metadata.name}`).sort()).toEqual(seen.names("CustomResourceDefinition"));
   expect(firstPages(proxy).slice(3)).toEqual(["limit=25", ""]);
@@ -97,12 +97,12 @@ test("check says in JSON what it did not check, and why", async () => {
     const kubeconfig = await writeKubeconfig(join(server.folder, user), [server.context(user)]);
     return JSON.parse((await runCli(["check", "--kubeconfig", kubeconfig, "--output", "json"])).stdout).sources;
   };
-  expect(await sourcesFor("admin")).toEqual([{ name: "quiet", mode: "live", sight: "connected", notChecked: [] }]);
+  expect(await sourcesFor("admin")).toEqual([{ name: "quiet", mode: "live", syncStatus: "connected", notChecked: [] }]);
 
   await server.grant("viewer", [mayRead(["cluster.x-k8s.io"])]);
   expect(await sourcesFor("viewer")).toMatchObject([
     {
-      sight: "partial",
+      syncStatus: "partial",
       problem: expect.stringContaining("cannot be read"),
       notChecked: expect.arrayContaining(["Secret is not checked: Refloat may not list and watch secrets"]),
     },

@@ -190,7 +190,7 @@ describe("is lost, with the cause, for", () => {
     { name: "another server's name", user: ADMIN, cluster: { "tls-server-name": "other.test" }, cause: "tls" },
   ])("$name", async ({ user, cluster, cause }) => {
     const seen = await (await observe(server, entry(user, cluster))).until({ state: "lost", problem: { cause } });
-    expect(seen.sight.problem?.lastReadAt).toBeUndefined();
+    expect(seen.syncStatus.problem?.lastReadAt).toBeUndefined();
   });
 
   it("a server that another authority signed", async () => {

@@ -153,8 +153,10 @@ describe("marks one kind stale, keeps its objects, and heals after", () => {
     await server.delete(doomed);
     await expectNoHotLoop(matches);
     expect(seen.reports).toHaveLength(reports);
-    expect(seen.sight.state).toBe("connected");
-    expect(seen.sight.kinds.filter(({ state }) => state !== "listed").map(({ kind }) => kind)).toEqual(["Machine"]);
+    expect(seen.syncStatus.state).toBe("connected");
+    expect(seen.syncStatus.kinds.filter(({ state }) => state !== "listed").map(({ kind }) => kind)).toEqual([
+      "Machine",
+    ]);
 
     injection.lift();
     await expectHealed(seen);
@@ -192,16 +194,16 @@ describe("marks one kind stale, keeps its objects, and heals after", () => {
 
     await server.grant("viewer", [mayRead(["*"])]);
     await expectHealed(seen);
-    expect(seen.sight.seesAllCrds).toBe(true);
+    expect(seen.syncStatus.seesAllCrds).toBe(true);
   });
 });
 
 describe("loses the whole management cluster, and heals in one report, after", () => {
   async function expectOutage(seen: ObservedSource, cause: string, end: () => unknown): Promise<void> {
     await seen.until({ state: "lost", problem: { cause, lastReadAt: expect.any(Number) } });
-    expect(seen.sight.kinds.filter(({ state }) => state !== "failed")).toEqual([]);
+    expect(seen.syncStatus.kinds.filter(({ state }) => state !== "failed")).toEqual([]);
     expect(seen.names("Machine")).toContain("retail/doomed");
-    const [reports, since] = [seen.reports.length, seen.sight.problem?.since];
+    const [reports, since] = [seen.reports.length, seen.syncStatus.problem?.since];
     await expectNoHotLoop(() => true);
     expect(seen.reports).toHaveLength(reports);
 

@@ -53,7 +53,7 @@ const event = (name: string, type: string, reason: string) =>
   object("v1", "Event", `retail/${name}`, { type, reason, involvedObject: { namespace: "retail" } });
 const lease = (id: string) => object("coordination.k8s.io/v1", "Lease", id);
 const namespacesOf = (seen: ObservedSource, kind: string) =>
-  seen.sight.kinds.filter((sight) => sight.kind === kind).map(({ namespace }) => namespace);
+  seen.syncStatus.kinds.filter((syncStatus) => syncStatus.kind === kind).map(({ namespace }) => namespace);
 
 let server: ApiServer;
 beforeAll(async () => {
@@ -70,13 +70,13 @@ it("says that a context has no Cluster API, and heals when it is installed", asy
   const sources = [await observe(server), await observe(server, server.context("guest"))];
   for (const seen of sources) {
     await seen.until({ state: "lost", problem: { cause: "no-cluster-api" } });
-    expect(seen.sight.kinds.map(({ kind }) => kind)).toEqual(["CustomResourceDefinition"]);
+    expect(seen.syncStatus.kinds.map(({ kind }) => kind)).toEqual(["CustomResourceDefinition"]);
   }
   await server.installCrds("v1beta1");
   for (const seen of sources) {
     await seen.until({ state: "connected" });
     await seen.untilKind("Cluster", { state: "listed", version: "v1beta1" });
-    expect(seen.sight.problem).toBeUndefined();
+    expect(seen.syncStatus.problem).toBeUndefined();
   }
 });
 
@@ -114,7 +114,7 @@ describe("with a fleet", () => {
     expect(seen.reports.slice(first)).toHaveLength(1);
     expect(seen.heldAtReport[first]).toBe(seen.objects.size);
 
-    expect(seen.sight.seesAllCrds).toBe(true);
+    expect(seen.syncStatus.seesAllCrds).toBe(true);
     expect(seen.names("Cluster")).toEqual(["labs/test", "retail/shop"]);
     expect(seen.names("Network")).toEqual(["retail/lan"]);
     expect(seen.names("CustomResourceDefinition")).toContain("/unrelateds.example.com");
@@ -232,7 +232,7 @@ describe("with a fleet", () => {
   it("uses discovery where CRDs are forbidden", async () => {
     await server.grant("operator", [mayRead([...CAPI_GROUPS, "example.com"])]);
     const seen = await connect(server.context("operator"));
-    expect(seen.sight.seesAllCrds).toBe(false);
+    expect(seen.syncStatus.seesAllCrds).toBe(false);
     expect(seen.names("Cluster")).toEqual(["labs/test", "retail/shop"]);
     expect(seen.names("Network")).toEqual(["retail/lan"]);
     expect(seen.kind("AcmeCloud")).toMatchObject({ version: "v1alpha1", state: "listed" });
@@ -247,9 +247,9 @@ describe("with a fleet", () => {
   it("reads namespace by namespace for someone without cluster-wide rights", async () => {
     await server.grant("tenant", [mayRead(["*"])], "retail");
     const seen = await connect(server.context("tenant"), { namespaces: ["retail", "labs"] });
-    expect(seen.sight).toMatchObject({ namespaces: ["retail", "labs"], seesAllCrds: false });
+    expect(seen.syncStatus).toMatchObject({ namespaces: ["retail", "labs"], seesAllCrds: false });
     expect(seen.names("Cluster")).toEqual(["retail/shop"]);
-    expect(seen.sight.kinds.filter(({ kind }) => kind === "Cluster")).toMatchObject([
+    expect(seen.syncStatus.kinds.filter(({ kind }) => kind === "Cluster")).toMatchObject([
       { namespace: "labs", state: "failed", optional: false, problem: { cause: "forbidden" } },
       { namespace: "retail", state: "listed", optional: false },
     ]);

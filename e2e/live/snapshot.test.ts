@@ -53,7 +53,7 @@ const resultsOf = (fleet) => ({
   findings: new FleetReader(fleet).get("findings", {}).findings,
   clusters: new FleetReader(fleet).get("clusters", {}).clusters,
   providers: new FleetReader(fleet).get("providers", {}),
-  sights: fleet.inventories.map(({ sight }) => sight),
+  syncStatuses: fleet.caches.map(({ syncStatus }) => syncStatus),
 });
 
 /** Both sides come from one reading, because each reading dates what it cannot read by its own first try. */
@@ -117,7 +117,7 @@ test("a limit to some namespaces is kept, with the one that is forbidden", async
 test("a management cluster that does not answer stays lost beside one that does", async () => {
   const [port] = await freePorts(1);
   const gone = { ...server.context(), name: "gone", cluster: { server: `https://127.0.0.1:${port}` } };
-  const { findings, sights } = await expectSameAsLive([server.context(), gone]);
-  expect(sights.map(({ state }) => state)).toEqual(["connected", "lost"]);
+  const { findings, syncStatuses } = await expectSameAsLive([server.context(), gone]);
+  expect(syncStatuses.map(({ state }) => state)).toEqual(["connected", "lost"]);
   expect(findings[0]).toMatchObject({ rule: "unreadable", object: "ManagementCluster//gone" });
 });

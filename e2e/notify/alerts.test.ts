@@ -39,7 +39,7 @@ async function configure(receivers, files = {}) {
 const paged = (rule) => pager.received.flatMap(({ body }) => body.alerts).filter(({ labels }) => labels.rule === rule);
 const statusesOf = (rule) => paged(rule).map(({ status }) => status);
 
-test("Alertmanager and Slack hear of a finding once, through a restart without sight, and then of its repair", async () => {
+test("Alertmanager and Slack hear of a finding once, through a restart during an outage, and then of its repair", async () => {
   const chat = await openInbox();
   const { cluster } = await loadCluster(server, { release: "v1.10" }, leaveStaleFailure);
   const receivers = [

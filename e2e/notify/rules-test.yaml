@@ -55,7 +55,7 @@ tests:
       - expr: count by (alertname, rule) (ALERTS)
         eval_time: 15m
         exp_samples: [{ labels: '{alertname="RefloatFindings", rule="drain-blocked"}', value: 1 }]
-  - name: a restart without sight resolves no finding, and a repair does
+  - name: a restart during an outage resolves no finding, and a repair does
     interval: 1m
     input_series:
       - series: refloat_findings{management_cluster="west", rule="paused", severity="warning", silenced="false"}

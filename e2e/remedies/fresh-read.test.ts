@@ -36,7 +36,7 @@ const clustersIn = ({ objects }) =>
 test("reads one namespace or all, and only the Clusters of a namespace that has none", async () => {
   const { source, proxy } = await sourceFor("admin");
   const empty = await source.readFresh("elsewhere", { onlyIfClusters: true });
-  expect(empty).toMatchObject({ objects: [], sight: { kinds: [{ kind: "Cluster", state: "listed" }] } });
+  expect(empty).toMatchObject({ objects: [], syncStatus: { kinds: [{ kind: "Cluster", state: "listed" }] } });
   expect(new Set(proxy.requests.filter(({ query }) => query.has("limit")).map(({ resource }) => resource))).toEqual(
     new Set(["clusters"]),
   );
@@ -48,20 +48,20 @@ test("a tenant who may not list CRDs reads its namespace through discovery", asy
   await west.grant("tenant", [mayRead(["*"])], "retail");
   const { source } = await sourceFor("tenant", { namespaces: ["retail"] });
   const reading = await source.readFresh("retail");
-  expect([clustersIn(reading), reading.sight.state, reading.sight.seesAllCrds]).toEqual([
+  expect([clustersIn(reading), reading.syncStatus.state, reading.syncStatus.seesAllCrds]).toEqual([
     ["retail"],
     "connected",
     false,
   ]);
-  expect(reading.sight.kinds.filter(({ optional, state }) => !optional && state !== "listed")).toEqual([]);
+  expect(reading.syncStatus.kinds.filter(({ optional, state }) => !optional && state !== "listed")).toEqual([]);
 });
 
 test("a silent server is lost, not empty", async () => {
   const { source, proxy } = await sourceFor("admin", { timing: { namespaceDeadline: 300, probeDeadline: 300 } });
   proxy.inject(hang);
   for (const onlyIfClusters of [true, false]) {
-    const { sight } = await source.readFresh("retail", { onlyIfClusters });
-    expect(sight).toMatchObject({ state: "lost", problem: { cause: "timeout" } });
+    const { syncStatus } = await source.readFresh("retail", { onlyIfClusters });
+    expect(syncStatus).toMatchObject({ state: "lost", problem: { cause: "timeout" } });
   }
 });
 

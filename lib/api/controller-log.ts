@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { clusterId } from "./clusters";
 
-/** It never names a Pod: the server decides whose log may be read. */
+/** A request names a finding and never a Pod, so that the server decides whose log may be read. */
 export const controllerLogQuery = z.strictObject({ ...clusterId.shape, finding: z.string().max(100) });
 
 const logLine = z.object({

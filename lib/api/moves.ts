@@ -39,24 +39,24 @@ const moveSide = z.object({
   verdict: z
     .enum(["safe", "unsafe", "whole", "undecided"])
     .describe(
-      "safe: it may be resumed, if the other stays paused. whole: it lacks nothing, but a copy out of sight, or a third one, may be active. undecided: the move runs, or cannot be read",
+      "safe: it may be resumed, if the other stays paused. whole: it lacks nothing, but an unreadable copy, or a third one, may be active. undecided: the move runs, or cannot be read",
     ),
   faults: z.array(z.string()).describe("The first few signs that it is not whole"),
 });
 
 export const move = z.object({
   id: z.string().describe("That of its finding, once it has stopped"),
-  managementCluster: z.string().describe("Of the source, or of the only side in view"),
+  managementCluster: z.string().describe("Of the source, or of the only side visible"),
   namespace: z.string(),
   name: z.string().describe("The cluster's"),
   state: z.enum(["stopped", "unknown", "running"]),
-  step: z.enum(["creating", "copied", "deleting", "diverged"]).optional().describe("Absent with one side in view"),
+  step: z.enum(["creating", "copied", "deleting", "diverged"]).optional().describe("Absent with one side visible"),
   lastProgressAt: z.iso.datetime().optional(),
   advice: z.string(),
-  sides: z.array(moveSide).describe("Those in view, the source first"),
+  sides: z.array(moveSide).describe("Those visible, the source first"),
   objects: z
     .array(z.object({ object: z.string(), source: presence, target: presence }))
-    .describe("Differences first. Empty with one side in view"),
+    .describe("Differences first. Empty with one side visible"),
 });
 
 export const moveFilter = z.object({

@@ -1,4 +1,4 @@
-// All that the status page may say. Nothing here comes from an object, except a cluster's name where that is configured.
+// Everything that the public status page may show. Only a cluster's name comes from an object, and only if configured.
 import { z } from "zod";
 
 /** Worst first. */
@@ -33,7 +33,7 @@ const incident = z.strictObject({
   state: z.enum(["outage", "degraded"]).describe("At its worst"),
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().optional().describe("Absent while it lasts"),
-  resolved: z.boolean().describe("False if it goes on, or if Refloat lost sight of it"),
+  resolved: z.boolean().describe("False if it goes on, or if Refloat could no longer read its clusters"),
   text: z.string(),
 });
 

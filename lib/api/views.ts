@@ -11,7 +11,7 @@ export interface ManagementClusterView {
   name: string;
   mode: "live" | "dump" | "demo";
   /** `partial`: a kind that diagnosis needs cannot be read. */
-  sight: "connecting" | "connected" | "partial" | "lost";
+  syncStatus: "connecting" | "connected" | "partial" | "lost";
   /** Why it is `partial` or `lost`, in a few words. */
   problem?: string;
   problemSince?: string;
@@ -30,7 +30,7 @@ export interface ManagementClusterView {
 export type SourceProfile = Pick<ManagementClusterView, "name" | "mode" | "clock">;
 
 export interface ProvidersGlance {
-  /** `running` only if every provider is in view. */
+  /** `running` only if every provider is visible. */
   state: "running" | "down" | "unknown";
   providersDown: number;
   /** Those that fail although no provider is down behind them. */
@@ -61,7 +61,7 @@ export interface FindingRow extends Omit<Finding, "clusters"> {
   /** The first few. */
   clusters: string[];
   clusterCount: number;
-  /** For an interrupted move with both sides in view. */
+  /** For an interrupted move with both sides visible. */
   move?: { source: string; target: string };
 }
 
@@ -143,7 +143,7 @@ export type Tone = "fine" | "moving" | "paused" | "warning" | "critical" | "unkn
 export interface TreeNode {
   /** Unique in the tree. For an object, the `key` of its object view. */
   key: string;
-  /** `group` stands for its children, which are alike and need no attention; `absent` cannot be opened. */
+  /** `group` is one row for several healthy children of one kind. `absent` is a missing object, and cannot be opened. */
   type: "object" | "group" | "absent";
   /** For a group: "Machine". */
   kind: string;
@@ -172,7 +172,7 @@ export interface ClusterView {
   /** True even while its state is stuck or unknown. */
   isPaused: boolean;
   /** True if a finding covers the pause. The page then leaves it to that finding to offer Resume. */
-  isPauseJudged: boolean;
+  isPauseDiagnosed: boolean;
   /** Set while some of it cannot be read: what is shown is then the last that was seen. */
   stale?: { reason: string; lastReadAt?: string };
   findings: FindingRow[];

@@ -61,8 +61,8 @@ export type ActionResult = (typeof ACTION_RESULTS)[number];
 export const ACTION_OUTCOMES = ["watching", "resolved", "still-stuck", "came-back", "unknown"] as const;
 export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];
 
-/** An advisory, a pending fault, and one that only lies ahead concern their clusters without holding them up. */
-export const holdsUp = ({
+/** False for an advisory, a pending fault, and one that lies in the future, such as certificates about to expire. */
+export const isBlocking = ({
   severity,
   nonBlocking,
   dueAt,

@@ -4,7 +4,7 @@ import { refTo, type ObjectRef } from "@/lib/kube/identity";
 import { MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS } from "@/lib/kube/kinds";
 import { hasLabel } from "@/lib/kube/object";
 import { LABEL } from "./names";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 
 const BY_POLICY = /ValidatingAdmissionPolicy '([a-z0-9.-]{1,253})'/;
 const BY_WEBHOOK = /admission webhook "([\w.-]{1,253})" denied the request/;
@@ -12,7 +12,7 @@ const BY_WEBHOOK = /admission webhook "([\w.-]{1,253})" denied the request/;
 export const isDenial = (message: string): boolean => BY_POLICY.test(message) || BY_WEBHOOK.test(message);
 
 /** The policy or policy engine that denied a request. A provider's own webhook is neither: it rejects one bad object. */
-export function policyNamedIn(reader: Reader, message: string): ObjectRef | undefined {
+export function policyNamedIn(reader: CacheReader, message: string): ObjectRef | undefined {
   const [, name] = BY_POLICY.exec(message) ?? [];
   if (name) return { group: VALIDATING_WEBHOOKS.group, kind: "ValidatingAdmissionPolicy", namespace: "", name };
   const [, webhook] = BY_WEBHOOK.exec(message) ?? [];

@@ -4,7 +4,7 @@ import type { Cluster } from "./cluster";
 import { MachineGroup, MachinePool } from "./machine-group";
 import { CLUSTER, MACHINE, MACHINE_DEPLOYMENT, MACHINE_HEALTH_CHECK, MACHINE_POOL, MACHINE_SET } from "./names";
 
-/** Any cluster may have objects of these kinds, so they count even where none is in view. */
+/** Any cluster may have objects of these kinds, so they count even where none is visible. */
 const CORE_KINDS = [CLUSTER, MACHINE, MACHINE_SET, MACHINE_DEPLOYMENT, MACHINE_POOL, MACHINE_HEALTH_CHECK];
 
 function distinct(kinds: GroupKind[]): GroupKind[] {

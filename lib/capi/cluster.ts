@@ -7,7 +7,7 @@ import type { ControlPlane } from "./control-plane";
 import { Machine } from "./machine";
 import { MachineGroup, MachinePool } from "./machine-group";
 import { MACHINE_HEALTH_CHECK } from "./names";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 import { Resource, type Link } from "./resource";
 
 /** A Cluster and everything below it. `readCluster` builds one. */
@@ -20,7 +20,7 @@ export class Cluster extends Resource {
 
   constructor(
     object: KubeObject,
-    readonly reader: Reader,
+    readonly reader: CacheReader,
   ) {
     super(object);
   }

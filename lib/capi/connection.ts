@@ -1,7 +1,7 @@
 import { isTrue, type Condition } from "@/lib/kube/conditions";
 import type { Cluster } from "./cluster";
 
-export interface Connection {
+export interface WorkloadConnection {
   /** `unproven`: there is no probe, and no count of ready Nodes either. */
   state: "up" | "down" | "unproven";
   probe?: Condition;
@@ -11,7 +11,7 @@ export interface Connection {
  * Whether the controllers reach the workload cluster's API server. Before Cluster API v1.9 no condition says so:
  * the old ones stay True, while the ready counters, which count Nodes, drop to zero everywhere.
  */
-export function connectionOf(cluster: Cluster): Connection {
+export function connectionOf(cluster: Cluster): WorkloadConnection {
   const [probe] = cluster.conditionsOf("RemoteConnectionProbe");
   if (probe) return { state: isTrue(probe) ? "up" : "down", probe };
   const groups = [cluster.controlPlane?.target, ...cluster.workerGroups].filter((group) => group !== undefined);

@@ -4,7 +4,7 @@ import { refTo, sameKind, type GroupKind, type ObjectRef } from "@/lib/kube/iden
 import { CRD, DEPLOYMENT } from "@/lib/kube/kinds";
 import { labelOf, type KubeObject } from "@/lib/kube/object";
 import { LABEL, PROVIDER } from "./names";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 
 export interface Controller {
   ref: ObjectRef;
@@ -61,7 +61,7 @@ function toController(object: KubeObject, provider: string): Controller {
   };
 }
 
-export function controllersIn(reader: Reader): Controller[] {
+export function controllersIn(reader: CacheReader): Controller[] {
   const deployments = reader.ofKind(DEPLOYMENT);
   const providerByImage = new Map(
     deployments.flatMap((deployment) => {
@@ -78,8 +78,8 @@ export function controllersIn(reader: Reader): Controller[] {
 }
 
 /** The provider that a kind's CRD is labelled with. clusterctl's own inventory kind has no controller. */
-export function providerOfKind(reader: Reader, kind: GroupKind): string | undefined {
-  const plural = reader.sightOf(kind)?.plural;
+export function providerOfKind(reader: CacheReader, kind: GroupKind): string | undefined {
+  const plural = reader.syncStatusOf(kind)?.plural;
   const crd =
     plural && !sameKind(kind, PROVIDER)
       ? reader.get({ ...CRD, namespace: "", name: `${plural}.${kind.group}` })
@@ -87,7 +87,7 @@ export function providerOfKind(reader: Reader, kind: GroupKind): string | undefi
   return crd && labelOf(crd, LABEL.provider);
 }
 
-export function controllersOf(reader: Reader, kind: GroupKind): Controller[] {
+export function controllersOf(reader: CacheReader, kind: GroupKind): Controller[] {
   const provider = providerOfKind(reader, kind);
   return provider ? controllersIn(reader).filter((controller) => controller.provider === provider) : [];
 }

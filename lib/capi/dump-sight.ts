@@ -1,7 +1,7 @@
 import { kindKey, refTo, sameKind, versionOf, type GroupKind } from "@/lib/kube/identity";
 import { BUILT_IN_KINDS, CONFIG_MAP, CRD, kindDefinedBy, SECRET, type ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
-import type { KindSight, Sight } from "@/lib/kube/sight";
+import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
 import { isCapiGroup } from "./names";
 
 /** For a kind whose CRD the dump lacks. The plural is a guess, which only the wording of a kubectl command rests on. */
@@ -24,8 +24,9 @@ function kindOf(object: KubeObject): ApiKind {
 const isOftenLeftOut = (kind: GroupKind): boolean => sameKind(kind, SECRET) || sameKind(kind, CONFIG_MAP);
 
 /**
- * What a dump vouches for. A kind is listed if the dump has its CRD or one object of it, in the namespaces that the
- * dump covers. Secrets and ConfigMaps, which dumps often leave out, are listed only in a namespace that has one.
+ * Infers a sync status for a dump. A kind counts as listed, in the namespaces that the dump covers, if the dump has its
+ * CRD or one object of it. Dumps often leave out Secrets and ConfigMaps, so those count only in a namespace that has
+ * one.
  */
 export class DumpCoverage {
   private readonly kinds = new Map<string, ApiKind>();
@@ -49,8 +50,8 @@ export class DumpCoverage {
     return size() > before;
   }
 
-  get sight(): Sight {
-    const kinds = [...this.kinds].flatMap(([key, kind]): KindSight[] => {
+  get syncStatus(): SyncStatus {
+    const kinds = [...this.kinds].flatMap(([key, kind]): KindSyncStatus[] => {
       const listed = { ...kind, optional: !isCapiGroup(kind.group), state: "listed" } as const;
       if (!kind.namespaced) return [listed];
       const namespaces = isOftenLeftOut(kind) ? this.homes.get(key) : this.namespaces;
@@ -60,8 +61,8 @@ export class DumpCoverage {
   }
 }
 
-export function sightOfDump(objects: readonly KubeObject[]): Sight {
+export function syncStatusOfDump(objects: readonly KubeObject[]): SyncStatus {
   const coverage = new DumpCoverage();
   for (const object of objects) coverage.add(object);
-  return coverage.sight;
+  return coverage.syncStatus;
 }

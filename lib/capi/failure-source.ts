@@ -8,7 +8,7 @@ import { conditionTypes, providerOf } from "./providers";
 import { follow } from "./read-cluster";
 import { Resource, type Link } from "./resource";
 
-export interface FailureVerdict {
+export interface FailureAssessment {
   holder: Resource;
   failure: Failure;
   /** The objects that core may have copied the failure from. */
@@ -20,7 +20,7 @@ export interface FailureVerdict {
   state: "stale" | "live" | "unproven";
 }
 
-const machineOf = (resource: Resource) => resource.lineage.find((ancestor) => ancestor instanceof Machine);
+const machineOf = (resource: Resource) => resource.ownerChain.find((ancestor) => ancestor instanceof Machine);
 
 /** `status.ready` stays true through a failure, so it is never enough where conditions exist. */
 const looksReady = (resource: Resource): boolean =>
@@ -48,20 +48,20 @@ function sourcesOf(cluster: Cluster, holder: Resource, { copiedFrom }: Failure):
   return [linked ?? follow(cluster.reader, copiedFrom, (object) => new Resource(object))];
 }
 
-export function judgeFailure(cluster: Cluster, holder: Resource): FailureVerdict | undefined {
+export function assessFailure(cluster: Cluster, holder: Resource): FailureAssessment | undefined {
   const { failure } = holder;
   if (!failure) return undefined;
   const sources = sourcesOf(cluster, holder, failure);
-  const verdict = (state: FailureVerdict["state"]) => ({ holder, failure, sources, state });
-  if (sources.length === 0) return verdict(isLeftoverOfProvider(holder) ? "stale" : "live");
+  const assessment = (state: FailureAssessment["state"]) => ({ holder, failure, sources, state });
+  if (sources.length === 0) return assessment(isLeftoverOfProvider(holder) ? "stale" : "live");
 
   // Core copies failures from every referenced object, so if any still fails, a cleared failure would return at once.
-  const feeds = [...sources, ...holder.links];
-  if (feeds.some(({ state, target }) => state === "missing" || (target?.failure && !hasRecovered(target))))
-    return verdict("live");
+  const inputs = [...sources, ...holder.links];
+  if (inputs.some(({ state, target }) => state === "missing" || (target?.failure && !hasRecovered(target))))
+    return assessment("live");
   const nodeIsFine = !(holder instanceof Machine) || holder.node.state === "healthy";
-  const inView = feeds.every(({ target }) => target);
-  return verdict(
+  const inView = inputs.every(({ target }) => target);
+  return assessment(
     nodeIsFine && inView && sources.every(({ target }) => target && hasRecovered(target)) ? "stale" : "unproven",
   );
 }

@@ -6,17 +6,17 @@ import type { Resource } from "./resource";
 
 /** The Machine or group that a provider's object serves. */
 export const hostOf = (resource: Resource): Machine | MachineGroup | undefined =>
-  resource.lineage.find((ancestor) => ancestor instanceof Machine || ancestor instanceof MachineGroup);
+  resource.ownerChain.find((ancestor) => ancestor instanceof Machine || ancestor instanceof MachineGroup);
 
 /** Whether it is the cluster's infrastructure or control plane, or lies below one of them. */
 export function isVital(resource: Resource): boolean {
-  const [part, cluster] = resource.lineage.slice(-2);
+  const [part, cluster] = resource.ownerChain.slice(-2);
   return cluster instanceof Cluster && [cluster.infrastructure?.target, cluster.controlPlane?.target].includes(part);
 }
 
-/** What waits, with everything below it, while this object is at fault. */
-export function heldUpBy(resource: Resource): Resource[] {
-  const cluster = resource.lineage.at(-1);
+/** The objects that cannot make progress while this one is at fault. Each stands for its whole subtree. */
+export function blockedBy(resource: Resource): Resource[] {
+  const cluster = resource.ownerChain.at(-1);
   const host = hostOf(resource);
   if (!(cluster instanceof Cluster) || !isVital(resource)) return [host ?? resource];
   if (!cluster.isInitialized || connectionOf(cluster).state === "down") return [cluster];

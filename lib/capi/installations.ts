@@ -9,7 +9,7 @@ import { matchesSelector } from "@/lib/kube/selector";
 import { latest } from "@/lib/kube/time";
 import { controllersIn, type Controller } from "./controllers";
 import { LABEL, PROVIDER } from "./names";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 
 export interface Installation {
   /** The value of the provider label, such as `cluster-api` or `infrastructure-<name>`. */
@@ -20,7 +20,7 @@ export interface Installation {
   kinds: ApiKind[];
 }
 
-export function installationsIn(reader: Reader): Installation[] {
+export function installationsIn(reader: CacheReader): Installation[] {
   const entries = reader.ofKind(PROVIDER);
   const controllers = controllersIn(reader);
   const crds = reader.ofKind(CRD);
@@ -46,13 +46,13 @@ export function installationsIn(reader: Reader): Installation[] {
 export const isRunning = ({ desired, available }: Controller): boolean => desired > 0 && available > 0;
 
 /** In the inventory, and its Deployment is known to be gone. */
-export const isUninstalled = (reader: Reader, { inventory, controllers }: Installation): boolean =>
+export const isUninstalled = (reader: CacheReader, { inventory, controllers }: Installation): boolean =>
   inventory !== undefined &&
   controllers.length === 0 &&
   reader.visibility(DEPLOYMENT, inventory.ref.namespace) === "listed";
 
 /** A released Lease names no holder, so the only one in a provider's namespace is taken to be its own. */
-export function leaseOf(reader: Reader, { namespace, name }: ObjectRef): KubeObject | undefined {
+export function leaseOf(reader: CacheReader, { namespace, name }: ObjectRef): KubeObject | undefined {
   const leases = reader.ofKind(LEASE).filter(({ metadata }) => metadata.namespace === namespace);
   return (
     leases.find((lease) => textAt(lease, "spec.holderIdentity")?.startsWith(`${name}-`)) ??
@@ -60,7 +60,7 @@ export function leaseOf(reader: Reader, { namespace, name }: ObjectRef): KubeObj
   );
 }
 
-export function stoppedAt(reader: Reader, { object, ref, desired }: Controller): number | undefined {
+export function stoppedAt(reader: CacheReader, { object, ref, desired }: Controller): number | undefined {
   const lastRenewal = timeAt(leaseOf(reader, ref), "spec.renewTime");
   if (desired === 0) return latest([timeAt(claimOn(object, "replicas"), "time"), lastRenewal]);
   const unavailable = readConditions(object, "status.conditions", "v1beta2").find(
@@ -69,7 +69,7 @@ export function stoppedAt(reader: Reader, { object, ref, desired }: Controller):
   return unavailable?.since ?? lastRenewal;
 }
 
-export function podsOf(reader: Reader, { object, ref }: Controller): KubeObject[] {
+export function podsOf(reader: CacheReader, { object, ref }: Controller): KubeObject[] {
   const selector = fieldsAt(object, "spec.selector");
   return selector
     ? reader
@@ -79,7 +79,7 @@ export function podsOf(reader: Reader, { object, ref }: Controller): KubeObject[
 }
 
 /** A Lease goes on naming a holder that has died, so only one of the controller's present Pods counts. */
-export function leaderOf(reader: Reader, controller: Controller): KubeObject | undefined {
+export function leaderOf(reader: CacheReader, controller: Controller): KubeObject | undefined {
   const holder = textAt(leaseOf(reader, controller.ref), "spec.holderIdentity")?.split("_")[0];
   return podsOf(reader, controller).find(({ metadata }) => metadata.name === holder);
 }

@@ -4,39 +4,39 @@ import { textAt } from "@/lib/kube/fields";
 import { groupOf, isKind, keyOf, kindKey, objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { DEPLOYMENT, ENDPOINT_SLICE, LEASE, POD, SERVICE } from "@/lib/kube/kinds";
 import { labelOf, type KubeObject } from "@/lib/kube/object";
-import { CONNECTING, type KindSight, type Sight } from "@/lib/kube/sight";
+import { CONNECTING, type KindSyncStatus, type SyncStatus } from "@/lib/kube/sync-status";
 import { CLUSTER, LABEL } from "./names";
 
-/** A topic names a slice of the inventory. Readers note the topics that they read, and changes name those they touch. */
-export const topic = {
+/** The keys of the cache's indexes. A rule's reads are recorded by key, and a change returns the keys that it affects. */
+export const indexKey = {
   object: (key: string) => `object ${key}`,
   cluster: (namespace: string, name: string) => `cluster ${namespace}/${name}`,
   kind: (kind: GroupKind) => `kind ${kindKey(kind)}`,
-  /** Touched by metadata and spec, not by status: what a namespace holds changes far less often than how it fares. */
+  /** A change of status does not affect this key, because status changes far more often than metadata and spec. */
   namespace: (namespace: string) => `namespace ${namespace}`,
   ownedBy: (key: string) => `owned ${key}`,
   eventsAbout: (key: string) => `events ${key}`,
-  sight: "sight",
+  syncStatus: "sync status",
 };
 
-export function clusterOfTopic(name: string): { namespace: string; name: string } | undefined {
+export function clusterOfIndexKey(name: string): { namespace: string; name: string } | undefined {
   if (!name.startsWith("cluster ")) return undefined;
   const slash = name.indexOf("/");
   return { namespace: name.slice("cluster ".length, slash), name: name.slice(slash + 1) };
 }
 
-export function clusterTopicOf(object: KubeObject): string | undefined {
+export function clusterIndexKeyOf(object: KubeObject): string | undefined {
   const name = isKind(object, CLUSTER)
     ? object.metadata.name
     : (textAt(object, "spec.clusterName") ?? labelOf(object, LABEL.clusterName));
-  return name === undefined ? undefined : topic.cluster(object.metadata.namespace ?? "", name);
+  return name === undefined ? undefined : indexKey.cluster(object.metadata.namespace ?? "", name);
 }
 
 const WORKLOADS = [POD, SERVICE, DEPLOYMENT, ENDPOINT_SLICE, LEASE];
 
 /** The providers' own workloads are left out: a Lease has a new spec every two seconds. */
-export const namespaceTopicOf = (object: KubeObject): string | undefined =>
-  WORKLOADS.some((kind) => isKind(object, kind)) ? undefined : topic.namespace(object.metadata.namespace ?? "");
+export const namespaceIndexKeyOf = (object: KubeObject): string | undefined =>
+  WORKLOADS.some((kind) => isKind(object, kind)) ? undefined : indexKey.namespace(object.metadata.namespace ?? "");
 
 const ownerKeysOf = ({ metadata }: KubeObject): string[] =>
   (metadata.ownerReferences ?? []).map(({ apiVersion, kind, name }) =>
@@ -48,29 +48,29 @@ export const machinesKey = (namespace: string, owner: string): string => `machin
 function subjectKeysOf(event: KubeObject): string[] {
   const about = readEvent(event)?.about;
   if (!about) return [];
-  // A Machine's Events outlive it, and then only its name says whose it was.
+  // A Machine's Events outlive it, and then only the prefix of its name tells which group it belonged to.
   const formerOwner = about.kind === "Machine" ? [machinesKey(about.namespace, about.name.replace(/-[^-]*$/, ""))] : [];
   return [objectKey(about), ...formerOwner];
 }
 
-function shelvesOf(object: KubeObject): string[] {
-  if (isEvent(object)) return subjectKeysOf(object).map(topic.eventsAbout);
-  const cluster = clusterTopicOf(object);
-  const shelves = [topic.kind(refTo(object)), namespaceTopicOf(object), cluster].filter((shelf) => shelf !== undefined);
-  return shelves.concat(ownerKeysOf(object).map(topic.ownedBy));
+function indexKeysOf(object: KubeObject): string[] {
+  if (isEvent(object)) return subjectKeysOf(object).map(indexKey.eventsAbout);
+  const cluster = clusterIndexKeyOf(object);
+  const keys = [indexKey.kind(refTo(object)), namespaceIndexKeyOf(object), cluster].filter((key) => key !== undefined);
+  return keys.concat(ownerKeysOf(object).map(indexKey.ownedBy));
 }
 
 const shapeOf = ({ metadata, spec }: KubeObject) => [{ ...metadata, resourceVersion: undefined }, spec];
 
-/** One management cluster's objects, indexed. Each change answers with the topics that it touched. */
-export class Inventory {
+/** One management cluster's objects, indexed like client-go's Indexer. Each write returns the index keys that it affects. */
+export class ObjectCache {
   private readonly objects = new Map<string, KubeObject>();
-  // Most shelves hold one object, and a Set for each would double the memory of a large fleet.
-  private readonly shelves = new Map<string, KubeObject | Set<KubeObject>>();
+  // Most keys have one object, and a Set for each would double the memory of a large fleet.
+  private readonly index = new Map<string, KubeObject | Set<KubeObject>>();
   /** By kind, then by namespace. The empty namespace stands for all. */
-  private sightByKind = new Map<string, Map<string, KindSight>>();
-  sight: Sight = CONNECTING;
-  /** A key for caches. It is replaced with the sight, and when an object changes beyond its status. */
+  private statusByKind = new Map<string, Map<string, KindSyncStatus>>();
+  syncStatus: SyncStatus = CONNECTING;
+  /** A WeakMap key for derived values. It is replaced when the sync status changes, or an object's metadata or spec. */
   epoch: object = {};
 
   constructor(readonly name: string) {}
@@ -83,80 +83,82 @@ export class Inventory {
     return [...this.objects.values()];
   }
 
-  shelf(name: string): KubeObject[] {
-    const shelf = this.shelves.get(name);
-    return shelf instanceof Set ? [...shelf] : shelf ? [shelf] : [];
+  byIndex(name: string): KubeObject[] {
+    const entry = this.index.get(name);
+    return entry instanceof Set ? [...entry] : entry ? [entry] : [];
   }
 
   /** Without a namespace: in any. */
-  sightOf(kind: GroupKind, namespace?: string): KindSight | undefined {
-    const sights = this.sightByKind.get(kindKey(kind));
-    return namespace === undefined ? sights?.values().next().value : (sights?.get("") ?? sights?.get(namespace));
+  syncStatusOf(kind: GroupKind, namespace?: string): KindSyncStatus | undefined {
+    const syncStatuses = this.statusByKind.get(kindKey(kind));
+    return namespace === undefined
+      ? syncStatuses?.values().next().value
+      : (syncStatuses?.get("") ?? syncStatuses?.get(namespace));
   }
 
-  see(sight: Sight): string[] {
-    this.sight = sight;
+  setSyncStatus(syncStatus: SyncStatus): string[] {
+    this.syncStatus = syncStatus;
     this.epoch = {};
-    this.sightByKind = new Map();
-    for (const kind of sight.kinds) {
-      const sights = this.sightByKind.get(kindKey(kind)) ?? new Map<string, KindSight>();
-      this.sightByKind.set(kindKey(kind), sights.set(kind.namespace ?? "", kind));
+    this.statusByKind = new Map();
+    for (const kind of syncStatus.kinds) {
+      const syncStatuses = this.statusByKind.get(kindKey(kind)) ?? new Map<string, KindSyncStatus>();
+      this.statusByKind.set(kindKey(kind), syncStatuses.set(kind.namespace ?? "", kind));
     }
-    return [topic.sight];
+    return [indexKey.syncStatus];
   }
 
   put(object: KubeObject): string[] {
     const key = keyOf(object);
     const before = this.objects.get(key);
-    if (before) this.unshelve(before);
+    if (before) this.removeFromIndex(before);
     this.objects.set(key, object);
-    this.shelve(object);
-    // Until the first report nothing has been diagnosed, and that report touches everything.
-    if (this.sight.state === "connecting") return [];
+    this.addToIndex(object);
+    // Nothing is diagnosed before the first sync status, which invalidates everything anyway.
+    if (this.syncStatus.state === "connecting") return [];
     const reshaped = !before || !isDeepStrictEqual(shapeOf(before), shapeOf(object));
     return before && reshaped
-      ? [...this.touch(before, true), ...this.touch(object, true)]
-      : this.touch(object, reshaped);
+      ? [...this.keysAffectedBy(before, true), ...this.keysAffectedBy(object, true)]
+      : this.keysAffectedBy(object, reshaped);
   }
 
   remove(ref: ObjectRef): string[] {
     const object = this.objects.get(objectKey(ref));
     if (!object) return [];
     this.objects.delete(objectKey(ref));
-    this.unshelve(object);
-    return this.touch(object, true);
+    this.removeFromIndex(object);
+    return this.keysAffectedBy(object, true);
   }
 
-  /** A change also touches the object's owners, or an Event's subject, so that reading those needs no more topics. */
-  private touch(object: KubeObject, reshaped: boolean): string[] {
+  /** A change also affects the keys of the object's owners, or of an Event's subject, so a reader of those sees it. */
+  private keysAffectedBy(object: KubeObject, reshaped: boolean): string[] {
     if (reshaped) this.epoch = {};
     const event = isEvent(object);
-    const topics = event ? [] : [topic.kind(refTo(object))];
-    const namespace = reshaped && !event && namespaceTopicOf(object);
-    if (namespace) topics.push(namespace);
+    const indexKeys = event ? [] : [indexKey.kind(refTo(object))];
+    const namespace = reshaped && !event && namespaceIndexKeyOf(object);
+    if (namespace) indexKeys.push(namespace);
     for (const key of event ? subjectKeysOf(object) : [keyOf(object), ...ownerKeysOf(object)]) {
-      topics.push(topic.object(key));
+      indexKeys.push(indexKey.object(key));
       const related = this.objects.get(key);
-      const cluster = related && clusterTopicOf(related);
-      if (cluster) topics.push(cluster);
+      const cluster = related && clusterIndexKeyOf(related);
+      if (cluster) indexKeys.push(cluster);
     }
-    const cluster = clusterTopicOf(object);
-    return cluster ? [...topics, cluster] : topics;
+    const cluster = clusterIndexKeyOf(object);
+    return cluster ? [...indexKeys, cluster] : indexKeys;
   }
 
-  private shelve(object: KubeObject): void {
-    for (const name of shelvesOf(object)) {
-      const shelf = this.shelves.get(name);
-      if (shelf instanceof Set) shelf.add(object);
-      else this.shelves.set(name, shelf ? new Set([shelf, object]) : object);
+  private addToIndex(object: KubeObject): void {
+    for (const name of indexKeysOf(object)) {
+      const entry = this.index.get(name);
+      if (entry instanceof Set) entry.add(object);
+      else this.index.set(name, entry ? new Set([entry, object]) : object);
     }
   }
 
-  private unshelve(object: KubeObject): void {
-    for (const name of shelvesOf(object)) {
-      const shelf = this.shelves.get(name);
-      if (shelf instanceof Set) shelf.delete(object);
-      if (!(shelf instanceof Set) || shelf.size === 0) this.shelves.delete(name);
+  private removeFromIndex(object: KubeObject): void {
+    for (const name of indexKeysOf(object)) {
+      const entry = this.index.get(name);
+      if (entry instanceof Set) entry.delete(object);
+      if (!(entry instanceof Set) || entry.size === 0) this.index.delete(name);
     }
   }
 }

@@ -89,7 +89,7 @@ export function readDeletion(machine: Resource, infrastructure: Resource | undef
 
   const { stage, type, hookPrefix, timeoutField } = signals;
   const own = machine.conditionsOf(type).filter(isFalse);
-  // A hook's condition has no message to change, so its time can be trusted. A drain's moves with every pod.
+  // A hook's condition keeps its message, so its time can be trusted. A drain's time resets with every evicted Pod.
   const reported = hookPrefix ? own[0]?.since : undefined;
   const since = startOf(signals) ?? reported ?? earliest([...timesOf(own), passedAt]);
   const timeout = timeoutField && timeoutOf(machine, timeoutField);

@@ -1,6 +1,6 @@
 import { keyOf, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 import { referencesOf, type Reference } from "./references";
 import type { Link } from "./resource";
 
@@ -13,18 +13,18 @@ export interface Need {
   path: string;
 }
 
-function resolve(reader: Reader, from: KubeObject, { path, target, guessed }: Reference): Need {
+function resolve(reader: CacheReader, from: KubeObject, { path, target, guessed }: Reference): Need {
   const ref = reader.resolve(target);
   const object = reader.get(ref);
-  const sight = reader.sightOf(ref);
+  const syncStatus = reader.syncStatusOf(ref);
   // A cluster-scoped referrer that names no namespace means its provider's, which Refloat cannot be sure of.
-  const isVague = (guessed && !sight) || (ref.namespace === "" && sight?.namespaced !== false);
+  const isVague = (guessed && !syncStatus) || (ref.namespace === "" && syncStatus?.namespaced !== false);
   const isListed = !isVague && reader.visibility(ref, ref.namespace) === "listed";
   return { ref, state: object ? "found" : isListed ? "missing" : "unknown", object, from: refTo(from), path };
 }
 
 /** What an object refers to, and what those objects refer to in turn, except beyond those that `stopsAt` names. */
-export function needsOf(reader: Reader, object: KubeObject, stopsAt?: (key: string) => boolean): Need[] {
+export function needsOf(reader: CacheReader, object: KubeObject, stopsAt?: (key: string) => boolean): Need[] {
   const needs: Need[] = [];
   const reached = new Map([[keyOf(object), object]]);
   for (const referrer of reached.values()) {

@@ -4,7 +4,7 @@ import { claimOn } from "@/lib/kube/object";
 import { earliest } from "@/lib/kube/time";
 import { doSameWork, type Controller } from "./controllers";
 import { installationsIn, isRunning, isUninstalled, stoppedAt, type Installation } from "./installations";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 import { backendOf, webhooksIn, type Backend, type Webhook } from "./webhooks";
 
 export interface Outage {
@@ -36,7 +36,7 @@ const standsIn = (other: Controller, stopped: Controller): boolean =>
   doSameWork(other, stopped) &&
   (["onlyNamespace", "watchFilter"] as const).every((scope) => (other[scope] ?? stopped[scope]) === stopped[scope]);
 
-function providerOutages(reader: Reader, installation: Installation): Outage[] {
+function providerOutages(reader: CacheReader, installation: Installation): Outage[] {
   const { inventory, controllers } = installation;
   if (inventory && isUninstalled(reader, installation)) return [{ object: inventory.ref, installation, webhooks: [] }];
   return controllers
@@ -50,7 +50,7 @@ function providerOutages(reader: Reader, installation: Installation): Outage[] {
     }));
 }
 
-export function outagesIn(reader: Reader): Outage[] {
+export function outagesIn(reader: CacheReader): Outage[] {
   const outages = installationsIn(reader).flatMap((installation) => providerOutages(reader, installation));
   for (const webhook of webhooksIn(reader)) {
     const { service, provider, problem, definedIn } = webhook;

@@ -74,7 +74,7 @@ export function infrastructureOf(cluster: Cluster): Resource[] {
 
 export function providerErrorsOf(cluster: Cluster): ProviderError[] {
   return infrastructureOf(cluster).flatMap((top) => {
-    if (top.lineage.some(({ isDeleting }) => isDeleting)) return [];
+    if (top.ownerChain.some(({ isDeleting }) => isDeleting)) return [];
     const holder = top.subtree.findLast((resource) => errorsOn(resource).length > 0);
     if (!holder) return [];
     const conditions = errorsOn(holder);

@@ -16,14 +16,14 @@ import {
   MACHINE_POOL,
   MACHINE_SET,
 } from "./names";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 import { referencesOf } from "./references";
 import { Resource, type Link } from "./resource";
 
 type Create<Target extends Resource> = new (object: KubeObject) => Target;
 
 export function follow<Target extends Resource>(
-  reader: Reader,
+  reader: CacheReader,
   reference: ObjectRef,
   create: (object: KubeObject) => Target,
 ): Link<Target> {
@@ -107,7 +107,7 @@ class TreeBuilder {
   }
 }
 
-export function readCluster(reader: Reader, namespace: string, name: string): Cluster | undefined {
+export function readCluster(reader: CacheReader, namespace: string, name: string): Cluster | undefined {
   const members = reader.membersOf(namespace, name);
   const object = members.find((member) => isKind(member, CLUSTER));
   if (!object) return undefined;

@@ -2,80 +2,80 @@ import { compareText } from "@/lib/api/words";
 import { readEvent, type KubeEvent } from "@/lib/kube/events";
 import { groupOf, keyOf, objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import type { KindSight, Sight } from "@/lib/kube/sight";
-import { clusterTopicOf, machinesKey, namespaceTopicOf, topic, type Inventory } from "./inventory";
+import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
+import { clusterIndexKeyOf, machinesKey, namespaceIndexKeyOf, indexKey, type ObjectCache } from "./inventory";
 import { visibilityOf, type Visibility } from "./visibility";
 
-export type OnRead = (managementCluster: string, topic: string) => void;
+export type OnRead = (managementCluster: string, indexKey: string) => void;
 
 const byIdentity = (a: KubeObject, b: KubeObject): number =>
   compareText(a.metadata.name, b.metadata.name) || compareText(keyOf(a), keyOf(b));
 
 /**
- * How the model reads a management cluster. It reports each topic that it reads, and that is all the engine needs to
- * know when to run a rule again. Lists come sorted, so that no result depends on the order of arrival.
+ * Reads the cache for the model and records each index key that it read, so that the engine knows when to run a rule
+ * again. Lists are sorted, so that no result depends on the order in which objects arrived.
  */
-export class Reader {
-  private readonly topics = new Set<string>();
+export class CacheReader {
+  private readonly indexKeys = new Set<string>();
 
   constructor(
-    private readonly inventory: Inventory,
-    private readonly fleet: readonly Inventory[] = [inventory],
+    private readonly cache: ObjectCache,
+    private readonly fleet: readonly ObjectCache[] = [cache],
     private readonly onRead?: OnRead,
   ) {
-    this.note(topic.sight);
+    this.note(indexKey.syncStatus);
   }
 
   get managementCluster(): string {
-    return this.inventory.name;
+    return this.cache.name;
   }
 
-  get sight(): Sight {
-    return this.inventory.sight;
+  get syncStatus(): SyncStatus {
+    return this.cache.syncStatus;
   }
 
   get epoch(): object {
-    return this.inventory.epoch;
+    return this.cache.epoch;
   }
 
   /** Readers of the other management clusters. */
-  others(): Reader[] {
-    const others = this.fleet.filter((inventory) => inventory !== this.inventory);
-    return others.map((inventory) => new Reader(inventory, this.fleet, this.onRead));
+  others(): CacheReader[] {
+    const others = this.fleet.filter((cache) => cache !== this.cache);
+    return others.map((cache) => new CacheReader(cache, this.fleet, this.onRead));
   }
 
   visibility(kind: GroupKind, namespace: string): Visibility {
-    return visibilityOf(this.inventory, kind, namespace);
+    return visibilityOf(this.cache, kind, namespace);
   }
 
-  sightOf(kind: GroupKind, namespace?: string): KindSight | undefined {
-    return this.inventory.sightOf(kind, namespace);
+  syncStatusOf(kind: GroupKind, namespace?: string): KindSyncStatus | undefined {
+    return this.cache.syncStatusOf(kind, namespace);
   }
 
   /** A reference takes its referrer's namespace, which is wrong where the kind turns out to be cluster-scoped. */
   resolve(ref: ObjectRef): ObjectRef {
-    return this.inventory.sightOf(ref)?.namespaced === false ? { ...ref, namespace: "" } : ref;
+    return this.cache.syncStatusOf(ref)?.namespaced === false ? { ...ref, namespace: "" } : ref;
   }
 
   get(ref: ObjectRef): KubeObject | undefined {
     const key = objectKey(ref);
-    const object = this.inventory.get(key);
-    if (!object || !this.isCovered(object)) this.note(topic.object(key));
+    const object = this.cache.get(key);
+    if (!object || !this.isCovered(object)) this.note(indexKey.object(key));
     return object;
   }
 
   /** Everything that names this cluster by label or by `spec.clusterName`, and the Cluster itself. */
   membersOf(namespace: string, name: string): KubeObject[] {
-    return this.shelf(topic.cluster(namespace, name));
+    return this.byIndex(indexKey.cluster(namespace, name));
   }
 
   ofKind(kind: GroupKind): KubeObject[] {
-    return this.shelf(topic.kind(kind));
+    return this.byIndex(indexKey.kind(kind));
   }
 
-  /** Whoever reads this is not run again when only a status in the namespace changes. */
+  /** A rule that reads this is not run again when only a status in the namespace changes. */
   inNamespace(namespace: string): KubeObject[] {
-    return this.shelf(topic.namespace(namespace));
+    return this.byIndex(indexKey.namespace(namespace));
   }
 
   ownedBy(owner: KubeObject): KubeObject[] {
@@ -86,8 +86,8 @@ export class Reader {
       reference.name === name &&
       groupOf(reference.apiVersion) === groupOf(owner.apiVersion) &&
       (!uid || !reference.uid || reference.uid === uid);
-    const owned = this.inventory.shelf(topic.ownedBy(keyOf(owner)));
-    for (const object of [owner, ...owned]) if (!this.isCovered(object)) this.note(topic.object(keyOf(object)));
+    const owned = this.cache.byIndex(indexKey.ownedBy(keyOf(owner)));
+    for (const object of [owner, ...owned]) if (!this.isCovered(object)) this.note(indexKey.object(keyOf(object)));
     return owned.filter((object) => object.metadata.ownerReferences?.some(isOwner)).sort(byIdentity);
   }
 
@@ -96,30 +96,30 @@ export class Reader {
     return this.events(objectKey(ref)).filter(({ aboutUid }) => !uid || !aboutUid || aboutUid === uid);
   }
 
-  /** Those that are gone included. */
+  /** Includes the Events of Machines that no longer exist. */
   eventsAboutMachinesOf({ namespace, name }: ObjectRef): KubeEvent[] {
-    this.note(topic.object(machinesKey(namespace, name)));
+    this.note(indexKey.object(machinesKey(namespace, name)));
     return this.events(machinesKey(namespace, name));
   }
 
   private events(key: string): KubeEvent[] {
-    return this.inventory
-      .shelf(topic.eventsAbout(key))
+    return this.cache
+      .byIndex(indexKey.eventsAbout(key))
       .sort(byIdentity)
       .flatMap((event) => readEvent(event) ?? []);
   }
 
-  private shelf(name: string): KubeObject[] {
+  private byIndex(name: string): KubeObject[] {
     this.note(name);
-    return this.inventory.shelf(name).sort(byIdentity);
+    return this.cache.byIndex(name).sort(byIdentity);
   }
 
   private isCovered(object: KubeObject): boolean {
-    return this.topics.has(clusterTopicOf(object) ?? "") || this.topics.has(namespaceTopicOf(object) ?? "");
+    return this.indexKeys.has(clusterIndexKeyOf(object) ?? "") || this.indexKeys.has(namespaceIndexKeyOf(object) ?? "");
   }
 
   private note(name: string): void {
-    this.topics.add(name);
-    this.onRead?.(this.inventory.name, name);
+    this.indexKeys.add(name);
+    this.onRead?.(this.cache.name, name);
   }
 }

@@ -107,8 +107,8 @@ export class Resource implements ObjectRef {
   }
 
   /** This object, its parent, and so on up to the Cluster. */
-  get lineage(): Resource[] {
-    return [this, ...(this.parent?.lineage ?? [])];
+  get ownerChain(): Resource[] {
+    return [this, ...(this.parent?.ownerChain ?? [])];
   }
 
   /** This object and everything below it. */

@@ -9,7 +9,7 @@ import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnose, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnose, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 
 const rolloutsIn = (draft: ClusterDraft) => diagnose(draft).rollouts();
 const stagesOf = ({ machines }) => machines.map(({ stage }) => stage);
@@ -96,10 +96,10 @@ describe.each(RELEASES)("%s", (release) => {
   test("it is unknown once the management cluster is lost", () => {
     const draft = buildCluster({ release });
     upgradeWorkers(draft, minutes(3));
-    const inventory = inventoryOf("mgmt", objectsOf(draft));
-    const diagnosis = diagnosisOf([inventory]);
+    const cache = cacheOf("mgmt", objectsOf(draft));
+    const diagnosis = diagnosisOf([cache]);
     const problem = { cause: "unreachable", message: "connection refused", since: NOW };
-    diagnosis.touch("mgmt", inventory.see({ ...inventory.sight, state: "lost", problem }));
+    diagnosis.invalidate("mgmt", cache.setSyncStatus({ ...cache.syncStatus, state: "lost", problem }));
     diagnosis.run(NOW);
     expect(diagnosis.rollouts()).toMatchObject([{ state: "unknown" }]);
   });

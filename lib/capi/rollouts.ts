@@ -100,7 +100,7 @@ const providerUpdates = (group: MachineGroup): Condition[] =>
 
 const isUnsettled = (cluster: Cluster, controlPlane: ControlPlane): boolean =>
   differ(controlPlane.runningVersion, controlPlane.version) ||
-  troublesOf(cluster).some(({ resource }) => resource.lineage.includes(controlPlane));
+  troublesOf(cluster).some(({ resource }) => resource.ownerChain.includes(controlPlane));
 
 function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine[]): Activity {
   if (cluster.isPausedWhole) return { rest: "paused", step: "The cluster is paused" };
@@ -130,7 +130,7 @@ function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
   const updates = group.machines.length === 0 ? providerUpdates(group) : [];
   if (group.isDeleting || !(group.isRollingOut || differ(running, group.version) || updates.length > 0)) return [];
   const staged = group.machines.map((machine) => stageOf(machine, group.isOutdated(machine)));
-  const isOutOfSight = staged.length === 0 && group.rolloutConditions.length === 0;
+  const hasNoDetail = staged.length === 0 && group.rolloutConditions.length === 0;
   return [
     {
       type: group instanceof ControlPlane ? "control-plane" : group instanceof MachinePool ? "pool" : "deployment",
@@ -140,7 +140,7 @@ function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
       to: group.version,
       ...progressOf(staged, group.desired),
       ...activityOf(cluster, group, staged),
-      lastProgress: isOutOfSight ? latest(timesOf(updates)) : group.lastProgress,
+      lastProgress: hasNoDetail ? latest(timesOf(updates)) : group.lastProgress,
     },
   ];
 }

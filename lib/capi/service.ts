@@ -10,7 +10,7 @@ import type { MachineGroup } from "./machine-group";
 import { conditionTypes } from "./providers";
 
 /** `short`: no Node has failed, but fewer replicas are ready than desired. `absent`: not up yet, or being deleted. */
-export type Service = "down" | "impaired" | "short" | "full" | "absent";
+export type ServiceLevel = "down" | "impaired" | "short" | "full" | "absent";
 
 const STARTS_WITHIN = minutes(15);
 
@@ -27,7 +27,7 @@ const serves = (machine: Machine): boolean =>
   !machine.isDeleting &&
   !machine.conditionsOf(...conditionTypes("serving")).some(isFalse);
 
-function controlPlaneService(controlPlane: ControlPlane): Service {
+function controlPlaneLevel(controlPlane: ControlPlane): ServiceLevel {
   const { desired, machines } = controlPlane;
   if (desired === undefined || machines.length === 0)
     return healthOf(controlPlane).state === "unready" ? "impaired" : "full";
@@ -39,7 +39,7 @@ function controlPlaneService(controlPlane: ControlPlane): Service {
   return serving < voters && !machines.some(({ isDeleting }) => isDeleting) ? "impaired" : "short";
 }
 
-function workerService(groups: MachineGroup[]): Service {
+function workerLevel(groups: MachineGroup[]): ServiceLevel {
   const wanted = groups.filter(({ desired = 0 }) => desired > 0);
   const hasLoss = wanted.some(({ machines }) =>
     machines.some((machine) => hasLostNode(machine) && !isStarting(machine)),
@@ -48,13 +48,13 @@ function workerService(groups: MachineGroup[]): Service {
   return wanted.some(({ ready, desired = 0 }) => ready < desired) ? "short" : "full";
 }
 
-const WORST_FIRST: Service[] = ["down", "impaired", "short", "full"];
+const WORST_FIRST: ServiceLevel[] = ["down", "impaired", "short", "full"];
 
-export function serviceOf(cluster: Cluster): Service {
+export function serviceLevelOf(cluster: Cluster): ServiceLevel {
   if (!cluster.isInitialized || cluster.isDeleting) return "absent";
   if (connectionOf(cluster).state === "down" || cluster.conditionsOf("ControlPlaneAvailable").some(isFalse))
     return "down";
   const controlPlane = cluster.controlPlane?.target;
-  const parts = [controlPlane && controlPlaneService(controlPlane), workerService(cluster.workerGroups)];
-  return WORST_FIRST.find((service) => parts.includes(service)) ?? "full";
+  const parts = [controlPlane && controlPlaneLevel(controlPlane), workerLevel(cluster.workerGroups)];
+  return WORST_FIRST.find((level) => parts.includes(level)) ?? "full";
 }

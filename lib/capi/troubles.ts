@@ -26,7 +26,7 @@ function troubleOf(resource: Resource, health: Health): Trouble {
   return { resource, health, since, lastProgress: latest([progress, waitsUntil]) };
 }
 
-/** The deepest objects that are not settled. A Machine speaks for its provider's objects. */
+/** The deepest objects that are unready or changing. A Machine stands for its infrastructure and bootstrap objects. */
 function deepestTroubles(resource: Resource): Trouble[] {
   const health = healthOf(resource);
   if (resource instanceof Machine && !isSettled(health)) return [troubleOf(resource, health)];
@@ -42,7 +42,10 @@ function deepestTroubles(resource: Resource): Trouble[] {
 
 const found = new WeakMap<Cluster, Trouble[]>();
 
-/** What keeps a cluster from being healthy, less what merely waits for the infrastructure or the control plane. */
+/**
+ * The objects that keep a cluster from being healthy, except those that only wait for its infrastructure or control
+ * plane.
+ */
 export function troublesOf(cluster: Cluster): Trouble[] {
   let troubles = found.get(cluster);
   if (!troubles) found.set(cluster, (troubles = withoutWaiting(cluster, deepestTroubles(cluster))));
@@ -50,7 +53,8 @@ export function troublesOf(cluster: Cluster): Trouble[] {
 }
 
 function withoutWaiting(cluster: Cluster, troubles: Trouble[]): Trouble[] {
-  const below = (top: Resource | undefined) => troubles.filter(({ resource }) => top && resource.lineage.includes(top));
+  const below = (top: Resource | undefined) =>
+    troubles.filter(({ resource }) => top && resource.ownerChain.includes(top));
   const controlPlane = cluster.controlPlane?.target;
   const inInfrastructure = below(cluster.infrastructure?.target);
   const inControlPlane = below(controlPlane);

@@ -3,18 +3,18 @@ import { sameKind } from "@/lib/kube/identity";
 import { labelOf } from "@/lib/kube/object";
 import { controllersIn } from "./controllers";
 import { LABEL, PROVIDER } from "./names";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 
-/** Why the providers in view may not be all of them, or may not be as they were last seen. */
-export function whyProvidersUnseen(reader: Reader): string | undefined {
-  if (reader.sight.state !== "connected") return "The management cluster cannot be read";
-  if (reader.sight.namespaces) return "Refloat reads only some namespaces";
+/** Why the providers visible may not be all of them, or may not be as they were last seen. */
+export function whyProvidersUnseen(reader: CacheReader): string | undefined {
+  if (reader.syncStatus.state !== "connected") return "The management cluster cannot be read";
+  if (reader.syncStatus.namespaces) return "Refloat reads only some namespaces";
   const controllers = controllersIn(reader);
   if (
     controllers.length === 0 ||
     controllers.some(({ ref }) => reader.visibility(DEPLOYMENT, ref.namespace) !== "listed")
   )
-    return "The providers' Deployments are not in view";
+    return "The providers' Deployments are not visible";
 
   const isSeen = (name: string | undefined) => controllers.some(({ provider }) => provider === name);
   const listed = reader.ofKind(PROVIDER).find(({ metadata }) => !isSeen(metadata.name))?.metadata.name;
@@ -24,5 +24,5 @@ export function whyProvidersUnseen(reader: Reader): string | undefined {
     return provider && kind && !isSeen(provider) && !sameKind(kind, PROVIDER) && reader.ofKind(kind).length > 0;
   });
   const unseen = listed ?? (inUse && labelOf(inUse, LABEL.provider));
-  return unseen && `No Deployment of ${unseen} is in view`;
+  return unseen && `No Deployment of ${unseen} is visible`;
 }

@@ -12,9 +12,9 @@ import {
 } from "@/lib/kube/kinds";
 import { labelOf, type KubeObject } from "@/lib/kube/object";
 import { matchesSelector } from "@/lib/kube/selector";
-import type { ReadProblem } from "@/lib/kube/sight";
+import type { ReadProblem } from "@/lib/kube/sync-status";
 import { LABEL } from "./names";
-import type { Reader } from "./reader";
+import type { CacheReader } from "./reader";
 import { isCapiCrd } from "./watched";
 
 export interface Webhook {
@@ -35,10 +35,10 @@ function serviceOf(clientConfig: unknown): ObjectRef | undefined {
   return namespace && name ? { group: SERVICE.group, kind: SERVICE.kind, namespace, name } : undefined;
 }
 
-function conversionOf(reader: Reader, crd: KubeObject): Webhook[] {
+function conversionOf(reader: CacheReader, crd: KubeObject): Webhook[] {
   const kind = kindDefinedBy(crd);
   if (!kind || textAt(crd, "spec.conversion.strategy") !== "Webhook") return [];
-  const { problem } = reader.sightOf(kind) ?? {};
+  const { problem } = reader.syncStatusOf(kind) ?? {};
   const failed = problem?.cause === "conversion-webhook" ? problem : undefined;
   if (!failed && !isCapiCrd(crd)) return [];
   const service = serviceOf(fieldsAt(crd, "spec.conversion.webhook.clientConfig"));
@@ -61,7 +61,7 @@ function admissionOf(configuration: KubeObject, known: ApiKind[]): Webhook[] {
 }
 
 /** The webhooks without which Cluster API's objects cannot be read or written. */
-export function webhooksIn(reader: Reader): Webhook[] {
+export function webhooksIn(reader: CacheReader): Webhook[] {
   const crds = reader.ofKind(CRD);
   const known = crds.filter(isCapiCrd).flatMap((crd) => kindDefinedBy(crd) ?? []);
   const configurations = [...reader.ofKind(VALIDATING_WEBHOOKS), ...reader.ofKind(MUTATING_WEBHOOKS)];
@@ -72,13 +72,16 @@ export function webhooksIn(reader: Reader): Webhook[] {
 }
 
 export interface Backend {
-  /** `unknown`: Services or their endpoints are not in view. */
+  /** `unknown`: Services or their endpoints are not visible. */
   state: "ready" | "no-endpoints" | "missing" | "unknown";
   deployment?: KubeObject;
 }
 
-/** Judges a webhook by its endpoints. A successful list proves nothing, since the API server may answer from its cache. */
-export function backendOf(reader: Reader, ref: ObjectRef): Backend {
+/**
+ * A webhook is up if its Service has a ready endpoint. A successful list proves nothing: the API server may answer from
+ * its cache.
+ */
+export function backendOf(reader: CacheReader, ref: ObjectRef): Backend {
   const { namespace, name } = ref;
   const service = reader.get(ref);
   if (!service) return { state: reader.visibility(SERVICE, namespace) === "listed" ? "missing" : "unknown" };

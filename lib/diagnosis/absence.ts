@@ -1,64 +1,66 @@
-// Whether a finding that is no longer listed is really gone. After a restart no stale finding stands in for an unread one.
+// Tells whether a finding that is no longer listed is repaired, or whether its objects just cannot be read.
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import { clusterIdOf } from "@/lib/api/vocabulary";
-import { EVENT } from "@/lib/kube/kinds";
 import { parseDisplayName, sameKind } from "@/lib/kube/identity";
-import { isFullyRead } from "@/lib/kube/sight";
+import { EVENT } from "@/lib/kube/kinds";
+import { isFullyRead } from "@/lib/kube/sync-status";
 import { latest } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
 import type { Diagnosis } from "./diagnosis";
 import { groupById } from "./finding";
 
 /** For a cluster that does not exist, whether it would be seen if it did. */
-export function isInSight(diagnosis: Diagnosis, id: ClusterId): boolean {
-  if (!diagnosis.hasJudged(id.managementCluster)) return false;
-  const { summary, suspicions = [] } = diagnosis.cluster(id) ?? {};
-  if (summary) return summary.state !== "unknown" && !suspicions.some(({ rule }) => ruleOf(rule)?.hidesStatus);
-  return isFullyRead(diagnosis.reader(id.managementCluster)?.sight);
+export function isReadable(diagnosis: Diagnosis, id: ClusterId): boolean {
+  if (!diagnosis.hasDiagnosed(id.managementCluster)) return false;
+  const { summary, faults = [] } = diagnosis.cluster(id) ?? {};
+  if (summary) return summary.state !== "unknown" && !faults.some(({ rule }) => ruleOf(rule)?.hidesStatus);
+  return isFullyRead(diagnosis.reader(id.managementCluster)?.syncStatus);
 }
 
 /** Still there, as a symptom of another finding. */
 export function isFolded(diagnosis: Diagnosis, cluster: ClusterId, findingId: string): boolean {
-  const standings = diagnosis.cluster(cluster)?.verdict?.standings ?? [];
-  return standings.some(({ suspicion, isDue }) => isDue && [suspicion.id, suspicion.formerId].includes(findingId));
+  const states = diagnosis.cluster(cluster)?.evaluation?.states ?? [];
+  return states.some(({ fault, isDue }) => isDue && [fault.id, fault.formerId].includes(findingId));
 }
 
-function isEvidenceInSight(diagnosis: Diagnosis, finding: Finding): boolean {
+function isEvidenceReadable(diagnosis: Diagnosis, finding: Finding): boolean {
   return [finding, ...finding.evidence].every(({ object, managementCluster = finding.managementCluster }) => {
-    const sight = diagnosis.reader(managementCluster)?.sight;
+    const syncStatus = diagnosis.reader(managementCluster)?.syncStatus;
     const { kind, namespace } = parseDisplayName(object) ?? {};
-    const sights = sight?.kinds.filter((seen) => seen.kind === kind && (seen.namespace ?? namespace) === namespace);
-    const isRead = ruleOf(finding.rule)?.worksBlind || sights?.every(({ state }) => state === "listed");
-    // A finding may rest on Events, and cite their subject. Where they are forbidden, none does.
-    const missesEvents = sight?.kinds.some(
+    const syncStatuses = syncStatus?.kinds.filter(
+      (seen) => seen.kind === kind && (seen.namespace ?? namespace) === namespace,
+    );
+    const isRead = ruleOf(finding.rule)?.readsSyncStatus || syncStatuses?.every(({ state }) => state === "listed");
+    // A finding based on Events cites their subject, so Events must be readable too, unless they were always forbidden.
+    const missesEvents = syncStatus?.kinds.some(
       (seen) => sameKind(seen, EVENT) && seen.state !== "listed" && seen.problem?.cause !== "forbidden",
     );
-    return diagnosis.hasJudged(managementCluster) && sight?.state === "connected" && isRead && !missesEvents;
+    return diagnosis.hasDiagnosed(managementCluster) && syncStatus?.state === "connected" && isRead && !missesEvents;
   });
 }
 
-function areClustersInSight(diagnosis: Diagnosis, { rule, managementCluster, clusters }: Finding): boolean {
-  // A provider is back whatever else keeps its clusters unknown.
+function areClustersReadable(diagnosis: Diagnosis, { rule, managementCluster, clusters }: Finding): boolean {
+  // A provider that runs again has recovered, even if its clusters are unknown for another reason.
   if (ruleOf(rule)?.scope === "management") return true;
-  return clusters.every((cluster) => isInSight(diagnosis, clusterIdOf(managementCluster, cluster)));
+  return clusters.every((cluster) => isReadable(diagnosis, clusterIdOf(managementCluster, cluster)));
 }
 
 /**
- * Those of the findings that fresh data shows to be gone, each with the time for which that may yet prove wrong: a
- * fault whose clock has been reset is no finding until its patience runs out again. Ask only while settled.
+ * The findings that fresh data shows to be gone, each with how long to wait before trusting that: a fault whose clock
+ * was reset is not listed until its patience runs out again. Call it only while the diagnosis is settled.
  */
 export function disproved(diagnosis: Diagnosis, unlisted: readonly Finding[]): { id: string; doubt: number }[] {
   const rules = [...new Set(unlisted.map(({ rule }) => rule))];
-  const standings = rules
-    .flatMap((rule) => diagnosis.suspecting(rule))
-    .flatMap(({ verdict }) => verdict?.standings ?? []);
-  const byId = groupById(standings, ({ suspicion }) => suspicion.id);
-  const byFormerId = groupById(standings, ({ suspicion }) => suspicion.formerId ?? "");
+  const states = rules
+    .flatMap((rule) => diagnosis.unitsDetecting(rule))
+    .flatMap(({ evaluation }) => evaluation?.states ?? []);
+  const byId = groupById(states, ({ fault }) => fault.id);
+  const byFormerId = groupById(states, ({ fault }) => fault.formerId ?? "");
   return unlisted.flatMap((finding) => {
     const own = byId.get(finding.id) ?? byFormerId.get(finding.id) ?? [];
-    const isSeen = isEvidenceInSight(diagnosis, finding) && areClustersInSight(diagnosis, finding);
+    const isSeen = isEvidenceReadable(diagnosis, finding) && areClustersReadable(diagnosis, finding);
     if (!isSeen || own.some(({ isDue }) => isDue)) return [];
-    return { id: finding.id, doubt: latest(own.map(({ suspicion }) => suspicion.patience)) ?? 0 };
+    return { id: finding.id, doubt: latest(own.map(({ fault }) => fault.patience)) ?? 0 };
   });
 }

@@ -6,7 +6,7 @@ import { settledSince } from "@/lib/capi/health";
 import { pauseOf } from "@/lib/capi/pause";
 import { providerName } from "@/lib/capi/providers";
 import { rolloutsOf, type RolloutFacts } from "@/lib/capi/rollouts";
-import { serviceOf, type Service } from "@/lib/capi/service";
+import { serviceLevelOf, type ServiceLevel } from "@/lib/capi/service";
 import { troublesOf } from "@/lib/capi/troubles";
 import type { GroupKind } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
@@ -26,7 +26,7 @@ export interface ClusterFacts {
   unsettled?: Remark;
   readySince?: number;
   rollouts: RolloutFacts[];
-  service: Service;
+  serviceLevel: ServiceLevel;
 }
 
 function profileOf(cluster: Cluster): ClusterFacts["profile"] {
@@ -59,7 +59,7 @@ function unseenIn(cluster: Cluster, kinds: GroupKind[]): Remark | undefined {
   const unreadable = kinds.filter((kind) => cluster.reader.visibility(kind, cluster.namespace) === "unreadable");
   if (unreadable.length > 0) return { reason: `${names(unreadable)} cannot be read just now` };
   const unlisted = unlistedKindsOf(cluster);
-  return unlisted.length > 0 ? { reason: `No ${names(unlisted)} is in view` } : undefined;
+  return unlisted.length > 0 ? { reason: `No ${names(unlisted)} is visible` } : undefined;
 }
 
 function unsettledIn(cluster: Cluster): Remark | undefined {
@@ -88,6 +88,6 @@ export function factsOf(cluster: Cluster): ClusterFacts {
     unsettled: unsettledIn(cluster),
     readySince: settledSince(cluster),
     rollouts: rolloutsOf(cluster),
-    service: serviceOf(cluster),
+    serviceLevel: serviceLevelOf(cluster),
   };
 }

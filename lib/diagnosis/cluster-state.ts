@@ -3,61 +3,63 @@ import type { ClusterState } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import { latest, timestamp } from "@/lib/kube/time";
 import type { ClusterFacts } from "./cluster-facts";
+import type { Evaluation } from "./evaluation";
+import { isA } from "./fault";
+import type { FaultState } from "./fault-state";
 import { severityRank } from "./finding";
-import type { Standing } from "./standing";
-import { isA } from "./suspicion";
-import type { Verdict } from "./verdict";
 
 interface Remark {
   reason: string;
   since?: number;
   sinceIsLowerBound?: boolean;
   /** The fault that `reason` describes. Absent if the reason comes from the cluster's own status. */
-  fault?: Standing;
+  faultState?: FaultState;
 }
 
-const byUrgency = (a: Standing, b: Standing): number =>
-  severityRank(a.suspicion) - severityRank(b.suspicion) ||
-  a.since - b.since ||
-  compareText(a.suspicion.key, b.suspicion.key);
+const byUrgency = (a: FaultState, b: FaultState): number =>
+  severityRank(a.fault) - severityRank(b.fault) || a.since - b.since || compareText(a.fault.key, b.fault.key);
 
 /** The first state that applies wins. Unknown comes first, because no other state can be trusted then. */
-export function stateOf(facts: ClusterFacts, verdict: Verdict) {
-  const { outer } = verdict;
-  const roots = [...verdict.standings, ...outer]
-    .filter(({ findingId, suspicion }) => findingId === suspicion.id)
+export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
+  const { outer } = evaluation;
+  const roots = [...evaluation.states, ...outer]
+    .filter(({ findingId, fault }) => findingId === fault.id)
     .sort(byUrgency);
   const open = roots.filter(({ isDue }) => isDue);
-  const holding = roots.filter(({ suspicion }) => suspicion.holdsUp);
-  const remarkOf = (standing: Standing | undefined): Remark | undefined => {
-    if (!standing) return undefined;
-    const { suspicion, isDue, since, sinceIsLowerBound } = standing;
-    const finding = verdict.findings.find(({ id }) => id === suspicion.id);
-    const reason = finding?.summary ?? (isDue ? undefined : suspicion.waiting) ?? suspicion.summary.one;
-    return { reason, since, sinceIsLowerBound, fault: standing };
+  const holding = roots.filter(({ fault }) => fault.isBlocking);
+  const remarkOf = (faultState: FaultState | undefined): Remark | undefined => {
+    if (!faultState) return undefined;
+    const { fault, isDue, since, sinceIsLowerBound } = faultState;
+    const finding = evaluation.findings.find(({ id }) => id === fault.id);
+    const reason = finding?.summary ?? (isDue ? undefined : fault.waiting) ?? fault.summary.one;
+    return { reason, since, sinceIsLowerBound, faultState };
   };
-  const blinding = [...open, ...outer].find(({ isDue, suspicion }) => isDue && suspicion.blinds);
-  const isThePause = ({ suspicion }: Standing) => facts.paused !== undefined && isA("pause", suspicion);
+  const unknownCause = [...open, ...outer].find(({ isDue, fault }) => isDue && fault.marksUnknown);
+  const isThePause = ({ fault }: FaultState) => facts.paused !== undefined && isA("pause", fault);
 
   const remarks: [ClusterState, Remark | undefined][] = [
-    ["unknown", remarkOf(blinding) ?? facts.unseen],
-    ["stuck", remarkOf(holding.find((standing) => standing.isDue && !isThePause(standing)))],
+    ["unknown", remarkOf(unknownCause) ?? facts.unseen],
+    ["stuck", remarkOf(holding.find((faultState) => faultState.isDue && !isThePause(faultState)))],
     [
       "paused",
       facts.paused && {
         ...(remarkOf(roots.find(isThePause)) ?? facts.paused),
         reason: facts.paused.reason,
-        fault: undefined,
+        faultState: undefined,
       },
     ],
     ["progressing", facts.unsettled ?? remarkOf(holding[0])],
   ];
   const [state, remark] = remarks.find(([, remark]) => remark) ?? ["healthy" as const, undefined];
-  return { state, remark, severity: open[0]?.suspicion.severity };
+  return { state, remark, severity: open[0]?.fault.severity };
 }
 
-export function summarize(facts: ClusterFacts, verdict: Verdict, recoveredAt: number | undefined): ClusterSummary {
-  const { state, remark, severity } = stateOf(facts, verdict);
+export function summarize(
+  facts: ClusterFacts,
+  evaluation: Evaluation,
+  recoveredAt: number | undefined,
+): ClusterSummary {
+  const { state, remark, severity } = stateOf(facts, evaluation);
   const since = remark ? remark.since : latest([facts.readySince, recoveredAt]);
   const { profile } = facts;
   // Spelled out, so that all rows have one shape: the views walk ten thousand of them.

@@ -5,123 +5,123 @@
 //   unrecovered   its rule does not see it, and nothing shows that it is over, as when its Machine was deleted
 //   ended         it is over. It is remembered for a while, in case it returns or its effects linger
 import { hours, minutes, timestamp } from "@/lib/kube/time";
+import type { Fault } from "./fault";
+import { faultStateOf, type EvaluationTime, type FaultState } from "./fault-state";
 import { groupById } from "./finding";
 import { isFreezing, SHORT_PAUSE } from "./fold";
 import { isOnMachineMadeSince } from "./recovery";
-import { stand, type Moment, type Standing } from "./standing";
-import type { Suspicion } from "./suspicion";
 
 /** An error that is back within this time has not ended: controllers clear a condition while they retry. */
 export const RETRY_GAP = minutes(2);
 /** How long a cause that has ended is remembered, so that what it held up gets time to catch up. */
 const CATCH_UP = hours(1);
 
-export interface Circumstances extends Moment {
+export interface ContinuityContext extends EvaluationTime {
   /** What is no longer detected, although nothing shows that it is over. */
-  unrecovered: readonly Suspicion[];
-  isUnreadable(suspicion: Suspicion): boolean;
+  unrecovered: readonly Fault[];
+  isUnreadable(fault: Fault): boolean;
 }
 
 export interface Continuity {
-  detected: Standing[];
+  detected: FaultState[];
   /** Due, and not detected just now. Either their evidence is unreadable, or nothing shows that they are over. */
-  kept: Standing[];
+  kept: FaultState[];
   /** No findings, but a later fault may take over their clock or wait for their effects to pass. */
-  remembered: Standing[];
+  remembered: FaultState[];
 }
 
 /** Faults with one of these in common are one fault, even if the object that shows it has been replaced. */
-const linksOf = ({ ownId, key, rule, recovery }: Suspicion): string[] => [
+const linksOf = ({ ownId, key, rule, recovery }: Fault): string[] => [
   key,
   ...(recovery?.machine ? [`${rule} ${recovery.machine}`] : []),
   ...(recovery?.group ? [`${ownId} ${recovery.group}`] : []),
 ];
 
 /** An error is kept when its Machine goes. A mere wait, such as for a Node to join, is kept only if it was overdue. */
-const isWorthKeeping = ({ isDue, suspicion }: Standing): boolean => isDue || suspicion.waiting === undefined;
+const isWorthKeeping = ({ isDue, fault }: FaultState): boolean => isDue || fault.waiting === undefined;
 
-function canHandOver(standing: Standing, now: number): boolean {
-  const { undetectedAt = now, isUnrecovered, suspicion } = standing;
-  return isUnrecovered === true || (suspicion.waiting === undefined && now - undetectedAt <= RETRY_GAP);
+function canHandOver(state: FaultState, now: number): boolean {
+  const { undetectedAt = now, isUnrecovered, fault } = state;
+  return isUnrecovered === true || (fault.waiting === undefined && now - undetectedAt <= RETRY_GAP);
 }
 
-function isRemembered(standing: Standing, now: number): boolean {
-  const { undetectedAt = now, isDue, since, isOuter } = standing;
-  const heldThingsUp = isDue || (isFreezing(standing) && undetectedAt - since >= SHORT_PAUSE);
-  return heldThingsUp ? now - undetectedAt <= CATCH_UP : !isOuter && canHandOver(standing, now);
+function isRemembered(state: FaultState, now: number): boolean {
+  const { undetectedAt = now, isDue, since, isOuter } = state;
+  const heldThingsUp = isDue || (isFreezing(state) && undetectedAt - since >= SHORT_PAUSE);
+  return heldThingsUp ? now - undetectedAt <= CATCH_UP : !isOuter && canHandOver(state, now);
 }
 
 /** Its remedies were for an object that may be gone, and the reader must know that its evidence is old. */
-function asLastSeen(suspicion: Suspicion, now: number): Suspicion {
+function asLastSeen(fault: Fault, now: number): Fault {
   const detail = `Last seen at ${timestamp(now)}. It stays open until a Machine, or a controller, shows that it is over`;
-  return { ...suspicion, remedies: [], evidence: [...suspicion.evidence, { object: suspicion.lineage[0], detail }] };
+  return { ...fault, remedies: [], evidence: [...fault.evidence, { object: fault.ownerChain[0], detail }] };
 }
 
-function undetected(standing: Standing, unrecovered: Suspicion | undefined, now: number): Standing {
-  const { undetectedAt = now, hasReturned } = standing;
-  const open = unrecovered ?? (hasReturned && now - undetectedAt < RETRY_GAP ? standing.suspicion : undefined);
-  if (!open || !isWorthKeeping(standing)) return { ...standing, undetectedAt, isUnrecovered: false, stale: false };
-  const suspicion = standing.isUnrecovered ? open : asLastSeen(open, now);
-  return { ...standing, suspicion, undetectedAt, isUnrecovered: true, stale: false };
+function undetected(state: FaultState, unrecovered: Fault | undefined, now: number): FaultState {
+  const { undetectedAt = now, hasReturned } = state;
+  const open = unrecovered ?? (hasReturned && now - undetectedAt < RETRY_GAP ? state.fault : undefined);
+  if (!open || !isWorthKeeping(state)) return { ...state, undetectedAt, isUnrecovered: false, stale: false };
+  const fault = state.isUnrecovered ? open : asLastSeen(open, now);
+  return { ...state, fault, undetectedAt, isUnrecovered: true, stale: false };
 }
 
 /** An older Machine of the group is no replacement, so its faults are its own. */
-const canTakeOver = (suspicion: Suspicion, { since, suspicion: { recovery } }: Standing): boolean =>
-  suspicion.recovery?.machine === recovery?.machine || isOnMachineMadeSince(suspicion, since);
+const canTakeOver = (fault: Fault, { since, fault: { recovery } }: FaultState): boolean =>
+  fault.recovery?.machine === recovery?.machine || isOnMachineMadeSince(fault, since);
 
 export function continuityOf(
-  suspicions: readonly Suspicion[],
-  before: readonly Standing[],
-  circumstances: Circumstances,
+  faults: readonly Fault[],
+  before: readonly FaultState[],
+  context: ContinuityContext,
 ): Continuity {
-  const { now } = circumstances;
-  const isBlind = (suspicion: Suspicion) => !suspicion.worksBlind && circumstances.isUnreadable(suspicion);
-  const current = suspicions.filter((suspicion) => !isBlind(suspicion) && (suspicion.until ?? Infinity) > now);
+  const { now } = context;
+  const cannotBeRead = (fault: Fault) => !fault.readsSyncStatus && context.isUnreadable(fault);
+  const current = faults.filter((fault) => !cannotBeRead(fault) && (fault.until ?? Infinity) > now);
   const keys = new Set(current.map(({ key }) => key));
-  const awaited = new Map(circumstances.unrecovered.map((suspicion) => [suspicion.key, suspicion]));
+  const awaited = new Map(context.unrecovered.map((fault) => [fault.key, fault]));
 
-  const ongoing = new Map<string, Standing>();
-  const unreadable: Standing[] = [];
-  const ended: Standing[] = [];
-  for (const standing of before) {
-    const { suspicion, undetectedAt, isUnrecovered, isOuter } = standing;
+  const ongoing = new Map<string, FaultState>();
+  const unreadable: FaultState[] = [];
+  const ended: FaultState[] = [];
+  for (const state of before) {
+    const { fault, undetectedAt, isUnrecovered, isOuter } = state;
     const isLive = !isOuter && (undetectedAt === undefined || isUnrecovered);
-    if (isLive && undetectedAt === undefined && keys.has(suspicion.key)) ongoing.set(suspicion.key, standing);
-    // Losing sight of a fault does not resolve it, and old data opens no new finding.
-    else if (isLive && !keys.has(suspicion.key) && isBlind(suspicion)) unreadable.push({ ...standing, stale: true });
-    else if (keys.has(suspicion.key) || !isLive) ended.push(standing);
-    else ended.push(undetected(standing, awaited.get(suspicion.key), now));
+    if (isLive && undetectedAt === undefined && keys.has(fault.key)) ongoing.set(fault.key, state);
+    // A fault whose evidence becomes unreadable is not resolved, and old data opens no new finding.
+    else if (isLive && !keys.has(fault.key) && cannotBeRead(fault)) unreadable.push({ ...state, stale: true });
+    else if (keys.has(fault.key) || !isLive) ended.push(state);
+    else ended.push(undetected(state, awaited.get(fault.key), now));
   }
 
   const handovers = ended
-    .filter((standing) => !standing.isOuter && canHandOver(standing, now))
+    .filter((state) => !state.isOuter && canHandOver(state, now))
     .sort((a, b) => a.since - b.since)
-    .flatMap((standing) =>
-      (standing.isUnrecovered ? linksOf(standing.suspicion) : [standing.suspicion.key]).map((link) => ({
+    .flatMap((state) =>
+      (state.isUnrecovered ? linksOf(state.fault) : [state.fault.key]).map((link) => ({
         link,
-        standing,
+        state,
       })),
     );
   const byLink = groupById(handovers, ({ link }) => link);
-  const taken = new Set<Standing>();
-  const detected = current.map((suspicion) => {
-    const own = ongoing.get(suspicion.key);
-    const links = own ? [] : linksOf(suspicion);
+  const taken = new Set<FaultState>();
+  const detected = current.map((fault) => {
+    const own = ongoing.get(fault.key);
+    const links = own ? [] : linksOf(fault);
     const predecessor = links
       .flatMap((link) => byLink.get(link) ?? [])
-      .find(({ standing }) => !taken.has(standing) && canTakeOver(suspicion, standing));
-    if (predecessor) taken.add(predecessor.standing);
-    return stand(suspicion, own ?? predecessor?.standing, circumstances);
+      .find(({ state }) => !taken.has(state) && canTakeOver(fault, state));
+    if (predecessor) taken.add(predecessor.state);
+    return faultStateOf(fault, own ?? predecessor?.state, context);
   });
 
-  const rest = ended.filter((standing) => !taken.has(standing));
-  const isKept = ({ isDue, stale, isUnrecovered }: Standing) => isDue && (stale || isUnrecovered);
+  const rest = ended.filter((state) => !taken.has(state));
+  const isKept = ({ isDue, stale, isUnrecovered }: FaultState) => isDue && (stale || isUnrecovered);
   return {
     detected,
     kept: [...unreadable, ...rest].filter(isKept),
     remembered: [
-      ...unreadable.filter((standing) => !isKept(standing)),
-      ...rest.filter((standing) => !isKept(standing) && isRemembered(standing, now)),
+      ...unreadable.filter((state) => !isKept(state)),
+      ...rest.filter((state) => !isKept(state) && isRemembered(state, now)),
     ],
   };
 }

@@ -1,15 +1,15 @@
-/** Who read which topic of which management cluster. */
+/** Records which units read which index keys of which management cluster. */
 export class Dependencies<Unit> {
   private readonly readers = new Map<string, Set<Unit>>();
   private readonly reads = new Map<Unit, Set<string>>();
 
   /** Replaces what a unit depends on with what it reads during `work`. */
-  track<Result>(unit: Unit, work: (onRead: (managementCluster: string, topic: string) => void) => Result): Result {
+  track<Result>(unit: Unit, work: (onRead: (managementCluster: string, indexKey: string) => void) => Result): Result {
     this.forget(unit);
     const reads = new Set<string>();
     this.reads.set(unit, reads);
-    return work((managementCluster, topic) => {
-      const key = `${managementCluster}\n${topic}`;
+    return work((managementCluster, indexKey) => {
+      const key = `${managementCluster}\n${indexKey}`;
       reads.add(key);
       this.readers.set(key, (this.readers.get(key) ?? new Set<Unit>()).add(unit));
     });
@@ -24,7 +24,7 @@ export class Dependencies<Unit> {
     this.reads.delete(unit);
   }
 
-  readersOf(managementCluster: string, topic: string): Iterable<Unit> {
-    return this.readers.get(`${managementCluster}\n${topic}`) ?? [];
+  readersOf(managementCluster: string, indexKey: string): Iterable<Unit> {
+    return this.readers.get(`${managementCluster}\n${indexKey}`) ?? [];
   }
 }

@@ -7,7 +7,7 @@ import { buildProvider } from "@/lib/demo/provider";
 import { refTo } from "@/lib/kube/identity";
 import { hours, minutes } from "@/lib/kube/time";
 import { RULES } from "@/lib/rules";
-import { diagnose, diagnosisOf, headlines, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnose, diagnosisOf, headlines, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 
 test("a finding appears when it falls due, with no event, and the patience can be set", () => {
   const draft = buildCluster();
@@ -18,7 +18,7 @@ test("a finding appears when it falls due, with no event, and the patience can b
   expect(diagnosis.findings()).toMatchObject([{ rule: "drain-blocked" }]);
 
   const patienceOf = (rule, name) => (rule === "drain-blocked" && name === "hasty" ? minutes(1) : undefined);
-  const fleet = ["hasty", "calm"].map((name) => inventoryOf(name, objectsOf(draft)));
+  const fleet = ["hasty", "calm"].map((name) => cacheOf(name, objectsOf(draft)));
   const drains = diagnosisOf(fleet, NOW, { patienceOf })
     .findings()
     .filter(({ rule }) => rule === "drain-blocked");
@@ -28,16 +28,16 @@ test("a finding appears when it falls due, with no event, and the patience can b
 test("a dump's clock stands still", () => {
   const draft = buildCluster();
   blockDrain(draft, draft.worker(), minutes(5));
-  const diagnosis = diagnosisOf([inventoryOf("dump", objectsOf(draft))], NOW + hours(9), { clockOf: () => NOW });
+  const diagnosis = diagnosisOf([cacheOf("dump", objectsOf(draft))], NOW + hours(9), { clockOf: () => NOW });
   expect([diagnosis.findings(), diagnosis.wakeAt]).toEqual([[], Infinity]);
 });
 
 test("what has no timestamp is timed from when it was first seen", () => {
   const draft = buildCluster({ release: "v1.6" });
-  const inventory = inventoryOf("mgmt", objectsOf(draft));
-  const diagnosis = diagnosisOf([inventory]);
+  const cache = cacheOf("mgmt", objectsOf(draft));
+  const diagnosis = diagnosisOf([cache]);
   annotate(draft.controlPlane, "cluster.x-k8s.io/paused");
-  diagnosis.touch("mgmt", inventory.put(trim(draft.controlPlane)));
+  diagnosis.invalidate("mgmt", cache.put(trim(draft.controlPlane)));
   diagnosis.run(NOW);
   expect(diagnosis.findings()).toEqual([]);
   expect(diagnosis.pending()).toEqual([]);
@@ -66,11 +66,11 @@ test("each scope runs again only for what it read", () => {
     spy("fleet", (clusters) => clusters.map(({ managementCluster }) => managementCluster).join("+")),
   ];
   const [twin, single] = [buildCluster(), buildCluster({ name: "single", namespace: "lab" })];
-  const west = inventoryOf("west", objectsOf(twin, single));
-  const diagnosis = diagnosisOf([west, inventoryOf("east", objectsOf(twin))], NOW, { rules });
-  const after = (topics) => {
+  const west = cacheOf("west", objectsOf(twin, single));
+  const diagnosis = diagnosisOf([west, cacheOf("east", objectsOf(twin))], NOW, { rules });
+  const after = (indexKeys) => {
     runs.length = 0;
-    diagnosis.touch("west", topics);
+    diagnosis.invalidate("west", indexKeys);
     diagnosis.run(NOW);
     return runs.toSorted();
   };
@@ -97,7 +97,7 @@ test("a rule that throws makes its cluster unknown, and the other rules still ru
   const draft = buildCluster();
   blockDrain(draft, draft.worker(), hours(1));
   const broken = { id: "broken", scope: "cluster", severity: "info", patience: 0, detect: () => JSON.parse("{") };
-  const diagnosis = diagnosisOf([inventoryOf("mgmt", objectsOf(draft))], NOW, { rules: [broken, ...RULES] });
+  const diagnosis = diagnosisOf([cacheOf("mgmt", objectsOf(draft))], NOW, { rules: [broken, ...RULES] });
   expect(diagnosis.findings().map(({ rule }) => rule)).toEqual(["drain-blocked", "unreadable"]);
   expect(diagnosis.clusters()).toMatchObject([{ state: "unknown", reason: "Refloat could not apply the rule broken" }]);
 });
@@ -122,9 +122,9 @@ test("a cycle of owners, and another project's Cluster, change nothing", () => {
 
 test("a provider's Lease being renewed reruns no rule", () => {
   const provider = buildProvider("infrastructure-openstack");
-  const inventory = inventoryOf("mgmt", objectsOf(buildCluster(), provider));
-  const diagnosis = diagnosisOf([inventory]);
+  const cache = cacheOf("mgmt", objectsOf(buildCluster(), provider));
+  const diagnosis = diagnosisOf([cache]);
   provider.renewLease(-2000);
-  diagnosis.touch("mgmt", inventory.put(trim(provider.lease)));
+  diagnosis.invalidate("mgmt", cache.put(trim(provider.lease)));
   expect(diagnosis.isSettled).toBe(true);
 });

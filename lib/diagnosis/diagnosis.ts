@@ -3,27 +3,27 @@ import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
 import { compareText } from "@/lib/api/words";
-import { clusterOfTopic, topic, type Inventory } from "@/lib/capi/inventory";
 import type { Cluster } from "@/lib/capi/cluster";
+import { clusterOfIndexKey, indexKey, type ObjectCache } from "@/lib/capi/inventory";
 import { CLUSTER } from "@/lib/capi/names";
 import { readCluster } from "@/lib/capi/read-cluster";
-import { Reader, type OnRead } from "@/lib/capi/reader";
+import { CacheReader, type OnRead } from "@/lib/capi/reader";
 import { visibilityOf } from "@/lib/capi/visibility";
-import type { Scope } from "@/lib/rules/rule";
+import type { RuleScope } from "@/lib/rules/rule";
 import { factsOf } from "./cluster-facts";
+import { ClusterList } from "./cluster-list";
 import { summarize } from "./cluster-state";
 import { Dependencies } from "./dependencies";
+import { evaluate, type Memory } from "./evaluation";
+import type { Fault } from "./fault";
+import { FindingList, listedFor } from "./finding-list";
 import { joinGroups } from "./join-groups";
-import { Listing, sharedIn } from "./listing";
-import { memoryOf, type Recall, type UnitMemory } from "./memory";
+import { memoryOf, type RestoredState, type UnitMemory } from "./memory";
 import { unrecovered } from "./recovery";
 import type { DiagnosisResults } from "./results";
-import { byAttention, judgeRollouts } from "./rollout-state";
-import { Roster } from "./roster";
+import { byAttention, evaluateRollouts } from "./rollout-state";
 import { runRules, type Settings } from "./run-rules";
-import type { Suspicion } from "./suspicion";
 import { concerns, placeIn, unitKey, type Unit } from "./unit";
-import { judge, type Memory } from "./verdict";
 import { Watching } from "./watching";
 
 export interface DiagnosisSettings extends Settings {
@@ -39,65 +39,68 @@ export const BATCH = 25;
 const WIDER_SCOPES = ["management", "namespace", "fleet"] as const;
 
 /**
- * The fleet's diagnosis, kept current. Rules run again only for units that read something that has changed, and a
- * unit is judged again only then, or when one of its suspicions falls due.
+ * The fleet's diagnosis, kept current. Rules run again only for units that read something that has changed. A unit is
+ * evaluated again only then, or when one of its faults falls due.
  */
 export class Diagnosis implements DiagnosisResults {
-  private readonly inventories: Map<string, Inventory>;
+  private readonly caches: Map<string, ObjectCache>;
   private readonly units = new Map<string, Unit>();
   /** The clusters in each wider unit, by that unit's key. */
   private readonly members = new Map<string, Set<Unit>>();
   private readonly dependencies = new Dependencies<Unit>();
-  /** Worked off in this order: clusters decide which wider units exist, and wider verdicts feed the clusters'. */
+  /**
+   * Run in this order: the clusters decide which wider units exist, and a cluster's evaluation needs those of the wider
+   * units.
+   */
   private readonly toDetect = { cluster: new Set<Unit>(), wider: new Set<Unit>() };
-  private readonly toJudge = { wider: new Set<Unit>(), cluster: new Set<Unit>() };
-  private readonly judged = new Set<string>();
+  private readonly toEvaluate = { wider: new Set<Unit>(), cluster: new Set<Unit>() };
+  private readonly diagnosed = new Set<string>();
   /** Only the clusters that have any, so that listing them never walks the fleet. */
   private readonly rolling = new Map<Unit, Rollout[]>();
   private listedRollouts?: Rollout[];
-  private readonly listing = new Listing();
-  private readonly pendingListing = new Listing(({ pending }) => pending);
+  private readonly findingList = new FindingList();
+  private readonly pendingList = new FindingList(({ pending }) => pending);
   private listedPending?: { from: Finding[][]; list: Finding[] };
-  private readonly watching = new Watching((name) => this.recall?.watchedAt(name));
-  private readonly roster = new Roster();
-  /** No verdict changes by time alone before this. */
+  private readonly watching = new Watching((name) => this.restored?.watchedAt(name));
+  private readonly clusterList = new ClusterList();
+  /** No evaluation changes by time alone before this. */
   wakeAt = Infinity;
   /** Set it before the first run. */
-  recall?: Recall;
-  /** Called with the key of each unit that has been judged again, or is gone. */
-  onJudged?: (unit: string, managementCluster: string) => void;
+  restored?: RestoredState;
+  /** Called with the key of each unit that has been evaluated again, or is gone. */
+  onEvaluated?: (unit: string, managementCluster: string) => void;
 
   constructor(
-    private readonly fleet: readonly Inventory[],
+    private readonly fleet: readonly ObjectCache[],
     private readonly settings: DiagnosisSettings,
   ) {
-    this.inventories = new Map(fleet.map((inventory) => [inventory.name, inventory]));
-    for (const { name } of fleet) this.touch(name, [topic.sight]);
+    this.caches = new Map(fleet.map((cache) => [cache.name, cache]));
+    for (const { name } of fleet) this.invalidate(name, [indexKey.syncStatus]);
   }
 
-  /** Takes what an inventory answered to a change. */
-  touch(managementCluster: string, topics: readonly string[]): void {
-    const inventory = this.inventories.get(managementCluster);
-    if (!inventory || inventory.sight.state === "connecting") return;
-    for (const touched of topics) {
-      for (const unit of this.dependencies.readersOf(managementCluster, touched)) this.queue(this.toDetect, unit);
-      const cluster = clusterOfTopic(touched);
-      if (cluster) this.enlist("cluster", { managementCluster, ...cluster });
+  /** Takes the index keys that a write to the cache returned, and queues the units that read them. */
+  invalidate(managementCluster: string, indexKeys: readonly string[]): void {
+    const cache = this.caches.get(managementCluster);
+    if (!cache || cache.syncStatus.state === "connecting") return;
+    for (const indexKey of indexKeys) {
+      for (const unit of this.dependencies.readersOf(managementCluster, indexKey)) this.queue(this.toDetect, unit);
+      const cluster = clusterOfIndexKey(indexKey);
+      if (cluster) this.add("cluster", { managementCluster, ...cluster });
     }
-    if (!topics.includes(topic.sight)) return;
-    this.enlist("management", { managementCluster, namespace: "", name: "" });
-    for (const { metadata } of inventory.shelf(topic.kind(CLUSTER))) {
-      this.enlist("cluster", { managementCluster, namespace: metadata.namespace ?? "", name: metadata.name });
+    if (!indexKeys.includes(indexKey.syncStatus)) return;
+    this.add("management", { managementCluster, namespace: "", name: "" });
+    for (const { metadata } of cache.byIndex(indexKey.kind(CLUSTER))) {
+      this.add("cluster", { managementCluster, namespace: metadata.namespace ?? "", name: metadata.name });
     }
   }
 
   get isSettled(): boolean {
-    return [this.toDetect, this.toJudge].every(({ cluster, wider }) => cluster.size + wider.size === 0);
+    return [this.toDetect, this.toEvaluate].every(({ cluster, wider }) => cluster.size + wider.size === 0);
   }
 
   /** Whether a management cluster has been read, and diagnosed in full at least once. */
-  hasJudged(managementCluster: string): boolean {
-    return this.judged.has(managementCluster);
+  hasDiagnosed(managementCluster: string): boolean {
+    return this.diagnosed.has(managementCluster);
   }
 
   /** Works until it is settled, or until `shouldPause` asks it to let other work run. */
@@ -106,8 +109,8 @@ export class Diagnosis implements DiagnosisResults {
     const phases: [Set<Unit>, (unit: Unit) => void][] = [
       [this.toDetect.cluster, (unit) => this.detect(unit)],
       [this.toDetect.wider, (unit) => this.detect(unit)],
-      [this.toJudge.wider, (unit) => this.judge(unit, now)],
-      [this.toJudge.cluster, (unit) => this.judge(unit, now)],
+      [this.toEvaluate.wider, (unit) => this.evaluate(unit, now)],
+      [this.toEvaluate.cluster, (unit) => this.evaluate(unit, now)],
     ];
     for (const [queue, work] of phases) {
       for (const unit of queue) {
@@ -116,23 +119,23 @@ export class Diagnosis implements DiagnosisResults {
         if (shouldPause() && !this.isSettled) return;
       }
     }
-    for (const { name, sight } of this.fleet) {
-      if (sight.state !== "connecting") this.judged.add(name);
-      this.watching.note(name, sight);
+    for (const { name, syncStatus } of this.fleet) {
+      if (syncStatus.state !== "connecting") this.diagnosed.add(name);
+      this.watching.note(name, syncStatus);
     }
   }
 
   /** The same array until a finding changes. */
   findings(): Finding[] {
-    return this.listing.list();
+    return this.findingList.list();
   }
 
   /** Faults that are seen and not yet due, soonest first. The same array until one changes. */
   pending(): Finding[] {
-    const from = [this.pendingListing.list(), this.findings()];
+    const from = [this.pendingList.list(), this.findings()];
     if (!this.listedPending?.from.every((list, index) => list === from[index])) {
       const open = new Set(this.findings().map(({ id }) => id));
-      const list = this.pendingListing.list().filter(({ id }) => !open.has(id));
+      const list = this.pendingList.list().filter(({ id }) => !open.has(id));
       this.listedPending = { from, list: list.sort((a, b) => compareText(a.dueAt ?? "", b.dueAt ?? "")) };
     }
     return this.listedPending.list;
@@ -146,13 +149,13 @@ export class Diagnosis implements DiagnosisResults {
 
   /** Nothing while the management cluster is watched. Otherwise when it last was, or -Infinity. */
   unwatchedSince(managementCluster: string): number | undefined {
-    const inventory = this.inventories.get(managementCluster);
-    return inventory && this.watching.unwatchedSince(managementCluster, inventory.sight);
+    const cache = this.caches.get(managementCluster);
+    return cache && this.watching.unwatchedSince(managementCluster, cache.syncStatus);
   }
 
   /** By state and name, and the same array until a cluster's summary changes. */
   clusters(): ClusterSummary[] {
-    return this.roster.list();
+    return this.clusterList.list();
   }
 
   /** Stalled ones first, and the same array until one changes. */
@@ -170,9 +173,9 @@ export class Diagnosis implements DiagnosisResults {
   }
 
   /** The units in which a rule has detected something, due or not. */
-  suspecting(rule: string): Readonly<Unit>[] {
-    return [...this.units.values()].filter(({ suspicions, unrecovered = [] }) =>
-      [suspicions, unrecovered].some((list) => list.some((seen) => seen.rule === rule)),
+  unitsDetecting(rule: string): Readonly<Unit>[] {
+    return [...this.units.values()].filter(({ faults, unrecovered = [] }) =>
+      [faults, unrecovered].some((list) => list.some((seen) => seen.rule === rule)),
     );
   }
 
@@ -182,40 +185,41 @@ export class Diagnosis implements DiagnosisResults {
   }
 
   findingsOf(id: ClusterId): Finding[] {
-    return sharedIn(this.cluster(id)?.verdict, this.findings());
+    return listedFor(this.cluster(id)?.evaluation, this.findings());
   }
 
   pendingOf(id: ClusterId): Finding[] {
-    return sharedIn(this.cluster(id)?.verdict?.pending, this.pending());
+    return listedFor(this.cluster(id)?.evaluation?.pending, this.pending());
   }
 
-  reader(managementCluster: string, onRead?: OnRead): Reader | undefined {
-    const inventory = this.inventories.get(managementCluster);
-    return inventory && new Reader(inventory, this.fleet, onRead);
+  reader(managementCluster: string, onRead?: OnRead): CacheReader | undefined {
+    const cache = this.caches.get(managementCluster);
+    return cache && new CacheReader(cache, this.fleet, onRead);
   }
 
   private queue(queues: { cluster: Set<Unit>; wider: Set<Unit> }, unit: Unit): void {
     queues[unit.scope === "cluster" ? "cluster" : "wider"].add(unit);
   }
 
-  private enlist(scope: Scope, place: ClusterId, again = false): void {
+  private add(scope: RuleScope, place: ClusterId, again = false): void {
     const key = unitKey(scope, place);
     const known = this.units.get(key);
     if (known && !again) return;
-    const unit = known ?? { ...placeIn(scope, place), scope, key, suspicions: [] };
+    const unit = known ?? { ...placeIn(scope, place), scope, key, faults: [] };
     this.units.set(key, unit);
     this.queue(this.toDetect, unit);
   }
 
-  private dismiss(unit: Unit): void {
+  private remove(unit: Unit): void {
     this.units.delete(unit.key);
     this.setRollouts(unit, []);
-    for (const listing of [this.listing, this.pendingListing]) listing.replace(unit, unit.verdict, undefined);
-    this.onJudged?.(unit.key, unit.managementCluster);
-    this.roster.replace(unit.summary, undefined);
+    for (const findingList of [this.findingList, this.pendingList])
+      findingList.replace(unit, unit.evaluation, undefined);
+    this.onEvaluated?.(unit.key, unit.managementCluster);
+    this.clusterList.replace(unit.summary, undefined);
     this.dependencies.forget(unit);
-    for (const queue of Object.values(this.toJudge)) queue.delete(unit);
-    for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
+    for (const queue of Object.values(this.toEvaluate)) queue.delete(unit);
+    for (const member of this.membersOf(unit)) this.toEvaluate.cluster.add(member);
   }
 
   private membersOf(unit: Unit): Unit[] {
@@ -232,21 +236,21 @@ export class Diagnosis implements DiagnosisResults {
       if (members.size > 0) this.members.set(key, members);
       else this.members.delete(key);
       if (scope === "namespace" || (scope === "fleet" && (members.size > 1 || this.units.has(key))))
-        this.enlist(scope, cluster, true);
+        this.add(scope, cluster, true);
     }
   }
 
   private detect(unit: Unit): void {
-    const suspicions = this.dependencies.track(unit, (onRead) => this.runRulesOn(unit, onRead));
-    if (unit.scope === "cluster") this.setMembership(unit, suspicions !== undefined);
-    if (!suspicions) return this.dismiss(unit);
-    const joined = joinGroups(suspicions, this.previousOf(unit)?.standings ?? []);
-    unit.suspicions = this.recall?.formerIds?.apply(joined) ?? joined;
-    this.queue(this.toJudge, unit);
+    const faults = this.dependencies.track(unit, (onRead) => this.runRulesOn(unit, onRead));
+    if (unit.scope === "cluster") this.setMembership(unit, faults !== undefined);
+    if (!faults) return this.remove(unit);
+    const joined = joinGroups(faults, this.previousOf(unit)?.states ?? []);
+    unit.faults = this.restored?.formerIds?.apply(joined) ?? joined;
+    this.queue(this.toEvaluate, unit);
   }
 
   /** Gives nothing if the unit's subject is gone. */
-  private runRulesOn(unit: Unit, onRead: OnRead): Suspicion[] | undefined {
+  private runRulesOn(unit: Unit, onRead: OnRead): Fault[] | undefined {
     const read = ({ managementCluster, namespace, name }: Unit) => {
       const reader = this.reader(managementCluster, onRead);
       return reader && readCluster(reader, namespace, name);
@@ -254,9 +258,9 @@ export class Diagnosis implements DiagnosisResults {
     if (unit.scope === "cluster") {
       const cluster = read(unit);
       unit.facts = cluster && factsOf(cluster);
-      const suspicions = cluster && runRules("cluster", cluster, unit, this.settings);
-      unit.unrecovered = cluster && suspicions && this.unrecoveredIn(cluster, unit, suspicions);
-      return suspicions;
+      const faults = cluster && runRules("cluster", cluster, unit, this.settings);
+      unit.unrecovered = cluster && faults && this.unrecoveredIn(cluster, unit, faults);
+      return faults;
     }
     if (unit.scope === "fleet") {
       const namesakes = this.membersOf(unit).sort((a, b) => compareText(a.key, b.key));
@@ -280,57 +284,57 @@ export class Diagnosis implements DiagnosisResults {
   }
 
   private previousOf(unit: Unit): Memory | undefined {
-    return unit.verdict ?? this.recall?.memoryOf(unit.key);
+    return unit.evaluation ?? this.restored?.memoryOf(unit.key);
   }
 
-  private unrecoveredIn(cluster: Cluster, unit: Unit, detected: readonly Suspicion[]): Suspicion[] {
-    const { standings = [], remembered = [] } = this.previousOf(unit) ?? {};
-    if (standings.length + remembered.length === 0 || this.settings.isInMemory?.(unit.managementCluster)) return [];
+  private unrecoveredIn(cluster: Cluster, unit: Unit, detected: readonly Fault[]): Fault[] {
+    const { states = [], remembered = [] } = this.previousOf(unit) ?? {};
+    if (states.length + remembered.length === 0 || this.settings.isInMemory?.(unit.managementCluster)) return [];
     const keys = new Set(detected.map(({ key }) => key));
-    const undetected = [...standings, ...remembered]
+    const undetected = [...states, ...remembered]
       .filter(({ undetectedAt, isUnrecovered }) => undetectedAt === undefined || isUnrecovered)
-      .flatMap(({ suspicion }) => (keys.has(suspicion.key) ? [] : suspicion));
+      .flatMap(({ fault }) => (keys.has(fault.key) ? [] : fault));
     return unrecovered(cluster, undetected, this.settings.rules);
   }
 
-  private judge(unit: Unit, wallClock: number): void {
-    const { verdict: previous, facts } = unit;
+  private evaluate(unit: Unit, wallClock: number): void {
+    const { evaluation: previous, facts } = unit;
     // Another cluster that shares a finding may have claimed a former id for it since this one's rules ran.
-    unit.suspicions = this.recall?.formerIds?.apply(unit.suspicions) ?? unit.suspicions;
-    const managementCluster = unit.managementCluster || (unit.suspicions[0]?.managementCluster ?? "");
+    unit.faults = this.restored?.formerIds?.apply(unit.faults) ?? unit.faults;
+    const managementCluster = unit.managementCluster || (unit.faults[0]?.managementCluster ?? "");
     const clock = this.settings.clockOf?.(managementCluster);
     const now = clock ?? wallClock;
     const wider = facts
-      ? WIDER_SCOPES.flatMap((scope) => this.units.get(unitKey(scope, unit))?.verdict?.standings ?? [])
+      ? WIDER_SCOPES.flatMap((scope) => this.units.get(unitKey(scope, unit))?.evaluation?.states ?? [])
       : [];
-    const outer = wider.filter(({ suspicion }) => concerns(suspicion, unit));
+    const outer = wider.filter(({ fault }) => concerns(fault, unit));
     const unwatchedSince = this.unwatchedSince(managementCluster);
-    const verdict = judge(unit.suspicions, {
+    const evaluation = evaluate(unit.faults, {
       now,
       unwatchedSince,
       previous: this.previousOf(unit),
       outer,
       unrecovered: unit.unrecovered ?? [],
-      isUnreadable: (suspicion) => this.isUnreadable(suspicion),
+      isUnreadable: (fault) => this.isUnreadable(fault),
     });
-    unit.verdict = clock === undefined ? verdict : { ...verdict, wakeAt: undefined };
-    this.wakeAt = Math.min(this.wakeAt, unit.verdict.wakeAt ?? Infinity);
-    for (const listing of [this.listing, this.pendingListing]) listing.replace(unit, previous, verdict);
-    this.onJudged?.(unit.key, unit.managementCluster);
+    unit.evaluation = clock === undefined ? evaluation : { ...evaluation, wakeAt: undefined };
+    this.wakeAt = Math.min(this.wakeAt, unit.evaluation.wakeAt ?? Infinity);
+    for (const findingList of [this.findingList, this.pendingList]) findingList.replace(unit, previous, evaluation);
+    this.onEvaluated?.(unit.key, unit.managementCluster);
 
     if (facts) {
-      const { wasUnhealthy, recoveredAt } = (previous ? unit : this.recall?.memoryOf(unit.key)) ?? {};
+      const { wasUnhealthy, recoveredAt } = (previous ? unit : this.restored?.memoryOf(unit.key)) ?? {};
       // If it recovers while Refloat is away, it was still unhealthy when Refloat last looked.
       const healthySince = wasUnhealthy ? Math.max(0, unwatchedSince ?? now) : recoveredAt;
-      const summary = summarize(facts, verdict, healthySince);
+      const summary = summarize(facts, evaluation, healthySince);
       unit.wasUnhealthy = summary.state === "unknown" ? wasUnhealthy : summary.state !== "healthy";
       unit.recoveredAt = unit.wasUnhealthy ? undefined : healthySince;
-      this.setRollouts(unit, judgeRollouts(facts.rollouts, summary, verdict, outer));
+      this.setRollouts(unit, evaluateRollouts(facts.rollouts, summary, evaluation, outer));
       if (isDeepStrictEqual(unit.summary, summary)) return;
-      this.roster.replace(unit.summary, summary);
+      this.clusterList.replace(unit.summary, summary);
       unit.summary = summary;
-    } else if (!isDeepStrictEqual(previous?.standings ?? [], verdict.standings)) {
-      for (const member of this.membersOf(unit)) this.toJudge.cluster.add(member);
+    } else if (!isDeepStrictEqual(previous?.states ?? [], evaluation.states)) {
+      for (const member of this.membersOf(unit)) this.toEvaluate.cluster.add(member);
     }
   }
 
@@ -341,19 +345,19 @@ export class Diagnosis implements DiagnosisResults {
     this.listedRollouts = undefined;
   }
 
-  private isUnreadable({ managementCluster, lineage, evidence }: Suspicion): boolean {
-    const cited = [{ object: lineage[0], managementCluster }, ...evidence];
+  private isUnreadable({ managementCluster, ownerChain, evidence }: Fault): boolean {
+    const cited = [{ object: ownerChain[0], managementCluster }, ...evidence];
     return cited.some(({ object, managementCluster: where = managementCluster }) => {
-      const inventory = this.inventories.get(where);
-      return inventory !== undefined && visibilityOf(inventory, object, object.namespace) === "unreadable";
+      const cache = this.caches.get(where);
+      return cache !== undefined && visibilityOf(cache, object, object.namespace) === "unreadable";
     });
   }
 
   private wake(now: number): void {
     this.wakeAt = Infinity;
     for (const unit of this.units.values()) {
-      const wakeAt = unit.verdict?.wakeAt ?? Infinity;
-      if (wakeAt <= now) this.queue(this.toJudge, unit);
+      const wakeAt = unit.evaluation?.wakeAt ?? Infinity;
+      if (wakeAt <= now) this.queue(this.toEvaluate, unit);
       else this.wakeAt = Math.min(this.wakeAt, wakeAt);
     }
   }

@@ -4,9 +4,9 @@ import { compareText, count, listNames } from "@/lib/api/words";
 import { displayName, objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
-import type { Standing } from "./standing";
+import type { FaultState } from "./fault-state";
 
-/** Alike Machines beyond these are only named. */
+/** Of the Machines that share a finding, this many have their evidence shown. The rest are only named. */
 const CITED_MEMBERS = 3;
 const MAX_EVIDENCE = 20;
 export const MAX_SYMPTOMS = 50;
@@ -20,42 +20,40 @@ export const severityRank = ({ severity }: Pick<Finding, "severity">): number =>
 export const byUrgency = (a: Finding, b: Finding): number =>
   severityRank(a) - severityRank(b) || compareText(a.since, b.since) || compareText(a.id, b.id);
 
-function closestCommonOwner(first: Standing, members: readonly Standing[]): ObjectRef {
+function closestCommonOwner(first: FaultState, members: readonly FaultState[]): ObjectRef {
   const isShared = (key: string) =>
-    members.every(({ suspicion }) => suspicion.lineage.some((ref) => objectKey(ref) === key));
-  return first.suspicion.lineage.find((ref) => isShared(objectKey(ref))) ?? first.suspicion.lineage[0];
+    members.every(({ fault }) => fault.ownerChain.some((ref) => objectKey(ref) === key));
+  return first.fault.ownerChain.find((ref) => isShared(objectKey(ref))) ?? first.fault.ownerChain[0];
 }
 
-/** The catch-all is left out: that no rule explains it is untrue of something listed under its cause. */
-export function toSymptoms(standings: readonly Standing[]): Finding["symptoms"] {
-  const told = standings.map(({ suspicion }) => suspicion).filter(({ rule }) => !ruleOf(rule)?.isCatchAll);
-  const symptoms = told.map(({ rule, lineage, summary }) => ({
+/** The catch-all rule says that nothing explains a fault, which is untrue of a symptom, so it is left out. */
+export function toSymptoms(states: readonly FaultState[]): Finding["symptoms"] {
+  const told = states.map(({ fault }) => fault).filter(({ rule }) => !ruleOf(rule)?.isCatchAll);
+  const symptoms = told.map(({ rule, ownerChain, summary }) => ({
     rule,
-    object: displayName(lineage[0]),
+    object: displayName(ownerChain[0]),
     summary: summary.one,
   }));
   return distinct(symptoms).slice(0, MAX_SYMPTOMS);
 }
 
-/** One finding from the standings that share its id. The worst and oldest of them words it. */
-export function toFinding(standings: readonly [Standing, ...Standing[]], symptoms: readonly Standing[]): Finding {
-  const detected = standings.filter(({ isUnrecovered }) => !isUnrecovered);
-  const oldest = standings.reduce((found, standing) => (standing.since < found.since ? standing : found));
-  const members = (detected.length > 0 ? detected : standings).toSorted(
+/** Builds one finding from the faults that share its id. The worst and oldest of them supplies the wording. */
+export function toFinding(states: readonly [FaultState, ...FaultState[]], symptoms: readonly FaultState[]): Finding {
+  const detected = states.filter(({ isUnrecovered }) => !isUnrecovered);
+  const oldest = states.reduce((found, state) => (state.since < found.since ? state : found));
+  const members = (detected.length > 0 ? detected : states).toSorted(
     (a, b) =>
-      severityRank(a.suspicion) - severityRank(b.suspicion) ||
-      a.since - b.since ||
-      compareText(a.suspicion.key, b.suspicion.key),
+      severityRank(a.fault) - severityRank(b.fault) || a.since - b.since || compareText(a.fault.key, b.fault.key),
   );
-  const [first = standings[0]] = members;
-  const { id, rule, severity, managementCluster, summary, advice } = first.suspicion;
+  const [first = states[0]] = members;
+  const { id, rule, severity, managementCluster, summary, advice } = first.fault;
   const object = displayName(closestCommonOwner(first, members));
   // Members share a reason, but their messages may differ, and each different one should be read.
-  const firstOfEach = [...groupById(members, ({ suspicion }) => suspicion.signature ?? "").values()].map(([it]) => it);
+  const firstOfEach = [...groupById(members, ({ fault }) => fault.signature ?? "").values()].map(([it]) => it);
   const inOrder = [...new Set([...firstOfEach, ...members])];
-  const names = [...new Set(inOrder.map(({ suspicion }) => suspicion.lineage[0].name))];
+  const names = [...new Set(inOrder.map(({ fault }) => fault.ownerChain[0].name))];
   const rest = names.slice(CITED_MEMBERS);
-  const cited = inOrder.slice(0, CITED_MEMBERS).flatMap(({ suspicion }) => suspicion.evidence);
+  const cited = inOrder.slice(0, CITED_MEMBERS).flatMap(({ fault }) => fault.evidence);
   return {
     id,
     rule,
@@ -78,24 +76,24 @@ export function toFinding(standings: readonly [Standing, ...Standing[]], symptom
     ],
     advice,
     remedies: distinct(
-      members.flatMap(({ suspicion }) =>
-        suspicion.remedies.map(({ remedy, object }) => ({ remedy, managementCluster, object: displayName(object) })),
+      members.flatMap(({ fault }) =>
+        fault.remedies.map(({ remedy, object }) => ({ remedy, managementCluster, object: displayName(object) })),
       ),
     ),
     symptoms: toSymptoms(symptoms),
-    ...(severity !== "info" && !first.suspicion.holdsUp && { nonBlocking: true }),
+    ...(severity !== "info" && !first.fault.isBlocking && { nonBlocking: true }),
   };
 }
 
-/** The finding that they will open, in calmer words if nothing reports an error. It offers no remedy yet. */
-export function toPending(standings: readonly [Standing, ...Standing[]], symptoms: readonly Standing[]): Finding {
-  const finding = toFinding(standings, symptoms);
-  const isWaiting = standings.every(({ suspicion }) => suspicion.waiting !== undefined);
+/** The finding that these pending faults will open. A plain wait is worded calmly, and no remedy is offered yet. */
+export function toPending(states: readonly [FaultState, ...FaultState[]], symptoms: readonly FaultState[]): Finding {
+  const finding = toFinding(states, symptoms);
+  const isWaiting = states.every(({ fault }) => fault.waiting !== undefined);
   return {
     ...finding,
-    summary: (isWaiting && standings[0].suspicion.waiting) || finding.summary,
+    summary: (isWaiting && states[0].fault.waiting) || finding.summary,
     remedies: [],
-    dueAt: timestamp(standings.reduce((soonest, { dueAt }) => Math.min(soonest, dueAt), Infinity)),
+    dueAt: timestamp(states.reduce((soonest, { dueAt }) => Math.min(soonest, dueAt), Infinity)),
   };
 }
 

@@ -11,7 +11,7 @@ import { addPool, upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { addMachine } from "@/lib/demo/machine";
 import { hours, minutes, seconds } from "@/lib/kube/time";
 import { RULES } from "@/lib/rules";
-import { diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 import { removeWorker, settleWorkers, Watch } from "@/lib/testing/watch";
 import { Diagnosis } from "./diagnosis";
 
@@ -220,8 +220,8 @@ test("a passing error after a long lifecycle hook waits its patience", () => {
 });
 
 function restart(before, draft, now) {
-  const after = new Diagnosis([inventoryOf("mgmt", objectsOf(draft))], { rules: RULES });
-  after.recall = {
+  const after = new Diagnosis([cacheOf("mgmt", objectsOf(draft))], { rules: RULES });
+  after.restored = {
     memoryOf: (unit) => JSON.parse(JSON.stringify(before.memoryOf(unit) ?? null)) ?? undefined,
     watchedAt: () => NOW,
   };
@@ -232,7 +232,7 @@ function restart(before, draft, now) {
 test.each([5, 20])("a message that changed during %i min away resets no clock", (away) => {
   const draft = buildCluster();
   breakNode(draft, draft.worker(), hours(1));
-  const before = diagnosisOf([inventoryOf("mgmt", objectsOf(draft))]);
+  const before = diagnosisOf([cacheOf("mgmt", objectsOf(draft))]);
   draft.placement.now = NOW + minutes(away);
   breakNode(draft, draft.worker(), minutes(1), "container runtime is down");
   expect(restart(before, draft, NOW + minutes(away)).findings()).toMatchObject([{ since: before.findings()[0].since }]);

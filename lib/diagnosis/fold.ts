@@ -3,75 +3,77 @@ import { objectKey } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
 import { canExplain, rankOf } from "./causes";
+import { isA, type Fault } from "./fault";
+import { confirmationOf, timed, type EvaluationTime, type FaultState } from "./fault-state";
 import { isOnMachineMadeSince } from "./recovery";
-import { confirmationOf, timed, type Moment, type Standing } from "./standing";
-import { isA, type Suspicion } from "./suspicion";
 
 /** Backups pause a cluster for seconds. That neither explains a fault nor gives it more time. */
 export const SHORT_PAUSE = minutes(1);
 
-export const isFreezing = ({ suspicion }: Standing): boolean => ruleOf(suspicion.rule)?.freezes === true;
+export const isFreezing = ({ fault }: FaultState): boolean => ruleOf(fault.rule)?.freezes === true;
 
 /** Within one rule the object nearer the Cluster comes first, so that two can never explain each other. */
-const byOrderOfCauses = (a: Standing, b: Standing): number =>
-  rankOf(a.suspicion.rule) - rankOf(b.suspicion.rule) ||
-  a.suspicion.lineage.length - b.suspicion.lineage.length ||
-  compareText(a.suspicion.key, b.suspicion.key);
+const byOrderOfCauses = (a: FaultState, b: FaultState): number =>
+  rankOf(a.fault.rule) - rankOf(b.fault.rule) ||
+  a.fault.ownerChain.length - b.fault.ownerChain.length ||
+  compareText(a.fault.key, b.fault.key);
 
 /** A fault on an older Machine of the same group is another fault. */
-const isInLoop = (cause: Suspicion, loop: Suspicion): boolean =>
+const isInLoop = (cause: Fault, loop: Fault): boolean =>
   isOnMachineMadeSince(cause, loop.since ?? Infinity) &&
-  loop.reach.some((group) => [...cause.reach, ...cause.lineage.map(objectKey)].includes(group));
+  loop.blocks.some((group) => [...cause.blocks, ...cause.ownerChain.map(objectKey)].includes(group));
 
-function touches(cause: Standing, symptom: Suspicion): boolean {
-  const { reach, alsoHoldsUp, lineage, blinds } = cause.suspicion;
+function affects(cause: FaultState, symptom: Fault): boolean {
+  const { blocks, alsoBlocks, ownerChain, marksUnknown } = cause.fault;
   if (cause.isOuter) return true;
-  const keys = symptom.lineage.map(objectKey);
-  if (keys.some((key) => reach.includes(key)) || alsoHoldsUp?.includes(keys[0] ?? "")) return true;
-  if (isA("loop", symptom)) return isInLoop(cause.suspicion, symptom);
-  if (Array.isArray(blinds) && Array.isArray(symptom.blinds)) {
-    return symptom.blinds.every(({ group, kind }) => blinds.some((own) => own.group === group && own.kind === kind));
+  const keys = symptom.ownerChain.map(objectKey);
+  if (keys.some((key) => blocks.includes(key)) || alsoBlocks?.includes(keys[0] ?? "")) return true;
+  if (isA("loop", symptom)) return isInLoop(cause.fault, symptom);
+  if (Array.isArray(marksUnknown) && Array.isArray(symptom.marksUnknown)) {
+    return symptom.marksUnknown.every(({ group, kind }) =>
+      marksUnknown.some((own) => own.group === group && own.kind === kind),
+    );
   }
-  return isA("generic", symptom) && lineage.some((ancestor) => objectKey(ancestor) === keys[0]);
+  return isA("generic", symptom) && ownerChain.some((ancestor) => objectKey(ancestor) === keys[0]);
 }
 
 /** A cause that is not due yet holds back what follows from it, but cannot close a finding that is open. */
-function couldFollow(cause: Standing, symptom: Standing, now: number): boolean {
-  const { suspicion, since, wasOpen } = symptom;
+function timingAllows(cause: FaultState, symptom: FaultState, now: number): boolean {
+  const { fault, since, wasOpen } = symptom;
   if (!cause.isDue) {
     const mayBeBrief = isFreezing(cause) && now - cause.since < SHORT_PAUSE && symptom.seenAt < cause.seenAt;
     if (wasOpen || mayBeBrief) return false;
     // Each new Machine of a loop waits for a while at every step, so only a reported error is its cause.
-    if (isA("loop", suspicion) && !isFreezing(cause)) return cause.suspicion.waiting === undefined;
+    if (isA("loop", fault) && !isFreezing(cause)) return cause.fault.waiting === undefined;
   }
-  const dueAt = Math.max(since + suspicion.patience, suspicion.notBefore ?? -Infinity);
+  const dueAt = Math.max(since + fault.patience, fault.notBefore ?? -Infinity);
   if (dueAt >= cause.since || (symptom.sinceIsLowerBound && !wasOpen)) return true;
   // The symptom was due first. A cause that stops controllers then explains only a move's own pause, what cannot be
   // read, and the generic rules, which report nothing but that something else is late.
   return (
     cause.isDue &&
-    (!isFreezing(cause) || isA("pause", suspicion) || isA("generic", suspicion) || suspicion.blinds !== undefined)
+    (!isFreezing(cause) || isA("pause", fault) || isA("generic", fault) || fault.marksUnknown !== undefined)
   );
 }
 
 /** Whether repairing the cause would clear the symptom, whenever each of them began. */
-function wouldClear(cause: Standing, { suspicion }: Standing): boolean {
-  if (!canExplain(cause.suspicion.rule, suspicion.rule) || !cause.suspicion.holdsUp) return false;
-  return cause.suspicion.id !== suspicion.id && touches(cause, suspicion);
+function wouldClear(cause: FaultState, { fault }: FaultState): boolean {
+  if (!canExplain(cause.fault.rule, fault.rule) || !cause.fault.isBlocking) return false;
+  return cause.fault.id !== fault.id && affects(cause, fault);
 }
 
-function explains(cause: Standing, symptom: Standing, now: number): boolean {
+function explains(cause: FaultState, symptom: FaultState, now: number): boolean {
   if (symptom.stale && !cause.stale) return false;
   // A cause that is no longer detected must not hide a new fault. It still explains the loop that removed its Machine.
-  if (cause.isUnrecovered && !symptom.isUnrecovered && !isA("loop", symptom.suspicion)) return false;
-  return wouldClear(cause, symptom) && couldFollow(cause, symptom, now);
+  if (cause.isUnrecovered && !symptom.isUnrecovered && !isA("loop", symptom.fault)) return false;
+  return wouldClear(cause, symptom) && timingAllows(cause, symptom, now);
 }
 
-/** For each standing that is a symptom, its root cause. */
-export function fold(standings: readonly Standing[], now: number): Map<Standing, Standing> {
-  const roots = new Map<Standing, Standing>();
-  const ordered = standings.toSorted(byOrderOfCauses);
-  const causes = ordered.filter(({ suspicion }) => suspicion.holdsUp && !ruleOf(suspicion.rule)?.isCatchAll);
+/** Maps each fault that is a symptom to its root cause. */
+export function fold(states: readonly FaultState[], now: number): Map<FaultState, FaultState> {
+  const roots = new Map<FaultState, FaultState>();
+  const ordered = states.toSorted(byOrderOfCauses);
+  const causes = ordered.filter(({ fault }) => fault.isBlocking && !ruleOf(fault.rule)?.isCatchAll);
   for (const symptom of ordered) {
     if (symptom.isOuter) continue;
     const found = causes.filter((cause) => explains(cause, symptom, now) && byOrderOfCauses(cause, symptom) < 0);
@@ -83,27 +85,27 @@ export function fold(standings: readonly Standing[], now: number): Map<Standing,
 }
 
 /** What a cause held up waits again once that has ended: for as long as the cause lasted, up to its own patience. */
-export function afterCauses(standing: Standing, ended: readonly Standing[], now: number): Standing {
+export function afterCauses(state: FaultState, ended: readonly FaultState[], now: number): FaultState {
   // No controller will lift a pause, so there is nothing to wait for.
-  if (standing.wasOpen || isA("pause", standing.suspicion)) return standing;
-  let { delayedUntil = -Infinity } = standing;
+  if (state.wasOpen || isA("pause", state.fault)) return state;
+  let { delayedUntil = -Infinity } = state;
   for (const cause of ended) {
     const { undetectedAt = now, since } = cause;
     const lasted = undetectedAt - since;
-    const until = undetectedAt + Math.min(standing.suspicion.patience, lasted);
+    const until = undetectedAt + Math.min(state.fault.patience, lasted);
     const counts = lasted >= SHORT_PAUSE && (cause.isDue || isFreezing(cause));
-    if (counts && until > Math.max(now, delayedUntil) && wouldClear(cause, standing)) delayedUntil = until;
+    if (counts && until > Math.max(now, delayedUntil) && wouldClear(cause, state)) delayedUntil = until;
   }
-  return delayedUntil > now ? timed({ ...standing, delayedUntil }, now) : standing;
+  return delayedUntil > now ? timed({ ...state, delayedUntil }, now) : state;
 }
 
 /** An error on the newest Machine of a loop is as old as the loop, however young that Machine is. */
-export function withAgeOfLoop(standing: Standing, loops: readonly Standing[], moment: Moment): Standing {
-  const { suspicion, since, seenAt, isDue } = standing;
-  if (isFreezing(standing) || suspicion.waiting !== undefined || standing.ownSince !== undefined) return standing;
-  const loop = loops.find((candidate) => candidate.since < since && wouldClear(standing, candidate));
-  if (!loop) return standing;
-  const isConfirmed = isDue || moment.unwatchedSince !== undefined;
-  const delayedUntil = isConfirmed ? undefined : seenAt + confirmationOf(suspicion);
-  return timed({ ...standing, since: loop.since, ownSince: since, delayedUntil }, moment.now);
+export function withAgeOfLoop(state: FaultState, loops: readonly FaultState[], time: EvaluationTime): FaultState {
+  const { fault, since, seenAt, isDue } = state;
+  if (isFreezing(state) || fault.waiting !== undefined || state.ownSince !== undefined) return state;
+  const loop = loops.find((candidate) => candidate.since < since && wouldClear(state, candidate));
+  if (!loop) return state;
+  const isConfirmed = isDue || time.unwatchedSince !== undefined;
+  const delayedUntil = isConfirmed ? undefined : seenAt + confirmationOf(fault);
+  return timed({ ...state, since: loop.since, ownSince: since, delayedUntil }, time.now);
 }

@@ -1,10 +1,10 @@
 // Release 0.1 built some ids from a message. A finding that had a silence, an alert or a timeline entry under such an
 // id goes on using it, so that none of them ends, and receivers hear of no new alert.
-import type { Suspicion } from "./suspicion";
+import type { Fault } from "./fault";
 
 export interface FormerId {
   formerId: string;
-  /** The present id that it stands in for, once a fault has been seen that had it. */
+  /** The current id that this former id replaces, set once a fault with that id has been seen. */
   replaces?: string;
 }
 
@@ -21,10 +21,10 @@ export class FormerIds {
     for (const { formerId, replaces } of stored) if (replaces) this.byPresentId.set(replaces, formerId);
   }
 
-  /** Takes all the suspicions of one unit, so that those which share a finding agree on its id. */
-  apply(suspicions: Suspicion[]): Suspicion[] {
-    const candidates = suspicions.filter(({ formerId, isWiderThanFormer }) => formerId && !isWiderThanFormer);
-    if (candidates.length === 0) return suspicions;
+  /** Takes all the faults of one unit together, so that those which share a finding get the same id. */
+  apply(faults: Fault[]): Fault[] {
+    const candidates = faults.filter(({ formerId, isWiderThanFormer }) => formerId && !isWiderThanFormer);
+    if (candidates.length === 0) return faults;
     const presentIds = new Map(candidates.map(({ formerId, id }) => [formerId, id]));
     for (const formerId of this.unclaimed.filter((id) => presentIds.has(id))) {
       const replaces = presentIds.get(formerId) ?? formerId;
@@ -33,6 +33,6 @@ export class FormerIds {
       this.unclaimed.splice(this.unclaimed.indexOf(formerId), 1);
       this.onClaim({ formerId, replaces });
     }
-    return suspicions.map((suspicion) => ({ ...suspicion, id: this.byPresentId.get(suspicion.id) ?? suspicion.id }));
+    return faults.map((fault) => ({ ...fault, id: this.byPresentId.get(fault.id) ?? fault.id }));
   }
 }

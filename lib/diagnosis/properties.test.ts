@@ -1,17 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { topic } from "@/lib/capi/inventory";
+import { indexKey } from "@/lib/capi/inventory";
 import { trim } from "@/lib/capi/providers";
 import { NOW } from "@/lib/demo/cluster";
 import { demoFleet } from "@/lib/demo/fleet";
 import { refTo } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
-import { diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
+import { diagnosisOf, cacheOf, trimAll } from "@/lib/testing/diagnose";
 import { clusterView } from "@/lib/views/cluster";
 
 const SEED = 20260601;
 const SITES = demoFleet(NOW).map(({ name, objects }) => ({ name, objects: trimAll(objects) }));
-const fleetOf = (sites) => sites.map(({ name, objects }) => inventoryOf(name, objects));
+const fleetOf = (sites) => sites.map(({ name, objects }) => cacheOf(name, objects));
 const idOf = ({ managementCluster, namespace, name }) => `${managementCluster}/${namespace}/${name}`;
 
 const outcome = (diagnosis) => ({
@@ -45,10 +45,10 @@ const change = fc.record({
 /** Changes cluster around a few places, so that they meet. */
 function apply(fleet, { site, object, field, kind, value }, around) {
   const { objects } = SITES[site % SITES.length];
-  const inventory = fleet[site % SITES.length];
+  const cache = fleet[site % SITES.length];
   const original = objects[(around + (object % 120)) % objects.length];
   const next = kind === "damage" ? damage(original, field, value) : original;
-  return [inventory.name, kind === "remove" || !next ? inventory.remove(refTo(original)) : inventory.put(next)];
+  return [cache.name, kind === "remove" || !next ? cache.remove(refTo(original)) : cache.put(next)];
 }
 
 test("the order of objects and of management clusters changes no result", () => {
@@ -65,7 +65,7 @@ test("the order of objects and of management clusters changes no result", () => 
 
 test("incremental diagnosis after any changes equals diagnosis from scratch", () => {
   const detected = (diagnosis) =>
-    Object.fromEntries(diagnosis.clusters().map((id) => [idOf(id), diagnosis.cluster(id).suspicions]));
+    Object.fromEntries(diagnosis.clusters().map((id) => [idOf(id), diagnosis.cluster(id).faults]));
   const batches = fc.array(fc.array(change, { minLength: 1, maxLength: 30 }), { minLength: 3, maxLength: 3 });
   fc.assert(
     fc.property(anyIndex, batches, (around, batches) => {
@@ -74,8 +74,8 @@ test("incremental diagnosis after any changes equals diagnosis from scratch", ()
       // What has no timestamp is timed from when it was first seen. This one sees the same, and reruns every rule.
       const exhaustive = diagnosisOf(fleet);
       batches.forEach((batch, index) => {
-        for (const next of batch) incremental.touch(...apply(fleet, next, around));
-        for (const { name } of fleet) exhaustive.touch(name, [topic.sight]);
+        for (const next of batch) incremental.invalidate(...apply(fleet, next, around));
+        for (const { name } of fleet) exhaustive.invalidate(name, [indexKey.syncStatus]);
         for (const diagnosis of [incremental, exhaustive]) diagnosis.run(NOW + minutes(4 * index));
         expect(outcome(incremental)).toEqual(outcome(exhaustive));
       });

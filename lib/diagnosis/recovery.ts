@@ -27,26 +27,26 @@ export interface Recovery {
 /** The part of a fault that tells where to look. */
 type Recoverable = { rule: string; recovery?: Recovery };
 
-interface Census {
+interface GroupCounts {
   shortfall: number;
   newestAt?: number;
   newestSoundAt?: number;
 }
 
-const censuses = new WeakMap<MachineGroup, Map<Rule, Census>>();
+const countsByGroup = new WeakMap<MachineGroup, Map<Rule, GroupCounts>>();
 
 /** Taken once for each group and rule, because every Machine of a large group may be at fault. */
-function censusOf(rule: Rule, group: MachineGroup): Census {
-  const byRule = censuses.get(group) ?? new Map<Rule, Census>();
+function countsOf(rule: Rule, group: MachineGroup): GroupCounts {
+  const byRule = countsByGroup.get(group) ?? new Map<Rule, GroupCounts>();
   const known = byRule.get(rule);
   if (known) return known;
   const sound = group.machines.filter((it) => !it.isDeleting && !group.isOutdated(it) && rule.hasRecovered?.(it));
   const [newestAt, newestSoundAt] = [group.machines, sound].map((list) =>
     latest(list.map(({ createdAt }) => createdAt)),
   );
-  const census = { shortfall: (group.desired ?? 0) - sound.length, newestAt, newestSoundAt };
-  censuses.set(group, byRule.set(rule, census));
-  return census;
+  const counts = { shortfall: (group.desired ?? 0) - sound.length, newestAt, newestSoundAt };
+  countsByGroup.set(group, byRule.set(rule, counts));
+  return counts;
 }
 
 export function recoveryOf(rule: Rule, { object, host: named }: Detection): Recovery | undefined {
@@ -54,8 +54,8 @@ export function recoveryOf(rule: Rule, { object, host: named }: Detection): Reco
   const host = named ?? (object instanceof Resource ? hostOf(object) : undefined);
   const machine = host instanceof Machine ? host : undefined;
   if (!named && !machine) return undefined;
-  const group = host?.lineage.findLast((owner) => owner instanceof MachineGroup);
-  const { shortfall = 0, newestAt } = group ? censusOf(rule, group) : {};
+  const group = host?.ownerChain.findLast((owner) => owner instanceof MachineGroup);
+  const { shortfall = 0, newestAt } = group ? countsOf(rule, group) : {};
   return { machine: machine?.key, createdAt: machine?.createdAt, group: group?.key, shortfall, newestAt };
 }
 
@@ -67,11 +67,11 @@ function hasRecovered(rule: Rule, recovery: Recovery, resources: ReadonlyMap<str
   const [machine, group] = [recovery.machine, recovery.group].map((key) => resources.get(key ?? ""));
   if (machine instanceof Machine && !machine.isDeleting) return rule.hasRecovered?.(machine) ?? true;
   if (!(group instanceof MachineGroup) || group.isDeleting || healthOf(group).state === "ready") return true;
-  const { shortfall, newestSoundAt = 0 } = censusOf(rule, group);
+  const { shortfall, newestSoundAt = 0 } = countsOf(rule, group);
   return shortfall < recovery.shortfall || shortfall <= 0 || newestSoundAt > (recovery.newestAt ?? Infinity);
 }
 
-/** Those of the suspicions, all no longer detected, for which the cluster shows no evidence of recovery. */
+/** The faults that are no longer detected, and for which the cluster shows no evidence of recovery. */
 export function unrecovered<T extends Recoverable>(cluster: Cluster, undetected: T[], rules: readonly Rule[]): T[] {
   if (undetected.length === 0 || cluster.isDeleting) return [];
   const resources = new Map(cluster.resources.map((resource) => [resource.key, resource]));

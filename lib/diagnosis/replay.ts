@@ -1,15 +1,15 @@
 import type { Finding } from "@/lib/api/findings";
 import { DumpCoverage } from "@/lib/capi/dump-sight";
-import { Inventory } from "@/lib/capi/inventory";
+import { ObjectCache } from "@/lib/capi/inventory";
 import { refTo } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import type { Sight } from "@/lib/kube/sight";
+import type { SyncStatus } from "@/lib/kube/sync-status";
 import { timestamp } from "@/lib/kube/time";
 import { BATCH, Diagnosis, type DiagnosisSettings } from "./diagnosis";
 
 /** One line of a recording. Its object has been through `trim`. */
 export type RecordedChange = { at: number; managementCluster: string } & (
-  { type: "ADDED" | "MODIFIED" | "DELETED"; object: KubeObject } | { type: "BOOKMARK"; sight: Sight }
+  { type: "ADDED" | "MODIFIED" | "DELETED"; object: KubeObject } | { type: "BOOKMARK"; syncStatus: SyncStatus }
 );
 
 export interface ReplayedEpisode {
@@ -21,7 +21,7 @@ export interface ReplayedEpisode {
 }
 
 interface RecordedSource {
-  inventory: Inventory;
+  cache: ObjectCache;
   /** Until the recording says what could be read, that is inferred from its objects, as for a dump. */
   coverage?: DumpCoverage;
   hasNewCoverage: boolean;
@@ -56,14 +56,14 @@ export class Replay {
     this.advanceTo(change.at);
     const source = this.sources.get(change.managementCluster) ?? this.addSource(change.managementCluster);
     this.batchEndsAt = Math.min(this.batchEndsAt, this.now + BATCH);
-    const { inventory } = source;
+    const { cache } = source;
     if (change.type === "BOOKMARK") {
       source.coverage = undefined;
-      return this.diagnosis.touch(inventory.name, inventory.see(change.sight));
+      return this.diagnosis.invalidate(cache.name, cache.setSyncStatus(change.syncStatus));
     }
     if (source.coverage?.add(change.object)) source.hasNewCoverage = true;
-    const topics = change.type === "DELETED" ? inventory.remove(refTo(change.object)) : inventory.put(change.object);
-    this.diagnosis.touch(inventory.name, topics);
+    const indexKeys = change.type === "DELETED" ? cache.remove(refTo(change.object)) : cache.put(change.object);
+    this.diagnosis.invalidate(cache.name, indexKeys);
   }
 
   /** Lets time pass up to `until`, by default the last change, and diagnoses all that has come. */
@@ -75,10 +75,10 @@ export class Replay {
 
   /** A diagnosis has a fixed fleet, so it starts anew, as `serve` does when it is given another management cluster. */
   private addSource(name: string): RecordedSource {
-    const source = { inventory: new Inventory(name), coverage: new DumpCoverage(), hasNewCoverage: false };
+    const source = { cache: new ObjectCache(name), coverage: new DumpCoverage(), hasNewCoverage: false };
     this.sources.set(name, source);
-    const inventories = [...this.sources.values()].map(({ inventory }) => inventory);
-    this.diagnosis = new Diagnosis(inventories, this.settings);
+    const caches = [...this.sources.values()].map(({ cache }) => cache);
+    this.diagnosis = new Diagnosis(caches, this.settings);
     return source;
   }
 
@@ -97,8 +97,8 @@ export class Replay {
   private run(): void {
     this.batchEndsAt = Infinity;
     for (const source of this.sources.values()) {
-      const { inventory, coverage, hasNewCoverage } = source;
-      if (coverage && hasNewCoverage) this.diagnosis.touch(inventory.name, inventory.see(coverage.sight));
+      const { cache, coverage, hasNewCoverage } = source;
+      if (coverage && hasNewCoverage) this.diagnosis.invalidate(cache.name, cache.setSyncStatus(coverage.syncStatus));
       source.hasNewCoverage = false;
     }
     this.diagnosis.run(this.now);

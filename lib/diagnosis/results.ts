@@ -1,12 +1,12 @@
 import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import type { Unit } from "./unit";
 
 /** What queries may read of a diagnosis. `Diagnosis` answers for the whole fleet, and `ScopedDiagnosis` for a tenant. */
 export interface DiagnosisResults {
-  hasJudged(managementCluster: string): boolean;
+  hasDiagnosed(managementCluster: string): boolean;
   findings(): Finding[];
   pending(): Finding[];
   findingsOf(id: ClusterId): Finding[];
@@ -16,6 +16,6 @@ export interface DiagnosisResults {
   /** The rest is not fully filtered for a tenant, so a query that calls one of these must filter its own result. */
   cluster(id: ClusterId): Readonly<Unit> | undefined;
   management(managementCluster: string): Readonly<Unit> | undefined;
-  suspecting(rule: string): Readonly<Unit>[];
-  reader(managementCluster: string): Reader | undefined;
+  unitsDetecting(rule: string): Readonly<Unit>[];
+  reader(managementCluster: string): CacheReader | undefined;
 }

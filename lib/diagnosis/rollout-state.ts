@@ -7,40 +7,44 @@ import type { RolloutFacts } from "@/lib/capi/rollouts";
 import { objectKey } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
+import type { Evaluation } from "./evaluation";
+import type { Fault } from "./fault";
 import { severityRank } from "./finding";
-import type { Suspicion } from "./suspicion";
-import type { Verdict } from "./verdict";
 
-function holdsUp({ rule, lineage, reach }: Suspicion, { type, subjects }: RolloutFacts, clusterKey: string): boolean {
-  // The topology only hands out versions. A group that already has its own rolls on without it.
+function isBlocking(
+  { rule, ownerChain, blocks }: Fault,
+  { type, subjects }: RolloutFacts,
+  clusterKey: string,
+): boolean {
+  // The topology controller only sets each group's version. A group that already has it rolls out without the topology.
   if (ruleOf(rule)?.blocksOnlyTopology) return type === "topology";
-  return reach.includes(clusterKey) || [...lineage.map(objectKey), ...reach].some((key) => subjects.includes(key));
+  return blocks.includes(clusterKey) || [...ownerChain.map(objectKey), ...blocks].some((key) => subjects.includes(key));
 }
 
 /** The worst open finding on the rollout's own objects, or on what they wait for. A symptom points at its cause. */
-function blockerOf(rollout: RolloutFacts, clusterKey: string, verdict: Verdict, outer: Verdict["standings"]) {
-  const own = verdict.standings.filter(({ suspicion }) => holdsUp(suspicion, rollout, clusterKey));
+function blockerOf(rollout: RolloutFacts, clusterKey: string, evaluation: Evaluation, outer: Evaluation["states"]) {
+  const own = evaluation.states.filter(({ fault }) => isBlocking(fault, rollout, clusterKey));
   const ids = [...own, ...outer]
-    .filter(({ isDue, suspicion }) => isDue && suspicion.holdsUp)
+    .filter(({ isDue, fault }) => isDue && fault.isBlocking)
     .map(({ findingId }) => findingId);
   const wider = outer
     .filter(({ isDue }) => isDue)
-    .map(({ suspicion: { id, severity, summary } }) => ({ id, severity, summary: summary.one }));
-  return [...verdict.findings.map(({ id, severity, summary }) => ({ id, severity, summary })), ...wider]
+    .map(({ fault: { id, severity, summary } }) => ({ id, severity, summary: summary.one }));
+  return [...evaluation.findings.map(({ id, severity, summary }) => ({ id, severity, summary })), ...wider]
     .filter(({ id }) => ids.includes(id))
     .sort((a, b) => severityRank(a) - severityRank(b) || compareText(a.id, b.id))[0];
 }
 
 /** A rollout has stalled when a finding holds it up, so the rules' patience is the only measure of "too long". */
-export function judgeRollouts(
+export function evaluateRollouts(
   rollouts: readonly RolloutFacts[],
   { managementCluster, namespace, name, state }: ClusterSummary,
-  verdict: Verdict,
-  outer: Verdict["standings"],
+  evaluation: Evaluation,
+  outer: Evaluation["states"],
 ): Rollout[] {
   return rollouts.map((facts) => {
     const { subjects, lastProgress, rest, ...described } = facts;
-    const blockedBy = blockerOf(facts, objectKey({ ...CLUSTER, namespace, name }), verdict, outer);
+    const blockedBy = blockerOf(facts, objectKey({ ...CLUSTER, namespace, name }), evaluation, outer);
     const seen = blockedBy && rest !== "paused" ? "stalled" : (rest ?? "moving");
     return {
       managementCluster,

@@ -1,6 +1,6 @@
-import { cite, type Detection, type Rule, type Scope, type Subjects } from "@/lib/rules/rule";
+import { cite, type Detection, type Rule, type RuleScope, type Subjects } from "@/lib/rules/rule";
 import { managementClusterRef, unreadable } from "@/lib/rules/unreadable";
-import { toSuspicion, type Suspicion } from "./suspicion";
+import { toFault, type Fault } from "./fault";
 
 export interface Settings {
   rules: readonly Rule[];
@@ -27,16 +27,16 @@ function crashOf(rule: Rule, error: unknown, { managementCluster, namespace, nam
     summary: `Refloat could not apply the rule ${rule.id}`,
     evidence: [cite(object, String(error))],
     advice: "This is a fault in Refloat. Please report it, with a snapshot if you can.",
-    blinds: "everything",
+    marksUnknown: "everything",
   };
 }
 
-export function runRules<In extends Scope>(
+export function runRules<In extends RuleScope>(
   scope: In,
   subject: Subjects[In],
   place: Place,
   settings: Settings,
-): Suspicion[] {
+): Fault[] {
   const within = `${place.namespace}/${place.name}`;
   const rules = settings.rules.filter((rule): rule is Rule<In> => rule.scope === scope);
   return rules.flatMap((rule) => {
@@ -44,7 +44,7 @@ export function runRules<In extends Scope>(
       return rule.detect(subject).map((detection) => {
         const managementCluster = detection.managementCluster ?? place.managementCluster;
         const patience = settings.patienceOf?.(rule.id, managementCluster) ?? rule.patience;
-        return toSuspicion(detection, { rule, managementCluster, within, patience });
+        return toFault(detection, { rule, managementCluster, within, patience });
       });
     } catch (error) {
       const origin = {
@@ -53,7 +53,7 @@ export function runRules<In extends Scope>(
         within,
         patience: 0,
       };
-      return [toSuspicion(crashOf(rule, error, place), origin)];
+      return [toFault(crashOf(rule, error, place), origin)];
     }
   });
 }

@@ -1,19 +1,19 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { sameKind } from "@/lib/kube/identity";
-import type { Scope } from "@/lib/rules/rule";
+import type { RuleScope } from "@/lib/rules/rule";
 import type { ClusterFacts } from "./cluster-facts";
+import type { Evaluation } from "./evaluation";
+import type { Fault } from "./fault";
 import type { Place } from "./run-rules";
-import type { Suspicion } from "./suspicion";
-import type { Verdict } from "./verdict";
 
 /** What the rules of one scope run on: one cluster, one namespace, and so on. Parts of a place that do not apply are empty. */
 export interface Unit extends Place {
-  scope: Scope;
+  scope: RuleScope;
   key: string;
-  suspicions: Suspicion[];
+  faults: Fault[];
   /** What is no longer detected, although nothing shows that it is over. */
-  unrecovered?: Suspicion[];
-  verdict?: Verdict;
+  unrecovered?: Fault[];
+  evaluation?: Evaluation;
   /** The rest is a cluster's. `wasUnhealthy`: it was not healthy when its state was last known. */
   wasUnhealthy?: boolean;
   /** When Refloat last saw it become healthy. */
@@ -23,7 +23,7 @@ export interface Unit extends Place {
 }
 
 /** The place of the unit of this scope that a cluster lies in. */
-export function placeIn(scope: Scope, { managementCluster, namespace, name }: Place): Place {
+export function placeIn(scope: RuleScope, { managementCluster, namespace, name }: Place): Place {
   return {
     managementCluster: scope === "fleet" ? "" : managementCluster,
     namespace: scope === "management" ? "" : namespace,
@@ -31,17 +31,18 @@ export function placeIn(scope: Scope, { managementCluster, namespace, name }: Pl
   };
 }
 
-export function unitKey(scope: Scope, place: Place): string {
+export function unitKey(scope: RuleScope, place: Place): string {
   const { managementCluster, namespace, name } = placeIn(scope, place);
   return `${scope}\n${managementCluster}\n${namespace}\n${name}`;
 }
 
-/** Whether a suspicion of a wider scope bears on this cluster. */
-export function concerns({ blinds, clusters }: Suspicion, cluster: Unit): boolean {
-  if (blinds === "everything") return true;
-  const here = blinds?.filter(({ namespace }) => namespace === undefined || namespace === cluster.namespace) ?? [];
+/** Whether a fault of a wider scope concerns this cluster. */
+export function concerns({ marksUnknown, clusters }: Fault, cluster: Unit): boolean {
+  if (marksUnknown === "everything") return true;
+  const here =
+    marksUnknown?.filter(({ namespace }) => namespace === undefined || namespace === cluster.namespace) ?? [];
   return (
-    here.some((blind) => cluster.facts?.kinds.some((kind) => sameKind(kind, blind))) ||
+    here.some((unknownKind) => cluster.facts?.kinds.some((kind) => sameKind(kind, unknownKind))) ||
     clusters.some((named) => unitKey("cluster", named) === cluster.key)
   );
 }

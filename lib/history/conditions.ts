@@ -6,10 +6,10 @@ import { displayName } from "@/lib/kube/identity";
 import { idOf, shorten, type Observation } from "./observation";
 import { isRoutine } from "./routine";
 
-/** Good news that is worth a line even if nobody saw the bad news before it. */
+/** Conditions whose turning True is recorded even if they were never seen False. */
 const MILESTONES = ["Ready", "Available", "ControlPlaneInitialized"];
 
-/** Where both families report a type, the v1beta2 one speaks. */
+/** Where both condition families have a type, the v1beta2 condition is used. */
 const distinctConditions = ({ conditions }: Resource): Condition[] =>
   conditions.filter(({ type }, index) => conditions.findIndex((other) => other.type === type) === index);
 
@@ -36,7 +36,7 @@ function observe(resource: Resource, condition: Condition, at: number, routine: 
 }
 
 /** What the conditions' own timestamps still show. */
-export const standingConditions = (resource: Resource): Observation[] =>
+export const currentConditions = (resource: Resource): Observation[] =>
   distinctConditions(resource).flatMap((condition) =>
     condition.since !== undefined && isNotable(resource, condition)
       ? observe(resource, condition, condition.since, isRoutine(resource, condition))

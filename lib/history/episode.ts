@@ -7,7 +7,7 @@ import type { Observation } from "./observation";
 import { latestWording, MAX_REVISIONS, MAX_REWORDINGS, type Revised, type Revision } from "./revisions";
 import { differs, hasNewMessage, hasNewSummary, wordingOf, type Wording } from "./wording";
 
-/** `unwatched`: it went while Refloat was down or blind, so the time of its closing is only an upper bound. */
+/** `unwatched`: it closed while Refloat was down or could not read it, so the closing time is only an upper bound. */
 export type Ending = "cleared" | "folded" | "unwatched";
 
 /** One finding in one cluster, from its opening to its closing. The name is empty if it holds up no cluster. */

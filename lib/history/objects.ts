@@ -1,4 +1,4 @@
-// What objects tell of their past, and what a change to one adds.
+// Derives timeline entries from an object's own timestamps, and from a change to the object.
 import { isDeepStrictEqual } from "node:util";
 import type { Cluster } from "@/lib/capi/cluster";
 import { CLUSTER, MACHINE } from "@/lib/capi/names";
@@ -7,7 +7,7 @@ import type { KubeEvent } from "@/lib/kube/events";
 import { displayName, objectKey, sameKind } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { hours } from "@/lib/kube/time";
-import { changedConditions, standingConditions, type ConditionChanges } from "./conditions";
+import { changedConditions, currentConditions, type ConditionChanges } from "./conditions";
 import { idOf, shorten, type Observation } from "./observation";
 
 function lifeEvent(resource: Resource, what: string, at: number | undefined): Observation[] {
@@ -23,7 +23,7 @@ const lifeOf = (resource: Resource): Observation[] => [
   ...lifeEvent(resource, "deletion began", resource.deletingSince),
 ];
 
-export const pastOf = (resource: Resource): Observation[] => [...lifeOf(resource), ...standingConditions(resource)];
+export const pastOf = (resource: Resource): Observation[] => [...lifeOf(resource), ...currentConditions(resource)];
 
 /** A request id in the message makes a new Event of each attempt, so those that begin in one hour share a line. */
 export function warningOf({ type, about, reason, message, count, firstSeen, lastSeen }: KubeEvent): Observation[] {

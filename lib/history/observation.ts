@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { TimelineEntry } from "@/lib/api/timeline";
 
-/** Something that happened in a cluster. Its id follows from what happened, so that seeing it twice tells it once. */
+/** Something that happened in a cluster. Its id is derived from its content, so seeing it twice records it once. */
 export interface Observation extends Omit<TimelineEntry, "at"> {
   at: number;
   /** Of a v1beta1 condition, whose time also moves with its message: which condition, and its status and reason. */

@@ -4,7 +4,7 @@ import { differs, type Wording } from "./wording";
 
 export interface Revision extends Wording {
   at: number;
-  /** It changed while Refloat was down or blind, so `at` is only an upper bound. */
+  /** It changed while Refloat was down or could not read it, so `at` is only an upper bound. */
   unwatched?: boolean;
 }
 
@@ -25,7 +25,7 @@ const RETURN_AFTER = minutes(1);
 
 export const latestWording = (finding: Revised): Wording => finding.revisions?.at(-1) ?? finding;
 
-/** Adds what was seen, if that is news. Otherwise it returns `finding` itself. */
+/** Adds a revision if the wording or severity has changed. Otherwise it returns `finding` itself. */
 export function revise<Kept extends Revised>(finding: Kept, seen: Revision): Kept {
   const { revisions = [] } = finding;
   const latest = latestWording(finding);

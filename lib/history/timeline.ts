@@ -8,7 +8,7 @@ import type { Observation } from "./observation";
 const newestFirst = (a: Observation, b: Observation): number =>
   b.at - a.at || TIMELINE_TYPES.indexOf(a.type) - TIMELINE_TYPES.indexOf(b.type) || compareText(a.id, b.id);
 
-/** Of those that share an id, the latest knows most. */
+/** Keeps the latest of the observations that share an id, because it is the most complete. */
 const distinct = (observations: readonly Observation[]): Observation[] => [
   ...new Map(observations.toSorted((a, b) => a.at - b.at).map((seen) => [seen.id, seen])).values(),
 ];

@@ -23,7 +23,7 @@ const CALENDAR = /^(Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|
 /** These come and go with the length of a list of names. */
 const LIST_WORDS = new Set(["", "and", "more", "is", "are", "has", "have"]);
 
-/** Each word once, in the singular, less all that differs from one retry or Machine to the next. */
+/** A text's distinct words in the singular, without the ids, names and numbers that differ between retries or Machines. */
 function wordsOf(text: string, names: readonly (string | undefined)[]): string[] {
   const tokens = text.split(/[^\p{L}\p{N}_+/-]+/u);
   // The last word of a text that was cut short may be half a word.

@@ -12,7 +12,7 @@ import { ruleOf } from "@/lib/rules";
 /** The finding's own object may be just the common owner of several at fault, so the rule's detection decides. */
 function blamedKinds(diagnosis: Diagnosis, cluster: Cluster, { id, rule }: Finding): readonly GroupKind[] {
   if (ruleOf(rule)?.log === "control-plane" && cluster.controlPlane) return [cluster.controlPlane.ref];
-  return diagnosis.cluster(cluster)?.suspicions.find((suspicion) => suspicion.id === id)?.lineage ?? [CLUSTER];
+  return diagnosis.cluster(cluster)?.faults.find((fault) => fault.id === id)?.ownerChain ?? [CLUSTER];
 }
 
 export interface LogOrigin {
@@ -22,7 +22,7 @@ export interface LogOrigin {
   isGuess: boolean;
 }
 
-/** Whose log tells of a finding, or a sentence on why there is none. */
+/** The Pod whose log to show for a finding, or a sentence on why there is none. */
 export function logOriginOf(diagnosis: Diagnosis, cluster: Cluster, finding: Finding): LogOrigin | string {
   const { reader } = cluster;
   const all = controllersIn(reader);
@@ -31,10 +31,10 @@ export function logOriginOf(diagnosis: Diagnosis, cluster: Cluster, finding: Fin
     blamedKinds(diagnosis, cluster, finding)
       .map((kind) => providerOfKind(reader, kind))
       .find(Boolean);
-  if (!provider) return "Refloat cannot tell which provider is responsible: no CRD in view has a provider label.";
+  if (!provider) return "Refloat cannot tell which provider is responsible: no CRD visible has a provider label.";
   const controllers = all.filter((one) => one.provider === provider && reconciles(one, cluster.object));
   const [first] = controllers;
-  if (!first) return `No Deployment of ${provider} that serves this cluster is in view.`;
+  if (!first) return `No Deployment of ${provider} that serves this cluster is visible.`;
 
   const pods = controllers.flatMap((controller) => podsOf(reader, controller));
   const leader = controllers.map((controller) => leaderOf(reader, controller)).find(Boolean);

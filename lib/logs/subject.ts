@@ -1,4 +1,4 @@
-// One provider serves every tenant. Only a logger's keys say whose a line is: its text never does.
+// A provider's log mixes all tenants. A line is assigned to a cluster by its structured keys, never by its text.
 import { textAt } from "@/lib/kube/fields";
 import { displayName, type ObjectRef } from "@/lib/kube/identity";
 import type { Fields } from "@/lib/kube/object";

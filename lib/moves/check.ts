@@ -1,7 +1,7 @@
 import type { MoveCheck } from "@/lib/api/moves";
 import { listNames } from "@/lib/api/words";
 
-/** Passes with the given sentence unless there are offenders, which then start the other. */
+/** A check that passes if there are no offenders. Otherwise its sentence lists them. */
 export function check(
   id: string,
   passes: string,

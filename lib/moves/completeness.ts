@@ -47,11 +47,11 @@ function shortfallOf(group: MachineGroup, cluster: Cluster): string[] {
 function missingBelow(resource: Resource, { reader }: Cluster): string[] {
   const below = providerOf(resource).createsBelow?.[resource.kind];
   // An older release of the provider has no such kind.
-  if (!below || reader.sightOf(below, resource.namespace)?.state !== "listed") return [];
+  if (!below || reader.syncStatusOf(below, resource.namespace)?.state !== "listed") return [];
   const hasServer =
     textAt(resource.object, "spec.providerID") &&
     !resource.failure &&
-    !resource.lineage.some(({ isDeleting }) => isDeleting);
+    !resource.ownerChain.some(({ isDeleting }) => isDeleting);
   return hasServer && !resource.children.some((child) => sameKind(child, below))
     ? [`The ${below.kind} of ${resource.kind} ${resource.name} is missing`]
     : [];

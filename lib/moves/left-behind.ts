@@ -1,4 +1,4 @@
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { referencesOf } from "@/lib/capi/references";
 import { keyOf, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
@@ -41,13 +41,13 @@ function explain(
   if (node)
     return skippedBecauseOf(node) ?? (node.isSelected ? undefined : { cause: object, reason: { why: "not-selected" } });
   if (scope.lists(refTo(object))) return { cause: object, reason: { why: "other-namespace" } };
-  // Without its CRD in view, nothing can be said of a foreign kind.
+  // Without its CRD visible, nothing can be said of a foreign kind.
   const crd = scope.crdOf(refTo(object));
   return crd && { cause: crd, reason: { why: "kind-not-listed" } };
 }
 
 /** What `clusterctl move` would take from a namespace, and what it would leave that is still needed. */
-export function planMove(reader: Reader, namespace: string): MovePlan {
+export function planMove(reader: CacheReader, namespace: string): MovePlan {
   const scope = new MoveScope(reader, namespace);
   const nodes = selectForMove(scope);
   const stranded = new Map<string, Stranded>();

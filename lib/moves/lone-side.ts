@@ -4,9 +4,9 @@ import { readCluster } from "@/lib/capi/read-cluster";
 import { textAt } from "@/lib/kube/fields";
 import { latest } from "@/lib/kube/time";
 import { markedForDeletion, missingParts, missingSecrets } from "./completeness";
-import { kinshipOf } from "./twins";
+import { relationOf } from "./twins";
 
-/** One side of a move whose other side is not in view. */
+/** One side of a move whose other side is not visible. */
 export interface LoneSide {
   role: "source" | "target";
   /** What tells it from a deliberate pause. */
@@ -29,13 +29,13 @@ export function readLoneSide(cluster: Cluster): LoneSide | undefined {
     ...(isCopy ? ["It has no status, although its Machines already have servers"] : []),
   ];
   if (signs.length + marked.length === 0) return undefined;
-  // With a paused twin both sides are judged together. With a running one, the move is over and this is a leftover.
-  // A twin counts even if its management cluster cannot be read just now.
+  // A paused twin is diagnosed together with this side. A running twin means that the move is over, and this is a
+  // leftover.
   const lastSeen = cluster.reader
     .others()
     .flatMap((reader) => readCluster(reader, cluster.namespace, cluster.name) ?? []);
-  const twins = lastSeen.filter((copy) => kinshipOf(cluster, copy) !== "unrelated");
-  if (twins.some((twin) => !twin.isPausedWhole || kinshipOf(cluster, twin) === "twin")) return undefined;
+  const twins = lastSeen.filter((copy) => relationOf(cluster, copy) !== "unrelated");
+  if (twins.some((twin) => !twin.isPausedWhole || relationOf(cluster, twin) === "twin")) return undefined;
   return {
     role: hasNeverRun ? "target" : "source",
     signs,

@@ -1,4 +1,4 @@
-// Where a move stands, judged by which objects each side lacks: clusterctl keeps no record of its progress.
+// How far a move has got, inferred from the objects that each side lacks, because clusterctl records no progress.
 import { compareText } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
 import { pauseOf } from "@/lib/capi/pause";
@@ -6,7 +6,7 @@ import { timeAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
 import { markedForDeletion, missingParts, missingSecrets, objectsOfCluster } from "./completeness";
-import { kinshipOf, pairsOf } from "./twins";
+import { relationOf, pairsOf } from "./twins";
 
 /** Only age separates a running move from a dead one. clusterctl waits about 6 minutes at most for one object. */
 export const MOVE_PATIENCE = minutes(15);
@@ -68,5 +68,5 @@ export function readMove(a: Cluster, b: Cluster): Move {
 /** A move keeps both sides paused from its first copy to its last deletion. */
 export const movesAmong = (namesakes: readonly Cluster[]): Move[] =>
   pairsOf(namesakes.filter(({ isPausedWhole }) => isPausedWhole))
-    .filter(([a, b]) => kinshipOf(a, b) === "twin")
+    .filter(([a, b]) => relationOf(a, b) === "twin")
     .map(([a, b]) => readMove(a, b));

@@ -4,13 +4,13 @@ import { annotate, set } from "@/lib/demo/draft";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
-import { inventoryOf, objectsOf } from "@/lib/testing/diagnose";
-import { Reader } from "@/lib/capi/reader";
+import { cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { CacheReader } from "@/lib/capi/reader";
 import { moveReadiness } from "./readiness";
 
 const providers = (release = "v1.13") =>
   ["cluster-api", "infrastructure-openstack"].map((name) => buildProvider(name, { release }));
-const readerOf = (name, objects) => new Reader(inventoryOf(name, objects));
+const readerOf = (name, objects) => new CacheReader(cacheOf(name, objects));
 const problems = ({ checks }) =>
   checks.filter(({ result }) => result !== "passed").map(({ id, result }) => `${id} ${result}`);
 

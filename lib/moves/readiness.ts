@@ -1,11 +1,11 @@
 import type { MoveReadiness } from "@/lib/api/moves";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { displayName, refTo } from "@/lib/kube/identity";
 import { describeReason, labelHelps, planMove } from "./left-behind";
 import { sourceChecks } from "./source-checks";
 import { targetChecks } from "./target-checks";
 
-export function moveReadiness(source: Reader, namespace: string, target?: Reader): MoveReadiness {
+export function moveReadiness(source: CacheReader, namespace: string, target?: CacheReader): MoveReadiness {
   const plan = planMove(source, namespace);
   const checks = [...sourceChecks(plan), ...(target ? targetChecks(plan, target) : [])];
   const leftBehind = plan.stranded.map((stranded) => ({
@@ -20,7 +20,7 @@ export function moveReadiness(source: Reader, namespace: string, target?: Reader
     namespace,
     target: target?.managementCluster,
     ready:
-      source.sight.state === "connected" &&
+      source.syncStatus.state === "connected" &&
       leftBehind.length === 0 &&
       checks.every(({ result }) => result !== "failed"),
     checks,

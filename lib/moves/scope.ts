@@ -1,7 +1,7 @@
 // What `clusterctl move` lists for a namespace. Being listed does not mean being moved.
 import { CLUSTER, CLUSTER_CLASS, isCapiGroup, LABEL, PROVIDER } from "@/lib/capi/names";
 import { needsOf } from "@/lib/capi/needs";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { textAt } from "@/lib/kube/fields";
 import { isKind, keyOf, kindKey, refTo, sameKind, type GroupKind } from "@/lib/kube/identity";
 import { CONFIG_MAP, CRD, kindDefinedBy, SECRET } from "@/lib/kube/kinds";
@@ -13,7 +13,7 @@ export class MoveScope {
   readonly objects: Map<string, KubeObject>;
 
   constructor(
-    readonly reader: Reader,
+    readonly reader: CacheReader,
     readonly namespace: string,
   ) {
     for (const crd of reader.ofKind(CRD)) {
@@ -31,7 +31,7 @@ export class MoveScope {
     return this.crds.get(kindKey(kind));
   }
 
-  /** No other label makes a CRD visible. Where the CRD is not in view, a provider's kind is taken to have it. */
+  /** No other label makes a CRD visible. Where the CRD is not visible, a provider's kind is taken to have it. */
   lists(kind: GroupKind): boolean {
     if (sameKind(kind, SECRET) || sameKind(kind, CONFIG_MAP)) return true;
     const crd = this.crdOf(kind);

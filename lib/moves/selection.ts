@@ -45,7 +45,7 @@ function connect(scope: MoveScope, nodes: Map<string, Node>, node: Node): void {
     const ref = scope.reader.resolve({ group: groupOf(apiVersion), kind, namespace, name });
     const owner = nodes.get(objectKey(ref));
     if (owner && (uid ?? owner.object.metadata.uid) === (owner.object.metadata.uid ?? uid)) node.owners.push(owner);
-    // An owner of a listed kind that Refloat cannot see is given the benefit of the doubt.
+    // If Refloat cannot read an owner's kind, it assumes that the owner exists.
     else if (!scope.lists(ref) || scope.reader.visibility(ref, ref.namespace) === "listed") node.strangers.push(ref);
   }
   for (const owner of node.owners) owner.dependents.push(node);

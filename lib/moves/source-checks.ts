@@ -6,7 +6,7 @@ import { installationsIn } from "@/lib/capi/installations";
 import { Machine } from "@/lib/capi/machine";
 import { ANNOTATION, CLUSTER, CLUSTER_CLASS, MACHINE } from "@/lib/capi/names";
 import { outagesIn } from "@/lib/capi/outages";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { Resource } from "@/lib/capi/resource";
 import { isTrue } from "@/lib/kube/conditions";
 import { flagAt } from "@/lib/kube/fields";
@@ -23,24 +23,24 @@ const isProvisioned = (cluster: Cluster): boolean =>
     !cluster.object.spec?.controlPlaneRef ||
     flagAt(cluster.object, "status.controlPlaneReady") === true);
 
-function pauseCheck(reader: Reader, paused: string[]): MoveCheck {
+function pauseCheck(reader: CacheReader, paused: string[]): MoveCheck {
   const installed = installationsIn(reader).find(({ inventory }) => inventory?.type === "CoreProvider");
   const core = parse(installed?.inventory?.version);
-  const isAccepted = core ? lt(core, "1.12.0") : reader.sightOf(CLUSTER)?.version === "v1beta1";
+  const isAccepted = core ? lt(core, "1.12.0") : reader.syncStatusOf(CLUSTER)?.version === "v1beta1";
   const [detail, result] = isAccepted
     ? (["clusterctl before v1.12 moves these, and resumes them at the end", "warning"] as const)
     : (["clusterctl refuses what is paused", "failed"] as const);
   return check("not-paused", "Nothing is paused", paused, detail, result);
 }
 
-function sightCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
-  const unreadable = reader.sight.kinds
+function readableCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
+  const unreadable = reader.syncStatus.kinds
     .filter((kind) => !kind.optional && kind.state !== "listed" && (kind.namespace ?? namespace) === namespace)
     .map(({ kind }) => kind);
   if (unreadable.length > 0) return check("readable", "", unreadable, "These kinds cannot be listed");
   const isListed = (kind: GroupKind) => reader.visibility(kind, kind === CRD ? "" : namespace) === "listed";
   // A dump of a namespace that has no ConfigMap is not worth a remark.
-  const needed = [CRD, SECRET, ...(reader.sightOf(CONFIG_MAP, namespace) ? [CONFIG_MAP] : [])];
+  const needed = [CRD, SECRET, ...(reader.syncStatusOf(CONFIG_MAP, namespace) ? [CONFIG_MAP] : [])];
   const unseen = needed.filter((kind) => !isListed(kind)).map(({ plural }) => plural);
   return unseen.length > 0
     ? notChecked("readable", `Refloat cannot list ${unseen.join(" or ")}, so what is left behind may be more`)
@@ -59,7 +59,7 @@ export function sourceChecks(plan: MovePlan): MoveCheck[] {
     .map((object) => new Resource(object));
   const down = outagesIn(reader).map(({ object }) => object.name);
   return [
-    sightCheck(plan),
+    readableCheck(plan),
     // clusterctl does not check this, but with a provider down the other checks would pass on an outdated status.
     ...(down.length > 0 ? [check("source-providers-running", "", down, "Down on the source")] : []),
     check(

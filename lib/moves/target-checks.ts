@@ -3,7 +3,7 @@ import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
 import { outagesIn } from "@/lib/capi/outages";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { flagAt, listAt, textAt } from "@/lib/kube/fields";
 import { refTo, versionOf } from "@/lib/kube/identity";
 import { CRD, DEPLOYMENT } from "@/lib/kube/kinds";
@@ -11,10 +11,10 @@ import type { KubeObject } from "@/lib/kube/object";
 import { check, notChecked } from "./check";
 import type { MovePlan } from "./left-behind";
 
-function providerCheck(source: Reader, target: Reader): MoveCheck {
+function providerCheck(source: CacheReader, target: CacheReader): MoveCheck {
   const [ours, theirs] = [source.ofKind(PROVIDER), target.ofKind(PROVIDER)];
-  if (ours.length === 0 || !target.sightOf(PROVIDER))
-    return notChecked("providers", "clusterctl's inventory of providers is not in view on both sides");
+  if (ours.length === 0 || !target.syncStatusOf(PROVIDER))
+    return notChecked("providers", "clusterctl's inventory of providers is not visible on both sides");
   const lacking = ours.flatMap((provider) => {
     const match = theirs.find((other) =>
       ["providerName", "type"].every((field) => textAt(other, field) === textAt(provider, field)),
@@ -28,8 +28,8 @@ function providerCheck(source: Reader, target: Reader): MoveCheck {
   return check("providers", "The target has every provider, at the same or a later version", lacking, "On the target");
 }
 
-function crdCheck({ scope, moved }: MovePlan, target: Reader): MoveCheck {
-  if (target.visibility(CRD, "") !== "listed") return notChecked("crds", "The target's CRDs are not in view");
+function crdCheck({ scope, moved }: MovePlan, target: CacheReader): MoveCheck {
+  if (target.visibility(CRD, "") !== "listed") return notChecked("crds", "The target's CRDs are not visible");
   const lacks = (object: KubeObject) => {
     const crd = scope.crdOf(refTo(object));
     const version = versionOf(object.apiVersion);
@@ -47,14 +47,14 @@ function crdCheck({ scope, moved }: MovePlan, target: Reader): MoveCheck {
   );
 }
 
-export function targetChecks(plan: MovePlan, target: Reader): MoveCheck[] {
+export function targetChecks(plan: MovePlan, target: CacheReader): MoveCheck[] {
   const { reader: source } = plan.scope;
-  const { state, problem } = target.sight;
+  const { state, problem } = target.syncStatus;
   if (state !== "connected") {
     const detail = `${target.managementCluster} cannot be read: ${problem?.message ?? "it is still loading"}`;
     return [{ id: "target-readable", result: "failed", detail }];
   }
-  const [ours, theirs] = [source, target].map((reader) => reader.sightOf(CLUSTER)?.version ?? "no version");
+  const [ours, theirs] = [source, target].map((reader) => reader.syncStatusOf(CLUSTER)?.version ?? "no version");
   // An existing cluster-scoped object is left alone.
   const overwritten = plan.moved
     .filter((object) => object.metadata.namespace && target.get(refTo(object)))
@@ -69,9 +69,9 @@ export function targetChecks(plan: MovePlan, target: Reader): MoveCheck[] {
       "One clusterctl cannot serve both storage versions",
     ),
     providerCheck(source, target),
-    target.sightOf(DEPLOYMENT)
+    target.syncStatusOf(DEPLOYMENT)
       ? check("providers-running", "The target's providers are running", down, "Down on the target")
-      : notChecked("providers-running", "The target's Deployments are not in view"),
+      : notChecked("providers-running", "The target's Deployments are not visible"),
     crdCheck(plan, target),
     check(
       "nothing-overwritten",

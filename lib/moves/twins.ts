@@ -6,7 +6,7 @@ import { readCluster } from "@/lib/capi/read-cluster";
 import { textsAt } from "@/lib/kube/fields";
 
 /** `possible`: nothing tells them apart, and nothing proves that they are one. A guard treats that as a twin. */
-export type Kinship = "twin" | "possible" | "unrelated";
+export type Relation = "twin" | "possible" | "unrelated";
 
 /** Leaves out provider IDs that only repeat a Machine's name, since unrelated clusters can share those. */
 function serverIdsOf(cluster: Cluster): string[] {
@@ -22,7 +22,7 @@ export function sharedServers(a: Cluster, b: Cluster): string[] {
   return serverIdsOf(a).filter((id) => others.has(id));
 }
 
-export function kinshipOf(a: Cluster, b: Cluster): Kinship {
+export function relationOf(a: Cluster, b: Cluster): Relation {
   if (sharedServers(a, b).length > 0) return "twin";
   const [ours, theirs] = [a, b].map(({ machines }) => machines.flatMap(({ providerId }) => providerId ?? []));
   const haveOtherMachines = ours?.length && theirs?.length && !ours.some((id) => theirs.includes(id));
@@ -42,16 +42,17 @@ export interface Namesakes {
 
 export function namesakesOf(cluster: Cluster): Namesakes {
   const { namespace, name } = cluster;
-  const others = cluster.reader.others().filter(({ sight }) => sight.problem?.cause !== "no-cluster-api");
-  const isBlind = (reader: Cluster["reader"]) =>
-    reader.visibility(CLUSTER, namespace) === "unreadable" || reader.sight.namespaces?.includes(namespace) === false;
+  const others = cluster.reader.others().filter(({ syncStatus }) => syncStatus.problem?.cause !== "no-cluster-api");
+  const isUnreadable = (reader: Cluster["reader"]) =>
+    reader.visibility(CLUSTER, namespace) === "unreadable" ||
+    reader.syncStatus.namespaces?.includes(namespace) === false;
   const copies = others
-    .filter((reader) => !isBlind(reader))
+    .filter((reader) => !isUnreadable(reader))
     .flatMap((reader) => readCluster(reader, namespace, name) ?? []);
   return {
-    twins: copies.filter((copy) => kinshipOf(cluster, copy) !== "unrelated"),
-    unrelated: copies.filter((copy) => kinshipOf(cluster, copy) === "unrelated"),
-    unreadable: others.filter(isBlind).map(({ managementCluster }) => managementCluster),
+    twins: copies.filter((copy) => relationOf(cluster, copy) !== "unrelated"),
+    unrelated: copies.filter((copy) => relationOf(cluster, copy) === "unrelated"),
+    unreadable: others.filter(isUnreadable).map(({ managementCluster }) => managementCluster),
   };
 }
 

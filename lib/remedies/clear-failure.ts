@@ -1,5 +1,5 @@
 import { connectionOf } from "@/lib/capi/connection";
-import { hasRecovered, judgeFailure, type FailureVerdict } from "@/lib/capi/failure-source";
+import { hasRecovered, assessFailure, type FailureAssessment } from "@/lib/capi/failure-source";
 import { Machine } from "@/lib/capi/machine";
 import type { Resource } from "@/lib/capi/resource";
 import { isFalse } from "@/lib/kube/conditions";
@@ -14,7 +14,7 @@ function clearing(resource: Resource): Change[] {
   return [{ description, on: resource, patch: { status }, subresource: "status" }];
 }
 
-function whyNotStale({ holder, sources, state }: FailureVerdict): string | undefined {
+function whyNotStale({ holder, sources, state }: FailureAssessment): string | undefined {
   if (state === "stale") return undefined;
   if (sources.length === 0)
     return `Nothing shows that ${nameOf(holder)} has recovered, and its provider would mark it failed again`;
@@ -34,8 +34,8 @@ export const clearFailure = defineRemedy({
   destructive: false,
   propose(situation) {
     const { target, cluster } = situation;
-    const verdict = cluster && judgeFailure(cluster, target);
-    const machine = target.lineage.find((resource) => resource instanceof Machine);
+    const assessment = cluster && assessFailure(cluster, target);
+    const machine = target.ownerChain.find((resource) => resource instanceof Machine);
     const isDisconnected = cluster && connectionOf(cluster).state === "down";
     // The source goes first, or core would copy the failure straight back.
     const frozenSources = target.links.flatMap((link) =>
@@ -53,7 +53,7 @@ export const clearFailure = defineRemedy({
         guard(
           "recovered",
           "What failed is ready again, and would not bring the failure back",
-          verdict ? whyNotStale(verdict) : "There is no failure to trace",
+          assessment ? whyNotStale(assessment) : "There is no failure to trace",
         ),
         guard(
           "connected",

@@ -67,7 +67,7 @@ export function moveGuards(cluster: Cluster, situation: Situation): Guard[] {
     noMoveRunning(situation, [cluster]),
     guard(
       "safe-side",
-      moves.length > 0 ? "This side holds all that the other does" : "No copy of it is in view",
+      moves.length > 0 ? "This side holds all that the other does" : "No copy of it is visible",
       ...moves.map(
         ({ safe: [first], safe }) =>
           !safe.includes(cluster) &&

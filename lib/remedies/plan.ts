@@ -1,6 +1,6 @@
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { refusal } from "@/lib/api/problem";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { versionOf } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
@@ -50,10 +50,10 @@ export function remedyById(id: string): Remedy {
   return remedy;
 }
 
-function toWrite(reader: Reader, { on, patch, subresource }: Change): Write {
-  const sight = reader.sightOf(on);
-  if (!sight) throw new Error(`${on.kind} is not among the kinds of ${reader.managementCluster}`);
-  const { group, kind, plural, namespaced } = sight;
+function toWrite(reader: CacheReader, { on, patch, subresource }: Change): Write {
+  const syncStatus = reader.syncStatusOf(on);
+  if (!syncStatus) throw new Error(`${on.kind} is not among the kinds of ${reader.managementCluster}`);
+  const { group, kind, plural, namespaced } = syncStatus;
   return {
     object: on.object,
     kind: { group, kind, plural, namespaced, version: versionOf(on.object.apiVersion) },

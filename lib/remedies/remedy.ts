@@ -1,7 +1,7 @@
 import type { Guard, Plan } from "@/lib/api/plans";
 import type { RemedyId } from "@/lib/api/vocabulary";
 import type { Cluster } from "@/lib/capi/cluster";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import type { Resource } from "@/lib/capi/resource";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import type { Fields } from "@/lib/kube/object";
@@ -10,7 +10,7 @@ export interface Situation {
   target: Resource;
   /** Absent for an object that belongs to no cluster. */
   cluster?: Cluster;
-  reader: Reader;
+  reader: CacheReader;
   diagnosis: Diagnosis;
   now: number;
   /** The time that a step writes. It stays that of the first plan when the plan is made again to run it. */
@@ -60,7 +60,7 @@ export interface Remedy {
 
 export const defineRemedy = (remedy: Remedy): Remedy => remedy;
 
-/** Passes with the first sentence unless there is an objection. Falsy entries are no objections. */
+/** A guard that passes if every objection is falsy. Otherwise it fails with the objections as its reason. */
 export function guard(id: string, passes: string, ...objections: (string | Mention | false | undefined)[]) {
   const raised = objections.filter((objection) => objection !== false && objection !== undefined).map(asMention);
   const texts = raised.map(({ text }) => text);

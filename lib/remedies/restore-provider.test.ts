@@ -3,7 +3,7 @@ import { buildCluster } from "@/lib/demo/cluster";
 import { label, set } from "@/lib/demo/draft";
 import { buildProvider } from "@/lib/demo/provider";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnose, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnose, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 import { objections, planOn } from "@/lib/testing/plan";
 
 function abortedUpgrade() {
@@ -44,9 +44,6 @@ test.each([
 
 test("is refused where scaling down fences clusters that run elsewhere", () => {
   const { core, aws } = abortedUpgrade();
-  const fleet = [
-    inventoryOf("old", objectsOf(core, aws, buildCluster())),
-    inventoryOf("new", objectsOf(buildCluster())),
-  ];
+  const fleet = [cacheOf("old", objectsOf(core, aws, buildCluster())), cacheOf("new", objectsOf(buildCluster()))];
   expect(objections(planOn(diagnosisOf(fleet), "old", "restore-provider", aws.deployment))).toEqual(["no-active-twin"]);
 });

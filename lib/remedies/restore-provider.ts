@@ -5,7 +5,7 @@ import { gitOpsToolOf } from "@/lib/capi/gitops";
 import { installationsIn, isUninstalled, stoppedAt, type Installation } from "@/lib/capi/installations";
 import { CLUSTER } from "@/lib/capi/names";
 import { readCluster } from "@/lib/capi/read-cluster";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { backendOf, webhooksIn } from "@/lib/capi/webhooks";
 import { timeAt } from "@/lib/kube/fields";
 import { objectKey } from "@/lib/kube/identity";
@@ -20,7 +20,7 @@ const UPGRADE_TAKES = minutes(15);
 const isOffInventory = ({ inventory }: Installation, { image, ref }: Controller): boolean =>
   inventory !== undefined && inventory.ref.namespace === ref.namespace && imageTag(image) !== inventory.version;
 
-function serviceObjections(reader: Reader, { provider, ref }: Controller): (string | false)[] {
+function serviceObjections(reader: CacheReader, { provider, ref }: Controller): (string | false)[] {
   if (reader.visibility(SERVICE, ref.namespace) !== "listed") return ["Its Services cannot be read"];
   const services = webhooksIn(reader).flatMap(({ service, provider: owner }) =>
     owner === provider && service ? [service] : [],
@@ -36,7 +36,7 @@ function serviceObjections(reader: Reader, { provider, ref }: Controller): (stri
 }
 
 /** clusterctl scales every provider down, then deletes and creates them one at a time. */
-function upgradeObjections(reader: Reader, others: Installation[], stopped: number): (string | false)[] {
+function upgradeObjections(reader: CacheReader, others: Installation[], stopped: number): (string | false)[] {
   return others.flatMap((other) => [
     isUninstalled(reader, other) && `${other.name} has been deleted`,
     other.controllers.some((controller) => (timeAt(controller.object, "metadata.creationTimestamp") ?? 0) >= stopped) &&
@@ -45,7 +45,7 @@ function upgradeObjections(reader: Reader, others: Installation[], stopped: numb
 }
 
 /** Scaling down is one way to fence a management cluster whose clusters live on elsewhere. */
-function notFenced(reader: Reader): Guard {
+function notFenced(reader: CacheReader): Guard {
   const clusters = reader
     .ofKind(CLUSTER)
     .flatMap(({ metadata }) => readCluster(reader, metadata.namespace ?? "", metadata.name) ?? []);
@@ -58,13 +58,13 @@ function notFenced(reader: Reader): Guard {
       ...unreadable.map((name) => mention(`${name} cannot be read, and might run copies of these clusters`, name)),
     ];
   });
-  const isBlind = reader.sight.kinds.some(
+  const isUnreadable = reader.syncStatus.kinds.some(
     ({ kind, group, state }) => kind === CLUSTER.kind && group === CLUSTER.group && state !== "listed",
   );
   return guard(
     "no-active-twin",
     "None of its clusters is active in another management cluster",
-    isBlind && "Its clusters cannot be read",
+    isUnreadable && "Its clusters cannot be read",
     ...new Set(objections),
   );
 }

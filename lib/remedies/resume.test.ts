@@ -5,13 +5,10 @@ import { interruptMove } from "@/lib/demo/incidents/moves";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { RELEASES } from "@/lib/demo/kinds";
 import { days, hours, minutes } from "@/lib/kube/time";
-import { diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 import { objections, planFor, planOn } from "@/lib/testing/plan";
 
-const sidesOf = (source, target) => [
-  inventoryOf("source", objectsOf(source)),
-  inventoryOf("target", objectsOf(target)),
-];
+const sidesOf = (source, target) => [cacheOf("source", objectsOf(source)), cacheOf("target", objectsOf(target))];
 const resumable = (source, target) =>
   ["source", "target"].filter(
     (side) => planOn(diagnosisOf(sidesOf(source, target)), side, "resume", source.cluster).allowed,
@@ -51,7 +48,7 @@ describe.each(RELEASES)("on %s", (release) => {
     ["complete", (draft) => draft.remove(draft.find("Secret", "edge-1-ca"))],
     ["not-moved-away", (draft) => annotate(draft.worker().server, "clusterctl.cluster.x-k8s.io/delete-for-move")],
     ["no-move-running", (draft) => pauseCluster(draft, minutes(2), "clusterctl")],
-  ])("with one side in view, %s refuses (%#)", (id, change) => {
+  ])("with one side visible, %s refuses (%#)", (id, change) => {
     const draft = paused();
     change(draft);
     expect(objections(planFor(draft, "resume", draft.cluster))).toEqual([id]);
@@ -81,18 +78,22 @@ describe.each(RELEASES)("on %s", (release) => {
     const draft = paused();
     const sides = sidesOf(draft, buildCluster({ release, site: "elsewhere" }));
     expect(objections(planOn(diagnosisOf(sides), "source", "resume", draft.cluster))).toEqual([]);
-    sides[1].see({ ...sides[1].sight, state: "lost", problem: { cause: "unreachable", message: "", since: NOW } });
+    sides[1].setSyncStatus({
+      ...sides[1].syncStatus,
+      state: "lost",
+      problem: { cause: "unreachable", message: "", since: NOW },
+    });
     expect(objections(planOn(diagnosisOf(sides), "source", "resume", draft.cluster))).toEqual(["twins-readable"]);
   });
 
   test("no OpenStackServer is missed where the provider has no such kind, or has not made the server yet", () => {
     const draft = paused();
     const isOfServers = ({ kind, spec }) => [kind, spec?.names?.kind].includes("OpenStackServer");
-    const older = inventoryOf(
+    const older = cacheOf(
       "mgmt",
       objectsOf(draft).filter((object) => !isOfServers(object)),
     );
-    older.see({ ...older.sight, seesAllCrds: true });
+    older.setSyncStatus({ ...older.syncStatus, seesAllCrds: true });
     expect(objections(planOn(diagnosisOf([older]), "mgmt", "resume", draft.cluster))).toEqual([]);
 
     draft.remove(draft.worker().server);
@@ -132,10 +133,10 @@ describe.each(RELEASES)("on %s", (release) => {
     test("is refused if a move was deleting it, or if clusters cannot be read", () => {
       const draft = buildCluster({ release });
       const clusterClass = addPausedClass(draft);
-      const blind = inventoryOf("mgmt", objectsOf(draft));
-      const kinds = blind.sight.kinds.map((it) => (it.kind === "Cluster" ? { ...it, state: "failed" } : it));
-      blind.see({ ...blind.sight, kinds });
-      expect(objections(planOn(diagnosisOf([blind]), "mgmt", "resume", clusterClass))).toEqual(["in-view"]);
+      const unreadable = cacheOf("mgmt", objectsOf(draft));
+      const kinds = unreadable.syncStatus.kinds.map((it) => (it.kind === "Cluster" ? { ...it, state: "failed" } : it));
+      unreadable.setSyncStatus({ ...unreadable.syncStatus, kinds });
+      expect(objections(planOn(diagnosisOf([unreadable]), "mgmt", "resume", clusterClass))).toEqual(["in-view"]);
 
       annotate(clusterClass, "clusterctl.cluster.x-k8s.io/delete-for-move");
       expect(objections(planFor(draft, "resume", clusterClass))).toEqual(["not-moved-away"]);

@@ -77,7 +77,7 @@ const MEMBER_GUARDS: Record<string, MemberGuard> = {
         isDeleting ? `${name} is deleting` : !nodeName && `${name} is still joining`,
       ),
       controlPlane.isRemediating && "The control plane is in the middle of a remediation",
-      controlPlane.replicas > controlPlane.machines.length && "The control plane counts more Machines than are in view",
+      controlPlane.replicas > controlPlane.machines.length && "The control plane counts more Machines than are visible",
     ),
 };
 

@@ -16,7 +16,7 @@ function controlPlaneIsFit({ cluster, now }: Situation): Guard {
     "The control plane is healthy, so preflight checks will pass",
     controlPlane
       ? healthOf(controlPlane).state !== "ready" && "The control plane is not ready and at rest"
-      : "The control plane is not in view",
+      : "The control plane is not visible",
     ...machines.map(
       (machine) => !controlPlane?.isHealthyMember(machine) && `${machine.name} is not known to be healthy`,
     ),

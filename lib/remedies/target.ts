@@ -2,7 +2,7 @@ import { refusal } from "@/lib/api/problem";
 import type { Cluster } from "@/lib/capi/cluster";
 import { CAPI_GROUP, CLUSTER, isCapiGroup } from "@/lib/capi/names";
 import { readCluster } from "@/lib/capi/read-cluster";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { Resource } from "@/lib/capi/resource";
 import { keyOf, parseDisplayName, type ObjectRef } from "@/lib/kube/identity";
 
@@ -19,14 +19,14 @@ export function parseTarget(object: string): Omit<ObjectRef, "group"> {
 /** The display form has no group. Where projects share a kind's name, Cluster API's is meant. */
 const precedence = (group: string): number => (group === CAPI_GROUP ? 0 : isCapiGroup(group) ? 1 : 2);
 
-export function findTarget(reader: Reader, object: string): { target: Resource; cluster?: Cluster } {
+export function findTarget(reader: CacheReader, object: string): { target: Resource; cluster?: Cluster } {
   const named = parseTarget(object);
-  const { managementCluster, sight } = reader;
-  const groups = sight.kinds.filter(({ kind }) => kind === named.kind).map(({ group }) => group);
+  const { managementCluster, syncStatus } = reader;
+  const groups = syncStatus.kinds.filter(({ kind }) => kind === named.kind).map(({ group }) => group);
   const [group = CAPI_GROUP] = groups.sort((a, b) => precedence(a) - precedence(b));
   const ref = { ...named, group };
   if (reader.visibility(ref, ref.namespace) === "unreadable") {
-    const problem = sight.problem ?? reader.sightOf(ref, ref.namespace)?.problem;
+    const problem = syncStatus.problem ?? reader.syncStatusOf(ref, ref.namespace)?.problem;
     throw refusal(
       503,
       "Cannot be read",

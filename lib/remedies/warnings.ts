@@ -19,7 +19,7 @@ export function topologyWarnings(resource: Resource, consequence: string): strin
   return isGenerated ? [`A ClusterClass topology manages ${nameOf(resource)}. ${consequence}`] : [];
 }
 
-/** It does if Refloat reads it through its own endpoint, or if a provider runs on one of its Nodes. */
+/** A cluster manages itself if Refloat reads it through its own endpoint, or if a provider runs on one of its Nodes. */
 export function selfManagementWarnings({ cluster, reader, apiHost }: Situation): string[] {
   if (!cluster) return [];
   const nodes = new Set(cluster.machines.flatMap(({ nodeName }) => nodeName ?? []));

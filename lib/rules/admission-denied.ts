@@ -1,7 +1,7 @@
 import { isDenial, policyNamedIn } from "@/lib/capi/admission";
 import type { Cluster } from "@/lib/capi/cluster";
 import { eventErrorsOf } from "@/lib/capi/event-errors";
-import { heldUpBy } from "@/lib/capi/held-up";
+import { blockedBy } from "@/lib/capi/held-up";
 import { MachineSet } from "@/lib/capi/machine-group";
 import type { Resource } from "@/lib/capi/resource";
 import { troublesOf } from "@/lib/capi/troubles";
@@ -16,7 +16,7 @@ interface Denial {
   since?: number;
 }
 
-/** A control plane tells it only in Events. A MachineSet tells it in a v1beta1 condition. */
+/** A control plane reports a denial only in Events, and a MachineSet in a v1beta1 condition. */
 function denialsIn(cluster: Cluster): Denial[] {
   const inEvents = eventErrorsOf(cluster).map(({ resource, newest, firstSeen }) => ({
     resource,
@@ -48,7 +48,7 @@ function toDetection(cluster: Cluster, { resource, detail, since }: Denial): Det
     evidence: [cite(resource, detail)],
     advice:
       "The denial is working as written, so retrying will not help. Change the template so that it meets the policy, or exempt Cluster API's controllers from it.",
-    holdsUp: resource instanceof MachineSet ? resource.lineage.slice(0, -1) : heldUpBy(resource),
+    blocks: resource instanceof MachineSet ? resource.ownerChain.slice(0, -1) : blockedBy(resource),
   };
 }
 

@@ -19,7 +19,7 @@ function hasItsTurn(cluster: Cluster, host: Machine | MachinePool): boolean {
   );
 }
 
-function describe(cluster: Cluster, host: Machine | MachinePool): Detection[] {
+function detectOnHost(cluster: Cluster, host: Machine | MachinePool): Detection[] {
   const config = host.bootstrap?.target;
   if (!config || host.isDeleting || host.hasBootstrapData || isUntouched(config) || !hasItsTurn(cluster, host))
     return [];
@@ -57,5 +57,5 @@ export const bootstrapStalled = defineRule({
   patience: minutes(10),
   hasRecovered: ({ hasBootstrapData }) => hasBootstrapData,
   detect: (cluster) =>
-    cluster.isDeleting ? [] : [...cluster.machines, ...cluster.pools].flatMap((host) => describe(cluster, host)),
+    cluster.isDeleting ? [] : [...cluster.machines, ...cluster.pools].flatMap((host) => detectOnHost(cluster, host)),
 });

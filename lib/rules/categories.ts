@@ -12,7 +12,10 @@ export type Category =
   | "workload"
   /** Other work that needs only running controllers, such as applying a topology. */
   | "reconcile"
-  /** It says only that something is late, so it also folds under a cause on any object below its own. */
+  /**
+   * Such a rule only reports that something is late, as rollout-stalled does, so it folds under a finding on any object
+   * below its own.
+   */
   | "generic"
   | "pause"
   /** The Providers page lists these. */

@@ -36,7 +36,7 @@ export const certificatesExpiring = defineRule({
       object: controlPlane,
       since,
       evidence,
-      looming: true,
+      nonBlocking: true,
       summary: `The certificates of ${name} expire on ${timestamp(expiry).slice(0, 10)}`,
       advice: `Roll out the control plane before then, which renews them${automate}. Once they have expired, a rollout can no longer run.`,
       remedies: [offer("roll-out", controlPlane)],

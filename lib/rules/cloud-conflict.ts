@@ -5,7 +5,7 @@ import { infrastructureOf, isConflict, isFreeOfErrors, providerErrorsOf } from "
 import { providerOf } from "@/lib/capi/providers";
 import type { Resource } from "@/lib/capi/resource";
 import { minutes } from "@/lib/kube/time";
-import { citeFailure, failingSince, failuresIn, isStandingConflict } from "./failures";
+import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
@@ -18,14 +18,14 @@ const describe = (
 ): Detection => ({
   ...seen,
   object: holder,
-  alike: hostOf(holder) instanceof Machine ? holder.kind : undefined,
+  groupKey: hostOf(holder) instanceof Machine ? holder.kind : undefined,
   severity: severityOn(holder),
   summary: {
     one: `The cloud keeps refusing the ${holder.kind} with a conflict`,
     many: `The cloud keeps refusing {n} ${holder.kind}s with a conflict`,
   },
   advice:
-    holder.lineage.map((owner) => providerOf(owner).advice?.conflict).find(Boolean) ??
+    holder.ownerChain.map((owner) => providerOf(owner).advice?.conflict).find(Boolean) ??
     "It does not mean that the work is done, and retrying will not help. Check whether the resource in the message already exists, or the spec asks for it twice. Two controllers may also race: look for a second installation of the provider, and for a copy of this cluster in another management cluster.",
 });
 
@@ -62,12 +62,12 @@ export const cloudConflict = defineRule({
         describe(holder, { since, undated, reportedAt, evidence: citeConditions(holder, conditions) }),
       ),
     ...failuresIn(cluster)
-      .filter(isStandingConflict)
-      .map((verdict) =>
-        describe(verdict.holder, {
-          since: failingSince(cluster, verdict.holder),
+      .filter(isLastingConflict)
+      .map((assessment) =>
+        describe(assessment.holder, {
+          since: failingSince(cluster, assessment.holder),
           undated: true,
-          evidence: [citeFailure(verdict)],
+          evidence: [citeFailure(assessment)],
         }),
       ),
     ...infrastructureOf(cluster)

@@ -68,7 +68,7 @@ function beforeDeletion(cluster: Cluster, controlPlane: ControlPlane, membership
   const machine = outgoingMachine(cluster, controlPlane);
   if (!machine) return [];
   if (machine.node.state === "missing") return [halfRemoved(controlPlane, machine, membership)];
-  // Otherwise preflight is the blocker, and the unhealthy Machine is the thing to repair.
+  // If another member is unhealthy, the preflight check blocks the removal, and that Machine is the one to repair.
   const others = controlPlane.machines.filter((other) => other !== machine);
   return others.every((other) => controlPlane.passesPreflight(other)) ? [stillMember(controlPlane, machine)] : [];
 }

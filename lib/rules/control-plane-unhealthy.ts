@@ -5,7 +5,7 @@ import { isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 
-function describe(machine: Machine): Detection[] {
+function detectOnMachine(machine: Machine): Detection[] {
   const failing = Object.keys(COMPONENTS).flatMap((type) => machine.conditionsOf(type).find(isFalse) ?? []);
   if (machine.isDeleting || !machine.nodeName || failing.length === 0) return [];
   const names = listNames(failing.map(({ type }) => COMPONENTS[type] ?? type));
@@ -14,8 +14,8 @@ function describe(machine: Machine): Detection[] {
     {
       object: machine,
       // Components fail and return one by one, as when etcd takes the API server with it, and it is still one fault.
-      alike: "components",
-      formerly: { alike: failing.map(({ type }) => type).join() },
+      groupKey: "components",
+      formerly: { groupKey: failing.map(({ type }) => type).join() },
       waiting: all.every(({ reason }) => matchesPattern("podStartingReason", reason))
         ? "Waiting for control plane Pods to start"
         : undefined,
@@ -42,5 +42,5 @@ export const controlPlaneUnhealthy = defineRule({
   hasRecovered: (machine) =>
     machine.nodeName !== undefined && machine.conditionsOf(...Object.keys(COMPONENTS)).every(isTrue),
   detect: (cluster) =>
-    cluster.isDeleting ? [] : cluster.machines.filter(({ isControlPlane }) => isControlPlane).flatMap(describe),
+    cluster.isDeleting ? [] : cluster.machines.filter(({ isControlPlane }) => isControlPlane).flatMap(detectOnMachine),
 });

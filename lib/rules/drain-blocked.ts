@@ -5,7 +5,7 @@ import { cite, citeConditions, defineRule, offer, type Detection } from "./rule"
 import { afterTimeout, machinesAt } from "./stages";
 import { severityOn } from "./wording";
 
-function describe(machine: Machine, deletion: Deletion): Detection {
+function toDetection(machine: Machine, deletion: Deletion): Detection {
   // From Cluster API v1.9 on, the message lists what is left on the Node, one bullet each.
   const blockers = [
     ...new Set(deletion.conditions.flatMap(({ message = "" }) => message.match(/(?<=^\* ).+/gm) ?? [])),
@@ -13,7 +13,7 @@ function describe(machine: Machine, deletion: Deletion): Detection {
   const byBudget = deletion.conditions.some(({ message }) => message?.includes("disruption budget"));
   return {
     object: machine,
-    alike: machine.isControlPlane ? "control plane" : "workers",
+    groupKey: machine.isControlPlane ? "control plane" : "workers",
     since: deletion.since,
     waiting: "Waiting for a drain to finish",
     notBefore: afterTimeout(deletion),
@@ -39,5 +39,5 @@ export const drainBlocked = defineRule({
   category: "workload",
   explains: ["generic"],
   patience: minutes(15),
-  detect: (cluster) => machinesAt(cluster, "drain").map(({ machine, deletion }) => describe(machine, deletion)),
+  detect: (cluster) => machinesAt(cluster, "drain").map(({ machine, deletion }) => toDetection(machine, deletion)),
 });

@@ -3,7 +3,7 @@ import { doSameWork, reconciles, type Controller } from "@/lib/capi/controllers"
 import { installationsIn, isRunning, leaseOf, type Installation } from "@/lib/capi/installations";
 import { LABEL } from "@/lib/capi/names";
 import { errorsOn, isConflict } from "@/lib/capi/provider-errors";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { Resource } from "@/lib/capi/resource";
 import { readConditions, timesOf } from "@/lib/kube/conditions";
 import { numberAt, timeAt } from "@/lib/kube/fields";
@@ -23,7 +23,7 @@ function overlaps(a: Controller, b: Controller): boolean {
   return doSameWork(a, b) && !areApart && !shareLease;
 }
 
-function citeLeases(reader: Reader, pair: Controller[]): Citation[] {
+function citeLeases(reader: CacheReader, pair: Controller[]): Citation[] {
   const [a, b] = pair.map(({ ref }) => leaseOf(reader, ref));
   const gap = Math.abs((timeAt(a, "spec.renewTime") ?? NaN) - (timeAt(b, "spec.renewTime") ?? NaN));
   const bothHeld =
@@ -35,8 +35,8 @@ function citeLeases(reader: Reader, pair: Controller[]): Citation[] {
   return bothHeld ? [cite(refTo(a), `Each holds a Lease called ${a.metadata.name}, in its own namespace`)] : [];
 }
 
-/** However young: a race leaves an error that the next pass clears. */
-function conflictsUnder(reader: Reader, { kinds }: Installation, racers: Controller[]) {
+/** Errors of any age count, because the next reconcile clears the error that a race leaves. */
+function conflictsUnder(reader: CacheReader, { kinds }: Installation, racers: Controller[]) {
   const shared = kinds
     .filter(({ kind }) => /(Cluster|ControlPlane)$/.test(kind))
     .flatMap((kind) => reader.ofKind(kind));
@@ -54,7 +54,12 @@ function conflictsUnder(reader: Reader, { kinds }: Installation, racers: Control
     });
 }
 
-function describe(reader: Reader, installation: Installation, controller: Controller, rival?: Controller): Detection {
+function toDetection(
+  reader: CacheReader,
+  installation: Installation,
+  controller: Controller,
+  rival?: Controller,
+): Detection {
   const racers = rival ? [controller, rival] : [controller];
   const conflicts = conflictsUnder(reader, installation, racers);
   const scopeOf = ({ ref, scopeFlags }: Controller) =>
@@ -103,7 +108,7 @@ export const duplicateControllers = defineRule({
       return running.flatMap((controller, index) => {
         const rival = running.slice(0, index).find((older) => overlaps(older, controller));
         return rival || (controller.available > 1 && !controller.electsLeader)
-          ? [describe(reader, installation, controller, rival)]
+          ? [toDetection(reader, installation, controller, rival)]
           : [];
       });
     }),

@@ -47,10 +47,10 @@ function onMember(controlPlane: ControlPlane, machine: Machine): Detection {
   return {
     ...wordingOf(conditions),
     object: machine,
-    alike: "members",
+    groupKey: "members",
     since: latest([earliest(timesOf(conditions)), machine.lastProgress]),
     evidence: citeConditions(machine, conditions),
-    holdsUp: [machine, ...joining(controlPlane)],
+    blocks: [machine, ...joining(controlPlane)],
   };
 }
 
@@ -69,7 +69,7 @@ function onControlPlane(controlPlane: ControlPlane): Detection[] {
       evidence: citeConditions(controlPlane, conditions),
       advice:
         "Compare etcdctl's member list with the Machines. A member without a Machine, or one that never started, blocks every join until it is removed.",
-      holdsUp: joining(controlPlane),
+      blocks: joining(controlPlane),
     },
   ];
 }

@@ -1,6 +1,6 @@
 // Shared by the rules about failureReason and failureMessage.
 import type { Cluster } from "@/lib/capi/cluster";
-import { judgeFailure, type FailureVerdict } from "@/lib/capi/failure-source";
+import { assessFailure, type FailureAssessment } from "@/lib/capi/failure-source";
 import { hostOf } from "@/lib/capi/held-up";
 import { isConflict } from "@/lib/capi/provider-errors";
 import type { Resource } from "@/lib/capi/resource";
@@ -8,17 +8,17 @@ import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
 import { cite, type Citation } from "./rule";
 
-export const failuresIn = (cluster: Cluster): FailureVerdict[] =>
-  cluster.resources.flatMap((resource) => judgeFailure(cluster, resource) ?? []);
+export const failuresIn = (cluster: Cluster): FailureAssessment[] =>
+  cluster.resources.flatMap((resource) => assessFailure(cluster, resource) ?? []);
 
-export function citeFailure({ holder, failure }: FailureVerdict): Citation {
+export function citeFailure({ holder, failure }: FailureAssessment): Citation {
   const reason = failure.reason ? ` (${failure.reason})` : "";
   return cite(holder, `Marked failed${reason}: ${failure.message ?? "no message"}`);
 }
 
 /** The failure fields have no timestamp. An Event or a condition dates them, or else the last recorded change does. */
 export function failingSince(cluster: Cluster, resource: Resource): number | undefined {
-  const marked = resource.lineage.filter(({ failure }) => failure);
+  const marked = resource.ownerChain.filter(({ failure }) => failure);
   const events = marked.flatMap((holder) => cluster.eventsAbout(holder)).filter(({ reason }) => reason === "Failed");
   const unready = resource.conditionsOf("Ready").filter(isNotTrue);
   const recorded = earliest([...events.map(({ firstSeen }) => firstSeen), ...timesOf(unready)]);
@@ -26,5 +26,5 @@ export function failingSince(cluster: Cluster, resource: Resource): number | und
 }
 
 /** Some providers put a conflict into the failure fields of the cluster's infrastructure, and go on retrying. */
-export const isStandingConflict = ({ holder, failure, state }: FailureVerdict): boolean =>
+export const isLastingConflict = ({ holder, failure, state }: FailureAssessment): boolean =>
   state === "live" && !hostOf(holder) && holder.parent !== undefined && isConflict(failure.message);

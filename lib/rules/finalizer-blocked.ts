@@ -16,7 +16,7 @@ const isDeepestDeleting = (resource: Resource): boolean =>
   !resource.subtree.some((below) => below !== resource && below.isDeleting) &&
   (!(resource instanceof Machine) || resource.deletion?.stage === "teardown");
 
-function describe(cluster: Cluster, resource: Resource): Detection {
+function toDetection(cluster: Cluster, resource: Resource): Detection {
   const finalizers = resource.object.metadata.finalizers ?? [];
   const isCore = resource.group === CAPI_GROUP;
   const errors = isCore ? [] : errorsOn(resource);
@@ -26,8 +26,8 @@ function describe(cluster: Cluster, resource: Resource): Detection {
   const lost = groupKey && cluster.infrastructure?.state === "missing" ? cluster.infrastructure.ref : undefined;
   return {
     object: resource,
-    alike: groupKey,
-    formerly: groupKey ? { alike: `${groupKey} ${signatureOf(resource, errors[0])}` } : undefined,
+    groupKey,
+    formerly: groupKey ? { groupKey: `${groupKey} ${signatureOf(resource, errors[0])}` } : undefined,
     since: latest([resource.deletingSince, resource instanceof Machine ? resource.deletion?.since : undefined]),
     lastProgress: latest(timesOf(progress)),
     unblockedAt: cluster.resumedAt,
@@ -62,5 +62,5 @@ export const finalizerBlocked = defineRule({
   category: "generic",
   explains: ["not-reconciled", "rollout-stalled", "unexplained"],
   patience: minutes(30),
-  detect: (cluster) => cluster.resources.filter(isDeepestDeleting).map((resource) => describe(cluster, resource)),
+  detect: (cluster) => cluster.resources.filter(isDeepestDeleting).map((resource) => toDetection(cluster, resource)),
 });

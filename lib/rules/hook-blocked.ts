@@ -7,7 +7,7 @@ import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { machinesAt } from "./stages";
 import { severityOn } from "./wording";
 
-function describe(cluster: Cluster, machine: Machine, deletion: Deletion): Detection[] {
+function detectOnMachine(cluster: Cluster, machine: Machine, deletion: Deletion): Detection[] {
   // The control plane's own clean-up hook waits for all others, and has a rule of its own.
   const cleanup = cluster.controlPlane?.target?.membership?.cleanupHook;
   const hooks = deletion.hooks.filter((hook) => hook !== cleanup);
@@ -19,7 +19,7 @@ function describe(cluster: Cluster, machine: Machine, deletion: Deletion): Detec
   return [
     {
       object: machine,
-      alike: hooks.join(),
+      groupKey: hooks.join(),
       since: deletion.since,
       waiting: "Waiting for a deletion hook",
       severity: severityOn(machine),
@@ -41,6 +41,6 @@ export const hookBlocked = defineRule({
   patience: minutes(20),
   detect: (cluster) =>
     machinesAt(cluster, "pre-drain-hook", "pre-terminate-hook").flatMap(({ machine, deletion }) =>
-      describe(cluster, machine, deletion),
+      detectOnMachine(cluster, machine, deletion),
     ),
 });

@@ -26,7 +26,7 @@ import { reconcileError } from "./reconcile-error";
 import { remediationBlocked } from "./remediation-blocked";
 import { remediationLoop } from "./remediation-loop";
 import { rolloutStalled } from "./rollout-stalled";
-import type { Rule, Scope } from "./rule";
+import type { Rule, RuleScope } from "./rule";
 import { staleFailure } from "./stale-failure";
 import { storedVersionStale } from "./stored-version-stale";
 import { terminalFailure } from "./terminal-failure";
@@ -81,11 +81,11 @@ const DEFINED = [
 export type RuleId = (typeof DEFINED)[number]["id"];
 
 /** This type is what rejects a misspelt id or category in a rule's `explains`. */
-export const RULES: readonly Rule<Scope, RuleId, RuleId | Category>[] = DEFINED;
+export const RULES: readonly Rule<RuleScope, RuleId, RuleId | Category>[] = DEFINED;
 
 export const RULE_IDS: readonly RuleId[] = [...new Set(RULES.map(({ id }) => id))];
 
-/** Where one id is defined for two scopes, the first definition speaks for both. */
+/** Where one id is defined for two scopes, this gives the first definition. */
 const BY_ID = new Map<string, Rule>(RULES.toReversed().map((rule) => [rule.id, rule]));
 
 /** Nothing for an id that a stored record has and this release does not. */

@@ -5,7 +5,7 @@ import { minutes } from "@/lib/kube/time";
 import { citeConditions, defineRule, offer, type Detection } from "./rule";
 import { byGroup, severityOn, signatureOf } from "./wording";
 
-function describe({ holder, conditions, since, undated, reportedAt }: ProviderError): Detection {
+function toDetection({ holder, conditions, since, undated, reportedAt }: ProviderError): Detection {
   const host = hostOf(holder);
   const machine = host instanceof Machine ? host : undefined;
   const [error] = conditions;
@@ -48,5 +48,5 @@ export const infrastructureError = defineRule({
   detect: (cluster) =>
     providerErrorsOf(cluster)
       .filter(({ isConflict }) => !isConflict)
-      .map(describe),
+      .map(toDetection),
 });

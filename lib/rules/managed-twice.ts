@@ -1,7 +1,7 @@
 import { count } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
 import { byAge } from "@/lib/moves/move";
-import { kinshipOf, pairsOf, sharedServers } from "@/lib/moves/twins";
+import { relationOf, pairsOf, sharedServers } from "@/lib/moves/twins";
 import { cite, citeIn, defineRule, offer, type Detection } from "./rule";
 
 /** A managed cluster has no Machines to compare, but its cloud gives it an address that no other has. */
@@ -11,7 +11,7 @@ const shareManagedEndpoint = (a: Cluster, b: Cluster): boolean =>
   /[a-z]/i.test(a.endpoint) &&
   [a, b].every(({ controlPlane }) => controlPlane?.target?.isManaged);
 
-function describe(older: Cluster, newer: Cluster): Detection {
+function toDetection(older: Cluster, newer: Cluster): Detection {
   const servers = sharedServers(older, newer);
   const shared =
     servers.length > 0 ? `${count(servers.length, "server")}, such as ${servers[0]}` : `endpoint, ${older.endpoint}`;
@@ -41,6 +41,6 @@ export const managedTwice = defineRule({
   patience: 0,
   detect: (namesakes) =>
     pairsOf(namesakes.filter(({ isPausedWhole }) => !isPausedWhole).sort(byAge))
-      .filter(([a, b]) => kinshipOf(a, b) === "twin" || shareManagedEndpoint(a, b))
-      .map(([older, newer]) => describe(older, newer)),
+      .filter(([a, b]) => relationOf(a, b) === "twin" || shareManagedEndpoint(a, b))
+      .map(([older, newer]) => toDetection(older, newer)),
 });

@@ -30,7 +30,7 @@ describe.each(RELEASES)("on %s", (release) => {
     ]);
   });
 
-  test("Secrets that are not in view are not missing", () => {
+  test("Secrets that are not visible are not missing", () => {
     const draft = buildCluster({ release });
     draft.remove(...draft.objects.filter(({ kind }) => kind === "Secret"));
     expect([causesIn(draft), stateOf(draft)]).toEqual([[], "healthy"]);

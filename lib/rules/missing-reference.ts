@@ -1,6 +1,6 @@
 import { Cluster } from "@/lib/capi/cluster";
 import { healthOf, isSettled } from "@/lib/capi/health";
-import { heldUpBy, hostOf, isVital } from "@/lib/capi/held-up";
+import { blockedBy, hostOf, isVital } from "@/lib/capi/held-up";
 import { Machine } from "@/lib/capi/machine";
 import { MachineDeployment, MachineGroup, MachinePool, MachineSet } from "@/lib/capi/machine-group";
 import { CLUSTER_CLASS, LABEL } from "@/lib/capi/names";
@@ -15,7 +15,7 @@ interface Lack {
   user: Resource;
   need: Need;
   /** False where only a future Machine would suffer. */
-  blocks: boolean;
+  isBlocking: boolean;
 }
 
 /** An old MachineSet makes no more Machines. Before Cluster API v1.9, though, it cannot scale down without its templates. */
@@ -42,9 +42,9 @@ function wantsMachine(group: MachineGroup): boolean {
 function lackOf(user: Resource, need: Need): Lack[] {
   const host = hostOf(user);
   const isPart = user.links.some(({ ref }) => objectKey(ref) === objectKey(need.ref));
-  const lack = (blocks: boolean) => [{ user, need, blocks }];
+  const lack = (isBlocking: boolean) => [{ user, need, isBlocking }];
   // Deleting needs the cloud's credentials and nothing else.
-  if (user.lineage.some(({ isDeleting }) => isDeleting))
+  if (user.ownerChain.some(({ isDeleting }) => isDeleting))
     return isCredential(need) && !need.from.kind.endsWith("Template") ? lack(true) : [];
   // Core marks a Machine failed when its server's object goes, and that finding offers the repair.
   if (isPart) return user instanceof Machine && user.failure ? [] : lack(true);
@@ -61,7 +61,7 @@ const stopsTopology = ({ user, need }: Lack): boolean =>
 
 function heldUp(cluster: Cluster, { user, need }: Lack): Resource[] {
   if (user instanceof Cluster || (isCredential(need) && user.parent === cluster && !hostOf(user))) return [cluster];
-  return user.parent instanceof MachineDeployment ? [user.parent] : heldUpBy(user);
+  return user.parent instanceof MachineDeployment ? [user.parent] : blockedBy(user);
 }
 
 /** The reference is no older than its user, and a template was still there when a Machine was last made from it. */
@@ -71,9 +71,9 @@ function lastNotMissing({ user, need }: Lack): number | undefined {
   return latest([user, ...made].map(({ createdAt }) => createdAt));
 }
 
-function describe(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
+function toDetection(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
   const { ref } = lacks[0].need;
-  const blocking = lacks.filter(({ blocks }) => blocks);
+  const blocking = lacks.filter(({ isBlocking }) => isBlocking);
   const ailing = blocking.map(({ user }) => healthOf(hostOf(user) ?? user)).filter((health) => !isSettled(health));
   const holders = cluster.reader
     .others()
@@ -103,8 +103,8 @@ function describe(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
       holders.length > 0
         ? "Create it here from the other management cluster's copy, without its uid, owners and status. Do not delete it there until you know that doing so leaves its cloud resource alone."
         : "Create it again under the same name, or point the reference at one that exists. The controllers then go on by themselves.",
-    holdsUp: blocking.flatMap((lack) => heldUp(cluster, lack)),
-    alsoHoldsUp: blocking.some(stopsTopology) ? [cluster] : undefined,
+    blocks: blocking.flatMap((lack) => heldUp(cluster, lack)),
+    alsoBlocks: blocking.some(stopsTopology) ? [cluster] : undefined,
   };
 }
 
@@ -126,6 +126,6 @@ export const missingReference = defineRule({
         byObject.set(objectKey(lack.need.ref), [lack, ...(byObject.get(objectKey(lack.need.ref)) ?? [])]);
       }
     }
-    return [...byObject.values()].map((lacks) => describe(cluster, lacks));
+    return [...byObject.values()].map((lacks) => toDetection(cluster, lacks));
   },
 });

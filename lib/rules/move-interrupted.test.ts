@@ -5,7 +5,7 @@ import { bootFromImage, interruptMove } from "@/lib/demo/incidents/moves";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnoseSides, diagnosisOf, evidenceText, findingsIn, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnoseSides, diagnosisOf, evidenceText, findingsIn, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   function stopped(step, ago = hours(1)) {
@@ -38,13 +38,17 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(diagnoseSides(source, target).findings()).toMatchObject([{ rule: "move-interrupted", remedies: [] }]);
   });
 
-  test("when the source goes out of sight, the finding stays as it was, marked stale", () => {
-    const fleet = stopped("deleting").map((draft, index) => inventoryOf(["source", "target"][index], objectsOf(draft)));
+  test("when the source becomes unreadable, the finding stays as it was, marked stale", () => {
+    const fleet = stopped("deleting").map((draft, index) => cacheOf(["source", "target"][index], objectsOf(draft)));
     const diagnosis = diagnosisOf(fleet);
     const [open] = diagnosis.findings();
-    diagnosis.touch(
+    diagnosis.invalidate(
       "source",
-      fleet[0].see({ ...fleet[0].sight, state: "lost", problem: { cause: "unreachable", message: "", since: NOW } }),
+      fleet[0].setSyncStatus({
+        ...fleet[0].syncStatus,
+        state: "lost",
+        problem: { cause: "unreachable", message: "", since: NOW },
+      }),
     );
     diagnosis.run(NOW);
     expect(diagnosis.findings().filter(({ rule }) => rule !== "unreadable")).toMatchObject([
@@ -70,10 +74,10 @@ describe.each(RELEASES)("on %s", (release) => {
 
   test("the warning about the remnant opens at the moment that the target is resumed", () => {
     const [source, target] = stopped("deleting");
-    const [from, to] = [inventoryOf("source", objectsOf(source)), inventoryOf("target", objectsOf(target))];
+    const [from, to] = [cacheOf("source", objectsOf(source)), cacheOf("target", objectsOf(target))];
     const diagnosis = diagnosisOf([from, to]);
     set(target.cluster, { "spec.paused": undefined });
-    for (const object of objectsOf(target)) diagnosis.touch("target", to.put(object));
+    for (const object of objectsOf(target)) diagnosis.invalidate("target", to.put(object));
     diagnosis.run(NOW + 1000);
     expect(diagnosis.findings().filter(({ managementCluster }) => managementCluster === "source")).toMatchObject([
       { rule: "paused", advice: expect.stringContaining("Keep it paused") },

@@ -66,7 +66,7 @@ function oneSide(cluster: Cluster, { role, faults, signs, lastProgress }: LoneSi
     waiting: WAITING,
     summary: `A move of ${cluster.name} stopped, and left its ${role} paused${isWhole ? "" : " and incomplete"}`,
     evidence: [
-      ...[...signs, ...faults.slice(0, 5), "No other side of the move is in view"].map((detail) =>
+      ...[...signs, ...faults.slice(0, 5), "No other side of the move is visible"].map((detail) =>
         cite(cluster, detail),
       ),
       ...citeMoveBlocks(cluster),
@@ -75,7 +75,7 @@ function oneSide(cluster: Cluster, { role, faults, signs, lastProgress }: LoneSi
       ? "This side is whole. Make sure that the other side is paused or gone, then resume this one."
       : "Do not resume this side: its controllers would replace or delete what it lacks. Find the other side, which should be whole.",
     remedies: [offer("resume", cluster)],
-    holdsUp: [cluster],
+    blocks: [cluster],
   };
 }
 

@@ -16,7 +16,7 @@ const ADVICE: Record<Reason["why"], string> = {
 
 const CITED = 5;
 
-function describe(
+function toDetection(
   managementCluster: string,
   namespace: string,
   [first, ...more]: [Stranded, ...Stranded[]],
@@ -60,6 +60,6 @@ export const moveLeavesBehind = defineRule({
       if (group) group.push(stranded);
       else byCause.set(keyOf(stranded.cause), [stranded]);
     }
-    return [...byCause.values()].map((group) => describe(reader.managementCluster, namespace, group));
+    return [...byCause.values()].map((group) => toDetection(reader.managementCluster, namespace, group));
   },
 });

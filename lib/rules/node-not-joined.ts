@@ -30,7 +30,7 @@ function onMachine(cluster: Cluster, machine: Machine): Detection {
     machine.parent.machines.some(({ nodeName }) => nodeName);
   return {
     object: machine,
-    alike: noneJoined ? "all" : machine.isControlPlane ? "control plane" : "workers",
+    groupKey: noneJoined ? "all" : machine.isControlPlane ? "control plane" : "workers",
     since: latest([machine.lastProgress, machine.isControlPlane ? undefined : cluster.initializedAt]),
     lastProgress: machine.isControlPlane ? undefined : cluster.initializedAt,
     waiting: WAITING,

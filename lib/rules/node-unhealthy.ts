@@ -10,13 +10,16 @@ import { byGroup, severityOn, signatureOf } from "./wording";
 export const hasBadNode = ({ isDeleting, node }: Machine): boolean =>
   !isDeleting && (node.state === "unhealthy" || node.state === "missing");
 
-/** Then the fault is the cluster's, and a new Node would be just as unready. */
+/** If every Node is bad, the cause is cluster-wide and a new Node would be just as unready. */
 export function everyNodeIsBad({ machines }: Cluster): boolean {
   const joined = machines.filter(({ nodeName, isDeleting }) => nodeName && !isDeleting);
   return joined.length > 1 && joined.every(hasBadNode);
 }
 
-/** Then the fault is probably in what they share. Nodes that are gone do not count: their servers may just be lost. */
+/**
+ * If all its Nodes are bad, the cause is probably their template. Missing Nodes do not count: their servers may just be
+ * lost.
+ */
 function failsAsOne({ machines }: MachineSet): boolean {
   const joined = machines.filter(({ nodeName, isDeleting }) => nodeName && !isDeleting);
   return (
@@ -39,7 +42,7 @@ function adviceFor(machine: Machine, extent: Extent): string {
     : "Check the server and its kubelet. If it is beyond repair, replace the Machine.";
 }
 
-function describe(machine: Machine, extent: Extent, areAllMissing: boolean): Detection {
+function toDetection(machine: Machine, extent: Extent, areAllMissing: boolean): Detection {
   const { state, since, conditions } = machine.node;
   const isMissing = state === "missing";
   return {
@@ -100,7 +103,7 @@ export const nodeUnhealthy = defineRule({
     const areAllMissing = bad.every(({ node }) => node.state === "missing");
     const extentOf = ({ parent }: Machine) => (isClusterWide ? "cluster" : failing.has(parent) ? "group" : "machine");
     return [
-      ...bad.map((machine) => describe(machine, extentOf(machine), areAllMissing)),
+      ...bad.map((machine) => toDetection(machine, extentOf(machine), areAllMissing)),
       ...cluster.pools.flatMap(onPool),
     ];
   },

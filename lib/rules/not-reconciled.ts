@@ -13,7 +13,7 @@ import { latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
-/** Only what the contract names is sure to get a status, and a provider may leave that alone until its turn comes. */
+/** Only objects that the contract names are sure to get a status, and a provider may not write it until their turn comes. */
 function shouldBeTouched(cluster: Cluster, resource: Resource): boolean {
   const { parent } = resource;
   if (resource.group === CAPI_GROUP || !parent) return true;
@@ -24,7 +24,7 @@ function shouldBeTouched(cluster: Cluster, resource: Resource): boolean {
     : parent.hasBootstrapData;
 }
 
-function describe(cluster: Cluster, resource: Resource): Detection[] {
+function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
   const { object, kind, name } = resource;
   const untouched = isUntouched(resource) && shouldBeTouched(cluster, resource);
   if (
@@ -35,7 +35,8 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
   )
     return [];
 
-  // Providers wait for core to adopt their objects, so a Cluster that it never picked up speaks for all.
+  // Providers wait for core to adopt their objects, so if core never reconciled the Cluster, only the Cluster is
+  // reported.
   if (resource !== cluster && isUntouched(cluster)) return [];
 
   const controllers = controllersOf(cluster.reader, resource);
@@ -46,7 +47,7 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
   return [
     {
       object: resource,
-      alike: host instanceof Machine ? `${kind} ${untouched}` : undefined,
+      groupKey: host instanceof Machine ? `${kind} ${untouched}` : undefined,
       since: latest([
         resource.createdAt,
         host instanceof Machine ? host.bootstrappedAt : undefined,
@@ -83,5 +84,6 @@ export const notReconciled = defineRule({
   explains: ["rollout-stalled", "unexplained"],
   patience: minutes(15),
   cannotTell: ({ isPaused }) => isPaused,
-  detect: (cluster) => (cluster.isPaused ? [] : cluster.resources.flatMap((resource) => describe(cluster, resource))),
+  detect: (cluster) =>
+    cluster.isPaused ? [] : cluster.resources.flatMap((resource) => detectOnResource(cluster, resource)),
 });

@@ -2,7 +2,7 @@
 import { listNames } from "@/lib/api/words";
 import { installationsIn, podsOf, whyNotRunning } from "@/lib/capi/installations";
 import { kindsFrozenBy, type Outage } from "@/lib/capi/outages";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { earliest } from "@/lib/kube/time";
 import { timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
@@ -18,7 +18,7 @@ export function stateOf({ controller }: Outage): string {
   return controller.desired === 0 ? "is scaled to zero" : "has no running Pod";
 }
 
-function citeProvider(reader: Reader, outage: Outage): Citation[] {
+function citeProvider(reader: CacheReader, outage: Outage): Citation[] {
   const { object, installation, controller } = outage;
   if (!installation) return [];
   if (!controller)
@@ -48,7 +48,7 @@ function adviceFor({ installation, controller }: Outage): string {
 }
 
 /** Once the upgrade has deleted or replaced a provider, scaling an old one back up would mix versions. */
-function hasReplacedAny(reader: Reader, upgrade: readonly Outage[], began: number): boolean {
+function hasReplacedAny(reader: CacheReader, upgrade: readonly Outage[], began: number): boolean {
   const createdAt = installationsIn(reader)
     .flatMap(({ controllers }) => controllers)
     .map(({ object }) => timeAt(object, "metadata.creationTimestamp") ?? 0);
@@ -56,13 +56,13 @@ function hasReplacedAny(reader: Reader, upgrade: readonly Outage[], began: numbe
 }
 
 /** What all the providers that one stopped upgrade has left down have in common, so that they share a finding. */
-export function describeUpgrade(reader: Reader, upgrade: readonly Outage[], own: Outage): Partial<Detection> {
+export function describeUpgrade(reader: CacheReader, upgrade: readonly Outage[], own: Outage): Partial<Detection> {
   const since = earliest(upgrade.map((outage) => outage.since));
   const isHalfway = hasReplacedAny(reader, upgrade, since ?? Infinity);
   const names = upgrade.flatMap(({ installation }) => installation?.name ?? []);
   return {
-    alike: "clusterctl upgrade",
-    formerly: { alike: undefined },
+    groupKey: "clusterctl upgrade",
+    formerly: { groupKey: undefined },
     ...(since !== undefined && { since, undated: false }),
     summary: `A clusterctl upgrade stopped, and left ${listNames(names, 12)} down`,
     waiting: "Waiting for clusterctl to finish upgrading the providers",
@@ -75,7 +75,7 @@ export function describeUpgrade(reader: Reader, upgrade: readonly Outage[], own:
   };
 }
 
-export function describeOutage(reader: Reader, outage: Outage): Omit<Detection, "summary"> {
+export function describeOutage(reader: CacheReader, outage: Outage): Omit<Detection, "summary"> {
   const { object, controller, since } = outage;
   return {
     object,
@@ -85,6 +85,6 @@ export function describeOutage(reader: Reader, outage: Outage): Omit<Detection, 
     advice: `${adviceFor(outage)} Until then the status of its objects is frozen, so the clusters that depend on it are unknown.`,
     remedies:
       outage.installation && (!controller || controller.desired === 0) ? [offer("restore-provider", object)] : [],
-    blinds: kindsFrozenBy(outage),
+    marksUnknown: kindsFrozenBy(outage),
   };
 }

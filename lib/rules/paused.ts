@@ -15,7 +15,7 @@ function summaryOf(resource: Resource): string {
   return `The ${resource.kind} is paused, so its controller leaves it alone`;
 }
 
-function describe(cluster: Cluster, resource: Resource): Detection[] {
+function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
   const pause = pauseOf(resource);
   if (!pause) return [];
   const how = pause.by === "field" ? "spec.paused is true" : `It has the annotation ${ANNOTATION.paused}`;
@@ -45,7 +45,7 @@ function describe(cluster: Cluster, resource: Resource): Detection[] {
         ? "Keep it paused. Do not delete it the ordinary way, which would destroy the servers that the other copy runs on."
         : "Its status is frozen, however healthy it looks. Find out who paused it and why: a move or a restore may have left a copy running elsewhere. Then resume it.",
       remedies: active ? [] : [offer("resume", resource)],
-      holdsUp: resource.parent ? undefined : [cluster],
+      blocks: resource.parent ? undefined : [cluster],
     },
   ];
 }
@@ -65,6 +65,6 @@ export const paused = defineRule({
     const clusterClass = cluster.clusterClass?.target;
     // clusterctl pauses a ClusterClass along with its clusters.
     const candidates = clusterClass && !cluster.isPaused ? [...cluster.resources, clusterClass] : cluster.resources;
-    return candidates.flatMap((resource) => describe(cluster, resource));
+    return candidates.flatMap((resource) => detectOnResource(cluster, resource));
   },
 });

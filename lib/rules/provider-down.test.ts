@@ -52,7 +52,7 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(causesIn(restarting)).toEqual([]);
   });
 
-  test("an inventory entry without a Deployment is named, but only where Deployments are in view", () => {
+  test("an inventory entry without a Deployment is named, but only where Deployments are visible", () => {
     const deleted = provider();
     deleted.remove(deleted.deployment);
     expect(causesIn(deleted)).toEqual([]);

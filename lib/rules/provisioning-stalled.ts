@@ -8,7 +8,7 @@ import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, severityOn } from "./wording";
 
-function describe(cluster: Cluster, top: Resource | undefined, since: number | undefined): Detection[] {
+function detectOnResource(cluster: Cluster, top: Resource | undefined, since: number | undefined): Detection[] {
   // Other rules report an object that has an error, or that no controller has reconciled.
   if (!top || isUntouched(top) || top.subtree.some((resource) => errorsOn(resource).length > 0)) return [];
   const holder = top.subtree.findLast(({ isProvisioned }) => !isProvisioned) ?? top;
@@ -21,7 +21,7 @@ function describe(cluster: Cluster, top: Resource | undefined, since: number | u
   return [
     {
       object: holder,
-      alike: isServer ? holder.kind : undefined,
+      groupKey: isServer ? holder.kind : undefined,
       since: latest([since, top.createdAt]),
       unblockedAt: cluster.resumedAt,
       waiting: isServer ? "Waiting for a server to come up" : `Waiting for the ${holder.kind} to become ready`,
@@ -78,12 +78,12 @@ export const provisioningStalled = defineRule({
         !pool.infrastructure?.target?.isProvisioned,
     );
     return [
-      ...describe(cluster, firstUnready(cluster), cluster.createdAt),
+      ...detectOnResource(cluster, firstUnready(cluster), cluster.createdAt),
       ...cluster.machines
         .filter(awaitsServer)
-        .flatMap((machine) => describe(cluster, machine.infrastructure?.target, machine.bootstrappedAt)),
+        .flatMap((machine) => detectOnResource(cluster, machine.infrastructure?.target, machine.bootstrappedAt)),
       ...pools.flatMap((pool) =>
-        describe(cluster, pool.infrastructure?.target, latest([pool.lastProgress, cluster.initializedAt])),
+        detectOnResource(cluster, pool.infrastructure?.target, latest([pool.lastProgress, cluster.initializedAt])),
       ),
     ];
   },

@@ -21,7 +21,7 @@ function toDetections(machine: Machine): Detection[] {
   return [
     {
       object: machine,
-      alike: machine.isControlPlane ? "control plane" : "workers",
+      groupKey: machine.isControlPlane ? "control plane" : "workers",
       since: latest([earliest(timesOf(unready)), machine.node.since]),
       waiting: `Waiting for the readiness gate ${names}`,
       severity: severityOn(machine),

@@ -16,7 +16,7 @@ const keepsComing = ({ firstSeen = 0, lastSeen = 0 }: EventError): boolean => la
 function toDetection({ resource, newest, firstSeen, lastSeen = 0 }: EventError): Detection {
   return {
     object: resource,
-    alike: hostOf(resource) instanceof Machine ? resource.kind : undefined,
+    groupKey: hostOf(resource) instanceof Machine ? resource.kind : undefined,
     since: firstSeen,
     until: lastSeen + LONGEST_BACKOFF,
     severity: severityOn(resource),

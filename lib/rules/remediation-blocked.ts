@@ -1,6 +1,6 @@
 import type { Cluster } from "@/lib/capi/cluster";
 import { ControlPlane } from "@/lib/capi/control-plane";
-import { judgeFailure } from "@/lib/capi/failure-source";
+import { assessFailure } from "@/lib/capi/failure-source";
 import { describeLimit, watches } from "@/lib/capi/health-checks";
 import type { Machine } from "@/lib/capi/machine";
 import { MachineGroup } from "@/lib/capi/machine-group";
@@ -23,7 +23,7 @@ function overTheLimit(cluster: Cluster, healthCheck: Resource): Detection[] {
       watches(healthCheck, machine) &&
       !machine.isDeleting &&
       machine.nodeName &&
-      (hasBadNode(machine) || (failedChecks(machine).length > 0 && judgeFailure(cluster, machine)?.state !== "stale")),
+      (hasBadNode(machine) || (failedChecks(machine).length > 0 && assessFailure(cluster, machine)?.state !== "stale")),
   );
   if (waiting.length === 0 || everyNodeIsBad(cluster)) return [];
   const limit = describeLimit(healthCheck);
@@ -40,7 +40,7 @@ function overTheLimit(cluster: Cluster, healthCheck: Resource): Detection[] {
       ],
       advice:
         "Find out why so many failed at once. If new Machines would be fine, raise the limit for a while, and the health check replaces them.",
-      holdsUp: waiting,
+      blocks: waiting,
     },
   ];
 }
@@ -55,7 +55,7 @@ function declined(machine: Machine): Detection[] {
   return [
     {
       object: isHeldByAnnotation ? owner : machine,
-      alike: owner.key,
+      groupKey: owner.key,
       since: latest([
         earliest(timesOf([...conditions, ...failedChecks(machine)])),
         ...owner.machines.map(({ createdAt }) => createdAt),
@@ -82,7 +82,7 @@ function declined(machine: Machine): Detection[] {
       advice: isHeldByAnnotation
         ? "The annotation is left from an earlier remediation, and holds back the next. Check that the earlier one is over and that the other members are healthy, then remove it."
         : "The message says why the owner declines, such as a quorum at risk, a retry limit or a failed preflight check. With the OnDelete strategy, old Machines must be deleted by hand.",
-      holdsUp: [machine],
+      blocks: [machine],
     },
   ];
 }

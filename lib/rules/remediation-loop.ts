@@ -1,4 +1,4 @@
-// No condition says it, and each single look shows only a young Machine. The proof is in what repeats.
+// No condition reports a loop, and at any one moment there is only a young Machine. Repeated Events are the evidence.
 import { count } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/cluster";
 import { ControlPlane } from "@/lib/capi/control-plane";
@@ -69,7 +69,7 @@ function repeatsOf(cluster: Cluster, group: MachineGroup, shortSince: number): R
   return { evidence, firstAt };
 }
 
-/** The newest Machine never lives long enough to be a finding, so its trouble is told here. */
+/** The newest Machine never lives long enough to get a finding, so the loop cites its errors. */
 function citeNewest(machine: Machine): Citation[] {
   const errors = machine.children
     .flatMap(({ subtree }) => subtree)
@@ -82,7 +82,7 @@ function citeNewest(machine: Machine): Citation[] {
       ]);
 }
 
-function describe(cluster: Cluster, group: MachineGroup): Detection[] {
+function detectOnGroup(cluster: Cluster, group: MachineGroup): Detection[] {
   if (group.isDeleting || healthOf(group).state === "ready") return [];
   const unready = group.machines.filter((machine) => healthOf(machine).state !== "ready");
   const newest = unready.toSorted((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0)).at(-1);
@@ -106,7 +106,7 @@ function describe(cluster: Cluster, group: MachineGroup): Detection[] {
   return [
     {
       object: healthCheck ?? group,
-      alike: group.key,
+      groupKey: group.key,
       host: group,
       since: earliest([shortSince, repeats.firstAt]),
       severity: severityOn(group),
@@ -118,7 +118,7 @@ function describe(cluster: Cluster, group: MachineGroup): Detection[] {
       ],
       advice:
         "Find out why a new Machine does not become ready in time. If it is only slow, raise the health check's node startup timeout. Replacing Machines is the loop itself.",
-      holdsUp: [group],
+      blocks: [group],
     },
   ];
 }
@@ -135,6 +135,8 @@ export const remediationLoop = defineRule({
     const controlPlane = cluster.controlPlane?.target;
     return cluster.isDeleting
       ? []
-      : [...(controlPlane ? [controlPlane] : []), ...cluster.workerGroups].flatMap((group) => describe(cluster, group));
+      : [...(controlPlane ? [controlPlane] : []), ...cluster.workerGroups].flatMap((group) =>
+          detectOnGroup(cluster, group),
+        );
   },
 });

@@ -7,7 +7,7 @@ import { hasBadNode } from "./node-unhealthy";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, severityOn } from "./wording";
 
-function describe(cluster: Cluster, { resource: group, since, lastProgress }: Trouble): Detection[] {
+function detectOnGroup(cluster: Cluster, { resource: group, since, lastProgress }: Trouble): Detection[] {
   if (!(group instanceof MachineGroup) || group.desired === undefined || group.isDeleting) return [];
   const top = group.parent instanceof MachineGroup ? group.parent : group;
   const isRolling = top.isRollingOut && !top.isRolloutHeld;
@@ -21,7 +21,7 @@ function describe(cluster: Cluster, { resource: group, since, lastProgress }: Tr
   return [
     {
       object: group,
-      alike: top.key,
+      groupKey: top.key,
       since,
       lastProgress: latest([lastProgress, top.lastProgress, top.availableAt]),
       unblockedAt: latest([cluster.resumedAt, group.unblockedAt, top.unblockedAt]),
@@ -37,7 +37,7 @@ function describe(cluster: Cluster, { resource: group, since, lastProgress }: Tr
       advice: isHeldByPreflight
         ? "Repair what the preflight check names. If the check is wrong, as when a ready managed control plane reports no version, skip that one check with the annotation machineset.cluster.x-k8s.io/skip-preflight-checks."
         : "Read the message and the Events, then the log of the controller that owns this object.",
-      holdsUp: [top],
+      blocks: [top],
     },
   ];
 }
@@ -54,5 +54,6 @@ export const rolloutStalled = defineRule({
     [controlPlane?.target, ...workerGroups].some(
       (group) => group && (group.isRollingOut || group.replicas !== group.desired) && group.machines.some(hasBadNode),
     ),
-  detect: (cluster) => (cluster.isDeleting ? [] : troublesOf(cluster).flatMap((trouble) => describe(cluster, trouble))),
+  detect: (cluster) =>
+    cluster.isDeleting ? [] : troublesOf(cluster).flatMap((trouble) => detectOnGroup(cluster, trouble)),
 });

@@ -2,7 +2,7 @@ import type { RemedyId, Severity } from "@/lib/api/vocabulary";
 import type { Cluster } from "@/lib/capi/cluster";
 import type { Machine } from "@/lib/capi/machine";
 import type { MachineGroup } from "@/lib/capi/machine-group";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import type { Resource } from "@/lib/capi/resource";
 import { describeCondition, type Condition } from "@/lib/kube/conditions";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
@@ -40,8 +40,11 @@ export interface Detection {
   waiting?: string;
   /** Multiplies the patience, for what is slow by nature. */
   slowness?: number;
-  /** It holds nothing up yet, so it neither makes its cluster stuck nor explains anything. */
-  looming?: boolean;
+  /**
+   * It blocks nothing yet, like certificates about to expire. So it neither makes its cluster stuck nor explains
+   * anything.
+   */
+  nonBlocking?: boolean;
   /** It is no finding before this, whatever the patience. */
   notBefore?: number;
   /** It is no finding after this. */
@@ -50,7 +53,7 @@ export interface Detection {
   instance?: string;
   /** Overrides the rule's. */
   severity?: Severity;
-  /** `many` words a finding that several alike detections share, with `{n}` for their number. */
+  /** `many` words a finding that several detections share, with `{n}` for their number. */
   summary: string | { one: string; many: string };
   evidence: Citation[];
   advice: string;
@@ -59,22 +62,25 @@ export interface Detection {
    * Detections of one rule that agree on this share a finding: within a cluster, or else a management cluster.
    * It goes into the finding's id, so build it from kinds, condition types and reasons, and never from a message.
    */
-  alike?: string;
-  /** For an `alike` that names a group: its message, less names and numbers. Groups that agree on it share a finding. */
+  groupKey?: string;
+  /**
+   * For a `groupKey` that names a group of Machines: its message without names and numbers. Groups with the same
+   * signature share a finding.
+   */
   signature?: string;
   /** What the id was built from in release 0.1, where that differs. Stored silences and alerts may still have that id. */
-  formerly?: { alike: string | undefined; object?: ObjectRef };
-  /** What waits for this, with everything below it. Default: `heldUpBy(object)`. */
-  holdsUp?: Resource[];
-  /** What waits for this too, but without everything below it. */
-  alsoHoldsUp?: Resource[];
+  formerly?: { groupKey: string | undefined; object?: ObjectRef };
+  /** The objects that cannot progress because of it, each with its subtree. Default: `blockedBy(object)`. */
+  blocks?: Resource[];
+  /** Further blocked objects, without their subtrees. */
+  alsoBlocks?: Resource[];
   /** The Machine or group that the rule's `hasRecovered` is about. Default: the one that `object` belongs to. */
   host?: Machine | MachineGroup;
 
   /** Beyond cluster scope: the clusters that it concerns. */
   clusters?: Pick<Cluster, "managementCluster" | "namespace" | "name">[];
   /** Beyond cluster scope: the status of these kinds cannot be trusted, so clusters that use them are unknown. */
-  blinds?: "everything" | (GroupKind & { namespace?: string })[];
+  marksUnknown?: "everything" | (GroupKind & { namespace?: string })[];
   /** In fleet scope: where `object` is. */
   managementCluster?: string;
 }
@@ -83,15 +89,15 @@ export interface Detection {
 export interface Subjects {
   cluster: Cluster;
   /** Each namespace that has a cluster. Such a rule reads metadata and spec: a change of status does not wake it. */
-  namespace: { reader: Reader; namespace: string };
-  management: Reader;
+  namespace: { reader: CacheReader; namespace: string };
+  management: CacheReader;
   /** The clusters that share one namespace and name, across management clusters, where there are several. */
   fleet: Cluster[];
 }
 
-export type Scope = keyof Subjects;
+export type RuleScope = keyof Subjects;
 
-export interface Rule<In extends Scope = Scope, Id extends string = string, Other extends string = string> {
+export interface Rule<In extends RuleScope = RuleScope, Id extends string = string, Other extends string = string> {
   id: Id;
   scope: In;
   severity: Severity;
@@ -108,7 +114,7 @@ export interface Rule<In extends Scope = Scope, Id extends string = string, Othe
   isCatchAll?: boolean;
   /** It stalls a topology's upgrade, but not the rollout of a group that already has its version. */
   blocksOnlyTopology?: boolean;
-  /** Whose controller log tells of it. Default: that of the provider of the object at fault. */
+  /** Whose controller log to show. Default: that of the provider of the object at fault. */
   log?: "control-plane";
   /** The summary for a tenant who may not see the object at fault. It must name nothing. */
   tenantSummary?: string;
@@ -116,8 +122,8 @@ export interface Rule<In extends Scope = Scope, Id extends string = string, Othe
   mayTellOfTwin?: boolean;
   /** How long a detection must last to be a finding. */
   patience: number;
-  /** Set for a rule whose evidence is the source's sight itself, so that it holds while nothing can be read. */
-  worksBlind?: boolean;
+  /** Set for a rule whose evidence is the sync status itself, so that its finding is not stale while nothing can be read. */
+  readsSyncStatus?: boolean;
   detect(subject: Subjects[In]): Detection[];
   /**
    * For a fault that a new Machine may meet again. When the rule stops detecting it, the finding stays open until
@@ -128,7 +134,7 @@ export interface Rule<In extends Scope = Scope, Id extends string = string, Othe
   cannotTell?(cluster: Cluster): boolean;
 }
 
-export const defineRule = <In extends Scope, const Id extends string, const Other extends string = never>(
+export const defineRule = <In extends RuleScope, const Id extends string, const Other extends string = never>(
   rule: Rule<In, Id, Other>,
 ): Rule<In, Id, Other> => rule;
 

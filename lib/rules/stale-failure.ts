@@ -1,11 +1,11 @@
 import type { Cluster } from "@/lib/capi/cluster";
-import { isIgnoredByCore, isLeftoverOfProvider, type FailureVerdict } from "@/lib/capi/failure-source";
+import { isIgnoredByCore, isLeftoverOfProvider, type FailureAssessment } from "@/lib/capi/failure-source";
 import { Machine } from "@/lib/capi/machine";
 import { citeFailure, failingSince, failuresIn } from "./failures";
 import { cite, defineRule, offer, type Citation, type Detection } from "./rule";
 
-function recoveryOf({ holder, sources }: FailureVerdict): Citation[] {
-  const machine = holder.lineage.find((resource) => resource instanceof Machine);
+function recoveryOf({ holder, sources }: FailureAssessment): Citation[] {
+  const machine = holder.ownerChain.find((resource) => resource instanceof Machine);
   const recovered = sources.map(({ ref, target }) =>
     cite(
       ref,
@@ -17,8 +17,8 @@ function recoveryOf({ holder, sources }: FailureVerdict): Citation[] {
   return machine ? [...recovered, cite(machine, "Its Node is healthy")] : recovered;
 }
 
-function describe(cluster: Cluster, verdict: FailureVerdict): Detection {
-  const { holder, sources } = verdict;
+function toDetection(cluster: Cluster, assessment: FailureAssessment): Detection {
+  const { holder, sources } = assessment;
   const frozenSources = sources.flatMap(({ target }) => (target?.failure ? [target] : []));
   const harmless = isIgnoredByCore(holder) && frozenSources.length === 0;
   return {
@@ -29,15 +29,16 @@ function describe(cluster: Cluster, verdict: FailureVerdict): Detection {
     summary: harmless
       ? `The ${holder.kind} keeps an old failure that no controller reads`
       : `The ${holder.kind} is marked Failed by an error that has since cleared`,
-    evidence: [...recoveryOf(verdict), citeFailure(verdict)],
+    evidence: [...recoveryOf(assessment), citeFailure(assessment)],
     advice: harmless
       ? "Only clients of the v1beta1 API still see it. Clearing it is harmless."
       : frozenSources.length > 0
         ? "The provider has stopped reconciling this server. Clearing removes the provider's failure first, then the copy, and the provider goes on."
         : "Cluster API copies a provider's failure and never removes it. Clear the failure, and the phase corrects itself.",
     remedies: [holder, ...frozenSources].map((object) => offer("clear-failure", object)),
-    // A provider that has stopped reconciling leaves its conditions as they were. A mere copy holds up nothing else.
-    holdsUp: [holder, ...frozenSources].some(isLeftoverOfProvider) ? undefined : [],
+    // A provider that has stopped reconciling leaves its conditions as they were. A failure that core only copied
+    // blocks nothing else.
+    blocks: [holder, ...frozenSources].some(isLeftoverOfProvider) ? undefined : [],
   };
 }
 
@@ -49,8 +50,8 @@ export const staleFailure = defineRule({
   patience: 0,
   detect(cluster) {
     const stale = failuresIn(cluster).filter(({ state, holder }) => state === "stale" && !holder.isDeleting);
-    const hasCopy = ({ holder }: FailureVerdict) =>
+    const hasCopy = ({ holder }: FailureAssessment) =>
       stale.some(({ sources }) => sources.some(({ target }) => target === holder));
-    return stale.filter((verdict) => !hasCopy(verdict)).map((verdict) => describe(cluster, verdict));
+    return stale.filter((assessment) => !hasCopy(assessment)).map((assessment) => toDetection(cluster, assessment));
   },
 });

@@ -7,7 +7,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import { minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 
-function describe(crd: KubeObject): Detection[] {
+function detectOnCrd(crd: KubeObject): Detection[] {
   const storage = textAt(
     listAt(crd, "spec.versions").find((version) => flagAt(version, "storage")),
     "name",
@@ -36,5 +36,5 @@ export const storedVersionStale = defineRule({
   category: "provider",
   // A provider that migrates by itself does so soon after its upgrade.
   patience: minutes(5),
-  detect: (reader) => reader.ofKind(CRD).filter(isCapiCrd).flatMap(describe),
+  detect: (reader) => reader.ofKind(CRD).filter(isCapiCrd).flatMap(detectOnCrd),
 });

@@ -1,12 +1,12 @@
 import type { Cluster } from "@/lib/capi/cluster";
-import { isIgnoredByCore, type FailureVerdict } from "@/lib/capi/failure-source";
+import { isIgnoredByCore, type FailureAssessment } from "@/lib/capi/failure-source";
 import { Machine } from "@/lib/capi/machine";
 import { errorsOn } from "@/lib/capi/provider-errors";
-import { citeFailure, failingSince, failuresIn, isStandingConflict } from "./failures";
+import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
-function describeSources({ sources }: FailureVerdict) {
+function describeSources({ sources }: FailureAssessment) {
   return sources.flatMap(({ ref, state, target }) => {
     if (target)
       return citeConditions(
@@ -17,21 +17,21 @@ function describeSources({ sources }: FailureVerdict) {
   });
 }
 
-function onMachine(cluster: Cluster, machine: Machine, verdict: FailureVerdict): Detection {
+function onMachine(cluster: Cluster, machine: Machine, assessment: FailureAssessment): Detection {
   const role = machine.isControlPlane ? "control plane" : "worker";
   const { node } = machine;
   return {
     object: machine,
-    alike: `${role} ${verdict.failure.reason}`,
-    since: failingSince(cluster, verdict.holder),
+    groupKey: `${role} ${assessment.failure.reason}`,
+    since: failingSince(cluster, assessment.holder),
     severity: severityOn(machine),
     summary: {
       one: `A ${role} Machine has failed, and no controller retries`,
       many: `{n} ${role} Machines have failed, and no controller retries`,
     },
     evidence: [
-      citeFailure(verdict),
-      ...describeSources(verdict),
+      citeFailure(assessment),
+      ...describeSources(assessment),
       ...(node.state === "missing" ? citeConditions(machine, node.conditions) : []),
     ],
     advice: machine.isControlPlane
@@ -41,14 +41,14 @@ function onMachine(cluster: Cluster, machine: Machine, verdict: FailureVerdict):
   };
 }
 
-function elsewhere(cluster: Cluster, verdict: FailureVerdict): Detection {
-  const { holder } = verdict;
+function elsewhere(cluster: Cluster, assessment: FailureAssessment): Detection {
+  const { holder } = assessment;
   return {
     object: holder,
     since: failingSince(cluster, holder),
     undated: true,
     summary: `The ${holder.kind} reports a failure that still stands`,
-    evidence: [citeFailure(verdict), ...describeSources(verdict)],
+    evidence: [citeFailure(assessment), ...describeSources(assessment)],
     advice:
       "Repair the cause in the message. A provider that goes on reconciling then clears its own failure, and only the copy is left to clear.",
   };
@@ -62,22 +62,23 @@ export const terminalFailure = defineRule({
   patience: 0,
   hasRecovered: (machine) => machine.hasInfrastructure && (!machine.failure || machine.node.state === "healthy"),
   detect(cluster) {
-    const standing = failuresIn(cluster).filter(
-      ({ state, holder }) => state !== "stale" && !holder.lineage.some(({ isDeleting }) => isDeleting),
+    const lasting = failuresIn(cluster).filter(
+      ({ state, holder }) => state !== "stale" && !holder.ownerChain.some(({ isDeleting }) => isDeleting),
     );
-    const isCopy = ({ holder }: FailureVerdict) =>
-      holder.links.some(({ target }) => standing.some((other) => other.holder === target));
-    const isInert = ({ holder, state }: FailureVerdict) => state === "unproven" && isIgnoredByCore(holder);
-    // The source's present error is the cause. The copy is only left to clear once that is over.
-    const isSuperseded = ({ holder, state, sources }: FailureVerdict) =>
+    const isCopy = ({ holder }: FailureAssessment) =>
+      holder.links.some(({ target }) => lasting.some((other) => other.holder === target));
+    const isInert = ({ holder, state }: FailureAssessment) => state === "unproven" && isIgnoredByCore(holder);
+    // The error on the source object is the cause. Core's copy of it matters only once that error is gone.
+    const isSuperseded = ({ holder, state, sources }: FailureAssessment) =>
       state === "unproven" && holder === cluster && sources.some(({ target }) => target && errorsOn(target).length > 0);
-    return standing
+    return lasting
       .filter(
-        (verdict) => !isCopy(verdict) && !isSuperseded(verdict) && !isInert(verdict) && !isStandingConflict(verdict),
+        (assessment) =>
+          !isCopy(assessment) && !isSuperseded(assessment) && !isInert(assessment) && !isLastingConflict(assessment),
       )
-      .map((verdict) => {
-        const machine = verdict.holder.lineage.find((resource) => resource instanceof Machine);
-        return machine ? onMachine(cluster, machine, verdict) : elsewhere(cluster, verdict);
+      .map((assessment) => {
+        const machine = assessment.holder.ownerChain.find((resource) => resource instanceof Machine);
+        return machine ? onMachine(cluster, machine, assessment) : elsewhere(cluster, assessment);
       });
   },
 });

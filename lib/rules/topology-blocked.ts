@@ -29,7 +29,7 @@ const blamesClass = ({ reason, message = "" }: Condition): boolean =>
 
 /** A cause outside the cluster is named as the object, so that all the clusters that meet it share one finding. */
 function errorOf(cluster: Cluster, conditions: Condition[]): Block {
-  const shared = { owner: cluster, formerly: { alike: undefined, object: cluster } };
+  const shared = { owner: cluster, formerly: { groupKey: undefined, object: cluster } };
   const clusterClass = cluster.clusterClass?.ref;
   if (clusterClass && conditions.some(blamesClass)) {
     return {
@@ -116,7 +116,7 @@ export const topologyBlocked = defineRule({
             ? [cite(behind, `Is set to ${behind.version}, and the topology asks for ${topologyVersion}`)]
             : []),
         ],
-        holdsUp: cluster.isInitialized ? [] : [cluster],
+        blocks: cluster.isInitialized ? [] : [cluster],
       },
     ];
   },

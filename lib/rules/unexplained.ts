@@ -16,7 +16,7 @@ export const unexplained = defineRule({
   detect: (cluster) =>
     troublesOf(cluster).map(({ resource, health, since, lastProgress }) => ({
       object: resource,
-      alike: "",
+      groupKey: "",
       since,
       lastProgress,
       unblockedAt: latest([cluster.resumedAt, resource instanceof MachineGroup ? resource.unblockedAt : undefined]),

@@ -3,17 +3,17 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnosisOf, headlines, inventoryOf, objectsOf, trimAll } from "@/lib/testing/diagnose";
+import { diagnosisOf, headlines, cacheOf, objectsOf, trimAll } from "@/lib/testing/diagnose";
 
 const problem = (cause) => ({ cause, message: "the server's words", since: NOW });
 
 function watch(...drafts) {
-  const inventory = inventoryOf("mgmt", objectsOf(...drafts));
-  const other = inventoryOf("other", objectsOf(buildCluster({ name: "elsewhere" })));
-  const diagnosis = diagnosisOf([inventory, other]);
-  const clear = inventory.sight;
-  const see = (sight, now = NOW) => {
-    diagnosis.touch("mgmt", inventory.see({ ...clear, ...sight }));
+  const cache = cacheOf("mgmt", objectsOf(...drafts));
+  const other = cacheOf("other", objectsOf(buildCluster({ name: "elsewhere" })));
+  const diagnosis = diagnosisOf([cache, other]);
+  const clear = cache.syncStatus;
+  const setSyncStatus = (syncStatus, now = NOW) => {
+    diagnosis.invalidate("mgmt", cache.setSyncStatus({ ...clear, ...syncStatus }));
     diagnosis.run(now);
   };
   const failing = (name, cause) => ({
@@ -22,12 +22,12 @@ function watch(...drafts) {
     ),
   });
   const states = () => Object.fromEntries(diagnosis.clusters().map(({ name, state }) => [name, state]));
-  return { diagnosis, see, failing, states };
+  return { diagnosis, setSyncStatus, failing, states };
 }
 
 test("a lost management cluster is one finding, and turns only its own clusters unknown until it is back", () => {
-  const { diagnosis, see, states } = watch(buildCluster(), buildCluster({ name: "edge-2" }));
-  see({ state: "lost", problem: problem("unauthorized") });
+  const { diagnosis, setSyncStatus, states } = watch(buildCluster(), buildCluster({ name: "edge-2" }));
+  setSyncStatus({ state: "lost", problem: problem("unauthorized") });
   expect(diagnosis.findings()).toMatchObject([
     {
       rule: "unreadable",
@@ -38,59 +38,59 @@ test("a lost management cluster is one finding, and turns only its own clusters 
     },
   ]);
   expect(states()).toEqual({ "edge-1": "unknown", "edge-2": "unknown", elsewhere: "healthy" });
-  see({});
+  setSyncStatus({});
   expect([diagnosis.findings(), states()["edge-1"]]).toEqual([[], "healthy"]);
 });
 
-test("an unreadable kind blinds only the clusters that use it, and an optional kind none", () => {
-  const { diagnosis, see, failing, states } = watch(
+test("an unreadable kind makes only the clusters that use it unknown, and an optional kind none", () => {
+  const { diagnosis, setSyncStatus, failing, states } = watch(
     buildCluster(),
     buildCluster({ name: "aws", infrastructure: "AWS" }),
   );
-  see(failing("AWSMachine", "forbidden"));
+  setSyncStatus(failing("AWSMachine", "forbidden"));
   expect(headlines(diagnosis.findings())).toEqual([
     "unreadable CustomResourceDefinition/awsmachines.infrastructure.cluster.x-k8s.io",
   ]);
   expect(states()).toMatchObject({ "edge-1": "healthy", aws: "unknown" });
-  see(failing("Secret", "forbidden"));
+  setSyncStatus(failing("Secret", "forbidden"));
   expect([diagnosis.findings(), states().aws]).toEqual([[], "healthy"]);
 });
 
 test("an open finding stays, marked stale, while the kind that it cites is unreadable", () => {
   const draft = buildCluster({ release: "v1.10" });
   leaveStaleFailure(draft);
-  const { diagnosis, see, failing } = watch(draft);
+  const { diagnosis, setSyncStatus, failing } = watch(draft);
   const [open] = diagnosis.findings();
-  see(failing("OpenStackCluster", "conversion-webhook"));
+  setSyncStatus(failing("OpenStackCluster", "conversion-webhook"));
   expect(diagnosis.findings()).toContainEqual({ ...open, stale: true });
-  see({});
+  setSyncStatus({});
   expect(diagnosis.findings()).toEqual([open]);
 });
 
 test("old data opens no new finding", () => {
   const draft = buildCluster();
   blockDrain(draft, draft.worker(), minutes(1));
-  const { diagnosis, see } = watch(draft);
-  see({ state: "lost", problem: problem("unreachable") }, NOW + hours(5));
+  const { diagnosis, setSyncStatus } = watch(draft);
+  setSyncStatus({ state: "lost", problem: problem("unreachable") }, NOW + hours(5));
   expect(diagnosis.findings().map(({ rule }) => rule)).toEqual(["unreadable"]);
 });
 
 test("a dump of Clusters alone shows nothing as missing, and no cluster as healthy", () => {
-  const diagnosis = diagnosisOf([inventoryOf("dump", trimAll([buildCluster().cluster]))]);
+  const diagnosis = diagnosisOf([cacheOf("dump", trimAll([buildCluster().cluster]))]);
   expect(diagnosis.findings().map(({ rule, severity }) => `${rule} ${severity}`)).toEqual([
     "unreadable info",
     "unreadable info",
   ]);
   expect(diagnosis.clusters()).toMatchObject([
-    { state: "unknown", reason: "No OpenStackCluster and KubeadmControlPlane is in view" },
+    { state: "unknown", reason: "No OpenStackCluster and KubeadmControlPlane is visible" },
   ]);
 });
 
 test("a dump that lacks the kind Cluster says so, and one that has its CRD and no cluster does not", () => {
-  const findingsAmong = (objects) => diagnosisOf([inventoryOf("mgmt", objects)]).findings();
+  const findingsAmong = (objects) => diagnosisOf([cacheOf("mgmt", objects)]).findings();
   const parts = objectsOf(buildCluster()).filter(({ kind }) => kind !== "Cluster");
   expect(findingsAmong(parts.filter(({ kind }) => kind !== "CustomResourceDefinition"))).toMatchObject([
-    { rule: "unreadable", severity: "info", summary: "No Cluster is in view in mgmt, so no cluster was diagnosed" },
+    { rule: "unreadable", severity: "info", summary: "No Cluster is visible in mgmt, so no cluster was diagnosed" },
   ]);
   expect(findingsAmong(parts)).toEqual([]);
 });

@@ -1,9 +1,9 @@
 import { unlistedKindsOf } from "@/lib/capi/blind-spots";
 import { CLUSTER } from "@/lib/capi/names";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import type { ObjectRef } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
-import { unreadableKindsOf, type KindSight, type ReadFailure, type ReadProblem } from "@/lib/kube/sight";
+import { unreadableKindsOf, type KindSyncStatus, type ReadFailure, type ReadProblem } from "@/lib/kube/sync-status";
 import { cite, defineRule, type Detection } from "./rule";
 
 /** For each cause: what it is in a few words, and what to do. */
@@ -50,13 +50,13 @@ export const managementClusterRef = (name: string): ObjectRef => ({
   name,
 });
 
-const definitionOf = ({ plural, group }: KindSight): ObjectRef => ({
+const definitionOf = ({ plural, group }: KindSyncStatus): ObjectRef => ({
   ...CRD,
   namespace: "",
   name: `${plural}.${group}`,
 });
 
-function wholly({ managementCluster }: Reader, { cause, message, since }: ReadProblem): Detection {
+function wholly({ managementCluster }: CacheReader, { cause, message, since }: ReadProblem): Detection {
   const object = managementClusterRef(managementCluster);
   return {
     object,
@@ -65,33 +65,33 @@ function wholly({ managementCluster }: Reader, { cause, message, since }: ReadPr
     summary: `Management cluster ${managementCluster} cannot be read: ${READ_FAILURES[cause].words}`,
     evidence: [cite(object, message)],
     advice: `${READ_FAILURES[cause].advice} Until then its clusters are unknown, and its findings are the last that were seen.`,
-    blinds: "everything",
+    marksUnknown: "everything",
   };
 }
 
-function partly({ managementCluster }: Reader, kind: KindSight): Detection {
+function partly({ managementCluster }: CacheReader, kind: KindSyncStatus): Detection {
   const { cause = "error", message = "", since } = kind.problem ?? {};
   const why = `cannot be read in ${managementCluster}: ${READ_FAILURES[cause].words}`;
   return {
     object: definitionOf(kind),
     owner: managementClusterRef(managementCluster),
-    alike: cause,
+    groupKey: cause,
     since,
     summary: { one: `${kind.kind} ${why}`, many: `{n} kinds ${why}` },
     evidence: [cite(definitionOf(kind), message)],
     advice: `${READ_FAILURES[cause].advice} Until then the clusters that use these kinds are unknown.`,
-    blinds: [kind],
+    marksUnknown: [kind],
   };
 }
 
-/** Only a dump can be like this. Without a word, its empty list of findings would pass for a healthy fleet. */
-function withoutClusters({ managementCluster }: Reader): Detection {
+/** Only a dump can have no Cluster. Without this finding, its empty list would look like a healthy fleet. */
+function withoutClusters({ managementCluster }: CacheReader): Detection {
   const object = managementClusterRef(managementCluster);
   return {
     object,
     since: undefined,
     severity: "info",
-    summary: `No Cluster is in view in ${managementCluster}, so no cluster was diagnosed`,
+    summary: `No Cluster is visible in ${managementCluster}, so no cluster was diagnosed`,
     evidence: [cite(object, "The source lists clusters.cluster.x-k8s.io in no namespace")],
     advice:
       "Include that kind in the dump, by its full name: other projects have a Cluster too. refloat snapshot takes all that is needed.",
@@ -105,13 +105,13 @@ export const unreadable = defineRule({
   explains: ["generic"],
   tenantSummary: "The management cluster cannot be read in full",
   patience: 0,
-  worksBlind: true,
+  readsSyncStatus: true,
   detect(reader) {
-    const { problem, state } = reader.sight;
+    const { problem, state } = reader.syncStatus;
     if (state === "lost" && problem) return [wholly(reader, problem)];
     return [
-      ...unreadableKindsOf(reader.sight).map((kind) => partly(reader, kind)),
-      ...(reader.sightOf(CLUSTER) ? [] : [withoutClusters(reader)]),
+      ...unreadableKindsOf(reader.syncStatus).map((kind) => partly(reader, kind)),
+      ...(reader.syncStatusOf(CLUSTER) ? [] : [withoutClusters(reader)]),
     ];
   },
 });
@@ -128,7 +128,7 @@ export const unlisted = defineRule({
       return {
         object,
         since: cluster.createdAt,
-        summary: `No ${kind} is in view, so the clusters that have one are unknown`,
+        summary: `No ${kind} is visible, so the clusters that have one are unknown`,
         evidence: [cite(cluster, `Has at least one ${kind}, and the source lists none`)],
         advice: "Include this kind, or its CRD, in the dump. On a live source, check that the kind is installed.",
       };

@@ -13,7 +13,7 @@ export const volumeDetachBlocked = defineRule({
   detect: (cluster) =>
     machinesAt(cluster, "volumes").map(({ machine, deletion }) => ({
       object: machine,
-      alike: machine.isControlPlane ? "control plane" : "workers",
+      groupKey: machine.isControlPlane ? "control plane" : "workers",
       since: deletion.since,
       waiting: "Waiting for volumes to detach",
       notBefore: afterTimeout(deletion),

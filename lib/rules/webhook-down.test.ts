@@ -4,7 +4,7 @@ import { set } from "@/lib/demo/draft";
 import { RELEASES } from "@/lib/demo/kinds";
 import { buildProvider } from "@/lib/demo/provider";
 import { hours } from "@/lib/kube/time";
-import { causesIn, diagnosisOf, findingsIn, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { causesIn, diagnosisOf, findingsIn, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   function withAdmission(failurePolicy) {
@@ -44,15 +44,15 @@ describe.each(RELEASES)("on %s", (release) => {
     const [provider, draft] = [buildProvider("infrastructure-openstack", { release }), buildCluster({ release })];
     provider.convert("OpenStackMachine");
     draft.remove(draft.worker().infrastructure);
-    const inventory = inventoryOf("mgmt", objectsOf(provider, draft));
+    const cache = cacheOf("mgmt", objectsOf(provider, draft));
     const problem = { cause: "conversion-webhook", message: "conversion webhook failed", since: NOW };
-    inventory.see({
-      ...inventory.sight,
-      kinds: inventory.sight.kinds.map((kind) =>
+    cache.setSyncStatus({
+      ...cache.syncStatus,
+      kinds: cache.syncStatus.kinds.map((kind) =>
         kind.kind === "OpenStackMachine" ? { ...kind, state: "failed", problem } : kind,
       ),
     });
-    expect(diagnosisOf([inventory]).findings()).toMatchObject([
+    expect(diagnosisOf([cache]).findings()).toMatchObject([
       { rule: "webhook-down", clusters: ["retail/edge-1"], symptoms: [{ rule: "unreadable" }] },
     ]);
   });

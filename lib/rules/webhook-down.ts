@@ -1,6 +1,6 @@
 import { listNames } from "@/lib/api/words";
 import { leftByUpgrade, outagesIn, type Outage } from "@/lib/capi/outages";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { serviceKey } from "@/lib/capi/webhooks";
 import { minutes } from "@/lib/kube/time";
 import { NEEDS_CONTROLLERS } from "./categories";
@@ -19,8 +19,8 @@ function citeWebhooks({ webhooks }: Outage): Citation[] {
   const services = new Map(webhooks.map((webhook) => [`${webhook.type} ${serviceKey(webhook)}`, webhook]));
   const effects = [...services.values()].map((first) => {
     const { type, service, definedIn, backend } = first;
-    const alike = webhooks.filter((webhook) => webhook.type === type && serviceKey(webhook) === serviceKey(first));
-    const kinds = [...new Set(alike.flatMap((webhook) => webhook.kinds.map(({ plural }) => plural)))].sort();
+    const groupKey = webhooks.filter((webhook) => webhook.type === type && serviceKey(webhook) === serviceKey(first));
+    const kinds = [...new Set(groupKey.flatMap((webhook) => webhook.kinds.map(({ plural }) => plural)))].sort();
     const name = service?.name ?? "The webhook";
     return cite(
       service ?? definedIn,
@@ -33,7 +33,7 @@ function citeWebhooks({ webhooks }: Outage): Citation[] {
   ];
 }
 
-function describe(reader: Reader, outage: Outage): Detection {
+function toDetection(reader: CacheReader, outage: Outage): Detection {
   const { installation, webhooks } = outage;
   const types = [...new Set(webhooks.map(({ type }) => type))];
   const isDown = `${listNames(types)} ${types.length > 1 ? "webhooks are" : "webhook is"} down`;
@@ -65,7 +65,7 @@ export const webhookDown = defineRule({
     return outages
       .filter((outage) => isWebhookOutage(outage, upgrade))
       .map((outage) => ({
-        ...describe(reader, outage),
+        ...toDetection(reader, outage),
         ...(upgrade.includes(outage) && describeUpgrade(reader, upgrade, outage)),
       }));
   },

@@ -11,20 +11,20 @@ import { cite, type Citation, type Detection } from "./rule";
 
 export const severityOn = (resource: Resource): Severity => (isVital(resource) ? "critical" : "warning");
 
-/** What a condition says, less the names, ids and numbers that differ between Machines. It must not go into an id. */
+/** A condition's message without the names, ids and numbers that differ between Machines. It must not go into an id. */
 export function signatureOf(resource: Resource, condition: Condition | undefined): string {
   const { reason = "", message = "" } = condition ?? {};
   return `${reason} ${message.replaceAll(resource.name, "").replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? "" : word))}`;
 }
 
-/** The fields that give the Machines of one group one finding, and let other groups that fail alike join it. */
+/** The fields that give the Machines of one group one finding, and let groups with the same error join it. */
 export function byGroup(
   resource: Resource,
   fault: string,
   signature: string,
-): Pick<Detection, "alike" | "signature" | "formerly"> {
-  const owner = resource.lineage.findLast((ancestor) => ancestor instanceof MachineGroup) ?? hostOf(resource);
-  return { alike: `${owner?.key} ${fault}`, signature, formerly: { alike: signature } };
+): Pick<Detection, "groupKey" | "signature" | "formerly"> {
+  const owner = resource.ownerChain.findLast((ancestor) => ancestor instanceof MachineGroup) ?? hostOf(resource);
+  return { groupKey: `${owner?.key} ${fault}`, signature, formerly: { groupKey: signature } };
 }
 
 /** The newest Warning about each of these. */

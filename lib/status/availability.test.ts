@@ -11,8 +11,8 @@ import { addWorker, exhaustQuota, startAfresh } from "@/lib/demo/incidents/provi
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnose, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
-import { Inventory } from "@/lib/capi/inventory";
+import { diagnose, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { ObjectCache } from "@/lib/capi/inventory";
 import { statesOfComponents } from "./availability";
 
 const stateIn = (diagnosis, settings = {}) =>
@@ -73,14 +73,14 @@ test("a component is the worst of the clusters that it selects, and unknown if i
 });
 
 test("a management cluster that was never read may hold any component's clusters", () => {
-  const unread = new Inventory("unread");
-  unread.see({
+  const unread = new ObjectCache("unread");
+  unread.setSyncStatus({
     state: "lost",
     problem: { cause: "unreachable", message: "", since: NOW },
     kinds: [],
     seesAllCrds: false,
   });
-  const diagnosis = diagnosisOf([inventoryOf("mgmt", objectsOf(buildCluster())), unread]);
+  const diagnosis = diagnosisOf([cacheOf("mgmt", objectsOf(buildCluster())), unread]);
   const stateOver = (managementClusters) =>
     statesOfComponents(diagnosis, ["mgmt", "unread"], [{ name: "All", managementClusters }])[0].state;
   expect([stateOver(undefined), stateOver(["mgmt"])]).toEqual(["unknown", "operational"]);

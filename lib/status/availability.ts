@@ -27,23 +27,23 @@ export const worstOf = (states: readonly Availability[]): Availability =>
 /** Nothing for a cluster that is not in service. */
 export function availabilityOf(
   { state }: ClusterSummary,
-  { service, paused, rollouts }: ClusterFacts,
+  { serviceLevel, paused, rollouts }: ClusterFacts,
 ): Availability | undefined {
-  // A paused cluster's status is frozen, so it vouches for nothing.
+  // A paused cluster's status is frozen, so it does not show whether the cluster works.
   if (state === "unknown" || paused) return "unknown";
-  if (service === "absent") return undefined;
-  if (service === "down") return "outage";
-  if (service === "impaired" || (service === "short" && state === "stuck")) return "degraded";
+  if (serviceLevel === "absent") return undefined;
+  if (serviceLevel === "down") return "outage";
+  if (serviceLevel === "impaired" || (serviceLevel === "short" && state === "stuck")) return "degraded";
   return state === "progressing" && rollouts.length > 0 ? "maintenance" : "operational";
 }
 
 /** Clusters that Refloat has never seen may belong to any component. */
 function mayHideClusters(diagnosis: Diagnosis, name: string): boolean {
-  const { state, problem, kinds = [] } = diagnosis.reader(name)?.sight ?? {};
+  const { state, problem, kinds = [] } = diagnosis.reader(name)?.syncStatus ?? {};
   if (problem?.cause === "no-cluster-api") return false;
   const clusters = kinds.filter((kind) => sameKind(kind, CLUSTER) && kind.state !== "listed");
   const problems = state === "lost" ? [problem] : clusters.map((kind) => kind.problem);
-  return !diagnosis.hasJudged(name) || problems.some((found) => found?.lastReadAt === undefined);
+  return !diagnosis.hasDiagnosed(name) || problems.some((found) => found?.lastReadAt === undefined);
 }
 
 export function statesOfComponents(

@@ -48,7 +48,7 @@ test("an incident outlasts a restart, takes its worst state, and keeps its id wh
   ]);
 });
 
-test("losing sight of an incident does not resolve it", () => {
+test("an incident that cannot be read is not resolved", () => {
   expect(
     summarize("unknown", span("degraded", hours(2), hours(1)), span("unknown", hours(1), 0)).incidents,
   ).toMatchObject([{ resolved: false, text: "Shop was degraded for at least 1 h. Its end was not observed." }]);

@@ -1,7 +1,7 @@
 // For unit tests: the real engine over objects from the builders.
 import type { Finding } from "@/lib/api/findings";
-import { sightOfDump } from "@/lib/capi/dump-sight";
-import { Inventory } from "@/lib/capi/inventory";
+import { syncStatusOfDump } from "@/lib/capi/dump-sight";
+import { ObjectCache } from "@/lib/capi/inventory";
 import { trim } from "@/lib/capi/providers";
 import { NOW } from "@/lib/demo/cluster";
 import { crdsFor } from "@/lib/demo/crds";
@@ -16,21 +16,21 @@ export const trimAll = (objects: readonly unknown[]): KubeObject[] => objects.fl
 export const objectsOf = (...drafts: Drafts[]): KubeObject[] =>
   trimAll([...crdsFor(drafts[0]?.generation ?? "v1beta2"), ...drafts.flatMap(({ objects }) => objects)]);
 
-export function inventoryOf(name: string, objects: readonly KubeObject[]): Inventory {
-  const inventory = new Inventory(name);
-  for (const object of objects) inventory.put(object);
-  inventory.see(sightOfDump(objects));
-  return inventory;
+export function cacheOf(name: string, objects: readonly KubeObject[]): ObjectCache {
+  const cache = new ObjectCache(name);
+  for (const object of objects) cache.put(object);
+  cache.setSyncStatus(syncStatusOfDump(objects));
+  return cache;
 }
 
-export function diagnosisOf(fleet: Inventory[], now = NOW, settings: Partial<DiagnosisSettings> = {}): Diagnosis {
+export function diagnosisOf(fleet: ObjectCache[], now = NOW, settings: Partial<DiagnosisSettings> = {}): Diagnosis {
   const diagnosis = new Diagnosis(fleet, { rules: RULES, ...settings });
   diagnosis.run(now);
   return diagnosis;
 }
 
 /** Diagnoses the drafts as one management cluster called "mgmt". */
-export const diagnose = (...drafts: Drafts[]): Diagnosis => diagnosisOf([inventoryOf("mgmt", objectsOf(...drafts))]);
+export const diagnose = (...drafts: Drafts[]): Diagnosis => diagnosisOf([cacheOf("mgmt", objectsOf(...drafts))]);
 
 export const findingsIn = (...drafts: Drafts[]): Finding[] => diagnose(...drafts).findings();
 
@@ -48,4 +48,4 @@ export const rulesIn = (...drafts: Drafts[]): string[] => findingsIn(...drafts).
 
 /** Diagnoses two management clusters called "source" and "target". */
 export const diagnoseSides = (source: Drafts, target: Drafts): Diagnosis =>
-  diagnosisOf([inventoryOf("source", objectsOf(source)), inventoryOf("target", objectsOf(target))]);
+  diagnosisOf([cacheOf("source", objectsOf(source)), cacheOf("target", objectsOf(target))]);

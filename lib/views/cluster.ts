@@ -34,7 +34,10 @@ function eventsOf(cluster: Cluster): EventView[] {
 
 function lastReadAt(cluster: Cluster): number | undefined {
   const { reader, namespace } = cluster;
-  const problems = [reader.sight.problem, ...kindsOf(cluster).map((kind) => reader.sightOf(kind, namespace)?.problem)];
+  const problems = [
+    reader.syncStatus.problem,
+    ...kindsOf(cluster).map((kind) => reader.syncStatusOf(kind, namespace)?.problem),
+  ];
   return earliest(problems.map((problem) => problem?.lastReadAt));
 }
 
@@ -44,11 +47,11 @@ export function clusterView(diagnosis: DiagnosisResults, id: ClusterId, silences
   const summary = diagnosis.cluster(id)?.summary;
   if (!reader || !cluster || !summary) return null;
   const findings = markSilenced(diagnosis.findingsOf(id), silences);
-  const events = reader.sightOf(EVENT, id.namespace);
+  const events = reader.syncStatusOf(EVENT, id.namespace);
   return {
     summary,
     isPaused: cluster.isPaused,
-    isPauseJudged: findings.some(
+    isPauseDiagnosed: findings.some(
       ({ rule, object }) => rule === moveInterrupted.id || (rule === paused.id && object === displayName(cluster)),
     ),
     stale:

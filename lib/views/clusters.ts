@@ -3,7 +3,7 @@ import type { Paging } from "@/lib/api/paging";
 import type { ClustersView, StateCounts } from "@/lib/api/views";
 import type { ClusterSort } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
-import { byName, compareNaturally, urgencyOf } from "@/lib/diagnosis/roster";
+import { byName, compareNaturally, urgencyOf } from "@/lib/diagnosis/cluster-list";
 import { derived } from "./derived";
 import { page } from "./paging";
 import { runsVersion, versionSpread } from "./versions";

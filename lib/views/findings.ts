@@ -1,6 +1,6 @@
 import type { Finding } from "@/lib/api/findings";
 import type { FindingRow, TriageView } from "@/lib/api/views";
-import { holdsUp } from "@/lib/api/vocabulary";
+import { isBlocking } from "@/lib/api/vocabulary";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/diagnosis/finding";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
@@ -27,7 +27,7 @@ export const toRow = (finding: Finding): FindingRow => ({
 const needsAttention = ({ severity, silence }: Finding): boolean => severity !== "info" && !silence;
 
 const countHeldUp = derived((findings: readonly Finding[]): number => {
-  const blocking = findings.filter((finding) => holdsUp(finding) && !finding.silence);
+  const blocking = findings.filter((finding) => isBlocking(finding) && !finding.silence);
   const places = groupById(blocking, ({ managementCluster }) => managementCluster);
   // In an outage one finding holds up every cluster, and its list need not be walked.
   const distinctIn = (here: [Finding, ...Finding[]]) =>
@@ -50,7 +50,7 @@ export function triageView(
     findings: findings.slice(0, limit).map(toRow),
     findingCount: findings.length,
     clustersHeldUp: countHeldUp(all),
-    causeCount: findings.filter(holdsUp).length,
+    causeCount: findings.filter(isBlocking).length,
     pending: pending.slice(0, limit).map(toRow),
     pendingCount: pending.length,
     advisories: advisories.slice(0, limit).map(toRow),

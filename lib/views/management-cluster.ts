@@ -1,21 +1,21 @@
 import type { ManagementClusterView } from "@/lib/api/views";
 import { count, listNames } from "@/lib/api/words";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { textAt } from "@/lib/kube/fields";
-import { unreadableKindsOf, type KindSight } from "@/lib/kube/sight";
+import { unreadableKindsOf, type KindSyncStatus } from "@/lib/kube/sync-status";
 import { timestamp } from "@/lib/kube/time";
 import { READ_FAILURES } from "@/lib/rules/unreadable";
 
 export const timestampOf = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : timestamp(time);
 
-function capiVersionOf(reader: Reader): string | undefined {
+function capiVersionOf(reader: CacheReader): string | undefined {
   const core = reader.ofKind(PROVIDER).find((provider) => textAt(provider, "type") === "CoreProvider");
-  return textAt(core, "version")?.split(".").slice(0, 2).join(".") ?? reader.sightOf(CLUSTER)?.version;
+  return textAt(core, "version")?.split(".").slice(0, 2).join(".") ?? reader.syncStatusOf(CLUSTER)?.version;
 }
 
-export function describeUnchecked({ kind, plural, group, namespace, problem }: KindSight): string {
+export function describeUnchecked({ kind, plural, group, namespace, problem }: KindSyncStatus): string {
   const resource = `${plural}${group ? `.${group}` : ""}${namespace ? ` in ${namespace}` : ""}`;
   const why =
     problem?.cause === "forbidden"
@@ -24,16 +24,18 @@ export function describeUnchecked({ kind, plural, group, namespace, problem }: K
   return `${kind} is not checked: ${why}`;
 }
 
-export function sightView(reader: Reader): Omit<ManagementClusterView, "mode" | "clock" | "clusters" | "providers"> {
-  const { state, kinds } = reader.sight;
+export function syncStatusView(
+  reader: CacheReader,
+): Omit<ManagementClusterView, "mode" | "clock" | "clusters" | "providers"> {
+  const { state, kinds } = reader.syncStatus;
   const failed = kinds.filter((kind) => kind.state === "failed");
-  const needed = unreadableKindsOf(reader.sight);
+  const needed = unreadableKindsOf(reader.syncStatus);
   const names = [...new Set(needed.map(({ kind }) => kind))];
-  const problem = state === "lost" ? reader.sight.problem : needed[0]?.problem;
+  const problem = state === "lost" ? reader.syncStatus.problem : needed[0]?.problem;
   const unreadable = `${names.length > 2 ? count(names.length, "kind") : listNames(names)} cannot be read`;
   return {
     name: reader.managementCluster,
-    sight: state === "connected" && needed.length > 0 ? "partial" : state,
+    syncStatus: state === "connected" && needed.length > 0 ? "partial" : state,
     problem: problem && (state === "lost" ? READ_FAILURES[problem.cause].words : unreadable),
     problemSince: timestampOf(problem?.since),
     lastReadAt: timestampOf(problem?.lastReadAt),

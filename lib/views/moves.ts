@@ -5,8 +5,8 @@ import { compareText } from "@/lib/api/words";
 import { kindsOf } from "@/lib/capi/blind-spots";
 import type { Cluster } from "@/lib/capi/cluster";
 import { readCluster } from "@/lib/capi/read-cluster";
+import type { Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
-import type { Suspicion } from "@/lib/diagnosis/suspicion";
 import { displayName } from "@/lib/kube/identity";
 import { missingParts, missingSecrets } from "@/lib/moves/completeness";
 import { readLoneSide } from "@/lib/moves/lone-side";
@@ -24,7 +24,7 @@ const WHILE_UNDECIDED = {
 };
 
 interface DetectedMove {
-  suspicion: Suspicion;
+  fault: Fault;
   namespace: string;
   name: string;
   managementClusters: string[];
@@ -33,15 +33,15 @@ interface DetectedMove {
 
 /** Stopped ones first, then the oldest. */
 export function movesIn(diagnosis: DiagnosisResults): DetectedMove[] {
-  const all = diagnosis.suspecting(moveInterrupted.id).flatMap((unit) =>
-    unit.suspicions
+  const all = diagnosis.unitsDetecting(moveInterrupted.id).flatMap((unit) =>
+    unit.faults
       .filter(({ rule }) => rule === moveInterrupted.id)
-      .map((suspicion) => ({
-        suspicion,
+      .map((fault) => ({
+        fault,
         namespace: unit.namespace,
         name: unit.name,
-        managementClusters: (unit.scope === "fleet" ? suspicion.clusters : [unit]).map((id) => id.managementCluster),
-        hasStopped: unit.verdict?.standings.some((held) => held.isDue && held.suspicion.key === suspicion.key) ?? false,
+        managementClusters: (unit.scope === "fleet" ? fault.clusters : [unit]).map((id) => id.managementCluster),
+        hasStopped: unit.evaluation?.states.some((state) => state.isDue && state.fault.key === fault.key) ?? false,
       })),
   );
   // While one side cannot be read, the other is also detected as a move with one side. That duplicate is dropped.
@@ -54,8 +54,8 @@ export function movesIn(diagnosis: DiagnosisResults): DetectedMove[] {
     .sort(
       (a, b) =>
         Number(b.hasStopped) - Number(a.hasStopped) ||
-        (a.suspicion.since ?? 0) - (b.suspicion.since ?? 0) ||
-        compareText(a.suspicion.id, b.suspicion.id),
+        (a.fault.since ?? 0) - (b.fault.since ?? 0) ||
+        compareText(a.fault.id, b.fault.id),
     );
 }
 
@@ -95,7 +95,7 @@ function oneSide(cluster: Cluster): Comparison | undefined {
 
 /** Empty if the move has ended since the rule last ran. */
 export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove): MoveReport[] {
-  const { suspicion, namespace, name, managementClusters, hasStopped } = detected;
+  const { fault, namespace, name, managementClusters, hasStopped } = detected;
   const clusters = managementClusters.flatMap((managementCluster) => {
     const reader = diagnosis.reader(managementCluster);
     return (reader && readCluster(reader, namespace, name)) ?? [];
@@ -107,13 +107,13 @@ export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove
   const state = clusters.some(isUnreadable) ? "unknown" : hasStopped ? "stopped" : "running";
   return [
     {
-      id: suspicion.id,
+      id: fault.id,
       managementCluster: first.managementCluster,
       namespace,
       name,
       state,
-      lastProgressAt: timestampOf(suspicion.since),
-      advice: state === "stopped" ? suspicion.advice : WHILE_UNDECIDED[state],
+      lastProgressAt: timestampOf(fault.since),
+      advice: state === "stopped" ? fault.advice : WHILE_UNDECIDED[state],
       ...comparison,
       sides: comparison.sides.map((side) => (state === "stopped" ? side : { ...side, verdict: "undecided" })),
     },

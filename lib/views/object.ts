@@ -1,11 +1,11 @@
 import { dump } from "js-yaml";
 import type { ObjectView } from "@/lib/api/views";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { isNormal, Resource } from "@/lib/capi/resource";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { timestampOf } from "./management-cluster";
 
-export function objectView(reader: Reader | undefined, key: string): ObjectView | null {
+export function objectView(reader: CacheReader | undefined, key: string): ObjectView | null {
   const ref = parseObjectKey(key);
   const object = ref && reader?.get(ref);
   if (!reader || !ref || !object) return null;

@@ -2,7 +2,7 @@ import type { FindingMark, Health, Provider } from "@/lib/api/providers";
 import { imageTag } from "@/lib/capi/controllers";
 import { isRunning, leaderOf, type Installation } from "@/lib/capi/installations";
 import type { Outage } from "@/lib/capi/outages";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { backendOf, type Webhook } from "@/lib/capi/webhooks";
 import { groupById } from "@/lib/diagnosis/finding";
 import { displayName } from "@/lib/kube/identity";
@@ -10,7 +10,7 @@ import { DEPLOYMENT } from "@/lib/kube/kinds";
 
 const BACKENDS = { ready: "running", "no-endpoints": "down", missing: "down", unknown: "unknown" } as const;
 
-function byService(reader: Reader, webhooks: Webhook[]): Provider["webhooks"] {
+function byService(reader: CacheReader, webhooks: Webhook[]): Provider["webhooks"] {
   const groups = groupById(webhooks, ({ service }) => (service ? displayName(service) : ""));
   return [...groups].map(([name, group]) => {
     const [{ service }] = group;
@@ -30,7 +30,7 @@ interface Surroundings {
 }
 
 export function describeProvider(
-  reader: Reader,
+  reader: CacheReader,
   { name, inventory, controllers }: Installation,
   { outages, webhooks, findings }: Surroundings,
 ): Provider {

@@ -2,7 +2,7 @@ import type { ProvidersGlance } from "@/lib/api/views";
 import { controllersIn } from "@/lib/capi/controllers";
 import { isRunning } from "@/lib/capi/installations";
 import { PROVIDER } from "@/lib/capi/names";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { objectKey, sameKind } from "@/lib/kube/identity";
@@ -14,18 +14,18 @@ export const OUTAGE_RULES: string[] = [providerDown.id, webhookDown.id];
 const unseenAt = new WeakMap<object, boolean>();
 
 /** Cached, because every change in the fleet asks again, and a change of status alone cannot alter the answer. */
-function areUnseen(reader: Reader): boolean {
+function areUnseen(reader: CacheReader): boolean {
   const unseen = unseenAt.get(reader.epoch) ?? whyProvidersUnseen(reader) !== undefined;
   unseenAt.set(reader.epoch, unseen);
   return unseen;
 }
 
 /** Every page shows this, so it reuses the outages that the rules detected, including those still pending. */
-export function providersGlance(diagnosis: DiagnosisResults, reader: Reader): ProvidersGlance {
-  const suspicions = diagnosis.management(reader.managementCluster)?.suspicions ?? [];
-  const causes = suspicions.filter(({ rule }) => OUTAGE_RULES.includes(rule)).map(({ lineage }) => lineage[0]);
+export function providersGlance(diagnosis: DiagnosisResults, reader: CacheReader): ProvidersGlance {
+  const faults = diagnosis.management(reader.managementCluster)?.faults ?? [];
+  const causes = faults.filter(({ rule }) => OUTAGE_RULES.includes(rule)).map(({ ownerChain }) => ownerChain[0]);
   if (causes.length === 0) {
-    const isSeen = diagnosis.hasJudged(reader.managementCluster) && !areUnseen(reader);
+    const isSeen = diagnosis.hasDiagnosed(reader.managementCluster) && !areUnseen(reader);
     return { state: isSeen ? "running" : "unknown", providersDown: 0, webhooksDown: 0 };
   }
   const stopped = controllersIn(reader).flatMap((controller) =>

@@ -1,21 +1,21 @@
 import type { ProviderReport } from "@/lib/api/providers";
 import { installationsIn } from "@/lib/capi/installations";
 import { outagesIn } from "@/lib/capi/outages";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { webhooksIn } from "@/lib/capi/webhooks";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
-import { unreadableKindsOf } from "@/lib/kube/sight";
+import { unreadableKindsOf } from "@/lib/kube/sync-status";
 import { duplicateControllers } from "@/lib/rules/duplicate-controllers";
 import { storedVersionStale } from "@/lib/rules/stored-version-stale";
-import { sightView } from "./management-cluster";
+import { syncStatusView } from "./management-cluster";
 import { describeProvider } from "./provider";
 import { OUTAGE_RULES } from "./providers-glance";
 import { upgradeReadiness } from "./upgrade-readiness";
 
 const PROVIDER_RULES = [...OUTAGE_RULES, duplicateControllers.id, storedVersionStale.id];
 
-export function providerReport(diagnosis: DiagnosisResults, reader: Reader): ProviderReport {
-  const { managementCluster, sight } = reader;
+export function providerReport(diagnosis: DiagnosisResults, reader: CacheReader): ProviderReport {
+  const { managementCluster, syncStatus } = reader;
   const [installations, outages, webhooks] = [installationsIn(reader), outagesIn(reader), webhooksIn(reader)];
   const findings = diagnosis
     .findings()
@@ -26,12 +26,12 @@ export function providerReport(diagnosis: DiagnosisResults, reader: Reader): Pro
     managementCluster,
     providers: providers.sort((a, b) => Number(b.state === "down") - Number(a.state === "down")),
     findings: findings.filter((finding) => !providers.some((provider) => provider.findings.includes(finding))),
-    unreadableKinds: unreadableKindsOf(sight).map(({ kind, namespace, problem }) => ({
+    unreadableKinds: unreadableKindsOf(syncStatus).map(({ kind, namespace, problem }) => ({
       kind,
       namespace,
       problem: problem?.message ?? "",
     })),
-    notChecked: sightView(reader).notChecked,
+    notChecked: syncStatusView(reader).notChecked,
     upgrade: upgradeReadiness(diagnosis, reader, installations, outages),
   };
 }

@@ -10,7 +10,7 @@ const MOST_FINDINGS = 4;
 /** Puts one space before each word. In prose only the start of a word counts, or "edge" would find "ledger". */
 const spaced = (text: string): string => ` ${text}`.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ");
 
-/** A page from elsewhere names a Node, a Pod or an error, and those are in the evidence. */
+/** An alert from another system names a Node, a Pod or an error, so the search covers the evidence too. */
 const textOf = derived(({ id, rule, managementCluster, object, summary, evidence, symptoms }: Finding) => {
   const cited = [
     ...evidence.flatMap(({ object, detail }) => [object, detail]),

@@ -10,7 +10,7 @@ export const NO_SILENCES: SilenceMap = new Map();
 export const isWorseThan = (finding: Pick<Finding, "severity">, accepted: Pick<Silence, "severity">): boolean =>
   severityRank(finding) < severityRank(accepted);
 
-/** A finding that has got worse is heard at once, before its silence is ended in the database. */
+/** A silence stops applying as soon as its finding gets worse, even before the database records that. */
 export function markSilenced(findings: readonly Finding[], silences: SilenceMap): readonly Finding[] {
   if (silences.size === 0) return findings;
   return findings.map((finding) => {

@@ -18,7 +18,7 @@ const isFine = (node: TreeNode): boolean => node.tone === "fine" && node.childre
 function absent(parent: Resource, { ref, state }: Link): TreeNode {
   const [tone, word]: [Tone, string] =
     state === "unknown"
-      ? ["unknown", "Not in view"]
+      ? ["unknown", "Not visible"]
       : parent.isDeleting
         ? ["fine", "Deleted"]
         : ["critical", "Missing"];

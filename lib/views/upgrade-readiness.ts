@@ -4,11 +4,11 @@ import { imageTag } from "@/lib/capi/controllers";
 import type { Installation } from "@/lib/capi/installations";
 import { CLUSTER } from "@/lib/capi/names";
 import type { Outage } from "@/lib/capi/outages";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { CRD } from "@/lib/kube/kinds";
-import { unreadableKindsOf } from "@/lib/kube/sight";
+import { unreadableKindsOf } from "@/lib/kube/sync-status";
 import { check, notChecked } from "@/lib/moves/check";
 import { storedVersionStale } from "@/lib/rules/stored-version-stale";
 import { movesIn } from "./moves";
@@ -31,35 +31,35 @@ function versionCheck(installations: Installation[], unseen: string | undefined)
   );
   return unless(
     (unseen ?? incomparable) &&
-      `${incomparable?.name ?? "A provider"} has no inventory entry and image tag in view to compare`,
+      `${incomparable?.name ?? "A provider"} has no inventory entry and image tag visible to compare`,
     check("versions", "Every provider runs the version in clusterctl's inventory", differing, "Versions differ"),
   );
 }
 
 function checksOf(
   diagnosis: DiagnosisResults,
-  reader: Reader,
+  reader: CacheReader,
   installations: Installation[],
   outages: Outage[],
 ): MoveCheck[] {
-  const { managementCluster, sight } = reader;
+  const { managementCluster, syncStatus } = reader;
   const unseen = whyProvidersUnseen(reader);
   const down = outages.map(({ installation, object }) => installation?.name ?? object.name);
   const stale = storedVersionStale.detect(reader).map(({ object }) => object.name);
-  const needed = sight.kinds.filter(({ optional }) => !optional);
-  const failing = new Set(unreadableKindsOf(sight).map(({ kind }) => kind));
+  const needed = syncStatus.kinds.filter(({ optional }) => !optional);
+  const failing = new Set(unreadableKindsOf(syncStatus).map(({ kind }) => kind));
   const moving = movesIn(diagnosis)
     .filter(({ managementClusters }) => managementClusters.includes(managementCluster))
     .map(({ namespace, name }) => `${namespace}/${name}`);
   const partial =
-    (sight.namespaces && "only some namespaces are read") ??
+    (syncStatus.namespaces && "only some namespaces are read") ??
     (needed.some(({ state }) => state === "loading") && "some kinds are still loading");
-  const clusters = reader.sightOf(CLUSTER)?.state === "listed" ? partial : "Clusters are not in view";
+  const clusters = reader.syncStatusOf(CLUSTER)?.state === "listed" ? partial : "Clusters are not visible";
   return [
     unless(unseen, check("providers-running", "Every provider is running", down, "Down")),
     versionCheck(installations, unseen),
     unless(
-      reader.visibility(CRD, "") !== "listed" && "Stored versions are not checked: CRDs are not in view",
+      reader.visibility(CRD, "") !== "listed" && "Stored versions are not checked: CRDs are not visible",
       check("stored-versions", "No kind has a stale stored version", stale, "Stale stored versions"),
     ),
     unless(
@@ -75,18 +75,18 @@ function checksOf(
 
 export function upgradeReadiness(
   diagnosis: DiagnosisResults,
-  reader: Reader,
+  reader: CacheReader,
   installations: Installation[],
   outages: Outage[],
 ): ProviderReport["upgrade"] {
-  const { managementCluster, sight } = reader;
+  const { managementCluster, syncStatus } = reader;
   const checks =
-    sight.state === "connected" && diagnosis.hasJudged(managementCluster)
+    syncStatus.state === "connected" && diagnosis.hasDiagnosed(managementCluster)
       ? checksOf(diagnosis, reader, installations, outages)
       : [
           notChecked(
             "readable",
-            `${managementCluster} cannot be read: ${sight.problem?.message ?? "it is still loading"}`,
+            `${managementCluster} cannot be read: ${syncStatus.problem?.message ?? "it is still loading"}`,
           ),
         ];
   if (checks.some(({ result }) => result === "failed")) return { state: "blocked", checks };

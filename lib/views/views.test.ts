@@ -5,13 +5,13 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { demoFleet } from "@/lib/demo/fleet";
 import { halfRemoveMember } from "@/lib/demo/incidents/control-plane";
 import { hours } from "@/lib/kube/time";
-import { diagnose, diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
+import { diagnose, diagnosisOf, cacheOf, trimAll } from "@/lib/testing/diagnose";
 import { clusterView } from "./cluster";
 import { clustersView } from "./clusters";
 import { objectView } from "./object";
 import { searchView } from "./search";
 
-const demo = diagnosisOf(demoFleet(NOW).map(({ name, objects }) => inventoryOf(name, trimAll(objects))));
+const demo = diagnosisOf(demoFleet(NOW).map(({ name, objects }) => cacheOf(name, trimAll(objects))));
 const namesOf = (query) => clustersView(demo.clusters(), query).clusters.map(({ name }) => name);
 
 test("the lists match their public schemas", () => {

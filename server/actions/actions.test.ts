@@ -1,6 +1,6 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { sightOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/dump-sight";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { halfRemoveMember } from "@/lib/demo/incidents/control-plane";
 import { loseConnection } from "@/lib/demo/incidents/connection";
@@ -134,11 +134,11 @@ test("no outcome is resolved while the controllers cannot reach the cluster", as
   expect(await audit()).toMatchObject([{ outcome: "watching" }]);
 });
 
-test("losing sight of a finding does not resolve it", async () => {
+test("a finding that cannot be read is not resolved", async () => {
   const { draft, sink, plan, run, audit } = await startDrain();
   await run(await plan());
   sink.report({
-    ...sightOfDump(objectsOf(draft)),
+    ...syncStatusOfDump(objectsOf(draft)),
     state: "lost",
     problem: { cause: "timeout", message: "", since: NOW },
   });

@@ -88,7 +88,10 @@ export class AuditRecord {
     }, HEARTBEAT);
   }
 
-  /** Never rejects: the caller must hear what happened, and the structured log still has it. */
+  /**
+   * Never rejects, because the caller must get the result even if the database is down. The structured log has the
+   * record.
+   */
   async finish(
     result: ActionResult,
     detail: string,

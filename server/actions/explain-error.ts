@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { problemOf, type Problem } from "@/lib/api/problem";
 
-/** Sources report their trouble as results, so what else is thrown on the way to a write is likely the database's. */
+/** Sources return their errors instead of throwing, so an exception before a write probably comes from the database. */
 export function explainError(error: unknown, log: Logger): Problem {
   const problem = problemOf(error);
   if (problem) return problem;

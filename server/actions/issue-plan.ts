@@ -47,8 +47,8 @@ async function planAndDryRun(
     const result = await dryRun(source, planned.writes, context.impersonate?.(caller, source.name));
     if (result.state === "conflict" && retries < CONFLICT_RETRIES) continue;
     const objection = result.state !== "written" && `The dry run failed: ${result.message}`;
-    const verdict = guard("dry-run", "The API server accepted a dry run", objection);
-    return { ...planned, plan: { ...withGuard(plan, verdict), dryRun: objection ? "failed" : "passed" } };
+    const accepted = guard("dry-run", "The API server accepted a dry run", objection);
+    return { ...planned, plan: { ...withGuard(plan, accepted), dryRun: objection ? "failed" : "passed" } };
   }
 }
 

@@ -8,14 +8,14 @@ const STILL_STUCK_AFTER = minutes(5);
 const CAME_BACK_AFTER = seconds(5);
 
 /** `unseen`: the findings are stale, or are absent only from a cluster that cannot be read. */
-export type Sighting = "open" | "gone" | "unseen";
+export type FindingStatus = "open" | "gone" | "unseen";
 
-export function nextOutcome(action: Action, sighting: Sighting, now: number, until: number): ActionOutcome {
+export function nextOutcome(action: Action, findingStatus: FindingStatus, now: number, until: number): ActionOutcome {
   const { outcome = "watching", at, outcomeAt = at } = action;
-  // What is seen after the watch is over, as on a start the next day, says nothing about the action.
+  // A finding that closes after the follow-up period, as on a start the next day, is not credited to the action.
   if (now >= until) return outcome === "watching" ? "unknown" : outcome;
-  if (sighting === "unseen" || outcome === "came-back") return outcome;
-  if (sighting === "gone") return "resolved";
+  if (findingStatus === "unseen" || outcome === "came-back") return outcome;
+  if (findingStatus === "gone") return "resolved";
   if (outcome === "resolved") return now - Date.parse(outcomeAt) >= CAME_BACK_AFTER ? "came-back" : outcome;
   return now - Date.parse(at) >= STILL_STUCK_AFTER ? "still-stuck" : outcome;
 }

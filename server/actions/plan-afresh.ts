@@ -1,6 +1,6 @@
 import type { PlanRequest } from "@/lib/api/plans";
 import { refusal } from "@/lib/api/problem";
-import { Inventory } from "@/lib/capi/inventory";
+import { ObjectCache } from "@/lib/capi/inventory";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { planRemedy, remedyById, type Planned } from "@/lib/remedies/plan";
 import { parseTarget } from "@/lib/remedies/target";
@@ -19,11 +19,11 @@ export function sourceNamed({ sources }: Fleet, name: string): Source {
   return source;
 }
 
-function inventoryOf({ name }: Source, { objects, sight }: Reading): Inventory {
-  const inventory = new Inventory(name);
-  for (const object of objects) inventory.put(object);
-  inventory.see(sight);
-  return inventory;
+function cacheOf({ name }: Source, { objects, syncStatus }: Reading): ObjectCache {
+  const cache = new ObjectCache(name);
+  for (const object of objects) cache.put(object);
+  cache.setSyncStatus(syncStatus);
+  return cache;
 }
 
 /** The object's namespace in every management cluster, read past the cache. Outside `home` only twins matter. */
@@ -35,7 +35,7 @@ export async function diagnoseAfresh(
   const own = parseTarget(object).namespace;
   const namespace = own === "" || remedyById(remedy).readsEverything ? undefined : own;
   const read = async (source: Source) =>
-    inventoryOf(source, await source.readFresh(namespace, { onlyIfClusters: home !== undefined && source !== home }));
+    cacheOf(source, await source.readFresh(namespace, { onlyIfClusters: home !== undefined && source !== home }));
   const others = await Promise.all(fleet.sources.filter((source) => source !== home).map(read));
   // Last, so that waiting for a slow management cluster does not age what the guards rest on most.
   const diagnosis = fleet.diagnosisOf(home ? [await read(home), ...others] : others);

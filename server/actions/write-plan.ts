@@ -62,7 +62,8 @@ async function writeSteps(
 export async function writePlan(context: ActionContext, run: Run): Promise<Progress> {
   for (let retries = 0; ; retries++) {
     const progress = await writeSteps(context, run, await planAgain(context, run));
-    // A conflict on the first step wrote nothing, so plan again: a new resourceVersion alone needs no new confirmation.
+    // After a conflict on the first step nothing is written, so plan again. A new resourceVersion alone needs no new
+    // confirmation.
     if (progress.result.state !== "conflict" || progress.written > 0 || retries === CONFLICT_RETRIES) return progress;
   }
 }

@@ -1,7 +1,7 @@
 import type { MoveReadiness } from "@/lib/api/moves";
 import { count, listNames } from "@/lib/api/words";
 import { CLUSTER } from "@/lib/capi/names";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { moveReadiness } from "@/lib/moves/readiness";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { OutputOptions } from "./check";
@@ -22,7 +22,7 @@ const MARKS = {
   "not-checked": ["yellow", "unchecked"],
 } as const;
 
-function readerNamed(fleet: Fleet, name: string): Reader {
+function readerNamed(fleet: Fleet, name: string): CacheReader {
   const reader = fleet.diagnosis.reader(name);
   if (!reader)
     throw new Error(
@@ -34,7 +34,7 @@ function readerNamed(fleet: Fleet, name: string): Reader {
   return reader;
 }
 
-function chooseSource(fleet: Fleet, { namespace, from, to }: CheckMoveOptions): Reader {
+function chooseSource(fleet: Fleet, { namespace, from, to }: CheckMoveOptions): CacheReader {
   const candidates = (from === undefined ? fleet.sources.map(({ name }) => name) : [from])
     .filter((name) => name !== to)
     .map((name) => readerNamed(fleet, name));
@@ -42,17 +42,17 @@ function chooseSource(fleet: Fleet, { namespace, from, to }: CheckMoveOptions): 
   const holders = candidates.filter((reader) =>
     reader.ofKind(CLUSTER).some(({ metadata }) => metadata.namespace === namespace),
   );
-  const blind = candidates.find((reader) => reader.visibility(CLUSTER, namespace) === "unreadable");
+  const unreadable = candidates.find((reader) => reader.visibility(CLUSTER, namespace) === "unreadable");
   const [source, second] = holders;
   if (second)
     throw new Error(
       `${listNames(holders.map(({ managementCluster }) => managementCluster))} each have Clusters in ${namespace}. Choose one with --from.`,
     );
   if (source) return source;
-  const problem = blind && (blind.sight.problem ?? blind.sightOf(CLUSTER, namespace)?.problem);
+  const problem = unreadable && (unreadable.syncStatus.problem ?? unreadable.syncStatusOf(CLUSTER, namespace)?.problem);
   throw new Error(
-    blind
-      ? `${blind.managementCluster} cannot be read: ${problem?.message}`
+    unreadable
+      ? `${unreadable.managementCluster} cannot be read: ${problem?.message}`
       : `There is no Cluster in the namespace ${namespace}`,
   );
 }
@@ -68,7 +68,7 @@ function describe({ managementCluster, namespace, target, ready, checks, moves, 
     ...leftBehind.map(({ object, neededBy, reason }) =>
       line("failed", `${object}${neededBy ? `, which ${neededBy} needs,` : ""} would stay: ${reason}`),
     ),
-    ...(leftBehind.length === 0 ? [line("passed", "Nothing in view that is needed would be left behind")] : []),
+    ...(leftBehind.length === 0 ? [line("passed", "Nothing visible that is needed would be left behind")] : []),
     ready ? "Ready to move." : "Not ready to move.",
     "",
   ].join("\n");

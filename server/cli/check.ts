@@ -1,7 +1,7 @@
 import { formatAge, formatDuration } from "@/lib/api/duration";
 import type { Finding } from "@/lib/api/findings";
 import type { ManagementClusterView } from "@/lib/api/views";
-import { CLUSTER_STATES, holdsUp } from "@/lib/api/vocabulary";
+import { CLUSTER_STATES, isBlocking } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
 import { FleetReader } from "@/server/queries/fleet-reader";
 import { withSyncedFleet } from "./open-fleet";
@@ -23,7 +23,7 @@ function describeFinding(finding: Finding, now: number): string {
   const rows = [
     ["Where", `${object} in ${managementCluster}`],
     ["Rule", `${rule}, for ${formatAge(now, finding)}`],
-    ...(clusters.length > 0 ? [[holdsUp(finding) ? "Holds up" : "Concerns", listNames(clusters)]] : []),
+    ...(clusters.length > 0 ? [[isBlocking(finding) ? "Holds up" : "Concerns", listNames(clusters)]] : []),
     ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),
     ["Advice", advice],
     ...remedies.map((offer, index) => [index === 0 ? "Remedy" : "", `${offer.remedy} ${offer.object}`]),
@@ -67,11 +67,11 @@ export function check(options: SourceOptions & OutputOptions): Promise<number> {
     else {
       const sources = fleet
         .view({ view: "fleet" })
-        .managementClusters.map(({ name, mode, clock, sight, problem, notChecked }) => ({
+        .managementClusters.map(({ name, mode, clock, syncStatus, problem, notChecked }) => ({
           name,
           mode,
           clock,
-          sight,
+          syncStatus,
           problem,
           notChecked,
         }));

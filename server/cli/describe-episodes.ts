@@ -1,4 +1,4 @@
-import { holdsUp } from "@/lib/api/vocabulary";
+import { isBlocking } from "@/lib/api/vocabulary";
 import { formatDuration } from "@/lib/api/duration";
 import { compareText, count, listNames } from "@/lib/api/words";
 import type { ReplayedEpisode } from "@/lib/diagnosis/replay";
@@ -12,7 +12,7 @@ function describeOpening({ finding, openedAt, closedAt }: ReplayedEpisode): stri
   const details = [
     summary,
     `${rule} on ${object} in ${managementCluster}`,
-    ...(clusters.length > 0 ? [`${holdsUp(finding) ? "Holds up" : "Concerns"} ${listNames(clusters)}`] : []),
+    ...(clusters.length > 0 ? [`${isBlocking(finding) ? "Holds up" : "Concerns"} ${listNames(clusters)}`] : []),
     `Since ${since}${sinceIsLowerBound ? " or later" : ""}${closedAt ? "" : ", still open"}`,
   ];
   return `${openedAt} opened ${paint(SEVERITY_COLOURS[severity], severity.toUpperCase())} ${indent(details.join("\n"), MARGIN)}`;

@@ -38,7 +38,7 @@ export async function withSyncedFleet<Result>(
   const { fleet } = open;
   const progress = createProgress();
   const report = () => {
-    const waiting = fleet.sources.filter(({ name }) => !fleet.diagnosis.hasJudged(name));
+    const waiting = fleet.sources.filter(({ name }) => !fleet.diagnosis.hasDiagnosed(name));
     if (waiting.length > 0) progress.show(`Reading ${listNames(waiting.map(({ name }) => name))}`);
   };
   try {

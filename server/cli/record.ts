@@ -25,9 +25,9 @@ function parseLength(text: string): number {
   throw new Error(`--for: expected a duration such as 90s or 2h, of at most ${MAX_DAYS}d`);
 }
 
-function describeState({ source, objects, sight }: SourceState): string {
-  const failed = new Set(sight.kinds.filter(({ state }) => state === "failed").map(({ kind }) => kind));
-  const problem = sight.problem?.message ?? (failed.size > 0 && `cannot read ${listNames([...failed])}`);
+function describeState({ source, objects, syncStatus }: SourceState): string {
+  const failed = new Set(syncStatus.kinds.filter(({ state }) => state === "failed").map(({ kind }) => kind));
+  const problem = syncStatus.problem?.message ?? (failed.size > 0 && `cannot read ${listNames([...failed])}`);
   return `${source.name}: ${count(objects.size, "object")}${problem ? `; ${problem}` : ""}`;
 }
 

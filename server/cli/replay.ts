@@ -40,8 +40,9 @@ export async function replay(path: string, { until, output, ...options }: Replay
     if (span.to < span.from) throw new DumpError(`begins at ${new Date(span.from).toISOString()}, after --until`);
   });
   const episodes = engine.finish(until);
-  const unread = engine.managementClusters.filter((name) => !engine.diagnosis.hasJudged(name));
-  if (unread.length > 0) onWarning(`ends within the first state of ${listNames(unread)}, so nothing there was judged.`);
+  const unread = engine.managementClusters.filter((name) => !engine.diagnosis.hasDiagnosed(name));
+  if (unread.length > 0)
+    onWarning(`ends within the first state of ${listNames(unread)}, so nothing there was diagnosed.`);
 
   if (output === "json") printJson({ episodes });
   else {

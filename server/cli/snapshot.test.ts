@@ -50,11 +50,11 @@ test("format 1 opens, with its clock, its patience, and what could not be read",
   expect(sources).toMatchObject([
     {
       name: HUB,
-      sight: "partial",
+      syncStatus: "partial",
       clock: { now: "2026-06-01T12:00:00Z", from: "capture time" },
       notChecked: ["Secret is not checked: Refloat may not list and watch secrets in retail"],
     },
-    { name: "lab", sight: "lost", lastReadAt: "2026-06-01T11:59:52Z" },
+    { name: "lab", syncStatus: "lost", lastReadAt: "2026-06-01T11:59:52Z" },
   ]);
   expect(findings.map(({ rule, object, since }) => [rule, object, since])).toEqual([
     ["unreadable", "ManagementCluster//lab", "2026-06-01T11:59:57Z"],

@@ -15,12 +15,12 @@ export interface SnapshotOptions extends SourceOptions {
 }
 
 /** The objects and settings that it takes to repeat the diagnosis. A dump keeps its own capture time. */
-export const captureFleet = ({ sources, inventories, diagnosis }: Fleet, now: number): Capture[] =>
-  inventories.map((inventory) => {
-    const { name, sight } = inventory;
+export const captureFleet = ({ sources, caches, diagnosis }: Fleet, now: number): Capture[] =>
+  caches.map((cache) => {
+    const { name, syncStatus } = cache;
     const { clock, context, apiHost } = sources.find((source) => source.name === name) ?? {};
     const patience = Object.fromEntries(RULE_IDS.map((rule) => [rule, diagnosis.configuredPatience(rule, name)]));
-    return { name, capturedAt: clock?.now ?? now, context, apiHost, sight, patience, objects: inventory.all() };
+    return { name, capturedAt: clock?.now ?? now, context, apiHost, syncStatus, patience, objects: cache.all() };
   });
 
 export async function snapshot(options: SnapshotOptions): Promise<void> {

@@ -33,8 +33,8 @@ export function repeat(
   };
 }
 
-/** Work that waits for the work before it, so that an older state never replaces a newer one. */
-export class Turns {
+/** Runs jobs one at a time and in order, so that an older state never overwrites a newer one. */
+export class SerialQueue {
   private last: Promise<unknown> = Promise.resolve();
 
   take(work: () => Promise<void>): Promise<void> {
@@ -49,8 +49,8 @@ export class Turns {
 }
 
 /**
- * Half a diagnosis lacks findings that are still there, and a busy fleet is settled only for moments. So each
- * `request` calls `look` at the next of them.
+ * A diagnosis in progress lacks findings that still exist, and a busy fleet is settled only for moments. So `request`
+ * calls `look` at the next such moment.
  */
 export function whenSettled(fleet: Fleet, look: () => void): { request: () => void; stop: () => void } {
   let isDue = false;

@@ -33,7 +33,7 @@ test("a source that never answers delays no other, and keeps the fleet from bein
   fleet.stop();
   expect(fleet.isReady()).toBe(false);
   expect(new FleetReader(fleet).view({ view: "fleet" }).managementClusters).toMatchObject([
-    { name: "silent", sight: "connecting", clusters: 0 },
-    { name: "mgmt", sight: "connected", clusters: 1 },
+    { name: "silent", syncStatus: "connecting", clusters: 0 },
+    { name: "mgmt", syncStatus: "connected", clusters: 1 },
   ]);
 });

@@ -1,5 +1,5 @@
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
-import { Inventory } from "@/lib/capi/inventory";
+import { ObjectCache } from "@/lib/capi/inventory";
 import { BATCH, Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
@@ -14,7 +14,7 @@ const SLICE = 30;
 
 /** `before` is absent for a new object, and `after` for a deleted one. */
 export interface ObjectChange {
-  inventory: Inventory;
+  cache: ObjectCache;
   before?: KubeObject;
   after?: KubeObject;
 }
@@ -22,7 +22,7 @@ export interface ObjectChange {
 /** The cache of every source, diagnosed as it changes and as time passes. */
 export class Fleet {
   readonly diagnosis: Diagnosis;
-  readonly inventories: readonly Inventory[];
+  readonly caches: readonly ObjectCache[];
   readonly profiles: SourceProfile[];
   readonly logs: ControllerLogs;
   private readonly listeners = new Set<() => void>();
@@ -40,8 +40,8 @@ export class Fleet {
     readonly sources: readonly Source[],
     readonly settings: Pick<DiagnosisSettings, "patienceOf"> = {},
   ) {
-    this.inventories = sources.map(({ name }) => new Inventory(name));
-    this.diagnosis = this.newDiagnosis(this.inventories);
+    this.caches = sources.map(({ name }) => new ObjectCache(name));
+    this.diagnosis = this.newDiagnosis(this.caches);
     this.logs = new ControllerLogs(this.diagnosis, sources);
     this.profiles = sources.map(({ name, mode, clock }) => ({
       name,
@@ -51,19 +51,19 @@ export class Fleet {
   }
 
   /** A diagnosis of a fresh reading, not yet run. Its faults have the clocks and ids that they have in this fleet. */
-  diagnosisOf(inventories: readonly Inventory[]): Diagnosis {
-    const diagnosis = this.newDiagnosis(inventories);
-    diagnosis.recall = {
+  diagnosisOf(caches: readonly ObjectCache[]): Diagnosis {
+    const diagnosis = this.newDiagnosis(caches);
+    diagnosis.restored = {
       memoryOf: (unit) => this.diagnosis.memoryOf(unit),
       watchedAt: (name) => this.diagnosis.unwatchedSince(name) ?? Date.now(),
-      formerIds: this.diagnosis.recall?.formerIds,
+      formerIds: this.diagnosis.restored?.formerIds,
     };
     return diagnosis;
   }
 
-  private newDiagnosis(inventories: readonly Inventory[]): Diagnosis {
+  private newDiagnosis(caches: readonly ObjectCache[]): Diagnosis {
     const clocks = new Map(this.sources.map(({ name, clock }) => [name, clock?.now]));
-    return new Diagnosis(inventories, {
+    return new Diagnosis(caches, {
       ...this.settings,
       rules: RULES,
       clockOf: (name) => clocks.get(name),
@@ -72,28 +72,28 @@ export class Fleet {
   }
 
   start(): void {
-    for (const inventory of this.inventories) {
-      const changed = (topics: string[]) => {
-        if (topics.length === 0) return;
-        this.diagnosis.touch(inventory.name, topics);
+    for (const cache of this.caches) {
+      const changed = (indexKeys: string[]) => {
+        if (indexKeys.length === 0) return;
+        this.diagnosis.invalidate(cache.name, indexKeys);
         this.behindSince ??= Date.now();
         this.runAt(Date.now() + BATCH);
       };
       const announce = (key: string, after?: KubeObject) => {
-        for (const observer of this.observers) observer({ inventory, before: inventory.get(key), after });
+        for (const observer of this.observers) observer({ cache, before: cache.get(key), after });
       };
       this.sources
-        .find(({ name }) => name === inventory.name)
+        .find(({ name }) => name === cache.name)
         ?.start({
           put(object) {
             announce(keyOf(object), object);
-            changed(inventory.put(object));
+            changed(cache.put(object));
           },
           remove(ref) {
             announce(objectKey(ref));
-            changed(inventory.remove(ref));
+            changed(cache.remove(ref));
           },
-          report: (sight) => changed(inventory.see(sight)),
+          report: (syncStatus) => changed(cache.setSyncStatus(syncStatus)),
         });
     }
   }
@@ -105,7 +105,7 @@ export class Fleet {
   }
 
   isReady(): boolean {
-    return this.sources.every(({ name }) => this.diagnosis.hasJudged(name));
+    return this.sources.every(({ name }) => this.diagnosis.hasDiagnosed(name));
   }
 
   /** Whether it is a dump or the demo. Undefined if this fleet has no such management cluster. */

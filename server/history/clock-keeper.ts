@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import { compareText } from "@/lib/api/words";
 import { FormerIds, type FormerId } from "@/lib/diagnosis/former-ids";
 import { clocksOf } from "@/lib/diagnosis/memory";
-import { isFullyRead } from "@/lib/kube/sight";
+import { isFullyRead } from "@/lib/kube/sync-status";
 import { seconds } from "@/lib/kube/time";
 import { Jobs, whenSettled } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
@@ -15,10 +15,10 @@ const SAVE_INTERVAL = seconds(5);
 
 /** Gives the diagnosis what the last process saw, and stores what this one sees, so that a restart resets no clock. */
 export class ClockKeeper {
-  /** Stored clocks whose unit has not been judged yet. */
-  private readonly recalled = new Map<string, StoredClocks>();
-  /** The management cluster of each unit that was judged since it was last stored. */
-  private readonly judged = new Map<string, string>();
+  /** Stored clocks whose unit has not been evaluated yet. */
+  private readonly stored = new Map<string, StoredClocks>();
+  /** The management cluster of each unit that was evaluated since it was last stored. */
+  private readonly evaluated = new Map<string, string>();
   private readonly saved = new Map<string, string>();
   private readonly claims = new Set<Required<FormerId>>();
 
@@ -30,41 +30,44 @@ export class ClockKeeper {
   /** Call it before the fleet starts. */
   async load(): Promise<void> {
     const { fleet, store } = this;
-    // Read first, so that it promises no more than the clocks hold.
+    // Read before the clocks, so that the stored time is never later than the clocks that it describes.
     const watchedAt = await store.clocks.watchedAt();
     for (const clocks of await store.clocks.all()) {
       if (!this.isLive(clocks.managementCluster)) continue;
-      this.recalled.set(clocks.unit, clocks);
+      this.stored.set(clocks.unit, clocks);
       this.saved.set(clocks.unit, clocksOf(clocks.memory));
     }
-    fleet.diagnosis.recall = {
-      memoryOf: (unit) => this.recalled.get(unit)?.memory,
+    fleet.diagnosis.restored = {
+      memoryOf: (unit) => this.stored.get(unit)?.memory,
       watchedAt: (name) => (this.isLive(name) ? watchedAt.get(name) : undefined),
       formerIds: new FormerIds(await store.formerIds.all(), (claim) => this.claims.add(claim)),
     };
-    fleet.diagnosis.onJudged = (unit, managementCluster) => {
-      this.recalled.delete(unit);
-      if (this.isLive(managementCluster)) this.judged.set(unit, managementCluster);
+    fleet.diagnosis.onEvaluated = (unit, managementCluster) => {
+      this.stored.delete(unit);
+      if (this.isLive(managementCluster)) this.evaluated.set(unit, managementCluster);
     };
   }
 
   /** Call it only while the diagnosis is settled. */
   async save(now: number): Promise<void> {
     const { fleet, store } = this;
-    const watched = fleet.inventories
-      .filter(({ name, sight }) => this.isLive(name) && sight.state === "connected" && fleet.diagnosis.hasJudged(name))
-      .map(({ name, sight }) => ({ name, isWhole: isFullyRead(sight) }));
-    // What has not been judged by now was deleted while Refloat was away.
-    for (const { unit, managementCluster } of this.recalled.values()) {
+    const watched = fleet.caches
+      .filter(
+        ({ name, syncStatus }) =>
+          this.isLive(name) && syncStatus.state === "connected" && fleet.diagnosis.hasDiagnosed(name),
+      )
+      .map(({ name, syncStatus }) => ({ name, isWhole: isFullyRead(syncStatus) }));
+    // A unit that has not been evaluated by now was deleted while Refloat was down.
+    for (const { unit, managementCluster } of this.stored.values()) {
       if (!watched.some(({ name, isWhole }) => isWhole && name === managementCluster)) continue;
-      this.recalled.delete(unit);
-      this.judged.set(unit, managementCluster);
+      this.stored.delete(unit);
+      this.evaluated.set(unit, managementCluster);
     }
 
     const changed: StoredClocks[] = [];
-    for (const [unit, managementCluster] of this.judged) {
+    for (const [unit, managementCluster] of this.evaluated) {
       const memory = fleet.diagnosis.memoryOf(unit);
-      if (clocksOf(memory) === (this.saved.get(unit) ?? "")) this.judged.delete(unit);
+      if (clocksOf(memory) === (this.saved.get(unit) ?? "")) this.evaluated.delete(unit);
       else changed.push({ unit, managementCluster, memory });
     }
     changed.sort((a, b) => compareText(a.unit, b.unit));

@@ -1,5 +1,5 @@
 import type { Finding } from "@/lib/api/findings";
-import { isFolded, isInSight } from "@/lib/diagnosis/absence";
+import { isFolded, isReadable } from "@/lib/diagnosis/absence";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { episodeKey, episodesOf, type Ending, type Episode } from "@/lib/history/episode";
 import { revise, withLastSummary, type Revision } from "@/lib/history/revisions";
@@ -14,16 +14,16 @@ function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]):
   cited.delete(finding.managementCluster);
   const twins = [...cited].flatMap((managementCluster) => episodes.map((own) => ({ ...own, managementCluster })));
   const isHeld = (twin: Episode) =>
-    diagnosis.cluster(twin)?.verdict?.heldBy.some(({ findingId }) => findingId === finding.id);
+    diagnosis.cluster(twin)?.evaluation?.outerFindings.some(({ findingId }) => findingId === finding.id);
   return [...episodes, ...twins.filter(isHeld)];
 }
 
 /** Opens, revises and closes episodes as findings come, change and go. */
 export class FindingRecorder {
   private open = new Map<string, PlacedEpisode>();
-  /** Open episodes whose finding was not in plain sight at the last look. */
+  /** Open episodes whose finding was stale or unreadable at the last check. */
   private unwatched = new Set<string>();
-  /** What the finding of each open episode said when it was last in plain sight. */
+  /** The wording of each open episode's finding when it could last be read. */
   private readonly lastSeen = new Map<string, Wording>();
   /** Management clusters that had been diagnosed by the last look. */
   private readonly watched = new Set<string>();
@@ -44,12 +44,12 @@ export class FindingRecorder {
     this.recorded = undefined;
   }
 
-  /** Call it only while the diagnosis is settled: half a diagnosis lacks findings that are still there. */
+  /** Call it only while the diagnosis is settled, because one in progress lacks findings that still exist. */
   async record(now: number): Promise<void> {
     const { fleet, store } = this.context;
     const { diagnosis } = fleet;
     const findings = diagnosis.findings();
-    const judged = fleet.sources.filter(({ name }) => diagnosis.hasJudged(name));
+    const diagnosed = fleet.sources.filter(({ name }) => diagnosis.hasDiagnosed(name));
 
     if (findings !== this.recorded || this.unwatched.size > 0) {
       const { openings, revisions, closings } = this.compare(findings, now);
@@ -69,7 +69,7 @@ export class FindingRecorder {
       });
       this.recorded = findings;
     }
-    for (const { name } of judged) this.watched.add(name);
+    for (const { name } of diagnosed) this.watched.add(name);
   }
 
   /** Asks the database only if this replica's copy would change, and then lets the stored episode decide. */
@@ -109,7 +109,7 @@ export class FindingRecorder {
     const closings: { episode: PlacedEpisode; at: number; ending: Ending }[] = [];
     for (const [key, episode] of this.open) {
       if (present.has(key)) continue;
-      if (!isInSight(diagnosis, episode)) {
+      if (!isReadable(diagnosis, episode)) {
         this.unwatched.add(key);
         continue;
       }

@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { timelineResult } from "@/lib/api/timeline";
-import { sightOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/dump-sight";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { expireCertificates } from "@/lib/demo/incidents/control-plane";
@@ -46,10 +46,10 @@ async function startRefloat(retention = days(90)) {
     timelineResult.parse(await history.timeline(operatorOfEverything("ana"), { ...EDGE, limit: 500, ...query }));
   return {
     ...{ fleet, sink, stop, read },
-    async see(draft: ClusterDraft, sight = {}) {
+    async see(draft: ClusterDraft, syncStatus = {}) {
       const objects = structuredClone(objectsOf(draft));
       for (const object of objects) sink.put(object);
-      sink.report({ ...sightOfDump(objects), ...sight });
+      sink.report({ ...syncStatusOfDump(objects), ...syncStatus });
       await aMoment();
     },
     lines: async (type: string) =>

@@ -1,4 +1,4 @@
-import { clusterOfTopic, clusterTopicOf, type Inventory } from "@/lib/capi/inventory";
+import { clusterOfIndexKey, clusterIndexKeyOf, type ObjectCache } from "@/lib/capi/inventory";
 import { changeOf, warningOf, type Change } from "@/lib/history/objects";
 import type { Observation } from "@/lib/history/observation";
 import { isEvent, readEvent } from "@/lib/kube/events";
@@ -20,7 +20,10 @@ interface Told {
   abnormal: Change["abnormal"];
 }
 
-/** Records what objects and Events are about to forget. Nothing is copied at a start: the objects still show that. */
+/**
+ * Stores what is lost when an object changes or an Event expires. Nothing is copied at startup: the objects still show
+ * that.
+ */
 export class ObjectRecorder {
   private waiting: Noted[] = [];
   private lost = 0;
@@ -30,8 +33,8 @@ export class ObjectRecorder {
 
   /** Runs for every change in the fleet, so it only takes note. */
   note(change: ObjectChange): void {
-    const { inventory, before, after } = change;
-    const isFirstList = !before && inventory.sight.state === "connecting";
+    const { cache, before, after } = change;
+    const isFirstList = !before && cache.syncStatus.state === "connecting";
     if (isFirstList && !(after && isEvent(after))) return;
     if (this.waiting.length < MOST_WAITING) this.waiting.push({ ...change, at: Date.now() });
     else this.lost++;
@@ -40,7 +43,7 @@ export class ObjectRecorder {
   async flush(): Promise<void> {
     const { store, log } = this.context;
     // An Event can be placed only once its subject has been listed.
-    const isEarly = ({ inventory }: Noted) => inventory.sight.state === "connecting";
+    const isEarly = ({ cache }: Noted) => cache.syncStatus.state === "connecting";
     const due = this.waiting.filter((change) => !isEarly(change));
     this.waiting = this.waiting.filter(isEarly);
     let done = 0;
@@ -59,27 +62,27 @@ export class ObjectRecorder {
     this.lost = 0;
   }
 
-  private observe({ inventory, before, after, at }: Noted, told: Map<KubeObject, Told>): PlacedObservation[] {
+  private observe({ cache, before, after, at }: Noted, told: Map<KubeObject, Told>): PlacedObservation[] {
     const object = after ?? before;
     if (!object) return [];
     if (isEvent(object)) {
       const event = readEvent(object);
-      return event ? this.place(inventory, inventory.get(objectKey(event.about)), warningOf(event)) : [];
+      return event ? this.place(cache, cache.get(objectKey(event.about)), warningOf(event)) : [];
     }
     const known = before && (told.get(before) ?? this.told.get(before));
-    const now = timeOn(this.context.fleet, inventory.name, at);
+    const now = timeOn(this.context.fleet, cache.name, at);
     const { news, forgotten, retimed, abnormal } = changeOf(before, after, now, known?.abnormal);
     const firsts = retimed.filter(({ series }) => !known?.series.includes(series?.name));
     const series = [...(known?.series ?? []), ...firsts.map((first) => first.series?.name)];
     if (after && series.length + abnormal.length > 0) told.set(after, { series, abnormal });
-    return this.place(inventory, object, [...firsts, ...forgotten, ...news]);
+    return this.place(cache, object, [...firsts, ...forgotten, ...news]);
   }
 
-  private place(inventory: Inventory, subject: KubeObject | undefined, seen: Observation[]): PlacedObservation[] {
+  private place(cache: ObjectCache, subject: KubeObject | undefined, seen: Observation[]): PlacedObservation[] {
     const { fleet, retention } = this.context;
-    const cluster = subject && clusterOfTopic(clusterTopicOf(subject) ?? "");
+    const cluster = subject && clusterOfIndexKey(clusterIndexKeyOf(subject) ?? "");
     if (!cluster) return [];
-    const place = placeOf(fleet, { managementCluster: inventory.name, ...cluster });
+    const place = placeOf(fleet, { managementCluster: cache.name, ...cluster });
     return seen.filter(({ at }) => at >= Date.now() - retention).map((observation) => ({ ...observation, place }));
   }
 }

@@ -27,7 +27,7 @@ export class FleetReader {
 
   /** True once every source in scope has synced or failed once. */
   isReady(): boolean {
-    return this.fleet.sources.every(({ name }) => !this.scope.knows(name) || this.diagnosis.hasJudged(name));
+    return this.fleet.sources.every(({ name }) => !this.scope.knows(name) || this.diagnosis.hasDiagnosed(name));
   }
 
   get<Name extends QueryName>(name: Name, input: InputOf<Name>): ResultOf<Name> {
@@ -62,9 +62,9 @@ export class FleetReader {
 export function fleetReaders(fleet: Fleet): (scope: Scope) => FleetReader {
   const readers = new Map<string, FleetReader>();
   return (scope) => {
-    const { sightKey } = scope.seesEverything ? EVERYTHING : scope;
-    const reader = readers.get(sightKey) ?? new FleetReader(fleet, scope);
-    readers.set(sightKey, reader);
+    const { cacheKey } = scope.seesEverything ? EVERYTHING : scope;
+    const reader = readers.get(cacheKey) ?? new FleetReader(fleet, scope);
+    readers.set(cacheKey, reader);
     return reader;
   };
 }

@@ -4,7 +4,7 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { bootFromImage, interruptMove } from "@/lib/demo/incidents/moves";
 import { buildProvider } from "@/lib/demo/provider";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnose, diagnoseSides, diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnose, diagnoseSides, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 import { objections, planOn } from "@/lib/testing/plan";
 import { toRow } from "@/lib/views/findings";
 import { namespaceRows, readinessOf } from "@/lib/views/move-readiness";
@@ -38,7 +38,7 @@ test.each([
 test("no side of a young move is safe, and the page and the guard follow the same patience", () => {
   const [source, target] = sides("deleting", minutes(3));
   const under = (patience?: number) => {
-    const fleet = [inventoryOf("source", objectsOf(source)), inventoryOf("target", objectsOf(target))];
+    const fleet = [cacheOf("source", objectsOf(source)), cacheOf("target", objectsOf(target))];
     const diagnosis = diagnosisOf(fleet, NOW, { patienceOf: () => patience });
     const [move] = movesIn(diagnosis);
     return [move.state, verdicts(move)[1], objections(planOn(diagnosis, "target", "resume", target.cluster))];
@@ -48,10 +48,10 @@ test("no side of a young move is safe, and the page and the guard follow the sam
 });
 
 test("no side is safe while the other cannot be read", () => {
-  const [source, target] = sides("deleting").map((draft, index) => inventoryOf(`site-${index}`, objectsOf(draft)));
+  const [source, target] = sides("deleting").map((draft, index) => cacheOf(`site-${index}`, objectsOf(draft)));
   const diagnosis = diagnosisOf([source, target]);
   const problem = { cause: "unreachable", message: "connection refused", since: NOW };
-  diagnosis.touch(source.name, source.see({ ...source.sight, state: "lost", problem }));
+  diagnosis.invalidate(source.name, source.setSyncStatus({ ...source.syncStatus, state: "lost", problem }));
   diagnosis.run(NOW);
   expect(movesIn(diagnosis).map((move) => [move.state, ...verdicts(move)])).toEqual([
     ["unknown", "source undecided", "target undecided"],
@@ -60,7 +60,7 @@ test("no side is safe while the other cannot be read", () => {
 
 test("a whole side is not called safe while a third copy runs", () => {
   const fleet = [...sides("deleting"), buildCluster()].map((draft, index) =>
-    inventoryOf(`site-${index}`, objectsOf(draft)),
+    cacheOf(`site-${index}`, objectsOf(draft)),
   );
   expect(movesIn(diagnosisOf(fleet)).flatMap(verdicts)).toEqual(["source unsafe", "target whole"]);
 });
@@ -78,7 +78,7 @@ test("a namespace is not ready to move while a provider on the source is down", 
   ]);
 });
 
-test("a side that is alone in view is never called safe", () => {
+test("a side that is alone visible is never called safe", () => {
   const [source, target] = sides("deleting");
   expect([source, target].flatMap((side) => movesIn(diagnose(side)).flatMap(verdicts))).toEqual([
     "source unsafe",

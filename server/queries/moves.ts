@@ -66,7 +66,7 @@ export const readiness = defineQuery({
     notReady: "A management cluster is still being read.",
     notFound: {
       summary: "The namespace has no cluster, or the target is not another management cluster",
-      detail: "No cluster is in view there, or the target is not another management cluster.",
+      detail: "No cluster is visible there, or the target is not another management cluster.",
     },
   },
 });

@@ -4,7 +4,7 @@ import type { FleetView, TriageView } from "@/lib/api/views";
 import { countStates } from "@/lib/views/clusters";
 import { derived } from "@/lib/views/derived";
 import { triageView } from "@/lib/views/findings";
-import { sightView } from "@/lib/views/management-cluster";
+import { syncStatusView } from "@/lib/views/management-cluster";
 import { providersGlance } from "@/lib/views/providers-glance";
 import { searchView } from "@/lib/views/search";
 import { markSilenced } from "@/lib/views/silences";
@@ -31,9 +31,9 @@ export const fleet = defineQuery({
         const reader = diagnosis.reader(source.name);
         if (!reader) return [];
         const providers = providersGlance(diagnosis, reader);
-        const view = { ...source, ...sightView(reader), providers, clusters: sizes.get(source.name) ?? 0 };
+        const view = { ...source, ...syncStatusView(reader), providers, clusters: sizes.get(source.name) ?? 0 };
         // It shows as connecting until its clusters have been diagnosed, not just listed.
-        return [diagnosis.hasJudged(source.name) ? view : { ...view, sight: "connecting" as const }];
+        return [diagnosis.hasDiagnosed(source.name) ? view : { ...view, syncStatus: "connecting" as const }];
       }),
       findings: faults.length - silenced,
       silenced,

@@ -5,7 +5,7 @@ import { set } from "@/lib/demo/draft";
 import { interruptMove } from "@/lib/demo/incidents/moves";
 import { buildProvider } from "@/lib/demo/provider";
 import { hours, seconds } from "@/lib/kube/time";
-import { diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 import { providersGlance } from "@/lib/views/providers-glance";
 import { operatorOfEverything } from "@/server/auth/caller";
 import { providers as query } from "./providers";
@@ -14,16 +14,14 @@ const { scope } = operatorOfEverything("ana");
 
 const NAMES = ["infrastructure-aws", "cluster-api", "bootstrap-kubeadm", "control-plane-kubeadm"] as const;
 
-function look(change = (_) => {}, blind = (sight) => sight) {
+function look(change = (_) => {}, unreadable = (syncStatus) => syncStatus) {
   const providers = NAMES.map((name) => buildProvider(name));
   const cluster = buildCluster({ infrastructure: "AWS" });
   change({ aws: providers[0], providers, cluster });
-  const inventory = inventoryOf("mgmt", objectsOf(cluster, ...providers));
-  inventory.see(blind(inventory.sight));
-  const diagnosis = diagnosisOf([inventory]);
-  const [report] = providersResult.parse(
-    query.compute({ diagnosis, sources: [inventory], scope }, {}),
-  ).managementClusters;
+  const cache = cacheOf("mgmt", objectsOf(cluster, ...providers));
+  cache.setSyncStatus(unreadable(cache.syncStatus));
+  const diagnosis = diagnosisOf([cache]);
+  const [report] = providersResult.parse(query.compute({ diagnosis, sources: [cache], scope }, {})).managementClusters;
   const open = report.upgrade.checks.filter(({ result }) => result !== "passed").map(({ id }) => id);
   return {
     report,
@@ -64,7 +62,7 @@ test.each([
   ["a move", ({ cluster }) => interruptMove(cluster, "copied", hours(1)), ["running", "blocked", "no-move"]],
   ["a provider outside the inventory", ({ aws }) => aws.remove(aws.inventory), ["running", "unknown", "versions"]],
   [
-    "a provider in use that is not in view",
+    "a provider in use that is not visible",
     ({ aws }) => aws.remove(...aws.objects),
     ["unknown", "unknown", "providers-running", "versions"],
   ],
@@ -77,9 +75,9 @@ test.each([
 
 test("nothing is running once Deployments cannot be read", () => {
   const failure = { state: "failed", problem: { cause: "forbidden", message: "no", since: NOW } };
-  const { report, verdicts } = look(undefined, (sight) => ({
-    ...sight,
-    kinds: sight.kinds.map((kind) => (kind.kind === "Deployment" ? { ...kind, ...failure } : kind)),
+  const { report, verdicts } = look(undefined, (syncStatus) => ({
+    ...syncStatus,
+    kinds: syncStatus.kinds.map((kind) => (kind.kind === "Deployment" ? { ...kind, ...failure } : kind)),
   }));
   expect(verdicts).toEqual(["unknown", "unknown", "providers-running", "versions"]);
   expect(report.providers.map(({ state }) => state)).toEqual(NAMES.map(() => "unknown"));

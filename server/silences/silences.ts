@@ -10,7 +10,7 @@ import type { Caller } from "@/server/auth/caller";
 import { scopeFinding } from "@/server/auth/scope/findings";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { scopeSilence } from "@/server/auth/scope/silences";
-import { Jobs, Turns } from "@/server/fleet/background";
+import { Jobs, SerialQueue } from "@/server/fleet/background";
 import { warnOf } from "@/server/store/outage";
 import type { StoredSilence } from "@/server/store/silences";
 import { assertOperator, newSilence } from "./new-silence";
@@ -25,7 +25,7 @@ export type Silences = Pick<SilenceKeeper, "list" | "add" | "lift">;
 export class SilenceKeeper {
   private inForce: Silence[] = [];
   private timer?: NodeJS.Timeout;
-  private readonly turns = new Turns();
+  private readonly queue = new SerialQueue();
 
   constructor(private readonly context: Pick<ActionContext, "fleet" | "store" | "log">) {}
 
@@ -41,7 +41,7 @@ export class SilenceKeeper {
 
   async stop(): Promise<void> {
     clearInterval(this.timer);
-    await this.turns.finish();
+    await this.queue.finish();
   }
 
   list(caller: Caller, query: SilencesQuery): SilencesResult {
@@ -87,7 +87,7 @@ export class SilenceKeeper {
   }
 
   private refresh(): Promise<void> {
-    return this.turns.take(async () => {
+    return this.queue.take(async () => {
       const lasting: Silence[] = [];
       const all = await this.ours();
       const findings = new Map(all.length > 0 ? this.context.fleet.diagnosis.findings().map((it) => [it.id, it]) : []);

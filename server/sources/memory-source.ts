@@ -1,7 +1,7 @@
-import { sightOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/dump-sight";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import type { Sight } from "@/lib/kube/sight";
+import type { SyncStatus } from "@/lib/kube/sync-status";
 import type { Write } from "@/lib/kube/writes";
 import { patched, withDependants } from "./memory-writes";
 import type { FixedClock, Reading, Sink, Source, WriteResult } from "./source";
@@ -14,8 +14,8 @@ interface Options {
   clock?: FixedClock;
   context?: string;
   apiHost?: string;
-  /** Default: what the objects themselves vouch for. */
-  sight?: Sight;
+  /** Default: inferred from the objects, as for a dump. */
+  syncStatus?: SyncStatus;
 }
 
 /** A management cluster held in memory: a dump, or the demo. A write changes only this copy. */
@@ -26,25 +26,25 @@ export class MemorySource implements Source {
   readonly context?: string;
   readonly apiHost?: string;
   private readonly objects: Map<string, KubeObject>;
-  private readonly sight: Sight;
+  private readonly syncStatus: SyncStatus;
   /** The keys of the objects that a write has changed or removed. */
   protected readonly written = new Set<string>();
   private sink?: Sink;
 
-  constructor({ name, mode, objects, clock, context, apiHost, sight }: Options) {
+  constructor({ name, mode, objects, clock, context, apiHost, syncStatus }: Options) {
     this.name = name;
     this.mode = mode;
     this.clock = clock;
     this.context = context;
     this.apiHost = apiHost;
     this.objects = new Map(objects.map((object) => [keyOf(object), object]));
-    this.sight = sight ?? sightOfDump(objects);
+    this.syncStatus = syncStatus ?? syncStatusOfDump(objects);
   }
 
   start(sink: Sink): void {
     this.sink = sink;
     for (const object of this.objects.values()) sink.put(object);
-    sink.report(this.sight);
+    sink.report(this.syncStatus);
   }
 
   stop(): void {
@@ -52,7 +52,7 @@ export class MemorySource implements Source {
   }
 
   readFresh(): Promise<Reading> {
-    return Promise.resolve({ objects: [...this.objects.values()], sight: this.sight });
+    return Promise.resolve({ objects: [...this.objects.values()], syncStatus: this.syncStatus });
   }
 
   write({ object, patch }: Write, { dryRun }: { dryRun: boolean }): Promise<WriteResult> {

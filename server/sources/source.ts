@@ -1,6 +1,6 @@
 import type { ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import type { Sight } from "@/lib/kube/sight";
+import type { SyncStatus } from "@/lib/kube/sync-status";
 import type { Write } from "@/lib/kube/writes";
 import type { ImpersonatedUser } from "./impersonated-user";
 
@@ -9,8 +9,11 @@ export interface Sink {
   /** A new or changed object that has been through `trim`. */
   put(object: KubeObject): void;
   remove(ref: ObjectRef): void;
-  /** Replaces the last report. Sent only when something in it changed, and after the objects that it vouches for. */
-  report(sight: Sight): void;
+  /**
+   * Replaces the last sync status. Sent only when it has changed, and after the objects of the kinds that it reports as
+   * listed.
+   */
+  report(syncStatus: SyncStatus): void;
 }
 
 /** A dump's clock stands still. */
@@ -19,10 +22,10 @@ export interface FixedClock {
   from: "--now" | "capture time" | "file modification time";
 }
 
-/** What was there just now. Whatever could not be read is lost or failed in its sight. */
+/** The result of a fresh read. Its sync status names whatever could not be read. */
 export interface Reading {
   objects: KubeObject[];
-  sight: Sight;
+  syncStatus: SyncStatus;
 }
 
 export interface ReadOptions {
@@ -54,7 +57,7 @@ export interface Source {
   /** Its kubeconfig context, if it has one. */
   readonly context?: string;
   readonly apiHost?: string;
-  /** Returns at once and never throws: trouble is reported as sight, and retried until `stop`. */
+  /** Returns at once and never throws. A failure is reported in the sync status, and retried until `stop`. */
   start(sink: Sink): void;
   stop(): void;
   /** When its API server last answered while it was connected. Only a live source has it. */

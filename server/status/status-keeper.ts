@@ -6,7 +6,7 @@ import { days, earliest, seconds } from "@/lib/kube/time";
 import { statesOfComponents, type ComponentSettings, type ComponentState } from "@/lib/status/availability";
 import type { Span } from "@/lib/status/spans";
 import { HISTORY_DAYS, summarizeStatus } from "@/lib/status/summary";
-import { Turns } from "@/server/fleet/background";
+import { SerialQueue } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { StatusSpans, StoredSpan } from "@/server/store/status-spans";
 import type { StatusSettings } from "./settings";
@@ -23,7 +23,7 @@ interface Options {
   log: Pick<Logger, "error">;
 }
 
-/** Looks at the fleet now and then, and keeps what it saw. Requests cost nothing but the last summary. */
+/** Samples the fleet's availability at an interval, and stores it. A request only reads the last summary. */
 export class StatusKeeper {
   private readonly components: ComponentSettings[];
   /** Dumps and the demo leave no mark on the real history. */
@@ -33,7 +33,7 @@ export class StatusKeeper {
   private readonly unsaved = new Set<StoredSpan>();
   private states: ComponentState[] = [];
   private savedAt = 0;
-  private readonly saving = new Turns();
+  private readonly saving = new SerialQueue();
   private cached?: StatusSummary;
   private timer?: NodeJS.Timeout;
 

@@ -47,7 +47,7 @@ export class Sessions {
     return this.context.table.remove(digest(token));
   }
 
-  /** Whoever is on call keeps their sight while the database is down. They can change nothing without it. */
+  /** Whoever is signed in can still read while the database is down. They can change nothing without it. */
   private async loadOrRecall(token: string): Promise<Session | undefined> {
     const id = digest(token);
     for (const [other, { at }] of this.lastSeen) {

@@ -7,16 +7,21 @@ import type { ScopeFilter } from "./scope-filter";
 import { OUTSIDE_ADVICE } from "./wording";
 
 /** The clusters in scope that a finding holds up in one management cluster, each with its symptoms. */
-function sharesIn(diagnosis: DiagnosisResults, { scope }: ScopeFilter, finding: Finding, managementCluster: string) {
+function unitFindingsIn(
+  diagnosis: DiagnosisResults,
+  { scope }: ScopeFilter,
+  finding: Finding,
+  managementCluster: string,
+) {
   if (!scope.knows(managementCluster)) return [];
   return finding.clusters.flatMap((cluster) => {
     const place = clusterIdOf(managementCluster, cluster);
     if (!scope.sees(managementCluster, place.namespace)) return [];
-    const verdict = diagnosis.cluster(place)?.verdict;
-    const shares = finding.dueAt ? verdict?.pending : verdict;
+    const evaluation = diagnosis.cluster(place)?.evaluation;
+    const unitFindings = finding.dueAt ? evaluation?.pending : evaluation;
     const share =
-      shares?.findings.find(({ id }) => id === finding.id) ??
-      shares?.heldBy.find(({ findingId }) => findingId === finding.id);
+      unitFindings?.findings.find(({ id }) => id === finding.id) ??
+      unitFindings?.outerFindings.find(({ findingId }) => findingId === finding.id);
     return share ? [{ cluster, symptoms: share.symptoms }] : [];
   });
 }
@@ -33,12 +38,12 @@ export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, f
   if (places.every((place) => scope.seesAllOf(place))) return finding;
 
   // A finding about twins belongs to one management cluster. A tenant who sees only the other one gets it there.
-  const sides = places.map((place) => ({ place, shares: sharesIn(diagnosis, filter, finding, place) }));
+  const sides = places.map((place) => ({ place, unitFindings: unitFindingsIn(diagnosis, filter, finding, place) }));
   const isSeenAtHome = scope.seesObject(home, finding.object) || (scope.knows(home) && mayHideClusters(finding));
-  const place = isSeenAtHome ? home : sides.find(({ shares }) => shares.length > 0)?.place;
+  const place = isSeenAtHome ? home : sides.find(({ unitFindings }) => unitFindings.length > 0)?.place;
   if (place === undefined) return undefined;
 
-  const shares = sides.flatMap(({ shares }) => shares);
+  const unitFindings = sides.flatMap(({ unitFindings }) => unitFindings);
   const { id, rule, stale, severity, since, sinceIsLowerBound, nonBlocking, dueAt } = finding;
   return {
     id,
@@ -51,7 +56,7 @@ export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, f
     dueAt,
     managementCluster: place,
     object: filter.object(place, finding.object),
-    clusters: [...new Set(shares.map(({ cluster }) => cluster))],
+    clusters: [...new Set(unitFindings.map(({ cluster }) => cluster))],
     summary: filter.summary(finding),
     advice: filter.seesCause(finding) ? finding.advice : OUTSIDE_ADVICE,
     evidence: finding.evidence
@@ -60,7 +65,7 @@ export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, f
         managementCluster === place ? cited : { ...cited, managementCluster },
       ),
     remedies: finding.remedies.filter(({ managementCluster, object }) => scope.seesObject(managementCluster, object)),
-    symptoms: shares
+    symptoms: unitFindings
       .flatMap(({ symptoms }) => symptoms)
       .filter(({ object }) => scope.seesObject(place, object))
       .slice(0, MAX_SYMPTOMS)

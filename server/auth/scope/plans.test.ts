@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { NOW } from "@/lib/demo/cluster";
 import { demoFleet } from "@/lib/demo/fleet";
 import { planRemedy } from "@/lib/remedies/plan";
-import { diagnosisOf, inventoryOf, trimAll } from "@/lib/testing/diagnose";
+import { diagnosisOf, cacheOf, trimAll } from "@/lib/testing/diagnose";
 import { scopeAction, scopePlan } from "./plans";
 import { Scope } from "./scope";
 import { ScopeFilter } from "./scope-filter";
@@ -46,10 +46,10 @@ test("the record of a silence never quotes its finding", () => {
 
 // This fails for a guard or a warning that names another management cluster without mention().
 test.each(["connected", "lost"])("no plan in the demo names another management cluster that is %s", (state) => {
-  const inventories = demoFleet(NOW).map(({ name, objects }) => inventoryOf(name, trimAll(objects)));
+  const caches = demoFleet(NOW).map(({ name, objects }) => cacheOf(name, trimAll(objects)));
   const problem = { cause: "unreachable", message: "connection refused", since: NOW };
-  if (state === "lost") inventories[0].see({ ...inventories[0].sight, state, problem });
-  const diagnosis = diagnosisOf(inventories);
+  if (state === "lost") caches[0].setSyncStatus({ ...caches[0].syncStatus, state, problem });
+  const diagnosis = diagnosisOf(caches);
   const resumes = diagnosis
     .clusters()
     .filter(({ namespace }) => namespace === "logistics")
@@ -57,12 +57,12 @@ test.each(["connected", "lost"])("no plan in the demo names another management c
       ...{ managementCluster, remedy: "resume", object: `Cluster/${namespace}/${name}` },
     }));
   const requests = [...resumes, ...diagnosis.findings().flatMap(({ remedies }) => remedies)].filter(
-    ({ managementCluster }) => diagnosis.reader(managementCluster).sight.state === "connected",
+    ({ managementCluster }) => diagnosis.reader(managementCluster).syncStatus.state === "connected",
   );
   const named = requests.map((request) => {
     const planned = planRemedy(diagnosis, request, { now: NOW });
-    const scoped = scopePlan(filterFor([request.managementCluster], ["*"], inventories), planned);
-    const others = inventories.filter(({ name }) => name !== request.managementCluster);
+    const scoped = scopePlan(filterFor([request.managementCluster], ["*"], caches), planned);
+    const others = caches.filter(({ name }) => name !== request.managementCluster);
     const namesOther = (plan) => others.some(({ name }) => JSON.stringify(plan).includes(name));
     expect(namesOther(scoped), JSON.stringify(request)).toBe(false);
     return namesOther(planned.plan);

@@ -11,7 +11,7 @@ const matcherOf = (patterns: string[]): ((name: string) => boolean) => {
 /** What someone may see and change: the union of their rights. */
 export class Scope {
   /** Equal for those who see the same. */
-  readonly sightKey: string;
+  readonly cacheKey: string;
   /** Equal for those who also may change the same. */
   readonly key: string;
   readonly isEmpty: boolean;
@@ -23,8 +23,8 @@ export class Scope {
       [...new Set(some.map(({ managementClusters, namespaces }) => JSON.stringify([managementClusters, namespaces])))]
         .sort()
         .join();
-    this.sightKey = spell(rights);
-    this.key = `${this.sightKey} ${spell(rights.filter(({ role }) => role === "operator"))}`;
+    this.cacheKey = spell(rights);
+    this.key = `${this.cacheKey} ${spell(rights.filter(({ role }) => role === "operator"))}`;
     this.isEmpty = rights.length === 0;
     this.seesEverything = rights.some(
       (right) => right.managementClusters.includes("*") && right.namespaces.includes("*"),

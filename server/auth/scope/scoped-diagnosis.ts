@@ -1,9 +1,9 @@
 import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
-import type { Reader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/reader";
 import { stateOf } from "@/lib/diagnosis/cluster-state";
-import { sharedIn } from "@/lib/diagnosis/listing";
+import { listedFor } from "@/lib/diagnosis/finding-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import type { Unit } from "@/lib/diagnosis/unit";
 import { displayName } from "@/lib/kube/identity";
@@ -13,14 +13,14 @@ import type { ScopeFilter } from "./scope-filter";
 import { OUTSIDE_SUMMARY, summaryOfRule } from "./wording";
 
 /** A cluster's reason may describe a fault outside the scope, such as a dead provider. */
-function scopeReason({ facts, verdict }: Readonly<Partial<Unit>>, filter: ScopeFilter): string | undefined {
-  const remark = facts && verdict && stateOf(facts, verdict).remark;
-  if (!remark?.fault) return remark?.reason;
-  const { suspicion, isDue } = remark.fault;
-  const finding = verdict?.findings.find(({ id }) => id === suspicion.id);
-  if (filter.seesCause(finding ?? { ...suspicion, object: displayName(suspicion.lineage[0]) })) return remark.reason;
+function scopeReason({ facts, evaluation }: Readonly<Partial<Unit>>, filter: ScopeFilter): string | undefined {
+  const remark = facts && evaluation && stateOf(facts, evaluation).remark;
+  if (!remark?.faultState) return remark?.reason;
+  const { fault, isDue } = remark.faultState;
+  const finding = evaluation?.findings.find(({ id }) => id === fault.id);
+  if (filter.seesCause(finding ?? { ...fault, object: displayName(fault.ownerChain[0]) })) return remark.reason;
   // The rule's own sentence would call a normal wait, such as a running move, a fault.
-  return !isDue && suspicion.waiting ? OUTSIDE_SUMMARY : summaryOfRule(suspicion.rule);
+  return !isDue && fault.waiting ? OUTSIDE_SUMMARY : summaryOfRule(fault.rule);
 }
 
 /** The part of a diagnosis that lies in a scope. Each list is filtered once, until it changes. */
@@ -57,8 +57,8 @@ export class ScopedDiagnosis implements DiagnosisResults {
     }),
   );
 
-  hasJudged(managementCluster: string): boolean {
-    return this.whole.hasJudged(managementCluster);
+  hasDiagnosed(managementCluster: string): boolean {
+    return this.whole.hasDiagnosed(managementCluster);
   }
 
   findings(): Finding[] {
@@ -87,21 +87,21 @@ export class ScopedDiagnosis implements DiagnosisResults {
   }
 
   /** A unit that compares twins is listed if any of them is in scope, and still names the others. */
-  suspecting(rule: string): Readonly<Unit>[] {
+  unitsDetecting(rule: string): Readonly<Unit>[] {
     const touchesScope = (unit: Readonly<Unit>) =>
-      unit.scope === "fleet" ? unit.suspicions.some(({ clusters }) => clusters.some(this.sees)) : this.sees(unit);
-    return this.whole.suspecting(rule).filter(touchesScope);
+      unit.scope === "fleet" ? unit.faults.some(({ clusters }) => clusters.some(this.sees)) : this.sees(unit);
+    return this.whole.unitsDetecting(rule).filter(touchesScope);
   }
 
   findingsOf(id: ClusterId): Finding[] {
-    return sharedIn(this.cluster(id)?.verdict, this.findings());
+    return listedFor(this.cluster(id)?.evaluation, this.findings());
   }
 
   pendingOf(id: ClusterId): Finding[] {
-    return sharedIn(this.cluster(id)?.verdict?.pending, this.pending());
+    return listedFor(this.cluster(id)?.evaluation?.pending, this.pending());
   }
 
-  reader(managementCluster: string): Reader | undefined {
+  reader(managementCluster: string): CacheReader | undefined {
     return this.whole.reader(managementCluster);
   }
 }

@@ -4,7 +4,7 @@ import { listNames } from "@/lib/api/words";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, minutes, timestamp } from "@/lib/kube/time";
 import type { Change } from "./change";
-import { linkTo, type Format, type Occasion } from "./format";
+import { linkTo, type Format, type SendContext } from "./format";
 
 /** Alertmanager resolves what is not renewed. Refloat's death must end the heartbeat, and not look like a repair. */
 const LIFETIME = days(1);
@@ -14,7 +14,7 @@ const CLOCK_SKEW = minutes(1);
 
 export function alertmanager(ownLabels: Record<string, string> = {}): Format {
   /** The labels are those of `known`. */
-  function toAlert(known: Finding, finding: Finding, status: Change["status"] | "replaced", { now, url }: Occasion) {
+  function toAlert(known: Finding, finding: Finding, status: Change["status"] | "replaced", { now, url }: SendContext) {
     const { id, rule, severity, managementCluster } = known;
     const { object, summary, advice, clusters, stale } = finding;
     const past = now - CLOCK_SKEW;
@@ -48,11 +48,11 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
     batchSize: 200,
     repeatEvery: minutes(1),
     defaultHeartbeat: minutes(1),
-    changes: (changes, occasion) =>
+    changes: (changes, context) =>
       changes.flatMap(({ status, finding, told = finding }) => {
-        if (status !== "firing" || told.severity === finding.severity) return toAlert(told, finding, status, occasion);
+        if (status !== "firing" || told.severity === finding.severity) return toAlert(told, finding, status, context);
         // A new severity is a new alert, so that it is routed anew.
-        return [toAlert(finding, finding, status, occasion), toAlert(told, told, "replaced", occasion)];
+        return [toAlert(finding, finding, status, context), toAlert(told, told, "replaced", context)];
       }),
     heartbeat: (interval, { now, url }) => [
       {

@@ -1,6 +1,6 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { sightOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/dump-sight";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { loseConnection } from "@/lib/demo/incidents/connection";
 import { expireCertificates } from "@/lib/demo/incidents/control-plane";
@@ -64,10 +64,10 @@ function startRefloat(receivers, { name = "mgmt", mode = "live", database = stor
   return {
     ...{ fleet, stop },
     /** `failing` names a kind that cannot be read. */
-    async see(drafts, { failing = "", cause = "forbidden", ...sight } = {}) {
+    async see(drafts, { failing = "", cause = "forbidden", ...syncStatus } = {}) {
       const objects = structuredClone(objectsOf(...drafts));
       for (const object of objects) if (object.kind !== failing) sink.put(object);
-      const whole = sightOfDump(objects);
+      const whole = syncStatusOfDump(objects);
       const fail = (kind) => ({
         ...kind,
         state: "failed",
@@ -77,7 +77,7 @@ function startRefloat(receivers, { name = "mgmt", mode = "live", database = stor
       sink.report({
         ...whole,
         kinds: whole.kinds.map((kind) => (kind.kind === failing ? fail(kind) : kind)),
-        ...sight,
+        ...syncStatus,
       });
       await pass();
     },
@@ -127,13 +127,13 @@ describe.each([
   ["while Refloat runs", (running) => running],
   ["across a restart", async (running, pager) => (await running.stop(), startRefloat([pager]))],
 ])("%s", (_, carryOn) => {
-  async function after(first, then, sight) {
+  async function after(first, then, syncStatus) {
     const pager = inbox();
     const running = startRefloat([pager]);
     await running.see(first);
     const { see } = await carryOn(running, pager);
     await pass(RESOLVE_AFTER * 2);
-    await see(then, sight);
+    await see(then, syncStatus);
     await pass(RESOLVE_AFTER * 2);
     return pager.heard();
   }
@@ -164,7 +164,7 @@ describe.each([
     ["Machine", () => [broken()]],
     ["OpenStackMachine", () => [broken()]],
     ["Deployment", () => [provider(hours(1)), buildCluster()]],
-  ])("losing sight of each %s resolves nothing", async (failing, drafts) => {
+  ])("an unreadable %s resolves nothing", async (failing, drafts) => {
     const heard = await after(drafts(), drafts(), { failing });
     expect(heard[0]).toMatch(/^firing/);
     expect(heard.join()).not.toContain("resolved");
@@ -211,7 +211,7 @@ test("an alert whose management cluster left the config ends as unwatched, and t
   expect(pager.heard()).toEqual(["firing terminal-failure", "unwatched terminal-failure"]);
 });
 
-test("a sender that loses sight hands over to a replica that has it", async () => {
+test("a sender that cannot read the fleet hands over to a replica that can", async () => {
   const pager = inbox();
   const [sender, standby] = [startRefloat([pager]), startRefloat([pager])];
   for (const { see } of [sender, standby]) await see([buildCluster()]);
@@ -307,7 +307,7 @@ test.each([
   expect(pager.heard()).toEqual(["firing terminal-failure"]);
 });
 
-test("Alertmanager hears each alert again under the same labels, even out of sight", async () => {
+test("Alertmanager hears each alert again under the same labels, even while unreadable", async () => {
   const pager = inbox({ format: alertmanager() });
   const first = startRefloat([pager]);
   await first.see([broken()]);

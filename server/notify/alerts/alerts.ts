@@ -1,20 +1,20 @@
 import type { Logger } from "pino";
-import { isFullyRead } from "@/lib/kube/sight";
+import { isFullyRead } from "@/lib/kube/sync-status";
 import { seconds } from "@/lib/kube/time";
 import { Jobs, whenSettled } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
 import { warnOf } from "@/server/store/outage";
 import type { Store } from "@/server/store/store";
 import type { Metrics } from "../metrics/metrics";
+import { AlertEvaluator } from "./alert-evaluator";
 import { Channel } from "./channel";
-import { Ledger } from "./ledger";
-import { Lookout } from "./lookout";
+import { NotificationLog } from "./notification-log";
 import type { Receiver } from "./receiver";
 import { SenderLease } from "./sender-lease";
 
 /** Slack takes one message a second. */
 const INTERVAL = seconds(1);
-/** How often the sender looks at what the other replicas have sent, and whether one of them sees more. */
+/** How often the sender reloads what other replicas have sent, and checks whether one can read more of the fleet. */
 const REVIEW_INTERVAL = seconds(30);
 
 interface Context {
@@ -37,14 +37,17 @@ export function startAlerts(context: Context): () => Promise<void> {
   }
 
   const lines = receivers.map((receiver) => {
-    const ledger = new Ledger(store.alerts, receiver.name);
-    return { ledger, channel: new Channel({ receiver, ledger, log, measure: metrics.forReceiver(receiver.name) }) };
+    const notificationLog = new NotificationLog(store.alerts, receiver.name);
+    return {
+      notificationLog,
+      channel: new Channel({ receiver, notificationLog, log, measure: metrics.forReceiver(receiver.name) }),
+    };
   });
-  const ledgers = lines.map(({ ledger }) => ledger);
-  const load = () => Promise.all(ledgers.map((ledger) => ledger.load()));
-  const save = () => Promise.all(ledgers.map((ledger) => ledger.save()));
+  const notificationLogs = lines.map(({ notificationLog }) => notificationLog);
+  const load = () => Promise.all(notificationLogs.map((notificationLog) => notificationLog.load()));
+  const save = () => Promise.all(notificationLogs.map((notificationLog) => notificationLog.save()));
   const lease = new SenderLease(store.locks, load);
-  const lookout = new Lookout(fleet, context.resolveAfter);
+  const evaluator = new AlertEvaluator(fleet, context.resolveAfter);
   const [sending, keeping] = [new Jobs(), new Jobs()];
   const warn = warnOf(log, "Alerts could not be kept up to date");
   const handOver = () => lease.release(() => sending.finish().then(save));
@@ -52,25 +55,25 @@ export function startAlerts(context: Context): () => Promise<void> {
   const look = whenSettled(fleet, () => {
     if (!lease.isHeld) return;
     const now = Date.now();
-    const outlook = lookout.look(
-      ledgers.flatMap(({ firing }) => [...firing.values()]),
+    const alertStates = evaluator.look(
+      notificationLogs.flatMap(({ firing }) => [...firing.values()]),
       now,
     );
-    for (const { channel, ledger } of lines) {
-      const record = () => keeping.start(ledger, () => ledger.save(), warn);
-      sending.start(channel, () => channel.tell(outlook, { now, url }).then(record), warn);
+    for (const { channel, notificationLog } of lines) {
+      const record = () => keeping.start(notificationLog, () => notificationLog.save(), warn);
+      sending.start(channel, () => channel.tell(alertStates, { now, url }).then(record), warn);
     }
   });
 
   let reviewAt = Date.now() + REVIEW_INTERVAL;
   async function keepLease(): Promise<void> {
-    const blindSpots = fleet.inventories.filter(({ sight }) => !isFullyRead(sight)).length;
-    await lease.renew(blindSpots);
-    // Also without the lease: what was sent before it was lost is for the new holder to end.
+    const unreadableSources = fleet.caches.filter(({ syncStatus }) => !isFullyRead(syncStatus)).length;
+    await lease.renew(unreadableSources);
+    // Saves even without the lease, so that its new holder can resolve the alerts that this replica sent.
     await save();
     if (!lease.isHeld || Date.now() < reviewAt) return;
     reviewAt = Date.now() + REVIEW_INTERVAL;
-    await ((await lease.hasBetterStandby(blindSpots)) ? handOver() : load());
+    await ((await lease.hasBetterStandby(unreadableSources)) ? handOver() : load());
   }
 
   const timer = setInterval(() => {

@@ -1,4 +1,4 @@
-// What a receiver has yet to hear: the findings, against what it was last told.
+// Compares the findings with what a receiver was last sent, and gives the notifications that are due.
 import type { Finding } from "@/lib/api/findings";
 import type { Severity } from "@/lib/api/vocabulary";
 import { isWorseThan } from "@/lib/views/silences";
@@ -11,22 +11,26 @@ export interface Change {
   told?: Finding;
 }
 
-export interface Outlook {
+export interface AlertStates {
   /** By id, worst and oldest first. */
   open: ReadonlyMap<string, Finding>;
   /** By id, of those that are not open. The rest keep firing. */
   ended: ReadonlyMap<string, Change["status"]>;
 }
 
-export function changesSince(firing: ReadonlyMap<string, Finding>, outlook: Outlook, minSeverity: Severity): Change[] {
+export function changesSince(
+  firing: ReadonlyMap<string, Finding>,
+  alertStates: AlertStates,
+  minSeverity: Severity,
+): Change[] {
   const changes: Change[] = [];
-  for (const finding of outlook.open.values()) {
+  for (const finding of alertStates.open.values()) {
     const told = firing.get(finding.id);
     const isMinor = isWorseThan({ severity: minSeverity }, finding);
     const status = finding.silence ? "silenced" : isMinor ? "downgraded" : "firing";
     if (status === "firing" ? told?.severity !== finding.severity : told) changes.push({ status, finding, told });
   }
-  for (const [id, status] of outlook.ended) {
+  for (const [id, status] of alertStates.ended) {
     const told = firing.get(id);
     if (told) changes.push({ status, finding: told, told });
   }

@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
 import { minutes, seconds } from "@/lib/kube/time";
 import { Backoff } from "@/server/sources/live/backoff";
-import { changesSince, type Change, type Outlook } from "./change";
-import type { Occasion } from "./format";
-import type { Ledger } from "./ledger";
+import { changesSince, type Change, type AlertStates } from "./change";
+import type { SendContext } from "./format";
+import type { NotificationLog } from "./notification-log";
 import type { Receiver } from "./receiver";
 
 const MOST_TRIES = 6;
@@ -15,7 +15,7 @@ const FREQUENT = minutes(5);
 
 interface Parts {
   receiver: Receiver;
-  ledger: Ledger;
+  notificationLog: NotificationLog;
   log: Pick<Logger, "info" | "warn" | "error">;
   measure: (result: "delivered" | "failed", isFailing: boolean) => void;
 }
@@ -33,42 +33,42 @@ export class Channel {
   constructor(private readonly parts: Parts) {}
 
   /** Never rejects. */
-  async tell(outlook: Outlook, occasion: Occasion): Promise<void> {
-    if (occasion.now < this.notBefore) return;
-    const { receiver, ledger, log } = this.parts;
+  async tell(alertStates: AlertStates, context: SendContext): Promise<void> {
+    if (context.now < this.notBefore) return;
+    const { receiver, notificationLog, log } = this.parts;
     const { format } = receiver;
-    const changes = changesSince(ledger.firing, outlook, receiver.minSeverity);
+    const changes = changesSince(notificationLog.firing, alertStates, receiver.minSeverity);
     const batch = changes.slice(0, format.batchSize);
     if (batch.length > 0) {
-      if (!(await this.send(format.changes(batch, occasion)))) return;
-      ledger.note(batch);
+      if (!(await this.send(format.changes(batch, context)))) return;
+      notificationLog.note(batch);
       const alerts = batch.map(({ status, finding }) => `${status} ${finding.id}`);
       log.info({ receiver: receiver.name, alerts }, "Alerts were sent");
     }
-    if (await this.repeat(outlook, occasion)) await this.beat(occasion);
+    if (await this.repeat(alertStates, context)) await this.beat(context);
   }
 
-  private async repeat({ open }: Outlook, occasion: Occasion): Promise<boolean> {
-    const { receiver, ledger } = this.parts;
+  private async repeat({ open }: AlertStates, context: SendContext): Promise<boolean> {
+    const { receiver, notificationLog } = this.parts;
     const { format } = receiver;
-    if (!format.repeatEvery || occasion.now < this.repeatAt) return true;
-    const again = [...ledger.firing.values()].map((told): Change => {
+    if (!format.repeatEvery || context.now < this.repeatAt) return true;
+    const again = [...notificationLog.firing.values()].map((told): Change => {
       const latest = open.get(told.id) ?? { ...told, stale: true };
       return { status: "firing", finding: { ...latest, severity: told.severity }, told };
     });
     for (let start = 0; start < again.length; start += format.batchSize)
-      if (!(await this.send(format.changes(again.slice(start, start + format.batchSize), occasion)))) return false;
-    this.repeatAt = occasion.now + format.repeatEvery;
+      if (!(await this.send(format.changes(again.slice(start, start + format.batchSize), context)))) return false;
+    this.repeatAt = context.now + format.repeatEvery;
     return true;
   }
 
   /** By the wall clock, so that replicas agree on when one is due without storing it. */
-  private async beat(occasion: Occasion): Promise<void> {
+  private async beat(context: SendContext): Promise<void> {
     const { heartbeat, format } = this.parts.receiver;
     if (!heartbeat) return;
-    const beat = Math.floor(occasion.now / heartbeat);
+    const beat = Math.floor(context.now / heartbeat);
     if (heartbeat > FREQUENT) this.lastBeat ??= beat;
-    if (beat !== this.lastBeat && (await this.send(format.heartbeat(heartbeat, occasion)))) this.lastBeat = beat;
+    if (beat !== this.lastBeat && (await this.send(format.heartbeat(heartbeat, context)))) this.lastBeat = beat;
   }
 
   private async send(body: unknown): Promise<boolean> {

@@ -1,13 +1,13 @@
 import type { Finding } from "@/lib/api/findings";
 import type { Change } from "./change";
 
-export interface Occasion {
+export interface SendContext {
   now: number;
   /** Where people reach Refloat, without a trailing slash. */
   url: string;
 }
 
-/** How one type of receiver is spoken to. Each function gives the JSON body of one request. */
+/** The request format of one type of receiver. Each function gives the JSON body of one request. */
 export interface Format {
   endpoint?(url: URL): URL;
   /** How many changes one request takes. */
@@ -15,8 +15,8 @@ export interface Format {
   /** For a receiver that forgets: how often it is told again what is firing. */
   repeatEvery?: number;
   defaultHeartbeat?: number;
-  changes(changes: readonly Change[], occasion: Occasion): unknown;
-  heartbeat(interval: number, occasion: Occasion): unknown;
+  changes(changes: readonly Change[], context: SendContext): unknown;
+  heartbeat(interval: number, context: SendContext): unknown;
 }
 
 export const linkTo = ({ id, severity }: Finding, url: string): string =>

@@ -6,7 +6,7 @@ import { findingsIn } from "@/lib/testing/diagnose";
 import { alertmanager } from "./alertmanager";
 import { slack } from "./slack";
 
-const OCCASION = { now: NOW, url: "https://ops.example.com" };
+const CONTEXT = { now: NOW, url: "https://ops.example.com" };
 
 const draft = buildCluster();
 loseServer(draft, draft.worker(), hours(2));
@@ -26,7 +26,7 @@ test("words from a cluster or a user cannot ping, link or format in Slack", () =
     clusters: [words],
     silence,
   };
-  const message = slack.changes([{ status: "silenced", finding: hostile }], OCCASION);
+  const message = slack.changes([{ status: "silenced", finding: hostile }], CONTEXT);
   const [heading, ...rest] = textsOf(message);
   expect(heading.text).toMatch(
     /^:no_bell: \*Silenced, and still open\* · <https:\/\/ops\.example\.com\/\?finding=[^<>|@ ]+\|Open in Refloat>$/,
@@ -40,7 +40,7 @@ test("words from a cluster or a user cannot ping, link or format in Slack", () =
 test("a burst is one Slack message, within Slack's limits", () => {
   const long = { ...finding, summary: "&".repeat(5000) };
   const changes = [...Array(200).fill({ status: "firing", finding: long }), { status: "resolved", finding }];
-  const message = slack.changes(changes, OCCASION);
+  const message = slack.changes(changes, CONTEXT);
   expect(message.blocks.length).toBeLessThanOrEqual(50);
   expect(Math.max(...textsOf(message).map(({ text }) => text.length))).toBeLessThanOrEqual(3000);
   expect(textsOf(message).at(-1).text).toContain("And 191 more findings: 190 firing, 1 resolved");
@@ -50,7 +50,7 @@ test("a new severity ends Alertmanager's old alert, and no configured label repl
   const worse = { ...finding, severity: "critical" };
   const alerts = alertmanager({ team: "ops", severity: "page" }).changes(
     [{ status: "firing", finding: worse, told: finding }],
-    OCCASION,
+    CONTEXT,
   );
   expect(alerts.map(({ labels, endsAt }) => [labels.team, labels.severity, Date.parse(endsAt) > NOW])).toEqual([
     ["ops", "critical", true],
@@ -60,7 +60,7 @@ test("a new severity ends Alertmanager's old alert, and no configured label repl
 
 test("an alert never starts after it ends, even if the cluster's clock runs ahead", () => {
   const early = { ...finding, since: timestamp(NOW + hours(1)) };
-  const [{ startsAt, endsAt }] = alertmanager().changes([{ status: "resolved", finding: early }], OCCASION);
+  const [{ startsAt, endsAt }] = alertmanager().changes([{ status: "resolved", finding: early }], CONTEXT);
   expect(Date.parse(startsAt)).toBeLessThanOrEqual(Date.parse(endsAt));
 });
 

@@ -6,11 +6,12 @@ const LEASE_TIME = seconds(15);
 
 /** A remedy's lock has a slash in its name, so these never meet one. */
 const SENDER = "alerts";
-const standby = (blindSpots: number): string => `alerts standby with ${blindSpots} blind spots`;
+// Replicas of an older release look for this exact name during a rolling update.
+const standby = (unreadableSources: number): string => `alerts standby with ${unreadableSources} blind spots`;
 
 /**
- * Which replica sends alerts. While the database is down the holder goes on, because an alert sent twice is better
- * than one never sent. `blindSpots` counts the management clusters that a replica cannot read in full.
+ * Elects the replica that sends alerts. While the database is down the holder goes on, because an alert sent twice is
+ * better than one never sent. `unreadableSources` counts the management clusters that a replica cannot read in full.
  */
 export class SenderLease {
   isHeld = false;
@@ -23,13 +24,13 @@ export class SenderLease {
     private readonly onTaken: () => Promise<unknown>,
   ) {}
 
-  async renew(blindSpots: number): Promise<void> {
+  async renew(unreadableSources: number): Promise<void> {
     try {
       if (await this.hold(SENDER, Date.now() >= this.waitUntil)) {
         if (!this.isHeld) await this.onTaken();
         this.isHeld = true;
       } else {
-        await this.hold(standby(blindSpots), true);
+        await this.hold(standby(unreadableSources), true);
       }
     } catch (error) {
       // The holder knows what it sent during the outage, so it gets the first chance when that is over.
@@ -38,8 +39,8 @@ export class SenderLease {
     }
   }
 
-  async hasBetterStandby(blindSpots: number): Promise<boolean> {
-    for (let fewer = 0; fewer < blindSpots; fewer++) {
+  async hasBetterStandby(unreadableSources: number): Promise<boolean> {
+    for (let fewer = 0; fewer < unreadableSources; fewer++) {
       const offer = await this.locks.find(standby(fewer));
       if (offer && offer.actor !== this.holder && offer.expiresAt > Date.now()) return true;
     }

@@ -2,7 +2,7 @@
 import { formatAge, formatDuration } from "@/lib/api/duration";
 import { count, listNames } from "@/lib/api/words";
 import type { Change } from "./change";
-import { linkTo, type Format, type Occasion } from "./format";
+import { linkTo, type Format, type SendContext } from "./format";
 
 /** The rest of a burst is only counted. A message may have 50 blocks. */
 const SPELLED_OUT = 10;
@@ -28,7 +28,7 @@ function escape(text: string): string {
 const plain = (text: string) => ({ type: "plain_text", text: escape(text), emoji: false });
 const ourMarkup = (text: string) => ({ type: "section", text: { type: "mrkdwn", text, verbatim: true } });
 
-function blocksOf({ status, finding }: Change, { now, url }: Occasion) {
+function blocksOf({ status, finding }: Change, { now, url }: SendContext) {
   const { summary, severity, object, managementCluster, clusters, silence } = finding;
   const details = [
     `${object} in ${managementCluster}`,
@@ -61,14 +61,14 @@ const message = (text: string, blocks?: unknown[]) => ({
 
 export const slack: Format = {
   batchSize: 2000,
-  changes(changes, occasion) {
+  changes(changes, context) {
     const rest = changes.slice(SPELLED_OUT);
-    const more = `And ${count(rest.length, "more finding")}: ${tally(rest)} · <${escape(occasion.url)}|Open Refloat>`;
+    const more = `And ${count(rest.length, "more finding")}: ${tally(rest)} · <${escape(context.url)}|Open Refloat>`;
     const lead = changes
       .slice(0, 1)
       .map(({ finding }) => `${finding.object} in ${finding.managementCluster}: ${finding.summary}`);
     return message(`Refloat: ${tally(changes)}. ${lead.join()}`, [
-      ...changes.slice(0, SPELLED_OUT).flatMap((change) => blocksOf(change, occasion)),
+      ...changes.slice(0, SPELLED_OUT).flatMap((change) => blocksOf(change, context)),
       ...(rest.length > 0 ? [ourMarkup(more)] : []),
     ]);
   },

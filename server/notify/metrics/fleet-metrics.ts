@@ -2,7 +2,7 @@ import type { Registry } from "prom-client";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
 import { groupById } from "@/lib/diagnosis/finding";
 import { kindKey } from "@/lib/kube/identity";
-import { isFullyRead, unreadableKindsOf, type Sight } from "@/lib/kube/sight";
+import { isFullyRead, unreadableKindsOf, type SyncStatus } from "@/lib/kube/sync-status";
 import { earliest } from "@/lib/kube/time";
 import { countStates } from "@/lib/views/clusters";
 import { markSilenced } from "@/lib/views/silences";
@@ -12,11 +12,11 @@ import { gauge, type Sample } from "./gauge";
 export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
   const startedAt = Date.now();
   // Until a management cluster is diagnosed it has no counts: a zero would pass for good news.
-  const judged = () => fleet.sources.map(({ name }) => name).filter((name) => fleet.diagnosis.hasJudged(name));
+  const diagnosed = () => fleet.sources.map(({ name }) => name).filter((name) => fleet.diagnosis.hasDiagnosed(name));
 
-  function perSource(name: string, help: string, measure: (sight: Sight, source: string) => number): void {
+  function perSource(name: string, help: string, measure: (syncStatus: SyncStatus, source: string) => number): void {
     gauge(registry, { name, help, labels: ["management_cluster"] }, () =>
-      fleet.inventories.map(({ name, sight }) => [{ management_cluster: name }, measure(sight, name)]),
+      fleet.caches.map(({ name, syncStatus }) => [{ management_cluster: name }, measure(syncStatus, name)]),
     );
   }
 
@@ -39,7 +39,7 @@ export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
     { name: "refloat_clusters", help: "Clusters in each state.", labels: ["management_cluster", "state"] },
     () => {
       const clusters = groupById(fleet.diagnosis.clusters(), ({ managementCluster }) => managementCluster);
-      return judged().flatMap((managementCluster) => {
+      return diagnosed().flatMap((managementCluster) => {
         const states = countStates(clusters.get(managementCluster) ?? []);
         return CLUSTER_STATES.map((state): Sample<"management_cluster" | "state"> => [
           { management_cluster: managementCluster, state },
@@ -52,18 +52,18 @@ export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
   perSource(
     "refloat_source_up",
     "1 if every needed kind of the management cluster is read and diagnosed.",
-    (sight, name) => Number(isFullyRead(sight) && fleet.diagnosis.hasJudged(name)),
+    (syncStatus, name) => Number(isFullyRead(syncStatus) && fleet.diagnosis.hasDiagnosed(name)),
   );
-  perSource("refloat_source_unreadable_kinds", "Needed kinds that cannot be read.", (sight) => {
-    return new Set(unreadableKindsOf(sight).map(kindKey)).size;
+  perSource("refloat_source_unreadable_kinds", "Needed kinds that cannot be read.", (syncStatus) => {
+    return new Set(unreadableKindsOf(syncStatus).map(kindKey)).size;
   });
   perSource(
     "refloat_source_lag_seconds",
     "Time since all needed kinds were last known to be current.",
-    (sight, name) => {
+    (syncStatus, name) => {
       const source = fleet.sources.find((one) => one.name === name);
       const confirmedAt = source?.mode === "live" ? source.confirmedAt?.() : (source?.clock?.now ?? Date.now());
-      const times = [confirmedAt, ...unreadableKindsOf(sight).map(({ problem }) => problem?.lastReadAt)];
+      const times = [confirmedAt, ...unreadableKindsOf(syncStatus).map(({ problem }) => problem?.lastReadAt)];
       return (Date.now() - (earliest(times.map((time) => time ?? startedAt)) ?? startedAt)) / 1000;
     },
   );

@@ -48,7 +48,7 @@ export class SnapshotFiles {
       const objects = [...(this.objects.get(name)?.values() ?? [])];
       if (objects.length !== objectCount)
         throw incomplete(`${name} should have ${count(objectCount, "object")}, and has ${objects.length}`);
-      return { name, capturedAt, context, apiHost, sight, patience, objects };
+      return { name, capturedAt, context, apiHost, syncStatus: sight, patience, objects };
     });
   }
 }

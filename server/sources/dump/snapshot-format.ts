@@ -1,9 +1,9 @@
-// What `refloat snapshot` stores. Every later release must open it: add optional fields, or else raise the version.
-// Each management cluster has a folder, with one header and some files of objects. Every file says what it belongs to,
-// so that a stray one never passes for an ordinary dump, which would vouch for kinds that nobody could read.
+// The snapshot format. Every later release must open it: add optional fields, or else raise the version. Each
+// management cluster has a folder with one header and some files of objects. Every file names its snapshot, so that a
+// stray one is never read as an ordinary dump, in which unreadable kinds would count as listed.
 import { z } from "zod";
 import type { KubeObject } from "@/lib/kube/object";
-import type { Sight } from "@/lib/kube/sight";
+import type { SyncStatus } from "@/lib/kube/sync-status";
 
 export const SNAPSHOT_VERSION = 1;
 
@@ -13,7 +13,7 @@ export interface Capture {
   capturedAt: number;
   context?: string;
   apiHost?: string;
-  sight: Sight;
+  syncStatus: SyncStatus;
   /** What was configured, by rule, in milliseconds. */
   patience: Record<string, number | undefined>;
   /** Trimmed. */
@@ -42,7 +42,7 @@ const problem = z.object({
   lastReadAt: time.optional(),
 });
 
-const kindSight = z.object({
+const kindSyncStatus = z.object({
   group: z.string(),
   kind: z.string(),
   version: z.string(),
@@ -54,21 +54,19 @@ const kindSight = z.object({
   problem: problem.optional(),
 });
 
-export const sightFields = z.object({
+export const syncStatusFields = z.object({
   state: z.enum(["connected", "lost"]),
   problem: problem.optional(),
   namespaces: z.array(z.string()).readonly().optional(),
   seesAllCrds: z.boolean(),
-  kinds: z.array(kindSight).readonly(),
+  kinds: z.array(kindSyncStatus).readonly(),
 });
 
-export const withProblemIfLost = <Schema extends z.ZodType<Sight>>(schema: Schema): Schema =>
+export const withProblemIfLost = <Schema extends z.ZodType<SyncStatus>>(schema: Schema): Schema =>
   schema.refine(({ state, problem }) => state !== "lost" || problem, {
     path: ["problem"],
     error: "expected why it is lost",
   });
-
-const sight = withProblemIfLost(sightFields);
 
 const anyFile = z.object({
   refloatSnapshot: z.literal(SNAPSHOT_VERSION),
@@ -86,7 +84,8 @@ export const headerFile = anyFile.extend({
   apiHost: z.string().optional(),
   objectCount: z.int().min(0),
   patienceMilliseconds: z.record(z.string(), z.number().min(0).optional()),
-  sight,
+  /** The sync status. Format 1 stores it under this key. */
+  sight: withProblemIfLost(syncStatusFields),
 });
 
 export const objectsFile = anyFile.extend({ objects: z.array(z.unknown()) });

@@ -2,7 +2,7 @@ import { cp, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/pro
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { sightOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/dump-sight";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { trimAll } from "@/lib/testing/diagnose";
 import { readDump } from "./read-dump";
@@ -12,7 +12,7 @@ const objects = trimAll(buildCluster().objects);
 const capture = (name, more = {}) => ({
   name,
   capturedAt: NOW + 123,
-  sight: sightOfDump(objects),
+  syncStatus: syncStatusOfDump(objects),
   patience: { paused: 0 },
   objects,
   ...more,

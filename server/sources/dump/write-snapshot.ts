@@ -42,8 +42,8 @@ const writeNew = (path: string, text: string) =>
   naming(path, () => writeFile(path, text, { flag: "wx", mode: 0o600, flush: true }));
 
 async function writeCapture(folder: string, capture: Capture, id: string, managementClusters: string[]): Promise<void> {
-  const { name, objects, patience, sight, ...origin } = capture;
-  if (sight.state === "connecting") throw new Error(`${name} has not been read yet`);
+  const { name, objects, patience, syncStatus, ...origin } = capture;
+  if (syncStatus.state === "connecting") throw new Error(`${name} has not been read yet`);
   const stamp = { refloatSnapshot: SNAPSHOT_VERSION, id, managementCluster: name } as const;
   const header = headerFile.encode({
     ...stamp,
@@ -52,7 +52,7 @@ async function writeCapture(folder: string, capture: Capture, id: string, manage
     managementClusters,
     objectCount: objects.length,
     patienceMilliseconds: patience,
-    sight: { ...sight, state: sight.state },
+    sight: { ...syncStatus, state: syncStatus.state },
   });
 
   await naming(folder, () => mkdir(folder, { mode: 0o700 }));

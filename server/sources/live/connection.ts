@@ -10,7 +10,7 @@ export interface Credentials {
 }
 
 /** How to reach one API server. It holds no socket: see `ApiClient`. */
-export interface Connection {
+export interface ApiConnection {
   /** The name of its context. */
   readonly name: string;
   /** The same, unless it is a service account, which kubectl uses without a context. */

@@ -1,4 +1,4 @@
-import type { ReadFailure } from "@/lib/kube/sight";
+import type { ReadFailure } from "@/lib/kube/sync-status";
 import { Backoff, pause } from "./backoff";
 import type { ApiClient } from "./client/api-client";
 import { asApiError, type ApiError } from "./client/api-error";
@@ -50,7 +50,7 @@ export class Heartbeat {
       }
       if (signal.aborted) return;
 
-      // A server that throttles is there. The feeds tell whether it keeps them from reading.
+      // A server that throttles is reachable. The reflectors report it if that keeps them from reading.
       const isThrottled = error?.status === 429;
       this.isFailing = error !== undefined;
       this.onBeat(isThrottled ? undefined : error);

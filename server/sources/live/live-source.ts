@@ -1,15 +1,15 @@
 import type { Source } from "../source";
 import { ApiClient } from "./client/api-client";
-import type { Connection } from "./connection";
+import type { ApiConnection } from "./connection";
 import { readFresh } from "./fresh/read-fresh";
+import { LiveReader } from "./live-reader";
 import { readLog } from "./read-log";
-import { Reader } from "./reader";
 import { DEFAULT_TIMING, type Timing } from "./timing";
 import { announce, sendWrite } from "./write";
 
 export interface LiveSourceOptions {
   name: string;
-  connection: Connection;
+  connection: ApiConnection;
   /** For someone without cluster-wide rights. Absent or empty: every namespace. */
   namespaces?: readonly string[];
   timing?: Partial<Timing>;
@@ -18,7 +18,7 @@ export interface LiveSourceOptions {
 export function createLiveSource(options: LiveSourceOptions): Source {
   const timing = { ...DEFAULT_TIMING, ...options.timing };
   const namespaces = options.namespaces?.length ? [...new Set(options.namespaces)] : undefined;
-  let reader: Reader | undefined;
+  let reader: LiveReader | undefined;
   // Apart from the reader's client, which drops its sockets on any outage and would cut a write short.
   const client = new ApiClient(options.connection, timing.credentialsDeadline);
   return {
@@ -28,7 +28,7 @@ export function createLiveSource(options: LiveSourceOptions): Source {
     apiHost: URL.parse(options.connection.server)?.hostname,
     start(sink) {
       reader?.stop();
-      reader = new Reader(new ApiClient(options.connection, timing.credentialsDeadline), sink, namespaces, timing);
+      reader = new LiveReader(new ApiClient(options.connection, timing.credentialsDeadline), sink, namespaces, timing);
       reader.start();
     },
     stop() {

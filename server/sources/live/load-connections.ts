@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { textAt } from "@/lib/kube/fields";
-import type { Connection } from "./connection";
+import type { ApiConnection } from "./connection";
 import { connectContext } from "./kubeconfig/connect-context";
 import type { Variables } from "./kubeconfig/environment-proxy";
 import { readKubeconfig, type Kubeconfig } from "./kubeconfig/read-files";
 import { SERVICE_ACCOUNT_FOLDER, serviceAccountConfig } from "./kubeconfig/service-account";
 
-export type { Connection };
+export type { ApiConnection };
 
 export interface ContextChoice {
   kubeconfig?: string;
@@ -57,7 +57,7 @@ function chooseContexts(config: Kubeconfig, { contexts, allContexts }: ContextCh
 }
 
 /** One connection for each chosen context: by default the current one or, in a Pod, the service account. */
-export function loadConnections(choice: ContextChoice, host = thisHost()): Connection[] {
+export function loadConnections(choice: ContextChoice, host = thisHost()): ApiConnection[] {
   const { origin, config } = findConfig(choice.kubeconfig, host);
   try {
     return chooseContexts(config, choice).map((name) => connectContext(config, name, host.env));

@@ -1,4 +1,4 @@
-import type { ReadFailure, ReadProblem } from "@/lib/kube/sight";
+import type { ReadFailure, ReadProblem } from "@/lib/kube/sync-status";
 
 export interface Failure {
   failure: ReadFailure;

@@ -4,7 +4,7 @@ import type { ImpersonatedUser } from "../impersonated-user";
 import type { Container, LogTail } from "../source";
 import type { ApiClient } from "./client/api-client";
 import { asApiError } from "./client/api-error";
-import { pathOf } from "./feed/collection";
+import { pathOf } from "./reflector/collection";
 
 const MAX_LINES = 5000;
 const MAX_BYTES = 4 * 2 ** 20;

@@ -1,14 +1,14 @@
-import { FIELD_MANAGER } from "@/lib/remedies/step";
 import { isFields } from "@/lib/kube/fields";
 import { EVENT } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import { timestamp } from "@/lib/kube/time";
 import { requestFor, tookEffect, type Write } from "@/lib/kube/writes";
+import { FIELD_MANAGER } from "@/lib/remedies/step";
 import type { ImpersonatedUser } from "../impersonated-user";
 import type { WriteResult } from "../source";
 import type { ApiClient } from "./client/api-client";
 import { asApiError, type ApiError } from "./client/api-error";
-import { acceptFor, pathOf } from "./feed/collection";
+import { acceptFor, pathOf } from "./reflector/collection";
 
 const MAX_EVENT_MESSAGE = 1000;
 

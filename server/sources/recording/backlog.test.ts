@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { CONNECTING } from "@/lib/kube/sight";
+import { CONNECTING } from "@/lib/kube/sync-status";
 import { Backlog, MAX_UNMERGED } from "./backlog";
 
 const change = (at, name, type = "MODIFIED", managementCluster = "west") => ({
@@ -10,10 +10,10 @@ const change = (at, name, type = "MODIFIED", managementCluster = "west") => ({
   object: { apiVersion: "v1", kind: "Pod", metadata: { name, resourceVersion: String(at) } },
 });
 
-test("keeps every change up to its limit, and then each object's latest, ahead of the Sight that vouches for it", async () => {
+test("keeps every change up to its limit, and then each object's latest, ahead of the bookmark that lists its kind", async () => {
   const backlog = new Backlog();
   const early = Array.from({ length: MAX_UNMERGED }, () => change(0, "busy"));
-  const bookmark = { at: 3, type: "BOOKMARK", managementCluster: "west", sight: CONNECTING };
+  const bookmark = { at: 3, type: "BOOKMARK", managementCluster: "west", syncStatus: CONNECTING };
   const namesake = change(5, "busy", "ADDED", "east");
   const late = [
     change(1, "busy"),

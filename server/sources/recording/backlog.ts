@@ -21,7 +21,7 @@ export class Backlog {
     const key = `${change.managementCluster} ${keyOf(change.object)}`;
     const place = this.places.get(key) ?? this.changes.length;
     this.places.set(key, place);
-    // It takes the earlier change's place and time, and so stays before any Sight that vouches for the object.
+    // It takes the earlier change's place and time, and so stays before any bookmark that reports its kind as listed.
     this.changes[place] = { ...change, at: this.changes[place]?.at ?? change.at };
   }
 

@@ -46,10 +46,10 @@ test.each([
   for (const size of [1, 7, 2 ** 16]) expect(await read(content, size)).toEqual(await read(CLEAN));
 });
 
-test("a Sight comes back as it was written", async () => {
+test("a sync status comes back as it was written", async () => {
   const problem = { cause: "unreachable", message: "connection refused", since: Date.parse(AT) };
-  const sight = { state: "lost", problem, kinds: [], seesAllCrds: false };
-  const change = { at: Date.parse(AT), type: "BOOKMARK", managementCluster: "east", sight };
+  const syncStatus = { state: "lost", problem, kinds: [], seesAllCrds: false };
+  const change = { at: Date.parse(AT), type: "BOOKMARK", managementCluster: "east", syncStatus };
   expect((await read(formatChange(change))).changes).toEqual([change]);
 });
 
@@ -73,7 +73,8 @@ test("time that goes back is one warning", async () => {
   expect([names.length, warnings]).toEqual([4, ["line 2 is out of order by 1 h. The clock does not go back."]]);
 });
 
-const sightLine = (apiVersion, status) => line("", { type: "BOOKMARK", object: { apiVersion, kind: "Sight", status } });
+const bookmarkLine = (apiVersion, status) =>
+  line("", { type: "BOOKMARK", object: { apiVersion, kind: "SyncStatus", status } });
 
 test.each([
   [`${line("two").slice(0, -5)}\n`, "not valid JSON"],
@@ -81,8 +82,8 @@ test.each([
   [line("two", { at: "2026-06-01 12:00" }), 'expected "at" to be a time with its zone, such as 2026-06-01T12:00:00Z'],
   [line("two", { type: "ERROR" }), 'expected "type" to be ADDED, MODIFIED, DELETED or BOOKMARK'],
   [line(""), "the object needs an apiVersion, a kind and a metadata.name"],
-  [sightLine("refloat.io/v1", { state: "connected", kinds: [] }), "the Sight is damaged at status.seesAllCrds"],
-  [sightLine("refloat.io/v2", {}), "a newer Refloat wrote this line. Upgrade this one."],
+  [bookmarkLine("refloat.io/v1", { state: "connected", kinds: [] }), "the SyncStatus is damaged at status.seesAllCrds"],
+  [bookmarkLine("refloat.io/v2", {}), "a newer Refloat wrote this line. Upgrade this one."],
 ])("a damaged line is an error with its number, which does not quote it: %#", async (damaged, reason) => {
   await expect(read(`${line("one")}\n${damaged}`)).rejects.toHaveProperty("message", `file, line 3: ${reason}`);
 });

@@ -1,7 +1,7 @@
 import type { RecordedChange } from "@/lib/diagnosis/replay";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import { CONNECTING, type Sight } from "@/lib/kube/sight";
+import { CONNECTING, type SyncStatus } from "@/lib/kube/sync-status";
 import { latest } from "@/lib/kube/time";
 import type { Sink, Source } from "../source";
 import { Backlog } from "./backlog";
@@ -10,7 +10,7 @@ import { Backlog } from "./backlog";
 export interface SourceState {
   source: Source;
   objects: Map<string, KubeObject>;
-  sight: Sight;
+  syncStatus: SyncStatus;
 }
 
 /** Turns sources into recorded changes: their state once all have been read, and then each change as it comes. */
@@ -24,7 +24,7 @@ export class Recorder {
     /** Called once, when every source has been read or has failed. */
     private readonly onSynced: () => void,
   ) {
-    this.states = sources.map((source) => ({ source, objects: new Map(), sight: CONNECTING }));
+    this.states = sources.map((source) => ({ source, objects: new Map(), syncStatus: CONNECTING }));
   }
 
   /** Dumps and the demo have no changes to wait for. */
@@ -40,7 +40,7 @@ export class Recorder {
 
   stop(): void {
     // Patience runs out in quiet times too, so a replay must know how long the recording went on.
-    if (this.phase === "recording" && this.isLive) this.addSights(Date.now());
+    if (this.phase === "recording" && this.isLive) this.addBookmarks(Date.now());
     this.phase = "stopped";
     for (const { source } of this.states) source.stop();
     this.backlog.close();
@@ -61,10 +61,10 @@ export class Recorder {
         if (object) record({ ...stamp(), type: "DELETED", object });
         objects.delete(objectKey(ref));
       },
-      report: (sight) => {
-        state.sight = sight;
-        record({ ...stamp(), type: "BOOKMARK", sight });
-        if (this.phase === "syncing" && this.states.every((one) => one.sight.state !== "connecting")) this.begin();
+      report: (syncStatus) => {
+        state.syncStatus = syncStatus;
+        record({ ...stamp(), type: "BOOKMARK", syncStatus });
+        if (this.phase === "syncing" && this.states.every((one) => one.syncStatus.state !== "connecting")) this.begin();
       },
     };
   }
@@ -72,17 +72,17 @@ export class Recorder {
   private begin(): void {
     const at = latest(this.states.map(({ source }) => source.clock?.now ?? Date.now())) ?? Date.now();
     // If the file is cut off among the objects, these keep a replay from taking the rest for missing.
-    this.addSights(at, CONNECTING);
+    this.addBookmarks(at, CONNECTING);
     for (const { source, objects } of this.states)
       for (const object of objects.values())
         this.backlog.add({ at, type: "ADDED", managementCluster: source.name, object });
-    this.addSights(at);
+    this.addBookmarks(at);
     this.phase = "recording";
     this.onSynced();
   }
 
-  private addSights(at: number, forAll?: Sight): void {
-    for (const { source, sight } of this.states)
-      this.backlog.add({ at, type: "BOOKMARK", managementCluster: source.name, sight: forAll ?? sight });
+  private addBookmarks(at: number, forAll?: SyncStatus): void {
+    for (const { source, syncStatus } of this.states)
+      this.backlog.add({ at, type: "BOOKMARK", managementCluster: source.name, syncStatus: forAll ?? syncStatus });
   }
 }

@@ -5,11 +5,11 @@ import type { RecordedChange } from "@/lib/diagnosis/replay";
 import { textAt } from "@/lib/kube/fields";
 import { groupOf } from "@/lib/kube/identity";
 import { DumpError } from "../dump/dump-error";
-import { sightFields, time, withProblemIfLost } from "../dump/snapshot-format";
+import { syncStatusFields, time, withProblemIfLost } from "../dump/snapshot-format";
 
-const SIGHT = { apiVersion: "refloat.io/v1", kind: "Sight" } as const;
+const SYNC_STATUS = { apiVersion: "refloat.io/v1", kind: "SyncStatus" } as const;
 
-const sight = withProblemIfLost(sightFields.extend({ state: z.enum(["connecting", "connected", "lost"]) }));
+const syncStatus = withProblemIfLost(syncStatusFields.extend({ state: z.enum(["connecting", "connected", "lost"]) }));
 
 const watchEvent = z.object({
   // RFC 3339 allows a space for the T, and `date --rfc-3339` writes one.
@@ -33,7 +33,7 @@ export function formatChange(change: RecordedChange): string {
   const { at, type, managementCluster } = change;
   const object =
     change.type === "BOOKMARK"
-      ? { ...SIGHT, metadata: { name: managementCluster }, status: sight.encode(change.sight) }
+      ? { ...SYNC_STATUS, metadata: { name: managementCluster }, status: syncStatus.encode(change.syncStatus) }
       : change.object;
   return JSON.stringify({ at: time.encode(at), type, managementCluster, object });
 }
@@ -53,12 +53,12 @@ export function readChange(value: unknown, defaultName: string): RecordedChange 
   }
 
   const apiVersion = textAt(data.object, "apiVersion") ?? "";
-  if (groupOf(apiVersion) !== groupOf(SIGHT.apiVersion)) return undefined;
-  if (apiVersion !== SIGHT.apiVersion) throw new DumpError("a newer Refloat wrote this line. Upgrade this one.");
-  const status = sight.safeParse(data.object.status);
+  if (groupOf(apiVersion) !== groupOf(SYNC_STATUS.apiVersion)) return undefined;
+  if (apiVersion !== SYNC_STATUS.apiVersion) throw new DumpError("a newer Refloat wrote this line. Upgrade this one.");
+  const status = syncStatus.safeParse(data.object.status);
   if (status.error)
     throw new DumpError(
-      `the Sight is damaged at ${z.core.toDotPath(["status", ...(status.error.issues[0]?.path ?? [])])}`,
+      `the SyncStatus is damaged at ${z.core.toDotPath(["status", ...(status.error.issues[0]?.path ?? [])])}`,
     );
-  return { at, type, managementCluster, sight: status.data };
+  return { at, type, managementCluster, syncStatus: status.data };
 }

@@ -1,6 +1,6 @@
 import { DumpError } from "../dump/dump-error";
 
-// Far above any object that an API server stores. The longest lines are the Sights of dumps with many namespaces.
+// Far above any object that an API server stores. The longest lines are the bookmarks of dumps with many namespaces.
 const MAX_MEGABYTES = 64;
 export const MAX_LINE_BYTES = MAX_MEGABYTES * 2 ** 20;
 

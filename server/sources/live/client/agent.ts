@@ -3,14 +3,14 @@ import https from "node:https";
 import { HttpProxyAgent, HttpsProxyAgent } from "hpagent";
 import { SocksProxyAgent } from "socks-proxy-agent";
 import { seconds } from "@/lib/kube/time";
-import type { Connection } from "../connection";
+import type { ApiConnection } from "../connection";
 
 // An idle socket is closed before a firewall is likely to forget it. One that is in use is not affected.
 const POOL = { keepAlive: true, timeout: seconds(30) };
 
 /** `signal` ends tunnels that are still being set up, which `Agent.destroy` does not know of. */
 export function createAgent(
-  { server, proxyUrl }: Pick<Connection, "server" | "proxyUrl">,
+  { server, proxyUrl }: Pick<ApiConnection, "server" | "proxyUrl">,
   signal: AbortSignal,
 ): http.Agent {
   const secure = server.startsWith("https:");

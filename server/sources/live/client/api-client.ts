@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Agent } from "node:http";
-import type { Connection } from "../connection";
+import type { ApiConnection } from "../connection";
 import { createAgent } from "./agent";
 import { ApiError } from "./api-error";
 import { CredentialCache } from "./credential-cache";
@@ -22,7 +22,7 @@ export class ApiClient {
   private closed = false;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: ApiConnection,
     credentialsDeadline: number,
   ) {
     this.credentials = new CredentialCache(connection, credentialsDeadline);

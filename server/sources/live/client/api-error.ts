@@ -1,5 +1,5 @@
 import { listAt, numberAt, textAt } from "@/lib/kube/fields";
-import type { ReadFailure } from "@/lib/kube/sight";
+import type { ReadFailure } from "@/lib/kube/sync-status";
 import { seconds } from "@/lib/kube/time";
 
 const MAX_MESSAGE_LENGTH = 1000;

@@ -1,6 +1,6 @@
 import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
-import type { Connection, Credentials } from "../connection";
+import type { ApiConnection, Credentials } from "../connection";
 import { ApiError } from "./api-error";
 
 // So that a credential which is born expired, as with a skewed clock, does not run the plugin for every request.
@@ -13,7 +13,7 @@ export class CredentialCache {
   private attempt: AbortController | undefined;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: ApiConnection,
     private readonly timeout: number,
   ) {}
 

@@ -1,6 +1,6 @@
 import { CLUSTER, isCapiGroup } from "@/lib/capi/names";
 import { sameKind } from "@/lib/kube/identity";
-import type { ReadProblem } from "@/lib/kube/sight";
+import type { ReadProblem } from "@/lib/kube/sync-status";
 import type { Reading, ReadOptions } from "../../source";
 import { Catalog } from "../catalog/catalog";
 import { CRDS, planSubscriptions } from "../catalog/plan";
@@ -21,7 +21,7 @@ const noClusterApi = () => new ApiError(NO_CLUSTER_API.failure, NO_CLUSTER_API.m
 
 const lost = (problem: ReadProblem, { namespaces }: Extent): Reading => ({
   objects: [],
-  sight: { state: "lost", problem, kinds: [], namespaces, seesAllCrds: false },
+  syncStatus: { state: "lost", problem, kinds: [], namespaces, seesAllCrds: false },
 });
 
 /** The whole answer, unless there are Clusters and so more to read. */
@@ -31,7 +31,10 @@ async function probeClusters(survey: Survey, extent: Extent): Promise<Reading | 
   if (!kind) throw noClusterApi();
   const isInReach = namespace === undefined || (namespaces?.includes(namespace) ?? true);
   if (isInReach && (await survey.list({ kind, namespace, optional: false })).objects.length > 0) return undefined;
-  return { objects: [], sight: { state: "connected", kinds: survey.sights, namespaces, seesAllCrds: false } };
+  return {
+    objects: [],
+    syncStatus: { state: "connected", kinds: survey.syncStatuses, namespaces, seesAllCrds: false },
+  };
 }
 
 /** In rounds, as the watches would find them: each list may name further kinds and namespaces. */
@@ -60,8 +63,8 @@ async function readAll(survey: Survey, extent: Extent): Promise<Reading> {
     if (pending.length === 0) break;
     found = (await Promise.all(pending.map((one) => survey.list(one)))).flatMap(({ objects }) => objects);
   }
-  const { objects, sights } = survey;
-  return { objects, sight: { state: "connected", kinds: sights, namespaces, seesAllCrds: !crds.problem } };
+  const { objects, syncStatuses } = survey;
+  return { objects, syncStatus: { state: "connected", kinds: syncStatuses, namespaces, seesAllCrds: !crds.problem } };
 }
 
 export async function readFresh(client: ApiClient, timing: Timing, extent: Extent): Promise<Reading> {

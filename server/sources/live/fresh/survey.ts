@@ -2,13 +2,13 @@ import { setMaxListeners } from "node:events";
 import { kindKey } from "@/lib/kube/identity";
 import type { ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
-import type { KindSight, ReadProblem } from "@/lib/kube/sight";
+import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
 import { pause } from "../backoff";
 import { discoverGroups, discoverKinds } from "../catalog/discover";
 import type { Subscription } from "../catalog/plan";
 import type { ApiClient } from "../client/api-client";
 import { ApiError, asApiError } from "../client/api-error";
-import { listCollection, listWithFallback, type ListMode } from "../feed/list";
+import { listCollection, listWithFallback, type ListMode } from "../reflector/list";
 
 const THROTTLED_RETRIES = 3;
 
@@ -17,7 +17,7 @@ const keyOf = ({ kind, namespace = "" }: Subscription) => `${kindKey(kind)} ${na
 /** Lists that are made once, from etcd, and share one deadline. */
 export class Survey {
   readonly objects: KubeObject[] = [];
-  private readonly listed = new Map<string, KindSight>();
+  private readonly listed = new Map<string, KindSyncStatus>();
   private readonly signal: AbortSignal;
 
   constructor(
@@ -28,7 +28,7 @@ export class Survey {
     setMaxListeners(Infinity, this.signal);
   }
 
-  get sights(): KindSight[] {
+  get syncStatuses(): KindSyncStatus[] {
     return [...this.listed.values()];
   }
 
@@ -39,16 +39,16 @@ export class Survey {
   /** A list that fails adds no objects, only its problem. */
   async list(subscription: Subscription): Promise<{ objects: KubeObject[]; problem?: ReadProblem }> {
     const { kind, namespace, optional, fieldSelectors = [undefined] } = subscription;
-    const sight = { ...kind, ...(namespace && { namespace }), optional };
+    const syncStatus = { ...kind, ...(namespace && { namespace }), optional };
     try {
       const parts = await Promise.all(fieldSelectors.map((selector) => this.read(kind, namespace, selector)));
       const objects = parts.flat();
       for (const object of objects) this.objects.push(object);
-      this.listed.set(keyOf(subscription), { ...sight, state: "listed" });
+      this.listed.set(keyOf(subscription), { ...syncStatus, state: "listed" });
       return { objects };
     } catch (error) {
       const problem = this.problemOf(error);
-      this.listed.set(keyOf(subscription), { ...sight, state: "failed", problem });
+      this.listed.set(keyOf(subscription), { ...syncStatus, state: "failed", problem });
       return { objects: [], problem };
     }
   }

@@ -1,4 +1,4 @@
-import type { Connection } from "../connection";
+import type { ApiConnection } from "../connection";
 import { credentialsOf } from "./credentials";
 import { environmentProxy, type Variables } from "./environment-proxy";
 import type { Kubeconfig } from "./read-files";
@@ -8,7 +8,7 @@ function parseUrl(text: string, scheme: RegExp): URL | undefined {
 }
 
 /** Files and plugins are not touched yet, so that one context's bad credentials cannot stop the others. */
-export function connectContext(config: Kubeconfig, name: string, env: Variables): Connection {
+export function connectContext(config: Kubeconfig, name: string, env: Variables): ApiConnection {
   const context = config.contexts.get(name);
   if (!context) throw new Error(`no context "${name}". It has: ${[...config.contexts.keys()].sort().join(", ")}`);
   const cluster = config.clusters.get(context.cluster ?? "");

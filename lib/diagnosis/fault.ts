@@ -1,16 +1,28 @@
 import { createHash } from "node:crypto";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Severity } from "@/lib/api/vocabulary";
-import { heldUpBy } from "@/lib/capi/held-up";
+import { blockedBy } from "@/lib/capi/held-up";
 import { Resource } from "@/lib/capi/resource";
-import { objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { ruleOf } from "@/lib/rules";
 import type { Category } from "@/lib/rules/categories";
-import type { Citation, Detection, Offer, Rule } from "@/lib/rules/rule";
+import type { Detection, Offer, Rule } from "@/lib/rules/rule";
 import { recoveryOf, type Recovery } from "./recovery";
 
-/** A detection as plain data, which outlives the model that it was read from. */
-export interface Suspicion {
+type Unchanged =
+  | "since"
+  | "reportedAt"
+  | "lastProgress"
+  | "unblockedAt"
+  | "waiting"
+  | "notBefore"
+  | "until"
+  | "evidence"
+  | "advice"
+  | "marksUnknown";
+
+/** A detection as plain data, with an id. It outlives the model that it was read from, and can be stored. */
+export interface Fault extends Pick<Detection, Unchanged> {
   /** Of the finding that it would become or share. */
   id: string;
   /** The id that its own group gives it. `id` differs if it has joined the finding of another group. */
@@ -20,40 +32,29 @@ export interface Suspicion {
   formerId?: string;
   /** It lies outside the namespace of the former finding, whose silence must not come to cover other tenants. */
   isWiderThanFormer?: boolean;
-  /** Tells it from the others that share the finding. */
+  /** Tells this fault from the others that share its finding. */
   key: string;
   rule: string;
   managementCluster: string;
   severity: Severity;
   /** Its object, that object's parent, and so on up to the Cluster. */
-  lineage: [ObjectRef, ...ObjectRef[]];
-  /** The keys of what it holds up. */
-  reach: string[];
+  ownerChain: [ObjectRef, ...ObjectRef[]];
+  /** The keys of the objects that it blocks, each with its subtree. */
+  blocks: string[];
   /** The keys of what it holds up without everything below that. */
-  alsoHoldsUp?: string[];
+  alsoBlocks?: string[];
   recovery?: Recovery;
-  since?: number;
   undated: boolean;
-  reportedAt?: number;
-  lastProgress?: number;
-  unblockedAt?: number;
-  waiting?: string;
-  /** False for an advisory, and for what only looms. */
-  holdsUp: boolean;
+  /** False for an advisory, and for a fault that blocks nothing yet. */
+  isBlocking: boolean;
   patience: number;
-  notBefore?: number;
-  until?: number;
-  worksBlind: boolean;
+  readsSyncStatus: boolean;
   summary: { one: string; many: string };
-  evidence: Citation[];
-  advice: string;
   remedies: Offer[];
   clusters: ClusterId[];
-  blinds?: "everything" | (GroupKind & { namespace?: string })[];
 }
 
-export const isA = (category: Category, { rule }: Pick<Suspicion, "rule">): boolean =>
-  ruleOf(rule)?.category === category;
+export const isA = (category: Category, { rule }: Pick<Fault, "rule">): boolean => ruleOf(rule)?.category === category;
 
 const MAX_DETAIL = 1500;
 
@@ -64,42 +65,40 @@ const shorten = (text: string): string => (text.length > MAX_DETAIL ? `${text.sl
 interface Origin {
   rule: Rule;
   managementCluster: string;
-  /** Tells alike detections in one cluster from those in the next. */
+  /** Keeps detections with the same group key apart when they are in different clusters. */
   within: string;
   patience: number;
 }
 
-export function toSuspicion(detection: Detection, { rule, managementCluster, within, patience }: Origin): Suspicion {
-  const { object, alike, formerly, summary, blinds } = detection;
-  const idOf = (groupKey: string | undefined, about: ObjectRef) =>
+export function toFault(detection: Detection, { rule, managementCluster, within, patience }: Origin): Fault {
+  const { object, groupKey, formerly, summary, marksUnknown } = detection;
+  const idOf = (group: string | undefined, about: ObjectRef) =>
     createHash("sha256")
       .update(
-        JSON.stringify([
-          managementCluster,
-          rule.id,
-          ...(groupKey === undefined ? [objectKey(about)] : [within, groupKey]),
-        ]),
+        JSON.stringify([managementCluster, rule.id, ...(group === undefined ? [objectKey(about)] : [within, group])]),
       )
       .digest("hex")
       .slice(0, 16);
-  const id = idOf(alike, object);
+  const id = idOf(groupKey, object);
   const severity = detection.severity ?? rule.severity;
   return {
     id,
     ownId: id,
     signature: detection.signature && `${rule.id} ${detection.signature}`,
-    formerId: formerly && idOf(formerly.alike, formerly.object ?? object),
+    formerId: formerly && idOf(formerly.groupKey, formerly.object ?? object),
     isWiderThanFormer: formerly?.object && formerly.object.namespace !== object.namespace,
     key: `${id} ${objectKey(object)} ${detection.instance ?? ""}`,
     rule: rule.id,
     managementCluster,
     severity,
-    lineage: [
+    ownerChain: [
       plain(object),
-      ...(object instanceof Resource ? object.lineage.slice(1) : detection.owner ? [detection.owner] : []).map(plain),
+      ...(object instanceof Resource ? object.ownerChain.slice(1) : detection.owner ? [detection.owner] : []).map(
+        plain,
+      ),
     ],
-    reach: (detection.holdsUp ?? (object instanceof Resource ? heldUpBy(object) : [])).map(({ key }) => key),
-    alsoHoldsUp: detection.alsoHoldsUp?.map(({ key }) => key),
+    blocks: (detection.blocks ?? (object instanceof Resource ? blockedBy(object) : [])).map(({ key }) => key),
+    alsoBlocks: detection.alsoBlocks?.map(({ key }) => key),
     recovery: recoveryOf(rule, detection),
     since: detection.since,
     undated: detection.undated ?? false,
@@ -107,11 +106,11 @@ export function toSuspicion(detection: Detection, { rule, managementCluster, wit
     lastProgress: detection.lastProgress,
     unblockedAt: detection.unblockedAt,
     waiting: detection.waiting,
-    holdsUp: severity !== "info" && !detection.looming,
+    isBlocking: severity !== "info" && !detection.nonBlocking,
     patience: patience * (detection.slowness ?? 1),
     notBefore: detection.notBefore,
     until: detection.until,
-    worksBlind: rule.worksBlind ?? false,
+    readsSyncStatus: rule.readsSyncStatus ?? false,
     summary: typeof summary === "string" ? { one: summary, many: summary } : summary,
     evidence: detection.evidence.map((citation) => ({
       ...citation,
@@ -125,6 +124,8 @@ export function toSuspicion(detection: Detection, { rule, managementCluster, wit
       namespace,
       name,
     })),
-    blinds: Array.isArray(blinds) ? blinds.map(({ group, kind, namespace }) => ({ group, kind, namespace })) : blinds,
+    marksUnknown: Array.isArray(marksUnknown)
+      ? marksUnknown.map(({ group, kind, namespace }) => ({ group, kind, namespace }))
+      : marksUnknown,
   };
 }

@@ -3,13 +3,13 @@ import { disproved } from "@/lib/diagnosis/absence";
 import { minutes } from "@/lib/kube/time";
 import { markSilenced } from "@/lib/views/silences";
 import type { Fleet } from "@/server/fleet/fleet";
-import type { Outlook } from "./change";
+import type { AlertStates } from "./change";
 
 /** During a rolling update, replicas may watch different management clusters. This outlasts that. */
 const UNWATCHED_AFTER = minutes(15);
 
 /** Tells the receivers which findings are open, and which have been gone long enough to end their alerts. */
-export class Lookout {
+export class AlertEvaluator {
   private goneSince = new Map<string, number>();
 
   constructor(
@@ -18,7 +18,7 @@ export class Lookout {
   ) {}
 
   /** Call it only while the diagnosis is settled. */
-  look(firing: readonly Finding[], now: number): Outlook {
+  look(firing: readonly Finding[], now: number): AlertStates {
     const { fleet } = this;
     const isWatched = ({ managementCluster }: Finding) => fleet.isInMemory(managementCluster) === false;
     const findings = markSilenced(fleet.diagnosis.findings(), fleet.silences).filter(isWatched);

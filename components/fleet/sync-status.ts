@@ -1,9 +1,9 @@
 import type { ManagementClusterView } from "@/lib/api/views";
 
-export const isInFullSight = ({ sight }: ManagementClusterView): boolean => sight === "connected";
+export const isFullyRead = ({ syncStatus }: ManagementClusterView): boolean => syncStatus === "connected";
 
 /** Completes a sentence that starts with the management cluster's name. */
-export const SIGHT_PHRASES: Record<ManagementClusterView["sight"], string> = {
+export const SYNC_PHRASES: Record<ManagementClusterView["syncStatus"], string> = {
   connected: "is being read",
   connecting: "is still being read",
   partial: "can be read only in part",

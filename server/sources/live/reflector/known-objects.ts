@@ -7,7 +7,7 @@ export type ObjectSink = Pick<Sink, "put" | "remove">;
 const idOf = ({ metadata }: KubeObject) => `${metadata.namespace ?? ""}/${metadata.name}`;
 
 /** The names and versions that a sink holds of one collection: enough to tell what a relist changed. */
-export class Ledger {
+export class KnownObjects {
   private readonly versions = new Map<string, string | undefined>();
 
   constructor(

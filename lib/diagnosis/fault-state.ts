@@ -1,10 +1,10 @@
 // When a fault began and when it falls due, from the objects' timestamps and from what Refloat saw before.
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { isA, type Suspicion } from "./suspicion";
+import { isA, type Fault } from "./fault";
 
-/** A suspicion at one moment. */
-export interface Standing {
-  suspicion: Suspicion;
+/** A fault with its clock, like the state of a Prometheus alert: pending until `dueAt`, and due after that. */
+export interface FaultState {
+  fault: Fault;
   since: number;
   /** Nothing records the start, and Refloat did not see it. So it began at `since` or later: "for at most 5 min". */
   sinceIsLowerBound?: boolean;
@@ -20,19 +20,19 @@ export interface Standing {
   isSuccessor?: boolean;
   dueAt: number;
   isDue: boolean;
-  /** Its evidence cannot be read, so this is how it last stood. */
+  /** Its evidence cannot be read, so this is its last known state. */
   stale: boolean;
   /** When its rule stopped detecting it. */
   undetectedAt?: number;
   /** It is no longer detected, and nothing shows that it is over. */
   isUnrecovered?: boolean;
-  /** It was a finding when it was last judged. */
+  /** It was an open finding at the last evaluation. */
   wasOpen?: boolean;
   /** It comes from a wider scope, and holds up the whole cluster. */
   isOuter?: boolean;
 }
 
-export interface Moment {
+export interface EvaluationTime {
   now: number;
   /** Absent while Refloat is watching. After a gap, when it last was. At the very first look, -Infinity. */
   unwatchedSince?: number;
@@ -44,19 +44,19 @@ const LONG_ABSENCE = minutes(15);
 const AFTER_UNBLOCKING = minutes(10);
 
 /** A new Machine passes through states that look like faults, so it must show one for a while to inherit a clock. */
-export const confirmationOf = ({ patience }: Suspicion): number => Math.min(patience / 4, minutes(3));
+export const confirmationOf = ({ patience }: Fault): number => Math.min(patience / 4, minutes(3));
 
 type Clock = Pick<
-  Standing,
+  FaultState,
   "since" | "sinceIsLowerBound" | "seenAt" | "delayedUntil" | "ownSince" | "hasReturned" | "isSuccessor"
 >;
 
-function firstSeen(suspicion: Suspicion, { now, unwatchedSince }: Moment): Clock {
-  const { since, undated, reportedAt, unblockedAt, patience } = suspicion;
+function firstSeen(fault: Fault, { now, unwatchedSince }: EvaluationTime): Clock {
+  const { since, undated, reportedAt, unblockedAt, patience } = fault;
   if (unwatchedSince === undefined) {
     const isDated = since !== undefined && !undated;
     // Between two Machines of a long rollout, a group looks stalled for a moment.
-    const delayedUntil = isA("generic", suspicion) ? now + confirmationOf(suspicion) : undefined;
+    const delayedUntil = isA("generic", fault) ? now + confirmationOf(fault) : undefined;
     return { since: isDated ? since : Math.min(now, reportedAt ?? now), seenAt: now, delayedUntil };
   }
   const bound = undated && Number.isFinite(unwatchedSince) ? latest([since, unwatchedSince]) : since;
@@ -68,27 +68,27 @@ function firstSeen(suspicion: Suspicion, { now, unwatchedSince }: Moment): Clock
   };
 }
 
-function seenAgain(suspicion: Suspicion, before: Standing, moment: Moment): Clock {
-  const { now, unwatchedSince = now } = moment;
+function seenAgain(fault: Fault, before: FaultState, time: EvaluationTime): Clock {
+  const { now, unwatchedSince = now } = time;
   const { seenAt, delayedUntil, ownSince, hasReturned, isSuccessor, isDue } = before;
   const wasAwayLong = now - unwatchedSince > LONG_ABSENCE;
-  const looksNew = (suspicion.since ?? -Infinity) > unwatchedSince;
-  if (wasAwayLong && looksNew && !isDue) return firstSeen(suspicion, moment);
+  const looksNew = (fault.since ?? -Infinity) > unwatchedSince;
+  if (wasAwayLong && looksNew && !isDue) return firstSeen(fault, time);
   const start = {
-    since: Math.min(before.since, (suspicion.undated ? undefined : suspicion.since) ?? Infinity),
-    sinceIsLowerBound: before.sinceIsLowerBound || (wasAwayLong && (looksNew || suspicion.undated)),
+    since: Math.min(before.since, (fault.undated ? undefined : fault.since) ?? Infinity),
+    sinceIsLowerBound: before.sinceIsLowerBound || (wasAwayLong && (looksNew || fault.undated)),
     seenAt,
   };
-  const confirmedAt = isDue ? undefined : now + confirmationOf(suspicion);
-  const isOnAnotherMachine = before.suspicion.recovery?.machine !== suspicion.recovery?.machine;
+  const confirmedAt = isDue ? undefined : now + confirmationOf(fault);
+  const isOnAnotherMachine = before.fault.recovery?.machine !== fault.recovery?.machine;
   if (isOnAnotherMachine) {
     // Once a replacement has been confirmed to fail too, the ones after it need not be.
     const hasRepeated = ownSince !== undefined && (delayedUntil ?? -Infinity) <= (before.undetectedAt ?? now);
-    const inherited = { ...start, ownSince: firstSeen(suspicion, moment).since, isSuccessor: isDue };
+    const inherited = { ...start, ownSince: firstSeen(fault, time).since, isSuccessor: isDue };
     return { ...inherited, delayedUntil: hasRepeated ? undefined : confirmedAt };
   }
   // A passing error must not fall due on the clock of the long wait that it interrupts.
-  const hasTurnedIntoError = before.suspicion.waiting !== undefined && suspicion.waiting === undefined;
+  const hasTurnedIntoError = before.fault.waiting !== undefined && fault.waiting === undefined;
   return {
     ...start,
     ownSince,
@@ -98,26 +98,25 @@ function seenAgain(suspicion: Suspicion, before: Standing, moment: Moment): Cloc
   };
 }
 
-/** Gives the standing with its `dueAt` and `isDue` worked out again. */
-export function timed(standing: Omit<Standing, "dueAt" | "isDue">, now: number): Standing {
-  const { patience, notBefore = -Infinity } = standing.suspicion;
-  const dueAt = Math.max(standing.since + patience, notBefore, standing.delayedUntil ?? -Infinity);
+/** Gives the state with its `dueAt` and `isDue` worked out again. */
+export function timed(state: Omit<FaultState, "dueAt" | "isDue">, now: number): FaultState {
+  const { patience, notBefore = -Infinity } = state.fault;
+  const dueAt = Math.max(state.since + patience, notBefore, state.delayedUntil ?? -Infinity);
   // A rule without patience does not wait for a clock that runs ahead of ours either.
-  return { ...standing, dueAt, isDue: dueAt <= now || (patience === 0 && notBefore <= now) };
+  return { ...state, dueAt, isDue: dueAt <= now || (patience === 0 && notBefore <= now) };
 }
 
 /** A replacement that is still starting must not be offered for deletion because its predecessor's fault is old. */
-export const offersRemediesAt = ({ ownSince = -Infinity, suspicion }: Standing): number =>
-  ownSince + suspicion.patience;
+export const offersRemediesAt = ({ ownSince = -Infinity, fault }: FaultState): number => ownSince + fault.patience;
 
-/** `before` is the same fault as it was last judged, perhaps on a Machine that has been replaced since. */
-export function stand(suspicion: Suspicion, before: Standing | undefined, moment: Moment): Standing {
-  const clock = before ? seenAgain(suspicion, before, moment) : firstSeen(suspicion, moment);
-  const progress = clock.isSuccessor ? undefined : suspicion.lastProgress;
+/** `before` is the same fault's state at the last evaluation, perhaps on a Machine that has been replaced since. */
+export function faultStateOf(fault: Fault, before: FaultState | undefined, time: EvaluationTime): FaultState {
+  const clock = before ? seenAgain(fault, before, time) : firstSeen(fault, time);
+  const progress = clock.isSuccessor ? undefined : fault.lastProgress;
   const hasProgressed = progress !== undefined && progress > clock.since;
   const since = hasProgressed ? progress : clock.since;
-  const standing = timed({ ...clock, suspicion, since, stale: false }, moment.now);
+  const state = timed({ ...clock, fault, since, stale: false }, time.now);
   // Without any timestamp, what is there at the first look is taken as old.
-  const isOld = suspicion.since === undefined && (before ? before.isDue : moment.unwatchedSince === -Infinity);
-  return isOld ? { ...standing, dueAt: earliest([standing.dueAt, moment.now]) ?? moment.now, isDue: true } : standing;
+  const isOld = fault.since === undefined && (before ? before.isDue : time.unwatchedSince === -Infinity);
+  return isOld ? { ...state, dueAt: earliest([state.dueAt, time.now]) ?? time.now, isDue: true } : state;
 }

@@ -6,18 +6,18 @@ import type { Failure } from "../problem";
 import type { Timing } from "../timing";
 import type { Collection } from "./collection";
 import { Freshness } from "./freshness";
-import { Ledger, type ObjectSink } from "./ledger";
+import { KnownObjects, type ObjectSink } from "./known-objects";
 import { listCollection, listWithFallback } from "./list";
 import { openWatch } from "./watch";
 
-export interface FeedContext {
+export interface ReflectorContext {
   client: ApiClient;
   timing: Timing;
   sink: ObjectSink;
   /** Its freshness, or the version that it reads, has changed. */
   onChange: () => void;
   /** A failure that may concern the whole server. */
-  onSuspicion: () => void;
+  onConnectionError: () => void;
 }
 
 // "0" would mean the same, but makes the server ignore the page size.
@@ -25,23 +25,26 @@ const ANY_VERSION = "1";
 
 const CLOSED_AT_ONCE: Failure = { failure: "error", message: "the server closes the watch as soon as it opens" };
 
-/** Keeps a sink equal to one collection: list, watch from there, and list again whenever events may have been missed. */
-export class Feed {
+/**
+ * Like client-go's Reflector: lists one collection, watches from there, and lists again whenever events may have been
+ * missed.
+ */
+export class Reflector {
   readonly freshness: Freshness;
   /** The kind at the version that the sink's objects were read at. */
   kind: ApiKind;
 
-  private readonly ledger: Ledger;
+  private readonly knownObjects: KnownObjects;
   private running: AbortController | undefined;
   /** No list may be older than this. Absent: the server no longer has it, or has not reached it. */
   private lastVersion: string | undefined = ANY_VERSION;
 
   constructor(
     private collection: Collection,
-    private readonly context: FeedContext,
+    private readonly context: ReflectorContext,
   ) {
     this.kind = collection.kind;
-    this.ledger = new Ledger(collection.kind, context.sink);
+    this.knownObjects = new KnownObjects(collection.kind, context.sink);
     this.freshness = new Freshness(context.timing.grace, context.onChange);
   }
 
@@ -61,13 +64,13 @@ export class Feed {
   /** Stops, and takes its objects out of the sink. */
   discard(): void {
     this.stop();
-    this.ledger.clear();
+    this.knownObjects.clear();
   }
 
   /** The CRD has changed, so everything is read again. */
   redefine(kind: ApiKind): void {
     this.collection = { ...this.collection, kind };
-    this.ledger.forgetVersions();
+    this.knownObjects.forgetVersions();
     if (!this.running) return;
     this.abort();
     if (this.freshness.state === "listed") this.freshness.interrupt();
@@ -100,7 +103,7 @@ export class Feed {
       if (isRoutine) this.freshness.confirm();
       const wait = isRoutine ? 0 : backoff.next(timing.retryLimit, error?.retryAfter);
       this.freshness.interrupt(isRoutine ? undefined : (error ?? CLOSED_AT_ONCE), wait);
-      if (error && (error.status === undefined || error.status === 401)) this.context.onSuspicion();
+      if (error && (error.status === undefined || error.status === 401)) this.context.onConnectionError();
       if (isTooLargeResourceVersion(error)) this.lastVersion = undefined;
 
       // Load balancers cut idle streams all the time, so a cut alone is no reason to list.
@@ -115,7 +118,7 @@ export class Feed {
     this.lastVersion = await listWithFallback({ notOlderThan: this.lastVersion }, (mode) => {
       // A version that proved unavailable is forgotten, even if this list fails too.
       this.lastVersion = mode.notOlderThan;
-      return this.ledger.replace(async (onObject) => {
+      return this.knownObjects.replace(async (onObject) => {
         const options = { ...mode, deadline: timing.requestDeadline, signal, onObject };
         const version = await listCollection(client, this.collection, options);
         signal.throwIfAborted();
@@ -131,7 +134,8 @@ export class Feed {
     const events = await openWatch(client, this.collection, { from: this.lastVersion, timing, signal });
     signal.throwIfAborted();
     progress.accepted = true;
-    // After trouble, acceptance proves too little: a server may accept every watch and close it at once.
+    // After a failure, an accepted watch is not enough to count as healthy: a server may accept each one and close it
+    // at once.
     if (this.freshness.isPending) this.freshness.confirm();
     const steadyTimer = setTimeout(() => {
       progress.steady = true;
@@ -141,8 +145,8 @@ export class Feed {
     try {
       for await (const event of events) {
         signal.throwIfAborted();
-        if (event.type === "put") this.ledger.put(event.object);
-        if (event.type === "remove") this.ledger.remove(event.object);
+        if (event.type === "put") this.knownObjects.put(event.object);
+        if (event.type === "remove") this.knownObjects.remove(event.object);
         this.lastVersion = event.resourceVersion ?? this.lastVersion;
         if (progress.steady) this.freshness.confirm();
       }

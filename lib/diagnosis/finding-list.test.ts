@@ -5,7 +5,7 @@ import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
 import { refTo } from "@/lib/kube/identity";
 import { hours } from "@/lib/kube/time";
-import { diagnosisOf, inventoryOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 
 test("the list follows clusters and symptoms as they join and leave a finding, and leaves other findings alone", () => {
   const [provider, stalled, joining] = [
@@ -16,14 +16,14 @@ test("the list follows clusters and symptoms as they join and leave a finding, a
   const elsewhere = buildCluster({ name: "edge-3" });
   provider.scaleToZero(hours(3));
   loseServer(elsewhere, elsewhere.worker(), hours(2));
-  const fleet = [inventoryOf("west", objectsOf(provider, stalled)), inventoryOf("east", objectsOf(elsewhere))];
+  const fleet = [cacheOf("west", objectsOf(provider, stalled)), cacheOf("east", objectsOf(elsewhere))];
   const [west] = fleet;
   const diagnosis = diagnosisOf(fleet);
   const inEast = () => diagnosis.findings().find(({ managementCluster }) => managementCluster === "east");
   const untouched = inEast();
 
   function after(draft, change = (object) => west.put(object)) {
-    for (const object of objectsOf(draft)) diagnosis.touch("west", change(object));
+    for (const object of objectsOf(draft)) diagnosis.invalidate("west", change(object));
     diagnosis.run(NOW);
     expect(diagnosis.findings()).toEqual(diagnosisOf(fleet).findings());
     return diagnosis.findings().find(({ rule }) => rule === "provider-down");

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { CLUSTER } from "@/lib/capi/names";
 import { sameKind } from "@/lib/kube/identity";
-import { CONNECTING, type ReadProblem, type Sight } from "@/lib/kube/sight";
+import { CONNECTING, type ReadProblem, type SyncStatus } from "@/lib/kube/sync-status";
 import { seconds } from "@/lib/kube/time";
 import type { Sink } from "../source";
 import { Catalog, type CustomKind } from "./catalog/catalog";
 import { DiscoveryPoller } from "./catalog/discovery-poller";
 import { CRDS, planSubscriptions } from "./catalog/plan";
 import type { ApiClient } from "./client/api-client";
-import { FeedSet } from "./feed/feed-set";
 import { Heartbeat } from "./heartbeat";
 import { nextProblem, NO_CLUSTER_API, type Failure } from "./problem";
+import { ReflectorSet } from "./reflector/reflector-set";
 import type { Timing } from "./timing";
 
 /** Changes that come this close together make one report. */
@@ -18,17 +18,17 @@ const BATCH_TIME = 20;
 const PROGRESS_INTERVAL = seconds(1);
 
 /** Reads one management cluster into a sink, and says how far that can be trusted. */
-export class Reader {
+export class LiveReader {
   private readonly heartbeat: Heartbeat;
-  private readonly feeds: FeedSet;
+  private readonly reflectors: ReflectorSet;
   private readonly discovery: DiscoveryPoller;
   private readonly catalog = new Catalog(() => this.scheduleUpdate());
 
-  private state: Sight["state"] = "connecting";
+  private state: SyncStatus["state"] = "connecting";
   private problem: ReadProblem | undefined;
   private isReachable = false;
   lastReadAt: number | undefined;
-  private reported = { sight: CONNECTING, at: 0 };
+  private reported = { syncStatus: CONNECTING, at: 0 };
   private updateTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -40,11 +40,11 @@ export class Reader {
     const onChange = () => this.scheduleUpdate();
     this.heartbeat = new Heartbeat(client, timing, (error) => (error ? this.onOutage(error) : this.onContact()));
     this.discovery = new DiscoveryPoller(client, timing, onChange);
-    this.feeds = new FeedSet({
+    this.reflectors = new ReflectorSet({
       client,
       timing,
       onChange,
-      onSuspicion: () => this.heartbeat.hurry(),
+      onConnectionError: () => this.heartbeat.hurry(),
       sink: {
         put: (object) => [this.catalog, sink].forEach((receiver) => receiver.put(object)),
         remove: (ref) => [this.catalog, sink].forEach((receiver) => receiver.remove(ref)),
@@ -61,7 +61,7 @@ export class Reader {
     clearTimeout(this.updateTimer);
     this.heartbeat.stop();
     this.discovery.stop();
-    this.feeds.stop();
+    this.reflectors.stop();
     this.client.close();
   }
 
@@ -75,7 +75,7 @@ export class Reader {
   private onOutage(failure: Failure): void {
     this.isReachable = false;
     this.discovery.stop();
-    this.feeds.suspend(this.lose(failure));
+    this.reflectors.suspend(this.lose(failure));
     this.client.dropSockets();
     this.report();
   }
@@ -89,19 +89,19 @@ export class Reader {
     if (this.isReachable) this.updateTimer ??= setTimeout(() => this.update(), BATCH_TIME);
   }
 
-  /** Plans first and judges after, so that a kind which was just found counts as pending. */
+  /** Starts the reflectors before it reports, so that a kind which was just found counts as pending. */
   private update(): void {
     clearTimeout(this.updateTimer);
     this.updateTimer = undefined;
     if (!this.isReachable) return;
 
     const customKinds = this.findCustomKinds();
-    this.feeds.follow(planSubscriptions(customKinds, this.catalog.providerNamespaces(), this.namespaces));
+    this.reflectors.follow(planSubscriptions(customKinds, this.catalog.providerNamespaces(), this.namespaces));
 
-    const isCatalogKnown = !this.feeds.isPending(CRDS) && !this.discovery.isPending;
+    const isCatalogKnown = !this.reflectors.isPending(CRDS) && !this.discovery.isPending;
     if (isCatalogKnown && !customKinds.some(({ kind }) => sameKind(kind, CLUSTER))) {
       this.lose(this.discovery.error ?? NO_CLUSTER_API);
-    } else if (isCatalogKnown && !this.feeds.isPending()) {
+    } else if (isCatalogKnown && !this.reflectors.isPending()) {
       [this.state, this.problem, this.lastReadAt] = ["connected", undefined, Date.now()];
     } else if (this.state === "lost") {
       // Recovery is one report, not one for each kind.
@@ -111,22 +111,22 @@ export class Reader {
   }
 
   private findCustomKinds(): CustomKind[] {
-    if (this.feeds.isListed(CRDS)) this.discovery.reset();
-    else if (!this.feeds.isPending(CRDS)) this.discovery.follow(this.catalog.otherGroups());
+    if (this.reflectors.isListed(CRDS)) this.discovery.reset();
+    else if (!this.reflectors.isPending(CRDS)) this.discovery.follow(this.catalog.otherGroups());
     return this.catalog.customKinds(this.discovery.kinds && [...this.discovery.kinds.values()].flat());
   }
 
   private report(): void {
     const { state, problem, namespaces } = this;
-    const sight: Sight = {
+    const syncStatus: SyncStatus = {
       state,
       ...(problem && { problem }),
-      kinds: this.feeds.sights(),
+      kinds: this.reflectors.syncStatuses(),
       ...(namespaces && { namespaces }),
-      seesAllCrds: this.feeds.isListed(CRDS),
+      seesAllCrds: this.reflectors.isListed(CRDS),
     };
-    if (isDeepStrictEqual(sight, this.reported.sight)) return;
-    this.reported = { sight, at: Date.now() };
-    this.sink.report(sight);
+    if (isDeepStrictEqual(syncStatus, this.reported.syncStatus)) return;
+    this.reported = { syncStatus, at: Date.now() };
+    this.sink.report(syncStatus);
   }
 }

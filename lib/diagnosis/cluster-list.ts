@@ -15,7 +15,7 @@ export const byName = (a: ClusterSummary, b: ClusterSummary): number =>
   compareText(a.managementCluster, b.managementCluster);
 
 /** Every cluster's summary, kept in the order in which the Clusters page opens, so that no change sorts the fleet. */
-export class Roster {
+export class ClusterList {
   private readonly rows: ClusterSummary[] = [];
   private copy?: ClusterSummary[];
 

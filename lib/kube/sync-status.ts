@@ -1,4 +1,4 @@
-// What a source can see of its management cluster. It is how "unreadable" is told from "missing".
+// Which kinds a source has listed, and which it cannot read. It tells an unreadable object from a missing one.
 import type { ApiKind } from "./kinds";
 
 export type ReadFailure =
@@ -23,7 +23,7 @@ export interface ReadProblem {
 }
 
 /** One kind, in one namespace or in all. */
-export interface KindSight extends ApiKind {
+export interface KindSyncStatus extends ApiKind {
   /** Absent: every namespace. */
   namespace?: string;
   /** Diagnosis works without it, so being forbidden is no fault. */
@@ -33,23 +33,23 @@ export interface KindSight extends ApiKind {
   problem?: ReadProblem;
 }
 
-export interface Sight {
+export interface SyncStatus {
   /** `connecting` lasts until every kind has been listed or has failed once, and never comes back. */
   state: "connecting" | "connected" | "lost";
   /** Why the whole management cluster is `lost`. */
   problem?: ReadProblem;
-  kinds: readonly KindSight[];
+  kinds: readonly KindSyncStatus[];
   /** The namespaces that the source is limited to. Absent: all. */
   namespaces?: readonly string[];
-  /** True if every CRD is in view, so that a kind without one is known not to be installed. Never true of a dump. */
+  /** True if every CRD is visible, so that a kind without one is known not to be installed. Never true of a dump. */
   seesAllCrds: boolean;
 }
 
-export const CONNECTING: Sight = { state: "connecting", kinds: [], seesAllCrds: false };
+export const CONNECTING: SyncStatus = { state: "connecting", kinds: [], seesAllCrds: false };
 
-export const isFullyRead = (sight: Sight | undefined): boolean =>
-  sight?.state === "connected" && sight.kinds.every(({ optional, state }) => optional || state === "listed");
+export const isFullyRead = (syncStatus: SyncStatus | undefined): boolean =>
+  syncStatus?.state === "connected" && syncStatus.kinds.every(({ optional, state }) => optional || state === "listed");
 
-/** Those that diagnosis needs, and cannot read. */
-export const unreadableKindsOf = ({ kinds }: Sight): KindSight[] =>
+/** The kinds that the rules need and that cannot be read. */
+export const unreadableKindsOf = ({ kinds }: SyncStatus): KindSyncStatus[] =>
   kinds.filter(({ state, optional }) => state === "failed" && !optional);

@@ -1,14 +1,17 @@
 import type { Finding } from "@/lib/api/findings";
-import { Turns } from "@/server/fleet/background";
+import { SerialQueue } from "@/server/fleet/background";
 import type { AlertTable } from "@/server/store/alerts";
 import { inBatches } from "@/server/store/batches";
 import type { Change } from "./change";
 
-/** What one receiver was last told is firing. It runs ahead of the database while that is down. */
-export class Ledger {
+/**
+ * The alerts that one receiver was last sent as firing, like Alertmanager's notification log. It works from memory
+ * while the database is down.
+ */
+export class NotificationLog {
   firing = new Map<string, Finding>();
   private readonly unsaved = new Set<string>();
-  private readonly turns = new Turns();
+  private readonly queue = new SerialQueue();
 
   constructor(
     private readonly table: AlertTable,
@@ -25,7 +28,7 @@ export class Ledger {
 
   /** Takes in what other replicas have sent, and keeps what this one has not saved yet. */
   load(): Promise<void> {
-    return this.turns.take(async () => {
+    return this.queue.take(async () => {
       const stored = await this.table.firing(this.receiver);
       const theirs = stored.filter(({ id }) => !this.unsaved.has(id));
       const ours = [...this.unsaved].flatMap((id) => this.firing.get(id) ?? []);
@@ -34,7 +37,7 @@ export class Ledger {
   }
 
   save(): Promise<void> {
-    return this.turns.take(() =>
+    return this.queue.take(() =>
       inBatches([...this.unsaved], async (ids) => {
         const states = ids.map((id) => ({ id, finding: this.firing.get(id) }));
         const firing = states.flatMap(({ finding }) => finding ?? []);

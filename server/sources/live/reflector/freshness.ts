@@ -1,4 +1,4 @@
-import type { KindSight, ReadProblem } from "@/lib/kube/sight";
+import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
 import { latest } from "@/lib/kube/time";
 import { nextProblem, type Failure } from "../problem";
 
@@ -8,9 +8,9 @@ const isLasting = ({ failure, status }: Failure): boolean =>
 
 const NOT_WATCHING: Failure = { failure: "timeout", message: "the watch ended, and has not been restored yet" };
 
-/** Whether one feed's objects can be trusted. Routine trouble is kept quiet for a grace period, and never longer. */
+/** Whether one reflector's objects are current. A routine failure is reported only once it outlasts a grace period. */
 export class Freshness {
-  state: KindSight["state"] = "loading";
+  state: KindSyncStatus["state"] = "loading";
   problem: ReadProblem | undefined;
   /** It has neither succeeded nor failed since the start, or since the last outage. */
   isPending = true;
@@ -40,7 +40,7 @@ export class Freshness {
     };
     if (failure && isLasting(failure)) fail();
     else if (Date.now() + wait - doubt.since > this.grace) fail();
-    // No timer for a first list, which may be slow and vouches for nothing meanwhile.
+    // A first list has no timer: it may be slow, and the kind does not count as listed until it ends.
     else if (this.state === "listed") doubt.timer ??= setTimeout(fail, this.grace);
   }
 
@@ -59,7 +59,7 @@ export class Freshness {
     this.doubt = undefined;
   }
 
-  private become(state: KindSight["state"], problem: ReadProblem | undefined): void {
+  private become(state: KindSyncStatus["state"], problem: ReadProblem | undefined): void {
     if (state === this.state && problem === this.problem && !this.isPending) return;
     this.state = state;
     this.problem = problem;

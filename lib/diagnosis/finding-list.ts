@@ -1,0 +1,84 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Finding } from "@/lib/api/findings";
+import { compareText } from "@/lib/api/words";
+import type { UnitFindings, Evaluation } from "./evaluation";
+import { byUrgency, mergeFindings, withClusters } from "./finding";
+import type { Unit } from "./unit";
+
+type Select = (evaluation: Evaluation) => UnitFindings;
+
+const NOTHING: UnitFindings = { findings: [], outerFindings: [] };
+
+const idsIn = ({ findings, outerFindings }: UnitFindings): string[] => [
+  ...findings.map(({ id }) => id),
+  ...outerFindings.map(({ findingId }) => findingId),
+];
+
+/** The listed findings that a unit has opened, or that block it. */
+export function listedFor(unitFindings: UnitFindings | undefined, listed: readonly Finding[]): Finding[] {
+  const ids = new Set(idsIn(unitFindings ?? NOTHING));
+  return listed.filter(({ id }) => ids.has(id));
+}
+
+/** Gives nothing if the unit that opened the finding has closed it, and only the blocked clusters still refer to it. */
+function assemble(
+  id: string,
+  unitsByFinding: Iterable<Unit>,
+  unitFindingsOf: (evaluation?: Evaluation) => UnitFindings,
+): Finding | undefined {
+  const units = [...unitsByFinding].sort((a, b) => compareText(a.key, b.key));
+  const [first, ...others] = units.flatMap(({ evaluation }) =>
+    unitFindingsOf(evaluation).findings.filter((part) => part.id === id),
+  );
+  const clusters = units.filter(({ scope }) => scope === "cluster");
+  return (
+    first &&
+    withClusters(
+      mergeFindings([first, ...others]),
+      clusters.map(({ namespace, name }) => `${namespace}/${name}`),
+      clusters.flatMap(
+        ({ evaluation }) =>
+          unitFindingsOf(evaluation).outerFindings.find(({ findingId }) => findingId === id)?.symptoms ?? [],
+      ),
+    )
+  );
+}
+
+/** The fleet's findings, each with the clusters that it blocks. A change rebuilds only the findings that it affects. */
+export class FindingList {
+  private readonly unitsByFinding = new Map<string, Set<Unit>>();
+  private readonly findings = new Map<string, Finding>();
+  private readonly outdated = new Set<string>();
+  private sorted: Finding[] = [];
+
+  constructor(private readonly select: Select = (evaluation) => evaluation) {}
+
+  private readonly unitFindingsOf = (evaluation?: Evaluation): UnitFindings =>
+    evaluation ? this.select(evaluation) : NOTHING;
+
+  /** Worst and oldest first, and the same array until one changes. */
+  list(): Finding[] {
+    if (this.outdated.size === 0) return this.sorted;
+    for (const id of this.outdated) {
+      const finding = assemble(id, this.unitsByFinding.get(id) ?? [], this.unitFindingsOf);
+      if (finding) this.findings.set(id, finding);
+      else this.findings.delete(id);
+    }
+    this.outdated.clear();
+    return (this.sorted = [...this.findings.values()].sort(byUrgency));
+  }
+
+  replace(unit: Unit, before: Evaluation | undefined, after: Evaluation | undefined): void {
+    const [old, current] = [this.unitFindingsOf(before), this.unitFindingsOf(after)];
+    if (isDeepStrictEqual([old.findings, old.outerFindings], [current.findings, current.outerFindings])) return;
+    for (const id of idsIn(old)) {
+      this.outdated.add(id);
+      this.unitsByFinding.get(id)?.delete(unit);
+      if (this.unitsByFinding.get(id)?.size === 0) this.unitsByFinding.delete(id);
+    }
+    for (const id of idsIn(current)) {
+      this.outdated.add(id);
+      this.unitsByFinding.set(id, (this.unitsByFinding.get(id) ?? new Set<Unit>()).add(unit));
+    }
+  }
+}
