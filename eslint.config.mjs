@@ -17,6 +17,11 @@ const MAY_IMPORT = {
     under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views", "logs", "history", "status"]),
     ["lib/api"],
   ),
+  ...chain(under("lib/capi", ["providers", "cache", "model", "management", "analysis"]), [
+    "lib/api",
+    "lib/kube",
+    ...under("lib/capi", ["names.ts", "versions.ts"]),
+  ]),
   "lib/demo": ["lib/api", "lib/kube"],
   "lib/testing": ["lib"],
   ...chain(

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
+import { NORMAL_EVENT_REASONS } from "@/lib/capi/cache/watched";
 import { trim } from "@/lib/capi/providers";
-import { NORMAL_EVENT_REASONS } from "@/lib/capi/watched";
 import { textAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";

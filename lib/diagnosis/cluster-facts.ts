@@ -1,13 +1,13 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { listNames } from "@/lib/api/words";
-import { kindsOf, unlistedKindsOf } from "@/lib/capi/blind-spots";
-import type { Cluster } from "@/lib/capi/cluster";
-import { settledSince } from "@/lib/capi/health";
-import { pauseOf } from "@/lib/capi/pause";
+import { kindsOf, unlistedKindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import { settledSince } from "@/lib/capi/analysis/health";
+import { rolloutsOf, type RolloutFacts } from "@/lib/capi/analysis/rollouts";
+import { serviceLevelOf, type ServiceLevel } from "@/lib/capi/analysis/service-level";
+import { troublesOf } from "@/lib/capi/analysis/troubles";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { pauseOf } from "@/lib/capi/model/pause";
 import { providerName } from "@/lib/capi/providers";
-import { rolloutsOf, type RolloutFacts } from "@/lib/capi/rollouts";
-import { serviceLevelOf, type ServiceLevel } from "@/lib/capi/service";
-import { troublesOf } from "@/lib/capi/troubles";
 import type { GroupKind } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Severity } from "@/lib/api/vocabulary";
-import { blockedBy } from "@/lib/capi/held-up";
-import { Resource } from "@/lib/capi/resource";
+import { blockedBy } from "@/lib/capi/analysis/blocked-by";
+import { Resource } from "@/lib/capi/model/resource";
 import { objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { ruleOf } from "@/lib/rules";
 import type { Category } from "@/lib/rules/categories";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { indexKey } from "@/lib/capi/inventory";
+import { indexKey } from "@/lib/capi/cache/object-cache";
 import { trim } from "@/lib/capi/providers";
 import { NOW } from "@/lib/demo/cluster";
 import { demoFleet } from "@/lib/demo/fleet";

@@ -1,10 +1,10 @@
 // Whether a fault that its rule no longer detects is really over. A health check may only have deleted its Machine.
-import type { Cluster } from "@/lib/capi/cluster";
-import { healthOf } from "@/lib/capi/health";
-import { hostOf } from "@/lib/capi/held-up";
-import { Machine } from "@/lib/capi/machine";
-import { MachineGroup } from "@/lib/capi/machine-group";
-import { Resource } from "@/lib/capi/resource";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import { healthOf } from "@/lib/capi/analysis/health";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import { MachineGroup } from "@/lib/capi/model/machine-group";
+import { Resource } from "@/lib/capi/model/resource";
 import { latest, minutes } from "@/lib/kube/time";
 import type { Detection, Rule } from "@/lib/rules/rule";
 

@@ -1,6 +1,6 @@
 import type { Finding } from "@/lib/api/findings";
-import { DumpCoverage } from "@/lib/capi/dump-sight";
-import { ObjectCache } from "@/lib/capi/inventory";
+import { DumpCoverage } from "@/lib/capi/cache/dump-sync-status";
+import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { refTo } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";

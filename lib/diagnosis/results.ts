@@ -1,7 +1,7 @@
 import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
-import type { CacheReader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Unit } from "./unit";
 
 /** What queries may read of a diagnosis. `Diagnosis` answers for the whole fleet, and `ScopedDiagnosis` for a tenant. */

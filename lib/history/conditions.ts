@@ -1,6 +1,6 @@
 // Which conditions belong on a timeline.
+import { isNormal, type Resource } from "@/lib/capi/model/resource";
 import { CAPI_GROUP } from "@/lib/capi/names";
-import { isNormal, type Resource } from "@/lib/capi/resource";
 import type { Condition } from "@/lib/kube/conditions";
 import { displayName } from "@/lib/kube/identity";
 import { idOf, shorten, type Observation } from "./observation";

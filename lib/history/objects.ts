@@ -1,8 +1,8 @@
 // Derives timeline entries from an object's own timestamps, and from a change to the object.
 import { isDeepStrictEqual } from "node:util";
-import type { Cluster } from "@/lib/capi/cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER, MACHINE } from "@/lib/capi/names";
-import { Resource } from "@/lib/capi/resource";
 import type { KubeEvent } from "@/lib/kube/events";
 import { displayName, objectKey, sameKind } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";

@@ -1,7 +1,7 @@
 // Tells the condition changes of a cluster that is built, scaled or upgraded from those that a person should read.
+import { isNormal, type Resource } from "@/lib/capi/model/resource";
 import { CLUSTER } from "@/lib/capi/names";
 import { conditionTypes } from "@/lib/capi/providers";
-import { isNormal, type Resource } from "@/lib/capi/resource";
 import { hasReason, type Condition } from "@/lib/kube/conditions";
 import { sameKind } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";

@@ -1,7 +1,7 @@
 import type { Finding } from "@/lib/api/findings";
-import type { Cluster } from "@/lib/capi/cluster";
-import { controllersIn, providerOfKind, reconciles } from "@/lib/capi/controllers";
-import { leaderOf, podsOf } from "@/lib/capi/installations";
+import { controllersIn, providerOfKind, reconciles } from "@/lib/capi/management/controllers";
+import { leaderOf, podsOf } from "@/lib/capi/management/installations";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { CLUSTER } from "@/lib/capi/names";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { listAt, textAt } from "@/lib/kube/fields";

@@ -1,11 +1,11 @@
 // A cluster that lost objects in a failed move only looks paused. These checks need just one management cluster.
 import { count } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
-import { ControlPlane } from "@/lib/capi/control-plane";
-import { MachineDeployment, MachineGroup, MachinePool } from "@/lib/capi/machine-group";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { MachineDeployment, MachineGroup, MachinePool } from "@/lib/capi/model/machine-group";
+import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
-import type { Resource } from "@/lib/capi/resource";
 import { numberAt, textAt } from "@/lib/kube/fields";
 import { keyOf, sameKind, type ObjectRef } from "@/lib/kube/identity";
 import { SECRET } from "@/lib/kube/kinds";

@@ -1,5 +1,5 @@
-import type { CacheReader } from "@/lib/capi/reader";
-import { referencesOf } from "@/lib/capi/references";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { referencesOf } from "@/lib/capi/model/references";
 import { keyOf, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { MoveScope } from "./scope";

@@ -1,6 +1,6 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import { pauseOf } from "@/lib/capi/pause";
-import { readCluster } from "@/lib/capi/read-cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { pauseOf } from "@/lib/capi/model/pause";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import { textAt } from "@/lib/kube/fields";
 import { latest } from "@/lib/kube/time";
 import { markedForDeletion, missingParts, missingSecrets } from "./completeness";

@@ -1,7 +1,7 @@
 // How far a move has got, inferred from the objects that each side lacks, because clusterctl records no progress.
 import { compareText } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
-import { pauseOf } from "@/lib/capi/pause";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { pauseOf } from "@/lib/capi/model/pause";
 import { timeAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
+import { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { buildCluster } from "@/lib/demo/cluster";
 import { annotate, set } from "@/lib/demo/draft";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
 import { cacheOf, objectsOf } from "@/lib/testing/diagnose";
-import { CacheReader } from "@/lib/capi/reader";
 import { moveReadiness } from "./readiness";
 
 const providers = (release = "v1.13") =>

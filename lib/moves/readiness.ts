@@ -1,5 +1,5 @@
 import type { MoveReadiness } from "@/lib/api/moves";
-import type { CacheReader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { displayName, refTo } from "@/lib/kube/identity";
 import { describeReason, labelHelps, planMove } from "./left-behind";
 import { sourceChecks } from "./source-checks";

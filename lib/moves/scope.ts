@@ -1,7 +1,7 @@
 // What `clusterctl move` lists for a namespace. Being listed does not mean being moved.
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { needsOf } from "@/lib/capi/model/needs";
 import { CLUSTER, CLUSTER_CLASS, isCapiGroup, LABEL, PROVIDER } from "@/lib/capi/names";
-import { needsOf } from "@/lib/capi/needs";
-import type { CacheReader } from "@/lib/capi/reader";
 import { textAt } from "@/lib/kube/fields";
 import { isKind, keyOf, kindKey, refTo, sameKind, type GroupKind } from "@/lib/kube/identity";
 import { CONFIG_MAP, CRD, kindDefinedBy, SECRET } from "@/lib/kube/kinds";

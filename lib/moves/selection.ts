@@ -1,6 +1,6 @@
 // clusterctl's object graph: what it selects, and what it then skips without an error.
+import { referencesOf } from "@/lib/capi/model/references";
 import { CLUSTER, CLUSTER_CLASS, LABEL } from "@/lib/capi/names";
-import { referencesOf } from "@/lib/capi/references";
 import { textAt } from "@/lib/kube/fields";
 import { groupOf, isKind, objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { SECRET } from "@/lib/kube/kinds";

@@ -1,13 +1,13 @@
 // clusterctl's preflight checks on the source. One failure stops the whole namespace.
 import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
-import { Cluster } from "@/lib/capi/cluster";
-import { installationsIn } from "@/lib/capi/installations";
-import { Machine } from "@/lib/capi/machine";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { installationsIn } from "@/lib/capi/management/installations";
+import { outagesIn } from "@/lib/capi/management/outages";
+import { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION, CLUSTER, CLUSTER_CLASS, MACHINE } from "@/lib/capi/names";
-import { outagesIn } from "@/lib/capi/outages";
-import type { CacheReader } from "@/lib/capi/reader";
-import { Resource } from "@/lib/capi/resource";
 import { isTrue } from "@/lib/kube/conditions";
 import { flagAt } from "@/lib/kube/fields";
 import { isKind, type GroupKind } from "@/lib/kube/identity";

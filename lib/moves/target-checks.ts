@@ -1,9 +1,9 @@
 // clusterctl compares only the two inventories. The other checks here are ones that it does not make.
 import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { outagesIn } from "@/lib/capi/management/outages";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
-import { outagesIn } from "@/lib/capi/outages";
-import type { CacheReader } from "@/lib/capi/reader";
 import { flagAt, listAt, textAt } from "@/lib/kube/fields";
 import { refTo, versionOf } from "@/lib/kube/identity";
 import { CRD, DEPLOYMENT } from "@/lib/kube/kinds";

@@ -1,8 +1,8 @@
 // The same namespace and name do not prove one cluster: sites built from one template share them, and even endpoints.
-import type { Cluster } from "@/lib/capi/cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import { CLUSTER } from "@/lib/capi/names";
 import { matchesPattern } from "@/lib/capi/providers";
-import { readCluster } from "@/lib/capi/read-cluster";
 import { textsAt } from "@/lib/kube/fields";
 
 /** `possible`: nothing tells them apart, and nothing proves that they are one. A guard treats that as a twin. */

@@ -1,7 +1,7 @@
-import { connectionOf } from "@/lib/capi/connection";
-import { hasRecovered, assessFailure, type FailureAssessment } from "@/lib/capi/failure-source";
-import { Machine } from "@/lib/capi/machine";
-import type { Resource } from "@/lib/capi/resource";
+import { connectionOf } from "@/lib/capi/analysis/connection";
+import { hasRecovered, assessFailure, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
+import { Machine } from "@/lib/capi/model/machine";
+import type { Resource } from "@/lib/capi/model/resource";
 import { isFalse } from "@/lib/kube/conditions";
 import { inView, notDeleting } from "./guards";
 import { defineRemedy, guard, nameOf, type Change } from "./remedy";

@@ -1,8 +1,8 @@
 // Guards that several remedies share. One that cannot be evaluated fails.
 import type { Guard } from "@/lib/api/plans";
-import { connectionOf } from "@/lib/capi/connection";
-import { needsOf } from "@/lib/capi/needs";
-import type { Resource } from "@/lib/capi/resource";
+import { connectionOf } from "@/lib/capi/analysis/connection";
+import { needsOf } from "@/lib/capi/model/needs";
+import type { Resource } from "@/lib/capi/model/resource";
 import { describeCondition } from "@/lib/kube/conditions";
 import { namesakesOf } from "@/lib/moves/twins";
 import { guard, mention, nameOf, type Situation } from "./remedy";

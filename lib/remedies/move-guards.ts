@@ -2,10 +2,10 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Guard } from "@/lib/api/plans";
 import { listNames } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { pauseOf } from "@/lib/capi/model/pause";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import { ANNOTATION, CLUSTER } from "@/lib/capi/names";
-import { pauseOf } from "@/lib/capi/pause";
-import { readCluster } from "@/lib/capi/read-cluster";
 import { numberAt } from "@/lib/kube/fields";
 import { hasAnnotation, type KubeObject } from "@/lib/kube/object";
 import { latest } from "@/lib/kube/time";

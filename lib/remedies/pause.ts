@@ -1,6 +1,6 @@
-import { Cluster } from "@/lib/capi/cluster";
+import { troublesOf } from "@/lib/capi/analysis/troubles";
+import { Cluster } from "@/lib/capi/model/cluster";
 import { ANNOTATION, isCapiGroup } from "@/lib/capi/names";
-import { troublesOf } from "@/lib/capi/troubles";
 import { annotation, defineRemedy, guard, nameOf } from "./remedy";
 import { gitOpsWarnings } from "./warnings";
 

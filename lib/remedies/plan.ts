@@ -1,6 +1,6 @@
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { refusal } from "@/lib/api/problem";
-import type { CacheReader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { versionOf } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";

@@ -1,7 +1,7 @@
-import { controllersOf, isLeftOutBy } from "@/lib/capi/controllers";
-import { MachineDeployment } from "@/lib/capi/machine-group";
+import { isBeyondRetry } from "@/lib/capi/analysis/provider-errors";
+import { controllersOf, isLeftOutBy } from "@/lib/capi/management/controllers";
+import { MachineDeployment } from "@/lib/capi/model/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
-import { isBeyondRetry } from "@/lib/capi/provider-errors";
 import { hasAnnotation } from "@/lib/kube/object";
 import { inView, notPaused } from "./guards";
 import { annotation, defineRemedy, guard, nameOf } from "./remedy";

@@ -1,8 +1,8 @@
 import type { Guard, Plan } from "@/lib/api/plans";
 import type { RemedyId } from "@/lib/api/vocabulary";
-import type { Cluster } from "@/lib/capi/cluster";
-import type { CacheReader } from "@/lib/capi/reader";
-import type { Resource } from "@/lib/capi/resource";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Resource } from "@/lib/capi/model/resource";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import type { Fields } from "@/lib/kube/object";
 

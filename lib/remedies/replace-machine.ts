@@ -1,6 +1,6 @@
-import { healthOf } from "@/lib/capi/health";
-import { Machine } from "@/lib/capi/machine";
-import { MachineSet } from "@/lib/capi/machine-group";
+import { healthOf } from "@/lib/capi/analysis/health";
+import { Machine } from "@/lib/capi/model/machine";
+import { MachineSet } from "@/lib/capi/model/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
 import { hasAnnotation } from "@/lib/kube/object";
 import { canMakeMachines, connected, inView, noActiveTwin, notDeleting, notPaused } from "./guards";

@@ -1,12 +1,12 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Guard } from "@/lib/api/plans";
-import { imageTag, type Controller } from "@/lib/capi/controllers";
-import { gitOpsToolOf } from "@/lib/capi/gitops";
-import { installationsIn, isUninstalled, stoppedAt, type Installation } from "@/lib/capi/installations";
+import { gitOpsToolOf } from "@/lib/capi/analysis/gitops";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { imageTag, type Controller } from "@/lib/capi/management/controllers";
+import { installationsIn, isUninstalled, stoppedAt, type Installation } from "@/lib/capi/management/installations";
+import { backendOf, webhooksIn } from "@/lib/capi/management/webhooks";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import { CLUSTER } from "@/lib/capi/names";
-import { readCluster } from "@/lib/capi/read-cluster";
-import type { CacheReader } from "@/lib/capi/reader";
-import { backendOf, webhooksIn } from "@/lib/capi/webhooks";
 import { timeAt } from "@/lib/kube/fields";
 import { objectKey } from "@/lib/kube/identity";
 import { SERVICE } from "@/lib/kube/kinds";

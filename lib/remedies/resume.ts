@@ -1,7 +1,7 @@
 import { listNames } from "@/lib/api/words";
+import { pauseOf } from "@/lib/capi/model/pause";
+import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION, CAPI_GROUP, CLUSTER_CLASS } from "@/lib/capi/names";
-import { pauseOf } from "@/lib/capi/pause";
-import type { Resource } from "@/lib/capi/resource";
 import { flagAt } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
 import { hasAnnotation, type Fields } from "@/lib/kube/object";

@@ -1,10 +1,10 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Guard } from "@/lib/api/plans";
 import { count } from "@/lib/api/words";
-import { ControlPlane } from "@/lib/capi/control-plane";
-import { Machine } from "@/lib/capi/machine";
+import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/analysis/removal";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { Machine } from "@/lib/capi/model/machine";
 import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
-import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/removal";
 import { timesOf } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { connected, inView, noActiveTwin, notDeleting, notPaused } from "./guards";

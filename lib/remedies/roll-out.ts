@@ -1,8 +1,8 @@
 import type { Guard } from "@/lib/api/plans";
 import { count } from "@/lib/api/words";
-import { ControlPlane } from "@/lib/capi/control-plane";
-import { healthOf } from "@/lib/capi/health";
-import { MachineDeployment } from "@/lib/capi/machine-group";
+import { healthOf } from "@/lib/capi/analysis/health";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { MachineDeployment } from "@/lib/capi/model/machine-group";
 import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
 import { canMakeMachines, connected, inView, noActiveTwin, notDeleting, notPaused } from "./guards";
 import { defineRemedy, guard, nameOf, type Situation } from "./remedy";

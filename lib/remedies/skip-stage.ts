@@ -1,8 +1,8 @@
 // Shared by skip-drain and skip-volume-wait.
 import { formatDuration } from "@/lib/api/duration";
 import type { Guard } from "@/lib/api/plans";
-import { Machine } from "@/lib/capi/machine";
-import type { DeletionStage } from "@/lib/capi/machine-deletion";
+import { Machine } from "@/lib/capi/model/machine";
+import type { DeletionStage } from "@/lib/capi/model/machine-deletion";
 import { hasAnnotation } from "@/lib/kube/object";
 import type { Rule } from "@/lib/rules/rule";
 import { connected, inView, noActiveTwin, notPaused } from "./guards";

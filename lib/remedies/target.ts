@@ -1,9 +1,9 @@
 import { refusal } from "@/lib/api/problem";
-import type { Cluster } from "@/lib/capi/cluster";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { readCluster } from "@/lib/capi/model/read-cluster";
+import { Resource } from "@/lib/capi/model/resource";
 import { CAPI_GROUP, CLUSTER, isCapiGroup } from "@/lib/capi/names";
-import { readCluster } from "@/lib/capi/read-cluster";
-import type { CacheReader } from "@/lib/capi/reader";
-import { Resource } from "@/lib/capi/resource";
 import { keyOf, parseDisplayName, type ObjectRef } from "@/lib/kube/identity";
 
 export const noSuchObject = (object: string, managementCluster: string): Error =>

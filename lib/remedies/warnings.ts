@@ -1,6 +1,6 @@
-import { gitOpsToolOf } from "@/lib/capi/gitops";
+import { gitOpsToolOf } from "@/lib/capi/analysis/gitops";
+import type { Resource } from "@/lib/capi/model/resource";
 import { LABEL } from "@/lib/capi/names";
-import type { Resource } from "@/lib/capi/resource";
 import { textAt } from "@/lib/kube/fields";
 import { POD } from "@/lib/kube/kinds";
 import { hasLabel } from "@/lib/kube/object";

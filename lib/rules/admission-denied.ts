@@ -1,10 +1,10 @@
-import { isDenial, policyNamedIn } from "@/lib/capi/admission";
-import type { Cluster } from "@/lib/capi/cluster";
-import { eventErrorsOf } from "@/lib/capi/event-errors";
-import { blockedBy } from "@/lib/capi/held-up";
-import { MachineSet } from "@/lib/capi/machine-group";
-import type { Resource } from "@/lib/capi/resource";
-import { troublesOf } from "@/lib/capi/troubles";
+import { blockedBy } from "@/lib/capi/analysis/blocked-by";
+import { eventErrorsOf } from "@/lib/capi/analysis/event-errors";
+import { troublesOf } from "@/lib/capi/analysis/troubles";
+import { isDenial, policyNamedIn } from "@/lib/capi/management/admission";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { MachineSet } from "@/lib/capi/model/machine-group";
+import type { Resource } from "@/lib/capi/model/resource";
 import { describeCondition, isFalse } from "@/lib/kube/conditions";
 import { minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";

@@ -1,7 +1,7 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import { Machine } from "@/lib/capi/machine";
-import type { MachinePool } from "@/lib/capi/machine-group";
-import { errorsOn, isUntouched } from "@/lib/capi/provider-errors";
+import { errorsOn, isUntouched } from "@/lib/capi/analysis/provider-errors";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import type { MachinePool } from "@/lib/capi/model/machine-group";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";

@@ -1,9 +1,9 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import { hostOf } from "@/lib/capi/held-up";
-import { Machine } from "@/lib/capi/machine";
-import { infrastructureOf, isConflict, isFreeOfErrors, providerErrorsOf } from "@/lib/capi/provider-errors";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import { infrastructureOf, isConflict, isFreeOfErrors, providerErrorsOf } from "@/lib/capi/analysis/provider-errors";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import type { Resource } from "@/lib/capi/model/resource";
 import { providerOf } from "@/lib/capi/providers";
-import type { Resource } from "@/lib/capi/resource";
 import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";

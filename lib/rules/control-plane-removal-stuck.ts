@@ -1,8 +1,8 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import type { ControlPlane } from "@/lib/capi/control-plane";
-import type { Machine } from "@/lib/capi/machine";
+import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/analysis/removal";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { ControlPlane } from "@/lib/capi/model/control-plane";
+import type { Machine } from "@/lib/capi/model/machine";
 import type { Membership } from "@/lib/capi/providers/provider";
-import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/removal";
 import { isNotTrue, isTrue, timesOf } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Citation, type Detection } from "./rule";

@@ -1,5 +1,5 @@
 import { listNames } from "@/lib/api/words";
-import type { Machine } from "@/lib/capi/machine";
+import type { Machine } from "@/lib/capi/model/machine";
 import { COMPONENTS, matchesPattern } from "@/lib/capi/providers";
 import { isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";

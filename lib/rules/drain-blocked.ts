@@ -1,5 +1,5 @@
-import type { Machine } from "@/lib/capi/machine";
-import type { Deletion } from "@/lib/capi/machine-deletion";
+import type { Machine } from "@/lib/capi/model/machine";
+import type { Deletion } from "@/lib/capi/model/machine-deletion";
 import { minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { afterTimeout, machinesAt } from "./stages";

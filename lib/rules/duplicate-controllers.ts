@@ -1,10 +1,10 @@
 import { listNames } from "@/lib/api/words";
-import { doSameWork, reconciles, type Controller } from "@/lib/capi/controllers";
-import { installationsIn, isRunning, leaseOf, type Installation } from "@/lib/capi/installations";
+import { errorsOn, isConflict } from "@/lib/capi/analysis/provider-errors";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { doSameWork, reconciles, type Controller } from "@/lib/capi/management/controllers";
+import { installationsIn, isRunning, leaseOf, type Installation } from "@/lib/capi/management/installations";
+import { Resource } from "@/lib/capi/model/resource";
 import { LABEL } from "@/lib/capi/names";
-import { errorsOn, isConflict } from "@/lib/capi/provider-errors";
-import type { CacheReader } from "@/lib/capi/reader";
-import { Resource } from "@/lib/capi/resource";
 import { readConditions, timesOf } from "@/lib/kube/conditions";
 import { numberAt, timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";

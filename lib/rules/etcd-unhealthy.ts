@@ -1,5 +1,5 @@
-import type { ControlPlane } from "@/lib/capi/control-plane";
-import type { Machine } from "@/lib/capi/machine";
+import type { ControlPlane } from "@/lib/capi/model/control-plane";
+import type { Machine } from "@/lib/capi/model/machine";
 import { conditionTypes, matchesPattern } from "@/lib/capi/providers";
 import { isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";

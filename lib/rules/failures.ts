@@ -1,9 +1,9 @@
 // Shared by the rules about failureReason and failureMessage.
-import type { Cluster } from "@/lib/capi/cluster";
-import { assessFailure, type FailureAssessment } from "@/lib/capi/failure-source";
-import { hostOf } from "@/lib/capi/held-up";
-import { isConflict } from "@/lib/capi/provider-errors";
-import type { Resource } from "@/lib/capi/resource";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import { assessFailure, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
+import { isConflict } from "@/lib/capi/analysis/provider-errors";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Resource } from "@/lib/capi/model/resource";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
 import { cite, type Citation } from "./rule";

@@ -1,10 +1,10 @@
 import { listNames } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
-import { hostOf } from "@/lib/capi/held-up";
-import { Machine } from "@/lib/capi/machine";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import { errorsOn } from "@/lib/capi/analysis/provider-errors";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import type { Resource } from "@/lib/capi/model/resource";
 import { CAPI_GROUP } from "@/lib/capi/names";
-import { errorsOn } from "@/lib/capi/provider-errors";
-import type { Resource } from "@/lib/capi/resource";
 import { hasReason, isTrue, timesOf } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";

@@ -1,6 +1,6 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import type { Machine } from "@/lib/capi/machine";
-import type { Deletion } from "@/lib/capi/machine-deletion";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Machine } from "@/lib/capi/model/machine";
+import type { Deletion } from "@/lib/capi/model/machine-deletion";
 import { annotationOf } from "@/lib/kube/object";
 import { minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";

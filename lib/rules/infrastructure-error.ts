@@ -1,6 +1,11 @@
-import { hostOf } from "@/lib/capi/held-up";
-import { Machine } from "@/lib/capi/machine";
-import { isBeyondRetry, isFreeOfErrors, providerErrorsOf, type ProviderError } from "@/lib/capi/provider-errors";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import {
+  isBeyondRetry,
+  isFreeOfErrors,
+  providerErrorsOf,
+  type ProviderError,
+} from "@/lib/capi/analysis/provider-errors";
+import { Machine } from "@/lib/capi/model/machine";
 import { minutes } from "@/lib/kube/time";
 import { citeConditions, defineRule, offer, type Detection } from "./rule";
 import { byGroup, severityOn, signatureOf } from "./wording";

@@ -1,5 +1,5 @@
 import { count } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { byAge } from "@/lib/moves/move";
 import { relationOf, pairsOf, sharedServers } from "@/lib/moves/twins";
 import { cite, citeIn, defineRule, offer, type Detection } from "./rule";

@@ -1,11 +1,11 @@
-import { Cluster } from "@/lib/capi/cluster";
-import { healthOf, isSettled } from "@/lib/capi/health";
-import { blockedBy, hostOf, isVital } from "@/lib/capi/held-up";
-import { Machine } from "@/lib/capi/machine";
-import { MachineDeployment, MachineGroup, MachinePool, MachineSet } from "@/lib/capi/machine-group";
+import { blockedBy, hostOf, isVital } from "@/lib/capi/analysis/blocked-by";
+import { healthOf, isSettled } from "@/lib/capi/analysis/health";
+import { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import { MachineDeployment, MachineGroup, MachinePool, MachineSet } from "@/lib/capi/model/machine-group";
+import { isCredential, needsOf, type Need } from "@/lib/capi/model/needs";
+import type { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER_CLASS, LABEL } from "@/lib/capi/names";
-import { isCredential, needsOf, type Need } from "@/lib/capi/needs";
-import type { Resource } from "@/lib/capi/resource";
 import { objectKey } from "@/lib/kube/identity";
 import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest, minutes } from "@/lib/kube/time";

@@ -1,7 +1,7 @@
 import { listNames } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
-import { MOVE_PATIENCE, movesAmong, type Move } from "@/lib/moves/move";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { readLoneSide, type LoneSide } from "@/lib/moves/lone-side";
+import { MOVE_PATIENCE, movesAmong, type Move } from "@/lib/moves/move";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { cite, citeIn, defineRule, offer, type Citation, type Detection } from "./rule";
 import { citeMoveBlocks } from "./wording";

@@ -1,7 +1,7 @@
 import { count } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
-import type { Machine } from "@/lib/capi/machine";
-import { MachineSet, type MachinePool } from "@/lib/capi/machine-group";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Machine } from "@/lib/capi/model/machine";
+import { MachineSet, type MachinePool } from "@/lib/capi/model/machine-group";
 import { providerOf } from "@/lib/capi/providers";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";

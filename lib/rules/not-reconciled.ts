@@ -1,11 +1,11 @@
 import { listNames } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
-import { controllersOf, isLeftOutBy } from "@/lib/capi/controllers";
-import { hostOf } from "@/lib/capi/held-up";
-import { Machine } from "@/lib/capi/machine";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import { isUntouched } from "@/lib/capi/analysis/provider-errors";
+import { controllersOf, isLeftOutBy } from "@/lib/capi/management/controllers";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION, CAPI_GROUP } from "@/lib/capi/names";
-import { isUntouched } from "@/lib/capi/provider-errors";
-import type { Resource } from "@/lib/capi/resource";
 import { timesOf } from "@/lib/kube/conditions";
 import { numberAt } from "@/lib/kube/fields";
 import { hasAnnotation } from "@/lib/kube/object";

@@ -1,11 +1,11 @@
 // Shared by provider-down and webhook-down.
 import { listNames } from "@/lib/api/words";
-import { installationsIn, podsOf, whyNotRunning } from "@/lib/capi/installations";
-import { kindsFrozenBy, type Outage } from "@/lib/capi/outages";
-import type { CacheReader } from "@/lib/capi/reader";
-import { earliest } from "@/lib/kube/time";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { installationsIn, podsOf, whyNotRunning } from "@/lib/capi/management/installations";
+import { kindsFrozenBy, type Outage } from "@/lib/capi/management/outages";
 import { timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
+import { earliest } from "@/lib/kube/time";
 import { cite, offer, type Citation, type Detection } from "./rule";
 
 /** The providers of one stopped upgrade all go to one rule, so that they can share a finding. */

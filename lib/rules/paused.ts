@@ -1,8 +1,8 @@
-import { Cluster } from "@/lib/capi/cluster";
-import { MachineDeployment } from "@/lib/capi/machine-group";
+import { Cluster } from "@/lib/capi/model/cluster";
+import { MachineDeployment } from "@/lib/capi/model/machine-group";
+import { pauseOf } from "@/lib/capi/model/pause";
+import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
-import { pauseOf } from "@/lib/capi/pause";
-import type { Resource } from "@/lib/capi/resource";
 import { minutes } from "@/lib/kube/time";
 import { namesakesOf } from "@/lib/moves/twins";
 import { NEEDS_CONTROLLERS } from "./categories";

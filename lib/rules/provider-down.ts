@@ -1,4 +1,4 @@
-import { leftByUpgrade, outagesIn } from "@/lib/capi/outages";
+import { leftByUpgrade, outagesIn } from "@/lib/capi/management/outages";
 import { minutes } from "@/lib/kube/time";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { describeOutage, describeUpgrade, isWebhookOutage, stateOf } from "./outages";

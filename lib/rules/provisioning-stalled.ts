@@ -1,8 +1,8 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import { Machine } from "@/lib/capi/machine";
-import { errorsOn, isUntouched } from "@/lib/capi/provider-errors";
+import { errorsOn, isUntouched } from "@/lib/capi/analysis/provider-errors";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import { isNormal, type Resource } from "@/lib/capi/model/resource";
 import { providerOf } from "@/lib/capi/providers";
-import { isNormal, type Resource } from "@/lib/capi/resource";
 import { isTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";

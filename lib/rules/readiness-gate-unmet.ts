@@ -1,6 +1,6 @@
 import { listNames } from "@/lib/api/words";
-import { ControlPlane } from "@/lib/capi/control-plane";
-import type { Machine } from "@/lib/capi/machine";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import type { Machine } from "@/lib/capi/model/machine";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";

@@ -1,7 +1,7 @@
-import { isDenial } from "@/lib/capi/admission";
-import { eventErrorsOf, type EventError } from "@/lib/capi/event-errors";
-import { hostOf } from "@/lib/capi/held-up";
-import { Machine } from "@/lib/capi/machine";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import { eventErrorsOf, type EventError } from "@/lib/capi/analysis/event-errors";
+import { isDenial } from "@/lib/capi/management/admission";
+import { Machine } from "@/lib/capi/model/machine";
 import { minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";

@@ -1,11 +1,11 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import { ControlPlane } from "@/lib/capi/control-plane";
-import { assessFailure } from "@/lib/capi/failure-source";
-import { describeLimit, watches } from "@/lib/capi/health-checks";
-import type { Machine } from "@/lib/capi/machine";
-import { MachineGroup } from "@/lib/capi/machine-group";
+import { assessFailure } from "@/lib/capi/analysis/failure-source";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { describeLimit, watches } from "@/lib/capi/model/health-checks";
+import type { Machine } from "@/lib/capi/model/machine";
+import { MachineGroup } from "@/lib/capi/model/machine-group";
+import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
-import type { Resource } from "@/lib/capi/resource";
 import { hasReason, isFalse, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { everyNodeIsBad, hasBadNode } from "./node-unhealthy";

@@ -1,12 +1,12 @@
 // No condition reports a loop, and at any one moment there is only a young Machine. Repeated Events are the evidence.
 import { count } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
-import { ControlPlane } from "@/lib/capi/control-plane";
-import { healthOf } from "@/lib/capi/health";
-import { watches } from "@/lib/capi/health-checks";
-import type { Machine } from "@/lib/capi/machine";
-import { MachineGroup } from "@/lib/capi/machine-group";
-import { errorsOn } from "@/lib/capi/provider-errors";
+import { healthOf } from "@/lib/capi/analysis/health";
+import { errorsOn } from "@/lib/capi/analysis/provider-errors";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { watches } from "@/lib/capi/model/health-checks";
+import type { Machine } from "@/lib/capi/model/machine";
+import { MachineGroup } from "@/lib/capi/model/machine-group";
 import { isFalse, isNotTrue, timesOf } from "@/lib/kube/conditions";
 import type { KubeEvent } from "@/lib/kube/events";
 import { earliest, latest, minutes } from "@/lib/kube/time";

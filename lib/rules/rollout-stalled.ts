@@ -1,6 +1,6 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import { MachineGroup } from "@/lib/capi/machine-group";
-import { troublesOf, type Trouble } from "@/lib/capi/troubles";
+import { troublesOf, type Trouble } from "@/lib/capi/analysis/troubles";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { MachineGroup } from "@/lib/capi/model/machine-group";
 import { isFalse } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { hasBadNode } from "./node-unhealthy";

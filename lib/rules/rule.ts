@@ -1,9 +1,9 @@
 import type { RemedyId, Severity } from "@/lib/api/vocabulary";
-import type { Cluster } from "@/lib/capi/cluster";
-import type { Machine } from "@/lib/capi/machine";
-import type { MachineGroup } from "@/lib/capi/machine-group";
-import type { CacheReader } from "@/lib/capi/reader";
-import type { Resource } from "@/lib/capi/resource";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Machine } from "@/lib/capi/model/machine";
+import type { MachineGroup } from "@/lib/capi/model/machine-group";
+import type { Resource } from "@/lib/capi/model/resource";
 import { describeCondition, type Condition } from "@/lib/kube/conditions";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 import type { Category } from "./categories";

@@ -1,7 +1,7 @@
 // Shared by the rules about a Machine's deletion.
-import type { Cluster } from "@/lib/capi/cluster";
-import type { Machine } from "@/lib/capi/machine";
-import type { Deletion, DeletionStage } from "@/lib/capi/machine-deletion";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Machine } from "@/lib/capi/model/machine";
+import type { Deletion, DeletionStage } from "@/lib/capi/model/machine-deletion";
 import { minutes } from "@/lib/kube/time";
 
 export function machinesAt(cluster: Cluster, ...stages: DeletionStage[]): { machine: Machine; deletion: Deletion }[] {

@@ -1,6 +1,6 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import { isIgnoredByCore, isLeftoverOfProvider, type FailureAssessment } from "@/lib/capi/failure-source";
-import { Machine } from "@/lib/capi/machine";
+import { isIgnoredByCore, isLeftoverOfProvider, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
 import { citeFailure, failingSince, failuresIn } from "./failures";
 import { cite, defineRule, offer, type Citation, type Detection } from "./rule";
 

@@ -1,5 +1,5 @@
 import { listNames } from "@/lib/api/words";
-import { isCapiCrd } from "@/lib/capi/watched";
+import { isCapiCrd } from "@/lib/capi/cache/watched";
 import { flagAt, listAt, textAt, textsAt, timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";

@@ -1,7 +1,7 @@
-import type { Cluster } from "@/lib/capi/cluster";
-import { isIgnoredByCore, type FailureAssessment } from "@/lib/capi/failure-source";
-import { Machine } from "@/lib/capi/machine";
-import { errorsOn } from "@/lib/capi/provider-errors";
+import { isIgnoredByCore, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
+import { errorsOn } from "@/lib/capi/analysis/provider-errors";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
 import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";

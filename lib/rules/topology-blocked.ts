@@ -1,7 +1,7 @@
-import { policyNamedIn } from "@/lib/capi/admission";
-import type { Cluster } from "@/lib/capi/cluster";
+import { troublesOf } from "@/lib/capi/analysis/troubles";
+import { policyNamedIn } from "@/lib/capi/management/admission";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { LABEL } from "@/lib/capi/names";
-import { troublesOf } from "@/lib/capi/troubles";
 import { differ } from "@/lib/capi/versions";
 import { hasReason, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { hasLabel } from "@/lib/kube/object";

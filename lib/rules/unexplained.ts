@@ -1,6 +1,6 @@
-import { healthOf } from "@/lib/capi/health";
-import { MachineGroup } from "@/lib/capi/machine-group";
-import { troublesOf } from "@/lib/capi/troubles";
+import { healthOf } from "@/lib/capi/analysis/health";
+import { troublesOf } from "@/lib/capi/analysis/troubles";
+import { MachineGroup } from "@/lib/capi/model/machine-group";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule } from "./rule";
 

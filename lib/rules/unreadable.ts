@@ -1,6 +1,6 @@
-import { unlistedKindsOf } from "@/lib/capi/blind-spots";
+import { unlistedKindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { CLUSTER } from "@/lib/capi/names";
-import type { CacheReader } from "@/lib/capi/reader";
 import type { ObjectRef } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
 import { unreadableKindsOf, type KindSyncStatus, type ReadFailure, type ReadProblem } from "@/lib/kube/sync-status";

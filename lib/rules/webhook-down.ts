@@ -1,7 +1,7 @@
 import { listNames } from "@/lib/api/words";
-import { leftByUpgrade, outagesIn, type Outage } from "@/lib/capi/outages";
-import type { CacheReader } from "@/lib/capi/reader";
-import { serviceKey } from "@/lib/capi/webhooks";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { leftByUpgrade, outagesIn, type Outage } from "@/lib/capi/management/outages";
+import { serviceKey } from "@/lib/capi/management/webhooks";
 import { minutes } from "@/lib/kube/time";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { describeOutage, describeUpgrade, isWebhookOutage, stateOf } from "./outages";

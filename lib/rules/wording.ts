@@ -1,10 +1,10 @@
 // Shared by the rules that speak of a provider's objects, or of several Machines at once.
 import type { Severity } from "@/lib/api/vocabulary";
-import type { Cluster } from "@/lib/capi/cluster";
-import { hostOf, isVital } from "@/lib/capi/held-up";
-import { MachineGroup } from "@/lib/capi/machine-group";
+import { hostOf, isVital } from "@/lib/capi/analysis/blocked-by";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { MachineGroup } from "@/lib/capi/model/machine-group";
+import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
-import type { Resource } from "@/lib/capi/resource";
 import type { Condition } from "@/lib/kube/conditions";
 import { hasAnnotation } from "@/lib/kube/object";
 import { cite, type Citation, type Detection } from "./rule";

@@ -1,4 +1,4 @@
-import { connectionOf } from "@/lib/capi/connection";
+import { connectionOf } from "@/lib/capi/analysis/connection";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { NEEDS_WORKLOAD_CLUSTER } from "./categories";

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { label } from "@/lib/demo/draft";
 import { loseConnection } from "@/lib/demo/incidents/connection";
@@ -12,7 +13,6 @@ import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
 import { diagnose, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
-import { ObjectCache } from "@/lib/capi/inventory";
 import { statesOfComponents } from "./availability";
 
 const stateIn = (diagnosis, settings = {}) =>

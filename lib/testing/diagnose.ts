@@ -1,7 +1,7 @@
 // For unit tests: the real engine over objects from the builders.
 import type { Finding } from "@/lib/api/findings";
-import { syncStatusOfDump } from "@/lib/capi/dump-sight";
-import { ObjectCache } from "@/lib/capi/inventory";
+import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
+import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { trim } from "@/lib/capi/providers";
 import { NOW } from "@/lib/demo/cluster";
 import { crdsFor } from "@/lib/demo/crds";

@@ -1,8 +1,8 @@
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ClusterView, EventView } from "@/lib/api/views";
-import { kindsOf } from "@/lib/capi/blind-spots";
-import type { Cluster } from "@/lib/capi/cluster";
-import { readCluster } from "@/lib/capi/read-cluster";
+import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
 import { EVENT } from "@/lib/kube/kinds";

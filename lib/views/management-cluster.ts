@@ -1,7 +1,7 @@
 import type { ManagementClusterView } from "@/lib/api/views";
 import { count, listNames } from "@/lib/api/words";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
-import type { CacheReader } from "@/lib/capi/reader";
 import { textAt } from "@/lib/kube/fields";
 import { unreadableKindsOf, type KindSyncStatus } from "@/lib/kube/sync-status";
 import { timestamp } from "@/lib/kube/time";

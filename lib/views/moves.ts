@@ -2,9 +2,9 @@
 import type { MoveReport, MoveSide } from "@/lib/api/moves";
 import type { MoveRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
-import { kindsOf } from "@/lib/capi/blind-spots";
-import type { Cluster } from "@/lib/capi/cluster";
-import { readCluster } from "@/lib/capi/read-cluster";
+import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";

@@ -1,7 +1,7 @@
 import { dump } from "js-yaml";
 import type { ObjectView } from "@/lib/api/views";
-import type { CacheReader } from "@/lib/capi/reader";
-import { isNormal, Resource } from "@/lib/capi/resource";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { isNormal, Resource } from "@/lib/capi/model/resource";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { timestampOf } from "./management-cluster";
 

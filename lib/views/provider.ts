@@ -1,9 +1,9 @@
 import type { FindingMark, Health, Provider } from "@/lib/api/providers";
-import { imageTag } from "@/lib/capi/controllers";
-import { isRunning, leaderOf, type Installation } from "@/lib/capi/installations";
-import type { Outage } from "@/lib/capi/outages";
-import type { CacheReader } from "@/lib/capi/reader";
-import { backendOf, type Webhook } from "@/lib/capi/webhooks";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { imageTag } from "@/lib/capi/management/controllers";
+import { isRunning, leaderOf, type Installation } from "@/lib/capi/management/installations";
+import type { Outage } from "@/lib/capi/management/outages";
+import { backendOf, type Webhook } from "@/lib/capi/management/webhooks";
 import { groupById } from "@/lib/diagnosis/finding";
 import { displayName } from "@/lib/kube/identity";
 import { DEPLOYMENT } from "@/lib/kube/kinds";

@@ -1,9 +1,9 @@
 import type { ProvidersGlance } from "@/lib/api/views";
-import { controllersIn } from "@/lib/capi/controllers";
-import { isRunning } from "@/lib/capi/installations";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { controllersIn } from "@/lib/capi/management/controllers";
+import { isRunning } from "@/lib/capi/management/installations";
+import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import { PROVIDER } from "@/lib/capi/names";
-import type { CacheReader } from "@/lib/capi/reader";
-import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { objectKey, sameKind } from "@/lib/kube/identity";
 import { providerDown } from "@/lib/rules/provider-down";

@@ -1,8 +1,8 @@
 import type { ProviderReport } from "@/lib/api/providers";
-import { installationsIn } from "@/lib/capi/installations";
-import { outagesIn } from "@/lib/capi/outages";
-import type { CacheReader } from "@/lib/capi/reader";
-import { webhooksIn } from "@/lib/capi/webhooks";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { installationsIn } from "@/lib/capi/management/installations";
+import { outagesIn } from "@/lib/capi/management/outages";
+import { webhooksIn } from "@/lib/capi/management/webhooks";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";
 import { duplicateControllers } from "@/lib/rules/duplicate-controllers";

@@ -1,12 +1,12 @@
 import type { Finding } from "@/lib/api/findings";
 import type { Tone, TreeNode } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/cluster";
-import { healthOf, type Health } from "@/lib/capi/health";
-import { Machine } from "@/lib/capi/machine";
-import { MachineSet } from "@/lib/capi/machine-group";
-import { pauseOf } from "@/lib/capi/pause";
-import type { Link, Resource } from "@/lib/capi/resource";
+import { healthOf, type Health } from "@/lib/capi/analysis/health";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
+import { MachineSet } from "@/lib/capi/model/machine-group";
+import { pauseOf } from "@/lib/capi/model/pause";
+import type { Link, Resource } from "@/lib/capi/model/resource";
 import { displayName, objectKey } from "@/lib/kube/identity";
 import { timestampOf } from "./management-cluster";
 

@@ -1,11 +1,11 @@
 import type { MoveCheck } from "@/lib/api/moves";
 import type { ProviderReport } from "@/lib/api/providers";
-import { imageTag } from "@/lib/capi/controllers";
-import type { Installation } from "@/lib/capi/installations";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { imageTag } from "@/lib/capi/management/controllers";
+import type { Installation } from "@/lib/capi/management/installations";
+import type { Outage } from "@/lib/capi/management/outages";
+import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import { CLUSTER } from "@/lib/capi/names";
-import type { Outage } from "@/lib/capi/outages";
-import type { CacheReader } from "@/lib/capi/reader";
-import { whyProvidersUnseen } from "@/lib/capi/unseen-providers";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { CRD } from "@/lib/kube/kinds";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";

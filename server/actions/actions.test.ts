@@ -1,9 +1,9 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { syncStatusOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
-import { halfRemoveMember } from "@/lib/demo/incidents/control-plane";
 import { loseConnection } from "@/lib/demo/incidents/connection";
+import { halfRemoveMember } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { displayName, refTo } from "@/lib/kube/identity";
 import { hours, minutes, seconds } from "@/lib/kube/time";

@@ -1,6 +1,6 @@
 import type { PlanRequest } from "@/lib/api/plans";
 import { refusal } from "@/lib/api/problem";
-import { ObjectCache } from "@/lib/capi/inventory";
+import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { planRemedy, remedyById, type Planned } from "@/lib/remedies/plan";
 import { parseTarget } from "@/lib/remedies/target";

@@ -1,7 +1,7 @@
 import type { MoveReadiness } from "@/lib/api/moves";
 import { count, listNames } from "@/lib/api/words";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { CLUSTER } from "@/lib/capi/names";
-import type { CacheReader } from "@/lib/capi/reader";
 import { moveReadiness } from "@/lib/moves/readiness";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { OutputOptions } from "./check";

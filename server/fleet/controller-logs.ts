@@ -1,7 +1,7 @@
 import type { ControllerLog, ControllerLogQuery } from "@/lib/api/controller-log";
 import { refusal } from "@/lib/api/problem";
 import { count } from "@/lib/api/words";
-import { readCluster } from "@/lib/capi/read-cluster";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { timestamp } from "@/lib/kube/time";
 import { readEntries } from "@/lib/logs/entries";

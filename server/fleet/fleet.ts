@@ -1,5 +1,5 @@
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
-import { ObjectCache } from "@/lib/capi/inventory";
+import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { BATCH, Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";

@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { timelineResult } from "@/lib/api/timeline";
-import { syncStatusOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { expireCertificates } from "@/lib/demo/incidents/control-plane";

@@ -1,4 +1,4 @@
-import { clusterOfIndexKey, clusterIndexKeyOf, type ObjectCache } from "@/lib/capi/inventory";
+import { clusterOfIndexKey, clusterIndexKeyOf, type ObjectCache } from "@/lib/capi/cache/object-cache";
 import { changeOf, warningOf, type Change } from "@/lib/history/objects";
 import type { Observation } from "@/lib/history/observation";
 import { isEvent, readEvent } from "@/lib/kube/events";

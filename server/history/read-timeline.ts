@@ -1,14 +1,14 @@
 import { refusal } from "@/lib/api/problem";
 import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
-import { readCluster } from "@/lib/capi/read-cluster";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import { observationOfAction } from "@/lib/history/action";
 import { observationsOfEpisode } from "@/lib/history/episode";
 import { pastOfCluster } from "@/lib/history/objects";
 import { parseCursor, timelineOf } from "@/lib/history/timeline";
 import { latest } from "@/lib/kube/time";
-import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { scopeAction } from "@/server/auth/scope/plans";
 import type { Scope } from "@/server/auth/scope/scope";
+import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { placeOf, type HistoryContext } from "./context";
 import { scopeEpisode } from "./scope-episode";
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { referencesOf } from "../references";
+import { referencesOf } from "../model/references";
 import { PROVIDERS, providerName, providerOf, trim } from ".";
 
 const INFRASTRUCTURE = "infrastructure.cluster.x-k8s.io";
@@ -59,7 +59,7 @@ describe("outside the profiles, the demo and the tests", () => {
   ]);
 
   test("the search reads the source", () => {
-    expect(filesWith(/\bproviderOf\(/)).toContain("lib/capi/resource.ts");
+    expect(filesWith(/\bproviderOf\(/)).toContain("lib/capi/model/resource.ts");
   });
 
   test.each([...new Set([...words, ...PROVIDERS.flatMap(({ certificates = {} }) => Object.values(certificates))])])(

@@ -1,7 +1,7 @@
 import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
-import type { CacheReader } from "@/lib/capi/reader";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { stateOf } from "@/lib/diagnosis/cluster-state";
 import { listedFor } from "@/lib/diagnosis/finding-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";

@@ -1,6 +1,6 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { syncStatusOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { loseConnection } from "@/lib/demo/incidents/connection";
 import { expireCertificates } from "@/lib/demo/incidents/control-plane";

@@ -2,7 +2,7 @@ import { cp, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/pro
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { syncStatusOfDump } from "@/lib/capi/dump-sight";
+import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { trimAll } from "@/lib/testing/diagnose";
 import { readDump } from "./read-dump";

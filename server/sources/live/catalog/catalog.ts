@@ -1,6 +1,6 @@
+import { isCapiCrd } from "@/lib/capi/cache/watched";
+import { referencesOf } from "@/lib/capi/model/references";
 import { isCapiGroup } from "@/lib/capi/names";
-import { referencesOf } from "@/lib/capi/references";
-import { isCapiCrd } from "@/lib/capi/watched";
 import { isKind, keyOf, kindKey, objectKey, sameKind, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { BUILT_IN_KINDS, CRD, kindDefinedBy, type ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";

@@ -1,5 +1,5 @@
+import { NORMAL_EVENT_REASONS } from "@/lib/capi/cache/watched";
 import { isCapiGroup } from "@/lib/capi/names";
-import { NORMAL_EVENT_REASONS } from "@/lib/capi/watched";
 import {
   CONFIG_MAP,
   CRD,

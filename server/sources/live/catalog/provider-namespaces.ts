@@ -1,5 +1,5 @@
+import { isCapiCrd } from "@/lib/capi/cache/watched";
 import { isCapiGroup, LABEL, PROVIDER } from "@/lib/capi/names";
-import { isCapiCrd } from "@/lib/capi/watched";
 import { listAt, textAt, textsAt, valueAt } from "@/lib/kube/fields";
 import { isKind } from "@/lib/kube/identity";
 import { CRD, DEPLOYMENT, MUTATING_WEBHOOKS, VALIDATING_WEBHOOKS } from "@/lib/kube/kinds";

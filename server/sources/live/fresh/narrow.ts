@@ -1,5 +1,5 @@
+import { referencesOf } from "@/lib/capi/model/references";
 import { PROVIDER } from "@/lib/capi/names";
-import { referencesOf } from "@/lib/capi/references";
 import { sameKind } from "@/lib/kube/identity";
 import { DEPLOYMENT, EVENT } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";

@@ -1,0 +1,34 @@
+import { kindKey, type GroupKind } from "@/lib/kube/identity";
+import type { Cluster } from "../model/cluster";
+import { MachineGroup, MachinePool } from "../model/machine-group";
+import { CLUSTER, MACHINE, MACHINE_DEPLOYMENT, MACHINE_HEALTH_CHECK, MACHINE_POOL, MACHINE_SET } from "../names";
+import { providerOf } from "../providers";
+
+/** Any cluster may have objects of these kinds, so they count even where none is visible. */
+const CORE_KINDS = [CLUSTER, MACHINE, MACHINE_SET, MACHINE_DEPLOYMENT, MACHINE_POOL, MACHINE_HEALTH_CHECK];
+
+function distinct(kinds: GroupKind[]): GroupKind[] {
+  return [...new Map(kinds.map(({ group, kind }) => [kindKey({ group, kind }), { group, kind }])).values()];
+}
+
+const linksOf = (cluster: Cluster) => cluster.resources.flatMap(({ links }) => links);
+
+/** The kinds that a cluster is made of. */
+export function kindsOf(cluster: Cluster): GroupKind[] {
+  const named = distinct([...CORE_KINDS, ...cluster.resources, ...linksOf(cluster).map(({ ref }) => ref)]);
+  return distinct([...named, ...named.flatMap((parent) => providerOf(parent).createsBelow?.[parent.kind] ?? [])]);
+}
+
+/** Kinds that the cluster is known to have objects of, and that the source does not list at all. */
+export function unlistedKindsOf(cluster: Cluster): GroupKind[] {
+  const expectsMachines = cluster.resources.some(
+    (group) => group instanceof MachineGroup && !(group instanceof MachinePool) && group.replicas > 0,
+  );
+  const expected = [
+    ...linksOf(cluster)
+      .filter(({ target }) => !target)
+      .map(({ ref }) => ref),
+    ...(expectsMachines ? [MACHINE] : []),
+  ];
+  return distinct(expected).filter((kind) => cluster.reader.visibility(kind, cluster.namespace) === "unlisted");
+}

@@ -1,0 +1,199 @@
+// What a cluster is rolling out, as far as its objects tell. Whether that has stalled is for the diagnosis to say.
+import type { Rollout } from "@/lib/api/rollouts";
+import { MACHINE_STAGES, type MachineStage } from "@/lib/api/vocabulary";
+import { listNames } from "@/lib/api/words";
+import { hasReason, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { displayName } from "@/lib/kube/identity";
+import { hasLabel } from "@/lib/kube/object";
+import { latest } from "@/lib/kube/time";
+import type { Cluster } from "../model/cluster";
+import { ControlPlane } from "../model/control-plane";
+import type { Machine } from "../model/machine";
+import type { DeletionStage } from "../model/machine-deletion";
+import { MachinePool, type MachineGroup } from "../model/machine-group";
+import { pauseOf } from "../model/pause";
+import { LABEL } from "../names";
+import { matchesPattern } from "../providers";
+import { differ } from "../versions";
+import { healthOf } from "./health";
+import { troublesOf } from "./troubles";
+
+type Described = "type" | "object" | "from" | "to" | "done" | "desired" | "machines" | "machineCount" | "step";
+
+export interface RolloutFacts extends Pick<Rollout, Described> {
+  /** The keys of the objects whose troubles hold it up. */
+  subjects: string[];
+  lastProgress?: number;
+  /** Why it is not expected to move. */
+  rest?: "paused" | "waiting";
+}
+
+type Activity = Pick<RolloutFacts, "step" | "rest"> & Partial<Pick<RolloutFacts, "subjects">>;
+
+const MOST_TILES = 24;
+
+interface StagedMachine {
+  machine: Machine;
+  stage: MachineStage;
+}
+
+function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
+  const { state } = healthOf(machine);
+  if (machine.isDeleting) return { machine, stage: "leaving" };
+  if (state === "unready" || (machine.failure && !machine.isModern)) return { machine, stage: "failing" };
+  return { machine, stage: isOutdated ? "outdated" : state === "changing" ? "joining" : "updated" };
+}
+
+/** A large group shows every Machine that is changing or failing, and a proportional sample of the others. */
+function tilesOf(staged: readonly StagedMachine[]): Rollout["machines"] {
+  const at = (...stages: MachineStage[]) => stages.flatMap((wanted) => staged.filter(({ stage }) => stage === wanted));
+  const moving = at("failing", "leaving", "joining").slice(0, MOST_TILES);
+  const resting = at("updated", "outdated");
+  const room = Math.min(resting.length, MOST_TILES - moving.length);
+  // Rounding up always includes the last outdated Machine, so that an unfinished rollout never shows as all done.
+  const sample = Array.from({ length: room }, (_, index) => Math.ceil(((index + 1) * resting.length) / room) - 1);
+  return [...moving, ...sample.flatMap((index) => resting[index] ?? [])]
+    .sort((a, b) => MACHINE_STAGES.indexOf(a.stage) - MACHINE_STAGES.indexOf(b.stage))
+    .map(({ machine, stage }) => ({ name: machine.name, stage }));
+}
+
+const DELETION_STEPS: Record<DeletionStage, string> = {
+  "pre-drain-hook": "Waiting for a pre-drain hook on",
+  drain: "Draining",
+  volumes: "Detaching the volumes of",
+  "pre-terminate-hook": "Waiting for a pre-terminate hook on",
+  teardown: "Deleting",
+};
+
+function describe({ machine, stage }: StagedMachine): string {
+  const { name, deletion } = machine;
+  if (deletion) return `${DELETION_STEPS[deletion.stage]} ${name}`;
+  if (stage === "failing") return `Waiting for ${name}, which is not healthy`;
+  if (!machine.hasBootstrapData) return `Preparing the bootstrap data of ${name}`;
+  return machine.providerId ? `Waiting for the Node of ${name} to join` : `Creating the server of ${name}`;
+}
+
+/** What the Machine that has waited longest is doing, if any is changing or failing. */
+function machineStep(staged: readonly StagedMachine[]): string | undefined {
+  const [first, ...others] = staged
+    .filter(({ stage }) => stage !== "updated" && stage !== "outdated")
+    .sort((a, b) => (a.machine.lastProgress ?? 0) - (b.machine.lastProgress ?? 0));
+  return first && `${describe(first)}${others.length > 0 ? ` (${others.length} more under way)` : ""}`;
+}
+
+const versionsOtherThan = (target: string | undefined, versions: (string | undefined)[]): string[] =>
+  [...new Set(versions.flatMap((version) => (version && differ(version, target) ? [version] : [])))].sort();
+
+function progressOf(staged: StagedMachine[], desired: number | undefined) {
+  const updated = staged.filter(({ stage }) => stage === "updated").length;
+  const counts = staged.length > 0 && desired !== undefined ? { done: Math.min(updated, desired), desired } : {};
+  return { ...counts, machines: tilesOf(staged), machineCount: staged.length };
+}
+
+/** The conditions that report an update where there are no Machines, as in a pool or a managed control plane. */
+const providerUpdates = (group: MachineGroup): Condition[] =>
+  [group, ...(group instanceof MachinePool && group.infrastructure?.target ? [group.infrastructure.target] : [])]
+    .flatMap(({ conditions }) => conditions)
+    .filter((condition) =>
+      isTrue(condition) ? condition.type.endsWith("Updating") : matchesPattern("updatingReason", condition.reason),
+    );
+
+const isUnsettled = (cluster: Cluster, controlPlane: ControlPlane): boolean =>
+  differ(controlPlane.runningVersion, controlPlane.version) ||
+  troublesOf(cluster).some(({ resource }) => resource.ownerChain.includes(controlPlane));
+
+function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine[]): Activity {
+  if (cluster.isPausedWhole) return { rest: "paused", step: "The cluster is paused" };
+  if (pauseOf(group)) return { rest: "paused", step: `The ${group.kind} is paused` };
+  const step = machineStep(staged);
+  if (step) return { step };
+  if (group.isRolloutHeld) return { rest: "waiting", step: "Waiting for someone to delete an old Machine (OnDelete)" };
+  if (staged.length === 0 && (group instanceof MachinePool || group.desired === undefined)) {
+    return providerUpdates(group).length > 0 || group.rolloutConditions.length > 0
+      ? { step: "The provider is replacing its servers" }
+      : { rest: "waiting", step: "Waiting for the provider, which reports no progress" };
+  }
+  if (group.machines.some((machine) => machine.conditionsOf("Available").some(hasReason("WaitingForMinReadySeconds"))))
+    return { step: "Waiting for a Machine to stay ready for minReadySeconds" };
+  const controlPlane = cluster.controlPlane?.target;
+  // Preflight checks keep workers from being created until the control plane has settled.
+  if (controlPlane && group !== controlPlane && isUnsettled(cluster, controlPlane))
+    return { rest: "waiting", step: "Waiting for the control plane", subjects: [group.key, controlPlane.key] };
+  if (!staged.some(({ stage }) => stage === "outdated") && staged.length >= (group.desired ?? 0))
+    return { step: "Waiting for the controller to finish" };
+  const hasSurplus = group instanceof ControlPlane ? group.hasSurplus : staged.length > (group.desired ?? Infinity);
+  return { step: hasSurplus ? "Next: remove an old Machine" : "Next: create a new Machine" };
+}
+
+function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
+  const running = group instanceof ControlPlane && group.isManaged ? group.runningVersion : undefined;
+  const updates = group.machines.length === 0 ? providerUpdates(group) : [];
+  if (group.isDeleting || !(group.isRollingOut || differ(running, group.version) || updates.length > 0)) return [];
+  const staged = group.machines.map((machine) => stageOf(machine, group.isOutdated(machine)));
+  const hasNoDetail = staged.length === 0 && group.rolloutConditions.length === 0;
+  return [
+    {
+      type: group instanceof ControlPlane ? "control-plane" : group instanceof MachinePool ? "pool" : "deployment",
+      object: displayName(group),
+      subjects: [group, ...group.children, ...group.machines].map(({ key }) => key),
+      from: versionsOtherThan(group.version, [running, ...group.machines.map(({ version }) => version)]),
+      to: group.version,
+      ...progressOf(staged, group.desired),
+      ...activityOf(cluster, group, staged),
+      lastProgress: hasNoDetail ? latest(timesOf(updates)) : group.lastProgress,
+    },
+  ];
+}
+
+function topologyActivity(cluster: Cluster, behind: MachineGroup[], underWay: RolloutFacts[]): Activity {
+  if (cluster.isPaused) return { rest: "paused", step: "The cluster is paused" };
+  const moving = underWay.find(({ rest }) => !rest);
+  if (moving) return { step: `Upgrading ${moving.type === "control-plane" ? "the control plane" : "workers"} first` };
+  const said = cluster
+    .conditionsOf("TopologyReconciled")
+    .filter(isNotTrue)
+    .map(({ reason = "", message = "" }) => `${reason} ${message}`)
+    .join("\n");
+  const names = listNames(behind.map(({ name }) => name));
+  // In v1.13 these share the reason ClusterUpgrading, and only the message tells them apart.
+  if (/HookBlocking|hooks? (are|is) blocking/.test(said)) return { rest: "waiting", step: "Held by a lifecycle hook" };
+  if (/deferred|hold-upgrade/i.test(said)) return { rest: "waiting", step: `Deferred for ${names}` };
+  return { rest: "waiting", step: `Pending for ${names}` };
+}
+
+/** A topology upgrade lasts until every group's spec has the new version. Each group then has its own rollout. */
+function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: RolloutFacts[]): RolloutFacts[] {
+  const to = cluster.topologyVersion;
+  const managed = groups.filter(
+    (group) => group instanceof ControlPlane || hasLabel(group.object, LABEL.topologyOwned),
+  );
+  const behind = managed.filter(({ version }) => differ(version, to));
+  if (behind.length === 0) return [];
+  const machines = managed.flatMap((group) => group.machines);
+  const staged = machines.map((machine) => stageOf(machine, differ(machine.version, to)));
+  const desired = managed.reduce((sum, group) => sum + (group.machines.length > 0 ? (group.desired ?? 0) : 0), 0);
+  const waits = timesOf(cluster.conditionsOf("TopologyReconciled").filter(isNotTrue));
+  const versions = [...behind, ...machines].map(({ version }) => version);
+  return [
+    {
+      type: "topology",
+      object: displayName(cluster),
+      subjects: [
+        ...managed.filter((group) => group instanceof ControlPlane).map(({ key }) => key),
+        ...underWay.flatMap(({ subjects }) => subjects),
+      ],
+      from: versionsOtherThan(to, versions),
+      to,
+      ...progressOf(staged, desired),
+      ...topologyActivity(cluster, behind, underWay),
+      lastProgress: latest([...waits, ...managed.map((group) => group.lastProgress)]),
+    },
+  ];
+}
+
+export function rolloutsOf(cluster: Cluster): RolloutFacts[] {
+  if (cluster.isDeleting) return [];
+  const groups = [cluster.controlPlane?.target ?? [], cluster.workerGroups].flat();
+  const underWay = groups.flatMap((group) => groupRollout(cluster, group));
+  return [...topologyUpgrade(cluster, groups, underWay), ...underWay];
+}

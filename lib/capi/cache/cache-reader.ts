@@ -1,0 +1,125 @@
+import { compareText } from "@/lib/api/words";
+import { readEvent, type KubeEvent } from "@/lib/kube/events";
+import { groupOf, keyOf, objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
+import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
+import { clusterIndexKeyOf, machinesKey, namespaceIndexKeyOf, indexKey, type ObjectCache } from "./object-cache";
+import { visibilityOf, type Visibility } from "./visibility";
+
+export type OnRead = (managementCluster: string, indexKey: string) => void;
+
+const byIdentity = (a: KubeObject, b: KubeObject): number =>
+  compareText(a.metadata.name, b.metadata.name) || compareText(keyOf(a), keyOf(b));
+
+/**
+ * Reads the cache for the model and records each index key that it read, so that the engine knows when to run a rule
+ * again. Lists are sorted, so that no result depends on the order in which objects arrived.
+ */
+export class CacheReader {
+  private readonly indexKeys = new Set<string>();
+
+  constructor(
+    private readonly cache: ObjectCache,
+    private readonly fleet: readonly ObjectCache[] = [cache],
+    private readonly onRead?: OnRead,
+  ) {
+    this.note(indexKey.syncStatus);
+  }
+
+  get managementCluster(): string {
+    return this.cache.name;
+  }
+
+  get syncStatus(): SyncStatus {
+    return this.cache.syncStatus;
+  }
+
+  get epoch(): object {
+    return this.cache.epoch;
+  }
+
+  /** Readers of the other management clusters. */
+  others(): CacheReader[] {
+    const others = this.fleet.filter((cache) => cache !== this.cache);
+    return others.map((cache) => new CacheReader(cache, this.fleet, this.onRead));
+  }
+
+  visibility(kind: GroupKind, namespace: string): Visibility {
+    return visibilityOf(this.cache, kind, namespace);
+  }
+
+  syncStatusOf(kind: GroupKind, namespace?: string): KindSyncStatus | undefined {
+    return this.cache.syncStatusOf(kind, namespace);
+  }
+
+  /** A reference takes its referrer's namespace, which is wrong where the kind turns out to be cluster-scoped. */
+  resolve(ref: ObjectRef): ObjectRef {
+    return this.cache.syncStatusOf(ref)?.namespaced === false ? { ...ref, namespace: "" } : ref;
+  }
+
+  get(ref: ObjectRef): KubeObject | undefined {
+    const key = objectKey(ref);
+    const object = this.cache.get(key);
+    if (!object || !this.isCovered(object)) this.note(indexKey.object(key));
+    return object;
+  }
+
+  /** Everything that names this cluster by label or by `spec.clusterName`, and the Cluster itself. */
+  membersOf(namespace: string, name: string): KubeObject[] {
+    return this.byIndex(indexKey.cluster(namespace, name));
+  }
+
+  ofKind(kind: GroupKind): KubeObject[] {
+    return this.byIndex(indexKey.kind(kind));
+  }
+
+  /** A rule that reads this is not run again when only a status in the namespace changes. */
+  inNamespace(namespace: string): KubeObject[] {
+    return this.byIndex(indexKey.namespace(namespace));
+  }
+
+  ownedBy(owner: KubeObject): KubeObject[] {
+    const { uid, name } = owner.metadata;
+    // An object left behind by an earlier owner of the same name is not this one's.
+    const isOwner = (reference: { kind: string; name: string; apiVersion: string; uid?: string }) =>
+      reference.kind === owner.kind &&
+      reference.name === name &&
+      groupOf(reference.apiVersion) === groupOf(owner.apiVersion) &&
+      (!uid || !reference.uid || reference.uid === uid);
+    const owned = this.cache.byIndex(indexKey.ownedBy(keyOf(owner)));
+    for (const object of [owner, ...owned]) if (!this.isCovered(object)) this.note(indexKey.object(keyOf(object)));
+    return owned.filter((object) => object.metadata.ownerReferences?.some(isOwner)).sort(byIdentity);
+  }
+
+  eventsAbout(ref: ObjectRef): KubeEvent[] {
+    const uid = this.get(ref)?.metadata.uid;
+    return this.events(objectKey(ref)).filter(({ aboutUid }) => !uid || !aboutUid || aboutUid === uid);
+  }
+
+  /** Includes the Events of Machines that no longer exist. */
+  eventsAboutMachinesOf({ namespace, name }: ObjectRef): KubeEvent[] {
+    this.note(indexKey.object(machinesKey(namespace, name)));
+    return this.events(machinesKey(namespace, name));
+  }
+
+  private events(key: string): KubeEvent[] {
+    return this.cache
+      .byIndex(indexKey.eventsAbout(key))
+      .sort(byIdentity)
+      .flatMap((event) => readEvent(event) ?? []);
+  }
+
+  private byIndex(name: string): KubeObject[] {
+    this.note(name);
+    return this.cache.byIndex(name).sort(byIdentity);
+  }
+
+  private isCovered(object: KubeObject): boolean {
+    return this.indexKeys.has(clusterIndexKeyOf(object) ?? "") || this.indexKeys.has(namespaceIndexKeyOf(object) ?? "");
+  }
+
+  private note(name: string): void {
+    this.indexKeys.add(name);
+    this.onRead?.(this.cache.name, name);
+  }
+}

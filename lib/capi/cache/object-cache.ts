@@ -1,0 +1,164 @@
+import { isDeepStrictEqual } from "node:util";
+import { isEvent, readEvent } from "@/lib/kube/events";
+import { textAt } from "@/lib/kube/fields";
+import { groupOf, isKind, keyOf, kindKey, objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { DEPLOYMENT, ENDPOINT_SLICE, LEASE, POD, SERVICE } from "@/lib/kube/kinds";
+import { labelOf, type KubeObject } from "@/lib/kube/object";
+import { CONNECTING, type KindSyncStatus, type SyncStatus } from "@/lib/kube/sync-status";
+import { CLUSTER, LABEL } from "../names";
+
+/** The keys of the cache's indexes. A rule's reads are recorded by key, and a change returns the keys that it affects. */
+export const indexKey = {
+  object: (key: string) => `object ${key}`,
+  cluster: (namespace: string, name: string) => `cluster ${namespace}/${name}`,
+  kind: (kind: GroupKind) => `kind ${kindKey(kind)}`,
+  /** A change of status does not affect this key, because status changes far more often than metadata and spec. */
+  namespace: (namespace: string) => `namespace ${namespace}`,
+  ownedBy: (key: string) => `owned ${key}`,
+  eventsAbout: (key: string) => `events ${key}`,
+  syncStatus: "sync status",
+};
+
+export function clusterOfIndexKey(name: string): { namespace: string; name: string } | undefined {
+  if (!name.startsWith("cluster ")) return undefined;
+  const slash = name.indexOf("/");
+  return { namespace: name.slice("cluster ".length, slash), name: name.slice(slash + 1) };
+}
+
+export function clusterIndexKeyOf(object: KubeObject): string | undefined {
+  const name = isKind(object, CLUSTER)
+    ? object.metadata.name
+    : (textAt(object, "spec.clusterName") ?? labelOf(object, LABEL.clusterName));
+  return name === undefined ? undefined : indexKey.cluster(object.metadata.namespace ?? "", name);
+}
+
+const WORKLOADS = [POD, SERVICE, DEPLOYMENT, ENDPOINT_SLICE, LEASE];
+
+/** The providers' own workloads are left out: a Lease has a new spec every two seconds. */
+export const namespaceIndexKeyOf = (object: KubeObject): string | undefined =>
+  WORKLOADS.some((kind) => isKind(object, kind)) ? undefined : indexKey.namespace(object.metadata.namespace ?? "");
+
+const ownerKeysOf = ({ metadata }: KubeObject): string[] =>
+  (metadata.ownerReferences ?? []).map(({ apiVersion, kind, name }) =>
+    objectKey({ group: groupOf(apiVersion), kind, namespace: metadata.namespace ?? "", name }),
+  );
+
+export const machinesKey = (namespace: string, owner: string): string => `machines ${namespace}/${owner}`;
+
+function subjectKeysOf(event: KubeObject): string[] {
+  const about = readEvent(event)?.about;
+  if (!about) return [];
+  // A Machine's Events outlive it, and then only the prefix of its name tells which group it belonged to.
+  const formerOwner = about.kind === "Machine" ? [machinesKey(about.namespace, about.name.replace(/-[^-]*$/, ""))] : [];
+  return [objectKey(about), ...formerOwner];
+}
+
+function indexKeysOf(object: KubeObject): string[] {
+  if (isEvent(object)) return subjectKeysOf(object).map(indexKey.eventsAbout);
+  const cluster = clusterIndexKeyOf(object);
+  const keys = [indexKey.kind(refTo(object)), namespaceIndexKeyOf(object), cluster].filter((key) => key !== undefined);
+  return keys.concat(ownerKeysOf(object).map(indexKey.ownedBy));
+}
+
+const shapeOf = ({ metadata, spec }: KubeObject) => [{ ...metadata, resourceVersion: undefined }, spec];
+
+/** One management cluster's objects, indexed like client-go's Indexer. Each write returns the index keys that it affects. */
+export class ObjectCache {
+  private readonly objects = new Map<string, KubeObject>();
+  // Most keys have one object, and a Set for each would double the memory of a large fleet.
+  private readonly index = new Map<string, KubeObject | Set<KubeObject>>();
+  /** By kind, then by namespace. The empty namespace stands for all. */
+  private statusByKind = new Map<string, Map<string, KindSyncStatus>>();
+  syncStatus: SyncStatus = CONNECTING;
+  /** A WeakMap key for derived values. It is replaced when the sync status changes, or an object's metadata or spec. */
+  epoch: object = {};
+
+  constructor(readonly name: string) {}
+
+  get(key: string): KubeObject | undefined {
+    return this.objects.get(key);
+  }
+
+  all(): KubeObject[] {
+    return [...this.objects.values()];
+  }
+
+  byIndex(name: string): KubeObject[] {
+    const entry = this.index.get(name);
+    return entry instanceof Set ? [...entry] : entry ? [entry] : [];
+  }
+
+  /** Without a namespace: in any. */
+  syncStatusOf(kind: GroupKind, namespace?: string): KindSyncStatus | undefined {
+    const syncStatuses = this.statusByKind.get(kindKey(kind));
+    return namespace === undefined
+      ? syncStatuses?.values().next().value
+      : (syncStatuses?.get("") ?? syncStatuses?.get(namespace));
+  }
+
+  setSyncStatus(syncStatus: SyncStatus): string[] {
+    this.syncStatus = syncStatus;
+    this.epoch = {};
+    this.statusByKind = new Map();
+    for (const kind of syncStatus.kinds) {
+      const syncStatuses = this.statusByKind.get(kindKey(kind)) ?? new Map<string, KindSyncStatus>();
+      this.statusByKind.set(kindKey(kind), syncStatuses.set(kind.namespace ?? "", kind));
+    }
+    return [indexKey.syncStatus];
+  }
+
+  put(object: KubeObject): string[] {
+    const key = keyOf(object);
+    const before = this.objects.get(key);
+    if (before) this.removeFromIndex(before);
+    this.objects.set(key, object);
+    this.addToIndex(object);
+    // Nothing is diagnosed before the first sync status, which invalidates everything anyway.
+    if (this.syncStatus.state === "connecting") return [];
+    const reshaped = !before || !isDeepStrictEqual(shapeOf(before), shapeOf(object));
+    return before && reshaped
+      ? [...this.keysAffectedBy(before, true), ...this.keysAffectedBy(object, true)]
+      : this.keysAffectedBy(object, reshaped);
+  }
+
+  remove(ref: ObjectRef): string[] {
+    const object = this.objects.get(objectKey(ref));
+    if (!object) return [];
+    this.objects.delete(objectKey(ref));
+    this.removeFromIndex(object);
+    return this.keysAffectedBy(object, true);
+  }
+
+  /** A change also affects the keys of the object's owners, or of an Event's subject, so a reader of those sees it. */
+  private keysAffectedBy(object: KubeObject, reshaped: boolean): string[] {
+    if (reshaped) this.epoch = {};
+    const event = isEvent(object);
+    const indexKeys = event ? [] : [indexKey.kind(refTo(object))];
+    const namespace = reshaped && !event && namespaceIndexKeyOf(object);
+    if (namespace) indexKeys.push(namespace);
+    for (const key of event ? subjectKeysOf(object) : [keyOf(object), ...ownerKeysOf(object)]) {
+      indexKeys.push(indexKey.object(key));
+      const related = this.objects.get(key);
+      const cluster = related && clusterIndexKeyOf(related);
+      if (cluster) indexKeys.push(cluster);
+    }
+    const cluster = clusterIndexKeyOf(object);
+    return cluster ? [...indexKeys, cluster] : indexKeys;
+  }
+
+  private addToIndex(object: KubeObject): void {
+    for (const name of indexKeysOf(object)) {
+      const entry = this.index.get(name);
+      if (entry instanceof Set) entry.add(object);
+      else this.index.set(name, entry ? new Set([entry, object]) : object);
+    }
+  }
+
+  private removeFromIndex(object: KubeObject): void {
+    for (const name of indexKeysOf(object)) {
+      const entry = this.index.get(name);
+      if (entry instanceof Set) entry.delete(object);
+      if (!(entry instanceof Set) || entry.size === 0) this.index.delete(name);
+    }
+  }
+}

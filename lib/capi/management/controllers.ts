@@ -1,0 +1,105 @@
+// The Deployments that run providers, and what each is set to reconcile.
+import { listAt, numberAt, textAt, textsAt } from "@/lib/kube/fields";
+import { refTo, sameKind, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { CRD, DEPLOYMENT } from "@/lib/kube/kinds";
+import { labelOf, type KubeObject } from "@/lib/kube/object";
+import type { CacheReader } from "../cache/cache-reader";
+import { LABEL, PROVIDER } from "../names";
+
+export interface Controller {
+  ref: ObjectRef;
+  object: KubeObject;
+  /** The value of the provider label, on it or on another Deployment of the same image. */
+  provider: string;
+  image: string;
+  desired: number;
+  available: number;
+  electsLeader: boolean;
+  onlyNamespace?: string;
+  watchFilter?: string;
+  /** The flags behind those two, as they would be typed. */
+  scopeFlags: string[];
+}
+
+function managerOf(deployment: KubeObject): unknown {
+  const containers = listAt(deployment, "spec.template.spec.containers");
+  return containers.find((container) => textAt(container, "name") === "manager") ?? containers[0];
+}
+
+const imageOf = (deployment: KubeObject): string => textAt(managerOf(deployment), "image") ?? "";
+
+/** Without registry, tag and digest, since a copy is often pulled from a mirror. */
+const imageName = (image: string): string => image.replace(/^.*\//, "").replace(/[:@].*$/, "");
+
+export const imageTag = (image: string): string | undefined => /:([^:/@]+)(@.*)?$/.exec(image.replace(/@.*$/, ""))?.[1];
+
+function toController(object: KubeObject, provider: string): Controller {
+  const words = ["command", "args"].flatMap((field) => textsAt(managerOf(object), field));
+  const valueOf = (flag: string) => {
+    const index = words.findLastIndex((word) => word.replace(/^--?/, "").split("=")[0] === flag);
+    const word = words[index];
+    return (
+      word &&
+      (word.includes("=") ? word.slice(word.indexOf("=") + 1) : flag.includes("leader") ? "true" : words[index + 1])
+    );
+  };
+  const [onlyNamespace, watchFilter] = [valueOf("namespace") || undefined, valueOf("watch-filter") || undefined];
+  return {
+    ref: refTo(object),
+    object,
+    provider,
+    onlyNamespace,
+    watchFilter,
+    image: imageOf(object),
+    desired: numberAt(object, "spec.replicas") ?? 1,
+    available: numberAt(object, "status.availableReplicas") ?? 0,
+    electsLeader: /^(t|true|1)$/i.test(valueOf("leader-elect") ?? valueOf("enable-leader-election") ?? ""),
+    scopeFlags: [
+      ...(onlyNamespace ? [`--namespace=${onlyNamespace}`] : []),
+      ...(watchFilter ? [`--watch-filter=${watchFilter}`] : []),
+    ],
+  };
+}
+
+export function controllersIn(reader: CacheReader): Controller[] {
+  const deployments = reader.ofKind(DEPLOYMENT);
+  const providerByImage = new Map(
+    deployments.flatMap((deployment) => {
+      const provider = labelOf(deployment, LABEL.provider);
+      const name = imageName(imageOf(deployment));
+      // Several providers call their image just that.
+      return provider && !["", "controller", "manager"].includes(name) ? [[name, provider] as const] : [];
+    }),
+  );
+  return deployments.flatMap((deployment) => {
+    const provider = labelOf(deployment, LABEL.provider) ?? providerByImage.get(imageName(imageOf(deployment)));
+    return provider ? [toController(deployment, provider)] : [];
+  });
+}
+
+/** The provider that a kind's CRD is labelled with. clusterctl's own inventory kind has no controller. */
+export function providerOfKind(reader: CacheReader, kind: GroupKind): string | undefined {
+  const plural = reader.syncStatusOf(kind)?.plural;
+  const crd =
+    plural && !sameKind(kind, PROVIDER)
+      ? reader.get({ ...CRD, namespace: "", name: `${plural}.${kind.group}` })
+      : undefined;
+  return crd && labelOf(crd, LABEL.provider);
+}
+
+export function controllersOf(reader: CacheReader, kind: GroupKind): Controller[] {
+  const provider = providerOfKind(reader, kind);
+  return provider ? controllersIn(reader).filter((controller) => controller.provider === provider) : [];
+}
+
+export const reconciles = ({ onlyNamespace, watchFilter }: Controller, object: KubeObject): boolean =>
+  (onlyNamespace ?? object.metadata.namespace) === object.metadata.namespace &&
+  (watchFilter === undefined || labelOf(object, LABEL.watchFilter) === watchFilter);
+
+/** Its provider runs, and every controller's `--namespace` or `--watch-filter` leaves it out. */
+export const isLeftOutBy = (controllers: Controller[], object: KubeObject): boolean =>
+  controllers.length > 0 && !controllers.some((controller) => reconciles(controller, object));
+
+/** A provider may ship helpers under its label. They run beside it, from other images, and do other work. */
+export const doSameWork = (a: Controller, b: Controller): boolean =>
+  a.ref.namespace !== b.ref.namespace || imageName(a.image) === imageName(b.image);

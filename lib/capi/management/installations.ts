@@ -1,0 +1,99 @@
+// The providers of a management cluster: clusterctl's inventory joined to the Deployments and CRDs that carry its label.
+import { compareText } from "@/lib/api/words";
+import { isNotTrue, readConditions } from "@/lib/kube/conditions";
+import { fieldsAt, listAt, textAt, timeAt } from "@/lib/kube/fields";
+import { refTo, sameKind, type ObjectRef } from "@/lib/kube/identity";
+import { CRD, DEPLOYMENT, kindDefinedBy, LEASE, POD, type ApiKind } from "@/lib/kube/kinds";
+import { claimOn, labelOf, type KubeObject } from "@/lib/kube/object";
+import { matchesSelector } from "@/lib/kube/selector";
+import { latest } from "@/lib/kube/time";
+import type { CacheReader } from "../cache/cache-reader";
+import { LABEL, PROVIDER } from "../names";
+import { controllersIn, type Controller } from "./controllers";
+
+export interface Installation {
+  /** The value of the provider label, such as `cluster-api` or `infrastructure-<name>`. */
+  name: string;
+  /** Absent for a provider that clusterctl did not install. */
+  inventory?: { ref: ObjectRef; version?: string; type?: string };
+  controllers: Controller[];
+  kinds: ApiKind[];
+}
+
+export function installationsIn(reader: CacheReader): Installation[] {
+  const entries = reader.ofKind(PROVIDER);
+  const controllers = controllersIn(reader);
+  const crds = reader.ofKind(CRD);
+  const names = new Set([
+    ...entries.map(({ metadata }) => metadata.name),
+    ...controllers.map(({ provider }) => provider),
+  ]);
+  return [...names].sort(compareText).map((name) => {
+    const entry = entries.find(({ metadata }) => metadata.name === name);
+    return {
+      name,
+      inventory: entry && { ref: refTo(entry), version: textAt(entry, "version"), type: textAt(entry, "type") },
+      controllers: controllers.filter(({ provider }) => provider === name),
+      kinds: crds
+        .filter((crd) => labelOf(crd, LABEL.provider) === name)
+        .flatMap((crd) => kindDefinedBy(crd) ?? [])
+        .filter((kind) => !sameKind(kind, PROVIDER)),
+    };
+  });
+}
+
+/** A Deployment at zero still reports Available, so the counts decide. */
+export const isRunning = ({ desired, available }: Controller): boolean => desired > 0 && available > 0;
+
+/** In the inventory, and its Deployment is known to be gone. */
+export const isUninstalled = (reader: CacheReader, { inventory, controllers }: Installation): boolean =>
+  inventory !== undefined &&
+  controllers.length === 0 &&
+  reader.visibility(DEPLOYMENT, inventory.ref.namespace) === "listed";
+
+/** A released Lease names no holder, so the only one in a provider's namespace is taken to be its own. */
+export function leaseOf(reader: CacheReader, { namespace, name }: ObjectRef): KubeObject | undefined {
+  const leases = reader.ofKind(LEASE).filter(({ metadata }) => metadata.namespace === namespace);
+  return (
+    leases.find((lease) => textAt(lease, "spec.holderIdentity")?.startsWith(`${name}-`)) ??
+    (leases.length === 1 ? leases[0] : undefined)
+  );
+}
+
+export function stoppedAt(reader: CacheReader, { object, ref, desired }: Controller): number | undefined {
+  const lastRenewal = timeAt(leaseOf(reader, ref), "spec.renewTime");
+  if (desired === 0) return latest([timeAt(claimOn(object, "replicas"), "time"), lastRenewal]);
+  const unavailable = readConditions(object, "status.conditions", "v1beta2").find(
+    (condition) => condition.type === "Available" && isNotTrue(condition),
+  );
+  return unavailable?.since ?? lastRenewal;
+}
+
+export function podsOf(reader: CacheReader, { object, ref }: Controller): KubeObject[] {
+  const selector = fieldsAt(object, "spec.selector");
+  return selector
+    ? reader
+        .ofKind(POD)
+        .filter(({ metadata }) => metadata.namespace === ref.namespace && matchesSelector(selector, metadata.labels))
+    : [];
+}
+
+/** A Lease goes on naming a holder that has died, so only one of the controller's present Pods counts. */
+export function leaderOf(reader: CacheReader, controller: Controller): KubeObject | undefined {
+  const holder = textAt(leaseOf(reader, controller.ref), "spec.holderIdentity")?.split("_")[0];
+  return podsOf(reader, controller).find(({ metadata }) => metadata.name === holder);
+}
+
+/** Why a Pod does not run, in the kubelet's or the scheduler's words. */
+export function whyNotRunning(pod: KubeObject): string | undefined {
+  const container = listAt(pod, "status.containerStatuses").find(
+    (status) => fieldsAt(status, "state.waiting") ?? fieldsAt(status, "state.terminated"),
+  );
+  const lastExit = textAt(container, "lastState.terminated.reason") ?? textAt(container, "state.terminated.reason");
+  const reasons = [textAt(container, "state.waiting.reason"), lastExit && `last ended by ${lastExit}`].filter(Boolean);
+  return (
+    reasons.join(", ") ||
+    readConditions(pod, "status.conditions", "v1beta2").find((condition) => isNotTrue(condition) && condition.message)
+      ?.message
+  );
+}

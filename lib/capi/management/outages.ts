@@ -1,0 +1,80 @@
+// A dead provider is one outage, whether it shows as a stopped Deployment, as a failing webhook, or as both.
+import { objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { claimOn } from "@/lib/kube/object";
+import { earliest } from "@/lib/kube/time";
+import type { CacheReader } from "../cache/cache-reader";
+import { doSameWork, type Controller } from "./controllers";
+import { installationsIn, isRunning, isUninstalled, stoppedAt, type Installation } from "./installations";
+import { backendOf, webhooksIn, type Backend, type Webhook } from "./webhooks";
+
+export interface Outage {
+  /** The Deployment, else the inventory entry, else the webhook's Service or definition. */
+  object: ObjectRef;
+  /** Set if the provider itself is down. */
+  installation?: Installation;
+  controller?: Controller;
+  /** Those that fail with it. */
+  webhooks: (Webhook & { backend?: Backend })[];
+  since?: number;
+}
+
+const isScaledDownByClusterctl = ({ controller }: Outage): boolean =>
+  controller?.desired === 0 && claimOn(controller.object, "replicas")?.manager === "clusterctl";
+
+/**
+ * The providers that a stopped `clusterctl upgrade apply` has left down. It scales all of them to zero, then deletes
+ * and creates one at a time. Only managedFields tell that from someone who stopped providers by hand.
+ */
+export function leftByUpgrade(outages: readonly Outage[]): Outage[] {
+  if (!outages.some(isScaledDownByClusterctl)) return [];
+  return outages.filter((outage) => isScaledDownByClusterctl(outage) || (outage.installation && !outage.controller));
+}
+
+/** Another copy that runs, and reconciles at least as much, stands in for one that is stopped. */
+const standsIn = (other: Controller, stopped: Controller): boolean =>
+  isRunning(other) &&
+  doSameWork(other, stopped) &&
+  (["onlyNamespace", "watchFilter"] as const).every((scope) => (other[scope] ?? stopped[scope]) === stopped[scope]);
+
+function providerOutages(reader: CacheReader, installation: Installation): Outage[] {
+  const { inventory, controllers } = installation;
+  if (inventory && isUninstalled(reader, installation)) return [{ object: inventory.ref, installation, webhooks: [] }];
+  return controllers
+    .filter((controller) => !controllers.some((other) => standsIn(other, controller)))
+    .map((controller) => ({
+      object: controller.ref,
+      installation,
+      controller,
+      webhooks: [],
+      since: stoppedAt(reader, controller),
+    }));
+}
+
+export function outagesIn(reader: CacheReader): Outage[] {
+  const outages = installationsIn(reader).flatMap((installation) => providerOutages(reader, installation));
+  for (const webhook of webhooksIn(reader)) {
+    const { service, provider, problem, definedIn } = webhook;
+    const backend = service && backendOf(reader, service);
+    const object = backend?.deployment ? refTo(backend.deployment) : (service ?? definedIn);
+    const isItsProvider = (outage: Outage) =>
+      !backend?.deployment && outage.installation?.name === provider && outage.object.namespace === service?.namespace;
+    const known = outages.find((outage) => objectKey(outage.object) === objectKey(object) || isItsProvider(outage));
+    const fails =
+      problem !== undefined ||
+      known?.installation !== undefined ||
+      backend?.state === "missing" ||
+      backend?.state === "no-endpoints";
+    if (!fails) continue;
+    const outage = known ?? { object, webhooks: [] };
+    if (!known) outages.push(outage);
+    outage.webhooks.push({ ...webhook, backend });
+    outage.since = earliest([outage.since, problem?.since]);
+  }
+  return outages;
+}
+
+/** The kinds whose status is frozen, or which cannot be read or written. */
+export function kindsFrozenBy({ installation, controller, webhooks }: Outage): (GroupKind & { namespace?: string })[] {
+  const own = installation?.kinds.map((kind) => ({ ...kind, namespace: controller?.onlyNamespace })) ?? [];
+  return [...own, ...webhooks.flatMap(({ kinds }) => kinds)];
+}

@@ -1,0 +1,133 @@
+import { hasReason, isFalse, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
+import { hasLabel } from "@/lib/kube/object";
+import { earliest, hours, latest, seconds } from "@/lib/kube/time";
+import { LABEL } from "../names";
+import { readDeletion, type Deletion } from "./machine-deletion";
+import { Resource, type Link } from "./resource";
+
+export interface NodeHealth {
+  /** `none`: it never had a Node. `uninspected`: the controllers cannot tell, which says nothing about the Node. */
+  state: "none" | "healthy" | "unhealthy" | "missing" | "uninspected";
+  since?: number;
+  conditions: Condition[];
+}
+
+/** No condition says when a Node first joined. One that turned Ready this long after its server did had joined before. */
+const JOINS_WITHIN = hours(1);
+
+const isMissing = hasReason("NodeNotFound", "NodeDeleted");
+const isUninspected = hasReason("ConnectionDown", "InspectionFailed", "NodeInspectionFailed", "InternalError");
+
+export class Machine extends Resource {
+  infrastructure?: Link;
+  bootstrap?: Link;
+
+  get isControlPlane(): boolean {
+    return hasLabel(this.object, LABEL.controlPlane) || this.parent?.group.startsWith("controlplane.") === true;
+  }
+
+  get version(): string | undefined {
+    return textAt(this.object, "spec.version");
+  }
+
+  get providerId(): string | undefined {
+    return textAt(this.object, "spec.providerID");
+  }
+
+  get failureDomain(): string | undefined {
+    return textAt(this.object, "spec.failureDomain");
+  }
+
+  get nodeName(): string | undefined {
+    return textAt(this.object, "status.nodeRef.name");
+  }
+
+  get hasBootstrapData(): boolean {
+    return !this.bootstrap || textAt(this.object, "spec.bootstrap.dataSecretName") !== undefined;
+  }
+
+  get hasInfrastructure(): boolean {
+    const provisioned = flagAt(this.object, "status.initialization.infrastructureProvisioned");
+    return provisioned ?? flagAt(this.object, "status.infrastructureReady") ?? false;
+  }
+
+  /** When its server could first be asked for. */
+  get bootstrappedAt(): number | undefined {
+    return latest([
+      this.createdAt,
+      ...timesOf(this.conditionsOf("BootstrapReady", "BootstrapConfigReady").filter(isTrue)),
+    ]);
+  }
+
+  get certificatesExpireAt(): number | undefined {
+    return timeAt(this.object, "status.certificatesExpiryDate");
+  }
+
+  get deletion(): Deletion | undefined {
+    return readDeletion(this, this.infrastructure?.target);
+  }
+
+  get node(): NodeHealth {
+    const all = this.conditionsOf("NodeReady", "NodeHealthy");
+    const conditions = all.filter(isNotTrue);
+    const since = earliest(timesOf(conditions));
+    if (!this.nodeName) return { state: "none", since, conditions };
+    // Without a connection the v1beta1 condition keeps its last value, whatever that was.
+    if (all.length === 0 || conditions.some(isUninspected)) return { state: "uninspected", since, conditions };
+    const missing = conditions.filter(isMissing);
+    if (missing.length > 0) return { state: "missing", since: latest(timesOf(missing)), conditions: missing };
+    if (conditions.length === 0) return { state: "healthy", since: latest(timesOf(all)), conditions: all };
+    return { state: conditions.every(hasReason("Deleting")) ? "uninspected" : "unhealthy", since, conditions };
+  }
+
+  /** When it became Ready with a healthy Node. Nothing while it is not. */
+  get readyAt(): number | undefined {
+    const ready = this.conditionsOf("Ready");
+    const { state, since } = this.node;
+    return state === "healthy" && ready.every(isTrue) ? latest([this.createdAt, since, ...timesOf(ready)]) : undefined;
+  }
+
+  /** When it first became ready, or finished an in-place update. A Node that is only Ready again is neither. */
+  get deliveredAt(): number | undefined {
+    const { readyAt, node } = this;
+    if (readyAt === undefined) return undefined;
+    const provisionedAt = latest([this.createdAt, ...timesOf(this.conditionsOf("InfrastructureReady"))]);
+    const isReadyAgain = (node.since ?? 0) - (provisionedAt ?? 0) > JOINS_WITHIN;
+    return isReadyAgain ? latest([provisionedAt, ...timesOf(this.conditionsOf("UpToDate"))]) : readyAt;
+  }
+
+  /** When `minReadySeconds` ends, which may lie ahead. In v1beta1 that field is on its MachineSet. */
+  get availableAt(): number | undefined {
+    const { readyAt, object, parent } = this;
+    const wait = numberAt(object, "spec.minReadySeconds") ?? numberAt(parent?.object, "spec.minReadySeconds");
+    return readyAt !== undefined && wait ? readyAt + seconds(wait) : undefined;
+  }
+
+  /** The conditions that `spec.readinessGates` adds to Ready, where they are not as wanted or not there at all. */
+  get unmetGates(): { type: string; condition?: Condition }[] {
+    return listAt(this.object, "spec.readinessGates").flatMap((gate) => {
+      const type = textAt(gate, "conditionType");
+      const [condition] = this.conditionsOf(type ?? "");
+      const isMet = textAt(gate, "polarity") === "Negative" ? isFalse : isTrue;
+      return type && !(condition && isMet(condition)) ? [{ type, condition }] : [];
+    });
+  }
+
+  /** Cluster API v1.14.0 calls a Machine outdated for ever if its kubelet adds a vendor's suffix to the version. */
+  get isOutdatedOnlyBySuffix(): boolean {
+    const kubelet = textAt(this.object, "status.nodeInfo.kubeletVersion");
+    return (
+      this.conditionsOf("UpToDate").some(hasReason("Updating")) &&
+      !this.conditionsOf("Updating").some(isTrue) &&
+      ["-", "+"].some((mark) => kubelet?.startsWith(`${this.version}${mark}`))
+    );
+  }
+
+  /** The last step that it took on its way in or out. */
+  get lastProgress(): number | undefined {
+    const steps = this.conditionsOf("BootstrapReady", "BootstrapConfigReady", "InfrastructureReady", "NodeHealthy");
+    const done = steps.filter(isTrue);
+    return latest([this.createdAt, ...timesOf(done), this.deletingSince, this.deletion?.since]);
+  }
+}
