@@ -53,7 +53,7 @@ export function Readiness(place: Place) {
 function Verdict({ view: { ready, checks, target } }: { view: ReadinessView }) {
   const has = (wanted: string) => checks.some(({ result }) => result === wanted);
   if (!ready) return <Status tone="critical">Not ready to move</Status>;
-  if (has("not-checked")) return <Status tone="unknown">No obstacle visible, but not all could be checked</Status>;
+  if (has("not-checked")) return <Status tone="unknown">No obstacle found, but not all could be checked</Status>;
   if (has("warning")) return <Status tone="warning">It can move, with warnings</Status>;
   return <Status tone="fine">{target ? `Ready to move to ${target}` : "Ready on this side"}</Status>;
 }

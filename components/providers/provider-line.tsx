@@ -14,7 +14,7 @@ type Deployment = Provider["deployments"][number];
 
 function describeLeader({ leader, electsLeader }: Deployment): string {
   if (leader) return `Leader: ${leader}`;
-  return electsLeader ? "No leader visible" : "Elects no leader";
+  return electsLeader ? "No leader found" : "Elects no leader";
 }
 
 export function ProviderLine({ provider }: { provider: Provider }) {
@@ -31,7 +31,7 @@ export function ProviderLine({ provider }: { provider: Provider }) {
           <p className="text-xs text-muted">{[namespace, ...otherTags.map((tag) => `image ${tag}`)].join(" · ")}</p>
         </div>
         <div className="max-lg:col-span-2">
-          {deployments.length === 0 && "No Deployment visible"}
+          {deployments.length === 0 && "No Deployment found"}
           {deployments.map((deployment) => (
             <p key={deployment.object} title={deployment.object}>
               {`${deployment.available} of ${deployment.desired} replicas available`}
@@ -40,7 +40,7 @@ export function ProviderLine({ provider }: { provider: Provider }) {
           ))}
         </div>
         <div className="max-lg:col-span-2">
-          {webhooks.length === 0 && <span className="text-xs text-muted">No webhook visible</span>}
+          {webhooks.length === 0 && <span className="text-xs text-muted">No webhook found</span>}
           {webhooks.map(({ service, types, state }) => (
             <p
               key={service ?? ""}

@@ -46,17 +46,20 @@ const moveSide = z.object({
 
 export const move = z.object({
   id: z.string().describe("That of its finding, once it has stopped"),
-  managementCluster: z.string().describe("Of the source, or of the only side visible"),
+  managementCluster: z.string().describe("Of the source, or of the only visible side"),
   namespace: z.string(),
   name: z.string().describe("The cluster's"),
   state: z.enum(["stopped", "unknown", "running"]),
-  step: z.enum(["creating", "copied", "deleting", "diverged"]).optional().describe("Absent with one side visible"),
+  step: z
+    .enum(["creating", "copied", "deleting", "diverged"])
+    .optional()
+    .describe("Absent if only one side is visible"),
   lastProgressAt: z.iso.datetime().optional(),
   advice: z.string(),
-  sides: z.array(moveSide).describe("Those visible, the source first"),
+  sides: z.array(moveSide).describe("The visible ones, the source first"),
   objects: z
     .array(z.object({ object: z.string(), source: presence, target: presence }))
-    .describe("Differences first. Empty with one side visible"),
+    .describe("Differences first. Empty if only one side is visible"),
 });
 
 export const moveFilter = z.object({

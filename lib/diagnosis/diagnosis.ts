@@ -48,10 +48,7 @@ export class Diagnosis implements DiagnosisResults {
   /** The clusters in each wider unit, by that unit's key. */
   private readonly members = new Map<string, Set<Unit>>();
   private readonly dependencies = new Dependencies<Unit>();
-  /**
-   * Run in this order: the clusters decide which wider units exist, and a cluster's evaluation needs those of the wider
-   * units.
-   */
+  /** Run in this order: clusters decide which wider units exist, and are evaluated under those units' faults. */
   private readonly toDetect = { cluster: new Set<Unit>(), wider: new Set<Unit>() };
   private readonly toEvaluate = { wider: new Set<Unit>(), cluster: new Set<Unit>() };
   private readonly diagnosed = new Set<string>();
@@ -213,8 +210,7 @@ export class Diagnosis implements DiagnosisResults {
   private remove(unit: Unit): void {
     this.units.delete(unit.key);
     this.setRollouts(unit, []);
-    for (const findingList of [this.findingList, this.pendingList])
-      findingList.replace(unit, unit.evaluation, undefined);
+    for (const list of [this.findingList, this.pendingList]) list.replace(unit, unit.evaluation, undefined);
     this.onEvaluated?.(unit.key, unit.managementCluster);
     this.clusterList.replace(unit.summary, undefined);
     this.dependencies.forget(unit);
@@ -265,16 +261,9 @@ export class Diagnosis implements DiagnosisResults {
     if (unit.scope === "fleet") {
       const namesakes = this.membersOf(unit).sort((a, b) => compareText(a.key, b.key));
       const [first, second] = namesakes;
-      return (
-        first &&
-        second &&
-        runRules(
-          "fleet",
-          namesakes.flatMap((member) => read(member) ?? []),
-          first,
-          this.settings,
-        )
-      );
+      if (!first || !second) return undefined;
+      const clusters = namesakes.flatMap((member) => read(member) ?? []);
+      return runRules("fleet", clusters, first, this.settings);
     }
     const reader = this.reader(unit.managementCluster, onRead);
     if (unit.scope === "management") return reader && runRules("management", reader, unit, this.settings);
@@ -319,7 +308,7 @@ export class Diagnosis implements DiagnosisResults {
     });
     unit.evaluation = clock === undefined ? evaluation : { ...evaluation, wakeAt: undefined };
     this.wakeAt = Math.min(this.wakeAt, unit.evaluation.wakeAt ?? Infinity);
-    for (const findingList of [this.findingList, this.pendingList]) findingList.replace(unit, previous, evaluation);
+    for (const list of [this.findingList, this.pendingList]) list.replace(unit, previous, evaluation);
     this.onEvaluated?.(unit.key, unit.managementCluster);
 
     if (facts) {
@@ -329,7 +318,7 @@ export class Diagnosis implements DiagnosisResults {
       const summary = summarize(facts, evaluation, healthySince);
       unit.wasUnhealthy = summary.state === "unknown" ? wasUnhealthy : summary.state !== "healthy";
       unit.recoveredAt = unit.wasUnhealthy ? undefined : healthySince;
-      this.setRollouts(unit, evaluateRollouts(facts.rollouts, summary, evaluation, outer));
+      this.setRollouts(unit, evaluateRollouts(facts.rollouts, summary, evaluation));
       if (isDeepStrictEqual(unit.summary, summary)) return;
       this.clusterList.replace(unit.summary, summary);
       unit.summary = summary;

@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Finding } from "@/lib/api/findings";
 import { compareText } from "@/lib/api/words";
-import type { UnitFindings, Evaluation } from "./evaluation";
+import type { Evaluation, UnitFindings } from "./evaluation";
 import { byUrgency, mergeFindings, withClusters } from "./finding";
 import type { Unit } from "./unit";
-
-type Select = (evaluation: Evaluation) => UnitFindings;
 
 const NOTHING: UnitFindings = { findings: [], outerFindings: [] };
 
@@ -20,30 +18,6 @@ export function listedFor(unitFindings: UnitFindings | undefined, listed: readon
   return listed.filter(({ id }) => ids.has(id));
 }
 
-/** Gives nothing if the unit that opened the finding has closed it, and only the blocked clusters still refer to it. */
-function assemble(
-  id: string,
-  unitsByFinding: Iterable<Unit>,
-  unitFindingsOf: (evaluation?: Evaluation) => UnitFindings,
-): Finding | undefined {
-  const units = [...unitsByFinding].sort((a, b) => compareText(a.key, b.key));
-  const [first, ...others] = units.flatMap(({ evaluation }) =>
-    unitFindingsOf(evaluation).findings.filter((part) => part.id === id),
-  );
-  const clusters = units.filter(({ scope }) => scope === "cluster");
-  return (
-    first &&
-    withClusters(
-      mergeFindings([first, ...others]),
-      clusters.map(({ namespace, name }) => `${namespace}/${name}`),
-      clusters.flatMap(
-        ({ evaluation }) =>
-          unitFindingsOf(evaluation).outerFindings.find(({ findingId }) => findingId === id)?.symptoms ?? [],
-      ),
-    )
-  );
-}
-
 /** The fleet's findings, each with the clusters that it blocks. A change rebuilds only the findings that it affects. */
 export class FindingList {
   private readonly unitsByFinding = new Map<string, Set<Unit>>();
@@ -51,16 +25,13 @@ export class FindingList {
   private readonly outdated = new Set<string>();
   private sorted: Finding[] = [];
 
-  constructor(private readonly select: Select = (evaluation) => evaluation) {}
-
-  private readonly unitFindingsOf = (evaluation?: Evaluation): UnitFindings =>
-    evaluation ? this.select(evaluation) : NOTHING;
+  constructor(private readonly select = (evaluation: Evaluation): UnitFindings => evaluation) {}
 
   /** Worst and oldest first, and the same array until one changes. */
   list(): Finding[] {
     if (this.outdated.size === 0) return this.sorted;
     for (const id of this.outdated) {
-      const finding = assemble(id, this.unitsByFinding.get(id) ?? [], this.unitFindingsOf);
+      const finding = this.assemble(id);
       if (finding) this.findings.set(id, finding);
       else this.findings.delete(id);
     }
@@ -69,7 +40,7 @@ export class FindingList {
   }
 
   replace(unit: Unit, before: Evaluation | undefined, after: Evaluation | undefined): void {
-    const [old, current] = [this.unitFindingsOf(before), this.unitFindingsOf(after)];
+    const [old, current] = [this.partOf(before), this.partOf(after)];
     if (isDeepStrictEqual([old.findings, old.outerFindings], [current.findings, current.outerFindings])) return;
     for (const id of idsIn(old)) {
       this.outdated.add(id);
@@ -80,5 +51,25 @@ export class FindingList {
       this.outdated.add(id);
       this.unitsByFinding.set(id, (this.unitsByFinding.get(id) ?? new Set<Unit>()).add(unit));
     }
+  }
+
+  private partOf(evaluation: Evaluation | undefined): UnitFindings {
+    return evaluation ? this.select(evaluation) : NOTHING;
+  }
+
+  /** Gives nothing if the unit that opened the finding has closed it, and only blocked clusters still refer to it. */
+  private assemble(id: string): Finding | undefined {
+    const units = [...(this.unitsByFinding.get(id) ?? [])].sort((a, b) => compareText(a.key, b.key));
+    const [first, ...others] = units.flatMap((unit) =>
+      this.partOf(unit.evaluation).findings.filter((it) => it.id === id),
+    );
+    if (!first) return undefined;
+    const clusters = units.filter(({ scope }) => scope === "cluster");
+    const names = clusters.map(({ namespace, name }) => `${namespace}/${name}`);
+    const blocked = clusters.map((unit) =>
+      this.partOf(unit.evaluation).outerFindings.find((it) => it.findingId === id),
+    );
+    const symptoms = blocked.flatMap((part) => part?.symptoms ?? []);
+    return withClusters(mergeFindings([first, ...others]), names, symptoms);
   }
 }

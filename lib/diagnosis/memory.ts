@@ -25,15 +25,8 @@ const withoutWords = <Kind extends FaultState>(state: Kind): Kind => ({
 export function memoryOf({ evaluation, wasUnhealthy, recoveredAt }: Readonly<Unit>): UnitMemory | undefined {
   const { states = [], remembered = [] } = evaluation ?? {};
   const own = remembered.filter(({ isOuter }) => !isOuter).map(withoutWords);
-  const isEmpty = states.length + own.length === 0 && !wasUnhealthy && recoveredAt === undefined;
-  return isEmpty
-    ? undefined
-    : {
-        states: states.map((it) => (it.isDue ? it : withoutWords(it))),
-        remembered: own,
-        wasUnhealthy,
-        recoveredAt,
-      };
+  if (states.length + own.length === 0 && !wasUnhealthy && recoveredAt === undefined) return undefined;
+  return { states: states.map((it) => (it.isDue ? it : withoutWords(it))), remembered: own, wasUnhealthy, recoveredAt };
 }
 
 const clockOf = ({ fault, since, dueAt, isDue, isUnrecovered }: FaultState) =>

@@ -11,25 +11,21 @@ import type { Evaluation } from "./evaluation";
 import type { Fault } from "./fault";
 import { severityRank } from "./finding";
 
-function isBlocking(
-  { rule, ownerChain, blocks }: Fault,
-  { type, subjects }: RolloutFacts,
-  clusterKey: string,
-): boolean {
+function blocksRollout({ rule, ownerChain, blocks }: Fault, rollout: RolloutFacts, clusterKey: string): boolean {
+  const { type, subjects } = rollout;
   // The topology controller only sets each group's version. A group that already has it rolls out without the topology.
   if (ruleOf(rule)?.blocksOnlyTopology) return type === "topology";
   return blocks.includes(clusterKey) || [...ownerChain.map(objectKey), ...blocks].some((key) => subjects.includes(key));
 }
 
 /** The worst open finding on the rollout's own objects, or on what they wait for. A symptom points at its cause. */
-function blockerOf(rollout: RolloutFacts, clusterKey: string, evaluation: Evaluation, outer: Evaluation["states"]) {
-  const own = evaluation.states.filter(({ fault }) => isBlocking(fault, rollout, clusterKey));
+function blockerOf(rollout: RolloutFacts, clusterKey: string, evaluation: Evaluation) {
+  const outer = evaluation.outer.filter(({ isDue }) => isDue);
+  const own = evaluation.states.filter(({ fault }) => blocksRollout(fault, rollout, clusterKey));
   const ids = [...own, ...outer]
     .filter(({ isDue, fault }) => isDue && fault.isBlocking)
     .map(({ findingId }) => findingId);
-  const wider = outer
-    .filter(({ isDue }) => isDue)
-    .map(({ fault: { id, severity, summary } }) => ({ id, severity, summary: summary.one }));
+  const wider = outer.map(({ fault: { id, severity, summary } }) => ({ id, severity, summary: summary.one }));
   return [...evaluation.findings.map(({ id, severity, summary }) => ({ id, severity, summary })), ...wider]
     .filter(({ id }) => ids.includes(id))
     .sort((a, b) => severityRank(a) - severityRank(b) || compareText(a.id, b.id))[0];
@@ -40,11 +36,10 @@ export function evaluateRollouts(
   rollouts: readonly RolloutFacts[],
   { managementCluster, namespace, name, state }: ClusterSummary,
   evaluation: Evaluation,
-  outer: Evaluation["states"],
 ): Rollout[] {
   return rollouts.map((facts) => {
     const { subjects, lastProgress, rest, ...described } = facts;
-    const blockedBy = blockerOf(facts, objectKey({ ...CLUSTER, namespace, name }), evaluation, outer);
+    const blockedBy = blockerOf(facts, objectKey({ ...CLUSTER, namespace, name }), evaluation);
     const seen = blockedBy && rest !== "paused" ? "stalled" : (rest ?? "moving");
     return {
       managementCluster,

@@ -31,7 +31,7 @@ export function logOriginOf(diagnosis: Diagnosis, cluster: Cluster, finding: Fin
     blamedKinds(diagnosis, cluster, finding)
       .map((kind) => providerOfKind(reader, kind))
       .find(Boolean);
-  if (!provider) return "Refloat cannot tell which provider is responsible: no CRD visible has a provider label.";
+  if (!provider) return "Refloat cannot tell which provider is responsible: no visible CRD has a provider label.";
   const controllers = all.filter((one) => one.provider === provider && reconciles(one, cluster.object));
   const [first] = controllers;
   if (!first) return `No Deployment of ${provider} that serves this cluster is visible.`;

@@ -41,7 +41,7 @@ function explain(
   if (node)
     return skippedBecauseOf(node) ?? (node.isSelected ? undefined : { cause: object, reason: { why: "not-selected" } });
   if (scope.lists(refTo(object))) return { cause: object, reason: { why: "other-namespace" } };
-  // Without its CRD visible, nothing can be said of a foreign kind.
+  // Without its CRD, nothing can be said of a foreign kind.
   const crd = scope.crdOf(refTo(object));
   return crd && { cause: crd, reason: { why: "kind-not-listed" } };
 }

@@ -7,7 +7,7 @@ import { describeCondition } from "@/lib/kube/conditions";
 import { namesakesOf } from "@/lib/moves/twins";
 import { guard, mention, nameOf, type Situation } from "./remedy";
 
-export const NO_CLUSTER = "It belongs to no cluster visible";
+export const NO_CLUSTER = "It belongs to no cluster that Refloat can see";
 
 export function inView({ cluster, diagnosis }: Situation): Guard {
   const summary = cluster && diagnosis.cluster(cluster)?.summary;
@@ -48,7 +48,7 @@ export function noActiveTwin({ cluster }: Situation): Guard {
   const active = cluster ? namesakesOf(cluster).twins.filter(({ isPausedWhole }) => !isPausedWhole) : [];
   return guard(
     "no-active-twin",
-    "No management cluster visible runs a copy of this cluster",
+    "No management cluster that Refloat reads runs a copy of this cluster",
     ...active.map(({ managementCluster: name }) =>
       mention(`${name} has a copy of this cluster that is not paused`, name),
     ),

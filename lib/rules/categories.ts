@@ -12,10 +12,7 @@ export type Category =
   | "workload"
   /** Other work that needs only running controllers, such as applying a topology. */
   | "reconcile"
-  /**
-   * Such a rule only reports that something is late, as rollout-stalled does, so it folds under a finding on any object
-   * below its own.
-   */
+  /** It only reports that something is late, as rollout-stalled does, so it folds under a finding below its object. */
   | "generic"
   | "pause"
   /** The Providers page lists these. */

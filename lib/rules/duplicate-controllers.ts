@@ -26,14 +26,12 @@ function overlaps(a: Controller, b: Controller): boolean {
 function citeLeases(reader: CacheReader, pair: Controller[]): Citation[] {
   const [a, b] = pair.map(({ ref }) => leaseOf(reader, ref));
   const gap = Math.abs((timeAt(a, "spec.renewTime") ?? NaN) - (timeAt(b, "spec.renewTime") ?? NaN));
-  const bothHeld =
-    a &&
-    b &&
-    a !== b &&
-    a.metadata.name === b.metadata.name &&
-    gap <= seconds(numberAt(a, "spec.leaseDurationSeconds") ?? 15);
-  return bothHeld ? [cite(refTo(a), `Each holds a Lease called ${a.metadata.name}, in its own namespace`)] : [];
+  if (!a || !b || a === b || a.metadata.name !== b.metadata.name) return [];
+  const areBothHeld = gap <= seconds(numberAt(a, "spec.leaseDurationSeconds") ?? 15);
+  return areBothHeld ? [cite(refTo(a), `Each holds a Lease called ${a.metadata.name}, in its own namespace`)] : [];
 }
+
+type Racers = [Controller, Controller | undefined];
 
 /** Errors of any age count, because the next reconcile clears the error that a race leaves. */
 function conflictsUnder(reader: CacheReader, { kinds }: Installation, racers: Controller[]) {
@@ -54,27 +52,18 @@ function conflictsUnder(reader: CacheReader, { kinds }: Installation, racers: Co
     });
 }
 
-function toDetection(
-  reader: CacheReader,
-  installation: Installation,
-  controller: Controller,
-  rival?: Controller,
-): Detection {
+function toDetection(reader: CacheReader, installation: Installation, [controller, rival]: Racers): Detection {
   const racers = rival ? [controller, rival] : [controller];
   const conflicts = conflictsUnder(reader, installation, racers);
-  const scopeOf = ({ ref, scopeFlags }: Controller) =>
+  const scopeOf = ({ ref, scopeFlags: flags }: Controller) =>
     cite(
       ref,
-      `Runs in ${ref.namespace}, ${scopeFlags.length > 0 ? `with ${listNames(scopeFlags)}` : "and reconciles everything"}`,
+      `Runs in ${ref.namespace}, ${flags.length > 0 ? `with ${listNames(flags)}` : "and reconciles everything"}`,
     );
+  const conditions = racers.flatMap(({ object }) => readConditions(object, "status.conditions", "v1beta2"));
   return {
     object: controller.ref,
-    since: latest(
-      racers.flatMap((racer) => [
-        createdAt(racer),
-        ...timesOf(readConditions(racer.object, "status.conditions", "v1beta2")),
-      ]),
-    ),
+    since: latest([...racers.map(createdAt), ...timesOf(conditions)]),
     // A rolling update runs two Pods for a moment, and nothing dates that.
     undated: !rival,
     summary: rival
@@ -108,7 +97,7 @@ export const duplicateControllers = defineRule({
       return running.flatMap((controller, index) => {
         const rival = running.slice(0, index).find((older) => overlaps(older, controller));
         return rival || (controller.available > 1 && !controller.electsLeader)
-          ? [toDetection(reader, installation, controller, rival)]
+          ? [toDetection(reader, installation, [controller, rival])]
           : [];
       });
     }),

@@ -16,10 +16,7 @@ export function everyNodeIsBad({ machines }: Cluster): boolean {
   return joined.length > 1 && joined.every(hasBadNode);
 }
 
-/**
- * If all its Nodes are bad, the cause is probably their template. Missing Nodes do not count: their servers may just be
- * lost.
- */
+/** If all its Nodes are bad, the cause is probably their template. A missing Node may just be a lost server. */
 function failsAsOne({ machines }: MachineSet): boolean {
   const joined = machines.filter(({ nodeName, isDeleting }) => nodeName && !isDeleting);
   return (

@@ -40,10 +40,7 @@ export interface Detection {
   waiting?: string;
   /** Multiplies the patience, for what is slow by nature. */
   slowness?: number;
-  /**
-   * It blocks nothing yet, like certificates about to expire. So it neither makes its cluster stuck nor explains
-   * anything.
-   */
+  /** It blocks nothing yet, like certificates about to expire, so its cluster is not stuck and it explains nothing. */
   nonBlocking?: boolean;
   /** It is no finding before this, whatever the patience. */
   notBefore?: number;
@@ -63,10 +60,7 @@ export interface Detection {
    * It goes into the finding's id, so build it from kinds, condition types and reasons, and never from a message.
    */
   groupKey?: string;
-  /**
-   * For a `groupKey` that names a group of Machines: its message without names and numbers. Groups with the same
-   * signature share a finding.
-   */
+  /** Its message without names and numbers. Groups of Machines that have the same signature share a finding. */
   signature?: string;
   /** What the id was built from in release 0.1, where that differs. Stored silences and alerts may still have that id. */
   formerly?: { groupKey: string | undefined; object?: ObjectRef };

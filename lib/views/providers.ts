@@ -4,22 +4,18 @@ import { installationsIn } from "@/lib/capi/management/installations";
 import { outagesIn } from "@/lib/capi/management/outages";
 import { webhooksIn } from "@/lib/capi/management/webhooks";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { isA } from "@/lib/diagnosis/fault";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";
-import { duplicateControllers } from "@/lib/rules/duplicate-controllers";
-import { storedVersionStale } from "@/lib/rules/stored-version-stale";
 import { syncStatusView } from "./management-cluster";
 import { describeProvider } from "./provider";
-import { OUTAGE_RULES } from "./providers-glance";
 import { upgradeReadiness } from "./upgrade-readiness";
-
-const PROVIDER_RULES = [...OUTAGE_RULES, duplicateControllers.id, storedVersionStale.id];
 
 export function providerReport(diagnosis: DiagnosisResults, reader: CacheReader): ProviderReport {
   const { managementCluster, syncStatus } = reader;
   const [installations, outages, webhooks] = [installationsIn(reader), outagesIn(reader), webhooksIn(reader)];
   const findings = diagnosis
     .findings()
-    .filter((finding) => finding.managementCluster === managementCluster && PROVIDER_RULES.includes(finding.rule))
+    .filter((finding) => finding.managementCluster === managementCluster && isA("provider", finding))
     .map(({ id, severity, summary, stale, object, remedies }) => ({ id, severity, summary, stale, object, remedies }));
   const providers = installations.map((found) => describeProvider(reader, found, { outages, webhooks, findings }));
   return {

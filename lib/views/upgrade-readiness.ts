@@ -30,8 +30,7 @@ function versionCheck(installations: Installation[], unseen: string | undefined)
       !controllers.some(({ ref, image }) => ref.namespace === inventory?.ref.namespace && imageTag(image)),
   );
   return unless(
-    (unseen ?? incomparable) &&
-      `${incomparable?.name ?? "A provider"} has no inventory entry and image tag visible to compare`,
+    (unseen ?? incomparable) && `${incomparable?.name ?? "A provider"} has no inventory entry and image tag to compare`,
     check("versions", "Every provider runs the version in clusterctl's inventory", differing, "Versions differ"),
   );
 }

@@ -88,10 +88,7 @@ export class AuditRecord {
     }, HEARTBEAT);
   }
 
-  /**
-   * Never rejects, because the caller must get the result even if the database is down. The structured log has the
-   * record.
-   */
+  /** Never rejects, so that the caller gets the result while the database is down. The log still has the record. */
   async finish(
     result: ActionResult,
     detail: string,

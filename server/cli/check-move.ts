@@ -68,7 +68,7 @@ function describe({ managementCluster, namespace, target, ready, checks, moves, 
     ...leftBehind.map(({ object, neededBy, reason }) =>
       line("failed", `${object}${neededBy ? `, which ${neededBy} needs,` : ""} would stay: ${reason}`),
     ),
-    ...(leftBehind.length === 0 ? [line("passed", "Nothing visible that is needed would be left behind")] : []),
+    ...(leftBehind.length === 0 ? [line("passed", "Found nothing needed that would be left behind")] : []),
     ready ? "Ready to move." : "Not ready to move.",
     "",
   ].join("\n");

@@ -1,6 +1,9 @@
 import type { Logger } from "pino";
 import { startActions } from "@/server/actions/actions";
 import { impersonation } from "@/server/auth/impersonation";
+import { localAuthenticator } from "@/server/auth/local";
+import { oidcAuthenticator } from "@/server/auth/oidc/oidc";
+import { proxyAuthenticator } from "@/server/auth/proxy";
 import { startHistory } from "@/server/history/history";
 import { callerServices } from "@/server/http/caller-services";
 import { startHttpServer, type HttpServer } from "@/server/http/http-server";
@@ -10,7 +13,6 @@ import type { Metrics } from "@/server/notify/metrics/metrics";
 import { SilenceKeeper } from "@/server/silences/silences";
 import type { StatusSite } from "@/server/status/status-site";
 import type { Store } from "@/server/store/store";
-import { openAuthenticator } from "./open-authenticator";
 import type { OpenFleet } from "./open-fleet";
 
 interface Options {
@@ -29,13 +31,20 @@ interface Parts extends OpenFleet {
   cleanUps: (() => unknown)[];
 }
 
+async function openAuthenticator({ config: { auth, publicUrl }, store, log }: Parts) {
+  if (!auth) return localAuthenticator();
+  if (auth.proxy) return proxyAuthenticator(auth.proxy, auth.bindings);
+  if (auth.oidc && publicUrl) return oidcAuthenticator(auth.oidc, auth.bindings, { publicUrl, store, log });
+  throw new Error("auth: expected either proxy, or oidc and a publicUrl");
+}
+
 /** Starts the fleet too, once the services that must see its first change are listening. */
 export async function startConsole(
   { host, port, allowWrites = false, dev = false }: Options,
   parts: Parts,
 ): Promise<HttpServer> {
   const { fleet, config, sources, store, status, metrics, log, cleanUps } = parts;
-  const authenticator = await openAuthenticator(config, store, log);
+  const authenticator = await openAuthenticator(parts);
   const receivers = await openReceivers(config.alerts);
   const settingsOf = (name: string) => sources.find(({ source }) => source.name === name)?.settings;
   const impersonate = impersonation((name) => settingsOf(name)?.impersonate);

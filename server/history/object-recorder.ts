@@ -20,10 +20,7 @@ interface Told {
   abnormal: Change["abnormal"];
 }
 
-/**
- * Stores what is lost when an object changes or an Event expires. Nothing is copied at startup: the objects still show
- * that.
- */
+/** Stores what is lost when an object changes or an Event expires. At startup there is nothing to store yet. */
 export class ObjectRecorder {
   private waiting: Noted[] = [];
   private lost = 0;

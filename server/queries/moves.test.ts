@@ -78,7 +78,7 @@ test("a namespace is not ready to move while a provider on the source is down", 
   ]);
 });
 
-test("a side that is alone visible is never called safe", () => {
+test("a side whose twin is not visible is never called safe", () => {
   const [source, target] = sides("deleting");
   expect([source, target].flatMap((side) => movesIn(diagnose(side)).flatMap(verdicts))).toEqual([
     "source unsafe",

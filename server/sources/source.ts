@@ -9,10 +9,7 @@ export interface Sink {
   /** A new or changed object that has been through `trim`. */
   put(object: KubeObject): void;
   remove(ref: ObjectRef): void;
-  /**
-   * Replaces the last sync status. Sent only when it has changed, and after the objects of the kinds that it reports as
-   * listed.
-   */
+  /** Sent only when the sync status has changed, and after the objects of the kinds that it reports as listed. */
   report(syncStatus: SyncStatus): void;
 }
 

@@ -19,10 +19,7 @@ export interface EventError {
 /** Other Warnings, such as ControlPlaneUnhealthy, only repeat what conditions say. */
 const isFailure = ({ type, reason }: KubeEvent): boolean => type === "Warning" && /Fail|Error/.test(reason);
 
-/**
- * The objects whose controller must act before the trouble can end: a group that lacks a Machine, or an unfinished
- * provider object.
- */
+/** The objects whose controller must act next: a group that lacks a Machine, or an unfinished provider object. */
 function actorsIn({ resource }: Trouble): Resource[] {
   if (resource.isDeleting) return [];
   if (resource instanceof MachineGroup) return [resource];

@@ -42,10 +42,7 @@ function deepestTroubles(resource: Resource): Trouble[] {
 
 const found = new WeakMap<Cluster, Trouble[]>();
 
-/**
- * The objects that keep a cluster from being healthy, except those that only wait for its infrastructure or control
- * plane.
- */
+/** What keeps a cluster from being healthy, except objects that only wait for its infrastructure or control plane. */
 export function troublesOf(cluster: Cluster): Trouble[] {
   let troubles = found.get(cluster);
   if (!troubles) found.set(cluster, (troubles = withoutWaiting(cluster, deepestTroubles(cluster))));

@@ -5,16 +5,13 @@ import type { CacheReader } from "../cache/cache-reader";
 import { LABEL, PROVIDER } from "../names";
 import { controllersIn } from "./controllers";
 
-/** Why the providers visible may not be all of them, or may not be as they were last seen. */
+/** Why Refloat may not see every provider, or may have outdated data on one. */
 export function whyProvidersUnseen(reader: CacheReader): string | undefined {
   if (reader.syncStatus.state !== "connected") return "The management cluster cannot be read";
   if (reader.syncStatus.namespaces) return "Refloat reads only some namespaces";
   const controllers = controllersIn(reader);
-  if (
-    controllers.length === 0 ||
-    controllers.some(({ ref }) => reader.visibility(DEPLOYMENT, ref.namespace) !== "listed")
-  )
-    return "The providers' Deployments are not visible";
+  const areListed = controllers.every(({ ref }) => reader.visibility(DEPLOYMENT, ref.namespace) === "listed");
+  if (controllers.length === 0 || !areListed) return "The providers' Deployments are not visible";
 
   const isSeen = (name: string | undefined) => controllers.some(({ provider }) => provider === name);
   const listed = reader.ofKind(PROVIDER).find(({ metadata }) => !isSeen(metadata.name))?.metadata.name;

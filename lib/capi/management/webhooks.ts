@@ -77,10 +77,7 @@ export interface Backend {
   deployment?: KubeObject;
 }
 
-/**
- * A webhook is up if its Service has a ready endpoint. A successful list proves nothing: the API server may answer from
- * its cache.
- */
+/** A webhook is up if it has a ready endpoint. A successful list proves nothing: it may come from the watch cache. */
 export function backendOf(reader: CacheReader, ref: ObjectRef): Backend {
   const { namespace, name } = ref;
   const service = reader.get(ref);

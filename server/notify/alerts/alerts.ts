@@ -43,9 +43,9 @@ export function startAlerts(context: Context): () => Promise<void> {
       channel: new Channel({ receiver, notificationLog, log, measure: metrics.forReceiver(receiver.name) }),
     };
   });
-  const notificationLogs = lines.map(({ notificationLog }) => notificationLog);
-  const load = () => Promise.all(notificationLogs.map((notificationLog) => notificationLog.load()));
-  const save = () => Promise.all(notificationLogs.map((notificationLog) => notificationLog.save()));
+  const logs = lines.map(({ notificationLog }) => notificationLog);
+  const load = () => Promise.all(logs.map((notificationLog) => notificationLog.load()));
+  const save = () => Promise.all(logs.map((notificationLog) => notificationLog.save()));
   const lease = new SenderLease(store.locks, load);
   const evaluator = new AlertEvaluator(fleet, context.resolveAfter);
   const [sending, keeping] = [new Jobs(), new Jobs()];
@@ -56,7 +56,7 @@ export function startAlerts(context: Context): () => Promise<void> {
     if (!lease.isHeld) return;
     const now = Date.now();
     const alertStates = evaluator.look(
-      notificationLogs.flatMap(({ firing }) => [...firing.values()]),
+      logs.flatMap(({ firing }) => [...firing.values()]),
       now,
     );
     for (const { channel, notificationLog } of lines) {

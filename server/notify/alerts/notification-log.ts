@@ -4,10 +4,7 @@ import type { AlertTable } from "@/server/store/alerts";
 import { inBatches } from "@/server/store/batches";
 import type { Change } from "./change";
 
-/**
- * The alerts that one receiver was last sent as firing, like Alertmanager's notification log. It works from memory
- * while the database is down.
- */
+/** The alerts that one receiver was last sent as firing. It works from memory while the database is down. */
 export class NotificationLog {
   firing = new Map<string, Finding>();
   private readonly unsaved = new Set<string>();

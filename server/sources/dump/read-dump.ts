@@ -5,7 +5,6 @@ import type { Fields, KubeObject } from "@/lib/kube/object";
 import { naming } from "./dump-error";
 import { extractObjects } from "./extract-objects";
 import { findFiles } from "./find-files";
-import { newestCopy } from "./newest-copy";
 import { parseJson, rejectJson } from "./parse-json";
 import { parseYaml, type Documents } from "./parse-yaml";
 import { readFileText, readStreamText } from "./read-text";
@@ -29,6 +28,15 @@ function parse(file: string, text: string): Documents {
   if (documents) return { documents };
   // YAML would forgive some broken JSON, and read `tru` as text.
   return /\.json$/i.test(file) ? rejectJson(text) : parseYaml(text);
+}
+
+const versionOf = ({ metadata: { resourceVersion = "" } }: KubeObject): bigint =>
+  /^\d+$/.test(resourceVersion) ? BigInt(resourceVersion) : -1n;
+
+/** Of two copies of one object, the newer. Content breaks a tie, so that their order never decides. */
+function newestCopy(a: KubeObject, b: KubeObject): KubeObject {
+  if (versionOf(a) !== versionOf(b)) return versionOf(a) > versionOf(b) ? a : b;
+  return JSON.stringify(a) > JSON.stringify(b) ? a : b;
 }
 
 /** Reads a file, a folder, or standard input for `-`. An error names the file and, where there is one, the line. */

@@ -25,10 +25,7 @@ const ANY_VERSION = "1";
 
 const CLOSED_AT_ONCE: Failure = { failure: "error", message: "the server closes the watch as soon as it opens" };
 
-/**
- * Like client-go's Reflector: lists one collection, watches from there, and lists again whenever events may have been
- * missed.
- */
+/** Like client-go's Reflector: lists a collection, watches from there, and relists if events may have been missed. */
 export class Reflector {
   readonly freshness: Freshness;
   /** The kind at the version that the sink's objects were read at. */
