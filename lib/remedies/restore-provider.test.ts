@@ -47,3 +47,16 @@ test("is refused where scaling down fences clusters that run elsewhere", () => {
   const fleet = [cacheOf("old", objectsOf(core, aws, buildCluster())), cacheOf("new", objectsOf(buildCluster()))];
   expect(objections(planOn(diagnosisOf(fleet), "old", "restore-provider", aws.deployment))).toEqual(["no-active-twin"]);
 });
+
+test("names an unreadable management cluster once, however many clusters it might run", () => {
+  const { core, aws } = abortedUpgrade();
+  const clusters = ["retail", "games"].map((namespace) => buildCluster({ namespace }));
+  const lost = cacheOf("new", []);
+  lost.setSyncStatus({ ...lost.syncStatus, state: "lost", problem: { cause: "unreachable", message: "refused" } });
+  const diagnosis = diagnosisOf([cacheOf("old", objectsOf(core, aws, ...clusters)), lost]);
+  expect(planOn(diagnosis, "old", "restore-provider", aws.deployment).guards).toContainEqual({
+    id: "no-active-twin",
+    passed: false,
+    detail: "new cannot be read, and might run copies of these clusters",
+  });
+});

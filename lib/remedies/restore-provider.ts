@@ -65,7 +65,7 @@ function notFenced(reader: CacheReader): Guard {
     "no-active-twin",
     "None of its clusters is active in another management cluster",
     isUnreadable && "Its clusters cannot be read",
-    ...new Set(objections),
+    ...new Map(objections.map((objection) => [objection.text, objection])).values(),
   );
 }
 
