@@ -28,6 +28,11 @@ test("a refusal is worded again from the guards that a tenant may read", () => {
   );
 });
 
+test("a management cluster that Refloat no longer watches stays hidden", () => {
+  const scoped = scopeAction(filterFor(["west"], ["retail"], [{ name: "west" }]), RECORD);
+  expect(JSON.stringify(scoped)).not.toContain("east");
+});
+
 test.each([["retail"], ["*"]])("a caller who sees %s everywhere reads all of a record, old or new", (namespace) => {
   for (const record of [OLD_RECORD, RECORD])
     expect(scopeAction(filterFor(["*"], [namespace]), record)).toEqual(OLD_RECORD);

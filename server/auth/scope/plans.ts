@@ -23,12 +23,13 @@ function scopeGuards(
   { managementCluster, object, guards }: Plan | Action,
   mentions: StoredAction["mentions"],
 ): Guard[] {
-  const hidden = filter.hiddenFor(object);
+  const isHidden = (name: string) => !filter.scope.seesObject(name, object);
   return guards.map((guard) => {
     // This one repeats the cluster's reason, which may name a provider.
     if (guard.id === "in-view" && !guard.passed && !filter.scope.seesAllOf(managementCluster))
       return { ...guard, detail: "The cluster is not in full view" };
-    if (!hidden.some((name) => !mentions || mentions[guard.id]?.includes(name))) return guard;
+    const named = mentions ? mentions[guard.id] : filter.hiddenFor(object);
+    if (!named?.some(isHidden)) return guard;
     return { ...guard, detail: `The guard ${guard.id} ${guard.passed ? "passed" : "refuses"}. ${WITHHELD}` };
   });
 }
