@@ -87,6 +87,7 @@ test("pages, links, fetches, the stream and the status page stay under the base 
     const target = await link(page, name).evaluate((anchor) => anchor.href);
     expect([target, (await fetch(target)).status]).toEqual([expect.stringContaining(`${url}/status/`), 200]);
   }
+  expect((await (await fetch(`${url}/api/v1/clusters?limit=1`)).json()).clusters).toHaveLength(1);
   expect(strays).toEqual([]);
 });
 

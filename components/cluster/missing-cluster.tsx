@@ -31,7 +31,7 @@ export function MissingCluster({ id }: { id: ClusterId }) {
   );
 }
 
-/** Unreadable is not missing. */
+/** A cluster that cannot be read may still exist. */
 function explain({ managementCluster }: ClusterId, source: ManagementClusterView | undefined): string {
   if (!source) return `Refloat watches no management cluster called ${managementCluster}.`;
   if (isFullyRead(source))

@@ -13,7 +13,7 @@ import { remedyLabel } from "./remedy-label";
 
 export function PlanDialog({ request, onClose }: { request: PlanRequest; onClose: () => void }) {
   const [attempt, setAttempt] = useState(0);
-  // The reason outlives a spoiled plan. Ticks and the typed name vouch for one plan only.
+  // The reason is kept when a plan is made again. The ticks and the typed name count for one plan only.
   const [reason, setReason] = useState("");
   const { data: plan, error } = useQuery(planQuery(request, attempt));
   // By default a mutation waits for the network, and would then fire long after the click.

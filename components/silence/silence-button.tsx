@@ -8,7 +8,7 @@ import type { LiftRequest, Silence } from "@/lib/api/silences";
 import type { FindingRow } from "@/lib/api/views";
 import { SilenceDialog } from "./silence-dialog";
 
-/** Silences a finding, or lifts its silence. Lifting needs no confirmation, since it only makes a finding heard. */
+/** Silences a finding, or lifts its silence. Lifting needs no confirmation, because it only restores the alerts. */
 export function SilenceButton({ finding }: { finding: FindingRow }) {
   // The finding as it was read. If it gets worse while the dialog is open, the server refuses.
   const [shown, setShown] = useState<FindingRow>();

@@ -33,7 +33,7 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
   const isRead = isFullyRead(managementCluster);
   const { tone, word } = mode === "dump" && isRead ? { tone: "info" as const, word: "Dump" } : SYNC_LABELS[syncStatus];
   const isDown = providers?.state === "down";
-  // Good news about providers needs a live view of all of them. Bad news stands as long as anything is read.
+  // "Running" is shown only while every provider can be read. "Down" is shown as long as the source is connected.
   const showsProviders = (useIsCurrent() && isRead && mode !== "dump") || (isDown && syncStatus !== "lost");
   return (
     <li className={`panel px-3.5 py-2.5 text-xs wrap-anywhere text-muted ${isRead ? "" : "hatched"}`}>

@@ -14,7 +14,7 @@ const LOOKS: Record<StatusTone, { icon: IconName; text: string }> = {
   fine: { icon: "check", text: "text-muted" },
 };
 
-/** An icon and a word. Good news goes into the past tense while the page cannot vouch for it. */
+/** An icon and a word. A healthy state is put in the past tense while the page may be out of date. */
 export function Status({ tone, children }: { tone: StatusTone; children: string }) {
   const isOutdated = !useIsCurrent() && (tone === "fine" || tone === "moving");
   const { icon, text } = isOutdated ? { icon: "question" as const, text: "text-muted" } : LOOKS[tone];

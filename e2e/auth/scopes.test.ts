@@ -73,7 +73,7 @@ test("a dead provider explains a tenant's unknown clusters, and nothing names it
   expect(refused.action.guards).toContainEqual({
     id: "in-view",
     passed: false,
-    detail: "The cluster is not in full view",
+    detail: "Not all of the cluster could be read",
   });
   const seen = JSON.stringify(refused) + (await everything(gwen, "us-east", "games", "ember"));
   expect(seen.match(/capo|infrastructure-openstack|scaled to zero|payments|edge-7|eu-west|eu-north/g)).toBeNull();

@@ -2,7 +2,7 @@ import type { WhoAmI } from "@/lib/api/identity";
 import { Scope } from "./scope/scope";
 import type { Binding } from "./settings";
 
-/** What an identity provider or a proxy vouches for. */
+/** The identity that an identity provider or a proxy has confirmed. */
 export type Identity = Omit<WhoAmI, "rights">;
 
 /** Whoever asks. A plan is bound to this name, and the audit log records it. */

@@ -43,10 +43,11 @@ test("the words of a record without references are withheld", () => {
   expect([detail, ...guards.map(({ detail }) => detail)]).toEqual(Array(3).fill(expect.stringContaining(WITHHELD)));
 });
 
-test("the record of a silence never quotes its finding", () => {
+test("the record of a silence does not quote a finding that may name a hidden twin", () => {
   const old = { ...OLD_RECORD, remedy: "end-silence", guards: [], detail: "Lifted early: It runs in east" };
   expect(scopeAction(tenant, { ...old, lead: "Lifted early" }).detail).toBe("Lifted early");
   expect(scopeAction(tenant, old).detail).toBe(WITHHELD);
+  expect(scopeAction(filterFor(["*"], ["retail"]), old).detail).toBe(old.detail);
 });
 
 // This fails for a guard or a warning that names another management cluster without mention().

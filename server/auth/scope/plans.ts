@@ -25,9 +25,9 @@ function scopeGuards(
 ): Guard[] {
   const isHidden = (name: string) => !filter.scope.seesObject(name, object);
   return guards.map((guard) => {
-    // This one repeats the cluster's reason, which may name a provider.
+    // This guard repeats the cluster's reason, which may name a provider.
     if (guard.id === "in-view" && !guard.passed && !filter.scope.seesAllOf(managementCluster))
-      return { ...guard, detail: "The cluster is not in full view" };
+      return { ...guard, detail: "Not all of the cluster could be read" };
     const named = mentions ? mentions[guard.id] : filter.hiddenFor(object);
     if (!named?.some(isHidden)) return guard;
     return { ...guard, detail: `The guard ${guard.id} ${guard.passed ? "passed" : "refuses"}. ${WITHHELD}` };
@@ -46,7 +46,7 @@ export function scopePlan(filter: ScopeFilter, { plan, mentions }: Pick<Planned,
 
 function scopeDetail(filter: ScopeFilter, action: StoredAction, scopedGuards: Guard[]): string {
   const { remedy, object, detail, lead, mentions, guards } = action;
-  if (remedy in SILENCE_LABELS) return lead ?? WITHHELD;
+  if (lead && remedy in SILENCE_LABELS) return lead;
   if (lead) return wroteNothing(quoteFailedGuards(lead, scopedGuards));
   // An older release did not record what a detail quotes, so it is shown only if nothing in it can be hidden.
   const mayHideAny = filter.hiddenFor(object).length > 0 || scopedGuards.some((guard) => !guards.includes(guard));

@@ -1,4 +1,4 @@
-// What stands in for words that tell of something outside the scope. These name nothing.
+// Replacements for sentences about something outside the scope. They name nothing.
 import { ruleOf, RULES } from "@/lib/rules";
 
 export const WITHHELD = "The details lie outside your scope";
