@@ -1,4 +1,3 @@
-import { days } from "@/lib/kube/time";
 import { Drafts, label, set, type Draft, type Placement } from "./draft";
 
 export interface ClusterOptions extends Placement {
