@@ -21,7 +21,7 @@ export const movesUrl = {
 
 type Url = inferParserType<typeof movesUrl>;
 
-export interface Place {
+export interface NamespaceRef {
   managementCluster: string;
   namespace: string;
 }
@@ -43,8 +43,8 @@ export const namespacesRequest = ({ managementCluster, namespaceOffset }: Url) =
     limit: NAMESPACES_PER_PAGE,
   }) satisfies ViewRequest;
 
-export const readinessRequest = ({ managementCluster, namespace }: Place, target: string | null) =>
+export const readinessRequest = ({ managementCluster, namespace }: NamespaceRef, target: string | null) =>
   ({ view: "readiness", managementCluster, namespace, target: target || undefined }) satisfies ViewRequest;
 
-export const openPlace = ({ source, namespace }: Url): Place | undefined =>
+export const openPlace = ({ source, namespace }: Url): NamespaceRef | undefined =>
   source && namespace ? { managementCluster: source, namespace } : undefined;

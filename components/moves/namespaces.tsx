@@ -6,10 +6,10 @@ import { Status } from "@/components/ui/status";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { NamespaceRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
-import { movesUrl, NAMESPACES_PER_PAGE, namespacesRequest, openPlace, type Place } from "./moves-url";
+import { movesUrl, NAMESPACES_PER_PAGE, namespacesRequest, openPlace, type NamespaceRef } from "./moves-url";
 import { Readiness } from "./readiness";
 
-const isAt = (row: Place, place: Place | undefined): boolean =>
+const isAt = (row: NamespaceRef, place: NamespaceRef | undefined): boolean =>
   row.managementCluster === place?.managementCluster && row.namespace === place.namespace;
 
 export function Namespaces() {

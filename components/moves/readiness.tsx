@@ -7,9 +7,9 @@ import { useUrlState } from "@/components/ui/use-url-state";
 import type { ReadinessView } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
 import { LeftBehind } from "./left-behind";
-import { readinessRequest, readinessUrl, type Place } from "./moves-url";
+import { readinessRequest, readinessUrl, type NamespaceRef } from "./moves-url";
 
-export function Readiness(place: Place) {
+export function Readiness(place: NamespaceRef) {
   const { state, setState } = useUrlState(readinessUrl);
   const { data: view, error } = useView(readinessRequest(place, state.target));
   const others = useFleet().managementClusters.flatMap(({ name }) => (name === place.managementCluster ? [] : name));

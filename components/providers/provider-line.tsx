@@ -1,10 +1,10 @@
 import { splitObject } from "@/components/ui/object-name";
 import { Status, type StatusTone } from "@/components/ui/status";
-import type { Health, Provider } from "@/lib/api/providers";
+import type { ProviderHealth, Provider } from "@/lib/api/providers";
 import { listNames } from "@/lib/api/words";
 import { ProviderFinding } from "./provider-finding";
 
-const STATES: Record<Health, { tone: StatusTone; word: string; webhook: string }> = {
+const STATES: Record<ProviderHealth, { tone: StatusTone; word: string; webhook: string }> = {
   running: { tone: "fine", word: "Running", webhook: "served" },
   down: { tone: "critical", word: "Down", webhook: "down" },
   unknown: { tone: "unknown", word: "Unknown", webhook: "not checked" },

@@ -54,7 +54,7 @@ export const providerReport = z.object({
 
 export const providersResult = pageResult.extend({ managementClusters: z.array(providerReport) });
 
-export type Health = z.infer<typeof health>;
+export type ProviderHealth = z.infer<typeof health>;
 export type FindingMark = z.infer<typeof findingMark>;
 export type Provider = z.infer<typeof provider>;
 export type ProviderReport = z.infer<typeof providerReport>;

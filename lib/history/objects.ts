@@ -45,7 +45,7 @@ export function warningOf({ type, about, reason, message, count, firstSeen, last
 export const pastOfCluster = (cluster: Cluster): Observation[] =>
   cluster.resources.flatMap((resource) => [...pastOf(resource), ...cluster.eventsAbout(resource).flatMap(warningOf)]);
 
-export interface Change extends Pick<ConditionChanges, "abnormal"> {
+export interface TimelineUpdate extends Pick<ConditionChanges, "abnormal"> {
   /** What happened just now. */
   news: Observation[];
   /** What the object showed before, and shows no longer. */
@@ -59,7 +59,7 @@ export function changeOf(
   after: KubeObject | undefined,
   now: number,
   abnormalBefore: readonly string[] = [],
-): Change {
+): TimelineUpdate {
   const [old, current] = [before, after].map((object) => object && new Resource(object));
   const present = current ? pastOf(current) : [];
   if (!old) return { news: present, forgotten: [], retimed: [], abnormal: [] };

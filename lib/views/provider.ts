@@ -1,4 +1,4 @@
-import type { FindingMark, Health, Provider } from "@/lib/api/providers";
+import type { FindingMark, ProviderHealth, Provider } from "@/lib/api/providers";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { imageTag } from "@/lib/capi/management/controllers";
 import { isRunning, leaderOf, type Installation } from "@/lib/capi/management/installations";
@@ -41,7 +41,7 @@ export function describeProvider(
   );
   const objects = [...refs.map(displayName), ...ownWebhooks.map(({ service }) => service)];
 
-  function health(): Health {
+  function health(): ProviderHealth {
     if (refs.some(({ namespace }) => reader.visibility(DEPLOYMENT, namespace) !== "listed")) return "unknown";
     const isDown =
       outages.some(({ installation }) => installation?.name === name) ||

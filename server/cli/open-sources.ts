@@ -4,7 +4,7 @@ import { readDump } from "@/server/sources/dump/read-dump";
 import { MemorySource } from "@/server/sources/memory-source";
 import type { FixedClock, Source } from "@/server/sources/source";
 import type { Config, ManagementClusterConfig } from "./config-schema";
-import type { Progress } from "./progress";
+import type { ProgressLine } from "./progress";
 import type { SourceOptions } from "./source-options";
 
 export interface OpenSource {
@@ -21,7 +21,7 @@ async function openDump(
   argument: string,
   now: number | undefined,
   config: Config,
-  progress: Progress,
+  progress: ProgressLine,
 ): Promise<OpenSource[]> {
   const [, given, path = argument] = /^([^=/]+)=(.+)$/s.exec(argument) ?? [];
   const { objects, modifiedAt, captures } = await readDump(path, (file) => progress.show(`Reading ${file}`));
@@ -79,7 +79,11 @@ async function fallsBackToDemo(options: SourceOptions, config: Config): Promise<
 }
 
 /** Flags choose the sources. Without any, the config does, and without that it is the current context. */
-export async function openSources(options: SourceOptions, config: Config, progress: Progress): Promise<OpenSource[]> {
+export async function openSources(
+  options: SourceOptions,
+  config: Config,
+  progress: ProgressLine,
+): Promise<OpenSource[]> {
   const { snapshot: dumps = [], now } = options;
   const namesLive = Boolean(options.kubeconfig ?? options.context ?? options.allContexts);
   if (options.demo && (namesLive || dumps.length > 0)) throw new Error("--demo cannot be mixed with other sources");

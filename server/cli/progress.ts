@@ -1,12 +1,12 @@
 import { printable } from "./terminal";
 
-export interface Progress {
+export interface ProgressLine {
   show(message: string): void;
   clear(): void;
 }
 
 /** One line on standard error that rewrites itself. Silent unless a person is watching. */
-export function createProgress(stream: NodeJS.WriteStream = process.stderr): Progress {
+export function createProgress(stream: NodeJS.WriteStream = process.stderr): ProgressLine {
   const write = (text: string) => {
     if (!stream.isTTY) return;
     stream.cursorTo(0);

@@ -1,14 +1,14 @@
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ActionContext } from "@/server/actions/context";
 import type { Fleet } from "@/server/fleet/fleet";
-import type { Place } from "@/server/store/history-place";
+import type { HistoryPlace } from "@/server/store/history-place";
 
 export interface HistoryContext extends Pick<ActionContext, "fleet" | "store" | "log"> {
   /** In milliseconds. */
   retention: number;
 }
 
-export const placeOf = (fleet: Fleet, { managementCluster, namespace, name }: ClusterId): Place => ({
+export const placeOf = (fleet: Fleet, { managementCluster, namespace, name }: ClusterId): HistoryPlace => ({
   managementCluster,
   namespace,
   name,

@@ -1,5 +1,5 @@
 import { clusterOfIndexKey, clusterIndexKeyOf, type ObjectCache } from "@/lib/capi/cache/object-cache";
-import { changeOf, warningOf, type Change } from "@/lib/history/objects";
+import { changeOf, warningOf, type TimelineUpdate } from "@/lib/history/objects";
 import type { Observation } from "@/lib/history/observation";
 import { isEvent, readEvent } from "@/lib/kube/events";
 import { objectKey } from "@/lib/kube/identity";
@@ -17,7 +17,7 @@ type Noted = ObjectChange & { at: number };
 interface Told {
   /** Conditions whose first time is on record, so that a message that keeps changing costs no further row. */
   series: (string | undefined)[];
-  abnormal: Change["abnormal"];
+  abnormal: TimelineUpdate["abnormal"];
 }
 
 /** Stores what is lost when an object changes or an Event expires. At startup there is nothing to store yet. */

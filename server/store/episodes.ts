@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Ending, Episode } from "@/lib/history/episode";
-import { placeColumns, type Place } from "./history-place";
+import { placeColumns, type HistoryPlace } from "./history-place";
 import { instant, type Database, type Tables } from "./tables";
 
-export type PlacedEpisode = Episode & Place;
+export type PlacedEpisode = Episode & HistoryPlace;
 
 function toEpisode(row: Tables["episodes"]): PlacedEpisode {
   const { management_cluster: managementCluster, namespace, cluster_name: name, closed_at, ending } = row;
@@ -85,7 +85,7 @@ export class Episodes {
   }
 
   /** Those still open come first, then those that closed last. */
-  async newest(place: Place, upTo: number, limit: number): Promise<Episode[]> {
+  async newest(place: HistoryPlace, upTo: number, limit: number): Promise<Episode[]> {
     const rows = await this.db
       .selectFrom("episodes")
       .selectAll()

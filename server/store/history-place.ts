@@ -2,9 +2,9 @@ import type { ClusterId } from "@/lib/api/clusters";
 import type { PlaceColumns } from "./tables";
 
 /** `inMemory`: on a dump or the demo, whose history is kept apart from a live namesake's. */
-export type Place = ClusterId & { inMemory: boolean };
+export type HistoryPlace = ClusterId & { inMemory: boolean };
 
-export const placeColumns = ({ managementCluster, inMemory, namespace, name }: Place): PlaceColumns => ({
+export const placeColumns = ({ managementCluster, inMemory, namespace, name }: HistoryPlace): PlaceColumns => ({
   management_cluster: managementCluster,
   in_memory: Number(inMemory),
   namespace,

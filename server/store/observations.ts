@@ -2,11 +2,11 @@ import type { TimelineQuery } from "@/lib/api/timeline";
 import type { TimelineType } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import { idOf, type Observation } from "@/lib/history/observation";
-import { placeColumns, type Place } from "./history-place";
+import { placeColumns, type HistoryPlace } from "./history-place";
 import { instant, type Database } from "./tables";
 
 export interface PlacedObservation extends Observation {
-  place: Place;
+  place: HistoryPlace;
 }
 
 /** Matches only the field: JSON escapes the quotes of any text that looks like it. */
@@ -47,7 +47,7 @@ export class Observations {
 
   /** Routine rows are left out here, so that however many there are, they use up none of the limit. */
   async newest(
-    place: Place,
+    place: HistoryPlace,
     upTo: number,
     limit: number,
     type?: TimelineType,

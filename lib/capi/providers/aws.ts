@@ -1,6 +1,6 @@
-import type { Provider } from "./provider";
+import type { ProviderProfile } from "./provider";
 
-export const aws: Provider = {
+export const aws: ProviderProfile = {
   name: "AWS",
   groups: ["infrastructure.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io"],
   kinds: /^AWS/,

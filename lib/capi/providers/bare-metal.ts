@@ -1,7 +1,7 @@
 import { INFRASTRUCTURE_GROUP } from "../names";
-import type { Provider } from "./provider";
+import type { ProviderProfile } from "./provider";
 
-export const bareMetal: Provider[] = [
+export const bareMetal: ProviderProfile[] = [
   { name: "Metal3", kinds: /^Metal3/ },
   { name: "Tinkerbell", kinds: /^Tinkerbell/ },
   { name: "MAAS", kinds: /^Maas/ },

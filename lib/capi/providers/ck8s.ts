@@ -1,6 +1,6 @@
-import type { Provider } from "./provider";
+import type { ProviderProfile } from "./provider";
 
-export const ck8s: Provider = {
+export const ck8s: ProviderProfile = {
   name: "Canonical Kubernetes",
   groups: ["controlplane.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io"],
   kinds: /^CK8s/,

@@ -1,6 +1,6 @@
-import type { Provider } from "./provider";
+import type { ProviderProfile } from "./provider";
 
-export const docker: Provider = {
+export const docker: ProviderProfile = {
   name: "Docker",
   groups: ["infrastructure.cluster.x-k8s.io"],
   kinds: /^Docker/,

@@ -8,12 +8,12 @@ import { docker } from "./docker";
 import { kubeadm } from "./kubeadm";
 import { openstack } from "./openstack";
 import { orc } from "./orc";
-import type { ConditionRole, Pattern, Provider } from "./provider";
+import type { ConditionRole, Pattern, ProviderProfile } from "./provider";
 
-export const PROVIDERS: readonly Provider[] = [aws, ...bareMetal, ck8s, docker, kubeadm, openstack, orc];
+export const PROVIDERS: readonly ProviderProfile[] = [aws, ...bareMetal, ck8s, docker, kubeadm, openstack, orc];
 
 /** Applies where a profile says nothing, or there is none. Many providers have copied this field. */
-const DEFAULTS: Required<Pick<Provider, "hasFinalError">> = {
+const DEFAULTS: Required<Pick<ProviderProfile, "hasFinalError">> = {
   hasFinalError: (object) => /^(error|terminated)$/i.test(textAt(object, "status.instanceState") ?? ""),
 };
 
@@ -26,7 +26,7 @@ const profilesOfKind = memoize((kind: string) =>
   PROVIDERS.filter(({ kinds }) => kinds.test(kind)).map((profile) => ({ ...DEFAULTS, ...profile })),
 );
 
-export const providerOf = ({ group, kind }: GroupKind): Partial<Provider> & typeof DEFAULTS =>
+export const providerOf = ({ group, kind }: GroupKind): Partial<ProviderProfile> & typeof DEFAULTS =>
   profilesOfKind(kind).find(({ groups }) => groups.includes(group)) ?? DEFAULTS;
 
 /** A provider without a profile is named after its kind: `AzureManagedCluster` gives "Azure managed". */

@@ -1,5 +1,5 @@
 import { ANNOTATION } from "../names";
-import type { Provider } from "./provider";
+import type { ProviderProfile } from "./provider";
 
 const EXTERNAL_ETCD = "kubeadmConfigSpec.clusterConfiguration.etcd.external.endpoints";
 
@@ -10,7 +10,7 @@ const components = {
   EtcdPodHealthy: "etcd",
 };
 
-export const kubeadm: Provider = {
+export const kubeadm: ProviderProfile = {
   name: "kubeadm",
   groups: ["controlplane.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io"],
   kinds: /^Kubeadm/,

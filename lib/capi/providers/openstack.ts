@@ -1,8 +1,8 @@
 import { textAt } from "@/lib/kube/fields";
 import { INFRASTRUCTURE_GROUP } from "../names";
-import type { Provider } from "./provider";
+import type { ProviderProfile } from "./provider";
 
-export const openstack: Provider = {
+export const openstack: ProviderProfile = {
   name: "OpenStack",
   groups: [INFRASTRUCTURE_GROUP],
   kinds: /^OpenStack/,

@@ -1,7 +1,7 @@
 import { textAt } from "@/lib/kube/fields";
-import type { Provider } from "./provider";
+import type { ProviderProfile } from "./provider";
 
-export const orc: Provider = {
+export const orc: ProviderProfile = {
   name: "OpenStack Resource Controller",
   groups: ["openstack.k-orc.cloud"],
   kinds: /./,

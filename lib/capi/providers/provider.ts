@@ -24,7 +24,7 @@ type Reason = "podStarting" | "inspectionFailed" | "updating";
 export type Pattern = `${Reason}Reason` | `${"conflict" | "missingMember"}Message` | "nameBasedProviderID";
 
 /** A provider's profile: what Refloat knows of it beyond the Cluster API contract. */
-export interface Provider {
+export interface ProviderProfile {
   name: string;
   /** An object is the provider's if its API group is listed and its kind matches. */
   groups: readonly string[];

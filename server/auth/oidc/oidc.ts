@@ -6,7 +6,7 @@ import { callerOf } from "../caller";
 import { readSecret } from "../read-secret";
 import type { Binding, OidcSettings } from "../settings";
 import { defineCookie } from "./cookie";
-import { Provider } from "./provider";
+import { IdentityProvider } from "./provider";
 import { Sessions } from "./sessions";
 import { signInFlow } from "./sign-in-flow";
 
@@ -19,7 +19,7 @@ export async function oidcAuthenticator(
     file: settings.clientSecretFile,
     env: settings.clientSecretEnv,
   });
-  const provider = new Provider(settings, secret, `${publicUrl}/auth/callback`);
+  const provider = new IdentityProvider(settings, secret, `${publicUrl}/auth/callback`);
   const sessions = new Sessions({ table: store.sessions, provider, settings, log });
   const sessionCookie = defineCookie("refloat-session", publicUrl, settings.sessionLifetime);
   return {

@@ -21,7 +21,7 @@ export const newChecks = (): Checks => ({
 });
 
 /** The identity provider. It is discovered on first use, so that Refloat starts while it is down. */
-export class Provider {
+export class IdentityProvider {
   private discovered?: Promise<client.Configuration>;
 
   constructor(

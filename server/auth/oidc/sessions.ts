@@ -5,7 +5,7 @@ import type { Person, Session, SessionTable } from "@/server/store/sessions";
 import type { OidcSettings } from "../settings";
 import { personOf } from "./claims";
 import { describeFailure, isRefusal } from "./failure";
-import type { Provider } from "./provider";
+import type { IdentityProvider } from "./provider";
 import { digest, newToken, seal, unseal } from "./secrets";
 
 /** Longer than the requests of one refresh may take. */
@@ -13,7 +13,7 @@ const REFRESH_LEASE = seconds(30);
 
 interface Context {
   table: SessionTable;
-  provider: Pick<Provider, "refresh">;
+  provider: Pick<IdentityProvider, "refresh">;
   settings: OidcSettings;
   log: Pick<Logger, "info" | "warn">;
 }

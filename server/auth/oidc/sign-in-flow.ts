@@ -9,7 +9,7 @@ import type { OidcSettings } from "../settings";
 import { personOf } from "./claims";
 import { defineCookie } from "./cookie";
 import { describeFailure, failureOf } from "./failure";
-import { newChecks, type Provider } from "./provider";
+import { newChecks, type IdentityProvider } from "./provider";
 import { returnUrl } from "./return-url";
 import { digest, newToken } from "./secrets";
 import type { Sessions } from "./sessions";
@@ -20,7 +20,7 @@ const TIME_TO_SIGN_IN = minutes(10);
 interface Context {
   publicUrl: string;
   settings: OidcSettings;
-  provider: Provider;
+  provider: IdentityProvider;
   signIns: SignIns;
   sessions: Sessions;
   sessionCookie: ReturnType<typeof defineCookie>;

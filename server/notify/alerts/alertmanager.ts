@@ -3,7 +3,7 @@ import type { Finding } from "@/lib/api/findings";
 import { listNames } from "@/lib/api/words";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, minutes, timestamp } from "@/lib/kube/time";
-import type { Change } from "./change";
+import type { AlertChange } from "./change";
 import { linkTo, type Format, type SendContext } from "./format";
 
 /** Alertmanager resolves what is not renewed. Refloat's death must end the heartbeat, and not look like a repair. */
@@ -14,7 +14,12 @@ const CLOCK_SKEW = minutes(1);
 
 export function alertmanager(ownLabels: Record<string, string> = {}): Format {
   /** The labels are those of `known`. */
-  function toAlert(known: Finding, finding: Finding, status: Change["status"] | "replaced", { now, url }: SendContext) {
+  function toAlert(
+    known: Finding,
+    finding: Finding,
+    status: AlertChange["status"] | "replaced",
+    { now, url }: SendContext,
+  ) {
     const { id, rule, severity, managementCluster } = known;
     const { object, summary, advice, clusters, stale } = finding;
     const past = now - CLOCK_SKEW;

@@ -3,7 +3,7 @@ import type { Finding } from "@/lib/api/findings";
 import type { Severity } from "@/lib/api/vocabulary";
 import { isWorseThan } from "@/lib/views/silences";
 
-export interface Change {
+export interface AlertChange {
   /** All but `firing` end the alert. Only `resolved` says that the fault is gone. */
   status: "firing" | "resolved" | "silenced" | "downgraded" | "unwatched";
   finding: Finding;
@@ -15,15 +15,15 @@ export interface AlertStates {
   /** By id, worst and oldest first. */
   open: ReadonlyMap<string, Finding>;
   /** By id, of those that are not open. The rest keep firing. */
-  ended: ReadonlyMap<string, Change["status"]>;
+  ended: ReadonlyMap<string, AlertChange["status"]>;
 }
 
 export function changesSince(
   firing: ReadonlyMap<string, Finding>,
   alertStates: AlertStates,
   minSeverity: Severity,
-): Change[] {
-  const changes: Change[] = [];
+): AlertChange[] {
+  const changes: AlertChange[] = [];
   for (const finding of alertStates.open.values()) {
     const told = firing.get(finding.id);
     const isMinor = isWorseThan({ severity: minSeverity }, finding);

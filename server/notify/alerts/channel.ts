@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { minutes, seconds } from "@/lib/kube/time";
 import { Backoff } from "@/server/sources/live/backoff";
-import { changesSince, type Change, type AlertStates } from "./change";
+import { changesSince, type AlertChange, type AlertStates } from "./change";
 import type { SendContext } from "./format";
 import type { NotificationLog } from "./notification-log";
 import type { Receiver } from "./receiver";
@@ -52,7 +52,7 @@ export class Channel {
     const { receiver, notificationLog } = this.parts;
     const { format } = receiver;
     if (!format.repeatEvery || context.now < this.repeatAt) return true;
-    const again = [...notificationLog.firing.values()].map((told): Change => {
+    const again = [...notificationLog.firing.values()].map((told): AlertChange => {
       const latest = open.get(told.id) ?? { ...told, stale: true };
       return { status: "firing", finding: { ...latest, severity: told.severity }, told };
     });

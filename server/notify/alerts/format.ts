@@ -1,5 +1,5 @@
 import type { Finding } from "@/lib/api/findings";
-import type { Change } from "./change";
+import type { AlertChange } from "./change";
 
 export interface SendContext {
   now: number;
@@ -15,7 +15,7 @@ export interface Format {
   /** For a receiver that forgets: how often it is told again what is firing. */
   repeatEvery?: number;
   defaultHeartbeat?: number;
-  changes(changes: readonly Change[], context: SendContext): unknown;
+  changes(changes: readonly AlertChange[], context: SendContext): unknown;
   heartbeat(interval: number, context: SendContext): unknown;
 }
 

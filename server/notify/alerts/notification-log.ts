@@ -2,7 +2,7 @@ import type { Finding } from "@/lib/api/findings";
 import { SerialQueue } from "@/server/fleet/background";
 import type { AlertTable } from "@/server/store/alerts";
 import { inBatches } from "@/server/store/batches";
-import type { Change } from "./change";
+import type { AlertChange } from "./change";
 
 /** The alerts that one receiver was last sent as firing. It works from memory while the database is down. */
 export class NotificationLog {
@@ -15,7 +15,7 @@ export class NotificationLog {
     private readonly receiver: string,
   ) {}
 
-  note(changes: readonly Change[]): void {
+  note(changes: readonly AlertChange[]): void {
     for (const { status, finding } of changes) {
       if (status === "firing") this.firing.set(finding.id, finding);
       else this.firing.delete(finding.id);

@@ -1,7 +1,7 @@
 // An incoming webhook. Words from a cluster or a user go only into plain_text, where Slack reads no markup.
 import { formatAge, formatDuration } from "@/lib/api/duration";
 import { count, listNames } from "@/lib/api/words";
-import type { Change } from "./change";
+import type { AlertChange } from "./change";
 import { linkTo, type Format, type SendContext } from "./format";
 
 /** The rest of a burst is only counted. A message may have 50 blocks. */
@@ -28,7 +28,7 @@ function escape(text: string): string {
 const plain = (text: string) => ({ type: "plain_text", text: escape(text), emoji: false });
 const ourMarkup = (text: string) => ({ type: "section", text: { type: "mrkdwn", text, verbatim: true } });
 
-function blocksOf({ status, finding }: Change, { now, url }: SendContext) {
+function blocksOf({ status, finding }: AlertChange, { now, url }: SendContext) {
   const { summary, severity, object, managementCluster, clusters, silence } = finding;
   const details = [
     `${object} in ${managementCluster}`,
@@ -44,7 +44,7 @@ function blocksOf({ status, finding }: Change, { now, url }: SendContext) {
   ];
 }
 
-const tally = (changes: readonly Change[]): string =>
+const tally = (changes: readonly AlertChange[]): string =>
   [...new Set(changes.map(({ status }) => status))]
     .map((status) => `${changes.filter((change) => change.status === status).length} ${status}`)
     .join(", ");

@@ -9,7 +9,7 @@ import { DiscoveryPoller } from "./catalog/discovery-poller";
 import { CRDS, planSubscriptions } from "./catalog/plan";
 import type { ApiClient } from "./client/api-client";
 import { Heartbeat } from "./heartbeat";
-import { nextProblem, NO_CLUSTER_API, type Failure } from "./problem";
+import { nextProblem, NO_CLUSTER_API, type RequestFailure } from "./problem";
 import { ReflectorSet } from "./reflector/reflector-set";
 import type { Timing } from "./timing";
 
@@ -72,7 +72,7 @@ export class LiveReader {
   }
 
   /** Only the heartbeat runs until the server is back. Then everything is listed again, not resumed. */
-  private onOutage(failure: Failure): void {
+  private onOutage(failure: RequestFailure): void {
     this.isReachable = false;
     this.discovery.stop();
     this.reflectors.suspend(this.lose(failure));
@@ -80,7 +80,7 @@ export class LiveReader {
     this.report();
   }
 
-  private lose(failure: Failure): ReadProblem {
+  private lose(failure: RequestFailure): ReadProblem {
     this.state = "lost";
     return (this.problem = nextProblem(this.problem, failure, { since: Date.now(), lastReadAt: this.lastReadAt }));
   }

@@ -1,13 +1,13 @@
 import type { ReadFailure, ReadProblem } from "@/lib/kube/sync-status";
 
-export interface Failure {
+export interface RequestFailure {
   failure: ReadFailure;
   message: string;
   /** The HTTP status, if the server answered. */
   status?: number;
 }
 
-export const NO_CLUSTER_API: Failure = {
+export const NO_CLUSTER_API: RequestFailure = {
   failure: "no-cluster-api",
   message: "the server has no clusters.cluster.x-k8s.io resource",
 };
@@ -18,7 +18,7 @@ export const NO_CLUSTER_API: Failure = {
  */
 export function nextProblem(
   previous: ReadProblem | undefined,
-  { failure: cause, message }: Failure,
+  { failure: cause, message }: RequestFailure,
   first: Pick<ReadProblem, "since" | "lastReadAt">,
 ): ReadProblem {
   return previous?.cause === cause ? previous : { ...(previous ?? first), cause, message };

@@ -1,12 +1,12 @@
 import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
 import { latest } from "@/lib/kube/time";
-import { nextProblem, type Failure } from "../problem";
+import { nextProblem, type RequestFailure } from "../problem";
 
 /** Trying again soon will not help with these, or has taken long enough already. */
-const isLasting = ({ failure, status }: Failure): boolean =>
+const isLasting = ({ failure, status }: RequestFailure): boolean =>
   status === 403 || failure === "conversion-webhook" || failure === "timeout";
 
-const NOT_WATCHING: Failure = { failure: "timeout", message: "the watch ended, and has not been restored yet" };
+const NOT_WATCHING: RequestFailure = { failure: "timeout", message: "the watch ended, and has not been restored yet" };
 
 /** Whether one reflector's objects are current. A routine failure is reported only once it outlasts a grace period. */
 export class Freshness {
@@ -16,7 +16,7 @@ export class Freshness {
   isPending = true;
 
   private lastReadAt: number | undefined;
-  private doubt: { since: number; failure: Failure; timer?: NodeJS.Timeout } | undefined;
+  private doubt: { since: number; failure: RequestFailure; timer?: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly grace: number,
@@ -31,7 +31,7 @@ export class Freshness {
   }
 
   /** The watch ended or a request failed. The next try comes after `wait`. */
-  interrupt(failure?: Failure, wait = 0): void {
+  interrupt(failure?: RequestFailure, wait = 0): void {
     const doubt = (this.doubt ??= { since: Date.now(), failure: NOT_WATCHING });
     if (failure) doubt.failure = failure;
     const fail = () => {

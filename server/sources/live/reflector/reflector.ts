@@ -2,7 +2,7 @@ import type { ApiKind } from "@/lib/kube/kinds";
 import { Backoff, pause } from "../backoff";
 import type { ApiClient } from "../client/api-client";
 import { asApiError, isTooLargeResourceVersion, type ApiError } from "../client/api-error";
-import type { Failure } from "../problem";
+import type { RequestFailure } from "../problem";
 import type { Timing } from "../timing";
 import type { Collection } from "./collection";
 import { Freshness } from "./freshness";
@@ -23,7 +23,7 @@ export interface ReflectorContext {
 // "0" would mean the same, but makes the server ignore the page size.
 const ANY_VERSION = "1";
 
-const CLOSED_AT_ONCE: Failure = { failure: "error", message: "the server closes the watch as soon as it opens" };
+const CLOSED_AT_ONCE: RequestFailure = { failure: "error", message: "the server closes the watch as soon as it opens" };
 
 /** Like client-go's Reflector: lists a collection, watches from there, and relists if events may have been missed. */
 export class Reflector {
