@@ -41,7 +41,7 @@ test("prints what opened and closed, for a management cluster named after the fi
     `${at(0)} opened WARNING The Cluster is marked Failed by an error that has since cleared`,
     "stale-failure on Cluster/retail/edge-1 in west",
     "Holds up retail/edge-1",
-    expect.stringMatching(/^Since \S+Z$/),
+    expect.stringMatching(/^Since \S+Z or later$/),
     `${at(20)} closed stale-failure on Cluster/retail/edge-1 in west, after 20 min`,
     "",
     "1 finding and 0 advisories opened. Still open: 0.",
