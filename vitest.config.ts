@@ -14,8 +14,9 @@ export default defineConfig({
         test: {
           name: "integration",
           include: ["e2e/**/*.test.ts"],
-          // Each file starts its own API servers.
-          fileParallelism: false,
+          // Each file starts its own API servers and then mostly waits for them, so two fit on a small machine.
+          maxWorkers: 2,
+          sequence: { groupOrder: 1 },
           testTimeout: 120_000,
           hookTimeout: 600_000,
         },

@@ -1,6 +1,7 @@
 // The machine's own programs.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 
 export const isRoot = process.getuid?.() === 0;
@@ -21,8 +22,10 @@ export function findOrAptInstall(aptPackage: string, find: () => string | undefi
   const found = find();
   if (found || !isRoot || !onPath("apt-get")) return found;
   try {
-    runAloud("apt-get", "update", "-qq");
-    runAloud("apt-get", "install", "-y", "-qq", "--no-install-recommends", aptPackage);
+    // Test files run side by side, and apt fails instead of waiting for another apt.
+    const apt = (...args: string[]) => runAloud("flock", join(tmpdir(), "refloat-apt.lock"), "apt-get", ...args);
+    apt("update", "-qq");
+    apt("install", "-y", "-qq", "--no-install-recommends", aptPackage);
   } catch {
     console.error(`apt could not install ${aptPackage}.`);
   }
