@@ -13,7 +13,10 @@ test("a fault that is not yet due is listed quietly, with when it will be", asyn
   await expect(headline(page)).toHaveText("Nothing in this dump needs attention yet");
   await expect(page).toHaveTitle("Triage · Refloat");
 
-  const row = page.getByRole("region", { name: /^Pending/ }).getByRole("listitem");
+  const row = page
+    .getByRole("region", { name: /^Pending/ })
+    .getByRole("listitem")
+    .first();
   await expect(row).toHaveText(/Pending.*A Node is not healthy.*4 min.*due in 6 min/);
   await row.getByRole("link", { name: "A Node is not healthy" }).click();
   await expect(row).toContainText("What to do if it lasts");
