@@ -79,9 +79,9 @@ export class Diagnosis implements DiagnosisResults {
   invalidate(managementCluster: string, indexKeys: readonly string[]): void {
     const cache = this.caches.get(managementCluster);
     if (!cache || cache.syncStatus.state === "connecting") return;
-    for (const indexKey of indexKeys) {
-      for (const unit of this.dependencies.readersOf(managementCluster, indexKey)) this.queue(this.toDetect, unit);
-      const cluster = clusterOfIndexKey(indexKey);
+    for (const key of indexKeys) {
+      for (const unit of this.dependencies.readersOf(managementCluster, key)) this.queue(this.toDetect, unit);
+      const cluster = clusterOfIndexKey(key);
       if (cluster) this.add("cluster", { managementCluster, ...cluster });
     }
     if (!indexKeys.includes(indexKey.syncStatus)) return;

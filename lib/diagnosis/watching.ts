@@ -1,3 +1,4 @@
+import { sameKind } from "@/lib/kube/identity";
 import type { SyncStatus } from "@/lib/kube/sync-status";
 import { earliest } from "@/lib/kube/time";
 
@@ -23,8 +24,7 @@ export class Watching {
     if (before === present) return undefined;
     // A kind that could not be read may have hidden the fault until now.
     const returned = before.kinds.filter(
-      ({ kind, group, problem }) =>
-        problem && present.kinds.some((now) => now.kind === kind && now.group === group && now.state === "listed"),
+      (kind) => kind.problem && present.kinds.some((now) => sameKind(now, kind) && now.state === "listed"),
     );
     return earliest(returned.map(({ problem }) => problem && (problem.lastReadAt ?? -Infinity)));
   }

@@ -15,9 +15,11 @@ import { severityOn } from "./wording";
 
 const ONE_ROUND = minutes(2);
 
+const firstSeenTimes = (events: KubeEvent[]) => events.map(({ firstSeen = 0 }) => firstSeen).sort((a, b) => a - b);
+
 /** Machines that come or go together are one round. */
 function roundsOf(events: KubeEvent[]): number {
-  const times = events.map(({ firstSeen = 0 }) => firstSeen).sort((a, b) => a - b);
+  const times = firstSeenTimes(events);
   return times.filter((time, index) => time - (times[index - 1] ?? -Infinity) > ONE_ROUND).length;
 }
 
@@ -26,7 +28,7 @@ function roundsOf(events: KubeEvent[]): number {
  * between two of its replacements, the last Machine survived, and today's trouble is a new one.
  */
 function endedBefore(shortSince: number, marks: KubeEvent[]): boolean {
-  const times = marks.map(({ firstSeen = 0 }) => firstSeen).sort((a, b) => a - b);
+  const times = firstSeenTimes(marks);
   const longestPause = Math.max(0, ...times.map((time, index) => time - (times[index - 1] ?? time)));
   return times.length > 1 && shortSince > Math.max(...times) + longestPause + ONE_ROUND;
 }
@@ -133,10 +135,7 @@ export const remediationLoop = defineRule({
   hasRecovered: (machine) => healthOf(machine).state === "ready",
   detect(cluster) {
     const controlPlane = cluster.controlPlane?.target;
-    return cluster.isDeleting
-      ? []
-      : [...(controlPlane ? [controlPlane] : []), ...cluster.workerGroups].flatMap((group) =>
-          detectOnGroup(cluster, group),
-        );
+    const groups = [...(controlPlane ? [controlPlane] : []), ...cluster.workerGroups];
+    return cluster.isDeleting ? [] : groups.flatMap((group) => detectOnGroup(cluster, group));
   },
 });
