@@ -44,3 +44,5 @@ export function readEvent(event: KubeObject): KubeEvent | undefined {
     lastSeen: latest(times) ?? created,
   };
 }
+
+export const describeEvent = ({ reason, message }: KubeEvent): string => `Event ${reason}: ${message}`;

@@ -6,6 +6,7 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { MachineSet } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { describeCondition, isFalse } from "@/lib/kube/conditions";
+import { describeEvent } from "@/lib/kube/events";
 import { minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";
@@ -20,7 +21,7 @@ interface Denial {
 function denialsIn(cluster: Cluster): Denial[] {
   const inEvents = eventErrorsOf(cluster).map(({ resource, newest, firstSeen }) => ({
     resource,
-    detail: `Event ${newest.reason}: ${newest.message}`,
+    detail: describeEvent(newest),
     since: firstSeen,
   }));
   const inConditions = troublesOf(cluster).flatMap(({ resource, since }) =>

@@ -4,6 +4,7 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";
 import { providerOf } from "@/lib/capi/providers";
+import { describeEvent } from "@/lib/kube/events";
 import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
@@ -41,7 +42,7 @@ function inEvents(cluster: Cluster, holder: Resource): Detection[] {
     ? [
         describe(holder, {
           since: event.firstSeen,
-          evidence: [cite(holder, `Event ${event.reason}: ${event.message}`)],
+          evidence: [cite(holder, describeEvent(event))],
         }),
       ]
     : [];

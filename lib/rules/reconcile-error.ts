@@ -2,6 +2,7 @@ import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { eventErrorsOf, type EventError } from "@/lib/capi/analysis/event-errors";
 import { isDenial } from "@/lib/capi/management/admission";
 import { Machine } from "@/lib/capi/model/machine";
+import { describeEvent } from "@/lib/kube/events";
 import { minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";
@@ -24,7 +25,7 @@ function toDetection({ resource, newest, firstSeen, lastSeen = 0 }: EventError):
       one: `The controller of the ${resource.kind} keeps failing, and says so only in Events`,
       many: `The controller of {n} ${resource.kind}s keeps failing, and says so only in Events`,
     },
-    evidence: [cite(resource, `Event ${newest.reason}: ${newest.message}`)],
+    evidence: [cite(resource, describeEvent(newest))],
     advice: "Repair the cause in the Event's message. The controller's log may say more.",
   };
 }

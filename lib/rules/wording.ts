@@ -6,6 +6,7 @@ import { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
 import type { Condition } from "@/lib/kube/conditions";
+import { describeEvent } from "@/lib/kube/events";
 import { hasAnnotation } from "@/lib/kube/object";
 import { cite, type Citation, type Detection } from "./rule";
 
@@ -32,7 +33,7 @@ export const citeWarnings = (cluster: Cluster, resources: readonly Resource[]): 
   resources.flatMap((resource) => {
     const warnings = cluster.eventsAbout(resource).filter(({ type }) => type === "Warning");
     const newest = warnings.sort((a, b) => (a.lastSeen ?? 0) - (b.lastSeen ?? 0)).at(-1);
-    return newest ? [cite(resource, `Event ${newest.reason}: ${newest.message}`)] : [];
+    return newest ? [cite(resource, describeEvent(newest))] : [];
   });
 
 /** clusterctl pauses first, then waits for this annotation to go, and gives up without resuming. */
