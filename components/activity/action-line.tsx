@@ -1,7 +1,9 @@
 import { clusterPath } from "@/components/cluster/cluster-url";
+import { Citations } from "@/components/finding/citations";
 import { OutcomeStatus, ResultStatus } from "@/components/remedy/action-status";
 import { Guards } from "@/components/remedy/guards";
 import { Part } from "@/components/remedy/part";
+import { Progress } from "@/components/remedy/progress";
 import { remedyLabel } from "@/components/remedy/remedy-label";
 import { Steps } from "@/components/remedy/steps";
 import { Icon } from "@/components/ui/icon";
@@ -46,15 +48,30 @@ export function ActionLine({ action, isOpen, toggle }: { action: Action; isOpen:
 }
 
 function ActionDetails({ action }: { action: Action }) {
-  const { id, managementCluster, cluster, acknowledged } = action;
+  const { id, managementCluster, cluster, acknowledged, acknowledgements } = action;
+  // A record of an earlier release has only the ids.
+  const vouched = acknowledgements?.map(({ text }) => text) ?? acknowledged;
   const { namespace, name } = clusterIdOf(managementCluster, cluster);
   return (
     <div className="grid gap-x-10 gap-y-3 border-t border-line p-4 md:grid-cols-[3fr_2fr]">
       <h2 className="sr-only">The record</h2>
       <div className="flex flex-col gap-3">
         <Part title="Result">{action.detail}</Part>
+        <Progress action={action} />
         <Part title="Reason">{action.reason || "None was given."}</Part>
-        {acknowledged.length > 0 && <Part title="Acknowledged">{acknowledged.join(", ")}</Part>}
+        {vouched.length > 0 && (
+          <Part title="Vouched for">
+            {vouched.map((text) => (
+              <p key={text}>{text}</p>
+            ))}
+          </Part>
+        )}
+        {action.findings?.map(({ id, summary, evidence }) => (
+          <Part key={id} title="The finding at the time">
+            <p>{summary}</p>
+            <Citations citations={evidence} />
+          </Part>
+        ))}
         <Steps steps={action.steps} isRecord />
       </div>
       {action.guards.length > 0 && <Guards title="Checked at the time" guards={action.guards} />}

@@ -1,11 +1,12 @@
 import { useManagementCluster } from "@/components/fleet/fleet-context";
 import { useServerTime } from "@/components/live/live-provider";
+import { timeBy } from "@/lib/api/clock";
 import { formatDuration } from "@/lib/api/duration";
 
-/** When a pending fault becomes a finding. A dump has its own clock. */
+/** When a pending fault becomes a finding, by its management cluster's clock. */
 export function DueIn({ dueAt, managementCluster }: { dueAt: string; managementCluster: string }) {
-  const dumpTime = useManagementCluster(managementCluster)?.clock?.now;
-  const left = useServerTime((now) => formatDuration(Date.parse(dueAt) - (dumpTime ? Date.parse(dumpTime) : now)));
+  const source = useManagementCluster(managementCluster);
+  const left = useServerTime((now) => formatDuration(Date.parse(dueAt) - timeBy(source, now)));
   return (
     <time dateTime={dueAt} title={dueAt} className="text-xs whitespace-nowrap text-muted">
       due in {left}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { ControllerLogButton } from "@/components/log/controller-log-button";
+import { Command } from "@/components/ui/command";
 import { Link } from "@/components/ui/link";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
@@ -50,6 +51,9 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
       <div className="flex flex-col gap-3">
         <Part title={finding.dueAt ? "What to do if it lasts" : "What to do"}>
           <p className="whitespace-pre-line">{finding.advice}</p>
+          {finding.commands?.map((command) => (
+            <Command key={command}>{command}</Command>
+          ))}
         </Part>
         {listsClusters && finding.clusterCount > 0 && (
           <Part title={isBlocking(finding) ? "Holds up" : "Concerns"}>

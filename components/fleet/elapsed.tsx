@@ -1,4 +1,5 @@
 import { useServerTime } from "@/components/live/live-provider";
+import { timeBy } from "@/lib/api/clock";
 import { formatDuration } from "@/lib/api/duration";
 import { useManagementCluster } from "./fleet-context";
 
@@ -6,14 +7,14 @@ interface Props {
   since: string | undefined;
   /** Nothing records the start, so the duration is only an upper bound. */
   sinceIsLowerBound?: boolean;
-  /** Whose clock to measure by: a dump has its own. */
+  /** Whose clock to measure by: a dump has its own, and an API server's may differ from Refloat's. */
   managementCluster: string;
 }
 
 export function Elapsed({ since, sinceIsLowerBound, managementCluster }: Props) {
-  const dumpTime = useManagementCluster(managementCluster)?.clock?.now;
+  const source = useManagementCluster(managementCluster);
   const duration = useServerTime((now) => {
-    const elapsed = (dumpTime ? Date.parse(dumpTime) : now) - Date.parse(since ?? "");
+    const elapsed = timeBy(source, now) - Date.parse(since ?? "");
     return Number.isNaN(elapsed) ? "" : formatDuration(elapsed);
   });
   if (!duration) return null;

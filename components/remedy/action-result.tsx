@@ -2,13 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { activityPath } from "@/components/activity/activity-url";
 import { Button } from "@/components/ui/button";
-import { DialogButtons } from "@/components/ui/dialog";
-import { Link } from "@/components/ui/link";
+import { DialogButtons, DialogLink } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import type { Action } from "@/lib/api/actions";
 import { OutcomeStatus } from "./action-status";
 import { Aftermath } from "./aftermath";
 import { Guards } from "./guards";
+import { Progress } from "./progress";
 import { actionProblemOf, auditQuery } from "./remedy-api";
 import { Steps } from "./steps";
 
@@ -23,12 +23,13 @@ export function ActionSuccess({ action: sent, onClose }: { action: Action; onClo
         <p className="font-semibold">{action.detail}</p>
         <OutcomeStatus action={action} />
       </div>
+      <Progress action={action} />
       <Aftermath action={action} onLeave={onClose} />
       <Steps steps={action.steps} isRecord />
       <DialogButtons>
-        <Link href={activityPath({ action: action.id })} onClick={onClose} className="text-link mr-auto">
+        <DialogLink href={activityPath({ action: action.id })} onLeave={onClose} className="text-link mr-auto">
           See it in Activity
-        </Link>
+        </DialogLink>
         <Button onClick={onClose}>Close</Button>
       </DialogButtons>
     </>

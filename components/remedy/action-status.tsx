@@ -32,12 +32,12 @@ export function ResultStatus({ result }: { result: ActionResult }) {
   );
 }
 
-export function OutcomeStatus({ action: { outcome, at, outcomeAt = at } }: { action: Action }) {
+export function OutcomeStatus({ action: { remedy, outcome, at, outcomeAt = at } }: { action: Action }) {
   if (!outcome) return null;
   const after = formatDuration(Date.parse(outcomeAt) - Date.parse(at));
   const looks = {
-    watching: ["moving", "Watching the finding"],
-    resolved: ["fine", `Resolved after ${after}`],
+    watching: ["moving", "Under way"],
+    resolved: ["fine", `${remedy === "pause" ? "Paused" : "Resolved"} after ${after}`],
     "still-stuck": ["warning", "Still stuck"],
     "came-back": ["warning", `Came back after ${after}`],
     unknown: ["unknown", "Cannot tell whether it helped"],

@@ -2,13 +2,13 @@ import { clusterPath, clusterRequest } from "@/components/cluster/cluster-url";
 import { ClusterStatus } from "@/components/fleet/cluster-status";
 import { useManagementCluster } from "@/components/fleet/fleet-context";
 import { useView } from "@/components/live/use-view";
-import { Link } from "@/components/ui/link";
+import { DialogLink } from "@/components/ui/dialog";
 import type { Action } from "@/lib/api/actions";
 import type { ClusterId } from "@/lib/api/clusters";
 import { clusterIdOf } from "@/lib/api/vocabulary";
 import { Part } from "./part";
 
-/** A finding that closes can uncover the next, so "Resolved" alone would send the reader back to bed too soon. */
+/** A remedy that works can uncover the next, so "Resolved" alone would send the reader back to bed too soon. */
 export function Aftermath({
   action: { managementCluster, cluster },
   onLeave,
@@ -36,9 +36,9 @@ function ClusterNow({ id, onLeave }: { id: ClusterId; onLeave: () => void }) {
   return (
     <Part title="The cluster now">
       <p className="flex flex-wrap items-center gap-x-3">
-        <Link href={clusterPath(id)} onClick={onLeave} className="text-link font-semibold">
+        <DialogLink href={clusterPath(id)} onLeave={onLeave} className="text-link font-semibold">
           {id.name}
-        </Link>
+        </DialogLink>
         <ClusterStatus cluster={summary} />
         {summary.reason}
       </p>

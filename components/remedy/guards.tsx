@@ -10,13 +10,13 @@ export function Guards({ title, guards }: { title: string; guards: readonly Guar
       <ul aria-label={title} className="flex flex-col gap-0.5">
         {guards
           .toSorted((a, b) => Number(a.passed) - Number(b.passed))
-          .map(({ id, passed, detail }) => (
+          .map(({ id, passed, unchecked, detail }) => (
             <li key={id} className={`relative flex gap-2 ${passed ? "" : "font-medium text-critical"}`}>
-              <span className={`mt-1 ${passed ? "text-live" : ""}`}>
-                <Icon name={passed ? "check" : "diamond"} />
+              <span className={`mt-1 ${passed && !unchecked ? "text-live" : ""}`}>
+                <Icon name={unchecked ? "question" : passed ? "check" : "diamond"} />
               </span>
               <span>
-                {passed ? <span className="sr-only">Passed: </span> : "Failed: "}
+                {passed ? !unchecked && <span className="sr-only">Passed: </span> : "Failed: "}
                 {detail}
               </span>
             </li>

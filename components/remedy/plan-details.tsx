@@ -35,17 +35,23 @@ function WritesNotice({ plan: { writes, managementCluster } }: { plan: Plan }) {
   }
 }
 
+function whyRefused({ guards, lacksRights }: Plan): string {
+  const unsafe = guards.filter(({ id, passed }) => !passed && id !== "audit-log" && !(id === "dry-run" && lacksRights));
+  if (unsafe.length > 0)
+    return `${count(unsafe.length, "check fails", "checks fail")}, so do not run this by hand either.`;
+  return lacksRights
+    ? "Only the right to write is missing. Every other check passes, so someone who has it may run the command below."
+    : "Refloat cannot record it just now. Every other check passes.";
+}
+
 export function PlanDetails({ plan }: { plan: Plan }) {
-  const failed = plan.guards.filter(({ passed }) => !passed).length;
   return (
     <>
       <p>{plan.cost}</p>
       {!plan.allowed && (
         <div role="alert">
           <Notice tone="critical" title="Refused.">
-            {plan.guards.every(({ id, passed }) => passed || id === "audit-log")
-              ? "Refloat cannot record it just now. Every other check passes."
-              : `${count(failed, "check fails", "checks fail")}, so do not run this by hand either.`}
+            {whyRefused(plan)}
           </Notice>
         </div>
       )}
@@ -56,7 +62,7 @@ export function PlanDetails({ plan }: { plan: Plan }) {
           {warning}
         </Notice>
       ))}
-      <Steps steps={plan.steps} showsCommands={!canRun(plan)} />
+      <Steps steps={plan.steps} showsCommands={!canRun(plan)} caveat={plan.kubectlCaveat} />
       {!canRun(plan) && plan.acknowledgements.length > 0 && (
         <Part title="What Refloat cannot see, and you would have to vouch for">
           {plan.acknowledgements.map(({ id, text }) => (

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { Command } from "@/components/ui/command";
 import { shortObject } from "@/components/ui/object-name";
 import type { Action } from "@/lib/api/actions";
 import { Part } from "./part";
@@ -8,6 +9,8 @@ type Step = Action["steps"][number];
 interface Props {
   steps: readonly Step[];
   showsCommands?: boolean;
+  /** Shown below the commands. */
+  caveat?: string;
   /** Says of each step whether it was written. */
   isRecord?: boolean;
 }
@@ -17,7 +20,7 @@ const fateOf = ({ written }: Step): string =>
 
 const valueText = (value: unknown): string => (value === null ? "(not set)" : JSON.stringify(value));
 
-export function Steps({ steps, showsCommands, isRecord }: Props) {
+export function Steps({ steps, showsCommands, caveat, isRecord }: Props) {
   const [copy, setCopy] = useState<"copied" | "failed">();
   if (steps.length === 0) return null;
   // A later step must not run if an earlier one fails.
@@ -66,9 +69,10 @@ export function Steps({ steps, showsCommands, isRecord }: Props) {
         ))}
       </ol>
       {(showsCommands || copy) && (
-        <pre className="rounded-md border border-line bg-page px-3 py-2 text-xs whitespace-pre-wrap select-all">
-          {commands}
-        </pre>
+        <>
+          <Command>{commands}</Command>
+          {caveat && <p className="text-xs text-muted">{caveat}</p>}
+        </>
       )}
     </Part>
   );

@@ -1,10 +1,11 @@
 import { useFleet } from "@/components/fleet/fleet-context";
 import { Notice } from "@/components/ui/notice";
+import { describeSkew } from "@/lib/api/clock";
 
 /** In UTC, so that the server and the browser agree, as do two people on one call. */
 const formatTime = (time: string): string => `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 
-/** Says so whenever the page shows anything but a live fleet. */
+/** Says so whenever the page shows anything but a live fleet, judged at the present time. */
 export function SourceBanners() {
   const { managementClusters } = useFleet();
   const clocks = managementClusters.flatMap(({ name, mode, clock }) => {
@@ -22,6 +23,14 @@ export function SourceBanners() {
         <Notice banner tone="info" title="Read from a dump, not live.">
           Durations run up to the dump’s own clock: {clocks.join("; ")}.
         </Notice>
+      )}
+      {managementClusters.map(
+        ({ name, clockSkewSeconds }) =>
+          clockSkewSeconds !== undefined && (
+            <Notice key={name} banner tone="warning" title={`${describeSkew(clockSkewSeconds)} in ${name}.`}>
+              Findings and guards go by the API server’s time. Check the time synchronisation on both.
+            </Notice>
+          ),
       )}
       <noscript>
         <Notice banner tone="warning" title="Not updating.">

@@ -1,8 +1,10 @@
-import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from "react";
+import { keepEntry, useCloseOnBack } from "./dialog-history";
+import { Link } from "./link";
 
 interface Props {
   title: string;
-  /** Escape does not close it. */
+  /** Neither Escape nor Back closes it. */
   isBusy?: boolean;
   onClose: () => void;
   children: ReactNode;
@@ -12,6 +14,7 @@ interface Props {
 export function Dialog({ title, isBusy, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
+  useCloseOnBack(onClose, isBusy);
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
@@ -33,6 +36,15 @@ export function Dialog({ title, isBusy, onClose, children }: Props) {
       {children}
     </dialog>
   );
+}
+
+/** A link out of a dialog. `onLeave` must close that. */
+export function DialogLink({ onLeave, ...props }: ComponentProps<typeof Link> & { onLeave: () => void }) {
+  function leave() {
+    keepEntry();
+    onLeave();
+  }
+  return <Link replace onNavigate={leave} {...props} />;
 }
 
 export function DialogButtons({ children }: { children: ReactNode }) {

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { Replay } from "@/lib/diagnosis/replay";
 import { keyOf } from "@/lib/kube/identity";
 import { seconds, timestamp } from "@/lib/kube/time";
+import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { readRecording } from "@/server/sources/recording/read-recording";
 import { runCli } from "../harness/cli";
@@ -24,7 +25,7 @@ const EXPECTED = {
 const pathOf = (name) => join(import.meta.dirname, `${name}.jsonl.gz`);
 
 function openings(changes) {
-  const replay = new Replay([], { rules: RULES });
+  const replay = new Replay([], { rules: RULES, objectionTo });
   for (const change of changes) replay.apply(change);
   return replay.finish(Date.parse(UNTIL)).map(({ finding, openedAt }) => `${finding.id} ${openedAt}`);
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { finding } from "./findings";
 import { pageQuery, pageResult } from "./paging";
-import { guard, step } from "./plans";
+import { acknowledgement, guard, step } from "./plans";
 import type { Problem } from "./problem";
 import { ACTION_OUTCOMES, ACTION_RESULTS } from "./vocabulary";
 
@@ -15,6 +16,8 @@ export const actionRequest = z.strictObject({
     .describe("The id of each of the plan's acknowledgements"),
 });
 
+const milestone = z.object({ description: z.string(), done: z.boolean() });
+
 /** One record of the audit log. */
 export const action = z.object({
   id: z.string(),
@@ -28,10 +31,16 @@ export const action = z.object({
   inMemory: z.boolean().describe("It changed only the copy of a dump or of the demo"),
   guards: z.array(guard),
   acknowledged: z.array(z.string()),
+  acknowledgements: z.array(acknowledgement).optional().describe("The sentences that the actor vouched for"),
+  findings: z
+    .array(finding.pick({ id: true, rule: true, managementCluster: true, object: true, summary: true, evidence: true }))
+    .optional()
+    .describe("The findings that offered the remedy, as they were at the time"),
   steps: z.array(step.extend({ written: z.boolean().optional().describe("Absent: not known") })),
   result: z.enum(ACTION_RESULTS),
   detail: z.string().describe("The result in one sentence"),
-  outcome: z.enum(ACTION_OUTCOMES).optional().describe("What became of the finding afterwards"),
+  outcome: z.enum(ACTION_OUTCOMES).optional().describe("resolved: the remedy's goal was reached"),
+  progress: z.array(milestone).optional().describe("The steps from the write to that goal, as last seen"),
   outcomeAt: z.iso.datetime().optional(),
 });
 
@@ -48,6 +57,7 @@ export const actionFilter = z.strictObject({
 export const actionsQuery = pageQuery.extend(actionFilter.shape);
 export const actionsResult = pageResult.extend({ actions: z.array(action) });
 
+export type Milestone = z.infer<typeof milestone>;
 export type ActionRequest = z.infer<typeof actionRequest>;
 export type Action = z.infer<typeof action>;
 export type ActionFilter = z.infer<typeof actionFilter>;

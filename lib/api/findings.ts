@@ -23,6 +23,10 @@ export const finding = z.object({
   summary: z.string(),
   evidence: z.array(evidence),
   advice: z.string(),
+  commands: z
+    .array(z.string())
+    .optional()
+    .describe("kubectl commands that the advice speaks of and warns about. Refloat never runs them"),
   remedies: z.array(remedyOffer),
   symptoms: z
     .array(z.object({ rule: z.string(), object: z.string(), summary: z.string() }))

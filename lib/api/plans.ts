@@ -6,7 +6,14 @@ export const planRequest = z.strictObject({
   object: z.string().min(1).max(1000).describe("Kind/namespace/name, or Kind//name"),
 });
 
-export const guard = z.object({ id: z.string(), passed: z.boolean(), detail: z.string() });
+export const guard = z.object({
+  id: z.string(),
+  passed: z.boolean(),
+  detail: z.string(),
+  unchecked: z.boolean().optional().describe("Refloat cannot check it, so an acknowledgement stands in for it"),
+});
+
+export const acknowledgement = z.object({ id: z.string(), text: z.string() });
 
 const fields = z.record(z.string(), z.unknown());
 
@@ -31,10 +38,10 @@ export const plan = planRequest.extend({
   guards: z.array(guard),
   warnings: z.array(z.string()),
   steps: z.array(step),
-  acknowledgements: z
-    .array(z.object({ id: z.string(), text: z.string() }))
-    .describe("What Refloat cannot see, and the operator must vouch for"),
+  kubectlCaveat: z.string().optional().describe("Set if the steps' commands do not say which kubeconfig to use"),
+  acknowledgements: z.array(acknowledgement).describe("What Refloat cannot see, and the operator must vouch for"),
   dryRun: z.enum(["passed", "failed", "not-run"]),
+  lacksRights: z.boolean().optional().describe("The dry run failed only because RBAC does not grant the write"),
   writes: z
     .enum(["live", "memory", "off", "not-permitted"])
     .optional()

@@ -20,6 +20,8 @@ export interface ManagementClusterView {
   capiVersion?: string;
   /** A dump's clock. Every duration about this management cluster is measured up to it, not up to the present. */
   clock?: { now: string; from: string };
+  /** How many seconds its API server's clock is ahead of Refloat's. Absent while they agree. */
+  clockSkewSeconds?: number;
   /** Optional checks that lack a permission, each as a sentence that names it. */
   notChecked: string[];
   /** Absent for someone who sees only some of its namespaces. */

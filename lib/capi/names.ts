@@ -34,6 +34,8 @@ export const ANNOTATION = {
   deleteMachine: "cluster.x-k8s.io/delete-machine",
   managedBy: "cluster.x-k8s.io/managed-by",
   skipRemediation: "cluster.x-k8s.io/skip-remediation",
+  skipPreflightChecks: "machineset.cluster.x-k8s.io/skip-preflight-checks",
+  upgradeStep: "topology.internal.cluster.x-k8s.io/upgrade-step",
   clonedFromName: "cluster.x-k8s.io/cloned-from-name",
   skipDrain: "machine.cluster.x-k8s.io/exclude-node-draining",
   skipVolumeWait: "machine.cluster.x-k8s.io/exclude-wait-for-node-volume-detach",

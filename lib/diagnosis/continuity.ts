@@ -54,7 +54,12 @@ function isRemembered(state: FaultState, now: number): boolean {
 /** Its remedies were for an object that may be gone, and the reader must know that its evidence is old. */
 function asLastSeen(fault: Fault, now: number): Fault {
   const detail = `Last seen at ${timestamp(now)}. It stays open until a Machine, or a controller, shows that it is over`;
-  return { ...fault, remedies: [], evidence: [...fault.evidence, { object: fault.ownerChain[0], detail }] };
+  return {
+    ...fault,
+    remedies: [],
+    commands: undefined,
+    evidence: [...fault.evidence, { object: fault.ownerChain[0], detail }],
+  };
 }
 
 function undetected(state: FaultState, unrecovered: Fault | undefined, now: number): FaultState {

@@ -100,6 +100,12 @@ export class Diagnosis implements DiagnosisResults {
     return this.diagnosed.has(managementCluster);
   }
 
+  /** The time by which a management cluster's objects are judged: a dump's own, or else its API server's. */
+  timeIn(managementCluster: string, wallClock: number): number {
+    const skew = this.caches.get(managementCluster)?.syncStatus.clockSkew ?? 0;
+    return this.settings.clockOf?.(managementCluster) ?? wallClock + skew;
+  }
+
   /** Works until it is settled, or until `shouldPause` asks it to let other work run. */
   run(now: number, shouldPause: () => boolean = () => false): void {
     if (now >= this.wakeAt) this.wake(now);
@@ -291,8 +297,7 @@ export class Diagnosis implements DiagnosisResults {
     // Another cluster that shares a finding may have claimed a former id for it since this one's rules ran.
     unit.faults = this.restored?.formerIds?.apply(unit.faults) ?? unit.faults;
     const managementCluster = unit.managementCluster || (unit.faults[0]?.managementCluster ?? "");
-    const clock = this.settings.clockOf?.(managementCluster);
-    const now = clock ?? wallClock;
+    const now = this.timeIn(managementCluster, wallClock);
     const wider = facts
       ? WIDER_SCOPES.flatMap((scope) => this.units.get(unitKey(scope, unit))?.evaluation?.states ?? [])
       : [];
@@ -306,7 +311,9 @@ export class Diagnosis implements DiagnosisResults {
       unrecovered: unit.unrecovered ?? [],
       isUnreadable: (fault) => this.isUnreadable(fault),
     });
-    unit.evaluation = clock === undefined ? evaluation : { ...evaluation, wakeAt: undefined };
+    const isClockFixed = this.settings.clockOf?.(managementCluster) !== undefined;
+    const wakeAt = isClockFixed ? undefined : evaluation.wakeAt && wallClock + evaluation.wakeAt - now;
+    unit.evaluation = { ...evaluation, wakeAt };
     this.wakeAt = Math.min(this.wakeAt, unit.evaluation.wakeAt ?? Infinity);
     for (const list of [this.findingList, this.pendingList]) list.replace(unit, previous, evaluation);
     this.onEvaluated?.(unit.key, unit.managementCluster);

@@ -4,6 +4,7 @@ import type { Severity } from "@/lib/api/vocabulary";
 import { blockedBy } from "@/lib/capi/analysis/blocked-by";
 import { Resource } from "@/lib/capi/model/resource";
 import { objectKey, type ObjectRef } from "@/lib/kube/identity";
+import { kubectl, type KubectlTarget } from "@/lib/kube/kubectl";
 import { ruleOf } from "@/lib/rules";
 import type { Category } from "@/lib/rules/categories";
 import type { Detection, Offer, Rule } from "@/lib/rules/rule";
@@ -51,6 +52,7 @@ export interface Fault extends Pick<Detection, Unchanged> {
   readsSyncStatus: boolean;
   summary: { one: string; many: string };
   remedies: Offer[];
+  commands?: string[];
   clusters: ClusterId[];
 }
 
@@ -68,9 +70,11 @@ interface Origin {
   /** Keeps detections with the same group key apart when they are in different clusters. */
   within: string;
   patience: number;
+  kubectlTarget?: KubectlTarget;
 }
 
-export function toFault(detection: Detection, { rule, managementCluster, within, patience }: Origin): Fault {
+export function toFault(detection: Detection, origin: Origin): Fault {
+  const { rule, managementCluster, within, patience, kubectlTarget } = origin;
   const { object, groupKey, formerly, summary, marksUnknown } = detection;
   const idOf = (group: string | undefined, about: ObjectRef) =>
     createHash("sha256")
@@ -118,7 +122,8 @@ export function toFault(detection: Detection, { rule, managementCluster, within,
       detail: shorten(citation.detail),
     })),
     advice: detection.advice,
-    remedies: (detection.remedies ?? []).map((offer) => ({ ...offer, object: plain(offer.object) })),
+    remedies: (detection.remedies ?? []).map(({ remedy, object }) => ({ remedy, object: plain(object) })),
+    commands: detection.commands?.map((args) => kubectl(args, kubectlTarget)),
     clusters: (detection.clusters ?? []).map(({ managementCluster, namespace, name }) => ({
       managementCluster,
       namespace,

@@ -54,6 +54,7 @@ export function toFinding(states: readonly [FaultState, ...FaultState[]], sympto
   const names = [...new Set(inOrder.map(({ fault }) => fault.ownerChain[0].name))];
   const rest = names.slice(CITED_MEMBERS);
   const cited = inOrder.slice(0, CITED_MEMBERS).flatMap(({ fault }) => fault.evidence);
+  const commands = inOrder.slice(0, CITED_MEMBERS).flatMap(({ fault }) => fault.commands ?? []);
   return {
     id,
     rule,
@@ -75,6 +76,7 @@ export function toFinding(states: readonly [FaultState, ...FaultState[]], sympto
         : []),
     ],
     advice,
+    ...(commands.length > 0 && { commands }),
     remedies: distinct(
       members.flatMap(({ fault }) =>
         fault.remedies.map(({ remedy, object }) => ({ remedy, managementCluster, object: displayName(object) })),
@@ -85,14 +87,18 @@ export function toFinding(states: readonly [FaultState, ...FaultState[]], sympto
   };
 }
 
-/** The finding that these pending faults will open. A plain wait is worded calmly, and no remedy is offered yet. */
+/**
+ * The finding that these pending faults will open. A plain wait is worded calmly. An error may be retried
+ * at once, which is harmless, and no other remedy is offered yet.
+ */
 export function toPending(states: readonly [FaultState, ...FaultState[]], symptoms: readonly FaultState[]): Finding {
   const finding = toFinding(states, symptoms);
   const isWaiting = states.every(({ fault }) => fault.waiting !== undefined);
   return {
     ...finding,
     summary: (isWaiting && states[0].fault.waiting) || finding.summary,
-    remedies: [],
+    remedies: isWaiting ? [] : finding.remedies.filter(({ remedy }) => remedy === "reconcile-now"),
+    commands: undefined,
     dueAt: timestamp(states.reduce((soonest, { dueAt }) => Math.min(soonest, dueAt), Infinity)),
   };
 }

@@ -10,6 +10,7 @@ import { addWorker, exhaustQuota, reportError, wantWorkers } from "@/lib/demo/in
 import { addPool, upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { addMachine } from "@/lib/demo/machine";
 import { hours, minutes, seconds } from "@/lib/kube/time";
+import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 import { removeWorker, settleWorkers, Watch } from "@/lib/testing/watch";
@@ -220,7 +221,7 @@ test("a passing error after a long lifecycle hook waits its patience", () => {
 });
 
 function restart(before, draft, now) {
-  const after = new Diagnosis([cacheOf("mgmt", objectsOf(draft))], { rules: RULES });
+  const after = new Diagnosis([cacheOf("mgmt", objectsOf(draft))], { rules: RULES, objectionTo });
   after.restored = {
     memoryOf: (unit) => JSON.parse(JSON.stringify(before.memoryOf(unit) ?? null)) ?? undefined,
     watchedAt: () => NOW,

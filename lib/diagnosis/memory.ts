@@ -18,7 +18,7 @@ export interface RestoredState {
 /** Only a fault that is due may be shown again without its rule detecting it. */
 const withoutWords = <Kind extends FaultState>(state: Kind): Kind => ({
   ...state,
-  fault: { ...state.fault, evidence: [], advice: "", remedies: [] },
+  fault: { ...state.fault, evidence: [], advice: "", remedies: [], commands: undefined },
 });
 
 /** Nothing for a unit that has never been at fault. */

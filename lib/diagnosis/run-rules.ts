@@ -1,9 +1,14 @@
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import type { KubectlTarget } from "@/lib/kube/kubectl";
 import { cite, type Detection, type Rule, type RuleScope, type Subjects } from "@/lib/rules/rule";
 import { managementClusterRef, unreadable } from "@/lib/rules/unreadable";
 import { toFault, type Fault } from "./fault";
+import { withGuardedOffers, type ObjectionTo } from "./offers";
 
 export interface Settings {
   rules: readonly Rule[];
+  objectionTo: ObjectionTo;
+  kubectlTargetOf?(managementCluster: string): KubectlTarget | undefined;
   /** Overrides a rule's own patience. */
   patienceOf?(rule: string, managementCluster: string): number | undefined;
 }
@@ -31,6 +36,10 @@ function crashOf(rule: Rule, error: unknown, { managementCluster, namespace, nam
   };
 }
 
+/** A rule of fleet scope has no one reader. It offers only pause and resume, which have no preconditions. */
+const readerOf = (subject: Subjects[RuleScope]): CacheReader | undefined =>
+  Array.isArray(subject) ? undefined : "reader" in subject ? subject.reader : subject;
+
 export function runRules<In extends RuleScope>(
   scope: In,
   subject: Subjects[In],
@@ -39,12 +48,15 @@ export function runRules<In extends RuleScope>(
 ): Fault[] {
   const within = `${place.namespace}/${place.name}`;
   const rules = settings.rules.filter((rule): rule is Rule<In> => rule.scope === scope);
+  const reader = readerOf(subject);
   return rules.flatMap((rule) => {
     try {
       return rule.detect(subject).map((detection) => {
         const managementCluster = detection.managementCluster ?? place.managementCluster;
         const patience = settings.patienceOf?.(rule.id, managementCluster) ?? rule.patience;
-        return toFault(detection, { rule, managementCluster, within, patience });
+        const guarded = reader ? withGuardedOffers(detection, reader, settings.objectionTo) : detection;
+        const kubectlTarget = detection.commands && settings.kubectlTargetOf?.(managementCluster);
+        return toFault(guarded, { rule, managementCluster, within, patience, kubectlTarget });
       });
     } catch (error) {
       const origin = {

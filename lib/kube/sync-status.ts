@@ -43,6 +43,20 @@ export interface SyncStatus {
   namespaces?: readonly string[];
   /** True if every CRD is visible, so that a kind without one is known not to be installed. Never true of a dump. */
   seesAllCrds: boolean;
+  /** How many milliseconds the API server's clock is ahead of Refloat's. Absent while they agree. */
+  clockSkew?: number;
+}
+
+/** Moves its times from Refloat's clock to the API server's, by which every object is dated. */
+export function withClockSkew(syncStatus: SyncStatus, clockSkew: number): SyncStatus {
+  if (clockSkew === 0) return syncStatus;
+  function shift<Holder extends { problem?: ReadProblem }>(holder: Holder): Holder {
+    if (!holder.problem) return holder;
+    const { since, lastReadAt } = holder.problem;
+    const times = { since: since + clockSkew, lastReadAt: lastReadAt && lastReadAt + clockSkew };
+    return { ...holder, problem: { ...holder.problem, ...times } };
+  }
+  return { ...shift(syncStatus), kinds: syncStatus.kinds.map(shift), clockSkew };
 }
 
 export const CONNECTING: SyncStatus = { state: "connecting", kinds: [], seesAllCrds: false };

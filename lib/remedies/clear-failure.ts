@@ -3,7 +3,9 @@ import { hasRecovered, assessFailure, type FailureAssessment } from "@/lib/capi/
 import { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";
 import { isFalse } from "@/lib/kube/conditions";
+import { textAt } from "@/lib/kube/fields";
 import { inView, notDeleting } from "./guards";
+import { milestone } from "./milestones";
 import { defineRemedy, guard, nameOf, type Change } from "./remedy";
 
 function clearing(resource: Resource): Change[] {
@@ -32,19 +34,14 @@ export const clearFailure = defineRemedy({
   title: "Clear a stale failure",
   verb: "Clear failure",
   destructive: false,
-  propose(situation) {
-    const { target, cluster } = situation;
-    const assessment = cluster && assessFailure(cluster, target);
-    const machine = target.ownerChain.find((resource) => resource instanceof Machine);
-    const isDisconnected = cluster && connectionOf(cluster).state === "down";
-    // The source goes first, or core would copy the failure straight back.
-    const frozenSources = target.links.flatMap((link) =>
-      link.target?.failure && hasRecovered(link.target) ? [link.target] : [],
-    );
-    return {
-      cost: `Removes the failure from the status of ${[...frozenSources, target].map(nameOf).join(", then of ")}. The message is kept only in the audit log. No server is touched.`,
-      guards: [
-        inView(situation),
+  preconditions: {
+    caution: (name) => `Do not clear the failure of ${name} as things stand`,
+    check(subject) {
+      const { target, cluster } = subject;
+      const assessment = cluster && assessFailure(cluster, target);
+      const machine = target.ownerChain.find((resource) => resource instanceof Machine);
+      const isDisconnected = cluster && connectionOf(cluster).state === "down";
+      return [
         guard(
           "has-failure",
           `${nameOf(target)} carries a failure`,
@@ -60,16 +57,35 @@ export const clearFailure = defineRemedy({
           "The evidence of recovery is current",
           machine && isDisconnected && "The controllers cannot reach the cluster, so its Node may be gone",
         ),
-        notDeleting(situation),
+        notDeleting(subject),
         guard(
           "not-remediating",
           "No remediation has begun",
           machine?.conditionsOf("OwnerRemediated").some(isFalse) &&
             "A health check has already marked the Machine for replacement",
         ),
-      ],
+      ];
+    },
+  },
+  propose(situation) {
+    const { target, cluster } = situation;
+    // The source goes first, or core would copy the failure straight back.
+    const frozenSources = target.links.flatMap((link) =>
+      link.target?.failure && hasRecovered(link.target) ? [link.target] : [],
+    );
+    return {
+      cost: `Removes the failure from the status of ${[...frozenSources, target].map(nameOf).join(", then of ")}. The message is kept only in the audit log. No server is touched.`,
+      guards: [inView(situation)],
       changes: [...frozenSources, target].flatMap(clearing),
       warnings: cluster?.isPaused ? ["The cluster is paused, so its phase stays as it is until it is resumed."] : [],
     };
+  },
+  progress({ target, baseline }) {
+    const holders = [target, ...(target?.links.map((link) => link.target) ?? [])];
+    const isCleared = target !== undefined && !holders.some((holder) => holder?.failure);
+    return [
+      milestone(`${nameOf(baseline.target)} carries no failure`, isCleared),
+      milestone("Its phase is not Failed", target !== undefined && textAt(target.object, "status.phase") !== "Failed"),
+    ];
   },
 });

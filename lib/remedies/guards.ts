@@ -1,11 +1,13 @@
 // Guards that several remedies share. One that cannot be evaluated fails.
 import type { Guard } from "@/lib/api/plans";
 import { connectionOf } from "@/lib/capi/analysis/connection";
+import { failedPreflightChecks } from "@/lib/capi/analysis/preflight";
+import type { MachineGroup } from "@/lib/capi/model/machine-group";
 import { needsOf } from "@/lib/capi/model/needs";
 import type { Resource } from "@/lib/capi/model/resource";
 import { describeCondition } from "@/lib/kube/conditions";
 import { namesakesOf } from "@/lib/moves/twins";
-import { guard, mention, nameOf, type Situation } from "./remedy";
+import { guard, mention, nameOf, type Situation, type Subject } from "./remedy";
 
 export const NO_CLUSTER = "It belongs to no cluster that Refloat can see";
 
@@ -18,7 +20,7 @@ export function inView({ cluster, diagnosis }: Situation): Guard {
 }
 
 /** `others` are further objects whose controllers must act for the remedy to work. */
-export function notPaused({ cluster, target }: Situation, ...others: (Resource | undefined)[]): Guard {
+export function notPaused({ cluster, target }: Subject, ...others: (Resource | undefined)[]): Guard {
   const paused = [...new Set([cluster, target, ...others])].filter((resource) => resource?.isPaused);
   return guard(
     "not-paused",
@@ -27,7 +29,7 @@ export function notPaused({ cluster, target }: Situation, ...others: (Resource |
   );
 }
 
-export function notDeleting({ target }: Situation): Guard {
+export function notDeleting({ target }: Subject): Guard {
   const deleting = target.ownerChain.filter(({ isDeleting }) => isDeleting);
   return guard(
     "not-deleting",
@@ -36,7 +38,7 @@ export function notDeleting({ target }: Situation): Guard {
   );
 }
 
-export function connected({ cluster }: Situation): Guard {
+export function connected({ cluster }: Subject): Guard {
   const { state, probe } = cluster ? connectionOf(cluster) : { state: "unproven", probe: undefined };
   const objection = probe
     ? describeCondition(probe)
@@ -44,7 +46,7 @@ export function connected({ cluster }: Situation): Guard {
   return guard("connected", "The controllers reach the cluster's API server", state !== "up" && objection);
 }
 
-export function noActiveTwin({ cluster }: Situation): Guard {
+export function noActiveTwin({ cluster }: Subject): Guard {
   const active = cluster ? namesakesOf(cluster).twins.filter(({ isPausedWhole }) => !isPausedWhole) : [];
   return guard(
     "no-active-twin",
@@ -56,7 +58,7 @@ export function noActiveTwin({ cluster }: Situation): Guard {
 }
 
 /** A new Machine is cloned from the group's templates, and needs whatever those refer to. */
-export function canMakeMachines({ reader }: Situation, group: Resource | undefined): Guard {
+export function canMakeMachines({ reader }: Subject, group: Resource | undefined): Guard {
   const absent = group ? needsOf(reader, group.object).filter(({ state }) => state !== "found") : [];
   const objections = absent.map(({ ref, state }) =>
     state === "missing"
@@ -68,5 +70,14 @@ export function canMakeMachines({ reader }: Situation, group: Resource | undefin
     "The templates for a new Machine exist",
     !group && "Nothing would make a new Machine",
     ...objections,
+  );
+}
+
+export function passesPreflight({ cluster }: Subject, group: MachineGroup | undefined): Guard {
+  const failed = cluster && group ? failedPreflightChecks(cluster, group) : [];
+  return guard(
+    "preflight",
+    "No MachineSet preflight check would hold back a new Machine",
+    failed.length > 0 && `No new Machine would be made while ${failed.join(", and ")}`,
   );
 }

@@ -1,3 +1,4 @@
+import { refusal } from "@/lib/api/problem";
 import { clearFailure } from "./clear-failure";
 import { labelForMove } from "./label-for-move";
 import { pause } from "./pause";
@@ -24,3 +25,14 @@ export const REMEDIES: readonly Remedy[] = [
   skipDrain,
   skipVolumeWait,
 ];
+
+export function remedyById(id: string): Remedy {
+  const remedy = REMEDIES.find((candidate) => candidate.id === id);
+  if (!remedy)
+    throw refusal(
+      400,
+      "Bad request",
+      `remedy: expected one of ${REMEDIES.map(({ id }) => id).join(", ")}, and got "${id}"`,
+    );
+  return remedy;
+}

@@ -1,14 +1,18 @@
 import { listNames } from "@/lib/api/words";
 import { CLUSTER, LABEL } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
-import { keyOf, refTo, sameKind } from "@/lib/kube/identity";
-import { CRD } from "@/lib/kube/kinds";
+import { keyOf, objectKey, refTo, sameKind, type ObjectRef } from "@/lib/kube/identity";
+import { CRD, kindDefinedBy } from "@/lib/kube/kinds";
 import { hasLabel, type KubeObject } from "@/lib/kube/object";
 import { describeReason, labelHelps, planMove } from "@/lib/moves/left-behind";
+import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
+import { milestone } from "./milestones";
 import { defineRemedy, guard, nameOf } from "./remedy";
 import { gitOpsWarnings } from "./warnings";
 
 const detachStepOf = (object: KubeObject) => providerOf(refTo(object)).detachStep?.(object);
+
+const labelFor = (target: ObjectRef): string => (sameKind(target, CRD) ? LABEL.clusterctl : LABEL.move);
 
 export const labelForMove = defineRemedy({
   id: "label-for-move",
@@ -18,7 +22,7 @@ export const labelForMove = defineRemedy({
   readsEverything: true,
   propose({ target, reader }) {
     const isCrd = sameKind(target, CRD);
-    const label = isCrd ? LABEL.clusterctl : LABEL.move;
+    const label = labelFor(target);
     const namespaces = new Set(reader.ofKind(CLUSTER).map(({ metadata }) => metadata.namespace ?? ""));
     const stranded = [...namespaces]
       .flatMap((namespace) => planMove(reader, namespace).stranded)
@@ -68,5 +72,28 @@ export const labelForMove = defineRemedy({
       ],
       acknowledgements: acknowledgements.filter((acknowledgement) => acknowledgement !== false),
     };
+  },
+  // Labelling a CRD only makes clusterctl list the kind. Each of its objects must still be selected.
+  progress({ target, baseline, reader, diagnosis }) {
+    const kind = target && sameKind(target, CRD) ? kindDefinedBy(target.object) : undefined;
+    const isConcerned = (ref: ObjectRef) =>
+      objectKey(ref) === objectKey(baseline.target) || (kind !== undefined && sameKind(ref, kind));
+    const left = diagnosis
+      .unitsDetecting(moveLeavesBehind.id)
+      .filter(({ managementCluster }) => managementCluster === reader.managementCluster)
+      .flatMap(({ faults }) => faults)
+      .find(
+        ({ rule, ownerChain, evidence }) =>
+          rule === moveLeavesBehind.id && [ownerChain[0], evidence[0]?.object].some((ref) => ref && isConcerned(ref)),
+      );
+    const isLabelled = target !== undefined && hasLabel(target.object, labelFor(target));
+    return [
+      milestone(`${nameOf(baseline.target)} has the label`, isLabelled),
+      milestone(
+        `A move would take ${kind ? `every ${kind.kind}` : "it"} along`,
+        isLabelled && !left,
+        left?.evidence[0]?.detail,
+      ),
+    ];
   },
 });

@@ -1,6 +1,7 @@
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import { Cluster } from "@/lib/capi/model/cluster";
 import { ANNOTATION, isCapiGroup } from "@/lib/capi/names";
+import { pauseObserved } from "./milestones";
 import { annotation, defineRemedy, guard, nameOf } from "./remedy";
 import { gitOpsWarnings } from "./warnings";
 
@@ -34,4 +35,5 @@ export const pause = defineRemedy({
       ],
     };
   },
+  progress: (aftermath) => pauseObserved(aftermath, true),
 });

@@ -1,21 +1,21 @@
+import type { Action } from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
-import { refusal } from "@/lib/api/problem";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { versionOf } from "@/lib/kube/identity";
-import { timestamp } from "@/lib/kube/time";
+import type { KubectlTarget } from "@/lib/kube/kubectl";
+import { minutes, timestamp } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
-import { REMEDIES } from ".";
-import { asMention, guard, type Change, type Remedy } from "./remedy";
+import { remedyById } from ".";
+import { baselineOf } from "./milestones";
+import { asMention, guard, type Baseline, type Change, type CheckedGuard } from "./remedy";
 import { toStep } from "./step";
 import { findTarget, noSuchObject } from "./target";
 
-export interface Planning {
+export interface Planning extends KubectlTarget {
   now: number;
   /** When the plan was first made, if this is the second time. */
   plannedAt?: number;
-  /** The kubeconfig context that the kubectl commands name. */
-  context?: string;
   apiHost?: string;
 }
 
@@ -33,21 +33,13 @@ export interface Planned {
   writes: Write[];
   /** `namespace/name` of the target's cluster. */
   cluster?: string;
-  /** The findings that offer this remedy. The action counts as resolved once they are gone. */
-  findingIds: string[];
+  /** The open and pending findings that offer this remedy. */
+  findings: NonNullable<Action["findings"]>;
+  baseline: Baseline;
+  /** How long the controllers may take to reach the goal. */
+  takes: number;
   /** Equal for two plans that would do the same to the same objects, and ask the same of the operator. */
   effect: string;
-}
-
-export function remedyById(id: string): Remedy {
-  const remedy = REMEDIES.find((candidate) => candidate.id === id);
-  if (!remedy)
-    throw refusal(
-      400,
-      "Bad request",
-      `remedy: expected one of ${REMEDIES.map(({ id }) => id).join(", ")}, and got "${id}"`,
-    );
-  return remedy;
 }
 
 function toWrite(reader: CacheReader, { on, patch, subresource }: Change): Write {
@@ -66,7 +58,7 @@ function toWrite(reader: CacheReader, { on, patch, subresource }: Change): Write
 export function planRemedy(
   diagnosis: Diagnosis,
   request: PlanRequest,
-  { now, plannedAt = now, context, apiHost }: Planning,
+  { now, plannedAt = now, apiHost, ...kubectlTarget }: Planning,
 ): Planned {
   const { managementCluster, object } = request;
   const remedy = remedyById(request.remedy);
@@ -74,27 +66,26 @@ export function planRemedy(
   if (!reader) throw noSuchObject(object, managementCluster);
   const { target, cluster } = findTarget(reader, object);
   const proposal = remedy.propose({ target, cluster, reader, diagnosis, now, stamp: timestamp(plannedAt), apiHost });
-  const { cost, changes, acknowledgements = [] } = proposal;
+  const { cost, changes, acknowledgements = [], takes = minutes(5) } = proposal;
   const warnings = (proposal.warnings ?? []).map(asMention);
 
-  const offering = diagnosis
-    .findings()
-    .filter(
-      ({ stale, remedies }) =>
-        !stale &&
-        remedies.some(
-          (offer) =>
-            offer.remedy === remedy.id && offer.object === object && offer.managementCluster === managementCluster,
-        ),
-    );
+  const offering = [...diagnosis.findings(), ...diagnosis.pending()].filter(
+    ({ stale, remedies }) =>
+      !stale &&
+      remedies.some(
+        (offer) =>
+          offer.remedy === remedy.id && offer.object === object && offer.managementCluster === managementCluster,
+      ),
+  );
   const offered = guard(
     "offered",
     "A current finding offers this",
     offering.length === 0 && "No current finding offers this",
   );
-  const guards = [...proposal.guards, ...(remedy.standsAlone ? [] : [offered])];
+  const own = [...(remedy.preconditions?.check({ target, cluster, reader }) ?? []), ...proposal.guards];
+  const guards: CheckedGuard[] = [...own, ...(remedy.standsAlone ? [] : [offered])];
   const writes = changes.map((change) => toWrite(reader, change));
-  const steps = writes.map((write, index) => toStep(changes[index]?.description ?? "", write, context));
+  const steps = writes.map((write, index) => toStep(changes[index]?.description ?? "", write, kubectlTarget));
   const { title, verb, destructive } = remedy;
   return {
     plan: {
@@ -106,19 +97,31 @@ export function planRemedy(
       verb,
       destructive,
       allowed: guards.every(({ passed }) => passed),
-      guards: guards.map(({ id, passed, detail }) => ({ id, passed, detail })),
+      guards: guards.map(({ mentions: _mentions, ...checked }) => checked),
       warnings: warnings.map(({ text }) => text),
       steps,
+      kubectlCaveat: kubectlTarget.kubeconfig
+        ? undefined
+        : `The commands name no kubeconfig. Make sure that yours leads to ${managementCluster}.`,
       acknowledgements,
       dryRun: "not-run",
     },
     mentions: {
-      guards: Object.fromEntries(proposal.guards.map(({ id, mentions }) => [id, mentions])),
+      guards: Object.fromEntries(own.map(({ id, mentions }) => [id, mentions])),
       warnings: warnings.map(({ managementClusters }) => managementClusters),
     },
     writes,
     cluster: cluster && `${cluster.namespace}/${cluster.name}`,
-    findingIds: offering.map(({ id }) => id),
+    findings: offering.map(({ id, rule, managementCluster, object, summary, evidence }) => ({
+      id,
+      rule,
+      managementCluster,
+      object,
+      summary,
+      evidence,
+    })),
+    baseline: baselineOf(target, plannedAt),
+    takes,
     effect: JSON.stringify([
       [target, cluster].map((resource) => resource?.object.metadata.uid),
       steps.map(({ uid, request, before, after }) => [uid, request.method, request.path, before, after]),

@@ -1,35 +1,58 @@
-import { isBeyondRetry } from "@/lib/capi/analysis/provider-errors";
+import { healthOf, isSettled } from "@/lib/capi/analysis/health";
+import { errorsOn, isBeyondRetry } from "@/lib/capi/analysis/provider-errors";
 import { controllersOf, isLeftOutBy } from "@/lib/capi/management/controllers";
+import { isRunning } from "@/lib/capi/management/installations";
 import { MachineDeployment } from "@/lib/capi/model/machine-group";
-import { ANNOTATION } from "@/lib/capi/names";
+import { ANNOTATION, isCapiGroup, PROVIDER } from "@/lib/capi/names";
+import { sameKind } from "@/lib/kube/identity";
 import { hasAnnotation } from "@/lib/kube/object";
-import { inView, notPaused } from "./guards";
-import { annotation, defineRemedy, guard, nameOf } from "./remedy";
+import { notPaused } from "./guards";
+import { milestone } from "./milestones";
+import { annotation, defineRemedy, guard, nameOf, type Subject } from "./remedy";
+
+const REQUESTED_AT = "refloat.io/reconcile-requested-at";
+
+const hasController = ({ target, cluster }: Subject): boolean =>
+  cluster !== undefined ||
+  (isCapiGroup(target.group) && !sameKind(target, PROVIDER) && !target.kind.endsWith("Template"));
 
 export const reconcileNow = defineRemedy({
   id: "reconcile-now",
   title: "Reconcile now",
   verb: "Wake the controller",
   destructive: false,
-  propose(situation) {
-    const { target, reader, stamp } = situation;
-    const patch = annotation("refloat.io/reconcile-requested-at", stamp);
-    return {
-      cost: `Annotates ${nameOf(target)}, so that its controller tries again now instead of up to 17 minutes from now. It repairs nothing by itself.`,
-      guards: [
-        inView(situation),
-        notPaused(situation),
+  standsAlone: true,
+  preconditions: {
+    caution: (name) => `Waking the controller of ${name} would not help`,
+    check(subject) {
+      const { target, reader } = subject;
+      const controllers = controllersOf(reader, target);
+      return [
+        notPaused(subject),
         guard(
           "wakes",
-          "An annotation wakes its controller and changes nothing else",
+          "An annotation wakes its controller",
+          !hasController(subject) && `No Cluster API controller reconciles a ${target.kind}`,
           hasAnnotation(target.object, ANNOTATION.managedBy) &&
             "It is managed from outside, so its controller ignores it",
-          isLeftOutBy(controllersOf(reader, target), target.object) && "No controller is set to watch it",
+          isLeftOutBy(controllers, target.object) && "No controller is set to watch it",
+          controllers.length > 0 && !controllers.some(isRunning) && "Its provider is not running",
           isBeyondRetry(target) && "Its provider does not retry a server in this state",
-          target instanceof MachineDeployment && "A MachineDeployment passes its annotations on to its MachineSets",
         ),
-      ],
-      changes: [{ description: `Annotate ${nameOf(target)}`, on: target, patch }],
-    };
+      ];
+    },
+  },
+  propose: ({ target, stamp }) => ({
+    cost: `Annotates ${nameOf(target)}, so that its controller tries again now instead of up to 17 minutes from now. It repairs nothing by itself.`,
+    guards: [],
+    changes: [{ description: `Annotate ${nameOf(target)}`, on: target, patch: annotation(REQUESTED_AT, stamp) }],
+    warnings:
+      target instanceof MachineDeployment ? ["It passes the annotation on to its MachineSet. No Machine changes."] : [],
+  }),
+  // No controller confirms a reconcile, so the goal is the end of whatever it was woken for.
+  progress({ target, baseline, isFaultPresent }) {
+    if (isFaultPresent !== undefined) return [milestone("The fault has cleared", !isFaultPresent)];
+    const isWell = target !== undefined && isSettled(healthOf(target)) && errorsOn(target).length === 0;
+    return [milestone(`${nameOf(baseline.target)} is ready, and reports no error`, isWell)];
   },
 });

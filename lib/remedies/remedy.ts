@@ -1,21 +1,27 @@
+import type { Milestone } from "@/lib/api/actions";
+import { formatDuration } from "@/lib/api/duration";
 import type { Guard, Plan } from "@/lib/api/plans";
 import type { RemedyId } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Resource } from "@/lib/capi/model/resource";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import type { ObjectRef } from "@/lib/kube/identity";
 import type { Fields } from "@/lib/kube/object";
 
-export interface Situation {
+export interface Subject {
   target: Resource;
   /** Absent for an object that belongs to no cluster. */
   cluster?: Cluster;
   reader: CacheReader;
+}
+
+export interface Situation extends Subject {
   diagnosis: Diagnosis;
   now: number;
   /** The time that a step writes. It stays that of the first plan when the plan is made again to run it. */
   stamp: string;
-  /** The host of the management cluster's API server. */
+  /** The management cluster's API server, as `host:port`. */
   apiHost?: string;
 }
 
@@ -37,12 +43,35 @@ export const mention = (text: string, ...managementClusters: string[]): Mention 
 
 export const asMention = (words: string | Mention): Mention => (typeof words === "string" ? mention(words) : words);
 
+export type CheckedGuard = Guard & { mentions?: string[] };
+
 export interface Proposal {
   cost: string;
-  guards: (Guard & { mentions?: string[] })[];
+  /** Beside the remedy's preconditions. */
+  guards: CheckedGuard[];
+  /** How long the controllers may take to reach the goal before the action counts as still stuck. Default: 5 min. */
+  takes?: number;
   changes: Change[];
   warnings?: (string | Mention)[];
   acknowledgements?: Plan["acknowledgements"];
+}
+
+/** What was true just before the write, as far as the goal is measured against it. It is stored with the action. */
+export interface Baseline {
+  /** By the management cluster's clock. */
+  plannedAt: number;
+  target: ObjectRef & { uid?: string };
+  /** For a Machine: its control plane or MachineDeployment, and how many of that group's Machines were ready. */
+  group?: { key: string; ready: number };
+}
+
+export interface Aftermath extends Omit<Subject, "target"> {
+  /** Absent once it is gone. */
+  target?: Resource;
+  baseline: Baseline;
+  diagnosis: Diagnosis;
+  /** Whether a finding that offered the remedy is still open or pending. Absent if none offered it. */
+  isFaultPresent?: boolean;
 }
 
 export interface Remedy {
@@ -54,8 +83,12 @@ export interface Remedy {
   standsAlone?: boolean;
   /** Set where the guards look beyond the target's namespace. */
   readsEverything?: boolean;
+  /** The guards that the objects alone decide. While one fails, no finding offers the remedy, and its advice warns. */
+  preconditions?: { check(subject: Subject): CheckedGuard[]; caution(name: string): string };
   /** Evaluates every guard, also for an object of the wrong kind. Its own guards must be enough to keep it safe. */
   propose(situation: Situation): Proposal;
+  /** The steps from the write to the remedy's goal. The action is resolved once all are done. */
+  progress(aftermath: Aftermath): Milestone[];
 }
 
 export const defineRemedy = (remedy: Remedy): Remedy => remedy;
@@ -69,6 +102,10 @@ export function guard(id: string, passes: string, ...objections: (string | Menti
   const passed = raised.length === 0;
   return { id, passed, detail: passed ? passes : shown.join("; "), ...(mentions.length > 0 && { mentions }) };
 }
+
+/** An objection that time alone will end. */
+export const tooEarly = (why: string, wait: number): string | false =>
+  wait > 0 && `${why}. Check again in ${formatDuration(wait)}`;
 
 export const annotation = (key: string, value: string | null): Fields => ({
   metadata: { annotations: { [key]: value } },

@@ -1,11 +1,24 @@
 import { healthOf } from "@/lib/capi/analysis/health";
 import { Machine } from "@/lib/capi/model/machine";
-import { MachineSet } from "@/lib/capi/model/machine-group";
+import { MachineDeployment, MachineSet } from "@/lib/capi/model/machine-group";
+import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
 import { hasAnnotation } from "@/lib/kube/object";
-import { canMakeMachines, connected, inView, noActiveTwin, notDeleting, notPaused } from "./guards";
+import { canMakeMachines, connected, inView, noActiveTwin, notDeleting, notPaused, passesPreflight } from "./guards";
+import { machineDeleted, REPLACEMENT_TAKES, successorReady } from "./milestones";
 import { defineRemedy, guard, nameOf } from "./remedy";
-import { gitOpsWarnings, selfManagementWarnings } from "./warnings";
+import { gitOpsWarnings, hookWarnings, selfManagementWarnings } from "./warnings";
+
+const isWorker = (target: Resource): target is Machine => target instanceof Machine && !target.isControlPlane;
+
+const machineSetOf = (target: Resource): MachineSet | undefined =>
+  isWorker(target) && target.parent instanceof MachineSet ? target.parent : undefined;
+
+/** Under the OnDelete strategy, an old MachineSet shrinks and the current one makes the successor. */
+function makerOf(machineSet: MachineSet | undefined): MachineSet | undefined {
+  const deployment = machineSet?.parent;
+  return deployment instanceof MachineDeployment && deployment.replacesOnDelete ? deployment.currentSet : machineSet;
+}
 
 // It deletes, rather than asking a health check to: a remediate-machine annotation that is ignored now fires later.
 export const replaceMachine = defineRemedy({
@@ -13,18 +26,17 @@ export const replaceMachine = defineRemedy({
   title: "Replace a worker",
   verb: "Delete Machine",
   destructive: true,
-  propose(situation) {
-    const { target } = situation;
-    const isWorker = target instanceof Machine && !target.isControlPlane;
-    const machineSet = isWorker && target.parent instanceof MachineSet ? target.parent : undefined;
-    const isWell = healthOf(target).state === "ready" && !target.subtree.some(({ failure }) => failure);
-    return {
-      cost: `Drains and deletes ${nameOf(target)} and its server, with whatever is on its local disks. Its MachineSet makes a new one. This cannot be undone.`,
-      guards: [
+  preconditions: {
+    caution: (name) => `Do not delete ${name} as things stand`,
+    check(subject) {
+      const { target } = subject;
+      const machineSet = machineSetOf(target);
+      const isWell = healthOf(target).state === "ready" && !target.subtree.some(({ failure }) => failure);
+      return [
         guard(
           "worker",
           "It is a worker that a MachineSet will replace",
-          isWorker
+          isWorker(target)
             ? !machineSet && "No MachineSet owns it, so nothing would replace it"
             : "Only a worker Machine can be replaced this way",
         ),
@@ -35,15 +47,28 @@ export const replaceMachine = defineRemedy({
           hasAnnotation(target.object, ANNOTATION.skipRemediation) &&
             `It has the annotation ${ANNOTATION.skipRemediation}`,
         ),
-        canMakeMachines(situation, machineSet),
-        notPaused(situation, machineSet),
-        notDeleting(situation),
-        connected(situation),
-        noActiveTwin(situation),
-        inView(situation),
+        canMakeMachines(subject, makerOf(machineSet)),
+        passesPreflight(subject, makerOf(machineSet)),
+        notPaused(subject, machineSet, makerOf(machineSet)),
+        notDeleting(subject),
+        connected(subject),
+        noActiveTwin(subject),
+      ];
+    },
+  },
+  propose(situation) {
+    const { target } = situation;
+    return {
+      cost: `Drains and deletes ${nameOf(target)} and its server, with whatever is on its local disks. Its MachineSet makes a new one. This cannot be undone.`,
+      guards: [inView(situation)],
+      changes: machineSetOf(target) ? [{ description: `Delete ${nameOf(target)}`, on: target }] : [],
+      takes: REPLACEMENT_TAKES,
+      warnings: [
+        ...hookWarnings(situation, isWorker(target) ? [target] : []),
+        ...selfManagementWarnings(situation),
+        ...gitOpsWarnings(target, "may create it again"),
       ],
-      changes: machineSet ? [{ description: `Delete ${nameOf(target)}`, on: target }] : [],
-      warnings: [...selfManagementWarnings(situation), ...gitOpsWarnings(target, "may create it again")],
     };
   },
+  progress: (aftermath) => [machineDeleted(aftermath), ...successorReady(aftermath)],
 });

@@ -2,23 +2,34 @@ import { formatDuration } from "@/lib/api/duration";
 import type { Guard } from "@/lib/api/plans";
 import { gitOpsToolOf } from "@/lib/capi/analysis/gitops";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { imageTag, type Controller } from "@/lib/capi/management/controllers";
-import { installationsIn, isUninstalled, stoppedAt, type Installation } from "@/lib/capi/management/installations";
+import { controllersIn, imageTag, type Controller } from "@/lib/capi/management/controllers";
+import {
+  installationsIn,
+  isRunning,
+  isUninstalled,
+  podsOf,
+  stoppedAt,
+  UPGRADE_TAKES,
+  whyNotRunning,
+  type Installation,
+} from "@/lib/capi/management/installations";
+import { outagesIn } from "@/lib/capi/management/outages";
 import { backendOf, webhooksIn } from "@/lib/capi/management/webhooks";
 import { readCluster } from "@/lib/capi/model/read-cluster";
+import type { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER } from "@/lib/capi/names";
 import { timeAt } from "@/lib/kube/fields";
 import { objectKey } from "@/lib/kube/identity";
 import { SERVICE } from "@/lib/kube/kinds";
-import { minutes } from "@/lib/kube/time";
 import { namesakesOf } from "@/lib/moves/twins";
-import { defineRemedy, guard, mention, nameOf } from "./remedy";
-
-/** An upgrade that scaled it down more recently than this may still be running. */
-const UPGRADE_TAKES = minutes(15);
+import { milestone } from "./milestones";
+import { defineRemedy, guard, mention, nameOf, tooEarly } from "./remedy";
 
 const isOffInventory = ({ inventory }: Installation, { image, ref }: Controller): boolean =>
   inventory !== undefined && inventory.ref.namespace === ref.namespace && imageTag(image) !== inventory.version;
+
+const controllerOf = (reader: CacheReader, { key }: Resource): Controller | undefined =>
+  controllersIn(reader).find(({ ref }) => objectKey(ref) === key);
 
 function serviceObjections(reader: CacheReader, { provider, ref }: Controller): (string | false)[] {
   if (reader.visibility(SERVICE, ref.namespace) !== "listed") return ["Its Services cannot be read"];
@@ -75,19 +86,16 @@ export const restoreProvider = defineRemedy({
   verb: "Scale up",
   destructive: false,
   readsEverything: true,
-  propose({ target, reader, now }) {
-    const installations = installationsIn(reader);
-    const controller = installations
-      .flatMap(({ controllers }) => controllers)
-      .find(({ ref }) => objectKey(ref) === target.key);
-    const own = installations.find(({ name }) => name === controller?.provider);
-    const stopped = controller && stoppedAt(reader, controller);
-    const stoppedFor = formatDuration(now - (stopped ?? now));
-    const manager = target.object.metadata.ownerReferences?.[0]?.kind ?? gitOpsToolOf(target.object);
-    const none = "There is no provider Deployment to scale. Run the upgrade again";
-    return {
-      cost: `Scales ${nameOf(target)} to one replica, since the earlier count is saved nowhere. The provider then acts at once on every change that waited.`,
-      guards: [
+  preconditions: {
+    caution: (name) => `Do not scale ${name} up as things stand`,
+    check({ target, reader }) {
+      const installations = installationsIn(reader);
+      const controller = controllerOf(reader, target);
+      const own = installations.find(({ name }) => name === controller?.provider);
+      const stopped = controller && stoppedAt(reader, controller);
+      const manager = target.object.metadata.ownerReferences?.[0]?.kind ?? gitOpsToolOf(target.object);
+      const none = "There is no provider Deployment to scale. Run the upgrade again";
+      return [
         guard(
           "scaled-to-zero",
           "It is a provider that is scaled to zero",
@@ -117,16 +125,32 @@ export const restoreProvider = defineRemedy({
           ),
         ),
         guard(
-          "no-upgrade-running",
-          `It has been down for ${stoppedFor}`,
-          stopped === undefined
-            ? "Nothing shows when it was scaled down"
-            : now - stopped < UPGRADE_TAKES && `It went down ${stoppedFor} ago, so an upgrade may be running`,
-        ),
-        guard(
           "unmanaged",
           "No operator or GitOps tool owns it",
           manager && `${manager} manages it, so change it there`,
+        ),
+        guard(
+          "dated",
+          "It is known when it was scaled down",
+          stopped === undefined && "Nothing shows when it was scaled down, so an upgrade may be running",
+        ),
+      ];
+    },
+  },
+  propose({ target, reader, now }) {
+    const controller = controllerOf(reader, target);
+    const stopped = (controller && stoppedAt(reader, controller)) ?? now;
+    const stoppedFor = formatDuration(now - stopped);
+    return {
+      cost: `Scales ${nameOf(target)} to one replica, since the earlier count is saved nowhere. The provider then acts at once on every change that waited.`,
+      guards: [
+        guard(
+          "no-upgrade-running",
+          `It has been down for ${stoppedFor}`,
+          tooEarly(
+            `It is known to have been down for only ${stoppedFor}, so an upgrade may be running`,
+            stopped + UPGRADE_TAKES - now,
+          ),
         ),
         notFenced(reader),
       ],
@@ -134,5 +158,16 @@ export const restoreProvider = defineRemedy({
         ? [{ description: `Scale ${nameOf(target)} to 1`, on: target, patch: { spec: { replicas: 1 } } }]
         : [],
     };
+  },
+  progress({ target, baseline, reader }) {
+    const controller = target && controllerOf(reader, target);
+    const { desired = 0, available = 0 } = controller ?? {};
+    const runs = controller !== undefined && isRunning(controller);
+    const why = controller && podsOf(reader, controller).map(whyNotRunning).find(Boolean);
+    const isDown = outagesIn(reader).some(({ installation }) => installation?.name === controller?.provider);
+    return [
+      milestone(`${nameOf(baseline.target)} has a ready Pod`, runs, why ?? `${available} of ${desired} are available`),
+      milestone("None of its webhooks is down", runs && !isDown),
+    ];
   },
 });

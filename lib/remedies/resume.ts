@@ -8,6 +8,7 @@ import { hasAnnotation, type Fields } from "@/lib/kube/object";
 import { missingSecrets } from "@/lib/moves/completeness";
 import { namesakesOf } from "@/lib/moves/twins";
 import { inView, noActiveTwin } from "./guards";
+import { pauseObserved } from "./milestones";
 import { classMoveGuards, moveGuards } from "./move-guards";
 import { annotation, defineRemedy, guard, mention, nameOf } from "./remedy";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
@@ -63,4 +64,5 @@ export const resume = defineRemedy({
       ],
     };
   },
+  progress: (aftermath) => pauseObserved(aftermath, false),
 });

@@ -1,15 +1,17 @@
+import { quote } from "shlex";
 import { formatDuration } from "@/lib/api/duration";
-import type { Guard } from "@/lib/api/plans";
+import type { Guard, Plan } from "@/lib/api/plans";
 import { count } from "@/lib/api/words";
-import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/analysis/removal";
+import { fateOfMember, outgoingMachine, quorumWithout, reportsOfMissingNode } from "@/lib/capi/analysis/removal";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { Machine } from "@/lib/capi/model/machine";
 import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
 import { timesOf } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { connected, inView, noActiveTwin, notDeleting, notPaused } from "./guards";
-import { defineRemedy, guard, nameOf, type Situation } from "./remedy";
-import { gitOpsWarnings, selfManagementWarnings } from "./warnings";
+import { machineDeleted, REPLACEMENT_TAKES, successorReady } from "./milestones";
+import { defineRemedy, guard, nameOf, tooEarly, type Subject } from "./remedy";
+import { gitOpsWarnings, hookWarnings, selfManagementWarnings } from "./warnings";
 
 /** A Node is missing for a moment in every ordinary removal. */
 const NODE_GONE_FOR = minutes(5);
@@ -20,23 +22,45 @@ interface Member {
   others: Machine[];
 }
 
-type MemberGuard = (member: Member, situation: Situation) => Guard;
+type MemberGuard = (member: Member, subject: Subject) => Guard;
 
-const nodeIsGone: MemberGuard = ({ machine, controlPlane }, { now }) => {
-  const { state, since } = machine.node;
-  const reports = reportsOfMissingNode(controlPlane, machine);
-  const goneFor = now - (latest([since, ...timesOf(reports)]) ?? now);
+const nodeIsGone: MemberGuard = ({ machine, controlPlane }) => {
+  const { state } = machine.node;
   const otherwise =
     state === "healthy" || state === "unhealthy"
       ? "Its Node still exists, so it is still a member"
       : "Nothing shows that it had a Node and lost it";
   return guard(
     "node-gone",
-    `Its Node has been missing for ${formatDuration(goneFor)}`,
+    `Its Node ${machine.nodeName} is gone`,
     state !== "missing" && otherwise,
-    state === "missing" && reports.length === 0 && "The control plane provider has not reported its Node missing",
-    state === "missing" && goneFor < NODE_GONE_FOR && `Its Node has been missing for only ${formatDuration(goneFor)}`,
+    state === "missing" &&
+      reportsOfMissingNode(controlPlane, machine).length === 0 &&
+      "The control plane provider has not reported its Node missing",
   );
+};
+
+function overdue(member: Member | undefined, now: number): Guard {
+  if (member?.machine.node.state !== "missing") return guard("overdue", "", "Its Node is not reported missing");
+  const { machine, controlPlane } = member;
+  const goneAt = latest([machine.node.since, ...timesOf(reportsOfMissingNode(controlPlane, machine))]) ?? now;
+  const goneFor = formatDuration(now - goneAt);
+  return guard(
+    "overdue",
+    `Its Node has been missing for ${goneFor}`,
+    tooEarly(`Its Node has been missing for only ${goneFor}`, goneAt + NODE_GONE_FOR - now),
+  );
+}
+
+const noMemberLeft: MemberGuard = ({ machine, controlPlane }) => {
+  const fate = fateOfMember(controlPlane, machine);
+  const detail = {
+    gone: `The provider reports that the etcd member ${machine.nodeName} has left`,
+    "cleaned-up": `The provider's clean-up hook will remove the etcd member ${machine.nodeName}`,
+    stranded: `The etcd member ${machine.nodeName} is not reported missing, and no clean-up hook would remove it`,
+    unknown: `Not checked: whether the member ${machine.nodeName} has left. The provider does not report its members`,
+  }[fate];
+  return { id: "no-member-left", passed: fate !== "stranded", detail, ...(fate === "unknown" && { unchecked: true }) };
 };
 
 const quorumHolds: MemberGuard = ({ machine, controlPlane }) => {
@@ -55,13 +79,7 @@ const MEMBER_GUARDS: Record<string, MemberGuard> = {
         "The control plane is not trying to remove this Machine",
     ),
   "node-gone": nodeIsGone,
-  "no-member-left": ({ machine, controlPlane }) =>
-    guard(
-      "no-member-left",
-      "The provider lists no etcd member that would be left behind",
-      wouldStrandMember(controlPlane, machine) &&
-        "Its etcd member is not reported missing, and no clean-up hook would remove it",
-    ),
+  "no-member-left": noMemberLeft,
   quorum: quorumHolds,
   "others-healthy": ({ controlPlane, others }) =>
     guard(
@@ -81,7 +99,7 @@ const MEMBER_GUARDS: Record<string, MemberGuard> = {
     ),
 };
 
-function memberOf({ target: machine, cluster }: Situation): Member | undefined {
+function memberOf({ target: machine, cluster }: Subject): Member | undefined {
   if (!(machine instanceof Machine) || !(machine.parent instanceof ControlPlane)) return undefined;
   const controlPlane = machine.parent;
   const uid = controlPlane.object.metadata.uid;
@@ -97,40 +115,61 @@ function memberOf({ target: machine, cluster }: Situation): Member | undefined {
   };
 }
 
+function leaderWarnings({ machine, controlPlane }: Member): string[] {
+  const { showLeader, cleanupHook } = controlPlane.membership ?? {};
+  if (!showLeader || fateOfMember(controlPlane, machine) !== "cleaned-up") return [];
+  return [
+    `If ${machine.nodeName} is still etcd's leader, the provider cannot reach it to move the leadership, and the deletion only hangs at the hook ${cleanupHook}. "${showLeader}" shows the leader.`,
+  ];
+}
+
+function memberGone({ machine, controlPlane }: Member): Plan["acknowledgements"] {
+  const { nodeName = machine.name } = machine;
+  const { listMembers, removeMember } = controlPlane.membership ?? {};
+  const text = `I ran "${listMembers}", and the member ${nodeName} is no longer listed. If it was, I removed it with "${removeMember?.(quote(nodeName))}".`;
+  return [{ id: "member-gone", text }];
+}
+
 export const retryControlPlaneRemoval = defineRemedy({
   id: "retry-control-plane-removal",
   title: "Retry control plane removal",
   verb: "Delete Machine",
   destructive: true,
-  propose(situation) {
-    const { target, reader } = situation;
-    const member = memberOf(situation);
-    const { listMembers, removeMember } = member?.controlPlane.membership ?? {};
-    return {
-      cost: `Deletes ${nameOf(target)} and its server in ${reader.managementCluster}. This cannot be undone.`,
-      guards: [
+  preconditions: {
+    caution: (name) => `Do not delete ${name} as things stand`,
+    check(subject) {
+      const member = memberOf(subject);
+      return [
         guard(
           "member",
           `It belongs to a ${SUPPORTED_CONTROL_PLANES} control plane`,
           !member && `Only a Machine of a ${SUPPORTED_CONTROL_PLANES} control plane can be removed this way`,
         ),
         ...Object.entries(MEMBER_GUARDS).map(([id, check]) =>
-          member ? check(member, situation) : guard(id, "", "Cannot be checked for this object"),
+          member ? check(member, subject) : guard(id, "", "Cannot be checked for this object"),
         ),
-        notPaused(situation, member?.controlPlane),
-        notDeleting(situation),
-        connected(situation),
-        noActiveTwin(situation),
-        inView(situation),
-      ],
+        notPaused(subject, member?.controlPlane),
+        notDeleting(subject),
+        connected(subject),
+        noActiveTwin(subject),
+      ];
+    },
+  },
+  propose(situation) {
+    const { target, reader, now } = situation;
+    const member = memberOf(situation);
+    return {
+      cost: `Deletes ${nameOf(target)} and its server in ${reader.managementCluster}. This cannot be undone.`,
+      guards: [overdue(member, now), inView(situation)],
       changes: member ? [{ description: `Delete ${nameOf(target)}`, on: target }] : [],
-      warnings: [...selfManagementWarnings(situation), ...gitOpsWarnings(target, "may create it again")],
-      acknowledgements: member && [
-        {
-          id: "member-gone",
-          text: `I ran "${listMembers}", and this member is no longer listed. If it was, I removed it with "${removeMember}".`,
-        },
+      takes: REPLACEMENT_TAKES,
+      warnings: [
+        ...(member ? [...leaderWarnings(member), ...hookWarnings(situation, [member.machine])] : []),
+        ...selfManagementWarnings(situation),
+        ...gitOpsWarnings(target, "may create it again"),
       ],
+      acknowledgements: member && memberGone(member),
     };
   },
+  progress: (aftermath) => [machineDeleted(aftermath), ...successorReady(aftermath)],
 });

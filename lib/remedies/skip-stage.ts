@@ -2,12 +2,14 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Guard } from "@/lib/api/plans";
 import { Machine } from "@/lib/capi/model/machine";
-import type { DeletionStage } from "@/lib/capi/model/machine-deletion";
+import type { Deletion, DeletionStage } from "@/lib/capi/model/machine-deletion";
+import type { Resource } from "@/lib/capi/model/resource";
 import { hasAnnotation } from "@/lib/kube/object";
 import type { Rule } from "@/lib/rules/rule";
 import { connected, inView, noActiveTwin, notPaused } from "./guards";
-import { annotation, guard, nameOf, type Proposal, type Situation } from "./remedy";
-import { selfManagementWarnings } from "./warnings";
+import { machineDeleted, milestone } from "./milestones";
+import { annotation, guard, nameOf, tooEarly, type Remedy, type Situation } from "./remedy";
+import { hookWarnings, selfManagementWarnings } from "./warnings";
 
 interface Skip {
   stage: DeletionStage;
@@ -16,45 +18,66 @@ interface Skip {
   /** As in "It is ...". */
   doing: string;
   key: string;
-  cost: string;
+  cost(name: string): string;
 }
 
+const deletionOf = (target: Resource | undefined): Deletion | undefined =>
+  target instanceof Machine ? target.deletion : undefined;
+
 function overdue({ target, reader, diagnosis, now }: Situation, { id, patience }: Skip["rule"]): Guard {
-  const deletion = target instanceof Machine ? target.deletion : undefined;
-  const waited = now - (deletion?.since ?? now);
-  const isYoung = waited < (diagnosis.configuredPatience(id, reader.managementCluster) ?? patience);
+  const { since = now, timesOutAt = now } = deletionOf(target) ?? {};
+  const waited = formatDuration(now - since);
+  const dueAt = since + (diagnosis.configuredPatience(id, reader.managementCluster) ?? patience);
   return guard(
     "overdue",
-    `It has waited for ${formatDuration(waited)}`,
-    isYoung && `It has waited for only ${formatDuration(waited)}, and may still finish`,
-    (deletion?.timesOutAt ?? now) > now && "A timeout will end the wait by itself",
+    `It has waited for ${waited}`,
+    timesOutAt > now
+      ? `A timeout will end the wait by itself in ${formatDuration(timesOutAt - now)}`
+      : tooEarly(`It has waited for only ${waited}, and may still finish`, dueAt - now),
   );
 }
 
-export function skipStage(situation: Situation, { stage, rule, doing, key, cost }: Skip): Proposal {
-  const { target } = situation;
-  const machine = target instanceof Machine ? target : undefined;
-  return {
-    cost,
-    guards: [
-      inView(situation),
-      guard(
-        "deleting",
-        "The Machine is already being deleted",
-        !machine?.isDeleting && `${nameOf(target)} is not a Machine that is being deleted`,
-      ),
-      guard("at-stage", `It is ${doing}`, machine?.deletion?.stage !== stage && `It is not ${doing}`),
-      guard(
-        "not-skipped",
-        "It has not been told to skip this yet",
-        hasAnnotation(target.object, key) && "It has the annotation already",
-      ),
-      overdue(situation, rule),
-      notPaused(situation),
-      connected(situation),
-      noActiveTwin(situation),
-    ],
-    changes: machine ? [{ description: `Annotate ${nameOf(target)}`, on: target, patch: annotation(key, "") }] : [],
-    warnings: selfManagementWarnings(situation),
-  };
-}
+export const skipStage = ({
+  stage,
+  rule,
+  doing,
+  key,
+  cost,
+}: Skip): Pick<Remedy, "preconditions" | "propose" | "progress"> => ({
+  preconditions: {
+    caution: (name) => `Do not skip this step of ${name} as things stand`,
+    check(subject) {
+      const { target } = subject;
+      return [
+        guard(
+          "deleting",
+          "The Machine is already being deleted",
+          !deletionOf(target) && `${nameOf(target)} is not a Machine that is being deleted`,
+        ),
+        guard("at-stage", `It is ${doing}`, deletionOf(target)?.stage !== stage && `It is not ${doing}`),
+        guard(
+          "not-skipped",
+          "It has not been told to skip this yet",
+          hasAnnotation(target.object, key) && "It has the annotation already",
+        ),
+        notPaused(subject),
+        connected(subject),
+        noActiveTwin(subject),
+      ];
+    },
+  },
+  propose(situation) {
+    const { target } = situation;
+    const machines = target instanceof Machine ? [target] : [];
+    return {
+      cost: cost(nameOf(target)),
+      guards: [overdue(situation, rule), inView(situation)],
+      changes: machines.map((on) => ({ description: `Annotate ${nameOf(on)}`, on, patch: annotation(key, "") })),
+      warnings: [...hookWarnings(situation, machines), ...selfManagementWarnings(situation)],
+    };
+  },
+  progress: (aftermath) => [
+    milestone(`It is no longer ${doing}`, deletionOf(aftermath.target)?.stage !== stage),
+    machineDeleted(aftermath),
+  ],
+});

@@ -1,6 +1,6 @@
 import { ANNOTATION } from "@/lib/capi/names";
 import { volumeDetachBlocked } from "@/lib/rules/volume-detach-blocked";
-import { defineRemedy, nameOf } from "./remedy";
+import { defineRemedy } from "./remedy";
 import { skipStage } from "./skip-stage";
 
 export const skipVolumeWait = defineRemedy({
@@ -8,12 +8,12 @@ export const skipVolumeWait = defineRemedy({
   title: "Skip the wait for volumes",
   verb: "Skip volume wait",
   destructive: true,
-  propose: (situation) =>
-    skipStage(situation, {
-      stage: "volumes",
-      rule: volumeDetachBlocked,
-      doing: "waiting for volumes to detach",
-      key: ANNOTATION.skipVolumeWait,
-      cost: `The server of ${nameOf(situation.target)} is destroyed with its volumes attached. Recent writes may be lost, and the volumes may be slow to attach elsewhere.`,
-    }),
+  ...skipStage({
+    stage: "volumes",
+    rule: volumeDetachBlocked,
+    doing: "waiting for volumes to detach",
+    key: ANNOTATION.skipVolumeWait,
+    cost: (name) =>
+      `The server of ${name} is destroyed with its volumes attached. Recent writes may be lost, and the volumes may be slow to attach elsewhere.`,
+  }),
 });

@@ -38,8 +38,8 @@ export const certificatesExpiring = defineRule({
       evidence,
       nonBlocking: true,
       summary: `The certificates of ${name} expire on ${timestamp(expiry).slice(0, 10)}`,
-      advice: `Roll out the control plane before then, which renews them${automate}. Once they have expired, a rollout can no longer run.`,
-      remedies: [offer("roll-out", controlPlane)],
+      advice: "A rollout of the control plane renews them. Once they have expired, it can no longer run.",
+      remedies: [offer("roll-out", controlPlane, `Roll it out before then${automate}.`)],
     };
     return [
       { ...ahead, instance: "ahead", severity: "warning", notBefore: since, until: urgentAt },

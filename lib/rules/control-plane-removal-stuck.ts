@@ -1,4 +1,4 @@
-import { outgoingMachine, quorumWithout, reportsOfMissingNode, wouldStrandMember } from "@/lib/capi/analysis/removal";
+import { outgoingMachine, quorumWithout, reportsOfMissingNode } from "@/lib/capi/analysis/removal";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { ControlPlane } from "@/lib/capi/model/control-plane";
 import type { Machine } from "@/lib/capi/model/machine";
@@ -26,7 +26,6 @@ function citeProgress(controlPlane: ControlPlane): Citation {
 
 function halfRemoved(controlPlane: ControlPlane, machine: Machine, membership: Membership): Detection {
   const { healthyOthers, members } = quorumWithout(controlPlane, machine);
-  const mayStillVote = wouldStrandMember(controlPlane, machine);
   return {
     object: machine,
     since: latest([couldStartAt(controlPlane, machine), machine.node.since]),
@@ -35,14 +34,22 @@ function halfRemoved(controlPlane: ControlPlane, machine: Machine, membership: M
     waiting: WAITING,
     summary: "The control plane cannot remove a Machine whose Node is already gone",
     evidence: [
-      cite(machine, `${machine.name} has no Node; ${healthyOthers} of ${members} members are healthy`),
+      cite(
+        machine,
+        `${machine.name} has lost its Node ${machine.nodeName}; ${healthyOthers} of ${members} members are healthy`,
+      ),
       ...citeConditions(machine, [...reportsOfMissingNode(controlPlane, machine), ...machine.node.conditions]),
       citeProgress(controlPlane),
     ],
-    advice: mayStillVote
-      ? `Its etcd member may still vote, and deleting the Machine would leave it behind. Read the controller's log, check "${membership.listMembers}", then wake the controller.`
-      : `The controller repeats a removal that can no longer succeed. Check with "${membership.listMembers}" that the member has left, then delete the Machine so that the control plane goes on.`,
-    remedies: [mayStillVote ? offer("reconcile-now", controlPlane) : offer("retry-control-plane-removal", machine)],
+    advice: `The Node is gone, but the member ${machine.nodeName} may remain: "${membership.listMembers}" shows it. Only the control plane provider's log says why the removal fails, so read that first.`,
+    remedies: [
+      offer("reconcile-now", controlPlane, "Repair what it names, then wake the controller."),
+      offer(
+        "retry-control-plane-removal",
+        machine,
+        "If the member has left and the removal still fails, delete the Machine so that the control plane goes on.",
+      ),
+    ],
   };
 }
 
@@ -59,8 +66,8 @@ function stillMember(controlPlane: ControlPlane, machine: Machine): Detection {
       citeProgress(controlPlane),
     ],
     advice:
-      "The error is only in the control plane provider's log. Repair what it names, then wake the controller. Do not delete the Machine: it is still a member, and would leave a dead voter behind.",
-    remedies: [offer("reconcile-now", controlPlane)],
+      "The error is only in the control plane provider's log. Repair what it names. Do not delete the Machine: it is still a member, and would leave a dead voter behind.",
+    remedies: [offer("reconcile-now", controlPlane, "After the repair, wake the controller.")],
   };
 }
 
@@ -90,8 +97,8 @@ function atCleanupHook(cluster: Cluster, controlPlane: ControlPlane, { cleanupHo
           .flatMap((other) => citeConditions(other, controlPlane.memberConditions(other).filter(isNotTrue))),
       ],
       advice:
-        "The provider holds the hook until the member is out of etcd, and only its log says why that fails. Check the health of the other members, then wake the controller. Never remove the hook: that skips the clean-up.",
-      remedies: [offer("reconcile-now", controlPlane)],
+        "The provider holds the hook until the member is out of etcd, and only its log says why that fails. Check the health of the other members, and that this one is not etcd's leader. Never remove the hook: that skips the clean-up.",
+      remedies: [offer("reconcile-now", controlPlane, "After the repair, wake the controller.")],
     }));
 }
 

@@ -26,8 +26,14 @@ function detectOnMachine(cluster: Cluster, machine: Machine, deletion: Deletion)
       summary: { one: "A deletion hook holds up a Machine", many: "A deletion hook holds up {n} Machines" },
       evidence: [...hooks.map(citeHook), ...citeConditions(machine, deletion.conditions)],
       advice: machine.isControlPlane
-        ? "Find the controller that owns the hook, and read its log. Removing a control plane hook by hand skips its clean-up, so first make sure that the member has left etcd."
-        : "Find the controller that owns the hook, and read its log. Remove the annotation by hand only once its work is done, or no longer wanted.",
+        ? "Find the controller that owns the hook, and read its log. If nothing will remove the hook, the command below does. That skips its clean-up for good, so first make sure that the member has left etcd. Refloat never runs it."
+        : "Find the controller that owns the hook, and read its log. If nothing will remove the hook, the command below does. The deletion then goes on at once, so first make sure that the hook's work is done or no longer wanted. Refloat never runs it.",
+      commands: hooks.map((hook) => [
+        "annotate",
+        `machines.${machine.group}/${machine.name}`,
+        `--namespace=${machine.namespace}`,
+        `${hook}-`,
+      ]),
     },
   ];
 }

@@ -7,6 +7,7 @@ import {
 } from "@/lib/capi/analysis/provider-errors";
 import { Machine } from "@/lib/capi/model/machine";
 import { minutes } from "@/lib/kube/time";
+import { orReplace } from "./replacement";
 import { citeConditions, defineRule, offer, type Detection } from "./rule";
 import { byGroup, severityOn, signatureOf } from "./wording";
 
@@ -15,7 +16,6 @@ function toDetection({ holder, conditions, since, undated, reportedAt }: Provide
   const machine = host instanceof Machine ? host : undefined;
   const [error] = conditions;
   const isFinal = isBeyondRetry(holder);
-  const replacing = machine && !machine.isControlPlane ? [offer("replace-machine", machine)] : [];
   return {
     object: holder,
     ...(machine &&
@@ -35,10 +35,16 @@ function toDetection({ holder, conditions, since, undated, reportedAt }: Provide
         }
       : `The infrastructure provider reports an error on the ${holder.kind}`,
     evidence: citeConditions(holder, conditions),
-    advice: isFinal
-      ? "Repair the cause in the message, then replace the Machine: the provider does not retry a server in this state."
-      : "Repair the cause in the message. The provider keeps retrying, at ever longer intervals.",
-    remedies: isFinal ? replacing : [offer("reconcile-now", holder)],
+    ...(isFinal && machine
+      ? orReplace(
+          machine,
+          "The provider does not retry a server in this state. Repair the cause in the message.",
+          "After that",
+        )
+      : {
+          advice: "Repair the cause in the message. The provider keeps retrying, at ever longer intervals.",
+          remedies: [offer("reconcile-now", holder)],
+        }),
   };
 }
 

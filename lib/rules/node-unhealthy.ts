@@ -4,7 +4,8 @@ import type { Machine } from "@/lib/capi/model/machine";
 import { MachineSet, type MachinePool } from "@/lib/capi/model/machine-group";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { minutes } from "@/lib/kube/time";
-import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
+import { orReplace } from "./replacement";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { byGroup, severityOn, signatureOf } from "./wording";
 
 export const hasBadNode = ({ isDeleting, node }: Machine): boolean =>
@@ -29,15 +30,12 @@ function failsAsOne({ machines }: MachineSet): boolean {
 /** How far the same fault reaches. */
 type Extent = "cluster" | "group" | "machine";
 
-function adviceFor(machine: Machine, extent: Extent): string {
-  if (extent === "cluster")
-    return "Every Node is affected, so look for what they share, such as the network plugin or the path to the API server. Replacing Machines will not help.";
-  if (extent === "group")
-    return "Every Node of its MachineSet fails in the same way, so look for what they share, such as the image, the subnet or the failure domain. A replacement would share it too.";
-  return machine.isControlPlane
-    ? "Bring the Node back if you can: check its server and its kubelet. Before you remove a control plane Machine, make sure that the others keep a quorum."
-    : "Check the server and its kubelet. If it is beyond repair, replace the Machine.";
-}
+const ADVICE_ON_SHARED = {
+  cluster:
+    "Every Node is affected, so look for what they share, such as the network plugin or the path to the API server. Replacing Machines will not help.",
+  group:
+    "Every Node of its MachineSet fails in the same way, so look for what they share, such as the image, the subnet or the failure domain. A replacement would share it too.",
+};
 
 function toDetection(machine: Machine, extent: Extent, areAllMissing: boolean): Detection {
   const { state, since, conditions } = machine.node;
@@ -55,8 +53,13 @@ function toDetection(machine: Machine, extent: Extent, areAllMissing: boolean): 
         }
       : { one: "A Node is not healthy", many: "{n} Nodes are not healthy" },
     evidence: citeConditions(machine, conditions),
-    advice: adviceFor(machine, extent),
-    remedies: extent !== "machine" || machine.isControlPlane ? [] : [offer("replace-machine", machine)],
+    ...(extent === "machine"
+      ? orReplace(
+          machine,
+          "Bring the Node back if you can: check its server and its kubelet.",
+          "If it is beyond repair",
+        )
+      : { advice: ADVICE_ON_SHARED[extent] }),
   };
 }
 

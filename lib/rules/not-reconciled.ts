@@ -71,7 +71,7 @@ function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
       advice: isOutOfScope
         ? "Give the object the provider's watch-filter label, or widen the provider's scope."
         : "Read the provider's log. If it says nothing about this object, its workers may hang: restart it. A new Machine would wait for the same controller.",
-      remedies: isOutOfScope || kind === "MachineDeployment" ? [] : [offer("reconcile-now", resource)],
+      remedies: isOutOfScope ? [] : [offer("reconcile-now", resource)],
     },
   ];
 }

@@ -1,12 +1,12 @@
 // Shared by provider-down and webhook-down.
 import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { installationsIn, podsOf, whyNotRunning } from "@/lib/capi/management/installations";
+import { installationsIn, podsOf, UPGRADE_TAKES, whyNotRunning } from "@/lib/capi/management/installations";
 import { kindsFrozenBy, type Outage } from "@/lib/capi/management/outages";
 import { timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
-import { earliest } from "@/lib/kube/time";
-import { cite, offer, type Citation, type Detection } from "./rule";
+import { earliest, timestamp } from "@/lib/kube/time";
+import { cite, offer, type Citation, type Detection, type Offer } from "./rule";
 
 /** The providers of one stopped upgrade all go to one rule, so that they can share a finding. */
 export const isWebhookOutage = (outage: Outage, upgrade: readonly Outage[]): boolean =>
@@ -43,8 +43,14 @@ function adviceFor({ installation, controller }: Outage): string {
   if (!controller)
     return 'An upgrade probably stopped after it had deleted this provider. Run the same "clusterctl upgrade apply" again.';
   return controller.desired === 0
-    ? "An upgrade probably stopped after it had scaled the providers down. If none has been replaced yet, scale it back up. Otherwise run the upgrade again."
+    ? "An upgrade probably stopped after it had scaled the providers down. If so, run it again."
     : "Repair what keeps its Pod from running. Scaling will not help.";
+}
+
+function restoring({ object, controller, since }: Outage): Offer[] {
+  if (controller?.desired !== 0) return [];
+  const from = since === undefined ? "" : ` from ${timestamp(since + UPGRADE_TAKES)} on`;
+  return [offer("restore-provider", object, `Or scale it back up${from}, when no upgrade can still be running.`)];
 }
 
 /** Once the upgrade has deleted or replaced a provider, scaling an old one back up would mix versions. */
@@ -69,22 +75,21 @@ export function describeUpgrade(reader: CacheReader, upgrade: readonly Outage[],
     advice: `${
       isHalfway
         ? 'Run the same "clusterctl upgrade apply" again. It has already deleted or replaced a provider, so do not scale the old ones back up.'
-        : 'Run the same "clusterctl upgrade apply" again. It has replaced no provider yet, so you may scale them back up instead.'
+        : 'Run the same "clusterctl upgrade apply" again. It has replaced no provider yet.'
     } Until then the status of their objects is frozen, so the clusters that depend on them are unknown.`,
-    remedies: isHalfway ? [] : [offer("restore-provider", own.object)],
+    remedies: isHalfway ? [] : restoring(own),
   };
 }
 
 export function describeOutage(reader: CacheReader, outage: Outage): Omit<Detection, "summary"> {
-  const { object, controller, since } = outage;
+  const { object, since } = outage;
   return {
     object,
     since: since ?? timeAt(reader.get(object), "metadata.creationTimestamp"),
     undated: since === undefined,
     evidence: citeProvider(reader, outage),
     advice: `${adviceFor(outage)} Until then the status of its objects is frozen, so the clusters that depend on it are unknown.`,
-    remedies:
-      outage.installation && (!controller || controller.desired === 0) ? [offer("restore-provider", object)] : [],
+    remedies: restoring(outage),
     marksUnknown: kindsFrozenBy(outage),
   };
 }

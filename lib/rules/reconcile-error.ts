@@ -4,7 +4,7 @@ import { isDenial } from "@/lib/capi/management/admission";
 import { Machine } from "@/lib/capi/model/machine";
 import { describeEvent } from "@/lib/kube/events";
 import { minutes } from "@/lib/kube/time";
-import { cite, defineRule, type Detection } from "./rule";
+import { cite, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
 /** A conflict between two writes heals on the next pass, so an error counts only once it has kept coming this long. */
@@ -27,6 +27,7 @@ function toDetection({ resource, newest, firstSeen, lastSeen = 0 }: EventError):
     },
     evidence: [cite(resource, describeEvent(newest))],
     advice: "Repair the cause in the Event's message. The controller's log may say more.",
+    remedies: [offer("reconcile-now", resource)],
   };
 }
 

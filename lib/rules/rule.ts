@@ -18,6 +18,8 @@ export interface Citation {
 export interface Offer {
   remedy: RemedyId;
   object: ObjectRef;
+  /** A sentence that recommends it. It is added to the finding's advice only if no guard stands in the way. */
+  advice?: string;
 }
 
 /** What a rule saw. It becomes a finding once it has lasted for the rule's patience, unless it folds into a cause. */
@@ -54,7 +56,10 @@ export interface Detection {
   summary: string | { one: string; many: string };
   evidence: Citation[];
   advice: string;
+  /** Each is dropped while one of the remedy's preconditions fails, and the advice then says why. */
   remedies?: Offer[];
+  /** The arguments of kubectl commands that Refloat shows and never runs. The advice must warn of what they do. */
+  commands?: string[][];
   /**
    * Detections of one rule that agree on this share a finding: within a cluster, or else a management cluster.
    * It goes into the finding's id, so build it from kinds, condition types and reasons, and never from a message.
@@ -144,7 +149,7 @@ export function citeConditions(object: ObjectRef, conditions: readonly Condition
   return (fresh.length > 0 ? fresh : conditions.slice(0, 1)).map((condition) => cite(object, condition));
 }
 
-export const offer = (remedy: RemedyId, object: ObjectRef): Offer => ({ remedy, object });
+export const offer = (remedy: RemedyId, object: ObjectRef, advice?: string): Offer => ({ remedy, object, advice });
 
 /** For a rule that speaks of several management clusters. */
 export const citeIn = (cluster: Cluster, detail: string): Citation => ({

@@ -3,7 +3,8 @@ import { errorsOn } from "@/lib/capi/analysis/provider-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";
-import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
+import { orReplace } from "./replacement";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
 function describeSources({ sources }: FailureAssessment) {
@@ -34,10 +35,11 @@ function onMachine(cluster: Cluster, machine: Machine, assessment: FailureAssess
       ...describeSources(assessment),
       ...(node.state === "missing" ? citeConditions(machine, node.conditions) : []),
     ],
-    advice: machine.isControlPlane
-      ? "Repair the cause in the message, check that the other members are healthy, then replace the Machine through its control plane provider."
-      : "Repair the cause in the message if a new server would meet it too, then replace the Machine. Clearing the failure would only hide it.",
-    remedies: machine.isControlPlane ? [] : [offer("replace-machine", machine)],
+    ...orReplace(
+      machine,
+      "Repair the cause in the message if a new server would meet it too. Clearing the failure would only hide it.",
+      "After that",
+    ),
   };
 }
 

@@ -6,7 +6,7 @@ import { differ } from "@/lib/capi/versions";
 import { hasReason, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { cite, citeConditions, defineRule, type Detection } from "./rule";
+import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 
 const isError = hasReason("TopologyReconcileFailed", "ReconcileFailed", "ClusterClassNotReconciled", "InternalError");
 
@@ -116,6 +116,9 @@ export const topologyBlocked = defineRule({
             ? [cite(behind, `Is set to ${behind.version}, and the topology asks for ${topologyVersion}`)]
             : []),
         ],
+        remedies: conditions.some(isError)
+          ? [offer("reconcile-now", cluster, "After the repair, wake the controller: it may wait for many minutes.")]
+          : [],
         blocks: cluster.isInitialized ? [] : [cluster],
       },
     ];

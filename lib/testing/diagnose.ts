@@ -8,6 +8,7 @@ import { crdsFor } from "@/lib/demo/crds";
 import type { Drafts } from "@/lib/demo/draft";
 import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import type { KubeObject } from "@/lib/kube/object";
+import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 
 export const trimAll = (objects: readonly unknown[]): KubeObject[] => objects.flatMap((object) => trim(object) ?? []);
@@ -24,7 +25,7 @@ export function cacheOf(name: string, objects: readonly KubeObject[]): ObjectCac
 }
 
 export function diagnosisOf(fleet: ObjectCache[], now = NOW, settings: Partial<DiagnosisSettings> = {}): Diagnosis {
-  const diagnosis = new Diagnosis(fleet, { rules: RULES, ...settings });
+  const diagnosis = new Diagnosis(fleet, { rules: RULES, objectionTo, ...settings });
   diagnosis.run(now);
   return diagnosis;
 }

@@ -9,13 +9,14 @@ import { Replay } from "@/lib/diagnosis/replay";
 import { keyOf } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { minutes, seconds } from "@/lib/kube/time";
+import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { objectsOf } from "./diagnose";
 
 const minuteOf = (time: string): number => Math.floor((Date.parse(time) - NOW) / minutes(1));
 
 export class Watch {
-  private readonly replay = new Replay(["mgmt"], { rules: RULES });
+  private readonly replay = new Replay(["mgmt"], { rules: RULES, objectionTo });
   private readonly drafts: Drafts[];
   private known = new Map<string, KubeObject>();
   private now = NOW;

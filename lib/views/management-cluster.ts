@@ -27,7 +27,7 @@ export function describeUnchecked({ kind, plural, group, namespace, problem }: K
 export function syncStatusView(
   reader: CacheReader,
 ): Omit<ManagementClusterView, "mode" | "clock" | "clusters" | "providers"> {
-  const { state, kinds } = reader.syncStatus;
+  const { state, kinds, clockSkew } = reader.syncStatus;
   const failed = kinds.filter((kind) => kind.state === "failed");
   const needed = unreadableKindsOf(reader.syncStatus);
   const names = [...new Set(needed.map(({ kind }) => kind))];
@@ -39,6 +39,7 @@ export function syncStatusView(
     problem: problem && (state === "lost" ? READ_FAILURES[problem.cause].words : unreadable),
     problemSince: timestampOf(problem?.since),
     lastReadAt: timestampOf(problem?.lastReadAt),
+    clockSkewSeconds: clockSkew && clockSkew / 1000,
     capiVersion: capiVersionOf(reader),
     notChecked: state === "connected" ? failed.filter(({ optional }) => optional).map(describeUnchecked) : [],
   };

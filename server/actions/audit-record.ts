@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import type { ActionRequest } from "@/lib/api/actions";
-import type { Plan } from "@/lib/api/plans";
 import type { ActionResult } from "@/lib/api/vocabulary";
 import { seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
@@ -46,17 +45,22 @@ export class AuditRecord {
     };
   }
 
-  concerns({ plan, mentions, cluster }: IssuedPlan): void {
+  concerns(issued: IssuedPlan): void {
+    const { plan, cluster } = issued;
     const { remedy, managementCluster, object, writes } = plan;
     this.action = { ...this.action, remedy, managementCluster, object, cluster, inMemory: writes === "memory" };
-    this.checked(plan, mentions);
+    this.checked(issued);
   }
 
-  /** The guards and steps as they were last seen. */
-  checked({ guards, steps }: Plan, mentions: IssuedPlan["mentions"]): void {
+  /** The guards, steps and findings as they were last seen. */
+  checked({ plan, mentions, findings }: Pick<IssuedPlan, "plan" | "mentions" | "findings">): void {
+    const { guards, steps, acknowledgements } = plan;
     this.action = {
       ...this.action,
       guards,
+      // A finding that has closed since the plan is still what the attempt was about.
+      findings: findings?.length ? findings : this.action.findings,
+      acknowledgements: acknowledgements.filter(({ id }) => this.action.acknowledged.includes(id)),
       mentions: mentions?.guards,
       steps: steps.map((step) => ({ ...step, written: false })),
     };
@@ -92,11 +96,11 @@ export class AuditRecord {
   async finish(
     result: ActionResult,
     detail: string,
-    { following, lead }: { following?: Following; lead?: string } = {},
+    { following, ...more }: { following?: Following } & Pick<StoredAction, "lead" | "baseline"> = {},
   ): Promise<StoredAction> {
     const { store, log } = this.context;
     clearInterval(this.heartbeat);
-    this.action = { ...this.action, result, detail, lead, ...(following && { outcome: "watching" }) };
+    this.action = { ...this.action, result, detail, ...more, ...(following && { outcome: "watching" }) };
     logAction(log, this.action);
     this.context.onFinished?.(this.action);
     try {

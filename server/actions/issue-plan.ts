@@ -7,6 +7,7 @@ import type { Write } from "@/lib/kube/writes";
 import type { Planned } from "@/lib/remedies/plan";
 import { guard } from "@/lib/remedies/remedy";
 import type { Caller } from "@/server/auth/caller";
+import { quoteFailedGuards, wroteNothing } from "@/server/auth/scope/plans";
 import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
 import type { Source, WriteResult } from "@/server/sources/source";
 import type { IssuedPlan } from "@/server/store/plans";
@@ -17,6 +18,8 @@ import { CONFLICT_RETRIES, planAfresh, sourceNamed } from "./plan-afresh";
 
 /** Time enough to check an acknowledgement in a terminal. The guards run again in any case. */
 const PLAN_LIFETIME = minutes(10);
+
+const REFUSED = "The plan was refused";
 
 const withGuard = (plan: Plan, added: Guard): Plan => ({
   ...plan,
@@ -32,15 +35,10 @@ async function dryRun(source: Source, writes: readonly Write[], as?: Impersonate
   return { state: "written" };
 }
 
-async function planAndDryRun(
-  context: ActionContext,
-  caller: Caller,
-  request: PlanRequest,
-  plannedAt: number,
-): Promise<Planned> {
+async function planAndDryRun(context: ActionContext, caller: Caller, request: PlanRequest): Promise<Planned> {
   const source = sourceNamed(context.fleet, request.managementCluster);
   for (let retries = 0; ; retries++) {
-    const planned = await planAfresh(context.fleet, request, plannedAt);
+    const planned = await planAfresh(context.fleet, request);
     const writes = mayRun(caller, planned.plan) ? writesTo(source, context) : "not-permitted";
     const plan = { ...planned.plan, writes };
     if (writes !== "live" || !plan.allowed) return { ...planned, plan };
@@ -48,21 +46,38 @@ async function planAndDryRun(
     if (result.state === "conflict" && retries < CONFLICT_RETRIES) continue;
     const objection = result.state !== "written" && `The dry run failed: ${result.message}`;
     const accepted = guard("dry-run", "The API server accepted a dry run", objection);
-    return { ...planned, plan: { ...withGuard(plan, accepted), dryRun: objection ? "failed" : "passed" } };
+    const lacksRights = result.state === "written" ? undefined : result.isForbidden;
+    return { ...planned, plan: { ...withGuard(plan, accepted), dryRun: objection ? "failed" : "passed", lacksRights } };
   }
 }
 
 /** A refused plan gets an id too, so that the audit log can name the remedy and object if someone tries to run it. */
 export async function issuePlan(context: ActionContext, caller: Caller, request: PlanRequest): Promise<Planned> {
-  const plannedAt = sourceNamed(context.fleet, request.managementCluster).clock?.now ?? Date.now();
   assertInScope(caller, request);
-  const planned = await planAndDryRun(context, caller, request, plannedAt).catch((error: unknown) => {
+  const planned = await planAndDryRun(context, caller, request).catch((error: unknown) => {
     throw scopeReadError(caller, request, error);
   });
-  const { plan, mentions, effect, cluster } = planned;
+  const {
+    plan,
+    mentions,
+    findings,
+    effect,
+    cluster,
+    baseline: { plannedAt },
+  } = planned;
   if (plan.writes === "not-permitted") return planned;
   const [id, expiresAt] = [randomUUID(), Date.now() + PLAN_LIFETIME];
-  const issued: IssuedPlan = { id, actor: caller.name, plannedAt, expiresAt, plan, mentions, effect, cluster };
+  const issued: IssuedPlan = {
+    id,
+    actor: caller.name,
+    plannedAt,
+    expiresAt,
+    plan,
+    mentions,
+    findings,
+    effect,
+    cluster,
+  };
   try {
     await context.store.plans.add(issued, Date.now());
   } catch (error) {
@@ -71,10 +86,10 @@ export async function issuePlan(context: ActionContext, caller: Caller, request:
     const failed = guard("audit-log", "", `The database ${why}, so nothing could be locked or recorded`);
     return { ...planned, plan: withGuard(plan, failed) };
   }
-  if (plan.dryRun === "failed") {
+  if (!plan.allowed) {
     const record = new AuditRecord(context, caller);
     record.concerns(issued);
-    await record.finish("refused", plan.guards.at(-1)?.detail ?? "");
+    await record.finish("refused", wroteNothing(quoteFailedGuards(REFUSED, plan.guards)), { lead: REFUSED });
   }
   return { ...planned, plan: { ...plan, id, expiresAt: new Date(expiresAt).toISOString() } };
 }

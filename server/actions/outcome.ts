@@ -1,21 +1,22 @@
 import type { Action } from "@/lib/api/actions";
 import type { ActionOutcome } from "@/lib/api/vocabulary";
-import { hours, minutes, seconds } from "@/lib/kube/time";
+import { hours, seconds } from "@/lib/kube/time";
+import type { Observed } from "@/lib/remedies/observe";
 
+/** How long an action is watched after its goal should have been reached. */
 export const FOLLOW_TIME = hours(1);
-const STILL_STUCK_AFTER = minutes(5);
-/** Another replica's cache may trail the one that saw the finding go. */
+/** Another replica's cache may trail the one that saw the goal reached. */
 const CAME_BACK_AFTER = seconds(5);
 
-/** `unseen`: the findings are stale, or are absent only from a cluster that cannot be read. */
-export type FindingStatus = "open" | "gone" | "unseen";
-
-export function nextOutcome(action: Action, findingStatus: FindingStatus, now: number, until: number): ActionOutcome {
+/** `observed` is absent while the objects cannot be read. */
+export function nextOutcome(action: Action, observed: Observed | undefined, now: number, until: number): ActionOutcome {
   const { outcome = "watching", at, outcomeAt = at } = action;
-  // A finding that closes after the follow-up period, as on a start the next day, is not credited to the action.
+  // A goal that is seen reached after the follow-up period, as on a start the next day, is not credited to the action.
   if (now >= until) return outcome === "watching" ? "unknown" : outcome;
-  if (findingStatus === "unseen" || outcome === "came-back") return outcome;
-  if (findingStatus === "gone") return "resolved";
-  if (outcome === "resolved") return now - Date.parse(outcomeAt) >= CAME_BACK_AFTER ? "came-back" : outcome;
-  return now - Date.parse(at) >= STILL_STUCK_AFTER ? "still-stuck" : outcome;
+  if (!observed || outcome === "came-back") return outcome;
+  if (observed.progress.every(({ done }) => done)) return "resolved";
+  // Later work, such as a scale-up, may undo a step without anything being wrong.
+  if (outcome === "resolved")
+    return observed.hasFinding && now - Date.parse(outcomeAt) >= CAME_BACK_AFTER ? "came-back" : outcome;
+  return now >= until - FOLLOW_TIME ? "still-stuck" : outcome;
 }

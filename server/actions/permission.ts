@@ -1,6 +1,6 @@
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { problemOf, refusal } from "@/lib/api/problem";
-import { remedyById } from "@/lib/remedies/plan";
+import { remedyById } from "@/lib/remedies";
 import { noSuchObject, parseTarget } from "@/lib/remedies/target";
 import type { Caller } from "@/server/auth/caller";
 import { WITHHELD } from "@/server/auth/scope/wording";

@@ -2,7 +2,8 @@ import type { PlanRequest } from "@/lib/api/plans";
 import { refusal } from "@/lib/api/problem";
 import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
-import { planRemedy, remedyById, type Planned } from "@/lib/remedies/plan";
+import { remedyById } from "@/lib/remedies";
+import { planRemedy, type Planned } from "@/lib/remedies/plan";
 import { parseTarget } from "@/lib/remedies/target";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { Reading, Source } from "@/server/sources/source";
@@ -44,8 +45,9 @@ export async function diagnoseAfresh(
 }
 
 export function planOn(diagnosis: Diagnosis, source: Source, request: PlanRequest, plannedAt?: number): Planned {
-  const { clock, context, apiHost } = source;
-  return planRemedy(diagnosis, request, { now: clock?.now ?? Date.now(), plannedAt, context, apiHost });
+  const { name, kubeconfig, context, apiHost } = source;
+  const now = diagnosis.timeIn(name, Date.now());
+  return planRemedy(diagnosis, request, { now, plannedAt, kubeconfig, context, apiHost });
 }
 
 /** `plannedAt` is the time that the steps write. */

@@ -23,14 +23,14 @@ const NO_SUCH_PLAN: Problem = {
 };
 
 async function conclude({ source, record }: Run, { planned, written, result }: Progress): Promise<Attempt> {
-  const { plan, findingIds } = planned;
+  const { plan, findings, baseline, takes } = planned;
   if (result.state === "written") {
     const detail =
       source.mode === "live"
         ? `Written to ${source.name}.`
         : `Changed the copy of ${source.name} in memory. No cluster and no file was touched.`;
-    const following = findingIds.length > 0 ? { findingIds, until: Date.now() + FOLLOW_TIME } : undefined;
-    return { action: await record.finish("written", detail, { following }) };
+    const following = { findingIds: findings.map(({ id }) => id), until: Date.now() + takes + FOLLOW_TIME };
+    return { action: await record.finish("written", detail, { following, baseline }) };
   }
 
   const step = `"${plan.steps[written]?.description}"`;

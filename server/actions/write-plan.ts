@@ -30,8 +30,9 @@ export interface Progress {
 async function planAgain({ fleet }: ActionContext, { issued, record }: Run): Promise<Planned> {
   const { managementCluster, remedy, object, guards } = issued.plan;
   const planned = await planAfresh(fleet, { managementCluster, remedy, object }, issued.plannedAt);
-  const { plan, mentions, effect } = planned;
-  record.checked({ ...plan, guards: [...plan.guards, ...guards.filter(({ id }) => id === "dry-run")] }, mentions);
+  const { plan, effect } = planned;
+  const dryRun = guards.filter(({ id }) => id === "dry-run");
+  record.checked({ ...planned, plan: { ...plan, guards: [...plan.guards, ...dryRun] } });
   if (!plan.allowed) throw guardRefusal("Plan spoiled", "A guard now fails", plan);
   if (effect !== issued.effect)
     throw refusal(409, "Plan spoiled", "An object has changed or was re-created since the plan was shown");

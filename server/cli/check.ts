@@ -1,3 +1,4 @@
+import { describeSkew, timeBy } from "@/lib/api/clock";
 import { formatAge, formatDuration } from "@/lib/api/duration";
 import type { Finding } from "@/lib/api/findings";
 import type { ManagementClusterView } from "@/lib/api/views";
@@ -12,9 +13,15 @@ export interface OutputOptions {
   output: "text" | "json";
 }
 
-export function describeSource({ name, mode, clock, clusters, problem, notChecked }: ManagementClusterView): string {
+export function describeSource(source: ManagementClusterView): string {
+  const { name, mode, clock, clockSkewSeconds, clusters, problem, notChecked } = source;
+  const skew = clockSkewSeconds ? [`${describeSkew(clockSkewSeconds)}, so it is judged by the API server's time`] : [];
   const origin = clock ? `a dump, judged at ${clock.now} (${clock.from})` : mode;
-  const lines = [`${name}: ${origin}, ${count(clusters, "cluster")}${problem ? `; ${problem}` : ""}`, ...notChecked];
+  const lines = [
+    `${name}: ${origin}, ${count(clusters, "cluster")}${problem ? `; ${problem}` : ""}`,
+    ...skew,
+    ...notChecked,
+  ];
   return indent(lines.join("\n"), "  ");
 }
 
@@ -26,6 +33,7 @@ function describeFinding(finding: Finding, now: number): string {
     ...(clusters.length > 0 ? [[isBlocking(finding) ? "Holds up" : "Concerns", listNames(clusters)]] : []),
     ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),
     ["Advice", advice],
+    ...(finding.commands ?? []).map((command) => ["", `$ ${command}`]),
     ...remedies.map((offer, index) => [index === 0 ? "Remedy" : "", `${offer.remedy} ${offer.object}`]),
   ];
   const heading = `${paint(SEVERITY_COLOURS[severity], severity.toUpperCase())} ${paint("bold", printable(summary))}`;
@@ -44,10 +52,11 @@ function describePending(pending: Finding, now: number): string {
 function describeFleet(fleet: FleetReader, wallClock: number): string {
   const { managementClusters } = fleet.view({ view: "fleet" });
   const { states, findingCount, advisoryCount } = fleet.view({ view: "triage", limit: 1 });
-  const clockOf = ({ managementCluster }: Finding) => {
-    const clock = managementClusters.find(({ name }) => name === managementCluster)?.clock;
-    return clock ? Date.parse(clock.now) : wallClock;
-  };
+  const clockOf = ({ managementCluster }: Finding) =>
+    timeBy(
+      managementClusters.find(({ name }) => name === managementCluster),
+      wallClock,
+    );
   const pending = fleet.get("findings", { state: "pending" }).findings;
   const tally = CLUSTER_STATES.filter((state) => states[state] > 0).map((state) => `${states[state]} ${state}`);
   const paragraphs = [
@@ -67,10 +76,11 @@ export function check(options: SourceOptions & OutputOptions): Promise<number> {
     else {
       const sources = fleet
         .view({ view: "fleet" })
-        .managementClusters.map(({ name, mode, clock, syncStatus, problem, notChecked }) => ({
+        .managementClusters.map(({ name, mode, clock, clockSkewSeconds, syncStatus, problem, notChecked }) => ({
           name,
           mode,
           clock,
+          clockSkewSeconds,
           syncStatus,
           problem,
           notChecked,

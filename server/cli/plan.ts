@@ -1,7 +1,7 @@
-import type { Plan, Step } from "@/lib/api/plans";
+import type { Guard, Plan, Step } from "@/lib/api/plans";
 import { problemOf } from "@/lib/api/problem";
 import { listNames } from "@/lib/api/words";
-import { remedyById } from "@/lib/remedies/plan";
+import { remedyById } from "@/lib/remedies";
 import { diagnoseAfresh, planAfresh, planOn } from "@/server/actions/plan-afresh";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { OutputOptions } from "./check";
@@ -37,6 +37,9 @@ async function planWhereFound(fleet: Fleet, remedy: string, object: string): Pro
 
 const item = (mark: string, text: string): string => `  ${mark} ${indent(text, "    ")}`;
 
+const markOf = ({ passed, unchecked }: Guard): string =>
+  unchecked ? "----" : passed ? paint("green", "pass") : paint("red", "FAIL");
+
 function describeStep({ description, kubectl, before, after }: Step, index: number): string {
   const show = (value: unknown) => (value === null ? "not set" : JSON.stringify(value));
   const changes = Object.keys(before).map((path) => `${path}: ${show(before[path])} -> ${show(after?.[path])}`);
@@ -50,7 +53,7 @@ function describePlan(plan: Plan): string {
     `${paint("bold", printable(`${plan.title}: ${plan.object} in ${plan.managementCluster}`))}\n${printable(plan.cost)}`,
     ...section(
       "Guards",
-      guards.map(({ passed, detail }) => item(passed ? paint("green", "pass") : paint("red", "FAIL"), detail)),
+      guards.map((guard) => item(markOf(guard), guard.detail)),
     ),
     ...section(
       "Warnings",
@@ -61,6 +64,7 @@ function describePlan(plan: Plan): string {
       plan.acknowledgements.map(({ text }) => item("-", text)),
     ),
     ...section(plan.allowed ? "Steps" : "Steps, which must not be run", plan.steps.map(describeStep)),
+    ...(plan.kubectlCaveat ? [printable(plan.kubectlCaveat)] : []),
     `${plan.allowed ? "Allowed" : "Refused"}. Nothing was written.`,
   ];
   return `${paragraphs.join("\n\n")}\n`;

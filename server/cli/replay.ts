@@ -3,6 +3,7 @@ import { parse } from "node:path";
 import { listNames } from "@/lib/api/words";
 import { Replay } from "@/lib/diagnosis/replay";
 import { timestamp } from "@/lib/kube/time";
+import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { DumpError, naming } from "@/server/sources/dump/dump-error";
 import { readRecording } from "@/server/sources/recording/read-recording";
@@ -21,7 +22,7 @@ export async function replay(path: string, { until, output, ...options }: Replay
   const config = await loadConfig(options.config);
   const patienceOf = (rule: string, name: string) =>
     settingsFor(config, name).patience?.[rule] ?? config.patience[rule];
-  const engine = new Replay([], { rules: RULES, patienceOf });
+  const engine = new Replay([], { rules: RULES, objectionTo, patienceOf });
 
   const isStdin = path === "-";
   const label = isStdin ? "standard input" : path;

@@ -18,9 +18,17 @@ export interface SnapshotOptions extends SourceOptions {
 export const captureFleet = ({ sources, caches, diagnosis }: Fleet, now: number): Capture[] =>
   caches.map((cache) => {
     const { name, syncStatus } = cache;
-    const { clock, context, apiHost } = sources.find((source) => source.name === name) ?? {};
+    const { context, apiHost } = sources.find((source) => source.name === name) ?? {};
     const patience = Object.fromEntries(RULE_IDS.map((rule) => [rule, diagnosis.configuredPatience(rule, name)]));
-    return { name, capturedAt: clock?.now ?? now, context, apiHost, syncStatus, patience, objects: cache.all() };
+    return {
+      name,
+      capturedAt: diagnosis.timeIn(name, now),
+      context,
+      apiHost,
+      syncStatus,
+      patience,
+      objects: cache.all(),
+    };
   });
 
 export async function snapshot(options: SnapshotOptions): Promise<void> {

@@ -4,6 +4,7 @@ import { BATCH, Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagno
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { hours, timestamp } from "@/lib/kube/time";
+import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
@@ -55,7 +56,7 @@ export class Fleet {
     const diagnosis = this.newDiagnosis(caches);
     diagnosis.restored = {
       memoryOf: (unit) => this.diagnosis.memoryOf(unit),
-      watchedAt: (name) => this.diagnosis.unwatchedSince(name) ?? Date.now(),
+      watchedAt: (name) => this.diagnosis.unwatchedSince(name) ?? this.diagnosis.timeIn(name, Date.now()),
       formerIds: this.diagnosis.restored?.formerIds,
     };
     return diagnosis;
@@ -66,6 +67,8 @@ export class Fleet {
     return new Diagnosis(caches, {
       ...this.settings,
       rules: RULES,
+      objectionTo,
+      kubectlTargetOf: (name) => this.sources.find((source) => source.name === name),
       clockOf: (name) => clocks.get(name),
       isInMemory: (name) => this.isInMemory(name),
     });

@@ -79,7 +79,7 @@ export class ClockKeeper {
         else this.saved.delete(unit);
       }
     });
-    for (const { name } of watched) await store.clocks.markWatched(name, now);
+    for (const { name } of watched) await store.clocks.markWatched(name, fleet.diagnosis.timeIn(name, now));
   }
 
   private isLive(managementCluster: string): boolean {

@@ -14,7 +14,3 @@ export const placeOf = (fleet: Fleet, { managementCluster, namespace, name }: Cl
   name,
   inMemory: fleet.isInMemory(managementCluster) === true,
 });
-
-/** A dump's clock stands still. */
-export const timeOn = ({ sources }: Fleet, managementCluster: string, now: number): number =>
-  sources.find(({ name }) => name === managementCluster)?.clock?.now ?? now;

@@ -6,7 +6,7 @@ import { revise, withLastSummary, type Revision } from "@/lib/history/revisions"
 import { wordingOf, type Wording } from "@/lib/history/wording";
 import { inBatches } from "@/server/store/batches";
 import type { PlacedEpisode } from "@/server/store/episodes";
-import { placeOf, timeOn, type HistoryContext } from "./context";
+import { placeOf, type HistoryContext } from "./context";
 
 /** A finding about a move also belongs on the timeline of the twin, in the management cluster that it cites. */
 function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]): Episode[] {
@@ -87,7 +87,7 @@ export class FindingRecorder {
     const revisions: { episode: PlacedEpisode; seen: Revision }[] = [];
     for (const finding of findings) {
       const { managementCluster, since, sinceIsLowerBound, stale } = finding;
-      const at = timeOn(fleet, managementCluster, now);
+      const at = fleet.diagnosis.timeIn(managementCluster, now);
       // What was there before Refloat looked is dated by its own evidence, unless that gives only a bound.
       const openedAt = this.watched.has(managementCluster) || sinceIsLowerBound ? at : Date.parse(since);
       const wording = wordingOf(finding);
@@ -118,7 +118,7 @@ export class FindingRecorder {
         : this.unwatched.has(key)
           ? "unwatched"
           : "cleared";
-      closings.push({ episode, at: timeOn(fleet, episode.managementCluster, now), ending });
+      closings.push({ episode, at: fleet.diagnosis.timeIn(episode.managementCluster, now), ending });
     }
     return { openings, revisions, closings };
   }

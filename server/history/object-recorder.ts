@@ -7,7 +7,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import type { ObjectChange } from "@/server/fleet/fleet";
 import { BATCH, inBatches } from "@/server/store/batches";
 import type { PlacedObservation } from "@/server/store/observations";
-import { placeOf, timeOn, type HistoryContext } from "./context";
+import { placeOf, type HistoryContext } from "./context";
 
 /** While the database is down, changes beyond these are lost instead of filling the memory. */
 const MOST_WAITING = 50_000;
@@ -67,7 +67,7 @@ export class ObjectRecorder {
       return event ? this.place(cache, cache.get(objectKey(event.about)), warningOf(event)) : [];
     }
     const known = before && (told.get(before) ?? this.told.get(before));
-    const now = timeOn(this.context.fleet, cache.name, at);
+    const now = this.context.fleet.diagnosis.timeIn(cache.name, at);
     const { news, forgotten, retimed, abnormal } = changeOf(before, after, now, known?.abnormal);
     const firsts = retimed.filter(({ series }) => !known?.series.includes(series?.name));
     const series = [...(known?.series ?? []), ...firsts.map((first) => first.series?.name)];

@@ -33,7 +33,7 @@ export interface ReadOptions {
 export type WriteResult =
   | { state: "written" }
   /** `conflict` and `rejected` are known to have changed nothing. `conflict`: the object is no longer as it was read. */
-  | { state: "conflict" | "rejected" | "unknown"; message: string };
+  | { state: "conflict" | "rejected" | "unknown"; message: string; isForbidden?: boolean };
 
 export interface Container {
   namespace: string;
@@ -53,6 +53,9 @@ export interface Source {
   readonly clock?: FixedClock;
   /** Its kubeconfig context, if it has one. */
   readonly context?: string;
+  /** The kubeconfig files that the context was read from. */
+  readonly kubeconfig?: readonly string[];
+  /** Its API server as `host:port`. In a snapshot of an earlier release, the host alone. */
   readonly apiHost?: string;
   /** Returns at once and never throws. A failure is reported in the sync status, and retried until `stop`. */
   start(sink: Sink): void;

@@ -1,23 +1,45 @@
 import type { Action } from "@/lib/api/actions";
 import { homeOf } from "@/lib/capi/tenancy";
 import type { PlanMentions } from "@/lib/remedies/plan";
+import type { Baseline } from "@/lib/remedies/remedy";
 import type { Tables } from "./tables";
 
 type Row = Tables["actions"];
-type Content = Pick<StoredAction, "guards" | "acknowledged" | "steps" | "mentions" | "lead">;
+type Content = Pick<
+  StoredAction,
+  "guards" | "acknowledged" | "acknowledgements" | "findings" | "steps" | "progress" | "mentions" | "lead" | "baseline"
+>;
 
-/** An audit record, with what it takes to word it for a tenant. The API shows neither of these fields. */
+/** An audit record, with what it takes to word it for a tenant and to follow it up. The API shows none of these fields. */
 export interface StoredAction extends Action {
   /** Absent in a record that an older release stored. */
   mentions?: PlanMentions["guards"];
   /** Set if `detail` goes on to quote the failed guards or a silenced finding: the words before that quotation. */
   lead?: string;
+  baseline?: Baseline;
 }
 
-export const publicAction = ({ mentions: _mentions, lead: _lead, ...action }: StoredAction): Action => action;
+export const publicAction = ({
+  mentions: _mentions,
+  lead: _lead,
+  baseline: _baseline,
+  ...action
+}: StoredAction): Action => action;
 
 export function toRow(action: StoredAction): Omit<Row, "alive_until" | "finding_ids" | "follow_until"> {
-  const { id, at, actor, reason, remedy, object, result, guards, acknowledged, steps, mentions, lead } = action;
+  const { id, at, actor, reason, remedy, object, result } = action;
+  const { guards, acknowledged, acknowledgements, findings, steps, progress, mentions, lead, baseline } = action;
+  const content: Content = {
+    guards,
+    acknowledged,
+    acknowledgements,
+    findings,
+    steps,
+    progress,
+    mentions,
+    lead,
+    baseline,
+  };
   return {
     id,
     at,
@@ -31,7 +53,7 @@ export function toRow(action: StoredAction): Omit<Row, "alive_until" | "finding_
     home: homeOf(object),
     cluster: action.cluster ?? null,
     in_memory: Number(action.inMemory),
-    content: JSON.stringify({ guards, acknowledged, steps, mentions, lead } satisfies Content),
+    content: JSON.stringify(content),
     search_text: [object, actor, reason].join("\n").toLowerCase(),
     outcome: action.outcome ?? null,
     outcome_at: action.outcomeAt ?? null,

@@ -1,14 +1,13 @@
 import type { Action } from "@/lib/api/actions";
-import type { ActionOutcome } from "@/lib/api/vocabulary";
-import { toAction } from "./action-row";
+import { toAction, toRow, type StoredAction } from "./action-row";
 import type { Following } from "./audit-log";
 import { instant, type Database } from "./tables";
 
 export interface FollowUp extends Following {
-  action: Action;
+  action: StoredAction;
 }
 
-/** The audit records whose findings are still being watched. Any replica may do that, also after a restart. */
+/** The audit records whose outcome is still being watched. Any replica may do that, also after a restart. */
 export class FollowUps {
   constructor(private readonly db: Database) {}
 
@@ -22,10 +21,15 @@ export class FollowUps {
   }
 
   /** Gives the new record, or nothing if another replica has changed the outcome first. */
-  async conclude({ id, outcome: from }: Action, outcome: ActionOutcome, now: number): Promise<Action | undefined> {
+  async update(
+    action: StoredAction,
+    change: Pick<Action, "outcome" | "outcomeAt" | "progress">,
+  ): Promise<Action | undefined> {
+    const { id, outcome: from } = action;
+    const { outcome, outcome_at, content } = toRow({ ...action, ...change });
     const row = await this.db
       .updateTable("actions")
-      .set({ outcome, outcome_at: instant(now) })
+      .set({ outcome, outcome_at, content })
       .where("id", "=", id)
       .where("outcome", "=", from ?? "watching")
       .returningAll()

@@ -1,3 +1,4 @@
+import type { Action } from "@/lib/api/actions";
 import type { Plan } from "@/lib/api/plans";
 import type { PlanMentions } from "@/lib/remedies/plan";
 import { days } from "@/lib/kube/time";
@@ -16,6 +17,8 @@ export interface IssuedPlan {
   plan: Plan;
   /** Absent in a plan that an older release stored. */
   mentions?: PlanMentions;
+  /** Those that offered the remedy. Absent in a plan that an older release stored. */
+  findings?: Action["findings"];
   effect: string;
   cluster?: string;
 }

@@ -13,13 +13,19 @@ export function reportsOfMissingNode(controlPlane: ControlPlane, machine: Machin
   return controlPlane.memberConditions(machine).filter(saysMissing);
 }
 
-/** Whether deleting the Machine would leave behind an etcd member that the provider still lists. */
-export function wouldStrandMember({ membership, memberHealthTypes }: ControlPlane, machine: Machine): boolean {
+/**
+ * What would become of a Machine's etcd member if the Machine were deleted. `gone`: it has left already. `cleaned-up`:
+ * the provider would remove it. `stranded`: it would stay. `unknown`: the provider reports nothing about its members.
+ */
+export function fateOfMember(
+  { membership, memberHealthTypes }: ControlPlane,
+  machine: Machine,
+): "gone" | "cleaned-up" | "stranded" | "unknown" {
   const types = conditionTypes("etcdMember").filter((type) => memberHealthTypes.includes(type));
-  const hasCleanupHook = membership?.cleanupHook !== undefined && hasAnnotation(machine.object, membership.cleanupHook);
+  if (types.length === 0) return "unknown";
   const failing = machine.conditionsOf(...types).filter(isFalse);
-  const isReportedGone = failing.some(({ message }) => matchesPattern("missingMemberMessage", message));
-  return types.length > 0 && !hasCleanupHook && !isReportedGone;
+  if (failing.some(({ message }) => matchesPattern("missingMemberMessage", message))) return "gone";
+  return membership?.cleanupHook && hasAnnotation(machine.object, membership.cleanupHook) ? "cleaned-up" : "stranded";
 }
 
 /** The Machine that the provider is trying to take out, while none is deleting yet. */

@@ -65,10 +65,11 @@ const DELETION_STEPS: Record<DeletionStage, string> = {
   teardown: "Deleting",
 };
 
-function describe({ machine, stage }: StagedMachine): string {
+/** What a Machine that is changing or failing is at. */
+export function stepOf(machine: Machine): string {
   const { name, deletion } = machine;
   if (deletion) return `${DELETION_STEPS[deletion.stage]} ${name}`;
-  if (stage === "failing") return `Waiting for ${name}, which is not healthy`;
+  if (stageOf(machine, false).stage === "failing") return `Waiting for ${name}, which is not healthy`;
   if (!machine.hasBootstrapData) return `Preparing the bootstrap data of ${name}`;
   return machine.providerId ? `Waiting for the Node of ${name} to join` : `Creating the server of ${name}`;
 }
@@ -78,7 +79,7 @@ function machineStep(staged: readonly StagedMachine[]): string | undefined {
   const [first, ...others] = staged
     .filter(({ stage }) => stage !== "updated" && stage !== "outdated")
     .sort((a, b) => (a.machine.lastProgress ?? 0) - (b.machine.lastProgress ?? 0));
-  return first && `${describe(first)}${others.length > 0 ? ` (${others.length} more under way)` : ""}`;
+  return first && `${stepOf(first.machine)}${others.length > 0 ? ` (${others.length} more under way)` : ""}`;
 }
 
 const versionsOtherThan = (target: string | undefined, versions: (string | undefined)[]): string[] =>

@@ -6,10 +6,13 @@ import { refTo, sameKind, type ObjectRef } from "@/lib/kube/identity";
 import { CRD, DEPLOYMENT, kindDefinedBy, LEASE, POD, type ApiKind } from "@/lib/kube/kinds";
 import { claimOn, labelOf, type KubeObject } from "@/lib/kube/object";
 import { matchesSelector } from "@/lib/kube/selector";
-import { latest } from "@/lib/kube/time";
+import { latest, minutes } from "@/lib/kube/time";
 import type { CacheReader } from "../cache/cache-reader";
 import { LABEL, PROVIDER } from "../names";
 import { controllersIn, type Controller } from "./controllers";
+
+/** An upgrade that scaled a provider down more recently than this may still be running. */
+export const UPGRADE_TAKES = minutes(15);
 
 export interface Installation {
   /** The value of the provider label, such as `cluster-api` or `infrastructure-<name>`. */

@@ -1,6 +1,6 @@
 import { isFalse, isTrue } from "@/lib/kube/conditions";
 import type { KubeEvent } from "@/lib/kube/events";
-import { fieldsAt, flagAt, listAt, textAt, timeAt } from "@/lib/kube/fields";
+import { fieldsAt, flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
 import { claimOn, type KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
@@ -91,6 +91,10 @@ export class Cluster extends Resource {
 
   get endpoint(): string | undefined {
     return textAt(this.object, "spec.controlPlaneEndpoint.host");
+  }
+
+  get endpointPort(): number | undefined {
+    return numberAt(this.object, "spec.controlPlaneEndpoint.port");
   }
 
   get topologyVersion(): string | undefined {

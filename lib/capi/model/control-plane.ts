@@ -19,7 +19,8 @@ export class ControlPlane extends MachineGroup {
 
   /** The lowest version that runs. */
   get runningVersion(): string | undefined {
-    return textAt(this.object, "status.version");
+    // From Cluster API v1.14 on a provider lists every version, oldest first.
+    return textAt(listAt(this.object, "status.versions")[0], "version") ?? textAt(this.object, "status.version");
   }
 
   get isRemediating(): boolean {

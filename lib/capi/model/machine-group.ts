@@ -62,10 +62,14 @@ export class MachineGroup extends Resource {
     return this.rolloutConditions.length > 0 || this.machines.some((machine) => this.isOutdated(machine));
   }
 
+  get replacesOnDelete(): boolean {
+    const strategy = textAt(this.object, "spec.rollout.strategy.type") ?? textAt(this.object, "spec.strategy.type");
+    return strategy === "OnDelete";
+  }
+
   /** A rollout that waits for a person by design. */
   get isRolloutHeld(): boolean {
-    const strategy = textAt(this.object, "spec.rollout.strategy.type") ?? textAt(this.object, "spec.strategy.type");
-    return strategy === "OnDelete" || flagAt(this.object, "spec.paused") === true;
+    return this.replacesOnDelete || flagAt(this.object, "spec.paused") === true;
   }
 
   isOutdated(machine: Machine): boolean {

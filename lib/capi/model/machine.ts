@@ -2,7 +2,7 @@ import { hasReason, isFalse, isNotTrue, isTrue, timesOf, type Condition } from "
 import { flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { hasLabel } from "@/lib/kube/object";
 import { earliest, hours, latest, seconds } from "@/lib/kube/time";
-import { LABEL } from "../names";
+import { ANNOTATION, LABEL } from "../names";
 import { readDeletion, type Deletion } from "./machine-deletion";
 import { Resource, type Link } from "./resource";
 
@@ -66,6 +66,13 @@ export class Machine extends Resource {
 
   get deletion(): Deletion | undefined {
     return readDeletion(this, this.infrastructure?.target);
+  }
+
+  /** The annotations that will hold up its deletion until their owners remove them. */
+  get hooks(): string[] {
+    return Object.keys(this.object.metadata.annotations ?? {})
+      .filter((key) => key.startsWith(ANNOTATION.preDrainHook) || key.startsWith(ANNOTATION.preTerminateHook))
+      .sort();
   }
 
   get node(): NodeHealth {

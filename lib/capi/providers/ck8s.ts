@@ -10,7 +10,8 @@ export const ck8s: ProviderProfile = {
   membership: {
     healthConditions: ["AgentHealthy"],
     removesUnhealthyFirst: false,
-    listMembers: "k8s status",
-    removeMember: "k8s remove-node --force",
+    // The plain output shows addresses, and no names.
+    listMembers: "k8s status --output-format yaml",
+    removeMember: (name) => `k8s remove-node --force ${name}`,
   },
 };

@@ -15,6 +15,7 @@ export const kubeadm: ProviderProfile = {
   groups: ["controlplane.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io"],
   kinds: /^Kubeadm/,
   followsCoreVersions: true,
+  joinsSameMinorOnly: true,
   components,
   conditions: {
     serving: ["APIServerPodHealthy", "EtcdMemberHealthy"],
@@ -36,6 +37,7 @@ export const kubeadm: ProviderProfile = {
     cleanupHook: `${ANNOTATION.preTerminateHook}/kcp-cleanup`,
     removesUnhealthyFirst: true,
     listMembers: "etcdctl member list",
-    removeMember: "etcdctl member remove",
+    removeMember: () => "etcdctl member remove ID",
+    showLeader: "etcdctl endpoint status --cluster",
   },
 };

@@ -11,9 +11,11 @@ export interface Membership {
   cleanupHook?: string;
   /** Whether an outdated Machine with unhealthy components goes before a merely outdated one. */
   removesUnhealthyFirst: boolean;
-  /** The commands with which an operator lists the members, and removes one that is left over. */
+  /** The commands with which an operator lists the members, and removes one. A member has its Node's name. */
   listMembers: string;
-  removeMember: string;
+  removeMember: (quotedName: string) => string;
+  /** Set if the provider must reach a member to move etcd's leadership off it: the command that shows the leader. */
+  showLeader?: string;
 }
 
 /** `serving`: a control plane Machine counts as down while it is False. `controlPlane`: the control plane's health. */
@@ -41,6 +43,8 @@ export interface ProviderProfile {
   /** Its API versions are released with Cluster API's, so its v1beta2 has the v1beta2 status layout. */
   followsCoreVersions?: boolean;
   membership?: Membership;
+  /** A Node that it bootstraps can join only a control plane of the same minor version. */
+  joinsSameMinorOnly?: boolean;
   /** The command that renews certificates by hand, and the field under `spec.rollout.before` that automates it. */
   certificates?: { renewCommand: string; renewalField?: string };
   /** Whether the object is in a state that the provider does not retry. */

@@ -53,11 +53,23 @@ function scopeDetail(filter: ScopeFilter, action: StoredAction, scopedGuards: Gu
   return !mentions && mayHideAny ? WITHHELD : detail;
 }
 
+type CitedFinding = NonNullable<Action["findings"]>[number];
+
+const scopeCitedFinding = (filter: ScopeFilter, finding: CitedFinding): CitedFinding => ({
+  ...finding,
+  object: filter.object(finding.managementCluster, finding.object),
+  summary: filter.summary(finding),
+  evidence: finding.evidence.filter(({ managementCluster = finding.managementCluster, object }) =>
+    filter.scope.seesObject(managementCluster, object),
+  ),
+});
+
 /** For a record whose object is in scope. */
 export function scopeAction(filter: ScopeFilter, action: StoredAction): Action {
   if (filter.scope.seesEverything) return publicAction(action);
   const guards = scopeGuards(filter, action, action.mentions);
   const seesCluster = filter.scope.sees(action.managementCluster, action.cluster?.split("/")[0] ?? "");
   const cluster = seesCluster ? action.cluster : undefined;
-  return { ...publicAction(action), guards, cluster, detail: scopeDetail(filter, action, guards) };
+  const findings = action.findings?.map((finding) => scopeCitedFinding(filter, finding));
+  return { ...publicAction(action), guards, cluster, findings, detail: scopeDetail(filter, action, guards) };
 }

@@ -63,9 +63,16 @@ export function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
     (syncStatus, name) => {
       const source = fleet.sources.find((one) => one.name === name);
       const confirmedAt = source?.mode === "live" ? source.confirmedAt?.() : (source?.clock?.now ?? Date.now());
-      const times = [confirmedAt, ...unreadableKindsOf(syncStatus).map(({ problem }) => problem?.lastReadAt)];
+      const { clockSkew = 0 } = syncStatus;
+      const readAt = unreadableKindsOf(syncStatus).map(({ problem }) => problem?.lastReadAt);
+      const times = [confirmedAt, ...readAt.map((time) => time && time - clockSkew)];
       return (Date.now() - (earliest(times.map((time) => time ?? startedAt)) ?? startedAt)) / 1000;
     },
+  );
+  perSource(
+    "refloat_source_clock_skew_seconds",
+    "How far the API server's clock is ahead of Refloat's. 0 within 5 seconds.",
+    ({ clockSkew = 0 }) => clockSkew / 1000,
   );
 
   gauge(registry, { name: "refloat_diagnosis_lag_seconds", help: "Time since the diagnosis last caught up." }, () => [

@@ -15,6 +15,8 @@ export interface ApiConnection {
   readonly name: string;
   /** The same, unless it is a service account, which kubectl uses without a context. */
   readonly context?: string;
+  /** The absolute paths of the files that it was read from. */
+  readonly kubeconfig?: readonly string[];
   /** A URL without a trailing slash. It may have a path. */
   readonly server: string;
   readonly proxyUrl?: string;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { CLUSTER } from "@/lib/capi/names";
 import { sameKind } from "@/lib/kube/identity";
-import { CONNECTING, type ReadProblem, type SyncStatus } from "@/lib/kube/sync-status";
+import { CONNECTING, withClockSkew, type ReadProblem, type SyncStatus } from "@/lib/kube/sync-status";
 import { seconds } from "@/lib/kube/time";
 import type { Sink } from "../source";
 import { Catalog, type CustomKind } from "./catalog/catalog";
@@ -67,8 +67,9 @@ export class LiveReader {
 
   private onContact(): void {
     this.isReachable = true;
-    if (this.state === "connected") this.lastReadAt = Date.now();
-    else this.update();
+    if (this.state !== "connected") return this.update();
+    this.lastReadAt = Date.now();
+    if (this.client.clock.skew !== (this.reported.syncStatus.clockSkew ?? 0)) this.update();
   }
 
   /** Only the heartbeat runs until the server is back. Then everything is listed again, not resumed. */
@@ -118,13 +119,14 @@ export class LiveReader {
 
   private report(): void {
     const { state, problem, namespaces } = this;
-    const syncStatus: SyncStatus = {
+    const seen: SyncStatus = {
       state,
       ...(problem && { problem }),
       kinds: this.reflectors.syncStatuses(),
       ...(namespaces && { namespaces }),
       seesAllCrds: this.reflectors.isListed(CRDS),
     };
+    const syncStatus = withClockSkew(seen, this.client.clock.skew);
     if (isDeepStrictEqual(syncStatus, this.reported.syncStatus)) return;
     this.reported = { syncStatus, at: Date.now() };
     this.sink.report(syncStatus);

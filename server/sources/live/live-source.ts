@@ -15,6 +15,9 @@ export interface LiveSourceOptions {
   timing?: Partial<Timing>;
 }
 
+const hostAndPort = ({ hostname, port, protocol }: URL): string =>
+  `${hostname}:${port || (protocol === "http:" ? 80 : 443)}`;
+
 export function createLiveSource(options: LiveSourceOptions): Source {
   const timing = { ...DEFAULT_TIMING, ...options.timing };
   const namespaces = options.namespaces?.length ? [...new Set(options.namespaces)] : undefined;
@@ -25,7 +28,8 @@ export function createLiveSource(options: LiveSourceOptions): Source {
     name: options.name,
     mode: "live",
     context: options.connection.context,
-    apiHost: URL.parse(options.connection.server)?.hostname,
+    kubeconfig: options.connection.kubeconfig,
+    apiHost: hostAndPort(new URL(options.connection.server)),
     start(sink) {
       reader?.stop();
       reader = new LiveReader(new ApiClient(options.connection, timing.credentialsDeadline), sink, namespaces, timing);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { textAt } from "@/lib/kube/fields";
 import type { ApiConnection } from "./connection";
 import { connectContext } from "./kubeconfig/connect-context";
@@ -34,8 +34,18 @@ export function hasKubeconfig(host = thisHost()): boolean {
   return listedFiles(host).length > 0 || existsSync(defaultFile(host)) || serviceAccount(host) !== undefined;
 }
 
-function findConfig(explicitFile: string | undefined, host: Host): { origin: string; config: Kubeconfig } {
-  const read = (files: string[]) => ({ origin: `kubeconfig ${files.join(delimiter)}`, config: readKubeconfig(files) });
+interface FoundConfig {
+  origin: string;
+  config: Kubeconfig;
+  files?: string[];
+}
+
+function findConfig(explicitFile: string | undefined, host: Host): FoundConfig {
+  const read = (files: string[]) => ({
+    origin: `kubeconfig ${files.join(delimiter)}`,
+    config: readKubeconfig(files),
+    files: files.map((file) => resolve(file)),
+  });
   if (explicitFile !== undefined) return read([explicitFile]);
 
   const listed = listedFiles(host);
@@ -58,9 +68,12 @@ function chooseContexts(config: Kubeconfig, { contexts, allContexts }: ContextCh
 
 /** One connection for each chosen context: by default the current one or, in a Pod, the service account. */
 export function loadConnections(choice: ContextChoice, host = thisHost()): ApiConnection[] {
-  const { origin, config } = findConfig(choice.kubeconfig, host);
+  const { origin, config, files } = findConfig(choice.kubeconfig, host);
   try {
-    return chooseContexts(config, choice).map((name) => connectContext(config, name, host.env));
+    return chooseContexts(config, choice).map((name) => ({
+      ...connectContext(config, name, host.env),
+      kubeconfig: files,
+    }));
   } catch (cause) {
     throw new Error(`${origin}: ${textAt(cause, "message")}`, { cause });
   }

@@ -18,6 +18,10 @@ function changedNothing({ status, failure, message }: ApiError): boolean {
   return failure === "credentials" || /^(connect|getaddrinfo) E[A-Z_]+/.test(message);
 }
 
+/** An admission webhook or policy may answer 403 too, and would refuse anybody. */
+const isDeniedByRbac = ({ status, message }: ApiError): boolean =>
+  status === 403 && /\bcannot (patch|delete|impersonate) resource\b/.test(message);
+
 export async function sendWrite(
   client: ApiClient,
   write: Write,
@@ -43,13 +47,13 @@ export async function sendWrite(
   } catch (thrown) {
     const error = asApiError(thrown);
     const state = error.status === 409 ? "conflict" : changedNothing(error) ? "rejected" : "unknown";
-    return { state, message: error.message };
+    return { state, message: error.message, ...(isDeniedByRbac(error) && { isForbidden: true }) };
   }
 }
 
 export async function announce(client: ApiClient, about: KubeObject, message: string, deadline: number): Promise<void> {
   const { name, namespace, uid } = about.metadata;
-  const now = timestamp(Date.now());
+  const now = timestamp(Date.now() + client.clock.skew);
   const body = {
     metadata: { generateName: "refloat-" },
     involvedObject: { apiVersion: about.apiVersion, kind: about.kind, namespace, name, uid },

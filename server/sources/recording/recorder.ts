@@ -40,15 +40,23 @@ export class Recorder {
 
   stop(): void {
     // Patience runs out in quiet times too, so a replay must know how long the recording went on.
-    if (this.phase === "recording" && this.isLive) this.addBookmarks(Date.now());
+    if (this.phase === "recording" && this.isLive) this.addBookmarks(this.now);
     this.phase = "stopped";
     for (const { source } of this.states) source.stop();
     this.backlog.close();
   }
 
+  /** A recording has one clock for all its sources. */
+  private get now(): number {
+    const times = this.states.map(
+      ({ source, syncStatus }) => source.clock?.now ?? Date.now() + (syncStatus.clockSkew ?? 0),
+    );
+    return latest(times) ?? Date.now();
+  }
+
   private sinkFor(state: SourceState): Sink {
     const { objects, source } = state;
-    const stamp = () => ({ at: Date.now(), managementCluster: source.name });
+    const stamp = () => ({ at: this.now, managementCluster: source.name });
     const record = (change: RecordedChange) => this.phase === "recording" && this.backlog.add(change);
     return {
       put: (object) => {
@@ -70,7 +78,7 @@ export class Recorder {
   }
 
   private begin(): void {
-    const at = latest(this.states.map(({ source }) => source.clock?.now ?? Date.now())) ?? Date.now();
+    const at = this.now;
     // If the file is cut off among the objects, these keep a replay from taking the rest for missing.
     this.addBookmarks(at, CONNECTING);
     for (const { source, objects } of this.states)

@@ -5,6 +5,7 @@ import { createAgent } from "./agent";
 import { ApiError } from "./api-error";
 import { CredentialCache } from "./credential-cache";
 import { exchange, StaleSocketError, type ApiRequest, type Body } from "./exchange";
+import { ServerClock } from "./server-clock";
 
 export function parseReply(text: string): unknown {
   try {
@@ -17,6 +18,7 @@ export function parseReply(text: string): unknown {
 
 /** Requests to one API server, over a pool of sockets. Every failure is an `ApiError`. */
 export class ApiClient {
+  readonly clock = new ServerClock();
   private readonly credentials: CredentialCache;
   private pool: { agent: Agent; tunnels: AbortController } | undefined;
   private closed = false;
@@ -33,14 +35,14 @@ export class ApiClient {
     this.assertOpen();
     const credentials = await this.credentials.get();
     try {
-      return await exchange(this.connection.server, this.agent(), credentials, request);
+      return await exchange(this.connection.server, this.agent(), credentials, request, this.clock);
     } catch (error) {
       // A write is repeated only after a 401, which shows that it did nothing.
       if (error instanceof ApiError && error.status === 401) this.credentials.discard(credentials);
       else if (!(error instanceof StaleSocketError) || (request.method ?? "GET") !== "GET") throw error;
       this.assertOpen();
       const renewed = await this.credentials.get();
-      return exchange(this.connection.server, this.agent(), renewed, request);
+      return exchange(this.connection.server, this.agent(), renewed, request, this.clock);
     }
   }
 

@@ -9,6 +9,7 @@ import type { ImpersonatedUser } from "../../impersonated-user";
 import type { Credentials } from "../connection";
 import { ApiError, responseError, transportError } from "./api-error";
 import { impersonate } from "./impersonation";
+import type { ServerClock } from "./server-clock";
 
 export interface ApiRequest {
   method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -44,7 +45,9 @@ export async function exchange(
   agent: http.Agent,
   credentials: Credentials,
   request: ApiRequest,
+  clock: ServerClock,
 ): Promise<Body> {
+  const sentAt = Date.now();
   // Bytes, because with a string Node would encode the headers as UTF-8 too.
   const payload = request.body === undefined ? undefined : Buffer.from(JSON.stringify(request.body));
   const headers = {
@@ -83,6 +86,7 @@ export async function exchange(
     sent.on("error", reject).on("close", cleanUp);
     sent.on("response", (response) => {
       clearTimeout(headersTimer);
+      clock.observe(response.headers.date, sentAt, Date.now());
       resolve(response);
     });
     sent.end(payload);

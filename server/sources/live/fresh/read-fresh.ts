@@ -1,6 +1,6 @@
 import { CLUSTER, isCapiGroup } from "@/lib/capi/names";
 import { sameKind } from "@/lib/kube/identity";
-import type { ReadProblem } from "@/lib/kube/sync-status";
+import { withClockSkew, type ReadProblem } from "@/lib/kube/sync-status";
 import type { Reading, ReadOptions } from "../../source";
 import { Catalog } from "../catalog/catalog";
 import { CRDS, planSubscriptions } from "../catalog/plan";
@@ -74,5 +74,6 @@ export async function readFresh(client: ApiClient, timing: Timing, extent: Exten
   };
   const early = extent.onlyIfClusters ? await attempt(timing.probeDeadline, probeClusters) : undefined;
   const deadline = extent.namespace === undefined ? timing.everythingDeadline : timing.namespaceDeadline;
-  return early ?? attempt(deadline, readAll);
+  const { objects, syncStatus } = early ?? (await attempt(deadline, readAll));
+  return { objects, syncStatus: withClockSkew(syncStatus, client.clock.skew) };
 }

@@ -1,0 +1,48 @@
+// Cluster API's MachineSet preflight checks. While one fails, a MachineSet deletes Machines but creates none.
+import { coerce } from "semver";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { ControlPlane } from "@/lib/capi/model/control-plane";
+import type { MachineGroup } from "@/lib/capi/model/machine-group";
+import { ANNOTATION } from "@/lib/capi/names";
+import { providerOf } from "@/lib/capi/providers";
+import { valueAt } from "@/lib/kube/fields";
+import { readRef, type ObjectRef } from "@/lib/kube/identity";
+import { annotationOf } from "@/lib/kube/object";
+
+/** How many minor versions a kubelet may be behind its API server. */
+const KUBELET_SKEW = 3;
+
+function whyUnstable({ topologyVersion, object }: Cluster, { version, runningVersion }: ControlPlane): string | false {
+  const nextVersion = annotationOf(object, ANNOTATION.upgradeStep) || topologyVersion;
+  if (topologyVersion !== undefined && ![topologyVersion, nextVersion].includes(version))
+    return `the control plane is about to be upgraded to ${nextVersion}`;
+  if (runningVersion === undefined) return "the control plane reports no running version";
+  const isUpgrading = coerce(version)?.compare(coerce(runningVersion) ?? "0.0.0") === 1;
+  return isUpgrading && `the control plane is being upgraded to ${version}`;
+}
+
+function skippedChecks({ reader }: Cluster, group: MachineGroup, bootstrap: ObjectRef | undefined): string[] {
+  const holders = [group.object, bootstrap && reader.get(bootstrap)];
+  const names = holders.map((holder) => holder && annotationOf(holder, ANNOTATION.skipPreflightChecks)).find(Boolean);
+  return names?.split(",").map((name) => name.trim()) ?? [];
+}
+
+/** Why a MachineSet, or the one that a MachineDeployment would make, cannot create a Machine. */
+export function failedPreflightChecks(cluster: Cluster, group: MachineGroup): string[] {
+  const controlPlane = cluster.controlPlane?.target;
+  if (controlPlane?.version === undefined) return [];
+  const bootstrap = readRef(valueAt(group.object, "spec.template.spec.bootstrap.configRef"), group.namespace);
+  const [workers, members] = [coerce(group.version), coerce(controlPlane.version)];
+  const behind = workers && members ? members.minor - workers.minor : 0;
+  const skew = `${group.kind} ${group.name} has ${group.version} and the control plane ${controlPlane.version}`;
+  const checks = {
+    ControlPlaneIsStable: whyUnstable(cluster, controlPlane),
+    KubernetesVersionSkew: (behind < 0 || behind > KUBELET_SKEW) && skew,
+    KubeadmVersionSkew: behind !== 0 && bootstrap && providerOf(bootstrap).joinsSameMinorOnly && skew,
+    ControlPlaneVersionSkew:
+      cluster.topologyVersion && (group.version ?? controlPlane.version) !== controlPlane.version && skew,
+  };
+  const skipped = skippedChecks(cluster, group, bootstrap);
+  if (skipped.includes("All")) return [];
+  return [...new Set(Object.entries(checks).flatMap(([name, why]) => (why && !skipped.includes(name) ? [why] : [])))];
+}
