@@ -1,3 +1,4 @@
+import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { useView } from "@/components/live/use-view";
 import { Notice } from "@/components/ui/notice";
 import { Empty, Pending } from "@/components/ui/placeholder";
@@ -35,6 +36,9 @@ export function ObjectDetail({ managementCluster, objectKey }: { managementClust
         <div className="flex flex-col gap-1.5">
           <h3 className="text-xs font-semibold text-muted">Conditions</h3>
           <Conditions object={view} managementCluster={managementCluster} />
+          {view.isReconciled && !view.stale && (
+            <RemedyButtons offers={[{ managementCluster, remedy: "reconcile-now", object: view.object }]} />
+          )}
         </div>
         <div className="flex flex-col gap-1.5">
           <h3 className="text-xs font-semibold text-muted">Trimmed YAML</h3>

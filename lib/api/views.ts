@@ -200,6 +200,8 @@ export interface ConditionView {
 export interface ObjectView {
   object: string;
   stale: boolean;
+  /** Whether a Cluster API controller reconciles its kind. */
+  isReconciled: boolean;
   conditions: ConditionView[];
   /** Trimmed: metadata, status, references and the spec fields that Refloat reads. */
   yaml: string;

@@ -15,16 +15,17 @@ import { breakNode } from "@/lib/demo/incidents/nodes";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnose } from "@/lib/testing/diagnose";
+import { demoFleet } from "@/lib/demo/fleet";
+import { cacheOf, diagnose, diagnosisOf, trimAll } from "@/lib/testing/diagnose";
 import { REMEDIES } from ".";
 import { planRemedy } from "./plan";
 
 describe.each(RELEASES)("on %s", (release) => {
   const build = () => buildCluster({ release });
 
-  test("on a healthy cluster, no remedy but pause is allowed on any object, and every guard is reported", () => {
+  test("on a healthy cluster, only the harmless remedies are allowed on any object, and every guard is reported", () => {
     const draft = build();
-    for (const { id } of REMEDIES.filter(({ id }) => id !== "pause")) {
+    for (const { id } of REMEDIES.filter(({ id }) => !["pause", "reconcile-now"].includes(id))) {
       const plans = [
         draft.cluster,
         draft.controlPlane,
@@ -90,7 +91,7 @@ describe.each(RELEASES)("on %s", (release) => {
     ["connected", (draft) => loseConnection(draft, hours(1))],
     ["control-plane-healthy", (draft) => breakNode(draft, draft.member(), 0)],
     [
-      "control-plane-healthy",
+      "certificates-valid",
       (draft) => set(draft.member().machine, { "status.certificatesExpiryDate": draft.ago(1000) }),
     ],
   ])("roll-out is refused by %s (%#)", (id, change) => {
@@ -123,6 +124,44 @@ test("a new resourceVersion leaves a plan's effect alone, and a new UID or value
     effects.push(effect());
   }
   expect(effects.map((value) => effects.indexOf(value))).toEqual([0, 0, 2, 3]);
+});
+
+test.each([
+  [["/a/one"], "kubectl patch clusters.v1beta2.cluster.x-k8s.io/edge-1 --kubeconfig=/a/one --context=admin "],
+  [
+    ["/a/one", "/b/two"],
+    "KUBECONFIG=/a/one:/b/two kubectl patch clusters.v1beta2.cluster.x-k8s.io/edge-1 --context=admin ",
+  ],
+])("a command names the kubeconfig %j", (kubeconfig, start) => {
+  const request = { managementCluster: "mgmt", remedy: "pause", object: "Cluster/retail/edge-1" };
+  const { plan } = planRemedy(diagnose(buildCluster()), request, { now: NOW, kubeconfig, context: "admin" });
+  expect([plan.steps[0].kubectl.slice(0, start.length), plan.kubectlCaveat]).toEqual([start, undefined]);
+});
+
+test.each([
+  ["10.0.0.1:6443", 1],
+  ["10.0.0.1:7443", 0],
+])("read through %s, a cluster at 10.0.0.1:6443 gets %i warnings that it manages itself", (apiHost, warnings) => {
+  const draft = buildCluster();
+  set(draft.cluster, { "spec.controlPlaneEndpoint": { host: "10.0.0.1", port: 6443 } });
+  const request = { managementCluster: "mgmt", remedy: "roll-out", object: "MachineDeployment/retail/edge-1-workers" };
+  expect(planRemedy(diagnose(draft), request, { now: NOW, apiHost }).plan.warnings).toHaveLength(warnings);
+});
+
+test("reconcile-now needs no finding", () => {
+  const draft = buildCluster();
+  for (const object of [draft.cluster, draft.deployment, draft.worker().server])
+    expect(planFor(draft, "reconcile-now", object).allowed).toBe(true);
+});
+
+test("every remedy that the demo's findings offer is allowed, or says when it will be", () => {
+  const diagnosis = diagnosisOf(demoFleet(NOW).map(({ name, objects }) => cacheOf(name, trimAll(objects))));
+  const offers = diagnosis.findings().flatMap(({ remedies }) => remedies);
+  const refusals = offers.flatMap((offer) =>
+    planRemedy(diagnosis, offer, { now: NOW }).plan.guards.filter(({ passed }) => !passed),
+  );
+  expect(offers.length).toBeGreaterThan(5);
+  expect(refusals.filter(({ detail }) => !/ in \d+ (s|min|h)/.test(detail))).toEqual([]);
 });
 
 test("a shell reads every name in a kubectl command as one word", () => {

@@ -4,7 +4,7 @@ import { controllersOf, isLeftOutBy } from "@/lib/capi/management/controllers";
 import { isRunning } from "@/lib/capi/management/installations";
 import { MachineDeployment } from "@/lib/capi/model/machine-group";
 import { ANNOTATION, isCapiGroup, PROVIDER } from "@/lib/capi/names";
-import { sameKind } from "@/lib/kube/identity";
+import { sameKind, type GroupKind } from "@/lib/kube/identity";
 import { hasAnnotation } from "@/lib/kube/object";
 import { notPaused } from "./guards";
 import { milestone } from "./milestones";
@@ -12,9 +12,10 @@ import { annotation, defineRemedy, guard, nameOf, type Subject } from "./remedy"
 
 const REQUESTED_AT = "refloat.io/reconcile-requested-at";
 
-const hasController = ({ target, cluster }: Subject): boolean =>
-  cluster !== undefined ||
-  (isCapiGroup(target.group) && !sameKind(target, PROVIDER) && !target.kind.endsWith("Template"));
+export const isReconciledKind = (kind: GroupKind): boolean =>
+  isCapiGroup(kind.group) && !sameKind(kind, PROVIDER) && !kind.kind.endsWith("Template");
+
+const hasController = ({ target, cluster }: Subject): boolean => cluster !== undefined || isReconciledKind(target);
 
 export const reconcileNow = defineRemedy({
   id: "reconcile-now",

@@ -30,7 +30,6 @@ test.each([
   ["no-mixed-versions", ({ core }) => core.remove(core.deployment)],
   ["no-mixed-versions", ({ core }) => set(core.deployment, { "metadata.creationTimestamp": core.ago(minutes(58)) })],
   ["no-upgrade-running", ({ aws }) => aws.renewLease(minutes(6))],
-  ["no-upgrade-running", ({ aws }) => aws.remove(aws.lease)],
   ["unmanaged", ({ aws }) => label(aws.deployment, "helm.toolkit.fluxcd.io/name")],
   [
     "unmanaged",
@@ -40,6 +39,12 @@ test.each([
   const providers = abortedUpgrade();
   change(providers);
   expect(objections(plan(providers))).toEqual([id]);
+});
+
+test("is refused where nothing shows since when it is down", () => {
+  const providers = abortedUpgrade();
+  providers.aws.remove(providers.aws.lease);
+  expect(objections(plan(providers))).toEqual(["dated", "no-upgrade-running"]);
 });
 
 test("is refused where scaling down fences clusters that run elsewhere", () => {

@@ -44,7 +44,7 @@ describe.each(RELEASES)("on %s", (release) => {
 
   test.each([
     ["quorum", (draft) => breakNode(draft, draft.member(1), hours(1))],
-    ["node-gone", (draft) => loseNode(draft, draft.member(), minutes(1))],
+    ["overdue", (draft) => loseNode(draft, draft.member(), minutes(1))],
     ["node-gone", (draft) => draft.oldConditions(draft.member().machine, ["AgentHealthy"], { ago: hours(1) })],
     ["connected", (draft) => loseConnection(draft, minutes(20))],
     ["not-paused", (draft) => pauseCluster(draft, 0)],

@@ -8,7 +8,7 @@ import {
   holdAtCleanupHook,
   upgradeControlPlane,
 } from "@/lib/demo/incidents/control-plane";
-import { loseNode } from "@/lib/demo/incidents/nodes";
+import { breakNode, loseNode } from "@/lib/demo/incidents/nodes";
 import { hours, minutes } from "@/lib/kube/time";
 import { evidenceText, findingsIn } from "@/lib/testing/diagnose";
 
@@ -17,18 +17,30 @@ const stuckIn = (draft) =>
     .filter(({ rule }) => rule === "control-plane-removal-stuck")
     .map(({ object, remedies }) => [
       draft.members.findIndex(({ machine }) => object.endsWith(machine.metadata.name)),
-      remedies[0].remedy,
+      ...remedies.map(({ remedy }) => remedy),
     ]);
 
 describe.each(RELEASES)("Canonical Kubernetes on %s", (release) => {
   const build = () => buildCluster({ release, controlPlane: "CK8s" });
 
-  test("a member whose Node is gone is offered for deletion", () => {
+  test("a member whose Node is gone is offered a nudge first, and then deletion", () => {
     const draft = build();
     halfRemoveMember(draft, minutes(47));
     expect(findingsIn(draft)).toHaveLength(1);
-    expect(findingsIn(draft)[0].evidence[0].detail).toMatch(/has no Node; 2 of 3 members are healthy/);
-    expect(stuckIn(draft)).toEqual([[0, "retry-control-plane-removal"]]);
+    expect(findingsIn(draft)[0].evidence[0].detail).toMatch(
+      /has lost its Node edge-1-cp-\w+; 2 of 3 members are healthy/,
+    );
+    expect(stuckIn(draft)).toEqual([[0, "reconcile-now", "retry-control-plane-removal"]]);
+  });
+
+  test("where the deletion would lose quorum, the advice warns against it and nothing offers it", () => {
+    const draft = build();
+    halfRemoveMember(draft, minutes(47));
+    breakNode(draft, draft.member(1), hours(1));
+    const { advice } = findingsIn(draft).find(({ rule }) => rule === "control-plane-removal-stuck");
+    expect(stuckIn(draft)).toEqual([[0, "reconcile-now"]]);
+    expect(advice).toMatch(/Do not delete Machine edge-1-cp-\w+ as things stand. Quorum would be lost/);
+    expect(advice).not.toContain("delete the Machine");
   });
 
   test("the same picture is normal for a moment", () => {
@@ -66,7 +78,7 @@ describe.each(RELEASES)("Canonical Kubernetes on %s", (release) => {
     loseNode(draft, draft.member(1), hours(1));
     expect(stuckIn(draft)).toEqual([]);
     draft.oldConditions(draft.member(1).machine, ["OwnerRemediated=False/WaitingForRemediation"], { ago: hours(1) });
-    expect(stuckIn(draft)).toEqual([[1, "retry-control-plane-removal"]]);
+    expect(stuckIn(draft)).toEqual([[1, "reconcile-now", "retry-control-plane-removal"]]);
   });
 });
 
@@ -87,7 +99,7 @@ test("without the hook, kubeadm's Machine is offered for deletion only once its 
   expect(stuckIn(draft)).toEqual([[0, "reconcile-now"]]);
   const detail = { ago: hours(1), message: "Missing etcd member" };
   draft.oldConditions(draft.member().machine, ["EtcdMemberHealthy=False/EtcdMemberUnhealthy"], detail);
-  expect(stuckIn(draft)).toEqual([[0, "retry-control-plane-removal"]]);
+  expect(stuckIn(draft)).toEqual([[0, "reconcile-now", "retry-control-plane-removal"]]);
 });
 
 test("a held clean-up hook cites the other members that are not healthy", () => {

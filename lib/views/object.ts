@@ -2,6 +2,7 @@ import { dump } from "js-yaml";
 import type { ObjectView } from "@/lib/api/views";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { isNormal, Resource } from "@/lib/capi/model/resource";
+import { isReconciledKind } from "@/lib/remedies/reconcile-now";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { timestampOf } from "./management-cluster";
 
@@ -12,6 +13,7 @@ export function objectView(reader: CacheReader | undefined, key: string): Object
   return {
     object: displayName(ref),
     stale: reader.visibility(ref, ref.namespace) === "unreadable",
+    isReconciled: isReconciledKind(ref),
     conditions: new Resource(object).conditions.map((condition) => {
       const { family, type, status, reason, message, since } = condition;
       return { family, type, status, normal: isNormal(condition), reason, message, since: timestampOf(since) };

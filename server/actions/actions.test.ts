@@ -5,6 +5,7 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { loseConnection } from "@/lib/demo/incidents/connection";
 import { halfRemoveMember } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { loseServer } from "@/lib/demo/incidents/failures";
 import { displayName, refTo } from "@/lib/kube/identity";
 import { hours, minutes, seconds } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
@@ -106,6 +107,36 @@ test("nothing is written if the intent cannot be stored, and no plan is allowed 
   expect(await plan()).toSatisfy(({ id, allowed }) => id === undefined && !allowed);
 });
 
+test("a refusal by a guard is on record, with the guard's words", async () => {
+  const draft = buildCluster();
+  const { plan, audit } = await start(draft, "replace-machine", draft.worker().machine);
+  expect((await plan()).allowed).toBe(false);
+  expect(await audit()).toMatchObject([{ result: "refused", detail: expect.stringContaining("It is healthy") }]);
+});
+
+test("the record keeps the sentence that was vouched for, and the finding's evidence", async () => {
+  const { plan, run, audit } = await startRemoval();
+  const planned = await plan();
+  await run(planned);
+  const [{ acknowledgements, findings }] = await audit();
+  expect(acknowledgements).toEqual([{ id: "member-gone", text: planned.acknowledgements[0].text }]);
+  expect(findings).toMatchObject([{ rule: "control-plane-removal-stuck" }]);
+  expect(findings[0].evidence[0].detail).toContain("2 of 3 members are healthy");
+});
+
+test("a replacement is not resolved by the deletion alone", async () => {
+  const draft = buildCluster();
+  loseServer(draft, draft.worker(), hours(1));
+  const { plan, run, audit } = await start(draft, "replace-machine", draft.worker().machine);
+  await run(await plan());
+  await vi.advanceTimersByTimeAsync(minutes(19));
+  expect(await audit()).toMatchObject([
+    { outcome: "watching", progress: [{ done: true }, { done: false }, { done: false }] },
+  ]);
+  await vi.advanceTimersByTimeAsync(minutes(2));
+  expect(await audit()).toMatchObject([{ outcome: "still-stuck" }]);
+});
+
 test("twins share a lock", async () => {
   const draft = buildCluster();
   const { plan, run } = await start(draft, "pause", draft.cluster, ["west", "north"]);
@@ -144,6 +175,6 @@ test("a finding that cannot be read is not resolved", async () => {
   });
   await vi.advanceTimersByTimeAsync(minutes(30));
   expect(await audit()).toMatchObject([{ outcome: "watching" }]);
-  await vi.advanceTimersByTimeAsync(minutes(31));
+  await vi.advanceTimersByTimeAsync(minutes(36));
   expect(await audit()).toMatchObject([{ outcome: "unknown" }]);
 });

@@ -13,8 +13,7 @@ const INTERRUPTED =
 /** A record of an earlier release has no baseline, so nothing can show that its goal was reached. */
 function observeOn(fleet: Fleet, { action, findingIds }: FollowUp): Observed | undefined {
   const isOurs = fleet.isInMemory(action.managementCluster) === action.inMemory;
-  const isCurrent = isOurs && fleet.diagnosis.isSettled;
-  return isCurrent && action.baseline ? observe(fleet.diagnosis, action, action.baseline, findingIds) : undefined;
+  return isOurs && action.baseline ? observe(fleet.diagnosis, action, action.baseline, findingIds) : undefined;
 }
 
 export async function followUp({ fleet, store, log }: ActionContext, now: number): Promise<void> {

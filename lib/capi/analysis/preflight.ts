@@ -35,10 +35,11 @@ export function failedPreflightChecks(cluster: Cluster, group: MachineGroup): st
   const [workers, members] = [coerce(group.version), coerce(controlPlane.version)];
   const behind = workers && members ? members.minor - workers.minor : 0;
   const skew = `${group.kind} ${group.name} has ${group.version} and the control plane ${controlPlane.version}`;
+  const sameMinorCheck = bootstrap && providerOf(bootstrap).sameMinorCheck;
   const checks = {
     ControlPlaneIsStable: whyUnstable(cluster, controlPlane),
     KubernetesVersionSkew: (behind < 0 || behind > KUBELET_SKEW) && skew,
-    KubeadmVersionSkew: behind !== 0 && bootstrap && providerOf(bootstrap).joinsSameMinorOnly && skew,
+    ...(sameMinorCheck && { [sameMinorCheck]: behind !== 0 && skew }),
     ControlPlaneVersionSkew:
       cluster.topologyVersion && (group.version ?? controlPlane.version) !== controlPlane.version && skew,
   };

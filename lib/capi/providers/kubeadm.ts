@@ -15,7 +15,7 @@ export const kubeadm: ProviderProfile = {
   groups: ["controlplane.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io"],
   kinds: /^Kubeadm/,
   followsCoreVersions: true,
-  joinsSameMinorOnly: true,
+  sameMinorCheck: "KubeadmVersionSkew",
   components,
   conditions: {
     serving: ["APIServerPodHealthy", "EtcdMemberHealthy"],

@@ -43,8 +43,8 @@ export interface ProviderProfile {
   /** Its API versions are released with Cluster API's, so its v1beta2 has the v1beta2 status layout. */
   followsCoreVersions?: boolean;
   membership?: Membership;
-  /** A Node that it bootstraps can join only a control plane of the same minor version. */
-  joinsSameMinorOnly?: boolean;
+  /** The MachineSet preflight check, if any, by which its Nodes may join only a control plane of the same minor version. */
+  sameMinorCheck?: string;
   /** The command that renews certificates by hand, and the field under `spec.rollout.before` that automates it. */
   certificates?: { renewCommand: string; renewalField?: string };
   /** Whether the object is in a state that the provider does not retry. */
