@@ -42,7 +42,7 @@ test("with Refloat's clock an hour ahead, a drain that has just begun is not ski
 
 test("with Refloat's clock an hour behind, a fault is found, and the skew is reported", async () => {
   await loadCluster(server, {}, (draft) => breakNode(draft, draft.worker(), minutes(30)));
-  const { status, findings, managementClusters } = await runWithClock(-hours(1), "check");
+  const { status, findings, sources } = await runWithClock(-hours(1), "check");
   expect([status, findings.map(({ rule }) => rule)]).toEqual([1, ["node-unhealthy"]]);
-  expect(Math.round(managementClusters[0].clockSkewSeconds / 60)).toBe(60);
+  expect(Math.round(sources[0].clockSkewSeconds / 60)).toBe(60);
 });

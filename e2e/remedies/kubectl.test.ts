@@ -82,7 +82,7 @@ describe.each(["v1.10", "v1.13"])("on %s", (release) => {
     const managementClusters = [{ context: CONTEXT, name: "west", kubeconfig, allowWrites: true }];
     flags = ["--config", await writeImpatientConfig(server.folder, { managementClusters }, ["move-leaves-behind"])];
     refloat = await startRefloat(flags);
-    env = { HOME: server.folder, KUBECONFIG: kubeconfig, PATH: dirname(server.kubectl) + delimiter + process.env.PATH };
+    env = { HOME: server.folder, KUBECONFIG: "", PATH: dirname(server.kubectl) + delimiter + process.env.PATH };
   });
   afterAll(() => Promise.all([refloat?.stop(), server.stop()]));
 
