@@ -10,15 +10,20 @@ const STATES: Record<MoveRow["state"], { tone: StatusTone; word: string }> = {
   unknown: { tone: "unknown", word: "Unknown" },
 };
 
-const STEPS: Record<NonNullable<MoveRow["step"]>, string> = {
-  creating: "Step reached: copying to the target.",
-  copied: "Step reached: all copied, nothing deleted.",
-  deleting: "Step reached: deleting from the source.",
-  diverged: "Each side lacks something that the other has.",
+const STEPS = {
+  creating: "copying to the target",
+  copied: "all copied, nothing deleted",
+  deleting: "deleting from the source",
 };
 
+function describeStep({ state, step, sides }: MoveRow): string {
+  if (!step) return sides.length === 1 ? "Only one side is visible." : "The step is unknown.";
+  if (step === "diverged") return "Each side lacks something that the other has.";
+  return `${state === "unknown" ? "Last step seen" : "Step reached"}: ${STEPS[step]}.`;
+}
+
 export function MoveCard({ move }: { move: MoveRow }) {
-  const { managementCluster, namespace, name, state, step, lastProgressAt, advice, sides } = move;
+  const { managementCluster, namespace, name, state, lastProgressAt, advice, sides } = move;
   return (
     <article aria-label={`${namespace}/${name}`} className="panel flex flex-col gap-3 p-4 wrap-anywhere">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
@@ -31,7 +36,7 @@ export function MoveCard({ move }: { move: MoveRow }) {
         )}
       </div>
       <p>
-        <strong className="font-medium">{step ? STEPS[step] : "Only one side is visible."}</strong> {advice}
+        <strong className="font-medium">{describeStep(move)}</strong> {advice}
       </p>
       <div className="grid gap-3 md:grid-cols-2">
         {sides.map((side) => (

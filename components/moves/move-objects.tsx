@@ -11,16 +11,21 @@ const PRESENCES = {
   unknown: { word: "Unknown", look: "font-semibold" },
 };
 
-export function MoveObjects({ move: { id, objects, objectCount, differences } }: { move: MoveRow }) {
+export function MoveObjects({ move: { id, objects, objectCount, differences, unknowns } }: { move: MoveRow }) {
   const { state: url, linkTo } = useUrlState(movesUrl);
   const isUnfolded = url.move === id;
   const hidden = objectCount - objects.length;
+  // "0 differences" would read as "the same" beside objects that could not be compared.
+  const tally = [
+    ...(differences > 0 || unknowns === 0 ? [count(differences, "difference")] : []),
+    ...(unknowns > 0 ? [`${unknowns} not compared`] : []),
+  ];
   return (
     <div className="flex flex-col items-start gap-1">
       <table className="w-full table-fixed text-left">
         <thead className="text-xs text-muted">
           <tr className="*:py-1 *:font-semibold">
-            <th scope="col">{`${count(objectCount, "object")}, ${count(differences, "difference")}`}</th>
+            <th scope="col">{[count(objectCount, "object"), ...tally].join(", ")}</th>
             <th scope="col" className="w-18 md:w-1/4">
               Source
             </th>

@@ -53,7 +53,7 @@ export const move = z.object({
   step: z
     .enum(["creating", "copied", "deleting", "diverged"])
     .optional()
-    .describe("Absent if only one side is visible"),
+    .describe("The last that was seen. Absent if only one side is visible, or too little was seen to tell"),
   lastProgressAt: z.iso.datetime().optional(),
   advice: z.string(),
   sides: z.array(moveSide).describe("The visible ones, the source first"),

@@ -124,6 +124,8 @@ export interface RolloutsView {
 export interface MoveRow extends MoveReport {
   objectCount: number;
   differences: number;
+  /** Objects that a side cannot be checked for. */
+  unknowns: number;
 }
 
 export interface NamespaceRow {

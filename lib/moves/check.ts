@@ -15,3 +15,7 @@ export function check(
 }
 
 export const notChecked = (id: string, detail: string): MoveCheck => ({ id, result: "not-checked", detail });
+
+/** Turns a pass into "not checked" if something that the check needs could not be read. A failure stays one. */
+export const unless = (whyUnchecked: string | false | undefined, made: MoveCheck): MoveCheck =>
+  whyUnchecked && made.result === "passed" ? notChecked(made.id, whyUnchecked) : made;

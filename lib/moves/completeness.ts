@@ -1,5 +1,6 @@
 // A cluster that lost objects in a failed move only looks paused. These checks need just one management cluster.
 import { count } from "@/lib/api/words";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { MachineDeployment, MachineGroup, MachinePool } from "@/lib/capi/model/machine-group";
@@ -27,8 +28,9 @@ export function objectsOfCluster(cluster: Cluster): KubeObject[] {
   return [...found.values()];
 }
 
-export const markedForDeletion = (cluster: Cluster): KubeObject[] =>
-  objectsOfCluster(cluster).filter((object) => hasAnnotation(object, ANNOTATION.deleteForMove));
+const isMarked = (object: KubeObject): boolean => hasAnnotation(object, ANNOTATION.deleteForMove);
+
+export const markedForDeletion = (cluster: Cluster): KubeObject[] => objectsOfCluster(cluster).filter(isMarked);
 
 function shortfallOf(group: MachineGroup, cluster: Cluster): string[] {
   if (group instanceof MachinePool || (group instanceof ControlPlane && group.isManaged)) return [];
@@ -84,3 +86,16 @@ export function missingSecrets(cluster: Cluster): string[] | undefined {
     .filter((name) => !cluster.reader.get(secretRef(cluster, name)))
     .map((name) => `Secret ${name} is missing`);
 }
+
+/** Each sign that the cluster is not whole. */
+export const faultsOf = (cluster: Cluster): string[] => [
+  ...markedForDeletion(cluster).map(({ kind, metadata }) => `${kind} ${metadata.name} is marked delete-for-move`),
+  ...missingParts(cluster),
+  ...(missingSecrets(cluster) ?? []),
+];
+
+export const isWhole = (cluster: Cluster): boolean => faultsOf(cluster).length === 0;
+
+/** Those of a ClusterClass and its templates that a move has marked for deletion. */
+export const markedPartsOfClass = (reader: CacheReader, { object }: Resource): KubeObject[] =>
+  [object, ...reader.ownedBy(object)].filter(isMarked);

@@ -5,68 +5,80 @@ import { pauseOf } from "@/lib/capi/model/pause";
 import { timeAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
-import { markedForDeletion, missingParts, missingSecrets, objectsOfCluster } from "./completeness";
+import { isWhole, markedForDeletion, objectsOfCluster } from "./completeness";
+import { isLeftoverOf, lastArrivalIn } from "./leftovers";
+import { isReadable, lastPresenceIn, presenceIn, wasSeenInFull, type Presence } from "./presence";
 import { relationOf, pairsOf } from "./twins";
 
 /** Only age separates a running move from a dead one. clusterctl waits about 6 minutes at most for one object. */
 export const MOVE_PATIENCE = minutes(15);
 
-export type Presence = "present" | "deleting" | "absent" | "unknown";
+/** `diverged`: each side lacks something. */
+export type MoveStep = "creating" | "copied" | "deleting" | "diverged";
 
 export interface Move {
   /** The older copy. */
   source: Cluster;
   target: Cluster;
-  /** `diverged`: each side lacks something. */
-  step: "creating" | "copied" | "deleting" | "diverged";
-  /** The sides that could be resumed, one of them and never both. */
+  /** The last that was seen. Absent if too little was seen to tell. */
+  step?: MoveStep;
+  /** Both sides can be read just now. */
+  isReadable: boolean;
+  /** The sides that could be resumed, as last seen: one of them and never both. */
   safe: Cluster[];
   objects: { ref: ObjectRef; source: Presence; target: Presence }[];
   lastProgress?: number;
 }
 
-function presenceIn({ reader }: Cluster, ref: ObjectRef): Presence {
-  const object = reader.get(ref);
-  if (object) return object.metadata.deletionTimestamp ? "deleting" : "present";
-  return reader.visibility(ref, ref.namespace) === "listed" ? "absent" : "unknown";
-}
-
 export const byAge = (a: Cluster, b: Cluster): number =>
   (a.createdAt ?? 0) - (b.createdAt ?? 0) || compareText(a.managementCluster, b.managementCluster);
 
-export const isWhole = (cluster: Cluster): boolean =>
-  missingParts(cluster).length + (missingSecrets(cluster)?.length ?? 0) + markedForDeletion(cluster).length === 0;
+function lastStepSeen(source: Cluster, target: Cluster, refs: ObjectRef[], areReadable: boolean): MoveStep | undefined {
+  const sourceLacks =
+    markedForDeletion(source).length > 0 ||
+    refs.some(
+      (ref) =>
+        ["absent", "deleting"].includes(lastPresenceIn(source, ref)) && lastPresenceIn(target, ref) === "present",
+    );
+  const targetLacks = refs.some((ref) => lastPresenceIn(target, ref) === "absent");
+  if (sourceLacks !== targetLacks) return sourceLacks ? "deleting" : "creating";
+  // A move may go on while Refloat cannot read a side. Old data then differs from new, or equals it, by chance.
+  if (sourceLacks) return areReadable ? "diverged" : undefined;
+  const isCopied = [source, target].every((side) => wasSeenInFull(side, refs) && (areReadable || isWhole(side)));
+  return isCopied ? "copied" : undefined;
+}
 
 export function readMove(a: Cluster, b: Cluster): Move {
   const [source, target] = byAge(a, b) < 0 ? [a, b] : [b, a];
   const [here, there] = [objectsOfCluster(source), objectsOfCluster(target)];
-  const refs = new Map([...here, ...there].map((object) => [keyOf(object), refTo(object)]));
-  const objects = [...refs.values()]
-    .sort((first, second) => compareText(objectKey(first), objectKey(second)))
-    .map((ref) => ({ ref, source: presenceIn(source, ref), target: presenceIn(target, ref) }));
-
-  const sourceLacks =
-    markedForDeletion(source).length > 0 ||
-    objects.some((row) => row.source !== "present" && row.source !== "unknown" && row.target === "present");
-  const targetLacks = objects.some((row) => row.target === "absent");
-  const step = sourceLacks ? (targetLacks ? "diverged" : "deleting") : targetLacks ? "creating" : "copied";
-  const candidates = { creating: [source], copied: [source, target], deleting: [target], diverged: [] }[step];
+  const refs = [...new Map([...here, ...there].map((object) => [keyOf(object), refTo(object)])).values()].sort(
+    (first, second) => compareText(objectKey(first), objectKey(second)),
+  );
+  const areReadable = isReadable(source, refs) && isReadable(target, refs);
+  const step = lastStepSeen(source, target, refs, areReadable);
+  const candidates = step
+    ? { creating: [source], copied: [source, target], deleting: [target], diverged: [] }[step]
+    : [];
   return {
     source,
     target,
     step,
-    safe: candidates.filter(isWhole),
-    objects,
+    isReadable: areReadable,
+    safe: candidates.filter((side) => isWhole(side) && wasSeenInFull(side, refs)),
+    objects: refs.map((ref) => ({ ref, source: presenceIn(source, ref), target: presenceIn(target, ref) })),
     lastProgress: latest([
       pauseOf(source)?.since,
-      ...there.map((object) => timeAt(object, "metadata.creationTimestamp")),
+      lastArrivalIn(target),
       ...here.map((object) => timeAt(object, "metadata.deletionTimestamp")),
     ]),
   };
 }
 
 /** A move keeps both sides paused from its first copy to its last deletion. */
+export const areInMove = (a: Cluster, b: Cluster): boolean =>
+  a.isPausedWhole && b.isPausedWhole && relationOf(a, b) === "twin" && !isLeftoverOf(a, b) && !isLeftoverOf(b, a);
+
 export const movesAmong = (namesakes: readonly Cluster[]): Move[] =>
-  pairsOf(namesakes.filter(({ isPausedWhole }) => isPausedWhole))
-    .filter(([a, b]) => relationOf(a, b) === "twin")
+  pairsOf(namesakes)
+    .filter(([a, b]) => areInMove(a, b))
     .map(([a, b]) => readMove(a, b));

@@ -2,15 +2,31 @@ import { expect, test } from "vitest";
 import { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { buildCluster } from "@/lib/demo/cluster";
 import { annotate, set } from "@/lib/demo/draft";
+import { interruptMove } from "@/lib/demo/incidents/moves";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
-import { cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { SECRET } from "@/lib/kube/kinds";
+import { hours } from "@/lib/kube/time";
+import { cacheOf, diagnoseSides, objectsOf } from "@/lib/testing/diagnose";
 import { moveReadiness } from "./readiness";
 
 const providers = (release = "v1.13") =>
-  ["cluster-api", "infrastructure-openstack"].map((name) => buildProvider(name, { release }));
+  ["cluster-api", "infrastructure-openstack", "bootstrap-kubeadm", "control-plane-kubeadm"].map((name) =>
+    buildProvider(name, { release }),
+  );
 const readerOf = (name, objects) => new CacheReader(cacheOf(name, objects));
+/** As a live source reads it: every kind is listed in every namespace, empty ones too. */
+function liveReaderOf(name, objects) {
+  const cache = cacheOf(name, objects);
+  const kinds = [...cache.syncStatus.kinds, { ...SECRET, optional: true, state: "listed" }];
+  cache.setSyncStatus({
+    state: "connected",
+    seesAllCrds: true,
+    kinds: kinds.map((it) => ({ ...it, namespace: undefined })),
+  });
+  return new CacheReader(cache);
+}
 const problems = ({ checks }) =>
   checks.filter(({ result }) => result !== "passed").map(({ id, result }) => `${id} ${result}`);
 
@@ -18,7 +34,7 @@ function readiness(draft, target = objectsOf(...providers())) {
   return moveReadiness(
     readerOf("source", objectsOf(draft, ...providers(draft.placement.release))),
     "retail",
-    readerOf("target", target),
+    liveReaderOf("target", target),
   );
 }
 
@@ -33,6 +49,7 @@ test.each([
   ["machines-joined failed", (draft) => addWorker(draft, "node", 0)],
   ["clusters-provisioned failed", (draft) => set(draft.cluster, { "status.initialization": undefined })],
   ["not-paused failed", (draft) => pauseCluster(draft, 0)],
+  ["clusters-whole failed", (draft) => draft.remove(draft.worker().infrastructure)],
   ["not-blocked warning", (draft) => annotate(draft.infrastructure, "clusterctl.cluster.x-k8s.io/block-move")],
   ["readable not-checked", (draft) => draft.remove(...draft.objects.filter(({ kind }) => kind === "Secret"))],
 ])("on the source: %s", (problem, change) => {
@@ -49,11 +66,8 @@ test("before v1.12 a paused cluster moves, with a warning that it will be resume
 
 test.each([
   ["providers failed", ([core]) => objectsOf(core)],
-  [
-    "providers failed",
-    ([core, openstack]) => (set(openstack.inventory, { version: "v0.9.0" }), objectsOf(core, openstack)),
-  ],
-  ["providers-running failed", ([core, openstack]) => (core.scaleToZero(), objectsOf(core, openstack))],
+  ["providers failed", (drafts) => (set(drafts[1].inventory, { version: "v0.9.0" }), objectsOf(...drafts))],
+  ["providers-running failed", (drafts) => (drafts[0].scaleToZero(), objectsOf(...drafts))],
   [
     "crds failed",
     (drafts) => objectsOf(...drafts).filter(({ metadata }) => !metadata.name.startsWith("openstackservers.")),
@@ -66,4 +80,37 @@ test.each([
 
 test("the two sides must store Clusters in one version", () => {
   expect(problems(readiness(buildCluster({ release: "v1.10" })))).toContain("contract failed");
+});
+
+test.each([
+  ["creating", ["not-paused warning"], true],
+  ["deleting", ["clusters-whole failed", "not-paused warning"], false],
+])("the source of a move that stopped at %s has %j, even where clusterctl accepts a pause", (step, expected, ready) => {
+  const source = buildCluster({ release: "v1.10" });
+  interruptMove(source, step, hours(1));
+  const result = readiness(source, objectsOf(...providers("v1.10")));
+  expect([problems(result), result.ready]).toEqual([expected, ready]);
+});
+
+test("a whole source is not ready once its copy runs", () => {
+  const source = buildCluster({ release: "v1.10" });
+  interruptMove(source, "copied", hours(2));
+  const diagnosis = diagnoseSides(source, buildCluster({ release: "v1.10", age: hours(2) }));
+  const result = moveReadiness(diagnosis.reader("source"), "retail");
+  expect(result.ready).toBe(false);
+  expect(problems(result)).toContain("no-leftovers failed");
+});
+
+test("no check passes on what is not visible", () => {
+  const coredns = {
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { namespace: "kube-system", name: "coredns" },
+  };
+  const result = moveReadiness(readerOf("source", objectsOf(buildCluster())), "retail", readerOf("target", [coredns]));
+  expect(problems(result)).toEqual(
+    ["source-providers-running", "contract", "providers", "providers-running", "crds", "nothing-overwritten"].map(
+      (id) => `${id} not-checked`,
+    ),
+  );
 });

@@ -19,10 +19,7 @@ export function moveReadiness(source: CacheReader, namespace: string, target?: C
     managementCluster: source.managementCluster,
     namespace,
     target: target?.managementCluster,
-    ready:
-      source.syncStatus.state === "connected" &&
-      leftBehind.length === 0 &&
-      checks.every(({ result }) => result !== "failed"),
+    ready: leftBehind.length === 0 && checks.every(({ result }) => result !== "failed"),
     checks,
     moves: plan.moved.map((object) => displayName(refTo(object))).sort(),
     leftBehind,

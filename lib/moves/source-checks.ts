@@ -1,10 +1,13 @@
-// clusterctl's preflight checks on the source. One failure stops the whole namespace.
+// clusterctl's preflight checks on the source, and some that it does not make. One failure stops the whole namespace.
 import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
+import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { unlistedKindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import { installationsIn } from "@/lib/capi/management/installations";
 import { outagesIn } from "@/lib/capi/management/outages";
-import { Cluster } from "@/lib/capi/model/cluster";
+import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION, CLUSTER, CLUSTER_CLASS, MACHINE } from "@/lib/capi/names";
@@ -13,8 +16,12 @@ import { flagAt } from "@/lib/kube/fields";
 import { isKind, type GroupKind } from "@/lib/kube/identity";
 import { CONFIG_MAP, CRD, SECRET } from "@/lib/kube/kinds";
 import { hasAnnotation } from "@/lib/kube/object";
-import { check, notChecked } from "./check";
+import { check, notChecked, unless } from "./check";
+import { faultsOf } from "./completeness";
 import type { MovePlan } from "./left-behind";
+import { isLeftoverOf } from "./leftovers";
+import { clustersIn } from "./paused-by-move";
+import { namesakesOf } from "./twins";
 
 const isProvisioned = (cluster: Cluster): boolean =>
   cluster.hasInfrastructure &&
@@ -34,6 +41,12 @@ function pauseCheck(reader: CacheReader, paused: string[]): MoveCheck {
 }
 
 function readableCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
+  if (reader.syncStatus.state !== "connected")
+    return {
+      id: "readable",
+      result: "failed",
+      detail: "The source cannot be read, so the other checks are out of date",
+    };
   const unreadable = reader.syncStatus.kinds
     .filter((kind) => !kind.optional && kind.state !== "listed" && (kind.namespace ?? namespace) === namespace)
     .map(({ kind }) => kind);
@@ -47,21 +60,50 @@ function readableCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
     : check("readable", "Every kind can be listed", [], "");
 }
 
+/** With a provider down, the other checks would pass on an outdated status. */
+function runningCheck(reader: CacheReader): MoveCheck {
+  const unseen = whyProvidersUnseen(reader);
+  const down = outagesIn(reader).map(({ object }) => object.name);
+  return unless(
+    unseen && `The source's providers are not checked. ${unseen}`,
+    check("source-providers-running", "The source's providers are running", down, "Down on the source"),
+  );
+}
+
+/** What an earlier move left of a cluster keeps its old status, so it passes all of clusterctl's checks. */
+function wholeCheck(clusters: Cluster[]): MoveCheck {
+  const unlisted = new Set(clusters.flatMap(unlistedKindsOf).map(({ kind }) => kind));
+  return unless(
+    unlisted.size > 0 && `A cluster may lack parts: no ${listNames([...unlisted])} is visible`,
+    check("clusters-whole", "Every cluster is whole", clusters.flatMap(faultsOf), "A cluster is not whole"),
+  );
+}
+
+/** The other management cluster is not named, because the caller may not be allowed to see it. */
+function leftoverChecks(clusters: Cluster[]): MoveCheck[] {
+  const leftovers = clusters
+    .filter((cluster) => namesakesOf(cluster).twins.some((twin) => isLeftoverOf(cluster, twin)))
+    .map(({ kind, name }) => `${kind} ${name}`);
+  return leftovers.length > 0
+    ? [check("no-leftovers", "", leftovers, "Only a paused copy of a cluster that has since run elsewhere")]
+    : [];
+}
+
 export function sourceChecks(plan: MovePlan): MoveCheck[] {
   const { reader, namespace, objects } = plan.scope;
   const local = [...objects.values()].filter(({ metadata }) => metadata.namespace === namespace);
-  const clusters = local.filter((object) => isKind(object, CLUSTER)).map((object) => new Cluster(object, reader));
+  const clusters = clustersIn(reader, namespace);
   const machines = local.filter((object) => isKind(object, MACHINE)).map((object) => new Machine(object));
   const classes = local.filter((object) => isKind(object, CLUSTER_CLASS)).map((object) => new Resource(object));
   const namesOf = (resources: Resource[]) => resources.map(({ kind, name }) => `${kind} ${name}`);
   const blocking = plan.moved
     .filter((object) => hasAnnotation(object, ANNOTATION.blockMove))
     .map((object) => new Resource(object));
-  const down = outagesIn(reader).map(({ object }) => object.name);
   return [
     readableCheck(plan),
-    // clusterctl does not check this, but with a provider down the other checks would pass on an outdated status.
-    ...(down.length > 0 ? [check("source-providers-running", "", down, "Down on the source")] : []),
+    runningCheck(reader),
+    wholeCheck(clusters),
+    ...leftoverChecks(clusters),
     check(
       "clusters-provisioned",
       "Every Cluster is provisioned",

@@ -1,19 +1,21 @@
 // clusterctl compares only the two inventories. The other checks here are ones that it does not make.
 import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
+import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { outagesIn } from "@/lib/capi/management/outages";
+import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
 import { flagAt, listAt, textAt } from "@/lib/kube/fields";
-import { refTo, versionOf } from "@/lib/kube/identity";
-import { CRD, DEPLOYMENT } from "@/lib/kube/kinds";
+import { refTo, sameKind, versionOf } from "@/lib/kube/identity";
+import { CRD } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
-import { check, notChecked } from "./check";
+import { check, notChecked, unless } from "./check";
 import type { MovePlan } from "./left-behind";
 
 function providerCheck(source: CacheReader, target: CacheReader): MoveCheck {
   const [ours, theirs] = [source.ofKind(PROVIDER), target.ofKind(PROVIDER)];
-  if (ours.length === 0 || !target.syncStatusOf(PROVIDER))
+  if (ours.length === 0 || target.syncStatusOf(PROVIDER)?.state !== "listed")
     return notChecked("providers", "clusterctl's inventory of providers is not visible on both sides");
   const lacking = ours.flatMap((provider) => {
     const match = theirs.find((other) =>
@@ -47,6 +49,46 @@ function crdCheck({ scope, moved }: MovePlan, target: CacheReader): MoveCheck {
   );
 }
 
+function contractCheck(source: CacheReader, target: CacheReader): MoveCheck {
+  const [ours, theirs] = [source, target].map((reader) => reader.syncStatusOf(CLUSTER)?.version);
+  if (!ours || !theirs) return notChecked("contract", "The storage version of Clusters is not visible on both sides");
+  return check(
+    "contract",
+    `Both sides store Clusters as ${ours}`,
+    ours === theirs ? [] : [`${ours} and ${theirs}`],
+    "One clusterctl cannot serve both storage versions",
+  );
+}
+
+function runningCheck(target: CacheReader): MoveCheck {
+  const unseen = whyProvidersUnseen(target);
+  const down = outagesIn(target).map(({ object }) => object.name);
+  return unless(
+    unseen && `The target's providers are not checked. ${unseen}`,
+    check("providers-running", "The target's providers are running", down, "Down on the target"),
+  );
+}
+
+function overwriteCheck({ moved }: MovePlan, target: CacheReader): MoveCheck {
+  // An existing cluster-scoped object is left alone.
+  const refs = moved.map(refTo).filter(({ namespace }) => namespace !== "");
+  const overwritten = refs.filter((ref) => target.get(ref));
+  const unseen = new Set(
+    refs.filter((ref) => target.visibility(ref, ref.namespace) !== "listed").map(({ kind }) => kind),
+  );
+  return unless(
+    unseen.size > 0 &&
+      `The move may overwrite what Refloat cannot list on the target: ${listNames([...unseen].sort())}`,
+    check(
+      "nothing-overwritten",
+      "Nothing on the target would be overwritten",
+      overwritten.map(({ kind, name }) => `${kind} ${name}`),
+      "The move would overwrite",
+      overwritten.some((ref) => sameKind(ref, CLUSTER)) ? "failed" : "warning",
+    ),
+  );
+}
+
 export function targetChecks(plan: MovePlan, target: CacheReader): MoveCheck[] {
   const { reader: source } = plan.scope;
   const { state, problem } = target.syncStatus;
@@ -54,31 +96,11 @@ export function targetChecks(plan: MovePlan, target: CacheReader): MoveCheck[] {
     const detail = `${target.managementCluster} cannot be read: ${problem?.message ?? "it is still loading"}`;
     return [{ id: "target-readable", result: "failed", detail }];
   }
-  const [ours, theirs] = [source, target].map((reader) => reader.syncStatusOf(CLUSTER)?.version ?? "no version");
-  // An existing cluster-scoped object is left alone.
-  const overwritten = plan.moved
-    .filter((object) => object.metadata.namespace && target.get(refTo(object)))
-    .map(({ kind, metadata }) => `${kind} ${metadata.name}`);
-  const down = outagesIn(target).map(({ object }) => object.name);
-  const takesOver = overwritten.some((name) => name.startsWith(`${CLUSTER.kind} `));
   return [
-    check(
-      "contract",
-      `Both sides store Clusters as ${ours}`,
-      ours === theirs ? [] : [`${ours} and ${theirs}`],
-      "One clusterctl cannot serve both storage versions",
-    ),
+    contractCheck(source, target),
     providerCheck(source, target),
-    target.syncStatusOf(DEPLOYMENT)
-      ? check("providers-running", "The target's providers are running", down, "Down on the target")
-      : notChecked("providers-running", "The target's Deployments are not visible"),
+    runningCheck(target),
     crdCheck(plan, target),
-    check(
-      "nothing-overwritten",
-      "Nothing on the target would be overwritten",
-      overwritten,
-      "The move would overwrite",
-      takesOver ? "failed" : "warning",
-    ),
+    overwriteCheck(plan, target),
   ];
 }

@@ -4,17 +4,19 @@ import type { Guard } from "@/lib/api/plans";
 import { listNames } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { pauseOf } from "@/lib/capi/model/pause";
-import { readCluster } from "@/lib/capi/model/read-cluster";
-import { ANNOTATION, CLUSTER } from "@/lib/capi/names";
+import { CLUSTER } from "@/lib/capi/names";
 import { numberAt } from "@/lib/kube/fields";
-import { hasAnnotation, type KubeObject } from "@/lib/kube/object";
+import type { KubeObject } from "@/lib/kube/object";
 import { latest } from "@/lib/kube/time";
-import { markedForDeletion, missingParts, missingSecrets } from "@/lib/moves/completeness";
+import { markedForDeletion, markedPartsOfClass, missingParts, missingSecrets } from "@/lib/moves/completeness";
+import { isLeftoverOf } from "@/lib/moves/leftovers";
 import { readLoneSide } from "@/lib/moves/lone-side";
-import { MOVE_PATIENCE, readMove } from "@/lib/moves/move";
+import { MOVE_PATIENCE, type Move } from "@/lib/moves/move";
+import { clustersIn, isPausedByMove } from "@/lib/moves/paused-by-move";
+import { comparisonsOf, otherSideOf } from "@/lib/moves/resumable";
 import { namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
-import { guard, mention, nameOf, type Situation } from "./remedy";
+import { guard, mention, nameOf, type Mention, type Situation } from "./remedy";
 
 function notMovedAway(marked: readonly KubeObject[]): Guard {
   const names = marked.map(({ kind, metadata }) => `${kind} ${metadata.name}`);
@@ -39,7 +41,9 @@ function lastStepOn(cluster: Cluster): number | undefined {
   return latest([
     pause?.manager === "clusterctl" ? pause.since : undefined,
     readLoneSide(cluster)?.lastProgress,
-    ...namesakesOf(cluster).twins.map((twin) => readMove(cluster, twin).lastProgress),
+    ...comparisonsOf(cluster)
+      .filter((move) => !isLeftoverOf(cluster, otherSideOf(move, cluster)))
+      .map(({ lastProgress }) => lastProgress),
   ]);
 }
 
@@ -54,28 +58,45 @@ function noMoveRunning({ now, diagnosis, reader }: Situation, clusters: readonly
   return guard(
     "no-move-running",
     "No move is running",
-    quietFor < patience && `A move took a step ${formatDuration(quietFor)} ago, and may still be running`,
+    quietFor < patience &&
+      `A move took a step ${formatDuration(quietFor)} ago, and may still be running. If it takes no other, this passes in ${formatDuration(patience - quietFor)}`,
+  );
+}
+
+function whyUnsafe(move: Move, cluster: Cluster): Mention | string | undefined {
+  if (move.safe.includes(cluster)) return undefined;
+  const other = otherSideOf(move, cluster);
+  const name = other.managementCluster;
+  if (move.safe.includes(other)) return mention(`Only the copy in ${name} is whole`, name);
+  if (isLeftoverOf(cluster, other)) return mention(`The copy in ${name} has run since this one was paused`, name);
+  return move.step && move.isReadable
+    ? "Neither copy is whole"
+    : mention(`Too little can be read to compare it with the copy in ${name}`, name);
+}
+
+function safeSide(cluster: Cluster): Guard {
+  const moves = comparisonsOf(cluster);
+  const withoutMoves =
+    namesakesOf(cluster).twins.length > 0
+      ? "Every other copy has stayed paused since this one last ran"
+      : "No copy of it is visible";
+  return guard(
+    "safe-side",
+    moves.length > 0 ? "This side holds all that the other does" : withoutMoves,
+    ...moves.map((move) => whyUnsafe(move, cluster)),
   );
 }
 
 export function moveGuards(cluster: Cluster, situation: Situation): Guard[] {
-  const moves = namesakesOf(cluster).twins.map((twin) => readMove(cluster, twin));
+  const { reader, namespace } = cluster;
+  // A move takes a whole namespace, so a step on any of its clusters shows that it still runs.
+  const moving = isPausedByMove(cluster) ? clustersIn(reader, namespace).filter(isPausedByMove) : [cluster];
   return [
     guard("complete", "None of its parts is missing", ...missingParts(cluster), ...(missingSecrets(cluster) ?? [])),
     notMovedAway(markedForDeletion(cluster)),
     twinsReadable([cluster]),
-    noMoveRunning(situation, [cluster]),
-    guard(
-      "safe-side",
-      moves.length > 0 ? "This side holds all that the other does" : "No copy of it is visible",
-      ...moves.map(
-        ({ safe: [first], safe }) =>
-          !safe.includes(cluster) &&
-          (first
-            ? mention(`Only the copy in ${first.managementCluster} is whole`, first.managementCluster)
-            : "Neither copy is whole"),
-      ),
-    ),
+    noMoveRunning(situation, moving),
+    safeSide(cluster),
   ];
 }
 
@@ -85,11 +106,7 @@ export function moveGuards(cluster: Cluster, situation: Situation): Guard[] {
  */
 export function classMoveGuards(situation: Situation): Guard[] {
   const { target, reader } = situation;
-  const clusters = reader
-    .ofKind(CLUSTER)
-    .filter(({ metadata }) => metadata.namespace === target.namespace)
-    .flatMap(({ metadata }) => readCluster(reader, target.namespace, metadata.name) ?? []);
-  const parts = [target.object, ...reader.ownedBy(target.object)];
+  const clusters = clustersIn(reader, target.namespace);
   // A move copies a class before its clusters, and without the status that says it has been reconciled.
   const copiedAt = numberAt(target.object, "status.observedGeneration") === undefined ? target.createdAt : undefined;
   return [
@@ -99,7 +116,7 @@ export function classMoveGuards(situation: Situation): Guard[] {
       reader.visibility(CLUSTER, target.namespace) !== "listed" &&
         `The clusters beside ${nameOf(target)} cannot be read`,
     ),
-    notMovedAway(parts.filter((part) => hasAnnotation(part, ANNOTATION.deleteForMove))),
+    notMovedAway(markedPartsOfClass(reader, target)),
     twinsReadable(clusters),
     noMoveRunning(
       situation,

@@ -1,6 +1,8 @@
+import { listNames } from "@/lib/api/words";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import { Cluster } from "@/lib/capi/model/cluster";
 import { ANNOTATION, isCapiGroup } from "@/lib/capi/names";
+import { faultsOf } from "@/lib/moves/completeness";
 import { pauseObserved } from "./milestones";
 import { annotation, defineRemedy, guard, nameOf } from "./remedy";
 import { gitOpsWarnings } from "./warnings";
@@ -16,6 +18,7 @@ export const pause = defineRemedy({
     const isPaused = isCluster ? target.isPausedWhole : target.isPaused;
     const patch = isCluster ? { spec: { paused: true } } : annotation(ANNOTATION.paused, "");
     const isChanging = cluster && troublesOf(cluster).some(({ health }) => health.state === "changing");
+    const faults = cluster ? faultsOf(cluster) : [];
     return {
       cost: isCluster
         ? `Stops every controller of ${nameOf(target)}: no repair, scaling, upgrade or deletion happens until it is resumed, and its status freezes. Workloads keep running.`
@@ -31,6 +34,9 @@ export const pause = defineRemedy({
       changes: [{ description: `Pause ${nameOf(target)}`, on: target, patch }],
       warnings: [
         ...(isChanging ? ["Machines are coming or going just now. They will stop halfway."] : []),
+        ...(faults.length > 0
+          ? [`Refloat will not resume it while the cluster is not whole: ${listNames(faults)}.`]
+          : []),
         ...gitOpsWarnings(target),
       ],
     };

@@ -5,7 +5,8 @@ import { interruptMove } from "@/lib/demo/incidents/moves";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { RELEASES } from "@/lib/demo/kinds";
 import { days, hours, minutes } from "@/lib/kube/time";
-import { diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { diagnose, diagnoseSides, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { recoverMove } from "@/lib/testing/moves";
 import { objections, planFor, planOn } from "@/lib/testing/plan";
 
 const sidesOf = (source, target) => [cacheOf("source", objectsOf(source)), cacheOf("target", objectsOf(target))];
@@ -74,6 +75,71 @@ describe.each(RELEASES)("on %s", (release) => {
     );
   });
 
+  test.each(["creating", "deleting"])(
+    "after recovery from %s, the live side can be paused and resumed at once",
+    (step) => {
+      const { live, leftover } = recoverMove(release, step);
+      annotate(live.deployment, "cluster.x-k8s.io/paused");
+      expect(objections(planOn(diagnoseSides(live, leftover), "source", "resume", live.deployment))).toEqual([]);
+      pauseCluster(live, 0, "refloat");
+      expect(resumable(live, leftover)).toEqual(["source"]);
+    },
+  );
+
+  test("of two equal copies that both ran, the one that was paused first comes with a warning", () => {
+    const [first, last] = [buildCluster({ release }), buildCluster({ release, age: days(1) })];
+    pauseCluster(first, hours(2));
+    pauseCluster(last, hours(1));
+    expect(planOn(diagnoseSides(first, last), "source", "resume", first.cluster)).toMatchObject({
+      allowed: true,
+      warnings: ["The copy in target ran after this one was paused. Changes made there are not here."],
+    });
+  });
+
+  test("a move that may be running says when it will count as stopped, whichever cluster took its last step", () => {
+    const [draft, beside] = [buildCluster({ release }), buildCluster({ release, name: "edge-2" })];
+    interruptMove(draft, "creating", hours(1));
+    interruptMove(beside, "deleting", hours(1));
+    set(beside.member().machine, { "metadata.deletionTimestamp": beside.ago(minutes(2)) });
+    const { guards } = planOn(diagnose(draft, beside), "mgmt", "resume", draft.cluster);
+    expect(guards.filter(({ passed }) => !passed).map(({ detail }) => detail)).toEqual([
+      "A move took a step 2 min ago, and may still be running. If it takes no other, this passes in 13 min",
+    ]);
+  });
+
+  test("a pause that could not be undone is warned of, and its finding offers no resume", () => {
+    const draft = buildCluster({ release });
+    const { infrastructure } = draft.worker();
+    draft.remove(infrastructure);
+    const missing = `OpenStackMachine ${infrastructure.metadata.name} is missing`;
+    expect(planFor(draft, "pause", draft.cluster).warnings).toContain(
+      `Refloat will not resume it while the cluster is not whole: ${missing}.`,
+    );
+    pauseCluster(draft, days(1));
+    const finding = diagnose(draft)
+      .findings()
+      .find(({ rule }) => rule === "paused");
+    expect(finding).toMatchObject({ advice: expect.stringContaining("Do not resume it yet"), remedies: [] });
+    expect(finding.evidence[0].detail).toBe(missing);
+  });
+
+  test("every resume that a finding offers is allowed, however the sides of a stopped move are seen", () => {
+    const offers = ["creating", "copied", "deleting"].flatMap((step) => {
+      const source = buildCluster({ release });
+      const target = interruptMove(source, step, hours(1));
+      const running = buildCluster({ release, age: hours(1) });
+      return [[source], [target], [source, target], [source, running], [source, target, running]].flatMap((drafts) => {
+        const diagnosis = diagnosisOf(drafts.map((draft, index) => cacheOf(`site-${index}`, objectsOf(draft))));
+        return diagnosis
+          .findings()
+          .flatMap(({ remedies }) => remedies)
+          .map(({ managementCluster }) => objections(planOn(diagnosis, managementCluster, "resume", source.cluster)));
+      });
+    });
+    // Alone: two whole sources and two whole targets. Together: one side at each step.
+    expect(offers).toEqual(Array(7).fill([]));
+  });
+
   test("a namesake on other servers is no twin, but an unreadable management cluster might hold one", () => {
     const draft = paused();
     const sides = sidesOf(draft, buildCluster({ release, site: "elsewhere" }));
@@ -122,6 +188,29 @@ describe.each(RELEASES)("on %s", (release) => {
       const draft = buildCluster({ release });
       pauseCluster(draft, ago, "clusterctl");
       expect(objections(planFor(draft, "resume", addPausedClass(draft)))).toEqual(refusals);
+    });
+
+    const stepsOf = ({ steps }) => steps.map(({ description }) => description);
+
+    test("is resumed, first, with a cluster that a move paused", () => {
+      const [draft, beside] = [buildCluster({ release }), buildCluster({ release, name: "edge-2" })];
+      for (const each of [draft, beside]) pauseCluster(each, hours(1), "clusterctl");
+      addPausedClass(draft);
+      const plan = planOn(diagnose(draft, beside), "mgmt", "resume", draft.cluster);
+      expect(stepsOf(plan)).toEqual(["Resume ClusterClass standard", "Resume Cluster edge-1"]);
+      expect(plan).toMatchObject({
+        allowed: true,
+        warnings: ["The move also paused Cluster edge-2, which this plan does not resume."],
+      });
+    });
+
+    test("stays paused if a person paused the cluster, or a move was deleting the class", () => {
+      const draft = paused();
+      const clusterClass = addPausedClass(draft);
+      expect(stepsOf(planFor(draft, "resume", draft.cluster))).toEqual(["Resume Cluster edge-1"]);
+      pauseCluster(draft, hours(1), "clusterctl");
+      annotate(clusterClass, "clusterctl.cluster.x-k8s.io/delete-for-move");
+      expect(stepsOf(planFor(draft, "resume", draft.cluster))).toEqual(["Resume Cluster edge-1"]);
     });
 
     test("that has just been copied waits for its clusters", () => {

@@ -1,16 +1,19 @@
 import { listNames } from "@/lib/api/words";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { pauseOf } from "@/lib/capi/model/pause";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION, CAPI_GROUP, CLUSTER_CLASS } from "@/lib/capi/names";
 import { flagAt } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
 import { hasAnnotation, type Fields } from "@/lib/kube/object";
-import { missingSecrets } from "@/lib/moves/completeness";
+import { markedPartsOfClass, missingSecrets } from "@/lib/moves/completeness";
+import { isLeftoverOf } from "@/lib/moves/leftovers";
+import { clustersIn, isPausedByMove, pausedClassesIn } from "@/lib/moves/paused-by-move";
 import { namesakesOf } from "@/lib/moves/twins";
 import { inView, noActiveTwin } from "./guards";
 import { pauseObserved } from "./milestones";
 import { classMoveGuards, moveGuards } from "./move-guards";
-import { annotation, defineRemedy, guard, mention, nameOf } from "./remedy";
+import { annotation, defineRemedy, guard, mention, nameOf, type Mention } from "./remedy";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
 
 const SECRETS_PRESENT = {
@@ -23,6 +26,41 @@ const resuming = ({ object, group }: Resource): Fields => ({
   ...(hasAnnotation(object, ANNOTATION.paused) && annotation(ANNOTATION.paused, null)),
 });
 
+/** The ClusterClasses that a move paused along with this cluster, except any that it had begun to delete. */
+const classesPausedWith = (cluster: Cluster): Resource[] =>
+  pausedClassesIn(cluster.reader, cluster.namespace).filter(
+    (clusterClass) => markedPartsOfClass(cluster.reader, clusterClass).length === 0,
+  );
+
+/** What the move also paused, and this plan leaves so. Each needs guards of its own. */
+function stillPausedWarnings(cluster: Cluster, resumed: readonly Resource[]): string[] {
+  const beside = clustersIn(cluster.reader, cluster.namespace).filter(isPausedByMove);
+  const ownClass = cluster.clusterClass?.target;
+  const left = [...beside, ...(ownClass?.isPaused ? [ownClass] : [])].filter(
+    ({ key }) => !resumed.some((resource) => resource.key === key),
+  );
+  return left.length > 0
+    ? [`The move also paused ${listNames(left.map(nameOf))}, which this plan does not resume.`]
+    : [];
+}
+
+function copyWarnings(cluster: Cluster): Mention[] {
+  const { twins, unrelated } = namesakesOf(cluster);
+  const namesOf = (copies: Cluster[]) => copies.map(({ managementCluster }) => managementCluster);
+  const later = namesOf(twins.filter((twin) => twin.isPausedWhole && isLeftoverOf(cluster, twin)));
+  const others = namesOf(unrelated);
+  return [
+    mention(
+      `${listNames(others)} has a cluster of the same name on other servers. Make sure that it is not this one, moved and since rolled out.`,
+      ...others,
+    ),
+    mention(
+      `The copy in ${listNames(later)} ran after this one was paused. Changes made there are not here.`,
+      ...later,
+    ),
+  ].filter(({ managementClusters }) => managementClusters.length > 0);
+}
+
 export const resume = defineRemedy({
   id: "resume",
   title: "Resume",
@@ -32,26 +70,22 @@ export const resume = defineRemedy({
   propose(situation) {
     const { target, cluster } = situation;
     const isPaused = pauseOf(target) !== undefined;
+    const moved = cluster && target === cluster && isPausedByMove(cluster) ? cluster : undefined;
+    // Classes first, as clusterctl does it. If a step fails, the cluster is still paused and can be planned again.
+    const resumed = isPaused ? [...(moved ? classesPausedWith(moved) : []), target] : [];
     const waiting = target.subtree.filter(({ isDeleting }) => isDeleting).map(nameOf);
-    const unrelated = cluster ? namesakesOf(cluster).unrelated.map(({ managementCluster }) => managementCluster) : [];
     return {
-      cost: `Lets the controllers act on ${nameOf(target)} again. Every change, repair and deletion that waited starts at once.`,
+      cost: `Lets the controllers act on ${listNames([...new Set([target, ...resumed])].map(nameOf))} again. Every change, repair and deletion that waited starts at once.`,
       guards: [
         guard("paused", "It is paused", !isPaused && `${nameOf(target)} has no pause of its own`),
         ...(cluster ? [inView(situation), noActiveTwin(situation), ...moveGuards(cluster, situation)] : []),
         ...(sameKind(target, CLUSTER_CLASS) ? classMoveGuards(situation) : []),
       ],
-      changes: isPaused ? [{ description: `Resume ${nameOf(target)}`, on: target, patch: resuming(target) }] : [],
+      changes: resumed.map((on) => ({ description: `Resume ${nameOf(on)}`, on, patch: resuming(on) })),
       warnings: [
         ...(waiting.length > 0 ? [`The deletion of ${listNames(waiting)} will go ahead.`] : []),
-        ...(unrelated.length > 0
-          ? [
-              mention(
-                `${listNames(unrelated)} has a cluster of the same name on other servers. Make sure that it is not this one, moved and since rolled out.`,
-                ...unrelated,
-              ),
-            ]
-          : []),
+        ...(moved ? stillPausedWarnings(moved, resumed) : []),
+        ...(cluster ? copyWarnings(cluster) : []),
         ...gitOpsWarnings(target),
         ...topologyWarnings(target, "If the Cluster's topology sets the pause annotation, it will come back."),
       ],

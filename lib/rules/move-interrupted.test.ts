@@ -6,6 +6,7 @@ import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
 import { diagnoseSides, diagnosisOf, evidenceText, findingsIn, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { failReads, recoverMove } from "@/lib/testing/moves";
 
 describe.each(RELEASES)("on %s", (release) => {
   function stopped(step, ago = hours(1)) {
@@ -56,10 +57,61 @@ describe.each(RELEASES)("on %s", (release) => {
     ]);
   });
 
+  test("objects that were never read are not taken for copied", () => {
+    const [source, target] = stopped("copied");
+    const unread = cacheOf(
+      "target",
+      objectsOf(target).filter(({ kind }) => kind !== "OpenStackServer"),
+    );
+    failReads(unread, { kind: "OpenStackServer" });
+    const finding = diagnosisOf([cacheOf("source", objectsOf(source)), unread])
+      .findings()
+      .find(({ rule }) => rule === "move-interrupted");
+    expect(finding).toMatchObject({
+      summary: "A move of edge-1 stopped at an unknown step; both sides are paused",
+      advice: expect.stringContaining("cannot compare them"),
+      remedies: [],
+    });
+    expect(finding.evidence[0].detail).toMatch(/holds \d+ of \d+ objects, and cannot be checked for OpenStackServer/);
+  });
+
+  test("Secrets that cannot be seen are left to the operator", () => {
+    const [source, target] = stopped("copied");
+    target.remove(...target.objects.filter(({ kind }) => kind === "Secret"));
+    expect(diagnoseSides(source, target).findings()).toMatchObject([
+      { advice: expect.stringContaining("cannot see the Secrets"), remedies: [{ remedy: "resume" }] },
+    ]);
+  });
+
+  test.each(["creating", "deleting"])("after recovery from %s, a pause of the live side is only a pause", (step) => {
+    const { live, leftover } = recoverMove(release, step);
+    pauseCluster(live, minutes(40));
+    const findings = diagnoseSides(live, leftover).findings();
+    expect(findings.toSorted((a, b) => a.managementCluster.localeCompare(b.managementCluster))).toMatchObject([
+      { rule: "paused", summary: expect.stringContaining("is paused, so"), remedies: [{ remedy: "resume" }] },
+      { rule: "paused", summary: expect.stringContaining("has since run elsewhere"), remedies: [] },
+    ]);
+  });
+
+  test("a partial copy that was resumed by mistake, and paused again, does not become the live side", () => {
+    const [source, target] = stopped("creating", hours(2));
+    set(target.cluster, { "status.phase": "Provisioning" });
+    pauseCluster(target, hours(1));
+    expect(diagnoseSides(source, target).findings()).toMatchObject([
+      { rule: "move-interrupted", remedies: [{ remedy: "resume", managementCluster: "source" }] },
+    ]);
+  });
+
+  test("a move that is run again over a partial copy is a move", () => {
+    const [source, target] = stopped("creating", hours(2));
+    pauseCluster(source, hours(1), "clusterctl");
+    expect(diagnoseSides(source, target).findings()).toMatchObject([{ rule: "move-interrupted" }]);
+  });
+
   test("one side alone is known by its signs", () => {
     const [source, target] = stopped("deleting");
     expect(findingsIn(source)).toMatchObject([
-      { summary: "A move of edge-1 stopped, and left its source paused and incomplete" },
+      { summary: "A move of edge-1 stopped, and left its source paused and incomplete", remedies: [] },
     ]);
     set(target.cluster, { "metadata.managedFields": undefined });
     expect(findingsIn(target)).toMatchObject([{ summary: "A move of edge-1 stopped, and left its target paused" }]);

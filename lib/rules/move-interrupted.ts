@@ -1,12 +1,15 @@
 import { listNames } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { missingSecrets } from "@/lib/moves/completeness";
 import { readLoneSide, type LoneSide } from "@/lib/moves/lone-side";
-import { MOVE_PATIENCE, movesAmong, type Move } from "@/lib/moves/move";
+import { MOVE_PATIENCE, movesAmong, type Move, type MoveStep } from "@/lib/moves/move";
+import type { Presence } from "@/lib/moves/presence";
+import { isResumable } from "@/lib/moves/resumable";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { cite, citeIn, defineRule, offer, type Citation, type Detection } from "./rule";
 import { citeMoveBlocks } from "./wording";
 
-const STEPS: Record<Move["step"], { stopped: string; advice: string }> = {
+const STEPS: Record<MoveStep, { stopped: string; advice: string }> = {
   creating: {
     stopped: "while copying",
     advice:
@@ -28,21 +31,36 @@ const WAITING = "Waiting for clusterctl to finish a move or a backup";
 
 const NONE_SAFE =
   "Resume neither side yet. Copy what the target lacks from the source, or from a backup, and compare again.";
+const NOT_COMPARED = "Resume neither side yet. Refloat cannot read all of both sides, so it cannot compare them.";
+const THIRD_COPY = "Resume neither side. A third management cluster has a copy that runs, or that differs from these.";
+const WITHOUT_SECRETS = "Refloat cannot see the Secrets of both sides, so check those yourself.";
 
 function citeSide({ objects }: Move, role: "source" | "target", side: Cluster): Citation {
-  const lacking = objects
-    .filter((row) => row[role] === "absent" || row[role] === "deleting")
-    .map(({ ref }) => `${ref.kind} ${ref.name}`);
-  const holds =
-    lacking.length === 0
-      ? `holds all ${objects.length} objects`
-      : `holds ${objects.length - lacking.length} of ${objects.length} objects, and lacks ${listNames(lacking)}`;
-  return citeIn(side, `The ${role}, ${side.managementCluster}, ${holds}`);
+  const named = (...presences: Presence[]) =>
+    objects.filter((row) => presences.includes(row[role])).map(({ ref }) => `${ref.kind} ${ref.name}`);
+  const [held, lacking, unknown] = [named("present"), named("absent", "deleting"), named("unknown")];
+  const clauses = [
+    held.length === objects.length
+      ? `holds all ${held.length} objects`
+      : `holds ${held.length} of ${objects.length} objects`,
+    ...(lacking.length > 0 ? [`lacks ${listNames(lacking)}`] : []),
+    ...(unknown.length > 0 ? [`cannot be checked for ${listNames(unknown)}`] : []),
+  ];
+  return citeIn(side, `The ${role}, ${side.managementCluster}, ${clauses.join(", and ")}`);
+}
+
+function adviceOn({ source, target, step, isReadable, safe }: Move, resumable: Cluster | undefined): string {
+  if (!step || !isReadable) return NOT_COMPARED;
+  if (safe.length === 0) return NONE_SAFE;
+  if (!resumable) return THIRD_COPY;
+  const seesSecrets = [source, target].every((side) => missingSecrets(side) !== undefined);
+  return seesSecrets ? STEPS[step].advice : `${STEPS[step].advice} ${WITHOUT_SECRETS}`;
 }
 
 function bothSides(move: Move): Detection {
-  const { source, target, step, safe, lastProgress } = move;
-  const [side = source] = safe;
+  const { source, target, step, isReadable, safe, lastProgress } = move;
+  const resumable = isReadable ? safe.find(isResumable) : undefined;
+  const side = resumable ?? safe[0] ?? source;
   return {
     object: side,
     managementCluster: side.managementCluster,
@@ -50,15 +68,24 @@ function bothSides(move: Move): Detection {
     since: lastProgress,
     lastProgress,
     waiting: WAITING,
-    summary: `A move of ${side.name} stopped ${STEPS[step].stopped}; both sides are paused`,
+    summary: `A move of ${side.name} stopped ${step ? STEPS[step].stopped : "at an unknown step"}; both sides are paused`,
     evidence: [citeSide(move, "target", target), citeSide(move, "source", source)],
-    advice: safe.length > 0 ? STEPS[step].advice : NONE_SAFE,
-    remedies: safe.length > 0 ? [offer("resume", side)] : [],
+    advice: adviceOn(move, resumable),
+    remedies: resumable ? [offer("resume", resumable)] : [],
   };
 }
 
+const ONE_SIDE = {
+  resumable: "This side is whole. Make sure that the other side is paused or gone, then resume this one.",
+  hasNamesake:
+    "Do not resume this side yet. Another management cluster has a cluster of this name that may be a copy, and differs from it.",
+  incomplete:
+    "Do not resume this side: its controllers would replace or delete what it lacks. Find the other side, which should be whole.",
+};
+
 function oneSide(cluster: Cluster, { role, faults, signs, lastProgress }: LoneSide): Detection {
   const isWhole = faults.length === 0;
+  const canResume = isResumable(cluster);
   return {
     object: cluster,
     since: lastProgress,
@@ -71,10 +98,8 @@ function oneSide(cluster: Cluster, { role, faults, signs, lastProgress }: LoneSi
       ),
       ...citeMoveBlocks(cluster),
     ],
-    advice: isWhole
-      ? "This side is whole. Make sure that the other side is paused or gone, then resume this one."
-      : "Do not resume this side: its controllers would replace or delete what it lacks. Find the other side, which should be whole.",
-    remedies: [offer("resume", cluster)],
+    advice: canResume ? ONE_SIDE.resumable : isWhole ? ONE_SIDE.hasNamesake : ONE_SIDE.incomplete,
+    remedies: canResume ? [offer("resume", cluster)] : [],
     blocks: [cluster],
   };
 }

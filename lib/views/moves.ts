@@ -1,16 +1,17 @@
 // The move-interrupted rule detects every move, running ones too. Only those on the requested page are read in full.
+import { formatDuration } from "@/lib/api/duration";
 import type { MoveReport, MoveSide } from "@/lib/api/moves";
 import type { MoveRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
-import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
-import { missingParts, missingSecrets } from "@/lib/moves/completeness";
+import { faultsOf } from "@/lib/moves/completeness";
 import { readLoneSide } from "@/lib/moves/lone-side";
 import { readMove } from "@/lib/moves/move";
+import { isReadable } from "@/lib/moves/presence";
 import { namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { timestampOf } from "./management-cluster";
@@ -18,10 +19,12 @@ import { timestampOf } from "./management-cluster";
 const FAULTS_SHOWN = 3;
 const OBJECTS_SHOWN = { folded: 6, unfolded: 120 };
 
-const WHILE_UNDECIDED = {
-  running: "It may still be running. Resume neither side yet.",
-  unknown: "A side cannot be read, so this is the last that was seen. Resume neither side yet.",
-};
+function adviceWhile(state: MoveReport["state"], { advice, patience }: Fault): string {
+  if (state === "stopped") return advice;
+  return state === "running"
+    ? `It may still be running. Resume neither side until it has taken no step for ${formatDuration(patience)}.`
+    : "A side cannot be read in full, so the move may have gone further. Resume neither side yet.";
+}
 
 interface DetectedMove {
   fault: Fault;
@@ -59,12 +62,13 @@ export function movesIn(diagnosis: DiagnosisResults): DetectedMove[] {
     );
 }
 
-const isUnreadable = (cluster: Cluster): boolean =>
-  kindsOf(cluster).some((kind) => cluster.reader.visibility(kind, cluster.namespace) === "unreadable");
+type Row = MoveReport["objects"][number];
 
-const differs = ({ source, target }: MoveReport["objects"][number]): boolean => source !== target;
+const isUnknown = ({ source, target }: Row): boolean => source === "unknown" || target === "unknown";
 
-type Comparison = Pick<MoveReport, "step" | "sides" | "objects">;
+const differs = (row: Row): boolean => row.source !== row.target && !isUnknown(row);
+
+type Comparison = Pick<MoveReport, "step" | "sides" | "objects"> & { isKnown: boolean };
 
 function bothSides(first: Cluster, second: Cluster): Comparison {
   const move = readMove(first, second);
@@ -77,11 +81,12 @@ function bothSides(first: Cluster, second: Cluster): Comparison {
       role,
       managementCluster: cluster.managementCluster,
       verdict: move.safe.includes(cluster) ? ifWhole : "unsafe",
-      faults: [...missingParts(cluster), ...(missingSecrets(cluster) ?? [])].slice(0, FAULTS_SHOWN),
+      faults: faultsOf(cluster).slice(0, FAULTS_SHOWN),
     };
   });
   const objects = move.objects.map(({ ref, source, target }) => ({ object: displayName(ref), source, target }));
-  return { step: move.step, sides, objects: objects.sort((a, b) => Number(differs(b)) - Number(differs(a))) };
+  objects.sort((a, b) => Number(differs(b)) - Number(differs(a)) || Number(isUnknown(b)) - Number(isUnknown(a)));
+  return { step: move.step, sides, objects, isKnown: move.isReadable && move.step !== undefined };
 }
 
 function oneSide(cluster: Cluster): Comparison | undefined {
@@ -90,7 +95,8 @@ function oneSide(cluster: Cluster): Comparison | undefined {
   const { role, faults } = side;
   const { managementCluster } = cluster;
   const verdict = faults.length === 0 ? "whole" : "unsafe";
-  return { sides: [{ role, managementCluster, verdict, faults: faults.slice(0, FAULTS_SHOWN) }], objects: [] };
+  const sides: MoveSide[] = [{ role, managementCluster, verdict, faults: faults.slice(0, FAULTS_SHOWN) }];
+  return { sides, objects: [], isKnown: isReadable(cluster) };
 }
 
 /** Empty if the move has ended since the rule last ran. */
@@ -104,7 +110,8 @@ export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove
   if (!first || clusters.length < managementClusters.length || clusters.some((side) => !side.isPausedWhole)) return [];
   const comparison = second ? bothSides(first, second) : oneSide(first);
   if (!comparison) return [];
-  const state = clusters.some(isUnreadable) ? "unknown" : hasStopped ? "stopped" : "running";
+  const { isKnown, ...compared } = comparison;
+  const state = !isKnown ? "unknown" : hasStopped ? "stopped" : "running";
   return [
     {
       id: fault.id,
@@ -113,8 +120,8 @@ export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove
       name,
       state,
       lastProgressAt: timestampOf(fault.since),
-      advice: state === "stopped" ? fault.advice : WHILE_UNDECIDED[state],
-      ...comparison,
+      advice: adviceWhile(state, fault),
+      ...compared,
       sides: comparison.sides.map((side) => (state === "stopped" ? side : { ...side, verdict: "undecided" })),
     },
   ];
@@ -125,4 +132,5 @@ export const toMoveRow = ({ objects, ...move }: MoveReport, unfoldedId?: string)
   objects: objects.slice(0, OBJECTS_SHOWN[move.id === unfoldedId ? "unfolded" : "folded"]),
   objectCount: objects.length,
   differences: objects.filter(differs).length,
+  unknowns: objects.filter(isUnknown).length,
 });

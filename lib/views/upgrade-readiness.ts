@@ -9,13 +9,9 @@ import { CLUSTER } from "@/lib/capi/names";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { CRD } from "@/lib/kube/kinds";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";
-import { check, notChecked } from "@/lib/moves/check";
+import { check, notChecked, unless } from "@/lib/moves/check";
 import { storedVersionStale } from "@/lib/rules/stored-version-stale";
 import { movesIn } from "./moves";
-
-/** Turns a pass into "not checked" if something that the check needs could not be read. A failure stays one. */
-const unless = (whyUnchecked: string | false | undefined, made: MoveCheck): MoveCheck =>
-  whyUnchecked && made.result === "passed" ? notChecked(made.id, whyUnchecked) : made;
 
 function versionCheck(installations: Installation[], unseen: string | undefined): MoveCheck {
   const differing = installations.flatMap(({ name, inventory, controllers }) =>

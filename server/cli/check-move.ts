@@ -57,6 +57,12 @@ function chooseSource(fleet: Fleet, { namespace, from, to }: CheckMoveOptions): 
   );
 }
 
+function verdictOf(ready: boolean, checks: MoveReadiness["checks"]): string {
+  if (!ready) return "Not ready to move.";
+  if (checks.some(({ result }) => result === "not-checked")) return "No obstacle found, but not all could be checked.";
+  return checks.some(({ result }) => result === "warning") ? "It can move, with warnings." : "Ready to move.";
+}
+
 function describe({ managementCluster, namespace, target, ready, checks, moves, leftBehind }: MoveReadiness): string {
   const line = (result: keyof typeof MARKS, text: string) =>
     `  ${paint(MARKS[result][0], MARKS[result][1].padEnd(9))} ${printable(text)}`;
@@ -69,7 +75,7 @@ function describe({ managementCluster, namespace, target, ready, checks, moves, 
       line("failed", `${object}${neededBy ? `, which ${neededBy} needs,` : ""} would stay: ${reason}`),
     ),
     ...(leftBehind.length === 0 ? [line("passed", "Found nothing needed that would be left behind")] : []),
-    ready ? "Ready to move." : "Not ready to move.",
+    verdictOf(ready, checks),
     "",
   ].join("\n");
 }

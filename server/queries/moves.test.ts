@@ -5,9 +5,11 @@ import { bootFromImage, interruptMove } from "@/lib/demo/incidents/moves";
 import { buildProvider } from "@/lib/demo/provider";
 import { hours, minutes } from "@/lib/kube/time";
 import { diagnose, diagnoseSides, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { failReads } from "@/lib/testing/moves";
 import { objections, planOn } from "@/lib/testing/plan";
 import { toRow } from "@/lib/views/findings";
 import { namespaceRows, readinessOf } from "@/lib/views/move-readiness";
+import { toMoveRow } from "@/lib/views/moves";
 import { operatorOfEverything } from "@/server/auth/caller";
 import { moves } from "./moves";
 
@@ -56,6 +58,25 @@ test("no side is safe while the other cannot be read", () => {
   expect(movesIn(diagnosis).map((move) => [move.state, ...verdicts(move)])).toEqual([
     ["unknown", "source undecided", "target undecided"],
   ]);
+});
+
+test.each([
+  ["creating", "target"],
+  ["creating", "source"],
+  ["copied", "target"],
+  ["deleting", "source"],
+  ["deleting", "target"],
+])("a move that stopped at %s keeps that step when the %s is lost, and nothing there is present", (step, role) => {
+  const fleet = sides(step).map((draft, index) => cacheOf(["source", "target"][index], objectsOf(draft)));
+  const diagnosis = diagnosisOf(fleet);
+  const [before] = movesIn(diagnosis);
+  const lost = fleet.find(({ name }) => name === role);
+  diagnosis.invalidate(role, failReads(lost, { lastReadAt: NOW }));
+  diagnosis.run(NOW);
+  const [move, ...others] = movesIn(diagnosis);
+  expect([move.id, move.state, move.step, others]).toEqual([before.id, "unknown", step, []]);
+  expect(new Set(move.objects.map((row) => row[role]))).toEqual(new Set(["unknown"]));
+  expect(toMoveRow(move)).toMatchObject({ differences: 0, unknowns: before.objects.length });
 });
 
 test("a whole side is not called safe while a third copy runs", () => {
