@@ -72,11 +72,13 @@ test("the feed and the badge are XML, in which a component's name stays text", a
 
 test("a port of its own serves nothing else, and answers a cache's question", async ({ serve, request }) => {
   const [port] = await freePorts(1);
-  await serve(["--demo", ...configFile({ status: { port } })]);
+  const { url } = await serve(["--demo", ...configFile({ status: { port } })]);
   const statusOf = async (path, options) => (await request.fetch(`http://127.0.0.1:${port}${path}`, options)).status();
   for (const path of DOCUMENTS) expect(await statusOf(path, { headers: { host: "status.example.com" } })).toBe(200);
-  for (const path of ["/api/v1/findings", "/clusters", "/readyz", "/status/..%2Fapi/v1/findings", "/status/"])
+  for (const path of ["/api/v1/findings", "/clusters", "/readyz", "/status/..%2Fapi/v1/findings"])
     expect(await statusOf(path)).toBe(404);
+  for (const origin of [url, `http://127.0.0.1:${port}`])
+    expect((await request.get(`${origin}/status/`)).url()).toBe(`${origin}/status`);
   expect(await statusOf("/status", { method: "POST" })).toBe(405);
   const { etag } = (await request.get(`http://127.0.0.1:${port}/status/badge.svg`)).headers();
   expect(await statusOf("/status/badge.svg", { headers: { "if-none-match": etag } })).toBe(304);

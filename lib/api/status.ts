@@ -5,6 +5,9 @@ import { z } from "zod";
 export const AVAILABILITIES = ["outage", "degraded", "unknown", "maintenance", "operational"] as const;
 export type Availability = (typeof AVAILABILITIES)[number];
 
+export type Trouble = "outage" | "degraded";
+export const isTrouble = (state: Availability): state is Trouble => state === "outage" || state === "degraded";
+
 const availability = z.enum(AVAILABILITIES);
 
 const day = z.strictObject({
@@ -27,13 +30,25 @@ const component = z.strictObject({
     .describe("Only with showClusters"),
 });
 
+const phase = z.strictObject({
+  state: availability,
+  startedAt: z.iso.datetime(),
+  endedAt: z.iso.datetime().optional().describe("Absent while it lasts"),
+});
+
 const incident = z.strictObject({
   id: z.string(),
   component: z.string(),
   state: z.enum(["outage", "degraded"]).describe("At its worst"),
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().optional().describe("Absent while it lasts"),
-  resolved: z.boolean().describe("False if it goes on, or if Refloat could no longer read its clusters"),
+  resolved: z
+    .boolean()
+    .describe(
+      "False if it goes on, if Refloat could no longer read its clusters, or if an affected cluster was removed",
+    ),
+  updatedAt: z.iso.datetime().describe("When its last phase began, or its end was seen"),
+  phases: z.array(phase).describe("The last 20, the oldest first. They include the time between two spells of trouble"),
   text: z.string(),
 });
 
@@ -43,10 +58,11 @@ export const statusSummary = z.strictObject({
   state: availability,
   verdict: z.string(),
   components: z.array(component),
-  incidents: z.array(incident).describe("The newest first"),
+  incidents: z.array(incident).describe("By startedAt, the newest first"),
 });
 
 export type StatusDay = z.infer<typeof day>;
 export type StatusComponent = z.infer<typeof component>;
+export type StatusPhase = z.infer<typeof phase>;
 export type StatusIncident = z.infer<typeof incident>;
 export type StatusSummary = z.infer<typeof statusSummary>;

@@ -3,7 +3,7 @@ import { listNames } from "@/lib/api/words";
 import { kindsOf, unlistedKindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import { settledSince } from "@/lib/capi/analysis/health";
 import { rolloutsOf, type RolloutFacts } from "@/lib/capi/analysis/rollouts";
-import { serviceLevelOf, type ServiceLevel } from "@/lib/capi/analysis/service-level";
+import { serviceOf, type Service } from "@/lib/capi/analysis/service-level";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { pauseOf } from "@/lib/capi/model/pause";
@@ -26,7 +26,7 @@ export interface ClusterFacts {
   unsettled?: Remark;
   readySince?: number;
   rollouts: RolloutFacts[];
-  serviceLevel: ServiceLevel;
+  service: Service;
 }
 
 function profileOf(cluster: Cluster): ClusterFacts["profile"] {
@@ -88,6 +88,6 @@ export function factsOf(cluster: Cluster): ClusterFacts {
     unsettled: unsettledIn(cluster),
     readySince: settledSince(cluster),
     rollouts: rolloutsOf(cluster),
-    serviceLevel: serviceLevelOf(cluster),
+    service: serviceOf(cluster),
   };
 }

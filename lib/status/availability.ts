@@ -1,6 +1,7 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
-import { AVAILABILITIES, type Availability } from "@/lib/api/status";
+import { AVAILABILITIES, isTrouble, type Availability, type Trouble } from "@/lib/api/status";
 import { compareText } from "@/lib/api/words";
+import { serviceLevelAt } from "@/lib/capi/analysis/service-level";
 import { CLUSTER } from "@/lib/capi/names";
 import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
@@ -21,19 +22,40 @@ export interface ComponentState {
   clusters?: { name: string; state: Availability }[];
 }
 
+/** One look at a component, with what the next look needs to tell a recovery from the mere end of the symptoms. */
+export interface ComponentSample extends ComponentState {
+  /** By key, its clusters that were in trouble when their state was last known. */
+  troubled: ReadonlyMap<string, Trouble>;
+  /** One of those has been deleted since the last look, or has left the component. */
+  hasRemoval: boolean;
+}
+
+/** A management cluster, and the time by its clock. */
+export interface SourceTime {
+  name: string;
+  now: number;
+}
+
 export const worstOf = (states: readonly Availability[]): Availability =>
   AVAILABILITIES.find((state) => states.includes(state)) ?? "unknown";
 
-/** Nothing for a cluster that is not in service. */
+/** Nothing for a cluster that is not in service. `before` is the trouble that it was last seen in. */
 export function availabilityOf(
-  { state }: ClusterSummary,
-  { serviceLevel, paused, rollouts }: ClusterFacts,
+  { state, workers }: ClusterSummary,
+  { service, paused, rollouts }: ClusterFacts,
+  now: number,
+  before?: Trouble,
 ): Availability | undefined {
   // A paused cluster's status is frozen, so it does not show whether the cluster works.
   if (state === "unknown" || paused) return "unknown";
-  if (serviceLevel === "absent") return undefined;
-  if (serviceLevel === "down") return "outage";
-  if (serviceLevel === "impaired" || (serviceLevel === "short" && state === "stuck")) return "degraded";
+  const level = serviceLevelAt(service, now);
+  if (level === "absent") return undefined;
+  if (level === "down") return "outage";
+  // Once its lost Machines are deleted, a cluster looks as if it were only scaling up.
+  const awaitsReplacements = level === "short" && before !== undefined;
+  if (awaitsReplacements && workers.ready === 0 && workers.desired > 0) return before;
+  if (level === "impaired" || (level === "short" && state === "stuck")) return "degraded";
+  if (awaitsReplacements && rollouts.length === 0) return "degraded";
   return state === "progressing" && rollouts.length > 0 ? "maintenance" : "operational";
 }
 
@@ -46,30 +68,48 @@ function mayHideClusters(diagnosis: Diagnosis, name: string): boolean {
   return !diagnosis.hasDiagnosed(name) || problems.some((found) => found?.lastReadAt === undefined);
 }
 
+function clustersInService(diagnosis: Diagnosis, sources: readonly SourceTime[], before: readonly ComponentSample[]) {
+  const troubled = new Map(before.flatMap((sample) => [...sample.troubled]));
+  const clocks = new Map(sources.map(({ name, now }) => [name, now]));
+  return diagnosis.clusters().flatMap((summary) => {
+    const { key, facts } = diagnosis.cluster(summary) ?? {};
+    const now = clocks.get(summary.managementCluster);
+    if (key === undefined || !facts || now === undefined) return [];
+    const state = availabilityOf(summary, facts, now, troubled.get(key));
+    if (!state) return [];
+    const trouble = state === "unknown" ? troubled.get(key) : isTrouble(state) ? state : undefined;
+    return [{ key, summary, labels: facts.labels, state, trouble }];
+  });
+}
+
+/** `before` is the last result, if there was one. */
 export function statesOfComponents(
   diagnosis: Diagnosis,
-  sources: readonly string[],
+  sources: readonly SourceTime[],
   components: readonly ComponentSettings[],
-): ComponentState[] {
-  const inService = diagnosis.clusters().flatMap((summary) => {
-    const facts = diagnosis.cluster(summary)?.facts;
-    const state = facts && availabilityOf(summary, facts);
-    return state ? [{ summary, labels: facts.labels, state }] : [];
-  });
-  return components.map(({ name, selector, managementClusters = sources, showClusters }) => {
-    const clusters = inService
-      .filter(
-        ({ summary, labels }) =>
-          managementClusters.includes(summary.managementCluster) && matchesSelector(selector, labels),
-      )
-      .map(({ summary, state }) => ({ name: summary.name, state }));
+  before: readonly ComponentSample[] = [],
+): ComponentSample[] {
+  const inService = clustersInService(diagnosis, sources, before);
+  return components.map(({ name, selector, managementClusters = sources.map(({ name }) => name), showClusters }) => {
+    const clusters = inService.filter(
+      ({ summary, labels }) =>
+        managementClusters.includes(summary.managementCluster) && matchesSelector(selector, labels),
+    );
     const unseen: Availability[] = managementClusters.some((source) => mayHideClusters(diagnosis, source))
       ? ["unknown"]
       : [];
+    const keys = new Set(clusters.map(({ key }) => key));
+    const wereTroubled = before.find((sample) => sample.name === name)?.troubled.keys() ?? [];
     return {
       name,
       state: worstOf([...clusters.map(({ state }) => state), ...unseen]),
-      clusters: showClusters ? clusters.sort((a, b) => compareText(a.name, b.name)) : undefined,
+      clusters: showClusters
+        ? clusters
+            .map(({ summary, state }) => ({ name: summary.name, state }))
+            .sort((a, b) => compareText(a.name, b.name))
+        : undefined,
+      troubled: new Map(clusters.flatMap(({ key, trouble }) => (trouble ? [[key, trouble] as const] : []))),
+      hasRemoval: [...wereTroubled].some((key) => !keys.has(key)),
     };
   });
 }

@@ -9,6 +9,13 @@ export interface Span {
   to: number;
 }
 
+/** The moment at which a cluster in trouble was deleted, or left the component. It is stored as a span of no length. */
+export interface Removal extends Omit<Span, "state"> {
+  state: "removed";
+}
+
+export type HistoryEntry = Span | Removal;
+
 /** One component's known states in order, without overlaps. Where two processes saw the same time, the worse counts. */
 export function flatten(spans: readonly Span[]): Span[] {
   const edges = spans

@@ -1,14 +1,12 @@
-import { formatDuration } from "@/lib/api/duration";
 import type { Availability, StatusComponent, StatusDay, StatusIncident, StatusSummary } from "@/lib/api/status";
 import { compareText } from "@/lib/api/words";
-import { days, minutes, timestamp } from "@/lib/kube/time";
+import { days, timestamp } from "@/lib/kube/time";
 import { worstOf, type ComponentState } from "./availability";
-import { clip, flatten, lengthOf, type Span } from "./spans";
+import { incidentsOf } from "./incidents";
+import { clip, flatten, lengthOf, type HistoryEntry, type Span } from "./spans";
 
 export const HISTORY_DAYS = 90;
 const MOST_INCIDENTS = 20;
-/** A shorter gap, such as a restart of Refloat, does not split an incident in two. */
-const SAME_INCIDENT = minutes(5);
 
 const VERDICTS: Record<Availability, string> = {
   outage: "Some clusters cannot be used",
@@ -31,68 +29,54 @@ function dayOf(spans: readonly Span[], start: number, now: number): StatusDay {
   };
 }
 
-function componentOf(current: ComponentState, spans: readonly Span[], now: number): StatusComponent {
+function componentOf({ name, state, clusters }: ComponentState, spans: readonly Span[], now: number): StatusComponent {
   const first = now - (now % days(1)) - days(HISTORY_DAYS - 1);
   const seen = clip(spans, first, now);
   const observed = lengthOf(seen);
   return {
-    ...current,
+    name,
+    state,
+    clusters,
     uptime:
       observed > 0 ? share(observed - lengthOf(seen.filter(({ state }) => state === "outage")), observed) : undefined,
     history: Array.from({ length: HISTORY_DAYS }, (_, day) => dayOf(seen, first + days(day), now)),
   };
 }
 
-const isTrouble = (state: Availability): state is "outage" | "degraded" => state === "outage" || state === "degraded";
+const newestFirst = (a: StatusIncident, b: StatusIncident): number =>
+  compareText(b.startedAt, a.startedAt) || compareText(a.id, b.id);
 
-function incidentsOf({ name, state: present }: ComponentState, spans: readonly Span[], now: number): StatusIncident[] {
-  const runs: { from: number; to: number; state: "outage" | "degraded" }[] = [];
-  for (const { from, to, state } of spans) {
-    const last = runs.at(-1);
-    if (!isTrouble(state)) continue;
-    if (last && from - last.to < SAME_INCIDENT)
-      Object.assign(last, { to, state: state === "outage" ? state : last.state });
-    else runs.push({ from, to, state });
-  }
-  return runs.map(({ from, to, state }) => {
-    const goesOn = isTrouble(present) && now - to < SAME_INCIDENT;
-    const resolved = !goesOn && spans.some((span) => span.from >= to && span.from - to < SAME_INCIDENT);
-    const what = (outage: string, degraded: string) => `${name} ${state === "outage" ? outage : degraded}`;
-    const past = `${what("had an outage", "was degraded")} for ${resolved ? "" : "at least "}${formatDuration(to - from)}.`;
-    return {
-      id: `${encodeURIComponent(name)}:${timestamp(from)}`,
-      component: name,
-      state,
-      resolved,
-      startedAt: timestamp(from),
-      endedAt: goesOn ? undefined : timestamp(to),
-      text: goesOn
-        ? `${what("has an outage", "is degraded")}.`
-        : `${past} ${resolved ? "It has recovered." : "Its end was not observed."}`,
-    };
-  });
+/** One that goes on is never dropped for a newer one that has ended. */
+function mostRecent(incidents: StatusIncident[]): StatusIncident[] {
+  const hasEnded = ({ endedAt }: StatusIncident) => Number(endedAt !== undefined);
+  return incidents
+    .sort((a, b) => hasEnded(a) - hasEnded(b) || newestFirst(a, b))
+    .slice(0, MOST_INCIDENTS)
+    .sort(newestFirst);
 }
 
 export function summarizeStatus(
   title: string,
   components: readonly ComponentState[],
-  spans: readonly Span[],
+  history: readonly HistoryEntry[],
   now: number,
 ): StatusSummary {
-  const histories = components.map((component) => ({
-    component,
-    own: flatten(spans.filter((span) => span.component === component.name)),
-  }));
+  const histories = components.map((component) => {
+    const entries = history.filter((entry) => entry.component === component.name);
+    return {
+      component,
+      own: flatten(entries.filter((entry) => entry.state !== "removed")),
+      removals: entries.filter((entry) => entry.state === "removed").map(({ from }) => from),
+    };
+  });
   const state = worstOf(components.map((component) => component.state));
-  const incidents = histories.flatMap(({ component, own }) => incidentsOf(component, own, now));
+  const incidents = histories.flatMap(({ component, own, removals }) => incidentsOf(component, own, removals, now));
   return {
     title,
     updatedAt: timestamp(now),
     state,
     verdict: VERDICTS[state],
     components: histories.map(({ component, own }) => componentOf(component, own, now)),
-    incidents: incidents
-      .sort((a, b) => compareText(b.endedAt ?? "~", a.endedAt ?? "~") || compareText(b.startedAt, a.startedAt))
-      .slice(0, MOST_INCIDENTS),
+    incidents: mostRecent(incidents),
   };
 }

@@ -8,7 +8,7 @@ export function renderFeed({ title, updatedAt, incidents }: StatusSummary): stri
   const entries = incidents.map(
     (incident) =>
       `<entry><id>${id}:${escape(incident.id)}</id><title>${escape(incident.text)}</title>${link}` +
-      `<published>${incident.startedAt}</published><updated>${incident.endedAt ?? incident.startedAt}</updated></entry>`,
+      `<published>${incident.startedAt}</published><updated>${incident.updatedAt}</updated></entry>`,
   );
   return (
     `<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom"><id>${id}</id><title>${escape(title)}</title>${link}` +

@@ -26,7 +26,8 @@ ul { list-style: none; padding: 0 }
 .days span { flex: 1; height: 45%; border-radius: 1px; background: var(--tone) }
 .days .degraded { height: 72% } .days .outage { height: 100% } .days .no-data { height: 12% }
 .days .partial { background: repeating-linear-gradient(var(--tone) 0 2px, transparent 2px 4px) }
-.clusters { margin-top: .5rem; font-size: .875rem }
+.clusters, .phases { margin-top: .5rem; font-size: .875rem }
+.phases time { font-variant-numeric: tabular-nums; margin-right: .5rem }
 footer { margin-top: 2rem }
 ${["operational", "maintenance", "degraded", "outage", "unknown", "no-data"].map((state) => `.${state} { --tone: var(--${state}) }`).join("\n")}
 @media (max-width: 30rem) { .days { gap: 1px } }

@@ -1,5 +1,13 @@
 import { renderToStaticMarkup } from "react-dom/server";
-import type { Availability, StatusComponent, StatusDay, StatusIncident, StatusSummary } from "@/lib/api/status";
+import { formatDuration } from "@/lib/api/duration";
+import type {
+  Availability,
+  StatusComponent,
+  StatusDay,
+  StatusIncident,
+  StatusPhase,
+  StatusSummary,
+} from "@/lib/api/status";
 import { count } from "@/lib/api/words";
 import { STYLE } from "./page-style";
 import { STATE_WORDS } from "./words";
@@ -68,13 +76,30 @@ function Component({ name, state, uptime, history, clusters }: StatusComponent) 
   );
 }
 
-function Incident({ state, text, startedAt, endedAt }: StatusIncident) {
+function Phase({ state, startedAt, endedAt }: StatusPhase) {
+  const length = endedAt ? `for ${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}` : "since then";
   return (
     <li>
-      <p>{endedAt ? text : <State state={state} words={text} />}</p>
+      <time dateTime={startedAt}>{startedAt.slice(11, 19)}</time> <State state={state} /> {length}
+    </li>
+  );
+}
+
+function Incident({ state, text, startedAt, endedAt, phases }: StatusIncident) {
+  return (
+    <li>
+      <p>{endedAt ? text : <State state={phases.at(-1)?.state ?? state} words={text} />}</p>
       <p className="quiet">
-        {endedAt ? "Began" : "Since"} <Time at={startedAt} />
+        Began <Time at={startedAt} />
       </p>
+      {phases.length > 1 && (
+        <ul className="quiet phases" aria-label="Phases">
+          {phases[0]?.startedAt !== startedAt && <li>Earlier phases are not shown.</li>}
+          {phases.map((phase, index) => (
+            <Phase key={index} {...phase} />
+          ))}
+        </ul>
+      )}
     </li>
   );
 }

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { CLUSTER } from "@/lib/capi/names";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { loseConnection } from "@/lib/demo/incidents/connection";
 import { hours, minutes } from "@/lib/kube/time";
@@ -6,6 +7,7 @@ import { objectsOf } from "@/lib/testing/diagnose";
 import { Fleet } from "@/server/fleet/fleet";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore } from "@/server/store/store";
+import { renderFeed } from "./feed";
 import { statusSettings } from "./settings";
 import { StatusKeeper } from "./status-keeper";
 
@@ -20,7 +22,7 @@ afterEach(async () => {
 });
 
 /** One run of Refloat, which gives the summary at its end. */
-async function watch(draft, duration, mode = "live") {
+async function watch(draft, duration, mode = "live", halfway = undefined) {
   const source = Object.assign(new MemorySource({ name: "mgmt", mode: "dump", objects: objectsOf(draft) }), { mode });
   const fleet = new Fleet([source]);
   const keeper = new StatusKeeper({
@@ -31,7 +33,9 @@ async function watch(draft, duration, mode = "live") {
   });
   fleet.start();
   keeper.start();
-  await vi.advanceTimersByTimeAsync(duration);
+  await vi.advanceTimersByTimeAsync(duration / 2);
+  await halfway?.(source);
+  await vi.advanceTimersByTimeAsync(duration / 2);
   await keeper.stop();
   fleet.stop();
   return keeper.summary();
@@ -49,6 +53,23 @@ test("history survives a restart, and the time in between is not counted", async
   expect(state).toBe("operational");
   expect(components[0].uptime).toBeCloseTo(0.75, 2);
   expect(incidents).toMatchObject([{ resolved: false, text: expect.stringContaining("for at least 10 min") }]);
+});
+
+test("deleting a cluster in trouble is no recovery, and is still known after a restart", async () => {
+  const [well, down] = ["well", "down"].map((name) => buildCluster({ name }));
+  loseConnection(down, 0);
+  well.objects.push(...down.objects);
+  const deleteIt = (source) =>
+    source.write(
+      { object: down.cluster, kind: { ...CLUSTER, version: "v1beta2", plural: "clusters", namespaced: true } },
+      { dryRun: false },
+    );
+  await watch(well, minutes(2), "live", deleteIt);
+  const summary = await watch(buildCluster(), minutes(1));
+  expect(summary.incidents).toMatchObject([
+    { resolved: false, text: "The fleet had an outage for 1 min. An affected cluster was removed." },
+  ]);
+  expect(renderFeed(summary)).toContain("<updated>2026-06-01T12:01:00Z</updated></entry>");
 });
 
 test("a dump leaves no history", async () => {

@@ -3,8 +3,8 @@ import type { Logger } from "pino";
 import type { StatusSummary } from "@/lib/api/status";
 import { DEMO_COMPONENTS, demoStatusHistory } from "@/lib/demo/status";
 import { days, earliest, seconds } from "@/lib/kube/time";
-import { statesOfComponents, type ComponentSettings, type ComponentState } from "@/lib/status/availability";
-import type { Span } from "@/lib/status/spans";
+import { statesOfComponents, type ComponentSettings, type ComponentSample } from "@/lib/status/availability";
+import type { HistoryEntry } from "@/lib/status/spans";
 import { HISTORY_DAYS, summarizeStatus } from "@/lib/status/summary";
 import { SerialQueue } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
@@ -28,10 +28,10 @@ export class StatusKeeper {
   private readonly components: ComponentSettings[];
   /** Dumps and the demo leave no mark on the real history. */
   private readonly isLive: boolean;
-  private past: Span[] = [];
+  private past: HistoryEntry[] = [];
   private readonly open = new Map<string, StoredSpan>();
   private readonly unsaved = new Set<StoredSpan>();
-  private states: ComponentState[] = [];
+  private states: ComponentSample[] = [];
   private savedAt = 0;
   private readonly saving = new SerialQueue();
   private cached?: StatusSummary;
@@ -83,22 +83,24 @@ export class StatusKeeper {
   private look(): void {
     const { diagnosis, sources } = this.options.fleet;
     const now = Date.now();
-    const names = sources.map(({ name }) => name);
-    this.states = statesOfComponents(diagnosis, names, this.components);
+    const times = sources.map(({ name, clock }) => ({ name, now: clock?.now ?? now }));
+    this.states = statesOfComponents(diagnosis, times, this.components, this.states);
     this.cached = undefined;
     const changed = this.states.filter((state) => this.extend(state, now));
     if (changed.length > 0 || now - this.savedAt >= SAVE_EVERY) this.save();
   }
 
-  /** True if the state is a new one. */
-  private extend({ name: component, state }: ComponentState, now: number): boolean {
+  /** True if there is something new to store. */
+  private extend({ name: component, state, hasRemoval }: ComponentSample, now: number): boolean {
     const last = this.open.get(component);
     const wasWatched = last !== undefined && now - last.to <= LONGEST_GAP && now >= last.to;
+    const from = wasWatched ? last.to : now;
+    if (hasRemoval) this.unsaved.add({ id: randomUUID(), component, state: "removed", from, to: from });
     if (wasWatched && last.state === state) {
       this.unsaved.add(Object.assign(last, { to: now }));
-      return false;
+      return hasRemoval;
     }
-    const span = { id: randomUUID(), component, state, from: wasWatched ? last.to : now, to: now };
+    const span = { id: randomUUID(), component, state, from, to: now };
     this.open.set(component, span);
     this.unsaved.add(span);
     return true;

@@ -50,6 +50,8 @@ export function createStatusSite({ summary, isPublic, notice }: Options): Status
 
   return {
     respond(path, ifNoneMatch) {
+      // The page's links are relative, and would break below the slash.
+      if (path === "/status/") return new Response(null, { status: 308, headers: { location: "../status" } });
       const [own, render] = documents.get(path) ?? [];
       if (!render) return undefined;
       const from = summary();

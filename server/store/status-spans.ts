@@ -1,9 +1,7 @@
-import type { Span } from "@/lib/status/spans";
+import type { HistoryEntry } from "@/lib/status/spans";
 import { instant, type Database } from "./tables";
 
-export interface StoredSpan extends Span {
-  id: string;
-}
+export type StoredSpan = HistoryEntry & { id: string };
 
 /** The status page's history. Each process writes spans of its own, so replicas never contend. */
 export class StatusSpans {
@@ -29,7 +27,7 @@ export class StatusSpans {
   }
 
   /** Drops what ended before this, and gives the rest. */
-  async keepSince(time: number): Promise<Span[]> {
+  async keepSince(time: number): Promise<HistoryEntry[]> {
     await this.db.deleteFrom("status_spans").where("ended_at", "<", instant(time)).execute();
     const rows = await this.db.selectFrom("status_spans").selectAll().execute();
     return rows.map(({ component, state, started_at, ended_at }) => ({

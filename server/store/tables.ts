@@ -50,7 +50,13 @@ export interface Tables {
   };
   sessions: { id: string; expires_at: string; refresh_at: string; content: string };
   sign_ins: { id: string; expires_at: string; content: string };
-  status_spans: { id: string; component: string; state: Availability; started_at: string; ended_at: string };
+  status_spans: {
+    id: string;
+    component: string;
+    state: Availability | "removed";
+    started_at: string;
+    ended_at: string;
+  };
   alerts: { receiver: string; finding_id: string; content: string };
   clocks: { unit: string; management_cluster: string; content: string };
   watches: { management_cluster: string; watched_at: string };
