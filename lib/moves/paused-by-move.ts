@@ -21,9 +21,8 @@ export const clustersIn = (reader: CacheReader, namespace: string): Cluster[] =>
     .filter(({ metadata }) => metadata.namespace === namespace)
     .flatMap(({ metadata }) => readCluster(reader, namespace, metadata.name) ?? []);
 
-export const pausedClassesIn = (reader: CacheReader, namespace: string): Resource[] =>
+export const classesIn = (reader: CacheReader, namespace: string): Resource[] =>
   reader
     .ofKind(CLUSTER_CLASS)
     .filter(({ metadata }) => metadata.namespace === namespace)
-    .map((object) => new Resource(object))
-    .filter(({ isPaused }) => isPaused);
+    .map((object) => new Resource(object));

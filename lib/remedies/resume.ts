@@ -8,12 +8,12 @@ import { sameKind } from "@/lib/kube/identity";
 import { hasAnnotation, type Fields } from "@/lib/kube/object";
 import { markedPartsOfClass, missingSecrets } from "@/lib/moves/completeness";
 import { isLeftoverOf } from "@/lib/moves/leftovers";
-import { clustersIn, isPausedByMove, pausedClassesIn } from "@/lib/moves/paused-by-move";
+import { classesIn, clustersIn, isPausedByMove } from "@/lib/moves/paused-by-move";
 import { namesakesOf } from "@/lib/moves/twins";
 import { inView, noActiveTwin } from "./guards";
-import { pauseObserved } from "./milestones";
 import { classMoveGuards, moveGuards } from "./move-guards";
 import { annotation, defineRemedy, guard, mention, nameOf, type Mention } from "./remedy";
+import { resumeProgress } from "./resume-progress";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
 
 const SECRETS_PRESENT = {
@@ -28,8 +28,8 @@ const resuming = ({ object, group }: Resource): Fields => ({
 
 /** The ClusterClasses that a move paused along with this cluster, except any that it had begun to delete. */
 const classesPausedWith = (cluster: Cluster): Resource[] =>
-  pausedClassesIn(cluster.reader, cluster.namespace).filter(
-    (clusterClass) => markedPartsOfClass(cluster.reader, clusterClass).length === 0,
+  classesIn(cluster.reader, cluster.namespace).filter(
+    (clusterClass) => clusterClass.isPaused && markedPartsOfClass(cluster.reader, clusterClass).length === 0,
   );
 
 /** What the move also paused, and this plan leaves so. Each needs guards of its own. */
@@ -98,5 +98,5 @@ export const resume = defineRemedy({
       ],
     };
   },
-  progress: (aftermath) => pauseObserved(aftermath, false),
+  progress: resumeProgress,
 });
