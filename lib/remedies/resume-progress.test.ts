@@ -37,7 +37,7 @@ test("a resume after a move waits for the controllers of the class and of every 
   );
   expect(remaining()).toEqual([
     "ClusterClass standard is reconciled again",
-    `The cluster and its parts are reconciled again. Now: Still stopped: ${draft.controlPlane.kind} ${draft.controlPlane.metadata.name}`,
+    `The cluster and its parts are reconciled again. Now: Waiting for ${draft.controlPlane.kind} ${draft.controlPlane.metadata.name}`,
   ]);
   goOn(draft, late);
   expect(remaining()).toEqual([]);
@@ -57,7 +57,26 @@ test("it does not wait for what has a pause of its own", () => {
   expect(remaining()).toEqual([]);
 });
 
-test("a copy that no controller has seen is not resolved by the write alone", () => {
-  const remaining = resumeCluster(interruptMove(buildCluster(), "deleting", hours(1)));
-  expect(remaining()).toEqual(["The cluster and its parts are reconciled again. Now: It has no status yet"]);
+test("a move's copy must get a status, and its Machines must find their Nodes again", () => {
+  const copy = interruptMove(buildCluster({ members: 1, workers: 1 }), "deleting", hours(1));
+  const remaining = resumeCluster(copy);
+  const findNode = ({ machine }) => set(machine, { "status.nodeRef": { name: machine.metadata.name } });
+  expect(remaining()).toContain("The cluster and its parts are reconciled again. Now: It has no status yet");
+
+  goOn(copy, [set(copy.cluster, { "status.phase": "Provisioned" })]);
+  findNode(copy.member());
+  expect(remaining()).toEqual([
+    `Its Machines have found their Nodes. Now: Waiting for Machine ${copy.worker().machine.metadata.name}`,
+  ]);
+  findNode(copy.worker());
+  expect(remaining()).toEqual([]);
+});
+
+test("a Machine that had no Node before an ordinary pause does not hold up the resume", () => {
+  const draft = buildCluster();
+  set(draft.worker().machine, { "status.nodeRef": undefined });
+  pauseCluster(draft, hours(1));
+  const remaining = resumeCluster(draft);
+  goOn(draft, draft.objects);
+  expect(remaining()).toEqual([]);
 });

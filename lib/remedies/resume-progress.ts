@@ -3,11 +3,11 @@ import type { Milestone } from "@/lib/api/actions";
 import { listNames } from "@/lib/api/words";
 import { Cluster } from "@/lib/capi/model/cluster";
 import type { Resource } from "@/lib/capi/model/resource";
-import { isFalse, isTrue } from "@/lib/kube/conditions";
+import { isFalse, isTrue, type Condition } from "@/lib/kube/conditions";
 import { seconds } from "@/lib/kube/time";
 import { hasRun } from "@/lib/moves/leftovers";
 import { classesIn } from "@/lib/moves/paused-by-move";
-import { milestone, pauseObserved } from "./milestones";
+import { isNewerThan, milestone, pauseObserved } from "./milestones";
 import { nameOf, type Aftermath, type Baseline } from "./remedy";
 
 /** Its pause is gone, and its controller has not noticed yet. */
@@ -15,8 +15,10 @@ const isStillStopped = (resource: Resource): boolean =>
   !resource.isPaused && resource.conditionsOf("Paused").some(isTrue);
 
 /** A condition's timestamp has whole seconds. */
-const wentOnAfter = ({ plannedAt }: Baseline, resource: Resource): boolean =>
-  resource.conditionsOf("Paused").some((paused) => isFalse(paused) && (paused.since ?? 0) + seconds(1) > plannedAt);
+const changedAfter = ({ plannedAt }: Baseline, { since = 0 }: Condition): boolean => since + seconds(1) > plannedAt;
+
+const wentOnAfter = (baseline: Baseline, resource: Resource): boolean =>
+  resource.conditionsOf("Paused").some((paused) => isFalse(paused) && changedAfter(baseline, paused));
 
 function classSteps(cluster: Cluster, baseline: Baseline): Milestone[] {
   return classesIn(cluster.reader, cluster.namespace)
@@ -29,12 +31,23 @@ function partsStep(cluster: Cluster): Milestone {
   // A move's copy has no condition that could show a pause until a controller has seen it.
   const meanwhile = !hasRun(cluster)
     ? "It has no status yet"
-    : stopped.length > 0 && `Still stopped: ${listNames(stopped)}`;
+    : stopped.length > 0 && `Waiting for ${listNames(stopped)}`;
   return milestone("The cluster and its parts are reconciled again", !cluster.isPaused && !meanwhile, meanwhile);
+}
+
+/** A move copies no status, so a cluster whose conditions are all new is a copy, and must find its Nodes again. */
+function nodeSteps(cluster: Cluster, baseline: Baseline): Milestone[] {
+  if (!cluster.conditions.every((condition) => changedAfter(baseline, condition))) return [];
+  const waiting = cluster.machines.filter(
+    (machine) => machine.providerId && !machine.nodeName && !machine.isDeleting && !isNewerThan(baseline, machine),
+  );
+  const meanwhile = `Waiting for ${listNames(waiting.map(nameOf))}`;
+  return [milestone("Its Machines have found their Nodes", waiting.length === 0, meanwhile)];
 }
 
 export function resumeProgress(aftermath: Aftermath): Milestone[] {
   const { target, baseline } = aftermath;
   const own = pauseObserved(aftermath, false);
-  return target instanceof Cluster ? [...own, ...classSteps(target, baseline), partsStep(target)] : own;
+  if (!(target instanceof Cluster)) return own;
+  return [...own, ...classSteps(target, baseline), partsStep(target), ...nodeSteps(target, baseline)];
 }
