@@ -41,3 +41,14 @@ test.each([
 test("a file that was named must exist", async () => {
   await expect(loadConfig(join(folder, "absent.yaml"))).rejects.toThrow("absent.yaml: no such file");
 });
+
+test.each([
+  [{ operator: "In" }, "In needs at least one value"],
+  [{ operator: "NotIn", values: [] }, "NotIn needs at least one value"],
+  [{ operator: "Exists", values: ["edge"] }, "Exists takes no values"],
+])("refuses the selector %j", async (requirement, message) => {
+  const selector = { matchExpressions: [{ key: "tier", ...requirement }] };
+  await expect(load(JSON.stringify({ status: { components: [{ name: "Edge", selector }] } }))).rejects.toThrow(
+    `status.components[0].selector.matchExpressions[0].values: ${message}`,
+  );
+});

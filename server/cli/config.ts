@@ -31,12 +31,28 @@ function checkSignIn({ auth, publicUrl, managementClusters }: Config, context: z
     if (impersonate) refuse("needs auth, to know whom to impersonate", "managementClusters", index, "impersonate");
 }
 
+/** As Kubernetes does. `In` without values would select no cluster, and `NotIn` every one. */
+function checkSelectors({ status }: Config, context: z.RefinementCtx): void {
+  for (const [component, { selector }] of status.components?.entries() ?? []) {
+    for (const [index, { operator, values = [] }] of selector?.matchExpressions?.entries() ?? []) {
+      const needsValues = operator === "In" || operator === "NotIn";
+      if (needsValues === values.length > 0) continue;
+      context.addIssue({
+        code: "custom",
+        message: needsValues ? `${operator} needs at least one value` : `${operator} takes no values`,
+        path: ["status", "components", component, "selector", "matchExpressions", index, "values"],
+      });
+    }
+  }
+}
+
 /** Reads the named file, else `refloat.yaml` if there is one. Paths in it are relative to the file. */
 export async function loadConfig(named: string | undefined): Promise<Config> {
   const file = named ?? DEFAULT_FILE;
   const [document = {}, second] = named === undefined && !existsSync(file) ? [] : await readYamlFile(file);
   if (second !== undefined) throw new Error(`${file}: expected one YAML document, and found several`);
-  const { data: config, error } = configSchema.superRefine(checkSignIn).safeParse(withoutNulls(document));
+  const schema = configSchema.superRefine(checkSignIn).superRefine(checkSelectors);
+  const { data: config, error } = schema.safeParse(withoutNulls(document));
   if (error)
     throw new Error(
       error.issues

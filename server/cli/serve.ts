@@ -9,6 +9,7 @@ import { StatusKeeper } from "@/server/status/status-keeper";
 import { createStatusSite } from "@/server/status/status-site";
 import { openStore } from "@/server/store/store";
 import { watchDatabase } from "@/server/store/watch-database";
+import { checkReferences } from "./check-references";
 import { chooseDatabase } from "./choose-database";
 import type { Config } from "./config-schema";
 import { openFleet } from "./open-fleet";
@@ -49,6 +50,11 @@ export async function serve(options: ServeOptions): Promise<number> {
   const address = { host: options.host ?? config.host ?? "127.0.0.1", port: options.port ?? config.port ?? 3000 };
   checkExposure(config, address.host, options.statusOnly);
   const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  checkReferences(
+    config,
+    fleet.sources.map(({ name }) => name),
+    log,
+  );
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   const store = await openStore(chooseDatabase(options, config, fleet.sources));
   /** Run in reverse, also if a later part fails to start. */
