@@ -85,6 +85,15 @@ test.each([
   expect(body).not.toMatch(FLEET_WORDS);
 });
 
+test.each(["/clusters/a/b/%zz", "/clusters/%ff/b/c", "/status/%", "/api/v1/%zz"])(
+  "%s is no server error",
+  async (path) => {
+    expect(await viewer.json(path)).toMatchObject({ status: 400, title: "Invalid path" });
+    const page = await viewer.get(path, { headers: { accept: "text/html" } });
+    expect([page.status, await page.text()]).toEqual([404, expect.stringContaining("There is no such page")]);
+  },
+);
+
 test("only the probes answer under another Host", async () => {
   const statusOf = async (path) => (await rawGet(sso.port, path, { host: "localhost" })).status;
   const paths = ["/healthz", "/readyz", "/sign-in", "/healthz/../sign-in"];

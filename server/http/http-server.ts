@@ -7,6 +7,7 @@ import type { Logger } from "pino";
 import { findBasePath } from "./base-path";
 import { isOwnHost, PROBES, refuseForeignHost } from "./host-guard";
 import { listen } from "./listen";
+import { isMalformedPath, refuseMalformedPath } from "./malformed-path";
 import { startNextApp } from "./next-app";
 import { packageRoot } from "./package-root";
 import type { PeerHeader, UrlHeader } from "./peer-headers";
@@ -56,6 +57,10 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
     // Probes and port-forwards ask at the root, whatever base path the pages were built for.
     if (basePath && request.url === "/") return void response.writeHead(302, { location: basePath }).end();
     if (PROBES.includes(request.url ?? "")) request.url = basePath + request.url;
+    if (isMalformedPath(request.url)) {
+      if (!request.headers.accept?.includes("text/html")) return refuseMalformedPath(response);
+      request.url = `${basePath}/no-such-page`;
+    }
     request.headers["x-refloat-peer" satisfies PeerHeader] = request.socket.remoteAddress ?? "";
     request.headers["x-refloat-url" satisfies UrlHeader] = request.url;
     setSecurityHeaders(request, response, { dev });
