@@ -13,13 +13,15 @@ import { Prefetched } from "./_server/prefetched";
 export const metadata: Metadata = { icons: withBasePath("/icon.svg") };
 
 // A layout protects nothing: Next renders a page without it on request. Each page has its own wrapper.
-export default openPage(({ me, access }, { children }: { children: ReactNode }) => (
-  <html lang="en">
+export default openPage(({ me, access, isDatabaseInMemory }, { children }: { children: ReactNode }) => (
+  <html lang="en" data-user={me?.name}>
     <body className="flex min-h-dvh flex-col bg-page text-sm text-ink antialiased">
       {access ? (
         <Providers renderedAt={Date.now()}>
           <Prefetched fleet={access.fleet} views={[FLEET_VIEW]}>
-            <Shell me={access.me}>{children}</Shell>
+            <Shell me={access.me} isDatabaseInMemory={isDatabaseInMemory}>
+              {children}
+            </Shell>
           </Prefetched>
         </Providers>
       ) : (

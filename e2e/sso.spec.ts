@@ -46,7 +46,40 @@ test.describe("with OIDC", () => {
     await expectUsable(page);
     await button(page, "Sign in again").click();
     await link(page, "Sign in").click();
+    await link(page, "vera").click();
     await expect(headline(page)).toHaveText("edge-1");
+  });
+
+  test("a tab keeps its anchor through the sign-in, and stops when someone else signs in", async ({
+    page,
+    context,
+  }) => {
+    await page.goto(`${sso.url}/rules#drain-blocked`);
+    await expect(link(page, "Sign in")).toHaveAttribute("href", /drain-blocked/);
+    await link(page, "Sign in").click();
+    await link(page, "petra").click();
+    await expect(indicator(page)).toHaveText("Live");
+    await expect(page).toHaveURL(`${sso.url}/rules#drain-blocked`);
+
+    // The provider forgets petra, as if she had signed out there.
+    await context.clearCookies({ name: /^_session/ });
+    const other = await context.newPage();
+    await other.goto(`${sso.url}/auth/start`);
+    await link(other, "oskar").click();
+    await expect(link(other, "oskar@example.com")).toBeVisible();
+    await other.close();
+    await expect(indicator(page)).toHaveText("Another user");
+    await link(page, "Clusters").click();
+    await expect(link(page, "oskar@example.com")).toBeVisible();
+    await expect(indicator(page)).toHaveText("Live");
+
+    await context.clearCookies();
+    await link(page, "Rollouts").click();
+    await expect(headline(page)).toHaveText("Sign in to Refloat");
+    await expect(link(page, "oskar@example.com")).toBeHidden();
+    await link(page, "Sign in").click();
+    await link(page, "oskar").click();
+    await expect(page).toHaveURL(`${sso.url}/rollouts`);
   });
 
   test("a scoped operator sees their namespace and repairs it, and the audit log names them", async ({ page }) => {

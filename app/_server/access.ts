@@ -7,7 +7,7 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { withBasePath } from "@/components/ui/base-path";
 import type { WhoAmI } from "@/lib/api/identity";
-import { refusal } from "@/lib/api/problem";
+import { refusal, SESSION_PROBLEMS, type SessionProblem } from "@/lib/api/problem";
 import type { SignInFlow, Visit } from "@/server/auth/authenticator";
 import type { Caller } from "@/server/auth/caller";
 import type { PublicFeature } from "@/server/auth/settings";
@@ -16,6 +16,7 @@ import type { QueryApi } from "@/server/http/query-api";
 import type { OpenServices } from "@/server/http/services";
 import type { ViewRequest } from "@/server/queries";
 import type { StatusSite } from "@/server/status/status-site";
+import { assertExpectedUser } from "./expected-user";
 import { serveMethods, type Handlers } from "./methods";
 import { arrive, type Arrival } from "./visit";
 
@@ -31,6 +32,7 @@ export interface Access extends CallerServices {
 /** What anyone may reach. */
 export interface OpenAccess extends OpenServices {
   me?: WhoAmI;
+  sessionProblem?: SessionProblem;
   visit: Visit;
   /** Absent unless Refloat signs people in itself. */
   signIn?: SignInFlow;
@@ -52,12 +54,20 @@ function accessOf({ services, visit }: Arrival, caller: Caller): Access {
 }
 
 function openAccessOf(arrival: Arrival): OpenAccess {
-  const { services, visit, caller } = arrival;
+  const { services, visit, caller, sessionProblem } = arrival;
   const access = caller && !caller.scope.isEmpty ? accessOf(arrival, caller) : undefined;
-  return { ...services.open, me: caller?.profile, visit, signIn: services.authenticator.flow, access };
+  return { ...services.open, me: caller?.profile, sessionProblem, visit, signIn: services.authenticator.flow, access };
 }
 
-const notSignedIn = ({ outage }: Arrival): Error => outage ?? refusal(401, "Not signed in", "Sign in first.");
+function notSignedIn({ outage, sessionProblem }: Arrival): Error {
+  if (outage) return outage;
+  if (!sessionProblem) return refusal(401, "Not signed in", "Sign in first.");
+  const detail =
+    sessionProblem === "unconfirmed"
+      ? "Refloat cannot confirm your session with the identity provider."
+      : "Sign in again.";
+  return refusal(401, SESSION_PROBLEMS[sessionProblem], detail);
+}
 
 const signInPath = ({ url }: Arrival): string => `/sign-in?returnTo=${encodeURIComponent(url)}`;
 
@@ -79,6 +89,7 @@ export const page = <Props>(render: Render<Access, Props>) =>
 
 export const route = (handlers: Handlers<Access>) =>
   serveMethods((arrival) => {
+    assertExpectedUser(arrival);
     const { me, access } = openAccessOf(arrival);
     if (access) return access;
     throw me ? refusal(403, "No access", `No binding names ${me.name}, or any of their groups.`) : notSignedIn(arrival);

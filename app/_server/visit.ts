@@ -1,6 +1,6 @@
 import { headers } from "next/headers";
 import { cache } from "react";
-import { isDatabaseDown } from "@/lib/api/problem";
+import { isDatabaseDown, type SessionProblem } from "@/lib/api/problem";
 import type { Visit } from "@/server/auth/authenticator";
 import type { Caller } from "@/server/auth/caller";
 import type { PeerHeader, UrlHeader } from "@/server/http/peer-headers";
@@ -13,6 +13,8 @@ export interface Arrival {
   url: string;
   /** Absent for an anonymous visit. */
   caller?: Caller;
+  /** Set if an anonymous visit has a session that does not count. */
+  sessionProblem?: SessionProblem;
   /** Set if the visit has a session that cannot be looked up just now. It counts as anonymous. */
   outage?: Error;
 }
@@ -32,7 +34,9 @@ export const arrive = cache(async (): Promise<Arrival> => {
   const visit = { headers: sent, peer: sent.get("x-refloat-peer" satisfies PeerHeader) ?? "" };
   const url = sent.get("x-refloat-url" satisfies UrlHeader) ?? "/";
   try {
-    return { services, visit, url, caller: await services.authenticator.identify(visit) };
+    const caller = await services.authenticator.identify(visit);
+    if (caller) return { services, visit, url, caller };
+    return { services, visit, url, sessionProblem: await services.authenticator.sessionProblem?.(visit) };
   } catch (error) {
     if (isDatabaseDown(error)) return { services, visit, url, outage: error as Error };
     throw error;

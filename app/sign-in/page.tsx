@@ -6,15 +6,20 @@ import { SignInPage } from "@/components/account/sign-in-page";
 const loadUrl = createLoader({ returnTo: parseAsString, failure: parseAsString, signedOut: parseAsString });
 
 export default openPage(
-  async ({ me, signIn, hasDatabase }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+  async (
+    { me, sessionProblem, signIn, hasDatabase, returnUrl },
+    { searchParams }: { searchParams: Promise<SearchParams> },
+  ) => {
     const { returnTo, failure, signedOut } = await loadUrl(searchParams);
-    if (me) redirect("/");
+    // Another tab may have signed in meanwhile.
+    if (me) redirect(returnUrl(returnTo));
     return (
       <SignInPage
         isUnavailable={signIn !== undefined && !hasDatabase()}
         byProxy={!signIn}
         returnTo={returnTo ?? "/"}
         failure={failure}
+        sessionProblem={sessionProblem}
         hasSignedOut={signedOut !== null}
       />
     );

@@ -1,19 +1,18 @@
 import { Notice } from "@/components/ui/notice";
-import type { Lockout } from "./use-lockout";
-
-const WORDS: Record<Lockout, { title: string; action: string }> = {
-  "signed-out": { title: "You are signed out.", action: "Sign in again" },
-  "no-access": { title: "You no longer have access.", action: "See why" },
-};
+import { LOCKOUTS, type Lockout } from "./lockouts";
 
 export function LockoutNotice({ lockout }: { lockout: Lockout }) {
-  const { title, action } = WORDS[lockout];
+  const { title, action } = LOCKOUTS[lockout];
   return (
     <Notice banner tone="warning" title={title}>
       This page no longer updates.{" "}
-      <button type="button" className="cursor-pointer font-semibold underline" onClick={() => location.reload()}>
-        {action}
-      </button>
+      {action ? (
+        <button type="button" className="cursor-pointer font-semibold underline" onClick={() => location.reload()}>
+          {action}
+        </button>
+      ) : (
+        "It goes on by itself once the provider answers."
+      )}
     </Notice>
   );
 }

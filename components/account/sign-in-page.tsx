@@ -1,13 +1,17 @@
-import { withBasePath } from "@/components/ui/base-path";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading } from "@/components/ui/page-heading";
 import type { SignInFailure } from "@/lib/api/identity";
+import type { SessionProblem } from "@/lib/api/problem";
+import { LOCKOUTS } from "./lockouts";
+import { SignInLink } from "./sign-in-link";
 
 const FAILURES: Record<SignInFailure, string> = {
   expired: "It took too long, was used already, or began in another browser. Try again.",
   denied: "The identity provider turned it down.",
   invalid: "The identity provider’s answer did not pass Refloat’s checks. Refloat’s log has the cause.",
   unreachable: "Refloat cannot reach the identity provider. Try again in a moment.",
+  issuer:
+    "The identity provider is not the issuer that auth.oidc.issuer names. Whoever runs Refloat must correct that, and its log has the details.",
   "no-name": "The identity provider gave no verified name for you. Check auth.oidc.userClaim.",
   "too-many": "There were too many attempts from your address. Try again in a minute.",
 };
@@ -17,11 +21,12 @@ interface Props {
   returnTo: string;
   /** From the URL, so it only chooses among fixed words. */
   failure: string | null;
+  sessionProblem?: SessionProblem;
   hasSignedOut: boolean;
   isUnavailable: boolean;
 }
 
-export function SignInPage({ byProxy, returnTo, failure, hasSignedOut, isUnavailable }: Props) {
+export function SignInPage({ byProxy, returnTo, failure, sessionProblem, hasSignedOut, isUnavailable }: Props) {
   const explanation = Object.entries(FAILURES).find(([known]) => known === failure)?.[1];
   return (
     <div className="mx-auto mt-[12vh] flex w-full max-w-md flex-col gap-4 rounded-lg border border-line bg-surface p-6">
@@ -38,19 +43,17 @@ export function SignInPage({ byProxy, returnTo, failure, hasSignedOut, isUnavail
           {explanation}
         </Notice>
       )}
+      {sessionProblem && !explanation && (
+        <Notice tone="warning" title={LOCKOUTS[sessionProblem].title}>
+          {sessionProblem === "unconfirmed" ? "Reload once the provider is back." : "Sign in to go on where you were."}
+        </Notice>
+      )}
       {isUnavailable && (
         <Notice tone="warning" title="Refloat’s database is unavailable.">
           Nobody can sign in until it is back. This says nothing about your clusters. Reload to try again.
         </Notice>
       )}
-      {!byProxy && !isUnavailable && (
-        <a
-          href={withBasePath(`/auth/start?returnTo=${encodeURIComponent(returnTo)}`)}
-          className="control content-center self-start border-ink! bg-ink! font-medium text-surface!"
-        >
-          Sign in
-        </a>
-      )}
+      {!byProxy && !isUnavailable && <SignInLink returnTo={returnTo} />}
     </div>
   );
 }

@@ -1,9 +1,14 @@
 import { withBasePath } from "@/components/ui/base-path";
 import type { Problem } from "@/lib/api/problem";
+import { pageUserHeader } from "./page-user";
 
 /** An error carries a `problem` only if Refloat itself answered. */
-export async function ask<Result>(path: string, init: RequestInit): Promise<Result> {
-  const response = await fetch(withBasePath(`/api/v1/${path}`), init).catch((cause: unknown) => {
+export async function ask<Result>(
+  path: string,
+  init: RequestInit & { headers?: Record<string, string> },
+): Promise<Result> {
+  const headers = { ...init.headers, ...pageUserHeader() };
+  const response = await fetch(withBasePath(`/api/v1/${path}`), { ...init, headers }).catch((cause: unknown) => {
     throw new Error("Refloat does not answer.", { cause });
   });
   if (response.ok) return (await response.json()) as Result;

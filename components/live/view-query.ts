@@ -2,13 +2,15 @@ import { queryOptions } from "@tanstack/react-query";
 import { withBasePath } from "@/components/ui/base-path";
 import type { Problem } from "@/lib/api/problem";
 import type { ViewOf, ViewRequest } from "@/server/queries";
+import { pageUserHeader } from "./page-user";
 import { viewKey, viewParameters } from "./view-key";
 
 const TIMEOUT_MS = 10_000;
 
 export async function fetchView<Request extends ViewRequest>(request: Request): Promise<ViewOf<Request>> {
   const url = withBasePath(`/api/internal/view?${viewParameters([request])}`);
-  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((cause: unknown) => {
+  const init = { headers: pageUserHeader(), signal: AbortSignal.timeout(TIMEOUT_MS) };
+  const response = await fetch(url, init).catch((cause: unknown) => {
     throw new Error("Refloat does not answer.", { cause });
   });
   if (response.ok) return (await response.json()) as ViewOf<Request>;

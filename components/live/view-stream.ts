@@ -1,5 +1,6 @@
 import { withBasePath } from "@/components/ui/base-path";
 import type { ViewRequest } from "@/server/queries";
+import { pageUser } from "./page-user";
 import type { StreamMessage } from "./stream-message";
 import { viewParameters } from "./view-key";
 
@@ -17,7 +18,8 @@ interface Listeners {
 
 /** One attempt at a stream. EventSource's own retry is not used, because it gives up for good on a proxy's 502. */
 export function openViewStream(requests: readonly ViewRequest[], { onMessage, onBreak }: Listeners): () => void {
-  const source = new EventSource(withBasePath(`/api/v1/stream?${viewParameters(requests)}`));
+  const query = `${viewParameters(requests)}&expectedUser=${encodeURIComponent(pageUser())}`;
+  const source = new EventSource(withBasePath(`/api/v1/stream?${query}`));
   let sequence = 0;
   let deadline = Date.now() + FIRST_MESSAGE_MS;
   // This compares times, because a timeout would stand still while a laptop sleeps.

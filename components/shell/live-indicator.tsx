@@ -1,4 +1,5 @@
-import { useLockout, type Lockout } from "@/components/account/use-lockout";
+import { LOCKOUTS } from "@/components/account/lockouts";
+import { useLockout } from "@/components/account/use-lockout";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { isFullyRead } from "@/components/fleet/sync-status";
 import type { ConnectionStatus } from "@/components/live/connection";
@@ -11,8 +12,6 @@ interface Look {
   icon: IconName;
   colour?: string;
 }
-
-const LOCKOUT_WORDS: Record<Lockout, string> = { "signed-out": "Signed out", "no-access": "No access" };
 
 function lookOf(status: ConnectionStatus, { managementClusters }: FleetView): Look {
   if (status === "lost") return { word: "Offline", icon: "diamond", colour: "text-critical" };
@@ -37,7 +36,7 @@ export function LiveIndicator() {
       <span className={colour}>
         <Icon name={icon} />
       </span>
-      {lockout ? LOCKOUT_WORDS[lockout] : word}
+      {lockout ? LOCKOUTS[lockout].label : word}
     </p>
   );
 }

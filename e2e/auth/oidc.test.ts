@@ -17,6 +17,7 @@ afterEach(() => {
 
 const signIn = (account, { url } = sso) => new Visitor(url).signIn(account);
 const statusOf = async (visitor) => (await visitor.get("/api/v1/clusters")).status;
+const refusalOf = async (visitor) => (await visitor.json("/api/v1/clusters")).title;
 const failureAt = async (visitor, callback) => new URL(await visitor.follow(callback)).searchParams.get("failure");
 
 async function startOwn(oidc) {
@@ -32,7 +33,7 @@ test("signs in, and returns to the page that was asked for", async () => {
   const response = await visitor.get(await visitor.authorize("oskar", "/clusters?state=stuck"));
   expect(response.headers.get("location")).toBe(`${sso.url}/clusters?state=stuck`);
   expect(response.headers.getSetCookie()).toEqual([
-    expect.stringMatching(/^refloat-session=[\w-]{43}; Max-Age=43200; Path=\/; HttpOnly; SameSite=Lax$/),
+    expect.stringMatching(/^refloat-session=[\w-]{43}\.\d+; Max-Age=648000; Path=\/; HttpOnly; SameSite=Lax$/),
   ]);
   expect(await visitor.json("/api/v1/whoami")).toMatchObject({
     name: "oskar@example.com",
@@ -61,6 +62,29 @@ test("a state works once, and only in the browser that asked for it", async () =
   expect(await failureAt(visitor, callback)).toBe(null);
   expect(await failureAt(visitor, callback)).toBe("expired");
   expect(await statusOf(other)).toBe(401);
+});
+
+test("an attempt that has run out, and a second tab's sign-in page, still lead to the page that was asked for", async () => {
+  const visitor = new Visitor(sso.url);
+  const callback = await visitor.authorize("vera", "/rollouts?state=stalled");
+  visitor.cookies.clear();
+  const signInPage = await visitor.follow(callback);
+  expect(signInPage).toContain("failure=expired");
+  await visitor.signIn("vera");
+  expect(await visitor.follow(signInPage)).toBe(`${sso.url}/rollouts?state=stalled`);
+  expect(await visitor.follow("/sign-in?returnTo=//example.com")).toBe(`${sso.url}/`);
+});
+
+test("a page that was loaded for someone else can neither read nor write", async () => {
+  const visitor = await signIn("petra");
+  const as = (name) => ({ "x-refloat-expected-user": encodeURIComponent(`${name}@example.com`) });
+  const answers = await Promise.all([
+    visitor.get("/api/v1/clusters", { headers: as("petra") }),
+    visitor.get("/api/v1/clusters", { headers: as("vera") }),
+    visitor.get("/api/v1/stream?expectedUser=vera%40example.com"),
+    visitor.post("/api/v1/silences/lift", { id: "none" }, as("vera")),
+  ]);
+  expect(answers.map(({ status }) => status)).toEqual([200, 409, 409, 409]);
 });
 
 test.each(["https://example.com/", "//example.com", "/\\example.com", "/\t/example.com", "javascript:alert(1)"])(
@@ -106,7 +130,7 @@ test("a session survives an outage of the provider, and requests at once, but no
   sso.provider.isDown = false;
   expect(await Promise.all([visitor, visitor, visitor].map(statusOf))).toEqual([200, 200, 200]);
   delete sso.provider.accounts.vera;
-  expect(await statusOf(visitor)).toBe(401);
+  expect([await statusOf(visitor), await refusalOf(visitor)]).toEqual([401, "Session ended"]);
   Object.assign(sso.provider.accounts, people());
   expect(await statusOf(visitor)).toBe(401);
 });
@@ -116,6 +140,7 @@ test("a long outage locks people out until the provider is back", async () => {
   const visitor = await signIn("vera", own);
   own.provider.isDown = true;
   await expect.poll(() => statusOf(visitor), PATIENTLY).toBe(401);
+  expect(await refusalOf(visitor)).toBe("Session not confirmed");
   own.provider.isDown = false;
   expect(await statusOf(visitor)).toBe(200);
 });
@@ -133,7 +158,8 @@ test("a session expires with its streams, and attempts to sign in are limited", 
   const own = await startOwn({ sessionLifetime: "5s" });
   const visitor = await signIn("vera", own);
   await (await visitor.get("/api/v1/stream")).text();
-  expect(await statusOf(visitor)).toBe(401);
+  expect([await statusOf(visitor), await refusalOf(visitor)]).toEqual([401, "Session expired"]);
+  expect(await (await visitor.get("/sign-in")).text()).toContain("Your session has expired.");
 
   const start = (hop) => visitor.get("/auth/start", { headers: { "x-forwarded-for": `192.0.2.${hop}` } });
   const answers = await Promise.all(Array.from({ length: 121 }, (_, hop) => start(hop)));

@@ -31,9 +31,7 @@ function configure({ accounts }: IdentityProvider, key: KeyObject, redirectUrl: 
     conformIdTokenClaims: false,
     features: { devInteractions: { enabled: false } },
     pkce: { required: () => true },
-    issueRefreshToken: () => true,
     rotateRefreshToken: true,
-    expiresWithSession: () => false,
     ttl: { IdToken: 60, AccessToken: 3600, RefreshToken: 3600, Grant: 3600, Session: 3600, Interaction: 600 },
     findAccount: (_context, sub) =>
       accounts[sub] && { accountId: sub, claims: () => ({ sub, email: `${sub}@example.com`, ...accounts[sub] }) },
@@ -47,7 +45,7 @@ async function chooseAccount(provider: Provider, names: string[], request: Incom
     return void response.end(names.map((name) => `<p><a href="?account=${name}">${name}</a>`).join(""));
   }
   const grant = new provider.Grant({ accountId, clientId: CLIENT.id });
-  grant.addOIDCScope("openid email profile");
+  grant.addOIDCScope("openid email profile offline_access");
   await provider.interactionFinished(request, response, {
     login: { accountId },
     consent: { grantId: await grant.save() },

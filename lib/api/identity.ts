@@ -19,4 +19,4 @@ export const whoAmI = z.object({
 export type Right = z.infer<typeof right>;
 export type WhoAmI = z.infer<typeof whoAmI>;
 
-export type SignInFailure = "expired" | "denied" | "invalid" | "unreachable" | "no-name" | "too-many";
+export type SignInFailure = "expired" | "denied" | "invalid" | "unreachable" | "issuer" | "no-name" | "too-many";

@@ -69,9 +69,10 @@ export const OPERATIONS: Record<string, Operation> = {
     description: "The views serve Refloat's own pages, and may change.",
     query: z.object({
       view: z.array(z.string()).optional().describe("Each a view's request, as JSON. Default: those of Triage"),
+      expectedUser: z.string().optional().describe("Refuse the stream if someone else is signed in"),
     }),
     result: "text/event-stream",
-    refusals: { 429: "The caller holds too many streams" },
+    refusals: { 409: "The caller is not the expected user", 429: "The caller holds too many streams" },
   },
   createPlan: {
     route: "POST /api/v1/plans",

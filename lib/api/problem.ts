@@ -15,3 +15,15 @@ export const problemOf = (error: unknown): Problem | undefined =>
 export const DATABASE_DOWN = "Database unavailable";
 
 export const isDatabaseDown = (error: unknown): boolean => problemOf(error)?.title === DATABASE_DOWN;
+
+/** The titles of a 401 for a browser that has a session's cookie. `unconfirmed` ends when the provider answers again. */
+export const SESSION_PROBLEMS = {
+  expired: "Session expired",
+  ended: "Session ended",
+  unconfirmed: "Session not confirmed",
+} as const;
+
+export type SessionProblem = keyof typeof SESSION_PROBLEMS;
+
+/** A page sends this header, and the stream's parameter `expectedUser`, so that it never acts under another name. */
+export const EXPECTED_USER_HEADER = "x-refloat-expected-user";

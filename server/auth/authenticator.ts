@@ -1,3 +1,4 @@
+import type { SessionProblem } from "@/lib/api/problem";
 import type { Caller } from "./caller";
 
 export interface Visit {
@@ -21,6 +22,8 @@ export interface SignInFlow {
 export interface Authenticator {
   /** Nothing for an anonymous visit. */
   identify(visit: Visit): Promise<Caller | undefined>;
+  /** Why an anonymous visit's session does not count. Nothing if it brought none. */
+  sessionProblem?(visit: Visit): Promise<SessionProblem | undefined>;
   /** Only where Refloat signs people in itself. */
   flow?: SignInFlow;
   /** Set where only a new request can show that someone is still signed in. */

@@ -39,6 +39,10 @@ const oidc = z
     clientSecretFile: text.optional(),
     clientSecretEnv: text.optional().describe("The name of an environment variable"),
     scopes: z.array(text).default(["profile", "email", "offline_access"]).describe("Besides openid"),
+    promptConsent: z
+      .boolean()
+      .optional()
+      .describe("Send prompt=consent. Default: with the scope offline_access, unless the provider is Entra ID"),
     userClaim: text.default("email"),
     groupsClaim: text.default("groups"),
     sessionLifetime: duration.prefault("12h"),

@@ -3,6 +3,7 @@ import { startActions } from "@/server/actions/actions";
 import { impersonation } from "@/server/auth/impersonation";
 import { localAuthenticator } from "@/server/auth/local";
 import { oidcAuthenticator } from "@/server/auth/oidc/oidc";
+import { returnUrl } from "@/server/auth/oidc/return-url";
 import { proxyAuthenticator } from "@/server/auth/proxy";
 import { startHistory } from "@/server/history/history";
 import { callerServices } from "@/server/http/caller-services";
@@ -58,7 +59,12 @@ export async function startConsole(
   const services = {
     authenticator,
     servicesFor: callerServices({ fleet, actions, silences, history, impersonate }),
-    open: { isReady: () => fleet.isReady(), hasDatabase: () => fleet.troubles.database === undefined },
+    open: {
+      isReady: () => fleet.isReady(),
+      hasDatabase: () => fleet.troubles.database === undefined,
+      isDatabaseInMemory: store.isInMemory,
+      returnUrl: (wanted: string | null) => (config.publicUrl ? returnUrl(wanted, config.publicUrl) : "/"),
+    },
     publicUrl: config.publicUrl,
     publicFeatures: config.auth?.public ?? [],
     status,

@@ -43,6 +43,7 @@ const viewAsJson = z
 const viewQuery = z.strictObject({ view: viewAsJson });
 const streamQuery = z.strictObject({
   view: z.preprocess((value) => [value].flat(), z.array(viewAsJson).max(MOST_VIEWS_PER_STREAM)).optional(),
+  expectedUser: z.string().optional(),
 });
 
 function answer(route: (typeof ROUTES)[number], fleet: FleetReader, request: Request): object {

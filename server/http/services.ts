@@ -13,6 +13,10 @@ export interface OpenServices {
   /** True once every source has synced or failed once. */
   isReady: () => boolean;
   hasDatabase: () => boolean;
+  /** True if what the database holds ends with the process. */
+  isDatabaseInMemory: boolean;
+  /** Where to go after signing in: the wanted page if it is Refloat's own, else the front page. */
+  returnUrl: (wanted: string | null) => string;
 }
 
 /** What the command line hands to the wrapper around pages and routes. */

@@ -33,6 +33,7 @@ export async function openStore({ databaseUrl, dataDir }: StoreSettings = {}) {
   const db = opened.withPlugin(storableText);
   const audit = new AuditLog(db);
   return {
+    isInMemory: !databaseUrl && !dataDir,
     plans: new Plans(db),
     locks: new Locks(db),
     audit,

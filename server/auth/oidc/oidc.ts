@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { timestamp } from "@/lib/kube/time";
+import { days, timestamp } from "@/lib/kube/time";
 import type { Store } from "@/server/store/store";
 import type { Authenticator } from "../authenticator";
 import { callerOf } from "../caller";
@@ -9,6 +9,9 @@ import { defineCookie } from "./cookie";
 import { IdentityProvider } from "./provider";
 import { Sessions } from "./sessions";
 import { signInFlow } from "./sign-in-flow";
+
+/** The cookie outlasts its session, so that someone who comes back can be told that it expired. */
+const COOKIE_OUTLASTS = days(7);
 
 export async function oidcAuthenticator(
   settings: OidcSettings,
@@ -21,7 +24,7 @@ export async function oidcAuthenticator(
   });
   const provider = new IdentityProvider(settings, secret, `${publicUrl}/auth/callback`);
   const sessions = new Sessions({ table: store.sessions, provider, settings, log });
-  const sessionCookie = defineCookie("refloat-session", publicUrl, settings.sessionLifetime);
+  const sessionCookie = defineCookie("refloat-session", publicUrl, settings.sessionLifetime + COOKIE_OUTLASTS);
   return {
     async identify({ headers }) {
       const token = sessionCookie.read(headers);
@@ -29,6 +32,10 @@ export async function oidcAuthenticator(
       if (!session) return undefined;
       const { subject, ...person } = session.person;
       return callerOf({ ...person, signedInBy: "oidc", expiresAt: timestamp(session.expiresAt) }, bindings);
+    },
+    async sessionProblem({ headers }) {
+      const token = sessionCookie.read(headers);
+      return token ? sessions.problemOf(token) : undefined;
     },
     flow: signInFlow({ publicUrl, settings, provider, signIns: store.signIns, sessions, sessionCookie, log }),
   };

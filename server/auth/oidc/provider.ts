@@ -2,6 +2,9 @@ import * as client from "openid-client";
 import type { Checks } from "@/server/store/sign-ins";
 import type { OidcSettings } from "../settings";
 import { isComplete, type Claims } from "./claims";
+import { promptsConsent } from "./consent";
+import { explainDiscoveryError } from "./failure";
+import { stateWithReturnUrl } from "./return-url";
 
 const TIMEOUT_SECONDS = 5;
 
@@ -14,8 +17,8 @@ export interface Grant {
   readClaims(): Promise<Claims>;
 }
 
-export const newChecks = (): Checks => ({
-  state: client.randomState(),
+export const newChecks = (returnTo: string): Checks => ({
+  state: stateWithReturnUrl(client.randomState(), returnTo),
   nonce: client.randomNonce(),
   verifier: client.randomPKCECodeVerifier(),
 });
@@ -36,6 +39,7 @@ export class IdentityProvider {
       nonce,
       redirect_uri: this.callbackUrl,
       scope: [...new Set(["openid", ...this.settings.scopes])].join(" "),
+      ...(promptsConsent(this.settings) && { prompt: "consent" }),
       code_challenge: await client.calculatePKCECodeChallenge(verifier),
       code_challenge_method: "S256",
     }).href;
@@ -73,7 +77,7 @@ export class IdentityProvider {
       .discovery(new URL(issuer), clientId, this.clientSecret, undefined, options)
       .catch((error: unknown) => {
         this.discovered = undefined;
-        throw error;
+        throw explainDiscoveryError(error, issuer);
       }));
   }
 }

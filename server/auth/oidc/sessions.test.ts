@@ -55,6 +55,15 @@ test("a session ends if a refresh names someone else", async () => {
   expect(await one.resume(token)).toBeUndefined();
 });
 
+test("tells a session that expired from one that was ended, also once its row is gone", async () => {
+  const { one, token } = await setUp();
+  await one.end(token);
+  expect(await one.problemOf(token)).toBe("ended");
+  vi.setSystemTime(Date.now() + settings.sessionLifetime);
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await one.problemOf(token)).toBe("expired");
+});
+
 test("while the database is down, a replica honours the sessions that it has lately seen, and no others", async () => {
   const { one, two, refresh, token, table } = await setUp();
   refresh.mockResolvedValue(grant("second"));

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { isDatabaseDown } from "@/lib/api/problem";
+import { isDatabaseDown, type SessionProblem } from "@/lib/api/problem";
 import { seconds } from "@/lib/kube/time";
 import type { Person, Session, SessionTable } from "@/server/store/sessions";
 import type { OidcSettings } from "../settings";
@@ -28,9 +28,11 @@ export class Sessions {
 
   async begin(person: Person, refreshToken: string | undefined): Promise<string> {
     const { table, settings } = this.context;
-    const [token, now] = [newToken(), Date.now()];
-    const sealedRefreshToken = refreshToken && (await seal(refreshToken, token));
+    const now = Date.now();
     const times = { expiresAt: now + settings.sessionLifetime, refreshAt: now + settings.refreshInterval };
+    // The expiry in the token only serves `problemOf`, once the session's row is gone.
+    const token = `${newToken()}.${times.expiresAt}`;
+    const sealedRefreshToken = refreshToken && (await seal(refreshToken, token));
     await table.add({ id: digest(token), person, sealedRefreshToken, ...times }, now);
     return token;
   }
@@ -40,6 +42,12 @@ export class Sessions {
     const resuming = this.resuming.get(token) ?? this.loadOrRecall(token).finally(() => this.resuming.delete(token));
     this.resuming.set(token, resuming);
     return resuming;
+  }
+
+  /** For a token that `resume` has refused. */
+  async problemOf(token: string): Promise<SessionProblem> {
+    if (await this.context.table.find(digest(token), Date.now())) return "unconfirmed";
+    return Number(token.split(".")[1]) <= Date.now() ? "expired" : "ended";
   }
 
   end(token: string): Promise<void> {

@@ -10,7 +10,7 @@ import { personOf } from "./claims";
 import { defineCookie } from "./cookie";
 import { describeFailure, failureOf } from "./failure";
 import { newChecks, type IdentityProvider } from "./provider";
-import { returnUrl } from "./return-url";
+import { returnUrl, returnUrlOfState } from "./return-url";
 import { digest, newToken } from "./secrets";
 import type { Sessions } from "./sessions";
 
@@ -41,9 +41,9 @@ export function signInFlow({
   const attempts = new RateLimiterMemory({ points: ATTEMPTS_PER_MINUTE, duration: 60 });
   const isTrustedProxy = addressMatcher(settings.trustedProxies);
 
-  function fail(failure: SignInFailure, returnTo?: string, cause?: string): NextStop {
+  function fail(failure: SignInFailure, returnTo: string, cause?: string): NextStop {
     if (cause) log.warn({ failure, cause }, "A sign-in failed");
-    const query = new URLSearchParams({ failure, ...(returnTo && { returnTo }) });
+    const query = new URLSearchParams({ failure, returnTo });
     return { location: `${publicUrl}/sign-in?${query.toString()}`, cookies: [] };
   }
 
@@ -57,12 +57,12 @@ export function signInFlow({
       const returnTo = returnUrl(wanted, publicUrl);
       const { consumedPoints } = await attempts.penalty(clientAddress(peer, headers, isTrustedProxy));
       if (consumedPoints > ATTEMPTS_PER_MINUTE) return fail("too-many", returnTo);
-      const [browser, checks] = [browserCookie.read(headers) ?? newToken(), newChecks()];
+      const [browser, checks] = [browserCookie.read(headers) ?? newToken(), newChecks(returnTo)];
       let location: string;
       try {
         location = await provider.authorizationUrl(checks);
       } catch (error) {
-        return fail("unreachable", returnTo, describeFailure(error));
+        return fail(failureOf(error), returnTo, describeFailure(error));
       }
       await signIns.add(digest(`${browser} ${checks.state}`), { checks, returnTo }, Date.now(), TIME_TO_SIGN_IN);
       return { location, cookies: [browserCookie.set(browser)] };
@@ -73,7 +73,7 @@ export function signInFlow({
         digest(`${browserCookie.read(visit.headers)} ${answer.get("state")}`),
         Date.now(),
       );
-      if (!begun) return fail("expired");
+      if (!begun) return fail("expired", returnUrlOfState(answer.get("state"), publicUrl));
       const { checks, returnTo } = begun;
       let grant, person;
       try {
@@ -85,7 +85,7 @@ export function signInFlow({
       if (!person) return fail("no-name", returnTo, `The claim ${settings.userClaim} is missing or not verified`);
       if (!grant.refreshToken)
         log.warn(
-          "The provider gave no refresh token, so this session will not notice a change of groups. See auth.oidc.scopes",
+          "The provider gave no refresh token, so this session will not notice a change of groups or a removed account. See auth.oidc.scopes and auth.oidc.promptConsent",
         );
       await endSession(visit);
       const token = await sessions.begin(person, grant.refreshToken);
