@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
-import { expect, open, test } from "./harness/browser-fixtures";
+import { expect, headline, open, test } from "./harness/browser-fixtures";
 
 const names = (page: Page) => page.locator("tbody a > :first-child");
 
@@ -32,6 +32,17 @@ test("a filter that matches nothing says so, and can be cleared", async ({ page 
   await expect(page.getByRole("link", { name: /^core-1/ })).toBeVisible();
 });
 
+test("a phone shows why a cluster is stuck, and scrolls to the last one", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 700 });
+  await open(page, "/clusters");
+  await expect(
+    page.getByRole("row", { name: /core-1/ }).getByRole("cell", { name: /cannot remove a Machine/ }),
+  ).toBeVisible();
+  await page.keyboard.press("End");
+  const total = await page.getByRole("table").getAttribute("aria-rowcount");
+  await expect(page.locator(`[aria-rowindex="${total}"]`)).toBeInViewport();
+});
+
 test("a large fleet scrolls to its end while the page stays small", async ({ page, serveDump }) => {
   const objects = Array.from(
     { length: 1000 },
@@ -43,6 +54,10 @@ test("a large fleet scrolls to its end while the page stays small", async ({ pag
   await expect(row("edge-1")).toBeInViewport();
 
   await page.evaluate(() => scrollTo(0, document.body.scrollHeight / 2));
+  await expect(row("edge-505")).toBeInViewport();
+  await row("edge-505").click();
+  await expect(headline(page)).toHaveText("edge-505");
+  await page.goBack();
   await expect(row("edge-505")).toBeInViewport();
   await page.keyboard.press("End");
   await expect(row("edge-1000")).toBeInViewport();

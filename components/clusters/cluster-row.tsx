@@ -3,11 +3,12 @@ import { clusterPath } from "@/components/cluster/cluster-url";
 import { ClusterStatus } from "@/components/fleet/cluster-status";
 import { replicasText, versionText } from "@/components/fleet/cluster-words";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { Place } from "@/components/fleet/place";
 import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
 import { Status } from "@/components/ui/status";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import { COLUMNS, ROW_HEIGHT } from "./columns";
+import { COLUMNS, ROW_HEIGHT_CLASS } from "./columns";
 
 const cell = (column: keyof typeof COLUMNS) => `px-2 ${COLUMNS[column].layout}`;
 
@@ -21,7 +22,7 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
       aria-rowindex={rowIndex(index)}
       className={`border-t border-line hover:bg-page ${cluster.state === "unknown" ? "hatched" : ""}`}
     >
-      <td height={ROW_HEIGHT} className={cell("state")}>
+      <td className={`${ROW_HEIGHT_CLASS} ${cell("state")}`}>
         <div className="flex">
           <ClusterStatus cluster={cluster} />
         </div>
@@ -29,17 +30,18 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
       <td className={cell("name")}>
         <Link href={clusterPath(cluster)} className="group flex flex-col">
           <Name className="font-semibold group-hover:underline">{cluster.name}</Name>
-          <Name className="text-xs text-muted max-md:hidden">{namespace}</Name>
-          <Name className="text-xs text-muted md:hidden">{`${managementCluster} / ${namespace}`}</Name>
+          <Name className="text-xs text-muted max-lg:hidden">{namespace}</Name>
+          <Place managementCluster={managementCluster} className="text-xs text-muted lg:hidden">
+            {namespace}
+          </Place>
         </Link>
+        <Why cluster={cluster} className="line-clamp-3 text-xs md:hidden" />
       </td>
       <td className={cell("managementCluster")}>
-        <Name>{managementCluster}</Name>
+        <Place managementCluster={managementCluster} />
       </td>
       <td className={cell("reason")}>
-        <p title={cluster.reason} className="line-clamp-2 wrap-anywhere">
-          {cluster.reason ?? <OpenFinding severity={cluster.severity} />}
-        </p>
+        <Why cluster={cluster} className="line-clamp-2" />
       </td>
       <td className={cell("version")}>
         <p title={versionText(cluster)} className="truncate">
@@ -62,6 +64,14 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
   );
 });
 
+function Why({ cluster: { reason, severity }, className }: { cluster: ClusterSummary; className: string }) {
+  return (
+    <p title={reason} className={`wrap-anywhere ${className}`}>
+      {reason ?? <OpenFinding severity={severity} />}
+    </p>
+  );
+}
+
 /** Such as certificates about to expire, which hold nothing up yet. */
 function OpenFinding({ severity = "info" }: Pick<ClusterSummary, "severity">) {
   return severity !== "info" && <Status tone={severity}>Has an open finding</Status>;
@@ -70,9 +80,7 @@ function OpenFinding({ severity = "info" }: Pick<ClusterSummary, "severity">) {
 export function LoadingRow({ index }: { index: number }) {
   return (
     <tr aria-rowindex={rowIndex(index)} className="border-t border-line text-muted">
-      <td height={ROW_HEIGHT} className={cell("state")}>
-        Loading…
-      </td>
+      <td className={`${ROW_HEIGHT_CLASS} ${cell("state")}`}>Loading…</td>
     </tr>
   );
 }

@@ -1,13 +1,16 @@
 import { useWindowVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useState } from "react";
+import { useEffect, useState, useSyncExternalStore } from "react";
 import { clusterPath } from "@/components/cluster/cluster-url";
+import { useIsPhone } from "@/components/ui/use-is-phone";
 import type { ClustersView } from "@/lib/api/views";
 import { ClusterRow, LoadingRow } from "./cluster-row";
 import { ClusterTableHead } from "./cluster-table-head";
-import { ROW_HEIGHT } from "./columns";
+import { ROW_HEIGHTS } from "./columns";
 
 /** The server has no window to measure, so it renders enough for a tall one. */
-const SERVER_WINDOW = { width: 0, height: 32 * ROW_HEIGHT };
+const SERVER_WINDOW = { width: 0, height: 32 * ROW_HEIGHTS.wide };
+
+const neverChanges = () => () => {};
 
 interface Props {
   view: ClustersView;
@@ -17,14 +20,22 @@ interface Props {
 
 export function ClusterTable({ view, onScroll }: Props) {
   const [body, setBody] = useState<HTMLElement | null>(null);
+  const rowHeight = useIsPhone() ? ROW_HEIGHTS.phone : ROW_HEIGHTS.wide;
+  const isFromServer = useSyncExternalStore(
+    neverChanges,
+    () => false,
+    () => true,
+  );
   const virtualizer = useWindowVirtualizer({
     count: view.total,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => rowHeight,
     overscan: 10,
     initialRect: SERVER_WINDOW,
-    initialOffset: 0,
+    // After Back, the browser has restored the position before the table is there.
+    initialOffset: () => (isFromServer ? 0 : scrollY),
     scrollMargin: body?.parentElement?.offsetTop ?? 0,
   });
+  useEffect(() => virtualizer.measure(), [virtualizer, rowHeight]);
   const rows = virtualizer.getVirtualItems().map(({ index }) => index);
   const firstRow = rows[0] ?? 0;
   useEffect(() => onScroll(firstRow), [onScroll, firstRow]);
@@ -34,7 +45,7 @@ export function ClusterTable({ view, onScroll }: Props) {
       <table aria-label="Clusters" aria-rowcount={view.total + 1} className="w-full table-fixed">
         <ClusterTableHead />
         <tbody ref={setBody}>
-          <Spacer rows={firstRow} />
+          <Spacer height={firstRow * rowHeight} />
           {rows.map((index) => {
             const cluster = view.clusters[index - view.offset];
             return cluster ? (
@@ -43,7 +54,7 @@ export function ClusterTable({ view, onScroll }: Props) {
               <LoadingRow key={index} index={index} />
             );
           })}
-          <Spacer rows={view.total - firstRow - rows.length} />
+          <Spacer height={(view.total - firstRow - rows.length) * rowHeight} />
         </tbody>
       </table>
     </div>
@@ -51,11 +62,11 @@ export function ClusterTable({ view, onScroll }: Props) {
 }
 
 /** Uses the attribute, because a strict Content-Security-Policy drops inline styles. */
-function Spacer({ rows }: { rows: number }) {
-  if (rows <= 0) return null;
+function Spacer({ height }: { height: number }) {
+  if (height <= 0) return null;
   return (
     <tr aria-hidden>
-      <td height={rows * ROW_HEIGHT} />
+      <td height={height} />
     </tr>
   );
 }

@@ -15,10 +15,10 @@ import { VersionSpread } from "./version-spread";
 export function ClustersPage() {
   const { state: url, linkTo } = useUrlState(clustersUrl);
   const [firstRow, setFirstRow] = useState(0);
-  const { data: view, error } = useView(clustersRequest(url, firstRow), { keepPrevious: true });
+  const { data: view, error, isPlaceholderData } = useView(clustersRequest(url, firstRow), { keepPrevious: true });
 
   function list() {
-    if (!view) return <Pending what="the clusters" error={error} />;
+    if (!view || (isPlaceholderData && view.total === 0)) return <Pending what="the clusters" error={error} />;
     if (view.total > 0) return <ClusterTable view={view} onScroll={setFirstRow} />;
     if (!url.search && !url.state && !url.managementCluster && !url.version) return <Empty>No clusters found.</Empty>;
     return (

@@ -8,9 +8,9 @@ interface Column {
 }
 
 export const COLUMNS = {
-  state: { title: "State", sort: "state", layout: "w-33 pl-4" },
+  state: { title: "State", sort: "state", layout: "w-33 pl-4 max-md:w-31 max-md:pr-0" },
   name: { title: "Cluster", sort: "name", layout: "max-md:pr-4 md:w-48" },
-  managementCluster: { title: "Managed by", sort: "managementCluster", layout: "w-32 max-md:hidden" },
+  managementCluster: { title: "Managed by", sort: "managementCluster", layout: "w-32 max-lg:hidden xl:w-40" },
   reason: { title: "Why", layout: "max-md:hidden" },
   version: { title: "Version", sort: "version", layout: "w-42 max-lg:hidden" },
   machines: { title: "Machines ready", sort: "machines", layout: "w-42 max-xl:hidden" },
@@ -19,5 +19,8 @@ export const COLUMNS = {
 
 export const COLUMN_LIST: Column[] = Object.values(COLUMNS);
 
-/** Fixed, so that the list's height follows from its length. */
-export const ROW_HEIGHT = 56;
+/** Fixed, so that the list's height follows from its length. On a phone, the reason goes under the name. */
+export const ROW_HEIGHTS = { wide: 56, phone: 96 };
+
+/** The same heights as a class, so that the server's rows fit either screen. */
+export const ROW_HEIGHT_CLASS = "h-[56px] max-md:h-[96px]";

@@ -3,6 +3,7 @@ import { useView } from "@/components/live/use-view";
 import { FLEET_VIEW } from "@/components/live/view-key";
 import { Pending } from "@/components/ui/placeholder";
 import type { FleetView, ManagementClusterView } from "@/lib/api/views";
+import { shortName } from "./short-name";
 
 const FleetContext = createContext<FleetView | undefined>(undefined);
 
@@ -20,3 +21,8 @@ export function useFleet(): FleetView {
 
 export const useManagementCluster = (name: string | undefined): ManagementClusterView | undefined =>
   useFleet().managementClusters.find((managementCluster) => managementCluster.name === name);
+
+export function useShortName(): (managementCluster: string) => string {
+  const all = useFleet().managementClusters.map(({ name }) => name);
+  return (managementCluster) => shortName(managementCluster, all);
+}

@@ -1,9 +1,10 @@
-import { useFleet } from "./fleet-context";
+import { useFleet, useShortName } from "./fleet-context";
 
 /** The empty value stands for all of them. */
 export function ManagementClusterSelect({ value, onChange }: { value: string; onChange: (name: string) => void }) {
   // A link may name one that is gone. It stays in the list, so that the filter in force is visible.
   const names = new Set([...useFleet().managementClusters.map(({ name }) => name), value]);
+  const short = useShortName();
   return (
     <select
       name="managementCluster"
@@ -15,7 +16,7 @@ export function ManagementClusterSelect({ value, onChange }: { value: string; on
       <option value="">All management clusters</option>
       {[...names].filter(Boolean).map((name) => (
         <option key={name} value={name}>
-          {name}
+          {short(name)}
         </option>
       ))}
     </select>

@@ -1,5 +1,6 @@
 import { clusterPath, findingPath } from "@/components/cluster/cluster-url";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { Place } from "@/components/fleet/place";
 import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
 import { shortObject, splitObject } from "@/components/ui/object-name";
@@ -43,7 +44,9 @@ function RolloutLine({ rollout }: { rollout: Rollout }) {
         <Link href={clusterPath(id)} className="flex max-w-full font-semibold hover:underline">
           <Name>{cluster}</Name>
         </Link>
-        <p className="max-w-full truncate text-xs text-muted">{`${managementCluster} / ${namespace}`}</p>
+        <Place managementCluster={managementCluster} className="text-xs text-muted">
+          {namespace}
+        </Place>
       </div>
       <div className="wrap-anywhere max-lg:col-span-2">
         <p title={shortObject(rollout.object)}>

@@ -3,11 +3,11 @@ import { useRouter } from "next/navigation";
 import { useState, type SyntheticEvent } from "react";
 import { LONGEST_SEARCH } from "@/components/clusters/clusters-url";
 import { useFleet } from "@/components/fleet/fleet-context";
+import { Place } from "@/components/fleet/place";
 import { useView } from "@/components/live/use-view";
 import { fetchView } from "@/components/live/view-query";
 import { describeUnreadable } from "@/components/triage/headline";
 import { withBasePath } from "@/components/ui/base-path";
-import { Name } from "@/components/ui/name";
 import { matchesOf, outcomeOf, type Match } from "./search-matches";
 import { useSearchShortcut } from "./use-search-shortcut";
 
@@ -82,7 +82,9 @@ export function ClusterSearch() {
             >
               <span className="flex min-w-0 flex-col">
                 {match.title}
-                <Name className="text-xs text-muted">{match.place}</Name>
+                <Place managementCluster={match.managementCluster} className="text-xs text-muted">
+                  {match.within}
+                </Place>
               </span>
               <span className="shrink-0">{match.status}</span>
             </li>

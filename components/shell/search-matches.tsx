@@ -12,7 +12,9 @@ import { count } from "@/lib/api/words";
 export interface Match {
   path: string;
   title: ReactNode;
-  place: string;
+  managementCluster: string;
+  /** A namespace or an object. */
+  within: string;
   status: ReactNode;
 }
 
@@ -20,13 +22,15 @@ export const matchesOf = ({ clusters, findings }: SearchView): Match[] => [
   ...clusters.map((cluster) => ({
     path: clusterPath(cluster),
     title: <Name className="font-semibold">{cluster.name}</Name>,
-    place: `${cluster.managementCluster} / ${cluster.namespace}`,
+    managementCluster: cluster.managementCluster,
+    within: cluster.namespace,
     status: <ClusterStatus cluster={cluster} />,
   })),
   ...findings.map((finding) => ({
     path: triagePath(finding),
     title: <span className="line-clamp-2 wrap-anywhere">{finding.summary}</span>,
-    place: `${finding.managementCluster} · ${shortObject(finding.object)}`,
+    managementCluster: finding.managementCluster,
+    within: shortObject(finding.object),
     status: <SeverityStatus severity={finding.severity} />,
   })),
 ];

@@ -6,6 +6,8 @@ import { FindingBody } from "@/components/finding/finding-body";
 import { FindingStatus } from "@/components/finding/finding-status";
 import { StaleMark } from "@/components/finding/stale-mark";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { useShortName } from "@/components/fleet/fleet-context";
+import { Place } from "@/components/fleet/place";
 import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { SilenceButton } from "@/components/silence/silence-button";
 import { SilenceNote } from "@/components/silence/silence-note";
@@ -77,7 +79,7 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
 function Subject({ finding }: { finding: FindingRow }) {
   const { managementCluster, clusterCount, object, move } = finding;
   const only = clusterCount === 1 ? clustersOf(finding)[0] : undefined;
-  const place = only ? `${managementCluster} / ${only.namespace}` : managementCluster;
+  const short = useShortName();
   return (
     <div className="flex flex-col items-start font-semibold">
       {only ? (
@@ -87,7 +89,16 @@ function Subject({ finding }: { finding: FindingRow }) {
       ) : (
         <Name>{clusterCount > 0 ? count(clusterCount, "cluster") : splitObject(object).name}</Name>
       )}
-      <Name className="text-xs font-normal text-muted">{move ? `${move.source} → ${move.target}` : place}</Name>
+      {move ? (
+        <Name
+          className="text-xs font-normal text-muted"
+          title={`${move.source} → ${move.target}`}
+        >{`${short(move.source)} → ${short(move.target)}`}</Name>
+      ) : (
+        <Place managementCluster={managementCluster} className="text-xs font-normal text-muted">
+          {only?.namespace}
+        </Place>
+      )}
     </div>
   );
 }

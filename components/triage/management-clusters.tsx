@@ -1,11 +1,11 @@
 import { clustersPath } from "@/components/clusters/clusters-url";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useFleet } from "@/components/fleet/fleet-context";
+import { Place } from "@/components/fleet/place";
 import { isFullyRead } from "@/components/fleet/sync-status";
 import { useIsCurrent } from "@/components/live/live-provider";
 import { ProvidersLink } from "@/components/providers/providers-link";
 import { Link } from "@/components/ui/link";
-import { Name } from "@/components/ui/name";
 import { Status, type StatusTone } from "@/components/ui/status";
 import type { ManagementClusterView } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
@@ -42,7 +42,7 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
           href={clustersPath({ managementCluster: name })}
           className="flex min-w-0 text-sm font-semibold text-ink hover:underline"
         >
-          <Name>{name}</Name>
+          <Place managementCluster={name} />
         </Link>
         <span className="shrink-0">
           {syncStatus === "lost" && lastReadAt ? (
