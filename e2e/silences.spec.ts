@@ -26,6 +26,7 @@ test("a silence is audited, never reads as all clear, survives a restart and can
   await page.getByRole("link", { name: /marked Failed/ }).click();
   await page.getByRole("button", { name: "Silence…" }).click();
   await page.getByLabel("Reason").fill("Waiting for the change window");
+  await expect(page.getByRole("dialog")).not.toContainText("ends when Refloat stops");
   await page.getByLabel("Duration").selectOption("For 1 day");
   await page.getByRole("dialog").getByRole("button", { name: "Silence" }).click();
   await expect(headline(page)).toHaveText("1 silenced finding is still open");
@@ -50,6 +51,28 @@ test("a silence is audited, never reads as all clear, survives a restart and can
     /End silence: Cluster edge-1/,
     /Silence: Cluster edge-1.*Waiting for the change window/,
   ]);
+});
+
+test("on the demo a silence says that it ends with the process, and can be lifted after its finding has closed", async ({
+  page,
+  serve,
+}) => {
+  const { url } = await serve(["--demo"]);
+  await open(page, `${url}/clusters/eu-west/retail/edge-1`);
+  const dialog = page.getByRole("dialog");
+  await page.getByRole("button", { name: "Silence…" }).click();
+  await expect(dialog).toContainText("This silence ends when Refloat stops.");
+  await page.getByLabel("Reason").fill("Until the change window");
+  await dialog.getByRole("button", { name: "Silence" }).click();
+  await page.getByRole("button", { name: "Clear failure…" }).click();
+  await page.getByLabel("Reason").fill("It has cleared");
+  await dialog.getByRole("button", { name: "Clear failure" }).click();
+
+  const listed = page.getByRole("region", { name: /^Still silenced/ });
+  await expect(listed).toContainText("or until Refloat stops: Until the change window");
+  await open(page, url);
+  await listed.getByRole("button", { name: "Lift silence" }).click();
+  await expect(listed).toBeHidden();
 });
 
 test("writes to silences are protected like actions", async ({ request }) => {

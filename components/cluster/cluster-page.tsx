@@ -4,6 +4,7 @@ import { Elapsed } from "@/components/fleet/elapsed";
 import { useView } from "@/components/live/use-view";
 import { Readiness } from "@/components/moves/readiness";
 import { PageTitle } from "@/components/shell/page-title";
+import { SilencesWithoutFinding } from "@/components/silence/silences-without-finding";
 import { Timeline } from "@/components/timeline/timeline";
 import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/placeholder";
@@ -49,6 +50,7 @@ export function ClusterPage({ id }: { id: ClusterId }) {
         </Notice>
       )}
       <ClusterFindings cluster={cluster} />
+      <SilencesWithoutFinding silences={cluster.silencesWithoutFinding} />
       <ClusterTabs />
       {tab === "timeline" && <Timeline id={id} />}
       {tab === "move" && <Readiness managementCluster={managementCluster} namespace={id.namespace} />}

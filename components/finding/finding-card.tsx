@@ -31,7 +31,7 @@ export function FindingCard({ finding, ...body }: Omit<ComponentProps<typeof Fin
         {finding.dueAt && <DueIn dueAt={finding.dueAt} managementCluster={finding.managementCluster} />}
         {finding.stale && <StaleMark />}
         <div className="ml-auto flex flex-wrap items-center gap-2">
-          {!finding.dueAt && <SilenceButton finding={finding} />}
+          <SilenceButton finding={finding} />
           <RemedyButtons offers={finding.remedies} namesPlace={finding.move !== undefined} />
         </div>
       </div>

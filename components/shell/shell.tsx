@@ -2,10 +2,11 @@
 
 import type { ReactNode } from "react";
 import { AccountLinks } from "@/components/account/account-links";
-import { IsOperator } from "@/components/account/operator-context";
+import { useReloadOnLockout } from "@/components/account/use-reload-on-lockout";
 import { FleetProvider } from "@/components/fleet/fleet-context";
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { RemedyProvider } from "@/components/remedy/remedy-context";
+import { IsDatabaseInMemory } from "@/components/silence/database-context";
 import type { WhoAmI } from "@/lib/api/identity";
 import { ClusterSearch } from "./cluster-search";
 import { LiveIndicator } from "./live-indicator";
@@ -14,7 +15,14 @@ import { Navigation } from "./navigation";
 import { SourceBanners } from "./source-banners";
 import { TroubleBanners } from "./trouble-banners";
 
-export function Shell({ me, children }: { me: WhoAmI; children: ReactNode }) {
+interface Props {
+  me: WhoAmI;
+  isDatabaseInMemory: boolean;
+  children: ReactNode;
+}
+
+export function Shell({ me, isDatabaseInMemory, children }: Props) {
+  useReloadOnLockout();
   const isLost = useConnectionStatus() === "lost";
   return (
     <FleetProvider>
@@ -35,9 +43,9 @@ export function Shell({ me, children }: { me: WhoAmI; children: ReactNode }) {
       {isLost && <LostBanner />}
       <div className={isLost ? "grow hatched" : undefined}>
         <main id="main" className="page-width flex flex-col gap-4 pt-6 pb-12">
-          <IsOperator value={me.rights.some(({ role }) => role === "operator")}>
+          <IsDatabaseInMemory value={isDatabaseInMemory}>
             <RemedyProvider>{children}</RemedyProvider>
-          </IsOperator>
+          </IsDatabaseInMemory>
         </main>
       </div>
     </FleetProvider>

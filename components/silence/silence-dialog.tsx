@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { use, useState } from "react";
 import { post } from "@/components/live/api";
 import { useServerTime } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
@@ -9,6 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { ReasonField } from "@/components/ui/reason-field";
 import type { Silence, SilenceRequest } from "@/lib/api/silences";
 import type { FindingRow } from "@/lib/api/views";
+import { IsDatabaseInMemory } from "./database-context";
 
 const MINUTE = 60_000;
 const HOURS = { "1 hour": 1, "4 hours": 4, "12 hours": 12, "1 day": 24, "3 days": 72, "1 week": 168, "4 weeks": 672 };
@@ -16,6 +17,7 @@ const HOURS = { "1 hour": 1, "4 hours": 4, "12 hours": 12, "1 day": 24, "3 days"
 export function SilenceDialog({ finding, onClose }: { finding: FindingRow; onClose: () => void }) {
   const [reason, setReason] = useState("");
   const [hours, setHours] = useState(HOURS["4 hours"]);
+  const endsWithProcess = use(IsDatabaseInMemory);
   const expiresAt = useServerTime((now) => new Date((Math.ceil(now / MINUTE) + hours * 60) * MINUTE).toISOString());
   const { mutate, isPending, error } = useMutation({
     mutationFn: (request: SilenceRequest) => post<Silence>("silences", request),
@@ -28,8 +30,14 @@ export function SilenceDialog({ finding, onClose }: { finding: FindingRow; onClo
       <p className="font-medium">{finding.summary}</p>
       <p className="text-muted">
         This repairs nothing. The finding leaves the headline for everyone, and stays listed as silenced. It comes back
-        when the silence expires, or sooner if it gets more severe.
+        when the silence expires, or sooner if it gets more severe. If it closes and returns before then, it is still
+        silenced.
       </p>
+      {endsWithProcess && (
+        <Notice tone="info" title="This silence ends when Refloat stops.">
+          On the demo or a dump, nothing is kept without <code>--data-dir</code>.
+        </Notice>
+      )}
       <form
         onSubmit={(event) => {
           event.preventDefault();

@@ -3,6 +3,7 @@
 import { useView } from "@/components/live/use-view";
 import { RolloutsStrip } from "@/components/rollouts/rollouts-strip";
 import { PageTitle } from "@/components/shell/page-title";
+import { SilencesWithoutFinding } from "@/components/silence/silences-without-finding";
 import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -49,6 +50,7 @@ function Triage({ triage, linked }: { triage: TriageView; linked: string | null 
         findings={triage.silenced}
         total={triage.silencedCount}
       />
+      <SilencesWithoutFinding silences={triage.silencesWithoutFinding} />
       <RolloutsStrip view={triage.rollouts} />
       <FoldedFindings
         name="advisories"

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { clusterId } from "./clusters";
 import { pageQuery, pageResult } from "./paging";
 import { SEVERITIES } from "./vocabulary";
 
@@ -28,6 +29,7 @@ export const silence = silenceMark.extend({
   managementCluster: z.string(),
   namespace: z.string().describe("Of the finding's object. Empty if that is cluster-scoped"),
   cluster: z.string().optional().describe("namespace/name, if the finding held up just one"),
+  clusterIds: z.array(clusterId).optional().describe("All that it held up. Absent if an older release stored it"),
   object: z.string(),
   summary: z.string(),
   severity: z.enum(SEVERITIES).describe("The silence ends if the finding gets worse than this"),

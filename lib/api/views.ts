@@ -3,6 +3,7 @@ import type { ClusterId, ClusterSummary } from "./clusters";
 import type { Finding } from "./findings";
 import type { MoveReadiness, MoveReport } from "./moves";
 import type { Rollout } from "./rollouts";
+import type { Silence } from "./silences";
 import type { ClusterState, RolloutState } from "./vocabulary";
 
 export type StateCounts = Record<ClusterState, number>;
@@ -65,6 +66,12 @@ export interface FindingRow extends Omit<Finding, "clusters"> {
   clusterCount: number;
   /** For an interrupted move with both sides visible. */
   move?: { source: string; target: string };
+  /** Whether the caller may silence it, or lift its silence. */
+  maySilence?: boolean;
+}
+
+export interface SilenceRow extends Omit<Silence, "clusterIds"> {
+  mayLift: boolean;
 }
 
 export interface TriageView {
@@ -82,6 +89,8 @@ export interface TriageView {
   advisoryCount: number;
   silenced: FindingRow[];
   silencedCount: number;
+  /** In force, although their finding is not open. */
+  silencesWithoutFinding: SilenceRow[];
   /** The first few. */
   rollouts: RolloutsView;
 }
@@ -181,6 +190,8 @@ export interface ClusterView {
   stale?: { reason: string; lastReadAt?: string };
   findings: FindingRow[];
   pending: FindingRow[];
+  /** In force, although their finding is not open. */
+  silencesWithoutFinding: SilenceRow[];
   tree: TreeNode;
   /** The newest first, at most 100. */
   events: EventView[];

@@ -1,4 +1,5 @@
 // Kept apart from the schemas, so that the browser can use these lists without loading zod.
+import type { ClusterId } from "./clusters";
 
 /** Findings and records name a cluster as `namespace/name`. What is absent comes out empty. */
 export function clusterIdOf(
@@ -8,6 +9,9 @@ export function clusterIdOf(
   const [namespace = "", name = ""] = cluster.split("/");
   return { managementCluster, namespace, name };
 }
+
+export const sameCluster = (a: ClusterId, b: ClusterId): boolean =>
+  a.managementCluster === b.managementCluster && a.namespace === b.namespace && a.name === b.name;
 
 /** Worst first. */
 export const SEVERITIES = ["critical", "warning", "info"] as const;

@@ -41,7 +41,11 @@ function lastReadAt(cluster: Cluster): number | undefined {
   return earliest(problems.map((problem) => problem?.lastReadAt));
 }
 
-export function clusterView(diagnosis: DiagnosisResults, id: ClusterId, silences: SilenceMap): ClusterView | null {
+export function clusterView(
+  diagnosis: DiagnosisResults,
+  id: ClusterId,
+  silences: SilenceMap,
+): Omit<ClusterView, "silencesWithoutFinding"> | null {
   const reader = diagnosis.reader(id.managementCluster);
   const cluster = reader && readCluster(reader, id.namespace, id.name);
   const summary = diagnosis.cluster(id)?.summary;

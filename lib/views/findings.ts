@@ -39,7 +39,7 @@ export function triageView(
   diagnosis: DiagnosisResults,
   silences: SilenceMap,
   limit: number,
-): Omit<TriageView, "rollouts"> {
+): Omit<TriageView, "rollouts" | "silencesWithoutFinding"> {
   const all = markSilenced(diagnosis.findings(), silences);
   const pending = diagnosis.pending();
   const findings = all.filter(needsAttention);

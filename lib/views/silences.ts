@@ -1,5 +1,7 @@
+import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { Silence } from "@/lib/api/silences";
+import { clusterIdOf, sameCluster } from "@/lib/api/vocabulary";
 import { severityRank } from "@/lib/diagnosis/finding";
 
 /** Those in force, by the id of their finding. */
@@ -9,6 +11,10 @@ export const NO_SILENCES: SilenceMap = new Map();
 
 export const isWorseThan = (finding: Pick<Finding, "severity">, accepted: Pick<Silence, "severity">): boolean =>
   severityRank(finding) < severityRank(accepted);
+
+/** Whether its finding held up this cluster when it was silenced. */
+export const wasMadeFor = ({ managementCluster, cluster, clusterIds }: Silence, id: ClusterId): boolean =>
+  (clusterIds ?? [clusterIdOf(managementCluster, cluster)]).some((heldUp) => sameCluster(heldUp, id));
 
 /** A silence stops applying as soon as its finding gets worse, even before the database records that. */
 export function markSilenced(findings: readonly Finding[], silences: SilenceMap): readonly Finding[] {

@@ -30,10 +30,10 @@ export async function readTimeline(
   const upTo = after?.at ?? END_OF_TIME;
   const place = placeOf(fleet, query);
 
-  const [observed, episodes, { actions }] = await Promise.all([
+  const [observed, episodes, actions] = await Promise.all([
     store.observations.newest(place, upTo, MOST_ROWS, type, routine),
     store.episodes.newest(place, upTo, MOST_ROWS),
-    store.audit.list({ managementCluster, cluster: `${namespace}/${name}`, limit: MOST_ROWS }),
+    store.audit.ofCluster(query, MOST_ROWS),
   ]);
   const cluster = readCluster(reader, namespace, name);
   const filter = new ScopeFilter(scope, fleet.sources);
@@ -43,7 +43,9 @@ export async function readTimeline(
       ...[...observed, ...(cluster ? pastOfCluster(cluster) : [])].filter(isInScope),
       ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(filter, episode))),
       ...actions
-        .filter((action) => action.inMemory === place.inMemory && isInScope(action))
+        .filter(
+          (action) => action.inMemory === place.inMemory && scope.seesObject(action.managementCluster, action.object),
+        )
         .map((action) => observationOfAction(scopeAction(filter, action))),
     ],
     {

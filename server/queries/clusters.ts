@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { clusterFilter, clusterId, clustersResult } from "@/lib/api/clusters";
 import { pageInput } from "@/lib/api/paging";
-import type { TreeNode } from "@/lib/api/views";
+import type { ClusterView, TreeNode } from "@/lib/api/views";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { clusterView } from "@/lib/views/cluster";
 import { clustersView } from "@/lib/views/clusters";
 import { objectView } from "@/lib/views/object";
+import { wasMadeFor } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import { defineQuery } from "./query";
+import { offerSilence, silencesWithoutFinding } from "./silence-rows";
 
 function seesKey(scope: Scope, managementCluster: string, key: string): boolean {
   const ref = parseObjectKey(key);
@@ -36,7 +38,16 @@ export const clusters = defineQuery({
 /** Null if there is no such cluster in scope. */
 export const cluster = defineQuery({
   input: clusterId.shape,
-  compute: ({ diagnosis, silences }, id) => clusterView(diagnosis, id, silences),
+  compute(fleet, id): ClusterView | null {
+    const view = clusterView(fleet.diagnosis, id, fleet.silences);
+    return (
+      view && {
+        ...view,
+        findings: view.findings.map(offerSilence(fleet)),
+        silencesWithoutFinding: silencesWithoutFinding(fleet, (silence) => wasMadeFor(silence, id)),
+      }
+    );
+  },
   scope: (view, { scope }, { managementCluster }) =>
     view && {
       ...view,

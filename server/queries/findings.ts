@@ -6,6 +6,7 @@ import { toRow } from "@/lib/views/findings";
 import { matches, page } from "@/lib/views/paging";
 import { markSilenced } from "@/lib/views/silences";
 import { defineQuery } from "./query";
+import { offerSilence } from "./silence-rows";
 
 const isIn = ({ object, clusters }: Finding, namespace: string): boolean =>
   parseDisplayName(object)?.namespace === namespace || clusters.some((cluster) => cluster.startsWith(`${namespace}/`));
@@ -39,7 +40,8 @@ export const findings = defineQuery({
 export const finding = defineQuery({
   input: { id: z.string().max(100) },
   scope: "prefiltered",
-  compute: ({ diagnosis, silences }, { id }) =>
-    markSilenced(diagnosis.findings(), silences).find((finding) => finding.id === id) ?? null,
-  toView: (finding) => finding && toRow(finding),
+  compute(fleet, { id }) {
+    const finding = markSilenced(fleet.diagnosis.findings(), fleet.silences).find((finding) => finding.id === id);
+    return finding ? offerSilence(fleet)(toRow(finding)) : null;
+  },
 });

@@ -38,7 +38,7 @@ test.each([
   expect(fleetFor(scopeOf(["eu-*", "us-east"], ["*"])).view(request)).toEqual(whole.view(request));
 });
 
-test("those who see the same share each view until the fleet changes", () => {
+test("those with the same rights share each view until the fleet changes", () => {
   const view = (role) => fleetFor(scopeOf(["*"], ["retail"], role)).view(TRIAGE);
   const before = view("viewer");
   expect(before.findings.map(({ clusters }) => clusters[0]).sort()).toEqual([
@@ -46,9 +46,27 @@ test("those who see the same share each view until the fleet changes", () => {
     "retail/edge-4",
     "retail/shop",
   ]);
-  expect(view("operator")).toBe(before);
+  expect(view("viewer")).toBe(before);
   fleet.setSilences(new Map());
   expect(view("viewer")).not.toBe(before);
+});
+
+test("Silence is offered only where the caller operates the finding's cause", () => {
+  const everywhere = { role: "viewer", managementClusters: ["*"], namespaces: ["*"] };
+  const operator = (managementClusters, namespaces) => ({ role: "operator", managementClusters, namespaces });
+  const offered = (...rights) =>
+    fleetFor(new Scope(rights))
+      .view(TRIAGE)
+      .findings.flatMap(({ maySilence, clusters }) => (maySilence ? clusters : []))
+      .sort();
+  expect(offered(everywhere)).toEqual([]);
+  expect(offered(everywhere, operator(["*"], ["retail"]))).toEqual(["retail/edge-1", "retail/edge-4", "retail/shop"]);
+  // A dead provider holds these up.
+  expect(offered(operator(["*"], ["games"]))).toEqual([]);
+  // An interrupted move shows on both sides, and has its cause on one.
+  expect(["eu-north", "us-east"].flatMap((side) => offered(operator([side], ["logistics"])))).toEqual([
+    "logistics/edge-7",
+  ]);
 });
 
 test("neither a link nor a search reaches a finding outside the scope", () => {

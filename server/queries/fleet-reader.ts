@@ -1,3 +1,5 @@
+import type { Finding } from "@/lib/api/findings";
+import { derived } from "@/lib/views/derived";
 import { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { ScopedDiagnosis } from "@/server/auth/scope/scoped-diagnosis";
@@ -8,6 +10,8 @@ import type { FleetState } from "./query";
 
 const EVERYTHING = new Scope([{ role: "viewer", managementClusters: ["*"], namespaces: ["*"] }]);
 const MAX_CACHED_VIEWS = { everything: 2000, tenant: 200 };
+
+const byId = derived((findings: readonly Finding[]) => new Map(findings.map((finding) => [finding.id, finding])));
 
 /** Runs queries on the fleet as one scope sees it. Results are shared between callers: never change one. */
 export class FleetReader {
@@ -35,7 +39,8 @@ export class FleetReader {
     const query = QUERIES[name];
     const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
     const silences = filter ? scopeSilenceMarks(filter, fleet.silences) : fleet.silences;
-    const result = query.compute({ diagnosis, sources, silences, troubles: fleet.troubles, scope }, input);
+    const maySilence = (findingId: string) => this.maySilence(findingId);
+    const result = query.compute({ diagnosis, sources, silences, troubles: fleet.troubles, scope, maySilence }, input);
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }
 
@@ -56,15 +61,20 @@ export class FleetReader {
   subscribe(listener: () => void): () => void {
     return this.fleet.subscribe(listener);
   }
+
+  /** Goes by the whole finding, as the refusal does: a tenant may be shown it in another place than that of its cause. */
+  private maySilence(findingId: string): boolean {
+    const cause = this.fleet.silences.get(findingId) ?? byId(this.fleet.diagnosis.findings()).get(findingId);
+    return cause !== undefined && this.scope.operates(cause.managementCluster, cause.object);
+  }
 }
 
-/** Callers who see the same share a reader and its views. The bindings limit how many readers there can be. */
+/** Callers with the same rights share a reader and its views. The bindings limit how many readers there can be. */
 export function fleetReaders(fleet: Fleet): (scope: Scope) => FleetReader {
   const readers = new Map<string, FleetReader>();
   return (scope) => {
-    const { cacheKey } = scope.seesEverything ? EVERYTHING : scope;
-    const reader = readers.get(cacheKey) ?? new FleetReader(fleet, scope);
-    readers.set(cacheKey, reader);
+    const reader = readers.get(scope.key) ?? new FleetReader(fleet, scope);
+    readers.set(scope.key, reader);
     return reader;
   };
 }

@@ -10,6 +10,7 @@ import { searchView } from "@/lib/views/search";
 import { markSilenced } from "@/lib/views/silences";
 import { defineQuery } from "./query";
 import { rollouts } from "./rollouts";
+import { offerSilence, silencesWithoutFinding } from "./silence-rows";
 
 const ROLLOUTS_ON_TRIAGE = 5;
 
@@ -53,10 +54,17 @@ export const fleet = defineQuery({
 export const triage = defineQuery({
   input: { limit: z.number().int().min(1).max(1000) },
   scope: "prefiltered",
-  compute: (fleet, { limit }): TriageView => ({
-    ...triageView(fleet.diagnosis, fleet.silences, limit),
-    rollouts: rollouts.compute(fleet, { offset: 0, limit: ROLLOUTS_ON_TRIAGE }),
-  }),
+  compute(fleet, { limit }): TriageView {
+    const view = triageView(fleet.diagnosis, fleet.silences, limit);
+    return {
+      ...view,
+      findings: view.findings.map(offerSilence(fleet)),
+      advisories: view.advisories.map(offerSilence(fleet)),
+      silenced: view.silenced.map(offerSilence(fleet)),
+      silencesWithoutFinding: silencesWithoutFinding(fleet),
+      rollouts: rollouts.compute(fleet, { offset: 0, limit: ROLLOUTS_ON_TRIAGE }),
+    };
+  },
 });
 
 export const search = defineQuery({

@@ -13,6 +13,8 @@ export interface FleetState {
   silences: SilenceMap;
   troubles: OwnTroubles;
   scope: Scope;
+  /** Whether the caller may silence this finding, or lift its silence. */
+  maySilence: (findingId: string) => boolean;
 }
 
 /** A public `GET` route. It takes the query's `input`, and also `limit` and `cursor` if `result` has a `nextCursor`. */

@@ -16,7 +16,7 @@ export function silenceRecord(
   { silence, inMemory }: StoredSilence,
   { what, actor, reason, lead }: SilenceChange,
 ): StoredAction {
-  const { managementCluster, object, cluster, summary } = silence;
+  const { managementCluster, object, cluster, clusterIds, summary } = silence;
   return {
     id: randomUUID(),
     at: new Date().toISOString(),
@@ -26,6 +26,7 @@ export function silenceRecord(
     managementCluster,
     object,
     cluster,
+    clusterIds,
     inMemory,
     guards: [],
     acknowledged: [],

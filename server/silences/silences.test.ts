@@ -5,9 +5,11 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { loseServer } from "@/lib/demo/incidents/failures";
 import { days, hours, seconds, timestamp } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
-import { operatorOfEverything } from "@/server/auth/caller";
+import { callerOf, operatorOfEverything } from "@/server/auth/caller";
 import { Fleet } from "@/server/fleet/fleet";
+import { readTimeline } from "@/server/history/read-timeline";
 import { FleetReader } from "@/server/queries/fleet-reader";
+import { createDemoSources } from "@/server/sources/demo-source";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore, type Store } from "@/server/store/store";
 import { SilenceKeeper } from "./silences";
@@ -50,6 +52,52 @@ test("a silenced finding leaves the counts, and its cluster stays stuck", async 
     states: { stuck: 1 },
   });
   expect(silencesResult.parse(silences.list(ANA, { namespace: "retail" })).silences).toEqual([made]);
+});
+
+const tenantOf = (namespace, role = "viewer") =>
+  callerOf({ name: "tia", groups: [] }, [
+    { role, users: ["tia"], groups: [], managementClusters: ["*"], namespaces: [namespace] },
+  ]);
+
+test("it stays listed after its finding has closed, for those who see its object, and can be lifted", async () => {
+  const { fleet, silences, silence } = await startRefloat();
+  const { id } = await silence();
+  const listed = ({ scope }, request = { view: "triage", limit: 9 }) =>
+    new FleetReader(fleet, scope).view(request).silencesWithoutFinding;
+  expect(listed(ANA)).toEqual([]);
+
+  vi.spyOn(fleet.diagnosis, "findings").mockReturnValue([]);
+  expect(listed(ANA)).toMatchObject([{ id, reason: "Vendor ticket 42", mayLift: true }]);
+  expect(
+    listed(ANA, { view: "cluster", managementCluster: "mgmt", namespace: "retail", name: "edge-1" }),
+  ).toMatchObject([{ id }]);
+  expect(listed(tenantOf("retail"))).toMatchObject([{ id, mayLift: false }]);
+  expect(listed(tenantOf("billing", "operator"))).toEqual([]);
+  await silences.lift(ANA, { id, reason: "" });
+  expect(listed(ANA)).toEqual([]);
+});
+
+test.each([
+  ["webhook-down", ["us-east games/ember", "us-east games/meadow", "us-east games/quarry"]],
+  ["move-interrupted", ["eu-north logistics/edge-7", "us-east logistics/edge-7"]],
+])("the silence of %s is on the timeline of each cluster that it holds up, and of no other", async (rule, heldUp) => {
+  const fleet = new Fleet(createDemoSources());
+  const silences = new SilenceKeeper({ fleet, store, log: pino({ level: "silent" }) });
+  fleet.start();
+  onTestFinished(() => fleet.stop());
+  await aMoment();
+  const findingId = fleet.diagnosis.findings().find((finding) => finding.rule === rule).id;
+  const { id } = await silences.add(ANA, { findingId, reason: "Known", expiresAt: timestamp(NOW + hours(1)) });
+  await silences.lift(ANA, { id, reason: "" });
+
+  const told = {};
+  for (const { managementCluster, namespace, name } of fleet.diagnosis.clusters()) {
+    const query = { managementCluster, namespace, name, type: "action", limit: 9 };
+    const { entries } = await readTimeline({ fleet, store }, ANA.scope, query);
+    if (entries.length > 0)
+      told[`${managementCluster} ${namespace}/${name}`] = entries.map(({ summary }) => summary).sort();
+  }
+  expect(told).toEqual(Object.fromEntries(heldUp.map((name) => [name, ["End silence, by ana", "Silence, by ana"]])));
 });
 
 test("replicas share it, either can lift it, and a dump of the same name knows nothing of it", async () => {

@@ -59,7 +59,7 @@ export class SilenceKeeper {
     await this.refresh();
     const finding = fleet.diagnosis.findings().find(({ id }) => id === request.findingId);
     const isSeen = finding && scopeFinding(fleet.diagnosis, this.filterOf(caller), finding);
-    const silence = newSilence(caller, request, isSeen && finding, Date.now());
+    const silence = newSilence(caller, request, isSeen && finding, fleet.diagnosis, Date.now());
     const stored = { silence, inMemory: fleet.isInMemory(silence.managementCluster) === true };
     const lead = `Silenced until ${silence.expiresAt}`;
     const record = silenceRecord(stored, { what: "silence", actor: caller.name, reason: silence.reason, lead });

@@ -1,4 +1,5 @@
 import type { Action } from "@/lib/api/actions";
+import type { ClusterId } from "@/lib/api/clusters";
 import { homeOf } from "@/lib/capi/tenancy";
 import type { PlanMentions } from "@/lib/remedies/plan";
 import type { Baseline } from "@/lib/remedies/remedy";
@@ -7,7 +8,7 @@ import type { Tables } from "./tables";
 type Row = Tables["actions"];
 type Content = Pick<
   StoredAction,
-  "guards" | "acknowledged" | "acknowledgements" | "findings" | "steps" | "progress" | "mentions" | "lead" | "baseline"
+  "guards" | "acknowledged" | "acknowledgements" | "findings" | "steps" | "progress" | "mentions" | "lead" | "baseline" | "clusterIds"
 >;
 
 /** An audit record, with what it takes to word it for a tenant and to follow it up. The API shows none of these fields. */
@@ -17,12 +18,15 @@ export interface StoredAction extends Action {
   /** Set if `detail` goes on to quote the failed guards or a silenced finding: the words before that quotation. */
   lead?: string;
   baseline?: Baseline;
+  /** For a silence: the clusters that its finding held up, on whose timelines it belongs. */
+  clusterIds?: ClusterId[];
 }
 
 export const publicAction = ({
   mentions: _mentions,
   lead: _lead,
   baseline: _baseline,
+  clusterIds: _clusterIds,
   ...action
 }: StoredAction): Action => action;
 
@@ -39,6 +43,7 @@ export function toRow(action: StoredAction): Omit<Row, "alive_until" | "finding_
     mentions,
     lead,
     baseline,
+    clusterIds: action.clusterIds,
   };
   return {
     id,

@@ -1,12 +1,16 @@
 import { sql } from "kysely";
 import type { Action, ActionFilter, ActionsQuery, ActionsResult } from "@/lib/api/actions";
+import type { ClusterId } from "@/lib/api/clusters";
 import { refusal } from "@/lib/api/problem";
+import { sameCluster, SILENCE_LABELS } from "@/lib/api/vocabulary";
 import { toAction, toRow } from "./action-row";
 import { instant, type Database } from "./tables";
 
 const EXPORT_PAGE = 200;
 
 const cursorAfter = ({ at, id }: Action): string => Buffer.from(`${at} ${id}`).toString("base64url");
+
+const containing = (text: string): string => `%${text.replace(/[!%_]/g, "!$&")}%`;
 
 function parseCursor(cursor: string): [at: string, id: string] {
   const [, at, id] = /^(\d{4}-[\d:.T-]+Z) ([\w-]+)$/.exec(Buffer.from(cursor, "base64url").toString()) ?? [];
@@ -98,6 +102,27 @@ export class AuditLog {
     return { total: Number(counted.total), ...(await this.page(filter, limit, cursor)) };
   }
 
+  /** The newest records about this cluster, and the silences of findings that held it up among others. */
+  async ofCluster(cluster: ClusterId, limit: number): Promise<Action[]> {
+    const { managementCluster, namespace, name } = cluster;
+    // The two databases share no JSON operator, so LIKE narrows the rows down and the parsed record decides.
+    const [own, silences] = await Promise.all([
+      this.page({ managementCluster, cluster: `${namespace}/${name}` }, limit),
+      this.db
+        .selectFrom("actions")
+        .selectAll()
+        .where("remedy", "in", Object.keys(SILENCE_LABELS))
+        .where(sql<boolean>`content like ${containing(JSON.stringify(name))} escape '!'`)
+        .orderBy("at", "desc")
+        .limit(limit)
+        .execute(),
+    ]);
+    const shared = silences
+      .map(toAction)
+      .filter(({ clusterIds }) => clusterIds?.some((id) => sameCluster(id, cluster)));
+    return [...new Map([...own.actions, ...shared].map((action) => [action.id, action])).values()];
+  }
+
   /** Newest first, holding one page in memory at a time. */
   async *all(filter: Filter): AsyncGenerator<Action> {
     let cursor: string | undefined;
@@ -140,7 +165,6 @@ export class AuditLog {
       if (value !== undefined) query = query.where(column, "=", value);
     }
     if (!search) return query;
-    const pattern = `%${search.toLowerCase().replace(/[!%_]/g, "!$&")}%`;
-    return query.where(sql<boolean>`search_text like ${pattern} escape '!'`);
+    return query.where(sql<boolean>`search_text like ${containing(search.toLowerCase())} escape '!'`);
   }
 }

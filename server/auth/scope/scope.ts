@@ -10,9 +10,7 @@ const matcherOf = (patterns: string[]): ((name: string) => boolean) => {
 
 /** What someone may see and change: the union of their rights. */
 export class Scope {
-  /** Equal for those who see the same. */
-  readonly cacheKey: string;
-  /** Equal for those who also may change the same. */
+  /** Equal for those who see the same, and may change the same. */
   readonly key: string;
   readonly isEmpty: boolean;
   readonly seesEverything: boolean;
@@ -23,8 +21,7 @@ export class Scope {
       [...new Set(some.map(({ managementClusters, namespaces }) => JSON.stringify([managementClusters, namespaces])))]
         .sort()
         .join();
-    this.cacheKey = spell(rights);
-    this.key = `${this.cacheKey} ${spell(rights.filter(({ role }) => role === "operator"))}`;
+    this.key = `${spell(rights)} ${spell(rights.filter(({ role }) => role === "operator"))}`;
     this.isEmpty = rights.length === 0;
     this.seesEverything = rights.some(
       (right) => right.managementClusters.includes("*") && right.namespaces.includes("*"),

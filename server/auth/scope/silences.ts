@@ -11,16 +11,17 @@ export function scopeSilence(filter: ScopeFilter, silence: Silence): Silence {
     ...silence,
     summary: filter.storedSummary({ ...silence, rule }),
     cluster: seesCluster ? cluster : undefined,
+    clusterIds: silence.clusterIds?.filter((id) => filter.scope.sees(id.managementCluster, id.namespace)),
   };
 }
 
 /** A finding outside the scope still shows that it is silenced, but not by whom or why. */
-export const scopeSilenceMarks = ({ scope }: ScopeFilter, silences: SilenceMap): SilenceMap =>
+export const scopeSilenceMarks = (filter: ScopeFilter, silences: SilenceMap): SilenceMap =>
   new Map(
     [...silences].map(([id, silence]) => [
       id,
-      scope.seesObject(silence.managementCluster, silence.object)
-        ? silence
+      filter.scope.seesObject(silence.managementCluster, silence.object)
+        ? scopeSilence(filter, silence)
         : { ...silence, actor: "an operator", reason: WITHHELD },
     ]),
   );
