@@ -94,3 +94,45 @@ test("a management cluster's name may need escaping", async ({ page, serveDump }
   await page.getByRole("link", { name: "Cluster edge-1", exact: true }).click();
   await expect(page.getByRole("group", { name: "Trimmed YAML" })).toContainText("name: edge-1");
 });
+
+test("Back steps through the tabs", async ({ page }) => {
+  await open(page, CORE_1);
+  const tabs = page.getByRole("navigation", { name: "This cluster" });
+  for (const [name, tab] of [
+    ["Timeline", "timeline"],
+    ["Move readiness", "move"],
+    ["Move readiness", "move"],
+  ]) {
+    await tabs.getByRole("link", { name }).click();
+    await expect(page).toHaveURL(`${CORE_1}?tab=${tab}`);
+  }
+  for (const name of ["Timeline", "Objects"]) {
+    await page.goBack();
+    await expect(tabs.locator("[aria-current]")).toHaveText(name);
+  }
+});
+
+test("neither Back nor a repeated search shows what was true before", async ({ page }) => {
+  await open(page, "/clusters/eu-west/platform/core-2");
+  await expect(page.getByRole("main")).toContainText("Healthy");
+  const search = page.getByRole("combobox", { name: "Find a cluster or finding" });
+  const results = page.getByRole("search", { name: "Fleet" });
+  for (const [text, answer] of [
+    ["no-such-name", "No cluster or finding matches"],
+    ["core-2", "Healthy"],
+  ]) {
+    await search.fill(text);
+    await expect(results).toContainText(answer);
+  }
+  await search.clear();
+  await page.getByRole("link", { name: "Activity" }).click();
+  await expect(headline(page)).toHaveText("Activity");
+
+  // While no answer arrives, anything that the page shows is from before.
+  await page.route(/\/api\/(internal\/view|v1\/stream)/, () => {});
+  await page.goBack();
+  await expect(page.getByRole("main")).toHaveText("Loading core-2…");
+  await search.fill("no-such-name");
+  await expect(results.getByRole("status")).toContainText("Searching…");
+  await expect(results.getByRole("option")).toHaveCount(0);
+});

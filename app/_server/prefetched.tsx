@@ -1,5 +1,6 @@
-import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query";
+import { dehydrate, QueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { HydrateOnce } from "@/components/live/hydrate-once";
 import { viewKey } from "@/components/live/view-key";
 import type { ViewRequest } from "@/server/queries";
 import type { Access } from "./access";
@@ -14,5 +15,5 @@ interface Props {
 export function Prefetched({ fleet, views, children }: Props) {
   const client = new QueryClient();
   for (const request of views) client.setQueryData(viewKey(request), fleet.view(request));
-  return <HydrationBoundary state={dehydrate(client)}>{children}</HydrationBoundary>;
+  return <HydrateOnce state={dehydrate(client)}>{children}</HydrateOnce>;
 }

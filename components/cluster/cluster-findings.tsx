@@ -7,13 +7,15 @@ import { clusterUrl } from "./cluster-url";
 import { findNode } from "./tree";
 
 export function ClusterFindings({ cluster: { summary, findings, pending, tree } }: { cluster: ClusterView }) {
-  const { linkTo } = useUrlState(clusterUrl);
+  const { state: url, linkTo } = useUrlState(clusterUrl);
   const advisories = findings.filter(({ severity }) => severity === "info");
 
   function linkToObject(object: string) {
     const { kind, name } = splitObject(object);
     const node = findNode(tree, (node) => node.type === "object" && node.kind === kind && node.name === name);
-    return node && linkTo({ tab: "objects", object: node.key });
+    return (
+      node && linkTo({ tab: "objects", object: node.key }, { history: url.tab === "objects" ? "replace" : "push" })
+    );
   }
 
   const card = (finding: FindingRow) => (

@@ -14,7 +14,7 @@ export function ClusterTabs() {
       {CLUSTER_TABS.map((tab) => (
         <a
           key={tab}
-          {...linkTo({ tab })}
+          {...linkTo({ tab }, { history: tab === url.tab ? "replace" : "push" })}
           aria-current={tab === url.tab ? "true" : undefined}
           className="-mb-px border-b-2 border-transparent py-1.5 text-muted hover:text-ink aria-[current]:border-accent aria-[current]:font-semibold aria-[current]:text-ink"
         >

@@ -54,7 +54,7 @@ function openTab() {
 
 beforeEach(() => {
   sources = [];
-  page = Object.assign(new EventTarget(), { hidden: false });
+  page = Object.assign(new EventTarget(), { hidden: false, documentElement: { dataset: { user: "ana" } } });
   vi.useFakeTimers({ now: NOON });
   vi.stubGlobal("EventSource", FakeEventSource);
   vi.stubGlobal("document", page);
@@ -77,6 +77,18 @@ test("one stream follows the views on screen", async () => {
   hide();
   await vi.advanceTimersByTimeAsync(200);
   expect(openViews()).toEqual([[FLEET_VIEW]]);
+});
+
+test("a view that leaves the screen is forgotten, even if the stream still sends it", async () => {
+  const { show, dataOf } = openTab();
+  const hide = show(TRIAGE);
+  await vi.advanceTimersByTimeAsync(200);
+  expect(dataOf(TRIAGE)).toBeDefined();
+  hide();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(dataOf(TRIAGE)).toBeUndefined();
+  send(1, [{ request: TRIAGE, data: { findingCount: 3 } }]);
+  expect([dataOf(TRIAGE), dataOf(FLEET_VIEW)]).toEqual([undefined, { findings: 1 }]);
 });
 
 test("a slow fetch does not overwrite what the stream sent since", async () => {

@@ -11,6 +11,17 @@ export function createViewCache(client: QueryClient) {
   const confirmedAt = new WeakMap<Query, number>();
   const shownQueries = () => queries.findAll({ queryKey: ALL_VIEWS, type: "active" });
 
+  /** Only views on screen are kept current, so any other would come back with a state that no longer holds. */
+  function forgetHidden() {
+    for (const query of queries.findAll({ queryKey: ALL_VIEWS }))
+      if (query.getObserversCount() === 0) queries.remove(query);
+  }
+
+  queries.subscribe(({ type }) => {
+    // Later, because the next page may take the view over in the same render.
+    if (type === "observerRemoved") setTimeout(forgetHidden);
+  });
+
   return {
     shown: () => shownQueries().map(({ queryKey }) => queryKey[1] as ViewRequest),
 
@@ -27,6 +38,7 @@ export function createViewCache(client: QueryClient) {
           void client.cancelQueries({ queryKey: viewKey(request), exact: true });
           client.setQueryData(viewKey(request), data, { updatedAt });
         }
+        forgetHidden();
       });
     },
 
