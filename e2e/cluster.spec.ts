@@ -129,10 +129,12 @@ test("neither Back nor a repeated search shows what was true before", async ({ p
   await expect(headline(page)).toHaveText("Activity");
 
   // While no answer arrives, anything that the page shows is from before.
-  await page.route(/\/api\/(internal\/view|v1\/stream)/, () => {});
+  await page.route(/\/api\/(internal\/view|v1\/(stream|actions))/, () => {});
   await page.goBack();
   await expect(page.getByRole("main")).toHaveText("Loading core-2…");
   await search.fill("no-such-name");
   await expect(results.getByRole("status")).toContainText("Searching…");
   await expect(results.getByRole("option")).toHaveCount(0);
+  await page.goForward();
+  await expect(page.getByRole("main")).toContainText("Loading the audit log…");
 });

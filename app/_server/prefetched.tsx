@@ -8,12 +8,13 @@ import type { Access } from "./access";
 interface Props {
   fleet: Access["fleet"];
   views: ViewRequest[];
+  /** Holds what else the page has read. */
+  client?: QueryClient;
   children: ReactNode;
 }
 
 /** Renders `children` on the server with these views loaded. From then on the stream keeps them current. */
-export function Prefetched({ fleet, views, children }: Props) {
-  const client = new QueryClient();
+export function Prefetched({ fleet, views, client = new QueryClient(), children }: Props) {
   for (const request of views) client.setQueryData(viewKey(request), fleet.view(request));
   return <HydrateOnce state={dehydrate(client)}>{children}</HydrateOnce>;
 }

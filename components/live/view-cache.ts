@@ -11,10 +11,9 @@ export function createViewCache(client: QueryClient) {
   const confirmedAt = new WeakMap<Query, number>();
   const shownQueries = () => queries.findAll({ queryKey: ALL_VIEWS, type: "active" });
 
-  /** Only views on screen are kept current, so any other would come back with a state that no longer holds. */
+  /** Only what is on screen is streamed or polled, so anything else would come back in a state that no longer holds. */
   function forgetHidden() {
-    for (const query of queries.findAll({ queryKey: ALL_VIEWS }))
-      if (query.getObserversCount() === 0) queries.remove(query);
+    for (const query of queries.getAll()) if (query.getObserversCount() === 0) queries.remove(query);
   }
 
   queries.subscribe(({ type }) => {

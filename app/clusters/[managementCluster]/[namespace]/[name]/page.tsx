@@ -1,4 +1,4 @@
-import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query";
+import { QueryClient } from "@tanstack/react-query";
 import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
@@ -29,15 +29,14 @@ export default page(async ({ fleet, history }, { params, searchParams }: Props) 
   return (
     <Prefetched
       fleet={fleet}
+      client={client}
       views={[
         clusterRequest(id),
         ...(object ? [objectRequest(id.managementCluster, object)] : []),
         ...(tab === "move" ? [readinessRequest(id, url.target)] : []),
       ]}
     >
-      <HydrationBoundary state={dehydrate(client)}>
-        <ClusterPage id={id} />
-      </HydrationBoundary>
+      <ClusterPage id={id} />
     </Prefetched>
   );
 });
