@@ -15,12 +15,14 @@ export const MACHINE_SET = core("MachineSet");
 export const MACHINE_DEPLOYMENT = core("MachineDeployment");
 export const MACHINE_POOL = core("MachinePool");
 export const MACHINE_HEALTH_CHECK = core("MachineHealthCheck");
+export const ADDRESS_CLAIM: GroupKind = { group: `ipam.${CAPI_GROUP}`, kind: "IPAddressClaim" };
 /** clusterctl's inventory entry for an installed provider. */
 export const PROVIDER: GroupKind = { group: "clusterctl.cluster.x-k8s.io", kind: "Provider" };
 
 export const LABEL = {
   clusterName: "cluster.x-k8s.io/cluster-name",
   controlPlane: "cluster.x-k8s.io/control-plane",
+  etcdCluster: "cluster.x-k8s.io/etcd-cluster",
   provider: "cluster.x-k8s.io/provider",
   watchFilter: "cluster.x-k8s.io/watch-filter",
   topologyOwned: "topology.cluster.x-k8s.io/owned",
@@ -33,6 +35,7 @@ export const ANNOTATION = {
   paused: "cluster.x-k8s.io/paused",
   deleteMachine: "cluster.x-k8s.io/delete-machine",
   managedBy: "cluster.x-k8s.io/managed-by",
+  replicasManagedBy: "cluster.x-k8s.io/replicas-managed-by",
   skipRemediation: "cluster.x-k8s.io/skip-remediation",
   skipPreflightChecks: "machineset.cluster.x-k8s.io/skip-preflight-checks",
   upgradeStep: "topology.internal.cluster.x-k8s.io/upgrade-step",

@@ -1,5 +1,25 @@
-const bare = (version: string): string => `${version.replace(/^v/, "")}.`;
+// Vendors add to a Kubernetes version, as in v1.33.4-vendor.2 or v1.33.4+vendor1. A pre-release is no such suffix.
+const VERSION = /^v?(\d+(?:\.\d+){0,2}(?:-(?:alpha|beta|rc)\.\d+)?)(?:[-+](.+))?$/;
 
-/** A managed control plane is asked for "v1.34" and reports "v1.34.0". A version that is not reported differs from none. */
-export const differ = (a: string | undefined, b: string | undefined): boolean =>
-  a !== undefined && b !== undefined && !bare(a).startsWith(bare(b)) && !bare(b).startsWith(bare(a));
+function parse(version: string): { parts: string[]; suffix?: string } {
+  const [, release = version, suffix] = VERSION.exec(version) ?? [];
+  return { parts: release.split("."), suffix };
+}
+
+/**
+ * A managed control plane is asked for "v1.34" and reports "v1.34.0". A suffix counts only where both have one.
+ * A version that is not reported differs from none.
+ */
+export function differ(a: string | undefined, b: string | undefined): boolean {
+  if (a === undefined || b === undefined || a === b) return false;
+  const [one, other] = [parse(a), parse(b)];
+  if (one.suffix && other.suffix && one.suffix !== other.suffix) return true;
+  return one.parts.some((part, index) => part !== (other.parts[index] ?? part));
+}
+
+/** A cloud may upgrade a control plane by itself, beyond the version that was asked for. That is not behind. */
+export function isBehind(running: string | undefined, wanted: string | undefined): boolean {
+  if (running === undefined || wanted === undefined || !differ(running, wanted)) return false;
+  const bare = (version: string) => version.replace(/^v/, "").replace("+", "-");
+  return bare(running).localeCompare(bare(wanted), "en", { numeric: true }) < 0;
+}

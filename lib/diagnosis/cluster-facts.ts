@@ -8,6 +8,7 @@ import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { pauseOf } from "@/lib/capi/model/pause";
 import { providerName } from "@/lib/capi/providers";
+import { differ, isBehind } from "@/lib/capi/versions";
 import type { GroupKind } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
 
@@ -34,8 +35,7 @@ function profileOf(cluster: Cluster): ClusterFacts["profile"] {
   const controlPlane = cluster.controlPlane?.target;
   const target = cluster.topologyVersion ?? controlPlane?.version;
   const version = controlPlane?.runningVersion ?? controlPlane?.machines[0]?.version ?? target;
-  // A managed control plane is asked for "v1.34" and reports "v1.34.0".
-  const isReached = target === undefined || `${version}.`.replace(/^v/, "").startsWith(`${target}.`.replace(/^v/, ""));
+  const isReached = !(controlPlane?.isManaged ? isBehind : differ)(version, target);
   const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
   return {
     managementCluster,

@@ -1,5 +1,6 @@
 // Which conditions belong on a timeline.
-import { isNormal, type Resource } from "@/lib/capi/model/resource";
+import { isNormal } from "@/lib/capi/model/polarity";
+import type { Resource } from "@/lib/capi/model/resource";
 import { CAPI_GROUP } from "@/lib/capi/names";
 import type { Condition } from "@/lib/kube/conditions";
 import { displayName } from "@/lib/kube/identity";

@@ -1,5 +1,6 @@
 // Tells the condition changes of a cluster that is built, scaled or upgraded from those that a person should read.
-import { isNormal, type Resource } from "@/lib/capi/model/resource";
+import { isNormal } from "@/lib/capi/model/polarity";
+import type { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER } from "@/lib/capi/names";
 import { conditionTypes } from "@/lib/capi/providers";
 import { hasReason, type Condition } from "@/lib/kube/conditions";

@@ -9,6 +9,8 @@ export interface Condition {
   severity?: string;
   /** In the v1beta1 family this moves with the reason or message too, so it may be younger than the trouble. */
   since?: number;
+  /** It stands for a field such as `status.errorMessage`, whose path is its type. */
+  isField?: boolean;
 }
 
 // Typed without quotes, YAML makes these booleans.
@@ -45,6 +47,6 @@ export const hasReason =
 export const timesOf = (conditions: readonly Condition[]): (number | undefined)[] =>
   conditions.map(({ since }) => since);
 
-export function describeCondition({ type, status, reason, message }: Condition): string {
-  return `${type} is ${status}${reason ? ` (${reason})` : ""}${message ? `: ${message.trim()}` : ""}`;
+export function describeCondition({ type, status, reason, message, isField }: Condition): string {
+  return `${type}${isField ? "" : ` is ${status}`}${reason ? ` (${reason})` : ""}${message ? `: ${message.trim()}` : ""}`;
 }

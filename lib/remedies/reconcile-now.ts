@@ -1,5 +1,6 @@
 import { healthOf, isSettled } from "@/lib/capi/analysis/health";
-import { errorsOn, isBeyondRetry } from "@/lib/capi/analysis/provider-errors";
+import { isBeyondRetry } from "@/lib/capi/analysis/provider-errors";
+import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import { controllersOf, isLeftOutBy } from "@/lib/capi/management/controllers";
 import { isRunning } from "@/lib/capi/management/installations";
 import { MachineDeployment } from "@/lib/capi/model/machine-group";

@@ -1,4 +1,7 @@
+import { claimsOnFullPools } from "@/lib/capi/analysis/address-pools";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { healthOf } from "@/lib/capi/analysis/health";
+import { providerErrorsOf } from "@/lib/capi/analysis/provider-errors";
 import { Machine } from "@/lib/capi/model/machine";
 import { MachineDeployment, MachineSet } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
@@ -31,7 +34,11 @@ export const replaceMachine = defineRemedy({
     check(subject) {
       const { target } = subject;
       const machineSet = machineSetOf(target);
-      const isWell = healthOf(target).state === "ready" && !target.subtree.some(({ failure }) => failure);
+      const hasFailed = target.subtree.some(({ failure }) => failure);
+      const hasStaleError =
+        subject.cluster &&
+        providerErrorsOf(subject.cluster).some(({ holder, nature }) => nature === "stale" && hostOf(holder) === target);
+      const fullPools = claimsOnFullPools(subject.reader, target.subtree).map(({ pool }) => pool);
       return [
         guard(
           "worker",
@@ -40,7 +47,17 @@ export const replaceMachine = defineRemedy({
             ? !machineSet && "No MachineSet owns it, so nothing would replace it"
             : "Only a worker Machine can be replaced this way",
         ),
-        guard("unhealthy", "It is not healthy", isWell && "It is healthy"),
+        guard(
+          "unhealthy",
+          "It is not healthy",
+          !hasFailed && healthOf(target).state === "ready" && "It is healthy",
+          !hasFailed && hasStaleError && "Its Node is healthy, and the error on its server may be stale",
+        ),
+        ...fullPools
+          .slice(0, 1)
+          .map((pool) =>
+            guard("address", "A new Machine would get an address", `Its ${pool.kind} has no free address`),
+          ),
         guard(
           "not-protected",
           "Nobody has excluded it from remediation",

@@ -1,4 +1,5 @@
-import { errorsOn, isUntouched } from "@/lib/capi/analysis/provider-errors";
+import { isUntouched } from "@/lib/capi/analysis/provider-errors";
+import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import type { MachinePool } from "@/lib/capi/model/machine-group";

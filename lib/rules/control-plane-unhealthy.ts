@@ -1,9 +1,13 @@
 import { listNames } from "@/lib/api/words";
+import { healthOf } from "@/lib/capi/analysis/health";
+import type { ControlPlane } from "@/lib/capi/model/control-plane";
 import type { Machine } from "@/lib/capi/model/machine";
+import { isHealthCondition } from "@/lib/capi/model/polarity";
 import { COMPONENTS, matchesPattern } from "@/lib/capi/providers";
 import { isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { cite, defineRule, type Detection } from "./rule";
+import { isEtcdHealth } from "./etcd-unhealthy";
+import { cite, citeConditions, defineRule, type Detection } from "./rule";
 
 function detectOnMachine(machine: Machine): Detection[] {
   const failing = Object.keys(COMPONENTS).flatMap((type) => machine.conditionsOf(type).find(isFalse) ?? []);
@@ -31,6 +35,24 @@ function detectOnMachine(machine: Machine): Detection[] {
   ];
 }
 
+/** Some providers report on the components only as a whole, and may leave that out of Ready. */
+function detectOnControlPlane(controlPlane: ControlPlane | undefined): Detection[] {
+  const failing = controlPlane?.conditions.filter((it) => isFalse(it) && isHealthCondition(it) && !isEtcdHealth(it));
+  if (!controlPlane || !failing?.length) return [];
+  const { machines } = controlPlane;
+  const hasDetail = machines.some((it) => it.conditionsOf(...Object.keys(COMPONENTS)).length > 0);
+  if (hasDetail || !machines.every((it) => healthOf(it).state === "ready")) return [];
+  return [
+    {
+      object: controlPlane,
+      since: latest([earliest(timesOf(failing)), ...machines.map(({ lastProgress }) => lastProgress)]),
+      summary: "The control plane fails its provider's health check",
+      evidence: citeConditions(controlPlane, failing),
+      advice: "Read the log of the component that the message names, and then the control plane provider's.",
+    },
+  ];
+}
+
 export const controlPlaneUnhealthy = defineRule({
   id: "control-plane-unhealthy",
   scope: "cluster",
@@ -42,5 +64,10 @@ export const controlPlaneUnhealthy = defineRule({
   hasRecovered: (machine) =>
     machine.nodeName !== undefined && machine.conditionsOf(...Object.keys(COMPONENTS)).every(isTrue),
   detect: (cluster) =>
-    cluster.isDeleting ? [] : cluster.machines.filter(({ isControlPlane }) => isControlPlane).flatMap(detectOnMachine),
+    cluster.isDeleting
+      ? []
+      : [
+          ...cluster.machines.filter(({ isControlPlane }) => isControlPlane).flatMap(detectOnMachine),
+          ...detectOnControlPlane(cluster.isInitialized ? cluster.controlPlane?.target : undefined),
+        ],
 });

@@ -1,5 +1,6 @@
 import { listNames } from "@/lib/api/words";
-import { errorsOn, isConflict } from "@/lib/capi/analysis/provider-errors";
+import { isConflict } from "@/lib/capi/analysis/provider-errors";
+import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { doSameWork, reconciles, type Controller } from "@/lib/capi/management/controllers";
 import { installationsIn, isRunning, leaseOf, type Installation } from "@/lib/capi/management/installations";

@@ -7,6 +7,8 @@ import { citeConditions, defineRule, type Detection } from "./rule";
 
 const [MEMBER, POD] = [conditionTypes("etcdMember"), conditionTypes("etcdPod")];
 
+export const isEtcdHealth = ({ type }: Condition): boolean => /^Etcd.*Health/.test(type);
+
 /** Unknown means that the member could not be inspected. That is a fault too, once its Node is known to be healthy. */
 function faultsOf(machine: Machine): Condition[] {
   const conditions = machine.conditionsOf(...MEMBER);
@@ -40,7 +42,7 @@ function wordingOf(conditions: Condition[]): Pick<Detection, "summary" | "advice
   };
 }
 
-const joining = ({ machines }: ControlPlane): Machine[] => machines.filter(({ nodeName }) => !nodeName);
+const joining = ({ machines }: ControlPlane): Machine[] => machines.filter((it) => it.expectsNode && !it.nodeName);
 
 function onMember(controlPlane: ControlPlane, machine: Machine): Detection {
   const conditions = faultsOf(machine);
@@ -56,7 +58,7 @@ function onMember(controlPlane: ControlPlane, machine: Machine): Detection {
 
 function onControlPlane(controlPlane: ControlPlane): Detection[] {
   // A member that is deleting or unhealthy makes the summary False by itself.
-  const conditions = controlPlane.conditionsOf(...conditionTypes("etcdCluster")).filter(isFalse);
+  const conditions = controlPlane.conditions.filter((it) => isFalse(it) && isEtcdHealth(it));
   const isExplained = (machine: Machine) => machine.isDeleting || faultsOf(machine).length > 0;
   if (conditions.length === 0 || controlPlane.machines.some(isExplained)) return [];
   return [

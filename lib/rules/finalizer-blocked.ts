@@ -1,6 +1,6 @@
 import { listNames } from "@/lib/api/words";
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
-import { errorsOn } from "@/lib/capi/analysis/provider-errors";
+import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";

@@ -1,3 +1,4 @@
+import { addressPoolExhausted } from "./address-pool-exhausted";
 import { admissionDenied } from "./admission-denied";
 import { bootstrapStalled } from "./bootstrap-stalled";
 import type { Category } from "./categories";
@@ -38,6 +39,7 @@ import { webhookDown } from "./webhook-down";
 import { workloadUnreachable } from "./workload-unreachable";
 
 const DEFINED = [
+  addressPoolExhausted,
   admissionDenied,
   bootstrapStalled,
   certificatesExpiring,

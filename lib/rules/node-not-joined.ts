@@ -72,8 +72,8 @@ function onPool(cluster: Cluster, pool: MachinePool): Detection[] {
   ];
 }
 
-const awaitsNode = ({ isDeleting, providerId, nodeName, hasInfrastructure }: Machine): boolean =>
-  !isDeleting && providerId !== undefined && hasInfrastructure && !nodeName;
+const awaitsNode = ({ isDeleting, providerId, nodeName, hasInfrastructure, expectsNode }: Machine): boolean =>
+  !isDeleting && providerId !== undefined && hasInfrastructure && !nodeName && expectsNode;
 
 export const nodeNotJoined = defineRule({
   id: "node-not-joined",

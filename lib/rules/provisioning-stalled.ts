@@ -1,23 +1,41 @@
-import { errorsOn, isUntouched } from "@/lib/capi/analysis/provider-errors";
+import { isUntouched } from "@/lib/capi/analysis/provider-errors";
+import { hasMessage, reportsError } from "@/lib/capi/analysis/status-errors";
+import { AddressClaim } from "@/lib/capi/model/address-claim";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
-import { isNormal, type Resource } from "@/lib/capi/model/resource";
+import { isNormal } from "@/lib/capi/model/polarity";
+import type { Resource } from "@/lib/capi/model/resource";
 import { providerOf } from "@/lib/capi/providers";
-import { isTrue } from "@/lib/kube/conditions";
+import { isTrue, type Condition } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, severityOn } from "./wording";
 
+const abnormalOf = ({ conditions }: Resource): Condition[] => conditions.filter((condition) => !isNormal(condition));
+
+/** Many objects below a server never have a status or a ready flag, so the lack of one proves nothing. */
+function isUnfinished(resource: Resource): boolean {
+  const { parent, kind, isProvisioned } = resource;
+  if (isProvisioned !== undefined) return !isProvisioned;
+  return abnormalOf(resource).length > 0 || (!!parent && providerOf(parent).createsBelow?.[parent.kind]?.kind === kind);
+}
+
+function stateOf(holder: Resource, isSilent: boolean): string {
+  if (holder instanceof AddressClaim) return "has not been given an address";
+  if (!holder.object.status) return "has no status";
+  return isSilent ? "is not ready, and reports no error" : "is not ready";
+}
+
 function detectOnResource(cluster: Cluster, top: Resource | undefined, since: number | undefined): Detection[] {
   // Other rules report an object that has an error, or that no controller has reconciled.
-  if (!top || isUntouched(top) || top.subtree.some((resource) => errorsOn(resource).length > 0)) return [];
-  const holder = top.subtree.findLast(({ isProvisioned }) => !isProvisioned) ?? top;
+  if (!top || isUntouched(top) || top.subtree.some(reportsError)) return [];
+  const holder = top.subtree.findLast(isUnfinished) ?? top;
   const isServer = top.parent instanceof Machine;
   const { advice = {}, slowness } = providerOf(top);
-  const abnormal = holder.conditions.filter((condition) => !isNormal(condition));
-  const silence = holder.object.status
-    ? "is not ready, and reports no error"
-    : "has no status, so its provider gave up before it wrote one";
+  const others = top.subtree.filter((resource) => resource !== holder && abnormalOf(resource).some(hasMessage));
+  const warnings = citeWarnings(cluster, top.subtree);
+  const isSilent = warnings.length === 0 && others.length === 0 && !abnormalOf(holder).some(hasMessage);
+  const silence = isSilent ? ", and nothing reports an error" : "";
   return [
     {
       object: holder,
@@ -28,15 +46,12 @@ function detectOnResource(cluster: Cluster, top: Resource | undefined, since: nu
       slowness: slowness?.provisioning ?? 1,
       severity: severityOn(holder),
       summary: isServer
-        ? {
-            one: "A server does not come up, and nothing reports an error",
-            many: "{n} servers do not come up, and nothing reports an error",
-          }
-        : `The ${holder.kind} does not become ready, and nothing reports an error`,
+        ? { one: `A server does not come up${silence}`, many: "{n} servers do not come up" }
+        : `The ${holder.kind} does not become ready${silence}`,
       evidence: [
-        cite(holder, `${holder.kind} ${holder.name} ${silence}`),
-        ...citeConditions(holder, abnormal),
-        ...citeWarnings(cluster, top.subtree),
+        cite(holder, `${holder.kind} ${holder.name} ${stateOf(holder, isSilent)}`),
+        ...[holder, ...others].flatMap((resource) => citeConditions(resource, abnormalOf(resource))),
+        ...warnings,
       ],
       advice:
         (isServer ? advice.serverStalled : advice.infrastructureStalled) ??

@@ -1,7 +1,7 @@
 // No condition reports a loop, and at any one moment there is only a young Machine. Repeated Events are the evidence.
 import { count } from "@/lib/api/words";
 import { healthOf } from "@/lib/capi/analysis/health";
-import { errorsOn } from "@/lib/capi/analysis/provider-errors";
+import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { watches } from "@/lib/capi/model/health-checks";

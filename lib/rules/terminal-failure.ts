@@ -1,5 +1,5 @@
 import { isIgnoredByCore, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
-import { errorsOn } from "@/lib/capi/analysis/provider-errors";
+import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";

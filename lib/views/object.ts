@@ -1,9 +1,10 @@
 import { dump } from "js-yaml";
 import type { ObjectView } from "@/lib/api/views";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { isNormal, Resource } from "@/lib/capi/model/resource";
-import { isReconciledKind } from "@/lib/remedies/reconcile-now";
+import { isNormal } from "@/lib/capi/model/polarity";
+import { Resource } from "@/lib/capi/model/resource";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
+import { isReconciledKind } from "@/lib/remedies/reconcile-now";
 import { timestampOf } from "./management-cluster";
 
 export function objectView(reader: CacheReader | undefined, key: string): ObjectView | null {

@@ -1,6 +1,8 @@
 import { kindKey, type GroupKind } from "@/lib/kube/identity";
 import type { Cluster } from "../model/cluster";
+import { ControlPlane } from "../model/control-plane";
 import { MachineGroup, MachinePool } from "../model/machine-group";
+import type { Resource } from "../model/resource";
 import { CLUSTER, MACHINE, MACHINE_DEPLOYMENT, MACHINE_HEALTH_CHECK, MACHINE_POOL, MACHINE_SET } from "../names";
 import { providerOf } from "../providers";
 
@@ -19,11 +21,15 @@ export function kindsOf(cluster: Cluster): GroupKind[] {
   return distinct([...named, ...named.flatMap((parent) => providerOf(parent).createsBelow?.[parent.kind] ?? [])]);
 }
 
+/** A pool's replicas need not be Machines, and a hosted control plane's are Pods. */
+function countsMachines(group: Resource): boolean {
+  if (!(group instanceof MachineGroup) || group instanceof MachinePool) return false;
+  return group.replicas > 0 && !(group instanceof ControlPlane && group.isManaged);
+}
+
 /** Kinds that the cluster is known to have objects of, and that the source does not list at all. */
 export function unlistedKindsOf(cluster: Cluster): GroupKind[] {
-  const expectsMachines = cluster.resources.some(
-    (group) => group instanceof MachineGroup && !(group instanceof MachinePool) && group.replicas > 0,
-  );
+  const expectsMachines = cluster.resources.some(countsMachines);
   const expected = [
     ...linksOf(cluster)
       .filter(({ target }) => !target)

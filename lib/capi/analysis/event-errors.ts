@@ -5,7 +5,7 @@ import type { Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
 import type { Resource } from "../model/resource";
-import { errorsOn } from "./provider-errors";
+import { reportsError } from "./status-errors";
 import { troublesOf, type Trouble } from "./troubles";
 
 export interface EventError {
@@ -26,7 +26,7 @@ function actorsIn({ resource }: Trouble): Resource[] {
   const parts =
     resource instanceof Machine ? resource.children.filter(({ isProvisioned }) => !isProvisioned) : [resource];
   const actors = parts.flatMap(({ subtree }) => subtree);
-  return actors.some((actor) => errorsOn(actor).length > 0) ? [] : actors.filter(({ isProvisioned }) => !isProvisioned);
+  return actors.some(reportsError) ? [] : actors.filter(({ isProvisioned }) => !isProvisioned);
 }
 
 export function eventErrorsOf(cluster: Cluster): EventError[] {

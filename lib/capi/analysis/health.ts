@@ -5,6 +5,7 @@ import { Cluster } from "../model/cluster";
 import { ControlPlane } from "../model/control-plane";
 import { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
+import { isHealthCondition } from "../model/polarity";
 import type { Resource } from "../model/resource";
 import { conditionTypes } from "../providers";
 
@@ -29,14 +30,20 @@ const health = (state: Health["state"], label: string, conditions: Condition[], 
 });
 
 function fromConditions(resource: Resource, types: string[], readyLabel = "Ready"): Health | undefined {
-  const all = resource.conditionsOf(...types);
+  const all = resource.conditions.filter((it) => types.includes(it.type) || (isFalse(it) && isHealthCondition(it)));
   const failing = all.filter(isNotTrue);
   if (failing.length > 0) return health("unready", failing.some(isFalse) ? "Not ready" : "Unknown", failing);
   return all.length > 0 ? health("ready", readyLabel, all) : undefined;
 }
 
 function machineHealth(machine: Machine, members: readonly string[]): Health {
-  const { node } = machine;
+  const { node, inPlaceUpdate } = machine;
+  if (!machine.expectsNode && machine.hasInfrastructure) {
+    const failing = machine.conditionsOf("InfrastructureReady", ...members).filter(isFalse);
+    return failing.length > 0
+      ? health("unready", "Not ready", failing)
+      : health("ready", "Running", [], machine.readyAt);
+  }
   // Machine Ready ignores the Node in the v1beta1 family.
   if (node.state === "missing") return health("unready", "No Node", node.conditions, node.since);
   if (node.state === "unhealthy") return health("unready", "Node unhealthy", node.conditions);
@@ -51,6 +58,7 @@ function machineHealth(machine: Machine, members: readonly string[]): Health {
       machine.lastProgress,
     );
   }
+  if (inPlaceUpdate) return health("changing", "Updating", [inPlaceUpdate]);
   return fromConditions(machine, ["Ready", "NodeHealthy", ...members]) ?? health("ready", "Ready", []);
 }
 
@@ -61,6 +69,8 @@ function groupHealth(group: MachineGroup): Health {
   const provisioned = group.isProvisioned
     ? health("ready", "Ready", [])
     : health("changing", "Provisioning", [], group.createdAt);
+  if (group instanceof ControlPlane && group.isUpdating && reported?.state !== "unready")
+    return health("changing", "Updating", group.updateConditions);
   if (desired === undefined) return reported ?? provisioned;
 
   const label = `${ready} of ${desired}`;

@@ -1,33 +1,12 @@
-import { isFalse, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import type { Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
 import { MachinePool } from "../model/machine-group";
-import { isNormal, type Resource } from "../model/resource";
+import type { Resource } from "../model/resource";
 import { matchesPattern, providerOf } from "../providers";
 import { hostOf } from "./blocked-by";
-
-/** A v1beta2 condition has no severity, so its reason must tell an error from a wait. */
-const ERROR_REASON = /Fail|Error|Invalid|NotFound|Exceeded|Denied|Unauthorized|Forbidden|Conflict/;
-const WAIT_REASON = /^(Wait|Delet(ed|ing)$)/;
-
-/** The message of a v1beta1 Ready condition while a server is still starting. */
-const STEP_COUNT = /^\d+ of \d+ completed$/;
-
-function isError(condition: Condition): boolean {
-  const { severity, reason = "", message } = condition;
-  if (!isFalse(condition) || isNormal(condition) || WAIT_REASON.test(reason)) return false;
-  if (severity === "Error") return true;
-  if (message === undefined || severity === "Info") return false;
-  return ERROR_REASON.test(reason) || (severity === "Warning" && !STEP_COUNT.test(message));
-}
-
-/** A provider's own conditions name the error. `Ready` often decays to "1 of 2 completed", so it is the last resort. */
-export function errorsOn(resource: Resource): Condition[] {
-  const errors = resource.conditions.filter(isError);
-  const own = errors.filter(({ type }) => type !== "Ready");
-  return own.length > 0 ? own : errors;
-}
+import { errorsOn, reportsError } from "./status-errors";
 
 export interface ProviderError {
   /** The deepest object that reports it. */
@@ -38,6 +17,8 @@ export interface ProviderError {
   undated: boolean;
   reportedAt?: number;
   isConflict: boolean;
+  /** `stale`: the server runs, and nothing shows that the error still comes. `unknown`: nothing says which it is. */
+  nature: "final" | "retried" | "stale" | "unknown";
 }
 
 const CONFLICT = /(?<![\w./-])409(?![\w/-])|already ?exists/i;
@@ -63,6 +44,19 @@ function sinceOf(cluster: Cluster, top: Resource, holder: Resource, conditions: 
   return earliest([...timesOf([...conditions, ...mirrors]), ...events.map(({ firstSeen }) => firstSeen)]);
 }
 
+function natureOf(cluster: Cluster, holder: Resource, conditions: Condition[]): ProviderError["nature"] {
+  if (isBeyondRetry(holder)) return "final";
+  const reportedAt = earliest(timesOf(conditions)) ?? 0;
+  const hasRepeated = cluster
+    .eventsAbout(holder)
+    .some(({ type, lastSeen = 0, count }) => type === "Warning" && count > 1 && lastSeen > reportedAt);
+  if (hasRepeated) return "retried";
+  const host = hostOf(holder);
+  const isRunning = host instanceof Machine && host.node.state === "healthy";
+  if (isRunning && !conditions.some(({ isField }) => isField)) return "stale";
+  return providerOf(holder).retries ? "retried" : "unknown";
+}
+
 /** The objects through which the infrastructure provider serves a cluster. */
 export function infrastructureOf(cluster: Cluster): Resource[] {
   const controlPlane = cluster.controlPlane?.target;
@@ -75,20 +69,22 @@ export function infrastructureOf(cluster: Cluster): Resource[] {
 export function providerErrorsOf(cluster: Cluster): ProviderError[] {
   return infrastructureOf(cluster).flatMap((top) => {
     if (top.ownerChain.some(({ isDeleting }) => isDeleting)) return [];
-    const holder = top.subtree.findLast((resource) => errorsOn(resource).length > 0);
+    const holder = top.subtree.findLast(reportsError);
     if (!holder) return [];
     const conditions = errorsOn(holder);
     const since = sinceOf(cluster, top, holder, conditions);
     const reportedAt = earliest(timesOf(conditions));
     const undated = (reportedAt ?? Infinity) - (since ?? 0) > minutes(1) && !top.isProvisioned;
     const conflicts = conditions.some(({ message }) => isConflict(message));
-    return [{ holder, conditions, since, undated, reportedAt, isConflict: conflicts }];
+    const nature = natureOf(cluster, holder, conditions);
+    // A conflict that is over is no longer a refusal.
+    return [{ holder, conditions, since, undated, reportedAt, isConflict: conflicts && nature !== "stale", nature }];
   });
 }
 
 /** Its server is up, and no provider's object reports an error about it. */
 export const isFreeOfErrors = ({ hasInfrastructure, infrastructure }: Machine): boolean =>
-  hasInfrastructure && !infrastructure?.target?.subtree.some((resource) => errorsOn(resource).length > 0);
+  hasInfrastructure && !infrastructure?.target?.subtree.some(reportsError);
 
 /** No controller has ever written to it. A paused copy has only the Paused condition. */
 export const isUntouched = ({ object }: Resource): boolean =>

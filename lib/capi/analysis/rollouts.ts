@@ -14,7 +14,7 @@ import { MachinePool, type MachineGroup } from "../model/machine-group";
 import { pauseOf } from "../model/pause";
 import { LABEL } from "../names";
 import { matchesPattern } from "../providers";
-import { differ } from "../versions";
+import { differ, isBehind } from "../versions";
 import { healthOf } from "./health";
 import { troublesOf } from "./troubles";
 
@@ -41,6 +41,7 @@ function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
   const { state } = healthOf(machine);
   if (machine.isDeleting) return { machine, stage: "leaving" };
   if (state === "unready" || (machine.failure && !machine.isModern)) return { machine, stage: "failing" };
+  if (machine.inPlaceUpdate) return { machine, stage: "joining" };
   return { machine, stage: isOutdated ? "outdated" : state === "changing" ? "joining" : "updated" };
 }
 
@@ -70,6 +71,7 @@ export function stepOf(machine: Machine): string {
   const { name, deletion } = machine;
   if (deletion) return `${DELETION_STEPS[deletion.stage]} ${name}`;
   if (stageOf(machine, false).stage === "failing") return `Waiting for ${name}, which is not healthy`;
+  if (machine.inPlaceUpdate) return `Updating ${name} in place`;
   if (!machine.hasBootstrapData) return `Preparing the bootstrap data of ${name}`;
   return machine.providerId ? `Waiting for the Node of ${name} to join` : `Creating the server of ${name}`;
 }
@@ -92,15 +94,17 @@ function progressOf(staged: StagedMachine[], desired: number | undefined) {
 }
 
 /** The conditions that report an update where there are no Machines, as in a pool or a managed control plane. */
-const providerUpdates = (group: MachineGroup): Condition[] =>
-  [group, ...(group instanceof MachinePool && group.infrastructure?.target ? [group.infrastructure.target] : [])]
+function providerUpdates(group: MachineGroup): Condition[] {
+  if (group instanceof ControlPlane) return group.updateConditions;
+  return [group, ...(group instanceof MachinePool && group.infrastructure?.target ? [group.infrastructure.target] : [])]
     .flatMap(({ conditions }) => conditions)
     .filter((condition) =>
       isTrue(condition) ? condition.type.endsWith("Updating") : matchesPattern("updatingReason", condition.reason),
     );
+}
 
 const isUnsettled = (cluster: Cluster, controlPlane: ControlPlane): boolean =>
-  differ(controlPlane.runningVersion, controlPlane.version) ||
+  isBehind(controlPlane.runningVersion, controlPlane.version) ||
   troublesOf(cluster).some(({ resource }) => resource.ownerChain.includes(controlPlane));
 
 function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine[]): Activity {
@@ -129,7 +133,7 @@ function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine
 function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
   const running = group instanceof ControlPlane && group.isManaged ? group.runningVersion : undefined;
   const updates = group.machines.length === 0 ? providerUpdates(group) : [];
-  if (group.isDeleting || !(group.isRollingOut || differ(running, group.version) || updates.length > 0)) return [];
+  if (group.isDeleting || !(group.isRollingOut || isBehind(running, group.version) || updates.length > 0)) return [];
   const staged = group.machines.map((machine) => stageOf(machine, group.isOutdated(machine)));
   const hasNoDetail = staged.length === 0 && group.rolloutConditions.length === 0;
   return [

@@ -48,7 +48,7 @@ const serves = (machine: Machine): boolean =>
 
 function controlPlaneLevel(controlPlane: ControlPlane, starting: ReadonlySet<Machine>): ServiceLevel {
   const { desired, machines } = controlPlane;
-  if (desired === undefined || machines.length === 0)
+  if (desired === undefined || !machines.some(({ expectsNode }) => expectsNode))
     return healthOf(controlPlane).state === "unready" ? "impaired" : "full";
   const serving = machines.filter(serves).length;
   // A control plane that is still growing needs a quorum of those that have joined, not of those to come.

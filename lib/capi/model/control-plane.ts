@@ -5,11 +5,14 @@ import { days } from "@/lib/kube/time";
 import { ANNOTATION } from "../names";
 import { conditionTypes, providerOf, PROVIDERS } from "../providers";
 import type { Membership } from "../providers/provider";
+import { isBehind } from "../versions";
 import type { Machine } from "./machine";
 import { MachineGroup } from "./machine-group";
+import { isNormal } from "./polarity";
 import { referencesOf } from "./references";
 
 const TEMPLATE_PATHS = ["spec.infrastructureRef", "infrastructureRef", "infrastructureTemplate"];
+const UPDATING = /(Updating|Upgrading)$/;
 
 export class ControlPlane extends MachineGroup {
   /** Absent for a provider whose way of removing members Refloat does not know. */
@@ -21,6 +24,25 @@ export class ControlPlane extends MachineGroup {
   get runningVersion(): string | undefined {
     // From Cluster API v1.14 on a provider lists every version, oldest first.
     return textAt(listAt(this.object, "status.versions")[0], "version") ?? textAt(this.object, "status.version");
+  }
+
+  /** Cluster API counts a replica as ready by its Node, so Machines that get none would never count. */
+  override get ready(): number {
+    const running = this.machines.filter((it) => !it.expectsNode && it.hasInfrastructure && !it.isDeleting);
+    return Math.max(super.ready, running.length);
+  }
+
+  /** For one without Machines: the conditions by which it, or a cloud resource below it, reports an update. */
+  get updateConditions(): Condition[] {
+    return this.subtree
+      .flatMap(({ conditions }) => conditions)
+      .filter((it) => (isTrue(it) ? UPDATING.test(it.type) : UPDATING.test(it.reason ?? "") && !isNormal(it)));
+  }
+
+  /** Whether one without Machines has been up, and is now being changed or should be. */
+  get isUpdating(): boolean {
+    if (!this.isManaged || !(this.isProvisioned || this.runningVersion)) return false;
+    return isBehind(this.runningVersion, this.version) || this.updateConditions.length > 0;
   }
 
   get isRemediating(): boolean {

@@ -2,6 +2,9 @@ import { hasReason, isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/
 import { flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { annotationOf, claimOn } from "@/lib/kube/object";
 import { earliest, latest } from "@/lib/kube/time";
+import { ANNOTATION } from "../names";
+import { providerOf } from "../providers";
+import { differ } from "../versions";
 import { Machine } from "./machine";
 import { Resource, type Link } from "./resource";
 
@@ -73,8 +76,8 @@ export class MachineGroup extends Resource {
   }
 
   isOutdated(machine: Machine): boolean {
-    const differs = this.version !== undefined && machine.version !== undefined && machine.version !== this.version;
-    return differs || (machine.conditionsOf("UpToDate").some(isFalse) && !machine.isOutdatedOnlyBySuffix);
+    if (differ(machine.version, this.version)) return true;
+    return machine.conditionsOf("UpToDate").some(isFalse) && !machine.isOutdatedOnlyBySuffix;
   }
 
   /**
@@ -83,6 +86,7 @@ export class MachineGroup extends Resource {
    */
   get lastProgress(): number | undefined {
     const resultOf = (machine: Machine) => {
+      if (machine.inPlaceUpdate) return machine.inPlaceUpdate.since;
       if (!machine.isDeleting) return this.isOutdated(machine) ? undefined : machine.deliveredAt;
       const wasSound = machine.nodeName && !machine.conditionsOf("HealthCheckSucceeded").some(isFalse);
       return wasSound ? machine.lastProgress : undefined;
@@ -134,6 +138,14 @@ export class MachineDeployment extends MachineGroup {
 export class MachinePool extends MachineGroup {
   infrastructure?: Link;
   bootstrap?: Link;
+
+  /** Where an autoscaler outside Cluster API sets the size, `spec.replicas` may be only the size at the start. */
+  override get desired(): number | undefined {
+    const pool = this.infrastructure?.target;
+    const managedBy = annotationOf(this.object, ANNOTATION.replicasManagedBy) ?? "false";
+    const isAutoscaled = managedBy !== "false" || (pool && providerOf(pool).isAutoscaled?.(pool.object));
+    return isAutoscaled && pool?.isProvisioned ? this.replicas : super.desired;
+  }
 
   /** A managed pool has no config, and an empty name in place of the data. */
   get hasBootstrapData(): boolean {

@@ -43,6 +43,18 @@ export class Machine extends Resource {
     return textAt(this.object, "status.nodeRef.name");
   }
 
+  /** False for a member of an external etcd, or of a control plane that runs no kubelet. */
+  get expectsNode(): boolean {
+    if (this.nodeName) return true;
+    const isEtcd = hasLabel(this.object, LABEL.etcdCluster);
+    return !isEtcd && flagAt(this.parent?.object, "status.externalManagedControlPlane") !== true;
+  }
+
+  /** The condition that says so, while it is updated without being replaced. */
+  get inPlaceUpdate(): Condition | undefined {
+    return this.isDeleting ? undefined : this.conditionsOf("Updating").find(isTrue);
+  }
+
   get hasBootstrapData(): boolean {
     return !this.bootstrap || textAt(this.object, "spec.bootstrap.dataSecretName") !== undefined;
   }
@@ -90,6 +102,7 @@ export class Machine extends Resource {
 
   /** When it became Ready with a healthy Node. Nothing while it is not. */
   get readyAt(): number | undefined {
+    if (!this.expectsNode) return this.conditionsOf("InfrastructureReady").find(isTrue)?.since;
     const ready = this.conditionsOf("Ready");
     const { state, since } = this.node;
     return state === "healthy" && ready.every(isTrue) ? latest([this.createdAt, since, ...timesOf(ready)]) : undefined;
@@ -126,7 +139,7 @@ export class Machine extends Resource {
     const kubelet = textAt(this.object, "status.nodeInfo.kubeletVersion");
     return (
       this.conditionsOf("UpToDate").some(hasReason("Updating")) &&
-      !this.conditionsOf("Updating").some(isTrue) &&
+      !this.inPlaceUpdate &&
       ["-", "+"].some((mark) => kubelet?.startsWith(`${this.version}${mark}`))
     );
   }
@@ -135,6 +148,12 @@ export class Machine extends Resource {
   get lastProgress(): number | undefined {
     const steps = this.conditionsOf("BootstrapReady", "BootstrapConfigReady", "InfrastructureReady", "NodeHealthy");
     const done = steps.filter(isTrue);
-    return latest([this.createdAt, ...timesOf(done), this.deletingSince, this.deletion?.since]);
+    return latest([
+      this.createdAt,
+      ...timesOf(done),
+      this.inPlaceUpdate?.since,
+      this.deletingSince,
+      this.deletion?.since,
+    ]);
   }
 }

@@ -1,6 +1,7 @@
 import { keyOf, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
+import { providerOf } from "../providers";
 import { referencesOf, type Reference } from "./references";
 import type { Link } from "./resource";
 
@@ -28,7 +29,9 @@ export function needsOf(reader: CacheReader, object: KubeObject, stopsAt?: (key:
   const needs: Need[] = [];
   const reached = new Map([[keyOf(object), object]]);
   for (const referrer of reached.values()) {
+    const { optionalReferences } = providerOf(refTo(referrer));
     for (const reference of referencesOf(referrer)) {
+      if (optionalReferences?.test(reference.path)) continue;
       const need = resolve(reader, referrer, reference);
       needs.push(need);
       if (need.object && !stopsAt?.(keyOf(need.object))) reached.set(keyOf(need.object), need.object);
@@ -37,5 +40,6 @@ export function needsOf(reader: CacheReader, object: KubeObject, stopsAt?: (key:
   return needs;
 }
 
-/** The chain of references by which a provider signs in to its cloud. */
-export const isCredential = ({ path }: Pick<Need, "path">): boolean => /(identity|credentials?|secret)Ref$/i.test(path);
+/** The chain of references by which a provider signs in to its cloud. A Secret deeper in a spec serves one feature. */
+export const isCredential = ({ path }: Pick<Need, "path">): boolean =>
+  /(identity|credentials?)Ref$|(^|\.)spec\.\w*secretRef$/i.test(path);

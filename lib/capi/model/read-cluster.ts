@@ -3,6 +3,7 @@ import { groupOf, isKind, keyOf, objectKey, readRef, type GroupKind, type Object
 import type { KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
 import {
+  ADDRESS_CLAIM,
   CAPI_GROUP,
   CLUSTER,
   CLUSTER_CLASS,
@@ -13,11 +14,12 @@ import {
   MACHINE_POOL,
   MACHINE_SET,
 } from "../names";
+import { AddressClaim } from "./address-claim";
 import { Cluster } from "./cluster";
 import { ControlPlane } from "./control-plane";
 import { Machine } from "./machine";
 import { MachineDeployment, MachineGroup, MachinePool, MachineSet } from "./machine-group";
-import { referencesOf } from "./references";
+import { hostReferenceOf, referencesOf } from "./references";
 import { Resource, type Link } from "./resource";
 
 type Create<Target extends Resource> = new (object: KubeObject) => Target;
@@ -80,6 +82,14 @@ class TreeBuilder {
   private linkProviders(resource: Machine | MachinePool, spec: string): void {
     resource.infrastructure = this.link(resource, `${spec}.infrastructureRef`, Resource);
     resource.bootstrap = this.link(resource, `${spec}.bootstrap.configRef`, Resource);
+    if (resource.infrastructure?.target) this.placeHost(resource.infrastructure.target);
+  }
+
+  /** It is no link: a cluster is not unknown because a dump leaves out its hosts. */
+  private placeHost(server: Resource): void {
+    const ref = hostReferenceOf(server.object)?.target;
+    const host = ref?.namespace === server.namespace ? this.cluster.reader.get(ref) : undefined;
+    if (host) this.place(host, server, Resource);
   }
 
   private placeAll<Target extends Resource>(kind: GroupKind, create: Create<Target>): Target[] {
@@ -102,7 +112,7 @@ class TreeBuilder {
       const group = groupOf(object.apiVersion);
       const isProviders = group !== CAPI_GROUP && (isCapiGroup(group) || object.status !== undefined);
       if (isProviders && !object.kind.endsWith("Template") && !this.placed.has(keyOf(object)))
-        this.place(object, owner, Resource);
+        this.place(object, owner, isKind(object, ADDRESS_CLAIM) ? AddressClaim : Resource);
     }
   }
 }

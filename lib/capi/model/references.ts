@@ -1,7 +1,7 @@
 import { isFields, textAt } from "@/lib/kube/fields";
 import { groupOf, readRef, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { CONFIG_MAP, SECRET } from "@/lib/kube/kinds";
-import type { KubeObject } from "@/lib/kube/object";
+import { annotationOf, type KubeObject } from "@/lib/kube/object";
 import { CLUSTER_CLASS, INFRASTRUCTURE_GROUP, isCapiGroup } from "../names";
 import { providerOf } from "../providers";
 
@@ -40,7 +40,16 @@ function withGroup(path: string, target: ObjectRef, object: KubeObject): Referen
 
 const MAY_REFER = /Refs?$|Template$|Name$|^(ref|secret|class|resources)$/;
 
-/** Every object that this one's spec names. A reference whose kind cannot be told is left out. */
+/** The host that an infrastructure machine runs on, where an annotation names it. */
+export function hostReferenceOf(object: KubeObject): Reference | undefined {
+  const from = refTo(object);
+  const named = providerOf(from).hostAnnotations?.[from.kind];
+  const [namespace, name] = (named && annotationOf(object, named.annotation)?.split("/")) ?? [];
+  if (!named || !namespace || !name) return undefined;
+  return { path: `metadata.annotations[${named.annotation}]`, target: { ...named.host, namespace, name } };
+}
+
+/** Every object that this one names. A reference whose kind cannot be told is left out. */
 export function referencesOf(object: KubeObject): Reference[] {
   const from = refTo(object);
   const { readReference } = providerOf(from);
@@ -53,5 +62,6 @@ export function referencesOf(object: KubeObject): Reference[] {
     else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`, MAY_REFER.test(key));
   };
   visit(object.spec, "spec", false);
-  return found;
+  const host = hostReferenceOf(object);
+  return host ? [...found, host] : found;
 }

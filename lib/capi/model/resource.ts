@@ -14,12 +14,6 @@ export interface Link<Target extends Resource = Resource> {
   target?: Target;
 }
 
-/** Conditions with negative polarity: False is their normal status. */
-const ACTIVITIES = new Set(["Deleting", "Paused", "RollingOut", "ScalingUp", "ScalingDown", "Remediating", "Updating"]);
-
-export const isNormal = ({ type, status }: Condition): boolean =>
-  ACTIVITIES.has(type) || /(Creating|Updating|Progressing)$/.test(type) ? status !== "True" : status === "True";
-
 /** Any object, read the same way in both API generations. */
 export class Resource implements ObjectRef {
   // `declare` avoids class field initializers, which are slow when many subclasses share them (5% of a diagnosis).

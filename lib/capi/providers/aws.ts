@@ -4,5 +4,6 @@ export const aws: ProviderProfile = {
   name: "AWS",
   groups: ["infrastructure.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io"],
   kinds: /^AWS/,
+  retries: true,
   patterns: { updatingReason: /^InstanceRefresh/ },
 };

@@ -5,15 +5,20 @@ import { aws } from "./aws";
 import { bareMetal } from "./bare-metal";
 import { ck8s } from "./ck8s";
 import { docker } from "./docker";
+import { gcp } from "./gcp";
+import { hetzner } from "./hetzner";
 import { kubeadm } from "./kubeadm";
+import { metal3 } from "./metal3";
 import { openstack } from "./openstack";
 import { orc } from "./orc";
 import type { ConditionRole, Pattern, ProviderProfile } from "./provider";
+import { proxmox } from "./proxmox";
 
-export const PROVIDERS: readonly ProviderProfile[] = [aws, ...bareMetal, ck8s, docker, kubeadm, openstack, orc];
+export const PROVIDERS: readonly ProviderProfile[] = [aws, ...bareMetal, ck8s, docker, gcp, hetzner, kubeadm, metal3, openstack, orc, proxmox];
 
-/** Applies where a profile says nothing, or there is none. Many providers have copied this field. */
-const DEFAULTS: Required<Pick<ProviderProfile, "hasFinalError">> = {
+/** Applies where a profile says nothing, or there is none. Many providers have copied these fields. */
+const DEFAULTS: Required<Pick<ProviderProfile, "hasFinalError" | "errorFields">> = {
+  errorFields: ["status.errorMessage"],
   hasFinalError: (object) => /^(error|terminated)$/i.test(textAt(object, "status.instanceState") ?? ""),
 };
 

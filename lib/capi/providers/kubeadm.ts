@@ -21,7 +21,6 @@ export const kubeadm: ProviderProfile = {
     serving: ["APIServerPodHealthy", "EtcdMemberHealthy"],
     etcdMember: ["EtcdMemberHealthy"],
     etcdPod: ["EtcdPodHealthy"],
-    etcdCluster: ["EtcdClusterHealthy"],
     controlPlane: ["EtcdClusterHealthy", "ControlPlaneComponentsHealthy"],
   },
   patterns: {

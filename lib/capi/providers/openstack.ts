@@ -10,6 +10,7 @@ export const openstack: ProviderProfile = {
   // Two controllers that race create a resource twice, and every later look-up by name fails with this.
   patterns: { conflictMessage: /more than one .* found named/i },
   createsBelow: { OpenStackMachine: { group: INFRASTRUCTURE_GROUP, kind: "OpenStackServer" } },
+  retries: true,
   neverClearsFailureOf: ["OpenStackMachine"],
   readReference(path, value, { namespace }) {
     const name = textAt(value, "name");

@@ -18,8 +18,12 @@ export interface Membership {
   showLeader?: string;
 }
 
-/** `serving`: a control plane Machine counts as down while it is False. `controlPlane`: the control plane's health. */
-export type ConditionRole = "serving" | "etcdMember" | "etcdPod" | "etcdCluster" | "controlPlane" | "serverReady";
+/**
+ * `serving`: a control plane Machine counts as down while it is False. `controlPlane`: the control plane's health.
+ * `informational`: neither status is a fault.
+ */
+export type ConditionRole =
+  "serving" | "etcdMember" | "etcdPod" | "controlPlane" | "serverReady" | "informational";
 
 type Reason = "podStarting" | "inspectionFailed" | "updating";
 /** `nameBasedProviderID`: a provider ID made from a name, which two unrelated clusters can share. */
@@ -49,10 +53,22 @@ export interface ProviderProfile {
   certificates?: { renewCommand: string; renewalField?: string };
   /** Whether the object is in a state that the provider does not retry. */
   hasFinalError?: (object: KubeObject) => boolean;
+  /** Its source shows that it tries again after every error that is not final. */
+  retries?: boolean;
+  /** The paths at which it reports an error outside its conditions. Default: `status.errorMessage`. */
+  errorFields?: readonly string[];
   /** Kinds whose failure fields stay until someone clears them, and stop all reconciling until then. */
   neverClearsFailureOf?: readonly string[];
   /** Resolves a reference that does not spell out its kind. `from` is the object that holds it. */
   readReference?: (path: string, value: unknown, from: ObjectRef) => ObjectRef | undefined;
+  /** The paths of references that it may never follow, so that their targets need not exist. */
+  optionalReferences?: RegExp;
+  /** By kind: the annotation that names the host it runs on, as `namespace/name`, and that host's kind. */
+  hostAnnotations?: Record<string, { annotation: string; host: GroupKind }>;
+  /** The kinds outside Cluster API's groups of which this object may own some. They are watched too. */
+  ownedKinds?: (object: KubeObject) => readonly GroupKind[];
+  /** Whether the cloud sets the size of this machine pool, without writing it back to `spec.replicas`. */
+  isAutoscaled?: (pool: KubeObject) => boolean;
   /** By kind: the kind of the child object that the provider creates for it, though no reference names it. */
   createsBelow?: Record<string, GroupKind>;
   /** If a move's deletion of the object would delete a cloud resource too: the step that prevents that. */

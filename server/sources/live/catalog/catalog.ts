@@ -1,7 +1,17 @@
 import { isCapiCrd } from "@/lib/capi/cache/watched";
 import { referencesOf } from "@/lib/capi/model/references";
 import { isCapiGroup } from "@/lib/capi/names";
-import { isKind, keyOf, kindKey, objectKey, sameKind, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { providerOf } from "@/lib/capi/providers";
+import {
+  isKind,
+  keyOf,
+  kindKey,
+  objectKey,
+  refTo,
+  sameKind,
+  type GroupKind,
+  type ObjectRef,
+} from "@/lib/kube/identity";
 import { BUILT_IN_KINDS, CRD, kindDefinedBy, type ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import { providerNamespacesOf } from "./provider-namespaces";
@@ -70,7 +80,8 @@ export class Catalog {
   }
 
   private noteReferences(object: KubeObject): void {
-    for (const { target } of referencesOf(object)) {
+    const owned = providerOf(refTo(object)).ownedKinds?.(object) ?? [];
+    for (const target of [...referencesOf(object).map(({ target }) => target), ...owned]) {
       if (this.referred.has(kindKey(target)) || !mayBeCustom(target)) continue;
       this.referred.set(kindKey(target), { group: target.group, kind: target.kind });
       this.onChange();

@@ -1,0 +1,52 @@
+// Tells an error in an object's status from a normal wait. Providers share no convention for that.
+
+import { isTrue, type Condition } from "@/lib/kube/conditions";
+import { textAt } from "@/lib/kube/fields";
+import { isActivity, isNormal } from "../model/polarity";
+import type { Resource } from "../model/resource";
+import { providerOf } from "../providers";
+
+const FAILURE_REASON = /Fail|Error/;
+const ERROR_REASON =
+  /Fail|Error|Invalid|NotFound|Exceeded|Exhausted|Denied|Unauthorized|Forbidden|Conflict|Unschedulable|Unreachable/;
+const ERROR_WORDS = /\b(error|failed|cannot|unable to|could not|denied|forbidden|unauthorized|invalid|exceeded)\b/i;
+const WAIT_REASON = /^(Wait|Delet(ed|ing)$)/;
+const PROGRESS_REASON = /(Creating|Updating|Upgrading|Provisioning|Reconciling|Scaling\w*|Progress\w*|Paused)$/;
+
+/** The message of a v1beta1 Ready condition while a server is still starting. */
+const STEP_COUNT = /^\d+ of \d+ completed$/;
+
+const SUMMARIES = ["Ready", "Available"];
+
+export const hasMessage = ({ message }: Condition): boolean => message !== undefined && !STEP_COUNT.test(message);
+
+function isError(resource: Resource, condition: Condition): boolean {
+  const { type, status, severity, reason = "", message = "" } = condition;
+  if (status === "Unknown" || isNormal(condition) || WAIT_REASON.test(reason)) return false;
+  if (isTrue(condition)) return !isActivity(condition);
+  if (severity === "Error") return true;
+  if (severity === "Info") return !resource.isProvisioned && ERROR_WORDS.test(message);
+  if (!hasMessage(condition)) return !message && FAILURE_REASON.test(reason);
+  if (severity === "Warning" || ERROR_REASON.test(reason) || ERROR_WORDS.test(message)) return true;
+  // Once provisioning has finished there is nothing left to wait for, whatever the reason is called.
+  return resource.isProvisioned === true && !SUMMARIES.includes(type) && !PROGRESS_REASON.test(reason);
+}
+
+/** Such a field has its reason beside it, as `errorType` or `errorReason`. */
+function errorFieldsOf(resource: Resource): Condition[] {
+  return providerOf(resource).errorFields.flatMap((path) => {
+    const message = textAt(resource.object, path);
+    if (!message) return [];
+    const [reason] = ["Type", "Reason"].flatMap((end) => textAt(resource.object, path.replace(/Message$/, end)) ?? []);
+    return [{ family: "v1beta1", type: path, status: "False", reason, message, isField: true } as const];
+  });
+}
+
+/** A provider's own conditions name the error. `Ready` often decays to "1 of 2 completed", so it is the last resort. */
+export function errorsOn(resource: Resource): Condition[] {
+  const errors = [...resource.conditions.filter((it) => isError(resource, it)), ...errorFieldsOf(resource)];
+  const own = errors.filter(({ type }) => type !== "Ready");
+  return own.length > 0 ? own : errors;
+}
+
+export const reportsError = (resource: Resource): boolean => errorsOn(resource).length > 0;
