@@ -15,6 +15,10 @@ export const MACHINE_SET = core("MachineSet");
 export const MACHINE_DEPLOYMENT = core("MachineDeployment");
 export const MACHINE_POOL = core("MachinePool");
 export const MACHINE_HEALTH_CHECK = core("MachineHealthCheck");
+export const ADDONS_GROUP = `addons.${CAPI_GROUP}`;
+export const RESOURCE_SET: GroupKind = { group: ADDONS_GROUP, kind: "ClusterResourceSet" };
+export const RESOURCE_SET_BINDING: GroupKind = { group: ADDONS_GROUP, kind: "ClusterResourceSetBinding" };
+export const HELM_CHART: GroupKind = { group: ADDONS_GROUP, kind: "HelmChartProxy" };
 export const ADDRESS_CLAIM: GroupKind = { group: `ipam.${CAPI_GROUP}`, kind: "IPAddressClaim" };
 /** clusterctl's inventory entry for an installed provider. */
 export const PROVIDER: GroupKind = { group: "clusterctl.cluster.x-k8s.io", kind: "Provider" };

@@ -58,8 +58,10 @@ function unseenIn(cluster: Cluster, kinds: GroupKind[]): Remark | undefined {
   const names = (list: GroupKind[]) => listNames(list.map(({ kind }) => kind));
   const unreadable = kinds.filter((kind) => cluster.reader.visibility(kind, cluster.namespace) === "unreadable");
   if (unreadable.length > 0) return { reason: `${names(unreadable)} cannot be read just now` };
-  const unlisted = unlistedKindsOf(cluster);
-  return unlisted.length > 0 ? { reason: `No ${names(unlisted)} is visible` } : undefined;
+  const gaps = gapsOf(cluster);
+  const unlisted = gaps.flatMap((gap) => (gap.type === "unlisted" ? gap.kind : []));
+  if (unlisted.length > 0) return { reason: `No ${names(unlisted)} is visible` };
+  return gaps[0] && { reason: describeGap(gaps[0]) };
 }
 
 function unsettledIn(cluster: Cluster): Remark | undefined {

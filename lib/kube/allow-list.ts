@@ -54,6 +54,9 @@ export const CONTRACT_FIELDS = [
   "rollout.after",
   "resources.kind",
   "resources.name",
+  ...under("clusterSelector", SELECTOR),
+  ...under("bindings", ["clusterResourceSetName", "resources.kind", "resources.name", "resources.applied"]),
+  "chartName",
 ];
 
 const WEBHOOKS = under("webhooks", [

@@ -43,6 +43,8 @@ export interface SyncStatus {
   namespaces?: readonly string[];
   /** True if every CRD is visible, so that a kind without one is known not to be installed. Never true of a dump. */
   seesAllCrds: boolean;
+  /** It was inferred from a dump, which may leave out some objects of a kind that it has. */
+  isDump?: boolean;
   /** How many milliseconds the API server's clock is ahead of Refloat's. Absent while they agree. */
   clockSkew?: number;
 }

@@ -39,6 +39,8 @@ import { webhookDown } from "./webhook-down";
 import { workloadUnreachable } from "./workload-unreachable";
 
 const DEFINED = [
+  addonFailed,
+  addonUnusable,
   addressPoolExhausted,
   admissionDenied,
   bootstrapStalled,
@@ -60,6 +62,7 @@ const DEFINED = [
   nodeNotJoined,
   nodeUnhealthy,
   notReconciled,
+  orphaned,
   paused,
   providerDown,
   provisioningStalled,

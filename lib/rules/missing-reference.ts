@@ -116,6 +116,7 @@ export const missingReference = defineRule({
   tenantSummary: "An object that the cluster needs does not exist",
   patience: minutes(5),
   detect(cluster) {
+    if (cluster.isPartial) return [];
     const own = new Set(cluster.resources.map(({ key }) => key));
     const byObject = new Map<string, [Lack, ...Lack[]]>();
     for (const user of cluster.resources.filter((resource) => !isRetired(resource) && !needsNothingMore(resource))) {

@@ -90,6 +90,8 @@ export interface Subjects {
   /** Each namespace that has a cluster. Such a rule reads metadata and spec: a change of status does not wake it. */
   namespace: { reader: CacheReader; namespace: string };
   management: CacheReader;
+  /** The objects that name a Cluster which does not exist. */
+  orphans: { reader: CacheReader; namespace: string; name: string; parts: Resource[] };
   /** The clusters that share one namespace and name, across management clusters, where there are several. */
   fleet: Cluster[];
 }

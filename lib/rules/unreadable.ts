@@ -109,28 +109,64 @@ export const unreadable = defineRule({
   detect(reader) {
     const { problem, state } = reader.syncStatus;
     if (state === "lost" && problem) return [wholly(reader, problem)];
+    const hasParts = ({ namespace, name }: { namespace: string; name: string }) =>
+      reader.membersOf(namespace, name).some(isPart);
     return [
       ...unreadableKindsOf(reader.syncStatus).map((kind) => partly(reader, kind)),
-      ...(reader.syncStatusOf(CLUSTER) ? [] : [withoutClusters(reader)]),
+      ...(reader.syncStatusOf(CLUSTER) || reader.namedClusters().some(hasParts) ? [] : [withoutClusters(reader)]),
     ];
   },
 });
 
-/** A dump that leaves out a kind is no fault of the cluster's, but it cannot show that the cluster is well. */
+/** kubectl takes a kind's own name in place of its plural. */
+const resourceName = ({ kind, group }: GroupKind): string => `${kind.toLowerCase()}.${group}`;
+
+function onGap(cluster: Cluster, gap: Gap): Omit<Detection, "since"> {
+  const summary = describeGap(gap);
+  switch (gap.type) {
+    case "unlisted": {
+      const { kind, group } = gap.kind;
+      return {
+        object: { ...CRD, namespace: "", name: `${kind.toLowerCase()}s.${group}` },
+        summary: `${summary}, so the clusters that have one are unknown`,
+        evidence: [cite(cluster, `Has at least one ${kind}, and the source lists none`)],
+        advice: "Include this kind, or its CRD, in the dump. On a live source, check that the kind is installed.",
+      };
+    }
+    case "no-cluster": {
+      const kinds = gap.kinds.map(resourceName).join(",");
+      return {
+        object: cluster,
+        summary,
+        evidence: cluster.children.slice(0, 3).map((part) => cite(part, `Belongs to cluster ${cluster.name}`)),
+        advice: "Dump the rest too, with refloat snapshot or with this command.",
+        commands: [["get", kinds, `--namespace=${cluster.namespace || "default"}`, "--output=yaml"]],
+      };
+    }
+    case "nameless":
+      return {
+        object: gap.from,
+        groupKey: `nameless ${gap.kind.kind}`,
+        summary,
+        evidence: [cite(gap.from, `Refers to a ${gap.kind.kind} without naming it`)],
+        advice: "Dump the objects again, and leave the names in.",
+      };
+    case "too-old":
+      return {
+        object: gap.object,
+        groupKey: "too old",
+        summary,
+        evidence: [cite(gap.object, `Its apiVersion is ${gap.object.object.apiVersion}`)],
+        advice: "What was found may be incomplete. Cluster API serves v1beta1 from v1.0 on.",
+      };
+  }
+}
+
+/** What a dump leaves out is no fault of the cluster's, but it cannot show that the cluster is well. */
 export const unlisted = defineRule({
   id: "unreadable",
   scope: "cluster",
   severity: "info",
   patience: 0,
-  detect: (cluster) =>
-    unlistedKindsOf(cluster).map(({ kind, group }) => {
-      const object = { ...CRD, namespace: "", name: `${kind.toLowerCase()}s.${group}` };
-      return {
-        object,
-        since: cluster.createdAt,
-        summary: `No ${kind} is visible, so the clusters that have one are unknown`,
-        evidence: [cite(cluster, `Has at least one ${kind}, and the source lists none`)],
-        advice: "Include this kind, or its CRD, in the dump. On a live source, check that the kind is installed.",
-      };
-    }),
+  detect: (cluster) => gapsOf(cluster).map((gap) => ({ ...onGap(cluster, gap), since: cluster.createdAt })),
 });

@@ -2,7 +2,7 @@ import type { ClusterId } from "@/lib/api/clusters";
 import type { ClusterView, EventView } from "@/lib/api/views";
 import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import type { Cluster } from "@/lib/capi/model/cluster";
-import { readCluster } from "@/lib/capi/model/read-cluster";
+import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
 import { EVENT } from "@/lib/kube/kinds";
@@ -47,7 +47,7 @@ export function clusterView(
   silences: SilenceMap,
 ): Omit<ClusterView, "silencesWithoutFinding"> | null {
   const reader = diagnosis.reader(id.managementCluster);
-  const cluster = reader && readCluster(reader, id.namespace, id.name);
+  const cluster = reader && readClusterOrParts(reader, id.namespace, id.name);
   const summary = diagnosis.cluster(id)?.summary;
   if (!reader || !cluster || !summary) return null;
   const findings = markSilenced(diagnosis.findingsOf(id), silences);

@@ -1,6 +1,6 @@
 import { refusal } from "@/lib/api/problem";
 import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
-import { readCluster } from "@/lib/capi/model/read-cluster";
+import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { observationOfAction } from "@/lib/history/action";
 import { observationsOfEpisode } from "@/lib/history/episode";
 import { pastOfCluster } from "@/lib/history/objects";
@@ -35,7 +35,7 @@ export async function readTimeline(
     store.episodes.newest(place, upTo, MOST_ROWS),
     store.audit.ofCluster(query, MOST_ROWS),
   ]);
-  const cluster = readCluster(reader, namespace, name);
+  const cluster = readClusterOrParts(reader, namespace, name);
   const filter = new ScopeFilter(scope, fleet.sources);
   const isInScope = ({ object }: { object: string }) => scope.seesObject(managementCluster, object);
   return timelineOf(

@@ -32,7 +32,7 @@ export function unlistedKindsOf(cluster: Cluster): GroupKind[] {
   const expectsMachines = cluster.resources.some(countsMachines);
   const expected = [
     ...linksOf(cluster)
-      .filter(({ target }) => !target)
+      .filter(({ target, ref }) => !target && ref.name)
       .map(({ ref }) => ref),
     ...(expectsMachines ? [MACHINE] : []),
   ];

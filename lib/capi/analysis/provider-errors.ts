@@ -63,7 +63,9 @@ export function infrastructureOf(cluster: Cluster): Resource[] {
   const linked = [cluster, ...cluster.machines, ...cluster.pools].flatMap(
     ({ infrastructure }) => infrastructure?.target ?? [],
   );
-  return controlPlane?.isManaged ? [...linked, controlPlane] : linked;
+  // In a dump without their Machines, a provider's objects lie directly below the Cluster.
+  const loose = cluster.isPartial ? cluster.children.filter(({ group }) => group === INFRASTRUCTURE_GROUP) : [];
+  return [...new Set([...linked, ...loose, ...(controlPlane?.isManaged ? [controlPlane] : [])])];
 }
 
 export function providerErrorsOf(cluster: Cluster): ProviderError[] {

@@ -69,6 +69,11 @@ export class CacheReader {
     return this.byIndex(indexKey.cluster(namespace, name));
   }
 
+  /** Only a new sync status runs a rule again that read this. */
+  namedClusters(): { namespace: string; name: string }[] {
+    return this.cache.namedClusters();
+  }
+
   ofKind(kind: GroupKind): KubeObject[] {
     return this.byIndex(indexKey.kind(kind));
   }

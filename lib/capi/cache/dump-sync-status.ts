@@ -64,5 +64,5 @@ export class DumpCoverage {
 export function syncStatusOfDump(objects: readonly KubeObject[]): SyncStatus {
   const coverage = new DumpCoverage();
   for (const object of objects) coverage.add(object);
-  return coverage.syncStatus;
+  return { ...coverage.syncStatus, isDump: true };
 }

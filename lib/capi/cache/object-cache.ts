@@ -88,6 +88,11 @@ export class ObjectCache {
     return entry instanceof Set ? [...entry] : entry ? [entry] : [];
   }
 
+  /** Each cluster that an object names, whether or not its Cluster exists. */
+  namedClusters(): { namespace: string; name: string }[] {
+    return [...this.index.keys()].flatMap((key) => clusterOfIndexKey(key) ?? []);
+  }
+
   /** Without a namespace: in any. */
   syncStatusOf(kind: GroupKind, namespace?: string): KindSyncStatus | undefined {
     const syncStatuses = this.statusByKind.get(kindKey(kind));

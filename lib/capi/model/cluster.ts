@@ -15,6 +15,10 @@ export class Cluster extends Resource {
   infrastructure?: Link;
   controlPlane?: Link<ControlPlane>;
   clusterClass?: Link;
+  /** The add-on objects that name it. They are not in its tree, because no Machine or group waits for them. */
+  addons: Resource[] = [];
+  /** The source has only parts of it, and `object` stands in for the Cluster. */
+  isPartial = false;
   private allResources?: Resource[];
   private allMachines?: Machine[];
 

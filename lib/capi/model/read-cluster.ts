@@ -35,6 +35,12 @@ export function follow<Target extends Resource>(
   return { ref, state: reader.visibility(ref, ref.namespace) === "listed" ? "missing" : "unknown" };
 }
 
+/** People cut names out of what they paste. The object may well exist. */
+function namelessLink<Target extends Resource>(value: unknown, from: Resource): Link<Target> | undefined {
+  const ref = isFields(value) ? readRef({ ...value, name: "?" }, from.namespace) : undefined;
+  return ref && { ref: { ...ref, name: "" }, state: "unknown" };
+}
+
 /** Builds the tree from the top. An object is placed once, so no cycle of owners or references can enter it. */
 class TreeBuilder {
   private readonly placed = new Map<string, Resource>();
@@ -55,8 +61,17 @@ class TreeBuilder {
     for (const pool of this.placeAll(MACHINE_POOL, MachinePool)) this.linkProviders(pool, "spec.template.spec");
     for (const machine of this.placeAll(MACHINE, Machine)) this.linkProviders(machine, "spec");
     this.placeAll(MACHINE_HEALTH_CHECK, Resource);
+    cluster.addons = this.members.flatMap((it) => (it.apiVersion.startsWith(ADDONS_GROUP) ? new Resource(it) : []));
+    if (cluster.isPartial) this.placeLooseParts();
     // The loop also visits entries that are added while it runs, so it follows ownership to any depth.
     for (const resource of this.placed.values()) if (resource.group !== CAPI_GROUP) this.placeOwned(resource);
+  }
+
+  /** A provider's object whose Machine is not in the dump. */
+  private placeLooseParts(): void {
+    const { members, cluster } = this;
+    const owned = new Set(members.flatMap((owner) => cluster.reader.ownedBy(owner)));
+    for (const part of members) if (isPart(part) && !owned.has(part)) this.place(part, cluster, Resource);
   }
 
   private place<Target extends Resource>(object: KubeObject, parent: Resource, create: Create<Target>): Target {
@@ -73,9 +88,14 @@ class TreeBuilder {
     path: string,
     create: Create<Target>,
   ): Link<Target> | undefined {
-    const ref = readRef(valueAt(from.object, path), from.namespace);
-    const link = ref && follow(this.cluster.reader, ref, (object) => this.place(object, from, create));
-    if (link) from.links.push(link);
+    const value = valueAt(from.object, path);
+    const ref = readRef(value, from.namespace);
+    const link = ref
+      ? follow(this.cluster.reader, ref, (object) => this.place(object, from, create))
+      : namelessLink<Target>(value, from);
+    if (!link) return undefined;
+    if (this.cluster.isPartial && link.state === "missing") link.state = "unknown";
+    from.links.push(link);
     return link;
   }
 
@@ -127,5 +147,18 @@ export function readCluster(reader: CacheReader, namespace: string, name: string
     ? referencesOf(object).find(({ target }) => target.kind === CLUSTER_CLASS.kind)
     : undefined;
   if (classRef) cluster.clusterClass = follow(reader, classRef.target, (found) => new Resource(found));
+  return cluster;
+}
+
+/** Also gives a cluster of which a dump has parts, but not the Cluster. Remedies and moves must not use this. */
+export function readClusterOrParts(reader: CacheReader, namespace: string, name: string): Cluster | undefined {
+  const whole = readCluster(reader, namespace, name);
+  if (whole || !mayOmitCluster(reader, namespace)) return whole;
+  const members = reader.membersOf(namespace, name);
+  const parts = members.filter(isPart);
+  if (parts.length === 0) return undefined;
+  const cluster = new Cluster(impliedCluster(parts, namespace, name), reader);
+  cluster.isPartial = true;
+  new TreeBuilder(cluster, members).build();
   return cluster;
 }

@@ -1,0 +1,37 @@
+/** Something that keeps Refloat from reading a cluster in full, so that it cannot call it healthy. */
+export type Gap =
+  | { type: "no-cluster"; kinds: GroupKind[] }
+  | { type: "unlisted"; kind: GroupKind }
+  | { type: "nameless"; from: Resource; kind: GroupKind }
+  | { type: "too-old"; object: Resource; version: string };
+
+const isTooOld = ({ group, object }: Resource): boolean =>
+  group === CAPI_GROUP && versionOf(object.apiVersion).startsWith("v1alpha");
+
+export function gapsOf(cluster: Cluster): Gap[] {
+  const unlisted = unlistedKindsOf(cluster);
+  const old = cluster.resources.find(isTooOld);
+  const nameless = cluster.resources.flatMap((from) =>
+    from.links.filter(({ ref }) => !ref.name).map(({ ref }): Gap => ({ type: "nameless", from, kind: ref })),
+  );
+  return [
+    ...(old ? [{ type: "too-old", object: old, version: versionOf(old.object.apiVersion) } as const] : []),
+    ...nameless,
+    ...(cluster.isPartial
+      ? [{ type: "no-cluster", kinds: kindsOf(cluster) } as const]
+      : unlisted.map((kind): Gap => ({ type: "unlisted", kind }))),
+  ];
+}
+
+export function describeGap(gap: Gap): string {
+  switch (gap.type) {
+    case "no-cluster":
+      return "The Cluster is not in the dump, so only its parts were diagnosed";
+    case "unlisted":
+      return `No ${gap.kind.kind} is visible`;
+    case "nameless":
+      return `A reference to a ${gap.kind.kind} has no name, so that object was not read`;
+    case "too-old":
+      return `The API version ${gap.version} is too old: Refloat reads v1beta1 and v1beta2`;
+  }
+}

@@ -1,0 +1,93 @@
+const REPAIR = "Repair the cause in the message. The controller then tries again by itself.";
+
+const NODES_NEED_IT = {
+  network: "It looks like the network plugin, without which no Node becomes Ready.",
+  cloud: "It looks like the cloud controller manager, without which no Machine finds its Node.",
+};
+
+/** The kubelet's words for a Node without a network plugin. */
+const lacksNetwork = ({ node }: Machine): boolean =>
+  node.conditions.some(({ message = "" }) => /cni|network ?(plugin|not ready)/i.test(message));
+
+function machinesThatNeed(cluster: Cluster, addon: Resource): Machine[] {
+  const { machines } = cluster;
+  switch (purposeOf(addon)) {
+    case "network": {
+      const bad = machines.filter((machine) => hasBadNode(machine) && machine.node.state === "unhealthy");
+      return everyNodeIsBad(cluster) ? bad : bad.filter(lacksNetwork);
+    }
+    case "cloud":
+      return machines.filter((it) => it.hasInfrastructure && it.expectsNode && !it.nodeName && !it.isDeleting);
+    case undefined:
+      return [];
+  }
+}
+
+function evidenceOf({ addon, errors, unapplied }: FailedAddon): Citation[] {
+  const sources = unapplied.map(({ source: { kind, name }, wasSkipped }) =>
+    cite(addon, `${kind} ${name} ${wasSkipped ? "was never applied to this cluster" : "failed to apply"}`),
+  );
+  return [...citeConditions(addon, errors), ...sources];
+}
+
+function onCluster(cluster: Cluster, failed: FailedAddon): Detection {
+  const { addon, errors, unapplied, since } = failed;
+  const [purpose, waiting] = [purposeOf(addon), machinesThatNeed(cluster, addon)];
+  const holdsUpNodes = purpose !== undefined && waiting.length > 0;
+  const wasOnlySkipped = errors.length === 0 && unapplied.every(({ wasSkipped }) => wasSkipped);
+  const repair = wasOnlySkipped
+    ? "Check that each exists in the set's namespace: the controller skips one that does not, and still reports success."
+    : errors.length > 0
+      ? REPAIR
+      : "The reason is in the core controller's log.";
+  return {
+    object: addon,
+    owner: cluster,
+    groupKey: addon.key,
+    // Nothing can be installed before the API server answers.
+    since: latest([since, cluster.initializedAt]),
+    undated: unapplied.length > 0,
+    reportedAt: earliest(timesOf(errors)),
+    severity: waiting.some(({ isControlPlane }) => isControlPlane) ? "critical" : "warning",
+    summary: `${addon.kind} ${addon.name} fails to install its add-on${holdsUpNodes ? ", which the Nodes need" : ""}`,
+    evidence: evidenceOf(failed),
+    advice: holdsUpNodes ? `${repair} ${NODES_NEED_IT[purpose]} Replacing Machines will not help.` : repair,
+    blocks: waiting,
+  };
+}
+
+export const addonFailed = defineRule({
+  id: "addon-failed",
+  scope: "cluster",
+  severity: "warning",
+  category: "workload",
+  explains: ["node", "control-plane", "remediation-blocked", "loop", "generic"],
+  patience: minutes(10),
+  detect: (cluster) =>
+    cluster.isDeleting || !cluster.isInitialized ? [] : failedAddonsOf(cluster).map((it) => onCluster(cluster, it)),
+});
+
+/** A set or chart that no cluster gets. It is one finding for all that it selects. */
+export const addonUnusable = defineRule({
+  id: "addon-failed",
+  scope: "management",
+  severity: "warning",
+  patience: minutes(10),
+  detect: (reader) =>
+    unusableAddonsIn(reader).flatMap((failed) => {
+      const { addon, since } = failed;
+      const { managementCluster } = reader;
+      const selected = reader.ofKind(CLUSTER).filter((cluster) => selects(addon, cluster));
+      if (selected.length === 0) return [];
+      return {
+        object: addon,
+        since,
+        // A fault beyond cluster scope explains every Node of its clusters, so only what Nodes need may block.
+        nonBlocking: purposeOf(addon) === undefined,
+        summary: `${addon.kind} ${addon.name} cannot prepare its add-on, so it is not installed`,
+        evidence: evidenceOf(failed),
+        advice: REPAIR,
+        clusters: selected.map(({ metadata: { name } }) => ({ managementCluster, namespace: addon.namespace, name })),
+      };
+    }),
+});
