@@ -2,41 +2,33 @@ import { isDeepStrictEqual } from "node:util";
 import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
-import { compareText } from "@/lib/api/words";
 import { CacheReader, type OnRead } from "@/lib/capi/cache/cache-reader";
 import { clusterOfIndexKey, indexKey, type ObjectCache } from "@/lib/capi/cache/object-cache";
 import { visibilityOf } from "@/lib/capi/cache/visibility";
-import type { Cluster } from "@/lib/capi/model/cluster";
-import { readCluster } from "@/lib/capi/model/read-cluster";
 import { CLUSTER } from "@/lib/capi/names";
 import type { RuleScope } from "@/lib/rules/rule";
-import { factsOf } from "./cluster-facts";
 import { ClusterList } from "./cluster-list";
 import { summarize } from "./cluster-state";
 import { Dependencies } from "./dependencies";
+import { detectIn } from "./detect-unit";
 import { evaluate, type Memory } from "./evaluation";
 import type { Fault } from "./fault";
 import { FindingList, listedFor } from "./finding-list";
 import { joinGroups } from "./join-groups";
+import { Membership, WIDER_SCOPES } from "./membership";
 import { memoryOf, type RestoredState, type UnitMemory } from "./memory";
-import { unrecovered } from "./recovery";
+import { PendingList } from "./pending-list";
 import type { DiagnosisResults } from "./results";
-import { byAttention, evaluateRollouts } from "./rollout-state";
-import { runRules, type Settings } from "./run-rules";
+import { RolloutList } from "./rollout-list";
+import { evaluateRollouts } from "./rollout-state";
+import type { DiagnosisSettings } from "./settings";
 import { concerns, placeIn, unitKey, type Unit } from "./unit";
 import { Watching } from "./watching";
 
-export interface DiagnosisSettings extends Settings {
-  /** A dump's clock, which stands still. */
-  clockOf?(managementCluster: string): number | undefined;
-  /** No controller runs on a dump or the demo, so a deleted Machine gets no successor that could show a recovery. */
-  isInMemory?(managementCluster: string): boolean | undefined;
-}
+export type { DiagnosisSettings };
 
 /** Changes within this many milliseconds are diagnosed together. */
 export const BATCH = 25;
-
-const WIDER_SCOPES = ["management", "namespace", "fleet"] as const;
 
 /**
  * The fleet's diagnosis, kept current. Rules run again only for units that read something that has changed. A unit is
@@ -45,19 +37,15 @@ const WIDER_SCOPES = ["management", "namespace", "fleet"] as const;
 export class Diagnosis implements DiagnosisResults {
   private readonly caches: Map<string, ObjectCache>;
   private readonly units = new Map<string, Unit>();
-  /** The clusters in each wider unit, by that unit's key. */
-  private readonly members = new Map<string, Set<Unit>>();
+  private readonly members = new Membership();
   private readonly dependencies = new Dependencies<Unit>();
   /** Run in this order: clusters decide which wider units exist, and are evaluated under those units' faults. */
   private readonly toDetect = { cluster: new Set<Unit>(), wider: new Set<Unit>() };
   private readonly toEvaluate = { wider: new Set<Unit>(), cluster: new Set<Unit>() };
   private readonly diagnosed = new Set<string>();
-  /** Only the clusters that have any, so that listing them never walks the fleet. */
-  private readonly rolling = new Map<Unit, Rollout[]>();
-  private listedRollouts?: Rollout[];
   private readonly findingList = new FindingList();
-  private readonly pendingList = new FindingList(({ pending }) => pending);
-  private listedPending?: { from: Finding[][]; list: Finding[] };
+  private readonly pendingList = new PendingList();
+  private readonly rolloutList = new RolloutList();
   private readonly watching = new Watching((name) => this.restored?.watchedAt(name));
   private readonly clusterList = new ClusterList();
   /** No evaluation changes by time alone before this. */
@@ -135,13 +123,7 @@ export class Diagnosis implements DiagnosisResults {
 
   /** Faults that are seen and not yet due, soonest first. The same array until one changes. */
   pending(): Finding[] {
-    const from = [this.pendingList.list(), this.findings()];
-    if (!this.listedPending?.from.every((list, index) => list === from[index])) {
-      const open = new Set(this.findings().map(({ id }) => id));
-      const list = this.pendingList.list().filter(({ id }) => !open.has(id));
-      this.listedPending = { from, list: list.sort((a, b) => compareText(a.dueAt ?? "", b.dueAt ?? "")) };
-    }
-    return this.listedPending.list;
+    return this.pendingList.list(this.findings());
   }
 
   /** By the unit's key. */
@@ -163,7 +145,7 @@ export class Diagnosis implements DiagnosisResults {
 
   /** Stalled ones first, and the same array until one changes. */
   rollouts(): Rollout[] {
-    return (this.listedRollouts ??= [...this.rolling.values()].flat().sort(byAttention));
+    return this.rolloutList.list();
   }
 
   cluster(id: ClusterId): Readonly<Unit> | undefined {
@@ -215,81 +197,38 @@ export class Diagnosis implements DiagnosisResults {
 
   private remove(unit: Unit): void {
     this.units.delete(unit.key);
-    this.setRollouts(unit, []);
+    this.rolloutList.replace(unit, []);
     for (const list of [this.findingList, this.pendingList]) list.replace(unit, unit.evaluation, undefined);
     this.onEvaluated?.(unit.key, unit.managementCluster);
     this.clusterList.replace(unit.summary, undefined);
     this.dependencies.forget(unit);
     for (const queue of Object.values(this.toEvaluate)) queue.delete(unit);
-    for (const member of this.membersOf(unit)) this.toEvaluate.cluster.add(member);
-  }
-
-  private membersOf(unit: Unit): Unit[] {
-    return [...(this.members.get(unit.key) ?? [])];
-  }
-
-  private setMembership(cluster: Unit, exists: boolean): void {
-    for (const scope of WIDER_SCOPES) {
-      const key = unitKey(scope, cluster);
-      const members = this.members.get(key) ?? new Set<Unit>();
-      if (members.has(cluster) === exists) continue;
-      if (exists) members.add(cluster);
-      else members.delete(cluster);
-      if (members.size > 0) this.members.set(key, members);
-      else this.members.delete(key);
-      if (scope === "namespace" || (scope === "fleet" && (members.size > 1 || this.units.has(key))))
-        this.add(scope, cluster, true);
-    }
+    for (const member of this.members.of(unit.key)) this.toEvaluate.cluster.add(member);
   }
 
   private detect(unit: Unit): void {
-    const faults = this.dependencies.track(unit, (onRead) => this.runRulesOn(unit, onRead));
-    if (unit.scope === "cluster") this.setMembership(unit, faults !== undefined);
-    if (!faults) return this.remove(unit);
-    const joined = joinGroups(faults, this.previousOf(unit)?.states ?? []);
-    unit.faults = this.restored?.formerIds?.apply(joined) ?? joined;
+    const previous = this.previousOf(unit);
+    const detected = this.dependencies.track(unit, (onRead) => {
+      const readerOf = (name: string) => this.reader(name, onRead);
+      return detectIn(unit, { settings: this.settings, readerOf, members: this.members.of(unit.key), previous });
+    });
+    if (unit.scope === "cluster") this.setMembership(unit, detected !== undefined);
+    if (!detected) return this.remove(unit);
+    const joined = joinGroups(detected.faults, previous?.states ?? []);
+    Object.assign(unit, detected, { faults: this.restored?.formerIds?.apply(joined) ?? joined });
     this.queue(this.toEvaluate, unit);
   }
 
-  /** Gives nothing if the unit's subject is gone. */
-  private runRulesOn(unit: Unit, onRead: OnRead): Fault[] | undefined {
-    const read = ({ managementCluster, namespace, name }: Unit) => {
-      const reader = this.reader(managementCluster, onRead);
-      return reader && readCluster(reader, namespace, name);
-    };
-    if (unit.scope === "cluster") {
-      const cluster = read(unit);
-      unit.facts = cluster && factsOf(cluster);
-      const faults = cluster && runRules("cluster", cluster, unit, this.settings);
-      unit.unrecovered = cluster && faults && this.unrecoveredIn(cluster, unit, faults);
-      return faults;
+  private setMembership(cluster: Unit, exists: boolean): void {
+    for (const scope of this.members.set(cluster, exists)) {
+      const key = unitKey(scope, cluster);
+      const hasNamesakes = scope === "fleet" && (this.members.of(key).size > 1 || this.units.has(key));
+      if (scope === "namespace" || hasNamesakes) this.add(scope, cluster, true);
     }
-    if (unit.scope === "fleet") {
-      const namesakes = this.membersOf(unit).sort((a, b) => compareText(a.key, b.key));
-      const [first, second] = namesakes;
-      if (!first || !second) return undefined;
-      const clusters = namesakes.flatMap((member) => read(member) ?? []);
-      return runRules("fleet", clusters, first, this.settings);
-    }
-    const reader = this.reader(unit.managementCluster, onRead);
-    if (unit.scope === "management") return reader && runRules("management", reader, unit, this.settings);
-    return reader && this.members.has(unit.key)
-      ? runRules("namespace", { reader, namespace: unit.namespace }, unit, this.settings)
-      : undefined;
   }
 
   private previousOf(unit: Unit): Memory | undefined {
     return unit.evaluation ?? this.restored?.memoryOf(unit.key);
-  }
-
-  private unrecoveredIn(cluster: Cluster, unit: Unit, detected: readonly Fault[]): Fault[] {
-    const { states = [], remembered = [] } = this.previousOf(unit) ?? {};
-    if (states.length + remembered.length === 0 || this.settings.isInMemory?.(unit.managementCluster)) return [];
-    const keys = new Set(detected.map(({ key }) => key));
-    const undetected = [...states, ...remembered]
-      .filter(({ undetectedAt, isUnrecovered }) => undetectedAt === undefined || isUnrecovered)
-      .flatMap(({ fault }) => (keys.has(fault.key) ? [] : fault));
-    return unrecovered(cluster, undetected, this.settings.rules);
   }
 
   private evaluate(unit: Unit, wallClock: number): void {
@@ -325,20 +264,13 @@ export class Diagnosis implements DiagnosisResults {
       const summary = summarize(facts, evaluation, healthySince);
       unit.wasUnhealthy = summary.state === "unknown" ? wasUnhealthy : summary.state !== "healthy";
       unit.recoveredAt = unit.wasUnhealthy ? undefined : healthySince;
-      this.setRollouts(unit, evaluateRollouts(facts.rollouts, summary, evaluation));
+      this.rolloutList.replace(unit, evaluateRollouts(facts.rollouts, summary, evaluation));
       if (isDeepStrictEqual(unit.summary, summary)) return;
       this.clusterList.replace(unit.summary, summary);
       unit.summary = summary;
     } else if (!isDeepStrictEqual(previous?.states ?? [], evaluation.states)) {
-      for (const member of this.membersOf(unit)) this.toEvaluate.cluster.add(member);
+      for (const member of this.members.of(unit.key)) this.toEvaluate.cluster.add(member);
     }
-  }
-
-  private setRollouts(cluster: Unit, rollouts: Rollout[]): void {
-    if (isDeepStrictEqual(this.rolling.get(cluster) ?? [], rollouts)) return;
-    if (rollouts.length > 0) this.rolling.set(cluster, rollouts);
-    else this.rolling.delete(cluster);
-    this.listedRollouts = undefined;
   }
 
   private isUnreadable({ managementCluster, ownerChain, evidence }: Fault): boolean {
