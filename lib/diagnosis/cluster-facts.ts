@@ -1,6 +1,6 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { listNames } from "@/lib/api/words";
-import { kindsOf, unlistedKindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import { settledSince } from "@/lib/capi/analysis/health";
 import { rolloutsOf, type RolloutFacts } from "@/lib/capi/analysis/rollouts";
 import { serviceOf, type Service } from "@/lib/capi/analysis/service-level";
@@ -11,6 +11,7 @@ import { providerName } from "@/lib/capi/providers";
 import { differ, isBehind } from "@/lib/capi/versions";
 import type { GroupKind } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
+import { gapsOf, describeGap } from "../capi/analysis/gaps";
 
 interface Remark {
   reason: string;

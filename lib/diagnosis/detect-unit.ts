@@ -3,7 +3,7 @@
 import { compareText } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
-import { readCluster } from "@/lib/capi/model/read-cluster";
+import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { factsOf } from "./cluster-facts";
 import type { Memory } from "./evaluation";
 import type { Fault } from "./fault";
@@ -11,6 +11,7 @@ import { unrecovered } from "./recovery";
 import { runRules } from "./run-rules";
 import type { DiagnosisSettings } from "./settings";
 import type { Unit } from "./unit";
+import { orphansOf } from "../capi/model/parts";
 
 export type Detected = Pick<Unit, "faults" | "facts" | "unrecovered">;
 
@@ -24,7 +25,7 @@ interface Context {
 
 function clusterOf({ managementCluster, namespace, name }: Unit, { readerOf }: Context): Cluster | undefined {
   const reader = readerOf(managementCluster);
-  return reader && readCluster(reader, namespace, name);
+  return reader && readClusterOrParts(reader, namespace, name);
 }
 
 function unrecoveredIn(cluster: Cluster, detected: readonly Fault[], { previous, settings }: Context): Fault[] {
@@ -50,7 +51,15 @@ function inNamesakes(context: Context): Detected | undefined {
   const [first, second] = namesakes;
   if (!first || !second) return undefined;
   const clusters = namesakes.flatMap((member) => clusterOf(member, context) ?? []);
-  return { faults: runRules("fleet", clusters, first, context.settings) };
+  const whole = clusters.filter(({ isPartial }) => !isPartial);
+  return { faults: whole.length > 1 ? runRules("fleet", whole, first, context.settings) : [] };
+}
+
+function inOrphans(unit: Unit, reader: CacheReader, settings: DiagnosisSettings): Detected | undefined {
+  const { namespace, name } = unit;
+  const parts = orphansOf(reader, namespace, name);
+  if (parts.length === 0) return undefined;
+  return { faults: runRules("orphans", { reader, namespace, name, parts }, unit, settings) };
 }
 
 /** Gives nothing if the unit's subject is gone. */
@@ -61,6 +70,7 @@ export function detectIn(unit: Unit, context: Context): Detected | undefined {
   const reader = context.readerOf(unit.managementCluster);
   if (!reader) return undefined;
   if (unit.scope === "management") return { faults: runRules("management", reader, unit, settings) };
+  if (unit.scope === "orphans") return inOrphans(unit, reader, settings);
   if (members.size === 0) return undefined;
   return { faults: runRules("namespace", { reader, namespace: unit.namespace }, unit, settings) };
 }

@@ -5,7 +5,6 @@ import type { Rollout } from "@/lib/api/rollouts";
 import { CacheReader, type OnRead } from "@/lib/capi/cache/cache-reader";
 import { clusterOfIndexKey, indexKey, type ObjectCache } from "@/lib/capi/cache/object-cache";
 import { visibilityOf } from "@/lib/capi/cache/visibility";
-import { CLUSTER } from "@/lib/capi/names";
 import type { RuleScope } from "@/lib/rules/rule";
 import { ClusterList } from "./cluster-list";
 import { summarize } from "./cluster-state";
@@ -74,9 +73,7 @@ export class Diagnosis implements DiagnosisResults {
     }
     if (!indexKeys.includes(indexKey.syncStatus)) return;
     this.add("management", { managementCluster, namespace: "", name: "" });
-    for (const { metadata } of cache.byIndex(indexKey.kind(CLUSTER))) {
-      this.add("cluster", { managementCluster, namespace: metadata.namespace ?? "", name: metadata.name });
-    }
+    for (const cluster of cache.namedClusters()) this.add("cluster", { managementCluster, ...cluster });
   }
 
   get isSettled(): boolean {
@@ -213,6 +210,7 @@ export class Diagnosis implements DiagnosisResults {
       return detectIn(unit, { settings: this.settings, readerOf, members: this.members.of(unit.key), previous });
     });
     if (unit.scope === "cluster") this.setMembership(unit, detected !== undefined);
+    if (unit.scope === "cluster" && !detected) this.add("orphans", unit);
     if (!detected) return this.remove(unit);
     const joined = joinGroups(detected.faults, previous?.states ?? []);
     Object.assign(unit, detected, { faults: this.restored?.formerIds?.apply(joined) ?? joined });

@@ -27,7 +27,7 @@ export function placeIn(scope: RuleScope, { managementCluster, namespace, name }
   return {
     managementCluster: scope === "fleet" ? "" : managementCluster,
     namespace: scope === "management" ? "" : namespace,
-    name: scope === "cluster" || scope === "fleet" ? name : "",
+    name: scope === "management" || scope === "namespace" ? "" : name,
   };
 }
 

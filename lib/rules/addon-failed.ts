@@ -1,3 +1,13 @@
+import type { Cluster } from "node:cluster";
+import { purposeOf, FailedAddon, failedAddonsOf, unusableAddonsIn, selects } from "../capi/analysis/addons";
+import type { Machine } from "../capi/model/machine";
+import type { Resource } from "../capi/model/resource";
+import { CLUSTER } from "../capi/names";
+import { timesOf } from "../kube/conditions";
+import { latest, earliest, minutes } from "../kube/time";
+import { hasBadNode, everyNodeIsBad } from "./node-unhealthy";
+import { type Citation, cite, citeConditions, type Detection, defineRule } from "./rule";
+
 const REPAIR = "Repair the cause in the message. The controller then tries again by itself.";
 
 const NODES_NEED_IT = {

@@ -36,7 +36,11 @@ export const addressPoolExhausted = defineRule({
     const unmet = claimsOnFullPools(cluster.reader, cluster.resources);
     const pools = new Map(unmet.map((it) => [objectKey(it.pool), it]));
     return [...pools].map(([key, last]) =>
-      toDetection(cluster, last, unmet.flatMap(({ pool, claim }) => (objectKey(pool) === key ? claim : []))),
+      toDetection(
+        cluster,
+        last,
+        unmet.flatMap(({ pool, claim }) => (objectKey(pool) === key ? claim : [])),
+      ),
     );
   },
 });

@@ -1,3 +1,4 @@
+import { addonFailed, addonUnusable } from "./addon-failed";
 import { addressPoolExhausted } from "./address-pool-exhausted";
 import { admissionDenied } from "./admission-denied";
 import { bootstrapStalled } from "./bootstrap-stalled";
@@ -19,6 +20,7 @@ import { moveLeavesBehind } from "./move-leaves-behind";
 import { nodeNotJoined } from "./node-not-joined";
 import { nodeUnhealthy } from "./node-unhealthy";
 import { notReconciled } from "./not-reconciled";
+import { orphaned } from "./orphaned";
 import { paused } from "./paused";
 import { providerDown } from "./provider-down";
 import { provisioningStalled } from "./provisioning-stalled";

@@ -1,3 +1,7 @@
+import { count } from "node:console";
+import { minutes, latest } from "../kube/time";
+import { defineRule, cite } from "./rule";
+
 export const orphaned = defineRule({
   id: "orphaned",
   scope: "orphans",

@@ -8,7 +8,16 @@ import type { Tables } from "./tables";
 type Row = Tables["actions"];
 type Content = Pick<
   StoredAction,
-  "guards" | "acknowledged" | "acknowledgements" | "findings" | "steps" | "progress" | "mentions" | "lead" | "baseline" | "clusterIds"
+  | "guards"
+  | "acknowledged"
+  | "acknowledgements"
+  | "findings"
+  | "steps"
+  | "progress"
+  | "mentions"
+  | "lead"
+  | "baseline"
+  | "clusterIds"
 >;
 
 /** An audit record, with what it takes to word it for a tenant and to follow it up. The API shows none of these fields. */

@@ -1,3 +1,15 @@
+import { type Condition, timesOf, hasReason, isFalse } from "@/lib/kube/conditions";
+import { listAt, textAt, fieldsAt, flagAt } from "@/lib/kube/fields";
+import { type ObjectRef, sameKind, readRef } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
+import { matchesSelector } from "@/lib/kube/selector";
+import { latest, earliest } from "@/lib/kube/time";
+import type { Cluster } from "node:cluster";
+import type { CacheReader } from "../cache/cache-reader";
+import type { Resource } from "../model/resource";
+import { RESOURCE_SET, RESOURCE_SET_BINDING, HELM_CHART } from "../names";
+import type { errorsOn } from "./status-errors";
+
 export interface FailedAddon {
   addon: Resource;
   errors: Condition[];

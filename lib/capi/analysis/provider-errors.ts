@@ -7,6 +7,7 @@ import type { Resource } from "../model/resource";
 import { matchesPattern, providerOf } from "../providers";
 import { hostOf } from "./blocked-by";
 import { errorsOn, reportsError } from "./status-errors";
+import { INFRASTRUCTURE_GROUP } from "../names";
 
 export interface ProviderError {
   /** The deepest object that reports it. */

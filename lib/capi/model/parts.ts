@@ -1,5 +1,14 @@
 // The objects of a cluster whose Cluster is not there: left out of a dump, or deleted.
 
+import { flagAt } from "@/lib/kube/fields";
+import { groupOf, isKind } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
+import { earliest, timestamp } from "@/lib/kube/time";
+import type { CacheReader } from "../cache/cache-reader";
+import { CAPI_GROUP, INFRASTRUCTURE_GROUP, MACHINE_HEALTH_CHECK, CLUSTER, MACHINE } from "../names";
+import { Machine } from "./machine";
+import { Resource } from "./resource";
+
 const CONTROL_PLANE_GROUP = `controlplane.${CAPI_GROUP}`;
 const GROUPS = [CAPI_GROUP, CONTROL_PLANE_GROUP, INFRASTRUCTURE_GROUP, `bootstrap.${CAPI_GROUP}`];
 
@@ -16,9 +25,10 @@ export const mayOmitCluster = (reader: CacheReader, namespace: string): boolean 
 /** Those nearest to the Cluster come first. */
 export function orphansOf(reader: CacheReader, namespace: string, name: string): Resource[] {
   const members = reader.membersOf(namespace, name);
-  const isGone = reader.visibility(CLUSTER, namespace) === "listed" && !members.some((it) => isKind(it, CLUSTER));
-  if (!isGone || mayOmitCluster(reader, namespace)) return [];
-  const isTop = ({ metadata }: KubeObject) => (metadata.ownerReferences ?? []).every(({ kind }) => kind === CLUSTER.kind);
+  const wasListed = reader.syncStatusOf(CLUSTER, namespace)?.state === "listed";
+  if (!wasListed || mayOmitCluster(reader, namespace) || members.some((it) => isKind(it, CLUSTER))) return [];
+  const isTop = ({ metadata }: KubeObject) =>
+    (metadata.ownerReferences ?? []).every(({ kind }) => kind === CLUSTER.kind);
   const parts = members.filter(isPart).sort((a, b) => Number(isTop(b)) - Number(isTop(a)));
   return parts.map((object) => new Resource(object));
 }

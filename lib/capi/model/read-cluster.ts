@@ -1,8 +1,9 @@
-import { valueAt } from "@/lib/kube/fields";
+import { isFields, valueAt } from "@/lib/kube/fields";
 import { groupOf, isKind, keyOf, objectKey, readRef, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
 import {
+  ADDONS_GROUP,
   ADDRESS_CLAIM,
   CAPI_GROUP,
   CLUSTER,
@@ -21,6 +22,7 @@ import { Machine } from "./machine";
 import { MachineDeployment, MachineGroup, MachinePool, MachineSet } from "./machine-group";
 import { hostReferenceOf, referencesOf } from "./references";
 import { Resource, type Link } from "./resource";
+import { isPart, mayOmitCluster, impliedCluster } from "./parts";
 
 type Create<Target extends Resource> = new (object: KubeObject) => Target;
 

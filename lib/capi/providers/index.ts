@@ -14,7 +14,19 @@ import { orc } from "./orc";
 import type { ConditionRole, Pattern, ProviderProfile } from "./provider";
 import { proxmox } from "./proxmox";
 
-export const PROVIDERS: readonly ProviderProfile[] = [aws, ...bareMetal, ck8s, docker, gcp, hetzner, kubeadm, metal3, openstack, orc, proxmox];
+export const PROVIDERS: readonly ProviderProfile[] = [
+  aws,
+  ...bareMetal,
+  ck8s,
+  docker,
+  gcp,
+  hetzner,
+  kubeadm,
+  metal3,
+  openstack,
+  orc,
+  proxmox,
+];
 
 /** Applies where a profile says nothing, or there is none. Many providers have copied these fields. */
 const DEFAULTS: Required<Pick<ProviderProfile, "hasFinalError" | "errorFields">> = {

@@ -22,8 +22,7 @@ export interface Membership {
  * `serving`: a control plane Machine counts as down while it is False. `controlPlane`: the control plane's health.
  * `informational`: neither status is a fault.
  */
-export type ConditionRole =
-  "serving" | "etcdMember" | "etcdPod" | "controlPlane" | "serverReady" | "informational";
+export type ConditionRole = "serving" | "etcdMember" | "etcdPod" | "controlPlane" | "serverReady" | "informational";
 
 type Reason = "podStarting" | "inspectionFailed" | "updating";
 /** `nameBasedProviderID`: a provider ID made from a name, which two unrelated clusters can share. */
