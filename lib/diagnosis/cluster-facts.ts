@@ -1,6 +1,7 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { listNames } from "@/lib/api/words";
 import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import { describeGap, gapsOf } from "@/lib/capi/analysis/gaps";
 import { settledSince } from "@/lib/capi/analysis/health";
 import { rolloutsOf, type RolloutFacts } from "@/lib/capi/analysis/rollouts";
 import { serviceOf, type Service } from "@/lib/capi/analysis/service-level";
@@ -11,7 +12,6 @@ import { providerName } from "@/lib/capi/providers";
 import { differ, isBehind } from "@/lib/capi/versions";
 import type { GroupKind } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
-import { gapsOf, describeGap } from "../capi/analysis/gaps";
 
 interface Remark {
   reason: string;

@@ -3,6 +3,7 @@
 import { compareText } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { orphansOf } from "@/lib/capi/model/parts";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { factsOf } from "./cluster-facts";
 import type { Memory } from "./evaluation";
@@ -11,7 +12,6 @@ import { unrecovered } from "./recovery";
 import { runRules } from "./run-rules";
 import type { DiagnosisSettings } from "./settings";
 import type { Unit } from "./unit";
-import { orphansOf } from "../capi/model/parts";
 
 export type Detected = Pick<Unit, "faults" | "facts" | "unrecovered">;
 

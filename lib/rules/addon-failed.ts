@@ -1,12 +1,12 @@
-import type { Cluster } from "node:cluster";
-import { purposeOf, FailedAddon, failedAddonsOf, unusableAddonsIn, selects } from "../capi/analysis/addons";
-import type { Machine } from "../capi/model/machine";
-import type { Resource } from "../capi/model/resource";
-import { CLUSTER } from "../capi/names";
-import { timesOf } from "../kube/conditions";
-import { latest, earliest, minutes } from "../kube/time";
-import { hasBadNode, everyNodeIsBad } from "./node-unhealthy";
-import { type Citation, cite, citeConditions, type Detection, defineRule } from "./rule";
+import { failedAddonsOf, purposeOf, selects, unusableAddonsIn, type FailedAddon } from "@/lib/capi/analysis/addons";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Machine } from "@/lib/capi/model/machine";
+import type { Resource } from "@/lib/capi/model/resource";
+import { CLUSTER } from "@/lib/capi/names";
+import { timesOf } from "@/lib/kube/conditions";
+import { earliest, latest, minutes } from "@/lib/kube/time";
+import { everyNodeIsBad, hasBadNode } from "./node-unhealthy";
+import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
 
 const REPAIR = "Repair the cause in the message. The controller then tries again by itself.";
 

@@ -1,7 +1,6 @@
-import { count } from "node:console";
-import { minutes, latest } from "../kube/time";
-import { defineRule, cite } from "./rule";
-
+import { count } from "@/lib/api/words";
+import { latest, minutes } from "@/lib/kube/time";
+import { cite, defineRule } from "./rule";
 export const orphaned = defineRule({
   id: "orphaned",
   scope: "orphans",

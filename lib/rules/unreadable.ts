@@ -1,12 +1,12 @@
+import { describeGap, gapsOf, type Gap } from "@/lib/capi/analysis/gaps";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { isPart } from "@/lib/capi/model/parts";
 import { CLUSTER } from "@/lib/capi/names";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
 import { unreadableKindsOf, type KindSyncStatus, type ReadFailure, type ReadProblem } from "@/lib/kube/sync-status";
 import { cite, defineRule, type Detection } from "./rule";
-import type { Cluster } from "node:cluster";
-import { type Gap, describeGap, gapsOf } from "../capi/analysis/gaps";
-import { isPart } from "../capi/model/parts";
 
 /** For each cause: what it is in a few words, and what to do. */
 export const READ_FAILURES: Record<ReadFailure, { words: string; advice: string }> = {

@@ -1,14 +1,14 @@
-import { type Condition, timesOf, hasReason, isFalse } from "@/lib/kube/conditions";
-import { listAt, textAt, fieldsAt, flagAt } from "@/lib/kube/fields";
-import { type ObjectRef, sameKind, readRef } from "@/lib/kube/identity";
+import { hasReason, isFalse, timesOf, type Condition } from "@/lib/kube/conditions";
+import { fieldsAt, flagAt, listAt, textAt } from "@/lib/kube/fields";
+import { readRef, sameKind, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { matchesSelector } from "@/lib/kube/selector";
-import { latest, earliest } from "@/lib/kube/time";
-import type { Cluster } from "node:cluster";
+import { earliest, latest } from "@/lib/kube/time";
 import type { CacheReader } from "../cache/cache-reader";
-import type { Resource } from "../model/resource";
-import { RESOURCE_SET, RESOURCE_SET_BINDING, HELM_CHART } from "../names";
-import type { errorsOn } from "./status-errors";
+import type { Cluster } from "../model/cluster";
+import { Resource } from "../model/resource";
+import { HELM_CHART, RESOURCE_SET, RESOURCE_SET_BINDING } from "../names";
+import { errorsOn } from "./status-errors";
 
 export interface FailedAddon {
   addon: Resource;

@@ -1,8 +1,8 @@
-import type { GroupKind, versionOf } from "@/lib/kube/identity";
-import type { Cluster } from "node:cluster";
+import { versionOf, type GroupKind } from "@/lib/kube/identity";
+import type { Cluster } from "../model/cluster";
 import type { Resource } from "../model/resource";
 import { CAPI_GROUP } from "../names";
-import { unlistedKindsOf, kindsOf } from "./cluster-kinds";
+import { kindsOf, unlistedKindsOf } from "./cluster-kinds";
 
 /** Something that keeps Refloat from reading a cluster in full, so that it cannot call it healthy. */
 export type Gap =

@@ -4,10 +4,10 @@ import type { Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
 import { MachinePool } from "../model/machine-group";
 import type { Resource } from "../model/resource";
+import { INFRASTRUCTURE_GROUP } from "../names";
 import { matchesPattern, providerOf } from "../providers";
 import { hostOf } from "./blocked-by";
 import { errorsOn, reportsError } from "./status-errors";
-import { INFRASTRUCTURE_GROUP } from "../names";
 
 export interface ProviderError {
   /** The deepest object that reports it. */

@@ -3,7 +3,7 @@ import { readEvent, type KubeEvent } from "@/lib/kube/events";
 import { groupOf, keyOf, objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
-import { clusterIndexKeyOf, machinesKey, namespaceIndexKeyOf, indexKey, type ObjectCache } from "./object-cache";
+import { clusterIndexKeyOf, indexKey, machinesKey, namespaceIndexKeyOf, type ObjectCache } from "./object-cache";
 import { visibilityOf, type Visibility } from "./visibility";
 
 export type OnRead = (managementCluster: string, indexKey: string) => void;

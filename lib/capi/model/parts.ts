@@ -5,7 +5,7 @@ import { groupOf, isKind } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { earliest, timestamp } from "@/lib/kube/time";
 import type { CacheReader } from "../cache/cache-reader";
-import { CAPI_GROUP, INFRASTRUCTURE_GROUP, MACHINE_HEALTH_CHECK, CLUSTER, MACHINE } from "../names";
+import { CAPI_GROUP, CLUSTER, INFRASTRUCTURE_GROUP, MACHINE, MACHINE_HEALTH_CHECK } from "../names";
 import { Machine } from "./machine";
 import { Resource } from "./resource";
 

@@ -20,9 +20,9 @@ import { Cluster } from "./cluster";
 import { ControlPlane } from "./control-plane";
 import { Machine } from "./machine";
 import { MachineDeployment, MachineGroup, MachinePool, MachineSet } from "./machine-group";
+import { impliedCluster, isPart, mayOmitCluster } from "./parts";
 import { hostReferenceOf, referencesOf } from "./references";
 import { Resource, type Link } from "./resource";
-import { isPart, mayOmitCluster, impliedCluster } from "./parts";
 
 type Create<Target extends Resource> = new (object: KubeObject) => Target;
 
