@@ -1,6 +1,7 @@
 import { count } from "@/lib/api/words";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule } from "./rule";
+
 export const orphaned = defineRule({
   id: "orphaned",
   scope: "orphans",
