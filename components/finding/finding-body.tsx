@@ -4,7 +4,7 @@ import { Command } from "@/components/ui/command";
 import { Link } from "@/components/ui/link";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
-import { isBlocking } from "@/lib/api/vocabulary";
+import { isBlocking, isCustomRule } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 import { Citations, type LinkToObject } from "./citations";
 import { clustersOf } from "./clusters-of";
@@ -54,6 +54,11 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
           {finding.commands?.map((command) => (
             <Command key={command}>{command}</Command>
           ))}
+          {finding.runbook && (
+            <a href={finding.runbook} target="_blank" rel="noreferrer" className="self-start text-link">
+              Runbook on {new URL(finding.runbook).host}
+            </a>
+          )}
         </Part>
         {listsClusters && finding.clusterCount > 0 && (
           <Part title={isBlocking(finding) ? "Holds up" : "Concerns"}>
@@ -64,9 +69,15 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
       <div className="flex flex-wrap items-center gap-2 md:col-span-2">
         <p className="mr-auto text-xs text-muted">
           Rule{" "}
-          <Link href={`/rules#${finding.rule}`} className="text-link">
-            <code>{finding.rule}</code>
-          </Link>{" "}
+          {isCustomRule(finding.rule) ? (
+            <>
+              <code>{finding.rule}</code> from refloat.yaml
+            </>
+          ) : (
+            <Link href={`/rules#${finding.rule}`} className="text-link">
+              <code>{finding.rule}</code>
+            </Link>
+          )}{" "}
           · cause at <code>{finding.object}</code>
         </p>
         {children}

@@ -23,6 +23,7 @@ export const finding = z.object({
   summary: z.string(),
   evidence: z.array(evidence),
   advice: z.string(),
+  runbook: z.string().optional().describe("The http or https URL that refloat.yaml gives its rule"),
   commands: z
     .array(z.string())
     .optional()

@@ -75,3 +75,8 @@ export const isBlocking = ({
   nonBlocking?: boolean;
   dueAt?: string;
 }): boolean => severity !== "info" && !nonBlocking && !dueAt;
+
+/** No built-in rule's id begins with this, so a new release cannot clash with a rule in refloat.yaml. */
+export const CUSTOM_RULE_PREFIX = "custom-";
+
+export const isCustomRule = (id: string): boolean => id.startsWith(CUSTOM_RULE_PREFIX);

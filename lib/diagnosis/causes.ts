@@ -1,5 +1,7 @@
 // Which rule explains which, and so the order of causes. Both follow from what each rule declares.
+import { isCustomRule } from "@/lib/api/vocabulary";
 import { RULE_IDS, ruleOf } from "@/lib/rules";
+import { CAUSES_OF_CUSTOM } from "@/lib/rules/custom/definition";
 
 function declares(cause: string, symptom: string): boolean {
   const { category, explainedBy = [] } = ruleOf(symptom) ?? {};
@@ -18,6 +20,8 @@ const ranks = new Map<string, number>();
 export function rankOf(rule: string, path: readonly string[] = []): number {
   const known = ranks.get(rule);
   if (known !== undefined) return known;
+  // Half a step, which puts it above every built-in rule that has the same causes.
+  if (isCustomRule(rule)) return Math.max(...CAUSES_OF_CUSTOM.map((cause) => rankOf(cause))) + 0.5;
   if (path.includes(rule)) throw new Error(`Rules explain each other in a circle: ${[...path, rule].join(", ")}`);
   const causes = RULE_IDS.filter((cause) => cause !== rule && canExplain(cause, rule));
   const rank = Math.max(0, ...causes.map((cause) => rankOf(cause, [...path, rule]) + 1));

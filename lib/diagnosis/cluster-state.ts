@@ -17,7 +17,10 @@ interface Remark {
 }
 
 const byUrgency = (a: FaultState, b: FaultState): number =>
-  severityRank(a.fault) - severityRank(b.fault) || a.since - b.since || compareText(a.fault.key, b.fault.key);
+  Number(a.fault.isOff ?? false) - Number(b.fault.isOff ?? false) ||
+  severityRank(a.fault) - severityRank(b.fault) ||
+  a.since - b.since ||
+  compareText(a.fault.key, b.fault.key);
 
 /** The first state that applies wins. Unknown comes first, because no other state can be trusted then. */
 export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
@@ -32,7 +35,12 @@ export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
     const { fault, isDue, since, sinceIsLowerBound } = faultState;
     const finding = evaluation.findings.find(({ id }) => id === fault.id);
     const reason = finding?.summary ?? (isDue ? undefined : fault.waiting) ?? fault.summary.one;
-    return { reason, since, sinceIsLowerBound, faultState };
+    return {
+      reason: fault.isOff ? `${reason} (rule ${fault.rule} is off)` : reason,
+      since,
+      sinceIsLowerBound,
+      faultState,
+    };
   };
   const unknownCause = [...open, ...outer].find(({ isDue, fault }) => isDue && fault.marksUnknown);
   const isThePause = ({ fault }: FaultState) => facts.paused !== undefined && isA("pause", fault);
@@ -51,7 +59,7 @@ export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
     ["progressing", facts.unsettled ?? remarkOf(holding[0])],
   ];
   const [state, remark] = remarks.find(([, remark]) => remark) ?? ["healthy" as const, undefined];
-  return { state, remark, severity: open[0]?.fault.severity };
+  return { state, remark, severity: open.find(({ fault }) => !fault.isOff)?.fault.severity };
 }
 
 export function summarize(

@@ -17,6 +17,7 @@ import { FindingList, listedFor } from "./finding-list";
 import { joinGroups } from "./join-groups";
 import { Membership, WIDER_SCOPES } from "./membership";
 import { memoryOf, type RestoredState, type UnitMemory } from "./memory";
+import { memoryWithOverrides } from "./overrides";
 import { PendingList } from "./pending-list";
 import type { DiagnosisResults } from "./results";
 import { RolloutList } from "./rollout-list";
@@ -169,6 +170,12 @@ export class Diagnosis implements DiagnosisResults {
     return this.settings.patienceOf?.(rule, managementCluster);
   }
 
+  /** False for a rule that is turned off or has left the config. Its findings go without having been repaired. */
+  reports(rule: string): boolean {
+    const { rules, overrides } = this.settings;
+    return overrides?.[rule]?.enabled !== false && rules.some(({ id }) => id === rule);
+  }
+
   findingsOf(id: ClusterId): Finding[] {
     return listedFor(this.cluster(id)?.evaluation, this.findings());
   }
@@ -228,7 +235,9 @@ export class Diagnosis implements DiagnosisResults {
   }
 
   private previousOf(unit: Unit): Memory | undefined {
-    return unit.evaluation ?? this.restored?.memoryOf(unit.key);
+    if (unit.evaluation) return unit.evaluation;
+    const restored = this.restored?.memoryOf(unit.key);
+    return restored && memoryWithOverrides(restored, this.settings.overrides);
   }
 
   private evaluate(unit: Unit, wallClock: number): void {

@@ -99,7 +99,7 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
   const wider = outer.map((state) => ({ ...state, isOuter: true }));
   const roots = fold([...begun, ...kept, ...wider], now);
 
-  const opening = begun.filter((state) => state.isDue && !state.wasOpen && !roots.has(state));
+  const opening = begun.filter((state) => state.isDue && !state.wasOpen && !state.fault.isOff && !roots.has(state));
   // What is no longer detected may stay open or folded, but never opens.
   const stays = (state: FaultState) =>
     !isSuperseded(state, opening) && (!state.isUnrecovered || state.wasOpen || roots.has(state));
@@ -109,17 +109,19 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
     findingId: findingIdOf(roots.get(state) ?? state),
   }));
   const symptomsOf = (id: string) =>
-    states.filter(({ findingId, fault, isDue }) => isDue && findingId === id && fault.id !== id);
+    states.filter(({ findingId, fault, isDue }) => isDue && findingId === id && fault.id !== id && !fault.isOff);
 
   const unitFindingsOf = (isListed: (state: FaultState) => boolean, word: typeof toFinding): UnitFindings => {
-    const own = states.filter((state) => isRoot(state) && isListed(state));
-    const widerIds = new Set(wider.filter(isListed).map(({ findingId }) => findingId));
+    const own = states.filter((state) => isRoot(state) && !state.fault.isOff && isListed(state));
+    const widerIds = new Set(
+      wider.filter((state) => !state.fault.isOff && isListed(state)).map(({ findingId }) => findingId),
+    );
     return {
       findings: [...groupById(own, ({ findingId }) => findingId)].map(([id, members]) => word(members, symptomsOf(id))),
       outerFindings: [...widerIds].map((findingId) => ({ findingId, symptoms: toSymptoms(symptomsOf(findingId)) })),
     };
   };
-  const looping = states.flatMap(({ fault }) => (isA("loop", fault) ? fault.blocks : []));
+  const looping = states.flatMap(({ fault }) => (isA("loop", fault) && !fault.isOff ? fault.blocks : []));
   const times = [...detected, ...outer].flatMap((state) => {
     const { since, dueAt, isDue, fault } = state;
     const steps = [fault.waiting && since + BRIEF_WAIT, isFreezing(state) && since + SHORT_PAUSE];

@@ -5,6 +5,7 @@ import { blockedBy } from "@/lib/capi/analysis/blocked-by";
 import { Resource } from "@/lib/capi/model/resource";
 import { objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { kubectl, type KubectlTarget } from "@/lib/kube/kubectl";
+import { isCustomRule } from "@/lib/api/vocabulary";
 import { ruleOf } from "@/lib/rules";
 import type { Category } from "@/lib/rules/categories";
 import type { Detection, Offer, Rule } from "@/lib/rules/rule";
@@ -48,6 +49,11 @@ export interface Fault extends Pick<Detection, Unchanged> {
   undated: boolean;
   /** False for an advisory, and for a fault that blocks nothing yet. */
   isBlocking: boolean;
+  /** Its rule is turned off. It counts for its cluster's state, is listed nowhere, and explains nothing. */
+  isOff?: boolean;
+  runbook?: string;
+  /** Only for a custom rule, which `ruleOf` does not know: the ids that its definition names. */
+  custom?: Pick<Rule, "explains" | "explainedBy">;
   patience: number;
   readsSyncStatus: boolean;
   summary: { one: string; many: string };
@@ -93,6 +99,7 @@ export function toFault(detection: Detection, origin: Origin): Fault {
     isWiderThanFormer: formerly?.object && formerly.object.namespace !== object.namespace,
     key: `${id} ${objectKey(object)} ${detection.instance ?? ""}`,
     rule: rule.id,
+    ...(isCustomRule(rule.id) && { custom: { explains: rule.explains, explainedBy: rule.explainedBy } }),
     managementCluster,
     severity,
     ownerChain: [

@@ -46,7 +46,7 @@ export function toFinding(states: readonly [FaultState, ...FaultState[]], sympto
       severityRank(a.fault) - severityRank(b.fault) || a.since - b.since || compareText(a.fault.key, b.fault.key),
   );
   const [first = states[0]] = members;
-  const { id, rule, severity, managementCluster, summary, advice } = first.fault;
+  const { id, rule, severity, managementCluster, summary, advice, runbook } = first.fault;
   const object = displayName(closestCommonOwner(first, members));
   // Members share a reason, but their messages may differ, and each different one should be read.
   const firstOfEach = [...groupById(members, ({ fault }) => fault.signature ?? "").values()].map(([it]) => it);
@@ -76,6 +76,7 @@ export function toFinding(states: readonly [FaultState, ...FaultState[]], sympto
         : []),
     ],
     advice,
+    ...(runbook && { runbook }),
     ...(commands.length > 0 && { commands }),
     remedies: distinct(
       members.flatMap(({ fault }) =>

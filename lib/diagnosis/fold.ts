@@ -41,6 +41,8 @@ function affects(cause: FaultState, symptom: Fault): boolean {
 function timingAllows(cause: FaultState, symptom: FaultState, now: number): boolean {
   const { fault, since, wasOpen } = symptom;
   if (!cause.isDue) {
+    // A custom rule may wait for days.
+    if (cause.fault.custom) return false;
     const mayBeBrief = isFreezing(cause) && now - cause.since < SHORT_PAUSE && symptom.seenAt < cause.seenAt;
     if (wasOpen || mayBeBrief) return false;
     // Each new Machine of a loop waits for a while at every step, so only a reported error is its cause.
@@ -56,9 +58,17 @@ function timingAllows(cause: FaultState, symptom: FaultState, now: number): bool
   );
 }
 
+/** Nobody is paged for an advisory or a rule that is off, so nothing may disappear under one. */
+const mayBeCause = ({ isBlocking, isOff, severity }: Fault): boolean => isBlocking && !isOff && severity !== "info";
+
+const isDeclared = (cause: Fault, symptom: Fault): boolean =>
+  canExplain(cause.rule, symptom.rule) ||
+  cause.custom?.explains?.includes(symptom.rule) === true ||
+  symptom.custom?.explainedBy?.includes(cause.rule) === true;
+
 /** Whether repairing the cause would clear the symptom, whenever each of them began. */
 function wouldClear(cause: FaultState, { fault }: FaultState): boolean {
-  if (!canExplain(cause.fault.rule, fault.rule) || !cause.fault.isBlocking) return false;
+  if (!isDeclared(cause.fault, fault) || !mayBeCause(cause.fault)) return false;
   return cause.fault.id !== fault.id && affects(cause, fault);
 }
 
@@ -73,7 +83,7 @@ function explains(cause: FaultState, symptom: FaultState, now: number): boolean 
 export function fold(states: readonly FaultState[], now: number): Map<FaultState, FaultState> {
   const roots = new Map<FaultState, FaultState>();
   const ordered = states.toSorted(byOrderOfCauses);
-  const causes = ordered.filter(({ fault }) => fault.isBlocking && !ruleOf(fault.rule)?.isCatchAll);
+  const causes = ordered.filter(({ fault }) => mayBeCause(fault) && !ruleOf(fault.rule)?.isCatchAll);
   for (const symptom of ordered) {
     if (symptom.isOuter) continue;
     const found = causes.filter((cause) => explains(cause, symptom, now) && byOrderOfCauses(cause, symptom) < 0);

@@ -18,13 +18,16 @@ function blocksRollout({ rule, ownerChain, blocks }: Fault, rollout: RolloutFact
   return blocks.includes(clusterKey) || [...ownerChain.map(objectKey), ...blocks].some((key) => subjects.includes(key));
 }
 
-/** The worst open finding on the rollout's own objects, or on what they wait for. A symptom points at its cause. */
-function blockerOf(rollout: RolloutFacts, clusterKey: string, evaluation: Evaluation) {
-  const outer = evaluation.outer.filter(({ isDue }) => isDue);
-  const own = evaluation.states.filter(({ fault }) => blocksRollout(fault, rollout, clusterKey));
-  const ids = [...own, ...outer]
-    .filter(({ isDue, fault }) => isDue && fault.isBlocking)
-    .map(({ findingId }) => findingId);
+/** The due faults on the rollout's own objects, or on what they wait for. */
+function faultsBlocking(rollout: RolloutFacts, clusterKey: string, { states, outer }: Evaluation) {
+  const own = states.filter(({ fault }) => blocksRollout(fault, rollout, clusterKey));
+  return [...own, ...outer].filter(({ isDue, fault }) => isDue && fault.isBlocking);
+}
+
+/** The worst open finding that they belong to. A symptom points at its cause. */
+function blockerOf(blocking: Evaluation["states"], evaluation: Evaluation) {
+  const ids = blocking.map(({ findingId }) => findingId);
+  const outer = evaluation.outer.filter(({ isDue, fault }) => isDue && !fault.isOff);
   const wider = outer.map(({ fault: { id, severity, summary } }) => ({ id, severity, summary: summary.one }));
   return [...evaluation.findings.map(({ id, severity, summary }) => ({ id, severity, summary })), ...wider]
     .filter(({ id }) => ids.includes(id))
@@ -39,8 +42,10 @@ export function evaluateRollouts(
 ): Rollout[] {
   return rollouts.map((facts) => {
     const { subjects, lastProgress, rest, ...described } = facts;
-    const blockedBy = blockerOf(facts, objectKey({ ...CLUSTER, namespace, name }), evaluation);
-    const seen = blockedBy && rest !== "paused" ? "stalled" : (rest ?? "moving");
+    const blocking = faultsBlocking(facts, objectKey({ ...CLUSTER, namespace, name }), evaluation);
+    const blockedBy = blockerOf(blocking, evaluation);
+    const isBlocked = blockedBy !== undefined || blocking.some(({ fault }) => fault.isOff);
+    const seen = isBlocked && rest !== "paused" ? "stalled" : (rest ?? "moving");
     return {
       managementCluster,
       namespace,

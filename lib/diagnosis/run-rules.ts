@@ -4,9 +4,11 @@ import { cite, type Detection, type Rule, type RuleScope, type Subjects } from "
 import { managementClusterRef, unreadable } from "@/lib/rules/unreadable";
 import { toFault, type Fault } from "./fault";
 import { withGuardedOffers, type ObjectionTo } from "./offers";
+import { withOverride, type Overrides } from "./overrides";
 
 export interface Settings {
   rules: readonly Rule[];
+  overrides?: Overrides;
   objectionTo: ObjectionTo;
   kubectlTargetOf?(managementCluster: string): KubectlTarget | undefined;
   /** Overrides a rule's own patience. */
@@ -56,7 +58,10 @@ export function runRules<In extends RuleScope>(
         const patience = settings.patienceOf?.(rule.id, managementCluster) ?? rule.patience;
         const guarded = reader ? withGuardedOffers(detection, reader, settings.objectionTo) : detection;
         const kubectlTarget = detection.commands && settings.kubectlTargetOf?.(managementCluster);
-        return toFault(guarded, { rule, managementCluster, within, patience, kubectlTarget });
+        return withOverride(
+          toFault(guarded, { rule, managementCluster, within, patience, kubectlTarget }),
+          settings.overrides,
+        );
       });
     } catch (error) {
       const origin = {

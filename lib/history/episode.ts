@@ -7,8 +7,11 @@ import type { Observation } from "./observation";
 import { latestWording, MAX_REVISIONS, MAX_REWORDINGS, type Revised, type Revision } from "./revisions";
 import { differs, hasNewMessage, hasNewSummary, wordingOf, type Wording } from "./wording";
 
-/** `unwatched`: it closed while Refloat was down or could not read it, so the closing time is only an upper bound. */
-export type Ending = "cleared" | "folded" | "unwatched";
+/**
+ * `unwatched`: it closed while Refloat was down or could not read it, so the closing time is only an upper bound.
+ * `unreported`: its rule was turned off or removed.
+ */
+export type Ending = "cleared" | "folded" | "unwatched" | "unreported";
 
 /** One finding in one cluster, from its opening to its closing. The name is empty if it holds up no cluster. */
 export interface Episode extends ClusterId {
@@ -34,6 +37,7 @@ const ENDINGS: Record<Ending, (lasted: string) => string> = {
   cleared: (lasted) => `The fault lasted ${lasted}.`,
   folded: () => "The fault remains, as a symptom of another cause.",
   unwatched: () => "It went while Refloat was not watching, at some time before this.",
+  unreported: () => "Its rule was turned off or removed. The fault may remain.",
 };
 
 /** What the entry of a revision must say if it is the one that reaches a cap. */

@@ -79,6 +79,12 @@ function trimStatus(value: unknown, depth = 0): unknown {
   return kept;
 }
 
+/** Whether `trim` keeps what lies at this path below `status`. */
+export const keepsStatusField = (steps: readonly string[]): boolean =>
+  steps.every(
+    (step, index) => !OPAQUE_KEYS.has(step) && (steps[index - 1] !== "nodeInfo" || step === "kubeletVersion"),
+  );
+
 function trim(raw: unknown, spec: Shape): KubeObject | undefined {
   const apiVersion = intern(textAt(raw, "apiVersion"));
   const kind = intern(textAt(raw, "kind"));

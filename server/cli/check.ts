@@ -34,6 +34,7 @@ function describeFinding(finding: Finding, now: number): string {
     ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),
     ["Advice", advice],
     ...(finding.commands ?? []).map((command) => ["", `$ ${command}`]),
+    ...(finding.runbook ? [["Runbook", finding.runbook]] : []),
     ...remedies.map((offer, index) => [index === 0 ? "Remedy" : "", `${offer.remedy} ${offer.object}`]),
   ];
   const heading = `${paint(SEVERITY_COLOURS[severity], severity.toUpperCase())} ${paint("bold", printable(summary))}`;

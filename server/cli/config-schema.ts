@@ -1,13 +1,11 @@
 import { z } from "zod";
-import { RULE_IDS } from "@/lib/rules";
 import { duration } from "@/server/auth/duration-schema";
 import { authSchema, impersonationSchema, publicUrlSchema } from "@/server/auth/settings";
 import { alertSettings } from "@/server/notify/alerts/settings";
 import { statusSettings } from "@/server/status/settings";
+import { byRule, customRules, ruleOverride } from "./rule-schema";
 
-const patience = z
-  .strictObject(Object.fromEntries(RULE_IDS.map((rule) => [rule, duration.optional()])))
-  .describe("By rule: how long a fault must last before it is a finding");
+const patience = byRule(duration).describe("By rule: how long a fault must last before it is a finding");
 
 const metricsSettings = z.strictObject({
   host: z.string().min(1).default("127.0.0.1"),
@@ -40,6 +38,8 @@ export const configSchema = z.strictObject({
     .describe("Of PostgreSQL, in place of SQLite. REFLOAT_DATABASE_URL overrides it"),
   managementClusters: z.array(managementCluster).default([]),
   patience: patience.default({}),
+  rules: byRule(ruleOverride).default({}).describe("By rule: its runbook, its severity, and whether it is on"),
+  customRules: customRules.default([]).describe("Rules of your own"),
   retention: duration.prefault("90d").describe("How long timelines and closed findings are kept"),
   publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
   auth: authSchema.optional(),

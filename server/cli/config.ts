@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
-import { z } from "zod";
+import type { z } from "zod";
 import { isFields } from "@/lib/kube/fields";
 import { readYamlFile } from "@/server/sources/dump/read-yaml-file";
 import { configSchema, type Config } from "./config-schema";
+import { checkRules } from "./configured-rules";
 
 const DEFAULT_FILE = "refloat.yaml";
 
@@ -16,12 +17,6 @@ function withoutNulls(value: unknown): unknown {
   return Object.fromEntries(kept.map(([key, field]) => [key, withoutNulls(field)]));
 }
 
-function describeIssue(issue: z.core.$ZodIssue): string[] {
-  if (issue.code === "unrecognized_keys")
-    return issue.keys.map((key) => `${z.core.toDotPath([...issue.path, key])}: unknown key`);
-  return [`${z.core.toDotPath(issue.path) || "the top level"}: ${issue.message.replace(/^Invalid input: /, "")}`];
-}
-
 function checkSignIn({ auth, publicUrl, managementClusters }: Config, context: z.RefinementCtx): void {
   const refuse = (message: string, ...path: PropertyKey[]) => context.addIssue({ code: "custom", message, path });
   if (auth && !publicUrl) refuse("auth needs the URL at which people reach Refloat", "publicUrl");
@@ -31,35 +26,20 @@ function checkSignIn({ auth, publicUrl, managementClusters }: Config, context: z
     if (impersonate) refuse("needs auth, to know whom to impersonate", "managementClusters", index, "impersonate");
 }
 
-/** As Kubernetes does. `In` without values would select no cluster, and `NotIn` every one. */
-function checkSelectors({ status }: Config, context: z.RefinementCtx): void {
-  for (const [component, { selector }] of status.components?.entries() ?? []) {
-    for (const [index, { operator, values = [] }] of selector?.matchExpressions?.entries() ?? []) {
-      const needsValues = operator === "In" || operator === "NotIn";
-      if (needsValues === values.length > 0) continue;
-      context.addIssue({
-        code: "custom",
-        message: needsValues ? `${operator} needs at least one value` : `${operator} takes no values`,
-        path: ["status", "components", component, "selector", "matchExpressions", index, "values"],
-      });
-    }
-  }
-}
-
 /** Reads the named file, else `refloat.yaml` if there is one. Paths in it are relative to the file. */
 export async function loadConfig(named: string | undefined): Promise<Config> {
   const file = named ?? DEFAULT_FILE;
-  const [document = {}, second] = named === undefined && !existsSync(file) ? [] : await readYamlFile(file);
+  const { text, documents } =
+    named === undefined && !existsSync(file) ? { text: "", documents: [] } : await readYamlFile(file);
+  const [document = {}, second] = documents;
   if (second !== undefined) throw new Error(`${file}: expected one YAML document, and found several`);
-  const schema = configSchema.superRefine(checkSignIn).superRefine(checkSelectors);
+  const schema = configSchema.superRefine(checkSignIn).superRefine(checkRules);
   const { data: config, error } = schema.safeParse(withoutNulls(document));
-  if (error)
-    throw new Error(
-      error.issues
-        .flatMap(describeIssue)
-        .map((line) => `${file}: ${line}`)
-        .join("\n"),
-    );
+  if (error) {
+    // Only a config with a mistake pays for loading a second YAML parser.
+    const { describeMistakes } = await import("./config-errors");
+    throw new Error(describeMistakes(file, text, error));
+  }
 
   const locate = (path: string | undefined) => path && resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()));
   if (config.auth?.oidc) config.auth.oidc.clientSecretFile = locate(config.auth.oidc.clientSecretFile);

@@ -14,6 +14,7 @@ function describeOpening({ finding, openedAt, closedAt }: ReplayedEpisode): stri
     `${rule} on ${object} in ${managementCluster}`,
     ...(clusters.length > 0 ? [`${isBlocking(finding) ? "Holds up" : "Concerns"} ${listNames(clusters)}`] : []),
     `Since ${since}${sinceIsLowerBound ? " or later" : ""}${closedAt ? "" : ", still open"}`,
+    ...(finding.runbook ? [`Runbook ${finding.runbook}`] : []),
   ];
   return `${openedAt} opened ${paint(SEVERITY_COLOURS[severity], severity.toUpperCase())} ${indent(details.join("\n"), MARGIN)}`;
 }

@@ -5,6 +5,7 @@ import type { Config } from "./config-schema";
 import { openSources, type OpenSource } from "./open-sources";
 import { createProgress } from "./progress";
 import type { SourceOptions } from "./source-options";
+import { rulesOf } from "./configured-rules";
 
 export interface OpenFleet {
   fleet: Fleet;
@@ -22,7 +23,7 @@ export async function openFleet(options: SourceOptions): Promise<OpenFleet> {
   return {
     fleet: new Fleet(
       sources.map(({ source }) => source),
-      { patienceOf },
+      { ...rulesOf(config), patienceOf },
     ),
     config,
     sources,

@@ -6,6 +6,7 @@ import type { FixedClock, Source } from "@/server/sources/source";
 import type { Config, ManagementClusterConfig } from "./config-schema";
 import type { ProgressLine } from "./progress";
 import type { SourceOptions } from "./source-options";
+import { customRulesOf } from "./configured-rules";
 
 export interface OpenSource {
   source: Source;
@@ -61,12 +62,16 @@ async function openLive(options: SourceOptions, config: Config): Promise<OpenSou
         entry,
       }));
 
+  const extraKinds = customRulesOf(config).map(({ match }) => match);
   const opened: OpenSource[] = [];
   for (const { entry, ...request } of requests) {
     for (const connection of loadConnections(request)) {
       const settings = entry ?? settingsFor(config, connection.name);
       const name = settings.name ?? connection.name;
-      opened.push({ source: createLiveSource({ name, connection, namespaces: settings.namespaces }), settings });
+      opened.push({
+        source: createLiveSource({ name, connection, namespaces: settings.namespaces, extraKinds }),
+        settings,
+      });
     }
   }
   return opened;

@@ -4,7 +4,6 @@ import { listNames } from "@/lib/api/words";
 import { Replay } from "@/lib/diagnosis/replay";
 import { timestamp } from "@/lib/kube/time";
 import { objectionTo } from "@/lib/remedies/objection";
-import { RULES } from "@/lib/rules";
 import { DumpError, naming } from "@/server/sources/dump/dump-error";
 import { readRecording } from "@/server/sources/recording/read-recording";
 import type { OutputOptions } from "./check";
@@ -12,6 +11,7 @@ import { loadConfig } from "./config";
 import { describeEpisodes } from "./describe-episodes";
 import { settingsFor } from "./open-sources";
 import { printable, printJson } from "./terminal";
+import { rulesOf } from "./configured-rules";
 
 export interface ReplayOptions extends OutputOptions {
   until?: number;
@@ -22,7 +22,7 @@ export async function replay(path: string, { until, output, ...options }: Replay
   const config = await loadConfig(options.config);
   const patienceOf = (rule: string, name: string) =>
     settingsFor(config, name).patience?.[rule] ?? config.patience[rule];
-  const engine = new Replay([], { rules: RULES, objectionTo, patienceOf });
+  const engine = new Replay([], { ...rulesOf(config), objectionTo, patienceOf });
 
   const isStdin = path === "-";
   const label = isStdin ? "standard input" : path;

@@ -39,7 +39,7 @@ export class Fleet {
 
   constructor(
     readonly sources: readonly Source[],
-    readonly settings: Pick<DiagnosisSettings, "patienceOf"> = {},
+    readonly settings: Partial<Pick<DiagnosisSettings, "rules" | "overrides" | "patienceOf">> = {},
   ) {
     this.caches = sources.map(({ name }) => new ObjectCache(name));
     this.diagnosis = this.newDiagnosis(this.caches);
@@ -65,8 +65,8 @@ export class Fleet {
   private newDiagnosis(caches: readonly ObjectCache[]): Diagnosis {
     const clocks = new Map(this.sources.map(({ name, clock }) => [name, clock?.now]));
     return new Diagnosis(caches, {
-      ...this.settings,
       rules: RULES,
+      ...this.settings,
       objectionTo,
       kubectlTargetOf: (name) => this.sources.find((source) => source.name === name),
       clockOf: (name) => clocks.get(name),

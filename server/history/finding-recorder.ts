@@ -79,6 +79,13 @@ export class FindingRecorder {
     if (finding) this.open.set(episodeKey(episode), { ...episode, finding });
   }
 
+  private endingOf(episode: PlacedEpisode): Ending {
+    const { diagnosis } = this.context.fleet;
+    if (!diagnosis.reports(episode.finding.rule)) return "unreported";
+    if (isFolded(diagnosis, episode, episode.finding.id)) return "folded";
+    return this.unwatched.has(episodeKey(episode)) ? "unwatched" : "cleared";
+  }
+
   private compare(findings: readonly Finding[], now: number) {
     const { fleet } = this.context;
     const { diagnosis } = fleet;
@@ -113,11 +120,7 @@ export class FindingRecorder {
         this.unwatched.add(key);
         continue;
       }
-      const ending = isFolded(diagnosis, episode, episode.finding.id)
-        ? "folded"
-        : this.unwatched.has(key)
-          ? "unwatched"
-          : "cleared";
+      const ending = this.endingOf(episode);
       closings.push({ episode, at: fleet.diagnosis.timeIn(episode.managementCluster, now), ending });
     }
     return { openings, revisions, closings };

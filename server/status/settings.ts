@@ -1,20 +1,9 @@
 import { z } from "zod";
-
-const requirement = z.strictObject({
-  key: z.string().min(1),
-  operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]),
-  values: z.array(z.string()).optional(),
-});
+import { labelSelector } from "./selector-schema";
 
 const component = z.strictObject({
   name: z.string().min(1).max(100).describe("What the page calls it"),
-  selector: z
-    .strictObject({
-      matchLabels: z.record(z.string(), z.string()).optional(),
-      matchExpressions: z.array(requirement).optional(),
-    })
-    .optional()
-    .describe("On the Clusters' labels. Default: every cluster"),
+  selector: labelSelector.optional().describe("On the Clusters' labels. Default: every cluster"),
   managementClusters: z.array(z.string()).min(1).optional().describe("Default: all"),
   showClusters: z.boolean().optional().describe("Lists its clusters by name"),
 });

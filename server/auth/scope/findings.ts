@@ -59,6 +59,7 @@ export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, f
     clusters: [...new Set(unitFindings.map(({ cluster }) => cluster))],
     summary: filter.summary(finding),
     advice: filter.seesCause(finding) ? finding.advice : OUTSIDE_ADVICE,
+    runbook: filter.seesCause(finding) ? finding.runbook : undefined,
     commands: filter.seesCause(finding) ? finding.commands : undefined,
     evidence: finding.evidence
       .filter(({ managementCluster = home, object }) => scope.seesObject(managementCluster, object))

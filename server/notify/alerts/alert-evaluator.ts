@@ -20,7 +20,8 @@ export class AlertEvaluator {
   /** Call it only while the diagnosis is settled. */
   look(firing: readonly Finding[], now: number): AlertStates {
     const { fleet } = this;
-    const isWatched = ({ managementCluster }: Finding) => fleet.isInMemory(managementCluster) === false;
+    const isWatched = ({ managementCluster, rule }: Finding) =>
+      fleet.isInMemory(managementCluster) === false && fleet.diagnosis.reports(rule);
     const findings = markSilenced(fleet.diagnosis.findings(), fleet.silences).filter(isWatched);
     const open = new Map(findings.map((finding) => [finding.id, finding]));
     const unlisted = firing.filter(({ id }) => !open.has(id));

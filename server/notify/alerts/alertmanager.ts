@@ -21,7 +21,7 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
     { now, url }: SendContext,
   ) {
     const { id, rule, severity, managementCluster } = known;
-    const { object, summary, advice, clusters, stale } = finding;
+    const { object, summary, advice, runbook, clusters, stale } = finding;
     const past = now - CLOCK_SKEW;
     return {
       labels: {
@@ -36,6 +36,7 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
       annotations: {
         summary,
         description: advice,
+        runbook_url: runbook,
         object,
         clusters: listNames(clusters) || undefined,
         stale: stale ? "true" : undefined,

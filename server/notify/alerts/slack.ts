@@ -29,7 +29,7 @@ const plain = (text: string) => ({ type: "plain_text", text: escape(text), emoji
 const ourMarkup = (text: string) => ({ type: "section", text: { type: "mrkdwn", text, verbatim: true } });
 
 function blocksOf({ status, finding }: AlertChange, { now, url }: SendContext) {
-  const { summary, severity, object, managementCluster, clusters, silence } = finding;
+  const { summary, severity, object, managementCluster, clusters, silence, runbook } = finding;
   const details = [
     `${object} in ${managementCluster}`,
     clusters.length > 0 && `${clusters.length === 1 ? "Cluster" : "Clusters"} ${listNames(clusters)}`,
@@ -37,8 +37,9 @@ function blocksOf({ status, finding }: AlertChange, { now, url }: SendContext) {
     silence && `${silence.actor}, until ${silence.expiresAt}: ${silence.reason}`,
   ];
   const heading = HEADINGS[status === "firing" ? severity : status];
+  const runbookLink = runbook && status === "firing" ? ` · <${escape(runbook)}|Runbook>` : "";
   return [
-    ourMarkup(`${heading} · <${escape(linkTo(finding, url))}|Open in Refloat>`),
+    ourMarkup(`${heading} · <${escape(linkTo(finding, url))}|Open in Refloat>${runbookLink}`),
     { type: "section", text: plain(summary) },
     { type: "context", elements: details.flatMap((detail) => (detail ? plain(detail) : [])) },
   ];

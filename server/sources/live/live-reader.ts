@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { CLUSTER } from "@/lib/capi/names";
-import { sameKind } from "@/lib/kube/identity";
+import { sameKind, type GroupKind } from "@/lib/kube/identity";
 import { CONNECTING, withClockSkew, type ReadProblem, type SyncStatus } from "@/lib/kube/sync-status";
 import { seconds } from "@/lib/kube/time";
 import type { Sink } from "../source";
@@ -22,7 +22,7 @@ export class LiveReader {
   private readonly heartbeat: Heartbeat;
   private readonly reflectors: ReflectorSet;
   private readonly discovery: DiscoveryPoller;
-  private readonly catalog = new Catalog(() => this.scheduleUpdate());
+  private readonly catalog: Catalog;
 
   private state: SyncStatus["state"] = "connecting";
   private problem: ReadProblem | undefined;
@@ -36,8 +36,10 @@ export class LiveReader {
     private readonly sink: Sink,
     private readonly namespaces: readonly string[] | undefined,
     timing: Timing,
+    extraKinds?: readonly GroupKind[],
   ) {
     const onChange = () => this.scheduleUpdate();
+    this.catalog = new Catalog(onChange, extraKinds);
     this.heartbeat = new Heartbeat(client, timing, (error) => (error ? this.onOutage(error) : this.onContact()));
     this.discovery = new DiscoveryPoller(client, timing, onChange);
     this.reflectors = new ReflectorSet({

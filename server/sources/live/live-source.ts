@@ -1,3 +1,4 @@
+import type { GroupKind } from "@/lib/kube/identity";
 import type { Source } from "../source";
 import { ApiClient } from "./client/api-client";
 import type { ApiConnection } from "./connection";
@@ -12,6 +13,8 @@ export interface LiveSourceOptions {
   connection: ApiConnection;
   /** For someone without cluster-wide rights. Absent or empty: every namespace. */
   namespaces?: readonly string[];
+  /** Watched beside Cluster API's, for custom rules. No remedy needs them, so a fresh reading leaves them out. */
+  extraKinds?: readonly GroupKind[];
   timing?: Partial<Timing>;
 }
 
@@ -32,7 +35,13 @@ export function createLiveSource(options: LiveSourceOptions): Source {
     apiHost: hostAndPort(new URL(options.connection.server)),
     start(sink) {
       reader?.stop();
-      reader = new LiveReader(new ApiClient(options.connection, timing.credentialsDeadline), sink, namespaces, timing);
+      reader = new LiveReader(
+        new ApiClient(options.connection, timing.credentialsDeadline),
+        sink,
+        namespaces,
+        timing,
+        options.extraKinds,
+      );
       reader.start();
     },
     stop() {

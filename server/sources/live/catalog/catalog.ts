@@ -33,7 +33,14 @@ export class Catalog {
   private readonly referred = new Map<string, GroupKind>();
   private readonly namespacesByWitness = new Map<string, string[]>();
 
-  constructor(private readonly onChange: () => void) {}
+  /** `extraKinds` are watched although nothing refers to them. */
+  constructor(
+    private readonly onChange: () => void,
+    extraKinds: readonly GroupKind[] = [],
+  ) {
+    for (const { group, kind } of extraKinds.filter(mayBeCustom))
+      this.referred.set(kindKey({ group, kind }), { group, kind });
+  }
 
   put(object: KubeObject): void {
     if (isKind(object, CRD)) this.putCrd(object);
