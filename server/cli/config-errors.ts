@@ -13,7 +13,7 @@ function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
     return issue.keys.map((key) => ({ path: [...issue.path, key], message: "unknown key" }));
   const message = issue.message
     .replace(/^Invalid input: /, "")
-    .replace(/^expected \w+, received undefined$/, "missing");
+    .replace(/, received undefined$/, ", and it is missing");
   return [{ path: issue.path, message }];
 }
 

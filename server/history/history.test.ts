@@ -10,6 +10,7 @@ import { RELEASES } from "@/lib/demo/kinds";
 import { addMachine } from "@/lib/demo/machine";
 import { refTo } from "@/lib/kube/identity";
 import { days, hours, minutes, seconds } from "@/lib/kube/time";
+import { compile } from "@/lib/rules/custom/compile";
 import { objectsOf, trimAll } from "@/lib/testing/diagnose";
 import { operatorOfEverything } from "@/server/auth/caller";
 import { Fleet } from "@/server/fleet/fleet";
@@ -35,9 +36,9 @@ async function aMoment() {
 }
 
 /** A Refloat on the shared database, whose management cluster is still connecting. */
-async function startRefloat(retention = days(90)) {
+async function startRefloat(retention = days(90), settings = {}) {
   let sink;
-  const fleet = new Fleet([{ name: "mgmt", mode: "live", start: (given) => (sink = given), stop() {} }]);
+  const fleet = new Fleet([{ name: "mgmt", mode: "live", start: (given) => (sink = given), stop() {} }], settings);
   const history = await startHistory({ fleet, store, log: pino({ level: "warn" }), retention });
   fleet.start();
   const stop = () => history.stop().then(() => fleet.stop());
@@ -123,6 +124,20 @@ test("a finding opens and closes once, whichever replica sees it", async () => {
   expect(await replicas[0].lines("finding")).toEqual([
     expect.stringMatching(/^Closed: .* \| The fault lasted 2 h\.$/),
     expect.stringMatching(/^Opened: /),
+  ]);
+});
+
+test("the episode of a rule that has left the config can still be read, and does not claim a repair", async () => {
+  const match = { group: "cluster.x-k8s.io", kind: "Machine", field: { path: "status.phase" } };
+  const rule = { id: "custom-a", match, patience: 0, severity: "warning", summary: "Ours", advice: "Ask us." };
+  const first = await startRefloat(days(90), { rules: compile(rule) });
+  await first.see(buildCluster({ members: 1, workers: 0 }));
+  await first.stop();
+  const second = await startRefloat();
+  await second.see(buildCluster({ members: 1, workers: 0 }));
+  expect(await second.lines("finding")).toEqual([
+    "Closed: Ours | Its rule was turned off or removed. The fault may remain.",
+    expect.stringMatching(/^Opened: Ours/),
   ]);
 });
 

@@ -3,6 +3,7 @@
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { clusterIndexKeyOf, clusterOfIndexKey } from "@/lib/capi/cache/object-cache";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { isPart, mayOmitCluster } from "@/lib/capi/model/parts";
 import { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER } from "@/lib/capi/names";
 import { isKind, keyOf, sameKind, type GroupKind } from "@/lib/kube/identity";
@@ -16,9 +17,12 @@ import { unapplied } from "./unapplied";
 
 const clusterNamedBy = (object: KubeObject) => clusterOfIndexKey(clusterIndexKeyOf(object) ?? "");
 
-function namesExistingCluster(object: KubeObject, reader: CacheReader): boolean {
+/** Whether the rules of cluster scope see it. A dump may have a cluster's parts without its Cluster. */
+function namesKnownCluster(object: KubeObject, reader: CacheReader): boolean {
   const named = clusterNamedBy(object);
-  return named !== undefined && reader.get({ ...CLUSTER, ...named }) !== undefined;
+  if (!named) return false;
+  if (reader.get({ ...CLUSTER, ...named })) return true;
+  return mayOmitCluster(reader, named.namespace) && reader.membersOf(named.namespace, named.name).some(isPart);
 }
 
 /** The objects that name the cluster, and are not in its tree. */
@@ -77,7 +81,7 @@ export function compile(custom: CustomRule): Rule[] {
     patience,
     detect: (reader) =>
       detectionsOf(reader.ofKind(match).map((object) => new Resource(object))).filter(
-        ({ object }) => !namesExistingCluster(object.object, reader),
+        ({ object }) => !namesKnownCluster(object.object, reader),
       ),
   });
 

@@ -54,9 +54,9 @@ function inbox(settings = {}) {
 }
 
 /** A Refloat on the shared database, whose management cluster is still connecting. */
-function startRefloat(receivers, { name = "mgmt", mode = "live", database = store } = {}) {
+function startRefloat(receivers, { name = "mgmt", mode = "live", database = store, settings = {} } = {}) {
   let sink;
-  const fleet = new Fleet([{ name, mode, start: (given) => (sink = given), stop() {} }]);
+  const fleet = new Fleet([{ name, mode, start: (given) => (sink = given), stop() {} }], settings);
   const [log, metrics, url] = [pino({ level: "silent" }), createMetrics(fleet), "https://ops.example.com/refloat"];
   const stop = startAlerts({ fleet, store: database, log, metrics, url, receivers, resolveAfter: RESOLVE_AFTER });
   fleet.start();
@@ -97,6 +97,20 @@ test("a finding fires once with a link, and resolves once it has stayed away", a
   // A fault that has come back before stays open for RETRY_GAP after it clears.
   await pass(RETRY_GAP + RESOLVE_AFTER * 2);
   expect(pager.heard()).toEqual(["firing terminal-failure", "resolved terminal-failure"]);
+});
+
+test.each([
+  ["turned off", { overrides: { "terminal-failure": { enabled: false } } }],
+  ["removed", { rules: [] }],
+])("the alert of a rule that is %s ends as unwatched, and not as resolved", async (_, settings) => {
+  const pager = inbox();
+  const first = startRefloat([pager]);
+  await first.see([broken()]);
+  await first.stop();
+  await startRefloat([pager], { settings }).see([broken()]);
+  await pass(minutes(17));
+  const heard = pager.heard().filter((line) => line.endsWith("terminal-failure"));
+  expect(heard).toEqual(["firing terminal-failure", "unwatched terminal-failure"]);
 });
 
 test("each receiver hears from its minimum severity up, and hears of a finding that gets worse", async () => {

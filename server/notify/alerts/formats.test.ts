@@ -69,3 +69,12 @@ test.each(["", "/", "/api/v2", "/api/v2/alerts", "/api/v2/alerts/"])("Alertmanag
     "http://am:9093/prefix/api/v2/alerts",
   );
 });
+
+test("Slack and Alertmanager get the runbook", () => {
+  const runbook = "https://wiki.example.com/?a=1&b=2";
+  const changes = [{ status: "firing", finding: { ...finding, runbook } }];
+  expect(textsOf(slack.changes(changes, CONTEXT))[0].text).toContain(
+    " · <https://wiki.example.com/?a=1&amp;b=2|Runbook>",
+  );
+  expect(alertmanager().changes(changes, CONTEXT)[0].annotations.runbook_url).toBe(runbook);
+});
