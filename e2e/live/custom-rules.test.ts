@@ -75,17 +75,15 @@ test("serve watches a rule's kind once it is installed, and opens and closes its
 
 test("check finds the kind by discovery, and says so when it may not read it", async () => {
   await setPhase("Failed");
-  await server.grant("reader", [mayRead([...CAPI_GROUPS, "example.com"])]);
-  await server.grant("stranger", [mayRead(CAPI_GROUPS)]);
-  const [reader, stranger] = [
-    await runCli(["check", ...(await flagsFor("reader"))]),
-    await runCli(["check", ...(await flagsFor("stranger"))]),
+  await server.grant("viewer", [mayRead([...CAPI_GROUPS, "example.com"])]);
+  await server.grant("guest", [mayRead(CAPI_GROUPS)]);
+  const [viewer, guest] = [
+    await runCli(["check", ...(await flagsFor("viewer"))]),
+    await runCli(["check", ...(await flagsFor("guest"))]),
   ];
-  expect([reader.status, stranger.status]).toEqual([1, 1]);
-  expect(reader.stdout).toMatch(/WARNING A backup failed[^]*Runbook {3}https:\/\/wiki.example.com\/backups/);
-  expect(stranger.stdout).toMatch(
-    /WARNING Backup cannot be read in \S+, so the rule custom-backup-failed is not applied/,
-  );
+  expect([viewer.status, guest.status]).toEqual([1, 1]);
+  expect(viewer.stdout).toMatch(/WARNING A backup failed[^]*Runbook {3}https:\/\/wiki.example.com\/backups/);
+  expect(guest.stdout).toMatch(/WARNING Backup cannot be read in \S+, so the rule custom-backup-failed is not applied/);
 });
 
 test("a snapshot and a recording keep the kind, and give the same finding", async () => {
