@@ -1,5 +1,4 @@
 // Which rule explains which, and so the order of causes. Both follow from what each rule declares.
-import { isCustomRule } from "@/lib/api/vocabulary";
 import { RULE_IDS, ruleOf } from "@/lib/rules";
 import { CAUSES_OF_CUSTOM } from "@/lib/rules/custom/definition";
 
@@ -20,11 +19,13 @@ const ranks = new Map<string, number>();
 export function rankOf(rule: string, path: readonly string[] = []): number {
   const known = ranks.get(rule);
   if (known !== undefined) return known;
-  // Half a step, which puts it above every built-in rule that has the same causes.
-  if (isCustomRule(rule)) return Math.max(...CAUSES_OF_CUSTOM.map((cause) => rankOf(cause))) + 0.5;
   if (path.includes(rule)) throw new Error(`Rules explain each other in a circle: ${[...path, rule].join(", ")}`);
   const causes = RULE_IDS.filter((cause) => cause !== rule && canExplain(cause, rule));
   const rank = Math.max(0, ...causes.map((cause) => rankOf(cause, [...path, rule]) + 1));
   ranks.set(rule, rank);
   return rank;
 }
+
+/** Half a step after its causes, which puts a custom rule before every built-in rule that has the same ones. */
+export const rankOfCustom = (explainedBy: readonly string[] = []): number =>
+  Math.max(...[...CAUSES_OF_CUSTOM, ...explainedBy].map((cause) => rankOf(cause))) + 0.5;

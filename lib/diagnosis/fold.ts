@@ -2,7 +2,7 @@ import { compareText } from "@/lib/api/words";
 import { objectKey } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
-import { canExplain, rankOf } from "./causes";
+import { canExplain, rankOf, rankOfCustom } from "./causes";
 import { isA, type Fault } from "./fault";
 import { confirmationOf, timed, type EvaluationTime, type FaultState } from "./fault-state";
 import { isOnMachineMadeSince } from "./recovery";
@@ -12,9 +12,11 @@ export const SHORT_PAUSE = minutes(1);
 
 export const isFreezing = ({ fault }: FaultState): boolean => ruleOf(fault.rule)?.freezes === true;
 
+const rankOfFault = ({ rule, custom }: Fault): number => (custom ? rankOfCustom(custom.explainedBy) : rankOf(rule));
+
 /** Within one rule the object nearer the Cluster comes first, so that two can never explain each other. */
 const byOrderOfCauses = (a: FaultState, b: FaultState): number =>
-  rankOf(a.fault.rule) - rankOf(b.fault.rule) ||
+  rankOfFault(a.fault) - rankOfFault(b.fault) ||
   a.fault.ownerChain.length - b.fault.ownerChain.length ||
   compareText(a.fault.key, b.fault.key);
 

@@ -11,9 +11,7 @@ interface Mistake {
 function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
   if (issue.code === "unrecognized_keys")
     return issue.keys.map((key) => ({ path: [...issue.path, key], message: "unknown key" }));
-  const message = issue.message
-    .replace(/^Invalid input: /, "")
-    .replace(/, received undefined$/, ", and it is missing");
+  const message = issue.message.replace(/^Invalid input: /, "").replace(/, received undefined$/, ", and it is missing");
   return [{ path: issue.path, message }];
 }
 

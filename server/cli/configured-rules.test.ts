@@ -62,6 +62,11 @@ test.each([
   ["https://", "", "line 12: customRules[0].runbook: expected an http or https URL"],
   ["https://", "https://ana:secret@", "line 12: customRules[0].runbook: expected an http or https URL without a user"],
   [/$/, "    explains: [paused]", "line 13: customRules[0].explains[0]: "],
+  [
+    /$/,
+    "    explains: [infrastructure-error]\n    explainedBy: [node-unhealthy]",
+    "line 13: customRules[0].explains: infrastructure-error does not come after",
+  ],
   [/$/, "    remedies: [reconcile-now]", "line 13: customRules[0].remedies: unknown key"],
   [/$/, RULE.replace("customRules:\n", ""), "line 13: customRules[1].id: an earlier rule has this id"],
   [/$/, "rules:\n  pasued: {enabled: false}", "line 14: rules.pasued: unknown key"],

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { isCustomRule } from "@/lib/api/vocabulary";
+import { rankOf, rankOfCustom } from "@/lib/diagnosis/causes";
 import type { Settings } from "@/lib/diagnosis/run-rules";
 import { RULES } from "@/lib/rules";
 import { compile } from "@/lib/rules/custom/compile";
@@ -24,6 +25,16 @@ export function checkRules(config: Config, context: z.RefinementCtx): void {
   const ids = config.customRules.map(({ id }) => id);
   for (const [index, id] of ids.entries())
     if (ids.indexOf(id) < index) refuse("an earlier rule has this id", "customRules", index, "id");
+
+  for (const [index, { explains = [], explainedBy }] of config.customRules.entries()) {
+    for (const symptom of explains.filter((id) => rankOf(id) < rankOfCustom(explainedBy)))
+      refuse(
+        `${symptom} does not come after all of explainedBy in the order of causes`,
+        "customRules",
+        index,
+        "explains",
+      );
+  }
 
   const checkIds = (byId: object | undefined, ...path: PropertyKey[]) => {
     for (const id of Object.keys(byId ?? {}))

@@ -117,6 +117,7 @@ const customRule = z.strictObject({
     .array(z.enum(SYMPTOMS_OF_CUSTOM))
     .optional()
     .describe("The rules that fold under it. Default: rollout-stalled and unexplained, in a cluster's tree"),
+  explainedBy: z.array(z.enum(RULE_IDS)).optional().describe("Further rules that it folds under"),
 });
 
 export const customRules = z.array(customRule).max(100);

@@ -5,7 +5,7 @@ import { set } from "@/lib/demo/draft";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker, exhaustQuota } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
-import { rankOf } from "@/lib/diagnosis/causes";
+import { rankOf, rankOfCustom } from "@/lib/diagnosis/causes";
 import { refTo } from "@/lib/kube/identity";
 import { days, hours, minutes, timestamp } from "@/lib/kube/time";
 import { cacheOf, diagnosisOf, headlines, objectsOf, trimAll } from "@/lib/testing/diagnose";
@@ -35,11 +35,11 @@ const backup = (metadata = {}, status = { phase: "Failed" }) =>
     },
   ]);
 
-test("no built-in id can clash with a custom one, and no config can make causes circular", () => {
+test("no built-in id can clash with a custom one, and a custom rule lies between its causes and its symptoms", () => {
   expect(RULE_IDS.filter(isCustomRule)).toEqual([]);
   expect(CAUSES_OF_CUSTOM).toEqual(["move-interrupted", "paused", "provider-down", "webhook-down"]);
-  expect(CAUSES_OF_CUSTOM.filter((id) => rankOf(id) >= rankOf("custom-a"))).toEqual([]);
-  expect(SYMPTOMS_OF_CUSTOM.filter((id) => rankOf(id) <= rankOf("custom-a"))).toEqual([]);
+  expect(CAUSES_OF_CUSTOM.filter((id) => rankOf(id) >= rankOfCustom())).toEqual([]);
+  expect(SYMPTOMS_OF_CUSTOM.filter((id) => rankOf(id) <= rankOfCustom())).toEqual([]);
 });
 
 describe.each(RELEASES)("in a cluster's tree on %s", (release) => {
@@ -106,13 +106,19 @@ describe.each(RELEASES)("in a cluster's tree on %s", (release) => {
       expect(rules(more)).toEqual(["custom-a", "unexplained"]);
   });
 
-  test("it explains a built-in rule only if it says so", () => {
+  test("it explains a built-in rule, or folds under one, only if it says so", () => {
     const draft = buildCluster({ release });
     const { machine } = exhaustQuota(draft, hours(1));
     draft.oldConditions(machine, ["DriverReady=False/Missing"], { ago: hours(1) });
     expect(causes(objectsOf(draft), NO_DRIVER)).toHaveLength(2);
     expect(run(objectsOf(draft), NO_DRIVER, { explains: ["infrastructure-error"] }).findings()).toMatchObject([
       { rule: "custom-a", symptoms: [{ rule: "infrastructure-error" }] },
+    ]);
+    expect(run(objectsOf(draft), NO_DRIVER, { explainedBy: ["infrastructure-error"] }).findings()).toMatchObject([
+      {
+        rule: "infrastructure-error",
+        symptoms: expect.arrayContaining([expect.objectContaining({ rule: "custom-a" })]),
+      },
     ]);
   });
 

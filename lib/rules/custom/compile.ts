@@ -34,7 +34,7 @@ function besideTree(cluster: Cluster, kind: GroupKind): Resource[] {
 }
 
 export function compile(custom: CustomRule): Rule[] {
-  const { id, match, patience, severity, summary, advice, blocking, explains } = custom;
+  const { id, match, patience, severity, summary, advice, blocking, explains, explainedBy = [] } = custom;
   const detectionsOf = (resources: Resource[]): (Detection & { object: Resource })[] =>
     resources.flatMap((object) => {
       const found = evidenceOf(match, object);
@@ -48,7 +48,7 @@ export function compile(custom: CustomRule): Rule[] {
     severity,
     patience,
     explains: explains ?? [rolloutStalled.id, unexplained.id],
-    explainedBy: CAUSES_OF_CUSTOM,
+    explainedBy: [...CAUSES_OF_CUSTOM, ...explainedBy],
     detect: (cluster) =>
       detectionsOf(cluster.resources.filter((resource) => sameKind(resource, match))).map((detection) => ({
         ...detection,
@@ -57,13 +57,14 @@ export function compile(custom: CustomRule): Rule[] {
       })),
   });
 
-  // Other controllers than Cluster API's may reconcile these, so no pause or provider outage explains them.
+  // Other controllers than Cluster API's may reconcile these, so a pause does not explain them by default.
   const beside = defineRule({
     id,
     scope: "cluster",
     severity,
     patience,
     explains,
+    explainedBy,
     detect: (cluster) =>
       detectionsOf(besideTree(cluster, match)).map(({ object: { group, kind, namespace, name }, ...detection }) => ({
         ...detection,

@@ -25,14 +25,15 @@ export interface CustomRule {
   advice: string;
   blocking: boolean;
   explains?: string[];
+  explainedBy?: string[];
 }
 
 const idsOf = (rules: typeof RULES): string[] => [...new Set(rules.map(({ id }) => id))];
 
-/** The rules that stop a cluster's controllers. Refloat knows no other cause of what a custom rule sees. */
+/** The rules that stop a cluster's controllers. They explain any custom rule in that cluster's tree. */
 export const CAUSES_OF_CUSTOM = idsOf(
   RULES.filter(({ freezes, explains }) => freezes && explains?.includes("reconcile")),
 );
 
-/** The rules that a custom rule may explain. All lie below `CAUSES_OF_CUSTOM`, so no config can make a circle. */
+/** The rules that a custom rule may explain. All come after `CAUSES_OF_CUSTOM` in the order of causes. */
 export const SYMPTOMS_OF_CUSTOM = idsOf(RULES.filter((rule) => NEEDS_CONTROLLERS.some((it) => it === rule.category)));
