@@ -3,6 +3,7 @@ import { readEvent, type KubeEvent } from "@/lib/kube/events";
 import { groupOf, keyOf, objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
+import { CLUSTER } from "../names";
 import { clusterIndexKeyOf, machinesKey, namespaceIndexKeyOf, indexKey, type ObjectCache } from "./object-cache";
 import { visibilityOf, type Visibility } from "./visibility";
 
@@ -76,6 +77,18 @@ export class CacheReader {
 
   ofKind(kind: GroupKind): KubeObject[] {
     return this.byIndex(indexKey.kind(kind));
+  }
+
+  /**
+   * The objects of a kind that name no cluster, or one whose Cluster is absent. A rule that reads this is not run again
+   * for the status of the others, which may be thousands.
+   */
+  withoutCluster(kind: GroupKind): KubeObject[] {
+    for (const read of [kind, CLUSTER]) this.note(indexKey.kindSpecs(read));
+    const clusters = new Set(this.cache.byIndex(indexKey.kind(CLUSTER)).map(clusterIndexKeyOf));
+    const found = this.cache.byIndex(indexKey.kind(kind)).filter((object) => !clusters.has(clusterIndexKeyOf(object)));
+    for (const object of found) this.note(indexKey.object(keyOf(object)));
+    return found.sort(byIdentity);
   }
 
   /** A rule that reads this is not run again when only a status in the namespace changes. */

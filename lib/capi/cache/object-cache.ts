@@ -14,6 +14,8 @@ export const indexKey = {
   kind: (kind: GroupKind) => `kind ${kindKey(kind)}`,
   /** A change of status does not affect this key, because status changes far more often than metadata and spec. */
   namespace: (namespace: string) => `namespace ${namespace}`,
+  /** Like `kind`, except that a change of status does not affect it. */
+  kindSpecs: (kind: GroupKind) => `specs ${kindKey(kind)}`,
   ownedBy: (key: string) => `owned ${key}`,
   eventsAbout: (key: string) => `events ${key}`,
   syncStatus: "sync status",
@@ -139,6 +141,7 @@ export class ObjectCache {
     if (reshaped) this.epoch = {};
     const event = isEvent(object);
     const indexKeys = event ? [] : [indexKey.kind(refTo(object))];
+    if (reshaped && !event) indexKeys.push(indexKey.kindSpecs(refTo(object)));
     const namespace = reshaped && !event && namespaceIndexKeyOf(object);
     if (namespace) indexKeys.push(namespace);
     for (const key of event ? subjectKeysOf(object) : [keyOf(object), ...ownerKeysOf(object)]) {

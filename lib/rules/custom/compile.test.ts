@@ -150,6 +150,19 @@ describe("outside a cluster's tree", () => {
     expect(diagnosis.clusters()[0].state).toBe(state);
   });
 
+  test("one whose Cluster goes and returns is one finding throughout", () => {
+    const cache = cacheOf("mgmt", [...healthy, ...backup(OF_EDGE)]);
+    cache.setSyncStatus({ ...cache.syncStatus, isDump: false });
+    const diagnosis = diagnosisOf([cache], NOW, settingsOf(FAILED, { patience: 0 }));
+    const cluster = healthy.find(({ kind }) => kind === "Cluster");
+    const after = (indexKeys) => {
+      diagnosis.invalidate("mgmt", indexKeys);
+      diagnosis.run(NOW);
+      return diagnosis.findings().flatMap(({ rule, clusters }) => (rule === "custom-a" ? [clusters] : []));
+    };
+    expect([after(cache.remove(refTo(cluster))), after(cache.put(cluster))]).toEqual([[[]], [["retail/edge-1"]]]);
+  });
+
   test("one that does not block leaves its cluster healthy", () => {
     const diagnosis = run([...healthy, ...backup(OF_EDGE)], FAILED, { blocking: false });
     expect([diagnosis.findings(), diagnosis.clusters()]).toMatchObject([

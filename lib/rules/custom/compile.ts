@@ -5,7 +5,6 @@ import { clusterIndexKeyOf, clusterOfIndexKey } from "@/lib/capi/cache/object-ca
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { isPart, mayOmitCluster } from "@/lib/capi/model/parts";
 import { Resource } from "@/lib/capi/model/resource";
-import { CLUSTER } from "@/lib/capi/names";
 import { isKind, keyOf, sameKind, type GroupKind } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { rolloutStalled } from "../rollout-stalled";
@@ -17,12 +16,11 @@ import { unapplied } from "./unapplied";
 
 const clusterNamedBy = (object: KubeObject) => clusterOfIndexKey(clusterIndexKeyOf(object) ?? "");
 
-/** Whether the rules of cluster scope see it. A dump may have a cluster's parts without its Cluster. */
-function namesKnownCluster(object: KubeObject, reader: CacheReader): boolean {
+/** A dump may have a cluster's parts without its Cluster, and the rules of cluster scope then run on those. */
+function isInPartialCluster(object: KubeObject, reader: CacheReader): boolean {
   const named = clusterNamedBy(object);
-  if (!named) return false;
-  if (reader.get({ ...CLUSTER, ...named })) return true;
-  return mayOmitCluster(reader, named.namespace) && reader.membersOf(named.namespace, named.name).some(isPart);
+  if (!named || !mayOmitCluster(reader, named.namespace)) return false;
+  return reader.membersOf(named.namespace, named.name).some(isPart);
 }
 
 /** The objects that name the cluster, and are not in its tree. */
@@ -81,8 +79,8 @@ export function compile(custom: CustomRule): Rule[] {
     severity,
     patience,
     detect: (reader) =>
-      detectionsOf(reader.ofKind(match).map((object) => new Resource(object))).filter(
-        ({ object }) => !namesKnownCluster(object.object, reader),
+      detectionsOf(reader.withoutCluster(match).map((object) => new Resource(object))).filter(
+        ({ object }) => !isInPartialCluster(object.object, reader),
       ),
   });
 
