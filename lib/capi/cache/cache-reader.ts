@@ -4,7 +4,7 @@ import { groupOf, keyOf, objectKey, type GroupKind, type ObjectRef } from "@/lib
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
 import { CLUSTER } from "../names";
-import { clusterIndexKeyOf, machinesKey, namespaceIndexKeyOf, indexKey, type ObjectCache } from "./object-cache";
+import { clusterIndexKeyOf, indexKey, machinesKey, namespaceIndexKeyOf, type ObjectCache } from "./object-cache";
 import { visibilityOf, type Visibility } from "./visibility";
 
 export type OnRead = (managementCluster: string, indexKey: string) => void;

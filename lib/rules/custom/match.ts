@@ -17,7 +17,7 @@ function valuesAt(value: unknown, steps: readonly string[]): unknown[] {
 
 /** YAML reads an unquoted `Off` as false and `1.10` as a number, where the field may well hold that text. */
 function equals(found: unknown, wanted: Scalar): boolean {
-  if (typeof found === "object") return false;
+  if (typeof found !== "string" && typeof found !== "number" && typeof found !== "boolean") return false;
   if (typeof wanted === "boolean") return (wanted ? /^(true|yes|on)$/i : /^(false|no|off)$/i).test(String(found));
   return typeof wanted === "number" && typeof found === "string"
     ? Number(found) === wanted
