@@ -7,7 +7,7 @@ import { buildProvider } from "@/lib/demo/provider";
 import { refTo } from "@/lib/kube/identity";
 import { hours, minutes } from "@/lib/kube/time";
 import { RULES } from "@/lib/rules";
-import { diagnose, diagnosisOf, headlines, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { cacheOf, diagnose, diagnosisOf, headlines, objectsOf } from "@/lib/testing/diagnose";
 
 test("a finding appears when it falls due, with no event, and the patience can be set", () => {
   const draft = buildCluster();
@@ -89,7 +89,7 @@ test("each scope runs again only for what it read", () => {
     "management west",
     "namespace west/lab",
   ]);
-  expect(after(west.remove(refTo(single.cluster)))).toEqual([]);
+  expect(after(single.objects.flatMap((object) => west.remove(refTo(object))))).toEqual(["management west"]);
   expect(diagnosis.clusters()).toHaveLength(2);
 });
 

@@ -41,7 +41,7 @@ describe.each(RELEASES)("on %s", (release) => {
       const watch = new Watch(draft);
       fail(draft.worker(), "Quota exceeded");
       expect(watch.pass(minutes(20)).story).toEqual(["infrastructure-error 0-"]);
-      expect(evidenceText(watch.findings[0])).toMatch(/No valid host[^]*Quota exceeded/);
+      expect(evidenceText(watch.findings[0])).toMatch(/Quota exceeded[^]*No valid host/);
       expect(findingsIn(draft)).toHaveLength(2);
     });
   });

@@ -59,8 +59,7 @@ function detectOnManaged(cluster: Cluster, controlPlane: ControlPlane | undefine
     {
       object: controlPlane,
       groupKey: controlPlane.key,
-      since: began ?? controlPlane.createdAt,
-      undated: began === undefined,
+      since: began,
       unblockedAt: cluster.resumedAt,
       waiting: `Waiting for the provider to update ${kind} ${name}`,
       slowness: MANAGED_SLOWNESS,

@@ -3,7 +3,7 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnosisOf, headlines, cacheOf, objectsOf, trimAll } from "@/lib/testing/diagnose";
+import { cacheOf, diagnosisOf, headlines, objectsOf, trimAll } from "@/lib/testing/diagnose";
 
 const problem = (cause) => ({ cause, message: "the server's words", since: NOW });
 
@@ -86,9 +86,9 @@ test("a dump of Clusters alone shows nothing as missing, and no cluster as healt
   ]);
 });
 
-test("a dump that lacks the kind Cluster says so, and one that has its CRD and no cluster does not", () => {
+test("a dump with nothing of a cluster says so, unless it has the CRD and so shows that there is none", () => {
   const findingsAmong = (objects) => diagnosisOf([cacheOf("mgmt", objects)]).findings();
-  const parts = objectsOf(buildCluster()).filter(({ kind }) => kind !== "Cluster");
+  const parts = objectsOf(buildCluster()).filter(({ kind }) => /Secret|Template|Definition/.test(kind));
   expect(findingsAmong(parts.filter(({ kind }) => kind !== "CustomResourceDefinition"))).toMatchObject([
     { rule: "unreadable", severity: "info", summary: "No Cluster is visible in mgmt, so no cluster was diagnosed" },
   ]);

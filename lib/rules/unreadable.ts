@@ -150,7 +150,7 @@ function onGap(cluster: Cluster, gap: Gap): Omit<Detection, "since"> {
         object: gap.from,
         groupKey: `nameless ${gap.kind.kind}`,
         summary,
-        evidence: [cite(gap.from, `Refers to a ${gap.kind.kind} without naming it`)],
+        evidence: [cite(gap.from, `Does not name its ${gap.kind.kind}`)],
         advice: "Dump the objects again, and leave the names in.",
       };
     case "too-old":

@@ -36,7 +36,7 @@ export function describeGap(gap: Gap): string {
     case "unlisted":
       return `No ${gap.kind.kind} is visible`;
     case "nameless":
-      return `A reference to a ${gap.kind.kind} has no name, so that object was not read`;
+      return `The reference to its ${gap.kind.kind} has no name, so that object was not read`;
     case "too-old":
       return `The API version ${gap.version} is too old: Refloat reads v1beta1 and v1beta2`;
   }

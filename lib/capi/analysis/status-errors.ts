@@ -26,7 +26,7 @@ function isError(resource: Resource, condition: Condition): boolean {
   if (isTrue(condition)) return !isActivity(condition);
   if (severity === "Error") return true;
   if (severity === "Info") return !resource.isProvisioned && ERROR_WORDS.test(message);
-  if (!hasMessage(condition)) return !message && FAILURE_REASON.test(reason);
+  if (!hasMessage(condition)) return (message ? ERROR_REASON : FAILURE_REASON).test(reason);
   if (severity === "Warning" || ERROR_REASON.test(reason) || ERROR_WORDS.test(message)) return true;
   // Once provisioning has finished there is nothing left to wait for, whatever the reason is called.
   return resource.isProvisioned === true && !SUMMARIES.includes(type) && !PROGRESS_REASON.test(reason);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { referencesOf } from "../model/references";
-import { PROVIDERS, providerName, providerOf, trim } from ".";
+import { providerName, providerOf, PROVIDERS, trim } from ".";
 
 const INFRASTRUCTURE = "infrastructure.cluster.x-k8s.io";
 const CONTROL_PLANE = "controlplane.cluster.x-k8s.io";
@@ -46,6 +46,8 @@ describe("outside the profiles, the demo and the tests", () => {
   const sources = ["app", "components", "lib", "server"]
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
     .filter((file) => /\.tsx?$/.test(file) && !/\.test\.ts$|^lib\/(demo|capi\/providers)\//.test(file))
+    // It knows how cloud tools name a kubeconfig's context, which has nothing to do with their providers.
+    .filter((file) => file !== "components/fleet/short-name.ts")
     .map((file) => ({ file, text: readFileSync(file, "utf8") }));
   const filesWith = (pattern: RegExp) => sources.filter(({ text }) => pattern.test(text)).map(({ file }) => file);
 

@@ -12,7 +12,7 @@ const objects = trimAll(buildCluster().objects);
 const capture = (name, more = {}) => ({
   name,
   capturedAt: NOW + 123,
-  syncStatus: syncStatusOfDump(objects),
+  syncStatus: { ...syncStatusOfDump(objects), isDump: undefined },
   patience: { paused: 0 },
   objects,
   ...more,

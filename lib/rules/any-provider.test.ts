@@ -1,0 +1,89 @@
+// How a provider without a profile is read.
+
+import { expect } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
+import { addWorker, rewind } from "@/lib/demo/incidents/provisioning";
+import { days, hours, minutes } from "@/lib/kube/time";
+import { diagnose, evidenceText, findingsIn, rulesIn, stateOf } from "@/lib/testing/diagnose";
+
+const example = (options = {}) => buildCluster({ infrastructure: "Example", ...options });
+const ERROR = "VMReady=False/CreateFailed";
+
+describe("an error on a server", () => {
+  test.each([
+    ["Example", "The infrastructure provider reports an error on a server"],
+    ["AWS", "The infrastructure provider reports an error on a server, and keeps retrying"],
+  ])("of %s is said to be retried only if that is known", (infrastructure, summary) => {
+    const draft = example({ infrastructure });
+    reportError(draft, addWorker(draft, "server", hours(1)).infrastructure, ERROR, "no capacity", hours(1));
+    expect(findingsIn(draft)).toMatchObject([{ summary }]);
+  });
+
+  test("is retried if its Warning repeats", () => {
+    const draft = example();
+    const { infrastructure } = addWorker(draft, "server", hours(1));
+    reportError(draft, infrastructure, ERROR, "no capacity", hours(1));
+    draft.event(infrastructure, "CreateFailed", "no capacity", { ago: minutes(1), count: 12 });
+    expect(findingsIn(draft)[0].summary).toMatch(/and keeps retrying$/);
+  });
+
+  test("whose Node is healthy is stale, and no replacement is offered", () => {
+    const draft = example();
+    reportError(draft, draft.worker().infrastructure, ERROR, "rate limit exceeded", days(3));
+    const [finding] = findingsIn(draft);
+    expect(finding.summary).toBe("A server still shows an error, but its Node is healthy");
+    expect(finding.remedies.map(({ id }) => id)).not.toContain("replace-machine");
+  });
+});
+
+test("a server that waits with a message is not said to report nothing", () => {
+  const draft = example();
+  const { infrastructure } = addWorker(draft, "server", hours(1));
+  const message = "the guest has no address";
+  draft.oldConditions(infrastructure, ["VMReady=False/WaitingForIP"], { ago: hours(1), message, severity: "Info" });
+  const [finding] = findingsIn(draft);
+  expect(finding.summary).toBe("A server does not come up");
+  expect(evidenceText(finding)).toContain(message);
+});
+
+test("a health condition that Ready leaves out still counts", () => {
+  const draft = example({ controlPlane: "CK8s" });
+  draft.oldConditions(draft.controlPlane, ["EtcdClusterHealthyCondition=False/Unhealthy"], {
+    ago: hours(1),
+    message: "a member has no Machine",
+  });
+  expect(rulesIn(draft)).toEqual(["etcd-unhealthy"]);
+});
+
+test.each([
+  [true, []],
+  [undefined, ["node-not-joined"]],
+])("control plane Machines without Nodes, with externalManagedControlPlane %s", (isExternal, rules) => {
+  const draft = example({ controlPlane: "CK8s", release: "v1.10" });
+  for (const member of draft.members) rewind(draft, member, "node", hours(2));
+  set(draft.controlPlane, { "status.externalManagedControlPlane": isExternal });
+  expect(rulesIn(draft)).toEqual(rules);
+});
+
+test("Machines whose version has a vendor's suffix are up to date", () => {
+  const draft = example();
+  for (const { machine } of draft.members) set(machine, { "spec.version": "v1.33.4+vendor1" });
+  expect([stateOf(draft), diagnose(draft).rollouts()]).toEqual(["healthy", []]);
+});
+
+test("an update in place is progress", () => {
+  const draft = example();
+  const conditions = ["Updating=True/InPlaceUpdating", "UpToDate=False/Updating", "Ready=False/NotReady"];
+  draft.newConditions(draft.worker().machine, conditions, { ago: minutes(4) });
+  expect([stateOf(draft), rulesIn(draft)]).toEqual(["progressing", []]);
+});
+
+test.each([
+  [minutes(40), "progressing", []],
+  [days(3), "stuck", ["rollout-stalled"]],
+])("a managed control plane that has been updating for %i ms is %s", (ago, state, rules) => {
+  const draft = buildCluster({ infrastructure: "AWS", controlPlane: "AWSManaged" });
+  draft.oldConditions(draft.controlPlane, ["EKSControlPlaneUpdating"], { ago });
+  expect([stateOf(draft), rulesIn(draft)]).toEqual([state, rules]);
+});
