@@ -102,6 +102,7 @@ export const FIELDS_BY_KIND: Record<string, string[]> = {
     ...under("conversion.webhook.clientConfig.service", SERVICE_REF),
   ]),
   "clusterctl.cluster.x-k8s.io/Provider": ["providerName", "type", "version"],
+  "runtime.cluster.x-k8s.io/ExtensionConfig": under("spec.clientConfig.service", SERVICE_REF),
 };
 
 /** A key whose value names another object. Only `REFERENCE_FIELDS` of that value are kept. */

@@ -8,6 +8,7 @@ import { controlPlaneUnhealthy } from "./control-plane-unhealthy";
 import { drainBlocked } from "./drain-blocked";
 import { duplicateControllers } from "./duplicate-controllers";
 import { etcdUnhealthy } from "./etcd-unhealthy";
+import { extensionDown } from "./extension-down";
 import { finalizerBlocked } from "./finalizer-blocked";
 import { hookBlocked } from "./hook-blocked";
 import { infrastructureError } from "./infrastructure-error";
@@ -20,6 +21,7 @@ import { nodeUnhealthy } from "./node-unhealthy";
 import { notReconciled } from "./not-reconciled";
 import { paused } from "./paused";
 import { providerDown } from "./provider-down";
+import { providerNotInstalled } from "./provider-not-installed";
 import { provisioningStalled } from "./provisioning-stalled";
 import { readinessGateUnmet } from "./readiness-gate-unmet";
 import { reconcileError } from "./reconcile-error";
@@ -34,7 +36,7 @@ import { topologyBlocked } from "./topology-blocked";
 import { unexplained } from "./unexplained";
 import { unlisted, unreadable } from "./unreadable";
 import { volumeDetachBlocked } from "./volume-detach-blocked";
-import { webhookDown } from "./webhook-down";
+import { webhookCallFails, webhookDown } from "./webhook-down";
 import { workloadUnreachable } from "./workload-unreachable";
 
 const DEFINED = [
@@ -47,6 +49,7 @@ const DEFINED = [
   drainBlocked,
   duplicateControllers,
   etcdUnhealthy,
+  extensionDown,
   finalizerBlocked,
   hookBlocked,
   infrastructureError,
@@ -60,6 +63,7 @@ const DEFINED = [
   notReconciled,
   paused,
   providerDown,
+  providerNotInstalled,
   provisioningStalled,
   readinessGateUnmet,
   reconcileError,
@@ -75,6 +79,7 @@ const DEFINED = [
   unlisted,
   volumeDetachBlocked,
   webhookDown,
+  webhookCallFails,
   workloadUnreachable,
 ];
 

@@ -3,24 +3,34 @@ import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { installationsIn, podsOf, UPGRADE_TAKES, whyNotRunning } from "@/lib/capi/management/installations";
 import { kindsFrozenBy, type Outage } from "@/lib/capi/management/outages";
+import { isFalse } from "@/lib/kube/conditions";
 import { timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
 import { earliest, timestamp } from "@/lib/kube/time";
-import { cite, offer, type Citation, type Detection, type Offer } from "./rule";
+import { cite, citeConditions, offer, type Citation, type Detection, type Offer } from "./rule";
 
 /** The providers of one stopped upgrade all go to one rule, so that they can share a finding. */
 export const isWebhookOutage = (outage: Outage, upgrade: readonly Outage[]): boolean =>
   (upgrade.includes(outage) ? upgrade : [outage]).some(({ webhooks }) => webhooks.length > 0);
 
 /** As in "The provider ...". */
-export function stateOf({ controller }: Outage): string {
-  if (!controller) return "has no Deployment";
+export function stateOf({ controller, operator }: Outage): string {
+  if (!controller) return operator?.conditionsOf("Ready").some(isFalse) ? "is not ready" : "has no Deployment";
   return controller.desired === 0 ? "is scaled to zero" : "has no running Pod";
+}
+
+function citeOperator({ object, operator }: Outage): Citation[] {
+  if (!operator) return [];
+  if (object !== operator) return citeConditions(operator, operator.failures);
+  return [
+    ...citeConditions(operator, [...operator.failures, ...operator.conditionsOf("Ready").filter(isFalse)]),
+    cite(operator, `The operator installed ${operator.installedVersion}, and no Deployment of it is visible`),
+  ];
 }
 
 function citeProvider(reader: CacheReader, outage: Outage): Citation[] {
   const { object, installation, controller } = outage;
-  if (!installation) return [];
+  if (!installation || object === outage.operator) return [];
   if (!controller)
     return [
       cite(
@@ -38,8 +48,12 @@ function citeProvider(reader: CacheReader, outage: Outage): Citation[] {
   ];
 }
 
-function adviceFor({ installation, controller }: Outage): string {
+function adviceFor({ installation, controller, operator }: Outage): string {
   if (!installation) return "Check the Service's selector, the Pods behind it and the webhook's certificate.";
+  if (operator?.failures.length)
+    return `Repair the cause in the ${operator.kind}'s message. The operator then applies the provider again.`;
+  if (operator && !controller?.desired)
+    return `cluster-api-operator manages this provider. Check the ${operator.kind}'s spec, its Deployment and the operator's log.`;
   if (!controller)
     return 'An upgrade probably stopped after it had deleted this provider. Run the same "clusterctl upgrade apply" again.';
   return controller.desired === 0
@@ -47,8 +61,9 @@ function adviceFor({ installation, controller }: Outage): string {
     : "Repair what keeps its Pod from running. Scaling will not help.";
 }
 
-function restoring({ object, controller, since }: Outage): Offer[] {
-  if (controller?.desired !== 0) return [];
+function restoring({ object, controller, operator, since }: Outage): Offer[] {
+  // The operator retries a failed upgrade, and would meet an old controller that runs again.
+  if (controller?.desired !== 0 || operator?.failures.length) return [];
   const from = since === undefined ? "" : ` from ${timestamp(since + UPGRADE_TAKES)} on`;
   return [offer("restore-provider", object, `Or scale it back up${from}, when no upgrade can still be running.`)];
 }
@@ -87,7 +102,7 @@ export function describeOutage(reader: CacheReader, outage: Outage): Omit<Detect
     object,
     since: since ?? timeAt(reader.get(object), "metadata.creationTimestamp"),
     undated: since === undefined,
-    evidence: citeProvider(reader, outage),
+    evidence: [...citeOperator(outage), ...citeProvider(reader, outage)],
     advice: `${adviceFor(outage)} Until then the status of its objects is frozen, so the clusters that depend on it are unknown.`,
     remedies: restoring(outage),
     marksUnknown: kindsFrozenBy(outage),

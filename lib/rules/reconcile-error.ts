@@ -1,3 +1,4 @@
+import { LONGEST_BACKOFF } from "@/lib/capi/analysis/backoff";
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { eventErrorsOf, type EventError } from "@/lib/capi/analysis/event-errors";
 import { isDenial } from "@/lib/capi/management/admission";
@@ -9,8 +10,6 @@ import { severityOn } from "./wording";
 
 /** A conflict between two writes heals on the next pass, so an error counts only once it has kept coming this long. */
 const REPEATS_FOR = minutes(5);
-/** A controller retries at least every 1,000 seconds. An error that has not come again for longer has ended. */
-const LONGEST_BACKOFF = minutes(25);
 
 const keepsComing = ({ firstSeen = 0, lastSeen = 0 }: EventError): boolean => lastSeen - firstSeen >= REPEATS_FOR;
 

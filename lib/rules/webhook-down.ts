@@ -6,6 +6,7 @@ import { minutes } from "@/lib/kube/time";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { describeOutage, describeUpgrade, isWebhookOutage, stateOf } from "./outages";
 import { cite, defineRule, type Citation, type Detection } from "./rule";
+import { detectFailedCalls } from "./webhook-calls";
 
 const SERVICE_STATES = {
   ready: "does not answer",
@@ -70,3 +71,6 @@ export const webhookDown = defineRule({
       }));
   },
 });
+
+/** The same rule for what only a cluster's objects report. Reading them all in management scope would cost too much. */
+export const webhookCallFails = defineRule({ ...webhookDown, scope: "cluster", detect: detectFailedCalls });

@@ -5,20 +5,22 @@ import { isRunning, leaderOf, type Installation } from "@/lib/capi/management/in
 import type { Outage } from "@/lib/capi/management/outages";
 import { backendOf, type Webhook } from "@/lib/capi/management/webhooks";
 import { groupById } from "@/lib/diagnosis/finding";
-import { displayName } from "@/lib/kube/identity";
+import { displayName, refTo } from "@/lib/kube/identity";
 import { DEPLOYMENT } from "@/lib/kube/kinds";
 
 const BACKENDS = { ready: "running", "no-endpoints": "down", missing: "down", unknown: "unknown" } as const;
 
-function byService(reader: CacheReader, webhooks: Webhook[]): Provider["webhooks"] {
+/** `failing`: the objects behind webhooks that the API server fails to call. */
+function byService(reader: CacheReader, webhooks: Webhook[], failing: string[]): Provider["webhooks"] {
   const groups = groupById(webhooks, ({ service }) => (service ? displayName(service) : ""));
   return [...groups].map(([name, group]) => {
     const [{ service }] = group;
-    const backend = service ? backendOf(reader, service).state : "unknown";
+    const { state = "unknown", deployment } = service ? backendOf(reader, service) : {};
+    const fails = failing.includes(deployment ? displayName(refTo(deployment)) : name);
     return {
       service: name || undefined,
       types: [...new Set(group.map(({ type }) => type))],
-      state: group.some(({ problem }) => problem) ? "down" : BACKENDS[backend],
+      state: fails || group.some(({ problem }) => problem) ? "down" : BACKENDS[state],
     };
   });
 }
@@ -27,17 +29,19 @@ interface Surroundings {
   outages: Outage[];
   webhooks: Webhook[];
   findings: FindingMark[];
+  failing: string[];
 }
 
 export function describeProvider(
   reader: CacheReader,
   { name, inventory, controllers }: Installation,
-  { outages, webhooks, findings }: Surroundings,
+  { outages, webhooks, findings, failing }: Surroundings,
 ): Provider {
   const refs = [...(inventory ? [inventory.ref] : []), ...controllers.map(({ ref }) => ref)];
   const ownWebhooks = byService(
     reader,
     webhooks.filter(({ provider }) => provider === name),
+    failing,
   );
   const objects = [...refs.map(displayName), ...ownWebhooks.map(({ service }) => service)];
 

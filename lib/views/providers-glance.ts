@@ -3,9 +3,9 @@ import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { controllersIn } from "@/lib/capi/management/controllers";
 import { isRunning } from "@/lib/capi/management/installations";
 import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
-import { PROVIDER } from "@/lib/capi/names";
+import { isCapiGroup } from "@/lib/capi/names";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
-import { objectKey, sameKind } from "@/lib/kube/identity";
+import { objectKey } from "@/lib/kube/identity";
 import { providerDown } from "@/lib/rules/provider-down";
 import { webhookDown } from "@/lib/rules/webhook-down";
 
@@ -24,13 +24,18 @@ function areUnseen(reader: CacheReader): boolean {
 export function providersGlance(diagnosis: DiagnosisResults, reader: CacheReader): ProvidersGlance {
   const faults = diagnosis.management(reader.managementCluster)?.faults ?? [];
   const causes = faults.filter(({ rule }) => OUTAGE_RULES.includes(rule)).map(({ ownerChain }) => ownerChain[0]);
-  if (causes.length === 0) {
+  // A webhook that looks up is known to fail only from the clusters that it holds up.
+  const failing = diagnosis
+    .findings()
+    .filter(({ rule, managementCluster }) => rule === webhookDown.id && managementCluster === reader.managementCluster)
+    .filter(({ id }) => !faults.some((fault) => fault.id === id)).length;
+  if (causes.length + failing === 0) {
     const isSeen = diagnosis.hasDiagnosed(reader.managementCluster) && !areUnseen(reader);
     return { state: isSeen ? "running" : "unknown", providersDown: 0, webhooksDown: 0 };
   }
   const stopped = controllersIn(reader).flatMap((controller) =>
     isRunning(controller) ? [] : objectKey(controller.ref),
   );
-  const providersDown = causes.filter((ref) => sameKind(ref, PROVIDER) || stopped.includes(objectKey(ref))).length;
-  return { state: "down", providersDown, webhooksDown: causes.length - providersDown };
+  const providersDown = causes.filter((ref) => isCapiGroup(ref.group) || stopped.includes(objectKey(ref))).length;
+  return { state: "down", providersDown, webhooksDown: causes.length - providersDown + failing };
 }

@@ -23,10 +23,16 @@ export interface Installation {
   kinds: ApiKind[];
 }
 
+export const kindsOf = (reader: CacheReader, provider: string): ApiKind[] =>
+  reader
+    .ofKind(CRD)
+    .filter((crd) => labelOf(crd, LABEL.provider) === provider)
+    .flatMap((crd) => kindDefinedBy(crd) ?? [])
+    .filter((kind) => !sameKind(kind, PROVIDER));
+
 export function installationsIn(reader: CacheReader): Installation[] {
   const entries = reader.ofKind(PROVIDER);
   const controllers = controllersIn(reader);
-  const crds = reader.ofKind(CRD);
   const names = new Set([
     ...entries.map(({ metadata }) => metadata.name),
     ...controllers.map(({ provider }) => provider),
@@ -37,10 +43,7 @@ export function installationsIn(reader: CacheReader): Installation[] {
       name,
       inventory: entry && { ref: refTo(entry), version: textAt(entry, "version"), type: textAt(entry, "type") },
       controllers: controllers.filter(({ provider }) => provider === name),
-      kinds: crds
-        .filter((crd) => labelOf(crd, LABEL.provider) === name)
-        .flatMap((crd) => kindDefinedBy(crd) ?? [])
-        .filter((kind) => !sameKind(kind, PROVIDER)),
+      kinds: kindsOf(reader, name),
     };
   });
 }
@@ -85,6 +88,27 @@ export function podsOf(reader: CacheReader, { object, ref }: Controller): KubeOb
 export function leaderOf(reader: CacheReader, controller: Controller): KubeObject | undefined {
   const holder = textAt(leaseOf(reader, controller.ref), "spec.holderIdentity")?.split("_")[0];
   return podsOf(reader, controller).find(({ metadata }) => metadata.name === holder);
+}
+
+export interface Crash {
+  container: string;
+  /** The kubelet's word: `Error` if the program gave up by itself, or such as `OOMKilled`. */
+  reason?: string;
+  at?: number;
+  /** Whether the kubelet has moved on from that run, and so keeps its log as the previous one. */
+  isPrevious: boolean;
+}
+
+/** How one of a Pod's containers last ended. One that is down now goes before one that has recovered. */
+export function lastCrashOf(pod: KubeObject): Crash | undefined {
+  const endOf = (status: unknown) => fieldsAt(status, "state.terminated") ?? fieldsAt(status, "lastState.terminated");
+  const ended = listAt(pod, "status.containerStatuses").filter(endOf);
+  const status = ended.find((candidate) => !fieldsAt(candidate, "state.running")) ?? ended[0];
+  const container = textAt(status, "name");
+  if (!container) return undefined;
+  const end = endOf(status);
+  const isPrevious = !fieldsAt(status, "state.terminated");
+  return { container, reason: textAt(end, "reason"), at: timeAt(end, "finishedAt"), isPrevious };
 }
 
 /** Why a Pod does not run, in the kubelet's or the scheduler's words. */

@@ -1,25 +1,30 @@
 // A dead provider is one outage, whether it shows as a stopped Deployment, as a failing webhook, or as both.
+import { isFalse, timesOf } from "@/lib/kube/conditions";
 import { objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { DEPLOYMENT } from "@/lib/kube/kinds";
 import { claimOn } from "@/lib/kube/object";
 import { earliest } from "@/lib/kube/time";
 import type { CacheReader } from "../cache/cache-reader";
 import { doSameWork, type Controller } from "./controllers";
-import { installationsIn, isRunning, isUninstalled, stoppedAt, type Installation } from "./installations";
+import { installationsIn, isRunning, isUninstalled, kindsOf, stoppedAt, type Installation } from "./installations";
+import { operatorProvidersIn, type OperatorProvider } from "./operator";
 import { backendOf, webhooksIn, type Backend, type Webhook } from "./webhooks";
 
 export interface Outage {
-  /** The Deployment, else the inventory entry, else the webhook's Service or definition. */
+  /** The Deployment, else the inventory entry or the operator's object, else the webhook's Service or definition. */
   object: ObjectRef;
   /** Set if the provider itself is down. */
   installation?: Installation;
   controller?: Controller;
+  /** Set if cluster-api-operator installs the provider. */
+  operator?: OperatorProvider;
   /** Those that fail with it. */
   webhooks: (Webhook & { backend?: Backend })[];
   since?: number;
 }
 
-const isScaledDownByClusterctl = ({ controller }: Outage): boolean =>
-  controller?.desired === 0 && claimOn(controller.object, "replicas")?.manager === "clusterctl";
+const isScaledDownByClusterctl = ({ controller, operator }: Outage): boolean =>
+  !operator && controller?.desired === 0 && claimOn(controller.object, "replicas")?.manager === "clusterctl";
 
 /**
  * The providers that a stopped `clusterctl upgrade apply` has left down. It scales all of them to zero, then deletes
@@ -50,8 +55,29 @@ function providerOutages(reader: CacheReader, installation: Installation): Outag
     }));
 }
 
+/** For a provider of which only the operator's object is visible: it was installed, and is gone or not ready. */
+function operatorOutage(reader: CacheReader, operator: OperatorProvider): Outage[] {
+  const { provider: name, installedVersion, namespace } = operator;
+  const unready = operator.conditionsOf("Ready").filter(isFalse);
+  if (!installedVersion || (unready.length === 0 && reader.visibility(DEPLOYMENT, namespace) !== "listed")) return [];
+  const installation = { name, controllers: [], kinds: kindsOf(reader, name) };
+  return [{ object: operator, installation, operator, webhooks: [], since: earliest(timesOf(unready)) }];
+}
+
+function stoppedProviders(reader: CacheReader): Outage[] {
+  const [installations, operated] = [installationsIn(reader), operatorProvidersIn(reader)];
+  const seen = installations.flatMap((installation) => {
+    const operator = operated.find(({ provider }) => provider === installation.name);
+    return providerOutages(reader, installation).map((outage) => ({ ...outage, operator }));
+  });
+  const isUnseen = (operator: OperatorProvider) =>
+    !seen.some((outage) => outage.operator === operator) &&
+    !installations.some(({ name, controllers }) => name === operator.provider && controllers.length > 0);
+  return [...seen, ...operated.filter(isUnseen).flatMap((operator) => operatorOutage(reader, operator))];
+}
+
 export function outagesIn(reader: CacheReader): Outage[] {
-  const outages = installationsIn(reader).flatMap((installation) => providerOutages(reader, installation));
+  const outages = stoppedProviders(reader);
   for (const webhook of webhooksIn(reader)) {
     const { service, provider, problem, definedIn } = webhook;
     const backend = service && backendOf(reader, service);

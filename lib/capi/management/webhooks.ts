@@ -30,7 +30,7 @@ export interface Webhook {
   problem?: ReadProblem;
 }
 
-function serviceOf(clientConfig: unknown): ObjectRef | undefined {
+export function serviceOf(clientConfig: unknown): ObjectRef | undefined {
   const [namespace, name] = [textAt(clientConfig, "service.namespace"), textAt(clientConfig, "service.name")];
   return namespace && name ? { group: SERVICE.group, kind: SERVICE.kind, namespace, name } : undefined;
 }
