@@ -41,6 +41,8 @@ import { webhookCallFails, webhookDown } from "./webhook-down";
 import { workloadUnreachable } from "./workload-unreachable";
 
 const DEFINED = [
+  addonFailed,
+  addonUnusable,
   addressPoolExhausted,
   admissionDenied,
   bootstrapStalled,
@@ -63,6 +65,7 @@ const DEFINED = [
   nodeNotJoined,
   nodeUnhealthy,
   notReconciled,
+  orphaned,
   paused,
   providerDown,
   providerNotInstalled,
