@@ -107,6 +107,7 @@ test("what the demo answers is as documented", async () => {
   const { managementCluster } = finding;
   const [namespace, name] = finding.clusters[0].split("/");
   await call("GET /api/v1/controller-log", { managementCluster, namespace, name, finding: finding.id });
+  await call("GET /api/v1/crash-log", { managementCluster, finding: finding.id });
   await call("GET /api/v1/moves/readiness", { managementCluster: "eu-west", namespace: "platform", target: "us-east" });
 
   for (const offer of findings.flatMap(({ remedies }) => remedies)) await call("POST /api/v1/plans", offer);

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ControllerLogButton } from "@/components/log/controller-log-button";
+import { ControllerLogButton, CrashLogButton } from "@/components/log/log-buttons";
 import { Command } from "@/components/ui/command";
 import { Link } from "@/components/ui/link";
 import type { ClusterId } from "@/lib/api/clusters";
@@ -33,9 +33,10 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
           {finding.stale && <p className="font-medium">This is the last that was seen. It cannot be read just now.</p>}
           <Citations citations={evidence} linkToObject={linkToObject} />
         </Part>
-        {subject && finding.severity !== "info" && !finding.dueAt && (
-          <ControllerLogButton finding={finding.id} cluster={subject} />
+        {evidence.some(({ hasCrashed }) => hasCrashed) && (
+          <CrashLogButton managementCluster={finding.managementCluster} finding={finding.id} />
         )}
+        {subject && finding.severity !== "info" && <ControllerLogButton finding={finding.id} cluster={subject} />}
         {symptoms.length > 0 && (
           <details>
             <summary className="mb-1 text-xs text-muted hover:text-ink">

@@ -132,6 +132,7 @@ test("what is out of scope answers as what is missing does", async () => {
       oskar.get(view({ view: "object", managementCluster, key: `cluster.x-k8s.io/Cluster/${namespace}/${name}` })),
       oskar.get(`/api/v1/timeline?${new URLSearchParams(cluster)}`),
       oskar.get(`/api/v1/controller-log?${new URLSearchParams(cluster)}&finding=${findingId}`),
+      oskar.get(`/api/v1/crash-log?managementCluster=${managementCluster}&finding=${findingId}`),
       oskar.get(`/api/v1/clusters?managementCluster=${managementCluster}&search=${name}`),
       oskar.post("/api/v1/plans", pause(`Cluster/${namespace}/${name}`, managementCluster)),
       silence(oskar, { id: findingId }),

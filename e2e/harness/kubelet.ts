@@ -7,7 +7,7 @@ import type { ApiServer } from "./api-server";
 
 export async function startKubelet(apiServer: ApiServer) {
   const node = "stand-in";
-  /** By `namespace/pod/container`: lines that already carry their timestamps. */
+  /** By `namespace/pod/container`, with ` previous` after it for the run before: lines that already carry their timestamps. */
   const logs = new Map<string, string[]>();
   const requests: URL[] = [];
 
@@ -15,10 +15,16 @@ export async function startKubelet(apiServer: ApiServer) {
   const server = createServer(tls, (request, response) => {
     const url = new URL(request.url ?? "", "https://127.0.0.1");
     requests.push(url);
-    const lines = logs.get(url.pathname.replace("/containerLogs/", ""));
+    const run = url.searchParams.get("previous") === "true" ? " previous" : "";
+    const lines = logs.get(url.pathname.replace("/containerLogs/", "") + run);
     if (!lines) return void response.writeHead(404).end("no such container");
     const limit = (name: string) => Number(url.searchParams.get(name) ?? Infinity);
-    const tail = lines.slice(-limit("tailLines")).map((line) => `${line}\n`);
+    const since = Date.parse(url.searchParams.get("sinceTime") ?? "");
+    const isTooOld = (line: string) => Date.parse(line.split(" ")[0] ?? "") < since;
+    const tail = lines
+      .slice(-limit("tailLines"))
+      .filter((line) => !isTooOld(line))
+      .map((line) => `${line}\n`);
     response.end(Buffer.from(tail.join("")).subarray(0, limit("limitBytes")));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -14,8 +14,10 @@ const logLine = z.object({
   lastAt: z.iso.datetime(),
 });
 
+const unavailable = z.object({ state: z.literal("unavailable"), reason: z.string() });
+
 export const controllerLog = z.discriminatedUnion("state", [
-  z.object({ state: z.literal("unavailable"), reason: z.string() }),
+  unavailable,
   z.object({
     state: z.literal("read"),
     provider: z.string().optional().describe("This and pod are only for those who see the whole management cluster"),
@@ -26,6 +28,22 @@ export const controllerLog = z.discriminatedUnion("state", [
   }),
 ]);
 
+export const crashLogQuery = controllerLogQuery.pick({ managementCluster: true, finding: true });
+
+export const crashLog = z.discriminatedUnion("state", [
+  unavailable,
+  z.object({
+    state: z.literal("read"),
+    pod: z.string(),
+    container: z.string(),
+    reason: z.string().optional().describe("The kubelet's word for how the run ended, such as OOMKilled"),
+    endedAt: z.iso.datetime().optional(),
+    lines: z.array(z.string()).describe("Oldest first. Of a structured line, only the message and the error"),
+  }),
+]);
+
+export type CrashLogQuery = z.infer<typeof crashLogQuery>;
+export type CrashLog = z.infer<typeof crashLog>;
 export type ControllerLogQuery = z.infer<typeof controllerLogQuery>;
 export type LogLine = z.infer<typeof logLine>;
 export type ControllerLog = z.infer<typeof controllerLog>;

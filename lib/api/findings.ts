@@ -7,6 +7,7 @@ const evidence = z.object({
   object: z.string(),
   detail: z.string(),
   managementCluster: z.string().optional().describe("Only where the object is in another than the finding's"),
+  hasCrashed: z.boolean().optional().describe("It is a provider's Pod, for which crash-log has the last lines"),
 });
 const remedyOffer = z.object({ remedy: z.string(), managementCluster: z.string(), object: z.string() });
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import manifest from "@/package.json";
 import { action } from "./actions";
 import { clusterSummary } from "./clusters";
-import { controllerLog } from "./controller-log";
+import { controllerLog, crashLog } from "./controller-log";
 import { finding } from "./findings";
 import { whoAmI } from "./identity";
 import { move, moveCheck, moveReadiness } from "./moves";
@@ -22,6 +22,7 @@ const NAMED_RESULTS: Record<string, z.ZodType> = {
   ActionProblem: actionProblem,
   Cluster: clusterSummary,
   ControllerLog: controllerLog,
+  CrashLog: crashLog,
   Finding: finding,
   Guard: guard,
   Move: move,

@@ -1,7 +1,7 @@
 // The public routes that have a file in app/, for the OpenAPI document. Each query in server/queries adds its own.
 import { z } from "zod";
 import { action, actionFilter, actionRequest, actionsQuery, actionsResult } from "./actions";
-import { controllerLog, controllerLogQuery } from "./controller-log";
+import { controllerLog, controllerLogQuery, crashLogQuery, crashLog } from "./controller-log";
 import { whoAmI } from "./identity";
 import { plan, planRequest } from "./plans";
 import type { Problem } from "./problem";
@@ -61,7 +61,14 @@ export const OPERATIONS: Record<string, Operation> = {
     summary: "What the responsible controller has logged about a finding",
     query: controllerLogQuery,
     result: controllerLog,
-    refusals: { 404: "The cluster has no such open finding", 429: "Other logs are being read" },
+    refusals: { 404: "The cluster has no such finding", 429: "Other logs are being read" },
+  },
+  getCrashLog: {
+    route: "GET /api/v1/crash-log",
+    summary: "The last lines that a crashed provider wrote",
+    query: crashLogQuery,
+    result: crashLog,
+    refusals: { 404: "There is no such finding in the caller's scope", 429: "Other logs are being read" },
   },
   streamViews: {
     route: "GET /api/v1/stream",

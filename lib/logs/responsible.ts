@@ -1,13 +1,14 @@
 import type { Finding } from "@/lib/api/findings";
 import { controllersIn, providerOfKind, reconciles } from "@/lib/capi/management/controllers";
-import { leaderOf, podsOf } from "@/lib/capi/management/installations";
+import { lastCrashOf, leaderOf, podsOf, type Crash } from "@/lib/capi/management/installations";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { CLUSTER } from "@/lib/capi/names";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { listAt, textAt } from "@/lib/kube/fields";
-import { displayName, type GroupKind } from "@/lib/kube/identity";
+import { displayName, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { POD } from "@/lib/kube/kinds";
 import { ruleOf } from "@/lib/rules";
+import type { CacheReader } from "../capi/cache/cache-reader";
 
 /** The finding's own object may be just the common owner of several at fault, so the rule's detection decides. */
 function blamedKinds(diagnosis: Diagnosis, cluster: Cluster, { id, rule }: Finding): readonly GroupKind[] {
@@ -25,14 +26,21 @@ export interface LogOrigin {
 /** The Pod whose log to show for a finding, or a sentence on why there is none. */
 export function logOriginOf(diagnosis: Diagnosis, cluster: Cluster, finding: Finding): LogOrigin | string {
   const { reader } = cluster;
-  const all = controllersIn(reader);
   const provider =
-    all.find(({ ref }) => displayName(ref) === finding.object)?.provider ??
+    controllersIn(reader).find(({ ref }) => displayName(ref) === finding.object)?.provider ??
     blamedKinds(diagnosis, cluster, finding)
       .map((kind) => providerOfKind(reader, kind))
       .find(Boolean);
+  return logOriginFor(cluster, provider);
+}
+
+/** The Pod in which a provider serves a cluster, or a sentence on why there is none. */
+export function logOriginFor(cluster: Cluster, provider: string | undefined): LogOrigin | string {
+  const { reader } = cluster;
   if (!provider) return "Refloat cannot tell which provider is responsible: no visible CRD has a provider label.";
-  const controllers = all.filter((one) => one.provider === provider && reconciles(one, cluster.object));
+  const controllers = controllersIn(reader).filter(
+    (one) => one.provider === provider && reconciles(one, cluster.object),
+  );
   const [first] = controllers;
   if (!first) return `No Deployment of ${provider} that serves this cluster is visible.`;
 
@@ -48,4 +56,16 @@ export function logOriginOf(diagnosis: Diagnosis, cluster: Cluster, finding: Fin
   }
   const container = { namespace: pod.metadata.namespace ?? "", pod: pod.metadata.name, name };
   return { provider, container, isGuess: !leader && pods.length > 1 };
+}
+
+/** The container whose crash a finding cites. */
+export function crashOriginOf(
+  reader: CacheReader,
+  { evidence }: Finding,
+): { pod: ObjectRef; crash: Crash } | undefined {
+  const cited = evidence.filter(({ hasCrashed }) => hasCrashed).map(({ object }) => object);
+  return reader.ofKind(POD).flatMap((pod) => {
+    const crash = cited.includes(displayName(refTo(pod))) && lastCrashOf(pod);
+    return crash ? [{ pod: refTo(pod), crash }] : [];
+  })[0];
 }

@@ -6,16 +6,19 @@ import type { Resource } from "@/lib/capi/model/resource";
 import { providerOf } from "@/lib/capi/providers";
 import { describeEvent } from "@/lib/kube/events";
 import { minutes } from "@/lib/kube/time";
-import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";
+import { citeFailure, failingSince, failuresIn, isLastingConflict, pointToLog } from "./failures";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";
+import type { FailureAssessment } from "../capi/analysis/failure-source";
+import { repeatedErrorsOf, isCloudConflict, awaitsLog } from "../capi/analysis/logged-errors";
+import { citeRepeated } from "./logs";
 
 /** A one-off conflict clears on the next reconcile, so an Event counts only once it has repeated for this long. */
 const REPEATS_FOR = minutes(5);
 
 const describe = (
   holder: Resource,
-  seen: Pick<Detection, "since" | "undated" | "reportedAt" | "evidence">,
+  seen: Pick<Detection, "since" | "undated" | "reportedAt" | "until" | "evidence">,
 ): Detection => ({
   ...seen,
   object: holder,
@@ -48,6 +51,21 @@ function inEvents(cluster: Cluster, holder: Resource): Detection[] {
     : [];
 }
 
+function inFailure(cluster: Cluster, assessment: FailureAssessment): Detection {
+  const { holder } = assessment;
+  const log = pointToLog(cluster, holder);
+  const evidence = [citeFailure(assessment), ...log.evidence];
+  const detection = describe(holder, { since: failingSince(cluster, holder), undated: true, evidence });
+  return { ...detection, advice: log.advise(detection.advice) };
+}
+
+const inLogs = (cluster: Cluster): Detection[] =>
+  repeatedErrorsOf(cluster)
+    .filter((error) => isCloudConflict(cluster, error))
+    .map((error) =>
+      describe(error.resource, { since: error.firstAt, until: error.until, evidence: citeRepeated(cluster, error) }),
+    );
+
 export const cloudConflict = defineRule({
   id: "cloud-conflict",
   scope: "cluster",
@@ -56,23 +74,21 @@ export const cloudConflict = defineRule({
   explains: ["cloud-conflict", "reconcile-error", "provisioning-stalled", "bootstrap-stalled", "loop", "generic"],
   patience: minutes(10),
   hasRecovered: isFreeOfErrors,
-  detect: (cluster) => [
-    ...providerErrorsOf(cluster)
-      .filter(({ isConflict }) => isConflict)
-      .map(({ holder, conditions, since, undated, reportedAt }) =>
-        describe(holder, { since, undated, reportedAt, evidence: citeConditions(holder, conditions) }),
-      ),
-    ...failuresIn(cluster)
-      .filter(isLastingConflict)
-      .map((assessment) =>
-        describe(assessment.holder, {
-          since: failingSince(cluster, assessment.holder),
-          undated: true,
-          evidence: [citeFailure(assessment)],
-        }),
-      ),
-    ...infrastructureOf(cluster)
-      .flatMap(({ subtree }) => subtree)
-      .flatMap((holder) => inEvents(cluster, holder)),
-  ],
+  cannotTell: awaitsLog,
+  detect(cluster) {
+    const reported = [
+      ...providerErrorsOf(cluster)
+        .filter(({ isConflict }) => isConflict)
+        .map(({ holder, conditions, since, undated, reportedAt }) =>
+          describe(holder, { since, undated, reportedAt, evidence: citeConditions(holder, conditions) }),
+        ),
+      ...failuresIn(cluster)
+        .filter(isLastingConflict)
+        .map((assessment) => inFailure(cluster, assessment)),
+      ...infrastructureOf(cluster)
+        .flatMap(({ subtree }) => subtree)
+        .flatMap((holder) => inEvents(cluster, holder)),
+    ];
+    return [...reported, ...inLogs(cluster).filter(({ object }) => !reported.some((it) => it.object === object))];
+  },
 });

@@ -5,10 +5,11 @@ import { isRunning, kindsOf, lastCrashOf, podsOf, whyNotRunning } from "@/lib/ca
 import { outagesIn } from "@/lib/capi/management/outages";
 import { backendOf } from "@/lib/capi/management/webhooks";
 import { Resource } from "@/lib/capi/model/resource";
-import { keyOf, objectKey, refTo } from "@/lib/kube/identity";
+import { keyOf, objectKey } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
+import { citePod } from "./outages";
 
 const CORE = "cluster-api";
 const REPAIR =
@@ -24,7 +25,7 @@ function citeExits(reader: CacheReader, core: Controller, since = 0): Citation[]
   return pods.flatMap((pod) => {
     const { reason, at = Infinity } = lastCrashOf(pod) ?? {};
     if (reason !== "Error" || at < since) return [];
-    return [cite(refTo(pod), whyNotRunning(pod) ?? "Has started again after it ended with an error")];
+    return [citePod(pod, whyNotRunning(pod) ?? "Has started again after it ended with an error")];
   });
 }
 

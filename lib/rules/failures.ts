@@ -7,6 +7,8 @@ import type { Resource } from "@/lib/capi/model/resource";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
 import { cite, type Citation } from "./rule";
+import { mayMaskErrors } from "../capi/analysis/logged-errors";
+import { logStateOf } from "./logs";
 
 export const failuresIn = (cluster: Cluster): FailureAssessment[] =>
   cluster.resources.flatMap((resource) => assessFailure(cluster, resource) ?? []);
@@ -23,6 +25,23 @@ export function failingSince(cluster: Cluster, resource: Resource): number | und
   const unready = resource.conditionsOf("Ready").filter(isNotTrue);
   const recorded = earliest([...events.map(({ firstSeen }) => firstSeen), ...timesOf(unready)]);
   return recorded ?? latest([resource.createdAt, ...marked.flatMap(({ conditions }) => timesOf(conditions))]);
+}
+
+/** What to add to a finding about a failure that the provider clears only once a whole pass has succeeded. */
+export function pointToLog(
+  cluster: Cluster,
+  holder: Resource,
+): { evidence: Citation[]; advise: (usual: string) => string } {
+  if (!mayMaskErrors(holder)) return { evidence: [], advise: (usual) => usual };
+  const { evidence } = logStateOf(cluster, holder, holder);
+  const [newest] = cluster.reader.logOf(holder)?.errors ?? [];
+  // The log and the failure wrap one cause in different words, so only the innermost part is compared.
+  const cause = holder.failure?.message?.split(": ").at(-1) ?? "";
+  const advise = (usual: string) =>
+    newest && !newest.text.includes(cause)
+      ? "Repair the error from the provider's log. The failure message is older, and its cause may be gone: the provider keeps it until a whole pass succeeds."
+      : `${usual} The provider keeps the message until a whole pass succeeds. If it stays after a repair, read the provider's log: a new error appears only there.`;
+  return { evidence, advise };
 }
 
 /** Some providers put a conflict into the failure fields of the cluster's infrastructure, and go on retrying. */

@@ -1,13 +1,20 @@
 // Shared by provider-down and webhook-down.
 import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { installationsIn, podsOf, UPGRADE_TAKES, whyNotRunning } from "@/lib/capi/management/installations";
+import {
+  installationsIn,
+  lastCrashOf,
+  podsOf,
+  UPGRADE_TAKES,
+  whyNotRunning,
+} from "@/lib/capi/management/installations";
 import { kindsFrozenBy, type Outage } from "@/lib/capi/management/outages";
 import { isFalse } from "@/lib/kube/conditions";
 import { timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
 import { earliest, timestamp } from "@/lib/kube/time";
 import { cite, citeConditions, offer, type Citation, type Detection, type Offer } from "./rule";
+import type { KubeObject } from "../kube/object";
 
 /** The providers of one stopped upgrade all go to one rule, so that they can share a finding. */
 export const isWebhookOutage = (outage: Outage, upgrade: readonly Outage[]): boolean =>
@@ -18,6 +25,11 @@ export function stateOf({ controller, operator }: Outage): string {
   if (!controller) return operator?.conditionsOf("Ready").some(isFalse) ? "is not ready" : "has no Deployment";
   return controller.desired === 0 ? "is scaled to zero" : "has no running Pod";
 }
+
+export const citePod = (pod: KubeObject, detail: string): Citation => ({
+  ...cite(refTo(pod), detail),
+  ...(lastCrashOf(pod) && { hasCrashed: true }),
+});
 
 function citeOperator({ object, operator }: Outage): Citation[] {
   if (!operator) return [];
@@ -40,7 +52,7 @@ function citeProvider(reader: CacheReader, outage: Outage): Citation[] {
     ];
   const pods = podsOf(reader, controller).flatMap((pod) => {
     const reason = whyNotRunning(pod);
-    return reason ? [cite(refTo(pod), reason)] : [];
+    return reason ? [citePod(pod, reason)] : [];
   });
   return [
     ...pods,

@@ -10,6 +10,16 @@ import { isTrue, type Condition } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, severityOn } from "./wording";
+import { logStateOf } from "./logs";
+
+/** By what the provider's log says, when the status and the Events say nothing. */
+const SILENCES = {
+  clean: ", and nothing reports an error",
+  unread: ": the reason is not in its status, and the log was not read",
+  "has-errors": ", and its provider has logged an error",
+};
+/** The share of the patience that is given to a step that takes only moments. */
+const QUICK_STEP = 1 / 3;
 
 const abnormalOf = ({ conditions }: Resource): Condition[] => conditions.filter((condition) => !isNormal(condition));
 
@@ -35,7 +45,9 @@ function detectOnResource(cluster: Cluster, top: Resource | undefined, since: nu
   const others = top.subtree.filter((resource) => resource !== holder && abnormalOf(resource).some(hasMessage));
   const warnings = citeWarnings(cluster, top.subtree);
   const isSilent = warnings.length === 0 && others.length === 0 && !abnormalOf(holder).some(hasMessage);
-  const silence = isSilent ? ", and nothing reports an error" : "";
+  const log = logStateOf(cluster, top, holder);
+  const silence = isSilent ? SILENCES[log.state] : "";
+  const step = providerOf(holder).stalledStep?.(holder.object);
   return [
     {
       object: holder,
@@ -43,7 +55,7 @@ function detectOnResource(cluster: Cluster, top: Resource | undefined, since: nu
       since: latest([since, top.createdAt]),
       unblockedAt: cluster.resumedAt,
       waiting: isServer ? "Waiting for a server to come up" : `Waiting for the ${holder.kind} to become ready`,
-      slowness: slowness?.provisioning ?? 1,
+      slowness: step ? QUICK_STEP : (slowness?.provisioning ?? 1),
       severity: severityOn(holder),
       summary: isServer
         ? { one: `A server does not come up${silence}`, many: "{n} servers do not come up" }
@@ -51,9 +63,12 @@ function detectOnResource(cluster: Cluster, top: Resource | undefined, since: nu
       evidence: [
         cite(holder, `${holder.kind} ${holder.name} ${stateOf(holder, isSilent)}`),
         ...[holder, ...others].flatMap((resource) => citeConditions(resource, abnormalOf(resource))),
+        ...(step ? [cite(holder, step.detail)] : []),
         ...warnings,
+        ...log.evidence,
       ],
       advice:
+        step?.advice ??
         (isServer ? advice.serverStalled : advice.infrastructureStalled) ??
         "Read the provider's log for this object: some errors appear nowhere else. Check that what its spec names exists, and that there is capacity for it.",
     },

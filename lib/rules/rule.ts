@@ -13,6 +13,8 @@ export interface Citation {
   detail: string;
   /** Where the object is, if not in the management cluster of the finding. */
   managementCluster?: string;
+  /** It is a provider's Pod, and the log of a run that has ended may say why. */
+  hasCrashed?: boolean;
 }
 
 export interface Offer {

@@ -2,7 +2,7 @@ import { isIgnoredByCore, type FailureAssessment } from "@/lib/capi/analysis/fai
 import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
-import { citeFailure, failingSince, failuresIn, isLastingConflict } from "./failures";
+import { citeFailure, failingSince, failuresIn, isLastingConflict, pointToLog } from "./failures";
 import { orReplace } from "./replacement";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";
@@ -45,14 +45,16 @@ function onMachine(cluster: Cluster, machine: Machine, assessment: FailureAssess
 
 function elsewhere(cluster: Cluster, assessment: FailureAssessment): Detection {
   const { holder } = assessment;
+  const log = pointToLog(cluster, holder);
   return {
     object: holder,
     since: failingSince(cluster, holder),
     undated: true,
     summary: `The ${holder.kind} reports a failure that still stands`,
-    evidence: [citeFailure(assessment), ...describeSources(assessment)],
-    advice:
+    evidence: [citeFailure(assessment), ...log.evidence, ...describeSources(assessment)],
+    advice: log.advise(
       "Repair the cause in the message. A provider that goes on reconciling then clears its own failure, and only the copy is left to clear.",
+    ),
   };
 }
 

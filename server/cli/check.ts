@@ -8,6 +8,7 @@ import { FleetReader } from "@/server/queries/fleet-reader";
 import { withSyncedFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
 import { indent, paint, printable, printJson, SEVERITY_COLOURS } from "./terminal";
+import { readLogsOnce } from "../fleet/log-poller";
 
 export interface OutputOptions {
   output: "text" | "json";
@@ -69,7 +70,8 @@ function describeFleet(fleet: FleetReader, wallClock: number): string {
 }
 
 export function check(options: SourceOptions & OutputOptions): Promise<number> {
-  return withSyncedFleet(options, (opened) => {
+  return withSyncedFleet(options, async (opened) => {
+    await readLogsOnce(opened.fleet);
     const fleet = new FleetReader(opened.fleet);
     const { findings } = fleet.get("findings", {});
     if (options.output === "text") process.stdout.write(describeFleet(fleet, Date.now()));

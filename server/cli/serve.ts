@@ -15,6 +15,7 @@ import type { Config } from "./config-schema";
 import { openFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
 import { startConsole } from "./start-console";
+import { pollLogs } from "../fleet/log-poller";
 
 export interface ServeOptions extends SourceOptions {
   host?: string;
@@ -87,6 +88,7 @@ export async function serve(options: ServeOptions): Promise<number> {
       cleanUps.push(() => metricsServer.close());
       console.log(`Metrics are at ${metricsServer.url}/metrics`);
     }
+    cleanUps.push(pollLogs(fleet, (error) => log.error({ err: error }, "Could not read the providers' logs")));
     if (options.statusOnly) fleet.start();
     const server = options.statusOnly
       ? await startStatusServer({ ...address, setting: "--port", log, isReady: () => fleet.isReady() }, site)

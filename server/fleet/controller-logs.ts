@@ -1,4 +1,4 @@
-import type { ControllerLog, ControllerLogQuery } from "@/lib/api/controller-log";
+import type { ControllerLog, ControllerLogQuery, CrashLogQuery, CrashLog } from "@/lib/api/controller-log";
 import { refusal } from "@/lib/api/problem";
 import { count } from "@/lib/api/words";
 import { readCluster } from "@/lib/capi/model/read-cluster";
@@ -6,19 +6,23 @@ import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { timestamp } from "@/lib/kube/time";
 import { readEntries } from "@/lib/logs/entries";
 import { foldEntries } from "@/lib/logs/excerpt";
-import { logOriginOf } from "@/lib/logs/responsible";
+import { lastWordsIn } from "@/lib/logs/last-words";
+import { crashOriginOf, logOriginOf } from "@/lib/logs/responsible";
 import { subjectsOf } from "@/lib/logs/subject";
 import type { ImpersonatedUser } from "@/server/sources/impersonated-user";
-import type { LogTail, Source } from "@/server/sources/source";
+import type { LogOptions, Container, LogTail, Source } from "@/server/sources/source";
 
 const MAX_READS_AT_ONCE = 4;
 const MAX_LINES_SHOWN = 40;
+const LAST_LINES = 200;
 
-export const noSuchFinding = (): Error => refusal(404, "Not found", "This cluster has no such open finding.");
+export const noSuchFinding = (): Error => refusal(404, "Not found", "There is no such finding, open or pending.");
 
-const unavailable = (reason: string): ControllerLog => ({ state: "unavailable", reason });
+const unavailable = (reason: string) => ({ state: "unavailable", reason }) as const;
 
-/** Reads the log of the provider that a finding blames, and keeps what it says about one cluster. */
+const holdsNoLogs = ({ mode }: Source) => unavailable(`${mode === "demo" ? "The demo" : "A dump"} holds no logs.`);
+
+/** Reads the log of the provider that a finding blames, when someone asks for it. */
 export class ControllerLogs {
   private readonly reading = new Map<string, Promise<LogTail>>();
 
@@ -27,26 +31,22 @@ export class ControllerLogs {
     private readonly sources: readonly Source[],
   ) {}
 
+  /** What the log says about one cluster. */
   async excerpt({ finding: findingId, ...id }: ControllerLogQuery, as?: ImpersonatedUser): Promise<ControllerLog> {
     const source = this.sources.find(({ name }) => name === id.managementCluster);
     const reader = this.diagnosis.reader(id.managementCluster);
     const cluster = reader && readCluster(reader, id.namespace, id.name);
-    const finding = this.diagnosis.findingsOf(id).find((open) => open.id === findingId);
+    const finding = [...this.diagnosis.findingsOf(id), ...this.diagnosis.pendingOf(id)].find(
+      (it) => it.id === findingId,
+    );
     if (!source || !cluster || !finding) throw noSuchFinding();
-    const readLog = source.readLog?.bind(source);
-    if (!readLog) return unavailable(`${source.mode === "demo" ? "The demo" : "A dump"} holds no logs.`);
+    if (!source.readLog) return holdsNoLogs(source);
 
     const origin = logOriginOf(this.diagnosis, cluster, finding);
     if (typeof origin === "string") return unavailable(origin);
     const { provider, container, isGuess } = origin;
-    const tail = await this.share(JSON.stringify([source.name, container, as]), () => readLog(container, as));
-    if (tail.state !== "read") {
-      return unavailable(
-        tail.state === "forbidden"
-          ? `${as?.user ?? "Refloat"} may not read this log. It needs get on pods/log in ${container.namespace}.`
-          : `The log of ${container.pod} could not be read: ${tail.message}`,
-      );
-    }
+    const tail = await this.read(source, container, { as });
+    if (tail.state !== "read") return tail;
 
     const entries = readEntries(tail.text);
     const lines = foldEntries(entries, subjectsOf(cluster, cluster.resources));
@@ -65,6 +65,41 @@ export class ControllerLogs {
       lines: lines.slice(0, MAX_LINES_SHOWN),
       caveats: caveats.filter((caveat) => caveat !== false),
     };
+  }
+
+  /** The end of the run that crashed. It is not narrowed to a cluster. */
+  async lastWords({ managementCluster, finding: id }: CrashLogQuery, as?: ImpersonatedUser): Promise<CrashLog> {
+    const source = this.sources.find(({ name }) => name === managementCluster);
+    const reader = this.diagnosis.reader(managementCluster);
+    const finding = [...this.diagnosis.findings(), ...this.diagnosis.pending()].find((it) => it.id === id);
+    if (!source || !reader || finding?.managementCluster !== managementCluster) throw noSuchFinding();
+
+    const origin = crashOriginOf(reader, finding);
+    if (!origin) return unavailable("No Pod in this finding has crashed.");
+    const { pod, crash } = origin;
+    const container = { namespace: pod.namespace, pod: pod.name, name: crash.container };
+    const tail = await this.read(source, container, { as, previous: crash.isPrevious, lines: LAST_LINES });
+    if (tail.state !== "read") return tail;
+    return {
+      state: "read",
+      pod: pod.name,
+      container: crash.container,
+      reason: crash.reason,
+      endedAt: crash.at === undefined ? undefined : timestamp(crash.at),
+      lines: lastWordsIn(tail.text),
+    };
+  }
+
+  private async read(source: Source, container: Container, options: LogOptions) {
+    const readLog = source.readLog?.bind(source);
+    if (!readLog) return holdsNoLogs(source);
+    const tail = await this.share(JSON.stringify([source.name, container, options]), () => readLog(container, options));
+    if (tail.state === "read") return tail;
+    return unavailable(
+      tail.state === "forbidden"
+        ? `${options.as?.user ?? "Refloat"} may not read this log. It needs get on pods/log in ${container.namespace}.`
+        : `The log of ${container.pod} could not be read: ${tail.message}`,
+    );
   }
 
   /** Those who ask for one log at the same time share one read. */

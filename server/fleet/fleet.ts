@@ -9,6 +9,7 @@ import { RULES } from "@/lib/rules";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
+import type { LogReading } from "@/lib/capi/cache/log-reading";
 
 /** Diagnosis lets other work run after this many milliseconds. */
 const SLICE = 30;
@@ -53,6 +54,8 @@ export class Fleet {
 
   /** A diagnosis of a fresh reading, not yet run. Its faults have the clocks and ids that they have in this fleet. */
   diagnosisOf(caches: readonly ObjectCache[]): Diagnosis {
+    // Logs are not read afresh. Without them, a fault that only a log shows would seem to have cleared.
+    for (const cache of caches) cache.setLogs(this.caches.find(({ name }) => name === cache.name)?.logs ?? new Map());
     const diagnosis = this.newDiagnosis(caches);
     diagnosis.restored = {
       memoryOf: (unit) => this.diagnosis.memoryOf(unit),
@@ -76,12 +79,7 @@ export class Fleet {
 
   start(): void {
     for (const cache of this.caches) {
-      const changed = (indexKeys: string[]) => {
-        if (indexKeys.length === 0) return;
-        this.diagnosis.invalidate(cache.name, indexKeys);
-        this.behindSince ??= Date.now();
-        this.runAt(Date.now() + BATCH);
-      };
+      const changed = (indexKeys: string[]) => this.invalidate(cache, indexKeys);
       const announce = (key: string, after?: KubeObject) => {
         for (const observer of this.observers) observer({ cache, before: cache.get(key), after });
       };
@@ -118,9 +116,14 @@ export class Fleet {
   }
 
   whenReady(): Promise<void> {
+    return this.until(() => this.isReady());
+  }
+
+  /** Asks at once, and then after each batch of changes. */
+  until(isMet: () => boolean): Promise<void> {
     return new Promise((resolve) => {
       const check = () => {
-        if (!this.isReady()) return;
+        if (!isMet()) return;
         unsubscribe();
         resolve();
       };
@@ -149,6 +152,17 @@ export class Fleet {
     if (isTroubled === (this.troubles[part] !== undefined)) return;
     this.troubles = { ...this.troubles, [part]: isTroubled ? timestamp(Date.now()) : undefined };
     this.publish();
+  }
+
+  setLogs(cache: ObjectCache, logs: ReadonlyMap<string, LogReading>): void {
+    this.invalidate(cache, cache.setLogs(logs));
+  }
+
+  private invalidate(cache: ObjectCache, indexKeys: string[]): void {
+    if (indexKeys.length === 0) return;
+    this.diagnosis.invalidate(cache.name, indexKeys);
+    this.behindSince ??= Date.now();
+    this.runAt(Date.now() + BATCH);
   }
 
   private runAt(at: number): void {

@@ -1,4 +1,4 @@
-import type { ControllerLog, ControllerLogQuery } from "@/lib/api/controller-log";
+import type { ControllerLog, ControllerLogQuery, CrashLogQuery, CrashLog } from "@/lib/api/controller-log";
 import type { Actions } from "@/server/actions/actions";
 import type { Caller } from "@/server/auth/caller";
 import type { Impersonate } from "@/server/auth/impersonation";
@@ -19,6 +19,7 @@ type Bound<Service> = {
 export interface CallerServices {
   fleet: FleetReader;
   readControllerLog: (query: ControllerLogQuery) => Promise<ControllerLog>;
+  readCrashLog: (query: CrashLogQuery) => Promise<CrashLog>;
   actions: Bound<Actions>;
   silences: Bound<Silences>;
   history: Bound<History>;
@@ -45,6 +46,11 @@ export function callerServices(parts: Parts): (caller: Caller) => CallerServices
       return log.state === "read"
         ? { ...log, provider: undefined, pod: undefined }
         : { ...log, reason: `The log cannot be read. ${WITHHELD}.` };
+    },
+    async readCrashLog(query) {
+      // These lines may be about any tenant.
+      if (!caller.scope.seesAllOf(query.managementCluster)) throw noSuchFinding();
+      return fleet.logs.lastWords(query, impersonate(caller, query.managementCluster));
     },
     actions: {
       plan: (request) => actions.plan(caller, request),

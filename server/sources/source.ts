@@ -41,6 +41,15 @@ export interface Container {
   name: string;
 }
 
+export interface LogOptions {
+  as?: ImpersonatedUser;
+  /** The run before the present one. */
+  previous?: boolean;
+  /** Leaves out what was written before this second. */
+  since?: number;
+  lines?: number;
+}
+
 export type LogTail =
   /** Whole lines, each led by the kubelet's timestamp. `isCut`: the newest did not fit. */
   { state: "read"; text: string; isCut: boolean } | { state: "forbidden" | "failed"; message: string };
@@ -70,7 +79,7 @@ export interface Source {
   /** Tries once, and never rejects. */
   write(write: Write, options: { dryRun: boolean; as?: ImpersonatedUser }): Promise<WriteResult>;
   /** The end of a container's log, bounded in lines, bytes and time. It never rejects. Only a live source has it. */
-  readLog?(container: Container, as?: ImpersonatedUser): Promise<LogTail>;
+  readLog?(container: Container, options?: LogOptions): Promise<LogTail>;
   /** Emits a Kubernetes Event. */
   announce(about: KubeObject, message: string): Promise<void>;
 }

@@ -20,7 +20,7 @@ export interface EventError {
 const isFailure = ({ type, reason }: KubeEvent): boolean => type === "Warning" && /Fail|Error/.test(reason);
 
 /** The objects whose controller must act next: a group that lacks a Machine, or an unfinished provider object. */
-function actorsIn({ resource }: Trouble): Resource[] {
+export function actorsIn({ resource }: Trouble): Resource[] {
   if (resource.isDeleting) return [];
   if (resource instanceof MachineGroup) return [resource];
   const parts =

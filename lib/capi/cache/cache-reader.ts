@@ -5,6 +5,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
 import { clusterIndexKeyOf, machinesKey, namespaceIndexKeyOf, indexKey, type ObjectCache } from "./object-cache";
 import { visibilityOf, type Visibility } from "./visibility";
+import type { LogReading } from "./log-reading";
 
 export type OnRead = (managementCluster: string, indexKey: string) => void;
 
@@ -105,6 +106,17 @@ export class CacheReader {
   eventsAboutMachinesOf({ namespace, name }: ObjectRef): KubeEvent[] {
     this.note(indexKey.object(machinesKey(namespace, name)));
     return this.events(machinesKey(namespace, name));
+  }
+
+  /** Nothing if no one has tried to read the log for this object, as with a dump. */
+  logOf(ref: ObjectRef): LogReading | undefined {
+    this.note(indexKey.logOf(objectKey(ref)));
+    return this.cache.logs.get(objectKey(ref));
+  }
+
+  get awaitsLogs(): boolean {
+    this.note(indexKey.firstLogRead);
+    return this.cache.awaitsLogs;
   }
 
   private events(key: string): KubeEvent[] {

@@ -6,6 +6,7 @@ import { DEPLOYMENT, ENDPOINT_SLICE, LEASE, POD, SERVICE } from "@/lib/kube/kind
 import { labelOf, type KubeObject } from "@/lib/kube/object";
 import { CONNECTING, type KindSyncStatus, type SyncStatus } from "@/lib/kube/sync-status";
 import { CLUSTER, LABEL } from "../names";
+import type { LogReading } from "./log-reading";
 
 /** The keys of the cache's indexes. A rule's reads are recorded by key, and a change returns the keys that it affects. */
 export const indexKey = {
@@ -16,6 +17,8 @@ export const indexKey = {
   namespace: (namespace: string) => `namespace ${namespace}`,
   ownedBy: (key: string) => `owned ${key}`,
   eventsAbout: (key: string) => `events ${key}`,
+  logOf: (key: string) => `log ${key}`,
+  firstLogRead: "first log read",
   syncStatus: "sync status",
 };
 
@@ -72,6 +75,10 @@ export class ObjectCache {
   syncStatus: SyncStatus = CONNECTING;
   /** A WeakMap key for derived values. It is replaced when the sync status changes, or an object's metadata or spec. */
   epoch: object = {};
+  /** By the key of the object that each is about. */
+  logs: ReadonlyMap<string, LogReading> = new Map();
+  /** Logs are going to be read, and have not been since the start. */
+  awaitsLogs = false;
 
   constructor(readonly name: string) {}
 
@@ -110,6 +117,15 @@ export class ObjectCache {
       this.statusByKind.set(kindKey(kind), syncStatuses.set(kind.namespace ?? "", kind));
     }
     return [indexKey.syncStatus];
+  }
+
+  setLogs(logs: ReadonlyMap<string, LogReading>): string[] {
+    const keys = [...new Set([...this.logs.keys(), ...logs.keys()])];
+    const changed = keys.filter((key) => !isDeepStrictEqual(this.logs.get(key), logs.get(key))).map(indexKey.logOf);
+    if (this.awaitsLogs) changed.push(indexKey.firstLogRead);
+    this.logs = logs;
+    this.awaitsLogs = false;
+    return changed;
   }
 
   put(object: KubeObject): string[] {

@@ -1,6 +1,15 @@
-import { textAt } from "@/lib/kube/fields";
+import { textAt, valueAt } from "@/lib/kube/fields";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import type { ProviderProfile } from "./provider";
+import type { KubeObject } from "@/lib/kube/object";
+
+/** Up to v0.12 an OpenStackCluster has no conditions, but each step adds to its status: network, router, then groups. */
+function lacksSecurityGroups(object: KubeObject): boolean {
+  const has = (path: string) => valueAt(object, path) !== undefined;
+  const awaitsRouter = has("spec.managedSubnets") && has("status.externalNetwork") && !has("status.router");
+  const hasNetwork = has("status.network.subnets") && !awaitsRouter;
+  return has("spec.managedSecurityGroups") && hasNetwork && !has("status.controlPlaneSecurityGroup");
+}
 
 export const openstack: ProviderProfile = {
   name: "OpenStack",
@@ -12,6 +21,17 @@ export const openstack: ProviderProfile = {
   createsBelow: { OpenStackMachine: { group: INFRASTRUCTURE_GROUP, kind: "OpenStackServer" } },
   retries: true,
   neverClearsFailureOf: ["OpenStackMachine"],
+  clearsFailureLateOf: ["OpenStackCluster"],
+  // The CRD gives the first of these a default, so it shows whether the groups are managed.
+  keepFields: ["managedSecurityGroups.allowAllInClusterTraffic", "managedSubnets.cidr"],
+  stalledStep(object) {
+    if (object.kind !== "OpenStackCluster" || !lacksSecurityGroups(object)) return undefined;
+    return {
+      detail: "Its status has a network, but not the security groups that come next",
+      advice:
+        "Check spec.managedSecurityGroups for a rule that repeats another, or a built-in one such as that for port 6443, under another description. Check the quota of security groups and rules too. The provider writes such an error only to its log.",
+    };
+  },
   readReference(path, value, { namespace }) {
     const name = textAt(value, "name");
     if (!name) return undefined;

@@ -22,8 +22,7 @@ export interface Membership {
  * `serving`: a control plane Machine counts as down while it is False. `controlPlane`: the control plane's health.
  * `informational`: neither status is a fault.
  */
-export type ConditionRole =
-  "serving" | "etcdMember" | "etcdPod" | "controlPlane" | "serverReady" | "informational";
+export type ConditionRole = "serving" | "etcdMember" | "etcdPod" | "controlPlane" | "serverReady" | "informational";
 
 type Reason = "podStarting" | "inspectionFailed" | "updating";
 /** `nameBasedProviderID`: a provider ID made from a name, which two unrelated clusters can share. */
@@ -59,6 +58,10 @@ export interface ProviderProfile {
   errorFields?: readonly string[];
   /** Kinds whose failure fields stay until someone clears them, and stop all reconciling until then. */
   neverClearsFailureOf?: readonly string[];
+  /** Kinds whose failure fields stay until a whole pass succeeds, while later errors reach only the log. */
+  clearsFailureLateOf?: readonly string[];
+  /** Where the status of an unfinished object shows that work has stopped in a step that takes only moments. */
+  stalledStep?: (object: KubeObject) => { detail: string; advice: string } | undefined;
   /** Resolves a reference that does not spell out its kind. `from` is the object that holds it. */
   readReference?: (path: string, value: unknown, from: ObjectRef) => ObjectRef | undefined;
   /** The paths of references that it may never follow, so that their targets need not exist. */

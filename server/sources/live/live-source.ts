@@ -42,7 +42,7 @@ export function createLiveSource(options: LiveSourceOptions): Source {
     confirmedAt: () => reader?.lastReadAt,
     readFresh: (namespace, readOptions) => readFresh(client, timing, { ...readOptions, namespace, namespaces }),
     write: (write, writeOptions) => sendWrite(client, write, { ...writeOptions, deadline: timing.writeDeadline }),
-    readLog: (container, as) => readLog(client, container, as),
+    readLog: (container, logOptions) => readLog(client, container, logOptions),
     announce: (about, message) => announce(client, about, message, timing.probeDeadline),
   };
 }

@@ -1,7 +1,6 @@
 import { POD } from "@/lib/kube/kinds";
-import { seconds } from "@/lib/kube/time";
-import type { ImpersonatedUser } from "../impersonated-user";
-import type { Container, LogTail } from "../source";
+import { seconds, timestamp } from "@/lib/kube/time";
+import type { Container, LogOptions, LogTail } from "../source";
 import type { ApiClient } from "./client/api-client";
 import { asApiError } from "./client/api-error";
 import { pathOf } from "./reflector/collection";
@@ -14,11 +13,12 @@ async function readTail(
   client: ApiClient,
   { namespace, pod, name }: Container,
   tailLines: number,
-  as?: ImpersonatedUser,
+  { as, previous, since }: LogOptions,
 ) {
+  const sinceTime = since === undefined ? undefined : timestamp(since);
   const body = await client.stream({
     path: `${pathOf({ kind: POD, namespace })}/${encodeURIComponent(pod)}/log`,
-    query: { container: name, timestamps: true, tailLines, limitBytes: MAX_BYTES },
+    query: { container: name, timestamps: true, tailLines, limitBytes: MAX_BYTES, previous, sinceTime },
     as,
     deadline: DEADLINE,
   });
@@ -36,13 +36,14 @@ async function readTail(
   return { text: text.slice(0, text.lastIndexOf("\n") + 1), isCut };
 }
 
-export async function readLog(client: ApiClient, container: Container, as?: ImpersonatedUser): Promise<LogTail> {
+export async function readLog(client: ApiClient, container: Container, options: LogOptions = {}): Promise<LogTail> {
+  const { lines = MAX_LINES } = options;
   try {
-    const tail = await readTail(client, container, MAX_LINES, as);
+    const tail = await readTail(client, container, lines, options);
     if (!tail.isCut) return { state: "read", ...tail };
     // The byte limit cuts off the newest lines, which matter most. Half as many as fitted should reach the end.
-    const fitted = Math.min(tail.text.split("\n").length, MAX_LINES);
-    return { state: "read", ...(await readTail(client, container, Math.ceil(fitted / 2), as)) };
+    const fitted = Math.min(tail.text.split("\n").length, lines);
+    return { state: "read", ...(await readTail(client, container, Math.ceil(fitted / 2), options)) };
   } catch (thrown) {
     const { failure, message } = asApiError(thrown);
     return { state: failure === "forbidden" ? "forbidden" : "failed", message };
