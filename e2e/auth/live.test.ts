@@ -97,7 +97,7 @@ test("a log is read as the person, without the groups that the kubeconfig impers
   const source = createLiveSource({ name: "west", connection });
   const log = await source.readLog(
     { namespace: "default", pod: "manager", name: "manager" },
-    { user: "ana", groups: [] },
+    { as: { user: "ana", groups: [] } },
   );
   source.stop();
   expect(log).toEqual({ state: "forbidden", message: expect.stringContaining('User "ana" cannot get') });

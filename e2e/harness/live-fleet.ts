@@ -8,13 +8,17 @@ import type { ApiServer, User } from "./api-server";
 import { writeKubeconfig } from "./kubeconfig";
 import { QUICK } from "./observed-source";
 
-/** A fleet of this one server, in the test's own process, whose rules do not wait. It stops when the test ends. */
-export async function watchFleet(server: ApiServer, user?: User): Promise<Fleet> {
+/** A fleet of this one server, in the test's own process, whose rules by default do not wait. It stops when the test ends. */
+export async function watchFleet(
+  server: ApiServer,
+  user?: User,
+  settings: Fleet["settings"] = { patienceOf: () => 0 },
+): Promise<Fleet> {
   const kubeconfig = await writeKubeconfig(join(server.folder, `kubeconfig-${randomUUID()}`), [server.context(user)]);
   const sources = loadConnections({ kubeconfig, contexts: [], allContexts: false }).map((connection) =>
     createLiveSource({ name: connection.name, connection, timing: QUICK }),
   );
-  const fleet = new Fleet(sources, { patienceOf: () => 0 });
+  const fleet = new Fleet(sources, settings);
   onTestFinished(() => fleet.stop());
   fleet.start();
   await fleet.whenReady();

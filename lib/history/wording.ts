@@ -5,7 +5,7 @@ import { shorten } from "./observation";
 
 export interface Wording extends Pick<Finding, "severity" | "object" | "summary"> {
   /** Its leading evidence. Absent if it has none, and in episodes stored by a release that kept none. */
-  message?: Required<Evidence>;
+  message?: Required<Omit<Evidence, "hasCrashed">>;
 }
 
 export function wordingOf({ severity, object, summary, managementCluster, evidence: [first] }: Finding): Wording {

@@ -1,10 +1,10 @@
 // Collects each object's errors over successive reads of a log. One tail may be too short to show that an error repeats.
 
-import { LONGEST_BACKOFF } from "../capi/analysis/backoff";
-import type { LoggedError } from "../capi/cache/log-reading";
-import { groupById } from "../diagnosis/finding";
-import type { textAt } from "../kube/fields";
-import { ObjectRef, displayName } from "../kube/identity";
+import { LONGEST_BACKOFF } from "@/lib/capi/analysis/backoff";
+import type { LoggedError } from "@/lib/capi/cache/log-reading";
+import { groupById } from "@/lib/diagnosis/finding";
+import { textAt } from "@/lib/kube/fields";
+import { type ObjectRef, displayName } from "@/lib/kube/identity";
 import type { LogEntry } from "./entries";
 import { withoutIncidentals, textOf } from "./excerpt";
 import { subjectsOf } from "./subject";

@@ -8,7 +8,7 @@ import { listAt, textAt } from "@/lib/kube/fields";
 import { displayName, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { POD } from "@/lib/kube/kinds";
 import { ruleOf } from "@/lib/rules";
-import type { CacheReader } from "../capi/cache/cache-reader";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 
 /** The finding's own object may be just the common owner of several at fault, so the rule's detection decides. */
 function blamedKinds(diagnosis: Diagnosis, cluster: Cluster, { id, rule }: Finding): readonly GroupKind[] {

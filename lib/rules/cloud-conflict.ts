@@ -9,8 +9,8 @@ import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn, isLastingConflict, pointToLog } from "./failures";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { severityOn } from "./wording";
-import type { FailureAssessment } from "../capi/analysis/failure-source";
-import { repeatedErrorsOf, isCloudConflict, awaitsLog } from "../capi/analysis/logged-errors";
+import type { FailureAssessment } from "@/lib/capi/analysis/failure-source";
+import { repeatedErrorsOf, isCloudConflict, awaitsLog } from "@/lib/capi/analysis/logged-errors";
 import { citeRepeated } from "./logs";
 
 /** A one-off conflict clears on the next reconcile, so an Event counts only once it has repeated for this long. */

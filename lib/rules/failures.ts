@@ -7,7 +7,7 @@ import type { Resource } from "@/lib/capi/model/resource";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
 import { cite, type Citation } from "./rule";
-import { mayMaskErrors } from "../capi/analysis/logged-errors";
+import { mayMaskErrors } from "@/lib/capi/analysis/logged-errors";
 import { logStateOf } from "./logs";
 
 export const failuresIn = (cluster: Cluster): FailureAssessment[] =>

@@ -1,11 +1,11 @@
 // Shared by the rules that quote a provider's log. A tenant may read these words, so they name no Pod or namespace.
 
-import type { Cluster } from "node:cluster";
-import type { RepeatedError } from "../capi/analysis/logged-errors";
-import type { LoggedError } from "../capi/cache/log-reading";
-import type { Resource } from "../capi/model/resource";
-import type { timestamp } from "../kube/time";
-import type { Citation, cite } from "./rule";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { RepeatedError } from "@/lib/capi/analysis/logged-errors";
+import type { LoggedError } from "@/lib/capi/cache/log-reading";
+import type { Resource } from "@/lib/capi/model/resource";
+import { timestamp } from "@/lib/kube/time";
+import { cite, type Citation } from "./rule";
 
 const PROBLEMS = {
   forbidden: "Refloat may not read the provider's log",

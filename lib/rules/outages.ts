@@ -14,7 +14,7 @@ import { timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
 import { earliest, timestamp } from "@/lib/kube/time";
 import { cite, citeConditions, offer, type Citation, type Detection, type Offer } from "./rule";
-import type { KubeObject } from "../kube/object";
+import type { KubeObject } from "@/lib/kube/object";
 
 /** The providers of one stopped upgrade all go to one rule, so that they can share a finding. */
 export const isWebhookOutage = (outage: Outage, upgrade: readonly Outage[]): boolean =>

@@ -8,8 +8,8 @@ import { minutes } from "@/lib/kube/time";
 import { cite, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";
 import type { Cluster } from "node:cluster";
-import { type RepeatedError, awaitsLog, repeatedErrorsOf, isCloudConflict } from "../capi/analysis/logged-errors";
-import type { Resource } from "../capi/model/resource";
+import { type RepeatedError, awaitsLog, repeatedErrorsOf, isCloudConflict } from "@/lib/capi/analysis/logged-errors";
+import type { Resource } from "@/lib/capi/model/resource";
 import { citeRepeated } from "./logs";
 
 /** A conflict between two writes heals on the next pass, so an error counts only once it has kept coming this long. */

@@ -1,18 +1,19 @@
 // Reads, unasked, the logs of the providers whose objects wait without saying why.
+import { setImmediate } from "node:timers/promises";
 
 import { silentWaitsOf } from "@/lib/capi/analysis/logged-errors";
 import { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { LogReading } from "@/lib/capi/cache/log-reading";
 import { providerOfKind } from "@/lib/capi/management/controllers";
 import { readCluster } from "@/lib/capi/model/read-cluster";
-import type { groupById } from "@/lib/diagnosis/finding";
-import { ObjectRef, kindKey } from "@/lib/kube/identity";
-import type { minutes } from "@/lib/kube/time";
+import { groupById } from "@/lib/diagnosis/finding";
+import { type ObjectRef, kindKey } from "@/lib/kube/identity";
+import { minutes } from "@/lib/kube/time";
 import { readEntries } from "@/lib/logs/entries";
 import { indexErrors, addErrors } from "@/lib/logs/errors";
-import { LogOrigin, logOriginFor } from "@/lib/logs/responsible";
-import type { ObjectCache } from "@kubernetes/client-node";
-import type { Cluster } from "node:cluster";
+import { type LogOrigin, logOriginFor } from "@/lib/logs/responsible";
+import type { ObjectCache } from "@/lib/capi/cache/object-cache";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Source } from "../sources/source";
 import { Jobs } from "./background";
 import type { Fleet } from "./fleet";

@@ -1,7 +1,7 @@
 // Errors that a controller writes only to its log.
 
 import { minutes, latest } from "@/lib/kube/time";
-import type { Cluster } from "node:cluster";
+import type { Cluster } from "../model/cluster";
 import type { LoggedError, LogReading } from "../cache/log-reading";
 import { MachineGroup } from "../model/machine-group";
 import type { Resource } from "../model/resource";

@@ -3,7 +3,7 @@ import { INFRASTRUCTURE_GROUP } from "../names";
 import type { ProviderProfile } from "./provider";
 import type { KubeObject } from "@/lib/kube/object";
 
-/** Up to v0.12 an OpenStackCluster has no conditions, but each step adds to its status: network, router, then groups. */
+/** Up to v0.13 no condition tells of this step, but each step adds to the status: network, router, then groups. */
 function lacksSecurityGroups(object: KubeObject): boolean {
   const has = (path: string) => valueAt(object, path) !== undefined;
   const awaitsRouter = has("spec.managedSubnets") && has("status.externalNetwork") && !has("status.router");

@@ -85,6 +85,18 @@ export function startAfresh(draft: ClusterDraft, awaited: Awaited): void {
   for (const worker of draft.workers) rewind(draft, worker, "bootstrap", ago);
 }
 
+/** A new cluster whose infrastructure is not ready, and does not say why. */
+export function awaitInfrastructure(draft: ClusterDraft): void {
+  startAfresh(draft, "bootstrap");
+  set(draft.cluster, {
+    [draft.either("status.infrastructureReady", "status.initialization.infrastructureProvisioned")]: undefined,
+  });
+  const detail = { ago: draft.options.age, severity: "Info" } as const;
+  draft.oldConditions(draft.cluster, ["InfrastructureReady=False/WaitingForInfrastructure"], detail);
+  draft.newConditions(draft.cluster, ["InfrastructureReady=False/NotReady"], detail);
+  set(draft.infrastructure, { status: { ready: false } });
+}
+
 export function reportError(draft: ClusterDraft, object: Draft, condition: string, message: string, ago: number): void {
   const reason = condition.split("/").at(-1);
   draft.oldConditions(object, [`Ready=False/${reason}`, condition], { ago, message, severity: "Error" });
