@@ -1,5 +1,5 @@
-import type { Cluster } from "node:cluster";
-import { purposeOf, FailedAddon, failedAddonsOf, unusableAddonsIn, selects } from "../capi/analysis/addons";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { purposeOf, type FailedAddon, failedAddonsOf, unusableAddonsIn, selects } from "../capi/analysis/addons";
 import type { Machine } from "../capi/model/machine";
 import type { Resource } from "../capi/model/resource";
 import { CLUSTER } from "../capi/names";

@@ -7,7 +7,7 @@ import { describeEvent } from "@/lib/kube/events";
 import { minutes } from "@/lib/kube/time";
 import { cite, defineRule, offer, type Detection } from "./rule";
 import { severityOn } from "./wording";
-import type { Cluster } from "node:cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { type RepeatedError, awaitsLog, repeatedErrorsOf, isCloudConflict } from "@/lib/capi/analysis/logged-errors";
 import type { Resource } from "@/lib/capi/model/resource";
 import { citeRepeated } from "./logs";

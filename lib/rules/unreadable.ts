@@ -4,7 +4,7 @@ import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
 import { unreadableKindsOf, type KindSyncStatus, type ReadFailure, type ReadProblem } from "@/lib/kube/sync-status";
 import { cite, defineRule, type Detection } from "./rule";
-import type { Cluster } from "node:cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { type Gap, describeGap, gapsOf } from "../capi/analysis/gaps";
 import { isPart } from "../capi/model/parts";
 

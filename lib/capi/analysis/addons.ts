@@ -4,11 +4,11 @@ import { type ObjectRef, sameKind, readRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { matchesSelector } from "@/lib/kube/selector";
 import { latest, earliest } from "@/lib/kube/time";
-import type { Cluster } from "node:cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import type { CacheReader } from "../cache/cache-reader";
-import type { Resource } from "../model/resource";
+import { Resource } from "../model/resource";
 import { RESOURCE_SET, RESOURCE_SET_BINDING, HELM_CHART } from "../names";
-import type { errorsOn } from "./status-errors";
+import { errorsOn } from "./status-errors";
 
 export interface FailedAddon {
   addon: Resource;

@@ -1,5 +1,5 @@
-import type { GroupKind, versionOf } from "@/lib/kube/identity";
-import type { Cluster } from "node:cluster";
+import { type GroupKind, versionOf } from "@/lib/kube/identity";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Resource } from "../model/resource";
 import { CAPI_GROUP } from "../names";
 import { unlistedKindsOf, kindsOf } from "./cluster-kinds";
