@@ -88,9 +88,7 @@ export function startAfresh(draft: ClusterDraft, awaited: Awaited): void {
 /** A new cluster whose infrastructure is not ready, and does not say why. */
 export function awaitInfrastructure(draft: ClusterDraft): void {
   startAfresh(draft, "bootstrap");
-  set(draft.cluster, {
-    [draft.either("status.infrastructureReady", "status.initialization.infrastructureProvisioned")]: undefined,
-  });
+  set(draft.cluster, { [draft.either("status.infrastructureReady", "status.initialization")]: undefined });
   const detail = { ago: draft.options.age, severity: "Info" } as const;
   draft.oldConditions(draft.cluster, ["InfrastructureReady=False/WaitingForInfrastructure"], detail);
   draft.newConditions(draft.cluster, ["InfrastructureReady=False/NotReady"], detail);
