@@ -3,22 +3,23 @@
 import { LONGEST_BACKOFF } from "@/lib/capi/analysis/backoff";
 import type { LoggedError } from "@/lib/capi/cache/log-reading";
 import { groupById } from "@/lib/diagnosis/finding";
-import { textAt } from "@/lib/kube/fields";
-import { type ObjectRef, displayName } from "@/lib/kube/identity";
+import { type ObjectRef } from "@/lib/kube/identity";
 import type { LogEntry } from "./entries";
-import { withoutIncidentals, textOf } from "./excerpt";
-import { subjectsOf } from "./subject";
+import { textOf, withoutIncidentals } from "./excerpt";
+import { reconciledIn, spell, subjectsOf } from "./subject";
 
 const MAX_ERRORS = 5;
 
 /** Gives a function that finds the errors of the controller that reconciles an object, oldest first. */
 export function indexErrors(entries: readonly LogEntry[]): (cluster: ObjectRef, object: ObjectRef) => LogEntry[] {
   const errors = entries.filter(({ level }) => level === "error");
-  const byName = groupById(errors, ({ fields }) => `${textAt(fields, "namespace")}/${textAt(fields, "name")}`);
+  const byObject = groupById(errors, ({ fields }) => {
+    const reconciled = reconciledIn(fields);
+    return reconciled ? spell(reconciled) : "";
+  });
   return (cluster, object) => {
     const subjectOf = subjectsOf(cluster, [object]);
-    const named = byName.get(`${object.namespace}/${object.name}`) ?? [];
-    return named.filter(({ fields }) => subjectOf(fields)?.toLowerCase() === displayName(object).toLowerCase());
+    return byObject.get(spell(object))?.filter(({ fields }) => subjectOf(fields) !== undefined) ?? [];
   };
 }
 

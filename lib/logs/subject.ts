@@ -12,7 +12,13 @@ function mentionOf(kind: string, value: unknown, namespace: string | undefined):
 }
 
 /** Providers differ in case: `MachineSet`, `machineSet`, `machineset`. */
-const spell = (named: Named): string => displayName({ ...named, kind: named.kind.toLowerCase() });
+export const spell = (named: Named): string => displayName({ ...named, kind: named.kind.toLowerCase() });
+
+/** The object that the controller was reconciling. Cluster API v1.14 names it only under its kind. */
+export function reconciledIn(fields: Fields): Named | undefined {
+  const kind = textAt(fields, "controllerKind") ?? textAt(fields, "reconciler kind");
+  return kind ? mentionOf(kind, fields.name ?? fields[kind], textAt(fields, "namespace"))[0] : undefined;
+}
 
 /** Gives a function that names the cluster's object that a line is about, or nothing for anyone else's line. */
 export function subjectsOf(cluster: Named, objects: readonly Named[]): (fields: Fields) => string | undefined {
@@ -20,8 +26,8 @@ export function subjectsOf(cluster: Named, objects: readonly Named[]): (fields: 
   return (fields) => {
     const namespace = textAt(fields, "namespace");
     if ((namespace ?? cluster.namespace) !== cluster.namespace) return undefined;
-    const kind = textAt(fields, "controllerKind") ?? textAt(fields, "reconciler kind");
-    const [reconciled] = kind ? mentionOf(kind, fields.name, namespace) : [];
+    const reconciled = reconciledIn(fields);
+    if (reconciled && reconciled.namespace !== cluster.namespace) return undefined;
     const mentions = Object.entries(fields).flatMap(([key, value]) => mentionOf(key, value, namespace));
     const clusters = [...(reconciled ? [reconciled] : []), ...mentions].filter((named) =>
       /^cluster$/i.test(named.kind),

@@ -120,6 +120,24 @@ test("the errors of a namesake in another namespace, or of another kind, are not
   expect(evidenceText(findings()[0])).toContain("The provider has logged no error on it since 2026-06-01T12:00:01Z");
 });
 
+test("an object that a line names only under its kind is found, as Cluster API v1.14 writes it", async () => {
+  const draft = newCluster();
+  const lines = retries(draft.infrastructure, CONFLICT).map((line) =>
+    line.replace(/namespace=.*/, 'OpenStackCluster="retail/edge-1"'),
+  );
+  const { findings } = await serve([draft], lines);
+  await pass(minutes(11));
+  expect(headlines(findings())).toEqual(["cloud-conflict OpenStackCluster/edge-1"]);
+});
+
+test("a log whose lines name no object does not show that there is no error", async () => {
+  const draft = newCluster();
+  const lines = retries(draft.infrastructure, CONFLICT).map((line) => line.replace(/ controllerKind=.*/, ""));
+  const { findings } = await serve([draft], lines);
+  await pass(minutes(31));
+  expect(findings()[0].summary).toContain("the log was not read");
+});
+
 test("repeats add up over reads that each hold one line, whatever their request ids", async () => {
   const draft = newCluster({ age: hours(1) });
   const lines = [1, 2, 3].map((n) =>

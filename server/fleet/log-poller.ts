@@ -4,16 +4,17 @@ import { setImmediate } from "node:timers/promises";
 import { silentWaitsOf } from "@/lib/capi/analysis/logged-errors";
 import { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { LogReading } from "@/lib/capi/cache/log-reading";
+import type { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { providerOfKind } from "@/lib/capi/management/controllers";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { groupById } from "@/lib/diagnosis/finding";
 import { type ObjectRef, kindKey } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { readEntries } from "@/lib/logs/entries";
-import { indexErrors, addErrors } from "@/lib/logs/errors";
+import { addErrors, indexErrors } from "@/lib/logs/errors";
 import { type LogOrigin, logOriginFor } from "@/lib/logs/responsible";
-import type { ObjectCache } from "@/lib/capi/cache/object-cache";
-import type { Cluster } from "@/lib/capi/model/cluster";
+import { reconciledIn } from "@/lib/logs/subject";
 import type { Source } from "../sources/source";
 import { Jobs } from "./background";
 import type { Fleet } from "./fleet";
@@ -39,6 +40,8 @@ interface LastRead {
   /** The time of the newest entry, and the objects whose errors are known up to then. */
   through?: number;
   keys: Set<string>;
+  /** Some line has named the object that it is about. Without that, the lack of an error proves nothing. */
+  namesObjects?: boolean;
 }
 
 const plain = ({ group, kind, namespace, name }: ObjectRef): ObjectRef => ({ group, kind, namespace, name });
@@ -111,9 +114,11 @@ export class LogPoller {
     }
     const entries = readEntries(tail.text);
     const through = entries.at(-1)?.at ?? since;
-    this.lastReads.set(id, { at: now, isForbidden: false, through, keys: new Set(group.map(({ key }) => key)) });
+    const namesObjects = last?.namesObjects || entries.some(({ fields }) => reconciledIn(fields));
+    const keys = new Set(group.map(({ key }) => key));
+    this.lastReads.set(id, { at: now, isForbidden: false, through, keys, namesObjects });
     const errorsOf = indexErrors(entries);
-    const isUnsure = origin.isGuess || tail.isCut || through === undefined;
+    const isUnsure = origin.isGuess || tail.isCut || !namesObjects;
     for (const { cluster, object, key } of group) {
       const { errors = [], since: readSince = entries[0]?.at } = logs.get(key) ?? {};
       const reading = { errors: addErrors(errors, errorsOf(cluster, object)), since: readSince };
