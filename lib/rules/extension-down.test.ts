@@ -50,6 +50,13 @@ test("it is the cause of a core controller that keeps exiting, whose crash it ci
   expect(diagnosis.clusters()[0].state).toBe("unknown");
 });
 
+test("a crash loop counts where the Pod does not say how its last run ended", () => {
+  const core = withExtension("False", hours(1));
+  core.crash(minutes(20));
+  delete core.pod.status.containerStatuses[0].lastState;
+  expect(findingsIn(core)).toMatchObject([{ rule: "extension-down", severity: "critical" }]);
+});
+
 test("a core controller that runs out of memory is a finding of its own", () => {
   const core = withExtension("False", hours(1));
   exit(core, "OOMKilled", minutes(2));

@@ -8,8 +8,8 @@ import { Resource } from "@/lib/capi/model/resource";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { NEEDS_CONTROLLERS } from "./categories";
-import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
 import { citePod } from "./outages";
+import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
 
 const CORE = "cluster-api";
 const REPAIR =
@@ -23,9 +23,12 @@ function citeExits(reader: CacheReader, core: Controller, since = 0): Citation[]
   const pods = podsOf(reader, core);
   if (pods.length === 0 && core.desired > 0 && !isRunning(core)) return [cite(core.ref, "Has no available Pod")];
   return pods.flatMap((pod) => {
-    const { reason, at = Infinity } = lastCrashOf(pod) ?? {};
-    if (reason !== "Error" || at < since) return [];
-    return [citePod(pod, whyNotRunning(pod) ?? "Has started again after it ended with an error")];
+    const [crash, state] = [lastCrashOf(pod), whyNotRunning(pod)];
+    const hasExited = crash
+      ? crash.reason === "Error" && (crash.at ?? Infinity) >= since
+      : state === "CrashLoopBackOff";
+    if (!hasExited) return [];
+    return [citePod(pod, state ?? "Has started again after it ended with an error")];
   });
 }
 
