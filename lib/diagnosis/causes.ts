@@ -1,5 +1,6 @@
 // Which rule explains which, and so the order of causes. Both follow from what each rule declares.
 import { RULE_IDS, ruleOf } from "@/lib/rules";
+import { CAUSES_OF_CUSTOM } from "@/lib/rules/custom/definition";
 
 function declares(cause: string, symptom: string): boolean {
   const { category, explainedBy = [] } = ruleOf(symptom) ?? {};
@@ -24,3 +25,7 @@ export function rankOf(rule: string, path: readonly string[] = []): number {
   ranks.set(rule, rank);
   return rank;
 }
+
+/** Half a step after its causes, which puts a custom rule before every built-in rule that has the same ones. */
+export const rankOfCustom = (explainedBy: readonly string[] = []): number =>
+  Math.max(...[...CAUSES_OF_CUSTOM, ...explainedBy].map((cause) => rankOf(cause))) + 0.5;
