@@ -10,6 +10,7 @@ import { controlPlaneUnhealthy } from "./control-plane-unhealthy";
 import { drainBlocked } from "./drain-blocked";
 import { duplicateControllers } from "./duplicate-controllers";
 import { etcdUnhealthy } from "./etcd-unhealthy";
+import { extensionDown } from "./extension-down";
 import { finalizerBlocked } from "./finalizer-blocked";
 import { hookBlocked } from "./hook-blocked";
 import { infrastructureError } from "./infrastructure-error";
@@ -23,6 +24,7 @@ import { notReconciled } from "./not-reconciled";
 import { orphaned } from "./orphaned";
 import { paused } from "./paused";
 import { providerDown } from "./provider-down";
+import { providerNotInstalled } from "./provider-not-installed";
 import { provisioningStalled } from "./provisioning-stalled";
 import { readinessGateUnmet } from "./readiness-gate-unmet";
 import { reconcileError } from "./reconcile-error";
@@ -37,7 +39,7 @@ import { topologyBlocked } from "./topology-blocked";
 import { unexplained } from "./unexplained";
 import { unlisted, unreadable } from "./unreadable";
 import { volumeDetachBlocked } from "./volume-detach-blocked";
-import { webhookDown } from "./webhook-down";
+import { webhookCallFails, webhookDown } from "./webhook-down";
 import { workloadUnreachable } from "./workload-unreachable";
 
 const DEFINED = [
@@ -53,6 +55,7 @@ const DEFINED = [
   drainBlocked,
   duplicateControllers,
   etcdUnhealthy,
+  extensionDown,
   finalizerBlocked,
   hookBlocked,
   infrastructureError,
@@ -67,6 +70,7 @@ const DEFINED = [
   orphaned,
   paused,
   providerDown,
+  providerNotInstalled,
   provisioningStalled,
   readinessGateUnmet,
   reconcileError,
@@ -82,6 +86,7 @@ const DEFINED = [
   unlisted,
   volumeDetachBlocked,
   webhookDown,
+  webhookCallFails,
   workloadUnreachable,
 ];
 
