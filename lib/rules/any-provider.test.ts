@@ -33,7 +33,7 @@ describe("an error on a server", () => {
     reportError(draft, draft.worker().infrastructure, ERROR, "rate limit exceeded", days(3));
     const [finding] = findingsIn(draft);
     expect(finding.summary).toBe("A server still shows an error, but its Node is healthy");
-    expect(finding.remedies.map(({ id }) => id)).not.toContain("replace-machine");
+    expect(finding.remedies.map(({ remedy }) => remedy)).not.toContain("replace-machine");
   });
 });
 

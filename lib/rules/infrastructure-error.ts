@@ -2,6 +2,7 @@ import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { isFreeOfErrors, providerErrorsOf, type ProviderError } from "@/lib/capi/analysis/provider-errors";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { Machine } from "@/lib/capi/model/machine";
+import { isCapiGroup } from "@/lib/capi/names";
 import { minutes } from "@/lib/kube/time";
 import { orReplace } from "./replacement";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
@@ -33,7 +34,8 @@ function summaryOf({ holder, nature }: ProviderError): Detection["summary"] {
 
 function adviceOn({ holder, nature }: ProviderError): Pick<Detection, "advice" | "remedies"> {
   const host = hostOf(holder);
-  const remedies = [offer("reconcile-now", holder)];
+  // Only Cluster API's providers are known to wake up for an annotation.
+  const remedies = isCapiGroup(holder.group) ? [offer("reconcile-now", holder)] : [];
   switch (nature) {
     case "final":
       return host instanceof Machine
@@ -58,7 +60,8 @@ function toDetection(error: ProviderError): Detection {
   const [first] = conditions;
   // A running server must not share a finding, and so its advice, with one that has failed.
   const prefix = nature === "stale" ? `stale ${holder.kind}` : holder.kind;
-  const node = nature === "stale" && host instanceof Machine ? [cite(host, `Node ${host.nodeName} is healthy`)] : [];
+  const isRunning = host instanceof Machine && host.node.state === "healthy";
+  const node = isRunning ? [cite(host, `Node ${host.nodeName} is healthy`)] : [];
   return {
     object: holder,
     ...(host instanceof Machine &&

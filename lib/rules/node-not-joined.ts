@@ -11,13 +11,14 @@ import { severityOn } from "./wording";
 const WAITING = "Waiting for a Node to join";
 
 function adviceFor(cluster: Cluster, machine: Machine, noneJoined: boolean): string {
+  const log = providerOf(machine.bootstrap?.ref ?? machine).advice?.joinLog ?? "cloud-init's log on the server";
   if (!cluster.isInitialized)
-    return "The first API server has never answered. Read cloud-init's log on the server, and check the load balancer in front of it.";
+    return `The first API server has never answered. Read ${log}, and check the load balancer in front of it.`;
   if (noneJoined)
     return "The API server answers, yet no Machine has a Node. Suspect the cloud controller manager, which sets spec.providerID on each Node.";
   return machine.isControlPlane
-    ? "Check etcd first: a member that was added and never started blocks every join. Then read cloud-init's log on the server."
-    : "Read cloud-init's log on the server, and check the group's templates. If the Node exists, it lacks spec.providerID.";
+    ? `Check etcd first: a member that was added and never started blocks every join. Then read ${log}.`
+    : `Read ${log}, and check the group's templates. If the Node exists, it lacks spec.providerID.`;
 }
 
 function onMachine(cluster: Cluster, machine: Machine): Detection {

@@ -33,7 +33,7 @@ function toDetection(cluster: Cluster, assessment: FailureAssessment): Detection
     advice: harmless
       ? "Only clients of the v1beta1 API still see it. Clearing it is harmless."
       : frozenSources.length > 0
-        ? "The provider has stopped reconciling this server. Clearing removes the provider's failure first, then the copy, and the provider goes on."
+        ? "The provider never clears its failure, and may ignore this server until someone does. Clearing removes the provider's failure first, then the copy."
         : "Cluster API copies a provider's failure and never removes it. Once the failure is cleared, the phase corrects itself.",
     remedies: [holder, ...frozenSources].map((object) => offer("clear-failure", object)),
     // A provider that has stopped reconciling leaves its conditions as they were. A failure that core only copied

@@ -5,6 +5,7 @@ import type { Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
 import type { Resource } from "../model/resource";
+import { matchesPattern } from "../providers";
 import { reportsError } from "./status-errors";
 import { troublesOf, type Trouble } from "./troubles";
 
@@ -17,7 +18,8 @@ export interface EventError {
 }
 
 /** Other Warnings, such as ControlPlaneUnhealthy, only repeat what conditions say. */
-const isFailure = ({ type, reason }: KubeEvent): boolean => type === "Warning" && /Fail|Error/.test(reason);
+const isFailure = ({ type, reason }: KubeEvent): boolean =>
+  type === "Warning" && (/Fail|Error/.test(reason) || matchesPattern("failureEventReason", reason));
 
 /** The objects whose controller must act next: a group that lacks a Machine, or an unfinished provider object. */
 export function actorsIn({ resource }: Trouble): Resource[] {

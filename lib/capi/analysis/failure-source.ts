@@ -29,11 +29,13 @@ const looksReady = (resource: Resource): boolean =>
   (resource.isProvisioned ?? resource.conditionsOf("Ready", "Available").some(isTrue));
 
 /**
- * A provider that never clears a failure stops reconciling too, so the object's own conditions are frozen.
+ * A provider that never clears a failure may stop reconciling too, which freezes the object's own conditions.
  * Recovery is therefore read from the Node, and from the object's child server if it has one.
  */
 export function isLeftoverOfProvider(resource: Resource): boolean {
-  if (!resource.failure || !providerOf(resource).neverClearsFailureOf?.includes(resource.kind)) return false;
+  if (!resource.failure) return false;
+  const { neverClearsFailureOf = [], hasOutlivedFailure } = providerOf(resource);
+  if (!neverClearsFailureOf.includes(resource.kind) && !hasOutlivedFailure?.(resource.object)) return false;
   const servers = resource.children;
   return !resource.isDeleting && machineOf(resource)?.node.state === "healthy" && servers.every(looksReady);
 }

@@ -5,7 +5,7 @@ import { Cluster } from "../model/cluster";
 import { ControlPlane } from "../model/control-plane";
 import { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
-import { isHealthCondition } from "../model/polarity";
+import { isHealthCondition, isNormal } from "../model/polarity";
 import type { Resource } from "../model/resource";
 import { conditionTypes } from "../providers";
 
@@ -31,7 +31,7 @@ const health = (state: Health["state"], label: string, conditions: Condition[], 
 
 function fromConditions(resource: Resource, types: string[], readyLabel = "Ready"): Health | undefined {
   const all = resource.conditions.filter((it) => types.includes(it.type) || (isFalse(it) && isHealthCondition(it)));
-  const failing = all.filter(isNotTrue);
+  const failing = all.filter((it) => isNotTrue(it) && !isNormal(it));
   if (failing.length > 0) return health("unready", failing.some(isFalse) ? "Not ready" : "Unknown", failing);
   return all.length > 0 ? health("ready", readyLabel, all) : undefined;
 }

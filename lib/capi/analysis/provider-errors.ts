@@ -23,8 +23,8 @@ export interface ProviderError {
 }
 
 const CONFLICT = /(?<![\w./-])409(?![\w/-])|already ?exists/i;
-/** Clouds also answer 409 when a quota or an address pool runs out. */
-const SHORTAGE = /quota|no more ip|exhausted|not ?available|limit ?exceeded/i;
+/** Clouds also answer 409 when a quota, an address pool or their capacity runs out. */
+const SHORTAGE = /quota|no more ip|exhausted|not ?available|limit ?exceeded|allocation ?failed/i;
 
 /** No condition reason identifies an HTTP 409, so the message decides. */
 export const isConflict = (message = ""): boolean =>
@@ -54,8 +54,10 @@ function natureOf(cluster: Cluster, holder: Resource, conditions: Condition[]): 
   if (hasRepeated) return "retried";
   const host = hostOf(holder);
   const isRunning = host instanceof Machine && host.node.state === "healthy";
-  if (isRunning && !conditions.some(({ isField }) => isField)) return "stale";
-  return providerOf(holder).retries ? "retried" : "unknown";
+  const { retries, refreshesErrorsOf = [] } = providerOf(holder);
+  const isCurrent = refreshesErrorsOf.includes(holder.kind) || conditions.some(({ isField }) => isField);
+  if (isRunning && !isCurrent) return "stale";
+  return retries === true || conditions.some(({ reason = "" }) => retries?.test(reason)) ? "retried" : "unknown";
 }
 
 /** The objects through which the infrastructure provider serves a cluster. */

@@ -20,14 +20,23 @@ const SUMMARIES = ["Ready", "Available"];
 
 export const hasMessage = ({ message }: Condition): boolean => message !== undefined && !STEP_COUNT.test(message);
 
+const namesError = ({ reason = "", message }: Condition): boolean =>
+  (message ? ERROR_REASON : FAILURE_REASON).test(reason);
+
+/** A v1beta2 condition has no severity. Where a v1beta1 one says the same as mere information, that one decides. */
+const hasInfoTwin = ({ conditions }: Resource, { family, message }: Condition): boolean =>
+  family === "v1beta2" && !!message && conditions.some((it) => it.severity === "Info" && it.message === message);
+
 function isError(resource: Resource, condition: Condition): boolean {
   const { type, status, severity, reason = "", message = "" } = condition;
   if (status === "Unknown" || isNormal(condition) || WAIT_REASON.test(reason)) return false;
   if (isTrue(condition)) return !isActivity(condition);
   if (severity === "Error") return true;
-  if (severity === "Info") return !resource.isProvisioned && ERROR_WORDS.test(message);
-  if (!hasMessage(condition)) return (message ? ERROR_REASON : FAILURE_REASON).test(reason);
-  if (severity === "Warning" || ERROR_REASON.test(reason) || ERROR_WORDS.test(message)) return true;
+  if (severity === "Info") return !resource.isProvisioned && (ERROR_WORDS.test(message) || namesError(condition));
+  if (hasInfoTwin(resource, condition)) return false;
+  if (namesError(condition)) return true;
+  if (!hasMessage(condition)) return false;
+  if (severity === "Warning" || ERROR_WORDS.test(message)) return true;
   // Once provisioning has finished there is nothing left to wait for, whatever the reason is called.
   return resource.isProvisioned === true && !SUMMARIES.includes(type) && !PROGRESS_REASON.test(reason);
 }
@@ -44,7 +53,8 @@ function errorFieldsOf(resource: Resource): Condition[] {
 
 /** A provider's own conditions name the error. `Ready` often decays to "1 of 2 completed", so it is the last resort. */
 export function errorsOn(resource: Resource): Condition[] {
-  const errors = [...resource.conditions.filter((it) => isError(resource, it)), ...errorFieldsOf(resource)];
+  const reported = [...resource.conditions.filter((it) => isError(resource, it)), ...errorFieldsOf(resource)];
+  const errors = reported.filter((it) => !providerOf(resource).isWait?.(it));
   const own = errors.filter(({ type }) => type !== "Ready");
   return own.length > 0 ? own : errors;
 }

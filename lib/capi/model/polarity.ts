@@ -3,7 +3,7 @@ import { conditionTypes } from "../providers";
 
 // These conditions have negative polarity: False is their normal status.
 const ACTIVITY =
-  /^(Paused|RollingOut|ScalingUp|ScalingDown|Remediating)$|(Creating|Updating|Upgrading|Deleting|Progressing|Reconciling)$/;
+  /^(Paused|RollingOut|ScalingUp|ScalingDown|Remediating)$|(Creating|Scaling|Updating|Upgrading|Deleting|Progressing|Reconciling)$/;
 const PROBLEM = /^(?!No[A-Z]).*(Degraded|Failed|Failure|Error|Exceeded|Stalled)$/;
 
 type Polarity = "positive" | "activity" | "problem" | "none";
@@ -13,7 +13,8 @@ function polarityOf(type: string): Polarity {
   return ACTIVITY.test(type) ? "activity" : PROBLEM.test(type) ? "problem" : "positive";
 }
 
-export function isNormal({ type, status }: Condition): boolean {
+export function isNormal({ type, status, reason }: Condition): boolean {
+  if (status === "False" && conditionTypes("informational").includes(`${type}/${reason}`)) return true;
   const polarity = polarityOf(type);
   return polarity === "none" || (polarity === "positive") === (status === "True");
 }

@@ -82,7 +82,8 @@ export class Resource implements ObjectRef {
   }
 
   get failure(): Failure | undefined {
-    return readFailure(this.object);
+    const failure = readFailure(this.object);
+    return failure && !providerOf(this).errorFields.includes(`${failure.path}.failureMessage`) ? failure : undefined;
   }
 
   /** The contract's flag that provisioning has finished. It stays true afterwards, so it does not prove health. */

@@ -8,5 +8,4 @@ export const bareMetal: ProviderProfile[] = [
   { name: "MAAS", kinds: /^Maas/ },
   { name: "Equinix Metal", kinds: /^Packet/ },
   { name: "Sidero", kinds: /^Metal(Cluster|Machine)/ },
-  { name: "Hetzner", kinds: /^HetznerBareMetal/ },
 ].map((provider) => ({ ...provider, groups: [INFRASTRUCTURE_GROUP], slowness: BARE_METAL_SLOWNESS }));

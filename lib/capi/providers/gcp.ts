@@ -1,4 +1,4 @@
-import { flagAt } from "@/lib/kube/fields";
+import { flagAt, textAt } from "@/lib/kube/fields";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import type { ProviderProfile } from "./provider";
 
@@ -6,6 +6,12 @@ export const gcp: ProviderProfile = {
   name: "GCP",
   groups: [INFRASTRUCTURE_GROUP],
   kinds: /^GCP/,
+  // A GCPCluster or a GCPMachine has no conditions, so its errors reach only Events.
+  patterns: { failureEventReason: /^GCP\w+Reconcile$/ },
+  // It does nothing about a GKE cluster or node pool that is itself in an error state.
+  retries: /Failed$/,
+  // It marks a stopped instance as failed, and the mark stays when the instance is started again.
+  hasOutlivedFailure: (object) => textAt(object, "status.instanceState") === "RUNNING",
   keepFields: ["scaling.enableAutoscaling"],
   isAutoscaled: (pool) =>
     pool.kind === "GCPManagedMachinePool" && flagAt(pool, "spec.scaling.enableAutoscaling") !== false,

@@ -2,30 +2,48 @@ import { textAt } from "@/lib/kube/fields";
 import type { GroupKind } from "@/lib/kube/identity";
 import { createTrim } from "@/lib/kube/trim";
 import { aws } from "./aws";
+import { aso, azure } from "./azure";
 import { bareMetal } from "./bare-metal";
 import { ck8s } from "./ck8s";
 import { docker } from "./docker";
 import { gcp } from "./gcp";
-import { hetzner } from "./hetzner";
+import { hetzner, hetznerBareMetal } from "./hetzner";
+import { k0smotron } from "./k0smotron";
+import { k3s } from "./k3s";
+import { kamaji } from "./kamaji";
 import { kubeadm } from "./kubeadm";
+import { kubevirt } from "./kubevirt";
 import { metal3 } from "./metal3";
 import { openstack } from "./openstack";
 import { orc } from "./orc";
 import type { ConditionRole, Pattern, ProviderProfile } from "./provider";
 import { proxmox } from "./proxmox";
+import { rke2 } from "./rke2";
+import { talos } from "./talos";
+import { vsphere } from "./vsphere";
 
 export const PROVIDERS: readonly ProviderProfile[] = [
+  aso,
   aws,
+  azure,
   ...bareMetal,
   ck8s,
   docker,
   gcp,
   hetzner,
+  hetznerBareMetal,
+  ...k0smotron,
+  k3s,
+  kamaji,
   kubeadm,
+  kubevirt,
   metal3,
   openstack,
   orc,
   proxmox,
+  rke2,
+  talos,
+  vsphere,
 ];
 
 /** Applies where a profile says nothing, or there is none. Many providers have copied these fields. */
@@ -46,14 +64,16 @@ const profilesOfKind = memoize((kind: string) =>
 export const providerOf = ({ group, kind }: GroupKind): Partial<ProviderProfile> & typeof DEFAULTS =>
   profilesOfKind(kind).find(({ groups }) => groups.includes(group)) ?? DEFAULTS;
 
-/** A provider without a profile is named after its kind: `AzureManagedCluster` gives "Azure managed". */
+/** A provider without a profile is named after its kind: `NimbusManagedCluster` gives "Nimbus managed". */
 export function providerName(ref: GroupKind): string {
   const [, prefix = ref.kind, managed] = /^(.+?)(Managed)?(Cluster|ControlPlane)?$/.exec(ref.kind) ?? [];
   return `${providerOf(ref).name ?? prefix}${managed ? " managed" : ""}`;
 }
 
 /** The condition types that have this role in any profile. */
-export const conditionTypes = memoize((role: ConditionRole) => PROVIDERS.flatMap((it) => it.conditions?.[role] ?? []));
+export const conditionTypes = memoize((role: ConditionRole) => [
+  ...new Set(PROVIDERS.flatMap((it) => it.conditions?.[role] ?? [])),
+]);
 
 export const matchesPattern = (pattern: Pattern, text = ""): boolean =>
   PROVIDERS.some(({ patterns }) => patterns?.[pattern]?.test(text));

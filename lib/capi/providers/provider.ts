@@ -1,3 +1,4 @@
+import type { Condition } from "@/lib/kube/conditions";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 
@@ -20,11 +21,11 @@ export interface Membership {
 
 /**
  * `serving`: a control plane Machine counts as down while it is False. `controlPlane`: the control plane's health.
- * `informational`: neither status is a fault.
+ * `informational`: neither status is a fault. An entry `Type/Reason` says so of that reason alone.
  */
 export type ConditionRole = "serving" | "etcdMember" | "etcdPod" | "controlPlane" | "serverReady" | "informational";
 
-type Reason = "podStarting" | "inspectionFailed" | "updating";
+type Reason = "podStarting" | "inspectionFailed" | "updating" | "failureEvent";
 /** `nameBasedProviderID`: a provider ID made from a name, which two unrelated clusters can share. */
 export type Pattern = `${Reason}Reason` | `${"conflict" | "missingMember"}Message` | "nameBasedProviderID";
 
@@ -43,7 +44,7 @@ export interface ProviderProfile {
   /** Paths under `spec` to add to the allow-list. Never list one that may hold a credential. */
   keepFields?: readonly string[];
 
-  /** Its API versions are released with Cluster API's, so its v1beta2 has the v1beta2 status layout. */
+  /** Its API versions are named after Cluster API's, so its v1beta2 has the v1beta2 status layout. */
   followsCoreVersions?: boolean;
   membership?: Membership;
   /** The MachineSet preflight check, if any, by which its Nodes may join only a control plane of the same minor version. */
@@ -52,12 +53,21 @@ export interface ProviderProfile {
   certificates?: { renewCommand: string; renewalField?: string };
   /** Whether the object is in a state that the provider does not retry. */
   hasFinalError?: (object: KubeObject) => boolean;
-  /** Its source shows that it tries again after every error that is not final. */
-  retries?: boolean;
-  /** The paths at which it reports an error outside its conditions. Default: `status.errorMessage`. */
+  /** Its source shows that it tries again after every error that is not final, or after those with such a reason. */
+  retries?: true | RegExp;
+  /** Whether a condition or an error field that reads like an error only tells of a normal wait. */
+  isWait?: (condition: Condition) => boolean;
+  /** Kinds whose errors it keeps up to date on a running server too, so that they are never stale. */
+  refreshesErrorsOf?: readonly string[];
+  /**
+   * The paths at which it reports an error outside its conditions. Default: `status.errorMessage`.
+   * A `failureMessage` that is listed here is an ordinary error, and no terminal failure.
+   */
   errorFields?: readonly string[];
   /** Kinds whose failure fields stay until someone clears them, and stop all reconciling until then. */
   neverClearsFailureOf?: readonly string[];
+  /** Where it goes on reconciling but never clears the failure fields: whether the status shows a recovery. */
+  hasOutlivedFailure?: (object: KubeObject) => boolean;
   /** Kinds whose failure fields stay until a whole pass succeeds, while later errors reach only the log. */
   clearsFailureLateOf?: readonly string[];
   /** Where the status of an unfinished object shows that work has stopped in a step that takes only moments. */
@@ -76,8 +86,8 @@ export interface ProviderProfile {
   createsBelow?: Record<string, GroupKind>;
   /** If a move's deletion of the object would delete a cloud resource too: the step that prevents that. */
   detachStep?: (object: KubeObject) => string | undefined;
-  /** Replaces a rule's general advice. */
-  advice?: Partial<Record<"conflict" | "serverStalled" | "infrastructureStalled", string>>;
+  /** Replaces a rule's general advice. `joinLog` is the bootstrap provider's: where a server logs its start. */
+  advice?: Partial<Record<"conflict" | "serverStalled" | "infrastructureStalled" | "joinLog", string>>;
   /** Multiplies the time that a server is given to come up, and then to join as a Node. */
   slowness?: { provisioning: number; nodeJoin: number };
 }

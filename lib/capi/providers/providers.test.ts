@@ -45,7 +45,7 @@ test("a profile's fields are kept, and their neighbours are not", () => {
 describe("outside the profiles, the demo and the tests", () => {
   const sources = ["app", "components", "lib", "server"]
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
-    .filter((file) => /\.tsx?$/.test(file) && !/\.test\.ts$|^lib\/(demo|capi\/providers)\//.test(file))
+    .filter((file) => /\.tsx?$/.test(file) && !/\.test\.ts$|^lib\/(demo|testing|capi\/providers)\//.test(file))
     // It knows how cloud tools name a kubeconfig's context, which has nothing to do with their providers.
     .filter((file) => file !== "components/fleet/short-name.ts")
     .map((file) => ({ file, text: readFileSync(file, "utf8") }));
@@ -55,8 +55,8 @@ describe("outside the profiles, the demo and the tests", () => {
     name,
     ...Object.values(conditions).flat(),
     ...Object.keys(components),
-    // A field such as `zone` is an ordinary word too, so only its full path counts.
-    ...keepFields.map((field) => (/^[a-z]+$/.test(field) ? `spec\\.${field}` : field)),
+    // A field such as `zone` or `status.errorMessage` means something else too, so only its full path counts.
+    ...keepFields.map((field) => (/^[a-z]+$|^status\./.test(field) ? `spec\\.${field}` : field)),
     ...(membership?.healthConditions ?? []),
   ]);
 

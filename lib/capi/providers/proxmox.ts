@@ -1,11 +1,16 @@
-import { listAt, textAt } from "@/lib/kube/fields";
+import { hasReason } from "@/lib/kube/conditions";
 import { INFRASTRUCTURE_GROUP } from "../names";
+import { hasFalseCondition } from "./has-condition";
 import type { ProviderProfile } from "./provider";
 
 export const proxmox: ProviderProfile = {
   name: "Proxmox",
   groups: [INFRASTRUCTURE_GROUP],
   kinds: /^Proxmox/,
-  hasFinalError: (object) =>
-    listAt(object, "status.conditions").some((condition) => textAt(condition, "reason") === "VMProvisionFailed"),
+  retries: /^(CloningFailed|ProxmoxUnreachable)$/,
+  hasFinalError: (object) => hasFalseCondition(object, hasReason("VMProvisionFailed")),
+  advice: {
+    serverStalled:
+      "Open the VM's console and its task log in Proxmox. The provider waits for the QEMU guest agent and then for cloud-init, so the template needs both.",
+  },
 };

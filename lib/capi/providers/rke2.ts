@@ -1,0 +1,11 @@
+import type { ProviderProfile } from "./provider";
+
+export const rke2: ProviderProfile = {
+  name: "RKE2",
+  groups: ["controlplane.cluster.x-k8s.io", "bootstrap.cluster.x-k8s.io"],
+  kinds: /^RKE2/,
+  followsCoreVersions: true,
+  conditions: { serving: ["AgentHealthy"] },
+  components: { AgentHealthy: "the agent" },
+  advice: { joinLog: "the journal of rke2-server or rke2-agent, which registers through port 9345" },
+};

@@ -1,0 +1,16 @@
+import { INFRASTRUCTURE_GROUP } from "../names";
+import type { ProviderProfile } from "./provider";
+
+export const vsphere: ProviderProfile = {
+  name: "vSphere",
+  groups: [INFRASTRUCTURE_GROUP],
+  kinds: /^VSphere/,
+  followsCoreVersions: true,
+  // It never creates a VM again that it has lost (NotFoundByBIOSUUID).
+  retries: /^(CloningFailed|PoweringOnFailed|TagsAttachmentFailed|TaskFail(ed|ure)|VCenterUnreachable)$/,
+  refreshesErrorsOf: ["VSphereVM"],
+  advice: {
+    serverStalled:
+      "Open the VM's console in vCenter. One that waits for an address needs DHCP or an address pool on its network, and VMware Tools in its template to report the address.",
+  },
+};
