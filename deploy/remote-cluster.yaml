@@ -41,10 +41,22 @@ rules:
       - clusterctl.cluster.x-k8s.io
       - operator.cluster.x-k8s.io
       - runtime.cluster.x-k8s.io
+      - etcdcluster.cluster.x-k8s.io
+      - vmware.infrastructure.cluster.x-k8s.io
       - bootstrap.cluster.x-k8s.io
       - controlplane.cluster.x-k8s.io
       - infrastructure.cluster.x-k8s.io
       - ipam.cluster.x-k8s.io
+    resources: ["*"]
+    verbs: [list, watch]
+  - apiGroups:
+      - containerservice.azure.com
+      - kubernetesconfiguration.azure.com
+      - network.azure.com
+      - resources.azure.com
+      - k0smotron.io
+      - metal3.io
+      - ipam.metal3.io
     resources: ["*"]
     verbs: [list, watch]
   - apiGroups: ["openstack.k-orc.cloud"]

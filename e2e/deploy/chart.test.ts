@@ -6,6 +6,8 @@ import { afterAll, expect, test } from "vitest";
 import { cli } from "@/scripts/build/cli.mjs";
 import { web } from "@/scripts/build/web.mjs";
 import { loadConfig } from "@/server/cli/config";
+import { PROVIDERS } from "@/lib/capi/providers";
+import { listAt } from "@/lib/kube/fields";
 import { CHART, DEPLOY, helm, IMAGE, renderChart } from "../harness/helm";
 import { BINDINGS } from "../harness/sso";
 
@@ -115,6 +117,14 @@ test("the image's build gets every input and every file that the package ships",
     (path) => !["dist", ".next"].includes(path) && existsSync(join(DEPLOY, "..", path)),
   );
   expect(read("Dockerfile.dockerignore").split("\n")).toEqual(expect.arrayContaining(needed.map((path) => `!${path}`)));
+});
+
+test("by default it may read every group that a provider's profile names", async () => {
+  const readable = (await renderChart({}))
+    .filter(({ kind, metadata }) => kind === "ClusterRole" && metadata.name.endsWith(":read"))
+    .flatMap((role) => listAt(role, "rules"))
+    .flatMap((rule) => listAt(rule, "apiGroups"));
+  expect(readable).toEqual(expect.arrayContaining(PROVIDERS.flatMap(({ groups }) => groups)));
 });
 
 test("remote-cluster.yaml is what the chart renders (vitest --update rewrites it)", async () => {

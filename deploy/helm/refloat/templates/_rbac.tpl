@@ -43,7 +43,20 @@ subjects:
     - clusterctl.cluster.x-k8s.io
     - operator.cluster.x-k8s.io
     - runtime.cluster.x-k8s.io
+    - etcdcluster.cluster.x-k8s.io
+    - vmware.infrastructure.cluster.x-k8s.io
     {{- include "refloat.providerGroups" . | nindent 4 }}
+  resources: ["*"]
+  verbs: [list, watch]
+{{- /* The groups in which providers keep hosts, addresses, cloud resources and hosted control planes. */}}
+- apiGroups:
+    - containerservice.azure.com
+    - kubernetesconfiguration.azure.com
+    - network.azure.com
+    - resources.azure.com
+    - k0smotron.io
+    - metal3.io
+    - ipam.metal3.io
   resources: ["*"]
   verbs: [list, watch]
 {{- range .Values.rbac.otherKinds }}
