@@ -117,6 +117,7 @@ export function faultStateOf(fault: Fault, before: FaultState | undefined, time:
   const since = hasProgressed ? progress : clock.since;
   const state = timed({ ...clock, fault, since, stale: false }, time.now);
   // Without any timestamp, what is there at the first look is taken as old.
-  const isOld = fault.since === undefined && (before ? before.isDue : time.unwatchedSince === -Infinity);
+  const isOld =
+    fault.since === undefined && !fault.mayBeNew && (before ? before.isDue : time.unwatchedSince === -Infinity);
   return isOld ? { ...state, dueAt: earliest([state.dueAt, time.now]) ?? time.now, isDue: true } : state;
 }

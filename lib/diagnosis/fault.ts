@@ -47,6 +47,7 @@ export interface Fault extends Pick<Detection, Unchanged> {
   alsoBlocks?: string[];
   recovery?: Recovery;
   undated: boolean;
+  mayBeNew?: boolean;
   /** False for an advisory, and for a fault that blocks nothing yet. */
   isBlocking: boolean;
   /** Its rule is turned off. It counts for its cluster's state, is listed nowhere, and explains nothing. */
@@ -113,6 +114,7 @@ export function toFault(detection: Detection, origin: Origin): Fault {
     recovery: recoveryOf(rule, detection),
     since: detection.since,
     undated: detection.undated ?? false,
+    mayBeNew: detection.mayBeNew,
     reportedAt: detection.reportedAt,
     lastProgress: detection.lastProgress,
     unblockedAt: detection.unblockedAt,

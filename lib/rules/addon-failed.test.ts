@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { label } from "@/lib/demo/draft";
 import { bindResourceSet, failHelmRelease } from "@/lib/demo/incidents/addons";

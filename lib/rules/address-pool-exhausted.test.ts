@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { awaitAddress } from "@/lib/demo/incidents/addresses";
 import { RELEASES } from "@/lib/demo/kinds";

@@ -1,9 +1,9 @@
 // How a provider without a profile is read.
 
-import { expect } from "vitest";
+import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
-import { addWorker, rewind } from "@/lib/demo/incidents/provisioning";
+import { addWorker, reportError, rewind } from "@/lib/demo/incidents/provisioning";
 import { days, hours, minutes } from "@/lib/kube/time";
 import { diagnose, evidenceText, findingsIn, rulesIn, stateOf } from "@/lib/testing/diagnose";
 

@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { RELEASES } from "@/lib/demo/kinds";
 import { minutes } from "@/lib/kube/time";

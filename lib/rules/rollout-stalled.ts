@@ -60,6 +60,7 @@ function detectOnManaged(cluster: Cluster, controlPlane: ControlPlane | undefine
       object: controlPlane,
       groupKey: controlPlane.key,
       since: began,
+      mayBeNew: true,
       unblockedAt: cluster.resumedAt,
       waiting: `Waiting for the provider to update ${kind} ${name}`,
       slowness: MANAGED_SLOWNESS,

@@ -34,6 +34,8 @@ export interface Detection {
   since: number | undefined;
   /** Set where `since` is only a lower bound, because nothing records when this began. */
   undated?: boolean;
+  /** Without `since`, a fault counts as old at the first look. This says that it may have begun a moment ago. */
+  mayBeNew?: boolean;
   /** For an undated fault: a time by which the objects show that it had begun. */
   reportedAt?: number;
   /** The last result, such as a Machine that became ready. Unlike `since`, it starts the patience again. */

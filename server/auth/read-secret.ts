@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { decodeText } from "@/server/sources/decode-text";
 
 /**
  * Reads what the config's `<key>Env` or `<key>File` names, and gives nothing if neither is set. No message repeats a
@@ -14,7 +15,7 @@ export async function readSecret(
     return secret;
   }
   if (!file) return undefined;
-  const content = await readFile(file, "utf8").catch(({ code }: NodeJS.ErrnoException) => {
+  const content = await readFile(file).then(decodeText, ({ code }: NodeJS.ErrnoException) => {
     throw new Error(`${key}File: the file cannot be read (${code})`);
   });
   if (!content.trim()) throw new Error(`${key}File: the file is empty`);

@@ -17,6 +17,8 @@ test("reads durations, and paths relative to the file", async () => {
 
 test.each([
   ["CRLF and a BOM", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
+  ["a comment in Latin-1", Buffer.from(`# Zürich\n${CLEAN}`, "latin1")],
   ["document markers and comments", `# ours\n---\n${CLEAN}---\n`],
   ["a section whose lines are commented out", `${CLEAN}patience:\n#  paused: 1h\n`],
 ])("%s read like a clean file", async (_, text) => {
@@ -32,6 +34,7 @@ test.each([
     "managementClusters: [{namespaces: [Team A]}]",
     "managementClusters[0].namespaces[0]: expected the name of a namespace",
   ],
+  [Buffer.from("port: 1\ndataDir: zürich", "latin1"), "line 2: not UTF-8 text"],
   ["port: 1\nport: 2", "line 2: not valid YAML: duplicated mapping key"],
   ["port: 1\n---\nport: 2", "expected one YAML document"],
 ])("%j is refused by name", async (text, message) => {

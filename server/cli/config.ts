@@ -31,6 +31,8 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
   const file = named ?? DEFAULT_FILE;
   const { text, documents } =
     named === undefined && !existsSync(file) ? { text: "", documents: [] } : await readYamlFile(file);
+  const garbled = text.split("\n").findIndex((line) => /^[^#]*\uFFFD/.test(line));
+  if (garbled >= 0) throw new Error(`${file}, line ${garbled + 1}: not UTF-8 text. Save the file again as UTF-8.`);
   const [document = {}, second] = documents;
   if (second !== undefined) throw new Error(`${file}: expected one YAML document, and found several`);
   const schema = configSchema.superRefine(checkSignIn).superRefine(checkRules);

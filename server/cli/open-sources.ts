@@ -1,4 +1,4 @@
-import { basename, extname, resolve } from "node:path";
+import { parse, resolve } from "node:path";
 import { listNames } from "@/lib/api/words";
 import { readDump } from "@/server/sources/dump/read-dump";
 import { MemorySource } from "@/server/sources/memory-source";
@@ -7,6 +7,7 @@ import type { Config, ManagementClusterConfig } from "./config-schema";
 import type { ProgressLine } from "./progress";
 import type { SourceOptions } from "./source-options";
 import { customRulesOf } from "./configured-rules";
+import { printable } from "./terminal";
 
 export interface OpenSource {
   source: Source;
@@ -25,10 +26,12 @@ async function openDump(
   progress: ProgressLine,
 ): Promise<OpenSource[]> {
   const [, given, path = argument] = /^([^=/]+)=(.+)$/s.exec(argument) ?? [];
-  const { objects, modifiedAt, captures } = await readDump(path, (file) => progress.show(`Reading ${file}`));
+  const { objects, modifiedAt, captures, skipped } = await readDump(path, (file) => progress.show(`Reading ${file}`));
+  progress.clear();
+  for (const { file, reason } of skipped) process.stderr.write(`${printable(`Skipped ${file}: ${reason}`)}\n`);
   const clockOr = (own: FixedClock): FixedClock => (now === undefined ? own : { now, from: "--now" });
   if (captures.length === 0) {
-    const name = given ?? (path === "-" ? "stdin" : basename(resolve(path), extname(path)));
+    const name = given ?? (path === "-" ? "stdin" : parse(resolve(path).replace(/\.gz$/i, "")).name);
     const clock = clockOr({ now: modifiedAt, from: "file modification time" });
     return [{ source: new MemorySource({ name, mode: "dump", objects, clock }), settings: settingsFor(config, name) }];
   }

@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { describeCondition } from "@/lib/kube/conditions";
 import { Resource } from "../model/resource";
 import { errorsOn } from "./status-errors";

@@ -1,9 +1,9 @@
-import { expect } from "vitest";
+import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { breakNode } from "@/lib/demo/incidents/nodes";
-import { addWorker, exhaustQuota } from "@/lib/demo/incidents/provisioning";
+import { addWorker, exhaustQuota, reportError } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, findingsIn, stateOf, trimAll } from "@/lib/testing/diagnose";
@@ -26,7 +26,7 @@ describe.each(RELEASES)("on %s", (release) => {
     const severities = objects.flatMap((object) =>
       pasted(object)
         .findings()
-        .map(({ severity }) => severity),
+        .map(({ severity, rule, summary }) => severity == "info" ? severity : `${rule} ${summary}`),
     );
     expect(new Set(severities)).toEqual(new Set(["info"]));
   });

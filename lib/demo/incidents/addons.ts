@@ -1,5 +1,6 @@
 import type { ClusterDraft } from "../cluster-draft";
 import { label, type Draft } from "../draft";
+import { reportError } from "./provisioning";
 
 export function failHelmRelease(draft: ClusterDraft, chart: string, message: string, ago: number): Draft {
   const release = draft.addMember(

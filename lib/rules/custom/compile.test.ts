@@ -37,7 +37,7 @@ const backup = (metadata = {}, status = { phase: "Failed" }) =>
 
 test("no built-in id can clash with a custom one, and a custom rule lies between its causes and its symptoms", () => {
   expect(RULE_IDS.filter(isCustomRule)).toEqual([]);
-  expect(CAUSES_OF_CUSTOM).toEqual(["move-interrupted", "paused", "provider-down", "webhook-down"]);
+  expect(CAUSES_OF_CUSTOM).toEqual(["extension-down", "move-interrupted", "paused", "provider-down", "webhook-down"]);
   expect(CAUSES_OF_CUSTOM.filter((id) => rankOf(id) >= rankOfCustom())).toEqual([]);
   expect(SYMPTOMS_OF_CUSTOM.filter((id) => rankOf(id) <= rankOfCustom())).toEqual([]);
 });

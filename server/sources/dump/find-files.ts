@@ -1,8 +1,6 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 
-const DUMP_FILE = /\.(ya?ml|json)$/i;
-
 async function filesUnder(folder: string, visited: Set<string>): Promise<string[]> {
   // Links are followed, as a mounted ConfigMap needs, so a folder may come round again.
   const real = await realpath(folder);
@@ -15,12 +13,12 @@ async function filesUnder(folder: string, visited: Set<string>): Promise<string[
     const path = join(folder, name);
     const entry = await stat(path).catch(() => undefined);
     if (entry?.isDirectory()) files.push(...(await filesUnder(path, visited)));
-    else if (DUMP_FILE.test(name)) files.push(path);
+    else files.push(path);
   }
   return files;
 }
 
-/** The path itself, whatever its name, or the YAML and JSON files under it. */
+/** The path itself, or the files under it that are not hidden. */
 export async function findFiles(path: string): Promise<string[]> {
   return (await stat(path)).isDirectory() ? filesUnder(path, new Set()) : [path];
 }

@@ -2,7 +2,7 @@
 import { CORE_SCHEMA, loadAll, Type, YAMLException, type LoadOptions } from "js-yaml";
 import { isFields } from "@/lib/kube/fields";
 import { checkAliasCount, checkAliasExpansion, MAX_ALIASES, type Alias } from "./aliases";
-import { DumpError } from "./dump-error";
+import { explainYamlError } from "./common-mistakes";
 
 export interface Documents {
   documents: unknown[];
@@ -13,8 +13,8 @@ export interface Documents {
 const plainWords = (tag: string, words: RegExp, construct: (word: string) => unknown) =>
   new Type(tag, { kind: "scalar", resolve: (word: string) => words.test(word), construct });
 
-// As kubectl reads YAML: timestamps stay text, `<<` merges, and `yes` is true.
-const schema = CORE_SCHEMA.extend({
+/** As kubectl reads YAML: timestamps stay text, `<<` merges, and `yes` is true. */
+export const KUBECTL_SCHEMA = CORE_SCHEMA.extend({
   implicit: [
     plainWords("tag:yaml.org,2002:merge", /^<<$/, (word) => word),
     plainWords("!yes", /^(yes|Yes|YES|on|On|ON)$/, () => true),
@@ -32,7 +32,7 @@ export function parseYaml(text: string): Documents {
   let lastAliasEnd = -1;
 
   const options: LoadOptions & { maxTotalMergeKeys: number } = {
-    schema,
+    schema: KUBECTL_SCHEMA,
     maxTotalMergeKeys: 10 * MAX_ALIASES,
     listener(event, state) {
       if (event === "open") {
@@ -59,6 +59,6 @@ export function parseYaml(text: string): Documents {
     return { documents, lineOf: (value) => lines.get(value) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw new DumpError(`not valid YAML: ${error.reason}`, error.mark.line + 1);
+    throw explainYamlError(error, text);
   }
 }

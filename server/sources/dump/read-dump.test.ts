@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, rm, symlink, truncate, utimes, writeFile } from "node:f
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
+import { gzipSync } from "node:zlib";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { MAX_ALIASES } from "./aliases";
 import { readDump } from "./read-dump";
@@ -69,6 +70,11 @@ describe("reads like a clean dump", () => {
         items: BOTH.map(({ metadata, spec }) => ({ metadata, spec })),
       }),
       "no-extension": CLEAN,
+      "powershell.yaml": Buffer.from(`\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`, "utf16le"),
+      "big-endian.json": Buffer.from(`\uFEFF${json(BOTH)}`, "utf16le").swap16(),
+      "latin-1-comment.yaml": Buffer.from(`# café\n${CLEAN}`, "latin1"),
+      "packed.yaml.gz": gzipSync(CLEAN),
+      "packed-without-saying.json": gzipSync(json(BOTH)),
     }),
   )("%s", async (name, content) => {
     expect((await readDump(await write(name, content))).objects).toEqual(BOTH);
@@ -93,8 +99,24 @@ describe("reads like a clean dump", () => {
       objects: BOTH,
       modifiedAt: 2_000_000,
       captures: [],
+      skipped: [{ file: join(folder, "notes.txt"), reason: expect.stringContaining("its name does not end in") }],
     });
     expect(progress).toEqual(files);
+  });
+
+  it("a folder with strays, which are named and do not date it", async () => {
+    const files = [await write("a.yaml", yamlOf("a")), await write("b.yaml.gz", gzipSync(yamlOf("b")))];
+    await Promise.all(files.map((file) => utimes(file, 0, 1000)));
+    const strays = [
+      await write("chart.yaml", `{{- if .Values.on }}\n${yamlOf("{{ .Release.Name }}")}{{- end }}\n`),
+      await write("tsconfig.json", "{ // not JSON\n}"),
+      await write("values.yaml", "replicas: 3\n"),
+    ];
+    expect(await readDump(folder)).toMatchObject({
+      objects: BOTH,
+      modifiedAt: 1_000_000,
+      skipped: strays.map((file) => ({ file, reason: "it holds no Kubernetes object" })),
+    });
   });
 });
 
@@ -116,12 +138,27 @@ it.each([
 describe("refuses", () => {
   const laughs = Array.from({ length: 12 }, (_, n) => `l${n + 1}: &l${n + 1} [${`*l${n},`.repeat(9)}]\n`).join("");
   const NOTHING = ': no Kubernetes objects found. Expected YAML or JSON, as from "kubectl get -o yaml".';
-  const NOT_UTF8 = ": not UTF-8 text. Unpack it, or save it again as UTF-8.";
+  const PROMPT = "a shell prompt or command was pasted with its output. Delete this line.";
   const TOO_LARGE = ": larger than the limit of 256 MB a file. Split it into a folder of smaller files.";
 
   it.each<[string, string | Buffer, string]>([
     ["indent.yaml", `${yamlOf("a")}   odd: 1\n`, ", line 9: not valid YAML: bad indentation of a mapping entry"],
-    ["joined.yaml", yamlOf("a") + yamlOf("b"), ", line 9: not valid YAML: duplicated mapping key"],
+    [
+      "joined.yaml",
+      yamlOf("a") + yamlOf("b"),
+      ', line 9: a second output was appended to the first. Put a line "---" before this one.',
+    ],
+    ["twice.yaml", `${yamlOf("a")}spec: {}\n`, ", line 9: not valid YAML: duplicated mapping key"],
+    ["prompt.yaml", `$ kubectl get clusters -o yaml\n${CLEAN}`, `, line 1: ${PROMPT}`],
+    ["bash.yaml", `${yamlOf("a")}me@box:~/work$\n`, `, line 9: ${PROMPT}`],
+    ["windows.yaml", `\nPS C:\\> k get cl -o yaml\n${CLEAN}`, `, line 2: ${PROMPT}`],
+    ["prompt.json", `% kubectl get clusters -o json\n${json(BOTH)}`, `, line 1: ${PROMPT}`],
+    [
+      "stderr.yaml",
+      `W0612 10:15:01.123456 1 warnings.go:70] deprecated\n${CLEAN}`,
+      ", line 1: a message from kubectl was saved with its output. Delete this line.",
+    ],
+    ["cut.yaml.gz", gzipSync(CLEAN).subarray(0, -20), ": the gzip data is damaged: unexpected end of file"],
     ["word.json", '{\n  "paused": tru\n}', ", line 2: not valid JSON: invalid symbol"],
     ["second.json", '{"a": 1}\n{"b": 2}\n{"c" 3}', ", line 3: not valid JSON: colon expected"],
     ["cut.json", '{\n  "items": [\n    {"a": 1}', ", line 3: not valid JSON: close bracket expected"],
@@ -135,8 +172,11 @@ describe("refuses", () => {
     ["name.json", json([cluster("a"), cluster("")]), ": item 2 (Cluster) has no metadata.name"],
     ["empty.json", "", NOTHING],
     ["table.yaml", "NAME   PHASE\nprod   Provisioned\n", NOTHING],
-    ["utf-16.yaml", Buffer.from(`\uFEFF${CLEAN}`, "utf16le"), NOT_UTF8],
-    ["latin-1.yaml", Buffer.from(`# café\n${CLEAN}`, "latin1"), NOT_UTF8],
+    [
+      "no-mark.yaml",
+      Buffer.from(CLEAN, "utf16le"),
+      ": not text. If it is an archive, unpack it. Else save it again as UTF-8.",
+    ],
     ["circle.yaml", "a: &a\n  b: *a\nc: 1", ", line 2: circular YAML alias: it refers to a value that contains it"],
     ["laughs.yaml", `l0: &l0 ha\n${laughs}`, ", line 8: YAML aliases expand to more than the limit of 32 MB a file"],
     [
@@ -152,6 +192,17 @@ describe("refuses", () => {
   it("a missing path, and a folder with nothing to read", async () => {
     await expect(readDump(join(folder, "gone"))).rejects.toThrow(`${folder}/gone: no such file or directory`);
     await expect(readDump(folder)).rejects.toThrow(folder + NOTHING);
+  });
+
+  it("a damaged dump in a folder, even one with a template in it", async () => {
+    await write("a.yaml", yamlOf("a"));
+    const file = await write("b.yaml", `${yamlOf("b")}  host: "{{ ds.meta_data.hostname }}"\n  cut: "sho`);
+    await expect(readDump(folder)).rejects.toThrow(`${file}, line 11: not valid YAML`);
+  });
+
+  it("too much once it is unpacked", async () => {
+    const file = await write("bomb.yaml.gz", Buffer.concat(Array(257).fill(gzipSync(Buffer.alloc(2 ** 20, " ")))));
+    await expect(readDump(file)).rejects.toThrow(`${file}: unpacked, larger than the limit of 256 MB`);
   });
 
   it("too much, from a file or from standard input", async () => {

@@ -10,15 +10,21 @@ import { parseYaml, type Documents } from "./parse-yaml";
 import { readFileText, readStreamText } from "./read-text";
 import { SnapshotFiles } from "./snapshot-files";
 import type { Capture } from "./snapshot-format";
+import { findPastedLine } from "./common-mistakes";
 
 export interface Dump {
   /** Trimmed, one copy of each, sorted by identity. */
   objects: KubeObject[];
-  /** When the newest file was written. */
+  /** When the newest file that gave objects was written. */
   modifiedAt: number;
   /** What `refloat snapshot` wrote. Either this or `objects` is empty. */
   captures: Capture[];
+  /** The files of a folder that gave no object. */
+  skipped: { file: string; reason: string }[];
 }
+
+const DUMP_FILE = /\.(ya?ml|json)(\.gz)?$/i;
+const HELM_ACTION = /\{\{[^{}]*(\.(Values|Release|Chart)\b|include ")/;
 
 const isSnapshotFile = (document: unknown): document is Fields => isFields(document) && "refloatSnapshot" in document;
 
@@ -27,7 +33,22 @@ function parse(file: string, text: string): Documents {
   const documents = parseJson(text);
   if (documents) return { documents };
   // YAML would forgive some broken JSON, and read `tru` as text.
-  return /\.json$/i.test(file) ? rejectJson(text) : parseYaml(text);
+  if (!/\.json(\.gz)?$/i.test(file)) return parseYaml(text);
+  const pasted = findPastedLine(text.split("\n"));
+  if (pasted) throw pasted;
+  return rejectJson(text);
+}
+
+function readContent(file: string, text: string, isInFolder: boolean) {
+  try {
+    const parsed = parse(file, text);
+    return { snapshotFiles: parsed.documents.filter(isSnapshotFile), objects: extractObjects(parsed) };
+  } catch (error) {
+    // Skipping a damaged dump could hide a fault, so only what cannot be one is passed over.
+    const mayBeDump = /apiVersion|refloatSnapshot/.test(text) && !HELM_ACTION.test(text);
+    if (mayBeDump || !isInFolder) throw error;
+    return { snapshotFiles: [], objects: [] };
+  }
 }
 
 const versionOf = ({ metadata: { resourceVersion = "" } }: KubeObject): bigint =>
@@ -45,21 +66,28 @@ export async function readDump(path: string, onProgress?: (file: string) => void
   const name = isStdin ? "standard input" : path;
   const objects = new Map<string, KubeObject>();
   const snapshot = new SnapshotFiles();
+  const skipped: Dump["skipped"] = [];
   let modifiedAt = 0;
   let firstOrdinaryFile: string | undefined;
   let isWholeFolder = isStdin;
 
   for (const file of isStdin ? [name] : await naming(name, () => findFiles(path))) {
+    const isInFolder = file !== name;
+    if (isInFolder && !DUMP_FILE.test(file)) {
+      skipped.push({ file, reason: "its name does not end in .yaml, .yml or .json, with or without .gz" });
+      continue;
+    }
     onProgress?.(file);
     await naming(file, async () => {
       const content = await (isStdin ? readStreamText(process.stdin) : readFileText(file));
-      modifiedAt = Math.max(modifiedAt, content.modifiedAt);
-      const parsed = parse(file, content.text);
-      for (const document of parsed.documents.filter(isSnapshotFile)) {
+      const found = readContent(file, content.text, isInFolder);
+      if (found.snapshotFiles.length + found.objects.length > 0) modifiedAt = Math.max(modifiedAt, content.modifiedAt);
+      else skipped.push({ file, reason: "it holds no Kubernetes object" });
+      for (const document of found.snapshotFiles) {
         snapshot.add(document);
-        isWholeFolder ||= file !== path && resolve(dirname(file)) !== resolve(path);
+        isWholeFolder ||= isInFolder && resolve(dirname(file)) !== resolve(path);
       }
-      for (const object of extractObjects(parsed)) {
+      for (const object of found.objects) {
         firstOrdinaryFile ??= file;
         const key = keyOf(object);
         const other = objects.get(key);
@@ -76,5 +104,5 @@ export async function readDump(path: string, onProgress?: (file: string) => void
     throw new Error(`${name}: no Kubernetes objects found. Expected YAML or JSON, as from "kubectl get -o yaml".`);
   }
   const sorted = [...objects].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, object]) => object);
-  return { objects: sorted, modifiedAt, captures };
+  return { objects: sorted, modifiedAt, captures, skipped };
 }

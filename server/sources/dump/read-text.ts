@@ -1,5 +1,9 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
+import { gunzipSync } from "node:zlib";
+import { textAt } from "@/lib/kube/fields";
+import { decodeText } from "../decode-text";
+import { isGzipped } from "../recording/decompress";
 import { DumpError } from "./dump-error";
 
 const MAX_MEGABYTES = 256;
@@ -10,17 +14,28 @@ export interface DumpText {
   modifiedAt: number;
 }
 
+const TOO_LARGE = `larger than the limit of ${MAX_MEGABYTES} MB a file. Split it into a folder of smaller files.`;
+
 function checkSize(bytes: number): void {
-  if (bytes <= MAX_FILE_BYTES) return;
-  throw new DumpError(`larger than the limit of ${MAX_MEGABYTES} MB a file. Split it into a folder of smaller files.`);
+  if (bytes > MAX_FILE_BYTES) throw new DumpError(TOO_LARGE);
+}
+
+function unpack(bytes: Uint8Array): Uint8Array {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_FILE_BYTES });
+  } catch (error) {
+    const isTooLarge = textAt(error, "code") === "ERR_BUFFER_TOO_LARGE";
+    throw new DumpError(
+      isTooLarge ? `unpacked, ${TOO_LARGE}` : `the gzip data is damaged: ${textAt(error, "message")}`,
+    );
+  }
 }
 
 function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new DumpError("not UTF-8 text. Unpack it, or save it again as UTF-8.");
-  }
+  const text = decodeText(isGzipped(bytes) ? unpack(bytes) : bytes);
+  if (text.includes("\0"))
+    throw new DumpError("not text. If it is an archive, unpack it. Else save it again as UTF-8.");
+  return text;
 }
 
 export async function readStreamText(stream: AsyncIterable<Buffer>): Promise<DumpText> {

@@ -10,7 +10,7 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(home, { recursive: true }));
 
-function write(name: string, content: string): string {
+function write(name: string, content: string | Buffer): string {
   const path = join(home, name);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
@@ -43,6 +43,16 @@ it("prefers --kubeconfig, then KUBECONFIG, then ~/.kube/config, then the service
   expect(servers({ kubeconfig: write("flag", config("flag", "flag.test:6443")) }, env)).toEqual([
     "flag https://flag.test:6443",
   ]);
+});
+
+it.each([
+  ["UTF-16", Buffer.from(`\uFEFF${config("a")}`, "utf16le"), "a"],
+  ["a trailing separator", `${config("a")}---\n`, "a"],
+  ["a repeated key", `current-context: gone\n${config("a")}`, "a"],
+  ["yes for true", config("a").replace("{server:", "{insecure-skip-tls-verify: yes, server:"), "a"],
+  ["a context named like a date", config("2024-01-15"), "2024-01-15"],
+])("reads what kubectl reads: %s", (_, content, name) => {
+  expect(servers({ kubeconfig: write("config", content) })).toEqual([`${name} https://${name}.test`]);
 });
 
 it("merges files as kubectl does: the first wins, and missing or empty ones are passed over", () => {

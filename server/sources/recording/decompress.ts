@@ -3,8 +3,8 @@ import { createGunzip } from "node:zlib";
 import { textAt } from "@/lib/kube/fields";
 import { DumpError } from "../dump/dump-error";
 
-// No JSON text begins with this control character, so gzip's first magic byte is enough.
-const GZIP_FIRST_BYTE = 0x1f;
+/** No JSON or YAML begins with this control character, so gzip's first magic byte is enough. */
+export const isGzipped = (bytes: Uint8Array): boolean => bytes[0] === 0x1f;
 
 /** Fed by hand, because a piped stream that fails drops what it has buffered: the last lines before a cut. */
 async function* gunzip(first: Buffer, rest: AsyncIterable<Buffer>, onCutOff: () => void): AsyncIterable<Buffer, void> {
@@ -44,7 +44,7 @@ export async function* decompress(input: AsyncIterable<Buffer>, onCutOff: () => 
   try {
     const first = await iterator.next();
     if (first.done) return;
-    if (first.value[0] === GZIP_FIRST_BYTE) return yield* gunzip(first.value, rest, onCutOff);
+    if (isGzipped(first.value)) return yield* gunzip(first.value, rest, onCutOff);
     yield first.value;
     yield* rest;
   } finally {

@@ -3,9 +3,11 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { load, YAMLException } from "js-yaml";
+import { loadAll, YAMLException } from "js-yaml";
 import { z } from "zod";
 import { numberAt } from "@/lib/kube/fields";
+import { decodeText } from "../../decode-text";
+import { KUBECTL_SCHEMA } from "../../dump/parse-yaml";
 import { kubeconfigSchema, type ClusterEntry, type ContextEntry, type UserEntry } from "./schema";
 
 export interface Kubeconfig {
@@ -29,7 +31,9 @@ function explain(error: unknown): string {
 
 function parseFile(file: string) {
   try {
-    return kubeconfigSchema.parse(load(readFileSync(file, "utf8")) ?? {});
+    // kubectl reads the first document only, and lets a repeated key win, which is what `json` means here.
+    const [document] = loadAll(decodeText(readFileSync(file)), null, { schema: KUBECTL_SCHEMA, json: true });
+    return kubeconfigSchema.parse(document ?? {});
   } catch (error) {
     throw new Error(`kubeconfig ${file}: ${explain(error)}`);
   }

@@ -1,0 +1,29 @@
+// A parser says what it tripped over. These say what a person did, for the mistakes that are common in dumps.
+
+import type { YAMLException } from "js-yaml";
+import { DumpError } from "./dump-error";
+
+/** How a line of YAML or JSON begins: with indentation, a comment, an item, a separator, a bracket or a key. */
+const DATA_LINE = /^(?:$|[\s#{}\]-]|\[\s*(?:$|\{)|\.\.\.|[\w"'./-]+:(?:\s|$))/;
+const PROMPT_OR_COMMAND = /[$%>#❯](?:\s|$)|^➜|^(?:kubectl|clusterctl) /;
+/** klog's header, as in `E0612 10:15:01.123456`, and what kubectl says without one. */
+const KUBECTL_MESSAGE = /^(?:[EWI]\d{4} |Error from server|No resources found)/;
+
+/** For a file that could not be parsed: the first line that came from the terminal, and is no part of the output. */
+export function findPastedLine(lines: readonly string[]): DumpError | undefined {
+  for (const [index, line] of lines.entries()) {
+    if (DATA_LINE.test(line)) continue;
+    if (KUBECTL_MESSAGE.test(line))
+      return new DumpError("a message from kubectl was saved with its output. Delete this line.", index + 1);
+    if (PROMPT_OR_COMMAND.test(line))
+      return new DumpError("a shell prompt or command was pasted with its output. Delete this line.", index + 1);
+  }
+}
+
+export function explainYamlError({ reason, mark }: YAMLException, text: string): DumpError {
+  const line = mark.line + 1;
+  const lines = text.split("\n", line);
+  if (reason === "duplicated mapping key" && lines.at(-1)?.startsWith("apiVersion:"))
+    return new DumpError('a second output was appended to the first. Put a line "---" before this one.', line);
+  return findPastedLine(lines) ?? new DumpError(`not valid YAML: ${reason}`, line);
+}
