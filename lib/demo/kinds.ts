@@ -74,6 +74,12 @@ export const KIND_SETS: KindSet[] = [
     version: "v1beta2",
     kinds: ["AWSManagedControlPlane"],
   },
+  ...["Azure", "VSphere"].map((prefix) => ({
+    provider: `infrastructure-${prefix.toLowerCase()}`,
+    group: INFRASTRUCTURE,
+    version: "v1beta1",
+    kinds: [`${prefix}Cluster`, ...withTemplates(`${prefix}Machine`)],
+  })),
   { group: "openstack.k-orc.cloud", version: "v1alpha1", kinds: ["Image"] },
 ];
 

@@ -15,11 +15,17 @@ const PROVIDERS = {
   "control-plane-ck8s": ["cacpck", "v0.6.1"],
   "infrastructure-openstack": ["capo", "v0.12.3"],
   "infrastructure-aws": ["capa", "v2.11.1"],
+  "infrastructure-azure": ["capz", "v1.21.1"],
+  "infrastructure-vsphere": ["capv", "v1.14.0"],
+  "ipam-in-cluster": ["capi-ipam-in-cluster", "v1.0.3"],
+  "addon-helm": ["caaph", "v0.4.1"],
 } as const;
 
 export type ProviderLabel = keyof typeof PROVIDERS;
 
 const TYPES: Record<string, string> = {
+  addon: "AddonProvider",
+  ipam: "IPAMProvider",
   bootstrap: "BootstrapProvider",
   control: "ControlPlaneProvider",
   infrastructure: "InfrastructureProvider",
@@ -56,7 +62,7 @@ export class ProviderDraft extends Drafts {
 
     const type = TYPES[name.split("-")[0] ?? ""] ?? "CoreProvider";
     this.inventory = add("clusterctl.cluster.x-k8s.io/v1alpha3", "Provider", name, {
-      providerName: name.replace(/^(bootstrap|control-plane|infrastructure)-/, ""),
+      providerName: name.replace(/^(addon|bootstrap|control-plane|infrastructure|ipam)-/, ""),
       type,
       version,
     });

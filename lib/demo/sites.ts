@@ -1,6 +1,8 @@
 // The demo's management clusters, and what has happened in them.
 import { days, hours, minutes } from "@/lib/kube/time";
 import type { ClusterDraft, ClusterOptions } from "./cluster-draft";
+import { failHelmRelease } from "./incidents/addons";
+import { awaitAddress } from "./incidents/addresses";
 import {
   expireCertificates,
   halfRemoveMember,
@@ -73,6 +75,8 @@ export const SITES: Site[] = [
       ...KUBEADM,
       "infrastructure-openstack": null,
       "infrastructure-aws": (draft) => draft.convert("AWSClusterControllerIdentity", ["v1beta1", "v1beta2"]),
+      "infrastructure-vsphere": null,
+      "ipam-in-cluster": null,
     },
     clusters: {
       "billing/orchard": {
@@ -113,6 +117,8 @@ export const SITES: Site[] = [
         infrastructure: "AWS",
         movedTo: { site: "us-east", copy: (source) => interruptMove(source, "deleting", minutes(185)) },
       },
+      "factory/press-1": { infrastructure: "VSphere", workers: 4, story: (draft) => awaitAddress(draft, 0, hours(2)) },
+      "factory/press-2": { infrastructure: "VSphere", workers: 4, age: days(190) },
       "sandbox/larch": { members: 1, age: days(6), version: "v1.34.3" },
       "sandbox/sparrow": { members: 1, age: days(1), version: "v1.34.3" },
     },
@@ -123,7 +129,9 @@ export const SITES: Site[] = [
     defaults: { infrastructure: "AWS" },
     providers: {
       ...KUBEADM,
+      "addon-helm": null,
       "infrastructure-aws": null,
+      "infrastructure-azure": null,
       "infrastructure-openstack"(draft) {
         draft.convert("OpenStackCluster");
         draft.scaleToZero();
@@ -141,6 +149,15 @@ export const SITES: Site[] = [
       "games/quarry": { infrastructure: "OpenStack", workers: 8, age: days(28) },
       "games/meadow": { infrastructure: "OpenStack", workers: 4, age: days(28) },
       "games/umber": { workers: 2, version: "v1.32.5" },
+      "support/aspen": {
+        infrastructure: "Azure",
+        workers: 3,
+        story(draft) {
+          const message = 'chart "ingress-nginx" version "4.21.0" not found in the repository';
+          failHelmRelease(draft, "ingress-nginx", message, minutes(70));
+        },
+      },
+      "support/willow": { infrastructure: "Azure", workers: 3, age: days(33) },
       "ci/runners-1": { members: 1, workers: 10, age: days(5), version: "v1.34.3" },
       "ci/runners-2": { members: 1, workers: 10, age: days(5), version: "v1.34.3" },
     },

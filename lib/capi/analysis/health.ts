@@ -90,6 +90,7 @@ export function healthOf(resource: Resource): Health {
     return machineHealth(resource, resource.parent instanceof ControlPlane ? resource.parent.memberHealthTypes : []);
   }
   if (resource instanceof MachineGroup) return groupHealth(resource);
+  if (resource instanceof Cluster && resource.isPartial) return health("silent", "Not in the dump", []);
   const reported = fromConditions(resource, SUMMARIES);
   if (reported) return reported;
   const provisioned =

@@ -26,7 +26,7 @@ describe.each(RELEASES)("on %s", (release) => {
     const severities = objects.flatMap((object) =>
       pasted(object)
         .findings()
-        .map(({ severity, rule, summary }) => severity == "info" ? severity : `${rule} ${summary}`),
+        .map(({ severity }) => severity),
     );
     expect(new Set(severities)).toEqual(new Set(["info"]));
   });
