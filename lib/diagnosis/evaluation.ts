@@ -4,6 +4,7 @@ import type { Finding } from "@/lib/api/findings";
 import { MACHINE } from "@/lib/capi/names";
 import { objectKey, sameKind } from "@/lib/kube/identity";
 import { earliest, minutes } from "@/lib/kube/time";
+import { CauseIndex } from "./cause-index";
 import { continuityOf, RETRY_GAP, type ContinuityContext } from "./continuity";
 import { isA, type Fault } from "./fault";
 import { offersRemediesAt, type FaultState } from "./fault-state";
@@ -51,16 +52,23 @@ function isListedAsPending({ isDue, since, fault }: FaultState, looping: readonl
   return fault.waiting === undefined || (now - since >= BRIEF_WAIT && !looping.includes(fault.recovery?.group ?? ""));
 }
 
+/** Files each fault under its object, that object's owners, and what it blocks. */
+function byConcernedKey(states: readonly FaultState[]): Map<string, { fault: Fault }[]> {
+  const entries = states.flatMap(({ fault }) =>
+    [...fault.ownerChain.map(objectKey), ...fault.blocks].map((key) => ({ key, fault })),
+  );
+  return groupById(entries, ({ key }) => key);
+}
+
 /** Once a new finding says why its Machine is not replaced, a fault that is no longer detected has nothing to add. */
-function isSuperseded({ isUnrecovered, since, fault }: FaultState, opening: readonly FaultState[]): boolean {
-  const { machine, group } = fault.recovery ?? {};
-  const takesOver = ({ fault: other }: FaultState) => {
-    const keys = [...other.ownerChain.map(objectKey), ...other.blocks];
-    const isOnGroup = !other.ownerChain.some((ref) => sameKind(ref, MACHINE));
-    const isOnSuccessor = other.recovery?.machine !== undefined && isOnMachineMadeSince(other, since);
-    return keys.includes(machine ?? "") || (keys.includes(group ?? "") && (isOnGroup || isOnSuccessor));
-  };
-  return isUnrecovered === true && opening.some((other) => other.fault.id !== fault.id && takesOver(other));
+function isSuperseded({ isUnrecovered, since, fault }: FaultState, opening: ReturnType<typeof byConcernedKey>): boolean {
+  if (!isUnrecovered) return false;
+  const { machine = "", group = "" } = fault.recovery ?? {};
+  const opensOn = (key: string, takesOver: (other: Fault) => boolean) =>
+    opening.get(key)?.some(({ fault: other }) => other.id !== fault.id && takesOver(other)) === true;
+  const isOnGroup = (other: Fault) => !other.ownerChain.some((ref) => sameKind(ref, MACHINE));
+  const isOnSuccessor = (other: Fault) => other.recovery?.machine !== undefined && isOnMachineMadeSince(other, since);
+  return opensOn(machine, () => true) || opensOn(group, (other) => isOnGroup(other) || isOnSuccessor(other));
 }
 
 function withoutEarlyRemedies<Kind extends FaultState>(state: Kind, now: number): Kind {
@@ -79,10 +87,11 @@ function statesOf(faults: readonly Fault[], context: Context) {
   const marked = (state: FaultState) => ({ ...state, wasOpen: wereOpen.has(state.fault.id) });
   const ended = [...continuity.kept, ...continuity.remembered].filter((it) => it.undetectedAt !== undefined);
   // A delay is kept once it is set, so only what is new needs to be compared.
-  const justEnded = ended.filter(({ undetectedAt }) => undetectedAt === now);
+  const justEnded = new CauseIndex(ended.filter(({ undetectedAt }) => undetectedAt === now));
+  const allEnded = new CauseIndex(ended);
   const known = new Set(states.map(({ fault }) => fault.key));
   const delayed = continuity.detected.map((state) =>
-    afterCauses(marked(state), known.has(state.fault.key) ? justEnded : ended, now),
+    afterCauses(marked(state), known.has(state.fault.key) ? justEnded : allEnded, now),
   );
   const loops = delayed.filter(({ fault, isDue, wasOpen }) => isA("loop", fault) && isDue && !wasOpen);
   return {
@@ -99,7 +108,7 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
   const wider = outer.map((state) => ({ ...state, isOuter: true }));
   const roots = fold([...begun, ...kept, ...wider], now);
 
-  const opening = begun.filter((state) => state.isDue && !state.wasOpen && !state.fault.isOff && !roots.has(state));
+  const opening = byConcernedKey(begun.filter((state) => state.isDue && !state.wasOpen && !state.fault.isOff && !roots.has(state)));
   // What is no longer detected may stay open or folded, but never opens.
   const stays = (state: FaultState) =>
     !isSuperseded(state, opening) && (!state.isUnrecovered || state.wasOpen || roots.has(state));
@@ -108,8 +117,11 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
     ...withoutEarlyRemedies(state, now),
     findingId: findingIdOf(roots.get(state) ?? state),
   }));
-  const symptomsOf = (id: string) =>
-    states.filter(({ findingId, fault, isDue }) => isDue && findingId === id && fault.id !== id && !fault.isOff);
+  const symptoms = groupById(
+    states.filter((state) => state.isDue && !isRoot(state) && !state.fault.isOff),
+    ({ findingId }) => findingId,
+  );
+  const symptomsOf = (id: string) => symptoms.get(id) ?? [];
 
   const unitFindingsOf = (isListed: (state: FaultState) => boolean, word: typeof toFinding): UnitFindings => {
     const own = states.filter((state) => isRoot(state) && !state.fault.isOff && isListed(state));

@@ -2,7 +2,8 @@ import { compareText } from "@/lib/api/words";
 import { objectKey } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
-import { canExplain, rankOf, rankOfCustom } from "./causes";
+import { CauseIndex, isDeclared } from "./cause-index";
+import { rankOf, rankOfCustom } from "./causes";
 import { isA, type Fault } from "./fault";
 import { confirmationOf, timed, type EvaluationTime, type FaultState } from "./fault-state";
 import { isOnMachineMadeSince } from "./recovery";
@@ -63,11 +64,6 @@ function timingAllows(cause: FaultState, symptom: FaultState, now: number): bool
 /** Nobody is paged for an advisory or a rule that is off, so nothing may disappear under one. */
 const mayBeCause = ({ isBlocking, isOff, severity }: Fault): boolean => isBlocking && !isOff && severity !== "info";
 
-const isDeclared = (cause: Fault, symptom: Fault): boolean =>
-  canExplain(cause.rule, symptom.rule) ||
-  cause.custom?.explains?.includes(symptom.rule) === true ||
-  symptom.custom?.explainedBy?.includes(cause.rule) === true;
-
 /** Whether repairing the cause would clear the symptom, whenever each of them began. */
 function wouldClear(cause: FaultState, { fault }: FaultState): boolean {
   if (!isDeclared(cause.fault, fault) || !mayBeCause(cause.fault)) return false;
@@ -84,24 +80,29 @@ function explains(cause: FaultState, symptom: FaultState, now: number): boolean 
 /** Maps each fault that is a symptom to its root cause. */
 export function fold(states: readonly FaultState[], now: number): Map<FaultState, FaultState> {
   const roots = new Map<FaultState, FaultState>();
-  const ordered = states.toSorted(byOrderOfCauses);
-  const causes = ordered.filter(({ fault }) => mayBeCause(fault) && !ruleOf(fault.rule)?.isCatchAll);
-  for (const symptom of ordered) {
-    if (symptom.isOuter) continue;
-    const found = causes.filter((cause) => explains(cause, symptom, now) && byOrderOfCauses(cause, symptom) < 0);
-    const candidates = found.map((cause) => roots.get(cause) ?? cause);
-    const root = candidates.find(({ isDue }) => isDue) ?? (symptom.wasOpen ? undefined : candidates[0]);
-    if (root) roots.set(symptom, root);
+  // By whether the root of each is due.
+  const [due, pending] = [new CauseIndex(), new CauseIndex()];
+  // A cause comes before its symptoms in this order, so its own root is known by then.
+  for (const state of states.toSorted(byOrderOfCauses)) {
+    const firstIn = (index: CauseIndex) =>
+      index
+        .candidatesFor(state.fault)
+        .flatMap((candidates) => candidates.find((cause) => explains(cause, state, now)) ?? [])
+        .sort(byOrderOfCauses)[0];
+    const cause = state.isOuter ? undefined : (firstIn(due) ?? (state.wasOpen ? undefined : firstIn(pending)));
+    const root = cause ? (roots.get(cause) ?? cause) : state;
+    if (cause) roots.set(state, root);
+    if (mayBeCause(state.fault) && !ruleOf(state.fault.rule)?.isCatchAll) (root.isDue ? due : pending).add(state);
   }
   return roots;
 }
 
 /** What a cause held up waits again once that has ended: for as long as the cause lasted, up to its own patience. */
-export function afterCauses(state: FaultState, ended: readonly FaultState[], now: number): FaultState {
+export function afterCauses(state: FaultState, ended: CauseIndex, now: number): FaultState {
   // No controller will lift a pause, so there is nothing to wait for.
   if (state.wasOpen || isA("pause", state.fault)) return state;
   let { delayedUntil = -Infinity } = state;
-  for (const cause of ended) {
+  for (const cause of ended.candidatesFor(state.fault).flat()) {
     const { undetectedAt = now, since } = cause;
     const lasted = undetectedAt - since;
     const until = undetectedAt + Math.min(state.fault.patience, lasted);
