@@ -50,7 +50,7 @@ async function openDump(
   });
 }
 
-// The Kubernetes client takes most of a second to load, so only live sources pay for it.
+// Only live sources pay for loading the HTTP client and its proxy agents.
 async function openLive(options: SourceOptions, config: Config): Promise<OpenSource[]> {
   const { loadConnections } = await import("@/server/sources/live/load-connections");
   const { createLiveSource } = await import("@/server/sources/live/live-source");

@@ -55,6 +55,15 @@ it.each([
   expect(servers({ kubeconfig: write("config", content) })).toEqual([`${name} https://${name}.test`]);
 });
 
+it("sends a password, or the token of an OIDC auth-provider", async () => {
+  const as = (user: string) => headersOf(write("config", config("a", undefined, user)));
+  expect(await as("{username: me, password: pw}")).toEqual({ authorization: `Basic ${btoa("me:pw")}` });
+  const token = `e30.${Buffer.from(JSON.stringify({ exp: 2 ** 32 })).toString("base64url")}.x`;
+  expect(await as(`{auth-provider: {name: oidc, config: {id-token: ${token}}}}`)).toEqual({
+    authorization: `Bearer ${token}`,
+  });
+});
+
 it("merges files as kubectl does: the first wins, and missing or empty ones are passed over", () => {
   const files = [
     join(home, "missing"),

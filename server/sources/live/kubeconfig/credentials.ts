@@ -10,40 +10,29 @@ import type { ClusterEntry, UserEntry } from "./schema";
 // As client-go does, so that a rotated token or certificate is picked up.
 const REREAD_FILES_AFTER = minutes(1);
 
-/** Certificates, a token, a password or an OIDC provider, as client-node resolves them. */
-async function resolveStatic(cluster: ClusterEntry, user: UserEntry, token?: string): Promise<RequestOptions> {
-  const authProvider = user["auth-provider"];
+const readPem = async (data: string | undefined, file: string | undefined): Promise<Buffer | undefined> =>
+  data ? Buffer.from(data, "base64") : file ? readFile(file) : undefined;
+
+/** The header for an OIDC auth-provider, whose token client-node refreshes if it has expired. */
+async function authProviderHeader(authProvider: NonNullable<UserEntry["auth-provider"]>): Promise<string | undefined> {
   // client-node would run these with execSync, and stall every other management cluster.
-  if (authProvider && authProvider.name !== "oidc") {
+  if (authProvider.name !== "oidc") {
     throw new Error(`the auth-provider "${authProvider.name}" is not supported, as in kubectl. Use its exec plugin.`);
   }
   // Not at the top, because the import takes most of a second.
   const { KubeConfig } = await import("@kubernetes/client-node");
   const config = new KubeConfig();
-  config.loadFromClusterAndUser(
-    {
-      name: "cluster",
-      server: cluster.server ?? "",
-      caFile: cluster["certificate-authority"],
-      caData: cluster["certificate-authority-data"],
-      tlsServerName: cluster["tls-server-name"],
-      skipTLSVerify: cluster["insecure-skip-tls-verify"] ?? false,
-    },
-    {
-      name: "user",
-      token,
-      authProvider,
-      username: user.username,
-      password: user.password,
-      certFile: user["client-certificate"],
-      certData: user["client-certificate-data"],
-      keyFile: user["client-key"],
-      keyData: user["client-key-data"],
-    },
-  );
+  config.loadFromClusterAndUser({ name: "cluster", server: "", skipTLSVerify: false }, { name: "user", authProvider });
   const options: RequestOptions = {};
   await config.applyToHTTPSOptions(options);
-  return options;
+  return textAt(options.headers, "Authorization");
+}
+
+async function staticHeader(user: UserEntry, token: string | undefined): Promise<string | undefined> {
+  const { "auth-provider": authProvider, username, password = "" } = user;
+  const provided = authProvider && (await authProviderHeader(authProvider));
+  if (token) return `Bearer ${token}`;
+  return provided ?? (username && `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`);
 }
 
 function impersonation(user: UserEntry): Credentials["headers"] {
@@ -60,21 +49,21 @@ function impersonation(user: UserEntry): Credentials["headers"] {
 export async function credentialsOf(cluster: ClusterEntry, user: UserEntry, signal: AbortSignal): Promise<Credentials> {
   const token = user.tokenFile ? (await readFile(user.tokenFile, "utf8")).trim() : user.token?.trim();
   if (user.tokenFile && !token) throw new Error(`the token file ${user.tokenFile} is empty`);
-  const { ca, cert, key, servername, rejectUnauthorized, auth, headers } = await resolveStatic(cluster, user, token);
+  const ca = await readPem(cluster["certificate-authority-data"], cluster["certificate-authority"]);
+  const cert = await readPem(user["client-certificate-data"], user["client-certificate"]);
+  const key = await readPem(user["client-key-data"], user["client-key"]);
 
-  const withCa = { ...cluster, "certificate-authority-data": Buffer.isBuffer(ca) ? ca.toString("base64") : undefined };
+  const withCa = { ...cluster, "certificate-authority-data": ca?.toString("base64") };
   const plugin = user.exec && !token && !cert ? await runExecPlugin(user.exec, withCa, signal) : undefined;
 
-  const authorization = plugin?.token
-    ? `Bearer ${plugin.token}`
-    : (textAt(headers, "Authorization") ?? (auth && `Basic ${Buffer.from(auth).toString("base64")}`));
+  const authorization = plugin?.token ? `Bearer ${plugin.token}` : await staticHeader(user, token);
   return {
     tls: {
       ca,
       cert: plugin?.cert ?? cert,
       key: plugin?.key ?? key,
-      ...(servername && { servername }),
-      ...(rejectUnauthorized === false && { rejectUnauthorized }),
+      ...(cluster["tls-server-name"] && { servername: cluster["tls-server-name"] }),
+      ...(cluster["insecure-skip-tls-verify"] && { rejectUnauthorized: false }),
     },
     headers: { ...impersonation(user), ...(authorization && { authorization }) },
     // A plugin's credential without an expiry lasts until the server refuses it.
