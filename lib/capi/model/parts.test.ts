@@ -1,9 +1,9 @@
-import { expect } from "vitest";
+import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { breakNode } from "@/lib/demo/incidents/nodes";
-import { addWorker, exhaustQuota } from "@/lib/demo/incidents/provisioning";
+import { addWorker, exhaustQuota, reportError } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, findingsIn, stateOf, trimAll } from "@/lib/testing/diagnose";
