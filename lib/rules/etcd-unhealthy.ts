@@ -92,6 +92,11 @@ export const etcdUnhealthy = defineRule({
     const members = controlPlane.machines.filter(
       (machine) => !machine.isDeleting && faultsOf(machine).length > 0 && !machine.conditionsOf(...POD).some(isFalse),
     );
-    return [...members.map((machine) => onMember(controlPlane, machine)), ...onControlPlane(controlPlane)];
+    // Some providers check etcd from the start, and so call it unhealthy while the first server is still coming up.
+    const hasStarted = cluster.isInitialized || controlPlane.machines.some(({ nodeName }) => nodeName);
+    return [
+      ...members.map((machine) => onMember(controlPlane, machine)),
+      ...(hasStarted ? onControlPlane(controlPlane) : []),
+    ];
   },
 });

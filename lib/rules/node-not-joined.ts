@@ -1,11 +1,12 @@
 import { count } from "@/lib/api/words";
+import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Machine } from "@/lib/capi/model/machine";
 import { MachineSet, type MachinePool } from "@/lib/capi/model/machine-group";
 import { providerOf } from "@/lib/capi/providers";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
-import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
+import { cite, citeConditions, defineRule, offer, type Citation, type Detection } from "./rule";
 import { severityOn } from "./wording";
 
 const WAITING = "Waiting for a Node to join";
@@ -19,6 +20,14 @@ function adviceFor(cluster: Cluster, machine: Machine, noneJoined: boolean): str
   return machine.isControlPlane
     ? `Check etcd first: a member that was added and never started blocks every join. Then read ${log}.`
     : `Read ${log}, and check the group's templates. If the Node exists, it lacks spec.providerID.`;
+}
+
+/** A control plane provider that starts the first server itself says why it could not. */
+function citeFirstStart({ isInitialized, controlPlane }: Cluster): Citation[] {
+  const target = controlPlane?.target;
+  if (isInitialized || !target) return [];
+  const errors = errorsOn(target).filter((it) => it.type !== "Ready" && !target.scalingConditions.includes(it));
+  return citeConditions(target, errors);
 }
 
 function onMachine(cluster: Cluster, machine: Machine): Detection {
@@ -44,6 +53,7 @@ function onMachine(cluster: Cluster, machine: Machine): Detection {
     evidence: [
       cite(machine, `No Node has the providerID ${machine.providerId}`),
       ...citeConditions(machine, machine.node.conditions),
+      ...citeFirstStart(cluster),
     ],
     advice: adviceFor(cluster, machine, noneJoined),
     remedies: canBeReplaced ? [offer("replace-machine", machine)] : [],

@@ -101,7 +101,9 @@ describe("on AKS", () => {
       "Ready=False/Reconciling/Info: The resource is in the process of being reconciled by the operator",
     );
     set(draft.controlPlane, { "spec.version": "v1.34.1" });
-    expect(verdictOn(draft).state).toBe("stuck");
+    expect(blameIn(draft)).toEqual([
+      ["rollout-stalled AzureASOManagedControlPlane", "unsaid", expect.stringContaining("v1.34.1")],
+    ]);
   });
 });
 

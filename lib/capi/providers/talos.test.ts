@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { set } from "@/lib/demo/draft";
-import { rewind } from "@/lib/demo/incidents/provisioning";
+import { rewind, startAfresh } from "@/lib/demo/incidents/provisioning";
 import { blameIn, clusterOfMachines, HEALTHY, LONG, report, verdictOn } from "@/lib/testing/providers";
 
 function talos(...health: string[]) {
@@ -34,6 +34,19 @@ test.each([
   expect(blameIn(talos(`${condition}/Warning: ${message}`))).toEqual([
     [`${rule} TalosControlPlane`, "unsaid", expect.stringContaining(message)],
   ]);
+});
+
+test("etcd is not blamed when the first servers cannot be reached", () => {
+  const draft = talos();
+  startAfresh(draft, "node");
+  const message = "error checking etcd health: dial tcp 10.0.0.5:50000: i/o timeout";
+  report(
+    draft.controlPlane,
+    { ready: false, replicas: 3 },
+    "Available=False/WaitingForTalosBoot/Info",
+    `EtcdClusterHealthyCondition=False/EtcdClusterUnhealthy/Warning: ${message}`,
+  );
+  expect(blameIn(draft)).toEqual([["node-not-joined Machine", "unsaid", expect.stringContaining(message)]]);
 });
 
 test("a patch that does not apply is blamed on the config", () => {
