@@ -46,7 +46,7 @@ test("etcd is not blamed when the first servers cannot be reached", () => {
     "Available=False/WaitingForTalosBoot/Info",
     `EtcdClusterHealthyCondition=False/EtcdClusterUnhealthy/Warning: ${message}`,
   );
-  expect(blameIn(draft)).toEqual([["node-not-joined Machine", "unsaid", expect.stringContaining(message)]]);
+  expect(blameIn(draft)).toEqual([["node-not-joined TalosControlPlane", "unsaid", expect.stringContaining(message)]]);
 });
 
 test("a patch that does not apply is blamed on the config", () => {
