@@ -1,6 +1,7 @@
 import next from "eslint-config-next/core-web-vitals";
 import { defineConfig, globalIgnores } from "eslint/config";
 import { builtinModules } from "node:module";
+import regexp from "eslint-plugin-regexp";
 import typescript from "typescript-eslint";
 
 const TESTS = ["**/*.test.ts", "**/*.spec.ts"];
@@ -84,6 +85,13 @@ export default defineConfig(
     files: ["{app,components,lib,server}/**"],
     ignores: TESTS,
     rules: { "import/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: layers }] },
+  },
+  {
+    // Text from a cluster can be long, and a pattern that is quadratic in it would stall the server.
+    files: ["{app,components,lib,server}/**"],
+    ignores: TESTS,
+    plugins: { regexp },
+    rules: { "regexp/no-super-linear-backtracking": "error", "regexp/no-super-linear-move": "error" },
   },
   {
     files: ["app/**"],

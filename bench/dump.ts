@@ -1,35 +1,32 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { benchObjects } from "./fleet";
+import { benchObjects, type Shape } from "./fleet";
 import { DATA } from "./live-fleet";
 import { BIN, childScript, ratio, sideBySide, wallTime, type Row } from "./measure";
 
-function writeDump(clusters: number): string {
-  const file = join(DATA, `dump-${clusters}.json`);
+export function writeDump(name: string, objects: Iterable<object>): string {
+  const file = join(DATA, `${name}.json`);
   mkdirSync(DATA, { recursive: true });
-  writeFileSync(
-    file,
-    JSON.stringify({ apiVersion: "v1", kind: "List", items: [...benchObjects(clusters, "dump", Date.now())] }),
-  );
+  writeFileSync(file, JSON.stringify({ apiVersion: "v1", kind: "List", items: [...objects] }));
   return file;
 }
 
-export async function measureDump(clusters: number): Promise<Row[]> {
-  const [large, small] = [writeDump(clusters), writeDump(clusters / 10)];
-  const check = (file: string) => () =>
-    wallTime(process.execPath, [BIN, "check", "--snapshot", file, "--output", "json"]);
-  const [ours = NaN, bare = NaN, tenth = NaN] = await sideBySide(
-    check(large),
-    () => wallTime(process.execPath, [childScript("parse-file"), large]),
-    check(small),
-  );
+export const checkOf = (file: string) => () =>
+  wallTime(process.execPath, [BIN, "check", "--snapshot", file, "--output", "json"]);
+
+async function measureShape(clusters: number, shape: Shape): Promise<Row[]> {
+  const fleetOf = (size: number) => writeDump(`dump-${shape}-${size}`, benchObjects(size, "dump", Date.now(), shape));
+  const [large, small] = [fleetOf(clusters), fleetOf(clusters / 10)];
+  const parse = () => wallTime(process.execPath, [childScript("parse-file"), large]);
+  const [ours = NaN, bare = NaN, tenth = NaN] = await sideBySide(checkOf(large), parse, checkOf(small));
+  const size = Math.round(statSync(large).size / 1e6);
   return [
-    ratio(
-      `\`check\` on a ${Math.round(statSync(large).size / 1e6)} MB dump, against reading and parsing it`,
-      [ours, bare],
-      "s",
-      3,
-    ),
+    ratio(`\`check\` on ${size} MB of ${shape} objects, against reading and parsing them`, [ours, bare], "s", 3),
     ratio("The same, against a tenth of the clusters", [ours, tenth], "s", 12),
   ];
 }
+
+export const measureDump = async (clusters: number): Promise<Row[]> => [
+  ...(await measureShape(clusters, "padded")),
+  ...(await measureShape(clusters, "small")),
+];

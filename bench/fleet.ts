@@ -106,9 +106,15 @@ export function withManagedFields(object: Draft): Draft {
   });
 }
 
+/** kubectl leaves out managedFields unless asked. Its objects are then small, and Refloat keeps most of each. */
+export type Shape = "padded" | "small";
+
 /** One management cluster, as a dump of it would hold it. */
-export function* benchObjects(clusters: number, site: string, now: number): Iterable<Draft> {
+export function* benchObjects(clusters: number, site: string, now: number, shape: Shape = "padded"): Iterable<Draft> {
   yield* crdsFor("v1beta2");
   for (const provider of benchProviders(now)) yield* provider.objects;
-  for (let index = 0; index < clusters; index++) yield* benchCluster(index, site, now).objects.map(withManagedFields);
+  for (let index = 0; index < clusters; index++) {
+    const { objects } = benchCluster(index, site, now);
+    yield* shape === "padded" ? objects.map(withManagedFields) : objects;
+  }
 }

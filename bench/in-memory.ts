@@ -8,7 +8,7 @@ export async function measureInMemory(clusters: number): Promise<Row[]> {
   return [
     ratio(`CPU per event, ${sizes}`, [large.perEvent, small.perEvent], "ms", 1.5),
     ratio("The same, with every cluster unknown", [large.perEventInOutage, small.perEventInOutage], "ms", 1.5),
-    atMost(`Peak RSS, ${clusters * 10} clusters`, large.megabytes, "MB", 2500),
+    atMost(`Peak RSS, ${clusters * 10} clusters`, large.megabytes, "MB", 1500),
     atMost("Longest event-loop stall once synced", large.longestStall, "ms", 250),
   ];
 }

@@ -3,19 +3,20 @@ import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import type { ApiServer } from "@/e2e/harness/api-server";
 import { launchOptions } from "@/e2e/harness/browser";
-import { startRefloat } from "@/e2e/harness/refloat";
 import { measureDump } from "./dump";
+import { measureGrowth } from "./growth";
 import { measureInMemory } from "./in-memory";
 import { measureLatency } from "./latency";
 import { openLiveFleet } from "./live-fleet";
-import { BIN, type Row } from "./measure";
+import type { Row } from "./measure";
 import { measureMemory } from "./memory";
 import { measurePages } from "./pages";
+import { startServing } from "./serving";
 import { measureStartup } from "./startup";
 import { measureStreams } from "./streams";
 
 const SERVED = ["pages", "latency", "memory", "streams"];
-const PARTS = ["dump", "in-memory", "startup", ...SERVED];
+const PARTS = ["dump", "growth", "in-memory", "startup", ...SERVED];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -36,7 +37,7 @@ async function report(part: string, measure: () => Promise<Row[]>): Promise<void
 }
 
 async function measureServing(server: ApiServer): Promise<void> {
-  const refloat = await startRefloat(["--kubeconfig", server.kubeconfig], { bin: BIN, cwd: process.cwd() });
+  const refloat = await startServing(server);
   const browser = await chromium.launch(launchOptions());
   try {
     await report("pages", () => measurePages(browser, refloat.url));
@@ -56,6 +57,7 @@ console.log(
 );
 console.log("| Measure | Result | Target | |\n| --- | --- | --- | --- |");
 await report("dump", () => measureDump(clusters));
+await report("growth", measureGrowth);
 await report("in-memory", () => measureInMemory(clusters));
 if (isWanted("startup", ...SERVED)) {
   const server = await openLiveFleet(clusters);

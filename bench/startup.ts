@@ -4,6 +4,7 @@ import { pluralOf } from "@/lib/demo/crds";
 import { benchCluster } from "./fleet";
 import { SITE } from "./live-fleet";
 import { BIN, childScript, ratio, sideBySide, wallTime, type Row } from "./measure";
+import { startServing } from "./serving";
 
 export async function measureStartup(server: ApiServer): Promise<Row[]> {
   const kinds = [...new Map(benchCluster(0, SITE, 0).objects.map(({ kind, apiVersion }) => [kind, apiVersion]))];
@@ -22,9 +23,16 @@ export async function measureStartup(server: ApiServer): Promise<Row[]> {
       tokenOf("admin"),
       ...paths,
     ]);
+  async function serve(): Promise<number> {
+    const start = performance.now();
+    const serving = await startServing(server);
+    const took = (performance.now() - start) / 1000;
+    await serving.stop();
+    return took;
+  }
   // The first read of each kind fills the API server's own cache.
   await refloat();
-  const [ours = NaN, baseline = NaN] = await sideBySide(refloat, bare);
+  const [ours = NaN, served = NaN, baseline = NaN] = await sideBySide(refloat, serve, bare);
   const kubectl = await wallTime(server.kubectl, [
     "--kubeconfig",
     server.kubeconfig,
@@ -34,7 +42,8 @@ export async function measureStartup(server: ApiServer): Promise<Row[]> {
     "--output=json",
   ]);
   return [
-    ratio("Start to complete diagnosis, against a bare list", [ours, baseline], "s", 1.5),
-    ratio("The same, against `kubectl get`", [ours, kubectl], "s", 1 / 8),
+    ratio("`check`, against a bare list", [ours, baseline], "s", 1.4),
+    ratio("`serve` until it is ready, against a bare list", [served, baseline], "s", 1.4),
+    ratio("`check`, against `kubectl get`", [ours, kubectl], "s", 1 / 8),
   ];
 }

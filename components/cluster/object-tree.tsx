@@ -14,8 +14,12 @@ export function ObjectTree({ tree, managementCluster }: { tree: TreeNode; manage
   const holdsSelection = (node: TreeNode) => findNode(node, isSelected) !== undefined;
   const isOpen = (group: TreeNode) => openGroups[group.key] || holdsSelection(group);
 
+  const unlisted = holdsSelection(tree) ? null : url.object;
+  const isCutShort = findNode(tree, ({ type }) => type === "more") !== undefined;
+
   function label(node: TreeNode) {
     if (node.type === "absent") return <ObjectLabel node={node} />;
+    if (node.type === "more") return <span className="text-muted">{node.name}, not listed</span>;
     if (node.type === "group") {
       const toggle = () => {
         setOpenGroups({ ...openGroups, [node.key]: !isOpen(node) });
@@ -36,7 +40,13 @@ export function ObjectTree({ tree, managementCluster }: { tree: TreeNode; manage
 
   return (
     <>
-      {url.object && !holdsSelection(tree) && (
+      {unlisted && isCutShort && (
+        <section aria-label="Selected object" className="panel mb-4 overflow-hidden">
+          <h3 className="px-3.5 py-2 font-semibold wrap-anywhere">{unlisted.split("/").slice(1).join("/")}</h3>
+          <ObjectDetail managementCluster={managementCluster} objectKey={unlisted} />
+        </section>
+      )}
+      {unlisted && !isCutShort && (
         <Notice tone="info" title="The selected object is not part of this cluster now.">
           <code>{url.object}</code>{" "}
           <a {...linkTo({ object: null })} className="text-link">

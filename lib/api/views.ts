@@ -156,8 +156,11 @@ export type Tone = "fine" | "moving" | "paused" | "warning" | "critical" | "unkn
 export interface TreeNode {
   /** Unique in the tree. For an object, the `key` of its object view. */
   key: string;
-  /** `group` is one row for several healthy children of one kind. `absent` is a missing object, and cannot be opened. */
-  type: "object" | "group" | "absent";
+  /**
+   * `group` is one row for several healthy children of one kind. `absent` is a missing object, and `more` counts the
+   * Machines that are left out of a large cluster. Neither of those can be opened.
+   */
+  type: "object" | "group" | "absent" | "more";
   /** For a group: "Machine". */
   kind: string;
   /** For a group: "6 Machines". */

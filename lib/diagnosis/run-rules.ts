@@ -1,4 +1,5 @@
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { objectKey } from "@/lib/kube/identity";
 import type { KubectlTarget } from "@/lib/kube/kubectl";
 import { cite, type Detection, type Rule, type RuleScope, type Subjects } from "@/lib/rules/rule";
 import { managementClusterRef, unreadable } from "@/lib/rules/unreadable";
@@ -51,12 +52,19 @@ export function runRules<In extends RuleScope>(
   const within = `${place.namespace}/${place.name}`;
   const rules = settings.rules.filter((rule): rule is Rule<In> => rule.scope === scope);
   const reader = readerOf(subject);
+  // Detections often share an offer, and its guards read the whole cluster.
+  const objections = new Map<string, string | undefined>();
+  const objectionTo: ObjectionTo = (offer, reader) => {
+    const key = `${offer.remedy} ${objectKey(offer.object)}`;
+    if (!objections.has(key)) objections.set(key, settings.objectionTo(offer, reader));
+    return objections.get(key);
+  };
   return rules.flatMap((rule) => {
     try {
       return rule.detect(subject).map((detection) => {
         const managementCluster = detection.managementCluster ?? place.managementCluster;
         const patience = settings.patienceOf?.(rule.id, managementCluster) ?? rule.patience;
-        const guarded = reader ? withGuardedOffers(detection, reader, settings.objectionTo) : detection;
+        const guarded = reader ? withGuardedOffers(detection, reader, objectionTo) : detection;
         const kubectlTarget = detection.commands && settings.kubectlTargetOf?.(managementCluster);
         return withOverride(
           toFault(guarded, { rule, managementCluster, within, patience, kubectlTarget }),

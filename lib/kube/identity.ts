@@ -1,4 +1,5 @@
 import { textAt } from "./fields";
+import { memoize } from "./memoize";
 import type { KubeObject } from "./object";
 
 export interface GroupKind {
@@ -13,7 +14,7 @@ export interface ObjectRef extends GroupKind {
   name: string;
 }
 
-export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+export const groupOf = memoize((apiVersion: string) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/"))));
 
 export const versionOf = (apiVersion: string): string => apiVersion.slice(apiVersion.indexOf("/") + 1);
 

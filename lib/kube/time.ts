@@ -4,7 +4,7 @@ export const hours = (count: number): number => count * 3_600_000;
 export const days = (count: number): number => count * 86_400_000;
 
 const UNITS: Record<string, number> = { ms: 1, s: seconds(1), m: minutes(1), h: hours(1), d: days(1) };
-const PART = /(\d+(?:\.\d+)?)(ms|[smhd])/g;
+const PART = /(\d{1,18}(?:\.\d{1,18})?)(ms|[smhd])/g;
 export const DURATION_PATTERN = new RegExp(`^(?:${PART.source})+$`);
 
 /** Milliseconds in a Go duration such as `1h30m0s`. Days are accepted too. */

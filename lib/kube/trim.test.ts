@@ -91,3 +91,10 @@ test.each([null, 7, "text", [], {}, { kind: "Cluster", apiVersion: "v1", metadat
     expect(trim(raw)).toBeUndefined();
   },
 );
+
+test("a message is cut at Kubernetes' limit for a condition", () => {
+  const messageOf = (length) =>
+    trim(object("x.io/v1", "Thing", { status: { message: "m".repeat(length) } })).status.message;
+  expect(messageOf(32_768)).toBe("m".repeat(32_768));
+  expect(messageOf(100_000)).toBe(`${"m".repeat(32_767)}…`);
+});

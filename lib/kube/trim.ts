@@ -10,6 +10,7 @@ import {
 import { fieldsAt, isFields, textAt } from "./fields";
 import { groupOf, kindKey } from "./identity";
 import { intern } from "./intern";
+import { memoize } from "./memoize";
 import type { Fields, KubeObject } from "./object";
 import { trimMetadata } from "./trim-metadata";
 
@@ -31,7 +32,15 @@ const SHAPE_BY_KIND = new Map(Object.entries(FIELDS_BY_KIND).map(([kind, paths])
 // Deeper than any real object, and shallow enough that nothing downstream can overflow the stack.
 const MAX_DEPTH = 24;
 
-const share = (value: unknown): unknown => (typeof value === "string" ? intern(value) : value);
+const isReferenceKey = memoize((key: string) => REFERENCE_KEY.test(key));
+
+/** Kubernetes' own limit for a condition's message, which a provider's CRD need not enforce. */
+const MAX_TEXT = 32_768;
+
+function share(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  return value.length > MAX_TEXT ? `${value.slice(0, MAX_TEXT - 1)}…` : intern(value);
+}
 
 function keepControllerFlags(words: unknown): string[] | undefined {
   if (!Array.isArray(words)) return undefined;
@@ -47,7 +56,7 @@ function pickField(key: string, value: unknown, shape: Shape | undefined, refere
   if (allowed && !references && (key === "args" || key === "command")) return keepControllerFlags(value);
   if (!references || OPAQUE_KEYS.has(key)) return allowed && pick(value, allowed, false, depth);
   if (typeof value !== "object") return pick(value, SECRET_NAME_KEYS.has(key) ? LEAF : allowed, false, depth);
-  return REFERENCE_KEY.test(key) ? pick(value, REFERENCE, false, depth) : pick(value, allowed, true, depth);
+  return isReferenceKey(key) ? pick(value, REFERENCE, false, depth) : pick(value, allowed, true, depth);
 }
 
 /** Copies what `shape` allows and, with `references`, every reference at any depth. */

@@ -44,8 +44,8 @@ function toDetection(cluster: Cluster, { resource, detail, since }: Denial): Det
     since,
     severity: severityOn(resource),
     summary: policy
-      ? `${policy.kind} ${policy.name} denies what Cluster API needs to create`
-      : `An admission webhook denies what the ${resource.kind} needs to create`,
+      ? `${policy.kind} ${policy.name} denies a write that Cluster API needs`
+      : `An admission webhook denies a write that the ${resource.kind} needs`,
     evidence: [cite(resource, detail)],
     advice:
       "The denial is working as written, so retrying will not help. Change the template so that it meets the policy, or exempt Cluster API's controllers from it.",
@@ -59,7 +59,7 @@ export const admissionDenied = defineRule({
   severity: "warning",
   category: "reconcile",
   explains: ["reconcile-error", "provisioning-stalled", "bootstrap-stalled", "loop", "generic"],
-  tenantSummary: "An admission policy denies what Cluster API needs to create",
+  tenantSummary: "An admission policy denies a write that Cluster API needs",
   patience: minutes(10),
   detect: (cluster) => (cluster.isDeleting ? [] : denialsIn(cluster).map((denial) => toDetection(cluster, denial))),
 });

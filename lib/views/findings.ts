@@ -9,6 +9,8 @@ import { derived } from "./derived";
 import { markSilenced, type SilenceMap } from "./silences";
 
 const NAMED_CLUSTERS = 20;
+/** A fault on each of 5,000 Machines offers a remedy on each. */
+const MAX_OFFERS = 100;
 
 /** The evidence of an interrupted move lists the target first, then the source. */
 function moveOf({ rule, evidence, managementCluster: home }: Finding): FindingRow["move"] {
@@ -20,6 +22,7 @@ function moveOf({ rule, evidence, managementCluster: home }: Finding): FindingRo
 export const toRow = (finding: Finding): FindingRow => ({
   ...finding,
   clusters: finding.clusters.slice(0, NAMED_CLUSTERS),
+  remedies: finding.remedies.slice(0, MAX_OFFERS),
   clusterCount: finding.clusters.length,
   move: moveOf(finding),
 });

@@ -12,6 +12,9 @@ import { timestampOf } from "./management-cluster";
 
 const TONES: Record<Health["state"], Tone> = { ready: "fine", silent: "fine", changing: "moving", unready: "warning" };
 const MAX_MESSAGE = 300;
+/** In a larger cluster, each group shows its share of this many Machines, and counts the rest. */
+const MAX_MACHINES = 300;
+const FEWEST_IN_A_GROUP = 5;
 
 const isFine = (node: TreeNode): boolean => node.tone === "fine" && node.children.every(isFine);
 
@@ -33,10 +36,26 @@ function absent(parent: Resource, { ref, state }: Link): TreeNode {
   };
 }
 
+/** The first of these, and one row that counts the rest. */
+function limited(key: string, nodes: TreeNode[], most: number): TreeNode[] {
+  const [first, ...others] = nodes.slice(most);
+  if (!first || others.length === 0) return nodes;
+  const name = count(others.length + 1, "more Machine");
+  const state = others.every((node) => node.state === first.state) ? first.state : "Various";
+  return [...nodes.slice(0, most), { key, type: "more", kind: "Machine", name, tone: first.tone, state, children: [] }];
+}
+
+const isFailing = (node: TreeNode): boolean =>
+  ["critical", "warning"].includes(node.tone) || node.children.some(isFailing);
+
 /** Machines that need no attention become one row. */
-function grouped(parent: Resource, nodes: TreeNode[]): TreeNode[] {
-  const quiet = nodes.filter((node) => node.kind === "Machine" && isFine(node));
-  if (quiet.length < 2) return nodes;
+function grouped(parent: Resource, nodes: TreeNode[], most: number): TreeNode[] {
+  const quiet = nodes.filter(isFine);
+  if (quiet.length < 2 && nodes.length <= most) return nodes;
+  const notable = nodes.filter((node) => !isFine(node));
+  if (notable.length > most) notable.sort((a, b) => Number(isFailing(b)) - Number(isFailing(a)));
+  const shown = limited(`${parent.key} more`, notable, most);
+  if (quiet.length < 2) return [...shown, ...quiet];
   const since =
     quiet
       .map((node) => node.since ?? "")
@@ -50,9 +69,9 @@ function grouped(parent: Resource, nodes: TreeNode[]): TreeNode[] {
     tone: "fine",
     state: "Ready",
     since,
-    children: quiet,
+    children: limited(`${parent.key} more ready`, quiet, most),
   };
-  return [...nodes.filter((node) => !quiet.includes(node)), group];
+  return [...shown, group];
 }
 
 function stateOf(resource: Resource, health: Health): Pick<TreeNode, "tone" | "state" | "since" | "message"> {
@@ -75,6 +94,9 @@ export function treeOf(cluster: Cluster, findings: readonly Finding[]): TreeNode
     ({ severity, managementCluster }) => severity !== "info" && managementCluster === cluster.managementCluster,
   );
 
+  const { machines } = cluster;
+  const share = Math.floor(MAX_MACHINES / new Set(machines.map(({ parent }) => parent)).size);
+  const most = machines.length <= MAX_MACHINES ? MAX_MACHINES : Math.max(FEWEST_IN_A_GROUP, share);
   const nodeOf = (resource: Resource): TreeNode => {
     const { tone, message, ...state } = stateOf(resource, healthOf(resource));
     const severity = blamed.find(({ object }) => object === displayName(resource))?.severity;
@@ -97,7 +119,7 @@ export function treeOf(cluster: Cluster, findings: readonly Finding[]): TreeNode
       children: [
         ...resource.links.filter(({ target }) => !target).map((link) => absent(resource, link)),
         ...children.filter((child) => !(child instanceof Machine)).map(nodeOf),
-        ...grouped(resource, children.filter((child) => child instanceof Machine).map(nodeOf)),
+        ...grouped(resource, children.filter((child) => child instanceof Machine).map(nodeOf), most),
       ],
     };
   };

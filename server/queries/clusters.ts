@@ -18,7 +18,9 @@ function seesKey(scope: Scope, managementCluster: string, key: string): boolean 
 
 /** The key of an absent object's node is its parent's key, a space, and its own. */
 function prune(node: TreeNode, sees: (key: string) => boolean): TreeNode {
-  const children = node.children.filter(({ type, key }) => type === "group" || sees(key.split(" ").at(-1) ?? ""));
+  const children = node.children.filter(
+    ({ type, key }) => ["group", "more"].includes(type) || sees(key.split(" ").at(-1) ?? ""),
+  );
   return { ...node, children: children.map((child) => prune(child, sees)) };
 }
 

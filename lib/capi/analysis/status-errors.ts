@@ -11,7 +11,7 @@ const ERROR_REASON =
   /Fail|Error|Invalid|NotFound|Exceeded|Exhausted|Denied|Unauthorized|Forbidden|Conflict|Unschedulable|Unreachable/;
 const ERROR_WORDS = /\b(error|failed|cannot|unable to|could not|denied|forbidden|unauthorized|invalid|exceeded)\b/i;
 const WAIT_REASON = /^(Wait|Delet(ed|ing)$)/;
-const PROGRESS_REASON = /(Creating|Updating|Upgrading|Provisioning|Reconciling|Scaling\w*|Progress\w*|Paused)$/;
+const PROGRESS_REASON = /(Creating|Updating|Upgrading|Provisioning|Reconciling|Paused)$|Scaling|Progress/;
 
 /** The message of a v1beta1 Ready condition while a server is still starting. */
 const STEP_COUNT = /^\d+ of \d+ completed$/;

@@ -29,9 +29,14 @@ function managerOf(deployment: KubeObject): unknown {
 const imageOf = (deployment: KubeObject): string => textAt(managerOf(deployment), "image") ?? "";
 
 /** Without registry, tag and digest, since a copy is often pulled from a mirror. */
-const imageName = (image: string): string => image.replace(/^.*\//, "").replace(/[:@].*$/, "");
+function nameAndTag(image: string): string[] {
+  const [withoutDigest = ""] = image.split("@");
+  return withoutDigest.slice(withoutDigest.lastIndexOf("/") + 1).split(":");
+}
 
-export const imageTag = (image: string): string | undefined => /:([^:/@]+)(@.*)?$/.exec(image.replace(/@.*$/, ""))?.[1];
+const imageName = (image: string): string => nameAndTag(image)[0] ?? "";
+
+export const imageTag = (image: string): string | undefined => nameAndTag(image)[1] || undefined;
 
 function toController(object: KubeObject, provider: string): Controller {
   const words = ["command", "args"].flatMap((field) => textsAt(managerOf(object), field));

@@ -13,6 +13,7 @@ const REVISION = "machinedeployment.clusters.x-k8s.io/revision";
 /** Whatever keeps a number of Machines: a control plane, MachineDeployment, MachineSet or MachinePool. */
 export class MachineGroup extends Resource {
   private ownMachines?: Machine[];
+  private hasOutdated?: boolean;
 
   get machines(): Machine[] {
     return (this.ownMachines ??= this.children.flatMap((child) =>
@@ -62,7 +63,8 @@ export class MachineGroup extends Resource {
   }
 
   get isRollingOut(): boolean {
-    return this.rolloutConditions.length > 0 || this.machines.some((machine) => this.isOutdated(machine));
+    this.hasOutdated ??= this.machines.some((machine) => this.isOutdated(machine));
+    return this.hasOutdated || this.rolloutConditions.length > 0;
   }
 
   get replacesOnDelete(): boolean {

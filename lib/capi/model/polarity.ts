@@ -1,4 +1,5 @@
 import type { Condition } from "@/lib/kube/conditions";
+import { memoize } from "@/lib/kube/memoize";
 import { conditionTypes } from "../providers";
 
 // These conditions have negative polarity: False is their normal status.
@@ -8,10 +9,10 @@ const PROBLEM = /^(?!No[A-Z]).*(Degraded|Failed|Failure|Error|Exceeded|Stalled)$
 
 type Polarity = "positive" | "activity" | "problem" | "none";
 
-function polarityOf(type: string): Polarity {
+const polarityOf = memoize((type: string): Polarity => {
   if (conditionTypes("informational").includes(type)) return "none";
   return ACTIVITY.test(type) ? "activity" : PROBLEM.test(type) ? "problem" : "positive";
-}
+});
 
 export function isNormal({ type, status }: Condition): boolean {
   const polarity = polarityOf(type);

@@ -1,6 +1,7 @@
 import { isFields, textAt } from "@/lib/kube/fields";
 import { groupOf, readRef, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { CONFIG_MAP, SECRET } from "@/lib/kube/kinds";
+import { memoize } from "@/lib/kube/memoize";
 import { annotationOf, type KubeObject } from "@/lib/kube/object";
 import { CLUSTER_CLASS, INFRASTRUCTURE_GROUP, isCapiGroup } from "../names";
 import { providerOf } from "../providers";
@@ -38,7 +39,7 @@ function withGroup(path: string, target: ObjectRef, object: KubeObject): Referen
   return { path, target: { ...target, group: isCapiGroup(own) ? INFRASTRUCTURE_GROUP : own }, guessed: true };
 }
 
-const MAY_REFER = /Refs?$|Template$|Name$|^(ref|secret|class|resources)$/;
+const isReferenceKey = memoize((key: string) => /Refs?$|Template$|Name$|^(ref|secret|class|resources)$/.test(key));
 
 /** The host that an infrastructure machine runs on, where an annotation names it. */
 export function hostReferenceOf(object: KubeObject): Reference | undefined {
@@ -59,7 +60,7 @@ export function referencesOf(object: KubeObject): Reference[] {
     if (Array.isArray(value)) return value.forEach((item) => visit(item, path, mayRefer));
     const target = mayRefer && (readReference?.(path, value, from) ?? coreTarget(path, value, object, from.namespace));
     if (target) found.push(withGroup(path, target, object));
-    else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`, MAY_REFER.test(key));
+    else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`, isReferenceKey(key));
   };
   visit(object.spec, "spec", false);
   const host = hostReferenceOf(object);

@@ -1,5 +1,6 @@
 import { textAt } from "@/lib/kube/fields";
 import type { GroupKind } from "@/lib/kube/identity";
+import { memoize } from "@/lib/kube/memoize";
 import { createTrim } from "@/lib/kube/trim";
 import { aws } from "./aws";
 import { bareMetal } from "./bare-metal";
@@ -33,11 +34,6 @@ const DEFAULTS: Required<Pick<ProviderProfile, "hasFinalError" | "errorFields">>
   errorFields: ["status.errorMessage"],
   hasFinalError: (object) => /^(error|terminated)$/i.test(textAt(object, "status.instanceState") ?? ""),
 };
-
-function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const cache = new Map<Key, Value>();
-  return (key) => cache.get(key) ?? cache.set(key, compute(key)).get(key)!;
-}
 
 const profilesOfKind = memoize((kind: string) =>
   PROVIDERS.filter(({ kinds }) => kinds.test(kind)).map((profile) => ({ ...DEFAULTS, ...profile })),

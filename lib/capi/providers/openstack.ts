@@ -17,7 +17,7 @@ export const openstack: ProviderProfile = {
   kinds: /^OpenStack/,
   conditions: { serverReady: ["InstanceReady"] },
   // Two controllers that race create a resource twice, and every later look-up by name fails with this.
-  patterns: { conflictMessage: /more than one .* found named/i },
+  patterns: { conflictMessage: /more than one .{1,60} found named/i },
   createsBelow: { OpenStackMachine: { group: INFRASTRUCTURE_GROUP, kind: "OpenStackServer" } },
   retries: true,
   neverClearsFailureOf: ["OpenStackMachine"],

@@ -24,7 +24,7 @@ export interface Dump {
 }
 
 const DUMP_FILE = /\.(ya?ml|json)(\.gz)?$/i;
-const HELM_ACTION = /\{\{[^{}]*(\.(Values|Release|Chart)\b|include ")/;
+const HELM_ACTION = /\{\{[^{}]{0,200}(\.(Values|Release|Chart)\b|include ")/;
 
 const isSnapshotFile = (document: unknown): document is Fields => isFields(document) && "refloatSnapshot" in document;
 

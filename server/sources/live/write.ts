@@ -14,7 +14,7 @@ const MAX_EVENT_MESSAGE = 1000;
 
 /** Silence, a broken connection and most 5xx answers leave open whether the server stored the write. */
 function changedNothing({ status, failure, message }: ApiError): boolean {
-  if (status !== undefined) return status < 500 || /failed calling webhook|admission webhook .* denied/.test(message);
+  if (status !== undefined) return status < 500 || /failed calling webhook|admission webhook \S+ denied/.test(message);
   return failure === "credentials" || /^(connect|getaddrinfo) E[A-Z_]+/.test(message);
 }
 

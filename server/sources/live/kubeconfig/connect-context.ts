@@ -24,7 +24,7 @@ export function connectContext(config: Kubeconfig, name: string, env: Variables)
     throw new Error(`the proxy for cluster "${context.cluster}" is not an http, https or socks5 URL`);
   }
 
-  const server = url.origin + url.pathname.replace(/\/+$/, "");
+  const server = url.origin + url.pathname.replace(/(?<!\/)\/+$/, "");
   return {
     name,
     context: name,
