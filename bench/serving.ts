@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import type { ApiServer } from "@/e2e/harness/api-server";
-import { freePort } from "@/e2e/harness/ports";
+import { freePorts } from "@/e2e/harness/daemon";
 import { startRefloat, type Refloat } from "@/e2e/harness/refloat";
 import { DATA } from "./live-fleet";
 import { BIN } from "./measure";
@@ -16,7 +16,7 @@ export async function startServing(server: ApiServer): Promise<Refloat> {
   const receiver = createServer((request, response) => request.resume().on("end", () => response.end()));
   await once(receiver.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`;
-  const port = await freePort();
+  const [port] = await freePorts(1);
   const config = join(DATA, "refloat.yaml");
   writeFileSync(config, JSON.stringify({ metrics: { port }, alerts: { receivers: [{ type: "alertmanager", url }] } }));
 

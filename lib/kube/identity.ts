@@ -34,7 +34,8 @@ export const isKind = (object: KubeObject, { group, kind }: GroupKind): boolean 
 
 /** Identity inside one management cluster. It has the group, because other projects have a Cluster or Machine too. */
 export const objectKey = ({ group, kind, namespace, name }: ObjectRef): string =>
-  `${group}/${kind}/${namespace}/${name}`;
+  // A template literal would keep its seven parts as a tree, at twice the memory.
+  [group, kind, namespace, name].join("/");
 
 export const keyOf = (object: KubeObject): string => objectKey(refTo(object));
 

@@ -26,8 +26,10 @@ function readOwner(owner: unknown): OwnerReference[] {
   const kind = intern(textAt(owner, "kind"));
   const name = intern(textAt(owner, "name"));
   if (!kind || !name) return [];
-  const reference = { apiVersion: intern(textAt(owner, "apiVersion") ?? ""), kind, name, uid: textAt(owner, "uid") };
-  return [flagAt(owner, "controller") ? { ...reference, controller: true } : reference];
+  const apiVersion = intern(textAt(owner, "apiVersion") ?? "");
+  return [
+    { apiVersion, kind, name, uid: intern(textAt(owner, "uid")), controller: flagAt(owner, "controller") || undefined },
+  ];
 }
 
 function readClaim(entry: unknown): FieldClaim[] {
@@ -39,7 +41,8 @@ function readClaim(entry: unknown): FieldClaim[] {
   return [{ manager, time: textAt(entry, "time"), fieldsV1: { "f:spec": fields } }];
 }
 
-const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+/** A copy, because a list that was grown item by item has room for 17. */
+export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list.slice() : undefined);
 
 /** `confidential` is for Secrets, where any annotation's value may be derived from the data. */
 export function trimMetadata(metadata: unknown, name: string, confidential: boolean): Metadata {

@@ -12,7 +12,7 @@ import { groupOf, kindKey } from "./identity";
 import { intern } from "./intern";
 import { memoize } from "./memoize";
 import type { Fields, KubeObject } from "./object";
-import { trimMetadata } from "./trim-metadata";
+import { trimMetadata, unlessEmpty } from "./trim-metadata";
 
 /** The allowed paths as a tree. A leaf is an empty map. */
 type Shape = Map<string, Shape>;
@@ -64,7 +64,7 @@ function pick(value: unknown, shape: Shape | undefined, references: boolean, dep
   if (value === null || depth > MAX_DEPTH) return undefined;
   if (Array.isArray(value)) {
     const items = value.map((item) => pick(item, shape, references, depth + 1)).filter((item) => item !== undefined);
-    return items.length > 0 ? items : undefined;
+    return unlessEmpty(items);
   }
   if (!isFields(value)) return shape?.size === 0 ? share(value) : undefined;
   let kept: Record<string, unknown> | undefined;

@@ -149,6 +149,7 @@ export class CacheReader {
   }
 
   private note(name: string): void {
+    if (this.indexKeys.has(name)) return;
     this.indexKeys.add(name);
     this.onRead?.(this.cache.name, name);
   }

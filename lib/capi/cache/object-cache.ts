@@ -3,6 +3,7 @@ import { isEvent, readEvent } from "@/lib/kube/events";
 import { textAt } from "@/lib/kube/fields";
 import { groupOf, isKind, keyOf, kindKey, objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { DEPLOYMENT, ENDPOINT_SLICE, LEASE, POD, SERVICE } from "@/lib/kube/kinds";
+import { MultiMap } from "@/lib/kube/multi-map";
 import { labelOf, type KubeObject } from "@/lib/kube/object";
 import { CONNECTING, type KindSyncStatus, type SyncStatus } from "@/lib/kube/sync-status";
 import { CLUSTER, LABEL } from "../names";
@@ -70,8 +71,7 @@ const shapeOf = ({ metadata, spec }: KubeObject) => [{ ...metadata, resourceVers
 /** One management cluster's objects, indexed like client-go's Indexer. Each write returns the index keys that it affects. */
 export class ObjectCache {
   private readonly objects = new Map<string, KubeObject>();
-  // Most keys have one object, and a Set for each would double the memory of a large fleet.
-  private readonly index = new Map<string, KubeObject | Set<KubeObject>>();
+  private readonly index = new MultiMap<KubeObject>();
   /** By kind, then by namespace. The empty namespace stands for all. */
   private statusByKind = new Map<string, Map<string, KindSyncStatus>>();
   syncStatus: SyncStatus = CONNECTING;
@@ -93,8 +93,7 @@ export class ObjectCache {
   }
 
   byIndex(name: string): KubeObject[] {
-    const entry = this.index.get(name);
-    return entry instanceof Set ? [...entry] : entry ? [entry] : [];
+    return this.index.get(name);
   }
 
   /** Each cluster that an object names, whether or not its Cluster exists. */
@@ -171,18 +170,10 @@ export class ObjectCache {
   }
 
   private addToIndex(object: KubeObject): void {
-    for (const name of indexKeysOf(object)) {
-      const entry = this.index.get(name);
-      if (entry instanceof Set) entry.add(object);
-      else this.index.set(name, entry ? new Set([entry, object]) : object);
-    }
+    for (const name of indexKeysOf(object)) this.index.add(name, object);
   }
 
   private removeFromIndex(object: KubeObject): void {
-    for (const name of indexKeysOf(object)) {
-      const entry = this.index.get(name);
-      if (entry instanceof Set) entry.delete(object);
-      if (!(entry instanceof Set) || entry.size === 0) this.index.delete(name);
-    }
+    for (const name of indexKeysOf(object)) this.index.delete(name, object);
   }
 }
