@@ -1,4 +1,5 @@
 // Typed reads of untyped JSON by dotted path. A value of the wrong type reads as absent, so no object can throw.
+import { memoize } from "./memoize";
 import type { Fields } from "./object";
 
 export const isFields = (value: unknown): value is Fields =>
@@ -47,9 +48,11 @@ export function listAt(root: unknown, path: string): readonly unknown[] {
 export const textsAt = (root: unknown, path: string): string[] =>
   listAt(root, path).filter((item) => typeof item === "string");
 
+const parseTime = memoize(Date.parse);
+
 /** Milliseconds since the epoch. */
 export function asTime(value: unknown): number | undefined {
-  const time = typeof value === "string" ? Date.parse(value) : NaN;
+  const time = typeof value === "string" ? parseTime(value) : NaN;
   return time > 0 ? time : undefined;
 }
 

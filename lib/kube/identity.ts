@@ -25,7 +25,10 @@ export const refTo = ({ apiVersion, kind, metadata }: KubeObject): ObjectRef => 
   name: metadata.name,
 });
 
-export const kindKey = ({ group, kind }: GroupKind): string => `${group}/${kind}`;
+// The same string each time, so that a Map need not hash it again.
+const kindKeysIn = memoize((group: string) => memoize((kind: string) => `${group}/${kind}`));
+
+export const kindKey = ({ group, kind }: GroupKind): string => kindKeysIn(group)(kind);
 
 export const sameKind = (a: GroupKind, b: GroupKind): boolean => a.kind === b.kind && a.group === b.group;
 

@@ -1,4 +1,4 @@
-/** For a function of a kind, a condition type or a field's name. It forgets everything if it is given many different ones. */
+/** For a function of text that repeats, such as a kind. It forgets everything once it has seen many different ones. */
 export function memoize<Key, Value extends NonNullable<unknown>>(compute: (key: Key) => Value): (key: Key) => Value {
   const cache = new Map<Key, Value>();
   return (key) => {
@@ -9,4 +9,10 @@ export function memoize<Key, Value extends NonNullable<unknown>>(compute: (key: 
     cache.set(key, value);
     return value;
   };
+}
+
+/** For what several rules derive from one model. A model never changes: a new one is built instead. */
+export function memoizeWeakly<Key extends object, Value extends object>(compute: (key: Key) => Value): (key: Key) => Value {
+  const cache = new WeakMap<Key, Value>();
+  return (key) => cache.get(key) ?? cache.set(key, compute(key)).get(key)!;
 }

@@ -10,7 +10,9 @@ import { providerOf } from "../providers";
 const CORE_KINDS = [CLUSTER, MACHINE, MACHINE_SET, MACHINE_DEPLOYMENT, MACHINE_POOL, MACHINE_HEALTH_CHECK];
 
 function distinct(kinds: GroupKind[]): GroupKind[] {
-  return [...new Map(kinds.map(({ group, kind }) => [kindKey({ group, kind }), { group, kind }])).values()];
+  const byKey = new Map<string, GroupKind>();
+  for (const kind of kinds) byKey.set(kindKey(kind), kind);
+  return [...byKey.values()].map(({ group, kind }) => ({ group, kind }));
 }
 
 const linksOf = (cluster: Cluster) => cluster.resources.flatMap(({ links }) => links);

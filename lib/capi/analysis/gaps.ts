@@ -1,4 +1,5 @@
 import { versionOf, type GroupKind } from "@/lib/kube/identity";
+import { memoizeWeakly } from "@/lib/kube/memoize";
 import type { Cluster } from "../model/cluster";
 import type { Resource } from "../model/resource";
 import { CAPI_GROUP } from "../names";
@@ -14,7 +15,7 @@ export type Gap =
 const isTooOld = ({ group, object }: Resource): boolean =>
   group === CAPI_GROUP && versionOf(object.apiVersion).startsWith("v1alpha");
 
-export function gapsOf(cluster: Cluster): Gap[] {
+export const gapsOf = memoizeWeakly((cluster: Cluster): readonly Gap[] => {
   const unlisted = unlistedKindsOf(cluster);
   const old = cluster.resources.find(isTooOld);
   const nameless = cluster.resources.flatMap((from) =>
@@ -27,7 +28,7 @@ export function gapsOf(cluster: Cluster): Gap[] {
       ? [{ type: "no-cluster", kinds: kindsOf(cluster) } as const]
       : unlisted.map((kind): Gap => ({ type: "unlisted", kind }))),
   ];
-}
+});
 
 export function describeGap(gap: Gap): string {
   switch (gap.type) {

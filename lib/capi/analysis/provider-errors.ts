@@ -1,4 +1,5 @@
 import { isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { memoizeWeakly } from "@/lib/kube/memoize";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import type { Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
@@ -59,7 +60,7 @@ function natureOf(cluster: Cluster, holder: Resource, conditions: Condition[]): 
 }
 
 /** The objects through which the infrastructure provider serves a cluster. */
-export function infrastructureOf(cluster: Cluster): Resource[] {
+export const infrastructureOf = memoizeWeakly((cluster: Cluster): readonly Resource[] => {
   const controlPlane = cluster.controlPlane?.target;
   const linked = [cluster, ...cluster.machines, ...cluster.pools].flatMap(
     ({ infrastructure }) => infrastructure?.target ?? [],
@@ -67,9 +68,9 @@ export function infrastructureOf(cluster: Cluster): Resource[] {
   // In a dump without their Machines, a provider's objects lie directly below the Cluster.
   const loose = cluster.isPartial ? cluster.children.filter(({ group }) => group === INFRASTRUCTURE_GROUP) : [];
   return [...new Set([...linked, ...loose, ...(controlPlane?.isManaged ? [controlPlane] : [])])];
-}
+});
 
-export function providerErrorsOf(cluster: Cluster): ProviderError[] {
+export const providerErrorsOf = memoizeWeakly((cluster: Cluster): readonly ProviderError[] => {
   return infrastructureOf(cluster).flatMap((top) => {
     if (top.ownerChain.some(({ isDeleting }) => isDeleting)) return [];
     const holder = top.subtree.findLast(reportsError);
@@ -83,7 +84,7 @@ export function providerErrorsOf(cluster: Cluster): ProviderError[] {
     // A conflict that is over is no longer a refusal.
     return [{ holder, conditions, since, undated, reportedAt, isConflict: conflicts && nature !== "stale", nature }];
   });
-}
+});
 
 /** Its server is up, and no provider's object reports an error about it. */
 export const isFreeOfErrors = ({ hasInfrastructure, infrastructure }: Machine): boolean =>

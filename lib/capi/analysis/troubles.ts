@@ -1,4 +1,5 @@
 import { timesOf } from "@/lib/kube/conditions";
+import { memoizeWeakly } from "@/lib/kube/memoize";
 import { earliest, latest } from "@/lib/kube/time";
 import type { Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
@@ -40,14 +41,8 @@ function deepestTroubles(resource: Resource): Trouble[] {
   return isSettled(health) ? [] : [troubleOf(resource, health)];
 }
 
-const found = new WeakMap<Cluster, Trouble[]>();
-
 /** What keeps a cluster from being healthy, except objects that only wait for its infrastructure or control plane. */
-export function troublesOf(cluster: Cluster): Trouble[] {
-  let troubles = found.get(cluster);
-  if (!troubles) found.set(cluster, (troubles = withoutWaiting(cluster, deepestTroubles(cluster))));
-  return troubles;
-}
+export const troublesOf = memoizeWeakly((cluster: Cluster) => withoutWaiting(cluster, deepestTroubles(cluster)));
 
 function withoutWaiting(cluster: Cluster, troubles: Trouble[]): Trouble[] {
   const below = (top: Resource | undefined) =>

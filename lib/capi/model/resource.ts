@@ -102,7 +102,9 @@ export class Resource implements ObjectRef {
 
   /** This object, its parent, and so on up to the Cluster. */
   get ownerChain(): Resource[] {
-    return [this, ...(this.parent?.ownerChain ?? [])];
+    const chain: Resource[] = [this];
+    for (let owner = this.parent; owner; owner = owner.parent) chain.push(owner);
+    return chain;
   }
 
   /** This object and everything below it. */
