@@ -92,8 +92,13 @@ for (const release of ["v1.10", "v1.13"] as const) {
       await visit({ page, serve }, undefined, []);
       await button(page, "Pause…").click();
       await expect(dialog(page)).toContainText("Writes to west are off.");
-      await expect(dialog(page)).toContainText(/kubectl patch clusters\S+ --context=west/);
+      await expect(dialog(page)).toContainText(/kubectl patch clusters\S+ --kubeconfig=\S+ --context=west/);
       await expect(button(page, "Pause")).toHaveCount(0);
+
+      const { pathname } = new URL(page.url());
+      await page.goBack();
+      await expect(dialog(page)).toHaveCount(0);
+      expect(new URL(page.url()).pathname).toBe(pathname);
     });
   });
 }

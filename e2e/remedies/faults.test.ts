@@ -123,7 +123,7 @@ test("a 403 refuses the plan at the dry run, or fails the action later", async (
   const { plan, run, audit } = await serve("operator");
   const forbidden = expect.stringContaining('cannot patch resource "clusters/status"');
   const denied = await plan("clear-failure", cluster);
-  expect(denied).toMatchObject({ allowed: false, dryRun: "failed" });
+  expect(denied).toMatchObject({ allowed: false, dryRun: "failed", lacksRights: true });
   expect(await audit()).toMatchObject([{ result: "refused", detail: forbidden }]);
 
   const revoke = await mayPatch("clusters/status");

@@ -1,6 +1,6 @@
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { referencesOf } from "@/lib/capi/model/references";
-import { keyOf, refTo, type ObjectRef } from "@/lib/kube/identity";
+import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { MoveScope } from "./scope";
 import { selectForMove, type Node } from "./selection";
@@ -67,8 +67,9 @@ export function planMove(reader: CacheReader, namespace: string): MovePlan {
   };
   const follow = (referrer: KubeObject, clusters: Set<string>): void => {
     for (const { path, target } of referencesOf(referrer)) {
-      const object = reader.get(reader.resolve(target));
-      if (object && !nodes.get(keyOf(object))?.moves) strand(object, clusters, { ref: refTo(referrer), path });
+      const ref = reader.resolve(target);
+      const object = nodes.get(objectKey(ref))?.moves ? undefined : reader.get(ref);
+      if (object) strand(object, clusters, { ref: refTo(referrer), path });
     }
   };
 

@@ -83,7 +83,7 @@ export class StatusKeeper {
   private look(): void {
     const { diagnosis, sources } = this.options.fleet;
     const now = Date.now();
-    const times = sources.map(({ name, clock }) => ({ name, now: clock?.now ?? now }));
+    const times = sources.map(({ name }) => ({ name, now: diagnosis.timeIn(name, now) }));
     this.states = statesOfComponents(diagnosis, times, this.components, this.states);
     this.cached = undefined;
     const changed = this.states.filter((state) => this.extend(state, now));

@@ -60,7 +60,11 @@ export function referencesOf(object: KubeObject): Reference[] {
     if (Array.isArray(value)) return value.forEach((item) => visit(item, path, mayRefer));
     const target = mayRefer && (readReference?.(path, value, from) ?? coreTarget(path, value, object, from.namespace));
     if (target) found.push(withGroup(path, target, object));
-    else if (isFields(value)) for (const key in value) visit(value[key], `${path}.${key}`, isReferenceKey(key));
+    else if (isFields(value))
+      for (const key in value) {
+        const isReference = isReferenceKey(key);
+        if (isReference || typeof value[key] === "object") visit(value[key], `${path}.${key}`, isReference);
+      }
   };
   visit(object.spec, "spec", false);
   const host = hostReferenceOf(object);
