@@ -2,6 +2,7 @@ import http from "node:http";
 import https from "node:https";
 import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
+import { Deadline } from "@/server/sources/deadline";
 import { createAgent } from "@/server/sources/live/client/agent";
 import { environmentProxy } from "@/server/sources/live/kubeconfig/environment-proxy";
 
@@ -17,7 +18,7 @@ export interface Undelivered {
 
 /** Not `fetch`, which ignores HTTPS_PROXY and refuses a user in the URL. Follows no redirect, and never rejects. */
 export async function post(url: URL, token: string | undefined, body: unknown): Promise<Undelivered | undefined> {
-  const signal = AbortSignal.timeout(DEADLINE);
+  const signal = Deadline.signal(DEADLINE);
   const agent = createAgent({ server: url.origin, proxyUrl: environmentProxy(url, process.env) }, signal);
   const headers = {
     "content-type": "application/json",

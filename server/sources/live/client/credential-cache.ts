@@ -1,5 +1,6 @@
 import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
+import { Deadline } from "../../deadline";
 import type { ApiConnection, Credentials } from "../connection";
 import { ApiError } from "./api-error";
 
@@ -33,14 +34,14 @@ export class CredentialCache {
 
   private async fetch(): Promise<Credentials> {
     const attempt = (this.attempt = new AbortController());
-    const timer = setTimeout(() => attempt.abort(), this.timeout);
+    const deadline = new Deadline(this.timeout, () => attempt.abort());
     try {
       const credentials = await this.connection.authenticate(attempt.signal);
       return (this.current = { ...credentials, expiresAt: Math.max(credentials.expiresAt, Date.now() + MIN_LIFETIME) });
     } catch (error) {
       throw new ApiError("credentials", textAt(error, "message") ?? String(error));
     } finally {
-      clearTimeout(timer);
+      deadline.cancel();
     }
   }
 }

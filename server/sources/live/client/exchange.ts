@@ -5,6 +5,7 @@ import { pipeline, type Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { textAt } from "@/lib/kube/fields";
+import { Deadline } from "../../deadline";
 import type { ImpersonatedUser } from "../../impersonated-user";
 import type { Credentials } from "../connection";
 import { ApiError, responseError, transportError } from "./api-error";
@@ -75,17 +76,17 @@ export async function exchange(
     };
     const cancel = () => interrupt(new ApiError("error", "cancelled"));
     const allow = (time: number) =>
-      setTimeout(() => interrupt(new ApiError("timeout", `no answer from ${server} within ${time / 1000} s`)), time);
+      new Deadline(time, () => interrupt(new ApiError("timeout", `no answer from ${server} within ${time / 1000} s`)));
     const [headersTimer, bodyTimer] = [allow(request.headersDeadline ?? request.deadline), allow(request.deadline)];
     function cleanUp() {
-      [headersTimer, bodyTimer].forEach(clearTimeout);
+      for (const timer of [headersTimer, bodyTimer]) timer.cancel();
       request.signal?.removeEventListener("abort", cancel);
     }
 
     request.signal?.addEventListener("abort", cancel);
     sent.on("error", reject).on("close", cleanUp);
     sent.on("response", (response) => {
-      clearTimeout(headersTimer);
+      headersTimer.cancel();
       clock.observe(response.headers.date, sentAt, Date.now());
       resolve(response);
     });

@@ -3,6 +3,7 @@ import { kindKey } from "@/lib/kube/identity";
 import type { ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
+import { Deadline } from "../../deadline";
 import { pause } from "../backoff";
 import { discoverGroups, discoverKinds } from "../catalog/discover";
 import type { Subscription } from "../catalog/plan";
@@ -24,7 +25,7 @@ export class Survey {
     private readonly client: ApiClient,
     private readonly deadline: number,
   ) {
-    this.signal = AbortSignal.timeout(deadline);
+    this.signal = Deadline.signal(deadline);
     setMaxListeners(Infinity, this.signal);
   }
 

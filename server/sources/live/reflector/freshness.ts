@@ -1,5 +1,6 @@
 import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
 import { latest } from "@/lib/kube/time";
+import { Deadline } from "../../deadline";
 import { nextProblem, type RequestFailure } from "../problem";
 
 /** Trying again soon will not help with these, or has taken long enough already. */
@@ -16,7 +17,7 @@ export class Freshness {
   isPending = true;
 
   private lastReadAt: number | undefined;
-  private doubt: { since: number; failure: RequestFailure; timer?: NodeJS.Timeout } | undefined;
+  private doubt: { since: number; failure: RequestFailure; grace: Deadline } | undefined;
 
   constructor(
     private readonly grace: number,
@@ -32,16 +33,18 @@ export class Freshness {
 
   /** The watch ended or a request failed. The next try comes after `wait`. */
   interrupt(failure?: RequestFailure, wait = 0): void {
-    const doubt = (this.doubt ??= { since: Date.now(), failure: NOT_WATCHING });
+    const doubt = (this.doubt ??= {
+      since: Date.now(),
+      failure: NOT_WATCHING,
+      // A first list may be slow, and the kind does not count as listed until it ends.
+      grace: new Deadline(this.grace, () => this.state === "listed" && fail()),
+    });
     if (failure) doubt.failure = failure;
-    const fail = () => {
+    const fail = (): void => {
       const first = { since: doubt.since, lastReadAt: this.lastReadAt };
       this.become("failed", nextProblem(this.problem, doubt.failure, first));
     };
-    if (failure && isLasting(failure)) fail();
-    else if (Date.now() + wait - doubt.since > this.grace) fail();
-    // A first list has no timer: it may be slow, and the kind does not count as listed until it ends.
-    else if (this.state === "listed") doubt.timer ??= setTimeout(fail, this.grace);
+    if ((failure && isLasting(failure)) || wait >= doubt.grace.left) fail();
   }
 
   /** The whole server is out of reach. */
@@ -55,7 +58,7 @@ export class Freshness {
   }
 
   endDoubt(): void {
-    clearTimeout(this.doubt?.timer);
+    this.doubt?.grace.cancel();
     this.doubt = undefined;
   }
 
