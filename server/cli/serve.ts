@@ -57,7 +57,9 @@ export async function serve(options: ServeOptions): Promise<number> {
     log,
   );
   const stopping = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
-  const store = await openStore(chooseDatabase(options, config, fleet.sources));
+  const sendsAlerts =
+    !options.statusOnly && config.alerts.receivers.length > 0 && fleet.sources.some(({ mode }) => mode === "live");
+  const store = await openStore({ ...chooseDatabase(options, config, fleet.sources), sendsAlerts });
   /** Run in reverse, also if a later part fails to start. */
   const cleanUps: (() => unknown)[] = [() => store.close(), () => fleet.stop(), watchDatabase(store, fleet, log)];
   try {

@@ -30,12 +30,14 @@ export class SilenceKeeper {
   constructor(private readonly context: Pick<ActionContext, "fleet" | "store" | "log">) {}
 
   async start(): Promise<void> {
-    await this.refresh();
+    const warn = warnOf(this.context.log, "Silences could not be read");
+    // Refloat must also start on a database that cannot record the end of a silence.
+    await this.refresh().catch(warn);
     const jobs = new Jobs();
     this.timer = setInterval(() => {
       // A silence expires on time even while the database does not answer.
       this.publish(this.inForce);
-      jobs.start("refresh", () => this.refresh(), warnOf(this.context.log, "Silences could not be read"));
+      jobs.start("refresh", () => this.refresh(), warn);
     }, INTERVAL);
   }
 
@@ -89,6 +91,7 @@ export class SilenceKeeper {
   private refresh(): Promise<void> {
     return this.queue.take(async () => {
       const lasting: Silence[] = [];
+      const over: { stored: StoredSilence; reason: string }[] = [];
       const all = await this.ours();
       const findings = new Map(all.length > 0 ? this.context.fleet.diagnosis.findings().map((it) => [it.id, it]) : []);
       for (const stored of all) {
@@ -96,11 +99,15 @@ export class SilenceKeeper {
         const finding = findings.get(silence.findingId);
         const worse = finding && isWorseThan(finding, silence) && `The finding became ${finding.severity}`;
         const reason = hasExpired(silence) ? `It expired at ${silence.expiresAt}` : worse;
-        if (reason)
-          await this.end(stored, { what: "end-silence", actor: "Refloat", reason, lead: "No longer silenced" });
+        if (reason) over.push({ stored, reason });
         else lasting.push(silence);
       }
-      this.publish(lasting);
+      try {
+        for (const { stored, reason } of over)
+          await this.end(stored, { what: "end-silence", actor: "Refloat", reason, lead: "No longer silenced" });
+      } finally {
+        this.publish(lasting);
+      }
     });
   }
 

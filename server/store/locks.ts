@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { instant, type Database } from "./tables";
 
 export interface Lock {
@@ -20,6 +21,17 @@ export class Locks {
       .returning("holder")
       .executeTakeFirst();
     return taken !== undefined;
+  }
+
+  /** Writes the lock's row, whoever had it. In a transaction, others who do the same wait for its end. */
+  async overwrite(name: string): Promise<void> {
+    // SQLite skips a write that changes nothing, so the holder is new each time.
+    const row = { name, holder: randomUUID(), actor: "Refloat", expires_at: instant(0) };
+    await this.db
+      .insertInto("locks")
+      .values(row)
+      .onConflict((conflict) => conflict.column("name").doUpdateSet(row))
+      .execute();
   }
 
   /** False if anyone else has taken it since. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_MIGRATION_TABLE, Migrator, sql } from "kysely";
 import { MIGRATIONS } from "./migrations";
 import type { Database } from "./tables";
@@ -7,6 +8,10 @@ async function appliedMigrations(db: Database, schema?: string): Promise<string[
   if (!tables.some((table) => table.name === DEFAULT_MIGRATION_TABLE && table.schema === schema)) return [];
   const { rows } = await sql<{ name: string }>`select name from ${sql.table(DEFAULT_MIGRATION_TABLE)}`.execute(db);
   return rows.map(({ name }) => name);
+}
+
+export async function isUpToDate(db: Database): Promise<boolean> {
+  return isDeepStrictEqual((await appliedMigrations(db)).sort(), Object.keys(MIGRATIONS));
 }
 
 /** Without a schema, Kysely would take another application's migrations, in any schema, for ours. */

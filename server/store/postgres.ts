@@ -3,14 +3,14 @@ import { Kysely, PostgresDialect, sql, type PostgresPool, type PostgresPoolClien
 import pg from "pg";
 import { seconds } from "@/lib/kube/time";
 import { migrate } from "./migrate";
-import { causeOf, outage } from "./outage";
+import { causeOf, type ReportOutage } from "./outage";
 import type { Database, Tables } from "./tables";
 
 /** A connection that is silent for this long is cut, so that a database which hangs reads like one that is down. */
 const SILENCE = seconds(5);
 
-/** PostgreSQL's codes for a broken connection, a shutdown or a timeout, and a write to a standby. */
-const UNAVAILABLE = /^(08|57|25006)/;
+/** PostgreSQL's codes for a broken connection, a full or failing disk, a shutdown or a timeout, and a write to a standby. */
+const UNAVAILABLE = /^(08|53|58|57|25006)/;
 
 const isUnavailable = (error: unknown): boolean =>
   !(error instanceof pg.DatabaseError) || UNAVAILABLE.test(error.code ?? "");
@@ -36,7 +36,7 @@ const limitServer = (client: pg.ClientBase): Promise<unknown> =>
   client.query(`set statement_timeout = ${SILENCE - seconds(1)}; set idle_in_transaction_session_timeout = ${SILENCE}`);
 
 /** Every way of not reaching the database becomes one refusal, which routes pass on and background work expects. */
-function reportingOutages(pool: pg.Pool): PostgresPool {
+function reportingOutages(pool: pg.Pool, outage: ReportOutage): PostgresPool {
   async function connect(): Promise<PostgresPoolClient> {
     const client = await pool.connect().catch((error: unknown) => Promise.reject(outage(error)));
     let isBroken = false;
@@ -66,7 +66,7 @@ function describe(url: string): string {
   return `${parsed.host}${parsed.pathname}`;
 }
 
-export async function openPostgres(url: string): Promise<Database> {
+export async function openPostgres(url: string, outage: ReportOutage): Promise<Database> {
   const address = describe(url);
   // A migration may be silent for long, or wait for another replica's. Kysely runs it locked and in one transaction.
   const patient = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: createPool(url, { max: 1 }) }) });
@@ -84,5 +84,5 @@ export async function openPostgres(url: string): Promise<Database> {
     onConnect: limitServer,
     idleTimeoutMillis: SILENCE - seconds(1),
   });
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: reportingOutages(pool) }) });
+  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: reportingOutages(pool, outage) }) });
 }

@@ -1,40 +1,76 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { Kysely, SqliteDialect } from "kysely";
-import { migrate } from "./migrate";
+import { Kysely, sql, SqliteAdapter, SqliteDialect, SqliteIntrospector, SqliteQueryCompiler } from "kysely";
+import { textAt } from "@/lib/kube/fields";
+import { seconds } from "@/lib/kube/time";
+import { isUpToDate, migrate } from "./migrate";
+import { causeOf, type ReportOutage } from "./outage";
+import { SqliteWorkerDriver } from "./sqlite-driver";
 import type { Database, Tables } from "./tables";
 
 const FILE = "refloat.db";
+const SENDER_FILE = "alerts.lock";
+/** For a predecessor that is still stopping. */
+const SENDER_WAIT = seconds(2);
 
-function createPrivateFile(folder: string): string {
+function createPrivateFile(folder: string, name: string): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const file = join(folder, FILE);
+  const file = join(folder, name);
   closeSync(openSync(file, "a", 0o600));
   return file;
 }
 
-/** Without a folder, the database lives in memory. */
-export async function openSqlite(folder: string | undefined): Promise<Database> {
-  let database: Sqlite.Database | undefined;
+const unusable = (file: string, error: unknown): Error =>
+  new Error(`Cannot use the database ${file}: ${causeOf(error)}. --data-dir chooses another folder.`, { cause: error });
+
+/** Memory has no lock or disk to wait for, so it needs no thread. */
+export async function openSqliteInMemory(): Promise<Database> {
+  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: new Sqlite(":memory:") }) });
+  await migrate(db);
+  return db;
+}
+
+export async function openSqlite(folder: string, outage: ReportOutage): Promise<Database> {
+  let db: Database | undefined;
   try {
-    database = new Sqlite(folder === undefined ? ":memory:" : createPrivateFile(folder));
-    database.pragma("journal_mode = WAL");
-    // The record of an intent must survive a power cut, because the write that follows it does.
-    database.pragma("synchronous = FULL");
-    database.pragma("fullfsync = ON");
-    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+    const file = createPrivateFile(folder, FILE);
+    db = new Kysely<Tables>({
+      dialect: {
+        createDriver: () => new SqliteWorkerDriver(file, outage),
+        createAdapter: () => new SqliteAdapter(),
+        createQueryCompiler: () => new SqliteQueryCompiler(),
+        createIntrospector: (of) => new SqliteIntrospector(of),
+      },
+    });
+    // Nothing is written then, so Refloat also starts on a file that is locked or full.
+    if (await isUpToDate(db)) return db;
     // Kysely migrates SQLite outside a transaction, so a crash or a second process could leave half a schema.
-    database.exec("begin immediate");
+    await sql`begin immediate`.execute(db);
     await migrate(db);
-    database.exec("commit");
+    await sql`commit`.execute(db);
     return db;
   } catch (error) {
-    database?.close();
-    const cause = error instanceof Error ? error.message : String(error);
-    if (folder === undefined) throw new Error(`Cannot open a database: ${cause}`, { cause: error });
-    throw new Error(`Cannot use the database ${join(folder, FILE)}: ${cause}. --data-dir chooses another folder.`, {
-      cause: error,
-    });
+    await db?.destroy();
+    throw unusable(join(folder, FILE), error);
+  }
+}
+
+/**
+ * Makes this process the only one that sends alerts from a folder, and returns its own clean-up. SQLite's lock on an
+ * empty file needs no room on the disk, and the operating system lifts it if the process dies.
+ */
+export function claimSending(folder: string): () => void {
+  let lock: Sqlite.Database | undefined;
+  try {
+    lock = new Sqlite(createPrivateFile(folder, SENDER_FILE), { timeout: SENDER_WAIT });
+    lock.exec("pragma journal_mode = memory; begin exclusive");
+    return () => void lock?.close();
+  } catch (error) {
+    lock?.close();
+    if (textAt(error, "code") !== "SQLITE_BUSY") throw unusable(join(folder, SENDER_FILE), error);
+    throw new Error(
+      `Another Refloat already sends alerts from the data folder ${folder}. Give this one its own with --data-dir. Replicas need PostgreSQL.`,
+    );
   }
 }

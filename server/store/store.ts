@@ -1,4 +1,3 @@
-import { sql } from "kysely";
 import { AlertTable } from "./alerts";
 import { AuditBacklog } from "./audit-backlog";
 import { AuditLog } from "./audit-log";
@@ -8,34 +7,54 @@ import { FollowUps } from "./follow-ups";
 import { FormerIdTable } from "./former-ids";
 import { Locks } from "./locks";
 import { Observations } from "./observations";
+import { outage, type ReportOutage } from "./outage";
 import { Plans } from "./plans";
 import { SessionTable } from "./sessions";
 import { SignIns } from "./sign-ins";
 import { SilenceTable } from "./silences";
 import { StatusSpans } from "./status-spans";
 import { storableText } from "./storable-text";
+import type { Database } from "./tables";
 
 export interface StoreSettings {
   /** Of PostgreSQL. Absent: SQLite. */
   databaseUrl?: string;
   /** SQLite's folder. Absent: nothing outlives the process. */
   dataDir?: string;
+  /** Of the processes that share a folder, only one may. */
+  sendsAlerts?: boolean;
 }
 
 export type Store = Awaited<ReturnType<typeof openStore>>;
 
-/** What Kubernetes forgets. Several processes may share it, so every claim is one atomic statement. */
-export async function openStore({ databaseUrl, dataDir }: StoreSettings = {}) {
-  // Each driver is loaded only if it is used.
-  const opened = databaseUrl
-    ? await (await import("./postgres")).openPostgres(databaseUrl)
-    : await (await import("./sqlite")).openSqlite(dataDir);
+/** Each driver is loaded only if it is used. */
+async function connect(
+  { databaseUrl, dataDir, sendsAlerts }: StoreSettings,
+  report: ReportOutage,
+): Promise<{ opened: Database; endClaim?: () => void }> {
+  if (databaseUrl) return { opened: await (await import("./postgres")).openPostgres(databaseUrl, report) };
+  const { claimSending, openSqlite, openSqliteInMemory } = await import("./sqlite");
+  if (!dataDir) return { opened: await openSqliteInMemory() };
+  const endClaim = sendsAlerts ? claimSending(dataDir) : undefined;
+  return { opened: await openSqlite(dataDir, report), endClaim };
+}
+
+/** What Kubernetes forgets. Several processes may share it, so every claim is atomic. */
+export async function openStore(settings: StoreSettings = {}) {
+  const listeners = new Set<(cause: unknown) => void>();
+  const { opened, endClaim } = await connect(settings, (cause) => {
+    for (const listener of listeners) listener(cause);
+    return outage(cause);
+  });
   const db = opened.withPlugin(storableText);
+  const locks = new Locks(db);
   const audit = new AuditLog(db);
   return {
-    isInMemory: !databaseUrl && !dataDir,
+    isInMemory: !settings.databaseUrl && !settings.dataDir,
+    /** No other process can send alerts, so there is nothing to elect. */
+    isSoleSender: endClaim !== undefined,
     plans: new Plans(db),
-    locks: new Locks(db),
+    locks,
     audit,
     backlog: new AuditBacklog(audit),
     followUps: new FollowUps(db),
@@ -48,8 +67,13 @@ export async function openStore({ databaseUrl, dataDir }: StoreSettings = {}) {
     alerts: new AlertTable(db),
     clocks: new ClockTable(db),
     formerIds: new FormerIdTable(db),
-    /** A write that changes nothing, because a standby would answer a read. */
-    ping: async () => void (await sql`delete from locks where 1 = 0`.execute(db)),
-    close: () => db.destroy(),
+    /** A real write, because a standby or a full disk would answer anything less. */
+    ping: () => locks.overwrite("ping"),
+    /** Calls back for each statement that finds the database unavailable. Returns its own clean-up. */
+    onOutage(listener: (cause: unknown) => void): () => void {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    close: () => db.destroy().finally(endClaim),
   };
 }

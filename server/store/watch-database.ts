@@ -2,22 +2,41 @@ import type { Logger } from "pino";
 import { seconds } from "@/lib/kube/time";
 import { repeat } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
+import { Deadline } from "@/server/sources/deadline";
 import { causeOf } from "./outage";
 import type { Store } from "./store";
 
 const INTERVAL = seconds(1);
+/** A disk that hangs fails no statement. */
+const PING_DEADLINE = seconds(5);
+/** A small write may fit where a larger one does not. Those are tried again at least every 5 s, so this outlasts one round. */
+const RECOVERY = seconds(6);
 
-/** Tells the pages, the metrics and the log when the database goes and comes back. Returns its own clean-up. */
-export function watchDatabase(store: Store, fleet: Fleet, log: Logger): () => Promise<void> {
+/**
+ * Tells the pages, the metrics and the log when the database goes and comes back. It is down from the first statement
+ * that fails, until a ping is stored and none has failed for a while. Returns its own clean-up.
+ */
+export function watchDatabase(
+  store: Pick<Store, "ping" | "onOutage">,
+  fleet: Fleet,
+  log: Logger,
+): () => Promise<void> {
+  let failedAt = -Infinity;
+  function fail(cause: unknown): void {
+    failedAt = performance.now();
+    if (!fleet.troubles.database) log.error({ cause: causeOf(cause) }, "The database is unavailable");
+    fleet.setTrouble("database", true);
+  }
+
   async function check(): Promise<void> {
-    await store.ping();
-    if (fleet.troubles.database) log.info("The database is back");
+    const deadline = new Deadline(PING_DEADLINE, () => fail(`no answer within ${PING_DEADLINE / 1000} s`));
+    await store.ping().finally(() => deadline.cancel());
+    if (!fleet.troubles.database || performance.now() - failedAt < RECOVERY) return;
+    log.info("The database is back");
     fleet.setTrouble("database", false);
   }
 
-  return repeat(INTERVAL, check, (error) => {
-    if (!fleet.troubles.database)
-      log.error({ cause: causeOf((error as Error).cause ?? error) }, "The database is unavailable");
-    fleet.setTrouble("database", true);
-  });
+  const stopListening = store.onOutage(fail);
+  const stopChecking = repeat(INTERVAL, check, fail);
+  return () => stopChecking().finally(stopListening);
 }

@@ -10,7 +10,7 @@ import { AlertEvaluator } from "./alert-evaluator";
 import { Channel } from "./channel";
 import { NotificationLog } from "./notification-log";
 import type { Receiver } from "./receiver";
-import { SenderLease } from "./sender-lease";
+import { SenderLease, SoleSender, type Lease } from "./sender-lease";
 
 /** Slack takes one message a second. */
 const INTERVAL = seconds(1);
@@ -46,7 +46,7 @@ export function startAlerts(context: Context): () => Promise<void> {
   const logs = lines.map(({ notificationLog }) => notificationLog);
   const load = () => Promise.all(logs.map((notificationLog) => notificationLog.load()));
   const save = () => Promise.all(logs.map((notificationLog) => notificationLog.save()));
-  const lease = new SenderLease(store.locks, load);
+  const lease: Lease = store.isSoleSender ? new SoleSender(load) : new SenderLease(store.locks, load);
   const evaluator = new AlertEvaluator(fleet, context.resolveAfter);
   const [sending, keeping] = [new Jobs(), new Jobs()];
   const warn = warnOf(log, "Alerts could not be kept up to date");

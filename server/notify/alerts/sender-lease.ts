@@ -9,6 +9,29 @@ const SENDER = "alerts";
 // Replicas of an older release look for this exact name during a rolling update.
 const standby = (unreadableSources: number): string => `alerts standby with ${unreadableSources} blind spots`;
 
+/** Decides whether this process sends alerts. */
+export type Lease = Pick<SenderLease, "isHeld" | "renew" | "hasBetterStandby" | "release">;
+
+/** For a process that can have no rival. It sends whether or not the database works. */
+export class SoleSender implements Lease {
+  isHeld = false;
+
+  constructor(private readonly onTaken: () => Promise<unknown>) {}
+
+  async renew(): Promise<void> {
+    if (!this.isHeld) await this.onTaken().finally(() => (this.isHeld = true));
+  }
+
+  hasBetterStandby(): Promise<boolean> {
+    return Promise.resolve(false);
+  }
+
+  async release(finish: () => Promise<unknown>): Promise<void> {
+    this.isHeld = false;
+    await finish();
+  }
+}
+
 /**
  * Elects the replica that sends alerts. While the database is down the holder goes on, because an alert sent twice is
  * better than one never sent. `unreadableSources` counts the management clusters that a replica cannot read in full.

@@ -18,7 +18,7 @@ export function createMetrics(fleet: Fleet) {
   gauge(registry, { name: "refloat_build_info", help: "The version of Refloat.", labels: ["version"] }, () => [
     [{ version: manifest.version }, 1],
   ]);
-  gauge(registry, { name: "refloat_database_up", help: "1 if the database answers, and is not read-only." }, () => [
+  gauge(registry, { name: "refloat_database_up", help: "1 if the database stores what is written to it." }, () => [
     [{}, Number(fleet.troubles.database === undefined)],
   ]);
 
