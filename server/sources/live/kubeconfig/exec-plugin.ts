@@ -1,6 +1,6 @@
 // client-node runs a plugin with no timeout and no KUBERNETES_EXEC_INFO, which many plugins need.
-import { execFile, type ExecFileException } from "node:child_process";
 import { textAt, timeAt } from "@/lib/kube/fields";
+import { runInGroup, type Output } from "./process-group";
 import type { ClusterEntry, ExecEntry } from "./schema";
 
 export interface PluginCredential {
@@ -21,9 +21,9 @@ function execInfo(exec: ExecEntry, cluster: ClusterEntry): string {
 }
 
 // Neither the arguments nor the output are quoted: either may hold a credential.
-function explain(error: ExecFileException, stderr: string, { installHint }: ExecEntry): string {
-  if (error.code === "ENOENT") return `was not found${installHint ? `. ${installHint.trim()}` : ""}`;
-  const what = error.name === "AbortError" ? "did not finish in time" : `failed (${error.signal ?? error.code})`;
+function explain({ failure, stderr }: Output, { installHint }: ExecEntry): string {
+  if (failure === "ENOENT") return `was not found${installHint ? `. ${installHint.trim()}` : ""}`;
+  const what = failure === "aborted" ? "did not finish in time" : `failed (${failure})`;
   return stderr.trim() ? `${what}: ${stderr.trim().slice(-500)}` : what;
 }
 
@@ -41,21 +41,19 @@ function readCredential(stdout: string): PluginCredential | undefined {
   }
 }
 
-export function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry, signal: AbortSignal): Promise<PluginCredential> {
+export async function runExecPlugin(
+  exec: ExecEntry,
+  cluster: ClusterEntry,
+  signal: AbortSignal,
+): Promise<PluginCredential> {
   const env = {
     ...process.env,
     ...Object.fromEntries((exec.env ?? []).map(({ name, value }) => [name, value])),
     KUBERNETES_EXEC_INFO: execInfo(exec, cluster),
   };
-  return new Promise((resolve, reject) => {
-    const child = execFile(exec.command, exec.args ?? [], { env, signal }, (error, stdout, stderr) => {
-      // An abort sends SIGTERM, which a plugin may ignore.
-      if (signal.aborted) child.kill("SIGKILL");
-      const credential = error ? undefined : readCredential(stdout);
-      if (credential) return resolve(credential);
-      const reason = error ? explain(error, stderr, exec) : "printed no ExecCredential with a token or a certificate";
-      reject(new Error(`the credentials plugin ${exec.command} ${reason}`));
-    });
-    child.stdin?.end();
-  });
+  const output = await runInGroup(exec.command, exec.args ?? [], env, signal);
+  const credential = output.failure ? undefined : readCredential(output.stdout);
+  if (credential) return credential;
+  const reason = output.failure ? explain(output, exec) : "printed no ExecCredential with a token or a certificate";
+  throw new Error(`the credentials plugin ${exec.command} ${reason}`);
 }
