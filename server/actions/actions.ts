@@ -1,9 +1,10 @@
 import type { Action, ActionFilter, ActionRequest, ActionsQuery, ActionsResult } from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
+import { refusal } from "@/lib/api/problem";
 import { seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
-import { scopeAction, scopePlan } from "@/server/auth/scope/plans";
+import { scopeAction, scopePlan, wroteNothing } from "@/server/auth/scope/plans";
 import { repeat } from "@/server/fleet/background";
 import { warnOf } from "@/server/store/outage";
 import type { ActionContext } from "./context";
@@ -31,7 +32,10 @@ function scopeAttempt(filter: ScopeFilter, attempt: Attempt): Attempt {
 export function startActions(context: ActionContext): Actions & { stop(): Promise<void> } {
   const { fleet, store, log } = context;
   const inFlight = new Set<Promise<unknown>>();
-  function track<Result>(work: Promise<Result>): Promise<Result> {
+  let isStopping = false;
+  function track<Result>(start: () => Promise<Result>): Promise<Result> {
+    if (isStopping) throw refusal(503, "Stopping", wroteNothing("Refloat is stopping, so try again shortly"));
+    const work = start();
     inFlight.add(work);
     return work.finally(() => inFlight.delete(work));
   }
@@ -48,7 +52,8 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
 
   return {
     plan: async (caller, request) => scopePlan(filterOf(caller), await issuePlan(context, caller, request)),
-    run: async (caller, request) => scopeAttempt(filterOf(caller), await track(runAction(context, caller, request))),
+    run: async (caller, request) =>
+      scopeAttempt(filterOf(caller), await track(() => runAction(context, caller, request))),
     async list(caller, query) {
       const { actions, ...rest } = await store.audit.list({ ...query, homes: await homesOf(caller) });
       return { ...rest, actions: actions.map((action) => scopeAction(filterOf(caller), action)) };
@@ -57,8 +62,10 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
       for await (const action of store.audit.all({ ...filter, homes: await homesOf(caller) }))
         yield scopeAction(filterOf(caller), action);
     },
-    /** Lets running actions finish, so that an orderly stop leaves no outcome unknown. */
+    /** Refuses new actions and lets running ones finish, so that an orderly stop leaves no outcome unknown. */
     async stop() {
+      isStopping = true;
+      if (inFlight.size > 0) log.info({ remedies: inFlight.size }, "Waiting for running remedies before stopping");
       await Promise.allSettled([stopFollowing(), ...inFlight]);
       await store.backlog
         .flush()

@@ -56,11 +56,12 @@ export async function startConsole(
   cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop()]));
   await silences.start();
   fleet.start();
+  let isStopping = false;
   const services = {
     authenticator,
     servicesFor: callerServices({ fleet, actions, silences, history, impersonate }),
     open: {
-      isReady: () => fleet.isReady(),
+      isReady: () => !isStopping && fleet.isReady(),
       hasDatabase: () => fleet.troubles.database === undefined,
       isDatabaseInMemory: store.isInMemory,
       returnUrl: (wanted: string | null) => (config.publicUrl ? returnUrl(wanted, config.publicUrl) : "/"),
@@ -74,5 +75,13 @@ export async function startConsole(
   cleanUps.push(
     startAlerts({ fleet, store, log, metrics, receivers, resolveAfter, url: config.publicUrl ?? server.url }),
   );
-  return server;
+  return {
+    ...server,
+    async close() {
+      isStopping = true;
+      // The server stays up meanwhile, so that whoever started a remedy learns how it ended.
+      await actions.stop();
+      await server.close();
+    },
+  };
 }
