@@ -1,11 +1,13 @@
+import { toJson } from "@/lib/api/json";
 import type { Problem } from "@/lib/api/problem";
 
 const UNCACHED = { "cache-control": "no-store" };
 
-export const jsonResponse = (body: unknown): Response => Response.json(body, { headers: UNCACHED });
+export const jsonResponse = (body: unknown): Response =>
+  new Response(toJson(body), { headers: { ...UNCACHED, "content-type": "application/json" } });
 
 export const problemResponse = (problem: Problem, headers: Record<string, string> = {}): Response =>
-  Response.json(problem, {
+  new Response(toJson(problem), {
     status: problem.status,
     headers: { ...UNCACHED, ...headers, "content-type": "application/problem+json" },
   });
@@ -27,7 +29,7 @@ export function jsonLinesResponse(records: AsyncIterable<unknown>, fileName: str
     async pull(controller) {
       const next = await iterator.next();
       if (next.done) controller.close();
-      else controller.enqueue(Buffer.from(`${JSON.stringify(next.value)}\n`));
+      else controller.enqueue(Buffer.from(`${toJson(next.value)}\n`));
     },
     cancel: async () => void (await iterator.return?.()),
   });

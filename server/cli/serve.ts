@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { pino } from "pino";
+import { escapeControls } from "@/lib/api/json";
 import { keepHeapTight } from "@/server/fleet/heap";
 import { keepClocks } from "@/server/history/clock-keeper";
 import { isLoopbackHost } from "@/server/http/host-guard";
@@ -50,7 +51,10 @@ export async function serve(options: ServeOptions): Promise<number> {
   const { fleet, config } = open;
   const address = { host: options.host ?? config.host ?? "127.0.0.1", port: options.port ?? config.port ?? 3000 };
   checkExposure(config, address.host, options.statusOnly);
-  const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const log = pino(
+    { base: undefined, timestamp: pino.stdTimeFunctions.isoTime, hooks: { streamWrite: escapeControls } },
+    process.stderr,
+  );
   checkReferences(
     config,
     fleet.sources.map(({ name }) => name),

@@ -1,7 +1,8 @@
 import { styleText } from "node:util";
+import { toJson } from "@/lib/api/json";
 
 /** Text from a cluster must not move the cursor, recolour the screen or reverse the line. */
-export const printable = (text: string): string => text.replace(/(?!\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, " ");
+export const printable = (text: string): string => text.replace(/(?!\n)[\p{Cc}\p{Bidi_Control}]/gu, " ");
 
 export const indent = (text: string, by: string): string => printable(text).replaceAll("\n", `\n${by}`);
 
@@ -11,4 +12,4 @@ export function paint(style: Parameters<typeof styleText>[0], text: string): str
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }
 
-export const printJson = (value: unknown): void => void process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+export const printJson = (value: unknown): void => void process.stdout.write(`${toJson(value, 2)}\n`);

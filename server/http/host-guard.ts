@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { toJson } from "@/lib/api/json";
 import type { Problem } from "@/lib/api/problem";
 
 // Any port will do, because an SSH tunnel or a port-forward changes it.
@@ -26,5 +27,5 @@ export function refuseForeignHost(response: ServerResponse, publicUrl: string | 
     : "Without sign-in, Refloat answers only if the Host header is localhost or a loopback address.";
   const problem: Problem = { status: 403, title: "Foreign host", detail };
   response.writeHead(problem.status, { "content-type": "application/problem+json" });
-  response.end(JSON.stringify(problem));
+  response.end(toJson(problem));
 }

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { toJson } from "@/lib/api/json";
 import type { ViewRequest } from "@/server/queries";
 import type { FleetReader } from "@/server/queries/fleet-reader";
 
@@ -18,7 +19,7 @@ const serialised = new WeakMap<object, string>();
 
 function serialise(view: object | null): string {
   if (view === null) return "null";
-  const json = serialised.get(view) ?? JSON.stringify(view);
+  const json = serialised.get(view) ?? toJson(view);
   serialised.set(view, json);
   return json;
 }
@@ -31,7 +32,7 @@ function createViewFeed(source: ViewSource, requests: readonly ViewRequest[]): (
       const json = serialise(source.view(request));
       if (sent.get(request) === json) return [];
       sent.set(request, json);
-      return [`{"request":${JSON.stringify(request)},"data":${json}}`];
+      return [`{"request":${toJson(request)},"data":${json}}`];
     });
 }
 

@@ -1,6 +1,7 @@
 // The status page and its companions, as plain responses. The console and the status port both serve these.
 import { createHash } from "node:crypto";
 import { makeBadge } from "badge-maker";
+import { toJson } from "@/lib/api/json";
 import type { Availability, StatusSummary } from "@/lib/api/status";
 import { renderFeed } from "./feed";
 import { PAGE_HEADERS, renderPage } from "./page";
@@ -35,7 +36,7 @@ const POLICY = `default-src 'none'; style-src ${STYLE_SOURCE}; base-uri 'none'; 
 export function createStatusSite({ summary, isPublic, notice }: Options): StatusSite {
   const documents = new Map<string, [Record<string, string>, (summary: StatusSummary) => string]>([
     ["/status", [PAGE_HEADERS, (current) => renderPage(current, notice)]],
-    ["/status/summary.json", [{ "content-type": "application/json" }, (current) => JSON.stringify(current)]],
+    ["/status/summary.json", [{ "content-type": "application/json" }, (current) => toJson(current)]],
     ["/status/feed.atom", [{ "content-type": "application/atom+xml; charset=utf-8" }, renderFeed]],
     [
       "/status/badge.svg",

@@ -1,5 +1,6 @@
 import http from "node:http";
 import https from "node:https";
+import { toJson } from "@/lib/api/json";
 import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
 import { Deadline } from "@/server/sources/deadline";
@@ -33,7 +34,7 @@ export async function post(url: URL, token: string | undefined, body: unknown): 
         { method: "POST", headers, agent },
         resolve,
       );
-      request.on("error", reject).end(JSON.stringify(body));
+      request.on("error", reject).end(toJson(body));
     });
     const { statusCode: status = 0 } = response.destroy();
     if (status >= 200 && status < 300) return undefined;

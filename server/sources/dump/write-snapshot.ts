@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { toJson } from "@/lib/api/json";
 import type { KubeObject } from "@/lib/kube/object";
 import manifest from "@/package.json";
 import { DumpError, naming } from "./dump-error";
@@ -29,7 +30,7 @@ function folderNameFor(name: string, taken: Set<string>): string {
 function* batchesOf(objects: readonly KubeObject[]): Generator<string[]> {
   let [lines, size]: [string[], number] = [[], 0];
   for (const object of objects) {
-    const line = JSON.stringify(object);
+    const line = toJson(object);
     lines.push(line);
     if ((size += line.length) < CHARACTERS_PER_FILE) continue;
     yield lines;
@@ -62,7 +63,7 @@ async function writeCapture(folder: string, capture: Capture, id: string, manage
     const file = `objects-${String(++number).padStart(4, "0")}.json`;
     await writeNew(join(folder, file), `${opening}\n${lines.join(",\n")}\n]}\n`);
   }
-  await writeNew(join(folder, "snapshot.json"), `${JSON.stringify(header, null, 2)}\n`);
+  await writeNew(join(folder, "snapshot.json"), `${toJson(header, 2)}\n`);
 }
 
 /** Into a new or empty folder. If it stops halfway, the reader refuses what is there. */

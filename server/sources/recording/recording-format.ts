@@ -1,5 +1,6 @@
 // One line of a recording: a watch event with the time at which it arrived. Every later release must read it.
 import { z } from "zod";
+import { toJson } from "@/lib/api/json";
 import { trim } from "@/lib/capi/providers";
 import type { RecordedChange } from "@/lib/diagnosis/replay";
 import { textAt } from "@/lib/kube/fields";
@@ -35,7 +36,7 @@ export function formatChange(change: RecordedChange): string {
     change.type === "BOOKMARK"
       ? { ...SYNC_STATUS, metadata: { name: managementCluster }, status: syncStatus.encode(change.syncStatus) }
       : change.object;
-  return JSON.stringify({ at: time.encode(at), type, managementCluster, object });
+  return toJson({ at: time.encode(at), type, managementCluster, object });
 }
 
 /** Gives nothing for an API server's own bookmark, which only carries a resourceVersion. */
