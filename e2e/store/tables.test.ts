@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { inBatches } from "@/server/store/batches";
+import { MOST_PER_OBJECT } from "@/server/store/observations";
 import { openStore } from "@/server/store/store";
 import { instant } from "@/server/store/tables";
 import { startPostgres } from "../harness/postgres";
@@ -128,8 +130,8 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
 
   test("replicas that change an episode at once lose no change", async () => {
     const { episodes } = await open();
-    const episode = { ...EDGE, finding: { id: "f", summary: "" }, openedAt: 1000 };
-    await episodes.open([episode]);
+    const opening = { episode: { ...EDGE, finding: { id: "f", summary: "" }, openedAt: 1000 }, lateSince: 0 };
+    const [episode] = await episodes.open([opening], new Set());
     await times(3, () => episodes.update(episode, (kept) => ({ ...kept, summary: `${kept.summary}+` })));
     expect(await episodes.stillOpen()).toMatchObject([{ finding: { summary: "+++" } }]);
   });
@@ -145,10 +147,13 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
 
   test("replicas that see the same history store it once, and old history is pruned", async () => {
     const { episodes, observations } = await open();
-    const episode = { ...EDGE, finding: { id: "f" }, openedAt: 1000 };
-    await times(3, () => episodes.open([episode]));
+    const openAt = (openedAt, ended = []) =>
+      episodes.open([{ episode: { ...EDGE, finding: { id: "f" }, openedAt }, lateSince: 0 }], new Set(ended));
+    const [episode, ...others] = (await times(3, () => openAt(1000))).flat();
     await times(3, () => episodes.close([{ episode, at: 2000, ending: "cleared" }]));
-    await episodes.open([{ ...episode, openedAt: 3000 }]);
+    const late = await openAt(2500);
+    expect([...others, ...late].map(({ id }) => id)).toEqual([episode.id, episode.id, episode.id]);
+    await openAt(3000, [episode.id]);
     expect(await episodes.newest(EDGE, 9000, 10)).toMatchObject([
       { openedAt: 3000, closed: undefined },
       { closed: { at: 2000 } },
@@ -167,6 +172,30 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
     expect(await observations.prune(2500, 10)).toBe(1);
     await observations.forgetInMemory("west");
     expect(await observations.newest(EDGE, 9000, 10, "event")).toHaveLength(1);
+  });
+
+  test("an object that flaps keeps its newest changes, and loses nothing else", async () => {
+    const { observations } = await open();
+    const seen = (at, fields = {}) => ({
+      place: EDGE,
+      id: `${at}`,
+      type: "condition",
+      object: "Machine/retail/a",
+      at,
+      ...fields,
+    });
+    const east = { ...EDGE, managementCluster: "east" };
+    await observations.add([
+      seen(1, { type: "lifecycle" }),
+      seen(2, { object: "Machine/retail/b" }),
+      seen(3, { place: east }),
+      seen(4),
+    ]);
+    const flaps = Array.from({ length: MOST_PER_OBJECT + 200 }, (_, index) => seen(1000 + index, { routine: true }));
+    await inBatches(flaps, (batch) => observations.add(batch));
+    const times = async (place) => (await observations.newest(place, 9000, 5000)).map(({ at }) => at).reverse();
+    expect(await times(EDGE)).toEqual([1, 2, 4, ...flaps.slice(200).map(({ at }) => at)]);
+    expect(await times(east)).toEqual([3]);
   });
 
   test("a status span grows, and one that is too old goes", async () => {

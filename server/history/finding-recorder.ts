@@ -4,9 +4,13 @@ import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { episodeKey, episodesOf, type Ending, type Episode } from "@/lib/history/episode";
 import { revise, withLastSummary, type Revision } from "@/lib/history/revisions";
 import { wordingOf, type Wording } from "@/lib/history/wording";
+import { minutes } from "@/lib/kube/time";
 import { inBatches } from "@/server/store/batches";
-import type { PlacedEpisode } from "@/server/store/episodes";
+import type { Opening, StoredEpisode } from "@/server/store/episodes";
 import { placeOf, type HistoryContext } from "./context";
+
+/** How far one replica may trail another in what it sees. */
+export const MOST_LAG = minutes(1);
 
 /** A finding about a move also belongs on the timeline of the twin, in the management cluster that it cites. */
 function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]): Episode[] {
@@ -20,7 +24,11 @@ function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]):
 
 /** Opens, revises and closes episodes as findings come, change and go. */
 export class FindingRecorder {
-  private open = new Map<string, PlacedEpisode>();
+  private readonly startedAt = Date.now();
+  /** Open as far as this replica has seen. One that is ahead of it may have closed them already. */
+  private open = new Map<string, StoredEpisode>();
+  /** By id, when this replica saw each of the latest episodes end. */
+  private readonly ended = new Map<string, number>();
   /** Open episodes whose finding was stale or unreadable at the last check. */
   private unwatched = new Set<string>();
   /** The wording of each open episode's finding when it could last be read. */
@@ -37,8 +45,11 @@ export class FindingRecorder {
     const all = await store.episodes.stillOpen();
     const ours = all.filter(({ managementCluster, inMemory }) => fleet.isInMemory(managementCluster) === inMemory);
     const known = this.open;
-    const kept = ours.filter((episode) => episode.openedAt < openedBefore || known.has(episodeKey(episode)));
+    const kept = ours.filter(
+      (episode) => episode.openedAt < openedBefore || known.get(episodeKey(episode))?.id === episode.id,
+    );
     this.open = new Map(kept.map((episode) => [episodeKey(episode), episode]));
+    for (const [id, at] of this.ended) if (at < Date.now() - 2 * MOST_LAG) this.ended.delete(id);
     this.unwatched = new Set([...this.open.keys()].filter((key) => this.unwatched.has(key) || !known.has(key)));
     for (const key of this.lastSeen.keys()) if (!this.open.has(key)) this.lastSeen.delete(key);
     this.recorded = undefined;
@@ -54,8 +65,7 @@ export class FindingRecorder {
     if (findings !== this.recorded || this.unwatched.size > 0) {
       const { openings, revisions, closings } = this.compare(findings, now);
       await inBatches(openings, async (batch) => {
-        await store.episodes.open(batch);
-        for (const episode of batch) this.open.set(episodeKey(episode), episode);
+        for (const episode of await store.episodes.open(batch, this.ended)) this.open.set(episodeKey(episode), episode);
       });
       for (const { episode, seen } of revisions) await this.update(episode, (kept) => revise(kept, seen));
       await inBatches(closings, async (batch) => {
@@ -64,8 +74,10 @@ export class FindingRecorder {
           if (seen) await this.update(episode, (kept) => withLastSummary(kept, seen));
         }
         await store.episodes.close(batch);
-        for (const { episode } of batch)
+        for (const { episode } of batch) {
+          this.ended.set(episode.id, now);
           for (const keys of [this.open, this.unwatched, this.lastSeen]) keys.delete(episodeKey(episode));
+        }
       });
       this.recorded = findings;
     }
@@ -73,13 +85,13 @@ export class FindingRecorder {
   }
 
   /** Asks the database only if this replica's copy would change, and then lets the stored episode decide. */
-  private async update(episode: PlacedEpisode, change: (kept: Episode["finding"]) => Episode["finding"]) {
+  private async update(episode: StoredEpisode, change: (kept: Episode["finding"]) => Episode["finding"]) {
     if (change(episode.finding) === episode.finding) return;
     const finding = await this.context.store.episodes.update(episode, change);
     if (finding) this.open.set(episodeKey(episode), { ...episode, finding });
   }
 
-  private endingOf(episode: PlacedEpisode): Ending {
+  private endingOf(episode: StoredEpisode): Ending {
     const { diagnosis } = this.context.fleet;
     if (!diagnosis.reports(episode.finding.rule)) return "unreported";
     if (isFolded(diagnosis, episode, episode.finding.id)) return "folded";
@@ -90,19 +102,20 @@ export class FindingRecorder {
     const { fleet } = this.context;
     const { diagnosis } = fleet;
     const present = new Set<string>();
-    const openings: PlacedEpisode[] = [];
-    const revisions: { episode: PlacedEpisode; seen: Revision }[] = [];
+    const openings: Opening[] = [];
+    const revisions: { episode: StoredEpisode; seen: Revision }[] = [];
     for (const finding of findings) {
       const { managementCluster, since, sinceIsLowerBound, stale } = finding;
       const at = fleet.diagnosis.timeIn(managementCluster, now);
       // What was there before Refloat looked is dated by its own evidence, unless that gives only a bound.
       const openedAt = this.watched.has(managementCluster) || sinceIsLowerBound ? at : Date.parse(since);
+      const lateSince = diagnosis.timeIn(managementCluster, Math.max(this.startedAt, now - MOST_LAG));
       const wording = wordingOf(finding);
       for (const episode of withTwins(diagnosis, finding, episodesOf(finding, openedAt))) {
         const key = episodeKey(episode);
         present.add(key);
         const open = this.open.get(key);
-        if (!open) openings.push({ ...episode, ...placeOf(fleet, episode) });
+        if (!open) openings.push({ episode: { ...episode, ...placeOf(fleet, episode) }, lateSince });
         if (stale) {
           this.unwatched.add(key);
           continue;
@@ -113,7 +126,7 @@ export class FindingRecorder {
       }
     }
 
-    const closings: { episode: PlacedEpisode; at: number; ending: Ending }[] = [];
+    const closings: { episode: StoredEpisode; at: number; ending: Ending }[] = [];
     for (const [key, episode] of this.open) {
       if (present.has(key)) continue;
       if (!isReadable(diagnosis, episode)) {

@@ -77,6 +77,46 @@ test("a replica closes the episode that another opened and did not live to close
   expect(await store.episodes.stillOpen()).toEqual([]);
 });
 
+describe("a replica that trails another", () => {
+  /** Each step says which replica looks, and whether it sees the fault. */
+  async function episodesAfter(steps: string) {
+    const replicas = { ahead: await startRefloat(), behind: await startRefloat() };
+    for (const replica of Object.values(replicas)) await replica.see(buildCluster());
+    for (const step of steps.split(", ")) {
+      const [name, state] = step.split(" ");
+      await replicas[name].see(state === "broken" ? broken() : buildCluster());
+    }
+    const episodes = await store.episodes.newest({ ...EDGE, inMemory: false }, Date.now(), 10);
+    return episodes.map(({ closed }) => (closed ? "closed" : "open"));
+  }
+
+  test.each([
+    ["records no fault twice", "ahead broken, ahead well, behind broken", ["closed"]],
+    ["also once it has caught up", "ahead broken, ahead well, behind broken, behind well", ["closed"]],
+    [
+      "does not close its return",
+      "ahead broken, behind broken, ahead well, ahead broken, behind well",
+      ["open", "closed"],
+    ],
+    [
+      "records a return that it sees first",
+      "ahead broken, ahead well, behind broken, behind well, behind broken",
+      ["open", "closed"],
+    ],
+  ])("%s", async (_, steps, expected) => {
+    expect(await episodesAfter(steps)).toEqual(expected);
+  });
+
+  test("opens an episode after all if the fault stays", async () => {
+    await episodesAfter("ahead broken, ahead well, behind broken");
+    for (let minute = 0; minute < 2; minute++) {
+      await vi.advanceTimersByTimeAsync(minutes(1));
+      await aMoment();
+    }
+    expect(await store.episodes.stillOpen()).toHaveLength(1);
+  });
+});
+
 describe.each(RELEASES)("%s", (release) => {
   test("a condition's changes outlive it, and a new message is none", async () => {
     const draft = buildCluster({ release });

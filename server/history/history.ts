@@ -1,18 +1,18 @@
 import { setImmediate as otherWork } from "node:timers/promises";
 import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
-import { hours, minutes, seconds } from "@/lib/kube/time";
+import { hours, seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
 import { Jobs, whenSettled } from "@/server/fleet/background";
 import { BATCH } from "@/server/store/batches";
 import { warnOf } from "@/server/store/outage";
 import type { HistoryContext } from "./context";
-import { FindingRecorder } from "./finding-recorder";
+import { FindingRecorder, MOST_LAG } from "./finding-recorder";
 import { ObjectRecorder } from "./object-recorder";
 import { readTimeline } from "./read-timeline";
 
 const RECORD_INTERVAL = seconds(1);
-/** Also how far this replica may trail the one that opened an episode. */
-const RELOAD_INTERVAL = minutes(1);
+/** A reload takes over only what was opened before the last one, which this replica has had time to see. */
+const RELOAD_INTERVAL = MOST_LAG;
 const PRUNE_INTERVAL = hours(1);
 
 /** All that pages and routes may ask about the past. */

@@ -1,13 +1,27 @@
 import { randomUUID } from "node:crypto";
-import type { Ending, Episode } from "@/lib/history/episode";
+import { compareText } from "@/lib/api/words";
+import { groupById } from "@/lib/diagnosis/finding";
+import { episodeKey, type Ending, type Episode } from "@/lib/history/episode";
 import { placeColumns, type HistoryPlace } from "./history-place";
+import { Locks } from "./locks";
 import { instant, type Database, type Tables } from "./tables";
 
 export type PlacedEpisode = Episode & HistoryPlace;
+export type StoredEpisode = PlacedEpisode & { id: string };
 
-function toEpisode(row: Tables["episodes"]): PlacedEpisode {
+/** A finding that a replica has begun to see. */
+export interface Opening {
+  episode: PlacedEpisode;
+  /** An episode that closed after this may be the same fault, which the replica sees late. */
+  lateSince: number;
+}
+
+const keyOf = (episode: PlacedEpisode): string => `${episode.inMemory} ${episodeKey(episode)}`;
+
+function toEpisode(row: Tables["episodes"]): StoredEpisode {
   const { management_cluster: managementCluster, namespace, cluster_name: name, closed_at, ending } = row;
   return {
+    id: row.id,
     managementCluster,
     namespace,
     name,
@@ -18,28 +32,60 @@ function toEpisode(row: Tables["episodes"]): PlacedEpisode {
   };
 }
 
+const toRow = (episode: StoredEpisode) => ({
+  ...placeColumns(episode),
+  id: episode.id,
+  finding_id: episode.finding.id,
+  content: JSON.stringify(episode.finding),
+  opened_at: instant(episode.openedAt),
+});
+
 /** The history of findings. An index allows one open episode for a finding and a cluster, whoever writes first. */
 export class Episodes {
   constructor(private readonly db: Database) {}
 
-  async stillOpen(): Promise<PlacedEpisode[]> {
+  async stillOpen(): Promise<StoredEpisode[]> {
     return (await this.db.selectFrom("episodes").selectAll().where("closed_at", "is", null).execute()).map(toEpisode);
   }
 
-  async open(episodes: readonly PlacedEpisode[]): Promise<void> {
-    if (episodes.length === 0) return;
-    const rows = episodes.map((episode) => ({
-      ...placeColumns(episode),
-      id: randomUUID(),
-      finding_id: episode.finding.id,
-      content: JSON.stringify(episode.finding),
-      opened_at: instant(episode.openedAt),
-    }));
-    await this.db
-      .insertInto("episodes")
-      .values(rows)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
+  /**
+   * Returns the episode of each opening: the earliest stored one that is not among those that the caller has seen end,
+   * or else a new one. So a replica that sees a fault only after another has seen it clear does not record it again.
+   */
+  async open(openings: readonly Opening[], ended: { has(id: string): boolean }): Promise<StoredEpisode[]> {
+    if (openings.length === 0) return [];
+    const findingIds = openings.map(({ episode }) => episode.finding.id);
+    const since = instant(Math.min(...openings.map(({ lateSince }) => lateSince)));
+    return this.db.transaction().execute(async (transaction) => {
+      // No other replica may open an episode between this read and this write.
+      await new Locks(transaction).overwrite("episodes");
+      const rows = await transaction
+        .selectFrom("episodes")
+        .selectAll()
+        .where("finding_id", "in", findingIds)
+        .where((where) => where("closed_at", "is", null).or("closed_at", ">", since))
+        .orderBy("closed_at", (order) => order.asc().nullsLast())
+        .execute();
+      const recent = groupById(rows.map(toEpisode), keyOf);
+      const added: StoredEpisode[] = [];
+      const episodes = openings.map(({ episode, lateSince }) => {
+        const isSame = ({ id, closed }: StoredEpisode) => !closed || (closed.at > lateSince && !ended.has(id));
+        const stored = recent.get(keyOf(episode))?.find(isSame);
+        if (stored) return stored;
+        const fresh = { ...episode, id: randomUUID() };
+        added.push(fresh);
+        return fresh;
+      });
+      if (added.length > 0) {
+        await transaction
+          .insertInto("episodes")
+          .values(added.map(toRow))
+          // A replica of an older release takes no lock.
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+      }
+      return episodes;
+    });
   }
 
   /**
@@ -47,14 +93,14 @@ export class Episodes {
    * row is still as it was read, so of several replicas that see one change, one stores it.
    */
   async update(
-    episode: PlacedEpisode,
+    { id }: StoredEpisode,
     change: (stored: Episode["finding"]) => Episode["finding"],
   ): Promise<Episode["finding"] | undefined> {
     for (;;) {
       const row = await this.db
         .selectFrom("episodes")
         .selectAll()
-        .where((where) => where.and({ ...placeColumns(episode), finding_id: episode.finding.id }))
+        .where("id", "=", id)
         .where("closed_at", "is", null)
         .executeTakeFirst();
       if (!row) return undefined;
@@ -64,20 +110,22 @@ export class Episodes {
       const { numUpdatedRows } = await this.db
         .updateTable("episodes")
         .set({ content: JSON.stringify(changed) })
-        .where((where) => where.and({ id: row.id, content: row.content }))
+        .where((where) => where.and({ id, content: row.content }))
         .where("closed_at", "is", null)
         .executeTakeFirstOrThrow();
       if (numUpdatedRows > 0) return changed;
     }
   }
 
-  async close(closings: readonly { episode: PlacedEpisode; at: number; ending: Ending }[]): Promise<void> {
+  /** By id, so that a replica which is late cannot close the finding's next episode. */
+  async close(closings: readonly { episode: StoredEpisode; at: number; ending: Ending }[]): Promise<void> {
     await this.db.transaction().execute(async (transaction) => {
-      for (const { episode, at, ending } of closings) {
+      // Replicas that lock rows in one order cannot deadlock.
+      for (const { episode, at, ending } of closings.toSorted((a, b) => compareText(a.episode.id, b.episode.id))) {
         await transaction
           .updateTable("episodes")
           .set({ closed_at: instant(at), ending })
-          .where((where) => where.and({ ...placeColumns(episode), finding_id: episode.finding.id }))
+          .where("id", "=", episode.id)
           .where("closed_at", "is", null)
           .execute();
       }

@@ -12,6 +12,13 @@ export interface PlacedObservation extends Observation {
 /** Matches only the field: JSON escapes the quotes of any text that looks like it. */
 const ROUTINE_CONTENT = '%"routine":true%';
 
+/** A condition that flaps would otherwise fill the disk long before its retention ends. */
+export const MOST_PER_OBJECT = 500;
+
+/** Each type counts by itself, and so do routine changes, so that noise pushes out nothing but its own kind. */
+const capKeyOf = ({ managementCluster, inMemory }: HistoryPlace, { object, type, routine }: Observation): string =>
+  idOf(managementCluster, inMemory, object, type, routine);
+
 /** Condition changes, Machines and Warning events. Every replica writes the same rows, and one of each stays. */
 export class Observations {
   constructor(private readonly db: Database) {}
@@ -26,6 +33,7 @@ export class Observations {
         at: instant(seen.at),
         type: seen.type,
         content: JSON.stringify(seen),
+        cap_key: capKeyOf(place, seen),
       }));
     if (rows.length === 0) return;
     // PostgreSQL refuses to meet one row twice in a statement.
@@ -43,6 +51,29 @@ export class Observations {
           .whereRef("observations.at", "<", "excluded.at"),
       )
       .execute();
+    await this.cap([...new Set(rows.map(({ cap_key }) => cap_key))]);
+  }
+
+  /** Drops the oldest rows of each key that has too many. */
+  private async cap(keys: string[]): Promise<void> {
+    const overfull = await this.db
+      .selectFrom("observations")
+      .select(({ fn }) => ["cap_key", fn.countAll().as("total")])
+      .where("cap_key", "in", keys)
+      .groupBy("cap_key")
+      .having(({ fn }) => fn.countAll(), ">", MOST_PER_OBJECT)
+      .execute();
+    for (const { cap_key, total } of overfull) {
+      const oldest = this.db
+        .selectFrom("observations")
+        .select("id")
+        .where("cap_key", "=", cap_key)
+        .orderBy("at", "desc")
+        .orderBy("id")
+        .limit(Number(total))
+        .offset(MOST_PER_OBJECT);
+      await this.db.deleteFrom("observations").where("id", "in", oldest).execute();
+    }
   }
 
   /** Routine rows are left out here, so that however many there are, they use up none of the limit. */

@@ -39,7 +39,14 @@ export interface Tables {
     finding_ids: string | null;
     follow_until: string | null;
   };
-  observations: PlaceColumns & { id: string; at: string; type: TimelineType; content: string };
+  observations: PlaceColumns & {
+    id: string;
+    at: string;
+    type: TimelineType;
+    content: string;
+    /** Rows with the same key count towards one cap. */
+    cap_key: string | null;
+  };
   episodes: PlaceColumns & {
     id: string;
     finding_id: string;

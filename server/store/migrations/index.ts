@@ -5,6 +5,7 @@ import { signIn } from "./003-sign-in";
 import { status } from "./004-status";
 import { alerts } from "./005-alerts";
 import { clocks } from "./006-clocks";
+import { historyCap } from "./007-history-cap";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -14,4 +15,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "004-status": status,
   "005-alerts": alerts,
   "006-clocks": clocks,
+  "007-history-cap": historyCap,
 };

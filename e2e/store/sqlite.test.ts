@@ -4,8 +4,8 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import type { Action } from "@/lib/api/actions";
-import { openStore } from "./store";
-import { instant } from "./tables";
+import { openStore } from "@/server/store/store";
+import { instant } from "@/server/store/tables";
 
 function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "refloat-store-"));
