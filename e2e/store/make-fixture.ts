@@ -47,6 +47,7 @@ async function work(database) {
   await server.patchStatus(
     { apiVersion: "cluster.x-k8s.io/v1beta1", kind: "Cluster", metadata: { namespace: "repaired", name: "edge-1" } },
     {
+      phase: "Provisioned",
       conditions: [
         {
           type: "Ready",
