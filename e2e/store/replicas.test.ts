@@ -31,8 +31,12 @@ function at({ url }) {
   };
 }
 
+/** The failure comes last, in one write. On a cluster that is half loaded it would be another finding for a moment. */
 async function breakCluster() {
-  const { cluster } = await loadCluster(server, { release: "v1.10" }, leaveStaleFailure);
+  const draft = await loadCluster(server, { release: "v1.10" });
+  const { cluster } = draft;
+  leaveStaleFailure(draft);
+  await server.patchStatus(cluster, cluster.status);
   await expect.poll(() => two.findingOf(cluster), PATIENTLY).toMatchObject({ rule: "stale-failure" });
   return cluster;
 }
