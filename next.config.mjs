@@ -9,6 +9,10 @@ if (!/^(\/[\w-][\w.-]*)*$/.test(basePath)) {
 const config = {
   basePath,
   env: { REFLOAT_BASE_PATH: basePath },
+  // The build takes along the few files of Next that serve pages, so that an install needs none of its compilers.
+  output: "standalone",
+  // sharp resizes images. Its binary would tie the package to one platform.
+  outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**"] },
   turbopack: { root: import.meta.dirname },
   // `npm run typecheck` does this. Doing it again would slow every first start.
   typescript: { ignoreBuildErrors: true },

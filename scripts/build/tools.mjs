@@ -25,6 +25,8 @@ function install() {
 
 function npm(...args) {
   const script = process.env.npm_execpath;
-  if (script?.endsWith("npm-cli.js")) run(process.execPath, [script, ...args]);
-  else run("npm", args);
+  // Under `npm install -g`, the environment would send this npm to the global folder too.
+  const here = [...args, "--no-global", "--location=project", "--prefix=."];
+  if (script?.endsWith("npm-cli.js")) run(process.execPath, [script, ...here]);
+  else run("npm", here);
 }

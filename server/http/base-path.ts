@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { packageRoot } from "./package-root";
+import { packageRoot, webRoot } from "./package-root";
 
 function builtBasePath(): string {
-  const build = join(packageRoot(), ".next");
+  const build = join(webRoot(), ".next");
   if (!existsSync(join(build, "BUILD_ID")))
     throw new Error(`The pages are not built. Run "npm run build" in ${packageRoot()}.`);
   return (JSON.parse(readFileSync(join(build, "routes-manifest.json"), "utf8")) as { basePath: string }).basePath;

@@ -1,6 +1,10 @@
+import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import type { Duplex } from "node:stream";
-import { packageRoot } from "./package-root";
+import type Next from "next";
+import { packageRoot, webRoot } from "./package-root";
 
 const DEV_EXIT_MS = 1000;
 
@@ -18,6 +22,12 @@ interface Options {
   basePath: string;
 }
 
+/** A standalone build cannot load next.config.mjs. Its own server.js passes the config in the same way. */
+function builtConfig(): string {
+  const built = readFileSync(join(webRoot(), ".next", "required-server-files.json"), "utf8");
+  return JSON.stringify((JSON.parse(built) as { config: unknown }).config);
+}
+
 export async function startNextApp({ host, port, dev, basePath }: Options): Promise<NextApp> {
   // Next, its config and React read these as they load.
   Object.assign(process.env, {
@@ -25,11 +35,13 @@ export async function startNextApp({ host, port, dev, basePath }: Options): Prom
     NODE_ENV: dev ? "development" : "production",
     REFLOAT_BASE_PATH: basePath,
   });
-  const { default: next } = await import("next");
+  const dir = dev ? packageRoot() : webRoot();
+  if (!dev) process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = builtConfig();
+  const next = createRequire(join(dir, "package.json"))("next") as typeof Next;
 
   // Next listens for upgrades on the server that it is given. On the real one it would bypass the Host check.
   const upgrades = createServer();
-  const app = next({ dir: packageRoot(), dev, hostname: host, port, httpServer: upgrades });
+  const app = next({ dir, dev, hostname: host, port, httpServer: upgrades });
   await app.prepare();
   return {
     handle: app.getRequestHandler(),

@@ -7,3 +7,6 @@ export function packageRoot(folder = dirname(fileURLToPath(import.meta.url))): s
   const isRoot = existsSync(join(folder, "next.config.mjs")) || dirname(folder) === folder;
   return isRoot ? folder : packageRoot(dirname(folder));
 }
+
+/** The built pages, with the part of Next that serves them. */
+export const webRoot = (): string => join(packageRoot(), "dist", "web");
