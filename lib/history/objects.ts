@@ -26,11 +26,15 @@ const lifeOf = (resource: Resource): Observation[] => [
 export const pastOf = (resource: Resource): Observation[] => [...lifeOf(resource), ...currentConditions(resource)];
 
 /** A request id in the message makes a new Event of each attempt, so those that begin in one hour share a line. */
-export function warningOf({ type, about, reason, message, count, firstSeen, lastSeen }: KubeEvent): Observation[] {
+const lineOf = ({ about, reason, firstSeen, lastSeen = 0 }: KubeEvent) =>
+  [objectKey(about), reason, Math.floor((firstSeen ?? lastSeen) / hours(1))] as const;
+
+export function warningOf(event: KubeEvent): Observation[] {
+  const { type, about, reason, message, count, lastSeen } = event;
   if (type !== "Warning" || lastSeen === undefined) return [];
   return [
     {
-      id: idOf(objectKey(about), reason, Math.floor((firstSeen ?? lastSeen) / hours(1))),
+      id: idOf(...lineOf(event)),
       at: lastSeen,
       type: "event",
       tone: "warning",
@@ -41,9 +45,34 @@ export function warningOf({ type, about, reason, message, count, firstSeen, last
   ];
 }
 
-/** The timeline as far as the objects themselves still show it. */
-export const pastOfCluster = (cluster: Cluster): Observation[] =>
-  cluster.resources.flatMap((resource) => [...pastOf(resource), ...cluster.eventsAbout(resource).flatMap(warningOf)]);
+/**
+ * The lines of a cluster's Warning events, newest first, down to `limit` lines before `upTo`. A line costs far more
+ * than an Event, and a cluster may have a hundred thousand of those. `completeFrom` is set if older ones are left out.
+ */
+export function warningsOfCluster(
+  cluster: Cluster,
+  upTo: number,
+  limit: number,
+): { warnings: Observation[]; completeFrom?: number } {
+  const events = cluster.resources
+    .flatMap((resource) => cluster.eventsAbout(resource))
+    .filter(({ type }) => type === "Warning")
+    .sort((a, b) => (a.lastSeen ?? 0) - (b.lastSeen ?? 0))
+    .reverse();
+  const lines = new Set<string>();
+  const warnings: Observation[] = [];
+  let older = 0;
+  for (const event of events) {
+    const last = warnings.at(-1);
+    if (older >= limit && event.lastSeen !== last?.at) return { warnings, completeFrom: last?.at };
+    const line = lineOf(event).join(" ");
+    if (lines.has(line)) continue;
+    lines.add(line);
+    warnings.push(...warningOf(event));
+    if ((event.lastSeen ?? 0) < upTo) older++;
+  }
+  return { warnings };
+}
 
 export interface TimelineUpdate extends Pick<ConditionChanges, "abnormal"> {
   /** What happened just now. */

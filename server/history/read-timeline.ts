@@ -3,7 +3,7 @@ import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { observationOfAction } from "@/lib/history/action";
 import { observationsOfEpisode } from "@/lib/history/episode";
-import { pastOfCluster } from "@/lib/history/objects";
+import { pastOf, warningsOfCluster } from "@/lib/history/objects";
 import { parseCursor, timelineOf } from "@/lib/history/timeline";
 import { latest } from "@/lib/kube/time";
 import { scopeAction } from "@/server/auth/scope/plans";
@@ -36,11 +36,13 @@ export async function readTimeline(
     store.audit.ofCluster(query, MOST_ROWS),
   ]);
   const cluster = readClusterOrParts(reader, namespace, name);
+  const past = cluster?.resources.flatMap(pastOf) ?? [];
+  const live = cluster && (type ?? "event") === "event" ? warningsOfCluster(cluster, upTo, MOST_ROWS) : undefined;
   const filter = new ScopeFilter(scope, fleet.sources);
   const isInScope = ({ object }: { object: string }) => scope.seesObject(managementCluster, object);
   return timelineOf(
     [
-      ...[...observed, ...(cluster ? pastOfCluster(cluster) : [])].filter(isInScope),
+      ...[...observed, ...past, ...(live?.warnings ?? [])].filter(isInScope),
       ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(filter, episode))),
       ...actions
         .filter(
@@ -53,7 +55,7 @@ export async function readTimeline(
       routine,
       limit,
       after,
-      completeFrom: latest([observed[MOST_ROWS - 1]?.at, episodes[MOST_ROWS - 1]?.closed?.at]),
+      completeFrom: latest([observed[MOST_ROWS - 1]?.at, episodes[MOST_ROWS - 1]?.closed?.at, live?.completeFrom]),
     },
   );
 }

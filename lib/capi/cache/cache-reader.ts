@@ -13,6 +13,14 @@ export type OnRead = (managementCluster: string, indexKey: string) => void;
 const byIdentity = (a: KubeObject, b: KubeObject): number =>
   compareText(a.metadata.name, b.metadata.name) || compareText(keyOf(a), keyOf(b));
 
+const eventsRead = new WeakMap<KubeObject, KubeEvent | undefined>();
+
+/** Parsing an Event's times is slow, and each request about a cluster reads all of its Events. */
+function readEventOnce(event: KubeObject): KubeEvent | undefined {
+  if (!eventsRead.has(event)) eventsRead.set(event, readEvent(event));
+  return eventsRead.get(event);
+}
+
 /**
  * Reads the cache for the model and records each index key that it read, so that the engine knows when to run a rule
  * again. Lists are sorted, so that no result depends on the order in which objects arrived.
@@ -136,7 +144,7 @@ export class CacheReader {
     return this.cache
       .byIndex(indexKey.eventsAbout(key))
       .sort(byIdentity)
-      .flatMap((event) => readEvent(event) ?? []);
+      .flatMap((event) => readEventOnce(event) ?? []);
   }
 
   private byIndex(name: string): KubeObject[] {
