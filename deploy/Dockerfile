@@ -9,7 +9,7 @@ COPY . .
 # To serve under a path, such as /refloat.
 ARG REFLOAT_BASE_PATH=""
 # Packing builds, and takes just what an installed Refloat needs.
-RUN npm pack --silent && tar -xzf refloat-*.tgz
+RUN npm pack --silent && tar --exclude=package/node_modules -xzf refloat-*.tgz
 RUN npm prune --omit=dev --ignore-scripts --no-audit --no-fund && mv node_modules package/
 
 FROM node:24-trixie-slim

@@ -1,9 +1,11 @@
 import { execFile } from "node:child_process";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { cp, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
+import manifest from "../package.json";
 import { startRefloat } from "./harness/refloat";
 
 const ROOT = join(import.meta.dirname, "..");
@@ -18,6 +20,8 @@ test("the tarball, installed in another folder, serves the dashboard", { timeout
   const tarball = (await npm(ROOT, "pack", "--pack-destination", folder)).trim().split("\n").at(-1);
   await writeFile(join(folder, "package.json"), "{}");
   await npm(folder, "install", "--prefer-offline", "--no-audit", "--no-fund", `./${tarball}`);
+
+  expect(existsSync(join(folder, "node_modules/next")), "Next and its compilers are installed").toBe(false);
 
   const refloat = await startRefloat(["--demo"], { bin: join(folder, "node_modules/.bin/refloat"), cwd: folder });
   onTestFinished(async () => void (await refloat.stop()));
@@ -37,4 +41,29 @@ test("the tarball, installed in another folder, serves the dashboard", { timeout
   const assets = [...new Set(triage.match(/\/_next\/static\/[^"\\]+/g))];
   expect(assets).toEqual(expect.arrayContaining([expect.stringMatching(/\.js$/), expect.stringMatching(/\.css$/)]));
   await Promise.all(assets.map(get));
+});
+
+// The real manifest and build script, with two small dependencies and nothing to compile, because that takes minutes.
+test("a global install from git gives a command that runs", async () => {
+  const folder = await mkdtemp(join(tmpdir(), "refloat-git-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  const [clone, prefix] = [join(folder, "clone"), join(folder, "global")];
+  for (const path of ["bin", "scripts"]) await cp(join(ROOT, path), join(clone, path), { recursive: true });
+  const names = ["cookie", ...manifest.bundleDependencies];
+  const dependencies = Object.fromEntries(names.map((name) => [name, manifest.dependencies[name]]));
+  const files = {
+    "package.json": JSON.stringify({ ...manifest, dependencies, devDependencies: {} }),
+    "main.js": `${names.map((name) => `import "${name}";`).join("")} console.log("It runs");`,
+    "scripts/build/web.mjs": `export const web = { inputs: [], stamp: "dist/web.stamp", build() {} };`,
+    "scripts/build/cli.mjs": `import { cpSync } from "node:fs";
+      export const cli = { inputs: [], stamp: "dist/cli.stamp", build: () => cpSync("main.js", "dist/cli.js") };`,
+  };
+  for (const [path, content] of Object.entries(files)) await writeFile(join(clone, path), content);
+  await npm(clone, "install", "--package-lock-only", "--ignore-scripts", "--prefer-offline", "--no-audit");
+  const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false"];
+  for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "All"]])
+    await promisify(execFile)("git", args, { cwd: clone });
+
+  await npm(folder, "install", "--global", "--prefix", prefix, "--prefer-offline", "--no-audit", `git+file://${clone}`);
+  expect((await promisify(execFile)(join(prefix, "bin/refloat"))).stdout).toBe("It runs\n");
 });

@@ -2,6 +2,7 @@
 // Builds the named parts, or both, unless they are up to date. It runs on a fresh clone, so it imports no package.
 import { parseArgs } from "node:util";
 import { cli } from "./build/cli.mjs";
+import { undoLinkToClone } from "./build/git-install.mjs";
 import { contentHash, readStamp, writeStamp } from "./build/stamp.mjs";
 import { installMissingTools } from "./build/tools.mjs";
 import { web } from "./build/web.mjs";
@@ -12,6 +13,7 @@ const { values, positionals } = parseArgs({ options: { force: { type: "boolean" 
 
 try {
   process.chdir(`${import.meta.dirname}/..`);
+  undoLinkToClone();
   installMissingTools();
   for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
     const part = PARTS[name];

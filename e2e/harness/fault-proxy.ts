@@ -23,6 +23,8 @@ export type Matcher = (request: SeenRequest) => boolean;
 export interface Fault {
   /** Answers a new request in the server's place. */
   answer?(response: ServerResponse): void;
+  /** Holds a new request back until this resolves. */
+  until?: Promise<unknown>;
   /** Takes a chunk on its way to the client, also in streams that were already open. False leaves it alone. */
   relay?(chunk: Buffer, response: ServerResponse): boolean;
   /** Streams that it has touched never deliver anything again, nor end. */
@@ -81,7 +83,8 @@ export async function startFaultProxy(upstream: ApiServer) {
     response.on("close", () => open.delete(response));
     const answered = strike(seen, (fault) => {
       fault.answer?.(response);
-      return fault.answer !== undefined;
+      void fault.until?.then(() => forward(incoming, response, seen));
+      return (fault.answer ?? fault.until) !== undefined;
     });
     if (!answered) forward(incoming, response, seen);
   });

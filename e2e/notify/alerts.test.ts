@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
+import { displayName, refTo } from "@/lib/kube/identity";
 import { startApiServer } from "../harness/api-server";
 import { runCli } from "../harness/cli";
 import { freePorts } from "../harness/daemon";
@@ -9,6 +11,7 @@ import { startInbox } from "../harness/inbox";
 import { startAlertmanager } from "../harness/prometheus";
 import { startRefloat } from "../harness/refloat";
 import { loadCluster, remediesAt } from "../harness/remedies";
+import { onPath } from "../harness/system";
 
 const PATIENTLY = { timeout: 60_000 };
 
@@ -151,3 +154,36 @@ test.each([
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(stderr).not.toContain("MARKER");
 });
+
+// A limit on the size of a process's files makes its writes fail as a full disk does, and needs no root.
+test.skipIf(!onPath("prlimit"))(
+  "on SQLite alerts go on while nothing can be stored, and one process sends them",
+  async () => {
+    const inbox = await openInbox();
+    const dataDir = join(server.folder, "full");
+    const config = await configure([{ type: "webhook", url: inbox.url }]);
+    const [metricsPort] = await freePorts(1);
+    const args = [...config, "--kubeconfig", server.kubeconfig, "--data-dir", dataDir];
+    const limitFiles = ({ pid }, size) => execFileSync("prlimit", [`--pid=${pid}`, `--fsize=${size}:`]);
+    const metrics = async () => (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text();
+
+    const refloat = await startRefloat([...args, "--metrics-port", String(metricsPort)]);
+    onTestFinished(async () => void (await refloat.stop()));
+    limitFiles(refloat, 0);
+    const second = runCli(["serve", "--port", "0", ...args]);
+    const { cluster } = await loadCluster(server, { release: "v1.10" }, leaveStaleFailure);
+    const finding = expect.objectContaining({ rule: "stale-failure", object: displayName(refTo(cluster)) });
+    await expect
+      .poll(() => inbox.received.flatMap(({ body }) => body.alerts), PATIENTLY)
+      .toContainEqual(expect.objectContaining({ status: "firing", finding }));
+    expect(await metrics()).toContain("\nrefloat_database_up 0");
+    expect(await (await fetch(refloat.url)).text()).toContain("database is unavailable");
+    expect(await second).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("Another Refloat already sends alerts"),
+    });
+
+    limitFiles(refloat, "unlimited");
+    await expect.poll(metrics, PATIENTLY).toContain("\nrefloat_database_up 1");
+  },
+);

@@ -203,6 +203,24 @@ test.each([
   expect(proxy.requests.filter(isPatch)).toHaveLength(1);
 });
 
+test("after SIGTERM a running remedy ends and answers its caller, and no new one starts", async () => {
+  const [{ cluster }, { cluster: other }] = [await load(leaveStaleFailure), await load()];
+  const { plan, run, refloat, proxy } = await serve();
+  const [first, second] = [await plan("clear-failure", cluster), await plan("pause", other)];
+  let release;
+  const held = proxy.inject({ until: new Promise((resolve) => (release = resolve)) }, isPatch, 1);
+  const running = run(first);
+  await expect.poll(() => held.hits, PATIENTLY).toBe(1);
+
+  const stopped = refloat.stop();
+  await expect.poll(async () => (await fetch(`${refloat.url}/readyz`)).status, PATIENTLY).toBe(503);
+  expect(await run(second)).toMatchObject({ status: 503, body: { title: "Stopping" } });
+  // Longer than other requests get to finish.
+  setTimeout(release, 1000);
+  expect(await running).toMatchObject({ status: 200, body: { result: "written" } });
+  expect([await stopped, proxy.requests.filter(isPatch).length]).toEqual([0, 1]);
+});
+
 test("after kill -9 between intent and result the outcome is unknown, and nothing is retried", async () => {
   const { cluster } = await load(leaveStaleFailure);
   const { plan, run, refloat, proxy, start } = await serve();

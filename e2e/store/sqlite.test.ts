@@ -41,3 +41,33 @@ test("an unusable folder, a damaged file and a newer release's database are each
   new Sqlite(join(newer, "refloat.db")).exec("insert into kysely_migration values ('999-later', '2099')").close();
   await expect(open(newer)).rejects.toThrow("a newer release of Refloat has changed it (migration 999-later)");
 });
+
+test("a write to a locked file is an outage, and holds up neither the event loop nor a start", async () => {
+  const folder = temporaryFolder();
+  const store = await open(folder);
+  const other = new Sqlite(join(folder, "refloat.db")).exec("begin immediate");
+  onTestFinished(() => void other.close());
+  const causes = [];
+  store.onOutage((cause) => causes.push(cause.message));
+  await expect(store.audit.add(record("a"))).rejects.toMatchObject({ problem: { status: 503 } });
+  await expect(store.silences.end("s", record("a"))).rejects.toMatchObject({ problem: { status: 503 } });
+  expect(causes).toEqual(["database is locked", "database is locked"]);
+  expect(await (await open(folder)).audit.list({})).toMatchObject({ total: 0 });
+
+  other.exec("commit");
+  await store.ping();
+  other.exec("begin immediate");
+  // Only a free event loop can lift the lock while the write waits for it.
+  setTimeout(() => other.exec("commit"), 100);
+  await store.audit.add(record("a"));
+  expect(await store.audit.list({})).toMatchObject({ total: 1 });
+});
+
+test("a transaction that fails stores nothing, and takes along no write that was waiting", async () => {
+  const { audit, silences } = await open(temporaryFolder());
+  await audit.add(record("taken"));
+  const silence = { id: "s", findingId: "f", managementCluster: "west", namespace: "retail" };
+  const attempts = [silences.add({ silence, inMemory: false }, record("taken")), audit.add(record("next"))];
+  expect((await Promise.allSettled(attempts)).map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
+  expect([await silences.all(), (await audit.list({})).total]).toEqual([[], 2]);
+});

@@ -9,7 +9,7 @@ import { loseServer } from "@/lib/demo/incidents/failures";
 import { RELEASES } from "@/lib/demo/kinds";
 import { addMachine } from "@/lib/demo/machine";
 import { refTo } from "@/lib/kube/identity";
-import { days, hours, minutes, seconds } from "@/lib/kube/time";
+import { days, hours, minutes, seconds, timestamp } from "@/lib/kube/time";
 import { compile } from "@/lib/rules/custom/compile";
 import { objectsOf, trimAll } from "@/lib/testing/diagnose";
 import { operatorOfEverything } from "@/server/auth/caller";
@@ -309,7 +309,11 @@ test("pages are full however many routine changes lie between their entries", as
   const rows = Array.from({ length: 7500 }, (_, index) => ({
     place: { ...EDGE, inMemory: false },
     ...{ id: `row-${index}`, at: NOW - seconds(index), type: "condition", tone: "info" },
-    ...{ object: "Cluster/retail/edge-1", summary: `Row ${index}`, routine: index % 2500 === 2499 ? undefined : true },
+    ...{
+      object: `Machine/retail/m-${index % 100}`,
+      summary: `Row ${index}`,
+      routine: index % 2500 === 2499 ? undefined : true,
+    },
   }));
   await inBatches(rows, (batch) => store.observations.add(batch));
   const first = await refloat.read({ routine: "hide", limit: 2 });
@@ -351,4 +355,27 @@ test("cursors walk the timeline once, and a foreign one is refused", async () =>
   }
   expect(walked).toEqual((await refloat.read()).entries);
   await expect(refloat.read({ cursor: "7" })).rejects.toThrow(/^cursor:/);
+});
+
+test("cursors reach every line of more Events than one read takes, also where many share a second", async () => {
+  const [refloat, draft] = [await startRefloat(days(1)), buildCluster()];
+  // Past their retention, so that only the objects themselves show them.
+  const events = Array.from({ length: 5000 }, (_, index) => ({
+    ...{ apiVersion: "v1", kind: "Event", metadata: { namespace: "retail", name: `event-${index}` } },
+    ...{
+      type: "Warning",
+      reason: `Reason${index >> 1}`,
+      lastTimestamp: timestamp(NOW - days(2) - seconds(index >> 5)),
+    },
+    involvedObject: { apiVersion: draft.cluster.apiVersion, kind: "Cluster", namespace: "retail", name: "edge-1" },
+  }));
+  for (const event of events) refloat.sink.put(event);
+  await refloat.see(draft);
+  const summaries = [];
+  for (let cursor, first = true; first || cursor; first = false) {
+    const { entries, nextCursor } = await refloat.read({ type: "event", cursor });
+    summaries.push(...entries.map(({ summary }) => summary));
+    cursor = nextCursor;
+  }
+  expect(summaries.sort()).toEqual([...new Set(events.map(({ reason }) => reason))].sort());
 });

@@ -256,6 +256,15 @@ test("what a sender fired while it was cut off is ended by its successor", async
   expect(pager.heard()).toEqual(["firing unreadable", "resolved unreadable"]);
 });
 
+test("the only sender needs no database to begin", async () => {
+  const pager = inbox();
+  const fail = () => Promise.reject(outage(new Error("database or disk is full")));
+  const database = { isSoleSender: true, alerts: { firing: fail, save: fail, remove: fail } };
+  await startRefloat([pager], { database }).see([broken()]);
+  await pass(minutes(1));
+  expect(pager.heard()).toEqual(["firing terminal-failure"]);
+});
+
 test("resolving waits while the database is down", async () => {
   const pager = inbox();
   const { see, fleet } = startRefloat([pager]);

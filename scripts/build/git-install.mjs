@@ -1,0 +1,19 @@
+import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { join, sep } from "node:path";
+
+/**
+ * For `npm install -g git+…`, npm prepares a temporary clone in its cache with a second npm. That one inherits -g, and
+ * replaces the folder that is being installed with a link to the clone, which is then deleted:
+ * https://github.com/npm/cli/issues/6984. This puts the empty folder back.
+ *
+ * It relies on `bundleDependencies` in package.json. With any entry there, npm unpacks a package before its
+ * dependencies. Otherwise it would be unpacking them into that folder, and through the link, meanwhile.
+ */
+export function undoLinkToClone() {
+  const { npm_config_cache: cache, npm_config_global_prefix: prefix, npm_package_name: name } = process.env;
+  if (!cache || !prefix || !name || !existsSync(cache) || !process.cwd().startsWith(realpathSync(cache) + sep)) return;
+  const folder = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", name);
+  if (!existsSync(folder) || !lstatSync(folder).isSymbolicLink() || realpathSync(folder) !== process.cwd()) return;
+  unlinkSync(folder);
+  mkdirSync(folder);
+}
