@@ -1,4 +1,5 @@
 import { textAt } from "./fields";
+import { memoize } from "./memoize";
 import type { KubeObject } from "./object";
 
 export interface GroupKind {
@@ -13,7 +14,7 @@ export interface ObjectRef extends GroupKind {
   name: string;
 }
 
-export const groupOf = (apiVersion: string): string => apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+export const groupOf = memoize((apiVersion: string) => apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/"))));
 
 export const versionOf = (apiVersion: string): string => apiVersion.slice(apiVersion.indexOf("/") + 1);
 
@@ -24,7 +25,10 @@ export const refTo = ({ apiVersion, kind, metadata }: KubeObject): ObjectRef => 
   name: metadata.name,
 });
 
-export const kindKey = ({ group, kind }: GroupKind): string => `${group}/${kind}`;
+// The same string each time, so that a Map need not hash it again.
+const kindKeysIn = memoize((group: string) => memoize((kind: string) => `${group}/${kind}`));
+
+export const kindKey = ({ group, kind }: GroupKind): string => kindKeysIn(group)(kind);
 
 export const sameKind = (a: GroupKind, b: GroupKind): boolean => a.kind === b.kind && a.group === b.group;
 
@@ -33,7 +37,8 @@ export const isKind = (object: KubeObject, { group, kind }: GroupKind): boolean 
 
 /** Identity inside one management cluster. It has the group, because other projects have a Cluster or Machine too. */
 export const objectKey = ({ group, kind, namespace, name }: ObjectRef): string =>
-  `${group}/${kind}/${namespace}/${name}`;
+  // A template literal would keep its seven parts as a tree, at twice the memory.
+  [group, kind, namespace, name].join("/");
 
 export const keyOf = (object: KubeObject): string => objectKey(refTo(object));
 
