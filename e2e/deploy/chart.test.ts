@@ -112,7 +112,7 @@ test("the manual's values render, to a config that Refloat accepts", async () =>
 test("the image's build gets every input and every file that the package ships", () => {
   const { files } = JSON.parse(read("../package.json"));
   const needed = [...cli.inputs, ...web.inputs, ...files].filter(
-    (path) => !["dist", ".next"].includes(path) && existsSync(join(DEPLOY, "..", path)),
+    (path) => path !== "dist" && existsSync(join(DEPLOY, "..", path)),
   );
   expect(read("Dockerfile.dockerignore").split("\n")).toEqual(expect.arrayContaining(needed.map((path) => `!${path}`)));
 });

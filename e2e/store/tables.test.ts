@@ -93,7 +93,9 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
     await audit.finish(record("b", { result: "refused" }));
     expect(await audit.giveUpOnSilent(200, "Lost")).toEqual([]);
     expect(await followUps.open()).toEqual([{ action: watched, findingIds: ["f"], until: 5000 }]);
-    const concluded = await times(4, () => followUps.update(watched, { outcome: "resolved", outcomeAt: instant(2000) }));
+    const concluded = await times(4, () =>
+      followUps.update(watched, { outcome: "resolved", outcomeAt: instant(2000) }),
+    );
     expect(concluded.filter(Boolean)).toMatchObject([{ outcome: "resolved", outcomeAt: instant(2000) }]);
     await followUps.close(watched);
     expect([await followUps.open(), (await audit.list({})).total]).toEqual([[], 2]);

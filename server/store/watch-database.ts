@@ -16,11 +16,7 @@ const RECOVERY = seconds(6);
  * Tells the pages, the metrics and the log when the database goes and comes back. It is down from the first statement
  * that fails, until a ping is stored and none has failed for a while. Returns its own clean-up.
  */
-export function watchDatabase(
-  store: Pick<Store, "ping" | "onOutage">,
-  fleet: Fleet,
-  log: Logger,
-): () => Promise<void> {
+export function watchDatabase(store: Pick<Store, "ping" | "onOutage">, fleet: Fleet, log: Logger): () => Promise<void> {
   let failedAt = -Infinity;
   function fail(cause: unknown): void {
     failedAt = performance.now();
