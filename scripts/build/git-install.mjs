@@ -1,8 +1,14 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join, sep } from "node:path";
 
+/** To install from git, npm builds a clone in its cache, and packs that. */
+export function isTemporaryClone() {
+  const cache = process.env.npm_config_cache;
+  return cache !== undefined && existsSync(cache) && process.cwd().startsWith(realpathSync(cache) + sep);
+}
+
 /**
- * For `npm install -g git+…`, npm prepares a temporary clone in its cache with a second npm. That one inherits -g, and
+ * For `npm install -g git+…`, npm prepares its temporary clone with a second npm. That one inherits -g, and
  * replaces the folder that is being installed with a link to the clone, which is then deleted:
  * https://github.com/npm/cli/issues/6984. This puts the empty folder back.
  *
@@ -10,8 +16,8 @@ import { join, sep } from "node:path";
  * dependencies. Otherwise it would be unpacking them into that folder, and through the link, meanwhile.
  */
 export function undoLinkToClone() {
-  const { npm_config_cache: cache, npm_config_global_prefix: prefix, npm_package_name: name } = process.env;
-  if (!cache || !prefix || !name || !existsSync(cache) || !process.cwd().startsWith(realpathSync(cache) + sep)) return;
+  const { npm_config_global_prefix: prefix, npm_package_name: name } = process.env;
+  if (!prefix || !name || !isTemporaryClone()) return;
   const folder = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", name);
   if (!existsSync(folder) || !lstatSync(folder).isSymbolicLink() || realpathSync(folder) !== process.cwd()) return;
   unlinkSync(folder);

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
+import { isTemporaryClone } from "./git-install.mjs";
 import { run } from "./run.mjs";
 
 const isInstalled = (name) => existsSync(`node_modules/${name}/package.json`);
@@ -7,7 +8,8 @@ const isInstalled = (name) => existsSync(`node_modules/${name}/package.json`);
 export function installMissingTools() {
   const { dependencies, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) install();
-  if (sqliteLoads()) return;
+  // A clone that is only packed never runs, and compiling takes minutes.
+  if (isTemporaryClone() || sqliteLoads()) return;
   console.error("Building SQLite…");
   npm("rebuild", "better-sqlite3");
 }
