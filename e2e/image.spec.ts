@@ -141,7 +141,8 @@ test("a setting that disagrees with the build is refused", async () => {
 });
 
 test("the app's folder has no development tools, and nothing above wrote to it", async () => {
-  expect(["next", "vitest", "eslint"].filter((name) => existsSync(join(app, "node_modules", name)))).toEqual(["next"]);
+  const installed = ["pino", "next", "vitest", "eslint"].filter((name) => existsSync(join(app, "node_modules", name)));
+  expect(installed).toEqual(["pino"]);
   const paths = ["", ...(await readdir(app, { recursive: true }))];
   const times = await Promise.all(paths.map(async (path) => (await stat(join(app, path))).mtimeMs));
   expect(paths.filter((_, index) => times[index] > builtAt)).toEqual([]);
