@@ -9,7 +9,7 @@ import { loseServer } from "@/lib/demo/incidents/failures";
 import { RELEASES } from "@/lib/demo/kinds";
 import { addMachine } from "@/lib/demo/machine";
 import { refTo } from "@/lib/kube/identity";
-import { days, hours, minutes, seconds } from "@/lib/kube/time";
+import { days, hours, minutes, seconds, timestamp } from "@/lib/kube/time";
 import { compile } from "@/lib/rules/custom/compile";
 import { objectsOf, trimAll } from "@/lib/testing/diagnose";
 import { operatorOfEverything } from "@/server/auth/caller";
@@ -75,6 +75,46 @@ test("a replica closes the episode that another opened and did not live to close
     await aMoment();
   }
   expect(await store.episodes.stillOpen()).toEqual([]);
+});
+
+describe("a replica that trails another", () => {
+  /** Each step says which replica looks, and whether it sees the fault. */
+  async function episodesAfter(steps: string) {
+    const replicas = { ahead: await startRefloat(), behind: await startRefloat() };
+    for (const replica of Object.values(replicas)) await replica.see(buildCluster());
+    for (const step of steps.split(", ")) {
+      const [name, state] = step.split(" ");
+      await replicas[name].see(state === "broken" ? broken() : buildCluster());
+    }
+    const episodes = await store.episodes.newest({ ...EDGE, inMemory: false }, Date.now(), 10);
+    return episodes.map(({ closed }) => (closed ? "closed" : "open"));
+  }
+
+  test.each([
+    ["records no fault twice", "ahead broken, ahead well, behind broken", ["closed"]],
+    ["also once it has caught up", "ahead broken, ahead well, behind broken, behind well", ["closed"]],
+    [
+      "does not close its return",
+      "ahead broken, behind broken, ahead well, ahead broken, behind well",
+      ["open", "closed"],
+    ],
+    [
+      "records a return that it sees first",
+      "ahead broken, ahead well, behind broken, behind well, behind broken",
+      ["open", "closed"],
+    ],
+  ])("%s", async (_, steps, expected) => {
+    expect(await episodesAfter(steps)).toEqual(expected);
+  });
+
+  test("opens an episode after all if the fault stays", async () => {
+    await episodesAfter("ahead broken, ahead well, behind broken");
+    for (let minute = 0; minute < 2; minute++) {
+      await vi.advanceTimersByTimeAsync(minutes(1));
+      await aMoment();
+    }
+    expect(await store.episodes.stillOpen()).toHaveLength(1);
+  });
 });
 
 describe.each(RELEASES)("%s", (release) => {
@@ -269,7 +309,11 @@ test("pages are full however many routine changes lie between their entries", as
   const rows = Array.from({ length: 7500 }, (_, index) => ({
     place: { ...EDGE, inMemory: false },
     ...{ id: `row-${index}`, at: NOW - seconds(index), type: "condition", tone: "info" },
-    ...{ object: "Cluster/retail/edge-1", summary: `Row ${index}`, routine: index % 2500 === 2499 ? undefined : true },
+    ...{
+      object: `Machine/retail/m-${index % 100}`,
+      summary: `Row ${index}`,
+      routine: index % 2500 === 2499 ? undefined : true,
+    },
   }));
   await inBatches(rows, (batch) => store.observations.add(batch));
   const first = await refloat.read({ routine: "hide", limit: 2 });
@@ -311,4 +355,27 @@ test("cursors walk the timeline once, and a foreign one is refused", async () =>
   }
   expect(walked).toEqual((await refloat.read()).entries);
   await expect(refloat.read({ cursor: "7" })).rejects.toThrow(/^cursor:/);
+});
+
+test("cursors reach every line of more Events than one read takes, also where many share a second", async () => {
+  const [refloat, draft] = [await startRefloat(days(1)), buildCluster()];
+  // Past their retention, so that only the objects themselves show them.
+  const events = Array.from({ length: 5000 }, (_, index) => ({
+    ...{ apiVersion: "v1", kind: "Event", metadata: { namespace: "retail", name: `event-${index}` } },
+    ...{
+      type: "Warning",
+      reason: `Reason${index >> 1}`,
+      lastTimestamp: timestamp(NOW - days(2) - seconds(index >> 5)),
+    },
+    involvedObject: { apiVersion: draft.cluster.apiVersion, kind: "Cluster", namespace: "retail", name: "edge-1" },
+  }));
+  for (const event of events) refloat.sink.put(event);
+  await refloat.see(draft);
+  const summaries = [];
+  for (let cursor, first = true; first || cursor; first = false) {
+    const { entries, nextCursor } = await refloat.read({ type: "event", cursor });
+    summaries.push(...entries.map(({ summary }) => summary));
+    cursor = nextCursor;
+  }
+  expect(summaries.sort()).toEqual([...new Set(events.map(({ reason }) => reason))].sort());
 });
