@@ -9,7 +9,7 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClusterView } from "@/lib/api/views";
 
 export function ClusterHeading({ cluster }: { cluster: ClusterView }) {
-  const { summary, findings, stale, isPaused, isPauseDiagnosed } = cluster;
+  const { summary, findings, stale, isPartial, isPaused, isPauseDiagnosed } = cluster;
   const { managementCluster, namespace, name, since, sinceIsLowerBound, reason } = summary;
   const isExplainedBelow = stale !== undefined || findings.some(({ severity }) => severity !== "info");
   const toggle = { managementCluster, remedy: isPaused ? "resume" : "pause", object: `Cluster/${namespace}/${name}` };
@@ -36,11 +36,11 @@ export function ClusterHeading({ cluster }: { cluster: ClusterView }) {
             )}
             {reason && !isExplainedBelow && <span>· {reason}</span>}
           </p>
-          {!(isPaused && isPauseDiagnosed) && <RemedyButtons offers={[toggle]} className="ml-auto" />}
+          {!isPartial && !(isPaused && isPauseDiagnosed) && <RemedyButtons offers={[toggle]} className="ml-auto" />}
         </>
       }
     >
-      {facts(summary)}
+      {!isPartial && facts(summary)}
     </PageHeading>
   );
 }

@@ -185,6 +185,8 @@ export interface EventView {
 
 export interface ClusterView {
   summary: ClusterSummary;
+  /** A dump has parts of it, but not the Cluster. */
+  isPartial: boolean;
   /** True even while its state is stuck or unknown. */
   isPaused: boolean;
   /** True if a finding covers the pause. The page then leaves it to that finding to offer Resume. */

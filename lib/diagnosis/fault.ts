@@ -100,7 +100,7 @@ export function toFault(detection: Detection, origin: Origin): Fault {
     isWiderThanFormer: formerly?.object && formerly.object.namespace !== object.namespace,
     key: `${id} ${objectKey(object)} ${detection.instance ?? ""}`,
     rule: rule.id,
-    ...(isCustomRule(rule.id) && { custom: { explains: rule.explains, explainedBy: rule.explainedBy } }),
+    custom: isCustomRule(rule.id) ? { explains: rule.explains, explainedBy: rule.explainedBy } : undefined,
     managementCluster,
     severity,
     ownerChain: [

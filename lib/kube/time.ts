@@ -14,7 +14,7 @@ export function parseDuration(text: string): number | undefined {
 }
 
 /** RFC 3339 to the second, as Kubernetes writes it. */
-export const timestamp = (time: number): string => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
+export const timestamp = (time: number): string => `${new Date(time).toISOString().slice(0, -5)}Z`;
 
 type Times = readonly (number | undefined)[];
 function extreme(times: Times, pick: (a: number, b: number) => number): number | undefined {

@@ -54,6 +54,7 @@ export function clusterView(
   const events = reader.syncStatusOf(EVENT, id.namespace);
   return {
     summary,
+    isPartial: cluster.isPartial,
     isPaused: cluster.isPaused,
     isPauseDiagnosed: findings.some(
       ({ rule, object }) => rule === moveInterrupted.id || (rule === paused.id && object === displayName(cluster)),

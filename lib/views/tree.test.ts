@@ -3,7 +3,7 @@ import { buildCluster } from "@/lib/demo/cluster";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { breakNode } from "@/lib/demo/incidents/nodes";
 import { hours } from "@/lib/kube/time";
-import { diagnose } from "@/lib/testing/diagnose";
+import { cacheOf, diagnose, diagnosisOf, trimAll } from "@/lib/testing/diagnose";
 import { clusterView } from "./cluster";
 
 function workerRowsOf(draft) {
@@ -12,6 +12,14 @@ function workerRowsOf(draft) {
   const deployment = view.tree.children.find(({ kind }) => kind === "MachineDeployment");
   return { view, rows: deployment.children[0].children };
 }
+
+test("a Cluster that is not in the dump is not shown as fine", () => {
+  const diagnosis = diagnosisOf([cacheOf("mgmt", trimAll([buildCluster().worker().machine]))]);
+  expect(clusterView(diagnosis, diagnosis.clusters()[0], new Map())).toMatchObject({
+    isPartial: true,
+    tree: { type: "absent", tone: "unknown", state: "Not in the dump", children: [{ kind: "Machine" }] },
+  });
+});
 
 test("a cluster of 300 Machines lists them all", () => {
   const { rows } = workerRowsOf(buildCluster({ workers: 297 }));

@@ -123,5 +123,5 @@ export function treeOf(cluster: Cluster, findings: readonly Finding[]): TreeNode
       ],
     };
   };
-  return nodeOf(cluster);
+  return cluster.isPartial ? { ...nodeOf(cluster), type: "absent", tone: "unknown" } : nodeOf(cluster);
 }
