@@ -10,9 +10,3 @@ export function memoize<Key, Value extends NonNullable<unknown>>(compute: (key: 
     return value;
   };
 }
-
-/** For what several rules derive from one model. A model never changes: a new one is built instead. */
-export function memoizeWeakly<Key extends object, Value extends object>(compute: (key: Key) => Value): (key: Key) => Value {
-  const cache = new WeakMap<Key, Value>();
-  return (key) => cache.get(key) ?? cache.set(key, compute(key)).get(key)!;
-}

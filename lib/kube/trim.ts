@@ -75,17 +75,22 @@ function pick(value: unknown, shape: Shape | undefined, references: boolean, dep
   return kept;
 }
 
+/** In place, because nearly all of a status is kept, and a copy is slow to make and larger than what JSON.parse built. */
 function trimStatus(value: unknown, depth = 0): unknown {
   if (typeof value !== "object" || value === null) return share(value);
   if (depth > MAX_DEPTH) return null;
-  if (Array.isArray(value)) return value.map((item) => trimStatus(item, depth + 1));
-  const kept: Record<string, unknown> = {};
-  for (const key in value) {
-    const field = (value as Fields)[key];
-    if (key === "nodeInfo") kept[key] = { kubeletVersion: textAt(field, "kubeletVersion") };
-    else if (!OPAQUE_KEYS.has(key) && key !== "__proto__") kept[key] = trimStatus(field, depth + 1);
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) value[index] = trimStatus(value[index], depth + 1);
+    return value;
   }
-  return kept;
+  const fields = value as Record<string, unknown>;
+  for (const key in fields) {
+    const field = fields[key];
+    if (key === "nodeInfo") fields[key] = { kubeletVersion: textAt(field, "kubeletVersion") };
+    else if (OPAQUE_KEYS.has(key) || key === "__proto__") delete fields[key];
+    else fields[key] = trimStatus(field, depth + 1);
+  }
+  return fields;
 }
 
 /** Whether `trim` keeps what lies at this path below `status`. */
@@ -112,6 +117,7 @@ function trim(raw: unknown, spec: Shape): KubeObject | undefined {
 /**
  * Builds the function that cuts an object down to `allow-list.ts` and these further fields under `spec`.
  * It is idempotent, and returns undefined for a value without an apiVersion, a kind and a name.
+ * The result takes over the status of what it is given, so pass a copy of anything that will change later.
  */
 export function createTrim(specFields: readonly string[]): (raw: unknown) => KubeObject | undefined {
   const spec = shapeOf([...CONTRACT_FIELDS, ...specFields]);

@@ -2,16 +2,15 @@
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { assessFailure, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
 import { isConflict } from "@/lib/capi/analysis/provider-errors";
-import type { Cluster } from "@/lib/capi/model/cluster";
+import { perCluster, type Cluster } from "@/lib/capi/model/cluster";
 import type { Resource } from "@/lib/capi/model/resource";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
-import { memoizeWeakly } from "@/lib/kube/memoize";
 import { earliest, latest } from "@/lib/kube/time";
 import { cite, type Citation } from "./rule";
 import { mayMaskErrors } from "@/lib/capi/analysis/logged-errors";
 import { logStateOf } from "./logs";
 
-export const failuresIn = memoizeWeakly((cluster: Cluster): readonly FailureAssessment[] =>
+export const failuresIn = perCluster((cluster: Cluster): readonly FailureAssessment[] =>
   cluster.resources.flatMap((resource) => assessFailure(cluster, resource) ?? []));
 
 export function citeFailure({ holder, failure }: FailureAssessment): Citation {

@@ -1,6 +1,5 @@
 import { versionOf, type GroupKind } from "@/lib/kube/identity";
-import { memoizeWeakly } from "@/lib/kube/memoize";
-import type { Cluster } from "../model/cluster";
+import { perCluster, type Cluster } from "../model/cluster";
 import type { Resource } from "../model/resource";
 import { CAPI_GROUP } from "../names";
 import { kindsOf, unlistedKindsOf } from "./cluster-kinds";
@@ -15,7 +14,7 @@ export type Gap =
 const isTooOld = ({ group, object }: Resource): boolean =>
   group === CAPI_GROUP && versionOf(object.apiVersion).startsWith("v1alpha");
 
-export const gapsOf = memoizeWeakly((cluster: Cluster): readonly Gap[] => {
+export const gapsOf = perCluster((cluster: Cluster): readonly Gap[] => {
   const unlisted = unlistedKindsOf(cluster);
   const old = cluster.resources.find(isTooOld);
   const nameless = cluster.resources.flatMap((from) =>

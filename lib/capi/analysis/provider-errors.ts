@@ -1,7 +1,6 @@
 import { isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
-import { memoizeWeakly } from "@/lib/kube/memoize";
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import type { Cluster } from "../model/cluster";
+import { perCluster, type Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
 import { MachinePool } from "../model/machine-group";
 import type { Resource } from "../model/resource";
@@ -62,7 +61,7 @@ function natureOf(cluster: Cluster, holder: Resource, conditions: Condition[]): 
 }
 
 /** The objects through which the infrastructure provider serves a cluster. */
-export const infrastructureOf = memoizeWeakly((cluster: Cluster): readonly Resource[] => {
+export const infrastructureOf = perCluster((cluster: Cluster): readonly Resource[] => {
   const controlPlane = cluster.controlPlane?.target;
   const linked = [cluster, ...cluster.machines, ...cluster.pools].flatMap(
     ({ infrastructure }) => infrastructure?.target ?? [],
@@ -72,7 +71,7 @@ export const infrastructureOf = memoizeWeakly((cluster: Cluster): readonly Resou
   return [...new Set([...linked, ...loose, ...(controlPlane?.isManaged ? [controlPlane] : [])])];
 });
 
-export const providerErrorsOf = memoizeWeakly((cluster: Cluster): readonly ProviderError[] => {
+export const providerErrorsOf = perCluster((cluster: Cluster): readonly ProviderError[] => {
   return infrastructureOf(cluster).flatMap((top) => {
     if (top.ownerChain.some(({ isDeleting }) => isDeleting)) return [];
     const holder = top.subtree.findLast(reportsError);

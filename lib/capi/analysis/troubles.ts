@@ -1,7 +1,6 @@
 import { timesOf } from "@/lib/kube/conditions";
-import { memoizeWeakly } from "@/lib/kube/memoize";
 import { earliest, latest } from "@/lib/kube/time";
-import type { Cluster } from "../model/cluster";
+import { perCluster, type Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
 import type { Resource } from "../model/resource";
@@ -42,7 +41,7 @@ function deepestTroubles(resource: Resource): Trouble[] {
 }
 
 /** What keeps a cluster from being healthy, except objects that only wait for its infrastructure or control plane. */
-export const troublesOf = memoizeWeakly((cluster: Cluster) => withoutWaiting(cluster, deepestTroubles(cluster)));
+export const troublesOf = perCluster((cluster: Cluster) => withoutWaiting(cluster, deepestTroubles(cluster)));
 
 function withoutWaiting(cluster: Cluster, troubles: Trouble[]): Trouble[] {
   const below = (top: Resource | undefined) =>

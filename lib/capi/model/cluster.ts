@@ -19,6 +19,8 @@ export class Cluster extends Resource {
   addons: Resource[] = [];
   /** The source has only parts of it, and `object` stands in for the Cluster. */
   isPartial = false;
+  /** What `perCluster` has computed, by function. */
+  readonly derived = new Map<unknown, unknown>();
   private allResources?: Resource[];
   private allMachines?: Machine[];
 
@@ -119,4 +121,15 @@ export class Cluster extends Resource {
   eventsAbout(resource: Resource): KubeEvent[] {
     return this.reader.eventsAbout(resource);
   }
+}
+
+/**
+ * Computes once what several rules derive from a cluster. A model never changes: a new one is built instead.
+ * A WeakMap would keep each model alive until a full garbage collection.
+ */
+export function perCluster<Value>(compute: (cluster: Cluster) => Value): (cluster: Cluster) => Value {
+  return (cluster) => {
+    if (!cluster.derived.has(compute)) cluster.derived.set(compute, compute(cluster));
+    return cluster.derived.get(compute) as Value;
+  };
 }
