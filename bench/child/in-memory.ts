@@ -25,6 +25,7 @@ const CLUSTERS_PER_SOURCE = 200;
 const EVENTS = 15_000;
 const EVENTS_PER_TICK = 5;
 
+keepHeapTight();
 const clusters = Number(process.argv[2]);
 const now = Date.now();
 // Through JSON, so that no two objects share a string that parsed ones would not.
@@ -39,7 +40,6 @@ const sources = Array.from({ length: Math.ceil(clusters / CLUSTERS_PER_SOURCE) }
   return source;
 });
 
-keepHeapTight();
 const fleet = new Fleet(sources);
 fleet.start();
 await fleet.whenReady();

@@ -3,10 +3,15 @@ const MOST = 20_000;
 /** V8 shares shorter strings by itself, and longer ones are messages, which seldom repeat. */
 const [SHORTEST, LONGEST] = [11, 100];
 
-const seen = new Map<string, string>();
+let seen: Map<string, string> | undefined;
+
+/** It trades time for memory, which pays only in a process that lives long. */
+export function enableInterning(): void {
+  seen ??= new Map();
+}
 
 export function intern<Text extends string | undefined>(text: Text): Text {
-  if (text === undefined || text.length < SHORTEST || text.length > LONGEST) return text;
+  if (!seen || text === undefined || text.length < SHORTEST || text.length > LONGEST) return text;
   const known = seen.get(text);
   if (known !== undefined) return known as Text;
   if (seen.size >= MOST) seen.clear();

@@ -1,5 +1,5 @@
-import { createReadStream } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { createReadStream, readFileSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { textAt } from "@/lib/kube/fields";
 import { decodeText } from "../decode-text";
@@ -53,5 +53,5 @@ export async function readFileText(path: string): Promise<DumpText> {
   // A pipe, such as the shell's <(kubectl ...), has no size to check in advance.
   if (!entry.isFile()) return readStreamText(createReadStream(path));
   checkSize(entry.size);
-  return { text: decode(await readFile(path)), modifiedAt: Math.floor(entry.mtimeMs) };
+  return { text: decode(readFileSync(path)), modifiedAt: Math.floor(entry.mtimeMs) };
 }

@@ -52,7 +52,7 @@ test("it goes into an empty folder, and never beside other files", async () => {
 });
 
 test("a large management cluster is split, and needs every part", async () => {
-  const status = { note: "x".repeat(CHARACTERS_PER_FILE / 2) };
+  const status = { notes: Array(Math.ceil(CHARACTERS_PER_FILE / 2 / 10_000)).fill("x".repeat(10_000)) };
   const large = capture("west", {
     objects: objects
       .filter(({ kind }) => kind === "Machine")
