@@ -6,7 +6,12 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["{app,components,lib,server}/**/*.test.ts"], maxWorkers: "100%", testTimeout: 120_000 },
+        test: {
+          name: "unit",
+          include: ["{app,components,lib,server}/**/*.test.ts"],
+          maxWorkers: "100%",
+          testTimeout: 120_000,
+        },
       },
       { extends: true, test: { name: "fixture", include: ["e2e/store/make-fixture.ts"], testTimeout: 600_000 } },
       {

@@ -39,7 +39,10 @@ export function ClusterPage({ id }: { id: ClusterId }) {
       <PageTitle name={id.name} />
       <ClusterHeading cluster={cluster} />
       {stale && (
-        <Notice tone="warning" title={cluster.isPartial ? "This is not the whole cluster." : "This is the last that was seen."}>
+        <Notice
+          tone="warning"
+          title={cluster.isPartial ? "This is not the whole cluster." : "This is the last that was seen."}
+        >
           {stale.reason}
           {stale.lastReadAt && (
             <>

@@ -61,7 +61,10 @@ function byConcernedKey(states: readonly FaultState[]): Map<string, { fault: Fau
 }
 
 /** Once a new finding says why its Machine is not replaced, a fault that is no longer detected has nothing to add. */
-function isSuperseded({ isUnrecovered, since, fault }: FaultState, opening: ReturnType<typeof byConcernedKey>): boolean {
+function isSuperseded(
+  { isUnrecovered, since, fault }: FaultState,
+  opening: ReturnType<typeof byConcernedKey>,
+): boolean {
   if (!isUnrecovered) return false;
   const { machine = "", group = "" } = fault.recovery ?? {};
   const opensOn = (key: string, takesOver: (other: Fault) => boolean) =>
@@ -108,7 +111,9 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
   const wider = outer.map((state) => ({ ...state, isOuter: true }));
   const roots = fold([...begun, ...kept, ...wider], now);
 
-  const opening = byConcernedKey(begun.filter((state) => state.isDue && !state.wasOpen && !state.fault.isOff && !roots.has(state)));
+  const opening = byConcernedKey(
+    begun.filter((state) => state.isDue && !state.wasOpen && !state.fault.isOff && !roots.has(state)),
+  );
   // What is no longer detected may stay open or folded, but never opens.
   const stays = (state: FaultState) =>
     !isSuperseded(state, opening) && (!state.isUnrecovered || state.wasOpen || roots.has(state));

@@ -11,7 +11,8 @@ import { mayMaskErrors } from "@/lib/capi/analysis/logged-errors";
 import { logStateOf } from "./logs";
 
 export const failuresIn = perCluster((cluster: Cluster): readonly FailureAssessment[] =>
-  cluster.resources.flatMap((resource) => assessFailure(cluster, resource) ?? []));
+  cluster.resources.flatMap((resource) => assessFailure(cluster, resource) ?? []),
+);
 
 export function citeFailure({ holder, failure }: FailureAssessment): Citation {
   const reason = failure.reason ? ` (${failure.reason})` : "";

@@ -11,7 +11,8 @@ import type { KubeObject } from "@/lib/kube/object";
 import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 
-export const trimAll = (objects: readonly unknown[]): KubeObject[] => objects.flatMap((object) => trim(JSON.parse(JSON.stringify(object))) ?? []);
+export const trimAll = (objects: readonly unknown[]): KubeObject[] =>
+  objects.flatMap((object) => trim(JSON.parse(JSON.stringify(object))) ?? []);
 
 /** The drafts' objects with their CRDs. A CRD among the drafts replaces the usual one. */
 export const objectsOf = (...drafts: Drafts[]): KubeObject[] =>

@@ -2,7 +2,6 @@ import type { Logger } from "pino";
 import { startActions } from "@/server/actions/actions";
 import { impersonation } from "@/server/auth/impersonation";
 import { localAuthenticator } from "@/server/auth/local";
-import { oidcAuthenticator } from "@/server/auth/oidc/oidc";
 import { returnUrl } from "@/server/auth/oidc/return-url";
 import { proxyAuthenticator } from "@/server/auth/proxy";
 import { startHistory } from "@/server/history/history";
@@ -35,7 +34,10 @@ interface Parts extends OpenFleet {
 async function openAuthenticator({ config: { auth, publicUrl }, store, log }: Parts) {
   if (!auth) return localAuthenticator();
   if (auth.proxy) return proxyAuthenticator(auth.proxy, auth.bindings);
-  if (auth.oidc && publicUrl) return oidcAuthenticator(auth.oidc, auth.bindings, { publicUrl, store, log });
+  if (auth.oidc && publicUrl) {
+    const { oidcAuthenticator } = await import("@/server/auth/oidc/oidc");
+    return oidcAuthenticator(auth.oidc, auth.bindings, { publicUrl, store, log });
+  }
   throw new Error("auth: expected either proxy, or oidc and a publicUrl");
 }
 

@@ -11,7 +11,8 @@ import type { LogReading } from "./log-reading";
 export type OnRead = (managementCluster: string, indexKey: string) => void;
 
 const byIdentity = (a: KubeObject, b: KubeObject): number =>
-  compareText(a.metadata.name, b.metadata.name) || compareText(groupOf(a.apiVersion), groupOf(b.apiVersion)) ||
+  compareText(a.metadata.name, b.metadata.name) ||
+  compareText(groupOf(a.apiVersion), groupOf(b.apiVersion)) ||
   compareText(a.kind, b.kind) ||
   compareText(a.metadata.namespace ?? "", b.metadata.namespace ?? "");
 
