@@ -3,7 +3,7 @@
 import { LONGEST_BACKOFF } from "@/lib/capi/analysis/backoff";
 import type { LoggedError } from "@/lib/capi/cache/log-reading";
 import { groupById } from "@/lib/diagnosis/finding";
-import { type ObjectRef } from "@/lib/kube/identity";
+import type { ObjectRef } from "@/lib/kube/identity";
 import type { LogEntry } from "./entries";
 import { textOf, withoutIncidentals } from "./excerpt";
 import { reconciledIn, spell, subjectsOf } from "./subject";

@@ -18,7 +18,7 @@ interface Skip {
   /** As in "It is ...". */
   doing: string;
   key: string;
-  cost(name: string): string;
+  cost: (name: string) => string;
 }
 
 const deletionOf = (target: Resource | undefined): Deletion | undefined =>
