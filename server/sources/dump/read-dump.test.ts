@@ -158,6 +158,12 @@ describe("refuses", () => {
       `W0612 10:15:01.123456 1 warnings.go:70] deprecated\n${CLEAN}`,
       ", line 1: a message from kubectl was saved with its output. Delete this line.",
     ],
+    ["fence.yaml", `\`\`\`yaml\n${CLEAN}\`\`\`\n`, ", line 1: a Markdown fence was pasted too. Delete this line."],
+    [
+      "chat.yaml",
+      CLEAN.replace("apiVersion: ", "apiVersion:\u00a0"),
+      ", line 1: a no-break space, as a web page or a chat adds, stands where a space must.",
+    ],
     ["cut.yaml.gz", gzipSync(CLEAN).subarray(0, -20), ": the gzip data is damaged: unexpected end of file"],
     ["word.json", '{\n  "paused": tru\n}', ", line 2: not valid JSON: invalid symbol"],
     ["second.json", '{"a": 1}\n{"b": 2}\n{"c" 3}', ", line 3: not valid JSON: colon expected"],
