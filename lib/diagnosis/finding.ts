@@ -106,7 +106,8 @@ export function toPending(states: readonly [FaultState, ...FaultState[]], sympto
 
 /** Joins what several clusters found of one cause, such as a ClusterClass that they share. */
 export function mergeFindings(parts: readonly [Finding, ...Finding[]]): Finding {
-  const [first = parts[0]] = parts.toSorted(byUrgency);
+  const blocking = parts.filter(({ nonBlocking }) => !nonBlocking);
+  const [first = parts[0]] = (blocking.length > 0 ? blocking : parts).toSorted(byUrgency);
   if (parts.length === 1) return first;
   const [dueAt] = parts.flatMap((part) => part.dueAt ?? []).sort();
   return {

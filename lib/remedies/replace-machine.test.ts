@@ -22,6 +22,11 @@ describe.each(RELEASES)("on %s", (release) => {
 
   test.each([
     ["is being upgraded", (draft) => set(draft.controlPlane, { "spec.version": "v1.33.5" })],
+    [
+      "is being upgraded to a new build",
+      (draft) => set(draft.controlPlane, { "spec.version": "v1.33.4+vendor10", "status.version": "v1.33.4+vendor9" }),
+    ],
+    ["is leaving a pre-release", (draft) => set(draft.controlPlane, { "status.version": "v1.33.4-rc.1" })],
     ["is a minor version ahead of kubeadm workers", (draft) => runControlPlaneAt(draft, "v1.34.0")],
     ["is behind the workers", (draft) => runControlPlaneAt(draft, "v1.32.0")],
   ])("no worker is deleted, or advised to be, while the control plane %s", (_, change) => {

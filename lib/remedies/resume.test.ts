@@ -204,6 +204,14 @@ describe.each(RELEASES)("on %s", (release) => {
       });
     });
 
+    test("stays paused if it was paused long before the move", () => {
+      const draft = buildCluster({ release });
+      pauseCluster(draft, hours(1), "clusterctl");
+      const conditions = [{ type: "Paused", status: "True", lastTransitionTime: draft.ago(days(30)) }];
+      addPausedClass(draft, days(40), { status: { observedGeneration: 1, conditions } });
+      expect(stepsOf(planFor(draft, "resume", draft.cluster))).toEqual(["Resume Cluster edge-1"]);
+    });
+
     test("stays paused if a person paused the cluster, or a move was deleting the class", () => {
       const draft = paused();
       const clusterClass = addPausedClass(draft);

@@ -6,6 +6,7 @@ import { ANNOTATION, CAPI_GROUP, CLUSTER_CLASS } from "@/lib/capi/names";
 import { flagAt } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
 import { hasAnnotation, type Fields } from "@/lib/kube/object";
+import { minutes } from "@/lib/kube/time";
 import { markedPartsOfClass, missingSecrets } from "@/lib/moves/completeness";
 import { isLeftoverOf } from "@/lib/moves/leftovers";
 import { classesIn, clustersIn, isPausedByMove } from "@/lib/moves/paused-by-move";
@@ -26,17 +27,27 @@ const resuming = ({ object, group }: Resource): Fields => ({
   ...(hasAnnotation(object, ANNOTATION.paused) && annotation(ANNOTATION.paused, null)),
 });
 
+/** A move pauses a namespace's Clusters first, so a class that was paused well before them was paused by someone else. */
+function wasPausedBefore(clusterClass: Resource, cluster: Cluster): boolean {
+  const [own, moves] = [pauseOf(clusterClass), pauseOf(cluster)];
+  if (own?.undated !== false || moves?.since === undefined) return false;
+  return (own.since ?? Infinity) < moves.since - minutes(10);
+}
+
 /** The ClusterClasses that a move paused along with this cluster, except any that it had begun to delete. */
 const classesPausedWith = (cluster: Cluster): Resource[] =>
   classesIn(cluster.reader, cluster.namespace).filter(
-    (clusterClass) => clusterClass.isPaused && markedPartsOfClass(cluster.reader, clusterClass).length === 0,
+    (clusterClass) =>
+      clusterClass.isPaused &&
+      !wasPausedBefore(clusterClass, cluster) &&
+      markedPartsOfClass(cluster.reader, clusterClass).length === 0,
   );
 
 /** What the move also paused, and this plan leaves so. Each needs guards of its own. */
 function stillPausedWarnings(cluster: Cluster, resumed: readonly Resource[]): string[] {
   const beside = clustersIn(cluster.reader, cluster.namespace).filter(isPausedByMove);
   const ownClass = cluster.clusterClass?.target;
-  const left = [...beside, ...(ownClass?.isPaused ? [ownClass] : [])].filter(
+  const left = [...beside, ...(ownClass?.isPaused && !wasPausedBefore(ownClass, cluster) ? [ownClass] : [])].filter(
     ({ key }) => !resumed.some((resource) => resource.key === key),
   );
   return left.length > 0

@@ -78,16 +78,37 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(rulesIn(draft)).toEqual([]);
   });
 
-  test.each([
-    ["storage", "healthy"],
-    ["calico", "stuck"],
-  ])("the set %s with a Secret of the wrong type has no binding, and is found", (name, state) => {
-    const draft = buildCluster({ release });
-    const resourceSet = bindResourceSet(draft, name, undefined, hours(1));
-    draft.remove(draft.find("ClusterResourceSetBinding", draft.name));
-    const message = "unsupported secret type";
-    draft.oldConditions(resourceSet, ["ResourcesApplied=False/WrongSecretType"], { ago: hours(1), message });
-    expect(findingsIn(draft)).toMatchObject([{ rule: "addon-failed", clusters: ["retail/edge-1"] }]);
-    expect(stateOf(draft)).toBe(state);
+  describe("a network plugin's set with a Secret of the wrong type, and so no binding", () => {
+    function withUnusableSet() {
+      const draft = buildCluster({ release });
+      const resourceSet = bindResourceSet(draft, "calico", undefined, hours(3));
+      draft.remove(draft.find("ClusterResourceSetBinding", draft.name));
+      const message = "unsupported secret type";
+      draft.oldConditions(resourceSet, ["ResourcesApplied=False/WrongSecretType"], { ago: hours(3), message });
+      return draft;
+    }
+
+    test("is found, and blocks nothing while the Nodes are ready", () => {
+      const draft = withUnusableSet();
+      expect(findingsIn(draft)).toMatchObject([
+        { rule: "addon-failed", clusters: ["retail/edge-1"], nonBlocking: true },
+      ]);
+      expect(stateOf(draft)).toBe("healthy");
+    });
+
+    test("is the one finding, and critical, where the Nodes lack a network", () => {
+      const draft = withUnusableSet();
+      for (const machine of [...draft.members, ...draft.workers]) breakNode(draft, machine, hours(1), NO_NETWORK);
+      const findings = findingsIn(draft);
+      expect(findings).toMatchObject([{ rule: "addon-failed", severity: "critical", clusters: ["retail/edge-1"] }]);
+      expect(findings[0].nonBlocking).toBeUndefined();
+      expect(stateOf(draft)).toBe("stuck");
+    });
+
+    test("does not hide a Node that fails for another reason", () => {
+      const draft = withUnusableSet();
+      breakNode(draft, draft.member(), hours(1));
+      expect(rulesIn(draft).sort()).toEqual(["addon-failed", "node-unhealthy"]);
+    });
   });
 });

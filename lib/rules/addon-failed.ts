@@ -66,6 +66,17 @@ function onCluster(cluster: Cluster, failed: FailedAddon): Detection {
   };
 }
 
+/** Only a cluster's own Machines show whether it needs a set or chart that no cluster gets. */
+function neededAndUnusable(cluster: Cluster): Detection[] {
+  if (cluster.machines.every(({ node }) => node.state === "healthy")) return [];
+  return (
+    unusableAddonsIn(cluster.reader)
+      .filter(({ addon }) => selects(addon, cluster.object) && machinesThatNeed(cluster, addon).length > 0)
+      // Without a group key it has the id of `addonUnusable`'s finding, and so joins that.
+      .map((failed) => ({ ...onCluster(cluster, failed), groupKey: undefined }))
+  );
+}
+
 export const addonFailed = defineRule({
   id: "addon-failed",
   scope: "cluster",
@@ -74,7 +85,9 @@ export const addonFailed = defineRule({
   explains: ["node", "control-plane", "remediation-blocked", "loop", "generic"],
   patience: minutes(10),
   detect: (cluster) =>
-    cluster.isDeleting || !cluster.isInitialized ? [] : failedAddonsOf(cluster).map((it) => onCluster(cluster, it)),
+    cluster.isDeleting || !cluster.isInitialized
+      ? []
+      : [...failedAddonsOf(cluster).map((it) => onCluster(cluster, it)), ...neededAndUnusable(cluster)],
 });
 
 /** A set or chart that no cluster gets. It is one finding for all that it selects. */
@@ -92,8 +105,8 @@ export const addonUnusable = defineRule({
       return {
         object: addon,
         since,
-        // A fault beyond cluster scope explains every Node of its clusters, so only what Nodes need may block.
-        nonBlocking: purposeOf(addon) === undefined,
+        // A blocking fault beyond cluster scope would explain every fault of its clusters' Nodes, whatever their cause.
+        nonBlocking: true,
         summary: `${addon.kind} ${addon.name} cannot prepare its add-on, so it is not installed`,
         evidence: evidenceOf(failed),
         advice: REPAIR,

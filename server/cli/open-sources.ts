@@ -1,4 +1,4 @@
-import { parse, resolve } from "node:path";
+import { basename, extname, resolve } from "node:path";
 import { listNames } from "@/lib/api/words";
 import { readDump } from "@/server/sources/dump/read-dump";
 import { MemorySource } from "@/server/sources/memory-source";
@@ -31,7 +31,8 @@ async function openDump(
   for (const { file, reason } of skipped) process.stderr.write(`${printable(`Skipped ${file}: ${reason}`)}\n`);
   const clockOr = (own: FixedClock): FixedClock => (now === undefined ? own : { now, from: "--now" });
   if (captures.length === 0) {
-    const name = given ?? (path === "-" ? "stdin" : parse(resolve(path).replace(/\.gz$/i, "")).name);
+    const unpacked = path.replace(/\.gz$/i, "");
+    const name = given ?? (path === "-" ? "stdin" : basename(resolve(unpacked), extname(unpacked)));
     const clock = clockOr({ now: modifiedAt, from: "file modification time" });
     return [{ source: new MemorySource({ name, mode: "dump", objects, clock }), settings: settingsFor(config, name) }];
   }

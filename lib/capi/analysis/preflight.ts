@@ -1,5 +1,5 @@
 // Cluster API's MachineSet preflight checks. While one fails, a MachineSet deletes Machines but creates none.
-import { coerce } from "semver";
+import { coerce, parse } from "semver";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { ControlPlane } from "@/lib/capi/model/control-plane";
 import type { MachineGroup } from "@/lib/capi/model/machine-group";
@@ -12,13 +12,20 @@ import { annotationOf } from "@/lib/kube/object";
 /** How many minor versions a kubelet may be behind its API server. */
 const KUBELET_SKEW = 3;
 
+/** Upstream counts a pre-release and a new build tag too, as from +rke2r1 to +rke2r2. */
+function isUpgrade(from: string, to = ""): boolean {
+  const [running, wanted] = [from, to].map((version) => parse(version) ?? coerce(version));
+  if (!wanted) return false;
+  const order = running ? wanted.compare(running) : 1;
+  return order === 0 ? wanted.build.length > 0 && wanted.build.join() !== running?.build.join() : order > 0;
+}
+
 function whyUnstable({ topologyVersion, object }: Cluster, { version, runningVersion }: ControlPlane): string | false {
   const nextVersion = annotationOf(object, ANNOTATION.upgradeStep) || topologyVersion;
   if (topologyVersion !== undefined && ![topologyVersion, nextVersion].includes(version))
     return `the control plane is about to be upgraded to ${nextVersion}`;
   if (runningVersion === undefined) return "the control plane reports no running version";
-  const isUpgrading = coerce(version)?.compare(coerce(runningVersion) ?? "0.0.0") === 1;
-  return isUpgrading && `the control plane is being upgraded to ${version}`;
+  return isUpgrade(runningVersion, version) && `the control plane is being upgraded to ${version}`;
 }
 
 function skippedChecks({ reader }: Cluster, group: MachineGroup, bootstrap: ObjectRef | undefined): string[] {

@@ -108,7 +108,10 @@ describe("reads like a clean dump", () => {
     const files = [await write("a.yaml", yamlOf("a")), await write("b.yaml.gz", gzipSync(yamlOf("b")))];
     await Promise.all(files.map((file) => utimes(file, 0, 1000)));
     const strays = [
-      await write("chart.yaml", `{{- if .Values.on }}\n${yamlOf("{{ .Release.Name }}")}{{- end }}\n`),
+      await write(
+        "chart.yaml",
+        `apiVersion: ${apiVersion}\nkind: Cluster\nmetadata:\n  name: {{ template "name" . }}\n`,
+      ),
       await write("tsconfig.json", "{ // not JSON\n}"),
       await write("values.yaml", "replicas: 3\n"),
     ];
@@ -202,7 +205,7 @@ describe("refuses", () => {
 
   it("a damaged dump in a folder, even one with a template in it", async () => {
     await write("a.yaml", yamlOf("a"));
-    const file = await write("b.yaml", `${yamlOf("b")}  host: "{{ ds.meta_data.hostname }}"\n  cut: "sho`);
+    const file = await write("b.yaml", `${yamlOf("b")}  host: "{{ .Release.Name }}"\n  cut: "sho`);
     await expect(readDump(folder)).rejects.toThrow(`${file}, line 11: not valid YAML`);
   });
 

@@ -24,7 +24,8 @@ export interface Dump {
 }
 
 const DUMP_FILE = /\.(ya?ml|json)(\.gz)?$/i;
-const HELM_ACTION = /\{\{[^{}]{0,200}(\.(Values|Release|Chart)\b|include ")/;
+/** What only an API server or `refloat snapshot` writes. A dump may hold templates too, as in a HelmChartProxy. */
+const FROM_A_SERVER = /refloatSnapshot|\b(uid|resourceVersion|status)"?:|creationTimestamp"?: ?["']?\d/;
 
 const isSnapshotFile = (document: unknown): document is Fields => isFields(document) && "refloatSnapshot" in document;
 
@@ -45,7 +46,7 @@ function readContent(file: string, text: string, isInFolder: boolean) {
     return { snapshotFiles: parsed.documents.filter(isSnapshotFile), objects: extractObjects(parsed) };
   } catch (error) {
     // Skipping a damaged dump could hide a fault, so only what cannot be one is passed over.
-    const mayBeDump = /apiVersion|refloatSnapshot/.test(text) && !HELM_ACTION.test(text);
+    const mayBeDump = FROM_A_SERVER.test(text) || (text.includes("apiVersion") && !text.includes("{{"));
     if (mayBeDump || !isInFolder) throw error;
     return { snapshotFiles: [], objects: [] };
   }
