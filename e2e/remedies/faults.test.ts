@@ -61,6 +61,11 @@ test("a write is dry-run, audited, logged, announced and followed, and a new res
       message: expect.stringContaining(`${actor} ran clear-failure`),
     }),
   );
+  await expect
+    .poll(audit, PATIENTLY)
+    .toMatchObject([{ outcome: "watching", progress: [{ done: true }, { done: false }] }]);
+  // No controller runs here, so the test moves the phase on.
+  await server.patchStatus(cluster, { phase: "Provisioned" });
   await expect.poll(audit, PATIENTLY).toMatchObject([{ outcome: "resolved", steps: [{ written: true }] }]);
   expect(refloat.log()).toMatch(/"audit":.*"result":"running"[^]*"audit":.*"result":"written"/);
 
