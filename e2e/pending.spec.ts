@@ -20,7 +20,7 @@ test("a fault that is not yet due is listed quietly, with when it will be", asyn
   await expect(row).toHaveText(/Pending.*A Node is not healthy.*4 min.*due in 6 min/);
   await row.getByRole("link", { name: "A Node is not healthy" }).click();
   await expect(row).toContainText("What to do if it lasts");
-  await expect(row.getByRole("button")).toHaveCount(0);
+  await expect(row.getByRole("button")).toHaveText(["Controller log for this cluster"]);
 
   await row.getByRole("link", { name: "edge-1", exact: true }).click();
   await page.getByText("1 pending: seen, and not yet due").click();

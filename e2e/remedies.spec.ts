@@ -51,6 +51,9 @@ for (const release of ["v1.10", "v1.13"] as const) {
       await expect(dialog(page)).toContainText('failureReason: "UpdateError"');
       await reason(page).fill("The network is back");
       await button(page, "Clear failure").click();
+      await expect(dialog(page)).toContainText("Written to west.");
+      // No controller runs here, so the test moves the phase on.
+      await server.patchStatus(cluster, { phase: "Provisioned" });
       await expect(dialog(page)).toContainText(/Resolved after \d+ s/);
       await expect(button(page, "Clear failure…")).toHaveCount(0);
       const { status } = await server.get(cluster);
