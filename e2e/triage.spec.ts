@@ -27,7 +27,7 @@ test("a row unfolds into the whole finding, which a link can share", async ({ pa
   await page.reload();
   const row = page.getByRole("listitem").filter({ hasText: STALE_FAILURE });
   await expect(row).toContainText("expected HTTP 200, but got 502 instead");
-  await expect(row).toContainText("Clear the failure, and the phase corrects itself.");
+  await expect(row).toContainText("Once the failure is cleared, the phase corrects itself.");
 
   await row.getByRole("link", { name: "edge-1", exact: true }).click();
   await expect(page).toHaveURL("/clusters/eu-west/retail/edge-1");
@@ -100,7 +100,8 @@ test("a move's remnant is never offered a resume, and a closed finding is not pa
   await dialog.getByLabel("Reason").fill("The target is whole");
   for (const box of await dialog.getByRole("checkbox").all()) await box.check();
   await dialog.getByRole("button", { name: "Resume" }).click();
-  await expect(dialog).toContainText("Resolved after");
+  // No controller acts on the demo, so the goal is never reached.
+  await expect(dialog).toContainText(/Under way.*Done: Cluster edge-7 is resumed.*Not yet: /);
   await expect(dialog).toContainText(/The cluster now\s*edge-7\s*(Stuck|Progressing)/);
   await page.keyboard.press("Escape");
   await expect(page.getByRole("article")).toContainText("Keep it paused");
@@ -138,7 +139,7 @@ test.describe("without JavaScript", () => {
   test("findings, clusters and YAML can all be read", async ({ page }) => {
     await page.goto("/");
     await page.getByRole("link", { name: STALE_FAILURE }).click();
-    await expect(page.getByText("Clear the failure, and the phase corrects itself.")).toBeVisible();
+    await expect(page.getByText("Once the failure is cleared, the phase corrects itself.")).toBeVisible();
 
     await page.getByRole("link", { name: "Clusters", exact: true }).click();
     await page.getByRole("link", { name: /^Stuck/ }).click();
