@@ -12,7 +12,7 @@ import { annotationOf } from "@/lib/kube/object";
 /** How many minor versions a kubelet may be behind its API server. */
 const KUBELET_SKEW = 3;
 
-/** Upstream counts a pre-release and a new build tag too, as from +rke2r1 to +rke2r2. */
+/** Upstream counts a pre-release and a new build tag too, as from +vendor1 to +vendor2. */
 function isUpgrade(from: string, to = ""): boolean {
   const [running, wanted] = [from, to].map((version) => parse(version) ?? coerce(version));
   if (!wanted) return false;
