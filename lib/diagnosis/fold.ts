@@ -80,7 +80,7 @@ function explains(cause: FaultState, symptom: FaultState, now: number): boolean 
 /** Maps each fault that is a symptom to its root cause. */
 export function fold(states: readonly FaultState[], now: number): Map<FaultState, FaultState> {
   const roots = new Map<FaultState, FaultState>();
-  // By whether the root of each is due.
+  // The causes met so far: those whose root cause is due, and those whose root cause is still pending.
   const [due, pending] = [new CauseIndex(), new CauseIndex()];
   // A cause comes before its symptoms in this order, so its own root is known by then.
   for (const state of states.toSorted(byOrderOfCauses)) {

@@ -37,7 +37,7 @@ export const isKind = (object: KubeObject, { group, kind }: GroupKind): boolean 
 
 /** Identity inside one management cluster. It has the group, because other projects have a Cluster or Machine too. */
 export const objectKey = ({ group, kind, namespace, name }: ObjectRef): string =>
-  // A template literal would keep its seven parts as a tree, at twice the memory.
+  // `join` makes one flat string. V8 keeps a template literal as linked pieces, at twice the memory.
   [group, kind, namespace, name].join("/");
 
 export const keyOf = (object: KubeObject): string => objectKey(refTo(object));

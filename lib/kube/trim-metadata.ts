@@ -41,7 +41,7 @@ function readClaim(entry: unknown): FieldClaim[] {
   return [{ manager, time: textAt(entry, "time"), fieldsV1: { "f:spec": fields } }];
 }
 
-/** A copy, because a list that was grown item by item has room for 17. */
+/** A copy, because V8 leaves spare room in an array that was grown item by item, and the cache would keep that. */
 export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list.slice() : undefined);
 
 /** `confidential` is for Secrets, where any annotation's value may be derived from the data. */

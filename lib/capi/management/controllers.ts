@@ -28,12 +28,12 @@ function managerOf(deployment: KubeObject): unknown {
 
 const imageOf = (deployment: KubeObject): string => textAt(managerOf(deployment), "image") ?? "";
 
-/** Without registry, tag and digest, since a copy is often pulled from a mirror. */
 function nameAndTag(image: string): string[] {
   const [withoutDigest = ""] = image.split("@");
   return withoutDigest.slice(withoutDigest.lastIndexOf("/") + 1).split(":");
 }
 
+/** Without registry, tag and digest, since a copy is often pulled from a mirror. */
 const imageName = (image: string): string => nameAndTag(image)[0] ?? "";
 
 export const imageTag = (image: string): string | undefined => nameAndTag(image)[1] || undefined;

@@ -1,4 +1,5 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
+import { findPastedLine } from "./common-mistakes";
 import { DumpError } from "./dump-error";
 
 // Between values written one after another, as by jq or `>>`. No single JSON value can contain this.
@@ -23,6 +24,8 @@ export function parseJson(text: string): unknown[] | undefined {
 
 /** Finds the line of the first mistake, which `JSON.parse` does not always give. */
 export function rejectJson(text: string): never {
+  const pasted = findPastedLine(text.split("\n"));
+  if (pasted) throw pasted;
   let firstLine = 1;
   for (const part of text.split(NEXT_VALUE)) {
     const onError = (code: number, _offset: number, _length: number, line: number) => {

@@ -10,7 +10,6 @@ import { parseYaml, type Documents } from "./parse-yaml";
 import { readFileText, readStreamText } from "./read-text";
 import { SnapshotFiles } from "./snapshot-files";
 import type { Capture } from "./snapshot-format";
-import { findPastedLine } from "./common-mistakes";
 
 export interface Dump {
   /** Trimmed, one copy of each, sorted by identity. */
@@ -34,10 +33,7 @@ function parse(file: string, text: string): Documents {
   const documents = parseJson(text);
   if (documents) return { documents };
   // YAML would forgive some broken JSON, and read `tru` as text.
-  if (!/\.json(\.gz)?$/i.test(file)) return parseYaml(text);
-  const pasted = findPastedLine(text.split("\n"));
-  if (pasted) throw pasted;
-  return rejectJson(text);
+  return /\.json(\.gz)?$/i.test(file) ? rejectJson(text) : parseYaml(text);
 }
 
 function readContent(file: string, text: string, isInFolder: boolean) {
