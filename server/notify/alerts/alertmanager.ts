@@ -50,7 +50,7 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
 
   return {
     endpoint: (url) =>
-      Object.assign(url, { pathname: url.pathname.replace(/(\/api\/v2(\/alerts)?)?\/?$/, "/api/v2/alerts") }),
+      Object.assign(url, { pathname: url.pathname.replace(/(\/api\/v2(\/alerts)?)?(?<!\/)\/*$/, "/api/v2/alerts") }),
     batchSize: 200,
     repeatEvery: minutes(1),
     defaultHeartbeat: minutes(1),
