@@ -18,6 +18,7 @@ export const clusterSummary = clusterId.extend({
   targetVersion: z.string().optional().describe("Only while it differs from version"),
   controlPlane: replicas.optional().describe("Absent for a managed control plane"),
   workers: replicas,
+  labels: z.record(z.string(), z.string()).describe("Of the Cluster"),
 });
 
 export const clusterFilter = z.object({

@@ -21,7 +21,6 @@ interface Remark {
 /** What is kept of a cluster's model once its rules have run. */
 export interface ClusterFacts {
   profile: Omit<ClusterSummary, "state" | "since" | "reason" | "severity">;
-  labels: Record<string, string>;
   kinds: GroupKind[];
   unseen?: Remark;
   paused?: Remark;
@@ -52,6 +51,7 @@ function profileOf(cluster: Cluster): ClusterFacts["profile"] {
       ready: total(workerGroups.map(({ ready }) => ready)),
       desired: total(workerGroups.map(({ desired = 0 }) => desired)),
     },
+    labels: cluster.object.metadata.labels ?? {},
   };
 }
 
@@ -84,7 +84,6 @@ export function factsOf(cluster: Cluster): ClusterFacts {
   const pause = pauseOf(cluster);
   return {
     profile: profileOf(cluster),
-    labels: cluster.object.metadata.labels ?? {},
     kinds,
     unseen: unseenIn(cluster, kinds),
     paused: pause && { reason: pause.manager ? `Paused by ${pause.manager}` : "Paused", since: pause.since },

@@ -81,6 +81,7 @@ export function summarize(
     targetVersion: profile.targetVersion,
     controlPlane: profile.controlPlane,
     workers: profile.workers,
+    labels: profile.labels,
     state,
     since: since === undefined ? undefined : timestamp(since),
     sinceIsLowerBound: remark?.sinceIsLowerBound || undefined,

@@ -78,7 +78,7 @@ function clustersInService(diagnosis: Diagnosis, sources: readonly SourceTime[],
     const state = availabilityOf(summary, facts, now, troubled.get(key));
     if (!state) return [];
     const trouble = state === "unknown" ? troubled.get(key) : isTrouble(state) ? state : undefined;
-    return [{ key, summary, labels: facts.labels, state, trouble }];
+    return [{ key, summary, state, trouble }];
   });
 }
 
@@ -92,8 +92,8 @@ export function statesOfComponents(
   const inService = clustersInService(diagnosis, sources, before);
   return components.map(({ name, selector, managementClusters = sources.map(({ name }) => name), showClusters }) => {
     const clusters = inService.filter(
-      ({ summary, labels }) =>
-        managementClusters.includes(summary.managementCluster) && matchesSelector(selector, labels),
+      ({ summary }) =>
+        managementClusters.includes(summary.managementCluster) && matchesSelector(selector, summary.labels),
     );
     const unseen: Availability[] = managementClusters.some((source) => mayHideClusters(diagnosis, source))
       ? ["unknown"]
