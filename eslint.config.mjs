@@ -106,7 +106,7 @@ export default defineConfig(
     files: ["components/**"],
     ignores: TESTS,
     rules: restrictImports(SERVER_PACKAGES, {
-      regex: "^zod|/server/|/lib/api/(?!(clock|duration|problem|vocabulary|words)$)",
+      regex: "^zod|/server/|/lib/api/(?!(clock|duration|problem|selector-syntax|vocabulary|words)$)",
       allowTypeImports: true,
       message: "Import only types from a schema or a query, to keep zod out of the browser.",
     }),

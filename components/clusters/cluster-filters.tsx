@@ -1,4 +1,5 @@
 import { STATE_WORDS } from "@/components/fleet/cluster-status";
+import { LabelFilter } from "@/components/fleet/label-filter";
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
 import { FilterLink } from "@/components/ui/filter-link";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -33,7 +34,8 @@ export function ClusterFilters({ states }: { states: StateCounts | undefined }) 
         value={url.managementCluster}
         onChange={(managementCluster) => void setState({ managementCluster })}
       />
-      <div role="group" aria-label="State" className="flex flex-wrap gap-1">
+      <LabelFilter value={url.labelSelector} onChange={(labelSelector) => void setState({ labelSelector })} />
+      <div role="group" aria-label="State" className="flex w-full flex-wrap gap-1">
         {[null, ...CLUSTER_STATES].map((state) => (
           <FilterLink
             key={state ?? "all"}

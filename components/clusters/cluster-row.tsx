@@ -3,12 +3,13 @@ import { clusterPath } from "@/components/cluster/cluster-url";
 import { ClusterStatus } from "@/components/fleet/cluster-status";
 import { replicasText, versionText } from "@/components/fleet/cluster-words";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { useFleet } from "@/components/fleet/fleet-context";
 import { Place } from "@/components/fleet/place";
 import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
 import { Status } from "@/components/ui/status";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import { COLUMNS, ROW_HEIGHT_CLASS } from "./columns";
+import { COLUMNS, labelLayout, ROW_HEIGHT_CLASS } from "./columns";
 
 const cell = (column: keyof typeof COLUMNS) => `px-2 ${COLUMNS[column].layout}`;
 
@@ -17,6 +18,8 @@ const rowIndex = (index: number) => index + 2;
 
 export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster: ClusterSummary; index: number }) {
   const { managementCluster, namespace, controlPlane, workers } = cluster;
+  const { labels } = useFleet();
+  const values = new Map(Object.entries(cluster.labels));
   return (
     <tr
       aria-rowindex={rowIndex(index)}
@@ -37,6 +40,11 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
         </Link>
         <Why cluster={cluster} className="line-clamp-3 text-xs md:hidden" />
       </td>
+      {labels.map((key) => (
+        <td key={key} title={values.get(key)} className={`truncate px-2 ${labelLayout(labels)}`}>
+          {values.get(key)}
+        </td>
+      ))}
       <td className={cell("managementCluster")}>
         <Place managementCluster={managementCluster} />
       </td>

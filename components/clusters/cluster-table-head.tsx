@@ -1,19 +1,22 @@
+import { useFleet } from "@/components/fleet/fleet-context";
 import { Icon } from "@/components/ui/icon";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { clustersUrl } from "./clusters-url";
-import { COLUMN_LIST } from "./columns";
+import { columnsWith } from "./columns";
 
 export function ClusterTableHead() {
   const { state: url, linkTo } = useUrlState(clustersUrl);
+  const { labels } = useFleet();
   const isAscending = url.order === "asc";
   return (
     <thead className="text-left text-xs text-muted">
       <tr aria-rowindex={1}>
-        {COLUMN_LIST.map(({ title, sort, layout }) => {
+        {columnsWith(labels).map(({ title, sort, layout }) => {
           const isSorted = sort === url.sort;
           return (
             <th
               key={title}
+              title={title}
               scope="col"
               aria-sort={isSorted ? (isAscending ? "ascending" : "descending") : undefined}
               className={`px-2 py-1.5 font-medium ${layout}`}

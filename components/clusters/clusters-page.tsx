@@ -20,11 +20,15 @@ export function ClustersPage() {
   function list() {
     if (!view || (isPlaceholderData && view.total === 0)) return <Pending what="the clusters" error={error} />;
     if (view.total > 0) return <ClusterTable view={view} onScroll={setFirstRow} />;
-    if (!url.search && !url.state && !url.managementCluster && !url.version) return <Empty>No clusters found.</Empty>;
+    if (!url.search && !url.state && !url.managementCluster && !url.labelSelector && !url.version)
+      return <Empty>No clusters found.</Empty>;
     return (
       <Empty>
         No cluster matches.{" "}
-        <a {...linkTo({ search: null, state: null, managementCluster: null, version: null })} className="text-link">
+        <a
+          {...linkTo({ search: null, state: null, managementCluster: null, labelSelector: null, version: null })}
+          className="text-link"
+        >
           Clear the filters
         </a>
       </Empty>

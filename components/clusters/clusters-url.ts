@@ -1,4 +1,5 @@
 import { createSerializer, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
+import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
 import { CLUSTER_SORTS, CLUSTER_STATES } from "@/lib/api/vocabulary";
 import type { ViewRequest } from "@/server/queries";
 
@@ -13,6 +14,7 @@ export const clustersUrl = {
   search: parseAsString.withDefault(""),
   state: parseAsStringLiteral(CLUSTER_STATES),
   managementCluster: parseAsString.withDefault(""),
+  ...labelSelectorUrl,
   version: parseAsString.withDefault(""),
   sort: parseAsStringLiteral(CLUSTER_SORTS).withDefault("state"),
   order: parseAsStringLiteral(["asc", "desc"]).withDefault("asc"),
@@ -26,7 +28,7 @@ export const clustersPath = (filter: Partial<ClustersUrl>): string => serialize(
 
 /** The window of the list that holds `firstRow` and a screenful after it. */
 export const clustersRequest = (
-  { search, state, managementCluster, version, sort, order }: ClustersUrl,
+  { search, state, managementCluster, labelSelector, version, sort, order }: ClustersUrl,
   firstRow: number,
 ) =>
   ({
@@ -34,6 +36,7 @@ export const clustersRequest = (
     search: search.trim().slice(0, LONGEST_SEARCH) || undefined,
     state: state ?? undefined,
     managementCluster: managementCluster || undefined,
+    labelSelector: validSelector(labelSelector),
     version: version.slice(0, LONGEST_VERSION) || undefined,
     sort,
     order,

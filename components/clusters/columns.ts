@@ -10,14 +10,23 @@ interface Column {
 export const COLUMNS = {
   state: { title: "State", sort: "state", layout: "w-33 pl-4 max-md:w-31 max-md:pr-0" },
   name: { title: "Cluster", sort: "name", layout: "max-md:pr-4 md:w-48" },
-  managementCluster: { title: "Managed by", sort: "managementCluster", layout: "w-32 max-lg:hidden xl:w-40" },
+  managementCluster: { title: "Managed by", sort: "managementCluster", layout: "w-32 max-lg:hidden" },
   reason: { title: "Why", layout: "max-md:hidden" },
   version: { title: "Version", sort: "version", layout: "w-42 max-lg:hidden" },
-  machines: { title: "Machines ready", sort: "machines", layout: "w-42 max-xl:hidden" },
+  machines: { title: "Machines ready", sort: "machines", layout: "w-36 max-xl:hidden" },
   since: { title: "For", sort: "since", layout: "w-36 pr-4 text-right max-md:hidden" },
 } satisfies Record<string, Column>;
 
-export const COLUMN_LIST: Column[] = Object.values(COLUMNS);
+/** Narrower where there are many. */
+export const labelLayout = (labels: readonly string[]): string =>
+  `max-xl:hidden ${labels.length > 2 ? "w-16" : "w-22"}`;
+
+/** The labels that the config names follow the cluster's name. */
+export function columnsWith(labels: readonly string[]): Column[] {
+  const { state, name, ...rest } = COLUMNS;
+  const layout = `truncate ${labelLayout(labels)}`;
+  return [state, name, ...labels.map((title) => ({ title, layout })), ...Object.values(rest)];
+}
 
 /** Fixed, so that the list's height follows from its length. On a phone, the reason goes under the name. */
 export const ROW_HEIGHTS = { wide: 56, phone: 96 };

@@ -11,7 +11,7 @@ export function ManagementClusterSelect({ value, onChange }: { value: string; on
       aria-label="Management cluster"
       value={value}
       onChange={(event) => onChange(event.target.value)}
-      className="control mr-auto w-full sm:w-56"
+      className="control w-full sm:w-56"
     >
       <option value="">All management clusters</option>
       {[...names].filter(Boolean).map((name) => (

@@ -1,5 +1,6 @@
 "use client";
 
+import { LabelFilter } from "@/components/fleet/label-filter";
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
 import { SyncNotice } from "@/components/fleet/sync-notice";
 import { useView } from "@/components/live/use-view";
@@ -20,10 +21,16 @@ export function MovesPage() {
       <PageTitle name="Moves" />
       <PageHeading title="Moves" />
       <SyncNotice />
-      <ManagementClusterSelect
-        value={url.managementCluster}
-        onChange={(managementCluster) => void setState({ managementCluster, offset: null, namespaceOffset: null })}
-      />
+      <div className="flex flex-wrap gap-2">
+        <ManagementClusterSelect
+          value={url.managementCluster}
+          onChange={(managementCluster) => void setState({ managementCluster, offset: null, namespaceOffset: null })}
+        />
+        <LabelFilter
+          value={url.labelSelector}
+          onChange={(labelSelector) => void setState({ labelSelector, offset: null, namespaceOffset: null })}
+        />
+      </div>
       <Section title="Running and failed moves">
         <Moves />
       </Section>
@@ -38,7 +45,8 @@ function Moves() {
   const { state: url, linkTo } = useUrlState(movesUrl);
   const { data: view, error } = useView(movesRequest(url), { keepPrevious: true });
   if (!view) return <Pending what="the moves" error={error} />;
-  if (view.total === 0) return <Empty>Refloat sees no running or failed move.</Empty>;
+  if (view.total === 0)
+    return <Empty>Refloat sees no running or failed move{url.labelSelector && " that matches"}.</Empty>;
   return (
     <>
       {view.rows.map((move) => (

@@ -1,4 +1,5 @@
 import { parseAsInteger, parseAsString, type inferParserType } from "nuqs/server";
+import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
 import { validOffset } from "@/components/ui/offset";
 import type { ViewRequest } from "@/server/queries";
 
@@ -9,6 +10,7 @@ export const readinessUrl = { target: parseAsString };
 
 export const movesUrl = {
   managementCluster: parseAsString.withDefault(""),
+  ...labelSelectorUrl,
   offset: parseAsInteger.withDefault(0),
   /** The id of the move whose table is shown in full. */
   move: parseAsString,
@@ -26,19 +28,21 @@ export interface NamespaceRef {
   namespace: string;
 }
 
-export const movesRequest = ({ managementCluster, offset, move }: Url) =>
+export const movesRequest = ({ managementCluster, labelSelector, offset, move }: Url) =>
   ({
     view: "moves",
     managementCluster: managementCluster || undefined,
+    labelSelector: validSelector(labelSelector),
     offset: validOffset(offset),
     limit: MOVES_PER_PAGE,
     unfolded: move?.slice(0, 100),
   }) satisfies ViewRequest;
 
-export const namespacesRequest = ({ managementCluster, namespaceOffset }: Url) =>
+export const namespacesRequest = ({ managementCluster, labelSelector, namespaceOffset }: Url) =>
   ({
     view: "namespaces",
     managementCluster: managementCluster || undefined,
+    labelSelector: validSelector(labelSelector),
     offset: validOffset(namespaceOffset),
     limit: NAMESPACES_PER_PAGE,
   }) satisfies ViewRequest;

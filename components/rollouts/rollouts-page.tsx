@@ -1,5 +1,6 @@
 "use client";
 
+import { LabelFilter } from "@/components/fleet/label-filter";
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
 import { SyncNotice } from "@/components/fleet/sync-notice";
 import { useView } from "@/components/live/use-view";
@@ -30,7 +31,11 @@ export function RolloutsPage() {
           value={url.managementCluster}
           onChange={(managementCluster) => void setState({ managementCluster, offset: null })}
         />
-        <div role="group" aria-label="State" className="flex flex-wrap gap-1">
+        <LabelFilter
+          value={url.labelSelector}
+          onChange={(labelSelector) => void setState({ labelSelector, offset: null })}
+        />
+        <div role="group" aria-label="State" className="flex w-full flex-wrap gap-1">
           {[null, ...ROLLOUT_STATES].map((state) => (
             <FilterLink
               key={state ?? "all"}
@@ -51,11 +56,11 @@ export function RolloutsPage() {
 function Rollouts({ view: { rollouts, offset, total } }: { view: RolloutsView }) {
   const { state: url, linkTo } = useUrlState(rolloutsUrl);
   if (total === 0) {
-    if (!url.state && !url.managementCluster) return <Empty>Refloat sees no rollout.</Empty>;
+    if (!url.state && !url.managementCluster && !url.labelSelector) return <Empty>Refloat sees no rollout.</Empty>;
     return (
       <Empty>
         No rollout matches.{" "}
-        <a {...linkTo({ state: null, managementCluster: null })} className="text-link">
+        <a {...linkTo({ state: null, managementCluster: null, labelSelector: null })} className="text-link">
           Clear the filters
         </a>
       </Empty>

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { labelSelectorText } from "./label-selector";
 import { pageResult } from "./paging";
 import { CLUSTER_SORTS, CLUSTER_STATES, SEVERITIES } from "./vocabulary";
 
@@ -26,6 +27,7 @@ export const clusterFilter = z.object({
   state: z.enum(CLUSTER_STATES).optional(),
   managementCluster: z.string().optional(),
   namespace: z.string().optional(),
+  labelSelector: labelSelectorText.optional(),
   version: z.string().max(100).optional().describe("That the control plane runs: v1.33, or v1.33.4"),
   sort: z.enum(CLUSTER_SORTS).optional().describe("Default: state"),
   order: z.enum(["asc", "desc"]).optional(),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { labelSelectorText } from "./label-selector";
 import { pageResult } from "./paging";
 import { silenceMark } from "./silences";
 import { SEVERITIES } from "./vocabulary";
@@ -42,6 +43,7 @@ export const findingFilter = z.object({
   managementCluster: z.string().optional(),
   namespace: z.string().optional(),
   cluster: z.string().optional().describe("namespace/name"),
+  labelSelector: labelSelectorText.optional(),
   rule: z.string().optional(),
   severity: z.enum(SEVERITIES).optional(),
   state: z.enum(["open", "pending"]).optional().describe("Default: open. pending: seen, and not yet due"),
@@ -50,4 +52,5 @@ export const findingFilter = z.object({
 export const findingsResult = pageResult.extend({ findings: z.array(finding) });
 
 export type Evidence = z.infer<typeof evidence>;
+export type FindingFilter = z.infer<typeof findingFilter>;
 export type Finding = z.infer<typeof finding>;

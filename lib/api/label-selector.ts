@@ -1,51 +1,13 @@
-// The text form of a Kubernetes label selector, as `kubectl --selector` takes it.
 import { z } from "zod";
+import { isLabelKey, LONGEST_SELECTOR, selectorError } from "./selector-syntax";
 
-export interface Requirement {
-  key: string;
-  operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
-  values?: string[];
-}
-
-const NAME = /^[a-z\d](?:[\w.-]{0,61}[a-z\d])?$/i;
-const PREFIX = /^[a-z\d](?:[a-z\d.-]{0,251}[a-z\d])?$/;
-
-export function isLabelKey(key: string): boolean {
-  const [name = "", prefix, ...rest] = key.split("/").reverse();
-  return NAME.test(name) && (prefix === undefined || PREFIX.test(prefix)) && rest.length === 0;
-}
-
-function splitTerm(term: string): Requirement {
-  const [, setKey, word, list] = /^(\S+)\s+(in|notin)\s*\(([^()]*)\)$/.exec(term) ?? [];
-  if (setKey) return { key: setKey, operator: word === "in" ? "In" : "NotIn", values: list?.split(",") };
-  const [, key, sign, value = ""] = /^([^=!]+)(==|=|!=)([^=]*)$/.exec(term) ?? [];
-  if (key) return { key, operator: sign === "!=" ? "NotIn" : "In", values: [value] };
-  return term.startsWith("!") ? { key: term.slice(1), operator: "DoesNotExist" } : { key: term, operator: "Exists" };
-}
-
-function parseTerm(term: string): Requirement {
-  const parts = splitTerm(term);
-  const [key, values] = [parts.key.trim(), parts.values?.map((value) => value.trim())];
-  if (isLabelKey(key) && (values ?? []).every((value) => value === "" || NAME.test(value)))
-    return { ...parts, key, values };
-  throw new Error(`"${term}" is no label selector. Write team=web, env!=prod, env in (dev,test), team or !team`);
-}
-
-/** Throws an error that names the term at fault. An empty text selects everything. */
-export function parseLabelSelector(text: string): { matchExpressions: Requirement[] } {
-  if (text.trim() === "") return { matchExpressions: [] };
-  // A comma that a closing bracket follows before any opening one lies inside a set of values.
-  return { matchExpressions: text.split(/,(?![^()]{0,1000}\))/).map((term) => parseTerm(term.trim())) };
-}
+export const labelKey = z.string().refine(isLabelKey, "expected the key of a label, such as team or example.com/env");
 
 export const labelSelectorText = z
   .string()
-  .max(1000)
+  .max(LONGEST_SELECTOR, { abort: true })
   .superRefine((text, context) => {
-    try {
-      parseLabelSelector(text);
-    } catch (error) {
-      context.addIssue((error as Error).message);
-    }
+    const error = selectorError(text);
+    if (error) context.addIssue(error);
   })
   .describe("On the labels of Clusters, as kubectl takes it: team=web,env in (dev,test)");

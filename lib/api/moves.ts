@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { labelSelectorText } from "./label-selector";
 import { pageResult } from "./paging";
 
 export const moveCheck = z.object({
@@ -65,6 +66,7 @@ export const move = z.object({
 export const moveFilter = z.object({
   managementCluster: z.string().optional().describe("Of either side"),
   namespace: z.string().optional(),
+  labelSelector: labelSelectorText.optional(),
 });
 
 export const movesResult = pageResult.extend({ moves: z.array(move) });

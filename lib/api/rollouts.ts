@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { labelSelectorText } from "./label-selector";
 import { pageResult } from "./paging";
 import { MACHINE_STAGES, ROLLOUT_STATES, ROLLOUT_TYPES, SEVERITIES } from "./vocabulary";
 
@@ -27,6 +28,7 @@ export const rolloutFilter = z.object({
   managementCluster: z.string().optional(),
   namespace: z.string().optional(),
   cluster: z.string().optional().describe("namespace/name"),
+  labelSelector: labelSelectorText.optional(),
 });
 
 export const rolloutsResult = pageResult.extend({ rollouts: z.array(rollout) });

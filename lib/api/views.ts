@@ -57,7 +57,12 @@ export interface FleetView {
   stuck: number;
   unknown: number;
   troubles: OwnTroubles;
+  /** The keys of the labels that the config names. */
+  labels: string[];
 }
+
+/** For each label that the config names, the first of the values that clusters have. */
+export type LabelValuesView = { key: string; values: string[] }[];
 
 /** A finding as one line of a list. */
 export interface FindingRow extends Omit<Finding, "clusters"> {
@@ -181,6 +186,11 @@ export interface EventView {
   message: string;
   count: number;
   lastSeen?: string;
+}
+
+export interface ClusterLink {
+  name: string;
+  url: string;
 }
 
 export interface ClusterView {

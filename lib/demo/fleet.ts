@@ -13,6 +13,9 @@ export interface DemoSite {
   moving: Draft[];
 }
 
+/** By namespace, where it is not production. */
+const ENVIRONMENTS: Record<string, string> = { research: "dev", sandbox: "dev", ci: "staging" };
+
 export function demoFleet(now: number): DemoSite[] {
   const built = SITES.flatMap(({ name: site, release, defaults, clusters, providers }) => [
     { site, objects: crdsFor(generationOf(release)) },
@@ -25,6 +28,7 @@ export function demoFleet(now: number): DemoSite[] {
       const [namespace, name] = id.split("/");
       const draft = buildCluster({ site, release, now, namespace, name, ...defaults, ...options });
       label(draft.cluster, "team", namespace);
+      label(draft.cluster, "env", ENVIRONMENTS[namespace ?? ""] ?? "prod");
       story?.(draft);
       const copy = movedTo ? [{ site: movedTo.site, objects: movedTo.copy(draft).objects }] : [];
       return [{ site, objects: draft.objects, moving }, ...copy];

@@ -1,4 +1,4 @@
-import { parseLabelSelector } from "@/lib/api/label-selector";
+import { parseLabelSelector } from "@/lib/api/selector-syntax";
 import { fieldsAt, listAt, textAt, textsAt } from "./fields";
 import type { Fields } from "./object";
 

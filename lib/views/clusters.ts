@@ -4,6 +4,7 @@ import type { ClustersView, StateCounts } from "@/lib/api/views";
 import type { ClusterSort } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import { byName, compareNaturally, urgencyOf } from "@/lib/diagnosis/cluster-list";
+import { selectorMatcher } from "@/lib/kube/selector";
 import { derived } from "./derived";
 import { page } from "./paging";
 import { runsVersion, versionSpread } from "./versions";
@@ -46,14 +47,17 @@ export const wordsOf = (search: string): string[] => search.toLowerCase().split(
 /** Applies every filter except state and version, so that the page can show a count for each of those. */
 export function narrow(
   clusters: readonly ClusterSummary[],
-  { search = "", managementCluster, namespace }: ClusterFilter,
+  { search = "", managementCluster, namespace, labelSelector }: ClusterFilter,
 ): readonly ClusterSummary[] {
   const words = wordsOf(search);
-  if (words.length === 0 && managementCluster === undefined && namespace === undefined) return clusters;
+  if (words.length === 0 && managementCluster === undefined && namespace === undefined && !labelSelector)
+    return clusters;
+  const isSelected = selectorMatcher(labelSelector);
   return clusters.filter(
     (cluster) =>
       (managementCluster ?? cluster.managementCluster) === cluster.managementCluster &&
       (namespace ?? cluster.namespace) === cluster.namespace &&
+      (!labelSelector || isSelected(cluster.labels)) &&
       words.every((word) => textOf(cluster).includes(word)),
   );
 }

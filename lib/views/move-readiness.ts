@@ -3,6 +3,7 @@ import type { NamespaceRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { parseDisplayName } from "@/lib/kube/identity";
+import { selectorMatcher } from "@/lib/kube/selector";
 import { moveReadiness } from "@/lib/moves/readiness";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
 import { matches } from "./paging";
@@ -10,11 +11,15 @@ import { matches } from "./paging";
 /** Those with advisories first. It reads no objects, so it cannot say that a namespace is ready. */
 export function namespaceRows(diagnosis: DiagnosisResults, filter: MoveFilter): NamespaceRow[] {
   const rows = new Map<string, NamespaceRow>();
-  for (const { managementCluster, namespace } of diagnosis.clusters()) {
+  const isSelected = selectorMatcher(filter.labelSelector);
+  const selected = new Set<NamespaceRow>();
+  for (const { managementCluster, namespace, labels } of diagnosis.clusters()) {
     const key = `${managementCluster}\n${namespace}`;
     const row = rows.get(key) ?? { managementCluster, namespace, clusters: 0, advisories: 0 };
     row.clusters++;
     rows.set(key, row);
+    // A move takes the whole namespace, so a row counts all of its clusters if one is selected.
+    if (isSelected(labels)) selected.add(row);
   }
   for (const { rule, managementCluster, object, clusters } of diagnosis.findings()) {
     if (rule !== moveLeavesBehind.id) continue;
@@ -25,7 +30,7 @@ export function namespaceRows(diagnosis: DiagnosisResults, filter: MoveFilter): 
       if (row) row.advisories++;
     }
   }
-  return [...rows.values()]
+  return [...selected]
     .filter((row) => matches(row, filter, "managementCluster", "namespace"))
     .sort(
       (a, b) =>

@@ -1,4 +1,5 @@
 import { listNames } from "@/lib/api/words";
+import { DEMO_DISPLAY } from "@/lib/demo/display";
 import { Fleet } from "@/server/fleet/fleet";
 import { loadConfig } from "./config";
 import type { Config } from "./config-schema";
@@ -20,10 +21,12 @@ export async function openFleet(options: SourceOptions): Promise<OpenFleet> {
   const sources = await openSources(options, config, progress).finally(() => progress.clear());
   const settings = new Map(sources.map(({ source, settings }) => [source.name, settings]));
   const patienceOf = (rule: string, name: string) => settings.get(name)?.patience?.[rule] ?? config.patience[rule];
+  const defaults = sources.every(({ source }) => source.mode === "demo") ? DEMO_DISPLAY : { labels: [], links: [] };
   return {
     fleet: new Fleet(
       sources.map(({ source }) => source),
       { ...rulesOf(config), patienceOf },
+      { labels: config.labels ?? defaults.labels, links: config.links ?? defaults.links },
     ),
     config,
     sources,

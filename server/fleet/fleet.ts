@@ -9,6 +9,7 @@ import { RULES } from "@/lib/rules";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
+import type { Display } from "./display";
 import type { LogReading } from "@/lib/capi/cache/log-reading";
 
 /** Diagnosis lets other work run after this many milliseconds. */
@@ -41,6 +42,7 @@ export class Fleet {
   constructor(
     readonly sources: readonly Source[],
     readonly settings: Partial<Pick<DiagnosisSettings, "rules" | "overrides" | "patienceOf">> = {},
+    readonly display: Display = { labels: [], links: [] },
   ) {
     this.caches = sources.map(({ name }) => new ObjectCache(name));
     this.diagnosis = this.newDiagnosis(this.caches);

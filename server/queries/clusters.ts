@@ -5,6 +5,7 @@ import type { ClusterView, TreeNode } from "@/lib/api/views";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { clusterView } from "@/lib/views/cluster";
 import { clustersView } from "@/lib/views/clusters";
+import { labelValuesView } from "@/lib/views/labels";
 import { objectView } from "@/lib/views/object";
 import { wasMadeFor } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
@@ -35,6 +36,12 @@ export const clusters = defineQuery({
     summary: "Clusters and their states",
     result: clustersResult,
   },
+});
+
+export const labelValues = defineQuery({
+  input: {},
+  scope: "prefiltered",
+  compute: ({ diagnosis, display }) => labelValuesView(diagnosis.clusters(), display.labels),
 });
 
 /** Null if there is no such cluster in scope. */

@@ -1,29 +1,20 @@
 import { z } from "zod";
-import { findingFilter, findingsResult, type Finding } from "@/lib/api/findings";
+import { findingFilter, findingsResult } from "@/lib/api/findings";
 import { pageInput } from "@/lib/api/paging";
-import { parseDisplayName } from "@/lib/kube/identity";
+import { filterFindings } from "@/lib/views/filter-findings";
 import { toRow } from "@/lib/views/findings";
-import { matches, page } from "@/lib/views/paging";
+import { page } from "@/lib/views/paging";
 import { markSilenced } from "@/lib/views/silences";
 import { defineQuery } from "./query";
 import { offerSilence } from "./silence-rows";
-
-const isIn = ({ object, clusters }: Finding, namespace: string): boolean =>
-  parseDisplayName(object)?.namespace === namespace || clusters.some((cluster) => cluster.startsWith(`${namespace}/`));
 
 export const findings = defineQuery({
   input: findingFilter.shape,
   viewInput: pageInput(100),
   scope: "prefiltered",
   compute({ diagnosis, silences }, input) {
-    const { state, namespace, cluster } = input;
-    const matching = (state === "pending" ? diagnosis.pending() : markSilenced(diagnosis.findings(), silences)).filter(
-      (finding) =>
-        matches(finding, input, "managementCluster", "rule", "severity") &&
-        (namespace === undefined || isIn(finding, namespace)) &&
-        (cluster === undefined || finding.clusters.includes(cluster)),
-    );
-    const { rows, ...position } = page(matching, input);
+    const listed = input.state === "pending" ? diagnosis.pending() : markSilenced(diagnosis.findings(), silences);
+    const { rows, ...position } = page(filterFindings(diagnosis, listed, input), input);
     return { findings: rows, ...position };
   },
   toView: (result) => ({ ...result, findings: result.findings.map(toRow) }),

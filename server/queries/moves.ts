@@ -2,6 +2,7 @@ import { z } from "zod";
 import { moveFilter, moveReadiness, movesResult, readinessRequest } from "@/lib/api/moves";
 import { pageInput } from "@/lib/api/paging";
 import type { ReadinessView } from "@/lib/api/views";
+import { clustersMatcher } from "@/lib/views/labels";
 import { namespaceRows, readinessOf } from "@/lib/views/move-readiness";
 import { describeMove, movesIn, toMoveRow } from "@/lib/views/moves";
 import { matches, page } from "@/lib/views/paging";
@@ -14,12 +15,14 @@ export const moves = defineQuery({
   input: moveFilter.shape,
   viewInput: { ...pageInput(20), unfolded: z.string().max(100).optional() },
   compute({ diagnosis, scope }, input) {
+    const isSelected = clustersMatcher(diagnosis, input.labelSelector);
     // Only a side in scope may match the filter, or filtering would reveal where the other side is.
-    const matching = movesIn(diagnosis).filter(({ managementClusters, namespace }) =>
+    const matching = movesIn(diagnosis).filter(({ managementClusters, namespace, name }) =>
       managementClusters.some(
         (managementCluster) =>
           scope.sees(managementCluster, namespace) &&
-          matches({ managementCluster, namespace }, input, "managementCluster", "namespace"),
+          matches({ managementCluster, namespace }, input, "managementCluster", "namespace") &&
+          isSelected([{ managementCluster, namespace, name }]),
       ),
     );
     const { rows, ...position } = page(matching, input);

@@ -22,7 +22,7 @@ const sizesOf = derived((clusters: readonly ClusterSummary[]) => {
 
 export const fleet = defineQuery({
   input: {},
-  compute({ diagnosis, sources, silences, troubles }): FleetView {
+  compute({ diagnosis, sources, silences, troubles, display }): FleetView {
     const faults = markSilenced(diagnosis.findings(), silences).filter(({ severity }) => severity !== "info");
     const silenced = faults.filter(({ silence }) => silence).length;
     const sizes = sizesOf(diagnosis.clusters());
@@ -41,6 +41,7 @@ export const fleet = defineQuery({
       stuck,
       unknown,
       troubles,
+      labels: display.labels,
     };
   },
   scope: (fleet, { scope }) => ({

@@ -5,6 +5,7 @@ import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import type { SilenceMap } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
+import type { Display } from "@/server/fleet/display";
 
 /** What a query is computed from. For a tenant, the sources, silences and the diagnosis's lists are filtered already. */
 export interface FleetState {
@@ -12,6 +13,7 @@ export interface FleetState {
   sources: readonly SourceProfile[];
   silences: SilenceMap;
   troubles: OwnTroubles;
+  display: Display;
   scope: Scope;
   /** Whether the caller may silence this finding, or lift its silence. */
   maySilence: (findingId: string) => boolean;

@@ -1,5 +1,6 @@
 import { pageInput } from "@/lib/api/paging";
 import { rolloutFilter, rolloutsResult } from "@/lib/api/rollouts";
+import { clustersMatcher } from "@/lib/views/labels";
 import { matches, page } from "@/lib/views/paging";
 import { defineQuery } from "./query";
 
@@ -8,9 +9,11 @@ export const rollouts = defineQuery({
   viewInput: pageInput(100),
   scope: "prefiltered",
   compute({ diagnosis }, input) {
+    const isSelected = clustersMatcher(diagnosis, input.labelSelector);
     const inAnyState = diagnosis
       .rollouts()
       .filter((rollout) => matches(rollout, input, "managementCluster", "namespace"))
+      .filter(({ managementCluster, namespace, cluster: name }) => isSelected([{ managementCluster, namespace, name }]))
       .filter(({ namespace, cluster }) => input.cluster === undefined || input.cluster === `${namespace}/${cluster}`);
     const states = { stalled: 0, unknown: 0, paused: 0, moving: 0, waiting: 0 };
     for (const { state } of inAnyState) states[state]++;

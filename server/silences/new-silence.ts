@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import { refusal } from "@/lib/api/problem";
 import type { Silence, SilenceRequest } from "@/lib/api/silences";
-import { clusterIdOf } from "@/lib/api/vocabulary";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, timestamp } from "@/lib/kube/time";
+import { clustersHeldUp } from "@/lib/views/labels";
 import { isWorseThan } from "@/lib/views/silences";
 import type { Caller } from "@/server/auth/caller";
 
@@ -18,15 +17,6 @@ export function assertOperator(
 ): void {
   if (!scope.operates(managementCluster, object))
     throw refusal(403, "Not permitted", "This takes an operator of the place where the finding's cause lies.");
-}
-
-/** A finding about a move also holds up the twin, in the management cluster that it cites. */
-function clustersHeldUp(diagnosis: DiagnosisResults, finding: Finding): ClusterId[] {
-  const { managementCluster: home, clusters, evidence } = finding;
-  const places = new Set([home, ...evidence.map(({ managementCluster = home }) => managementCluster)]);
-  return [...places]
-    .flatMap((place) => clusters.map((cluster) => clusterIdOf(place, cluster)))
-    .filter((id) => id.managementCluster === home || diagnosis.findingsOf(id).some(({ id }) => id === finding.id));
 }
 
 /** Throws a refusal unless the request may silence this finding. */
