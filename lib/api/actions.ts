@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { finding } from "./findings";
+import { labelSelectorText } from "./label-selector";
 import { pageQuery, pageResult } from "./paging";
 import { acknowledgement, guard, step } from "./plans";
 import type { Problem } from "./problem";
-import { ACTION_OUTCOMES, ACTION_RESULTS } from "./vocabulary";
+import { ACTION_OUTCOMES, ACTION_RESULTS, MOST_IN_A_GROUP } from "./vocabulary";
 
 export const actionRequest = z.strictObject({
   planId: z.string().max(200),
@@ -14,6 +15,19 @@ export const actionRequest = z.strictObject({
     .max(20)
     .default([])
     .describe("The id of each of the plan's acknowledgements"),
+});
+
+export const groupActionRequest = actionRequest.pick({ reason: true }).extend({
+  plans: z
+    .array(actionRequest.pick({ planId: true, acknowledged: true }))
+    .min(1)
+    .max(MOST_IN_A_GROUP)
+    .describe("Of one remedy, in the order in which to run them"),
+  confirm: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe('The remedy and the number of plans, as in "skip-drain 40". Needed for destructive plans'),
 });
 
 const milestone = z.object({ description: z.string(), done: z.boolean() });
@@ -42,12 +56,22 @@ export const action = z.object({
   outcome: z.enum(ACTION_OUTCOMES).optional().describe("resolved: the remedy's goal was reached"),
   progress: z.array(milestone).optional().describe("The steps from the write to that goal, as last seen"),
   outcomeAt: z.iso.datetime().optional(),
+  group: z
+    .object({ id: z.string().describe("That of its first plan"), position: z.int().describe("From 1"), size: z.int() })
+    .optional()
+    .describe("Set if it was confirmed together with others"),
+});
+
+export const groupActionResult = z.object({
+  actions: z.array(action).describe("The audit record of each plan that was tried, in order"),
+  notRun: z.array(z.string()).describe("The ids of the plans that were not tried"),
 });
 
 export const actionFilter = z.strictObject({
   id: z.string().optional(),
   managementCluster: z.string().optional(),
   cluster: z.string().optional().describe("namespace/name"),
+  labelSelector: labelSelectorText.optional(),
   remedy: z.string().optional(),
   actor: z.string().optional(),
   result: z.enum(ACTION_RESULTS).optional(),
@@ -59,6 +83,8 @@ export const actionsResult = pageResult.extend({ actions: z.array(action) });
 
 export type Milestone = z.infer<typeof milestone>;
 export type ActionRequest = z.infer<typeof actionRequest>;
+export type GroupActionRequest = z.infer<typeof groupActionRequest>;
+export type GroupActionResult = z.infer<typeof groupActionResult>;
 export type Action = z.infer<typeof action>;
 export type ActionFilter = z.infer<typeof actionFilter>;
 export type ActionsQuery = z.infer<typeof actionsQuery>;

@@ -5,8 +5,9 @@ import { clusterSummary } from "./clusters";
 import { controllerLog, crashLog } from "./controller-log";
 import { finding } from "./findings";
 import { whoAmI } from "./identity";
+import { maintenanceWindow } from "./maintenance";
 import { move, moveCheck, moveReadiness } from "./moves";
-import { actionProblem, problem, type Operation } from "./operations";
+import { actionProblem, groupActionProblem, problem, type Operation } from "./operations";
 import { guard, plan, step } from "./plans";
 import { providerReport } from "./providers";
 import { rollout } from "./rollouts";
@@ -24,7 +25,9 @@ const NAMED_RESULTS: Record<string, z.ZodType> = {
   ControllerLog: controllerLog,
   CrashLog: crashLog,
   Finding: finding,
+  GroupActionProblem: groupActionProblem,
   Guard: guard,
+  MaintenanceWindow: maintenanceWindow,
   Move: move,
   MoveCheck: moveCheck,
   MoveReadiness: moveReadiness,

@@ -1,11 +1,34 @@
 // The public routes that have a file in app/, for the OpenAPI document. Each query in server/queries adds its own.
 import { z } from "zod";
-import { action, actionFilter, actionRequest, actionsQuery, actionsResult } from "./actions";
+import {
+  action,
+  actionFilter,
+  actionRequest,
+  actionsQuery,
+  actionsResult,
+  groupActionRequest,
+  groupActionResult,
+} from "./actions";
 import { controllerLog, controllerLogQuery, crashLogQuery, crashLog } from "./controller-log";
 import { whoAmI } from "./identity";
+import {
+  endMaintenanceRequest,
+  maintenanceQuery,
+  maintenanceRequest,
+  maintenanceResult,
+  maintenanceWindow,
+} from "./maintenance";
 import { plan, planRequest } from "./plans";
 import type { Problem } from "./problem";
-import { liftRequest, silence, silenceRequest, silencesQuery, silencesResult } from "./silences";
+import {
+  groupSilenceRequest,
+  groupSilenceResult,
+  liftRequest,
+  silence,
+  silenceRequest,
+  silencesQuery,
+  silencesResult,
+} from "./silences";
 import { statusSummary } from "./status";
 import { timelineQuery, timelineResult } from "./timeline";
 
@@ -34,6 +57,8 @@ export const problem = z.object({
 }) satisfies z.ZodType<Problem>;
 
 export const actionProblem = problem.extend({ action: action.optional().describe("The attempt's audit record") });
+
+export const groupActionProblem = problem.extend(groupActionResult.partial().shape);
 
 const probe = z.object({ status: z.literal("ok") });
 
@@ -110,6 +135,26 @@ export const OPERATIONS: Record<string, Operation> = {
       504: "A step was sent and not confirmed. Look at the object before you try again",
     },
   },
+  runGroupAction: {
+    route: "POST /api/v1/actions/group",
+    summary: "Run several plans of one remedy, one at a time",
+    description:
+      "Every plan is checked before the first is run, and the first failure stops the rest. " +
+      "It answers 200 only if every plan was written, and otherwise with the status of the plan that failed.",
+    body: groupActionRequest,
+    result: groupActionResult,
+    problem: groupActionProblem,
+    refusals: {
+      403: "Writes are off, or the caller is no operator there",
+      404: "The caller has no plan with this id, or its object is gone",
+      409: "A plan was refused, used or spoiled, does not belong in the group, or another action holds the lock",
+      410: "A plan has expired",
+      422: "The reason, the confirmation or an acknowledgement is missing",
+      502: "The API server refused a step",
+      503: "An object cannot be read, an audit record cannot be stored, or Refloat is stopping",
+      504: "A step was sent and not confirmed. Look at the object before you try again",
+    },
+  },
   listActions: {
     route: "GET /api/v1/actions",
     summary: "The audit log, the newest first",
@@ -141,6 +186,34 @@ export const OPERATIONS: Record<string, Operation> = {
     body: liftRequest,
     result: silence,
     refusals: { 404: "The silence is not in force" },
+  },
+  createGroupSilence: {
+    route: "POST /api/v1/silences/group",
+    summary: "Silence several findings",
+    description: "One that cannot be silenced is skipped. If none can, the answer is the first one's refusal.",
+    body: groupSilenceRequest,
+    result: groupSilenceResult,
+    refusals: { 404: "The finding is not open", 409: "It is silenced already, or worse than severity" },
+  },
+  listMaintenanceWindows: {
+    route: "GET /api/v1/maintenance-windows",
+    summary: "The maintenance windows that have not ended",
+    query: maintenanceQuery,
+    result: maintenanceResult,
+  },
+  createMaintenanceWindow: {
+    route: "POST /api/v1/maintenance-windows",
+    summary: "Silence the findings of selected clusters for a time",
+    body: maintenanceRequest,
+    result: maintenanceWindow,
+    refusals: { 404: "There is no such management cluster", 409: "Too many windows are planned there" },
+  },
+  endMaintenanceWindow: {
+    route: "POST /api/v1/maintenance-windows/end",
+    summary: "End or cancel a maintenance window",
+    body: endMaintenanceRequest,
+    result: maintenanceWindow,
+    refusals: { 404: "There is no such window, or it has ended" },
   },
   whoAmI: { route: "GET /api/v1/whoami", summary: "The caller's name, groups and rights", result: whoAmI },
   getOpenApi: {

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { clusterId } from "./clusters";
+import { labelSelectorText } from "./label-selector";
 import { pageQuery, pageResult } from "./paging";
-import { SEVERITIES } from "./vocabulary";
+import { MOST_IN_A_GROUP, SEVERITIES } from "./vocabulary";
 
 const reason = z.string().trim().max(2000);
 
@@ -10,6 +11,13 @@ export const silenceRequest = z.strictObject({
   severity: z.enum(SEVERITIES).optional().describe("As the caller saw it. Refused if the finding is worse by now"),
   reason: reason.min(1, "A reason is needed"),
   expiresAt: z.iso.datetime({ offset: true }).describe("At most 30 days ahead"),
+});
+
+export const groupSilenceRequest = silenceRequest.pick({ reason: true, expiresAt: true }).extend({
+  findings: z
+    .array(silenceRequest.pick({ findingId: true, severity: true }))
+    .min(1)
+    .max(MOST_IN_A_GROUP),
 });
 
 export const liftRequest = z.strictObject({ id: z.string().max(200), reason: reason.default("") });
@@ -21,6 +29,7 @@ export const silenceMark = z.object({
   reason: z.string(),
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),
+  maintenance: z.boolean().optional().describe("A maintenance window silences it, and id is that window's"),
 });
 
 export const silence = silenceMark.extend({
@@ -38,10 +47,18 @@ export const silence = silenceMark.extend({
 export const silencesQuery = pageQuery.extend({
   managementCluster: z.string().optional(),
   namespace: z.string().optional(),
+  labelSelector: labelSelectorText.optional(),
 });
 
 export const silencesResult = pageResult.extend({ silences: z.array(silence) });
 
+export const groupSilenceResult = z.object({
+  silences: z.array(silence),
+  skipped: z.array(z.object({ findingId: z.string(), detail: z.string() })).describe("Not silenced, and why"),
+});
+
+export type GroupSilenceRequest = z.infer<typeof groupSilenceRequest>;
+export type GroupSilenceResult = z.infer<typeof groupSilenceResult>;
 export type SilenceRequest = z.infer<typeof silenceRequest>;
 export type LiftRequest = z.infer<typeof liftRequest>;
 export type SilenceMark = z.infer<typeof silenceMark>;

@@ -52,6 +52,13 @@ const incident = z.strictObject({
   text: z.string(),
 });
 
+const maintenance = z.strictObject({
+  startsAt: z.iso.datetime(),
+  endsAt: z.iso.datetime(),
+  active: z.boolean().describe("It has begun"),
+  components: z.array(z.string()).describe("Those that have a cluster in it"),
+});
+
 export const statusSummary = z.strictObject({
   title: z.string(),
   updatedAt: z.iso.datetime(),
@@ -59,10 +66,12 @@ export const statusSummary = z.strictObject({
   verdict: z.string(),
   components: z.array(component),
   incidents: z.array(incident).describe("By startedAt, the newest first"),
+  maintenance: z.array(maintenance).describe("Windows that have not ended, the soonest first. They change no state"),
 });
 
 export type StatusDay = z.infer<typeof day>;
 export type StatusComponent = z.infer<typeof component>;
 export type StatusPhase = z.infer<typeof phase>;
 export type StatusIncident = z.infer<typeof incident>;
+export type StatusMaintenance = z.infer<typeof maintenance>;
 export type StatusSummary = z.infer<typeof statusSummary>;

@@ -73,15 +73,41 @@ export interface FindingRow extends Omit<Finding, "clusters"> {
   move?: { source: string; target: string };
   /** Whether the caller may silence it, or lift its silence. */
   maySilence?: boolean;
+  /** On Triage: set if this row stands for a group of alike findings, of which it is the first. */
+  group?: FindingGroup;
+}
+
+export interface GroupMember extends Pick<Finding, "id" | "severity" | "stale" | "silence"> {
+  /** The name of its cluster. */
+  cluster: string;
+  maySilence: boolean;
+}
+
+export interface FindingGroup {
+  key: string;
+  /** How many findings it has, and in how many clusters. */
+  size: number;
+  clusterCount: number;
+  /** The first `MOST_IN_A_GROUP`. */
+  members: GroupMember[];
+  /** What those offer, again at most `MOST_IN_A_GROUP` of each remedy. */
+  offers: Finding["remedies"];
 }
 
 export interface SilenceRow extends Omit<Silence, "clusterIds"> {
   mayLift: boolean;
 }
 
+/** The rows pass the request's filter. The counts are the whole fleet's, so that no filter makes it look well. */
 export interface TriageView {
   states: StateCounts;
-  /** Findings above info that are not silenced, worst and oldest first, up to the request's limit. */
+  /** How many findings of each list pass the filter. */
+  matching: Record<"findings" | "pending" | "advisories" | "silenced", number>;
+  /** Those that have a finding, to filter by. */
+  rules: string[];
+  /** How many clusters have a rollout. */
+  rollingOut: number;
+  /** Findings above info that are not silenced, worst and oldest first, up to the request's limit of rows. */
   findings: FindingRow[];
   findingCount: number;
   /** How many of those findings hold something up, and how many clusters that is. */
@@ -195,6 +221,11 @@ export interface ClusterLink {
 
 export interface ClusterView {
   summary: ClusterSummary;
+  /** Its name, after its namespace if that is not the cluster's. */
+  clusterClass?: string;
+  /** Of its API server: `host:port`. */
+  endpoint?: string;
+  links: ClusterLink[];
   /** A dump has parts of it, but not the Cluster. */
   isPartial: boolean;
   /** True even while its state is stuck or unknown. */
@@ -212,6 +243,15 @@ export interface ClusterView {
   events: EventView[];
   /** Why `events` may be incomplete. */
   eventsNotChecked?: string;
+}
+
+export interface MachineRow extends Pick<TreeNode, "key" | "name" | "tone" | "state"> {
+  role: "control-plane" | "etcd" | "worker";
+  version?: string;
+  node?: string;
+  /** IP addresses before host names. */
+  addresses: string[];
+  providerId?: string;
 }
 
 export interface ConditionView {

@@ -50,9 +50,16 @@ export const REMEDY_LABELS = {
 } as const;
 export type RemedyId = keyof typeof REMEDY_LABELS;
 
+/** How many findings are silenced at once, and how many plans are run at once. */
+export const MOST_IN_A_GROUP = 100;
+
+/** What an operator types to confirm a destructive remedy on a group: "skip-drain 40". */
+export const groupConfirmation = (remedy: string, size: number): string => `${remedy} ${size}`;
+
 /** What the audit log records beside remedies. */
 export const SILENCE_LABELS = { silence: "Silence", "end-silence": "End silence" } as const;
-export const AUDIT_LABELS: Record<string, string> = { ...REMEDY_LABELS, ...SILENCE_LABELS };
+export const MAINTENANCE_LABELS = { maintenance: "Plan maintenance", "end-maintenance": "End maintenance" } as const;
+export const AUDIT_LABELS: Record<string, string> = { ...REMEDY_LABELS, ...SILENCE_LABELS, ...MAINTENANCE_LABELS };
 
 /** Of entries with the same time, in the order in which they are listed. */
 export const TIMELINE_TYPES = ["finding", "action", "event", "condition", "lifecycle"] as const;

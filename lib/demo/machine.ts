@@ -16,6 +16,8 @@ export interface MachineOptions {
   version?: string;
 }
 
+const addressOf = (server: string): string => `10.${Buffer.from(digest(server), "hex").subarray(0, 3).join(".")}`;
+
 /** Adds a running Machine to a control plane or a MachineSet. */
 export function addMachine(draft: ClusterDraft, owner: Draft, options: MachineOptions = {}): MachineDraft {
   const { age = draft.options.age, version = draft.options.version } = options;
@@ -41,6 +43,7 @@ export function addMachine(draft: ClusterDraft, owner: Draft, options: MachineOp
       status: {
         phase: "Running",
         nodeRef: { name },
+        addresses: [{ type: "InternalIP", address: addressOf(providerID) }],
         observedGeneration: 1,
         ...draft.either<object>(
           { bootstrapReady: true, infrastructureReady: true },

@@ -9,7 +9,7 @@ import {
   holdAtCleanupHook,
   upgradeControlPlane,
 } from "./incidents/control-plane";
-import { blockDrain } from "./incidents/deletion";
+import { blockDrain, hangOnLogShipper } from "./incidents/deletion";
 import { leaveStaleFailure, loseServer } from "./incidents/failures";
 import { shortCircuit } from "./incidents/health-checks";
 import { bootFromImage, interruptMove } from "./incidents/moves";
@@ -64,7 +64,7 @@ export const SITES: Site[] = [
         story: (draft) => pauseCluster(draft, days(9), "velero-server"),
       },
       "research/sorrel": { members: 1, workers: 4, version: "v1.31.9" },
-      "research/juniper": { members: 1, age: days(3) },
+      "research/juniper": { members: 1, age: days(3), story: (draft) => hangOnLogShipper(draft, minutes(38)) },
     },
   },
   {
@@ -119,8 +119,18 @@ export const SITES: Site[] = [
       },
       "factory/press-1": { infrastructure: "VSphere", workers: 4, story: (draft) => awaitAddress(draft, 0, hours(2)) },
       "factory/press-2": { infrastructure: "VSphere", workers: 4, age: days(190) },
-      "sandbox/larch": { members: 1, age: days(6), version: "v1.34.3" },
-      "sandbox/sparrow": { members: 1, age: days(1), version: "v1.34.3" },
+      "sandbox/larch": {
+        members: 1,
+        age: days(6),
+        version: "v1.34.3",
+        story: (draft) => hangOnLogShipper(draft, minutes(37)),
+      },
+      "sandbox/sparrow": {
+        members: 1,
+        age: days(1),
+        version: "v1.34.3",
+        story: (draft) => hangOnLogShipper(draft, minutes(36)),
+      },
     },
   },
   {
@@ -158,8 +168,20 @@ export const SITES: Site[] = [
         },
       },
       "support/willow": { infrastructure: "Azure", workers: 3, age: days(33) },
-      "ci/runners-1": { members: 1, workers: 10, age: days(5), version: "v1.34.3" },
-      "ci/runners-2": { members: 1, workers: 10, age: days(5), version: "v1.34.3" },
+      "ci/runners-1": {
+        members: 1,
+        workers: 10,
+        age: days(5),
+        version: "v1.34.3",
+        story: (draft) => hangOnLogShipper(draft, minutes(34)),
+      },
+      "ci/runners-2": {
+        members: 1,
+        workers: 10,
+        age: days(5),
+        version: "v1.34.3",
+        story: (draft) => hangOnLogShipper(draft, minutes(33)),
+      },
     },
   },
 ];

@@ -6,6 +6,7 @@ import { versionOf } from "@/lib/kube/identity";
 import type { KubectlTarget } from "@/lib/kube/kubectl";
 import { minutes, timestamp } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
+import { isGroupable } from "./groupable";
 import { remedyById } from ".";
 import { baselineOf } from "./milestones";
 import { asMention, guard, type Baseline, type Change, type CheckedGuard } from "./remedy";
@@ -87,6 +88,7 @@ export function planRemedy(
   const writes = changes.map((change) => toWrite(reader, change));
   const steps = writes.map((write, index) => toStep(changes[index]?.description ?? "", write, kubectlTarget));
   const { title, verb, destructive } = remedy;
+  const groupable = isGroupable(remedy, target);
   return {
     plan: {
       managementCluster,
@@ -96,6 +98,7 @@ export function planRemedy(
       cost,
       verb,
       destructive,
+      groupable,
       allowed: guards.every(({ passed }) => passed),
       guards: guards.map(({ mentions: _mentions, ...checked }) => checked),
       warnings: warnings.map(({ text }) => text),
@@ -126,6 +129,7 @@ export function planRemedy(
       [target, cluster].map((resource) => resource?.object.metadata.uid),
       steps.map(({ uid, request, before, after }) => [uid, request.method, request.path, before, after]),
       acknowledgements.map(({ id }) => id),
+      groupable,
     ]),
   };
 }

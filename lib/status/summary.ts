@@ -1,4 +1,11 @@
-import type { Availability, StatusComponent, StatusDay, StatusIncident, StatusSummary } from "@/lib/api/status";
+import type {
+  Availability,
+  StatusComponent,
+  StatusDay,
+  StatusIncident,
+  StatusMaintenance,
+  StatusSummary,
+} from "@/lib/api/status";
 import { compareText } from "@/lib/api/words";
 import { days, timestamp } from "@/lib/kube/time";
 import { worstOf, type ComponentState } from "./availability";
@@ -60,6 +67,7 @@ export function summarizeStatus(
   components: readonly ComponentState[],
   history: readonly HistoryEntry[],
   now: number,
+  maintenance: StatusMaintenance[] = [],
 ): StatusSummary {
   const histories = components.map((component) => {
     const entries = history.filter((entry) => entry.component === component.name);
@@ -78,5 +86,6 @@ export function summarizeStatus(
     verdict: VERDICTS[state],
     components: histories.map(({ component, own }) => componentOf(component, own, now)),
     incidents: mostRecent(incidents),
+    maintenance,
   };
 }

@@ -1,5 +1,5 @@
 import type { ClusterId } from "@/lib/api/clusters";
-import type { ClusterView, EventView } from "@/lib/api/views";
+import type { ClusterLink, ClusterView, EventView } from "@/lib/api/views";
 import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
@@ -10,6 +10,7 @@ import { earliest } from "@/lib/kube/time";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { paused } from "@/lib/rules/paused";
 import { toRow } from "./findings";
+import { linksFor } from "./links";
 import { describeUnchecked, timestampOf } from "./management-cluster";
 import { markSilenced, type SilenceMap } from "./silences";
 import { treeOf } from "./tree";
@@ -41,10 +42,21 @@ function lastReadAt(cluster: Cluster): number | undefined {
   return earliest(problems.map((problem) => problem?.lastReadAt));
 }
 
+function classOf({ clusterClass, namespace }: Cluster): string | undefined {
+  const ref = clusterClass?.ref;
+  return ref && (ref.namespace === namespace ? ref.name : `${ref.namespace}/${ref.name}`);
+}
+
+function endpointOf({ endpoint: host, endpointPort: port }: Cluster): string | undefined {
+  if (!host || !port) return host || undefined;
+  return `${host.includes(":") && !host.startsWith("[") ? `[${host}]` : host}:${port}`;
+}
+
 export function clusterView(
   diagnosis: DiagnosisResults,
   id: ClusterId,
   silences: SilenceMap,
+  links: readonly ClusterLink[] = [],
 ): Omit<ClusterView, "silencesWithoutFinding"> | null {
   const reader = diagnosis.reader(id.managementCluster);
   const cluster = reader && readClusterOrParts(reader, id.namespace, id.name);
@@ -54,6 +66,9 @@ export function clusterView(
   const events = reader.syncStatusOf(EVENT, id.namespace);
   return {
     summary,
+    clusterClass: classOf(cluster),
+    endpoint: endpointOf(cluster),
+    links: linksFor(summary, links),
     isPartial: cluster.isPartial,
     isPaused: cluster.isPaused,
     isPauseDiagnosed: findings.some(

@@ -1,11 +1,13 @@
-import type { Finding } from "@/lib/api/findings";
-import type { FindingRow, TriageView } from "@/lib/api/views";
-import { isBlocking } from "@/lib/api/vocabulary";
+import type { Finding, FindingFilter } from "@/lib/api/findings";
+import type { FindingGroup, FindingRow, TriageView } from "@/lib/api/views";
+import { clusterIdOf, isBlocking, MOST_IN_A_GROUP } from "@/lib/api/vocabulary";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/diagnosis/finding";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
+import { countClusters, groupAlike, groupKeyOf } from "./alike";
 import { countStates } from "./clusters";
 import { derived } from "./derived";
+import { filterFindings } from "./filter-findings";
 import { markSilenced, type SilenceMap } from "./silences";
 
 const NAMED_CLUSTERS = 20;
@@ -38,27 +40,72 @@ const countHeldUp = derived((findings: readonly Finding[]): number => {
   return [...places.values()].reduce((sum, here) => sum + distinctIn(here), 0);
 });
 
+type MaySilence = (findingId: string) => boolean;
+
+function toGroup(findings: readonly [Finding, ...Finding[]], maySilence: MaySilence): FindingGroup {
+  const members = findings.slice(0, MOST_IN_A_GROUP);
+  const offers = members.flatMap(({ remedies }) => remedies);
+  return {
+    key: groupKeyOf(findings[0]),
+    size: findings.length,
+    clusterCount: countClusters(findings),
+    members: members.map(({ id, severity, stale, silence, managementCluster, clusters }) => ({
+      id,
+      severity,
+      stale,
+      silence,
+      cluster: clusterIdOf(managementCluster, clusters[0]).name,
+      maySilence: maySilence(id),
+    })),
+    offers: [...groupById(offers, ({ remedy }) => remedy).values()].flatMap((same) => same.slice(0, MOST_IN_A_GROUP)),
+  };
+}
+
+/** One row for each finding, or each group of alike ones. */
+const toRows = (findings: readonly Finding[], limit: number, maySilence: MaySilence): FindingRow[] =>
+  groupAlike(findings, (finding) => finding, groupKeyOf)
+    .slice(0, limit)
+    .map((alike) => ({
+      ...toRow(alike[0]),
+      maySilence: maySilence(alike[0].id),
+      group: alike.length > 1 ? toGroup(alike, maySilence) : undefined,
+    }));
+
 export function triageView(
   diagnosis: DiagnosisResults,
   silences: SilenceMap,
   limit: number,
-): Omit<TriageView, "rollouts" | "silencesWithoutFinding"> {
+  filter: FindingFilter = {},
+  maySilence: MaySilence = () => false,
+): Omit<TriageView, "rollouts" | "rollingOut" | "silencesWithoutFinding"> {
   const all = markSilenced(diagnosis.findings(), silences);
-  const pending = diagnosis.pending();
-  const findings = all.filter(needsAttention);
-  const advisories = all.filter(({ severity, silence }) => severity === "info" && !silence);
-  const silenced = all.filter(({ silence }) => silence);
+  const whole = {
+    findings: all.filter(needsAttention),
+    pending: diagnosis.pending(),
+    advisories: all.filter(({ severity, silence }) => severity === "info" && !silence),
+    silenced: all.filter(({ silence }) => silence),
+  };
+  const narrow = (list: readonly Finding[]) => filterFindings(diagnosis, list, filter);
+  const [findings, pending] = [narrow(whole.findings), narrow(whole.pending)];
+  const [advisories, silenced] = [narrow(whole.advisories), narrow(whole.silenced)];
   return {
     states: countStates(diagnosis.clusters()),
-    findings: findings.slice(0, limit).map(toRow),
-    findingCount: findings.length,
+    matching: {
+      findings: findings.length,
+      pending: pending.length,
+      advisories: advisories.length,
+      silenced: silenced.length,
+    },
+    rules: [...new Set([...all, ...whole.pending].map(({ rule }) => rule))].sort(),
+    findings: toRows(findings, limit, maySilence),
+    findingCount: whole.findings.length,
     clustersHeldUp: countHeldUp(all),
-    causeCount: findings.filter(isBlocking).length,
-    pending: pending.slice(0, limit).map(toRow),
-    pendingCount: pending.length,
-    advisories: advisories.slice(0, limit).map(toRow),
-    advisoryCount: advisories.length,
-    silenced: silenced.slice(0, limit).map(toRow),
-    silencedCount: silenced.length,
+    causeCount: whole.findings.filter(isBlocking).length,
+    pending: toRows(pending, limit, () => false),
+    pendingCount: whole.pending.length,
+    advisories: toRows(advisories, limit, maySilence),
+    advisoryCount: whole.advisories.length,
+    silenced: toRows(silenced, limit, maySilence),
+    silencedCount: whole.silenced.length,
   };
 }

@@ -3,7 +3,7 @@ import { refusal } from "@/lib/api/problem";
 
 /** Whether a row has the filter's value in each of these fields. A field that the filter leaves out matches any. */
 export const matches = <Field extends string>(
-  row: Record<NoInfer<Field>, unknown>,
+  row: Partial<Record<NoInfer<Field>, unknown>>,
   filter: Partial<Record<NoInfer<Field>, unknown>>,
   ...fields: Field[]
 ): boolean => fields.every((field) => filter[field] === undefined || filter[field] === row[field]);

@@ -12,9 +12,12 @@ export const NO_SILENCES: SilenceMap = new Map();
 export const isWorseThan = (finding: Pick<Finding, "severity">, accepted: Pick<Silence, "severity">): boolean =>
   severityRank(finding) < severityRank(accepted);
 
-/** Whether its finding held up this cluster when it was silenced. */
-export const wasMadeFor = ({ managementCluster, cluster, clusterIds }: Silence, id: ClusterId): boolean =>
-  (clusterIds ?? [clusterIdOf(managementCluster, cluster)]).some((heldUp) => sameCluster(heldUp, id));
+/** The clusters that its finding held up when it was silenced. */
+export const madeFor = ({ managementCluster, cluster, clusterIds }: Silence): ClusterId[] =>
+  clusterIds ?? (cluster ? [clusterIdOf(managementCluster, cluster)] : []);
+
+export const wasMadeFor = (silence: Silence, id: ClusterId): boolean =>
+  madeFor(silence).some((heldUp) => sameCluster(heldUp, id));
 
 /** A silence stops applying as soon as its finding gets worse, even before the database records that. */
 export function markSilenced(findings: readonly Finding[], silences: SilenceMap): readonly Finding[] {
@@ -22,7 +25,7 @@ export function markSilenced(findings: readonly Finding[], silences: SilenceMap)
   return findings.map((finding) => {
     const silence = silences.get(finding.id);
     if (!silence || isWorseThan(finding, silence)) return finding;
-    const { id, actor, reason, createdAt, expiresAt } = silence;
-    return { ...finding, silence: { id, actor, reason, createdAt, expiresAt } };
+    const { id, actor, reason, createdAt, expiresAt, maintenance } = silence;
+    return { ...finding, silence: { id, actor, reason, createdAt, expiresAt, ...(maintenance && { maintenance }) } };
   });
 }

@@ -74,7 +74,11 @@ function grouped(parent: Resource, nodes: TreeNode[], most: number): TreeNode[] 
   return [...shown, group];
 }
 
-function stateOf(resource: Resource, health: Health): Pick<TreeNode, "tone" | "state" | "since" | "message"> {
+/** An old revision that has no Machines left. The tree leaves it out. */
+export const isEmptied = (resource: Resource): boolean =>
+  resource instanceof MachineSet && resource.desired === 0 && resource.children.length === 0 && !resource.isDeleting;
+
+export function stateOf(resource: Resource, health: Health): Pick<TreeNode, "tone" | "state" | "since" | "message"> {
   const { failure } = resource;
   const pause = pauseOf(resource);
   if (pause) return { tone: "paused", state: "Paused", since: timestampOf(pause.since) };
@@ -101,8 +105,6 @@ export function treeOf(cluster: Cluster, findings: readonly Finding[]): TreeNode
     const { tone, message, ...state } = stateOf(resource, healthOf(resource));
     const severity = blamed.find(({ object }) => object === displayName(resource))?.severity;
     const isUnreadable = cluster.reader.visibility(resource, resource.namespace) === "unreadable";
-    const isEmptied = (child: Resource) =>
-      child instanceof MachineSet && child.desired === 0 && child.children.length === 0 && !child.isDeleting;
     const children = resource.children.filter((child) => !isEmptied(child));
     return {
       key: resource.key,

@@ -1,16 +1,27 @@
-import type { Action, ActionFilter, ActionRequest, ActionsQuery, ActionsResult } from "@/lib/api/actions";
+import type {
+  Action,
+  ActionFilter,
+  ActionRequest,
+  ActionsQuery,
+  ActionsResult,
+  GroupActionRequest,
+} from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { refusal } from "@/lib/api/problem";
+import { selectorMatcher } from "@/lib/kube/selector";
 import { seconds } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { scopeAction, scopePlan, wroteNothing } from "@/server/auth/scope/plans";
 import { repeat } from "@/server/fleet/background";
+import type { Fleet } from "@/server/fleet/fleet";
+import type { ClusterSelection } from "@/server/store/audit-log";
 import { warnOf } from "@/server/store/outage";
 import type { ActionContext } from "./context";
 import { followUp } from "./follow-up";
 import { issuePlan } from "./issue-plan";
 import { runAction, type Attempt } from "./run-action";
+import { runGroup, type GroupAttempt } from "./run-group";
 
 const FOLLOW_INTERVAL = seconds(1);
 
@@ -18,6 +29,7 @@ const FOLLOW_INTERVAL = seconds(1);
 export interface Actions {
   plan(caller: Caller, request: PlanRequest): Promise<Plan>;
   run(caller: Caller, request: ActionRequest): Promise<Attempt>;
+  runGroup(caller: Caller, request: GroupActionRequest): Promise<GroupAttempt>;
   list(caller: Caller, query: ActionsQuery): Promise<ActionsResult>;
   export(caller: Caller, filter: ActionFilter): AsyncIterable<Action>;
 }
@@ -27,6 +39,18 @@ function scopeAttempt(filter: ScopeFilter, attempt: Attempt): Attempt {
   if (!attempt.action) return attempt;
   const action = scopeAction(filter, attempt.action);
   return attempt.problem ? { action, problem: { ...attempt.problem, detail: action.detail } } : { action };
+}
+
+/** By the labels that the clusters in scope have now. A record of any other cluster, or of none, has no labels. */
+function selectClusters(fleet: Fleet, { scope }: Caller, labelSelector: string): ClusterSelection {
+  const matches = selectorMatcher(labelSelector);
+  const isInverted = matches();
+  const clusters = fleet.diagnosis
+    .clusters()
+    .filter(
+      (cluster) => matches(cluster.labels) !== isInverted && scope.sees(cluster.managementCluster, cluster.namespace),
+    );
+  return { clusters, isInverted };
 }
 
 export function startActions(context: ActionContext): Actions & { stop(): Promise<void> } {
@@ -49,17 +73,25 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
   const filterOf = ({ scope }: Caller) => new ScopeFilter(scope, fleet.sources);
   const homesOf = async ({ scope }: Caller) =>
     scope.seesEverything ? undefined : await store.audit.homes((name, namespace) => scope.sees(name, namespace));
+  const limitsOf = async (caller: Caller, { labelSelector }: ActionFilter) => ({
+    homes: await homesOf(caller),
+    selection: labelSelector ? selectClusters(fleet, caller, labelSelector) : undefined,
+  });
 
   return {
     plan: async (caller, request) => scopePlan(filterOf(caller), await issuePlan(context, caller, request)),
     run: async (caller, request) =>
       scopeAttempt(filterOf(caller), await track(() => runAction(context, caller, request))),
+    async runGroup(caller, request) {
+      const scope = (attempt: Attempt) => scopeAttempt(filterOf(caller), attempt);
+      return track(() => runGroup(context, caller, request, { scope, isStopping: () => isStopping }));
+    },
     async list(caller, query) {
-      const { actions, ...rest } = await store.audit.list({ ...query, homes: await homesOf(caller) });
+      const { actions, ...rest } = await store.audit.list({ ...query, ...(await limitsOf(caller, query)) });
       return { ...rest, actions: actions.map((action) => scopeAction(filterOf(caller), action)) };
     },
     async *export(caller, filter) {
-      for await (const action of store.audit.all({ ...filter, homes: await homesOf(caller) }))
+      for await (const action of store.audit.all({ ...filter, ...(await limitsOf(caller, filter)) }))
         yield scopeAction(filterOf(caller), action);
     },
     /** Refuses new actions and lets running ones finish, so that an orderly stop leaves no outcome unknown. */

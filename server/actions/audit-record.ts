@@ -26,6 +26,7 @@ export class AuditRecord {
     private readonly context: Pick<ActionContext, "store" | "log" | "onFinished">,
     caller: Caller,
     { reason = "", acknowledged = [] }: Partial<ActionRequest> = {},
+    group?: StoredAction["group"],
   ) {
     this.action = {
       id: randomUUID(),
@@ -42,6 +43,7 @@ export class AuditRecord {
       steps: [],
       result: "running",
       detail: "It is being written.",
+      ...(group && { group }),
     };
   }
 

@@ -5,7 +5,7 @@ import type { Caller } from "@/server/auth/caller";
 import { sentence, wroteNothing } from "@/server/auth/scope/plans";
 import { AuditRecord } from "./audit-record";
 import { lockCluster } from "./cluster-lock";
-import { assertConfirmed } from "./confirmation";
+import { assertConfirmed, type InGroup } from "./confirmation";
 import { writesTo, type ActionContext } from "./context";
 import { explainError } from "./explain-error";
 import { FOLLOW_TIME } from "./outcome";
@@ -70,10 +70,20 @@ async function runLocked(context: ActionContext, run: Run): Promise<Attempt> {
   return attempt;
 }
 
-/** Leaves one audit record, whatever happens. */
-export async function runAction(context: ActionContext, caller: Caller, request: ActionRequest): Promise<Attempt> {
+export const planUsed = (): Error => refusal(409, "Plan used", "An earlier request has used the plan");
+
+type Confirmed = Pick<Run, "issued" | "source" | "record">;
+
+/** Calls `proceed` only for a plan that this caller may run and has confirmed. A refusal leaves an audit record. */
+export async function withConfirmedPlan<Result>(
+  context: ActionContext,
+  caller: Caller,
+  request: ActionRequest,
+  group: InGroup | undefined,
+  proceed: (confirmed: Confirmed) => Promise<Result>,
+): Promise<Result | Attempt> {
   const { store, fleet, log } = context;
-  const record = new AuditRecord(context, caller, request);
+  const record = new AuditRecord(context, caller, request, group?.place);
   try {
     const issued = await store.plans.find(request.planId);
     if (issued) record.concerns(issued);
@@ -86,14 +96,8 @@ export async function runAction(context: ActionContext, caller: Caller, request:
     }
     if (!mayRun(caller, issued.plan)) throw refusal(403, "Not permitted", "The caller is no longer an operator there");
     const source = sourceNamed(fleet, issued.plan.managementCluster);
-    assertConfirmed(issued, request, writesTo(source, context));
-    if (!(await store.plans.useUp(issued.id, Date.now())))
-      throw refusal(409, "Plan used", "An earlier request has used the plan");
-    const as = context.impersonate?.(caller, source.name);
-    const lock = await lockCluster(context, issued);
-    return await runLocked(context, { issued, source, record, lock, as }).catch((error: unknown) => {
-      throw scopeReadError(caller, issued.plan, error);
-    });
+    assertConfirmed(issued, request, writesTo(source, context), group);
+    return await proceed({ issued, source, record });
   } catch (error) {
     const problem = explainError(error, log);
     const detail = wroteNothing(problem.detail);
@@ -101,3 +105,19 @@ export async function runAction(context: ActionContext, caller: Caller, request:
     return { action: await record.finish("refused", detail, { lead }), problem: { ...problem, detail } };
   }
 }
+
+/** Leaves one audit record, whatever happens. */
+export const runAction = (
+  context: ActionContext,
+  caller: Caller,
+  request: ActionRequest,
+  group?: InGroup,
+): Promise<Attempt> =>
+  withConfirmedPlan(context, caller, request, group, async ({ issued, source, record }) => {
+    if (!(await context.store.plans.useUp(issued.id, Date.now()))) throw planUsed();
+    const as = context.impersonate?.(caller, source.name);
+    const lock = await lockCluster(context, issued);
+    return runLocked(context, { issued, source, record, lock, as }).catch((error: unknown) => {
+      throw scopeReadError(caller, issued.plan, error);
+    });
+  });

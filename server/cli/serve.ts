@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { pino } from "pino";
 import { escapeControls } from "@/lib/api/json";
+import { demoWindow } from "@/lib/demo/maintenance";
 import { keepHeapTight } from "@/server/fleet/heap";
 import { keepClocks } from "@/server/history/clock-keeper";
 import { isLoopbackHost } from "@/server/http/host-guard";
 import { startMetricsServer, startStatusServer } from "@/server/http/side-server";
 import { createMetrics } from "@/server/notify/metrics/metrics";
+import { MaintenanceKeeper } from "@/server/silences/maintenance";
 import { StatusKeeper } from "@/server/status/status-keeper";
 import { createStatusSite } from "@/server/status/status-site";
 import { openStore } from "@/server/store/store";
@@ -68,6 +70,13 @@ export async function serve(options: ServeOptions): Promise<number> {
   const cleanUps: (() => unknown)[] = [() => store.close(), () => fleet.stop(), watchDatabase(store, fleet, log)];
   try {
     cleanUps.push(await keepClocks(fleet, store, log));
+    if (store.isInMemory && fleet.sources.every(({ mode }) => mode === "demo")) {
+      const window = demoWindow(Date.now());
+      await store.maintenance.add({ window, inMemory: window.managementClusters }, []);
+    }
+    const maintenance = new MaintenanceKeeper({ fleet, store, log });
+    cleanUps.push(() => maintenance.stop());
+    await maintenance.start();
     const keeper = new StatusKeeper({ fleet, spans: store.statusSpans, settings: config.status, log });
     const notice = NOTICES[fleet.sources.find(({ mode }) => mode !== "live")?.mode ?? "live"];
     const site = createStatusSite({
@@ -98,7 +107,10 @@ export async function serve(options: ServeOptions): Promise<number> {
     if (options.statusOnly) fleet.start();
     const server = options.statusOnly
       ? await startStatusServer({ ...address, setting: "--port", log, isReady: () => fleet.isReady() }, site)
-      : await startConsole({ ...options, ...address }, { ...open, store, status: site, metrics, log, cleanUps });
+      : await startConsole(
+          { ...options, ...address },
+          { ...open, store, status: site, maintenance, metrics, log, cleanUps },
+        );
     cleanUps.push(() => server.close());
     if (!options.demo && fleet.sources[0]?.mode === "demo")
       console.log("No kubeconfig was found, so this is the demo fleet.");

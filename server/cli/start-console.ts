@@ -10,6 +10,7 @@ import { startHttpServer, type HttpServer } from "@/server/http/http-server";
 import { startAlerts } from "@/server/notify/alerts/alerts";
 import { openReceivers } from "@/server/notify/alerts/receiver";
 import type { Metrics } from "@/server/notify/metrics/metrics";
+import type { Maintenance } from "@/server/silences/maintenance";
 import { SilenceKeeper } from "@/server/silences/silences";
 import type { StatusSite } from "@/server/status/status-site";
 import type { Store } from "@/server/store/store";
@@ -25,6 +26,7 @@ interface Options {
 interface Parts extends OpenFleet {
   store: Store;
   status: StatusSite;
+  maintenance: Maintenance;
   metrics: Metrics;
   log: Logger;
   /** Each service that is started adds a function here that stops it. */
@@ -46,7 +48,7 @@ export async function startConsole(
   { host, port, allowWrites = false, dev = false }: Options,
   parts: Parts,
 ): Promise<HttpServer> {
-  const { fleet, config, sources, store, status, metrics, log, cleanUps } = parts;
+  const { fleet, config, sources, store, status, maintenance, metrics, log, cleanUps } = parts;
   const authenticator = await openAuthenticator(parts);
   const receivers = await openReceivers(config.alerts);
   const settingsOf = (name: string) => sources.find(({ source }) => source.name === name)?.settings;
@@ -61,7 +63,7 @@ export async function startConsole(
   let isStopping = false;
   const services = {
     authenticator,
-    servicesFor: callerServices({ fleet, actions, silences, history, impersonate }),
+    servicesFor: callerServices({ fleet, actions, silences, maintenance, history, impersonate }),
     open: {
       isReady: () => !isStopping && fleet.isReady(),
       hasDatabase: () => fleet.troubles.database === undefined,

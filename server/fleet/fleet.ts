@@ -6,6 +6,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import { hours, timestamp } from "@/lib/kube/time";
 import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
+import { withMaintenance, type ScheduledWindow } from "@/lib/views/maintenance";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
@@ -32,7 +33,10 @@ export class Fleet {
   private readonly observers = new Set<(change: ObjectChange) => void>();
   /** Goes up with each batch of changes. */
   revision = 0;
-  silences = NO_SILENCES;
+  /** The soonest first. */
+  windows: readonly ScheduledWindow[] = [];
+  private ownSilences = NO_SILENCES;
+  private allSilences = { revision: -1, silences: NO_SILENCES };
   troubles: OwnTroubles = {};
   /** When the oldest change came that is not yet diagnosed. */
   behindSince?: number;
@@ -145,8 +149,21 @@ export class Fleet {
     return () => this.observers.delete(observer);
   }
 
+  /** With those of the maintenance windows, so that a finding in one is silenced from the moment it opens. */
+  get silences(): SilenceMap {
+    const { revision, ownSilences, windows, diagnosis } = this;
+    if (this.allSilences.revision !== revision)
+      this.allSilences = { revision, silences: withMaintenance(ownSilences, windows, diagnosis) };
+    return this.allSilences.silences;
+  }
+
   setSilences(silences: SilenceMap): void {
-    this.silences = silences;
+    this.ownSilences = silences;
+    this.publish();
+  }
+
+  setWindows(windows: readonly ScheduledWindow[]): void {
+    this.windows = windows;
     this.publish();
   }
 

@@ -7,6 +7,7 @@ import { noSuchFinding } from "@/server/fleet/controller-logs";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { History } from "@/server/history/history";
 import { fleetReaders, type FleetReader } from "@/server/queries/fleet-reader";
+import type { Maintenance } from "@/server/silences/maintenance";
 import type { Silences } from "@/server/silences/silences";
 
 type Bound<Service> = {
@@ -22,6 +23,7 @@ export interface CallerServices {
   readCrashLog: (query: CrashLogQuery) => Promise<CrashLog>;
   actions: Bound<Actions>;
   silences: Bound<Silences>;
+  maintenance: Bound<Maintenance>;
   history: Bound<History>;
 }
 
@@ -29,12 +31,13 @@ interface Parts {
   fleet: Fleet;
   actions: Actions;
   silences: Silences;
+  maintenance: Maintenance;
   history: History;
   impersonate: Impersonate;
 }
 
 export function callerServices(parts: Parts): (caller: Caller) => CallerServices {
-  const { fleet, actions, silences, history, impersonate } = parts;
+  const { fleet, actions, silences, maintenance, history, impersonate } = parts;
   const fleetFor = fleetReaders(fleet);
   return (caller) => ({
     fleet: fleetFor(caller.scope),
@@ -55,13 +58,19 @@ export function callerServices(parts: Parts): (caller: Caller) => CallerServices
     actions: {
       plan: (request) => actions.plan(caller, request),
       run: (request) => actions.run(caller, request),
+      runGroup: (request) => actions.runGroup(caller, request),
       list: (query) => actions.list(caller, query),
       export: (filter) => actions.export(caller, filter),
     },
     silences: {
       list: (query) => silences.list(caller, query),
       add: (request) => silences.add(caller, request),
+      addGroup: (request) => silences.addGroup(caller, request),
       lift: (request) => silences.lift(caller, request),
+    },
+    maintenance: {
+      add: (request) => maintenance.add(caller, request),
+      end: (request) => maintenance.end(caller, request),
     },
     history: { timeline: (query) => history.timeline(caller, query) },
   });

@@ -6,6 +6,7 @@ import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { clusterView } from "@/lib/views/cluster";
 import { clustersView } from "@/lib/views/clusters";
 import { labelValuesView } from "@/lib/views/labels";
+import { machinesView } from "@/lib/views/machines";
 import { objectView } from "@/lib/views/object";
 import { wasMadeFor } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
@@ -48,7 +49,7 @@ export const labelValues = defineQuery({
 export const cluster = defineQuery({
   input: clusterId.shape,
   compute(fleet, id): ClusterView | null {
-    const view = clusterView(fleet.diagnosis, id, fleet.silences);
+    const view = clusterView(fleet.diagnosis, id, fleet.silences, fleet.display.links);
     return (
       view && {
         ...view,
@@ -63,6 +64,14 @@ export const cluster = defineQuery({
       events: view.events.filter(({ object }) => scope.seesObject(managementCluster, object)),
       tree: prune(view.tree, (key) => seesKey(scope, managementCluster, key)),
     },
+});
+
+export const machines = defineQuery({
+  input: clusterId.shape,
+  viewInput: pageInput(100),
+  // It is null for a cluster out of scope, and a cluster's Machines lie in its own namespace.
+  scope: "prefiltered",
+  compute: ({ diagnosis }, input) => machinesView(diagnosis, input),
 });
 
 export const object = defineQuery({

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { findingFilter, findingsResult } from "@/lib/api/findings";
 import { pageInput } from "@/lib/api/paging";
+import { MOST_IN_A_GROUP } from "@/lib/api/vocabulary";
 import { filterFindings } from "@/lib/views/filter-findings";
 import { toRow } from "@/lib/views/findings";
 import { page } from "@/lib/views/paging";
@@ -34,5 +35,16 @@ export const finding = defineQuery({
   compute(fleet, { id }) {
     const finding = markSilenced(fleet.diagnosis.findings(), fleet.silences).find((finding) => finding.id === id);
     return finding ? offerSilence(fleet)(toRow(finding)) : null;
+  },
+});
+
+/** The members of a group that Triage has unfolded. */
+export const findingsById = defineQuery({
+  input: { ids: z.array(z.string().max(100)).max(MOST_IN_A_GROUP) },
+  scope: "prefiltered",
+  compute(fleet, { ids }) {
+    const wanted = new Set(ids);
+    const listed = [...fleet.diagnosis.findings(), ...fleet.diagnosis.pending()].filter(({ id }) => wanted.has(id));
+    return markSilenced(listed, fleet.silences).map(toRow).map(offerSilence(fleet));
   },
 });

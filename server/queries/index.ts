@@ -2,13 +2,14 @@
 import type { z } from "zod";
 import * as clusters from "./clusters";
 import * as findings from "./findings";
+import * as maintenance from "./maintenance";
 import * as moves from "./moves";
 import * as overview from "./overview";
 import * as providers from "./providers";
 import type { Query, Values } from "./query";
 import * as rollouts from "./rollouts";
 
-const ALL = { ...findings, ...clusters, ...rollouts, ...moves, ...providers, ...overview };
+const ALL = { ...findings, ...maintenance, ...clusters, ...rollouts, ...moves, ...providers, ...overview };
 
 type All = typeof ALL;
 export type QueryName = keyof All;

@@ -1,16 +1,21 @@
 import { z } from "zod";
 import type { ClusterSummary } from "@/lib/api/clusters";
+import { findingFilter } from "@/lib/api/findings";
+import { objectSearch, objectSearchResult } from "@/lib/api/search";
 import type { FleetView, TriageView } from "@/lib/api/views";
 import { countStates } from "@/lib/views/clusters";
 import { derived } from "@/lib/views/derived";
 import { triageView } from "@/lib/views/findings";
+import { clustersMatcher } from "@/lib/views/labels";
 import { syncStatusView } from "@/lib/views/management-cluster";
+import { matches } from "@/lib/views/paging";
 import { providersGlance } from "@/lib/views/providers-glance";
 import { searchView } from "@/lib/views/search";
-import { markSilenced } from "@/lib/views/silences";
+import { searchObjects } from "@/lib/views/search-objects";
+import { madeFor, markSilenced } from "@/lib/views/silences";
 import { defineQuery } from "./query";
 import { rollouts } from "./rollouts";
-import { offerSilence, silencesWithoutFinding } from "./silence-rows";
+import { silencesWithoutFinding } from "./silence-rows";
 
 const ROLLOUTS_ON_TRIAGE = 5;
 
@@ -53,17 +58,25 @@ export const fleet = defineQuery({
 });
 
 export const triage = defineQuery({
-  input: { limit: z.number().int().min(1).max(1000) },
+  input: {
+    limit: z.number().int().min(1).max(1000),
+    ...findingFilter.pick({ managementCluster: true, rule: true, severity: true, labelSelector: true }).shape,
+  },
   scope: "prefiltered",
-  compute(fleet, { limit }): TriageView {
-    const view = triageView(fleet.diagnosis, fleet.silences, limit);
+  compute(fleet, input): TriageView {
+    const { managementCluster, labelSelector } = input;
+    const isSelected = clustersMatcher(fleet.diagnosis, labelSelector);
+    const firstRollouts = { offset: 0, limit: ROLLOUTS_ON_TRIAGE };
+    const all = rollouts.compute(fleet, firstRollouts);
+    const isNarrowed = Boolean(managementCluster ?? labelSelector);
     return {
-      ...view,
-      findings: view.findings.map(offerSilence(fleet)),
-      advisories: view.advisories.map(offerSilence(fleet)),
-      silenced: view.silenced.map(offerSilence(fleet)),
-      silencesWithoutFinding: silencesWithoutFinding(fleet),
-      rollouts: rollouts.compute(fleet, { offset: 0, limit: ROLLOUTS_ON_TRIAGE }),
+      ...triageView(fleet.diagnosis, fleet.silences, input.limit, input, fleet.maySilence),
+      silencesWithoutFinding: silencesWithoutFinding(
+        fleet,
+        (silence) => matches(silence, input, "managementCluster", "rule", "severity") && isSelected(madeFor(silence)),
+      ),
+      rollingOut: all.clusters,
+      rollouts: isNarrowed ? rollouts.compute(fleet, { ...firstRollouts, managementCluster, labelSelector }) : all,
     };
   },
 });
@@ -72,4 +85,23 @@ export const search = defineQuery({
   input: { text: z.string().max(200) },
   scope: "prefiltered",
   compute: ({ diagnosis }, { text }) => searchView(diagnosis.clusters(), diagnosis.findings(), text),
+});
+
+/** It reads every object, so a page asks once for each text, and does not keep it as a live view. */
+export const objectMatches = defineQuery({
+  input: objectSearch.shape,
+  // The search applies the scope itself, before it cuts the list short.
+  scope: "prefiltered",
+  compute: ({ diagnosis, sources, scope }, { text }) =>
+    searchObjects(
+      sources.flatMap(({ name }) => diagnosis.reader(name) ?? []),
+      text,
+      (managementCluster, object) => scope.seesObject(managementCluster, object),
+    ),
+  route: {
+    path: "/api/v1/search",
+    operationId: "searchObjects",
+    summary: "Objects by name, and Machines by Node, address or provider ID",
+    result: objectSearchResult,
+  },
 });

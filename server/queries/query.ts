@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Paging } from "@/lib/api/paging";
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import type { ScheduledWindow } from "@/lib/views/maintenance";
 import type { SilenceMap } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
@@ -12,6 +13,8 @@ export interface FleetState {
   diagnosis: DiagnosisResults;
   sources: readonly SourceProfile[];
   silences: SilenceMap;
+  /** Not filtered for a tenant. */
+  windows: readonly ScheduledWindow[];
   troubles: OwnTroubles;
   display: Display;
   scope: Scope;

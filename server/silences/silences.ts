@@ -1,9 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { refusal } from "@/lib/api/problem";
-import type { LiftRequest, Silence, SilenceRequest, SilencesQuery, SilencesResult } from "@/lib/api/silences";
+import { problemOf, refusal } from "@/lib/api/problem";
+import type {
+  GroupSilenceRequest,
+  GroupSilenceResult,
+  LiftRequest,
+  Silence,
+  SilenceRequest,
+  SilencesQuery,
+  SilencesResult,
+} from "@/lib/api/silences";
 import { seconds } from "@/lib/kube/time";
+import { clustersMatcher } from "@/lib/views/labels";
 import { matches, page } from "@/lib/views/paging";
-import { isWorseThan } from "@/lib/views/silences";
+import { isWorseThan, madeFor } from "@/lib/views/silences";
 import { logAction } from "@/server/actions/audit-record";
 import type { ActionContext } from "@/server/actions/context";
 import type { Caller } from "@/server/auth/caller";
@@ -19,7 +28,7 @@ import { silenceRecord, type SilenceChange } from "./silence-record";
 const INTERVAL = seconds(1);
 
 /** All that pages and routes may ask about silences. */
-export type Silences = Pick<SilenceKeeper, "list" | "add" | "lift">;
+export type Silences = Pick<SilenceKeeper, "list" | "add" | "addGroup" | "lift">;
 
 /** Keeps the fleet's silences equal to the database's, which other replicas change too. */
 export class SilenceKeeper {
@@ -47,29 +56,39 @@ export class SilenceKeeper {
   }
 
   list(caller: Caller, query: SilencesQuery): SilencesResult {
-    const matching = this.inForce.filter(
-      (silence) =>
-        caller.scope.seesObject(silence.managementCluster, silence.object) &&
-        matches(silence, query, "managementCluster", "namespace"),
-    );
+    const filter = this.filterOf(caller);
+    const isSelected = clustersMatcher(this.context.fleet.diagnosis, query.labelSelector);
+    const matching = this.inForce
+      .filter(({ managementCluster, object }) => caller.scope.seesObject(managementCluster, object))
+      .map((silence) => scopeSilence(filter, silence))
+      .filter((silence) => matches(silence, query, "managementCluster", "namespace") && isSelected(madeFor(silence)));
     const { rows, total, nextCursor } = page(matching, query);
-    return { silences: rows.map((silence) => scopeSilence(this.filterOf(caller), silence)), total, nextCursor };
+    return { silences: rows, total, nextCursor };
   }
 
   async add(caller: Caller, request: SilenceRequest): Promise<Silence> {
-    const { fleet, store, log } = this.context;
     await this.refresh();
-    const finding = fleet.diagnosis.findings().find(({ id }) => id === request.findingId);
-    const isSeen = finding && scopeFinding(fleet.diagnosis, this.filterOf(caller), finding);
-    const silence = newSilence(caller, request, isSeen && finding, fleet.diagnosis, Date.now());
-    const stored = { silence, inMemory: fleet.isInMemory(silence.managementCluster) === true };
-    const lead = `Silenced until ${silence.expiresAt}`;
-    const record = silenceRecord(stored, { what: "silence", actor: caller.name, reason: silence.reason, lead });
-    if (!(await store.silences.add(stored, record)))
-      throw refusal(409, "Already silenced", "This finding is silenced already. Lift that silence first.");
-    logAction(log, record);
+    const silence = await this.create(caller, request);
     await this.refresh();
-    return scopeSilence(this.filterOf(caller), silence);
+    return silence;
+  }
+
+  /** Each finding gets a silence of its own. One that is refused, having closed perhaps, does not stop the rest. */
+  async addGroup(caller: Caller, { findings, ...terms }: GroupSilenceRequest): Promise<GroupSilenceResult> {
+    await this.refresh();
+    const silences: Silence[] = [];
+    const refused: { findingId: string; error: Error }[] = [];
+    for (const finding of findings) {
+      try {
+        silences.push(await this.create(caller, { ...finding, ...terms }));
+      } catch (error) {
+        if ((problemOf(error)?.status ?? 500) >= 500) throw error;
+        refused.push({ findingId: finding.findingId, error: error as Error });
+      }
+    }
+    if (refused[0] && silences.length === 0) throw refused[0].error;
+    await this.refresh();
+    return { silences, skipped: refused.map(({ findingId, error }) => ({ findingId, detail: error.message })) };
   }
 
   async lift(caller: Caller, { id, reason }: LiftRequest): Promise<Silence> {
@@ -82,6 +101,20 @@ export class SilenceKeeper {
       throw refusal(404, "No such silence", "No silence in force has this id. It may have ended.");
     await this.refresh();
     return scopeSilence(this.filterOf(caller), stored.silence);
+  }
+
+  private async create(caller: Caller, request: SilenceRequest): Promise<Silence> {
+    const { fleet, store, log } = this.context;
+    const finding = fleet.diagnosis.findings().find(({ id }) => id === request.findingId);
+    const isSeen = finding && scopeFinding(fleet.diagnosis, this.filterOf(caller), finding);
+    const silence = newSilence(caller, request, isSeen && finding, fleet.diagnosis, Date.now());
+    const stored = { silence, inMemory: fleet.isInMemory(silence.managementCluster) === true };
+    const lead = `Silenced until ${silence.expiresAt}`;
+    const record = silenceRecord(stored, { what: "silence", actor: caller.name, reason: silence.reason, lead });
+    if (!(await store.silences.add(stored, record)))
+      throw refusal(409, "Already silenced", "This finding is silenced already. Lift that silence first.");
+    logAction(log, record);
+    return scopeSilence(this.filterOf(caller), silence);
   }
 
   private filterOf({ scope }: Caller): ScopeFilter {

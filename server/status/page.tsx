@@ -5,10 +5,11 @@ import type {
   StatusComponent,
   StatusDay,
   StatusIncident,
+  StatusMaintenance,
   StatusPhase,
   StatusSummary,
 } from "@/lib/api/status";
-import { count } from "@/lib/api/words";
+import { count, listNames } from "@/lib/api/words";
 import { STYLE } from "./page-style";
 import { STATE_WORDS } from "./words";
 
@@ -104,8 +105,22 @@ function Incident({ state, text, startedAt, endedAt, phases }: StatusIncident) {
   );
 }
 
+function Maintenance({ startsAt, endsAt, active, components }: StatusMaintenance) {
+  return (
+    <li>
+      <div className="row">
+        <p>{listNames(components, Infinity)}</p>
+        {active ? <State state="maintenance" words="In progress" /> : <span className="quiet">Planned</span>}
+      </div>
+      <p className="quiet">
+        From <Time at={startsAt} /> to <Time at={endsAt} />
+      </p>
+    </li>
+  );
+}
+
 function Body({ summary, notice }: { summary: StatusSummary; notice?: string }) {
-  const { title, state, verdict, updatedAt, components, incidents } = summary;
+  const { title, state, verdict, updatedAt, components, incidents, maintenance } = summary;
   return (
     <main>
       <p className="quiet">{title}</p>
@@ -115,6 +130,16 @@ function Body({ summary, notice }: { summary: StatusSummary; notice?: string }) 
       <p className="quiet">
         As of <Time at={updatedAt} />. {notice}
       </p>
+      {maintenance.length > 0 && (
+        <>
+          <h2>Scheduled maintenance</h2>
+          <ul className="card">
+            {maintenance.map((window, index) => (
+              <Maintenance key={index} {...window} />
+            ))}
+          </ul>
+        </>
+      )}
       <h2>Components</h2>
       <ul className="card">
         {components.map((component) => (

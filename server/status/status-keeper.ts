@@ -4,6 +4,7 @@ import type { StatusSummary } from "@/lib/api/status";
 import { DEMO_COMPONENTS, demoStatusHistory } from "@/lib/demo/status";
 import { days, earliest, seconds } from "@/lib/kube/time";
 import { statesOfComponents, type ComponentSettings, type ComponentSample } from "@/lib/status/availability";
+import { publicMaintenance } from "@/lib/status/maintenance";
 import type { HistoryEntry } from "@/lib/status/spans";
 import { HISTORY_DAYS, summarizeStatus } from "@/lib/status/summary";
 import { SerialQueue } from "@/server/fleet/background";
@@ -77,6 +78,7 @@ export class StatusKeeper {
       this.states,
       spans,
       this.isLive ? lookedAt : (dumpedAt ?? lookedAt),
+      publicMaintenance(fleet.windows, fleet.diagnosis.clusters(), this.components),
     ));
   }
 

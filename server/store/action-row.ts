@@ -18,6 +18,7 @@ type Content = Pick<
   | "lead"
   | "baseline"
   | "clusterIds"
+  | "group"
 >;
 
 /** An audit record, with what it takes to word it for a tenant and to follow it up. The API shows none of these fields. */
@@ -53,6 +54,7 @@ export function toRow(action: StoredAction): Omit<Row, "alive_until" | "finding_
     lead,
     baseline,
     clusterIds: action.clusterIds,
+    group: action.group,
   };
   return {
     id,

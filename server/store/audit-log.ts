@@ -26,7 +26,13 @@ export interface Following {
 /** By management cluster, the namespaces whose records are wanted. */
 export type Homes = ReadonlyMap<string, string[]>;
 
-type Filter = ActionFilter & { homes?: Homes };
+/** The records about these clusters, or all but those. */
+export interface ClusterSelection {
+  clusters: readonly ClusterId[];
+  isInverted: boolean;
+}
+
+type Filter = ActionFilter & { homes?: Homes; selection?: ClusterSelection };
 
 /** Records are added and completed, and never deleted. */
 export class AuditLog {
@@ -145,7 +151,7 @@ export class AuditLog {
     return { actions, nextCursor: last && cursorAfter(last) };
   }
 
-  private matching({ id, managementCluster, cluster, remedy, actor, result, search, homes }: Filter) {
+  private matching({ id, managementCluster, cluster, remedy, actor, result, search, homes, selection }: Filter) {
     let query = this.db.selectFrom("actions");
     if (homes) {
       query = query.where((where) =>
@@ -153,6 +159,12 @@ export class AuditLog {
           [...homes].map(([name, namespaces]) => where("management_cluster", "=", name).and("home", "in", namespaces)),
         ),
       );
+    }
+    if (selection) {
+      const names = selection.clusters.map((it) => `${it.managementCluster} ${it.namespace}/${it.name}`);
+      const name = sql<string>`management_cluster || ' ' || coalesce(cluster, '')`;
+      // PostgreSQL takes no empty list, and no record has an empty name.
+      query = query.where(name, selection.isInverted ? "not in" : "in", ["", ...names]);
     }
     for (const [column, value] of [
       ["id", id],

@@ -43,6 +43,11 @@ export class Plans {
     return row && (JSON.parse(row.content) as IssuedPlan);
   }
 
+  async isUsed(id: string): Promise<boolean> {
+    const row = await this.db.selectFrom("plans").select("used_at").where("id", "=", id).executeTakeFirst();
+    return row?.used_at !== null;
+  }
+
   /** True for exactly one caller. */
   async useUp(id: string, now: number): Promise<boolean> {
     const { numUpdatedRows } = await this.db

@@ -6,6 +6,7 @@ import { Episodes } from "./episodes";
 import { FollowUps } from "./follow-ups";
 import { FormerIdTable } from "./former-ids";
 import { Locks } from "./locks";
+import { MaintenanceTable } from "./maintenance";
 import { Observations } from "./observations";
 import { outage, type ReportOutage } from "./outage";
 import { Plans } from "./plans";
@@ -61,6 +62,7 @@ export async function openStore(settings: StoreSettings = {}) {
     observations: new Observations(db),
     episodes: new Episodes(db),
     silences: new SilenceTable(db),
+    maintenance: new MaintenanceTable(db),
     sessions: new SessionTable(db),
     signIns: new SignIns(db),
     statusSpans: new StatusSpans(db),

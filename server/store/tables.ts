@@ -55,6 +55,7 @@ export interface Tables {
     ending: Ending | null;
     content: string;
   };
+  maintenance_windows: { id: string; content: string };
   sessions: { id: string; expires_at: string; refresh_at: string; content: string };
   sign_ins: { id: string; expires_at: string; content: string };
   status_spans: {

@@ -87,6 +87,11 @@ export class CacheReader {
     return this.cache.namedClusters();
   }
 
+  /** Unsorted, and not recorded as read, so no rule may use it. */
+  everything(): Iterable<KubeObject> {
+    return this.cache.values();
+  }
+
   ofKind(kind: GroupKind): KubeObject[] {
     return this.byIndex(indexKey.kind(kind));
   }

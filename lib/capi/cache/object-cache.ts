@@ -92,6 +92,10 @@ export class ObjectCache {
     return [...this.objects.values()];
   }
 
+  values(): Iterable<KubeObject> {
+    return this.objects.values();
+  }
+
   byIndex(name: string): KubeObject[] {
     return this.index.get(name);
   }

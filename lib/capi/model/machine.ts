@@ -27,6 +27,18 @@ export class Machine extends Resource {
     return hasLabel(this.object, LABEL.controlPlane) || this.parent?.group.startsWith("controlplane.") === true;
   }
 
+  get role(): "control-plane" | "etcd" | "worker" {
+    if (this.isControlPlane) return "control-plane";
+    return hasLabel(this.object, LABEL.etcdCluster) ? "etcd" : "worker";
+  }
+
+  /** IP addresses before host names. */
+  get addresses(): string[] {
+    const all = listAt(this.object, "status.addresses");
+    const ips = all.filter((entry) => textAt(entry, "type")?.endsWith("IP"));
+    return [...new Set([...ips, ...all].flatMap((entry) => textAt(entry, "address") ?? []))];
+  }
+
   get version(): string | undefined {
     return textAt(this.object, "spec.version");
   }

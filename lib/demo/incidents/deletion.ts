@@ -1,5 +1,5 @@
 import type { ClusterDraft } from "../cluster-draft";
-import { set } from "../draft";
+import { digest, set } from "../draft";
 import type { MachineDraft } from "../cluster-draft";
 
 /** Each stage as a v1beta1 condition, as the reason of the v1beta2 one, and with the field that times it. */
@@ -33,6 +33,15 @@ export function holdDeletion(
   });
   draft.newConditions(machine, [`Deleting=True/${reason}`], { ago, message });
   draft.newConditions(machine, ["Ready=False/NotReady", "Available=False/NotReady"], { ago });
+}
+
+/** A Pod that every cluster runs, and that ignores its termination. */
+export function hangOnLogShipper(draft: ClusterDraft, ago: number): void {
+  const suffix = digest(draft.name).replace(/[ae]/g, "x").slice(0, 5);
+  const message =
+    `Drain not completed yet (started at ${draft.ago(ago)}):\n` +
+    `* Pod logging/log-shipper-6f7c9d8b54-${suffix}: deletionTimestamp set, but still not removed from the Node`;
+  holdDeletion(draft, draft.worker(), "drain", ago, message);
 }
 
 export function blockDrain(

@@ -15,12 +15,16 @@ export function scopeSilence(filter: ScopeFilter, silence: Silence): Silence {
   };
 }
 
+/** A maintenance window belongs to its own namespace, or to the whole management cluster, and not to the finding's. */
+const seesWhole = ({ scope }: ScopeFilter, { managementCluster, namespace, object, maintenance }: Silence): boolean =>
+  maintenance ? scope.sees(managementCluster, namespace) : scope.seesObject(managementCluster, object);
+
 /** A finding outside the scope still shows that it is silenced, but not by whom or why. */
 export const scopeSilenceMarks = (filter: ScopeFilter, silences: SilenceMap): SilenceMap =>
   new Map(
     [...silences].map(([id, silence]) => [
       id,
-      filter.scope.seesObject(silence.managementCluster, silence.object)
+      seesWhole(filter, silence)
         ? scopeSilence(filter, silence)
         : { ...silence, actor: "an operator", reason: WITHHELD },
     ]),

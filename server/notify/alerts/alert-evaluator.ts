@@ -1,8 +1,10 @@
 import type { Finding } from "@/lib/api/findings";
 import { disproved } from "@/lib/diagnosis/absence";
 import { minutes } from "@/lib/kube/time";
+import { findingMatcher } from "@/lib/views/labels";
 import { markSilenced } from "@/lib/views/silences";
 import type { Fleet } from "@/server/fleet/fleet";
+import { toAlert } from "./alert";
 import type { AlertStates } from "./change";
 
 /** During a rolling update, replicas may watch different management clusters. This outlasts that. */
@@ -23,7 +25,7 @@ export class AlertEvaluator {
     const isWatched = ({ managementCluster, rule }: Finding) =>
       fleet.isInMemory(managementCluster) === false && fleet.diagnosis.reports(rule);
     const findings = markSilenced(fleet.diagnosis.findings(), fleet.silences).filter(isWatched);
-    const open = new Map(findings.map((finding) => [finding.id, finding]));
+    const open = new Map(findings.map((finding) => [finding.id, toAlert(fleet.diagnosis, fleet.display, finding)]));
     const unlisted = firing.filter(({ id }) => !open.has(id));
     const gone = [
       ...disproved(fleet.diagnosis, unlisted.filter(isWatched)).map(({ id, doubt }) => ({
@@ -38,6 +40,10 @@ export class AlertEvaluator {
     this.goneSince = new Map(gone.map(({ id }) => [id, this.goneSince.get(id) ?? now]));
     const ended = gone.filter(({ id, wait }) => now - (this.goneSince.get(id) ?? now) >= wait);
     // While the database is down no alert ends: the next process would think it still firing, and miss its return.
-    return { open, ended: new Map(fleet.troubles.database ? [] : ended.map(({ id, status }) => [id, status])) };
+    return {
+      open,
+      ended: new Map(fleet.troubles.database ? [] : ended.map(({ id, status }) => [id, status])),
+      matcherFor: (labelSelector) => findingMatcher(fleet.diagnosis, labelSelector),
+    };
   }
 }

@@ -1,9 +1,10 @@
 // Alertmanager's v2 API. An alert is known by its labels, so only what is stable about a finding is a label.
-import type { Finding } from "@/lib/api/findings";
+import { clusterIdOf } from "@/lib/api/vocabulary";
 import { listNames } from "@/lib/api/words";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, minutes, timestamp } from "@/lib/kube/time";
-import type { AlertChange } from "./change";
+import type { Alert } from "./alert";
+import { isRelabelled, type AlertChange } from "./change";
 import { linkTo, type Format, type SendContext } from "./format";
 
 /** Alertmanager resolves what is not renewed. Refloat's death must end the heartbeat, and not look like a repair. */
@@ -12,20 +13,33 @@ const MISSED_HEARTBEATS = 4;
 /** An end that lies ahead of Alertmanager's clock would be merged with the later one, and so ignored. */
 const CLOCK_SKEW = minutes(1);
 
+const RESERVED = new Set(["alertname", "finding", "rule", "severity", "management_cluster", "namespace", "cluster"]);
+
+const asName = (text: string): string => text.replace(/\W/g, "_");
+
+/** `example.com/env` becomes `example_com_env`. A name that is taken or invalid gets the prefix of kube-state-metrics. */
+function labelNameOf(key: string): string {
+  const name = asName(key);
+  return RESERVED.has(name) || /^\d/.test(name) ? `label_${name}` : name;
+}
+
 export function alertmanager(ownLabels: Record<string, string> = {}): Format {
   /** The labels are those of `known`. */
   function toAlert(
-    known: Finding,
-    finding: Finding,
+    known: Alert,
+    finding: Alert,
     status: AlertChange["status"] | "replaced",
     { now, url }: SendContext,
   ) {
-    const { id, rule, severity, managementCluster } = known;
-    const { object, summary, advice, runbook, clusters, stale } = finding;
+    const { id, rule, severity, managementCluster, subject } = known;
+    const { object, summary, advice, runbook, clusters, stale, evidence } = finding;
     const past = now - CLOCK_SKEW;
     return {
       labels: {
+        // A receiver's own label of this name stays, because routes may rest on it.
+        cluster: clusterIdOf(managementCluster, subject?.cluster).name || undefined,
         ...ownLabels,
+        ...Object.fromEntries(Object.entries(subject?.labels ?? {}).map(([key, value]) => [labelNameOf(key), value])),
         alertname: "RefloatFinding",
         finding: id,
         rule,
@@ -34,7 +48,11 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
         namespace: parseDisplayName(known.object)?.namespace || undefined,
       },
       annotations: {
+        ...Object.fromEntries(
+          (subject?.links ?? []).map(({ name, url }) => [`link_${asName(name).toLowerCase()}`, url]),
+        ),
         summary,
+        evidence: evidence[0]?.detail,
         description: advice,
         runbook_url: runbook,
         object,
@@ -52,12 +70,14 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
     endpoint: (url) =>
       Object.assign(url, { pathname: url.pathname.replace(/(\/api\/v2(\/alerts)?)?(?<!\/)\/*$/, "/api/v2/alerts") }),
     batchSize: 200,
+    routesByLabels: true,
     repeatEvery: minutes(1),
     defaultHeartbeat: minutes(1),
     changes: (changes, context) =>
       changes.flatMap(({ status, finding, told = finding }) => {
-        if (status !== "firing" || told.severity === finding.severity) return toAlert(told, finding, status, context);
-        // A new severity is a new alert, so that it is routed anew.
+        const isSame = told.severity === finding.severity && !isRelabelled(told, finding);
+        if (status !== "firing" || isSame) return toAlert(told, finding, status, context);
+        // A new severity, cluster or team makes a new alert, so that it is routed anew.
         return [toAlert(finding, finding, status, context), toAlert(told, told, "replaced", context)];
       }),
     heartbeat: (interval, { now, url }) => [

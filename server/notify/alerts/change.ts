@@ -1,34 +1,59 @@
 // Compares the findings with what a receiver was last sent, and gives the notifications that are due.
-import type { Finding } from "@/lib/api/findings";
+import { isDeepStrictEqual } from "node:util";
 import type { Severity } from "@/lib/api/vocabulary";
 import { isWorseThan } from "@/lib/views/silences";
+import type { Alert } from "./alert";
 
 export interface AlertChange {
   /** All but `firing` end the alert. Only `resolved` says that the fault is gone. */
   status: "firing" | "resolved" | "silenced" | "downgraded" | "unwatched";
-  finding: Finding;
+  finding: Alert;
   /** As the receiver knows it. Absent for a new alert. */
-  told?: Finding;
+  told?: Alert;
 }
 
 export interface AlertStates {
   /** By id, worst and oldest first. */
-  open: ReadonlyMap<string, Finding>;
+  open: ReadonlyMap<string, Alert>;
   /** By id, of those that are not open. The rest keep firing. */
   ended: ReadonlyMap<string, AlertChange["status"]>;
+  /** Gives the test of whether an open finding holds up a cluster with such labels. */
+  matcherFor: (labelSelector: string | undefined) => (finding: Alert) => boolean;
 }
 
+/** What one receiver wants to hear of. */
+export interface Interest {
+  minSeverity: Severity;
+  labelSelector?: string;
+  format: { routesByLabels?: boolean };
+}
+
+/** Whether it has come to concern another cluster or team. An older release's alert is left as it was sent. */
+export const isRelabelled = ({ subject: before }: Alert, { subject: after, clusters }: Alert): boolean =>
+  before !== undefined &&
+  clusters.length > 0 &&
+  !isDeepStrictEqual([before.cluster, before.labels], [after?.cluster, after?.labels]);
+
 export function changesSince(
-  firing: ReadonlyMap<string, Finding>,
+  firing: ReadonlyMap<string, Alert>,
   alertStates: AlertStates,
-  minSeverity: Severity,
+  { minSeverity, labelSelector, format }: Interest,
 ): AlertChange[] {
+  const isSelected = alertStates.matcherFor(labelSelector);
+  function statusOf(finding: Alert, told: Alert | undefined): AlertChange["status"] {
+    // After a restart, an unreadable management cluster has no clusters to select by. Its alert must go on.
+    const hasLostItsClusters = finding.clusters.length === 0 && told !== undefined && told.clusters.length > 0;
+    if (!hasLostItsClusters && !isSelected(finding)) return "unwatched";
+    if (finding.silence) return "silenced";
+    return isWorseThan({ severity: minSeverity }, finding) ? "downgraded" : "firing";
+  }
+
   const changes: AlertChange[] = [];
   for (const finding of alertStates.open.values()) {
     const told = firing.get(finding.id);
-    const isMinor = isWorseThan({ severity: minSeverity }, finding);
-    const status = finding.silence ? "silenced" : isMinor ? "downgraded" : "firing";
-    if (status === "firing" ? told?.severity !== finding.severity : told) changes.push({ status, finding, told });
+    const status = statusOf(finding, told);
+    const isNews = told?.severity !== finding.severity || (format.routesByLabels && isRelabelled(told, finding));
+    if (status === "firing" ? isNews : told) changes.push({ status, finding, told });
   }
   for (const [id, status] of alertStates.ended) {
     const told = firing.get(id);

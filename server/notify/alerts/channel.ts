@@ -3,6 +3,7 @@ import { minutes, seconds } from "@/lib/kube/time";
 import { Backoff } from "@/server/sources/live/backoff";
 import { changesSince, type AlertChange, type AlertStates } from "./change";
 import type { SendContext } from "./format";
+import { GroupInterval } from "./group-interval";
 import type { NotificationLog } from "./notification-log";
 import type { Receiver } from "./receiver";
 
@@ -29,19 +30,23 @@ export class Channel {
   private notBefore = 0;
   private repeatAt = 0;
   private lastBeat?: number;
+  private readonly groups: GroupInterval;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    this.groups = new GroupInterval(parts.receiver.format.groupInterval);
+  }
 
   /** Never rejects. */
   async tell(alertStates: AlertStates, context: SendContext): Promise<void> {
     if (context.now < this.notBefore) return;
     const { receiver, notificationLog, log } = this.parts;
     const { format } = receiver;
-    const changes = changesSince(notificationLog.firing, alertStates, receiver.minSeverity);
-    const batch = changes.slice(0, format.batchSize);
+    const changes = changesSince(notificationLog.firing, alertStates, receiver);
+    const batch = this.groups.due(changes, context.now).slice(0, format.batchSize);
     if (batch.length > 0) {
       if (!(await this.send(format.changes(batch, context)))) return;
       notificationLog.note(batch);
+      this.groups.note(batch, context.now);
       const alerts = batch.map(({ status, finding }) => `${status} ${finding.id}`);
       log.info({ receiver: receiver.name, alerts }, "Alerts were sent");
     }
@@ -54,7 +59,7 @@ export class Channel {
     if (!format.repeatEvery || context.now < this.repeatAt) return true;
     const again = [...notificationLog.firing.values()].map((told): AlertChange => {
       const latest = open.get(told.id) ?? { ...told, stale: true };
-      return { status: "firing", finding: { ...latest, severity: told.severity }, told };
+      return { status: "firing", finding: { ...latest, severity: told.severity, subject: told.subject }, told };
     });
     for (let start = 0; start < again.length; start += format.batchSize)
       if (!(await this.send(format.changes(again.slice(start, start + format.batchSize), context)))) return false;

@@ -14,6 +14,10 @@ export interface Format {
   batchSize: number;
   /** For a receiver that forgets: how often it is told again what is firing. */
   repeatEvery?: number;
+  /** An alert whose labels change must then be sent anew. */
+  routesByLabels?: boolean;
+  /** For a receiver that people read: how long changes wait after an alike one has been sent. */
+  groupInterval?: number;
   defaultHeartbeat?: number;
   changes(changes: readonly AlertChange[], context: SendContext): unknown;
   heartbeat(interval: number, context: SendContext): unknown;

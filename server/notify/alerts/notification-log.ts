@@ -1,12 +1,12 @@
-import type { Finding } from "@/lib/api/findings";
 import { SerialQueue } from "@/server/fleet/background";
 import type { AlertTable } from "@/server/store/alerts";
 import { inBatches } from "@/server/store/batches";
+import type { Alert } from "./alert";
 import type { AlertChange } from "./change";
 
 /** The alerts that one receiver was last sent as firing. It works from memory while the database is down. */
 export class NotificationLog {
-  firing = new Map<string, Finding>();
+  firing = new Map<string, Alert>();
   private readonly unsaved = new Set<string>();
   private readonly queue = new SerialQueue();
 

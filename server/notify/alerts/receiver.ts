@@ -11,6 +11,7 @@ export interface Receiver {
   name: string;
   format: Format;
   minSeverity: Severity;
+  labelSelector?: string;
   /** Its interval. */
   heartbeat?: number;
   /** Tries once, and never rejects. */
@@ -37,6 +38,7 @@ async function openReceiver(settings: ReceiverSettings, index: number): Promise<
     name: nameOf(settings),
     format,
     minSeverity: settings.minSeverity,
+    labelSelector: settings.labelSelector,
     heartbeat: (settings.heartbeat ?? format.defaultHeartbeat) || undefined,
     send: (body) =>
       readAddress()

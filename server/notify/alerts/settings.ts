@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { labelSelectorText } from "@/lib/api/label-selector";
 import { SEVERITIES } from "@/lib/api/vocabulary";
 import { seconds } from "@/lib/kube/time";
 import { duration } from "@/server/auth/duration-schema";
@@ -17,6 +18,7 @@ const receiver = z
     tokenFile: text.optional().describe("A file that holds a bearer token"),
     tokenEnv: text.optional().describe("An environment variable that holds a bearer token"),
     minSeverity: z.enum(SEVERITIES).default("warning"),
+    labelSelector: labelSelectorText.optional().describe("It hears only of findings that hold up such a cluster"),
     heartbeat: z
       .union([z.literal(false), duration.refine((time) => time >= seconds(1), "expected at least 1s, or false")], {
         error: "expected a duration such as 1m, or false",

@@ -1,12 +1,19 @@
 // An incoming webhook. Words from a cluster or a user go only into plain_text, where Slack reads no markup.
 import { formatAge, formatDuration } from "@/lib/api/duration";
 import { count, listNames } from "@/lib/api/words";
+import { groupById } from "@/lib/diagnosis/finding";
+import { minutes } from "@/lib/kube/time";
+import { countClusters, groupAlike } from "@/lib/views/alike";
+import type { Alert } from "./alert";
 import type { AlertChange } from "./change";
 import { linkTo, type Format, type SendContext } from "./format";
+import { changeKeyOf } from "./group-interval";
 
 /** The rest of a burst is only counted. A message may have 50 blocks. */
 const SPELLED_OUT = 10;
-/** A block may have 3,000 characters, and escaping can make five of one. */
+const NAMED_CLUSTERS = 10;
+const LONGEST_BLOCK = 3000;
+/** Escaping can make five characters of one. */
 const LONGEST_TEXT = 500;
 
 const HEADINGS = {
@@ -28,19 +35,54 @@ function escape(text: string): string {
 const plain = (text: string) => ({ type: "plain_text", text: escape(text), emoji: false });
 const ourMarkup = (text: string) => ({ type: "section", text: { type: "mrkdwn", text, verbatim: true } });
 
-function blocksOf({ status, finding }: AlertChange, { now, url }: SendContext) {
-  const { summary, severity, object, managementCluster, clusters, silence, runbook } = finding;
+type Group = [AlertChange, ...AlertChange[]];
+
+const link = (url: string, words: string): string => `<${escape(url)}|${escape(words)}>`;
+
+function placeOf(findings: readonly [Alert, ...Alert[]]): (string | false)[] {
+  const [{ object, managementCluster, clusters }] = findings;
+  if (findings.length === 1) {
+    const named = `${clusters.length === 1 ? "Cluster" : "Clusters"} ${listNames(clusters)}`;
+    return [`${object} in ${managementCluster}`, clusters.length > 0 && named];
+  }
+  const names = [...new Set(findings.flatMap((finding) => finding.clusters))];
+  const places = [...new Set(findings.map((finding) => finding.managementCluster))];
+  return [`Clusters ${listNames(names, NAMED_CLUSTERS)}`, `In ${listNames(places)}`];
+}
+
+/** "team: billing, media · env: prod". */
+function labelsOf(findings: readonly Alert[]): string {
+  const pairs = findings.flatMap(({ subject }) => Object.entries(subject?.labels ?? {}));
+  return [...groupById(pairs, ([key]) => key)]
+    .map(([key, same]) => `${key}: ${listNames([...new Set(same.map(([, value]) => value))])}`)
+    .join(" · ");
+}
+
+function blocksOf([{ status, finding }, ...others]: Group, { now, url }: SendContext) {
+  const { summary, severity, silence, runbook, evidence, subject } = finding;
+  const findings = [finding, ...others.map((other) => other.finding)] as const;
+  const isFiring = status === "firing";
   const details = [
-    `${object} in ${managementCluster}`,
-    clusters.length > 0 && `${clusters.length === 1 ? "Cluster" : "Clusters"} ${listNames(clusters)}`,
-    status === "firing" && `For ${formatAge(now, finding)}`,
+    ...placeOf(findings),
+    labelsOf(findings),
+    isFiring && `For ${formatAge(now, finding)}`,
     silence && `${silence.actor}, until ${silence.expiresAt}: ${silence.reason}`,
   ];
-  const heading = HEADINGS[status === "firing" ? severity : status];
-  const runbookLink = runbook && status === "firing" ? ` · <${escape(runbook)}|Runbook>` : "";
+  // A link that `escape` would cut short is left out, because it would lead to the wrong place.
+  const own =
+    isFiring && others.length === 0 ? (subject?.links.filter((it) => it.url.length <= LONGEST_TEXT) ?? []) : [];
+  const heading = [
+    HEADINGS[isFiring ? severity : status],
+    ...(others.length > 0 ? [`*${count(countClusters(findings), "cluster")}*`] : []),
+    link(linkTo(finding, url), "Open in Refloat"),
+    ...(runbook && isFiring ? [link(runbook, "Runbook")] : []),
+  ];
+  for (const { name, url } of own)
+    if ([...heading, link(url, name)].join(" · ").length <= LONGEST_BLOCK) heading.push(link(url, name));
   return [
-    ourMarkup(`${heading} · <${escape(linkTo(finding, url))}|Open in Refloat>${runbookLink}`),
+    ourMarkup(heading.join(" · ")),
     { type: "section", text: plain(summary) },
+    ...(isFiring && evidence[0]?.detail ? [{ type: "context", elements: [plain(evidence[0].detail)] }] : []),
     { type: "context", elements: details.flatMap((detail) => (detail ? plain(detail) : [])) },
   ];
 }
@@ -62,14 +104,18 @@ const message = (text: string, blocks?: unknown[]) => ({
 
 export const slack: Format = {
   batchSize: 2000,
+  groupInterval: minutes(1),
   changes(changes, context) {
-    const rest = changes.slice(SPELLED_OUT);
+    const groups = groupAlike(changes, ({ finding }) => finding, changeKeyOf);
+    const rest = groups.slice(SPELLED_OUT).flat();
     const more = `And ${count(rest.length, "more finding")}: ${tally(rest)} · <${escape(context.url)}|Open Refloat>`;
-    const lead = changes
-      .slice(0, 1)
-      .map(({ finding }) => `${finding.object} in ${finding.managementCluster}: ${finding.summary}`);
+    const lead = groups.slice(0, 1).map((group) => {
+      const { object, managementCluster, summary } = group[0].finding;
+      const clusters = count(countClusters(group.map(({ finding }) => finding)), "cluster");
+      return `${group.length > 1 ? clusters : `${object} in ${managementCluster}`}: ${summary}`;
+    });
     return message(`Refloat: ${tally(changes)}. ${lead.join()}`, [
-      ...changes.slice(0, SPELLED_OUT).flatMap((change) => blocksOf(change, context)),
+      ...groups.slice(0, SPELLED_OUT).flatMap((group) => blocksOf(group, context)),
       ...(rest.length > 0 ? [ourMarkup(more)] : []),
     ]);
   },

@@ -6,7 +6,12 @@ export const webhook: Format = {
   changes: (changes, { now, url }) => ({
     type: "alerts",
     sentAt: timestamp(now),
-    alerts: changes.map(({ status, finding }) => ({ status, url: linkTo(finding, url), finding })),
+    alerts: changes.map(({ status, finding: { subject, ...finding } }) => ({
+      status,
+      url: linkTo(finding, url),
+      ...subject,
+      finding,
+    })),
   }),
   heartbeat: (interval, { now }) => ({ type: "heartbeat", sentAt: timestamp(now), nextBy: timestamp(now + interval) }),
 };

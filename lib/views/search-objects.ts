@@ -1,0 +1,106 @@
+// One pass over the caches for each question. An index would cost memory all day for a search now and then.
+import type { ObjectMatch, ObjectSearchResult } from "@/lib/api/search";
+import { compareText } from "@/lib/api/words";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { clusterIndexKeyOf, clusterOfIndexKey } from "@/lib/capi/cache/object-cache";
+import { Machine } from "@/lib/capi/model/machine";
+import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
+import { CLUSTER, MACHINE } from "@/lib/capi/names";
+import { isEvent } from "@/lib/kube/events";
+import { displayName, isKind, keyOf, refTo } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
+import { wordsOf } from "./clusters";
+import { isEmptied } from "./tree";
+
+const MOST_MATCHES = 8;
+/** A shorter text must be the whole value. */
+const SHORTEST_PART = 3;
+
+type Found = Pick<ObjectMatch, "field" | "value" | "exact">;
+
+interface Hit extends Found {
+  reader: CacheReader;
+  object: KubeObject;
+}
+
+function find(field: Found["field"], value: string | undefined, text: string): Found | undefined {
+  if (!value?.toLowerCase().includes(text)) return undefined;
+  const exact = value.length === text.length;
+  return exact || text.length >= SHORTEST_PART ? { field, value, exact } : undefined;
+}
+
+function findInMachine(object: KubeObject, text: string): Found | undefined {
+  const { nodeName, addresses, providerId } = new Machine(object);
+  const found = [
+    find("node", nodeName, text),
+    ...addresses.map((address) => find("address", address, text)),
+    find("providerID", providerId, text),
+  ];
+  return found.find((it) => it?.exact) ?? found.find(Boolean);
+}
+
+const isWithin = ({ managementCluster }: CacheReader, { kind, metadata }: KubeObject, words: string[]): boolean =>
+  words.every((word) => `${managementCluster} ${kind} ${metadata.namespace ?? ""}`.toLowerCase().includes(word));
+
+/** The last word is looked for. Those before it, and the start of `Kind/namespace/name`, narrow the place and kind. */
+function matcherFor(text: string): (reader: CacheReader, object: KubeObject) => Found | undefined {
+  const before = wordsOf(text);
+  const last = before.pop() ?? "";
+  const path = last.split("/");
+  const name = path.pop() ?? "";
+  return (reader, object) => {
+    const named = find("name", object.metadata.name, name);
+    const byName = named && isWithin(reader, object, path) ? named : undefined;
+    const byField = !byName?.exact && isKind(object, MACHINE) ? findInMachine(object, last) : undefined;
+    const found = byField?.exact ? byField : (byName ?? byField);
+    return found && isWithin(reader, object, before) ? found : undefined;
+  };
+}
+
+/** Gives the cluster whose page lists an object. Each cluster is read once. */
+function pageFinder(): (hit: Hit) => string | undefined {
+  const listed = new Map<string, Set<string>>();
+  return ({ reader, object }) => {
+    const id = clusterOfIndexKey(clusterIndexKeyOf(object) ?? "");
+    if (!id) return undefined;
+    const cluster = `${id.namespace}/${id.name}`;
+    const place = `${reader.managementCluster}/${cluster}`;
+    if (!listed.has(place)) {
+      const resources = readClusterOrParts(reader, id.namespace, id.name)?.resources ?? [];
+      listed.set(place, new Set(resources.flatMap((resource) => (isEmptied(resource) ? [] : resource.key))));
+    }
+    return listed.get(place)?.has(keyOf(object)) ? cluster : undefined;
+  };
+}
+
+const rankOf = (object: KubeObject, { exact }: Found): number =>
+  (exact ? 0 : 2) + (isKind(object, MACHINE) || isKind(object, CLUSTER) ? 0 : 1);
+
+/** `sees` is asked before a match takes a place, so that what is out of scope crowds nothing out. */
+export function searchObjects(
+  readers: readonly CacheReader[],
+  text: string,
+  sees: (managementCluster: string, object: string) => boolean = () => true,
+): ObjectSearchResult {
+  const match = matcherFor(text);
+  const byRank: Hit[][] = [[], [], [], []];
+  for (const reader of readers) {
+    for (const object of reader.everything()) {
+      const found = match(reader, object);
+      const hits = found && byRank[rankOf(object, found)];
+      if (!hits || hits.length > MOST_MATCHES || isEvent(object)) continue;
+      if (sees(reader.managementCluster, displayName(refTo(object)))) hits.push({ ...found, reader, object });
+    }
+  }
+  const hits = byRank.flatMap((same) => same.sort((a, b) => compareText(keyOf(a.object), keyOf(b.object))));
+  const pageOf = pageFinder();
+  return {
+    objects: hits.slice(0, MOST_MATCHES).map((hit) => {
+      const { reader, object, ...found } = hit;
+      const ref = refTo(object);
+      const { managementCluster } = reader;
+      return { managementCluster, object: displayName(ref), group: ref.group, cluster: pageOf(hit), ...found };
+    }),
+    hasMore: hits.length > MOST_MATCHES,
+  };
+}
