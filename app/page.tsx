@@ -1,17 +1,27 @@
 import { createLoader, type SearchParams } from "nuqs/server";
 import { TriagePage } from "@/components/triage/triage-page";
-import { findingRequest, isAmongRows, triageRequest, triageUrl } from "@/components/triage/triage-url";
+import {
+  findingRequest,
+  isAmongRows,
+  isUnfolded,
+  membersRequest,
+  rowsOf,
+  triageRequest,
+  triageUrl,
+} from "@/components/triage/triage-url";
 import { page } from "./_server/access";
 import { Prefetched } from "./_server/prefetched";
 
 const loadUrl = createLoader(triageUrl);
 
 export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
-  const { limit, finding } = await loadUrl(searchParams);
-  const triage = triageRequest(limit);
-  const linked = finding && !isAmongRows(fleet.view(triage), finding) ? [findingRequest(finding)] : [];
+  const url = await loadUrl(searchParams);
+  const triage = triageRequest(url);
+  const view = fleet.view(triage);
+  const linked = url.finding && !isAmongRows(view, url.finding) ? [findingRequest(url.finding)] : [];
+  const members = rowsOf(view).flatMap((row) => (row.group && isUnfolded(row, url) ? membersRequest(row.group) : []));
   return (
-    <Prefetched fleet={fleet} views={[triage, ...linked]}>
+    <Prefetched fleet={fleet} views={[triage, ...linked, ...members]}>
       <TriagePage />
     </Prefetched>
   );

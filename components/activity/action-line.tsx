@@ -77,6 +77,7 @@ function ActionDetails({ action }: { action: Action }) {
       {action.guards.length > 0 && <Guards title="Checked at the time" guards={action.guards} />}
       <p className="text-xs text-muted md:col-span-2">
         Record <code>{id}</code>
+        {action.group && ` · ${action.group.position} of a group of ${action.group.size}`}
         {cluster && (
           <>
             {" · "}

@@ -1,6 +1,7 @@
 import { useFleet } from "@/components/fleet/fleet-context";
 import { queryString } from "@/components/live/api";
 import { RESULT_WORDS } from "@/components/remedy/action-status";
+import { LabelFilter } from "@/components/fleet/label-filter";
 import { withBasePath } from "@/components/ui/base-path";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { AUDIT_LABELS } from "@/lib/api/vocabulary";
@@ -53,6 +54,7 @@ export function ActivityFilters() {
           </select>
         );
       })}
+      <LabelFilter value={url.labelSelector} onChange={(labelSelector) => void setState({ labelSelector })} />
       {url.cluster && (
         <p className="wrap-anywhere">
           Only {url.cluster} ·{" "}

@@ -5,6 +5,7 @@ import {
   parseAsStringLiteral,
   type inferParserType,
 } from "nuqs/server";
+import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
 import type { ActionFilter, ActionsQuery } from "@/lib/api/actions";
 import { ACTION_RESULTS } from "@/lib/api/vocabulary";
 
@@ -16,6 +17,7 @@ export const activityUrl = {
   managementCluster: parseAsString.withDefault(""),
   /** `namespace/name`. */
   cluster: parseAsString.withDefault(""),
+  ...labelSelectorUrl,
   remedy: parseAsString.withDefault(""),
   result: parseAsStringLiteral(ACTION_RESULTS),
   limit: parseAsInteger.withDefault(50),
@@ -29,10 +31,18 @@ const serialize = createSerializer(activityUrl);
 
 export const activityPath = (url: Partial<ActivityUrl>): string => serialize("/activity", url);
 
-export const activityFilter = ({ search, managementCluster, cluster, remedy, result }: ActivityUrl): ActionFilter => ({
+export const activityFilter = ({
+  search,
+  managementCluster,
+  cluster,
+  labelSelector,
+  remedy,
+  result,
+}: ActivityUrl): ActionFilter => ({
   search: search.trim().slice(0, LONGEST_SEARCH) || undefined,
   managementCluster: managementCluster || undefined,
   cluster: cluster || undefined,
+  labelSelector: validSelector(labelSelector),
   remedy: remedy || undefined,
   result: result ?? undefined,
 });

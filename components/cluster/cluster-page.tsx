@@ -11,11 +11,13 @@ import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { ClusterId } from "@/lib/api/clusters";
+import { ClusterDetails } from "./cluster-details";
 import { ClusterFindings } from "./cluster-findings";
 import { ClusterHeading } from "./cluster-heading";
 import { ClusterTabs } from "./cluster-tabs";
 import { clusterRequest, clusterUrl } from "./cluster-url";
 import { Events } from "./events";
+import { MachineTable } from "./machine-table";
 import { MissingCluster } from "./missing-cluster";
 import { ObjectTree } from "./object-tree";
 
@@ -38,6 +40,7 @@ export function ClusterPage({ id }: { id: ClusterId }) {
     <>
       <PageTitle name={id.name} />
       <ClusterHeading cluster={cluster} />
+      <ClusterDetails cluster={cluster} />
       {stale && (
         <Notice
           tone="warning"
@@ -55,6 +58,7 @@ export function ClusterPage({ id }: { id: ClusterId }) {
       <ClusterFindings cluster={cluster} />
       <SilencesWithoutFinding silences={cluster.silencesWithoutFinding} />
       <ClusterTabs />
+      {tab === "machines" && <MachineTable id={id} />}
       {tab === "timeline" && <Timeline id={id} />}
       {tab === "move" && <Readiness managementCluster={managementCluster} namespace={id.namespace} />}
       {tab === "objects" && (

@@ -3,6 +3,7 @@ import { CLUSTER_TABS, clusterUrl } from "./cluster-url";
 
 const TITLES: Record<(typeof CLUSTER_TABS)[number], string> = {
   objects: "Objects",
+  machines: "Machines",
   timeline: "Timeline",
   move: "Move readiness",
 };
@@ -10,7 +11,7 @@ const TITLES: Record<(typeof CLUSTER_TABS)[number], string> = {
 export function ClusterTabs() {
   const { state: url, linkTo } = useUrlState(clusterUrl);
   return (
-    <nav aria-label="This cluster" className="flex gap-5 border-b border-line">
+    <nav aria-label="This cluster" className="flex flex-wrap gap-x-5 max-sm:gap-x-3 border-b border-line">
       {CLUSTER_TABS.map((tab) => (
         <a
           key={tab}

@@ -1,10 +1,11 @@
-import { parseAsString, parseAsStringLiteral } from "nuqs/server";
+import { parseAsInteger, parseAsString, parseAsStringLiteral } from "nuqs/server";
 import { readinessUrl } from "@/components/moves/moves-url";
 import { timelineUrl } from "@/components/timeline/timeline-query";
+import { validOffset } from "@/components/ui/offset";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ViewRequest } from "@/server/queries";
 
-export const CLUSTER_TABS = ["objects", "timeline", "move"] as const;
+export const CLUSTER_TABS = ["objects", "machines", "timeline", "move"] as const;
 
 export const clusterUrl = {
   tab: parseAsStringLiteral(CLUSTER_TABS).withDefault("objects"),
@@ -12,6 +13,8 @@ export const clusterUrl = {
   ...readinessUrl,
   /** The key of the object that is unfolded. */
   object: parseAsString,
+  /** Of the table of Machines. */
+  offset: parseAsInteger.withDefault(0),
 };
 
 /** A management cluster is named after its context, which may hold anything: an ARN has `:` and `/`. */
@@ -31,6 +34,11 @@ export const clusterIdFromPath = ({ managementCluster, namespace, name }: Cluste
 });
 
 export const clusterRequest = (id: ClusterId) => ({ view: "cluster", ...id }) satisfies ViewRequest;
+
+export const MACHINES_PER_PAGE = 50;
+
+export const machinesRequest = (id: ClusterId, offset: number) =>
+  ({ view: "machines", ...id, offset: validOffset(offset), limit: MACHINES_PER_PAGE }) satisfies ViewRequest;
 
 export const objectRequest = (managementCluster: string, key: string) =>
   ({ view: "object", managementCluster, key }) satisfies ViewRequest;

@@ -9,17 +9,17 @@ interface Column {
 
 export const COLUMNS = {
   state: { title: "State", sort: "state", layout: "w-33 pl-4 max-md:w-31 max-md:pr-0" },
-  name: { title: "Cluster", sort: "name", layout: "max-md:pr-4 md:w-48" },
-  managementCluster: { title: "Managed by", sort: "managementCluster", layout: "w-32 max-lg:hidden" },
+  name: { title: "Cluster", sort: "name", layout: "max-md:pr-4 md:w-40" },
+  managementCluster: { title: "Managed by", sort: "managementCluster", layout: "w-28 max-lg:hidden" },
   reason: { title: "Why", layout: "max-md:hidden" },
-  version: { title: "Version", sort: "version", layout: "w-42 max-lg:hidden" },
+  version: { title: "Version", sort: "version", layout: "w-38 max-lg:hidden" },
   machines: { title: "Machines ready", sort: "machines", layout: "w-36 max-xl:hidden" },
-  since: { title: "For", sort: "since", layout: "w-36 pr-4 text-right max-md:hidden" },
+  since: { title: "For", sort: "since", layout: "w-30 pr-4 text-right max-md:hidden" },
 } satisfies Record<string, Column>;
 
 /** Narrower where there are many. */
 export const labelLayout = (labels: readonly string[]): string =>
-  `max-xl:hidden ${labels.length > 2 ? "w-16" : "w-22"}`;
+  `max-xl:hidden ${labels.length > 2 ? "w-14" : "w-20"}`;
 
 /** The labels that the config names follow the cluster's name. */
 export function columnsWith(labels: readonly string[]): Column[] {

@@ -13,7 +13,7 @@ import { actionProblemOf, auditQuery } from "./remedy-api";
 import { Steps } from "./steps";
 
 /** The button that had the focus is gone by now. */
-const takeFocus = (element: HTMLElement | null) => element?.focus();
+export const takeFocus = (element: HTMLElement | null) => element?.focus();
 
 export function ActionSuccess({ action: sent, onClose }: { action: Action; onClose: () => void }) {
   const action = useQuery(auditQuery({ id: sent.id })).data?.actions[0] ?? sent;

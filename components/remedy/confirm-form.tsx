@@ -5,6 +5,7 @@ import { DialogButtons } from "@/components/ui/dialog";
 import { splitObject } from "@/components/ui/object-name";
 import { ReasonField } from "@/components/ui/reason-field";
 import type { ActionRequest } from "@/lib/api/actions";
+import { ConfirmField } from "./confirm-field";
 import { Part } from "./part";
 import type { RunnablePlan } from "./plan-details";
 
@@ -72,22 +73,7 @@ export function ConfirmForm({ plan, reason, onReason, isRunning, onConfirm, onCh
           </Part>
         )}
         <ReasonField value={reason} onChange={onReason} />
-        {destructive && (
-          <label className="flex flex-col gap-1">
-            <span className="text-xs text-muted">
-              Type <code className="text-ink">{name}</code> to confirm
-            </span>
-            <input
-              required
-              autoComplete="off"
-              autoCapitalize="off"
-              spellCheck={false}
-              value={typed}
-              onChange={({ target }) => setTyped(target.value)}
-              className="control font-mono"
-            />
-          </label>
-        )}
+        {destructive && <ConfirmField words={name} value={typed} onChange={setTyped} />}
       </fieldset>
       <DialogButtons>
         <p role="status" className="mr-auto font-medium">

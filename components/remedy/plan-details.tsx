@@ -10,7 +10,7 @@ export type RunnablePlan = Plan & { id: string };
 export const canRun = (plan: Plan): plan is RunnablePlan =>
   plan.allowed && plan.id !== undefined && (plan.writes === "live" || plan.writes === "memory");
 
-function WritesNotice({ plan: { writes, managementCluster } }: { plan: Plan }) {
+export function WritesNotice({ plan: { writes, managementCluster } }: { plan: Plan }) {
   switch (writes) {
     case "memory":
       return (

@@ -51,3 +51,27 @@ export function RemedyButtons({ offers, namesPlace, label, className = "" }: Pro
     </div>
   );
 }
+
+/** For a group of findings. The server refuses what must stay one by one; a remedy that always must gets no button. */
+export function GroupRemedyButtons({ offers, className = "" }: Pick<Props, "offers" | "className">) {
+  const open = useOpenRemedy();
+  const status = useConnectionStatus();
+  const shared = byRemedy(offers).filter(
+    (choices) => choices.length > 1 && choices[0].remedy !== "retry-control-plane-removal",
+  );
+  if (shared.length === 0) return null;
+  return (
+    <div className={`flex flex-wrap gap-2 ${className}`}>
+      {shared.map((choices) => (
+        <Button
+          key={choices[0].remedy}
+          aria-haspopup="dialog"
+          disabled={status === "lost" || status === "starting"}
+          onClick={() => open(choices, { isGroup: true })}
+        >
+          {remedyLabel(choices[0].remedy)} on {choices.length}…
+        </Button>
+      ))}
+    </div>
+  );
+}

@@ -1,29 +1,35 @@
-import { createContext, lazy, Suspense, use, useState, type ReactNode } from "react";
+import { createContext, lazy, Suspense, use, useCallback, useState, type ReactNode } from "react";
 import type { PlanRequest } from "@/lib/api/plans";
 
 /** One remedy, on each of the objects that it may be run on. */
 export type Choices = readonly [PlanRequest, ...PlanRequest[]];
 
-const RemedyDialog = lazy(async () => ({ default: (await import("./remedy-dialog")).RemedyDialog }));
+/** With `isGroup` the remedy is run on all of them, and otherwise on one. */
+type Open = (choices: Choices, options?: { isGroup: boolean }) => void;
 
-const RemedyContext = createContext<((choices: Choices) => void) | undefined>(undefined);
+const RemedyDialog = lazy(async () => ({ default: (await import("./remedy-dialog")).RemedyDialog }));
+const GroupDialog = lazy(async () => ({ default: (await import("./group/group-dialog")).GroupDialog }));
+
+const RemedyContext = createContext<Open | undefined>(undefined);
 
 /** Holds the dialog above the pages, because a remedy that works takes its finding, and so its button, away. */
 export function RemedyProvider({ children }: { children: ReactNode }) {
-  const [choices, setChoices] = useState<Choices>();
+  const [opened, setOpened] = useState<{ choices: Choices; isGroup?: boolean }>();
+  const open = useCallback<Open>((choices, options) => setOpened({ choices, ...options }), []);
+  const Shown = opened?.isGroup ? GroupDialog : RemedyDialog;
   return (
-    <RemedyContext value={setChoices}>
+    <RemedyContext value={open}>
       {children}
-      {choices && (
+      {opened && (
         <Suspense>
-          <RemedyDialog key={JSON.stringify(choices)} choices={choices} onClose={() => setChoices(undefined)} />
+          <Shown key={JSON.stringify(opened)} choices={opened.choices} onClose={() => setOpened(undefined)} />
         </Suspense>
       )}
     </RemedyContext>
   );
 }
 
-export function useOpenRemedy(): (choices: Choices) => void {
+export function useOpenRemedy(): Open {
   const open = use(RemedyContext);
   if (!open) throw new Error("This component needs a RemedyProvider above it.");
   return open;

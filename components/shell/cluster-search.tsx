@@ -4,11 +4,10 @@ import { useState, type SyntheticEvent } from "react";
 import { LONGEST_SEARCH } from "@/components/clusters/clusters-url";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { Place } from "@/components/fleet/place";
-import { useView } from "@/components/live/use-view";
-import { fetchView } from "@/components/live/view-query";
 import { describeUnreadable } from "@/components/triage/headline";
 import { withBasePath } from "@/components/ui/base-path";
 import { matchesOf, outcomeOf, type Match } from "./search-matches";
+import { useSearch } from "./use-search";
 import { useSearchShortcut } from "./use-search-shortcut";
 
 export function ClusterSearch() {
@@ -17,10 +16,8 @@ export function ClusterSearch() {
   const unseen = describeUnreadable(useFleet());
   const [text, setText] = useState("");
   const search = text.trim();
-  const request = { view: "search", text: search } as const;
-  const { data, error, isPlaceholderData } = useView(request, { enabled: search !== "", keepPrevious: true });
-  const matches = search && data ? matchesOf(data) : [];
-  const answer = isPlaceholderData ? undefined : data;
+  const { shown, answer, error, fetchAnswer } = useSearch(search);
+  const matches = shown ? matchesOf(shown) : [];
 
   function go(path: string) {
     setText("");
@@ -31,7 +28,7 @@ export function ClusterSearch() {
   /** Enter leads to the same place, however soon after the last letter it comes. */
   async function submit(event: SyntheticEvent) {
     event.preventDefault();
-    if (search) go(outcomeOf(search, answer ?? (await fetchView(request).catch(() => undefined))).path);
+    if (search) go(outcomeOf(search, answer ?? (await fetchAnswer().catch(() => undefined))).path);
   }
 
   const { isOpen, highlightedIndex, getInputProps, getMenuProps, getItemProps } = useCombobox<Match>({
@@ -57,7 +54,7 @@ export function ClusterSearch() {
       <input
         {...getInputProps({
           ref: input,
-          "aria-label": "Find a cluster or finding",
+          "aria-label": "Find a cluster or finding, or any object",
           onChange: (event) => setText(event.currentTarget.value),
           // While the list is open, downshift keeps Enter from submitting the form.
           onKeyDown: (event) => event.key === "Enter" && highlightedIndex < 0 && void submit(event),

@@ -1,13 +1,15 @@
 import type { ReactNode } from "react";
 import { clusterPath } from "@/components/cluster/cluster-url";
+import { objectPath } from "@/components/cluster/object-url";
 import { clustersPath } from "@/components/clusters/clusters-url";
 import { SeverityStatus } from "@/components/finding/severity-status";
 import { ClusterStatus } from "@/components/fleet/cluster-status";
 import { triagePath } from "@/components/triage/triage-url";
 import { Name } from "@/components/ui/name";
-import { shortObject } from "@/components/ui/object-name";
-import type { SearchView } from "@/lib/api/views";
+import { shortObject, splitObject } from "@/components/ui/object-name";
+import type { ObjectMatch } from "@/lib/api/search";
 import { count } from "@/lib/api/words";
+import type { SearchAnswer } from "./use-search";
 
 export interface Match {
   path: string;
@@ -18,15 +20,42 @@ export interface Match {
   status: ReactNode;
 }
 
-export const matchesOf = ({ clusters, findings }: SearchView): Match[] => [
-  ...clusters.map((cluster) => ({
+const FIELDS = { node: "Node", address: "Address", providerID: "Provider ID" };
+const OBJECTS_SHOWN = 5;
+
+/** A cluster's objects are named after it. So beside matching clusters, only an exact match of another name is listed. */
+function objectsOf({ objects, clusters }: SearchAnswer): ObjectMatch[] {
+  const isNews = ({ exact, value }: ObjectMatch) => exact && !clusters.some(({ name }) => name === value);
+  return (clusters.length > 0 ? objects.filter(isNews) : objects).slice(0, OBJECTS_SHOWN);
+}
+
+function toMatch(match: ObjectMatch): Match {
+  const { managementCluster, object, cluster, field, value } = match;
+  const { kind, name } = splitObject(object);
+  return {
+    path: objectPath(match),
+    title: (
+      <>
+        <Name className="font-semibold">{name}</Name>
+        {field !== "name" && <Name className="text-xs">{`${FIELDS[field]} ${value}`}</Name>}
+      </>
+    ),
+    managementCluster,
+    within: cluster ?? object.split("/")[1] ?? "",
+    status: <span className="block max-w-36 truncate text-xs text-muted">{kind}</span>,
+  };
+}
+
+export const matchesOf = (answer: SearchAnswer): Match[] => [
+  ...answer.clusters.map((cluster) => ({
     path: clusterPath(cluster),
     title: <Name className="font-semibold">{cluster.name}</Name>,
     managementCluster: cluster.managementCluster,
     within: cluster.namespace,
     status: <ClusterStatus cluster={cluster} />,
   })),
-  ...findings.map((finding) => ({
+  ...objectsOf(answer).map(toMatch),
+  ...answer.findings.map((finding) => ({
     path: triagePath(finding),
     title: <span className="line-clamp-2 wrap-anywhere">{finding.summary}</span>,
     managementCluster: finding.managementCluster,
@@ -36,7 +65,7 @@ export const matchesOf = ({ clusters, findings }: SearchView): Match[] => [
 ];
 
 /** Where Enter leads while nothing is highlighted, and the words that say so. */
-export function outcomeOf(search: string, view: SearchView | undefined): { path: string; hint: string } {
+export function outcomeOf(search: string, view: SearchAnswer | undefined): { path: string; hint: string } {
   const list = clustersPath({ search });
   if (!view) return { path: list, hint: "Searching…" };
   const {
@@ -44,8 +73,11 @@ export function outcomeOf(search: string, view: SearchView | undefined): { path:
     clusterCount,
     findings: [finding],
   } = view;
+  const [object] = objectsOf(view);
+  const opensObject = object && { path: objectPath(object), hint: `Enter opens ${shortObject(object.object)}` };
   if (meant) return { path: clusterPath(meant), hint: `Enter opens ${meant.name}` };
   if (clusterCount > 0) return { path: list, hint: `Enter lists all ${count(clusterCount, "cluster")}` };
+  if (opensObject && (object.exact || !finding)) return opensObject;
   if (finding) return { path: triagePath(finding), hint: "Enter opens the first finding" };
-  return { path: list, hint: "No cluster or finding matches" };
+  return { path: list, hint: "Nothing matches" };
 }

@@ -5,19 +5,18 @@ import { Button } from "@/components/ui/button";
 import type { LiftRequest, Silence } from "@/lib/api/silences";
 
 /** Lifting needs no confirmation, because it only restores the alerts. */
-export function LiftButton({ silenceId }: { silenceId: string }) {
+export function LiftButton({ silenceIds }: { silenceIds: string[] }) {
   const status = useConnectionStatus();
   const { mutate, isPending, error } = useMutation({
-    mutationFn: (request: LiftRequest) => post<Silence>("silences/lift", request),
+    async mutationFn() {
+      for (const id of silenceIds) await post<Silence>("silences/lift", { id, reason: "" } satisfies LiftRequest);
+    },
     networkMode: "always",
   });
   return (
     <>
-      <Button
-        disabled={status === "lost" || status === "starting" || isPending}
-        onClick={() => mutate({ id: silenceId, reason: "" })}
-      >
-        Lift silence
+      <Button disabled={status === "lost" || status === "starting" || isPending} onClick={() => mutate()}>
+        {silenceIds.length === 1 ? "Lift silence" : `Lift ${silenceIds.length} silences`}
       </Button>
       {error && (
         <span role="alert" className="text-critical">

@@ -19,7 +19,7 @@ export function SilencesWithoutFinding({ silences }: { silences: SilenceRow[] })
               </Place>
               <SilenceNote silence={silence} />
             </div>
-            {silence.mayLift && <LiftButton silenceId={silence.id} />}
+            {silence.mayLift && <LiftButton silenceIds={[silence.id]} />}
           </li>
         ))}
       </ul>

@@ -25,6 +25,9 @@ interface Props {
   toggle: LinkProps;
 }
 
+export const LINE_GRID =
+  "relative grid grid-cols-[5rem_minmax(0,1fr)_auto] items-center gap-x-2 gap-y-1 px-4 py-2.5 hover:bg-page md:gap-x-4 md:grid-cols-[5.5rem_12rem_minmax(0,1fr)_auto]";
+
 export function FindingLine({ finding, isOpen, toggle }: Props) {
   const [firstEvidence] = finding.evidence;
   const row = useRef<HTMLLIElement>(null);
@@ -37,9 +40,7 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
       ref={row}
       className={`relative scroll-my-16 ${isOpen ? "before:absolute before:inset-y-0 before:z-1 before:w-0.75 before:bg-muted" : ""}`}
     >
-      <div
-        className={`relative grid grid-cols-[5rem_minmax(0,1fr)_auto] items-center gap-x-2 gap-y-1 px-4 py-2.5 hover:bg-page md:gap-x-4 md:grid-cols-[5.5rem_12rem_minmax(0,1fr)_auto] ${finding.stale ? "hatched" : ""}`}
-      >
+      <div className={`${LINE_GRID} ${finding.stale ? "hatched" : ""}`}>
         <FindingStatus finding={finding} />
         <Subject finding={finding} />
         <div className="flex gap-x-4 gap-y-2 max-md:order-last max-md:col-span-3 max-md:flex-col md:items-center">

@@ -2,7 +2,7 @@ import { Icon } from "@/components/ui/icon";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { FindingRow } from "@/lib/api/views";
 import { FindingList } from "./finding-list";
-import { triageUrl } from "./triage-url";
+import { holds, triageUrl } from "./triage-url";
 
 interface Props {
   /** The URL parameter that unfolds it. */
@@ -16,7 +16,7 @@ interface Props {
 export function FoldedFindings({ name, label, title, findings, total }: Props) {
   const { state, linkTo } = useUrlState(triageUrl);
   // A link knows neither that its finding has been silenced since, nor that it has become an advisory.
-  const holdsLinked = findings.some(({ id }) => id === state.finding);
+  const holdsLinked = findings.some((row) => holds(row, state.finding));
   const isOpen = state[name] || holdsLinked;
   if (total === 0) return null;
   return (

@@ -4,16 +4,16 @@ import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { FindingList } from "./finding-list";
-import { findingRequest, triageUrl } from "./triage-url";
+import { findingRequest, isFiltered, triageUrl } from "./triage-url";
 
 /** The finding in the URL, when it is not among the rows that Triage holds. */
 export function LinkedFinding({ id }: { id: string }) {
-  const { linkTo } = useUrlState(triageUrl);
+  const { state: url, linkTo } = useUrlState(triageUrl);
   const { data: finding, error } = useView(findingRequest(id));
   if (finding === undefined) return <Pending what="the finding" error={error} />;
   if (finding) {
     return (
-      <Section title="From further down the list">
+      <Section title={isFiltered(url) ? "The finding that you opened" : "From further down the list"}>
         <FindingList findings={[finding]} total={1} />
       </Section>
     );

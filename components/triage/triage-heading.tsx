@@ -15,7 +15,14 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
   const states = CLUSTER_STATES.filter((state) => triage.states[state] > 0);
   const unseen = describeUnreadable(fleet);
   return (
-    <PageHeading title={headline(triage, fleet, isCurrent)}>
+    <PageHeading
+      title={headline(triage, fleet, isCurrent)}
+      beside={
+        <Link href="/maintenance" className="text-link text-xs sm:ml-auto">
+          Maintenance windows
+        </Link>
+      }
+    >
       {!isCurrent && states.length > 0 && "Last known: "}
       {states.map((state, index) => (
         <Fragment key={state}>
@@ -25,11 +32,11 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
           </Link>
         </Fragment>
       ))}
-      {triage.rollouts.clusters > 0 && (
+      {triage.rollingOut > 0 && (
         <>
           {" · "}
           <Link href="/rollouts" className="text-link whitespace-nowrap">
-            {triage.rollouts.clusters} rolling out
+            {triage.rollingOut} rolling out
           </Link>
         </>
       )}

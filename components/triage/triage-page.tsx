@@ -13,12 +13,13 @@ import { FindingList } from "./finding-list";
 import { FoldedFindings } from "./folded-findings";
 import { LinkedFinding } from "./linked-finding";
 import { ManagementClusters } from "./management-clusters";
+import { TriageFilters } from "./triage-filters";
 import { TriageHeading } from "./triage-heading";
 import { isAmongRows, triageRequest, triageUrl } from "./triage-url";
 
 export function TriagePage() {
   const { state } = useUrlState(triageUrl);
-  const { data: triage, error } = useView(triageRequest(state.limit), { keepPrevious: true });
+  const { data: triage, error } = useView(triageRequest(state), { keepPrevious: true });
   return (
     <>
       <PageTitle name="Triage" />
@@ -28,36 +29,38 @@ export function TriagePage() {
 }
 
 function Triage({ triage, linked }: { triage: TriageView; linked: string | null }) {
+  const { matching } = triage;
   return (
     <>
       <TriageHeading triage={triage} />
       {linked && !isAmongRows(triage, linked) && <LinkedFinding id={linked} />}
       <ManagementClusters />
-      {triage.findingCount > 0 && (
+      <TriageFilters triage={triage} />
+      {matching.findings > 0 && (
         <Section title="Needs attention">
-          <FindingList findings={triage.findings} total={triage.findingCount} />
+          <FindingList findings={triage.findings} total={matching.findings} />
         </Section>
       )}
-      {triage.pendingCount > 0 && (
+      {matching.pending > 0 && (
         <Section title="Pending: seen, and not yet due. Nobody is paged for these">
-          <FindingList findings={triage.pending} total={triage.pendingCount} />
+          <FindingList findings={triage.pending} total={matching.pending} />
         </Section>
       )}
       <FoldedFindings
         name="silenced"
         label="Silenced"
-        title={`${count(triage.silencedCount, "silenced finding")}, still open`}
+        title={`${count(matching.silenced, "silenced finding")}, still open`}
         findings={triage.silenced}
-        total={triage.silencedCount}
+        total={matching.silenced}
       />
       <SilencesWithoutFinding silences={triage.silencesWithoutFinding} />
       <RolloutsStrip view={triage.rollouts} />
       <FoldedFindings
         name="advisories"
         label="Advisories"
-        title={`${count(triage.advisoryCount, "advisory that blocks", "advisories that block")} nothing today`}
+        title={`${count(matching.advisories, "advisory that blocks", "advisories that block")} nothing today`}
         findings={triage.advisories}
-        total={triage.advisoryCount}
+        total={matching.advisories}
       />
     </>
   );

@@ -42,8 +42,8 @@ export function changesSince(
   const isSelected = alertStates.matcherFor(labelSelector);
   function statusOf(finding: Alert, told: Alert | undefined): AlertChange["status"] {
     // After a restart, an unreadable management cluster has no clusters to select by. Its alert must go on.
-    const hasLostItsClusters = finding.clusters.length === 0 && told !== undefined && told.clusters.length > 0;
-    if (!hasLostItsClusters && !isSelected(finding)) return "unwatched";
+    const goesOn = told !== undefined && finding.clusters.length === 0;
+    if (!goesOn && !isSelected(finding)) return "unwatched";
     if (finding.silence) return "silenced";
     return isWorseThan({ severity: minSeverity }, finding) ? "downgraded" : "firing";
   }

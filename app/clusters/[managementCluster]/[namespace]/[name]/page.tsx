@@ -3,7 +3,13 @@ import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
 import { ClusterPage } from "@/components/cluster/cluster-page";
-import { clusterIdFromPath, clusterRequest, clusterUrl, objectRequest } from "@/components/cluster/cluster-url";
+import {
+  clusterIdFromPath,
+  clusterRequest,
+  clusterUrl,
+  machinesRequest,
+  objectRequest,
+} from "@/components/cluster/cluster-url";
 import { readinessRequest } from "@/components/moves/moves-url";
 import { timelineOptions, timelineRequest } from "@/components/timeline/timeline-query";
 import type { ClusterId } from "@/lib/api/clusters";
@@ -33,6 +39,7 @@ export default page(async ({ fleet, history }, { params, searchParams }: Props) 
       views={[
         clusterRequest(id),
         ...(object ? [objectRequest(id.managementCluster, object)] : []),
+        ...(tab === "machines" ? [machinesRequest(id, url.offset)] : []),
         ...(tab === "move" ? [readinessRequest(id, url.target)] : []),
       ]}
     >

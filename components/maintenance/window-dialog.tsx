@@ -1,0 +1,150 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { LabelFilter } from "@/components/fleet/label-filter";
+import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
+import { post } from "@/components/live/api";
+import { useServerTime } from "@/components/live/live-provider";
+import { useView } from "@/components/live/use-view";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogButtons } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
+import { ReasonField } from "@/components/ui/reason-field";
+import type { MaintenanceRequest, MaintenanceWindow } from "@/lib/api/maintenance";
+import { selectorError } from "@/lib/api/selector-syntax";
+import { count, listNames } from "@/lib/api/words";
+
+const HOUR = 3_600_000;
+const NAMED_CLUSTERS = 8;
+
+/** The fields hold UTC, as every time on these pages does. */
+const toField = (time: number): string => new Date(time).toISOString().slice(0, 16);
+const fromField = (text: string): string => `${text}:00Z`;
+
+export function WindowDialog({ onClose }: { onClose: () => void }) {
+  const now = useServerTime(toField);
+  const [startsAt, setStartsAt] = useState(now);
+  const [endsAt, setEndsAt] = useState(toField(Date.parse(fromField(now)) + 2 * HOUR));
+  const [labelSelector, setLabelSelector] = useState("");
+  const [managementCluster, setManagementCluster] = useState("");
+  const [namespace, setNamespace] = useState("");
+  const [silencesCritical, setSilencesCritical] = useState(false);
+  const [isPublic, setIsPublic] = useState(true);
+  const [reason, setReason] = useState("");
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: (request: MaintenanceRequest) => post<MaintenanceWindow>("maintenance-windows", request),
+    onSuccess: onClose,
+    networkMode: "always",
+  });
+  const isValid = selectorError(labelSelector) === undefined;
+  const place = { labelSelector, namespace: namespace.trim() || undefined };
+
+  return (
+    <Dialog title="Plan a maintenance window" isBusy={isPending} onClose={onClose}>
+      <p className="text-muted">
+        It silences findings that are open then, or open meanwhile. One that also holds up a cluster outside the window
+        still pages.
+      </p>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          mutate({
+            ...place,
+            managementClusters: managementCluster ? [managementCluster] : undefined,
+            startsAt: fromField(startsAt),
+            endsAt: fromField(endsAt),
+            severity: silencesCritical ? "critical" : "warning",
+            public: isPublic,
+            reason,
+          });
+        }}
+        className="flex flex-col gap-4"
+      >
+        <fieldset className="flex min-w-0 flex-wrap gap-2">
+          <legend className="mb-1 text-xs text-muted">Clusters</legend>
+          <LabelFilter value={labelSelector} onChange={setLabelSelector} />
+          <ManagementClusterSelect value={managementCluster} onChange={setManagementCluster} />
+          <input
+            aria-label="Namespace"
+            placeholder="All namespaces"
+            autoComplete="off"
+            autoCapitalize="off"
+            maxLength={63}
+            value={namespace}
+            onChange={({ target }) => setNamespace(target.value)}
+            className="control w-full sm:w-54"
+          />
+          {isValid && <Coverage {...place} managementCluster={managementCluster || undefined} />}
+        </fieldset>
+        <div className="flex flex-wrap gap-2">
+          <TimeField label="From, in UTC" value={startsAt} onChange={setStartsAt} />
+          <TimeField label="Until, in UTC" value={endsAt} onChange={setEndsAt} />
+        </div>
+        <Tick isOn={silencesCritical} onChange={setSilencesCritical}>
+          Silence critical findings too
+        </Tick>
+        <Tick isOn={isPublic} onChange={setIsPublic}>
+          Show its times on the status page. The reason and the clusters are never shown there
+        </Tick>
+        <ReasonField value={reason} onChange={setReason} />
+        {error && (
+          <div role="alert">
+            <Notice tone="critical" title="Could not plan it.">
+              {error.message}
+            </Notice>
+          </div>
+        )}
+        <DialogButtons>
+          <Button disabled={isPending} onClick={onClose}>
+            Cancel
+          </Button>
+          <Button type="submit" look="primary" disabled={isPending || !isValid || reason.trim() === ""}>
+            Plan it
+          </Button>
+        </DialogButtons>
+      </form>
+    </Dialog>
+  );
+}
+
+function Coverage(filter: { labelSelector: string; managementCluster?: string; namespace?: string }) {
+  const request = { view: "clusters", ...filter, sort: "name", offset: 0, limit: NAMED_CLUSTERS } as const;
+  const { data: view, error } = useView(request);
+  const names = view?.clusters.map(({ name }) => name) ?? [];
+  const more = view && view.total > names.length ? [`${view.total - names.length} more`] : [];
+  return (
+    <p role="status" className="w-full">
+      {view
+        ? `${count(view.total, "cluster matches", "clusters match")} now${view.total > 0 ? ": " : ""}${listNames([...names, ...more], Infinity)}.`
+        : (error?.message ?? "Counting the clusters…")}
+    </p>
+  );
+}
+
+function TimeField({ label, value, onChange }: { label: string; value: string; onChange: (time: string) => void }) {
+  return (
+    <label className="flex grow flex-col gap-1">
+      <span className="text-xs text-muted">{label}</span>
+      <input
+        required
+        type="datetime-local"
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+        className="control"
+      />
+    </label>
+  );
+}
+
+function Tick({ isOn, onChange, children }: { isOn: boolean; onChange: (isOn: boolean) => void; children: ReactNode }) {
+  return (
+    <label className="flex gap-2">
+      <input
+        type="checkbox"
+        checked={isOn}
+        onChange={({ target }) => onChange(target.checked)}
+        className="mt-0.5 size-4 shrink-0 accent-accent"
+      />
+      {children}
+    </label>
+  );
+}

@@ -1,0 +1,122 @@
+import { useRef, useState } from "react";
+import { useConnectionStatus, useServerTime } from "@/components/live/live-provider";
+import { Button } from "@/components/ui/button";
+import { DialogButtons } from "@/components/ui/dialog";
+import { ReasonField } from "@/components/ui/reason-field";
+import type { GroupActionRequest } from "@/lib/api/actions";
+import { groupConfirmation } from "@/lib/api/vocabulary";
+import { ConfirmField } from "../confirm-field";
+import { WritesNotice, type RunnablePlan } from "../plan-details";
+import type { Choices } from "../remedy-context";
+import { TargetLine } from "./target-line";
+import { targetKey } from "./target-name";
+import { canRunInGroup, useGroupPlans } from "./use-group-plans";
+
+interface Props {
+  choices: Choices;
+  reason: string;
+  onReason: (reason: string) => void;
+  onConfirm: (request: GroupActionRequest, plans: RunnablePlan[]) => void;
+  onCheckAgain: () => void;
+  onCancel: () => void;
+  /** The keys of the targets that the operator has unticked. They stay so when the plans are made again. */
+  unticked: string[];
+  onUnticked: (keys: string[]) => void;
+}
+
+export function GroupForm({
+  choices,
+  reason,
+  onReason,
+  onConfirm,
+  onCheckAgain,
+  onCancel,
+  unticked,
+  onUnticked,
+}: Props) {
+  const targets = useGroupPlans(choices);
+  const [typed, setTyped] = useState("");
+  const [acknowledged, setAcknowledged] = useState<Record<string, string[]>>({});
+  // State changes only with the next render, and a double click is quicker than that.
+  const wasSent = useRef(false);
+  const runnable = targets.map(({ plan }) => plan).filter(canRunInGroup);
+  const plans = runnable.filter((plan) => !unticked.includes(targetKey(plan)));
+  const [first] = runnable;
+  const words = groupConfirmation(choices[0].remedy, plans.length);
+
+  const isPlanning = targets.length < choices.length;
+  const isLost = useConnectionStatus() === "lost";
+  const hasExpired = (now: number) => plans.some(({ expiresAt = "" }) => now >= Date.parse(expiresAt));
+  const isExpired = useServerTime((now) => (hasExpired(now) ? "expired" : "")) !== "";
+  const isVouchedFor = plans.every(
+    (plan) => (acknowledged[targetKey(plan)] ?? []).length === plan.acknowledgements.length,
+  );
+  const isComplete =
+    plans.length > 0 && reason.trim() !== "" && isVouchedFor && (!first?.destructive || typed.trim() === words);
+  const mayConfirm = isComplete && !isPlanning && !isLost && !isExpired;
+
+  function confirm() {
+    if (!mayConfirm || wasSent.current) return;
+    wasSent.current = true;
+    const listed = plans.map((plan) => ({ planId: plan.id, acknowledged: acknowledged[targetKey(plan)] ?? [] }));
+    onConfirm({ plans: listed, reason, confirm: first?.destructive ? typed.trim() : undefined }, plans);
+  }
+
+  function status() {
+    if (isPlanning) return `Checking ${targets.length + 1} of ${choices.length}…`;
+    if (isLost) return "This page has lost its connection.";
+    return isExpired ? "A plan has expired." : `${plans.length} of ${choices.length} will be run.`;
+  }
+
+  return (
+    <>
+      <p className="text-muted">
+        Each object has a plan and checks of its own. They are checked again and written one at a time, in this order.
+        The first failure stops the rest.
+      </p>
+      {first && (
+        <p>
+          <span className="font-semibold">For each, as for the first:</span> {first.cost}
+        </p>
+      )}
+      {first && runnable.every(({ writes }) => writes === "memory") && <WritesNotice plan={first} />}
+      <ol aria-label="Targets" className="panel shrink-0 divide-y divide-line empty:hidden">
+        {targets.map((target) => {
+          const key = targetKey(target.request);
+          return (
+            <TargetLine
+              key={key}
+              target={target}
+              isChosen={plans.some((plan) => plan === target.plan)}
+              onChoose={(isChosen) =>
+                onUnticked(isChosen ? unticked.filter((other) => other !== key) : [...unticked, key])
+              }
+              acknowledged={acknowledged[key] ?? []}
+              onAcknowledge={(ids) => setAcknowledged({ ...acknowledged, [key]: ids })}
+            />
+          );
+        })}
+      </ol>
+      {!isPlanning && first && (
+        <div className="flex flex-col gap-3">
+          <ReasonField value={reason} onChange={onReason} />
+          {first.destructive && <ConfirmField words={words} value={typed} onChange={setTyped} />}
+        </div>
+      )}
+      <DialogButtons>
+        <p role="status" className="mr-auto font-medium">
+          {status()}
+        </p>
+        <Button onClick={onCancel}>Cancel</Button>
+        {!isPlanning && (isExpired || runnable.length < choices.length) && (
+          <Button onClick={onCheckAgain}>Check again</Button>
+        )}
+        {first && (
+          <Button look={first.destructive ? "destructive" : "primary"} disabled={!mayConfirm} onClick={confirm}>
+            {first.verb} ({plans.length})
+          </Button>
+        )}
+      </DialogButtons>
+    </>
+  );
+}

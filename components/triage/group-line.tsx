@@ -1,0 +1,79 @@
+import { FindingStatus } from "@/components/finding/finding-status";
+import { StaleMark } from "@/components/finding/stale-mark";
+import { Elapsed } from "@/components/fleet/elapsed";
+import { useView } from "@/components/live/use-view";
+import { GroupRemedyButtons } from "@/components/remedy/remedy-buttons";
+import { Icon } from "@/components/ui/icon";
+import { Pending } from "@/components/ui/placeholder";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { FindingGroup, FindingRow } from "@/lib/api/views";
+import { count } from "@/lib/api/words";
+import { FindingLine, LINE_GRID } from "./finding-line";
+import { GroupButtons } from "./group-buttons";
+import { holds, isUnfolded, membersRequest, triageUrl } from "./triage-url";
+
+/** Alike findings as one row, in the words of the oldest. It unfolds into a row for each. */
+export function GroupLine({ first, group }: { first: FindingRow; group: FindingGroup }) {
+  const { state: url, linkTo } = useUrlState(triageUrl);
+  const isOpen = isUnfolded(first, url);
+  const toggle = linkTo({ group: isOpen ? null : group.key, ...(holds(first, url.finding) && { finding: null }) });
+  const names = [...new Set(group.members.map(({ cluster }) => cluster))].join(", ");
+  const isStale = group.members.some(({ stale }) => stale);
+  const [evidence] = first.evidence;
+  return (
+    <li>
+      <div className={`${LINE_GRID} ${isStale ? "hatched" : ""}`}>
+        <FindingStatus finding={first} />
+        <div>
+          <p className="font-semibold">{count(group.clusterCount, "cluster")}, alike</p>
+          <p className="truncate text-xs text-muted">{names}</p>
+        </div>
+        <div className="flex gap-x-4 gap-y-2 max-md:order-last max-md:col-span-3 max-md:flex-col md:items-center">
+          <div className="min-w-0 grow">
+            {/* The link stretches over the whole line. */}
+            <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
+              {first.summary}
+              <span className="sr-only">, in {count(group.clusterCount, "cluster")}</span>
+            </a>
+            {evidence && <p className="truncate text-xs text-muted">{evidence.detail}</p>}
+          </div>
+          <GroupRemedyButtons offers={group.offers} className="z-1 w-fit shrink-0" />
+        </div>
+        <div className="flex items-center justify-end gap-3 md:min-w-24">
+          {isStale && <StaleMark />}
+          <Elapsed {...first} />
+          <Icon name={isOpen ? "up" : "down"} />
+        </div>
+      </div>
+      {isOpen && (
+        <div className="flex flex-col gap-3 border-t border-line bg-page p-2 sm:p-4">
+          {!first.dueAt && <GroupButtons summary={first.summary} findings={group.members} />}
+          <Members group={group} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Members({ group }: { group: FindingGroup }) {
+  const { state: url, linkTo } = useUrlState(triageUrl);
+  const { data: findings, error } = useView(membersRequest(group), { keepPrevious: true });
+  if (!findings) return <Pending what="the findings" error={error} />;
+  return (
+    <>
+      <ul aria-label="Alike findings" className="panel divide-y divide-line overflow-hidden">
+        {findings.map((finding) => {
+          const isOpen = finding.id === url.finding;
+          const toggle = linkTo({ group: group.key, finding: isOpen ? null : finding.id });
+          return <FindingLine key={finding.id} finding={finding} isOpen={isOpen} toggle={toggle} />;
+        })}
+      </ul>
+      {group.size > group.members.length && (
+        <p className="text-xs text-muted">
+          These are the first {group.members.length} of {group.size}, and the group’s buttons apply to them only. Filter
+          the list to reach the others.
+        </p>
+      )}
+    </>
+  );
+}

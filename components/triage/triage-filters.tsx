@@ -1,0 +1,62 @@
+import { LabelFilter } from "@/components/fleet/label-filter";
+import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { TriageView } from "@/lib/api/views";
+import { SEVERITIES, type Severity } from "@/lib/api/vocabulary";
+import { count } from "@/lib/api/words";
+import { isFiltered, NO_FILTER, triageUrl } from "./triage-url";
+
+const SEVERITY_WORDS: Record<Severity, string> = { critical: "Critical", warning: "Warning", info: "Advisory" };
+
+export function TriageFilters({ triage }: { triage: TriageView }) {
+  const { state: url, setState, linkTo } = useUrlState(triageUrl);
+  const { matching, findingCount } = triage;
+  if (triage.rules.length === 0 && !isFiltered(url)) return null;
+  const hidden = findingCount - matching.findings;
+  return (
+    <div role="search" aria-label="Findings" className="flex flex-wrap gap-2">
+      <ManagementClusterSelect
+        value={url.managementCluster}
+        onChange={(managementCluster) => void setState({ managementCluster })}
+      />
+      <select
+        aria-label="Severity"
+        value={url.severity ?? ""}
+        onChange={({ target }) => {
+          const severity = SEVERITIES.find((it) => it === target.value) ?? null;
+          void setState({ severity, ...(severity === "info" && { advisories: true }) });
+        }}
+        className="control w-32 max-sm:grow"
+      >
+        <option value="">Any severity</option>
+        {SEVERITIES.map((severity) => (
+          <option key={severity} value={severity}>
+            {SEVERITY_WORDS[severity]}
+          </option>
+        ))}
+      </select>
+      <select
+        aria-label="Rule"
+        value={url.rule}
+        onChange={({ target }) => void setState({ rule: target.value })}
+        className="control w-32 max-sm:grow sm:w-44"
+      >
+        <option value="">Any rule</option>
+        {/* A link may name a rule that has no finding now. It stays in the list, so that the filter is visible. */}
+        {[...new Set([...triage.rules, url.rule])].filter(Boolean).map((rule) => (
+          <option key={rule}>{rule}</option>
+        ))}
+      </select>
+      <LabelFilter value={url.labelSelector} onChange={(labelSelector) => void setState({ labelSelector })} />
+      {isFiltered(url) && (
+        <p role="status" className="w-full text-xs text-muted">
+          {Object.values(matching).every((amount) => amount === 0) && "No finding matches. "}
+          {hidden > 0 && `The filters hide ${count(hidden, "finding that needs", "findings that need")} attention. `}
+          <a {...linkTo(NO_FILTER)} className="text-link">
+            Clear the filters
+          </a>
+        </p>
+      )}
+    </div>
+  );
+}
