@@ -104,6 +104,23 @@ test("what the demo answers is as documented", async () => {
   await call("GET /api/v1/silences");
   await call("POST /api/v1/silences/lift", { id: silence.id });
 
+  const drains = findings.filter(({ rule, clusters }) => rule === "drain-blocked" && clusters[0].startsWith("ci/"));
+  const group = drains.map(({ id }) => ({ findingId: id }));
+  await call("POST /api/v1/silences/group", { findings: group, reason: "Known", expiresAt });
+  const window = await call("POST /api/v1/maintenance-windows", {
+    labelSelector: "env=dev",
+    endsAt: expiresAt,
+    reason: "Rack move",
+  });
+  await call("GET /api/v1/findings", { labelSelector: "env=dev" });
+  await call("GET /api/v1/maintenance-windows");
+  await call("POST /api/v1/maintenance-windows/end", { id: window.id });
+  await call("GET /api/v1/search", { text: "core-1" });
+  const plans = [];
+  for (const { remedies } of drains) plans.push({ planId: (await call("POST /api/v1/plans", remedies[0])).id });
+  await call("POST /api/v1/actions/group", { plans, reason: "The same Pod" }, 422);
+  await call("POST /api/v1/actions/group", { plans, reason: "The same Pod", confirm: "skip-drain 2" });
+
   const { managementCluster } = finding;
   const [namespace, name] = finding.clusters[0].split("/");
   await call("GET /api/v1/controller-log", { managementCluster, namespace, name, finding: finding.id });
@@ -126,6 +143,7 @@ test("what the demo answers is as documented", async () => {
 
 test.each([
   ["GET /api/v1/findings", { severity: "dire" }, 400],
+  ["GET /api/v1/clusters", { labelSelector: "team in web" }, 400],
   ["GET /api/v1/timeline", {}, 400],
   ["GET /api/v1/moves/readiness", { managementCluster: "eu-west", namespace: "absent" }, 404],
   ["POST /api/v1/plans", { remedy: "pause" }, 400],

@@ -17,7 +17,9 @@ export function ActivityPage() {
   return (
     <>
       <PageTitle name="Activity" />
-      <PageHeading title="Activity">Every remedy that was run or refused, and every silence, newest first.</PageHeading>
+      <PageHeading title="Activity">
+        Every remedy that was run or refused, and every silence and maintenance window, newest first.
+      </PageHeading>
       <ActivityFilters />
       {(error || !data) && <Pending what={data ? "the newest records" : "the audit log"} error={error} />}
       {data && <Records {...data} />}
@@ -29,7 +31,14 @@ function Records({ actions, total }: ActionsResult) {
   const { state: url, linkTo } = useUrlState(activityUrl);
   if (total === 0) {
     if (!Object.values(activityFilter(url)).some(Boolean)) return <Empty>No remedy has been run yet.</Empty>;
-    const unfiltered = { search: null, managementCluster: null, cluster: null, remedy: null, result: null };
+    const unfiltered = {
+      search: null,
+      managementCluster: null,
+      cluster: null,
+      labelSelector: null,
+      remedy: null,
+      result: null,
+    };
     return (
       <Empty>
         No record matches.{" "}

@@ -1,7 +1,7 @@
 // Drives remedies through the public API, as a script would.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Action, ActionProblem, ActionRequest, ActionsResult } from "@/lib/api/actions";
+import type { Action, ActionProblem, ActionRequest, ActionsResult, GroupActionResult } from "@/lib/api/actions";
 import type { Plan } from "@/lib/api/plans";
 import { buildCluster } from "@/lib/demo/cluster";
 import type { ClusterDraft, ClusterOptions } from "@/lib/demo/cluster-draft";
@@ -66,6 +66,15 @@ export function remediesAt(url: string, managementCluster: string) {
         confirm: object.split("/").at(-1),
         acknowledged: acknowledgements.map(({ id }) => id),
         ...changes,
+      }),
+    runGroup: (plans: Plan[]) =>
+      post<GroupActionResult>("actions/group", {
+        plans: plans.map(({ id, acknowledgements }) => ({
+          planId: id,
+          acknowledged: acknowledgements.map(({ id }) => id),
+        })),
+        reason: "Ticket 4711",
+        confirm: `${plans[0]?.remedy} ${plans.length}`,
       }),
     async audit(): Promise<Action[]> {
       return ((await (await fetch(`${url}/api/v1/actions`)).json()) as ActionsResult).actions;

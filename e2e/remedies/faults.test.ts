@@ -244,3 +244,27 @@ test("after kill -9 between intent and result the outcome is unknown, and nothin
   expect(await survivor.run(planned)).toMatchObject({ status: 409, body: { title: "Plan used" } });
   expect([proxy.requests.filter(isPatch).length, await failureOf(cluster)]).toEqual([1, "UpdateError"]);
 });
+
+test("a group is written one at a time, and the write that the API server refuses stops the rest", async () => {
+  const clusters = [];
+  for (let index = 0; index < 4; index++) clusters.push((await load(leaveStaleFailure)).cluster);
+  const { plan, runGroup, audit, proxy } = await serve();
+  const plans = [];
+  for (const cluster of clusters) plans.push(await plan("clear-failure", cluster));
+  const isThird = (request) => isPatch(request) && request.path.includes(`/${clusters[2].metadata.namespace}/`);
+  proxy.inject(refuse(403, "denied by policy"), isThird, 1);
+
+  expect(await runGroup(plans)).toMatchObject({
+    status: 502,
+    body: {
+      detail: expect.stringMatching(/^Stopped at plan 3 of 4.*denied by policy.*The 2 before it were written/),
+      actions: [{ result: "written" }, { result: "written" }, { result: "failed" }],
+      notRun: [plans[3].id],
+    },
+  });
+  expect(await Promise.all(clusters.map(failureOf))).toEqual([undefined, undefined, "UpdateError", "UpdateError"]);
+  expect((await audit()).map(({ group }) => group.position)).toEqual([3, 2, 1]);
+
+  expect((await runGroup([await plan("clear-failure", clusters[2]), plans[3]])).status).toBe(200);
+  expect(await Promise.all(clusters.map(failureOf))).toEqual(Array(4).fill(undefined));
+});

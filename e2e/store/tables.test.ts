@@ -25,6 +25,25 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
     return store;
   }
 
+  test("a maintenance window ends once, together with its record", async () => {
+    const { maintenance, audit } = await open();
+    const stored = { window: { id: "night", reason: "Störung" }, inMemory: [] };
+    await maintenance.add(stored, [record("planned")]);
+    expect(await maintenance.all()).toEqual([stored]);
+    const ended = await times(4, (index) => maintenance.end("night", [record(`ended-${index}`)]));
+    expect([ended.filter(Boolean).length, (await audit.list({})).total, await maintenance.all()]).toEqual([1, 2, []]);
+  });
+
+  test("the audit log selects by any number of clusters, or by all others", async () => {
+    const { audit } = await open();
+    await audit.add(record("edge", { cluster: "retail/edge-1" }));
+    await audit.add(record("none"));
+    const many = [EDGE, ...Array.from({ length: 10_000 }, (_, index) => ({ ...EDGE, name: `other-${index}` }))];
+    const ids = async (clusters, isInverted) =>
+      (await audit.list({ selection: { clusters, isInverted } })).actions.map(({ id }) => id);
+    expect([await ids(many, false), await ids(many, true), await ids([], false)]).toEqual([["edge"], ["none"], []]);
+  });
+
   test("a lock has one holder until it is released or expires", async () => {
     const { locks } = await open();
     const ana = { name: "retail/edge-1", holder: "first", actor: "ana" };

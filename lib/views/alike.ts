@@ -9,7 +9,8 @@ import { derived } from "./derived";
 const NAME = /[\w.-]+(?:\/[\w.-]+)*/g;
 /** Kubernetes ends the name of a Pod, and of a ReplicaSet, with consonants and digits. */
 const GENERATED = /(?:-[b-df-hj-np-tv-xz\d]{6,10})?-[b-df-hj-np-tv-xz\d]{5}\b/g;
-const ID = /\b[\da-f]{8}[\da-f-]*/g;
+const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
+const HEX_ID = /\b[\da-f]{8,}\b/gi;
 const NUMBER = /\d+(?:[.:]\d+)*/g;
 /** It tells two errors apart, where other numbers only count or date them. */
 const HTTP_STATUS = /^[45]\d\d$/;
@@ -19,8 +20,9 @@ function inGeneral(text: string, cluster: string, object: string): string {
   const isOwn = (name: string) => name === cluster || name.startsWith(`${cluster}-`) || name.endsWith(object);
   return text
     .replace(NAME, (path) => (isOwn(path.split("/").at(-1)?.replace(/\.$/, "") ?? "") ? "*" : path))
-    .replace(ID, "*")
+    .replace(UUID, "*")
     .replace(GENERATED, "")
+    .replace(HEX_ID, "*")
     .replace(NUMBER, (number) => (HTTP_STATUS.test(number) ? number : "0"));
 }
 

@@ -50,6 +50,8 @@ test.each([
   [false, `${AUTH}managementClusters: [{ impersonate: { userPrefix: 1 } }]`],
   [false, `${AUTH}managementClusters: [{ impersonate: always }]`],
   [false, AUTH.replace('namespaces: ["*"]', "namespaces: null")],
+  [true, "labels: [team, example.com/env]\nlinks: [{ name: Logs, url: 'https://logs.example.com/{name}' }]"],
+  [false, "labels: team"],
   [false, "prot: 3000"],
   [false, "port: 70000"],
   [false, "managementClusters: [{ contxt: west }]"],

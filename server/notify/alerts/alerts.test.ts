@@ -2,6 +2,7 @@ import { pino } from "pino";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { label } from "@/lib/demo/draft";
 import { loseConnection } from "@/lib/demo/incidents/connection";
 import { expireCertificates } from "@/lib/demo/incidents/control-plane";
 import { leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
@@ -20,6 +21,7 @@ import { openStore } from "@/server/store/store";
 import { createMetrics } from "../metrics/metrics";
 import { alertmanager } from "./alertmanager";
 import { startAlerts } from "./alerts";
+import { slack } from "./slack";
 import { webhook } from "./webhook";
 
 const LOST = { state: "lost", problem: { cause: "unreachable", message: "connection refused", since: NOW } };
@@ -54,9 +56,12 @@ function inbox(settings = {}) {
 }
 
 /** A Refloat on the shared database, whose management cluster is still connecting. */
-function startRefloat(receivers, { name = "mgmt", mode = "live", database = store, settings = {} } = {}) {
+function startRefloat(
+  receivers,
+  { name = "mgmt", mode = "live", database = store, settings = {}, display = undefined } = {},
+) {
   let sink;
-  const fleet = new Fleet([{ name, mode, start: (given) => (sink = given), stop() {} }], settings);
+  const fleet = new Fleet([{ name, mode, start: (given) => (sink = given), stop() {} }], settings, display);
   const [log, metrics, url] = [pino({ level: "silent" }), createMetrics(fleet), "https://ops.example.com/refloat"];
   const stop = startAlerts({ fleet, store: database, log, metrics, url, receivers, resolveAfter: RESOLVE_AFTER });
   fleet.start();
@@ -349,4 +354,75 @@ test("heartbeats keep their interval, and a start adds no rare one", async () =>
   await startRefloat([watchdog, chat]).see([buildCluster()]);
   await pass(minutes(2));
   expect([watchdog.bodies.map(({ type }) => type), chat.bodies]).toEqual([["heartbeat", "heartbeat", "heartbeat"], []]);
+});
+
+describe("by label", () => {
+  const display = { labels: ["team"], links: [{ name: "Logs", url: "https://logs.example.com/{name}" }] };
+  function ownedBy(team, name = "edge-1") {
+    const draft = broken(undefined, { name });
+    label(draft.cluster, "team", team);
+    return draft;
+  }
+
+  test("a receiver hears of its own clusters, and of one that changes hands", async () => {
+    const [web, db] = ["web", "db"].map((team) => inbox({ name: team, labelSelector: `team=${team}` }));
+    const { see } = startRefloat([web, db], { display });
+    await see([ownedBy("web")]);
+    expect([web.heard(), db.heard()]).toEqual([["firing terminal-failure"], []]);
+    expect(web.bodies[0].alerts[0]).toMatchObject({
+      cluster: "retail/edge-1",
+      labels: { team: "web" },
+      links: [{ name: "Logs", url: "https://logs.example.com/edge-1" }],
+    });
+    await see([ownedBy("db")]);
+    expect([web.heard().at(-1), db.heard()]).toEqual(["unwatched terminal-failure", ["firing terminal-failure"]]);
+  });
+
+  test("an outage reaches every team that it holds up, and outlasts a restart that knows no cluster", async () => {
+    const web = inbox({ labelSelector: "team=web" });
+    const drafts = [ownedBy("web"), ownedBy("db", "edge-2")];
+    const first = startRefloat([web], { display });
+    await first.see(drafts, LOST);
+    const outages = web.bodies.flatMap(({ alerts }) => alerts).filter(({ finding }) => finding.rule === "unreadable");
+    expect(outages.map(({ cluster, labels }) => [cluster, labels])).toEqual([[undefined, {}]]);
+    await first.stop();
+    await startRefloat([web], { display }).see([], LOST);
+    expect(web.heard().filter((it) => !it.startsWith("firing"))).toEqual([]);
+  });
+
+  test("Alertmanager's alert is replaced when its cluster changes hands", async () => {
+    const pager = inbox({ format: alertmanager() });
+    const { see } = startRefloat([pager], { display });
+    await see([ownedBy("web")]);
+    await see([ownedBy("db")]);
+    const teamsOf = (alerts) =>
+      alerts.map(({ labels, annotations }) => `${labels.team} ${annotations.ending ?? "firing"}`);
+    expect(teamsOf(pager.bodies.at(-1))).toEqual(["db firing", "web replaced"]);
+  });
+
+  test("a finding that opens in a maintenance window pages nobody until that ends", async () => {
+    const pager = inbox();
+    const { see, fleet } = startRefloat([pager], { display });
+    fleet.setWindows([
+      { id: "night", active: true, managementClusters: ["mgmt"], labelSelector: "team=web", severity: "critical" },
+    ]);
+    await see([ownedBy("web")]);
+    expect(pager.heard()).toEqual([]);
+    fleet.setWindows([]);
+    await pass();
+    expect(pager.heard()).toEqual(["firing terminal-failure"]);
+  });
+
+  test("Slack hears of the first at once, and of the alike ones that trickle in together", async () => {
+    const chat = inbox({ format: slack });
+    const { see } = startRefloat([chat], { display });
+    const drafts = ["ash", "elm", "oak", "yew"].map((name) => ownedBy("web", name));
+    for (const size of [1, 2, 3, 4]) await see(drafts.slice(0, size));
+    expect(chat.bodies).toHaveLength(1);
+    await pass(minutes(1));
+    expect(chat.bodies.map(({ text }) => text.split(":", 2)[1])).toEqual([
+      expect.stringContaining("1 firing"),
+      " 3 firing. 3 clusters",
+    ]);
+  });
 });

@@ -39,7 +39,9 @@ test("words from a cluster or a user cannot ping, link or format in Slack", () =
 
 test("a burst is one Slack message, within Slack's limits", () => {
   const long = { ...finding, summary: "&".repeat(5000) };
-  const changes = [...Array(200).fill({ status: "firing", finding: long }), { status: "resolved", finding }];
+  const links = Array(10).fill({ name: "Logs", url: `https://example.com/?${"a&".repeat(200)}` });
+  const firing = { status: "firing", finding: { ...long, subject: { labels: {}, links } } };
+  const changes = [...Array(200).fill(firing), { status: "resolved", finding }];
   const message = slack.changes(changes, CONTEXT);
   expect(message.blocks.length).toBeLessThanOrEqual(50);
   expect(Math.max(...textsOf(message).map(({ text }) => text.length))).toBeLessThanOrEqual(3000);
@@ -77,4 +79,65 @@ test("Slack and Alertmanager get the runbook", () => {
     " · <https://wiki.example.com/?a=1&amp;b=2|Runbook>",
   );
   expect(alertmanager().changes(changes, CONTEXT)[0].annotations.runbook_url).toBe(runbook);
+});
+
+const about = (name, labels) => ({
+  ...finding,
+  id: name,
+  clusters: [`retail/${name}`],
+  evidence: [{ object: `Machine/retail/${name}-x7k2p`, detail: "Pod billing/ledger-db-0: cannot evict" }],
+  subject: { cluster: `retail/${name}`, labels, links: [{ name: "Argo CD", url: `https://argo.example.com/${name}` }] },
+});
+
+test("Alertmanager gets the cluster, its labels under valid names, the first evidence and the links", () => {
+  const labels = { team: "web", "example.com/env": "prod", severity: "low", "9s": "four" };
+  const [alert] = alertmanager({ team: "ops" }).changes([{ status: "firing", finding: about("ash", labels) }], CONTEXT);
+  expect(alert).toMatchObject({
+    labels: {
+      cluster: "ash",
+      team: "web",
+      example_com_env: "prod",
+      severity: "warning",
+      label_severity: "low",
+      label_9s: "four",
+    },
+    annotations: { evidence: "Pod billing/ledger-db-0: cannot evict", link_argo_cd: "https://argo.example.com/ash" },
+  });
+});
+
+test("an alert ends under the labels with which it was sent, also by an older release", () => {
+  const now = about("ash", { team: "db" });
+  const teamsOf = (change) =>
+    alertmanager()
+      .changes([{ finding: now, ...change }], CONTEXT)
+      .map(({ labels, annotations }) => [labels.cluster, labels.team, annotations.ending]);
+  const [told, old] = [about("ash", { team: "web" }), { ...now, subject: undefined }];
+  expect(teamsOf({ status: "firing", told })).toEqual([
+    ["ash", "db", undefined],
+    ["ash", "web", "replaced"],
+  ]);
+  expect(teamsOf({ status: "silenced", told })).toEqual([["ash", "web", "silenced"]]);
+  expect(teamsOf({ status: "firing", told: old })).toEqual([[undefined, undefined, undefined]]);
+  expect(teamsOf({ status: "silenced", told: old })).toEqual([[undefined, undefined, "silenced"]]);
+});
+
+test("Slack tells alike findings once, with their clusters, labels and evidence", () => {
+  const firing = Array.from({ length: 40 }, (_, index) => ({
+    status: "firing",
+    finding: about(`shop-${index}`, { team: index % 2 ? "db" : "web" }),
+  }));
+  const message = slack.changes(firing, CONTEXT);
+  expect(message.text).toBe(`Refloat: 40 firing. 40 clusters: ${finding.summary}`);
+  expect(textsOf(message).map(({ text }) => text)).toEqual([
+    expect.stringMatching(/\*40 clusters\* · <[^>]+\|Open in Refloat>$/),
+    finding.summary,
+    "Pod billing/ledger-db-0: cannot evict",
+    expect.stringMatching(/^Clusters retail\/shop-0, .* and 30 more$/),
+    `In ${finding.managementCluster}`,
+    "team: web and db",
+    "For 2 h",
+  ]);
+  expect(textsOf(slack.changes(firing.slice(0, 1), CONTEXT))[0].text).toContain(
+    "<https://argo.example.com/shop-0|Argo CD>",
+  );
 });
