@@ -15,7 +15,8 @@ test("counts the causes in the headline and the tab's title", async ({ page, req
   const heldUp = new Set(blocking.flatMap((it) => it.clusters.map((cluster) => `${it.managementCluster}/${cluster}`)));
   await expect(headline(page)).toHaveText(`${blocking.length} causes hold up ${heldUp.size} clusters`);
   await expect(page).toHaveTitle(`(${causes}) Triage · Refloat`);
-  await expect(page.getByRole("region", { name: "Needs attention" }).getByRole("listitem")).toHaveCount(causes);
+  // Five of them are alike, and share a row.
+  await expect(page.getByRole("region", { name: "Needs attention" }).getByRole("listitem")).toHaveCount(causes - 4);
   await expect(indicator(page)).toHaveText("Live");
   await expect(page.getByText("Demo fleet.")).toBeVisible();
 });
@@ -49,7 +50,8 @@ test("a long list starts short and grows on request, and a link reaches any row"
 }) => {
   const objects = Array.from({ length: 45 }, (_, index) => {
     const draft = buildCluster({ name: `edge-${index}`, release: "v1.10" });
-    leaveStaleFailure(draft);
+    // Each has a failure of its own, or they would share a row.
+    leaveStaleFailure(draft, `the network ${"x".repeat(index + 1)} was not found`);
     return draft.objects;
   });
   const { url } = await serveDump("lab", objects.flat(), NOW);

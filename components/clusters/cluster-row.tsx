@@ -9,7 +9,7 @@ import { Link } from "@/components/ui/link";
 import { Name } from "@/components/ui/name";
 import { Status } from "@/components/ui/status";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import { COLUMNS, labelLayout, ROW_HEIGHT_CLASS } from "./columns";
+import { COLUMNS, LABEL_LAYOUT, ROW_HEIGHT_CLASS } from "./columns";
 
 const cell = (column: keyof typeof COLUMNS) => `px-2 ${COLUMNS[column].layout}`;
 
@@ -41,7 +41,7 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
         <Why cluster={cluster} className="line-clamp-3 text-xs md:hidden" />
       </td>
       {labels.map((key) => (
-        <td key={key} title={values.get(key)} className={`truncate px-2 ${labelLayout(labels)}`}>
+        <td key={key} title={values.get(key)} className={`px-2 ${LABEL_LAYOUT}`}>
           {values.get(key)}
         </td>
       ))}

@@ -1,11 +1,12 @@
 import { useWindowVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { clusterPath } from "@/components/cluster/cluster-url";
+import { useFleet } from "@/components/fleet/fleet-context";
 import { useIsPhone } from "@/components/ui/use-is-phone";
 import type { ClustersView } from "@/lib/api/views";
 import { ClusterRow, LoadingRow } from "./cluster-row";
 import { ClusterTableHead } from "./cluster-table-head";
-import { ROW_HEIGHTS } from "./columns";
+import { isCrowded, ROW_HEIGHTS } from "./columns";
 
 /** The server has no window to measure, so it renders enough for a tall one. */
 const SERVER_WINDOW = { width: 0, height: 32 * ROW_HEIGHTS.wide };
@@ -20,6 +21,7 @@ interface Props {
 
 export function ClusterTable({ view, onScroll }: Props) {
   const [body, setBody] = useState<HTMLElement | null>(null);
+  const { labels } = useFleet();
   const rowHeight = useIsPhone() ? ROW_HEIGHTS.phone : ROW_HEIGHTS.wide;
   const isFromServer = useSyncExternalStore(
     neverChanges,
@@ -42,7 +44,12 @@ export function ClusterTable({ view, onScroll }: Props) {
 
   return (
     <div className="panel overflow-hidden [overflow-anchor:none]">
-      <table aria-label="Clusters" aria-rowcount={view.total + 1} className="w-full table-fixed">
+      <table
+        data-crowded={isCrowded(labels) || undefined}
+        aria-label="Clusters"
+        aria-rowcount={view.total + 1}
+        className="w-full table-fixed"
+      >
         <ClusterTableHead />
         <tbody ref={setBody}>
           <Spacer height={firstRow * rowHeight} />

@@ -13,19 +13,19 @@ export const COLUMNS = {
   managementCluster: { title: "Managed by", sort: "managementCluster", layout: "w-28 max-lg:hidden" },
   reason: { title: "Why", layout: "max-md:hidden" },
   version: { title: "Version", sort: "version", layout: "w-38 max-lg:hidden" },
-  machines: { title: "Machines ready", sort: "machines", layout: "w-36 max-xl:hidden" },
+  machines: { title: "Machines ready", sort: "machines", layout: "w-42 max-xl:hidden in-data-crowded:hidden" },
   since: { title: "For", sort: "since", layout: "w-30 pr-4 text-right max-md:hidden" },
 } satisfies Record<string, Column>;
 
-/** Narrower where there are many. */
-export const labelLayout = (labels: readonly string[]): string =>
-  `max-xl:hidden ${labels.length > 2 ? "w-14" : "w-20"}`;
+export const LABEL_LAYOUT = "w-21 truncate max-xl:hidden";
+
+/** With more than two labels, the count of Machines gives way, so that the reason keeps its room. */
+export const isCrowded = (labels: readonly string[]): boolean => labels.length > 2;
 
 /** The labels that the config names follow the cluster's name. */
 export function columnsWith(labels: readonly string[]): Column[] {
   const { state, name, ...rest } = COLUMNS;
-  const layout = `truncate ${labelLayout(labels)}`;
-  return [state, name, ...labels.map((title) => ({ title, layout })), ...Object.values(rest)];
+  return [state, name, ...labels.map((title) => ({ title, layout: LABEL_LAYOUT })), ...Object.values(rest)];
 }
 
 /** Fixed, so that the list's height follows from its length. On a phone, the reason goes under the name. */

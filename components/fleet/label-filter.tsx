@@ -70,6 +70,7 @@ function SelectorField({ value, onChange }: Props) {
   return (
     <>
       <input
+        name="labelSelector"
         aria-label="Label selector"
         aria-invalid={error !== undefined}
         aria-describedby={error && errorId}

@@ -47,6 +47,9 @@ export function WindowDialog({ onClose }: { onClose: () => void }) {
       <form
         onSubmit={(event) => {
           event.preventDefault();
+          // A tap on a phone may leave the focus in the selector's field. Show what it selects before sending it.
+          const typed = (new FormData(event.currentTarget).get("labelSelector") as string).trim();
+          if (typed !== labelSelector) return setLabelSelector(typed);
           mutate({
             ...place,
             managementClusters: managementCluster ? [managementCluster] : undefined,

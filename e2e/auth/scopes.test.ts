@@ -31,7 +31,19 @@ async function run(visitor, request) {
 
 /** All that someone can read about the fleet and one cluster. */
 async function everything(visitor, managementCluster, namespace, name) {
-  const lists = ["findings", "clusters", "rollouts", "moves", "providers", "silences", "actions", "actions/export"];
+  const lists = [
+    "findings",
+    "clusters",
+    "rollouts",
+    "moves",
+    "providers",
+    "silences",
+    "actions",
+    "actions/export",
+    "maintenance-windows",
+    "search?text=workers",
+    "search?text=controller",
+  ];
   const cluster = new URLSearchParams({ managementCluster, namespace, name });
   const [{ id }] = (await visitor.json(`/api/v1/findings?cluster=${namespace}/${name}`)).findings;
   const paths = [
@@ -39,7 +51,7 @@ async function everything(visitor, managementCluster, namespace, name) {
     `/api/v1/timeline?${cluster}`,
     `/api/v1/controller-log?${cluster}&finding=${id}`,
     `/api/v1/moves/readiness?managementCluster=${managementCluster}&namespace=${namespace}`,
-    ...["/", "/clusters", "/rollouts", "/moves", "/providers", "/activity"],
+    ...["/", "/clusters", "/rollouts", "/moves", "/providers", "/activity", "/maintenance"],
     `/clusters/${managementCluster}/${namespace}/${name}?tab=timeline`,
   ];
   const responses = await Promise.all(paths.map((path) => visitor.get(path)));

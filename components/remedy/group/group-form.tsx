@@ -41,7 +41,7 @@ export function GroupForm({
   const wasSent = useRef(false);
   const runnable = targets.map(({ plan }) => plan).filter(canRunInGroup);
   const plans = runnable.filter((plan) => !unticked.includes(targetKey(plan)));
-  const [first] = runnable;
+  const [first = runnable[0]] = plans;
   const words = groupConfirmation(choices[0].remedy, plans.length);
 
   const isPlanning = targets.length < choices.length;

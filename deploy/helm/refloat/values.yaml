@@ -17,6 +17,8 @@ config:
   # An entry without a kubeconfig is the cluster that Refloat runs in.
   managementClusters:
     - name: in-cluster
+  # The labels of Clusters that become columns, filters and alert labels.
+  # labels: [team, env]
 
 # Names of Secrets to mount. config then finds the key KEY of the Secret NAME at secrets/NAME/KEY.
 secrets: []

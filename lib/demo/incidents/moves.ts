@@ -7,6 +7,7 @@ import { pauseCluster } from "./pause";
 /** What a move makes on the target: the same specs under new UIDs, paused, and without a status. */
 export function copyOf(source: ClusterDraft, ago: number): ClusterDraft {
   const copy = buildCluster(source.options);
+  copy.cluster.metadata.labels = { ...source.cluster.metadata.labels };
   for (const object of copy.objects) {
     set(object, {
       status: undefined,
