@@ -15,7 +15,20 @@ const under = (parent, names) => names.map((name) => `${parent}/${name}`);
 const MAY_IMPORT = {
   "lib/api": [],
   ...chain(
-    under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views", "logs", "history", "status"]),
+    under("lib", [
+      "kube",
+      "capi",
+      "moves",
+      "rules",
+      "diagnosis",
+      "remedies",
+      "views",
+      "logs",
+      "history",
+      "changes",
+      "incidents",
+      "status",
+    ]),
     ["lib/api"],
   ),
   ...chain(under("lib/capi", ["providers", "cache", "model", "management", "analysis"]), [
@@ -35,6 +48,7 @@ const MAY_IMPORT = {
       "actions",
       "silences",
       "history",
+      "incidents",
       "status",
       "notify",
       "http",
@@ -106,7 +120,8 @@ export default defineConfig(
     files: ["components/**"],
     ignores: TESTS,
     rules: restrictImports(SERVER_PACKAGES, {
-      regex: "^zod|/server/|/lib/api/(?!(clock|duration|problem|selector-syntax|vocabulary|words)$)",
+      regex:
+        "^zod|/server/|/lib/api/(?!(change-words|clock|duration|incident-words|problem|selector-syntax|vocabulary|words)$)",
       allowTypeImports: true,
       message: "Import only types from a schema or a query, to keep zod out of the browser.",
     }),

@@ -22,6 +22,15 @@ export const eventStreamResponse = (events: ReadableStream<Uint8Array>): Respons
     },
   });
 
+export const markdownResponse = (markdown: string, fileName: string): Response =>
+  new Response(markdown, {
+    headers: {
+      ...UNCACHED,
+      "content-type": "text/markdown; charset=utf-8",
+      "content-disposition": `attachment; filename="${fileName}"`,
+    },
+  });
+
 /** A download that takes each record only when the client is ready for it. */
 export function jsonLinesResponse(records: AsyncIterable<unknown>, fileName: string): Response {
   const iterator = records[Symbol.asyncIterator]();

@@ -1,7 +1,7 @@
 import { useFleet } from "@/components/fleet/fleet-context";
-import { queryString } from "@/components/live/api";
 import { RESULT_WORDS } from "@/components/remedy/action-status";
-import { withBasePath } from "@/components/ui/base-path";
+import { DownloadLink } from "@/components/ui/download-link";
+import { FilterSelect } from "@/components/ui/filter-select";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { AUDIT_LABELS } from "@/lib/api/vocabulary";
 import { activityFilter, activityUrl, LONGEST_SEARCH } from "./activity-url";
@@ -33,26 +33,15 @@ export function ActivityFilters() {
         onChange={({ target }) => void setState({ search: target.value })}
         className="control w-full sm:w-64"
       />
-      {selects.map(({ key, label, all, options }) => {
-        const value = url[key] ?? "";
-        return (
-          <select
-            key={key}
-            name={key}
-            aria-label={label}
-            value={value}
-            onChange={({ target }) => void setState({ [key]: target.value || null })}
-            className="control max-w-full max-sm:grow sm:max-w-56"
-          >
-            {/* A link may name a value that is gone. It stays in the list, so that the filter in force is visible. */}
-            {Object.entries({ "": all, ...(value && { [value]: value }), ...options }).map(([option, words]) => (
-              <option key={option} value={option}>
-                {words}
-              </option>
-            ))}
-          </select>
-        );
-      })}
+      {selects.map(({ key, ...select }) => (
+        <FilterSelect
+          key={key}
+          name={key}
+          {...select}
+          value={url[key] ?? ""}
+          onChange={(value) => void setState({ [key]: value || null })}
+        />
+      ))}
       {url.cluster && (
         <p className="wrap-anywhere">
           Only {url.cluster} ·{" "}
@@ -61,13 +50,11 @@ export function ActivityFilters() {
           </a>
         </p>
       )}
-      <a
-        download
-        href={withBasePath(`/api/v1/actions/export?${queryString(activityFilter(url))}`)}
-        className="control ml-auto content-center font-medium hover:bg-raised"
-      >
-        Export JSON Lines
-      </a>
+      <span className="ml-auto flex">
+        <DownloadLink route="actions/export" query={activityFilter(url)}>
+          Export JSON Lines
+        </DownloadLink>
+      </span>
     </form>
   );
 }

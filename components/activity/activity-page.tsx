@@ -17,7 +17,9 @@ export function ActivityPage() {
   return (
     <>
       <PageTitle name="Activity" />
-      <PageHeading title="Activity">Every remedy that was run or refused, and every silence, newest first.</PageHeading>
+      <PageHeading title="Activity">
+        Every remedy that was run or refused, and every silence and note, newest first.
+      </PageHeading>
       <ActivityFilters />
       {(error || !data) && <Pending what={data ? "the newest records" : "the audit log"} error={error} />}
       {data && <Records {...data} />}

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { IncidentButtons } from "@/components/incident/incident-buttons";
 import { ControllerLogButton, CrashLogButton } from "@/components/log/log-buttons";
 import { Command } from "@/components/ui/command";
 import { Link } from "@/components/ui/link";
@@ -6,6 +7,7 @@ import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
 import { isBlocking, isCustomRule } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
+import { ChangeList } from "./change-list";
 import { Citations, type LinkToObject } from "./citations";
 import { clustersOf } from "./clusters-of";
 import { HeldUpClusters } from "./held-up-clusters";
@@ -33,6 +35,11 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
           {finding.stale && <p className="font-medium">This is the last that was seen. It cannot be read just now.</p>}
           <Citations citations={evidence} linkToObject={linkToObject} />
         </Part>
+        {finding.changes && (
+          <Part title="Came after">
+            <ChangeList changes={finding.changes} startedAt={finding.since} />
+          </Part>
+        )}
         {evidence.some(({ hasCrashed }) => hasCrashed) && (
           <CrashLogButton managementCluster={finding.managementCluster} finding={finding.id} />
         )}
@@ -81,6 +88,7 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
           )}{" "}
           · cause at <code>{finding.object}</code>
         </p>
+        <IncidentButtons finding={finding} />
         {children}
       </div>
     </div>

@@ -1,6 +1,7 @@
 import type { ComponentProps } from "react";
 import { findingAnchor } from "@/components/cluster/cluster-url";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { OwnerNote } from "@/components/incident/owner-note";
 import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { SilenceButton } from "@/components/silence/silence-button";
 import { SilenceNote } from "@/components/silence/silence-note";
@@ -35,6 +36,7 @@ export function FindingCard({ finding, ...body }: Omit<ComponentProps<typeof Fin
           <RemedyButtons offers={finding.remedies} namesPlace={finding.move !== undefined} />
         </div>
       </div>
+      <OwnerNote incident={finding.incident} />
       {finding.silence && <SilenceNote silence={finding.silence} />}
       <FindingBody finding={finding} {...body} listsClusters={finding.clusterCount > 1} />
     </article>

@@ -1,11 +1,9 @@
 import { queryOptions } from "@tanstack/react-query";
-import { ask, post, queryString } from "@/components/live/api";
+import { post } from "@/components/live/api";
+import { polled } from "@/components/live/polled";
 import type { Action, ActionProblem, ActionRequest, ActionsQuery, ActionsResult } from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { problemOf } from "@/lib/api/problem";
-
-const REFRESH_MS = 2000;
-const LIST_TIMEOUT_MS = 10_000;
 
 /** Made once for each attempt, and never again behind the reader's back. */
 export const planQuery = (request: PlanRequest, attempt: number) =>
@@ -23,13 +21,4 @@ export const sendAction = (request: ActionRequest): Promise<Action> => post("act
 
 export const actionProblemOf = (error: unknown): ActionProblem | undefined => problemOf(error);
 
-/** Asked for again and again, because another replica may have written the record. */
-export const auditQuery = (query: ActionsQuery) =>
-  queryOptions({
-    queryKey: ["actions", queryString(query)],
-    queryFn: () =>
-      ask<ActionsResult>(`actions?${queryString(query)}`, { signal: AbortSignal.timeout(LIST_TIMEOUT_MS) }),
-    refetchInterval: REFRESH_MS,
-    retry: false,
-    networkMode: "always",
-  });
+export const auditQuery = (query: ActionsQuery) => polled<ActionsResult>("actions", query);

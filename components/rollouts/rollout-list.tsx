@@ -6,6 +6,7 @@ import { Name } from "@/components/ui/name";
 import { shortObject, splitObject } from "@/components/ui/object-name";
 import type { Rollout } from "@/lib/api/rollouts";
 import { MachineTiles } from "./machine-tiles";
+import { RolloutOrigin } from "./rollout-origin";
 import { RolloutStatus } from "./rollout-status";
 
 export function RolloutList({ rollouts }: { rollouts: Rollout[] }) {
@@ -54,6 +55,7 @@ function RolloutLine({ rollout }: { rollout: Rollout }) {
           <span className="inline-block">{changeOf(rollout)}</span>
         </p>
         <p className="text-xs text-muted">{state === "unknown" ? `Last seen: ${step}` : step}</p>
+        <RolloutOrigin rollout={rollout} />
         {blockedBy && (
           <Link
             href={findingPath(id, blockedBy.id)}

@@ -6,6 +6,7 @@ const PAGES = [
   { name: "Triage", href: "/" },
   { name: "Clusters", href: "/clusters" },
   { name: "Rollouts", href: "/rollouts" },
+  { name: "Incidents", href: "/incidents" },
   { name: "Moves", href: "/moves" },
   { name: "Providers", href: "/providers" },
   { name: "Activity", href: "/activity" },

@@ -8,6 +8,7 @@ import type { TimelineType } from "@/lib/api/vocabulary";
 export const TYPE_WORDS: Record<TimelineType, { one: string; many: string }> = {
   finding: { one: "Finding", many: "Findings" },
   action: { one: "Action", many: "Actions" },
+  change: { one: "Change", many: "Spec changes" },
   event: { one: "Event", many: "Warning events" },
   condition: { one: "Condition", many: "Conditions" },
   lifecycle: { one: "Lifecycle", many: "Lifecycle" },

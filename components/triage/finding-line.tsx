@@ -8,6 +8,7 @@ import { StaleMark } from "@/components/finding/stale-mark";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useShortName } from "@/components/fleet/fleet-context";
 import { Place } from "@/components/fleet/place";
+import { OwnerNote } from "@/components/incident/owner-note";
 import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { SilenceButton } from "@/components/silence/silence-button";
 import { SilenceNote } from "@/components/silence/silence-note";
@@ -49,6 +50,7 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
               {finding.summary}
             </a>
             {firstEvidence && <p className="truncate text-xs text-muted">{firstEvidence.detail}</p>}
+            <OwnerNote incident={finding.incident} />
             {finding.silence && <SilenceNote silence={finding.silence} />}
           </div>
           <RemedyButtons

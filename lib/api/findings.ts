@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { labelSelectorText } from "./label-selector";
+import { precedingChanges } from "./changes";
 import { pageResult } from "./paging";
 import { silenceMark } from "./silences";
 import { SEVERITIES } from "./vocabulary";
@@ -37,6 +38,11 @@ export const finding = z.object({
   nonBlocking: z.boolean().optional().describe("It concerns its clusters, and does not hold them up yet"),
   dueAt: z.iso.datetime().optional().describe("Only while it is pending: when it opens, unless it clears first"),
   silence: silenceMark.optional().describe("Set while it is silenced. It is open all the same"),
+  incident: z
+    .object({ id: z.string(), acknowledgedBy: z.string().optional(), assignee: z.string().optional() })
+    .optional()
+    .describe("From a server, once it has recorded the finding"),
+  changes: precedingChanges.optional(),
 });
 
 export const findingFilter = z.object({

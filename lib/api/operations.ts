@@ -7,6 +7,17 @@ import { plan, planRequest } from "./plans";
 import type { Problem } from "./problem";
 import { liftRequest, silence, silenceRequest, silencesQuery, silencesResult } from "./silences";
 import { statusSummary } from "./status";
+import { changesQuery, changesResult } from "./changes";
+import {
+  handoverQuery,
+  incidentQuery,
+  incidentRecord,
+  incidentsQuery,
+  incidentsResult,
+  updateRequest,
+  updateResult,
+} from "./incidents";
+import { report, reportQuery } from "./report";
 import { timelineQuery, timelineResult } from "./timeline";
 
 export interface Operation {
@@ -39,6 +50,9 @@ const probe = z.object({ status: z.literal("ok") });
 
 const NO_OIDC = { 404: "This Refloat does not sign people in itself" };
 
+const NO_INCIDENT = { 404: "There is no such incident in the caller's scope" };
+const TOO_MUCH_HISTORY = { 422: "Too much is on record for this time. Ask for less" };
+
 const statusDocument = (path: string, summary: string, result: Operation["result"]): Operation => ({
   route: `GET /status${path}`,
   summary,
@@ -55,6 +69,55 @@ export const OPERATIONS: Record<string, Operation> = {
     query: timelineQuery,
     result: timelineResult,
     refusals: { 404: "There is no such management cluster" },
+  },
+  listIncidents: {
+    route: "GET /api/v1/incidents",
+    summary: "Each opening of a finding, open or closed",
+    query: incidentsQuery,
+    result: incidentsResult,
+    refusals: TOO_MUCH_HISTORY,
+  },
+  getIncident: {
+    route: "GET /api/v1/incidents/record",
+    summary: "All that is on record of one incident",
+    query: incidentQuery,
+    result: incidentRecord,
+    refusals: NO_INCIDENT,
+  },
+  exportIncident: {
+    route: "GET /api/v1/incidents/export",
+    summary: "One incident as Markdown, for a post-mortem",
+    query: incidentQuery,
+    result: "text/markdown",
+    refusals: NO_INCIDENT,
+  },
+  exportHandover: {
+    route: "GET /api/v1/incidents/handover",
+    summary: "The last hours as Markdown, for whoever is on call next",
+    query: handoverQuery,
+    result: "text/markdown",
+    refusals: TOO_MUCH_HISTORY,
+  },
+  updateIncidents: {
+    route: "POST /api/v1/incidents/updates",
+    summary: "Acknowledge, take or hand back incidents, or add a note",
+    body: updateRequest,
+    result: updateResult,
+    refusals: { ...NO_INCIDENT, 409: "An incident has reached its limit of updates" },
+  },
+  listChanges: {
+    route: "GET /api/v1/changes",
+    summary: "Changes to the specs of Clusters, classes, groups, templates and providers",
+    query: changesQuery,
+    result: changesResult,
+    refusals: TOO_MUCH_HISTORY,
+  },
+  getReport: {
+    route: "GET /api/v1/report",
+    summary: "Time stuck, incidents and recoveries of a week or a month",
+    query: reportQuery,
+    result: report,
+    refusals: TOO_MUCH_HISTORY,
   },
   getControllerLog: {
     route: "GET /api/v1/controller-log",
@@ -151,7 +214,7 @@ export const OPERATIONS: Record<string, Operation> = {
 
   getStatusPage: statusDocument("", "The status page", "text/html"),
   getStatusSummary: statusDocument("/summary.json", "What the status page says", statusSummary),
-  getStatusFeed: statusDocument("/feed.atom", "Its incidents", "application/atom+xml"),
+  getStatusFeed: statusDocument("/feed.atom", "Its public incidents", "application/atom+xml"),
   getStatusBadge: statusDocument("/badge.svg", "Its verdict as a badge", "image/svg+xml"),
 
   getHealth: { route: "GET /healthz", summary: "Whether the process runs", isOpen: true, result: probe },

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { labelSelectorText } from "./label-selector";
+import { precedingChanges } from "./changes";
 import { pageResult } from "./paging";
 import { MACHINE_STAGES, ROLLOUT_STATES, ROLLOUT_TYPES, SEVERITIES } from "./vocabulary";
 
@@ -19,6 +20,9 @@ export const rollout = z.object({
     .describe("At most 24. Beyond that, those on the move and a sample of the rest"),
   machineCount: z.number(),
   step: z.string().describe("What it is doing, or waiting for"),
+  reasons: z.array(z.string()).describe("Why Machines are being replaced, in Cluster API's own words. At most 3"),
+  startedAt: z.iso.datetime().optional(),
+  changes: precedingChanges.optional(),
   lastProgressAt: z.iso.datetime().optional(),
   blockedBy: z.object({ id: z.string(), severity: z.enum(SEVERITIES), summary: z.string() }).optional(),
 });

@@ -52,10 +52,35 @@ export type RemedyId = keyof typeof REMEDY_LABELS;
 
 /** What the audit log records beside remedies. */
 export const SILENCE_LABELS = { silence: "Silence", "end-silence": "End silence" } as const;
-export const AUDIT_LABELS: Record<string, string> = { ...REMEDY_LABELS, ...SILENCE_LABELS };
+export const INCIDENT_LABELS = {
+  "acknowledge-incident": "Acknowledge",
+  "take-incident": "Take",
+  "release-incident": "Hand back",
+  "note-incident": "Note",
+} as const;
+export const AUDIT_LABELS: Record<string, string> = { ...REMEDY_LABELS, ...SILENCE_LABELS, ...INCIDENT_LABELS };
+
+/** What a person can do to an incident. None of it silences an alert. */
+export const INCIDENT_UPDATES = ["acknowledge", "take", "release", "note"] as const;
+export type IncidentUpdateType = (typeof INCIDENT_UPDATES)[number];
+
+/** `unacknowledged` incidents are open too. */
+export const INCIDENT_STATES = ["open", "unacknowledged", "closed"] as const;
+
+/**
+ * How a finding closed. `cleared`: fresh data no longer showed the fault. `folded`: it became a symptom of another.
+ * `unwatched`: it went while Refloat was down or could not read it, so the closing time is only an upper bound.
+ * `unreported`: its rule was turned off or removed.
+ */
+export const ENDINGS = ["cleared", "folded", "unwatched", "unreported"] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+export type StateAfter = ClusterState | "deleted";
+
+export const REPORT_PERIODS = ["week", "month"] as const;
 
 /** Of entries with the same time, in the order in which they are listed. */
-export const TIMELINE_TYPES = ["finding", "action", "event", "condition", "lifecycle"] as const;
+export const TIMELINE_TYPES = ["finding", "action", "change", "event", "condition", "lifecycle"] as const;
 export type TimelineType = (typeof TIMELINE_TYPES)[number];
 
 /** `partial`: an earlier step was written and a later one was not. `unknown`: Refloat cannot tell whether it was. */

@@ -1,7 +1,10 @@
 import { keyOf } from "@/lib/kube/identity";
+import { days } from "@/lib/kube/time";
 import { buildCluster } from "./cluster";
+import type { ClusterDraft } from "./cluster-draft";
 import { crdsFor } from "./crds";
 import { label, type Draft } from "./draft";
+import { expireCertificates } from "./incidents/control-plane";
 import { generationOf } from "./kinds";
 import { buildProvider, type ProviderLabel } from "./provider";
 import { SITES } from "./sites";
@@ -16,22 +19,45 @@ export interface DemoSite {
 /** By namespace, where it is not production. */
 const ENVIRONMENTS: Record<string, string> = { research: "dev", sandbox: "dev", ci: "staging" };
 
+/** The cluster with this `namespace/name`, before anything has happened to it. */
+export function healthyDemoCluster(id: string, now: number): ClusterDraft {
+  const site = SITES.find(({ clusters }) => id in clusters);
+  if (!site) throw new Error(`The demo has no cluster ${id}`);
+  const { story, moving, movedTo, ...options } = site.clusters[id] ?? {};
+  const [namespace = "", name] = id.split("/");
+  const draft = buildCluster({
+    site: site.name,
+    release: site.release,
+    now,
+    namespace,
+    name,
+    ...site.defaults,
+    ...options,
+  });
+  label(draft.cluster, "team", namespace);
+  label(draft.cluster, "env", ENVIRONMENTS[namespace] ?? "prod");
+  if (draft.options.controlPlane === "Kubeadm") expireCertificates(draft, days(365) - draft.options.age);
+  return draft;
+}
+
 export function demoFleet(now: number): DemoSite[] {
-  const built = SITES.flatMap(({ name: site, release, defaults, clusters, providers }) => [
+  const built = SITES.flatMap(({ name: site, release, clusters, providers }) => [
     { site, objects: crdsFor(generationOf(release)) },
     ...Object.entries(providers).map(([name, story]) => {
       const draft = buildProvider(name as ProviderLabel, { site, release, now });
       story?.(draft);
       return { site, objects: draft.objects };
     }),
-    ...Object.entries(clusters).flatMap(([id, { story, moving, movedTo, ...options }]) => {
-      const [namespace, name] = id.split("/");
-      const draft = buildCluster({ site, release, now, namespace, name, ...defaults, ...options });
-      label(draft.cluster, "team", namespace);
-      label(draft.cluster, "env", ENVIRONMENTS[namespace ?? ""] ?? "prod");
+    ...Object.entries(clusters).flatMap(([id, { story, moving, movedTo }]) => {
+      const draft = healthyDemoCluster(id, now);
       story?.(draft);
-      const copy = movedTo ? [{ site: movedTo.site, objects: movedTo.copy(draft).objects }] : [];
-      return [{ site, objects: draft.objects, moving }, ...copy];
+      if (!movedTo) return [{ site, objects: draft.objects, moving }];
+      const copy = movedTo.copy(draft);
+      copy.cluster.metadata.labels = draft.cluster.metadata.labels;
+      return [
+        { site, objects: draft.objects, moving },
+        { site: movedTo.site, objects: copy.objects },
+      ];
     }),
   ]);
   return SITES.map(({ name }) => {

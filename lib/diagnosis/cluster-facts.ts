@@ -28,6 +28,7 @@ export interface ClusterFacts {
   readySince?: number;
   rollouts: RolloutFacts[];
   service: Service;
+  certificatesExpireAt?: number;
 }
 
 function profileOf(cluster: Cluster): ClusterFacts["profile"] {
@@ -91,5 +92,6 @@ export function factsOf(cluster: Cluster): ClusterFacts {
     readySince: settledSince(cluster),
     rollouts: rolloutsOf(cluster),
     service: serviceOf(cluster),
+    certificatesExpireAt: cluster.controlPlane?.target?.certificatesExpireAt,
   };
 }

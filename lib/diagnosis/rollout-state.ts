@@ -41,7 +41,7 @@ export function evaluateRollouts(
   evaluation: Evaluation,
 ): Rollout[] {
   return rollouts.map((facts) => {
-    const { subjects, lastProgress, rest, ...described } = facts;
+    const { subjects, started, lastProgress, rest, ...described } = facts;
     const blocking = faultsBlocking(facts, objectKey({ ...CLUSTER, namespace, name }), evaluation);
     const blockedBy = blockerOf(blocking, evaluation);
     const isBlocked = blockedBy !== undefined || blocking.some(({ fault }) => fault.isOff);
@@ -52,6 +52,7 @@ export function evaluateRollouts(
       cluster: name,
       ...described,
       state: state === "unknown" ? state : seen,
+      startedAt: started === undefined ? undefined : timestamp(started),
       lastProgressAt: lastProgress === undefined ? undefined : timestamp(lastProgress),
       blockedBy,
     };

@@ -1,23 +1,19 @@
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import { formatDuration } from "@/lib/api/duration";
-import { clusterIdOf } from "@/lib/api/vocabulary";
+import { clusterIdOf, type Ending, type StateAfter } from "@/lib/api/vocabulary";
 import { parseDisplayName } from "@/lib/kube/identity";
 import type { Observation } from "./observation";
 import { latestWording, MAX_REVISIONS, MAX_REWORDINGS, type Revised, type Revision } from "./revisions";
 import { differs, hasNewMessage, hasNewSummary, wordingOf, type Wording } from "./wording";
 
-/**
- * `unwatched`: it closed while Refloat was down or could not read it, so the closing time is only an upper bound.
- * `unreported`: its rule was turned off or removed.
- */
-export type Ending = "cleared" | "folded" | "unwatched" | "unreported";
-
 /** One finding in one cluster, from its opening to its closing. The name is empty if it holds up no cluster. */
 export interface Episode extends ClusterId {
   finding: Pick<Finding, "id" | "rule" | "since" | "sinceIsLowerBound"> & Revised;
+  /** The Cluster's, when the episode opened. */
+  labels?: Record<string, string>;
   openedAt: number;
-  closed?: { at: number; ending: Ending };
+  closed?: { at: number; ending: Ending; stateAfter?: StateAfter };
 }
 
 export const episodeKey = ({ finding, managementCluster, namespace, name }: Episode): string =>

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Change } from "@/lib/api/changes";
 import type { TimelineEntry } from "@/lib/api/timeline";
 
 /** Something that happened in a cluster. Its id is derived from its content, so seeing it twice records it once. */
@@ -8,6 +9,8 @@ export interface Observation extends Omit<TimelineEntry, "at"> {
   series?: { name: string; state: string };
   /** A condition change that healthy clusters have too. Absent on all else. */
   routine?: true;
+  /** Set if its type is `change`. */
+  change?: Change;
 }
 
 const MAX_DETAIL = 500;

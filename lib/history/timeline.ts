@@ -38,7 +38,7 @@ function joinConditions(observations: Observation[]): Observation[] {
   }));
 }
 
-const toEntry = ({ series, routine, at, ...rest }: Observation): TimelineEntry => ({
+const toEntry = ({ series, routine, change, at, ...rest }: Observation): TimelineEntry => ({
   ...rest,
   at: new Date(at).toISOString(),
 });

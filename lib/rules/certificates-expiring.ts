@@ -1,5 +1,5 @@
 import { providerOf } from "@/lib/capi/providers";
-import { days, earliest, timestamp } from "@/lib/kube/time";
+import { days, timestamp } from "@/lib/kube/time";
 import { NEEDS_WORKLOAD_CLUSTER } from "./categories";
 import { cite, defineRule, offer, type Detection } from "./rule";
 
@@ -18,7 +18,7 @@ export const certificatesExpiring = defineRule({
   detect(cluster): Detection[] {
     const controlPlane = cluster.controlPlane?.target;
     const machines = controlPlane?.machines.filter(({ isDeleting }) => !isDeleting) ?? [];
-    const expiry = earliest(machines.map(({ certificatesExpireAt }) => certificatesExpireAt));
+    const expiry = controlPlane?.certificatesExpireAt;
     if (!controlPlane || expiry === undefined || cluster.isDeleting) return [];
 
     const { renewsBefore = Infinity, name } = controlPlane;

@@ -7,6 +7,7 @@ import { proxyAuthenticator } from "@/server/auth/proxy";
 import { startHistory } from "@/server/history/history";
 import { callerServices } from "@/server/http/caller-services";
 import { startHttpServer, type HttpServer } from "@/server/http/http-server";
+import { createIncidents } from "@/server/incidents/incidents";
 import { startAlerts } from "@/server/notify/alerts/alerts";
 import { openReceivers } from "@/server/notify/alerts/receiver";
 import type { Metrics } from "@/server/notify/metrics/metrics";
@@ -58,10 +59,12 @@ export async function startConsole(
   cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop()]));
   await silences.start();
   fleet.start();
+  const url = (): string => config.publicUrl ?? server.url;
+  const incidents = createIncidents({ fleet, store, log, history, url });
   let isStopping = false;
   const services = {
     authenticator,
-    servicesFor: callerServices({ fleet, actions, silences, history, impersonate }),
+    servicesFor: callerServices({ fleet, actions, silences, history, incidents, impersonate }),
     open: {
       isReady: () => !isStopping && fleet.isReady(),
       hasDatabase: () => fleet.troubles.database === undefined,
@@ -74,9 +77,7 @@ export async function startConsole(
   };
   const server = await startHttpServer({ host, port, dev, services, log });
   const { resolveAfter } = config.alerts;
-  cleanUps.push(
-    startAlerts({ fleet, store, log, metrics, receivers, resolveAfter, url: config.publicUrl ?? server.url }),
-  );
+  cleanUps.push(startAlerts({ fleet, store, log, metrics, receivers, resolveAfter, url: url() }));
   return {
     ...server,
     async close() {

@@ -6,6 +6,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import { hours, timestamp } from "@/lib/kube/time";
 import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
+import { NO_MARKS, type HistoryMarks } from "@/lib/views/history-marks";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
@@ -20,6 +21,8 @@ export interface ObjectChange {
   cache: ObjectCache;
   before?: KubeObject;
   after?: KubeObject;
+  /** `after` as a live source read it. It may hold credentials, so never keep it. */
+  untrimmed?: unknown;
 }
 
 /** The cache of every source, diagnosed as it changes and as time passes. */
@@ -33,6 +36,7 @@ export class Fleet {
   /** Goes up with each batch of changes. */
   revision = 0;
   silences = NO_SILENCES;
+  marks = NO_MARKS;
   troubles: OwnTroubles = {};
   /** When the oldest change came that is not yet diagnosed. */
   behindSince?: number;
@@ -82,14 +86,14 @@ export class Fleet {
   start(): void {
     for (const cache of this.caches) {
       const changed = (indexKeys: string[]) => this.invalidate(cache, indexKeys);
-      const announce = (key: string, after?: KubeObject) => {
-        for (const observer of this.observers) observer({ cache, before: cache.get(key), after });
+      const announce = (key: string, after?: KubeObject, untrimmed?: unknown) => {
+        for (const observer of this.observers) observer({ cache, before: cache.get(key), after, untrimmed });
       };
       this.sources
         .find(({ name }) => name === cache.name)
         ?.start({
-          put(object) {
-            announce(keyOf(object), object);
+          put(object, untrimmed) {
+            announce(keyOf(object), object, untrimmed);
             changed(cache.put(object));
           },
           remove(ref) {
@@ -147,6 +151,11 @@ export class Fleet {
 
   setSilences(silences: SilenceMap): void {
     this.silences = silences;
+    this.publish();
+  }
+
+  setMarks(marks: Partial<HistoryMarks>): void {
+    this.marks = { ...this.marks, ...marks };
     this.publish();
   }
 

@@ -1,16 +1,23 @@
 import type { Finding } from "@/lib/api/findings";
 import { isFolded, isReadable } from "@/lib/diagnosis/absence";
+import { groupById } from "@/lib/diagnosis/finding";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
-import { episodeKey, episodesOf, type Ending, type Episode } from "@/lib/history/episode";
-import { revise, withLastSummary, type Revision } from "@/lib/history/revisions";
+import type { Ending } from "@/lib/api/vocabulary";
+import { openingOf } from "@/lib/incidents/incident";
+import { episodeKey, episodesOf, type Episode } from "@/lib/history/episode";
+import { latestWording, revise, withLastSummary, type Revision } from "@/lib/history/revisions";
 import { wordingOf, type Wording } from "@/lib/history/wording";
 import { minutes } from "@/lib/kube/time";
 import { inBatches } from "@/server/store/batches";
-import type { Opening, StoredEpisode } from "@/server/store/episodes";
+import type { Closing, Opening, StoredEpisode } from "@/server/store/episodes";
+import type { ChangeRecorder } from "./change-recorder";
 import { placeOf, type HistoryContext } from "./context";
+import { changesBeforeFinding } from "./read-changes";
 
 /** How far one replica may trail another in what it sees. */
 export const MOST_LAG = minutes(1);
+
+type Sighting = Omit<Opening, "incident"> & { finding: Finding };
 
 /** A finding about a move also belongs on the timeline of the twin, in the management cluster that it cites. */
 function withTwins(diagnosis: Diagnosis, finding: Finding, episodes: Episode[]): Episode[] {
@@ -37,7 +44,10 @@ export class FindingRecorder {
   private readonly watched = new Set<string>();
   private recorded?: readonly Finding[];
 
-  constructor(private readonly context: HistoryContext) {}
+  constructor(
+    private readonly context: HistoryContext,
+    private readonly changes: ChangeRecorder,
+  ) {}
 
   /** Repeated, to take over what another replica opened and did not live to close. */
   async load(openedBefore = Infinity): Promise<void> {
@@ -63,11 +73,19 @@ export class FindingRecorder {
     const diagnosed = fleet.sources.filter(({ name }) => diagnosis.hasDiagnosed(name));
 
     if (findings !== this.recorded || this.unwatched.size > 0) {
-      const { openings, revisions, closings } = this.compare(findings, now);
-      await inBatches(openings, async (batch) => {
-        for (const episode of await store.episodes.open(batch, this.ended)) this.open.set(episodeKey(episode), episode);
+      const { sightings, revisions, closings } = this.compare(findings, now);
+      // Stored only now, so that none is missed that came before one of these findings.
+      await this.changes.flush();
+      await inBatches(sightings, async (batch) => {
+        const openings = await this.withIncidents(batch);
+        for (const episode of await store.episodes.open(openings, this.ended))
+          this.open.set(episodeKey(episode), episode);
       });
-      for (const { episode, seen } of revisions) await this.update(episode, (kept) => revise(kept, seen));
+      for (const { episode, seen } of revisions) {
+        if (episode.incidentId && seen.severity !== latestWording(episode.finding).severity)
+          await store.incidents.raiseSeverity(episode.incidentId, seen.severity);
+        await this.update(episode, (kept) => revise(kept, seen));
+      }
       await inBatches(closings, async (batch) => {
         for (const { episode } of batch) {
           const seen = this.lastSeen.get(episodeKey(episode));
@@ -82,6 +100,16 @@ export class FindingRecorder {
       this.recorded = findings;
     }
     for (const { name } of diagnosed) this.watched.add(name);
+  }
+
+  private async withIncidents(sightings: readonly Sighting[]): Promise<Opening[]> {
+    const openings: Opening[] = [];
+    for (const group of groupById(sightings, ({ finding }) => finding.id).values()) {
+      const [{ finding, episode }] = group;
+      const incident = openingOf(finding, await changesBeforeFinding(this.context, finding, episode.openedAt));
+      openings.push(...group.map(({ episode, lateSince }) => ({ episode, lateSince, incident })));
+    }
+    return openings;
   }
 
   /** Asks the database only if this replica's copy would change, and then lets the stored episode decide. */
@@ -102,7 +130,7 @@ export class FindingRecorder {
     const { fleet } = this.context;
     const { diagnosis } = fleet;
     const present = new Set<string>();
-    const openings: Opening[] = [];
+    const sightings: Sighting[] = [];
     const revisions: { episode: StoredEpisode; seen: Revision }[] = [];
     for (const finding of findings) {
       const { managementCluster, since, sinceIsLowerBound, stale } = finding;
@@ -115,7 +143,10 @@ export class FindingRecorder {
         const key = episodeKey(episode);
         present.add(key);
         const open = this.open.get(key);
-        if (!open) openings.push({ episode: { ...episode, ...placeOf(fleet, episode) }, lateSince });
+        if (!open) {
+          const labels = diagnosis.cluster(episode)?.summary?.labels;
+          sightings.push({ finding, episode: { ...episode, ...placeOf(fleet, episode), labels }, lateSince });
+        }
         if (stale) {
           this.unwatched.add(key);
           continue;
@@ -126,7 +157,7 @@ export class FindingRecorder {
       }
     }
 
-    const closings: { episode: StoredEpisode; at: number; ending: Ending }[] = [];
+    const closings: Closing[] = [];
     for (const [key, episode] of this.open) {
       if (present.has(key)) continue;
       if (!isReadable(diagnosis, episode)) {
@@ -134,8 +165,9 @@ export class FindingRecorder {
         continue;
       }
       const ending = this.endingOf(episode);
-      closings.push({ episode, at: fleet.diagnosis.timeIn(episode.managementCluster, now), ending });
+      const stateAfter = episode.name ? (diagnosis.cluster(episode)?.summary?.state ?? "deleted") : undefined;
+      closings.push({ episode, at: fleet.diagnosis.timeIn(episode.managementCluster, now), ending, stateAfter });
     }
-    return { openings, revisions, closings };
+    return { sightings, revisions, closings };
   }
 }

@@ -12,7 +12,7 @@ import { placeOf, type HistoryContext } from "./context";
 /** While the database is down, changes beyond these are lost instead of filling the memory. */
 const MOST_WAITING = 50_000;
 
-type Noted = ObjectChange & { at: number };
+type Noted = Omit<ObjectChange, "untrimmed"> & { at: number };
 /** What one version of an object hands on to the next. */
 interface Told {
   /** Conditions whose first time is on record, so that a message that keeps changing costs no further row. */
@@ -29,11 +29,10 @@ export class ObjectRecorder {
   constructor(private readonly context: HistoryContext) {}
 
   /** Runs for every change in the fleet, so it only takes note. */
-  note(change: ObjectChange): void {
-    const { cache, before, after } = change;
+  note({ cache, before, after }: ObjectChange): void {
     const isFirstList = !before && cache.syncStatus.state === "connecting";
     if (isFirstList && !(after && isEvent(after))) return;
-    if (this.waiting.length < MOST_WAITING) this.waiting.push({ ...change, at: Date.now() });
+    if (this.waiting.length < MOST_WAITING) this.waiting.push({ cache, before, after, at: Date.now() });
     else this.lost++;
   }
 

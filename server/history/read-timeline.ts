@@ -2,6 +2,7 @@ import { refusal } from "@/lib/api/problem";
 import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { observationOfAction } from "@/lib/history/action";
+import { observationOfChange } from "@/lib/history/change";
 import { observationsOfEpisode } from "@/lib/history/episode";
 import { pastOf, warningsOfCluster } from "@/lib/history/objects";
 import { parseCursor, timelineOf } from "@/lib/history/timeline";
@@ -10,6 +11,7 @@ import { scopeAction } from "@/server/auth/scope/plans";
 import type { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { placeOf, type HistoryContext } from "./context";
+import { changesOf } from "./read-changes";
 import { scopeEpisode } from "./scope-episode";
 
 /** The most rows read from each table. Several rows may become one entry, so this is well above the largest page. */
@@ -17,10 +19,11 @@ const MOST_ROWS = 2000;
 const END_OF_TIME = Date.UTC(9999, 0);
 
 export async function readTimeline(
-  { fleet, store }: HistoryContext,
+  context: HistoryContext,
   scope: Scope,
   query: TimelineQuery,
 ): Promise<TimelineResult> {
+  const { fleet, store } = context;
   const { managementCluster, namespace, name, type, routine, limit, cursor } = query;
   const reader = fleet.diagnosis.reader(managementCluster);
   if (!reader || !scope.knows(managementCluster))
@@ -30,10 +33,11 @@ export async function readTimeline(
   const upTo = after?.at ?? END_OF_TIME;
   const place = placeOf(fleet, query);
 
-  const [observed, episodes, actions] = await Promise.all([
+  const [observed, episodes, actions, changes] = await Promise.all([
     store.observations.newest(place, upTo, MOST_ROWS, type, routine),
     store.episodes.newest(place, upTo, MOST_ROWS),
     store.audit.ofCluster(query, MOST_ROWS),
+    (type ?? "change") === "change" ? changesOf(context, query, { since: 0, until: upTo, limit: MOST_ROWS }) : [],
   ]);
   const cluster = readClusterOrParts(reader, namespace, name);
   const past = cluster?.resources.flatMap(pastOf) ?? [];
@@ -42,7 +46,7 @@ export async function readTimeline(
   const isInScope = ({ object }: { object: string }) => scope.seesObject(managementCluster, object);
   return timelineOf(
     [
-      ...[...observed, ...past, ...(live?.warnings ?? [])].filter(isInScope),
+      ...[...observed, ...changes.map(observationOfChange), ...past, ...(live?.warnings ?? [])].filter(isInScope),
       ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(filter, episode))),
       ...actions
         .filter(

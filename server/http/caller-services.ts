@@ -6,6 +6,7 @@ import { WITHHELD } from "@/server/auth/scope/wording";
 import { noSuchFinding } from "@/server/fleet/controller-logs";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { History } from "@/server/history/history";
+import type { Incidents } from "@/server/incidents/incidents";
 import { fleetReaders, type FleetReader } from "@/server/queries/fleet-reader";
 import type { Silences } from "@/server/silences/silences";
 
@@ -23,6 +24,7 @@ export interface CallerServices {
   actions: Bound<Actions>;
   silences: Bound<Silences>;
   history: Bound<History>;
+  incidents: Bound<Incidents>;
 }
 
 interface Parts {
@@ -30,11 +32,12 @@ interface Parts {
   actions: Actions;
   silences: Silences;
   history: History;
+  incidents: Incidents;
   impersonate: Impersonate;
 }
 
 export function callerServices(parts: Parts): (caller: Caller) => CallerServices {
-  const { fleet, actions, silences, history, impersonate } = parts;
+  const { fleet, actions, silences, history, incidents, impersonate } = parts;
   const fleetFor = fleetReaders(fleet);
   return (caller) => ({
     fleet: fleetFor(caller.scope),
@@ -63,6 +66,18 @@ export function callerServices(parts: Parts): (caller: Caller) => CallerServices
       add: (request) => silences.add(caller, request),
       lift: (request) => silences.lift(caller, request),
     },
-    history: { timeline: (query) => history.timeline(caller, query) },
+    history: {
+      timeline: (query) => history.timeline(caller, query),
+      changes: (query) => history.changes(caller, query),
+    },
+    incidents: {
+      list: (query) => incidents.list(caller, query),
+      record: (id) => incidents.record(caller, id),
+      ofAlert: (finding) => incidents.ofAlert(caller, finding),
+      update: (request) => incidents.update(caller, request),
+      postMortem: (id) => incidents.postMortem(caller, id),
+      handover: (query) => incidents.handover(caller, query),
+      report: (query) => incidents.report(caller, query),
+    },
   });
 }

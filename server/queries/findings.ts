@@ -5,6 +5,7 @@ import { filterFindings } from "@/lib/views/filter-findings";
 import { toRow } from "@/lib/views/findings";
 import { page } from "@/lib/views/paging";
 import { markSilenced } from "@/lib/views/silences";
+import { withIncident } from "./history-marks";
 import { defineQuery } from "./query";
 import { offerSilence } from "./silence-rows";
 
@@ -12,10 +13,11 @@ export const findings = defineQuery({
   input: findingFilter.shape,
   viewInput: pageInput(100),
   scope: "prefiltered",
-  compute({ diagnosis, silences }, input) {
+  compute(fleet, input) {
+    const { diagnosis, silences } = fleet;
     const listed = input.state === "pending" ? diagnosis.pending() : markSilenced(diagnosis.findings(), silences);
     const { rows, ...position } = page(filterFindings(diagnosis, listed, input), input);
-    return { findings: rows, ...position };
+    return { findings: rows.map(withIncident(fleet)), ...position };
   },
   toView: (result) => ({ ...result, findings: result.findings.map(toRow) }),
   route: {

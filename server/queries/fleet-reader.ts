@@ -40,8 +40,8 @@ export class FleetReader {
     const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
     const silences = filter ? scopeSilenceMarks(filter, fleet.silences) : fleet.silences;
     const maySilence = (findingId: string) => this.maySilence(findingId);
-    const { troubles, display } = fleet;
-    const result = query.compute({ diagnosis, sources, silences, troubles, display, scope, maySilence }, input);
+    const { marks, troubles, display } = fleet;
+    const result = query.compute({ diagnosis, sources, silences, marks, troubles, display, scope, maySilence }, input);
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }
 

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Paging } from "@/lib/api/paging";
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import type { HistoryMarks } from "@/lib/views/history-marks";
 import type { SilenceMap } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
@@ -12,6 +13,8 @@ export interface FleetState {
   diagnosis: DiagnosisResults;
   sources: readonly SourceProfile[];
   silences: SilenceMap;
+  /** Not filtered: read it through `history-marks.ts`. */
+  marks: HistoryMarks;
   troubles: OwnTroubles;
   display: Display;
   scope: Scope;

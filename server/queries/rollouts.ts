@@ -2,13 +2,15 @@ import { pageInput } from "@/lib/api/paging";
 import { rolloutFilter, rolloutsResult } from "@/lib/api/rollouts";
 import { clustersMatcher } from "@/lib/views/labels";
 import { matches, page } from "@/lib/views/paging";
+import { withChanges } from "./history-marks";
 import { defineQuery } from "./query";
 
 export const rollouts = defineQuery({
   input: rolloutFilter.shape,
   viewInput: pageInput(100),
   scope: "prefiltered",
-  compute({ diagnosis }, input) {
+  compute(fleet, input) {
+    const { diagnosis } = fleet;
     const isSelected = clustersMatcher(diagnosis, input.labelSelector);
     const inAnyState = diagnosis
       .rollouts()
@@ -20,7 +22,7 @@ export const rollouts = defineQuery({
     const matching = inAnyState.filter((rollout) => matches(rollout, input, "state"));
     const clusters = new Set(matching.map((row) => `${row.managementCluster}/${row.namespace}/${row.cluster}`)).size;
     const { rows, ...position } = page(matching, input);
-    return { rollouts: rows, ...position, clusters, states };
+    return { rollouts: rows.map(withChanges(fleet)), ...position, clusters, states };
   },
   route: {
     path: "/api/v1/rollouts",

@@ -1,11 +1,16 @@
+import type { Finding } from "@/lib/api/findings";
 import type { Silence } from "@/lib/api/silences";
 import type { SilenceRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
+import { withIncident } from "./history-marks";
 import type { FleetState } from "./query";
 
 export const offerSilence =
-  ({ maySilence }: FleetState) =>
-  <Row extends { id: string }>(finding: Row) => ({ ...finding, maySilence: maySilence(finding.id) });
+  (fleet: FleetState) =>
+  <Row extends Pick<Finding, "id" | "managementCluster" | "object" | "dueAt">>(finding: Row) => ({
+    ...withIncident(fleet)(finding),
+    maySilence: fleet.maySilence(finding.id),
+  });
 
 /** They still apply if their finding returns, so they must be seen and can be lifted. The newest come first. */
 export function silencesWithoutFinding(

@@ -6,8 +6,8 @@ import type { ImpersonatedUser } from "./impersonated-user";
 
 /** Where a source delivers its management cluster. */
 export interface Sink {
-  /** A new or changed object that has been through `trim`. */
-  put(object: KubeObject): void;
+  /** A new or changed object that has been through `trim`. `untrimmed` may hold credentials, so never keep it. */
+  put(object: KubeObject, untrimmed?: unknown): void;
   remove(ref: ObjectRef): void;
   /** Sent only when the sync status has changed, and after the objects of the kinds that it reports as listed. */
   report(syncStatus: SyncStatus): void;

@@ -1,12 +1,15 @@
 import { sql } from "kysely";
 import type { Action, ActionFilter, ActionsQuery, ActionsResult } from "@/lib/api/actions";
 import type { ClusterId } from "@/lib/api/clusters";
+import type { Finding } from "@/lib/api/findings";
+import type { Interval } from "@/lib/incidents/intervals";
 import { refusal } from "@/lib/api/problem";
-import { sameCluster, SILENCE_LABELS } from "@/lib/api/vocabulary";
+import { sameCluster, INCIDENT_LABELS, SILENCE_LABELS } from "@/lib/api/vocabulary";
 import { toAction, toRow } from "./action-row";
 import { instant, type Database } from "./tables";
 
 const EXPORT_PAGE = 200;
+const MOST_DURING = 200;
 
 const cursorAfter = ({ at, id }: Action): string => Buffer.from(`${at} ${id}`).toString("base64url");
 
@@ -121,6 +124,25 @@ export class AuditLog {
       .map(toAction)
       .filter(({ clusterIds }) => clusterIds?.some((id) => sameCluster(id, cluster)));
     return [...new Map([...own.actions, ...shared].map((action) => [action.id, action])).values()];
+  }
+
+  /** The first remedies and silences of this time that concern a finding, its object or its clusters. */
+  async during(finding: Pick<Finding, "id" | "object">, clusters: readonly string[], { from, to }: Interval) {
+    const rows = await this.db
+      .selectFrom("actions")
+      .selectAll()
+      .where((where) => where.between("at", instant(from), instant(to)))
+      .where("remedy", "not in", Object.keys(INCIDENT_LABELS))
+      .where((where) =>
+        where("object", "=", finding.object)
+          .or(sql<boolean>`content like ${containing(JSON.stringify(finding.id))} escape '!'`)
+          // No cluster has the empty name, which keeps the list valid SQL when there are none.
+          .or("cluster", "in", ["", ...clusters]),
+      )
+      .orderBy("at")
+      .limit(MOST_DURING)
+      .execute();
+    return rows.map(toAction);
   }
 
   /** Newest first, holding one page in memory at a time. */

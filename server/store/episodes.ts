@@ -1,34 +1,46 @@
 import { randomUUID } from "node:crypto";
 import { compareText } from "@/lib/api/words";
 import { groupById } from "@/lib/diagnosis/finding";
-import { episodeKey, type Ending, type Episode } from "@/lib/history/episode";
+import { episodeKey, type Episode } from "@/lib/history/episode";
+import type { IncidentFacts, IncidentOpening } from "@/lib/incidents/incident";
 import { placeColumns, type HistoryPlace } from "./history-place";
+import { toIncidentRow } from "./incident-row";
 import { Locks } from "./locks";
 import { instant, type Database, type Tables } from "./tables";
 
 export type PlacedEpisode = Episode & HistoryPlace;
-export type StoredEpisode = PlacedEpisode & { id: string };
+export type StoredEpisode = PlacedEpisode & { id: string; incidentId?: string };
+
+export interface Closing extends NonNullable<Episode["closed"]> {
+  episode: StoredEpisode;
+}
 
 /** A finding that a replica has begun to see. */
 export interface Opening {
   episode: PlacedEpisode;
+  /** Stored unless the finding has an open incident already. */
+  incident: IncidentOpening;
   /** An episode that closed after this may be the same fault, which the replica sees late. */
   lateSince: number;
 }
 
+export const findingKey = ({ inMemory, finding }: PlacedEpisode): string => `${inMemory} ${finding.id}`;
 const keyOf = (episode: PlacedEpisode): string => `${episode.inMemory} ${episodeKey(episode)}`;
 
-function toEpisode(row: Tables["episodes"]): StoredEpisode {
+export function toEpisode(row: Tables["episodes"]): StoredEpisode {
   const { management_cluster: managementCluster, namespace, cluster_name: name, closed_at, ending } = row;
   return {
     id: row.id,
+    incidentId: row.incident_id ?? undefined,
+    labels: row.labels ? (JSON.parse(row.labels) as Episode["labels"]) : undefined,
     managementCluster,
     namespace,
     name,
     inMemory: row.in_memory === 1,
     finding: JSON.parse(row.content) as Episode["finding"],
     openedAt: Date.parse(row.opened_at),
-    closed: closed_at && ending ? { at: Date.parse(closed_at), ending } : undefined,
+    closed:
+      closed_at && ending ? { at: Date.parse(closed_at), ending, stateAfter: row.state_after ?? undefined } : undefined,
   };
 }
 
@@ -36,6 +48,8 @@ const toRow = (episode: StoredEpisode) => ({
   ...placeColumns(episode),
   id: episode.id,
   finding_id: episode.finding.id,
+  incident_id: episode.incidentId ?? null,
+  labels: episode.labels ? JSON.stringify(episode.labels) : null,
   content: JSON.stringify(episode.finding),
   opened_at: instant(episode.openedAt),
 });
@@ -66,16 +80,26 @@ export class Episodes {
         .where((where) => where("closed_at", "is", null).or("closed_at", ">", since))
         .orderBy("closed_at", (order) => order.asc().nullsLast())
         .execute();
-      const recent = groupById(rows.map(toEpisode), keyOf);
+      const found = rows.map(toEpisode);
+      const recent = groupById(found, keyOf);
+      const incidentIds = new Map(found.filter(({ closed }) => !closed).map((it) => [findingKey(it), it.incidentId]));
+      const incidents: IncidentFacts[] = [];
       const added: StoredEpisode[] = [];
-      const episodes = openings.map(({ episode, lateSince }) => {
+      const episodes = openings.map(({ episode, incident, lateSince }) => {
         const isSame = ({ id, closed }: StoredEpisode) => !closed || (closed.at > lateSince && !ended.has(id));
         const stored = recent.get(keyOf(episode))?.find(isSame);
         if (stored) return stored;
-        const fresh = { ...episode, id: randomUUID() };
+        const id = randomUUID();
+        if (!incidentIds.get(findingKey(episode))) {
+          incidentIds.set(findingKey(episode), id);
+          incidents.push({ ...incident, id });
+        }
+        const fresh = { ...episode, id, incidentId: incidentIds.get(findingKey(episode)) };
         added.push(fresh);
         return fresh;
       });
+      if (incidents.length > 0)
+        await transaction.insertInto("incidents").values(incidents.map(toIncidentRow)).execute();
       if (added.length > 0) {
         await transaction
           .insertInto("episodes")
@@ -118,13 +142,15 @@ export class Episodes {
   }
 
   /** By id, so that a replica which is late cannot close the finding's next episode. */
-  async close(closings: readonly { episode: StoredEpisode; at: number; ending: Ending }[]): Promise<void> {
+  async close(closings: readonly Closing[]): Promise<void> {
     await this.db.transaction().execute(async (transaction) => {
       // Replicas that lock rows in one order cannot deadlock.
-      for (const { episode, at, ending } of closings.toSorted((a, b) => compareText(a.episode.id, b.episode.id))) {
+      for (const { episode, at, ending, stateAfter } of closings.toSorted((a, b) =>
+        compareText(a.episode.id, b.episode.id),
+      )) {
         await transaction
           .updateTable("episodes")
-          .set({ closed_at: instant(at), ending })
+          .set({ closed_at: instant(at), ending, state_after: stateAfter ?? null })
           .where("id", "=", episode.id)
           .where("closed_at", "is", null)
           .execute();

@@ -1,3 +1,4 @@
+import type { Change } from "@/lib/api/changes";
 import type { TimelineQuery } from "@/lib/api/timeline";
 import type { TimelineType } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
@@ -7,6 +8,12 @@ import { instant, type Database } from "./tables";
 
 export interface PlacedObservation extends Observation {
   place: HistoryPlace;
+}
+
+export interface ChangeFilter extends Pick<HistoryPlace, "managementCluster" | "inMemory"> {
+  since: number;
+  until: number;
+  cluster?: Pick<HistoryPlace, "namespace" | "name">;
 }
 
 /** Matches only the field: JSON escapes the quotes of any text that looks like it. */
@@ -19,7 +26,7 @@ export const MOST_PER_OBJECT = 500;
 const capKeyOf = ({ managementCluster, inMemory }: HistoryPlace, { object, type, routine }: Observation): string =>
   idOf(managementCluster, inMemory, object, type, routine);
 
-/** Condition changes, Machines and Warning events. Every replica writes the same rows, and one of each stays. */
+/** Changes to specs and conditions, Machines and Warning events. Every replica writes the same rows, and one of each stays. */
 export class Observations {
   constructor(private readonly db: Database) {}
 
@@ -94,6 +101,28 @@ export class Observations {
       .limit(limit)
       .execute();
     return rows.map(({ content }) => JSON.parse(content) as Observation);
+  }
+
+  /** Newest first. With a cluster: its own, and all that belong to no cluster. */
+  async changes(filter: ChangeFilter, limit: number): Promise<Change[]> {
+    const { managementCluster, inMemory, since, until, cluster } = filter;
+    const rows = await this.db
+      .selectFrom("observations")
+      .select("content")
+      .where((where) =>
+        where.and({ type: "change", management_cluster: managementCluster, in_memory: Number(inMemory) }),
+      )
+      .where((where) => where.between("at", instant(since), instant(until)))
+      .$if(cluster !== undefined, (query) =>
+        query.where((where) =>
+          where("cluster_name", "=", "").or(where.and({ namespace: cluster?.namespace, cluster_name: cluster?.name })),
+        ),
+      )
+      .orderBy("at", "desc")
+      .orderBy("id")
+      .limit(limit)
+      .execute();
+    return rows.flatMap(({ content }) => (JSON.parse(content) as Observation).change ?? []);
   }
 
   /** Deletes at most `limit`, and says how many. */

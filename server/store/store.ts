@@ -2,9 +2,12 @@ import { AlertTable } from "./alerts";
 import { AuditBacklog } from "./audit-backlog";
 import { AuditLog } from "./audit-log";
 import { ClockTable } from "./clocks";
+import { EpisodeSearch } from "./episode-search";
 import { Episodes } from "./episodes";
 import { FollowUps } from "./follow-ups";
 import { FormerIdTable } from "./former-ids";
+import { IncidentUpdates } from "./incident-updates";
+import { IncidentTable } from "./incidents";
 import { Locks } from "./locks";
 import { Observations } from "./observations";
 import { outage, type ReportOutage } from "./outage";
@@ -15,6 +18,7 @@ import { SilenceTable } from "./silences";
 import { StatusSpans } from "./status-spans";
 import { storableText } from "./storable-text";
 import type { Database } from "./tables";
+import { WatchSpans } from "./watch-spans";
 
 export interface StoreSettings {
   /** Of PostgreSQL. Absent: SQLite. */
@@ -60,6 +64,10 @@ export async function openStore(settings: StoreSettings = {}) {
     followUps: new FollowUps(db),
     observations: new Observations(db),
     episodes: new Episodes(db),
+    episodeSearch: new EpisodeSearch(db),
+    incidents: new IncidentTable(db),
+    incidentUpdates: new IncidentUpdates(db),
+    watchSpans: new WatchSpans(db),
     silences: new SilenceTable(db),
     sessions: new SessionTable(db),
     signIns: new SignIns(db),

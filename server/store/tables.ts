@@ -1,8 +1,7 @@
 // Columns are text or integers, which SQLite and PostgreSQL treat alike. A time is an `instant`.
 import type { Kysely } from "kysely";
 import type { Availability } from "@/lib/api/status";
-import type { ActionOutcome, ActionResult, TimelineType } from "@/lib/api/vocabulary";
-import type { Ending } from "@/lib/history/episode";
+import type { ActionOutcome, ActionResult, Ending, Severity, StateAfter, TimelineType } from "@/lib/api/vocabulary";
 
 export interface PlaceColumns {
   management_cluster: string;
@@ -54,7 +53,28 @@ export interface Tables {
     closed_at: string | null;
     ending: Ending | null;
     content: string;
+    /** These three are null in a row that a release without incidents wrote. */
+    incident_id: string | null;
+    labels: string | null;
+    state_after: StateAfter | null;
   };
+  /** An incident's times and clusters are those of its episodes. */
+  incidents: {
+    id: string;
+    rule: string;
+    /** The worst so far. */
+    severity: Severity;
+    management_cluster: string;
+    object: string;
+    /** Null if nothing records the fault's start. */
+    began_at: string | null;
+    is_stuck: number;
+    acknowledged_by: string | null;
+    assignee: string | null;
+    content: string;
+  };
+  incident_updates: { id: string; incident_id: string; at: string; content: string };
+  watch_spans: { id: string; management_cluster: string; in_memory: number; started_at: string; ended_at: string };
   sessions: { id: string; expires_at: string; refresh_at: string; content: string };
   sign_ins: { id: string; expires_at: string; content: string };
   status_spans: {

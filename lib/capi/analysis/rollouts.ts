@@ -5,7 +5,7 @@ import { listNames } from "@/lib/api/words";
 import { hasReason, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { displayName } from "@/lib/kube/identity";
 import { hasLabel } from "@/lib/kube/object";
-import { latest } from "@/lib/kube/time";
+import { earliest, latest } from "@/lib/kube/time";
 import type { Cluster } from "../model/cluster";
 import { ControlPlane } from "../model/control-plane";
 import type { Machine } from "../model/machine";
@@ -18,11 +18,13 @@ import { differ, isBehind } from "../versions";
 import { healthOf } from "./health";
 import { troublesOf } from "./troubles";
 
-type Described = "type" | "object" | "from" | "to" | "done" | "desired" | "machines" | "machineCount" | "step";
+type Described =
+  "type" | "object" | "from" | "to" | "done" | "desired" | "machines" | "machineCount" | "step" | "reasons";
 
 export interface RolloutFacts extends Pick<Rollout, Described> {
   /** The keys of the objects whose troubles hold it up. */
   subjects: string[];
+  started?: number;
   lastProgress?: number;
   /** Why it is not expected to move. */
   rest?: "paused" | "waiting";
@@ -130,6 +132,13 @@ function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine
   return { step: hasSurplus ? "Next: remove an old Machine" : "Next: create a new Machine" };
 }
 
+/** Each Machine's UpToDate condition lists why it is not, and the group's RollingOut condition repeats that. */
+function reasonsOf(group: MachineGroup): string[] {
+  const conditions = [...group.rolloutConditions, ...group.machines.flatMap((it) => it.conditionsOf("UpToDate"))];
+  const lines = [...new Set(conditions.map(({ message = "" }) => message))].flatMap((message) => message.split("\n"));
+  return [...new Set(lines.filter((line) => line.startsWith("* ")).map((line) => line.slice(2, 300)))].slice(0, 3);
+}
+
 function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
   const running = group instanceof ControlPlane && group.isManaged ? group.runningVersion : undefined;
   const updates = group.machines.length === 0 ? providerUpdates(group) : [];
@@ -145,6 +154,8 @@ function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
       to: group.version,
       ...progressOf(staged, group.desired),
       ...activityOf(cluster, group, staged),
+      reasons: reasonsOf(group),
+      started: group.rolloutSince ?? earliest(timesOf(updates)),
       lastProgress: hasNoDetail ? latest(timesOf(updates)) : group.lastProgress,
     },
   ];
@@ -191,6 +202,8 @@ function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: Rol
       to,
       ...progressOf(staged, desired),
       ...topologyActivity(cluster, behind, underWay),
+      reasons: [],
+      started: earliest(waits),
       lastProgress: latest([...waits, ...managed.map((group) => group.lastProgress)]),
     },
   ];

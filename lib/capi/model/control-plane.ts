@@ -1,7 +1,7 @@
 import { isFalse, isTrue, type Condition } from "@/lib/kube/conditions";
 import { listAt, numberAt, textAt, timeAt, valueAt } from "@/lib/kube/fields";
 import { annotationOf, hasAnnotation } from "@/lib/kube/object";
-import { days } from "@/lib/kube/time";
+import { days, earliest } from "@/lib/kube/time";
 import { ANNOTATION } from "../names";
 import { conditionTypes, providerOf, PROVIDERS } from "../providers";
 import type { Membership } from "../providers/provider";
@@ -18,6 +18,11 @@ export class ControlPlane extends MachineGroup {
   /** Absent for a provider whose way of removing members Refloat does not know. */
   get membership(): Membership | undefined {
     return providerOf(this).membership;
+  }
+
+  /** When the first of its Machines' certificates expire. Only some providers report that. */
+  get certificatesExpireAt(): number | undefined {
+    return earliest(this.machines.map((machine) => (machine.isDeleting ? undefined : machine.certificatesExpireAt)));
   }
 
   /** The lowest version that runs. */

@@ -1,6 +1,6 @@
 import type { Action } from "@/lib/api/actions";
 import type { Guard, Plan } from "@/lib/api/plans";
-import { SILENCE_LABELS } from "@/lib/api/vocabulary";
+import { INCIDENT_LABELS, SILENCE_LABELS } from "@/lib/api/vocabulary";
 import type { Planned } from "@/lib/remedies/plan";
 import { publicAction, type StoredAction } from "@/server/store/action-row";
 import type { ScopeFilter } from "./scope-filter";
@@ -46,7 +46,7 @@ export function scopePlan(filter: ScopeFilter, { plan, mentions }: Pick<Planned,
 
 function scopeDetail(filter: ScopeFilter, action: StoredAction, scopedGuards: Guard[]): string {
   const { remedy, object, detail, lead, mentions, guards } = action;
-  if (lead && remedy in SILENCE_LABELS) return lead;
+  if (lead && (remedy in SILENCE_LABELS || remedy in INCIDENT_LABELS)) return lead;
   if (lead) return wroteNothing(quoteFailedGuards(lead, scopedGuards));
   // An older release did not record what a detail quotes, so it is shown only if nothing in it can be hidden.
   const mayHideAny = filter.hiddenFor(object).length > 0 || scopedGuards.some((guard) => !guards.includes(guard));

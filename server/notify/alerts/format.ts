@@ -19,5 +19,6 @@ export interface Format {
   heartbeat(interval: number, context: SendContext): unknown;
 }
 
-export const linkTo = ({ id, severity }: Finding, url: string): string =>
-  `${url}/?finding=${encodeURIComponent(id)}${severity === "info" ? "&advisories=true" : ""}`;
+/** It names the finding, because an alert is sent whether or not the database has stored its incident yet. */
+export const linkTo = ({ id, since }: Finding, url: string): string =>
+  `${url}/incidents/of/${encodeURIComponent(id)}?since=${encodeURIComponent(since)}`;

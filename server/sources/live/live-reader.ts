@@ -48,7 +48,10 @@ export class LiveReader {
       onChange,
       onConnectionError: () => this.heartbeat.hurry(),
       sink: {
-        put: (object) => [this.catalog, sink].forEach((receiver) => receiver.put(object)),
+        put: (object, untrimmed) => {
+          this.catalog.put(object);
+          sink.put(object, untrimmed);
+        },
         remove: (ref) => [this.catalog, sink].forEach((receiver) => receiver.remove(ref)),
       },
     });

@@ -15,11 +15,11 @@ export class KnownObjects {
     private readonly sink: ObjectSink,
   ) {}
 
-  put(object: KubeObject): void {
+  put(object: KubeObject, untrimmed?: unknown): void {
     const id = idOf(object);
     const version = object.metadata.resourceVersion;
     if (version !== undefined && this.versions.get(id) === version) return;
-    this.sink.put(object);
+    this.sink.put(object, untrimmed);
     this.versions.set(id, version);
   }
 
@@ -28,11 +28,11 @@ export class KnownObjects {
   }
 
   /** Delivers a whole list, and then removes what it lacked. A list that fails removes nothing. */
-  async replace<T>(list: (put: (object: KubeObject) => void) => Promise<T>): Promise<T> {
+  async replace<T>(list: (put: ObjectSink["put"]) => Promise<T>): Promise<T> {
     const unseen = new Set(this.versions.keys());
-    const result = await list((object) => {
+    const result = await list((object, untrimmed) => {
       unseen.delete(idOf(object));
-      this.put(object);
+      this.put(object, untrimmed);
     });
     for (const id of unseen) this.removeId(id);
     return result;

@@ -26,7 +26,7 @@ export interface ListMode {
 export interface ListOptions extends ListMode {
   deadline: number;
   signal: AbortSignal;
-  onObject: (object: KubeObject) => void;
+  onObject: (object: KubeObject, untrimmed: unknown) => void;
 }
 
 /**
@@ -73,7 +73,7 @@ export async function listCollection(client: ApiClient, collection: Collection, 
     for (const [index, item] of listAt(page, "items").entries()) {
       if (index > 0 && index % OBJECTS_PER_TURN === 0) await takeTurn();
       signal.throwIfAborted();
-      onObject(readObject(kind, item));
+      onObject(readObject(kind, item), item);
     }
     if (!next) return version;
   }

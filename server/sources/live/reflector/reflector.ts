@@ -142,7 +142,7 @@ export class Reflector {
     try {
       for await (const event of events) {
         signal.throwIfAborted();
-        if (event.type === "put") this.knownObjects.put(event.object);
+        if (event.type === "put") this.knownObjects.put(event.object, event.untrimmed);
         if (event.type === "remove") this.knownObjects.remove(event.object);
         this.lastVersion = event.resourceVersion ?? this.lastVersion;
         if (progress.steady) this.freshness.confirm();

@@ -8,7 +8,7 @@ import type { Timing } from "../timing";
 import { acceptFor, pathOf, readObject, type Collection } from "./collection";
 
 export type WatchEvent = { resourceVersion: string | undefined } & (
-  { type: "put" | "remove"; object: KubeObject } | { type: "bookmark" }
+  { type: "put" | "remove"; object: KubeObject; untrimmed: unknown } | { type: "bookmark" }
 );
 
 const NEWLINE = 0x0a;
@@ -36,7 +36,13 @@ async function* eventsOf(body: Body, { kind }: Collection): AsyncIterable<WatchE
     // An expired version arrives like this, inside a 200.
     if (type === "ERROR") throw statusError(object);
     if (type === "BOOKMARK") yield { type: "bookmark", resourceVersion };
-    else yield { type: type === "DELETED" ? "remove" : "put", object: readObject(kind, object), resourceVersion };
+    else
+      yield {
+        type: type === "DELETED" ? "remove" : "put",
+        object: readObject(kind, object),
+        untrimmed: object,
+        resourceVersion,
+      };
   }
 }
 

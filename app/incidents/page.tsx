@@ -1,0 +1,16 @@
+import { createLoader, type SearchParams } from "nuqs/server";
+import { page } from "@/app/_server/access";
+import { withPolled } from "@/app/_server/prefetched";
+import { IncidentsPage } from "@/components/incidents/incidents-page";
+import { incidentsOptions, incidentsUrl } from "@/components/incidents/incidents-url";
+
+const loadUrl = createLoader(incidentsUrl);
+
+/** To the minute, so that the page's query stays the same while it is rendered. */
+const thisMinute = () => new Date().setSeconds(0, 0);
+
+export default page(async ({ incidents }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+  const now = thisMinute();
+  const { query, options } = incidentsOptions(await loadUrl(searchParams), now);
+  return withPolled(options.queryKey, () => incidents.list(query), <IncidentsPage loadedAt={now} />);
+});

@@ -1,0 +1,84 @@
+// What an incident's page and its Markdown export both say.
+import { formatDuration } from "./duration";
+import type { Action } from "./actions";
+import type { Incident, IncidentRecord, IncidentUpdate } from "./incidents";
+import { AUDIT_LABELS, type Ending, type IncidentUpdateType, type Severity } from "./vocabulary";
+import { compareText, count, listNames } from "./words";
+
+export const ENDING_WORDS: Record<Ending, string> = {
+  cleared: "Recovered",
+  folded: "Folded",
+  unwatched: "Ended unseen",
+  unreported: "Rule off",
+};
+
+const UPDATE_WORDS: Record<IncidentUpdateType, string> = {
+  acknowledge: "acknowledged it",
+  take: "took it",
+  release: "handed it back",
+  note: "noted",
+};
+
+const describeUpdate = ({ actor, type }: IncidentUpdate): string => `${actor} ${UPDATE_WORDS[type]}`;
+
+export function describeOwner({ assignee, acknowledgedBy }: Pick<Incident, "assignee" | "acknowledgedBy">) {
+  return assignee ? `Taken by ${assignee}` : acknowledgedBy && `Acknowledged by ${acknowledgedBy}`;
+}
+
+export function describeClusters({ clusters, clusterCount }: Incident): string {
+  const names = [...new Set(clusters.map(({ namespace, name }) => `${namespace}/${name}`))];
+  return clusterCount > 3 ? count(clusterCount, "cluster") : listNames(names);
+}
+
+function describeStateAfter({ clusters, clusterCount }: Incident): string {
+  const states = clusters.flatMap(({ stateAfter }) => stateAfter ?? []);
+  if (states.length === 0) return "";
+  if (clusterCount === 1)
+    return states[0] === "deleted" ? " The cluster had been deleted." : ` The cluster was then ${states[0]}.`;
+  const tally = [...new Set(states)].map((state) => `${states.filter((it) => it === state).length} ${state}`);
+  return ` Of ${count(states.length, "cluster")}, that left ${listNames(tally, 6)}.`;
+}
+
+/** Only `cleared` is a recovery that Refloat has seen. */
+export function describeEnding(incident: Incident): string {
+  const { finding, closedAt, ending } = incident;
+  if (!closedAt || !ending) return "It is still open.";
+  const lasted = formatDuration(Date.parse(closedAt) - Date.parse(finding.since));
+  return {
+    cleared: `Fresh data no longer showed the fault, ${finding.sinceIsLowerBound ? "at most " : ""}${lasted} after it began.${describeStateAfter(incident)}`,
+    unwatched: `The fault went while Refloat was not watching, so it lasted at most ${lasted}.${describeStateAfter(incident)}`,
+    folded: "This is no recovery: the fault remained, as a symptom of another finding.",
+    unreported: "This is no recovery: its rule was turned off or removed, and the fault may remain.",
+  }[ending];
+}
+
+export interface ChronologyEntry {
+  at: string;
+  summary: string;
+  severity?: Severity;
+  /** What a person wrote. */
+  text?: string;
+  action?: Action;
+}
+
+/** All that happened from the fault's start to the incident's end, the oldest first. */
+export function chronologyOf(record: IncidentRecord): ChronologyEntry[] {
+  const { finding, revisions, updates, actions, closedAt } = record;
+  const began = finding.sinceIsLowerBound ? "The fault began at this time or later" : "The fault began";
+  const entries: ChronologyEntry[] = [
+    { at: finding.since, summary: began },
+    ...revisions.map(({ at, severity, summary }, index) => {
+      const before = revisions[index - 1]?.severity;
+      const lead = !before ? `Opened as ${severity}` : before === severity ? "Reworded" : `Became ${severity}`;
+      return { at, severity, summary: `${lead}: ${summary}` };
+    }),
+    ...updates.map((update) => ({ at: update.at, summary: describeUpdate(update), text: update.text })),
+    ...actions.map((action) => {
+      const { at, actor, remedy, object, reason } = action;
+      return { at, summary: `${AUDIT_LABELS[remedy] ?? remedy} on ${object}, by ${actor}`, text: reason, action };
+    }),
+    ...(closedAt ? [{ at: closedAt, summary: `Closed. ${describeEnding(record)}` }] : []),
+  ];
+  // To the second, as most of these times are, so that the order above decides among those of one second.
+  return entries.sort((a, b) => compareText(a.at.slice(0, 19), b.at.slice(0, 19)));
+}

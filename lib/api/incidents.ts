@@ -1,0 +1,110 @@
+// Incidents are private to the console. What the status page publishes is in status.ts.
+import { z } from "zod";
+import { action } from "./actions";
+import { precedingChanges } from "./changes";
+import { clusterId } from "./clusters";
+import { finding } from "./findings";
+import { labelSelectorText } from "./label-selector";
+import { pageQuery, pageResult } from "./paging";
+import { CLUSTER_STATES, ENDINGS, INCIDENT_STATES, INCIDENT_UPDATES, SEVERITIES } from "./vocabulary";
+
+const ending = z
+  .enum(ENDINGS)
+  .describe(
+    "cleared: fresh data no longer showed the fault. unwatched: it went while Refloat could not look. " +
+      "folded: it became a symptom of another finding. unreported: its rule was turned off",
+  );
+
+const incidentCluster = clusterId.extend({
+  labels: z.record(z.string(), z.string()).describe("As they were when it joined the incident"),
+  openedAt: z.iso.datetime(),
+  closedAt: z.iso.datetime().optional(),
+  stateAfter: z
+    .enum([...CLUSTER_STATES, "deleted"])
+    .optional()
+    .describe("The cluster's state when the finding closed"),
+});
+
+export const incident = z.object({
+  id: z.string(),
+  finding: finding
+    .pick({ id: true, rule: true, severity: true, managementCluster: true, object: true, summary: true })
+    .extend(finding.pick({ since: true, sinceIsLowerBound: true, evidence: true, runbook: true }).shape)
+    .extend({ advice: z.string().optional().describe("Absent in what an earlier release recorded") })
+    .describe("As it was when it opened"),
+  openedAt: z.iso.datetime(),
+  closedAt: z.iso.datetime().optional().describe("Absent while it is open"),
+  ending: ending.optional(),
+  severity: z.enum(SEVERITIES).describe("The worst that it has had"),
+  clusters: z.array(incidentCluster).describe("At most 100"),
+  clusterCount: z.number(),
+  changes: precedingChanges,
+  acknowledgedBy: z.string().optional(),
+  assignee: z.string().optional().describe("Who has taken it"),
+});
+
+const incidentUpdate = z.object({
+  id: z.string(),
+  at: z.iso.datetime(),
+  actor: z.string(),
+  type: z.enum(INCIDENT_UPDATES),
+  text: z.string().optional(),
+});
+
+export const incidentRecord = incident.extend({
+  revisions: z
+    .array(finding.pick({ severity: true, summary: true }).extend({ at: z.iso.datetime() }))
+    .describe("Its severity and wording from the opening on"),
+  updates: z.array(incidentUpdate).describe("What people did and noted, the oldest first"),
+  actions: z.array(action).describe("Remedies and silences on its clusters while it was open, the oldest first"),
+  recurrences: z
+    .array(incident.pick({ id: true, openedAt: true, closedAt: true }))
+    .describe("The newest 10 other incidents of the same finding"),
+  mayUpdate: z.boolean().describe("Whether the caller may acknowledge it, take it and add notes"),
+});
+
+export const incidentFilter = z.object({
+  since: z.iso.datetime({ offset: true }).optional().describe("It was open at or after this time"),
+  until: z.iso.datetime({ offset: true }).optional().describe("It had opened by this time"),
+  state: z.enum(INCIDENT_STATES).optional(),
+  rule: z.string().optional(),
+  severity: z.enum(SEVERITIES).optional(),
+  managementCluster: z.string().optional(),
+  namespace: z.string().optional(),
+  cluster: z.string().optional().describe("namespace/name"),
+  labelSelector: labelSelectorText.optional(),
+  findingId: z.string().max(100).optional(),
+});
+
+export const incidentsQuery = pageQuery.extend(incidentFilter.shape);
+export const incidentsResult = pageResult.extend({
+  incidents: z.array(incident).describe("Open ones first, by severity, and otherwise the newest first"),
+  rules: z.array(z.string()).describe("The rules that would match, without the filter on rule"),
+});
+
+export const incidentQuery = z.strictObject({ id: z.string().max(100) });
+
+export const handoverQuery = z.strictObject({
+  hours: z.coerce.number().int().min(1).max(168).default(12),
+  ...incidentFilter.pick({ managementCluster: true, labelSelector: true }).shape,
+});
+
+export const updateRequest = z
+  .strictObject({
+    ids: z.array(z.string().max(100)).min(1).max(200).describe("All of them are updated, or none"),
+    type: z.enum(INCIDENT_UPDATES).describe("take acknowledges too. release undoes take"),
+    text: z.string().trim().max(4000).optional(),
+  })
+  .refine(({ type, text }) => type !== "note" || text, { path: ["text"], message: "A note needs a text" });
+
+export const updateResult = z.object({ updated: z.number().describe("How many were not in that state already") });
+
+export type Incident = z.infer<typeof incident>;
+export type IncidentUpdate = z.infer<typeof incidentUpdate>;
+export type IncidentRecord = z.infer<typeof incidentRecord>;
+export type IncidentFilter = z.infer<typeof incidentFilter>;
+export type IncidentsQuery = z.infer<typeof incidentsQuery>;
+export type IncidentsResult = z.infer<typeof incidentsResult>;
+export type HandoverQuery = z.infer<typeof handoverQuery>;
+export type UpdateRequest = z.infer<typeof updateRequest>;
+export type UpdateResult = z.infer<typeof updateResult>;

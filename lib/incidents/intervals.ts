@@ -1,0 +1,24 @@
+export interface Interval {
+  from: number;
+  to: number;
+}
+
+/** In order, and without overlaps. */
+export function union(intervals: readonly Interval[]): Interval[] {
+  const merged: Interval[] = [];
+  for (const { from, to } of intervals.toSorted((a, b) => a.from - b.from)) {
+    const last = merged.at(-1);
+    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    else if (to > from) merged.push({ from, to });
+  }
+  return merged;
+}
+
+/** Neither list may overlap itself. */
+export const intersect = (some: readonly Interval[], others: readonly Interval[]): Interval[] =>
+  some
+    .flatMap((a) => others.map((b) => ({ from: Math.max(a.from, b.from), to: Math.min(a.to, b.to) })))
+    .filter(({ from, to }) => to > from);
+
+export const secondsIn = (intervals: readonly Interval[]): number =>
+  Math.round(intervals.reduce((sum, { from, to }) => sum + to - from, 0) / 1000);

@@ -1,0 +1,126 @@
+import type { BlockContent } from "mdast";
+import type { Action } from "@/lib/api/actions";
+import { describeChange, describeLead, describeValues } from "@/lib/api/change-words";
+import type { Change } from "@/lib/api/changes";
+import { formatDuration } from "@/lib/api/duration";
+import { chronologyOf, describeClusters, describeEnding, describeOwner } from "@/lib/api/incident-words";
+import type { Incident, IncidentRecord } from "@/lib/api/incidents";
+import { AUDIT_LABELS } from "@/lib/api/vocabulary";
+import { count } from "@/lib/api/words";
+import { timestamp } from "@/lib/kube/time";
+import type { Interval } from "./intervals";
+import { code, heading, link, list, paragraph, render, section, verbatim } from "./markdown-nodes";
+
+/** The address of an incident's page. */
+export type UrlOf = (incidentId: string) => string;
+
+const moment = (at: string): string => `${at.slice(0, 19).replace("T", " ")} UTC`;
+
+function describeOutcome({ result, outcome, at, outcomeAt = at }: Action): string {
+  const after = formatDuration(Date.parse(outcomeAt) - Date.parse(at));
+  const words = {
+    watching: "still under way",
+    resolved: `reached its goal after ${after}`,
+    "still-stuck": "still stuck afterwards",
+    "came-back": `the fault came back after ${after}`,
+    unknown: "not known whether it helped",
+  };
+  return outcome ? `${result}, ${words[outcome]}` : result;
+}
+
+const changeItem = (change: Change, since: string): BlockContent[] => [
+  paragraph(`${moment(change.at)}, ${describeLead(change, since)}: ${describeChange(change)}`),
+  ...(change.fields.length > 0
+    ? [verbatim(change.fields.map((field) => `${field.field}: ${describeValues(field)}`).join("\n"))]
+    : []),
+];
+
+function clusterItems({ clusters, clusterCount }: Incident): BlockContent[][] {
+  const items = clusters.map(({ managementCluster, namespace, name, labels }) => {
+    const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+    const labelled = pairs.length > 0 ? [": ", code(pairs.join(", "))] : [];
+    return [paragraph(code(`${namespace}/${name}`), " in ", code(managementCluster), ...labelled)];
+  });
+  return clusterCount > clusters.length ? [...items, [paragraph(`and ${clusterCount - clusters.length} more`)]] : items;
+}
+
+export function postMortem(record: IncidentRecord, urlOf: UrlOf): string {
+  const { id, finding, severity, changes } = record;
+  const owner = describeOwner(record);
+  const facts = [
+    paragraph("Rule ", code(finding.rule), `, at worst ${severity}`),
+    paragraph("Cause at ", code(finding.object), " in ", code(finding.managementCluster)),
+    paragraph(describeEnding(record)),
+    ...(owner ? [paragraph(owner)] : []),
+    paragraph(link(urlOf(id), "The incident in Refloat")),
+  ];
+  const chronology = chronologyOf(record).map(({ at, summary, text, action }) => [
+    paragraph(`${moment(at)}: ${summary}`, action && ` (${describeOutcome(action)})`),
+    ...(text ? [verbatim(text)] : []),
+  ]);
+  return render([
+    heading(1, finding.summary),
+    list(facts.map((fact) => [fact])),
+    ...section("Clusters", clusterItems(record), "It held up no cluster."),
+    ...section(
+      "Evidence at the opening",
+      finding.evidence.map(({ object, detail }) => [paragraph(code(object)), verbatim(detail)]),
+      "None is on record.",
+    ),
+    ...section(
+      "It came after these changes, which proves no cause",
+      changes.map((change) => changeItem(change, finding.since)),
+      "No change is on record shortly before it.",
+    ),
+    ...section("Timeline", chronology, ""),
+  ]);
+}
+
+export interface Handover {
+  period: Interval;
+  /** In words, if it covers only part of the fleet. */
+  filter?: string;
+  records: readonly IncidentRecord[];
+  /** How many incidents there were, of which `records` are the first. */
+  total: number;
+  notObserved: { name: string; notObservedSeconds: number }[];
+}
+
+function handoverItem(record: IncidentRecord, urlOf: UrlOf): BlockContent[] {
+  const { id, finding, severity, openedAt, closedAt, updates, actions } = record;
+  const where = [describeClusters(record), finding.managementCluster].filter(Boolean).join(" in ");
+  const state = closedAt
+    ? `Closed ${moment(closedAt)}. ${describeEnding(record)}`
+    : (describeOwner(record) ?? "Nobody has acknowledged it");
+  const done = actions.map((action) => [
+    paragraph(`${AUDIT_LABELS[action.remedy] ?? action.remedy}, by ${action.actor}: ${describeOutcome(action)}`),
+  ]);
+  const notes = updates.flatMap(({ at, actor, text }) =>
+    text ? [[paragraph(`${actor}, ${moment(at)}:`), verbatim(text)]] : [],
+  );
+  return [
+    paragraph(link(urlOf(id), finding.summary), ` (${severity}, ${where}). Opened ${moment(openedAt)}. ${state}`),
+    ...(done.length + notes.length > 0 ? [list([...done, ...notes])] : []),
+  ];
+}
+
+export function handover({ period, filter, records, total, notObserved }: Handover, urlOf: UrlOf): string {
+  const itemsOf = (isOpen: boolean) =>
+    records.filter(({ closedAt }) => !closedAt === isOpen).map((record) => handoverItem(record, urlOf));
+  const gaps = notObserved
+    .filter(({ notObservedSeconds }) => notObservedSeconds > 0)
+    .map(({ name, notObservedSeconds }) => [
+      paragraph(code(name), ` for ${formatDuration(notObservedSeconds * 1000)}`),
+    ]);
+  return render([
+    heading(1, `Handover: ${moment(timestamp(period.from))} to ${moment(timestamp(period.to))}`),
+    paragraph(
+      `${count(total, "incident")}, not counting advisories.`,
+      ...(filter ? [" Only ", code(filter), "."] : []),
+      total > records.length && ` Only the first ${records.length} are listed.`,
+    ),
+    ...(gaps.length > 0 ? section("Not observed, so incidents may be missing", gaps, "") : []),
+    ...section("Still open", itemsOf(true), "None is listed."),
+    ...section("Closed", itemsOf(false), "None is listed."),
+  ]);
+}

@@ -1,0 +1,93 @@
+import type { Change, ChangesQuery, ChangesResult } from "@/lib/api/changes";
+import type { ClusterId } from "@/lib/api/clusters";
+import type { Finding } from "@/lib/api/findings";
+import { clusterIdOf } from "@/lib/api/vocabulary";
+import { compareText } from "@/lib/api/words";
+import { preceding, sharedObjectsOf, windowBefore, type Start } from "@/lib/changes/related";
+import { parseDisplayName } from "@/lib/kube/identity";
+import { selectorMatcher } from "@/lib/kube/selector";
+import { days } from "@/lib/kube/time";
+import { page } from "@/lib/views/paging";
+import { scopeChanges } from "@/server/auth/scope/incidents";
+import type { Scope } from "@/server/auth/scope/scope";
+import { tooMuchHistory } from "@/server/store/episode-search";
+import { placeOf, type HistoryContext } from "./context";
+
+const MOST_ROWS = 20_000;
+/** Of a cause that holds up many clusters, a few show which class and providers they share. */
+const SAMPLED_CLUSTERS = 10;
+
+interface Search {
+  since: number;
+  until: number;
+  limit?: number;
+  /** Default: what the cluster uses. */
+  used?: () => string[];
+}
+
+/** The changes of one cluster and of what it shares with others, newest first. */
+export async function changesOf({ fleet, store }: HistoryContext, id: ClusterId, search: Search): Promise<Change[]> {
+  const { since, until, limit = MOST_ROWS } = search;
+  const changes = await store.observations.changes({ ...placeOf(fleet, id), since, until, cluster: id }, limit);
+  // Controllers delete a cluster's old templates all the time. That matters only while something still names them.
+  const isOwn = ({ cluster, operation }: Change) => cluster !== undefined && operation === "update";
+  if (changes.every(isOwn)) return changes;
+  const reader = fleet.diagnosis.reader(id.managementCluster);
+  const used = new Set(search.used?.() ?? (reader && sharedObjectsOf(reader, id.namespace, id.name)));
+  return changes.filter((change) => isOwn(change) || used.has(change.object));
+}
+
+export async function changesBeforeRollout(
+  context: HistoryContext,
+  id: ClusterId,
+  startedAt: number,
+): Promise<Change[]> {
+  const start = { earliest: startedAt, latest: startedAt };
+  return preceding(await changesOf(context, id, windowBefore(start)), start);
+}
+
+/** What one cluster's owner changed says nothing about a cause that holds up several, so that gets only what they share. */
+export async function changesBeforeFinding(
+  context: HistoryContext,
+  finding: Finding,
+  openedAt: number,
+): Promise<Change[]> {
+  const { managementCluster, object, clusters, since, sinceIsLowerBound } = finding;
+  const start: Start = { earliest: Date.parse(since), latest: sinceIsLowerBound ? openedAt : Date.parse(since) };
+  const reader = context.fleet.diagnosis.reader(managementCluster);
+  const sample = clusters.slice(0, SAMPLED_CLUSTERS).map((cluster) => clusterIdOf(managementCluster, cluster));
+  const used = () => [
+    object,
+    ...sample.flatMap((id) => (reader ? sharedObjectsOf(reader, id.namespace, id.name) : [])),
+  ];
+  const own = clusterIdOf(managementCluster, clusters.length === 1 ? clusters[0] : undefined);
+  return preceding(await changesOf(context, own, { ...windowBefore(start), used }), start);
+}
+
+export async function listChanges(context: HistoryContext, scope: Scope, query: ChangesQuery): Promise<ChangesResult> {
+  const { fleet, store } = context;
+  const until = query.until ? Date.parse(query.until) : Date.now();
+  const window = { since: query.since ? Date.parse(query.since) : until - days(1), until };
+  const names = fleet.sources.map(({ name }) => name);
+  const found: Change[] = [];
+  for (const name of names.filter((it) => scope.knows(it) && (query.managementCluster ?? it) === it)) {
+    const id = clusterIdOf(name, query.cluster);
+    // What a cluster shares would show a tenant which class another tenant's cluster uses.
+    if (query.cluster && !scope.sees(name, id.namespace)) continue;
+    const changes = query.cluster
+      ? await changesOf(context, id, window)
+      : await store.observations.changes({ ...placeOf(fleet, id), ...window }, MOST_ROWS + 1);
+    if (changes.length > MOST_ROWS) throw tooMuchHistory(MOST_ROWS, "changes");
+    found.push(...scopeChanges(scope, changes));
+  }
+
+  const isSelected = selectorMatcher(query.labelSelector);
+  const labelsOf = ({ managementCluster, cluster }: Change) =>
+    fleet.diagnosis.cluster(clusterIdOf(managementCluster, cluster))?.summary?.labels;
+  const matching = found
+    .filter(({ object }) => query.namespace === undefined || parseDisplayName(object)?.namespace === query.namespace)
+    .filter((change) => isSelected(labelsOf(change)))
+    .sort((a, b) => compareText(b.at, a.at));
+  const { rows, total, nextCursor } = page(matching, query);
+  return { changes: rows, total, nextCursor };
+}

@@ -1,0 +1,80 @@
+import type { IncidentRecord } from "@/lib/api/incidents";
+import { refusal } from "@/lib/api/problem";
+import { clusterIdOf, sameCluster } from "@/lib/api/vocabulary";
+import { incidentOf, lifetimeOf, revisionsOf, timesOf, type IncidentFacts } from "@/lib/incidents/incident";
+import { seconds } from "@/lib/kube/time";
+import { scopeIncident } from "@/server/auth/scope/incidents";
+import { scopeAction } from "@/server/auth/scope/plans";
+import type { Scope } from "@/server/auth/scope/scope";
+import { ScopeFilter } from "@/server/auth/scope/scope-filter";
+import { scopeEpisode } from "@/server/history/scope-episode";
+import type { StoredAction } from "@/server/store/action-row";
+import type { StoredEpisode } from "@/server/store/episodes";
+import type { IncidentContext } from "./context";
+import { findIncidents, seesEpisode, withLabels } from "./find-incidents";
+
+const MOST_RECURRENCES = 10;
+
+export interface VisibleIncident {
+  /** Not narrowed to the scope. */
+  facts: IncidentFacts;
+  episodes: [StoredEpisode, ...StoredEpisode[]];
+}
+
+/** Refuses one that is out of scope as it does one that does not exist. */
+export async function loadIncident(
+  { fleet, store }: IncidentContext,
+  scope: Scope,
+  id: string,
+): Promise<VisibleIncident> {
+  const [stored, all] = await Promise.all([store.incidents.byIds([id]), store.incidents.episodesOf(id)]);
+  const facts = stored.get(id);
+  const [first, ...others] = all.filter((episode) => facts && seesEpisode(fleet, scope, episode, facts.finding));
+  if (facts && first) return { facts, episodes: [first, ...others] };
+  throw refusal(404, "No such incident", "No incident in your scope has this id. Its retention may have ended.");
+}
+
+async function actionsDuring({ fleet, store }: IncidentContext, { facts, episodes }: VisibleIncident) {
+  const { finding } = facts;
+  const { openedAt, closed } = lifetimeOf(episodes);
+  // The audit log goes by Refloat's clock, and an episode by its management cluster's.
+  const skew = fleet.diagnosis.timeIn(finding.managementCluster, Date.now()) - Date.now();
+  const period = { from: openedAt - skew - seconds(1), to: closed ? closed.at - skew + seconds(1) : Date.now() };
+  const named = episodes.slice(0, 100).map(({ namespace, name }) => `${namespace}/${name}`);
+  const concerns = ({ managementCluster, object, cluster, findings }: StoredAction) =>
+    findings?.some(({ id }) => id === finding.id) ||
+    (managementCluster === finding.managementCluster && object === finding.object) ||
+    (cluster && episodes.some((episode) => sameCluster(episode, clusterIdOf(managementCluster, cluster))));
+  const actions = await store.audit.during(finding, named, period);
+  return actions.filter((action) => action.inMemory === episodes[0].inMemory && concerns(action));
+}
+
+export async function readRecord(context: IncidentContext, scope: Scope, id: string): Promise<IncidentRecord> {
+  const { fleet, store } = context;
+  const incident = await loadIncident(context, scope, id);
+  const { facts, episodes } = incident;
+  const { id: findingId, managementCluster, object } = facts.finding;
+  const filter = new ScopeFilter(scope, fleet.sources);
+  const [updates, actions, ofFinding] = await Promise.all([
+    // Notes on a shared cause may speak of any tenant.
+    scope.seesObject(managementCluster, object) ? store.incidentUpdates.of(id) : [],
+    actionsDuring(context, incident),
+    findIncidents(context, scope, { findingId }),
+  ]);
+  return {
+    ...incidentOf(
+      scopeIncident(filter, facts, episodes[0].managementCluster),
+      episodes.map((episode) => withLabels(fleet, episode)),
+    ),
+    revisions: revisionsOf(episodes.map((episode) => scopeEpisode(filter, episode))),
+    updates,
+    actions: actions
+      .filter((action) => scope.seesObject(action.managementCluster, action.object))
+      .map((action) => scopeAction(filter, action)),
+    recurrences: ofFinding
+      .filter((other) => other.id !== id)
+      .slice(0, MOST_RECURRENCES)
+      .map((other) => ({ id: other.id, ...timesOf(other.rows) })),
+    mayUpdate: scope.operates(managementCluster, object),
+  };
+}

@@ -1,0 +1,38 @@
+import type { IncidentFacts } from "@/lib/incidents/incident";
+import { instant, type Tables } from "./tables";
+
+type Row = Tables["incidents"];
+type Content = Pick<IncidentFacts, "finding" | "changes">;
+
+/** The finding's columns repeat what lists and reports filter by, so that these need not parse the content. */
+export function toIncidentRow({
+  id,
+  finding,
+  changes,
+  severity,
+  isStuck,
+  acknowledgedBy,
+  assignee,
+}: IncidentFacts): Row {
+  return {
+    id,
+    rule: finding.rule,
+    severity,
+    management_cluster: finding.managementCluster,
+    object: finding.object,
+    began_at: finding.sinceIsLowerBound ? null : instant(Date.parse(finding.since)),
+    is_stuck: Number(isStuck),
+    acknowledged_by: acknowledgedBy ?? null,
+    assignee: assignee ?? null,
+    content: JSON.stringify({ finding, changes } satisfies Content),
+  };
+}
+
+export const toIncidentFacts = (row: Row): IncidentFacts => ({
+  id: row.id,
+  severity: row.severity,
+  isStuck: row.is_stuck === 1,
+  acknowledgedBy: row.acknowledged_by ?? undefined,
+  assignee: row.assignee ?? undefined,
+  ...(JSON.parse(row.content) as Content),
+});
