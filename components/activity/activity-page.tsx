@@ -18,7 +18,7 @@ export function ActivityPage() {
     <>
       <PageTitle name="Activity" />
       <PageHeading title="Activity">
-        Every remedy that was run or refused, and every silence and maintenance window, newest first.
+        Every remedy that was run or refused, and every silence, maintenance window and note, newest first.
       </PageHeading>
       <ActivityFilters />
       {(error || !data) && <Pending what={data ? "the newest records" : "the audit log"} error={error} />}
