@@ -1,5 +1,6 @@
 import { LabelFilter } from "@/components/fleet/label-filter";
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
+import { FilterSelect } from "@/components/ui/filter-select";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { TriageView } from "@/lib/api/views";
 import { SEVERITIES, type Severity } from "@/lib/api/vocabulary";
@@ -19,34 +20,25 @@ export function TriageFilters({ triage }: { triage: TriageView }) {
         value={url.managementCluster}
         onChange={(managementCluster) => void setState({ managementCluster })}
       />
-      <select
-        aria-label="Severity"
+      <FilterSelect
+        name="severity"
+        label="Severity"
+        all="Any severity"
+        options={SEVERITY_WORDS}
         value={url.severity ?? ""}
-        onChange={({ target }) => {
-          const severity = SEVERITIES.find((it) => it === target.value) ?? null;
+        onChange={(value) => {
+          const severity = SEVERITIES.find((it) => it === value) ?? null;
           void setState({ severity, ...(severity === "info" && { advisories: true }) });
         }}
-        className="control w-32 max-sm:grow"
-      >
-        <option value="">Any severity</option>
-        {SEVERITIES.map((severity) => (
-          <option key={severity} value={severity}>
-            {SEVERITY_WORDS[severity]}
-          </option>
-        ))}
-      </select>
-      <select
-        aria-label="Rule"
+      />
+      <FilterSelect
+        name="rule"
+        label="Rule"
+        all="Any rule"
+        options={Object.fromEntries(triage.rules.map((rule) => [rule, rule]))}
         value={url.rule}
-        onChange={({ target }) => void setState({ rule: target.value })}
-        className="control w-32 max-sm:grow sm:w-44"
-      >
-        <option value="">Any rule</option>
-        {/* A link may name a rule that has no finding now. It stays in the list, so that the filter is visible. */}
-        {[...new Set([...triage.rules, url.rule])].filter(Boolean).map((rule) => (
-          <option key={rule}>{rule}</option>
-        ))}
-      </select>
+        onChange={(rule) => void setState({ rule })}
+      />
       <LabelFilter value={url.labelSelector} onChange={(labelSelector) => void setState({ labelSelector })} />
       {isFiltered(url) && (
         <p role="status" className="w-full text-xs text-muted">

@@ -77,7 +77,7 @@ export interface FindingRow extends Omit<Finding, "clusters"> {
   group?: FindingGroup;
 }
 
-export interface GroupMember extends Pick<Finding, "id" | "severity" | "stale" | "silence"> {
+export interface GroupMember extends Pick<Finding, "id" | "severity" | "stale" | "silence" | "incident"> {
   /** The name of its cluster. */
   cluster: string;
   maySilence: boolean;

@@ -40,35 +40,38 @@ const countHeldUp = derived((findings: readonly Finding[]): number => {
   return [...places.values()].reduce((sum, here) => sum + distinctIn(here), 0);
 });
 
-type MaySilence = (findingId: string) => boolean;
+/** Adds what depends on the caller: their rights, and what they may see of its incident. */
+type Annotate = (finding: Finding) => Finding & Pick<FindingRow, "maySilence">;
 
-function toGroup(findings: readonly [Finding, ...Finding[]], maySilence: MaySilence): FindingGroup {
+function toGroup(findings: readonly [Finding, ...Finding[]], annotate: Annotate): FindingGroup {
   const members = findings.slice(0, MOST_IN_A_GROUP);
   const offers = members.flatMap(({ remedies }) => remedies);
   return {
     key: groupKeyOf(findings[0]),
     size: findings.length,
     clusterCount: countClusters(findings),
-    members: members.map(({ id, severity, stale, silence, managementCluster, clusters }) => ({
-      id,
-      severity,
-      stale,
-      silence,
-      cluster: clusterIdOf(managementCluster, clusters[0]).name,
-      maySilence: maySilence(id),
-    })),
+    members: members
+      .map(annotate)
+      .map(({ id, severity, stale, silence, incident, maySilence = false, managementCluster, clusters }) => ({
+        id,
+        severity,
+        stale,
+        silence,
+        incident,
+        cluster: clusterIdOf(managementCluster, clusters[0]).name,
+        maySilence,
+      })),
     offers: [...groupById(offers, ({ remedy }) => remedy).values()].flatMap((same) => same.slice(0, MOST_IN_A_GROUP)),
   };
 }
 
 /** One row for each finding, or each group of alike ones. */
-const toRows = (findings: readonly Finding[], limit: number, maySilence: MaySilence): FindingRow[] =>
+const toRows = (findings: readonly Finding[], limit: number, annotate: Annotate): FindingRow[] =>
   groupAlike(findings, (finding) => finding, groupKeyOf)
     .slice(0, limit)
     .map((alike) => ({
-      ...toRow(alike[0]),
-      maySilence: maySilence(alike[0].id),
-      group: alike.length > 1 ? toGroup(alike, maySilence) : undefined,
+      ...toRow(annotate(alike[0])),
+      group: alike.length > 1 ? toGroup(alike, annotate) : undefined,
     }));
 
 export function triageView(
@@ -76,7 +79,7 @@ export function triageView(
   silences: SilenceMap,
   limit: number,
   filter: FindingFilter = {},
-  maySilence: MaySilence = () => false,
+  annotate: Annotate = (finding) => finding,
 ): Omit<TriageView, "rollouts" | "rollingOut" | "silencesWithoutFinding"> {
   const all = markSilenced(diagnosis.findings(), silences);
   const whole = {
@@ -97,15 +100,15 @@ export function triageView(
       silenced: silenced.length,
     },
     rules: [...new Set([...all, ...whole.pending].map(({ rule }) => rule))].sort(),
-    findings: toRows(findings, limit, maySilence),
+    findings: toRows(findings, limit, annotate),
     findingCount: whole.findings.length,
     clustersHeldUp: countHeldUp(all),
     causeCount: whole.findings.filter(isBlocking).length,
-    pending: toRows(pending, limit, () => false),
+    pending: toRows(pending, limit, (finding) => finding),
     pendingCount: whole.pending.length,
-    advisories: toRows(advisories, limit, maySilence),
+    advisories: toRows(advisories, limit, annotate),
     advisoryCount: whole.advisories.length,
-    silenced: toRows(silenced, limit, maySilence),
+    silenced: toRows(silenced, limit, annotate),
     silencedCount: whole.silenced.length,
   };
 }

@@ -15,7 +15,7 @@ import { searchObjects } from "@/lib/views/search-objects";
 import { madeFor, markSilenced } from "@/lib/views/silences";
 import { defineQuery } from "./query";
 import { rollouts } from "./rollouts";
-import { silencesWithoutFinding } from "./silence-rows";
+import { offerSilence, silencesWithoutFinding } from "./silence-rows";
 
 const ROLLOUTS_ON_TRIAGE = 5;
 
@@ -70,7 +70,7 @@ export const triage = defineQuery({
     const all = rollouts.compute(fleet, firstRollouts);
     const isNarrowed = Boolean(managementCluster ?? labelSelector);
     return {
-      ...triageView(fleet.diagnosis, fleet.silences, input.limit, input, fleet.maySilence),
+      ...triageView(fleet.diagnosis, fleet.silences, input.limit, input, offerSilence(fleet)),
       silencesWithoutFinding: silencesWithoutFinding(
         fleet,
         (silence) => matches(silence, input, "managementCluster", "rule", "severity") && isSelected(madeFor(silence)),

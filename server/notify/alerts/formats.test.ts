@@ -129,7 +129,7 @@ test("Slack tells alike findings once, with their clusters, labels and evidence"
   const message = slack.changes(firing, CONTEXT);
   expect(message.text).toBe(`Refloat: 40 firing. 40 clusters: ${finding.summary}`);
   expect(textsOf(message).map(({ text }) => text)).toEqual([
-    expect.stringMatching(/\*40 clusters\* · <[^>]+\|Open in Refloat>$/),
+    expect.stringMatching(/\?finding=shop-0\|40 clusters>\* · <[^>]+\|Open in Refloat>$/),
     finding.summary,
     "Pod billing/ledger-db-0: cannot evict",
     expect.stringMatching(/^Clusters retail\/shop-0, .* and 30 more$/),

@@ -71,9 +71,11 @@ function blocksOf([{ status, finding }, ...others]: Group, { now, url }: SendCon
   // A link that `escape` would cut short is left out, because it would lead to the wrong place.
   const own =
     isFiring && others.length === 0 ? (subject?.links.filter((it) => it.url.length <= LONGEST_TEXT) ?? []) : [];
+  // Triage unfolds the group of the finding that it is asked for.
+  const onTriage = `${url}/?finding=${encodeURIComponent(finding.id)}`;
   const heading = [
     HEADINGS[isFiring ? severity : status],
-    ...(others.length > 0 ? [`*${count(countClusters(findings), "cluster")}*`] : []),
+    ...(others.length > 0 ? [`*${link(onTriage, count(countClusters(findings), "cluster"))}*`] : []),
     link(linkTo(finding, url), "Open in Refloat"),
     ...(runbook && isFiring ? [link(runbook, "Runbook")] : []),
   ];
