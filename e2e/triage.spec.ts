@@ -1,6 +1,7 @@
 import type { FindingsResult } from "@/lib/api/findings";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
-import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
+import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { hours } from "@/lib/kube/time";
 import { expect, headline, indicator, open, test } from "./harness/browser-fixtures";
 
 const STALE_FAILURE = "The Cluster is marked Failed by an error that has since cleared";
@@ -50,13 +51,13 @@ test("a long list starts short and grows on request, and a link reaches any row"
 }) => {
   const objects = Array.from({ length: 45 }, (_, index) => {
     const draft = buildCluster({ name: `edge-${index}`, release: "v1.10" });
-    // Each has a failure of its own, or they would share a row.
-    leaveStaleFailure(draft, `the network ${"x".repeat(index + 1)} was not found`);
+    // Each has a Pod of its own, or they would share a row.
+    blockDrain(draft, draft.worker(), hours(1), `shop/${"a".repeat(index + 1)}`);
     return draft.objects;
   });
   const { url } = await serveDump("lab", objects.flat(), NOW);
   await open(page, url);
-  const rows = page.getByRole("link", { name: STALE_FAILURE });
+  const rows = page.getByRole("link", { name: "A disruption budget blocks a drain" });
   await expect(headline(page)).toHaveText("45 causes hold up 45 clusters");
   await expect(rows).toHaveCount(30);
   await page.getByRole("link", { name: "Show more" }).click();

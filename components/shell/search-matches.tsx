@@ -79,5 +79,5 @@ export function outcomeOf(search: string, view: SearchAnswer | undefined): { pat
   if (clusterCount > 0) return { path: list, hint: `Enter lists all ${count(clusterCount, "cluster")}` };
   if (opensObject && (object.exact || !finding)) return opensObject;
   if (finding) return { path: triagePath(finding), hint: "Enter opens the first finding" };
-  return { path: list, hint: "Nothing matches" };
+  return { path: list, hint: "No cluster or finding matches, nor any object" };
 }
