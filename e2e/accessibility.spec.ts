@@ -13,6 +13,8 @@ for (const path of [
   "/rollouts",
   "/moves?source=eu-west&namespace=platform&target=us-east",
   "/providers",
+  "/incidents?range=dates",
+  "/incidents/report",
   "/activity",
   "/rules",
   "/whoami",

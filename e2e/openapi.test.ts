@@ -116,6 +116,14 @@ test("what the demo answers is as documented", async () => {
   await call("POST /api/v1/actions", { planId, reason: "It has recovered" });
   await call("POST /api/v1/actions", { planId, reason: "Twice" }, 409);
   await call("GET /api/v1/timeline", { managementCluster, namespace, name });
+  await expect.poll(async () => (await call("GET /api/v1/incidents", { state: "open" })).total).toBeGreaterThan(0);
+  for (const { id } of (await call("GET /api/v1/incidents")).incidents) {
+    await call("POST /api/v1/incidents/updates", { ids: [id], type: "take" });
+    await call("GET /api/v1/incidents/record", { id });
+    await call("GET /api/v1/incidents/export", { id });
+  }
+  await call("GET /api/v1/report", { groupBy: "team" });
+  await call("GET /api/v1/findings");
   for (const line of (await call("GET /api/v1/actions/export")).trim().split("\n"))
     expectValid({ schema: { $ref: "#/components/schemas/Action" } }, JSON.parse(line));
 

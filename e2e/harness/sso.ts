@@ -19,7 +19,7 @@ export const people = () => ({
   otto: { groups: ["choir"] },
 });
 
-/** Its folder holds the config and the database, and goes when it stops. */
+/** Its folder holds the config and the database, and goes when it stops. `halt` leaves it for a restart. */
 export async function serveWithConfig(config: object, args: string[], port?: number, bin?: string) {
   const folder = await mkdtemp(join(tmpdir(), "refloat-sso-"));
   await writeFile(join(folder, "client-secret"), `${CLIENT.secret}\n`);
@@ -29,7 +29,7 @@ export async function serveWithConfig(config: object, args: string[], port?: num
     await refloat.stop();
     await rm(folder, { recursive: true, force: true });
   }
-  return { ...refloat, folder, stop };
+  return { ...refloat, folder, stop, halt: refloat.stop };
 }
 
 export async function startSso(

@@ -78,7 +78,7 @@ test("Alertmanager and Slack hear of a finding once, through a restart during an
           team: "platform",
         },
         annotations: { object: "Cluster/team-1/edge-1" },
-        generatorURL: expect.stringContaining(`${first.url}/?finding=`),
+        generatorURL: expect.stringContaining(`${first.url}/incidents/of/`),
       },
     ]);
   await expect

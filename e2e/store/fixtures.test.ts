@@ -84,6 +84,10 @@ test.each(FIXTURES)("%s opens whole", async (name) => {
   expect(await store.episodes.newest(repaired, EVER, 10)).toMatchObject([
     { finding: { rule: "stale-failure" }, closed: { ending: "cleared" } },
   ]);
+  await store.incidents.adoptEpisodes();
+  const episodes = await store.episodeSearch.find({});
+  expect(new Set(episodes.map(({ incidentId }) => incidentId)).size).toBe(before.episodes.length);
+  expect(episodes).toContainEqual(expect.objectContaining({ ...repaired, rule: "stale-failure" }));
   expect(await store.observations.newest(repaired, EVER, 10, "condition")).not.toEqual([]);
   const firing = (await store.alerts.firing("webhook")).map((told) => finding.parse(told).object);
   expect(firing).toEqual(before.alerts ? ["Cluster/stuck/edge-1"] : []);

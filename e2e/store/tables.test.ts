@@ -38,6 +38,39 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
     expect(await locks.find(ana.name)).toEqual({ actor: "ben", expiresAt: 300 });
   });
 
+  test("replicas make one incident of a finding, and one of them acknowledges it", async () => {
+    const store = await open();
+    const finding = { id: "f", rule: "paused", severity: "warning", managementCluster: "west", object: "Cluster/a/b" };
+    const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], isStuck: true };
+    const opening = (name) => ({ episode: { ...EDGE, name, finding, openedAt: 1000 }, incident, lateSince: 0 });
+    const opened = (await times(4, (index) => store.episodes.open([opening(`edge-${index % 2}`)], new Set()))).flat();
+    const [{ incidentId }] = opened;
+    expect(await store.incidents.stillOpen()).toMatchObject([{ id: incidentId }]);
+    expect(await store.episodeSearch.find({ cluster: "retail/edge-0", since: instant(0) })).toHaveLength(2);
+
+    const update = (type, actor) =>
+      store.incidentUpdates.add([{ incidentId, update: { id: type + actor, at: instant(2000), actor, type } }]);
+    expect((await times(3, (index) => update("acknowledge", `actor-${index}`))).flat()).toHaveLength(1);
+    await update("take", "ben");
+    await store.incidents.raiseSeverity(incidentId, "critical");
+    await store.incidents.raiseSeverity(incidentId, "warning");
+    expect((await store.incidents.byIds([incidentId])).get(incidentId)).toMatchObject({
+      acknowledgedBy: expect.stringMatching(/^actor-/),
+      assignee: "ben",
+      severity: "critical",
+    });
+    await store.audit.add(record("during", { cluster: "retail/edge-0" }));
+    expect(await store.audit.during(finding, ["retail/edge-0"], { from: 0, to: 2000 })).toHaveLength(1);
+
+    await store.episodes.close(opened.map((episode) => ({ episode, at: 3000, ending: "cleared" })));
+    await store.episodes.prune(4000, 10);
+    await store.incidents.prune();
+    expect([(await store.incidents.byIds([incidentId])).size, await store.incidentUpdates.of(incidentId)]).toEqual([
+      0,
+      [],
+    ]);
+  });
+
   test("only a running action that has gone silent becomes unknown", async () => {
     const { audit } = await open();
     for (const id of ["alive", "dead"]) await audit.add(record(id, { result: "running" }), 100);

@@ -43,7 +43,7 @@ export const configSchema = z.strictObject({
   customRules: customRules.default([]).describe("Rules of your own"),
   labels: labelsSetting.optional(),
   links: linksSetting.optional(),
-  retention: duration.prefault("90d").describe("How long timelines and closed findings are kept"),
+  retention: duration.prefault("90d").describe("How long timelines, changes and closed incidents are kept"),
   publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
   auth: authSchema.optional(),
   status: statusSettings.prefault({}),

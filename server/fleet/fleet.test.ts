@@ -37,3 +37,17 @@ test("a source that never answers delays no other, and keeps the fleet from bein
     { name: "mgmt", syncStatus: "connected", clusters: 1 },
   ]);
 });
+
+test("a change is diagnosed at once after the wall clock has jumped ahead, as it does when a laptop wakes", async () => {
+  const draft = buildCluster();
+  const source = new MemorySource({ name: "mgmt", mode: "demo", objects: objectsOf(draft) });
+  const fleet = new Fleet([source]);
+  fleet.start();
+  await vi.advanceTimersByTimeAsync(100);
+  vi.setSystemTime(NOW + minutes(180));
+  blockDrain(draft, draft.worker(), 0);
+  for (const object of objectsOf(draft)) source.put(object);
+  await vi.advanceTimersByTimeAsync(100);
+  fleet.stop();
+  expect(fleet.diagnosis.findings()).toMatchObject([{ rule: "drain-blocked" }]);
+});

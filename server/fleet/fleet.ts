@@ -40,7 +40,7 @@ export class Fleet {
   troubles: OwnTroubles = {};
   /** When the oldest change came that is not yet diagnosed. */
   behindSince?: number;
-  private timer?: { at: number; handle: NodeJS.Timeout };
+  private timer?: { firesAt: number; handle: NodeJS.Timeout };
   private isStopped = false;
 
   constructor(
@@ -177,9 +177,12 @@ export class Fleet {
   }
 
   private runAt(at: number): void {
-    if (this.isStopped || (this.timer && this.timer.at <= at)) return;
+    const delay = at - Date.now();
+    // A timer goes by the monotonic clock. After a laptop's sleep it is not due, although the wall clock says so.
+    const firesAt = performance.now() + delay;
+    if (this.isStopped || (this.timer && this.timer.firesAt <= firesAt)) return;
     clearTimeout(this.timer?.handle);
-    this.timer = { at, handle: setTimeout(() => this.run(), at - Date.now()) };
+    this.timer = { firesAt, handle: setTimeout(() => this.run(), delay) };
   }
 
   private run(): void {

@@ -8,6 +8,7 @@ const REVISION = "machinedeployment.clusters.x-k8s.io/revision";
 export function upgradeWorkers(draft: ClusterDraft, ago: number, version = "v1.34.3"): Draft {
   const { deployment, machineSet, workers } = draft;
   const next = draft.addWorkerGroup("MachineSet", `${deployment.metadata.name}-r2`, deployment, ago);
+  const message = `Rolling out ${workers.length} not up-to-date replicas\n* Version ${draft.options.version}, ${version} required`;
   annotate(machineSet, REVISION, "1");
   for (const group of [deployment, next]) {
     annotate(group, REVISION, "2");
@@ -17,7 +18,7 @@ export function upgradeWorkers(draft: ClusterDraft, ago: number, version = "v1.3
   addMachine(draft, next, { age: ago, version });
   draft.count(next, { replicas: 1 });
   draft.count(deployment, { replicas: workers.length, upToDate: 1 });
-  draft.newConditions(deployment, ["RollingOut=True/RollingOut"], { ago });
+  draft.newConditions(deployment, ["RollingOut=True/RollingOut"], { ago, message });
   return next;
 }
 

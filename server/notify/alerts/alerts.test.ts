@@ -89,7 +89,7 @@ test("a finding fires once with a link, and resolves once it has stayed away", a
   const { see, fleet } = startRefloat([pager]);
   await see([broken()]);
   const [finding] = new FleetReader(fleet).get("findings", {}).findings;
-  const url = `https://ops.example.com/refloat/?finding=${encodeURIComponent(finding.id)}`;
+  const url = `https://ops.example.com/refloat/incidents/of/${finding.id}?since=${encodeURIComponent(finding.since)}`;
   expect(pager.bodies).toMatchObject([{ type: "alerts", alerts: [{ status: "firing", url, finding }] }]);
 
   for (const draft of [buildCluster(), broken(), buildCluster(), broken(), buildCluster()]) await see([draft]);

@@ -29,7 +29,7 @@ test("words from a cluster or a user cannot ping, link or format in Slack", () =
   const message = slack.changes([{ status: "silenced", finding: hostile }], CONTEXT);
   const [heading, ...rest] = textsOf(message);
   expect(heading.text).toMatch(
-    /^:no_bell: \*Silenced, and still open\* · <https:\/\/ops\.example\.com\/\?finding=[^<>|@ ]+\|Open in Refloat>$/,
+    /^:no_bell: \*Silenced, and still open\* · <https:\/\/ops\.example\.com\/incidents\/of\/[^<>|@ ]+\|Open in Refloat>$/,
   );
   expect(rest.map(({ type }) => type)).toEqual(Array(4).fill("plain_text"));
   expect(rest[0].text).toBe("&lt;!channel&gt; &lt;https://evil.example|*click*&gt; &amp; @here");
