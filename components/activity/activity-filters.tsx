@@ -1,5 +1,6 @@
 import { useFleet } from "@/components/fleet/fleet-context";
 import { RESULT_WORDS } from "@/components/remedy/action-status";
+import { LabelFilter } from "@/components/fleet/label-filter";
 import { DownloadLink } from "@/components/ui/download-link";
 import { FilterSelect } from "@/components/ui/filter-select";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -42,6 +43,7 @@ export function ActivityFilters() {
           onChange={(value) => void setState({ [key]: value || null })}
         />
       ))}
+      <LabelFilter value={url.labelSelector} onChange={(labelSelector) => void setState({ labelSelector })} />
       {url.cluster && (
         <p className="wrap-anywhere">
           Only {url.cluster} ·{" "}

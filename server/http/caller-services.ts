@@ -8,6 +8,7 @@ import type { Fleet } from "@/server/fleet/fleet";
 import type { History } from "@/server/history/history";
 import type { Incidents } from "@/server/incidents/incidents";
 import { fleetReaders, type FleetReader } from "@/server/queries/fleet-reader";
+import type { Maintenance } from "@/server/silences/maintenance";
 import type { Silences } from "@/server/silences/silences";
 
 type Bound<Service> = {
@@ -23,6 +24,7 @@ export interface CallerServices {
   readCrashLog: (query: CrashLogQuery) => Promise<CrashLog>;
   actions: Bound<Actions>;
   silences: Bound<Silences>;
+  maintenance: Bound<Maintenance>;
   history: Bound<History>;
   incidents: Bound<Incidents>;
 }
@@ -31,13 +33,14 @@ interface Parts {
   fleet: Fleet;
   actions: Actions;
   silences: Silences;
+  maintenance: Maintenance;
   history: History;
   incidents: Incidents;
   impersonate: Impersonate;
 }
 
 export function callerServices(parts: Parts): (caller: Caller) => CallerServices {
-  const { fleet, actions, silences, history, incidents, impersonate } = parts;
+  const { fleet, actions, silences, maintenance, history, incidents, impersonate } = parts;
   const fleetFor = fleetReaders(fleet);
   return (caller) => ({
     fleet: fleetFor(caller.scope),
@@ -58,13 +61,19 @@ export function callerServices(parts: Parts): (caller: Caller) => CallerServices
     actions: {
       plan: (request) => actions.plan(caller, request),
       run: (request) => actions.run(caller, request),
+      runGroup: (request) => actions.runGroup(caller, request),
       list: (query) => actions.list(caller, query),
       export: (filter) => actions.export(caller, filter),
     },
     silences: {
       list: (query) => silences.list(caller, query),
       add: (request) => silences.add(caller, request),
+      addGroup: (request) => silences.addGroup(caller, request),
       lift: (request) => silences.lift(caller, request),
+    },
+    maintenance: {
+      add: (request) => maintenance.add(caller, request),
+      end: (request) => maintenance.end(caller, request),
     },
     history: {
       timeline: (query) => history.timeline(caller, query),

@@ -3,6 +3,7 @@ import type { Paging } from "@/lib/api/paging";
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import type { HistoryMarks } from "@/lib/views/history-marks";
+import type { ScheduledWindow } from "@/lib/views/maintenance";
 import type { SilenceMap } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
@@ -15,6 +16,8 @@ export interface FleetState {
   silences: SilenceMap;
   /** Not filtered: read it through `history-marks.ts`. */
   marks: HistoryMarks;
+  /** Not filtered for a tenant. */
+  windows: readonly ScheduledWindow[];
   troubles: OwnTroubles;
   display: Display;
   scope: Scope;

@@ -9,6 +9,7 @@ import { FormerIdTable } from "./former-ids";
 import { IncidentUpdates } from "./incident-updates";
 import { IncidentTable } from "./incidents";
 import { Locks } from "./locks";
+import { MaintenanceTable } from "./maintenance";
 import { Observations } from "./observations";
 import { outage, type ReportOutage } from "./outage";
 import { Plans } from "./plans";
@@ -69,6 +70,7 @@ export async function openStore(settings: StoreSettings = {}) {
     incidentUpdates: new IncidentUpdates(db),
     watchSpans: new WatchSpans(db),
     silences: new SilenceTable(db),
+    maintenance: new MaintenanceTable(db),
     sessions: new SessionTable(db),
     signIns: new SignIns(db),
     statusSpans: new StatusSpans(db),

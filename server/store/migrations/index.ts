@@ -7,6 +7,7 @@ import { alerts } from "./005-alerts";
 import { clocks } from "./006-clocks";
 import { historyCap } from "./007-history-cap";
 import { incidents } from "./008-incidents";
+import { maintenance } from "./009-maintenance";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -18,4 +19,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "006-clocks": clocks,
   "007-history-cap": historyCap,
   "008-incidents": incidents,
+  "009-maintenance": maintenance,
 };
