@@ -15,7 +15,19 @@ const under = (parent, names) => names.map((name) => `${parent}/${name}`);
 const MAY_IMPORT = {
   "lib/api": [],
   ...chain(
-    under("lib", ["kube", "capi", "moves", "rules", "diagnosis", "remedies", "views", "logs", "history", "status"]),
+    under("lib", [
+      "kube",
+      "capi",
+      "moves",
+      "rules",
+      "diagnosis",
+      "remedies",
+      "views",
+      "upgrades",
+      "logs",
+      "history",
+      "status",
+    ]),
     ["lib/api"],
   ),
   ...chain(under("lib/capi", ["providers", "cache", "model", "management", "analysis"]), [

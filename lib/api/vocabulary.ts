@@ -34,6 +34,17 @@ export type RolloutState = (typeof ROLLOUT_STATES)[number];
 export const MACHINE_STAGES = ["updated", "joining", "leaving", "failing", "outdated"] as const;
 export type MachineStage = (typeof MACHINE_STAGES)[number];
 
+/** Worst first. */
+export const VERDICTS = ["blocked", "warnings", "ready"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** In the order of the attention that they need. */
+export const UPGRADE_PHASES = ["stalled", "unknown", "control-plane", "workers", "not-started", "done"] as const;
+export type UpgradePhase = (typeof UPGRADE_PHASES)[number];
+
+/** A Kubernetes version to upgrade to: v1.34.2, v1.34 for any of its patches, or with a vendor's suffix. */
+export const TARGET_VERSION = /^v?1\.\d{1,3}(\.\d{1,4}([-+][\w.+-]{1,50})?)?$/;
+
 /** Each remedy's id, and what its button says. */
 export const REMEDY_LABELS = {
   "clear-failure": "Clear failure",

@@ -23,3 +23,9 @@ export function isBehind(running: string | undefined, wanted: string | undefined
   const bare = (version: string) => version.replace(/^v/, "").replace("+", "-");
   return bare(running).localeCompare(bare(wanted), "en", { numeric: true }) < 0;
 }
+
+/** The 33 of v1.33.4. */
+export function minorOf(version: string | undefined): number | undefined {
+  const minor = /^v?\d+\.(\d+)/.exec(version ?? "")?.[1];
+  return minor === undefined ? undefined : Number(minor);
+}

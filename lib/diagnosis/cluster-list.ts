@@ -1,4 +1,4 @@
-import type { ClusterSummary } from "@/lib/api/clusters";
+import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import { CLUSTER_STATES, SEVERITIES } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 
@@ -8,7 +8,7 @@ export const compareNaturally = new Intl.Collator("en", { numeric: true }).compa
 export const urgencyOf = ({ state, severity = "info" }: ClusterSummary): number =>
   CLUSTER_STATES.indexOf(state) * SEVERITIES.length + SEVERITIES.indexOf(severity);
 
-export const byName = (a: ClusterSummary, b: ClusterSummary): number =>
+export const byName = (a: ClusterId, b: ClusterId): number =>
   compareNaturally(a.name, b.name) ||
   compareText(a.name, b.name) ||
   compareText(a.namespace, b.namespace) ||

@@ -1,6 +1,7 @@
 // The fields that Refloat keeps beside metadata, status and references. A provider's spec, a topology variable or
 // a Pod's environment may hold a credential, so a field is dropped unless it is listed.
 // A path runs through lists, ends at a plain value or a list of them, and `*` stands for any key.
+// A dot within a key is escaped with a backslash.
 
 const under = (prefix: string, paths: string[]): string[] => paths.map((path) => `${prefix}.${path}`);
 
@@ -32,7 +33,16 @@ const HEALTH_CHECK = [
   "remediation.triggerIf.unhealthyInRange",
 ];
 
-const TOPOLOGY_GROUP = ["name", "class", "replicas", "rollout.after"];
+const TOPOLOGY_GROUP = [
+  "name",
+  "class",
+  "replicas",
+  "rollout.after",
+  ...under("readinessGates", ["conditionType", "polarity"]),
+  ...["defer-upgrade", "hold-upgrade-sequence"].map(
+    (key) => String.raw`metadata.annotations.topology\.cluster\.x-k8s\.io/${key}`,
+  ),
+];
 
 /** Under `spec`, for every custom kind: the fields of Cluster API and its contract. Provider profiles add theirs. */
 export const CONTRACT_FIELDS = [
@@ -45,6 +55,8 @@ export const CONTRACT_FIELDS = [
   ...["controlPlane", "workers.machineDeployments", "workers.machinePools"].flatMap((group) =>
     under(`topology.${group}`, TOPOLOGY_GROUP),
   ),
+  "kubernetesVersions",
+  "upgrade.external.generateUpgradePlanExtension",
   "paused",
   "replicas",
   "providerIDList",

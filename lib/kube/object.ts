@@ -8,7 +8,7 @@ export interface OwnerReference {
   controller?: boolean;
 }
 
-/** A managedFields entry, cut down to its claim on `spec.paused` or `spec.replicas`. */
+/** A managedFields entry, cut down to its claims on `spec.paused`, `spec.replicas` and the Kubernetes version. */
 export interface FieldClaim {
   manager: string;
   time?: string;
@@ -51,10 +51,17 @@ export const hasLabel = (object: KubeObject, key: string): boolean => labelOf(ob
 
 export const hasAnnotation = (object: KubeObject, key: string): boolean => annotationOf(object, key) !== undefined;
 
-/** The field manager that last set a spec field. */
-export function claimOn(object: KubeObject, field: "paused" | "replicas"): FieldClaim | undefined {
+/** A claim keeps nothing but the version below `topology` and `template`. */
+const CLAIM_KEYS = {
+  paused: ["f:paused"],
+  replicas: ["f:replicas"],
+  version: ["f:version", "f:topology", "f:template"],
+};
+
+/** The field manager that last set a spec field. Its time is that of its last change to any field. */
+export function claimOn(object: KubeObject, field: keyof typeof CLAIM_KEYS): FieldClaim | undefined {
   return object.metadata.managedFields
-    ?.filter((claim) => `f:${field}` in claim.fieldsV1["f:spec"])
+    ?.filter((claim) => CLAIM_KEYS[field].some((key) => key in claim.fieldsV1["f:spec"]))
     .toSorted((a, b) => (a.time ?? "").localeCompare(b.time ?? ""))
     .at(-1);
 }

@@ -1,10 +1,12 @@
-import { fieldsAt, flagAt, listAt, numberAt, textAt, textsAt } from "./fields";
+import { fieldsAt, flagAt, listAt, numberAt, textAt, textsAt, valueAt } from "./fields";
 import { intern } from "./intern";
 import type { FieldClaim, Fields, Metadata, OwnerReference } from "./object";
 
 const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 const TRIMMED = "(trimmed)";
 const CLAIMED_FIELDS = ["f:paused", "f:replicas"];
+/** These only copy their owner's version, and there are too many to keep a claim for each. */
+const COPIES_VERSION = ["Machine", "MachineSet"];
 
 // Conversion webhooks, kapp, Rancher and others park whole objects in annotations, spec and all.
 const holdsDocument = (value: string): boolean => value.length > 200 || /[{\n]/.test(value);
@@ -32,20 +34,28 @@ function readOwner(owner: unknown): OwnerReference[] {
   ];
 }
 
-function readClaim(entry: unknown): FieldClaim[] {
+function readClaim(entry: unknown, kind: string): FieldClaim[] {
   const spec = fieldsAt(entry, "fieldsV1.f:spec");
   const manager = textAt(entry, "manager");
-  const claimed = spec ? CLAIMED_FIELDS.filter((field) => field in spec) : [];
-  if (!manager || claimed.length === 0) return [];
-  const fields = Object.fromEntries(claimed.map((field) => [field, {}]));
-  return [{ manager, time: textAt(entry, "time"), fieldsV1: { "f:spec": fields } }];
+  if (!spec || !manager) return [];
+  const fields: Record<string, Fields> = {};
+  for (const field of CLAIMED_FIELDS) if (field in spec) fields[field] = {};
+  if (!COPIES_VERSION.includes(kind)) {
+    if (valueAt(spec, "f:version")) fields["f:version"] = {};
+    if (valueAt(spec, "f:topology.f:version")) fields["f:topology"] = { "f:version": {} };
+    if (valueAt(spec, "f:template.f:spec.f:version")) fields["f:template"] = { "f:spec": { "f:version": {} } };
+  }
+  return Object.keys(fields).length > 0
+    ? [{ manager, time: textAt(entry, "time"), fieldsV1: { "f:spec": fields } }]
+    : [];
 }
 
 /** A copy, because V8 leaves spare room in an array that was grown item by item, and the cache would keep that. */
 export const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list.slice() : undefined);
 
-/** `confidential` is for Secrets, where any annotation's value may be derived from the data. */
-export function trimMetadata(metadata: unknown, name: string, confidential: boolean): Metadata {
+export function trimMetadata(metadata: unknown, name: string, kind: string): Metadata {
+  // Any annotation's value may be derived from a Secret's data.
+  const confidential = kind === "Secret";
   return {
     name,
     namespace: intern(textAt(metadata, "namespace")),
@@ -61,6 +71,6 @@ export function trimMetadata(metadata: unknown, name: string, confidential: bool
     }),
     finalizers: unlessEmpty(textsAt(metadata, "finalizers").map(intern)),
     ownerReferences: unlessEmpty(listAt(metadata, "ownerReferences").flatMap(readOwner)),
-    managedFields: unlessEmpty(listAt(metadata, "managedFields").flatMap(readClaim)),
+    managedFields: unlessEmpty(listAt(metadata, "managedFields").flatMap((entry) => readClaim(entry, kind))),
   };
 }

@@ -20,7 +20,8 @@ type Shape = Map<string, Shape>;
 function shapeOf(paths: readonly string[]): Shape {
   const root: Shape = new Map();
   for (const path of paths) {
-    path.split(".").reduce((shape, step) => shape.get(step) ?? shape.set(step, new Map()).get(step)!, root);
+    const steps = path.split(/(?<!\\)\./).map((step) => step.replaceAll("\\.", "."));
+    steps.reduce((shape, step) => shape.get(step) ?? shape.set(step, new Map()).get(step)!, root);
   }
   return root;
 }
@@ -105,7 +106,7 @@ function trim(raw: unknown, spec: Shape): KubeObject | undefined {
   const name = intern(textAt(raw, "metadata.name"));
   if (!apiVersion || !kind || !name) return undefined;
 
-  const metadata = trimMetadata(fieldsAt(raw, "metadata"), name, kind === "Secret");
+  const metadata = trimMetadata(fieldsAt(raw, "metadata"), name, kind);
   const shape = SHAPE_BY_KIND.get(kindKey({ group: groupOf(apiVersion), kind }));
   if (shape?.size === 0) return { apiVersion, kind, metadata };
 

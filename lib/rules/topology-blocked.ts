@@ -8,10 +8,15 @@ import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 
-const isError = hasReason("TopologyReconcileFailed", "ReconcileFailed", "ClusterClassNotReconciled", "InternalError");
+export const isTopologyError = hasReason(
+  "TopologyReconcileFailed",
+  "ReconcileFailed",
+  "ClusterClassNotReconciled",
+  "InternalError",
+);
 
 /** In v1.13 a blocking hook has the ordinary reason of an upgrade, and only the message tells. */
-const isHook = ({ reason, message = "" }: Condition): boolean =>
+export const isLifecycleHook = ({ reason, message = "" }: Condition): boolean =>
   reason === "LifecycleHookBlocking" || /hooks? (are|is) blocking/.test(message);
 
 const isDeferred = ({ reason = "", message = "" }: Condition): boolean =>
@@ -58,8 +63,8 @@ function errorOf(cluster: Cluster, conditions: Condition[]): Block {
 
 function kindOfBlock(cluster: Cluster, conditions: Condition[], isBehind: boolean): Block | undefined {
   // During an upgrade the condition is False already, so its time does not say when the error came.
-  if (conditions.some(isError)) return { ...errorOf(cluster, conditions), undated: isBehind };
-  if (conditions.some(isHook)) {
+  if (conditions.some(isTopologyError)) return { ...errorOf(cluster, conditions), undated: isBehind };
+  if (conditions.some(isLifecycleHook)) {
     return {
       summary: "A lifecycle hook holds up the cluster's topology",
       advice: "Ask the runtime extension, or the annotation, that the message names why it does not let go.",
@@ -116,7 +121,7 @@ export const topologyBlocked = defineRule({
             ? [cite(behind, `Is set to ${behind.version}, and the topology asks for ${topologyVersion}`)]
             : []),
         ],
-        remedies: conditions.some(isError)
+        remedies: conditions.some(isTopologyError)
           ? [offer("reconcile-now", cluster, "After the repair, wake the controller: it may wait for many minutes.")]
           : [],
         blocks: cluster.isInitialized ? [] : [cluster],

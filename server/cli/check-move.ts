@@ -15,7 +15,7 @@ export interface CheckMoveOptions extends SourceOptions, OutputOptions {
   to?: string;
 }
 
-const MARKS = {
+export const MARKS = {
   passed: ["green", "ok"],
   failed: ["red", "FAILED"],
   warning: ["yellow", "warning"],

@@ -26,7 +26,7 @@ export function describeSource(source: ManagementClusterView): string {
   return indent(lines.join("\n"), "  ");
 }
 
-function describeFinding(finding: Finding, now: number): string {
+export function describeFinding(finding: Finding, now: number): string {
   const { severity, summary, rule, managementCluster, object, clusters, evidence, advice, remedies } = finding;
   const rows = [
     ["Where", `${object} in ${managementCluster}`],

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { duration } from "@/server/auth/duration-schema";
 import { authSchema, impersonationSchema, publicUrlSchema } from "@/server/auth/settings";
-import { labelsSetting, linksSetting } from "@/server/fleet/display";
+import { endOfSupportSetting, labelsSetting, linksSetting } from "@/server/fleet/display";
 import { alertSettings } from "@/server/notify/alerts/settings";
 import { statusSettings } from "@/server/status/settings";
 import { byRule, customRules, ruleOverride } from "./rule-schema";
@@ -43,6 +43,7 @@ export const configSchema = z.strictObject({
   customRules: customRules.default([]).describe("Rules of your own"),
   labels: labelsSetting.optional(),
   links: linksSetting.optional(),
+  endOfSupport: endOfSupportSetting.optional(),
   retention: duration.prefault("90d").describe("How long timelines and closed findings are kept"),
   publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
   auth: authSchema.optional(),

@@ -3,6 +3,8 @@ import { REMEDY_LABELS } from "@/lib/api/vocabulary";
 import manifest from "@/package.json";
 import type { OutputOptions } from "./check";
 import type { CheckMoveOptions } from "./check-move";
+import type { CheckUpgradeOptions } from "./check-upgrade";
+import { parseCluster, parseSelector, parseTimeout, parseVersion } from "./option-parsers";
 import type { PlanOptions } from "./plan";
 import type { RecordOptions } from "./record";
 import type { ReplayOptions } from "./replay";
@@ -10,6 +12,7 @@ import type { ServeOptions } from "./serve";
 import type { SnapshotOptions } from "./snapshot";
 import { parseTime, withSourceOptions, type SourceOptions } from "./source-options";
 import { printable } from "./terminal";
+import type { WaitOptions } from "./wait";
 
 const COULD_NOT_RUN = 2;
 
@@ -66,6 +69,32 @@ withSourceOptions(program.command("check-move"))
   .addHelpText("after", "\nExit status: 0 ready, 1 not ready, 2 could not run.")
   .action(async (options: CheckMoveOptions) => {
     process.exitCode = await (await import("./check-move")).checkMove(options);
+  });
+
+withSourceOptions(program.command("check-upgrade"))
+  .description("say which clusters are ready for a Kubernetes version, and what stands in the way")
+  .requiredOption("--to <version>", "such as v1.34.2", parseVersion)
+  .option("--selector <selector>", "only the Clusters with these labels, such as env=prod", parseSelector)
+  .option("--namespace <name>", "only the clusters in this namespace")
+  .option("--cluster <namespace/name>", "only this cluster", parseCluster)
+  .option("--on <name>", "only the clusters of this management cluster")
+  .option("--strict", "exit 1 on a warning too, and on a check that could not be made")
+  .addOption(outputOption())
+  .addHelpText("after", "\nExit status: 0 none is blocked, 1 some are, 2 could not run, or nothing matches.")
+  .action(async (options: CheckUpgradeOptions) => {
+    process.exitCode = await (await import("./check-upgrade")).checkUpgrade(options);
+  });
+
+withSourceOptions(program.command("wait"))
+  .description("show a cluster's progress until the controllers have applied its spec and it is healthy")
+  .requiredOption("--cluster <namespace/name>", "the cluster", parseCluster)
+  .option("--on <name>", "the management cluster, if several have the cluster")
+  .option("--to <version>", "also wait until its spec asks for this Kubernetes version", parseVersion)
+  .option("--timeout <duration>", "give up after this long, such as 90m (default: never)", parseTimeout)
+  .addOption(outputOption())
+  .addHelpText("after", "\nExit status: 0 healthy, 1 stuck, 2 timed out or could not run.")
+  .action(async (options: WaitOptions) => {
+    process.exitCode = await (await import("./wait")).wait(options);
   });
 
 withSourceOptions(program.command("snapshot"))

@@ -26,7 +26,11 @@ export async function openFleet(options: SourceOptions): Promise<OpenFleet> {
     fleet: new Fleet(
       sources.map(({ source }) => source),
       { ...rulesOf(config), patienceOf },
-      { labels: config.labels ?? defaults.labels, links: config.links ?? defaults.links },
+      {
+        labels: config.labels ?? defaults.labels,
+        links: config.links ?? defaults.links,
+        endOfSupport: config.endOfSupport,
+      },
     ),
     config,
     sources,

@@ -9,6 +9,8 @@ export interface Display {
   labels: string[];
   /** Each URL is a template. */
   links: ClusterLink[];
+  /** By minor version, in place of the dates that Refloat ships. */
+  endOfSupport?: Record<string, string>;
 }
 
 const isDistinct = (names: string[]): boolean => new Set(names).size === names.length;
@@ -36,3 +38,10 @@ export const linksSetting = z
   .max(10)
   .refine((links) => isDistinct(links.map(({ name }) => name)), "two links have the same name")
   .describe("Shown on each cluster's page, and in its alerts");
+
+export const endOfSupportSetting = z
+  .record(
+    z.string().regex(/^v1\.\d{1,3}$/, "expected a minor version, such as v1.33"),
+    z.iso.date("expected a date, such as 2027-06-28"),
+  )
+  .describe("By minor version of Kubernetes: when its support ends, in place of the Kubernetes project's date");

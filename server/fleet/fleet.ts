@@ -1,4 +1,5 @@
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
+import type { LogReading } from "@/lib/capi/cache/log-reading";
 import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { BATCH, Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import { keyOf, objectKey } from "@/lib/kube/identity";
@@ -6,11 +7,11 @@ import type { KubeObject } from "@/lib/kube/object";
 import { hours, timestamp } from "@/lib/kube/time";
 import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
+import { NO_UPGRADE_HISTORY, type UpgradeHistory } from "@/lib/upgrades/history";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
 import type { Display } from "./display";
-import type { LogReading } from "@/lib/capi/cache/log-reading";
 
 /** Diagnosis lets other work run after this many milliseconds. */
 const SLICE = 30;
@@ -34,6 +35,7 @@ export class Fleet {
   revision = 0;
   silences = NO_SILENCES;
   troubles: OwnTroubles = {};
+  upgradeHistory = NO_UPGRADE_HISTORY;
   /** When the oldest change came that is not yet diagnosed. */
   behindSince?: number;
   private timer?: { at: number; handle: NodeJS.Timeout };
@@ -147,6 +149,11 @@ export class Fleet {
 
   setSilences(silences: SilenceMap): void {
     this.silences = silences;
+    this.publish();
+  }
+
+  setUpgradeHistory(history: UpgradeHistory): void {
+    this.upgradeHistory = history;
     this.publish();
   }
 

@@ -40,8 +40,10 @@ export class FleetReader {
     const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
     const silences = filter ? scopeSilenceMarks(filter, fleet.silences) : fleet.silences;
     const maySilence = (findingId: string) => this.maySilence(findingId);
-    const { troubles, display } = fleet;
-    const result = query.compute({ diagnosis, sources, silences, troubles, display, scope, maySilence }, input);
+    const { troubles, display, upgradeHistory } = fleet;
+    const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
+    const state = { diagnosis, sources, silences, troubles, display, upgradeHistory, scope, maySilence, timeIn };
+    const result = query.compute(state, input);
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }
 

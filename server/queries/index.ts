@@ -7,8 +7,9 @@ import * as overview from "./overview";
 import * as providers from "./providers";
 import type { Query, Values } from "./query";
 import * as rollouts from "./rollouts";
+import * as upgrades from "./upgrades";
 
-const ALL = { ...findings, ...clusters, ...rollouts, ...moves, ...providers, ...overview };
+const ALL = { ...findings, ...clusters, ...rollouts, ...upgrades, ...moves, ...providers, ...overview };
 
 type All = typeof ALL;
 export type QueryName = keyof All;

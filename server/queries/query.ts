@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Paging } from "@/lib/api/paging";
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import type { UpgradeHistory } from "@/lib/upgrades/history";
 import type { SilenceMap } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
@@ -14,7 +15,10 @@ export interface FleetState {
   silences: SilenceMap;
   troubles: OwnTroubles;
   display: Display;
+  upgradeHistory: UpgradeHistory;
   scope: Scope;
+  /** The time by which a management cluster is judged. */
+  timeIn: (managementCluster: string) => number;
   /** Whether the caller may silence this finding, or lift its silence. */
   maySilence: (findingId: string) => boolean;
 }

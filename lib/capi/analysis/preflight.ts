@@ -10,7 +10,7 @@ import { readRef, type ObjectRef } from "@/lib/kube/identity";
 import { annotationOf } from "@/lib/kube/object";
 
 /** How many minor versions a kubelet may be behind its API server. */
-const KUBELET_SKEW = 3;
+export const KUBELET_SKEW = 3;
 
 /** Upstream counts a pre-release and a new build tag too, as from +vendor1 to +vendor2. */
 function isUpgrade(from: string, to = ""): boolean {

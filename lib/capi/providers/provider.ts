@@ -78,6 +78,10 @@ export interface ProviderProfile {
   optionalReferences?: RegExp;
   /** By kind: the annotation that names the host it runs on, as `namespace/name`, and that host's kind. */
   hostAnnotations?: Record<string, { annotation: string; host: GroupKind }>;
+  /** Set if its servers are not created, but taken from a stock of hosts in the Machine's namespace. */
+  hosts?: { kind: GroupKind; isFreeFor: (template: KubeObject, host: KubeObject) => boolean };
+  /** The deletion hooks that its control plane sets on every member and removes itself, beside `membership`'s. */
+  ownHooks?: readonly string[];
   /** The kinds outside Cluster API's groups of which this object may own some. They are watched too. */
   ownedKinds?: (object: KubeObject) => readonly GroupKind[];
   /** Whether the cloud sets the size of this machine pool, without writing it back to `spec.replicas`. */

@@ -1,3 +1,4 @@
+import { ANNOTATION } from "../names";
 import type { ProviderProfile } from "./provider";
 
 export const rke2: ProviderProfile = {
@@ -7,5 +8,6 @@ export const rke2: ProviderProfile = {
   followsCoreVersions: true,
   conditions: { serving: ["AgentHealthy"] },
   components: { AgentHealthy: "the agent" },
+  ownHooks: [`${ANNOTATION.preTerminateHook}/rke2-cleanup`, `${ANNOTATION.preDrainHook}/rke2-lb-exclusion`],
   advice: { joinLog: "the journal of rke2-server or rke2-agent, which registers through port 9345" },
 };

@@ -1,0 +1,62 @@
+import type { MoveCheck } from "@/lib/api/moves";
+import { displayName, type ObjectRef } from "@/lib/kube/identity";
+
+/** One reason why a check does not pass. */
+export interface Obstacle {
+  result: Exclude<MoveCheck["result"], "passed">;
+  detail: string;
+  /** The object that `detail` names, where that may lie outside the cluster's namespace. */
+  object?: string;
+}
+
+/** Each check, in the order in which they are listed, with what it says when it passes. */
+export const CHECKS = {
+  readable: "The cluster can be read",
+  pauses: "Nothing is paused",
+  hooks: "No hook waits for another controller",
+  "readiness-gates": "Every readiness gate is met",
+  deferred: "No group is deferred",
+  "on-delete": "Every group replaces its Machines by itself",
+  rollout: "Nothing else is under way",
+  findings: "No finding is open or pending",
+  references: "The templates and Secrets that new Machines need exist",
+  class: "Its ClusterClass is reconciled and applied",
+  "control-plane": "The control plane is healthy",
+  "health-checks": "No health check is at its limit",
+  certificates: "The certificates are valid for more than a week",
+  providers: "Its providers are running",
+  "version-step": "Cluster API accepts the step to this version",
+  "worker-skew": "The workers stay within the version skew",
+  "capi-support": "The installed Cluster API supports this version",
+  surge: "The address pools and hosts that it uses have room to surge",
+  history: "Its last upgrade and its history show no blocked drain",
+} as const;
+
+export type CheckId = keyof typeof CHECKS;
+
+/** What each check found. One that does not apply to the cluster is absent. */
+export type Obstacles = Partial<Record<CheckId, readonly Obstacle[]>>;
+
+const obstacle =
+  (result: Obstacle["result"]) =>
+  (detail: string, about?: ObjectRef): Obstacle => ({ result, detail, object: about && displayName(about) });
+
+export const failure = obstacle("failed");
+export const warning = obstacle("warning");
+export const unchecked = obstacle("not-checked");
+
+const WORST_FIRST: Obstacle["result"][] = ["failed", "warning", "not-checked"];
+const MOST_REASONS = 3;
+const MAX_REASON = 400;
+
+const shorten = (text: string): string => (text.length > MAX_REASON ? `${text.slice(0, MAX_REASON)}…` : text);
+
+/** The worst obstacle gives the result. `word` may withhold what a tenant must not read. */
+export function toCheck(id: CheckId, obstacles: readonly Obstacle[], word: (obstacle: Obstacle) => string): MoveCheck {
+  const sorted = obstacles.toSorted((a, b) => WORST_FIRST.indexOf(a.result) - WORST_FIRST.indexOf(b.result));
+  const [worst] = sorted;
+  if (!worst) return { id, result: "passed", detail: CHECKS[id] };
+  const reasons = [...new Set(sorted.map(word))];
+  const more = reasons.length > MOST_REASONS ? [`And ${reasons.length - MOST_REASONS} more`] : [];
+  return { id, result: worst.result, detail: [...reasons.slice(0, MOST_REASONS).map(shorten), ...more].join(". ") };
+}

@@ -1,0 +1,63 @@
+// What the diagnosis already knows.
+import type { ClusterSummary } from "@/lib/api/clusters";
+import type { Finding } from "@/lib/api/findings";
+import { isBlocking } from "@/lib/api/vocabulary";
+import { rolloutsOf } from "@/lib/capi/analysis/rollouts";
+import { troublesOf } from "@/lib/capi/analysis/troubles";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { kindsFrozenBy, outagesIn } from "@/lib/capi/management/outages";
+import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { parseDisplayName, sameKind, type GroupKind } from "@/lib/kube/identity";
+import { managementClusterRef } from "@/lib/rules/unreadable";
+import { nameOf } from "@/lib/upgrades/groups";
+import { failure, unchecked, warning, type Obstacle } from "./check";
+
+export function openFindings(diagnosis: DiagnosisResults, summary: ClusterSummary): Obstacle[] {
+  const matters = ({ severity }: Finding) => severity !== "info";
+  const open = diagnosis.findingsOf(summary).filter(matters);
+  // A rule that is turned off lists nothing, and still makes a cluster stuck.
+  const unlisted =
+    summary.state === "stuck" && !open.some(isBlocking) ? [failure(summary.reason ?? "It is stuck")] : [];
+  return [
+    ...unlisted,
+    ...open.map((finding) => (isBlocking(finding) ? failure : warning)(finding.summary)),
+    ...diagnosis
+      .pendingOf(summary)
+      .filter(matters)
+      .map((finding) => warning(`Pending: ${finding.summary}`)),
+  ];
+}
+
+export function underWay(cluster: Cluster): Obstacle[] {
+  if (cluster.isDeleting) return [failure("The cluster is being deleted")];
+  if (!cluster.isInitialized) return [failure("The cluster is still being provisioned")];
+  const rollouts = rolloutsOf(cluster).map(({ object, to, from }) => {
+    const { kind = "", name = "" } = parseDisplayName(object) ?? {};
+    return warning(`${nameOf({ kind, name })} is ${from.length > 0 ? `being upgraded to ${to}` : "rolling out"}`);
+  });
+  if (rollouts.length > 0) return rollouts;
+  return troublesOf(cluster).map(({ resource, health }) =>
+    warning(`${nameOf(resource)} has not settled (${health.label})`),
+  );
+}
+
+/** Reads the outages once, and gives the check for a cluster by its namespace and the kinds that it is made of. */
+export function providersCheck(reader: CacheReader): (namespace: string, kinds: readonly GroupKind[]) => Obstacle[] {
+  const unseen = whyProvidersUnseen(reader);
+  const outages = outagesIn(reader).map((outage) => {
+    const { installation, object } = outage;
+    const what = installation ? `The provider ${installation.name}` : `The webhook of ${nameOf(object)}`;
+    return { frozen: kindsFrozenBy(outage), what, object };
+  });
+  return (namespace, kinds) => [
+    ...outages.flatMap(({ frozen, what, object }) => {
+      // Without its CRDs, nothing says which clusters a provider serves.
+      if (frozen.length === 0) return unchecked(`${what} is down, and may serve this cluster`, object);
+      const here = frozen.filter((kind) => (kind.namespace ?? namespace) === namespace);
+      return here.some((kind) => kinds.some((own) => sameKind(own, kind))) ? failure(`${what} is down`, object) : [];
+    }),
+    ...(unseen ? [unchecked(unseen, managementClusterRef(reader.managementCluster))] : []),
+  ];
+}

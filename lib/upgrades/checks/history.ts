@@ -1,0 +1,13 @@
+import type { ClusterId } from "@/lib/api/clusters";
+import { timestamp } from "@/lib/kube/time";
+import { clusterKey, type UpgradeHistory } from "@/lib/upgrades/history";
+import { unchecked, warning, type Obstacle } from "./check";
+
+/** Nothing where no history is kept, as in a command that looks once. */
+export function pastDrains({ drains }: UpgradeHistory, id: ClusterId): Obstacle[] | undefined {
+  if (!drains) return undefined;
+  if (drains === "unreadable") return [unchecked("Its history cannot be read just now")];
+  const drain = drains.get(clusterKey(id));
+  if (!drain) return [];
+  return [warning(`A drain was blocked on ${timestamp(drain.at).slice(0, 10)}${drain.by ? `, by ${drain.by}` : ""}`)];
+}

@@ -1,0 +1,112 @@
+// Whether the cluster's parts are there and sound.
+import { connectionOf } from "@/lib/capi/analysis/connection";
+import { healthOf } from "@/lib/capi/analysis/health";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { ControlPlane } from "@/lib/capi/model/control-plane";
+import { describeLimit } from "@/lib/capi/model/health-checks";
+import { Machine } from "@/lib/capi/model/machine";
+import { MachinePool } from "@/lib/capi/model/machine-group";
+import { needsOf } from "@/lib/capi/model/needs";
+import { describeCondition, hasReason, isNotTrue, type Condition } from "@/lib/kube/conditions";
+import { numberAt } from "@/lib/kube/fields";
+import { days, earliest, timestamp } from "@/lib/kube/time";
+import { isTopologyError } from "@/lib/rules/topology-blocked";
+import { groupsOf, nameOf } from "@/lib/upgrades/groups";
+import { failure, unchecked, warning, type Obstacle } from "./check";
+
+/** It follows the references of the Cluster, its infrastructure and its groups. Old Machines' own do not matter. */
+export function references(cluster: Cluster): Obstacle[] {
+  const own = new Set(cluster.resources.map(({ key }) => key));
+  const groups = groupsOf(cluster);
+  const poolParts = groups.flatMap((group) =>
+    group instanceof MachinePool ? group.links.flatMap(({ target }) => target ?? []) : [],
+  );
+  const users = [cluster, cluster.infrastructure?.target ?? [], groups, poolParts].flat();
+  return users
+    .flatMap(({ object }) => needsOf(cluster.reader, object, (key) => own.has(key)))
+    .flatMap(({ ref, from, state }) => {
+      // The sentence is withheld by the scope of `ref`, so it names no object from a third namespace.
+      const user = [cluster.namespace, ref.namespace].includes(from.namespace) ? nameOf(from) : "the cluster";
+      if (state === "missing") return failure(`${nameOf(ref)} does not exist, and ${user} needs it`, ref);
+      const isSeen = state === "found" && cluster.reader.visibility(ref, ref.namespace) !== "unreadable";
+      return isSeen ? [] : unchecked(`Whether ${nameOf(ref)} exists cannot be seen`, ref);
+    });
+}
+
+/** The topology controller does nothing with a class whose variables are not reconciled at its present generation. */
+export function clusterClass(cluster: Cluster): Obstacle[] | undefined {
+  if (!cluster.clusterClass) return undefined;
+  const { ref, state, target } = cluster.clusterClass;
+  if (!target)
+    return [
+      state === "missing"
+        ? failure(`${nameOf(ref)} does not exist`, ref)
+        : unchecked(`${nameOf(ref)} cannot be seen`, ref),
+    ];
+  const variables = target.conditionsOf("VariablesReady", "VariablesReconciled");
+  const [error] = cluster.conditionsOf("TopologyReconciled").filter(isNotTrue).filter(isTopologyError);
+  const [broken] = variables.filter(isNotTrue);
+  return [
+    broken ? failure(`${nameOf(ref)} is not reconciled: ${describeCondition(broken)}`, ref) : [],
+    target.isBehindItsSpec || variables.length === 0
+      ? failure(`The controller has not reconciled the present spec of ${nameOf(ref)}`, ref)
+      : [],
+    error ? failure(`The topology cannot be applied: ${describeCondition(error)}`) : [],
+  ].flat();
+}
+
+const said = ([condition]: readonly Condition[]): string => (condition ? `: ${describeCondition(condition)}` : "");
+
+function memberObstacles(controlPlane: ControlPlane, machine: Machine): Obstacle[] {
+  const { state, conditions } = healthOf(machine);
+  // The check for a rollout reports a member that is joining or leaving.
+  if (state === "changing") return [];
+  if (state === "unready") return [failure(`The member ${machine.name} is not healthy${said(conditions)}`)];
+  return controlPlane.passesPreflight(machine)
+    ? []
+    : [failure(`The member ${machine.name} does not report its health`)];
+}
+
+/** A control plane provider replaces no member while another fails its preflight check. */
+export function controlPlaneHealth(cluster: Cluster): Obstacle[] {
+  const controlPlane = cluster.controlPlane?.target;
+  if (!controlPlane) return [unchecked("No control plane object is visible")];
+  const { state, probe } = connectionOf(cluster);
+  if (state === "down") return [failure(`The controllers cannot reach its API server${said(probe ? [probe] : [])}`)];
+  const members = controlPlane.machines.flatMap((machine) => memberObstacles(controlPlane, machine));
+  const whole = healthOf(controlPlane);
+  return members.length === 0 && whole.state === "unready"
+    ? [failure(`${nameOf(controlPlane)} is not healthy${said(whole.conditions)}`)]
+    : members;
+}
+
+/** A limit that rounds down to zero on a healthy group is a setting, and no obstacle. */
+export const healthChecks = (cluster: Cluster): Obstacle[] =>
+  cluster.healthChecks.flatMap((check) => {
+    const counted = (field: string) => numberAt(check.object, `status.${field}`) ?? 0;
+    const unhealthy = counted("expectedMachines") - counted("currentHealthy");
+    const isOver = check.conditionsOf("RemediationAllowed").some(hasReason("TooManyUnhealthy"));
+    if (!isOver && !(unhealthy > 0 && counted("remediationsAllowed") === 0)) return [];
+    const limit = describeLimit(check);
+    return warning(
+      `${nameOf(check)} is ${isOver ? "over" : "at"} its limit${limit ? ` (${limit})` : ""}, so it would not replace a new Machine that fails`,
+    );
+  });
+
+/** When the first of the control plane's certificates expires. Nothing for a control plane without Machines. */
+export function certificatesOf(cluster: Cluster): { expireAt?: number; areAllKnown: boolean } | undefined {
+  const members =
+    cluster.controlPlane?.target?.machines.filter(({ nodeName, isDeleting }) => nodeName && !isDeleting) ?? [];
+  const dates = members.map(({ certificatesExpireAt }) => certificatesExpireAt);
+  return dates.length > 0 ? { expireAt: earliest(dates), areAllKnown: !dates.includes(undefined) } : undefined;
+}
+
+export function certificates(
+  { expireAt = Infinity, areAllKnown }: NonNullable<ReturnType<typeof certificatesOf>>,
+  now: number,
+): Obstacle[] {
+  if (expireAt <= now) return [failure(`The control plane's certificates expired at ${timestamp(expireAt)}`)];
+  if (expireAt <= now + days(7))
+    return [warning(`The control plane must be replaced before its certificates expire at ${timestamp(expireAt)}`)];
+  return areAllKnown ? [] : [unchecked("The control plane's Machines do not report when their certificates expire")];
+}

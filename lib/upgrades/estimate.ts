@@ -1,0 +1,136 @@
+// When an upgrade will end, from the pace that each of its groups has shown.
+import { formatDuration } from "@/lib/api/duration";
+import type { Estimate } from "@/lib/api/upgrades";
+import { count } from "@/lib/api/words";
+import { timestamp } from "@/lib/kube/time";
+import type { GroupFacts, UpgradeFacts } from "./facts";
+import { median, paceSamples } from "./pace";
+import { groupName, type UpgradeRecord } from "./record";
+
+/** Where a group's pace comes from, the best first, and by what factors the truth may lie below and above it. */
+const SOURCES = {
+  own: { words: "in this upgrade", below: 0.85, above: 1.25 },
+  past: { words: "in this cluster's last upgrade", below: 0.75, above: 1.5 },
+  class: { words: "in other clusters of its class", below: 0.6, above: 1.75 },
+  startup: { words: "to start when they were made, not counting a drain", below: 0.8, above: 2.5 },
+};
+
+export interface PastPaces {
+  ofGroup: (object: string) => number | undefined;
+  ofClass: (classKey: string) => number[];
+}
+
+interface Pace {
+  source: keyof typeof SOURCES;
+  expected: number;
+  low: number;
+  high: number;
+}
+
+type Bound = "expected" | "low" | "high";
+
+function paceOf(group: GroupFacts, hasBegun: boolean, past: PastPaces): Pace | undefined {
+  const samplesFrom: Record<Pace["source"], () => number[]> = {
+    own: () => (hasBegun ? paceSamples(group) : []),
+    past: () => [past.ofGroup(group.object) ?? []].flat(),
+    class: () => (group.classKey ? past.ofClass(group.classKey) : []),
+    startup: () => group.startups,
+  };
+  for (const source of Object.keys(SOURCES) as Pace["source"][]) {
+    const samples = samplesFrom[source]().toSorted((a, b) => a - b);
+    const expected = median(samples);
+    if (expected === undefined) continue;
+    const quartile = (which: number) => samples[Math.round(((samples.length - 1) * which) / 4)] ?? expected;
+    const { below, above } = SOURCES[source];
+    return {
+      source,
+      expected,
+      low: Math.min(quartile(1), expected * below),
+      high: Math.max(quartile(3), expected * above),
+    };
+  }
+  return undefined;
+}
+
+interface Remaining {
+  group: GroupFacts;
+  /** When the rollout that it is in began. Absent if it is in none. */
+  rollingSince?: number;
+  pace: Pace;
+}
+
+/** When a group is through, if the work that it has not begun may begin at `from`. */
+function endOfGroup({ group, rollingSince, pace }: Remaining, bound: Bound, from: number, now: number): number {
+  const { desired, parallel, begun, rollsAhead, minReady } = group;
+  const cycle = pace[bound] + minReady;
+  const waves = Math.max(1, Math.ceil(desired / parallel));
+  if (rollingSince === undefined) return from + rollsAhead * waves * cycle;
+
+  // Each of the replacements that run at once is a lane. One that is overdue is taken to end now.
+  const lanes = (desired === 0 ? [rollingSince] : begun.slice(0, desired).slice(-parallel)).map((start) =>
+    Math.max(now, start + cycle),
+  );
+  while (lanes.length < parallel) lanes.unshift(now);
+  const left = Math.max(0, desired - begun.length);
+  const ends = lanes.map((free, lane) => free + Math.ceil((left - lane) / parallel) * cycle);
+  return Math.max(rollsAhead > 0 ? from : now, ...ends) + rollsAhead * waves * cycle;
+}
+
+/** The control plane goes first. A topology then upgrades as many worker groups at once as its concurrency allows. */
+function endOfAll(remaining: readonly Remaining[], concurrency: number, bound: Bound, now: number): number {
+  const controlPlane = remaining.find(({ group }) => group.type === "control-plane");
+  const from = controlPlane ? endOfGroup(controlPlane, bound, now, now) : now;
+  const workers = remaining.filter((it) => it !== controlPlane);
+  const lanes = Array<number>(Math.min(concurrency, workers.length)).fill(from);
+  for (const worker of workers.toSorted(
+    (a, b) => Number(a.rollingSince === undefined) - Number(b.rollingSince === undefined),
+  )) {
+    lanes.sort((a, b) => a - b);
+    const [free = from] = lanes;
+    // Preflight checks keep a group that has its version from creating Machines until the control plane is through.
+    lanes[0] = Math.max(free, endOfGroup(worker, bound, free, worker.group.begun.length > 0 ? now : from));
+  }
+  return Math.max(from, ...lanes);
+}
+
+function basisOf(remaining: readonly Remaining[]): string {
+  const sentences = remaining.map(({ group, pace }) => {
+    const took = `${formatDuration(pace.expected)}${group.desired > 0 ? " a Machine" : ""} ${SOURCES[pace.source].words}`;
+    const extras = [
+      group.parallel > 1 && `${group.parallel} at a time`,
+      group.minReady > 0 && `plus ${formatDuration(group.minReady)} of minReadySeconds`,
+    ];
+    return `${groupName(group)}: ${[took, ...extras].filter(Boolean).join(", ")}`;
+  });
+  const text = [
+    ...sentences.slice(0, 3),
+    ...(sentences.length > 3 ? [`and ${count(sentences.length - 3, "more group")}`] : []),
+  ].join("; ");
+  return text.replace(/^the/, "The");
+}
+
+/** An estimate, or why there is none. Call it only for an upgrade that is neither stalled nor over. */
+export function estimateEnd(
+  record: UpgradeRecord,
+  facts: UpgradeFacts,
+  past: PastPaces,
+  now: number,
+): Estimate | string {
+  const remaining: Remaining[] = [];
+  for (const { object, startedAt, endedAt } of record.groups) {
+    const group = facts.groups.find((it) => it.object === object);
+    if (!group || endedAt !== undefined) continue;
+    if (group.heldBy) return `${groupName(group)} ${group.heldBy}`;
+    const isInRollout = group.isRolling || group.rollsAhead === 0;
+    const pace = paceOf(group, isInRollout || startedAt !== undefined, past);
+    if (!pace) return `nothing has been measured for ${groupName(group)}`;
+    remaining.push({ group, pace, rollingSince: isInRollout ? (startedAt ?? now) : undefined });
+  }
+  const endBy = (bound: Bound) => timestamp(endOfAll(remaining, facts.topology?.concurrency ?? Infinity, bound, now));
+  return {
+    expectedAt: endBy("expected"),
+    earliestAt: endBy("low"),
+    latestAt: endBy("high"),
+    basis: basisOf(remaining),
+  };
+}

@@ -1,0 +1,161 @@
+// How far a cluster's groups are from the version that they should run, as far as its objects tell.
+import type { UpgradeGroup } from "@/lib/api/upgrades";
+import { KUBELET_SKEW } from "@/lib/capi/analysis/preflight";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { Machine } from "@/lib/capi/model/machine";
+import { MachinePool, MachineSet, type MachineGroup } from "@/lib/capi/model/machine-group";
+import { pauseOf } from "@/lib/capi/model/pause";
+import type { Resource } from "@/lib/capi/model/resource";
+import { ANNOTATION } from "@/lib/capi/names";
+import { differ, isBehind, minorOf } from "@/lib/capi/versions";
+import { isFalse, isNotTrue, isTrue, timesOf } from "@/lib/kube/conditions";
+import { numberAt, textAt, timeAt } from "@/lib/kube/fields";
+import { displayName } from "@/lib/kube/identity";
+import { annotationOf, claimOn } from "@/lib/kube/object";
+import { earliest, latest, minutes, seconds } from "@/lib/kube/time";
+import { isLifecycleHook } from "@/lib/rules/topology-blocked";
+import { deferralOf, followsTopology, groupsOf, rollingLimitsOf, topologyOf } from "./groups";
+import { perDiagnosis } from "./per-diagnosis";
+
+export interface GroupFacts {
+  object: string;
+  type: UpgradeGroup["type"];
+  /** The same for groups that a ClusterClass makes from one template. */
+  classKey?: string;
+  to: string;
+  from: string[];
+  /** Whether its spec, or one of its Machines, has yet to reach `to`. */
+  isBehind: boolean;
+  /** It has reached `to`, and all its Machines are ready. */
+  isComplete: boolean;
+  /** It has the version of a step in its spec, and not yet on every Machine. */
+  isRolling: boolean;
+  /** How often it must replace its Machines after that: once, or more in a chained upgrade. */
+  rollsAhead: number;
+  /** 0 where no Machine can be seen. */
+  desired: number;
+  /** How many Machines it replaces at once. */
+  parallel: number;
+  minReady: number;
+  /** When each Machine with the spec's version was begun, in order. */
+  begun: number[];
+  /** When each Machine with the version `to` became ready, in order. */
+  readyAt: number[];
+  /** How long each of its Machines took from its bootstrap data to being ready. */
+  startups: number[];
+  /** When its present rollout began, and when its last ended. */
+  rollingSince?: number;
+  restingSince?: number;
+  /** Why it waits for a person. */
+  heldBy?: string;
+  claim?: Claim;
+}
+
+export interface Claim {
+  by: string;
+  at?: number;
+}
+
+export interface UpgradeFacts {
+  uid?: string;
+  /** Set for a cluster with a topology. */
+  topology?: { to: string; claim?: Claim; pendingSince?: number; isHeldByHook: boolean; concurrency: number };
+  groups: GroupFacts[];
+}
+
+function claimOf({ object }: Resource): Claim | undefined {
+  const claim = claimOn(object, "version");
+  return claim && { by: claim.manager, at: timeAt(claim, "time") };
+}
+
+const sorted = (times: (number | undefined)[]): number[] =>
+  times.filter((time) => time !== undefined).sort((a, b) => a - b);
+
+/** A new Machine gets this condition before it has a server, so a later time is that of an update in place. */
+function updatedInPlaceAt(machine: Machine): number | undefined {
+  const since = machine.conditionsOf("Updating")[0]?.since;
+  const provisionedAt = latest(timesOf(machine.conditionsOf("InfrastructureReady").filter(isTrue)));
+  return since !== undefined && provisionedAt !== undefined && since > provisionedAt + minutes(1) ? since : undefined;
+}
+
+const upgradedAt = (machine: Machine): number | undefined =>
+  machine.inPlaceUpdate || machine.readyAt === undefined
+    ? undefined
+    : (updatedInPlaceAt(machine) ?? machine.deliveredAt);
+
+function startupOf(machine: Machine): number | undefined {
+  const { deliveredAt = 0, bootstrappedAt = Infinity } = machine;
+  return deliveredAt > bootstrappedAt ? deliveredAt - bootstrappedAt : undefined;
+}
+
+function holdOf(cluster: Cluster, group: MachineGroup, isPending: boolean): string | undefined {
+  if (cluster.isPausedWhole || pauseOf(group) || (isPending && cluster.isPaused)) return "is paused";
+  if (isPending && deferralOf(cluster, group)) return "is deferred";
+  return group.replacesOnDelete ? "waits for its old Machines to be deleted" : undefined;
+}
+
+function classKeyOf(cluster: Cluster, group: MachineGroup): string | undefined {
+  const { entry } = topologyOf(cluster, group);
+  const ref = cluster.clusterClass?.ref;
+  if (!ref || !followsTopology(cluster, group)) return undefined;
+  return `${cluster.managementCluster} ${displayName(ref)} ${group.kind} ${textAt(entry, "class") ?? ""}`;
+}
+
+function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
+  const { version, machines, object } = group;
+  const to = followsTopology(cluster, group) ? cluster.topologyVersion : version;
+  if (to === undefined || group instanceof MachineSet) return [];
+  const isControlPlane = group instanceof ControlPlane;
+  const running =
+    isControlPlane && group.isManaged && isBehind(group.runningVersion, version) ? group.runningVersion : undefined;
+  const from = [...new Set([running, version, ...machines.map((it) => it.version)])]
+    .filter((it) => it !== undefined)
+    .filter((it) => differ(it, to));
+  const current = machines.filter((machine) => !machine.isDeleting && !differ(machine.version, version));
+  const isPending = differ(version, to);
+  const readyAt = isPending ? [] : sorted(current.map(upgradedAt));
+  const desired = machines.length > 0 ? (group.desired ?? machines.length) : 0;
+  const { surge, unavailable } = rollingLimitsOf(group);
+  // A chained upgrade takes the control plane through every minor version, and the workers only as the skew demands.
+  const minors = (minorOf(to) ?? 0) - (minorOf(version) ?? 0);
+  return [
+    {
+      object: displayName(group),
+      type: isControlPlane ? "control-plane" : group instanceof MachinePool ? "pool" : "deployment",
+      classKey: classKeyOf(cluster, group),
+      to,
+      from,
+      isBehind: from.length > 0,
+      isComplete: from.length === 0 && readyAt.length >= desired,
+      isRolling: running !== undefined || machines.some((machine) => differ(machine.version, version)),
+      rollsAhead: isPending ? Math.max(1, Math.ceil(minors / (isControlPlane ? 1 : KUBELET_SKEW))) : 0,
+      desired,
+      parallel: Math.max(1, Math.min(desired, surge + unavailable)),
+      minReady: seconds(
+        numberAt(object, "spec.template.spec.minReadySeconds") ?? numberAt(object, "spec.minReadySeconds") ?? 0,
+      ),
+      begun: sorted(current.map((machine) => updatedInPlaceAt(machine) ?? machine.createdAt)),
+      readyAt,
+      startups: sorted(machines.map(startupOf)),
+      rollingSince: group.rolloutSince ?? (isControlPlane ? earliest(timesOf(group.updateConditions)) : undefined),
+      restingSince: group.conditionsOf("RollingOut").find(isFalse)?.since,
+      heldBy: holdOf(cluster, group, isPending),
+      claim: claimOf(group),
+    },
+  ];
+}
+
+export const upgradeFactsOf = perDiagnosis((cluster): UpgradeFacts => {
+  const { topologyVersion: to, object } = cluster;
+  const pending = cluster.conditionsOf("TopologyReconciled").filter(isNotTrue);
+  const topology = to && {
+    to,
+    claim: claimOf(cluster),
+    pendingSince: earliest(timesOf(pending)),
+    isHeldByHook: pending.some(isLifecycleHook),
+    concurrency: Math.max(1, Number(annotationOf(object, ANNOTATION.upgradeConcurrency)) || 1),
+  };
+  const groups = cluster.isDeleting ? [] : groupsOf(cluster).flatMap((group) => groupFacts(cluster, group));
+  return { uid: object.metadata.uid, topology: topology || undefined, groups };
+});

@@ -1,0 +1,62 @@
+// A cluster's groups of Machines, as an upgrade meets them.
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { MachinePool, type MachineGroup } from "@/lib/capi/model/machine-group";
+import { ANNOTATION, LABEL } from "@/lib/capi/names";
+import { fieldsAt, listAt, textAt, valueAt } from "@/lib/kube/fields";
+import type { ObjectRef } from "@/lib/kube/identity";
+import { hasLabel, labelOf } from "@/lib/kube/object";
+
+/** The control plane first. A MachineSet that stands alone never replaces its Machines, but is listed. */
+export const groupsOf = (cluster: Cluster): MachineGroup[] =>
+  [cluster.controlPlane?.target ?? [], cluster.workerGroups].flat().filter(({ isDeleting }) => !isDeleting);
+
+/** The version that its spec asks for. */
+export const wantedVersion = (cluster: Cluster): string | undefined =>
+  cluster.topologyVersion ?? cluster.controlPlane?.target?.version;
+
+/** Whether it gets its version from the Cluster's topology. */
+export const followsTopology = (cluster: Cluster, group: MachineGroup): boolean =>
+  cluster.topologyVersion !== undefined &&
+  (group instanceof ControlPlane || hasLabel(group.object, LABEL.topologyOwned));
+
+/** Its entry in the Cluster's topology, and the entries of its kind that come before it. */
+export function topologyOf(cluster: Cluster, group: MachineGroup): { entry?: unknown; before: unknown[] } {
+  if (group instanceof ControlPlane)
+    return { entry: valueAt(cluster.object, "spec.topology.controlPlane"), before: [] };
+  const isPool = group instanceof MachinePool;
+  const name = labelOf(group.object, isPool ? LABEL.topologyPoolName : LABEL.topologyDeploymentName);
+  const entries = listAt(cluster.object, `spec.topology.workers.${isPool ? "machinePools" : "machineDeployments"}`);
+  const index = entries.findIndex((entry) => textAt(entry, "name") === name);
+  return index < 0 ? { before: [] } : { entry: entries[index], before: entries.slice(0, index) };
+}
+
+/** The annotation in the topology that keeps it at its version. One that holds the sequence holds later groups too. */
+export function deferralOf(cluster: Cluster, group: MachineGroup): string | undefined {
+  if (group instanceof ControlPlane) return undefined;
+  const { entry, before } = topologyOf(cluster, group);
+  const has = (key: string) => (holder: unknown) => key in (fieldsAt(holder, "metadata.annotations") ?? {});
+  if (has(ANNOTATION.deferUpgrade)(entry)) return ANNOTATION.deferUpgrade;
+  return [...before, entry].some(has(ANNOTATION.holdUpgradeSequence)) ? ANNOTATION.holdUpgradeSequence : undefined;
+}
+
+function scaled(value: unknown, total: number, round: (share: number) => number): number | undefined {
+  if (typeof value === "number") return value;
+  const amount = typeof value === "string" ? parseInt(value, 10) : NaN;
+  if (Number.isNaN(amount)) return undefined;
+  return String(value).endsWith("%") ? round((amount * total) / 100) : amount;
+}
+
+/** How many Machines it may have beyond its size during a rollout, and how many it may lack. */
+export function rollingLimitsOf({ object, desired = 0 }: MachineGroup): { surge: number; unavailable: number } {
+  const limits = ["rollout.strategy", "strategy", "rolloutStrategy"]
+    .map((strategy) => fieldsAt(object, `spec.${strategy}.rollingUpdate`))
+    .find(Boolean);
+  const surge = Math.min(desired, scaled(limits?.maxSurge, desired, Math.ceil) ?? 1);
+  const unavailable = scaled(limits?.maxUnavailable, desired, Math.floor) ?? 0;
+  // With neither it could never move, so Cluster API lets one go first.
+  return { surge, unavailable: surge === 0 ? Math.max(1, unavailable) : unavailable };
+}
+
+/** "MachineDeployment workers". */
+export const nameOf = ({ kind, name }: Pick<ObjectRef, "kind" | "name">): string => `${kind} ${name}`;

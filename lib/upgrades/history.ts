@@ -1,0 +1,23 @@
+import type { ClusterId } from "@/lib/api/clusters";
+import type { UpgradeRecord } from "./record";
+
+export interface BlockedDrain {
+  at: number;
+  /** What Cluster API said was left on the Node. */
+  by?: string;
+}
+
+/** What the database knows and the queries need, by `clusterKey`. It covers every tenant. */
+export interface UpgradeHistory {
+  /** Each cluster's latest upgrade, under way or ended. */
+  latest: ReadonlyMap<string, UpgradeRecord>;
+  /** The one before that. */
+  previous: ReadonlyMap<string, UpgradeRecord>;
+  /** Each cluster's last blocked drain, unless an upgrade has since gone through without one. Absent without a database. */
+  drains?: ReadonlyMap<string, BlockedDrain> | "unreadable";
+}
+
+export const NO_UPGRADE_HISTORY: UpgradeHistory = { latest: new Map(), previous: new Map() };
+
+export const clusterKey = ({ managementCluster, namespace, name }: ClusterId): string =>
+  `${managementCluster}\n${namespace}\n${name}`;

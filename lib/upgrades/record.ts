@@ -1,0 +1,155 @@
+// An upgrade from its start to its end. Kubernetes forgets both, so `serve` stores this, and advances it as it watches.
+import { createHash } from "node:crypto";
+import type { ClusterId } from "@/lib/api/clusters";
+import type { Rollout } from "@/lib/api/rollouts";
+import type { Upgrade } from "@/lib/api/upgrades";
+import { isBehind } from "@/lib/capi/versions";
+import { compareNaturally } from "@/lib/diagnosis/cluster-list";
+import { parseDisplayName } from "@/lib/kube/identity";
+import { days, earliest, latest } from "@/lib/kube/time";
+import type { GroupFacts, UpgradeFacts } from "./facts";
+import { clusterKey } from "./history";
+import { median, paceSamples } from "./pace";
+
+export interface GroupRecord extends Pick<GroupFacts, "object" | "type" | "classKey" | "desired"> {
+  done: number;
+  startedAt?: number;
+  endedAt?: number;
+  /** Once it has ended. For a group without Machines, the time that all of it took. */
+  pace?: number;
+  hasStalled?: boolean;
+}
+
+export interface UpgradeRecord extends ClusterId {
+  /** Replicas that see the same upgrade give it the same id. */
+  id: string;
+  uid?: string;
+  from: string[];
+  to: string;
+  startedAt?: number;
+  startedBy?: string;
+  groups: GroupRecord[];
+  progress: { at: number; done: number }[];
+  /** `superseded`: another version was asked for first. `deleted`: the cluster was. */
+  ended?: { at: number; outcome: "done" | "superseded" | "deleted" };
+}
+
+export interface Sighting {
+  cluster: ClusterId;
+  /** Absent if the cluster is gone. */
+  facts?: UpgradeFacts;
+  rollouts: readonly Rollout[];
+  now: number;
+}
+
+const MOST_POINTS = 40;
+/** Without a topology, the workers get their version in a later commit. Within this time it is the same upgrade. */
+const RESUMES_WITHIN = days(1);
+
+function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollouts, now }: Sighting): GroupRecord {
+  if (known?.endedAt !== undefined && !facts.isBehind) return known;
+  const { object, type, classKey, desired, readyAt } = facts;
+  const rollout = rollouts.find((it) => it.object === object);
+  const isUntouched = facts.rollsAhead > 0 && !facts.isRolling;
+  // In a first look at a group that has ended, nothing but its Machines dates it.
+  const signs = isUntouched ? [] : [facts.begun[0], facts.rollingSince];
+  const startedAt = earliest([known?.startedAt, ...signs]) ?? (desired === 0 && !isUntouched ? now : undefined);
+  const hasStalled = known?.hasStalled || rollout?.state === "stalled" || rollout?.state === "paused" || undefined;
+  const group = { object, type, classKey, desired, done: Math.min(desired, readyAt.length), startedAt, hasStalled };
+  // Another rollout may follow at once, so a group with Machines ends by their versions alone.
+  if (!facts.isComplete || (desired === 0 && rollout)) return group;
+
+  const reported = latest([readyAt.at(-1), facts.restingSince]);
+  const endedAt = reported !== undefined && reported > (startedAt ?? 0) ? reported : now;
+  const samples = desired > 0 ? paceSamples(facts, endedAt) : [endedAt - (startedAt ?? endedAt)];
+  // Among few samples, the median would be the stall.
+  return { ...group, endedAt, pace: (hasStalled && samples.length < 3 ? undefined : median(samples)) || undefined };
+}
+
+function progressOf(groups: readonly GroupFacts[]): UpgradeRecord["progress"] {
+  const times = groups.flatMap(({ readyAt, desired }) => readyAt.slice(0, desired)).sort((a, b) => a - b);
+  const every = Math.ceil(times.length / MOST_POINTS);
+  return times.flatMap((at, index) => ((times.length - 1 - index) % every === 0 ? { at, done: index + 1 } : []));
+}
+
+/** A topology's groups share one target. Otherwise it is the newest version that any group is on its way to. */
+const targetOf = ({ groups }: UpgradeFacts): string | undefined =>
+  groups
+    .filter((group) => group.isBehind)
+    .map(({ to }) => to)
+    .sort(compareNaturally)
+    .at(-1);
+
+function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, sighting: Sighting): UpgradeRecord {
+  const known = new Map(record.groups.map((group) => [group.object, group]));
+  const isTopology = facts.topology?.to === record.to;
+  const claimedAt = isTopology ? facts.topology?.claim?.at : undefined;
+  // A first look in mid-upgrade also finds the groups that have ended since the version was set.
+  const hasTakenPart = ({ to, begun }: GroupFacts) =>
+    to === record.to && (begun[0] ?? -Infinity) >= (claimedAt ?? Infinity);
+  const taking = facts.groups.filter((group) => group.isBehind || known.has(group.object) || hasTakenPart(group));
+  const groups = taking.map((group) => advanceGroup(known.get(group.object), group, sighting));
+  const claim = isTopology ? facts.topology?.claim : taking[0]?.claim;
+  const pendingSince = isTopology && !claim ? facts.topology?.pendingSince : undefined;
+  const isOver = groups.every(({ endedAt }) => endedAt !== undefined);
+  const endedAt = latest(groups.map((group) => group.endedAt)) ?? sighting.now;
+  return {
+    ...record,
+    from: [...new Set([...record.from, ...taking.flatMap(({ from }) => from)])].sort(compareNaturally),
+    // A claim has the time of its manager's last change to any field, so it may be later than the start, never earlier.
+    startedAt: earliest([record.startedAt, claim?.at, pendingSince, ...groups.map(({ startedAt }) => startedAt)]),
+    startedBy: record.startedBy ?? claim?.by,
+    groups,
+    progress: progressOf(taking),
+    ended: isOver ? { at: endedAt, outcome: "done" } : undefined,
+  };
+}
+
+function begin(last: UpgradeRecord | undefined, to: string, { cluster, facts }: Sighting): UpgradeRecord {
+  const { managementCluster, namespace, name } = cluster;
+  const again = last?.to === to ? last.id : "";
+  const id = createHash("sha256")
+    .update([clusterKey(cluster), facts?.uid, to, again].join("\n"))
+    .digest("hex")
+    .slice(0, 16);
+  return { id, managementCluster, namespace, name, uid: facts?.uid, from: [], to, groups: [], progress: [] };
+}
+
+/** What a look at a cluster makes of its last record: that one if it is or was open, then the next if one has begun. */
+export function advanceUpgrade(last: UpgradeRecord | undefined, sighting: Sighting): UpgradeRecord[] {
+  const { facts, now } = sighting;
+  const to = facts && targetOf(facts);
+  const isSameCluster = facts !== undefined && facts.uid === last?.uid && facts.groups.length > 0;
+  if (last && facts && isSameCluster) {
+    const resumes = last.ended?.outcome === "done" && to === last.to && now - last.ended.at < RESUMES_WITHIN;
+    const isStillWanted = facts.groups.some(
+      (group) => group.to === last.to && last.groups.some(({ object }) => object === group.object),
+    );
+    if (resumes || (!last.ended && isStillWanted && !isBehind(last.to, to)))
+      return [advanceOpen(last, facts, sighting)];
+  }
+  const next = facts && to ? [advanceOpen(begin(last, to, sighting), facts, sighting)] : [];
+  if (!last || last.ended) return next;
+  return [{ ...last, ended: { at: now, outcome: isSameCluster ? "superseded" : "deleted" } }, ...next];
+}
+
+/** The longest of its groups' rollouts, and of the waits before them. */
+export function slowestStepOf({ startedAt, groups, ended }: UpgradeRecord): Upgrade["slowestStep"] {
+  const steps: { name: string; duration: number }[] = [];
+  let busyUntil = startedAt;
+  for (const group of groups.toSorted((a, b) => (a.startedAt ?? Infinity) - (b.startedAt ?? Infinity))) {
+    const [from, until] = [group.startedAt, group.endedAt ?? ended?.at];
+    if (from === undefined || until === undefined) continue;
+    const name = groupName(group);
+    steps.push(
+      { name: `the wait before ${name}`, duration: from - (busyUntil ?? from) },
+      { name, duration: until - from },
+    );
+    busyUntil = latest([busyUntil, until]);
+  }
+  const [slowest] = steps.sort((a, b) => b.duration - a.duration);
+  return slowest && { name: slowest.name, seconds: Math.round(slowest.duration / 1000) };
+}
+
+export const groupName = ({ type, object }: Pick<GroupRecord, "type" | "object">): string =>
+  type === "control-plane" ? "the control plane" : (parseDisplayName(object)?.name ?? object);

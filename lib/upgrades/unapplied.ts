@@ -1,0 +1,64 @@
+// Whether the controllers have seen a cluster's present spec. Until they have, its status describes an earlier one.
+import { rolloutsOf } from "@/lib/capi/analysis/rollouts";
+import { troublesOf } from "@/lib/capi/analysis/troubles";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Resource } from "@/lib/capi/model/resource";
+import { CAPI_GROUP } from "@/lib/capi/names";
+import { differ } from "@/lib/capi/versions";
+import { isTrue } from "@/lib/kube/conditions";
+import { listAt, numberAt, textAt } from "@/lib/kube/fields";
+import { followsTopology, groupsOf, nameOf, topologyOf } from "./groups";
+
+/** A provider need not report `observedGeneration`. Cluster API's own kinds always do. */
+function hasUnseenSpec(resource: Resource): boolean {
+  const isSilent =
+    resource.group === CAPI_GROUP && numberAt(resource.object, "status.observedGeneration") === undefined;
+  return isSilent || resource.isBehindItsSpec;
+}
+
+/** The Cluster's own `observedGeneration` comes from another controller than the one that applies its topology. */
+function isTopologyApplied(cluster: Cluster): boolean {
+  const { object } = cluster;
+  const generations = ["status.conditions", "status.v1beta2.conditions"]
+    .flatMap((path) => listAt(object, path))
+    .filter((condition) => textAt(condition, "type") === "TopologyReconciled")
+    .flatMap((condition) => numberAt(condition, "observedGeneration") ?? []);
+  const conditions = cluster.conditionsOf("TopologyReconciled");
+  return (
+    conditions.length > 0 &&
+    conditions.every(isTrue) &&
+    generations.every((seen) => seen >= (object.metadata.generation ?? 0))
+  );
+}
+
+/** Before Cluster API v1.9 no condition has a generation, so the groups are compared with the topology too. */
+function unappliedTopology(cluster: Cluster): string | undefined {
+  const groups = groupsOf(cluster).filter((group) => followsTopology(cluster, group));
+  const lagging = groups.find((group) => {
+    const replicas = numberAt(topologyOf(cluster, group).entry, "replicas");
+    return (
+      differ(group.version, cluster.topologyVersion) ||
+      (replicas !== undefined && replicas !== numberAt(group.object, "spec.replicas"))
+    );
+  });
+  if (lagging) return `The topology has not reached ${nameOf(lagging)}`;
+  const workers = ["machineDeployments", "machinePools"].flatMap((kind) =>
+    listAt(cluster.object, `spec.topology.workers.${kind}`),
+  );
+  if (groups.length !== workers.length + 1) return "The topology's groups are not yet those that exist";
+  if (!cluster.clusterClass?.target) return "Its ClusterClass cannot be seen";
+  if (hasUnseenSpec(cluster.clusterClass.target))
+    return "The controllers have not seen the present spec of its ClusterClass";
+  return isTopologyApplied(cluster) ? undefined : "The present topology has not been applied";
+}
+
+/** Nothing once every controller has seen the spec, and the cluster matches it. */
+export function whatIsUnapplied(cluster: Cluster): string | undefined {
+  const unseen = cluster.resources.find((resource) => hasUnseenSpec(resource));
+  if (unseen) return `The controllers have not seen the present spec of ${nameOf(unseen)}`;
+  const [rollout] = rolloutsOf(cluster).filter(({ type }) => type !== "topology");
+  if (rollout) return rollout.step;
+  const [trouble] = troublesOf(cluster);
+  if (trouble) return `${nameOf(trouble.resource)}: ${trouble.health.label}`;
+  return cluster.topologyVersion === undefined ? undefined : unappliedTopology(cluster);
+}

@@ -1,0 +1,159 @@
+// One row for each cluster that is being upgraded, or has been.
+import type { ClusterSummary } from "@/lib/api/clusters";
+import type { Rollout } from "@/lib/api/rollouts";
+import type { Estimate, Upgrade } from "@/lib/api/upgrades";
+import { UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
+import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
+import { groupById } from "@/lib/diagnosis/finding";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { seconds, timestamp } from "@/lib/kube/time";
+import { derived } from "@/lib/views/derived";
+import { estimateEnd, type PastPaces } from "./estimate";
+import { upgradeFactsOf } from "./facts";
+import { clusterKey, type UpgradeHistory } from "./history";
+import { advanceUpgrade, slowestStepOf, type UpgradeRecord } from "./record";
+
+export interface UpgradeContext {
+  diagnosis: DiagnosisResults;
+  history: UpgradeHistory;
+  timeIn: (managementCluster: string) => number;
+}
+
+const optionalTime = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : timestamp(time);
+
+/** By `clusterKey`. */
+export function rolloutsByCluster(diagnosis: DiagnosisResults): Map<string, Rollout[]> {
+  return groupById(diagnosis.rollouts(), (rollout) => clusterKey({ ...rollout, name: rollout.cluster }));
+}
+
+export const changesVersion = ({ from }: Rollout): boolean => from.length > 0;
+
+export function describeRecord(record: UpgradeRecord) {
+  const { managementCluster, namespace, name, from, to, startedBy, groups, ended } = record;
+  const total = (field: "done" | "desired") => groups.reduce((sum, group) => sum + group[field], 0);
+  return {
+    managementCluster,
+    namespace,
+    name,
+    from,
+    to,
+    startedAt: optionalTime(record.startedAt),
+    startedBy,
+    done: total("done"),
+    desired: total("desired"),
+    groups: groups.map(({ object, type, done, desired, startedAt, endedAt }) => ({
+      object,
+      type,
+      done,
+      desired,
+      startedAt: optionalTime(startedAt),
+      endedAt: optionalTime(endedAt),
+    })),
+    progress: record.progress.map(({ at, done }) => ({ at: timestamp(at), done })),
+    endedAt: optionalTime(ended?.at),
+    slowestStep: ended && slowestStepOf(record),
+  };
+}
+
+/** A pause is a stall once it is a finding. */
+const isHeldUp = ({ state, blockedBy }: Rollout): boolean => state === "stalled" || (state === "paused" && !!blockedBy);
+
+function phaseOf(
+  { groups, ended }: UpgradeRecord,
+  summary: ClusterSummary,
+  rollouts: readonly Rollout[],
+): UpgradePhase {
+  if (ended) return "done";
+  if (summary.state === "unknown") return "unknown";
+  if (rollouts.length > 0 ? rollouts.some(isHeldUp) : summary.state === "stuck") return "stalled";
+  if (groups.every(({ startedAt }) => startedAt === undefined)) return "not-started";
+  return groups.some(({ type, endedAt }) => type === "control-plane" && endedAt === undefined)
+    ? "control-plane"
+    : "workers";
+}
+
+/** A row before its estimate, which is made only for those that are shown. */
+export interface UpgradeRow {
+  summary: ClusterSummary;
+  record: UpgradeRecord;
+  rollouts: Rollout[];
+  phase: UpgradePhase;
+}
+
+/** It looks afresh, so it needs no stored record, and is never behind one. */
+export function upgradeRows(
+  { diagnosis, history, timeIn }: UpgradeContext,
+  clusters: readonly ClusterSummary[],
+): UpgradeRow[] {
+  const rolling = rolloutsByCluster(diagnosis);
+  return clusters.flatMap((summary) => {
+    const rollouts = rolling.get(clusterKey(summary)) ?? [];
+    let record = history.latest.get(clusterKey(summary));
+    const isOpen = record !== undefined && !record.ended;
+    if (rollouts.some(changesVersion) || (isOpen && summary.state !== "unknown")) {
+      const sighting = {
+        cluster: summary,
+        facts: upgradeFactsOf(diagnosis, summary),
+        rollouts,
+        now: timeIn(summary.managementCluster),
+      };
+      record = advanceUpgrade(record, sighting).at(-1) ?? record;
+    }
+    if (!record || (record.ended && record.ended.outcome !== "done")) return [];
+    return { summary, record, rollouts: record.ended ? [] : rollouts, phase: phaseOf(record, summary, rollouts) };
+  });
+}
+
+export const byTargetAndPhase = (a: UpgradeRow, b: UpgradeRow): number =>
+  compareNaturally(b.record.to, a.record.to) ||
+  UPGRADE_PHASES.indexOf(a.phase) - UPGRADE_PHASES.indexOf(b.phase) ||
+  byName(a.summary, b.summary);
+
+const pacesByClass = derived(({ latest, previous }: UpgradeHistory) => {
+  const measured = [...latest.values(), ...previous.values()].flatMap((record) =>
+    record.groups.flatMap(({ classKey, pace }) => (classKey && pace ? { record, classKey, pace } : [])),
+  );
+  return groupById(measured, ({ classKey }) => classKey);
+});
+
+function pastPaces({ diagnosis, history }: UpgradeContext, record: UpgradeRecord): PastPaces {
+  const earlier = [history.latest, history.previous]
+    .flatMap((records) => records.get(clusterKey(record)) ?? [])
+    .filter(({ id, uid }) => id !== record.id && uid === record.uid);
+  return {
+    ofGroup: (object) => earlier.flatMap(({ groups }) => groups).find((it) => it.object === object && it.pace)?.pace,
+    // Only clusters in the caller's scope count.
+    ofClass: (classKey) =>
+      (pacesByClass(history).get(classKey) ?? []).filter((it) => diagnosis.cluster(it.record)).map(({ pace }) => pace),
+  };
+}
+
+function estimateOf(context: UpgradeContext, { summary, record, phase }: UpgradeRow): Estimate | string {
+  const facts = upgradeFactsOf(context.diagnosis, summary);
+  if (phase === "unknown" || !facts) return "the cluster cannot be read";
+  if (phase === "stalled") return "it has stalled";
+  if (facts.topology?.isHeldByHook) return "a lifecycle hook holds it";
+  // In steps, so that an overdue Machine does not change the view at every look.
+  const now = Math.ceil(context.timeIn(summary.managementCluster) / seconds(5)) * seconds(5);
+  return estimateEnd(record, facts, pastPaces(context, record), now);
+}
+
+export function describeUpgrade(context: UpgradeContext, row: UpgradeRow): Upgrade {
+  const { summary, record, rollouts, phase } = row;
+  const ofGroups = rollouts.filter(({ type }) => type !== "topology");
+  const described = { ...describeRecord(record), phase, rollouts: ofGroups };
+  if (phase === "done") return described;
+  const leading =
+    ofGroups.find(isHeldUp) ??
+    rollouts.find(isHeldUp) ??
+    ofGroups.find(({ state }) => state === "moving") ??
+    rollouts[0];
+  const estimate = estimateOf(context, row);
+  return {
+    ...described,
+    step: leading?.step ?? summary.reason,
+    blockedBy: leading?.blockedBy,
+    ...(typeof estimate === "string" ? { whyNoEstimate: estimate } : { estimate }),
+  };
+}

@@ -1,0 +1,70 @@
+import type { ClusterReadiness, ReadinessResult } from "@/lib/api/upgrades";
+import { withAnswers } from "./ask";
+import type { OutputOptions } from "./check";
+import { MARKS } from "./check-move";
+import type { SourceOptions } from "./source-options";
+import { indent, paint, printable, printJson } from "./terminal";
+
+export interface CheckUpgradeOptions extends SourceOptions, OutputOptions {
+  to: string;
+  selector?: string;
+  namespace?: string;
+  cluster?: string;
+  on?: string;
+  strict?: boolean;
+}
+
+const VERDICT_COLOURS = { blocked: "red", warnings: "yellow", ready: "green" } as const;
+
+function describeCluster({ verdict, managementCluster, namespace, name, version, checks }: ClusterReadiness): string {
+  const heading = printable(`${namespace}/${name} in ${managementCluster}${version ? `, at ${version}` : ""}`);
+  const reasons = checks
+    .filter(({ result }) => result !== "passed")
+    .sort((a, b) => Number(b.result === "failed") - Number(a.result === "failed"))
+    .map(
+      ({ result, detail }) =>
+        `  ${paint(MARKS[result][0], MARKS[result][1].padEnd(9))} ${indent(detail, " ".repeat(12))}`,
+    );
+  return [`${paint(VERDICT_COLOURS[verdict], verdict.toUpperCase().padEnd(8))} ${heading}`, ...reasons].join("\n");
+}
+
+function describe({ to, clusters, verdicts, unread, cannotSee }: ReadinessResult): string {
+  const paragraphs = [
+    clusters.map(describeCluster).join("\n"),
+    [
+      "Not visible from a management cluster, and so not checked:",
+      ...cannotSee.map((line) => `  ${printable(line)}`),
+    ].join("\n"),
+    [
+      ...unread.map(({ managementCluster, problem }) =>
+        printable(`${managementCluster} may have more clusters: ${problem}.`),
+      ),
+      `For ${printable(to)}: ${verdicts.ready} ready, ${verdicts.warnings} with warnings, ${verdicts.blocked} blocked.`,
+    ].join("\n"),
+  ];
+  return `${paragraphs.join("\n\n")}\n`;
+}
+
+export function checkUpgrade(options: CheckUpgradeOptions): Promise<number> {
+  const { to, selector: labelSelector, namespace, cluster, on: managementCluster } = options;
+  return withAnswers(options, async (ask) => {
+    const result = await ask("/api/v1/upgrades/readiness", {
+      to,
+      labelSelector,
+      namespace,
+      cluster,
+      managementCluster,
+    });
+    const { total, verdicts, unread } = result;
+    if (total === 0) {
+      const problems = unread.map(
+        ({ managementCluster, problem }) => ` ${managementCluster} may have one: ${problem}.`,
+      );
+      throw new Error(`No cluster matches.${problems.join("")}`);
+    }
+    if (options.output === "json") printJson(result);
+    else process.stdout.write(describe(result));
+    if (verdicts.blocked > 0 || (options.strict && verdicts.warnings > 0)) return 1;
+    return unread.length > 0 ? 2 : 0;
+  });
+}

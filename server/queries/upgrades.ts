@@ -1,0 +1,176 @@
+import type { ClusterSummary } from "@/lib/api/clusters";
+import { pageInput } from "@/lib/api/paging";
+import { refusal } from "@/lib/api/problem";
+import {
+  clusterProgress,
+  progressRequest,
+  readinessFilter,
+  readinessResult,
+  upgradeFilter,
+  upgradesResult,
+  versionsFilter,
+  versionsResult,
+  type ClusterProgress,
+  type ClusterSelection,
+  type ReadinessResult,
+  type VersionsResult,
+} from "@/lib/api/upgrades";
+import { listNames } from "@/lib/api/words";
+import { CLUSTER } from "@/lib/capi/names";
+import { differ } from "@/lib/capi/versions";
+import { sameKind } from "@/lib/kube/identity";
+import { selectorMatcher } from "@/lib/kube/selector";
+import type { KindSyncStatus } from "@/lib/kube/sync-status";
+import { latest, timestamp } from "@/lib/kube/time";
+import type { Obstacle } from "@/lib/upgrades/checks/check";
+import { SUPPORT_SOURCE, supportOf } from "@/lib/upgrades/end-of-support";
+import { progressOfCluster } from "@/lib/upgrades/progress";
+import { CANNOT_SEE, checkReadiness, NO_HISTORY } from "@/lib/upgrades/readiness";
+import { byTargetAndPhase, describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
+import { syncStatusView } from "@/lib/views/management-cluster";
+import { matches, page } from "@/lib/views/paging";
+import { versionSpread } from "@/lib/views/versions";
+import { WITHHELD } from "@/server/auth/scope/wording";
+import { defineQuery, type FleetState } from "./query";
+
+const withV = (version: string): string => version.replace(/^v?/, "v");
+
+function select({ diagnosis }: FleetState, selection: ClusterSelection): ClusterSummary[] {
+  const hasLabels = selectorMatcher(selection.labelSelector);
+  return diagnosis
+    .clusters()
+    .filter(
+      (row) =>
+        matches(row, selection, "managementCluster", "namespace") &&
+        (selection.cluster === undefined || selection.cluster === `${row.namespace}/${row.name}`) &&
+        hasLabels(row.labels),
+    );
+}
+
+/** The management clusters whose list of Clusters may be incomplete where the selection looks. */
+function unreadIn({ diagnosis, sources, scope }: FleetState, selection: ClusterSelection): ReadinessResult["unread"] {
+  const namespace = selection.namespace ?? selection.cluster?.split("/")[0];
+  return sources.flatMap(({ name: managementCluster }) => {
+    const reader =
+      matches({ managementCluster }, selection, "managementCluster") && diagnosis.reader(managementCluster);
+    if (!reader) return [];
+    if (!diagnosis.hasDiagnosed(managementCluster)) return { managementCluster, problem: "it is still being read" };
+    const { state, kinds } = reader.syncStatus;
+    const isHere = (kind: KindSyncStatus) =>
+      kind.namespace === undefined ||
+      ((namespace ?? kind.namespace) === kind.namespace && scope.sees(managementCluster, kind.namespace));
+    const isUnlisted = kinds.some((kind) => sameKind(kind, CLUSTER) && kind.state !== "listed" && isHere(kind));
+    if (state === "connected" && !isUnlisted) return [];
+    return { managementCluster, problem: syncStatusView(reader).problem ?? "its Clusters cannot be read" };
+  });
+}
+
+const contextOf = ({ diagnosis, upgradeHistory, timeIn }: FleetState) => ({
+  diagnosis,
+  history: upgradeHistory,
+  timeIn,
+});
+
+export const upgradeReadiness = defineQuery({
+  input: readinessFilter.shape,
+  viewInput: pageInput(50),
+  // Only clusters in scope are checked, and `word` withholds each sentence that names an object outside it.
+  scope: "prefiltered",
+  compute(fleet, input) {
+    const to = withV(input.to);
+    const word = (managementCluster: string, { detail, object }: Obstacle) =>
+      object === undefined || fleet.scope.seesObject(managementCluster, object) ? detail : WITHHELD;
+    const all = checkReadiness({ ...contextOf(fleet), word }, select(fleet, input), to);
+    const verdicts = { blocked: 0, warnings: 0, ready: 0 };
+    for (const { verdict } of all) verdicts[verdict]++;
+    const { rows, ...position } = page(
+      all.filter((row) => matches(row, input, "verdict")),
+      input,
+    );
+    const cannotSee = fleet.upgradeHistory.drains ? CANNOT_SEE : [...CANNOT_SEE, NO_HISTORY];
+    return { to, verdicts, clusters: rows, ...position, unread: unreadIn(fleet, input), cannotSee };
+  },
+  route: {
+    path: "/api/v1/upgrades/readiness",
+    operationId: "getUpgradeReadiness",
+    summary: "Whether each cluster is ready for a Kubernetes version, and what stands in the way",
+    result: readinessResult,
+    notReady: "No cluster matches so far, but a management cluster is still being read.",
+  },
+});
+
+export const upgrades = defineQuery({
+  input: upgradeFilter.shape,
+  viewInput: pageInput(50),
+  // The history is looked up only for clusters in scope, and names nothing outside a cluster's namespace.
+  scope: "prefiltered",
+  compute(fleet, input) {
+    const context = contextOf(fleet);
+    const inAnyPhase = upgradeRows(context, select(fleet, input)).filter(({ record }) => !differ(record.to, input.to));
+    const phases = { stalled: 0, unknown: 0, "control-plane": 0, workers: 0, "not-started": 0, done: 0 };
+    for (const { phase } of inAnyPhase) phases[phase]++;
+    const { rows, ...position } = page(
+      inAnyPhase.filter((row) => matches(row, input, "phase")).sort(byTargetAndPhase),
+      input,
+    );
+    return { upgrades: rows.map((row) => describeUpgrade(context, row)), ...position, phases };
+  },
+  route: {
+    path: "/api/v1/upgrades",
+    operationId: "listUpgrades",
+    summary: "Each cluster's upgrade, with its expected end. Or its last, if none is under way",
+    result: upgradesResult,
+    notReady: "None found so far, but a management cluster is still being read.",
+  },
+});
+
+/** Null if there is no such cluster in scope. */
+export const progress = defineQuery({
+  input: progressRequest.shape,
+  // It names only the objects in the namespace of a cluster that is in scope.
+  scope: "prefiltered",
+  compute(fleet, input): ClusterProgress | null {
+    const found = select(fleet, input);
+    const [summary, namesake] = found;
+    if (namesake) {
+      const homes = listNames(found.map(({ managementCluster }) => managementCluster));
+      throw refusal(400, "Bad request", `${homes} each have ${input.cluster}. Name the management cluster.`);
+    }
+    const isDump = fleet.sources.some(({ name, mode }) => name === summary?.managementCluster && mode === "dump");
+    if (summary) return progressOfCluster(contextOf(fleet), summary, isDump, input.to);
+    const [unread] = unreadIn(fleet, input);
+    if (!unread) return null;
+    const at = timestamp(fleet.timeIn(unread.managementCluster));
+    const reason = `${unread.managementCluster} may have it: ${unread.problem}`;
+    return { cluster: input.cluster, at, state: "unknown", reason, isDump, findings: [] };
+  },
+  route: {
+    path: "/api/v1/clusters/progress",
+    operationId: "getClusterProgress",
+    summary: "Whether the controllers have applied a cluster's present spec, and it is healthy",
+    result: clusterProgress,
+    notFound: { summary: "There is no such cluster", detail: "No such cluster is visible." },
+  },
+});
+
+export const versions = defineQuery({
+  input: versionsFilter.shape,
+  scope: "prefiltered",
+  compute(fleet, input): VersionsResult {
+    const clusters = select(fleet, input);
+    const now = latest(fleet.sources.map(({ name }) => fleet.timeIn(name))) ?? 0;
+    const known = versionSpread(clusters).map((row) => ({
+      ...row,
+      ...supportOf(row.version, now, fleet.display.endOfSupport),
+    }));
+    const rest = clusters.length - known.reduce((sum, row) => sum + row.clusters, 0);
+    const unknown = rest > 0 ? [{ version: "unknown", clusters: rest, support: "unknown" as const }] : [];
+    return { versions: [...known, ...unknown], source: SUPPORT_SOURCE };
+  },
+  route: {
+    path: "/api/v1/versions",
+    operationId: "listVersions",
+    summary: "The fleet by Kubernetes version, with each version's end of support",
+    result: versionsResult,
+  },
+});
