@@ -47,6 +47,7 @@ const MAY_IMPORT = {
       "actions",
       "silences",
       "history",
+      "upgrades",
       "status",
       "notify",
       "http",

@@ -5,6 +5,7 @@ import { Link } from "@/components/ui/link";
 const PAGES = [
   { name: "Triage", href: "/" },
   { name: "Clusters", href: "/clusters" },
+  { name: "Upgrades", href: "/upgrades" },
   { name: "Rollouts", href: "/rollouts" },
   { name: "Moves", href: "/moves" },
   { name: "Providers", href: "/providers" },

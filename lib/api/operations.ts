@@ -56,6 +56,12 @@ export const OPERATIONS: Record<string, Operation> = {
     result: timelineResult,
     refusals: { 404: "There is no such management cluster" },
   },
+  listFinishedUpgrades: {
+    route: "GET /api/v1/upgrades/finished",
+    summary: "Upgrades that have ended, with their duration, slowest step and incidents",
+    query: finishedQuery,
+    result: finishedResult,
+  },
   getControllerLog: {
     route: "GET /api/v1/controller-log",
     summary: "What the responsible controller has logged about a finding",

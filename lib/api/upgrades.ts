@@ -98,6 +98,27 @@ export const upgradesResult = pageResult.extend({
   phases: z.record(z.enum(UPGRADE_PHASES), z.number()).describe("How many are in each, whatever phase was asked for"),
 });
 
+const finishedUpgrade = upgradeCore.extend({
+  id: z.string(),
+  outcome: z.enum(["done", "superseded", "deleted"]).describe("superseded: another version was asked for first. deleted: the cluster was"),
+  endedAt: z.iso.datetime(),
+  seconds: z.number().optional().describe("How long it took"),
+  slowestStep: step.optional(),
+  labels: z.record(z.string(), z.string()).describe("Of the Cluster, when the upgrade began"),
+  incidents: z.array(z.object({ id: z.string(), severity: z.enum(SEVERITIES), summary: z.string() })).describe("That opened on the cluster meanwhile. At most 10"),
+});
+
+export const finishedQuery = pageQuery.extend({
+  ...clusterSelection.shape,
+  since: z.iso.datetime({ offset: true }).optional().describe("It ended at or after this time"),
+  until: z.iso.datetime({ offset: true }).optional().describe("It had ended by this time"),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+});
+
+export const finishedResult = pageResult.extend({
+  upgrades: z.array(finishedUpgrade).describe("The last to end first"),
+});
+
 export const progressRequest = z.object({
   cluster: clusterName,
   managementCluster: z.string().optional().describe("Needed if several have the cluster"),
@@ -143,3 +164,6 @@ export type Upgrade = z.infer<typeof upgrade>;
 export type ProgressRequest = z.infer<typeof progressRequest>;
 export type ClusterProgress = z.infer<typeof clusterProgress>;
 export type VersionsResult = z.infer<typeof versionsResult>;
+export type FinishedUpgrade = z.infer<typeof finishedUpgrade>;
+export type FinishedQuery = z.infer<typeof finishedQuery>;
+export type FinishedResult = z.infer<typeof finishedResult>;

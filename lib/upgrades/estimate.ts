@@ -93,6 +93,11 @@ function endOfAll(remaining: readonly Remaining[], concurrency: number, bound: B
   return Math.max(from, ...lanes);
 }
 
+/** A finding opens only after its rule's patience. Long before that, the pace has stopped saying anything. */
+function isFarOverdue({ begun, minReady }: GroupFacts, { high }: Pace, startedAt: number, now: number): boolean {
+  return now - (begun.at(-1) ?? startedAt) > minReady + 2 * high + minutes(2);
+}
+
 function basisOf(remaining: readonly Remaining[]): string {
   const sentences = remaining.map(({ group, pace }) => {
     const took = `${formatDuration(pace.expected)}${group.desired > 0 ? " a Machine" : ""} ${SOURCES[pace.source].words}`;
@@ -124,6 +129,8 @@ export function estimateEnd(
     const isInRollout = group.isRolling || group.rollsAhead === 0;
     const pace = paceOf(group, isInRollout || startedAt !== undefined, past);
     if (!pace) return `nothing has been measured for ${groupName(group)}`;
+    if (isInRollout && isFarOverdue(group, pace, startedAt ?? now, now))
+      return `${groupName(group)} is taking far longer than was measured`;
     remaining.push({ group, pace, rollingSince: isInRollout ? (startedAt ?? now) : undefined });
   }
   const endBy = (bound: Bound) => timestamp(endOfAll(remaining, facts.topology?.concurrency ?? Infinity, bound, now));

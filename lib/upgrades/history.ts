@@ -13,7 +13,7 @@ export interface UpgradeHistory {
   latest: ReadonlyMap<string, UpgradeRecord>;
   /** The one before that. */
   previous: ReadonlyMap<string, UpgradeRecord>;
-  /** Each cluster's last blocked drain, unless an upgrade has since gone through without one. Absent without a database. */
+  /** Each cluster's last blocked drain. Absent without a database. */
   drains?: ReadonlyMap<string, BlockedDrain> | "unreadable";
 }
 

@@ -22,6 +22,7 @@ export const CANNOT_SEE = [
   "Cloud quota and capacity",
   "Whether a machine image exists for the version, and boots",
   "Removed APIs that workloads and add-ons still use",
+  "A fault that the controllers have not looked for since it began, such as an etcd member that has just failed",
   "Whether the owner of a hook still runs, and what a runtime extension will answer",
 ];
 

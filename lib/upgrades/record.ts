@@ -24,6 +24,8 @@ export interface UpgradeRecord extends ClusterId {
   /** Replicas that see the same upgrade give it the same id. */
   id: string;
   uid?: string;
+  /** The Cluster's, when the upgrade began. */
+  labels: Labels;
   from: string[];
   to: string;
   startedAt?: number;
@@ -35,7 +37,7 @@ export interface UpgradeRecord extends ClusterId {
 }
 
 export interface Sighting {
-  cluster: ClusterId;
+  cluster: ClusterId & { labels: Labels };
   /** Absent if the cluster is gone. */
   facts?: UpgradeFacts;
   rollouts: readonly Rollout[];
@@ -59,8 +61,9 @@ function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollo
   // Another rollout may follow at once, so a group with Machines ends by their versions alone.
   if (!facts.isComplete || (desired === 0 && rollout)) return group;
 
-  const reported = latest([readyAt.at(-1), facts.restingSince]);
-  const endedAt = reported !== undefined && reported > (startedAt ?? 0) ? reported : now;
+  // The last old Machine goes after the last new one is ready, and the controller reports the end a moment after that.
+  const reportedAt = (facts.restingSince ?? 0) > (startedAt ?? 0) ? facts.restingSince : undefined;
+  const endedAt = (rollout ? undefined : latest([readyAt.at(-1), reportedAt])) ?? now;
   const samples = desired > 0 ? paceSamples(facts, endedAt) : [endedAt - (startedAt ?? endedAt)];
   // Among few samples, the median would be the stall.
   return { ...group, endedAt, pace: (hasStalled && samples.length < 3 ? undefined : median(samples)) || undefined };
@@ -106,13 +109,13 @@ function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, sighting: Sight
 }
 
 function begin(last: UpgradeRecord | undefined, to: string, { cluster, facts }: Sighting): UpgradeRecord {
-  const { managementCluster, namespace, name } = cluster;
+  const { managementCluster, namespace, name, labels } = cluster;
   const again = last?.to === to ? last.id : "";
   const id = createHash("sha256")
     .update([clusterKey(cluster), facts?.uid, to, again].join("\n"))
     .digest("hex")
     .slice(0, 16);
-  return { id, managementCluster, namespace, name, uid: facts?.uid, from: [], to, groups: [], progress: [] };
+  return { id, managementCluster, namespace, name, uid: facts?.uid, labels, from: [], to, groups: [], progress: [] };
 }
 
 /** What a look at a cluster makes of its last record: that one if it is or was open, then the next if one has begun. */

@@ -101,6 +101,9 @@ export function upgradeRows(
       record = advanceUpgrade(record, sighting).at(-1) ?? record;
     }
     if (!record || (record.ended && record.ended.outcome !== "done")) return [];
+    // A cluster that was made again under the same name has not been upgraded.
+    const object = diagnosis.reader(summary.managementCluster)?.get({ ...CLUSTER, namespace: summary.namespace, name: summary.name });
+    if (object?.metadata.uid !== record.uid) return [];
     return { summary, record, rollouts: record.ended ? [] : rollouts, phase: phaseOf(record, summary, rollouts) };
   });
 }

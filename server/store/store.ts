@@ -60,6 +60,7 @@ export async function openStore(settings: StoreSettings = {}) {
     followUps: new FollowUps(db),
     observations: new Observations(db),
     episodes: new Episodes(db),
+    upgrades: new UpgradeTable(db),
     silences: new SilenceTable(db),
     sessions: new SessionTable(db),
     signIns: new SignIns(db),

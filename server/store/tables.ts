@@ -55,6 +55,7 @@ export interface Tables {
     ending: Ending | null;
     content: string;
   };
+  upgrades: PlaceColumns & { id: string; ended_at: string | null; saved_at: string; content: string };
   sessions: { id: string; expires_at: string; refresh_at: string; content: string };
   sign_ins: { id: string; expires_at: string; content: string };
   status_spans: {

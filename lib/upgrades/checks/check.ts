@@ -29,7 +29,7 @@ export const CHECKS = {
   "worker-skew": "The workers stay within the version skew",
   "capi-support": "The installed Cluster API supports this version",
   surge: "The address pools and hosts that it uses have room to surge",
-  history: "Its last upgrade and its history show no blocked drain",
+  history: "No blocked drain is on record since its last upgrade began",
 } as const;
 
 export type CheckId = keyof typeof CHECKS;

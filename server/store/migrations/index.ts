@@ -6,6 +6,7 @@ import { status } from "./004-status";
 import { alerts } from "./005-alerts";
 import { clocks } from "./006-clocks";
 import { historyCap } from "./007-history-cap";
+import { upgrades } from "./010-upgrades";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -16,4 +17,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "005-alerts": alerts,
   "006-clocks": clocks,
   "007-history-cap": historyCap,
+  "010-upgrades": upgrades,
 };

@@ -1,0 +1,52 @@
+type Version = VersionsResult["versions"][number];
+
+const BARS: Record<Version["support"], string> = {
+  ended: "bg-critical",
+  ending: "bg-warning",
+  supported: "bg-accent",
+  unknown: "bg-muted",
+};
+
+function Support({ version: { support, endOfSupport, source } }: { version: Version }) {
+  const date = `${endOfSupport}${source === "config" ? " (configured)" : ""}`;
+  if (support === "unknown") return <Status tone="unknown">End of support unknown</Status>;
+  if (support === "ended") return <span className="font-medium text-critical">Support ended {date}</span>;
+  if (support === "ending") return <span className="font-medium text-warning">Support ends {date}</span>;
+  return <span className="text-muted">Supported until {date}</span>;
+}
+
+export function VersionChart() {
+  const { state: url } = useUrlState(upgradesUrl);
+  const { data: view, error } = useView(versionsRequest(url), { keepPrevious: true });
+  if (!view) return <Pending what="the versions" error={error} />;
+  const { versions, source } = view;
+  if (versions.length === 0) return null;
+  const most = Math.max(...versions.map(({ clusters }) => clusters));
+  return (
+    <Section title="Clusters by Kubernetes version">
+      <div className="panel flex flex-col gap-2 px-4 py-3">
+        <ul className="flex flex-col gap-1.5">
+          {versions.map((row) => (
+            <li key={row.version} className="grid grid-cols-[4rem_minmax(0,1fr)] items-center gap-x-3 sm:grid-cols-[4rem_minmax(0,1fr)_17rem]">
+              <span className="font-semibold">{row.version}</span>
+              <span className="flex items-center gap-2">
+                <span aria-hidden className={`h-3 min-w-0.5 rounded-xs ${BARS[row.support]}`} style={{ width: `calc((100% - 6rem) * ${row.clusters / most})` }} />
+                <span className="text-xs whitespace-nowrap tabular-nums">{count(row.clusters, "cluster")}</span>
+              </span>
+              <span className="text-xs max-sm:col-start-2 sm:text-right">
+                <Support version={row} />
+              </span>
+            </li>
+          ))}
+        </ul>
+        <p className="text-xs text-muted">
+          Dates from{" "}
+          <a href={source.url} rel="noreferrer" className="text-link">
+            the Kubernetes project
+          </a>
+          , as of {source.asOf}. A vendor may support a version for longer.
+        </p>
+      </div>
+    </Section>
+  );
+}
