@@ -1,5 +1,14 @@
 import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
+import { Prefetched } from "@/app/_server/prefetched";
+import { UpgradesPage } from "@/components/upgrades/upgrades-page";
+import {
+  fleetReadinessRequest,
+  upgradesRequest,
+  upgradesUrl,
+  versionsRequest,
+} from "@/components/upgrades/upgrades-url";
+import { TARGET_VERSION } from "@/lib/api/vocabulary";
 
 const loadUrl = createLoader(upgradesUrl);
 

@@ -10,6 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { ClusterUpgradeReadiness } from "@/components/upgrades/cluster-upgrade-readiness";
 import type { ClusterId } from "@/lib/api/clusters";
 import { ClusterFindings } from "./cluster-findings";
 import { ClusterHeading } from "./cluster-heading";
@@ -56,6 +57,7 @@ export function ClusterPage({ id }: { id: ClusterId }) {
       <SilencesWithoutFinding silences={cluster.silencesWithoutFinding} />
       <ClusterTabs />
       {tab === "timeline" && <Timeline id={id} />}
+      {tab === "upgrade" && <ClusterUpgradeReadiness id={id} version={cluster.summary.version} />}
       {tab === "move" && <Readiness managementCluster={managementCluster} namespace={id.namespace} />}
       {tab === "objects" && (
         <>

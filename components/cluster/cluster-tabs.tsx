@@ -4,13 +4,14 @@ import { CLUSTER_TABS, clusterUrl } from "./cluster-url";
 const TITLES: Record<(typeof CLUSTER_TABS)[number], string> = {
   objects: "Objects",
   timeline: "Timeline",
+  upgrade: "Upgrade readiness",
   move: "Move readiness",
 };
 
 export function ClusterTabs() {
   const { state: url, linkTo } = useUrlState(clusterUrl);
   return (
-    <nav aria-label="This cluster" className="flex gap-5 border-b border-line">
+    <nav aria-label="This cluster" className="flex flex-wrap gap-x-5 border-b border-line">
       {CLUSTER_TABS.map((tab) => (
         <a
           key={tab}

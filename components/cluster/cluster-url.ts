@@ -4,7 +4,7 @@ import { timelineUrl } from "@/components/timeline/timeline-query";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ViewRequest } from "@/server/queries";
 
-export const CLUSTER_TABS = ["objects", "timeline", "move"] as const;
+export const CLUSTER_TABS = ["objects", "timeline", "upgrade", "move"] as const;
 
 export const clusterUrl = {
   tab: parseAsStringLiteral(CLUSTER_TABS).withDefault("objects"),

@@ -1,3 +1,13 @@
+import { useView } from "@/components/live/use-view";
+import { CheckList } from "@/components/ui/check-list";
+import { Pending } from "@/components/ui/placeholder";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { ClusterId } from "@/lib/api/clusters";
+import { TARGET_VERSION } from "@/lib/api/vocabulary";
+import { CannotSee, VerdictStatus } from "./readiness-parts";
+import { TargetField } from "./target-field";
+import { clusterReadinessRequest, upgradesUrl } from "./upgrades-url";
+
 function Checks({ id, to }: { id: ClusterId; to: string }) {
   const { data: view, error } = useView(clusterReadinessRequest(id, to));
   const [cluster] = view?.clusters ?? [];

@@ -1,3 +1,12 @@
+import { Link } from "@/components/ui/link";
+import { Moment } from "@/components/ui/moment";
+import { Status, type StatusTone } from "@/components/ui/status";
+import type { FinishedUpgrade } from "@/lib/api/upgrades";
+import { ClusterCell } from "./cluster-cell";
+import { MachinesOverTime } from "./machines-over-time";
+import { Took } from "./upgrade-end";
+import { UPGRADE_ROW } from "./upgrade-line";
+
 const OUTCOMES: Record<FinishedUpgrade["outcome"], { tone: StatusTone; word: string }> = {
   done: { tone: "fine", word: "Done" },
   superseded: { tone: "info", word: "Superseded" },

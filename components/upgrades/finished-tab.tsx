@@ -1,4 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
+import { validOffset } from "@/components/ui/offset";
+import { Pager } from "@/components/ui/pager";
+import { Empty, Pending } from "@/components/ui/placeholder";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { FinishedList } from "./finished-list";
+import { finishedOptions, finishedRequest, ROWS_PER_PAGE, upgradesUrl } from "./upgrades-url";
 
 export function FinishedTab() {
   const { state: url, linkTo } = useUrlState(upgradesUrl);
@@ -8,7 +14,13 @@ export function FinishedTab() {
   return (
     <>
       <FinishedList upgrades={data.upgrades} />
-      <Pager label="Pages" offset={validOffset(url.offset)} total={data.total} size={ROWS_PER_PAGE} linkTo={(offset) => linkTo({ offset })} />
+      <Pager
+        label="Pages"
+        offset={validOffset(url.offset)}
+        total={data.total}
+        size={ROWS_PER_PAGE}
+        linkTo={(offset) => linkTo({ offset })}
+      />
     </>
   );
 }

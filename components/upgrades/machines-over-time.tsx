@@ -1,4 +1,13 @@
-type Shown = Pick<Upgrade, "managementCluster" | "startedAt" | "endedAt" | "progress" | "done" | "desired" | "estimate">;
+import { useManagementCluster } from "@/components/fleet/fleet-context";
+import { useServerTime } from "@/components/live/live-provider";
+import { timeBy } from "@/lib/api/clock";
+import type { Upgrade } from "@/lib/api/upgrades";
+import { count } from "@/lib/api/words";
+
+type Shown = Pick<
+  Upgrade,
+  "managementCluster" | "startedAt" | "endedAt" | "progress" | "done" | "desired" | "estimate"
+>;
 
 const [WIDTH, HEIGHT] = [176, 24];
 const REDRAW_MS = 5000;
@@ -8,7 +17,9 @@ export function MachinesOverTime({ upgrade }: { upgrade: Shown }) {
   const { managementCluster, startedAt, endedAt, progress, done, desired, estimate } = upgrade;
   const source = useManagementCluster(managementCluster);
   const until = Number(
-    useServerTime((now) => String(endedAt ? Date.parse(endedAt) : Math.ceil(timeBy(source, now) / REDRAW_MS) * REDRAW_MS)),
+    useServerTime((now) =>
+      String(endedAt ? Date.parse(endedAt) : Math.ceil(timeBy(source, now) / REDRAW_MS) * REDRAW_MS),
+    ),
   );
   if (desired === 0) return <p className="text-xs text-muted max-lg:col-span-2">No Machines to show</p>;
 

@@ -1,3 +1,14 @@
+import { clusterPath } from "@/components/cluster/cluster-url";
+import { useView } from "@/components/live/use-view";
+import { FilterLink } from "@/components/ui/filter-link";
+import { Pager } from "@/components/ui/pager";
+import { Empty, Pending } from "@/components/ui/placeholder";
+import { Section } from "@/components/ui/section";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { UPGRADE_PHASES } from "@/lib/api/vocabulary";
+import { PHASE_LOOKS, UpgradeLine } from "./upgrade-line";
+import { ROWS_PER_PAGE, upgradesRequest, upgradesUrl } from "./upgrades-url";
+
 export function ProgressTab() {
   const { state: url, linkTo } = useUrlState(upgradesUrl);
   const { data: view, error } = useView(upgradesRequest(url), { keepPrevious: true });
@@ -23,9 +34,11 @@ export function ProgressTab() {
       {targets.map((target) => (
         <Section key={target} title={`To ${target}`}>
           <ul className="panel divide-y divide-line overflow-hidden">
-            {upgrades.filter(({ to }) => to === target).map((upgrade) => (
-              <UpgradeLine key={clusterPath(upgrade)} upgrade={upgrade} />
-            ))}
+            {upgrades
+              .filter(({ to }) => to === target)
+              .map((upgrade) => (
+                <UpgradeLine key={clusterPath(upgrade)} upgrade={upgrade} />
+              ))}
           </ul>
         </Section>
       ))}

@@ -1,3 +1,7 @@
+import { Section } from "@/components/ui/section";
+import { Status, type StatusTone } from "@/components/ui/status";
+import type { Verdict } from "@/lib/api/vocabulary";
+
 export const VERDICT_LOOKS: Record<Verdict, { tone: StatusTone; word: string }> = {
   blocked: { tone: "critical", word: "Blocked" },
   warnings: { tone: "warning", word: "Warnings" },

@@ -1,3 +1,19 @@
+import { clusterPath } from "@/components/cluster/cluster-url";
+import { useView } from "@/components/live/use-view";
+import { CheckList } from "@/components/ui/check-list";
+import { FilterLink } from "@/components/ui/filter-link";
+import { Notice } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
+import { Empty, Pending } from "@/components/ui/placeholder";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { ClusterReadiness } from "@/lib/api/upgrades";
+import { TARGET_VERSION, VERDICTS } from "@/lib/api/vocabulary";
+import { count } from "@/lib/api/words";
+import { ClusterCell } from "./cluster-cell";
+import { CannotSee, VERDICT_LOOKS, VerdictStatus } from "./readiness-parts";
+import { TargetField } from "./target-field";
+import { fleetReadinessRequest, ROWS_PER_PAGE, upgradesUrl } from "./upgrades-url";
+
 function ReadinessLine({ cluster }: { cluster: ClusterReadiness }) {
   const passed = cluster.checks.filter(({ result }) => result === "passed");
   const others = cluster.checks.filter(({ result }) => result !== "passed");
@@ -10,7 +26,9 @@ function ReadinessLine({ cluster }: { cluster: ClusterReadiness }) {
         {others.length > 0 && <CheckList label={`What ${cluster.name} does not pass`} checks={others} />}
         {passed.length > 0 && (
           <details>
-            <summary className="w-fit py-0.5 text-xs text-muted hover:text-ink">{count(passed.length, "check")} passed</summary>
+            <summary className="w-fit py-0.5 text-xs text-muted hover:text-ink">
+              {count(passed.length, "check")} passed
+            </summary>
             <CheckList label={`What ${cluster.name} passes`} checks={passed} />
           </details>
         )}
@@ -64,7 +82,11 @@ export function ReadinessTab() {
   return (
     <>
       <TargetField value={url.to} onChange={(to) => void setState({ to, offset: null })} />
-      {TARGET_VERSION.test(url.to) ? <Verdicts /> : <Empty>Give a version, to see which clusters are ready for it.</Empty>}
+      {TARGET_VERSION.test(url.to) ? (
+        <Verdicts />
+      ) : (
+        <Empty>Give a version, to see which clusters are ready for it.</Empty>
+      )}
     </>
   );
 }

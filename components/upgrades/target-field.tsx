@@ -1,3 +1,7 @@
+import { useId } from "react";
+import { Button } from "@/components/ui/button";
+import { TARGET_VERSION } from "@/lib/api/vocabulary";
+
 interface Props {
   value: string;
   onChange: (version: string) => void;

@@ -1,8 +1,18 @@
+import { useManagementCluster } from "@/components/fleet/fleet-context";
+import { useIsCurrent, useServerTime } from "@/components/live/live-provider";
+import { timeBy } from "@/lib/api/clock";
+import { formatDuration } from "@/lib/api/duration";
+import type { Estimate, Upgrade } from "@/lib/api/upgrades";
+
 export function Took({ upgrade }: { upgrade: Pick<Upgrade, "startedAt" | "endedAt" | "slowestStep"> }) {
   const { startedAt, endedAt, slowestStep } = upgrade;
   return (
     <>
-      <p>{startedAt && endedAt ? `Took ${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}` : "Its start is unknown"}</p>
+      <p>
+        {startedAt && endedAt
+          ? `Took ${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}`
+          : "Its start is unknown"}
+      </p>
       {slowestStep && (
         <p className="text-xs text-muted">
           Slowest: {slowestStep.name}, {formatDuration(slowestStep.seconds * 1000)}
@@ -15,7 +25,9 @@ export function Took({ upgrade }: { upgrade: Pick<Upgrade, "startedAt" | "endedA
 function Expected({ estimate, managementCluster }: { estimate: Estimate; managementCluster: string }) {
   const source = useManagementCluster(managementCluster);
   const left = useServerTime((now) => {
-    const [low, high] = [estimate.earliestAt, estimate.latestAt].map((end) => formatDuration(Date.parse(end) - timeBy(source, now)));
+    const [low, high] = [estimate.earliestAt, estimate.latestAt].map((end) =>
+      formatDuration(Date.parse(end) - timeBy(source, now)),
+    );
     return low === high ? `about ${low}` : `${low} to ${high}`;
   });
   if (!useIsCurrent()) return <p className="text-muted">No estimate: this page is out of date</p>;

@@ -1,3 +1,10 @@
+import { MachineTiles } from "@/components/rollouts/machine-tiles";
+import { shortObject, splitObject } from "@/components/ui/object-name";
+import { formatDuration } from "@/lib/api/duration";
+import type { Rollout } from "@/lib/api/rollouts";
+import type { Upgrade, UpgradeGroup } from "@/lib/api/upgrades";
+import { count } from "@/lib/api/words";
+
 function stepOf({ startedAt, endedAt }: UpgradeGroup, rollout: Rollout | undefined): string {
   if (endedAt) return startedAt ? `Done in ${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}` : "Done";
   return rollout?.step ?? (startedAt ? "Waiting for its next step" : "Not started");
@@ -12,7 +19,10 @@ export function UpgradeGroups({ upgrade: { groups, rollouts } }: { upgrade: Upgr
           const { object, type, done, desired } = group;
           const rollout = rollouts.find((it) => it.object === object);
           return (
-            <li key={object} className="grid items-center gap-x-4 text-xs wrap-anywhere lg:grid-cols-[14rem_5rem_minmax(0,1fr)_15rem]">
+            <li
+              key={object}
+              className="grid items-center gap-x-4 text-xs wrap-anywhere lg:grid-cols-[14rem_5rem_minmax(0,1fr)_15rem]"
+            >
               <span title={shortObject(object)} className="font-medium">
                 {type === "control-plane" ? "Control plane" : splitObject(object).name}
               </span>

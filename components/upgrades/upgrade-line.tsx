@@ -1,3 +1,14 @@
+import { findingPath } from "@/components/cluster/cluster-url";
+import { Elapsed } from "@/components/fleet/elapsed";
+import { Link } from "@/components/ui/link";
+import { Status, type StatusTone } from "@/components/ui/status";
+import type { Upgrade } from "@/lib/api/upgrades";
+import type { UpgradePhase } from "@/lib/api/vocabulary";
+import { ClusterCell } from "./cluster-cell";
+import { MachinesOverTime } from "./machines-over-time";
+import { UpgradeEnd } from "./upgrade-end";
+import { UpgradeGroups } from "./upgrade-groups";
+
 export const PHASE_LOOKS: Record<UpgradePhase, { tone: StatusTone; word: string }> = {
   stalled: { tone: "warning", word: "Stalled" },
   unknown: { tone: "unknown", word: "Unknown" },
@@ -23,7 +34,14 @@ export function UpgradeLine({ upgrade }: { upgrade: Upgrade }) {
             {from.join(", ")} → {to}
           </span>{" "}
           <span className="inline-block text-xs text-muted">
-            started {startedAt ? <><Elapsed since={startedAt} managementCluster={managementCluster} /> ago</> : "at an unknown time"}
+            started{" "}
+            {startedAt ? (
+              <>
+                <Elapsed since={startedAt} managementCluster={managementCluster} /> ago
+              </>
+            ) : (
+              "at an unknown time"
+            )}
             {startedBy && ` by ${startedBy}`}
           </span>
         </p>

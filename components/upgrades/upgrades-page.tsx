@@ -1,5 +1,17 @@
 "use client";
 
+import { LabelFilter } from "@/components/fleet/label-filter";
+import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
+import { SyncNotice } from "@/components/fleet/sync-notice";
+import { PageTitle } from "@/components/shell/page-title";
+import { PageHeading } from "@/components/ui/page-heading";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { FinishedTab } from "./finished-tab";
+import { ProgressTab } from "./progress-tab";
+import { ReadinessTab } from "./readiness-tab";
+import { UPGRADE_TABS, upgradesUrl } from "./upgrades-url";
+import { VersionChart } from "./version-chart";
+
 const TITLES = { progress: "Progress", readiness: "Readiness", finished: "Finished" };
 
 export function UpgradesPage() {
@@ -14,7 +26,10 @@ export function UpgradesPage() {
           value={url.managementCluster}
           onChange={(managementCluster) => void setState({ managementCluster, offset: null })}
         />
-        <LabelFilter value={url.labelSelector} onChange={(labelSelector) => void setState({ labelSelector, offset: null })} />
+        <LabelFilter
+          value={url.labelSelector}
+          onChange={(labelSelector) => void setState({ labelSelector, offset: null })}
+        />
       </div>
       <VersionChart />
       <nav aria-label="Upgrades" className="flex gap-5 border-b border-line">

@@ -1,5 +1,12 @@
 import { queryOptions } from "@tanstack/react-query";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
+import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
+import { ask, queryString } from "@/components/live/api";
+import { validOffset } from "@/components/ui/offset";
+import type { ClusterId } from "@/lib/api/clusters";
+import type { FinishedQuery, FinishedResult } from "@/lib/api/upgrades";
+import { UPGRADE_PHASES, VERDICTS } from "@/lib/api/vocabulary";
+import type { ViewRequest } from "@/server/queries";
 
 export const ROWS_PER_PAGE = 25;
 
@@ -31,7 +38,13 @@ export const upgradesRequest = (url: UpgradesUrl) =>
   ({ view: "upgrades", ...selectionOf(url), phase: url.phase ?? undefined, ...pageOf(url) }) satisfies ViewRequest;
 
 export const fleetReadinessRequest = (url: UpgradesUrl) =>
-  ({ view: "upgradeReadiness", to: url.to, ...selectionOf(url), verdict: url.verdict ?? undefined, ...pageOf(url) }) satisfies ViewRequest;
+  ({
+    view: "upgradeReadiness",
+    to: url.to,
+    ...selectionOf(url),
+    verdict: url.verdict ?? undefined,
+    ...pageOf(url),
+  }) satisfies ViewRequest;
 
 export const finishedRequest = (url: UpgradesUrl): FinishedQuery => ({
   ...selectionOf(url),
@@ -43,11 +56,19 @@ export const finishedRequest = (url: UpgradesUrl): FinishedQuery => ({
 export const finishedOptions = (query: FinishedQuery) =>
   queryOptions({
     queryKey: ["finished-upgrades", queryString(query)],
-    queryFn: () => ask<FinishedResult>(`upgrades/finished?${queryString(query)}`, { signal: AbortSignal.timeout(10_000) }),
+    queryFn: () =>
+      ask<FinishedResult>(`upgrades/finished?${queryString(query)}`, { signal: AbortSignal.timeout(10_000) }),
     refetchInterval: 15_000,
     retry: false,
     networkMode: "always",
   });
 
 export const clusterReadinessRequest = ({ managementCluster, namespace, name }: ClusterId, to: string) =>
-  ({ view: "upgradeReadiness", to, managementCluster, cluster: `${namespace}/${name}`, offset: 0, limit: 1 }) satisfies ViewRequest;
+  ({
+    view: "upgradeReadiness",
+    to,
+    managementCluster,
+    cluster: `${namespace}/${name}`,
+    offset: 0,
+    limit: 1,
+  }) satisfies ViewRequest;

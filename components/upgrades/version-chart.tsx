@@ -1,3 +1,12 @@
+import { useView } from "@/components/live/use-view";
+import { Pending } from "@/components/ui/placeholder";
+import { Section } from "@/components/ui/section";
+import { Status } from "@/components/ui/status";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { VersionsResult } from "@/lib/api/upgrades";
+import { count } from "@/lib/api/words";
+import { upgradesUrl, versionsRequest } from "./upgrades-url";
+
 type Version = VersionsResult["versions"][number];
 
 const BARS: Record<Version["support"], string> = {
@@ -27,10 +36,17 @@ export function VersionChart() {
       <div className="panel flex flex-col gap-2 px-4 py-3">
         <ul className="flex flex-col gap-1.5">
           {versions.map((row) => (
-            <li key={row.version} className="grid grid-cols-[4rem_minmax(0,1fr)] items-center gap-x-3 sm:grid-cols-[4rem_minmax(0,1fr)_17rem]">
+            <li
+              key={row.version}
+              className="grid grid-cols-[4rem_minmax(0,1fr)] items-center gap-x-3 sm:grid-cols-[4rem_minmax(0,1fr)_17rem]"
+            >
               <span className="font-semibold">{row.version}</span>
               <span className="flex items-center gap-2">
-                <span aria-hidden className={`h-3 min-w-0.5 rounded-xs ${BARS[row.support]}`} style={{ width: `calc((100% - 6rem) * ${row.clusters / most})` }} />
+                <span
+                  aria-hidden
+                  className={`h-3 min-w-0.5 rounded-xs ${BARS[row.support]}`}
+                  style={{ width: `calc((100% - 6rem) * ${row.clusters / most})` }}
+                />
                 <span className="text-xs whitespace-nowrap tabular-nums">{count(row.clusters, "cluster")}</span>
               </span>
               <span className="text-xs max-sm:col-start-2 sm:text-right">

@@ -1,13 +1,14 @@
 // The public routes that have a file in app/, for the OpenAPI document. Each query in server/queries adds its own.
 import { z } from "zod";
 import { action, actionFilter, actionRequest, actionsQuery, actionsResult } from "./actions";
-import { controllerLog, controllerLogQuery, crashLogQuery, crashLog } from "./controller-log";
+import { controllerLog, controllerLogQuery, crashLog, crashLogQuery } from "./controller-log";
 import { whoAmI } from "./identity";
 import { plan, planRequest } from "./plans";
 import type { Problem } from "./problem";
 import { liftRequest, silence, silenceRequest, silencesQuery, silencesResult } from "./silences";
 import { statusSummary } from "./status";
 import { timelineQuery, timelineResult } from "./timeline";
+import { finishedQuery, finishedResult } from "./upgrades";
 
 export interface Operation {
   route: `${"GET" | "POST"} /${string}`;

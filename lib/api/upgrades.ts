@@ -3,9 +3,9 @@ import { clusterId } from "./clusters";
 import { finding } from "./findings";
 import { labelSelectorText } from "./label-selector";
 import { moveCheck } from "./moves";
-import { pageResult } from "./paging";
+import { pageQuery, pageResult } from "./paging";
 import { rollout } from "./rollouts";
-import { TARGET_VERSION, UPGRADE_PHASES, VERDICTS } from "./vocabulary";
+import { SEVERITIES, TARGET_VERSION, UPGRADE_PHASES, VERDICTS } from "./vocabulary";
 
 const targetVersion = z.string().regex(TARGET_VERSION, "expected a Kubernetes version, such as v1.34.2");
 
@@ -100,12 +100,16 @@ export const upgradesResult = pageResult.extend({
 
 const finishedUpgrade = upgradeCore.extend({
   id: z.string(),
-  outcome: z.enum(["done", "superseded", "deleted"]).describe("superseded: another version was asked for first. deleted: the cluster was"),
+  outcome: z
+    .enum(["done", "superseded", "deleted"])
+    .describe("superseded: another version was asked for first. deleted: the cluster was"),
   endedAt: z.iso.datetime(),
   seconds: z.number().optional().describe("How long it took"),
   slowestStep: step.optional(),
   labels: z.record(z.string(), z.string()).describe("Of the Cluster, when the upgrade began"),
-  incidents: z.array(z.object({ id: z.string(), severity: z.enum(SEVERITIES), summary: z.string() })).describe("That opened on the cluster meanwhile. At most 10"),
+  incidents: z
+    .array(z.object({ id: z.string(), severity: z.enum(SEVERITIES), summary: z.string() }))
+    .describe("That opened on the cluster meanwhile. At most 10"),
 });
 
 export const finishedQuery = pageQuery.extend({

@@ -2,7 +2,7 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Estimate } from "@/lib/api/upgrades";
 import { count } from "@/lib/api/words";
-import { timestamp } from "@/lib/kube/time";
+import { minutes, timestamp } from "@/lib/kube/time";
 import type { GroupFacts, UpgradeFacts } from "./facts";
 import { median, paceSamples } from "./pace";
 import { groupName, type UpgradeRecord } from "./record";

@@ -7,6 +7,7 @@ import { isBehind } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, earliest, latest } from "@/lib/kube/time";
+import type { Labels } from "@/lib/views/labels";
 import type { GroupFacts, UpgradeFacts } from "./facts";
 import { clusterKey } from "./history";
 import { median, paceSamples } from "./pace";

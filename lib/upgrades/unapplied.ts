@@ -47,9 +47,9 @@ function unappliedTopology(cluster: Cluster): string | undefined {
   );
   if (groups.length !== workers.length + 1) return "The topology's groups are not yet those that exist";
   const clusterClass = cluster.clusterClass?.target;
-  if (!clusterClass || cluster.reader.visibility(clusterClass, clusterClass.namespace) !== "listed") return "Its ClusterClass cannot be read";
-  if (hasUnseenSpec(clusterClass))
-    return "The controllers have not seen the present spec of its ClusterClass";
+  if (!clusterClass || cluster.reader.visibility(clusterClass, clusterClass.namespace) !== "listed")
+    return "Its ClusterClass cannot be read";
+  if (hasUnseenSpec(clusterClass)) return "The controllers have not seen the present spec of its ClusterClass";
   return isTopologyApplied(cluster) ? undefined : "The present topology has not been applied";
 }
 

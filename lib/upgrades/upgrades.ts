@@ -3,6 +3,7 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Rollout } from "@/lib/api/rollouts";
 import type { Estimate, Upgrade } from "@/lib/api/upgrades";
 import { UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
+import { CLUSTER } from "@/lib/capi/names";
 import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { groupById } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
@@ -102,7 +103,9 @@ export function upgradeRows(
     }
     if (!record || (record.ended && record.ended.outcome !== "done")) return [];
     // A cluster that was made again under the same name has not been upgraded.
-    const object = diagnosis.reader(summary.managementCluster)?.get({ ...CLUSTER, namespace: summary.namespace, name: summary.name });
+    const object = diagnosis
+      .reader(summary.managementCluster)
+      ?.get({ ...CLUSTER, namespace: summary.namespace, name: summary.name });
     if (object?.metadata.uid !== record.uid) return [];
     return { summary, record, rollouts: record.ended ? [] : rollouts, phase: phaseOf(record, summary, rollouts) };
   });

@@ -15,6 +15,7 @@ import { SilenceTable } from "./silences";
 import { StatusSpans } from "./status-spans";
 import { storableText } from "./storable-text";
 import type { Database } from "./tables";
+import { UpgradeTable } from "./upgrades";
 
 export interface StoreSettings {
   /** Of PostgreSQL. Absent: SQLite. */

@@ -1,3 +1,12 @@
+import type { FinishedQuery } from "@/lib/api/upgrades";
+import { clusterIdOf } from "@/lib/api/vocabulary";
+import { compareText } from "@/lib/api/words";
+import type { Episode } from "@/lib/history/episode";
+import type { BlockedDrain } from "@/lib/upgrades/history";
+import type { UpgradeRecord } from "@/lib/upgrades/record";
+import { placeColumns, type HistoryPlace } from "./history-place";
+import { instant, type Database, type Tables } from "./tables";
+
 export interface StoredUpgrade {
   record: UpgradeRecord;
   inMemory: boolean;
@@ -41,12 +50,22 @@ export class UpgradeTable {
   }
 
   async savedSince(time: number): Promise<StoredUpgrade[]> {
-    const rows = await this.db.selectFrom("upgrades").select(["content", "in_memory"]).where("saved_at", ">=", instant(time)).execute();
+    const rows = await this.db
+      .selectFrom("upgrades")
+      .select(["content", "in_memory"])
+      .where("saved_at", ">=", instant(time))
+      .execute();
     return rows.map(toStored);
   }
 
   /** The last to end first. */
-  async ended({ since, until, managementCluster, namespace, cluster }: Omit<FinishedQuery, "limit">): Promise<StoredUpgrade[]> {
+  async ended({
+    since,
+    until,
+    managementCluster,
+    namespace,
+    cluster,
+  }: Omit<FinishedQuery, "limit">): Promise<StoredUpgrade[]> {
     let query = this.db.selectFrom("upgrades").select(["content", "in_memory"]).where("ended_at", "is not", null);
     if (since) query = query.where("ended_at", ">=", instant(Date.parse(since)));
     if (until) query = query.where("ended_at", "<=", instant(Date.parse(until)));
@@ -57,6 +76,31 @@ export class UpgradeTable {
       query = query.where((where) => where.and({ namespace, cluster_name: name }));
     }
     return (await query.orderBy("ended_at", "desc").orderBy("id").execute()).map(toStored);
+  }
+
+  /** Oldest first. An episode keeps its finding's leading evidence, which for a drain is what was left on the Node. */
+  async blockedDrains(): Promise<(HistoryPlace & BlockedDrain)[]> {
+    const rows = await this.db
+      .selectFrom("episodes")
+      .select([
+        "episodes.management_cluster",
+        "in_memory",
+        "namespace",
+        "cluster_name",
+        "opened_at",
+        "episodes.content",
+      ])
+      .where("content", "like", '%"rule":"drain-blocked"%')
+      .orderBy("opened_at")
+      .execute();
+    return rows.map((row) => ({
+      managementCluster: row.management_cluster,
+      inMemory: row.in_memory === 1,
+      namespace: row.namespace,
+      name: row.cluster_name,
+      at: Date.parse(row.opened_at),
+      by: (JSON.parse(row.content) as Episode["finding"]).message?.detail,
+    }));
   }
 
   /** An open one goes too, if nothing has advanced it: its management cluster may have left the config. */

@@ -1,3 +1,8 @@
+import type { ClusterDraft } from "@/lib/demo/cluster-draft";
+import { PAST_UPGRADES, type PastUpgrade } from "@/lib/demo/past-upgrades";
+import { displayName, refTo } from "@/lib/kube/identity";
+import type { GroupRecord, UpgradeRecord } from "@/lib/upgrades/record";
+
 function toRecord({ from, ago, pace, stall = 0 }: PastUpgrade, draft: ClusterDraft, now: number): UpgradeRecord {
   const { site, namespace, name, version, workers } = draft.options;
   const startedAt = now - ago;
@@ -21,7 +26,17 @@ function toRecord({ from, ago, pace, stall = 0 }: PastUpgrade, draft: ClusterDra
   const { uid, labels = {} } = draft.cluster.metadata;
   const place = { managementCluster: site, namespace, name, uid, labels };
   const ended = { at, outcome: "done" } as const;
-  return { id: `demo-${name}`, ...place, from: [from], to: version, startedAt, startedBy: "argocd-controller", groups, progress, ended };
+  return {
+    id: `demo-${name}`,
+    ...place,
+    from: [from],
+    to: version,
+    startedAt,
+    startedBy: "argocd-controller",
+    groups,
+    progress,
+    ended,
+  };
 }
 
 /** The upgrades that one of the demo's management clusters has behind it. */

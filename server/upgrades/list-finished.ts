@@ -1,3 +1,12 @@
+import type { FinishedQuery, FinishedResult, FinishedUpgrade } from "@/lib/api/upgrades";
+import { selectorMatcher } from "@/lib/kube/selector";
+import { timestamp } from "@/lib/kube/time";
+import type { UpgradeRecord } from "@/lib/upgrades/record";
+import { describeRecord } from "@/lib/upgrades/upgrades";
+import { page } from "@/lib/views/paging";
+import type { Scope } from "@/server/auth/scope/scope";
+import type { HistoryContext } from "@/server/history/context";
+
 const MOST_INCIDENTS = 10;
 
 type Context = Pick<HistoryContext, "fleet" | "store">;

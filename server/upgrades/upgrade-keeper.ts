@@ -1,5 +1,19 @@
+import type { ClusterId } from "@/lib/api/clusters";
+import { isReadable } from "@/lib/diagnosis/absence";
+import { groupById } from "@/lib/diagnosis/finding";
+import { upgradeFactsOf } from "@/lib/upgrades/facts";
+import { clusterKey, type UpgradeHistory } from "@/lib/upgrades/history";
+import { advanceUpgrade, type UpgradeRecord } from "@/lib/upgrades/record";
+import { changesVersion, rolloutsByCluster } from "@/lib/upgrades/upgrades";
+import { labelsOf } from "@/lib/views/labels";
+import { placeOf, type HistoryContext } from "@/server/history/context";
+import { MOST_LAG } from "@/server/history/finding-recorder";
+import { inBatches } from "@/server/store/batches";
+
 const byRecency = (a: UpgradeRecord, b: UpgradeRecord): number =>
-  Number(!b.ended) - Number(!a.ended) || (b.ended?.at ?? 0) - (a.ended?.at ?? 0) || (b.startedAt ?? 0) - (a.startedAt ?? 0);
+  Number(!b.ended) - Number(!a.ended) ||
+  (b.ended?.at ?? 0) - (a.ended?.at ?? 0) ||
+  (b.startedAt ?? 0) - (a.startedAt ?? 0);
 
 /** Advances each cluster's upgrade as the fleet changes, stores it, and keeps what the queries need in the fleet. */
 export class UpgradeKeeper {
@@ -15,10 +29,12 @@ export class UpgradeKeeper {
   /** Repeated, to take in what other replicas have stored. */
   async load(now: number): Promise<void> {
     const { fleet, store, retention } = this.context;
-    const isOurs = ({ managementCluster }: ClusterId, inMemory: boolean) => fleet.isInMemory(managementCluster) === inMemory;
+    const isOurs = ({ managementCluster }: ClusterId, inMemory: boolean) =>
+      fleet.isInMemory(managementCluster) === inMemory;
     try {
       const stored = await store.upgrades.savedSince(this.loadedAt === undefined ? 0 : this.loadedAt - MOST_LAG);
-      for (const { record, inMemory } of stored) if (isOurs(record, inMemory) && !this.unsaved.has(record.id)) this.remember(record);
+      for (const { record, inMemory } of stored)
+        if (isOurs(record, inMemory) && !this.unsaved.has(record.id)) this.remember(record);
       const drains = (await store.upgrades.blockedDrains()).filter((drain) => isOurs(drain, drain.inMemory));
       this.drains = new Map(drains.map(({ at, by, ...id }) => [clusterKey(id), { at, by }]));
       this.loadedAt = now;
@@ -35,7 +51,10 @@ export class UpgradeKeeper {
   advance(wallClock: number): void {
     const { diagnosis } = this.context.fleet;
     const rolling = rolloutsByCluster(diagnosis);
-    const begun = diagnosis.rollouts().filter(changesVersion).map((rollout) => ({ ...rollout, name: rollout.cluster }));
+    const begun = diagnosis
+      .rollouts()
+      .filter(changesVersion)
+      .map((rollout) => ({ ...rollout, name: rollout.cluster }));
     const open = [...this.recent.values()].flatMap(([latest]) => (latest && !latest.ended ? latest : []));
     let hasChanged = false;
     for (const [key, [id]] of groupById<ClusterId>([...begun, ...open], clusterKey)) {
@@ -60,7 +79,10 @@ export class UpgradeKeeper {
   async save(now: number): Promise<void> {
     const { fleet, store } = this.context;
     await inBatches([...this.unsaved.values()], async (records) => {
-      await store.upgrades.save(records.map((record) => ({ record, inMemory: placeOf(fleet, record).inMemory })), now);
+      await store.upgrades.save(
+        records.map((record) => ({ record, inMemory: placeOf(fleet, record).inMemory })),
+        now,
+      );
       for (const record of records) if (this.unsaved.get(record.id) === record) this.unsaved.delete(record.id);
     });
   }
@@ -74,7 +96,9 @@ export class UpgradeKeeper {
     const { fleet } = this.context;
     for (const [key, records] of this.recent) {
       // A dump is judged at a time of its own, which may be long ago.
-      const kept = records.filter(({ ended, managementCluster }) => !ended || ended.at >= time || fleet.isInMemory(managementCluster));
+      const kept = records.filter(
+        ({ ended, managementCluster }) => !ended || ended.at >= time || fleet.isInMemory(managementCluster),
+      );
       if (kept.length > 0) this.recent.set(key, kept);
       else this.recent.delete(key);
     }

@@ -1,3 +1,14 @@
+import type { FinishedQuery, FinishedResult } from "@/lib/api/upgrades";
+import { seconds } from "@/lib/kube/time";
+import type { Caller } from "@/server/auth/caller";
+import { repeat, SerialQueue, whenSettled } from "@/server/fleet/background";
+import type { HistoryContext } from "@/server/history/context";
+import { MOST_LAG } from "@/server/history/finding-recorder";
+import { warnOf } from "@/server/store/outage";
+import { demoUpgrades } from "./demo-upgrades";
+import { listFinished } from "./list-finished";
+import { UpgradeKeeper } from "./upgrade-keeper";
+
 const ADVANCE_INTERVAL = seconds(2);
 
 /** What pages and routes may ask about past upgrades. Those under way are a query. */
@@ -11,7 +22,11 @@ export async function startUpgrades(context: HistoryContext): Promise<Upgrades &
   // A dump or the demo starts afresh each time, and so do its upgrades.
   for (const { name, mode } of fleet.sources) {
     if (mode !== "live") await store.upgrades.forgetInMemory(name);
-    if (mode === "demo") await store.upgrades.save(demoUpgrades(name, Date.now()).map((record) => ({ record, inMemory: true })), Date.now());
+    if (mode === "demo")
+      await store.upgrades.save(
+        demoUpgrades(name, Date.now()).map((record) => ({ record, inMemory: true })),
+        Date.now(),
+      );
   }
   const keeper = new UpgradeKeeper(context);
   await keeper.load(Date.now());

@@ -11,6 +11,12 @@ export function pastDrains({ drains, latest, previous }: UpgradeHistory, id: Clu
   if (!drain) return [];
   // An upgrade that began later has drained every Node without trouble.
   const upgrades = [latest, previous].flatMap((records) => records.get(clusterKey(id)) ?? []);
-  if (upgrades.some(({ ended, startedAt = 0, groups }) => ended?.outcome === "done" && startedAt > drain.at && groups.some(({ type }) => type !== "control-plane"))) return [];
+  if (
+    upgrades.some(
+      ({ ended, startedAt = 0, groups }) =>
+        ended?.outcome === "done" && startedAt > drain.at && groups.some(({ type }) => type !== "control-plane"),
+    )
+  )
+    return [];
   return [warning(`A drain was blocked on ${timestamp(drain.at).slice(0, 10)}${drain.by ? `, by ${drain.by}` : ""}`)];
 }
