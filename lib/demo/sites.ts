@@ -15,6 +15,7 @@ import { shortCircuit } from "./incidents/health-checks";
 import { bootFromImage, interruptMove } from "./incidents/moves";
 import { pauseCluster } from "./incidents/pause";
 import { exhaustQuota, reportError } from "./incidents/provisioning";
+import { hookWorkers } from "./incidents/upgrades";
 import { addPool, upgradeWorkers } from "./incidents/workers";
 import type { Release } from "./kinds";
 import type { ProviderDraft, ProviderLabel } from "./provider";
@@ -140,7 +141,7 @@ export const SITES: Site[] = [
     clusters: {
       "payments/cedar": { workers: 6, moving: true, story: (draft) => upgradeControlPlane(draft, minutes(2)) },
       "payments/harbor": { workers: 6, version: "v1.34.3" },
-      "payments/vault": { members: 5, workers: 3, age: days(240) },
+      "payments/vault": { members: 5, workers: 3, age: days(240), story: hookWorkers },
       "search/ginkgo": { controlPlane: "AWSManaged", workers: 10, version: "v1.34.3" },
       "search/delta": { controlPlane: "AWSManaged", workers: 4, version: "v1.34.3" },
       "search/prairie": { workers: 3, story: (draft) => addPool(draft, { instances: 4, ago: days(12) }) },

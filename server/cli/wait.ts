@@ -38,7 +38,7 @@ function describeEnd({ at, upgrade }: ClusterProgress): string {
 /** Asks until there is an outcome or the time is up, and gives the last answer. It reports each change of step. */
 export async function follow(
   look: () => Promise<ClusterProgress>,
-  deadline: number,
+  { deadline, interval }: { deadline: number; interval: number },
   report: (line: string) => void,
 ): Promise<{ progress: ClusterProgress; status: number }> {
   let [settledLooks, reported] = [0, ""];
@@ -52,7 +52,7 @@ export async function follow(
     if (progress.state === "stuck") return { progress, status: 1 };
     // A cluster that has settled in time gets the moments that it takes to confirm that.
     if (progress.isDump || (Date.now() >= deadline && settledLooks === 0)) return { progress, status: 2 };
-    await sleep(INTERVAL);
+    await sleep(interval);
   }
 }
 
@@ -62,7 +62,7 @@ export function wait({ cluster, on, to, timeout = Infinity, output, ...sources }
     const lines = output === "json" ? process.stderr : process.stdout;
     const { progress, status } = await follow(
       () => ask("/api/v1/clusters/progress", { cluster, managementCluster: on, to }),
-      deadline,
+      { deadline, interval: INTERVAL },
       (line) => lines.write(`${printable(line)}\n`),
     );
     if (output === "json") printJson(progress);

@@ -1,0 +1,344 @@
+import { describe, expect, test } from "vitest";
+import type { ClusterReadiness } from "@/lib/api/upgrades";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
+import type { ClusterDraft, ClusterOptions } from "@/lib/demo/cluster-draft";
+import { annotate, set } from "@/lib/demo/draft";
+import { expireCertificates, failComponent, upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
+import { addHealthCheck } from "@/lib/demo/incidents/health-checks";
+import { pauseCluster } from "@/lib/demo/incidents/pause";
+import { hookWorkers } from "@/lib/demo/incidents/upgrades";
+import { RELEASES } from "@/lib/demo/kinds";
+import { buildProvider } from "@/lib/demo/provider";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { days, minutes, seconds } from "@/lib/kube/time";
+import { cacheOf, diagnose, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
+import { addTopology, setTopologyWorkers } from "@/lib/testing/upgrades";
+import type { Obstacle } from "./checks/check";
+import { clusterKey, NO_UPGRADE_HISTORY } from "./history";
+import { checkReadiness } from "./readiness";
+import type { UpgradeRecord } from "./record";
+
+const TO = "v1.34.3";
+
+function readyCluster(options: Partial<ClusterOptions> = {}): ClusterDraft {
+  const draft = buildCluster(options);
+  expireCertificates(draft, days(200));
+  return draft;
+}
+
+const providers = () =>
+  (
+    [
+      "cluster-api",
+      "bootstrap-kubeadm",
+      "control-plane-kubeadm",
+      "infrastructure-openstack",
+      "ipam-in-cluster",
+    ] as const
+  ).map((name) => buildProvider(name));
+
+function judgeAll(diagnosis: Diagnosis, to = TO, history = NO_UPGRADE_HISTORY) {
+  const context = { diagnosis, history, timeIn: () => NOW, word: (_: string, { detail }: Obstacle) => detail };
+  return checkReadiness(context, diagnosis.clusters(), to);
+}
+
+/** The verdict, then each check that does not pass, as "id result: detail". */
+const linesOf = ({ verdict, checks }: ClusterReadiness) => [
+  verdict,
+  ...checks.filter(({ result }) => result !== "passed").map(({ id, result, detail }) => `${id} ${result}: ${detail}`),
+];
+
+const judge = (draft: ClusterDraft, to = TO) => linesOf(judgeAll(diagnose(draft, ...providers()), to)[0]);
+const only = (id: string, draft: ClusterDraft, to = TO) => judge(draft, to).find((line) => line.startsWith(`${id} `));
+
+describe.each(RELEASES)("in %s", (release) => {
+  const topologyCluster = () => {
+    const draft = readyCluster({ release });
+    return { draft, clusterClass: addTopology(draft) };
+  };
+
+  test("a healthy cluster is ready, with or without a topology", () => {
+    expect(judge(readyCluster({ release }))).toEqual(["ready"]);
+    expect(judge(topologyCluster().draft)).toEqual(["ready"]);
+  });
+
+  test("a pause blocks before it is a finding, unless it is a health check's", () => {
+    const draft = readyCluster({ release });
+    annotate(addHealthCheck(draft), "cluster.x-k8s.io/paused");
+    expect(only("pauses", draft)).toBeUndefined();
+    pauseCluster(draft, minutes(1));
+    expect(judge(draft)).toEqual(
+      expect.arrayContaining(["blocked", "pauses failed: Cluster edge-1 is paused by kubectl-patch"]),
+    );
+  });
+
+  test("a hook on a Machine or on the Cluster is a warning", () => {
+    const { draft } = topologyCluster();
+    annotate(draft.cluster, "before-upgrade.hook.cluster.cluster.x-k8s.io/approval");
+    hookWorkers(draft);
+    const names = draft.workers
+      .map(({ machine }) => machine.metadata.name)
+      .sort()
+      .join(" and ");
+    expect(judge(draft)).toEqual([
+      "warnings",
+      "hooks warning: The upgrade will not begin until the Cluster's annotation before-upgrade.hook.cluster.cluster.x-k8s.io/approval is removed. " +
+        `${names} cannot be deleted until backup-operator removes the hook pre-drain.delete.hook.machine.cluster.x-k8s.io/snapshot`,
+    ]);
+  });
+
+  test("a readiness gate that nothing sets blocks, and one that is met does not", () => {
+    const { draft } = topologyCluster();
+    setTopologyWorkers(draft, { readinessGates: [{ conditionType: "DriverReady" }] });
+    expect(only("readiness-gates", draft)).toMatch(/failed: Nothing sets the readiness gate DriverReady/);
+    for (const { machine } of draft.workers) draft.oldConditions(machine, ["DriverReady"], { ago: days(1) });
+    expect(judge(draft)).toEqual(["ready"]);
+  });
+
+  test.each(["defer-upgrade", "hold-upgrade-sequence"])("%s is a warning, and leaves the group behind", (key) => {
+    const { draft } = topologyCluster();
+    setTopologyWorkers(draft, { metadata: { annotations: { [`topology.cluster.x-k8s.io/${key}`]: "" } } });
+    expect(judge(draft)).toEqual([
+      "warnings",
+      expect.stringContaining(
+        `deferred warning: MachineDeployment edge-1-workers is deferred by topology.cluster.x-k8s.io/${key}`,
+      ),
+      "worker-skew warning: MachineDeployment edge-1-workers would stay at v1.33.4, 1 minor version behind",
+    ]);
+  });
+
+  test("OnDelete is a warning", () => {
+    const draft = readyCluster({ release });
+    set(draft.deployment, { [draft.either("spec.strategy.type", "spec.rollout.strategy.type")]: "OnDelete" });
+    expect(judge(draft)).toEqual(["warnings", expect.stringMatching(/^on-delete warning/)]);
+  });
+
+  test("a topology takes no new version until the last has reached every Machine", () => {
+    const { draft } = topologyCluster();
+    set(draft.cluster, { "spec.topology.version": TO });
+    upgradeControlPlane(draft, minutes(2));
+    expect(only("version-step", draft, "v1.34.5")).toBe(
+      "version-step failed: The version cannot be changed while the upgrade to v1.34.3 has not reached edge-1-cp and edge-1-workers",
+    );
+    expect(only("version-step", draft)).toBeUndefined();
+    expect(only("rollout", draft)).toMatch(/warning: .*KubeadmControlPlane edge-1-cp is being upgraded to v1.34.3/);
+  });
+
+  test("a missing template, or a Secret that only the next Machine needs, blocks", () => {
+    const draft = readyCluster({ release });
+    set(draft.controlPlane, { "spec.kubeadmConfigSpec.files": [{ contentFrom: { secret: { name: "audit" } } }] });
+    draft.remove(draft.find("OpenStackMachineTemplate", "edge-1-workers"));
+    expect(only("references", draft)).toBe(
+      "references failed: Secret audit does not exist, and KubeadmControlPlane edge-1-cp needs it. " +
+        "OpenStackMachineTemplate edge-1-workers does not exist, and MachineDeployment edge-1-workers needs it",
+    );
+  });
+
+  test("a ClusterClass that is not reconciled blocks", () => {
+    const { draft, clusterClass } = topologyCluster();
+    clusterClass.metadata.generation = 2;
+    expect(only("class", draft)).toBe(
+      "class failed: The controller has not reconciled the present spec of ClusterClass standard",
+    );
+  });
+
+  test("an unhealthy member blocks before it is a finding", () => {
+    const draft = readyCluster({ release });
+    failComponent(draft, draft.member(), "SchedulerPodHealthy", "CrashLoopBackOff", seconds(5));
+    expect(only("control-plane", draft)).toMatch(
+      /failed: The member edge-1-cp-\w+ is not healthy: SchedulerPodHealthy/,
+    );
+    expect(only("findings", draft)).toMatch(/warning: Pending: /);
+  });
+
+  test("a health check is at its limit only while some Machine is unhealthy", () => {
+    const draft = readyCluster({ release });
+    const check = set(addHealthCheck(draft), { "status.expectedMachines": 2, "status.currentHealthy": 2 });
+    expect(only("health-checks", draft)).toBeUndefined();
+    set(check, { "status.currentHealthy": 1 });
+    expect(only("health-checks", draft)).toMatch(/warning: MachineHealthCheck edge-1-workers is at its limit/);
+  });
+
+  test.each([
+    [-days(1), /failed: .* expired at 2026-05-31/],
+    [days(3), /warning: .* expire at 2026-06-04/],
+  ])("certificates that expire in %d ms", (within, line) => {
+    const draft = readyCluster({ release });
+    expireCertificates(draft, within);
+    expect(only("certificates", draft)).toMatch(line);
+  });
+
+  test("a class that lists versions allows a chained upgrade to those, and nothing else", () => {
+    const { draft, clusterClass } = topologyCluster();
+    expect(only("version-step", draft, "v1.35.1")).toMatch(/failed: .* skips a minor version. Upgrade to v1.34 first/);
+    set(clusterClass, { "spec.kubernetesVersions": ["v1.33.4", "v1.34.3", "v1.35.1"] });
+    expect(judge(draft, "v1.35.1")).toEqual(["ready"]);
+    expect(judge(draft, "v1.35")).toEqual(["ready"]);
+    expect(only("version-step", draft, "v1.34.2")).toMatch(/failed: ClusterClass standard does not list v1.34.2/);
+    set(clusterClass, { spec: { upgrade: { external: { generateUpgradePlanExtension: "plan.ours" } } } });
+    expect(only("version-step", draft, "v1.35.1")).toMatch(/not-checked: The extension plan.ours decides/);
+  });
+});
+
+test.each([
+  ["v1.33.4", undefined],
+  ["v1.33", undefined],
+  ["v1.33.10", undefined],
+  ["v1.34.0+vendor1", undefined],
+  ["v1.33.3", "version-step failed: v1.33.3 is older than v1.33.4, and a cluster cannot be downgraded"],
+  ["v1.3", "version-step failed: v1.3 is older than v1.33.4, and a cluster cannot be downgraded"],
+])("the step from v1.33.4 to %s", (to, line) => {
+  expect(only("version-step", readyCluster(), to)).toBe(line);
+});
+
+test.each([
+  ["v1.33.1", undefined],
+  ["v1.31.1", /warning: .* would stay at v1.31.1, 3 minor versions behind/],
+  ["v1.30.1", /failed: .* would be 4 minor versions behind/],
+  ["v1.35.0", /failed: .* may not be newer than its control plane/],
+])("workers at %s", (version, line) => {
+  const draft = readyCluster();
+  set(draft.deployment, { "spec.template.spec.version": version });
+  expect(only("worker-skew", draft)).toEqual(line && expect.stringMatching(line));
+});
+
+test.each([
+  ["v1.11.0", "v1.34.0", "warning"],
+  ["v1.11.1", "v1.34.0", "passed"],
+  ["v1.12.7", "v1.36.0", "warning"],
+  ["v1.12.8", "v1.36.0", "passed"],
+  ["v1.14.0", "v1.37.0", "warning"],
+  ["v1.14.3", "v1.37.0", "not-checked"],
+  ["v1.14.3", "v1.30.0", "warning"],
+  ["v1.99.0", "v1.34.0", "not-checked"],
+  ["main", "v1.34.0", "not-checked"],
+])("Cluster API %s and Kubernetes %s: %s", (installed, to, result) => {
+  const core = buildProvider("cluster-api");
+  set(core.inventory, { version: installed });
+  const [{ checks }] = judgeAll(diagnose(readyCluster(), core), to);
+  expect(checks.find(({ id }) => id === "capi-support")?.result).toBe(result);
+});
+
+test("a provider that is down blocks only its own clusters", () => {
+  const all = [...providers(), buildProvider("infrastructure-aws")];
+  all.at(-1).scaleToZero(minutes(1));
+  const rows = judgeAll(diagnose(readyCluster(), readyCluster({ name: "other", infrastructure: "AWS" }), ...all));
+  expect(rows.map(({ name, verdict }) => `${name} ${verdict}`)).toEqual(["other blocked", "edge-1 ready"]);
+  expect(linesOf(rows[0])).toContain("providers failed: The provider infrastructure-aws is down");
+});
+
+describe("what cannot be seen never passes", () => {
+  test("without providers, Secrets or certificate dates, the verdict is warnings", () => {
+    const draft = buildCluster();
+    draft.remove(...draft.objects.filter(({ kind }) => kind === "Secret"));
+    expect(linesOf(judgeAll(diagnose(draft))[0]).map((line) => line.split(":")[0])).toEqual([
+      "warnings",
+      "references not-checked",
+      "certificates not-checked",
+      "providers not-checked",
+      "capi-support not-checked",
+    ]);
+  });
+
+  test("a cluster that cannot be read is blocked, and passes nothing", () => {
+    const cache = cacheOf("mgmt", objectsOf(readyCluster(), ...providers()));
+    const diagnosis = diagnosisOf([cache]);
+    expect(judgeAll(diagnosis)[0].verdict).toBe("ready");
+    const problem = { cause: "unreachable", message: "connection refused", since: NOW } as const;
+    diagnosis.invalidate("mgmt", cache.setSyncStatus({ ...cache.syncStatus, state: "lost", problem }));
+    diagnosis.run(NOW);
+    const [{ verdict, checks }] = judgeAll(diagnosis);
+    expect(verdict).toBe("blocked");
+    expect(checks.filter(({ result }) => result === "passed")).toEqual([]);
+  });
+});
+
+describe("room to surge", () => {
+  function onPool(name: string, free: number | undefined): ClusterDraft {
+    const draft = readyCluster({ name, workers: 4 });
+    const pool = draft.add("InClusterIPPool", "nodes", { age: days(1) }, { status: { ipAddresses: { free } } });
+    for (const { infrastructure: owner } of draft.workers) {
+      const fields = { "spec.poolRef": draft.ref(pool.kind, "nodes"), "status.addressRef.name": owner.metadata.name };
+      draft.addMember("IPAddressClaim", owner.metadata.name, { age: days(1), owner }, fields);
+    }
+    return draft;
+  }
+
+  test.each([
+    [1, {}, undefined],
+    [
+      0,
+      {},
+      "failed: Free addresses in InClusterIPPool nodes: 0, and MachineDeployment a-workers needs 1 before it deletes a Machine",
+    ],
+    [0, { maxSurge: 0, maxUnavailable: 1 }, undefined],
+    [
+      0,
+      { maxUnavailable: 1 },
+      "warning: Free addresses in InClusterIPPool nodes: 0, and MachineDeployment a-workers would take 1 at once",
+    ],
+    [
+      1,
+      { maxSurge: "30%" },
+      "warning: Free addresses in InClusterIPPool nodes: 1, and MachineDeployment a-workers would take 2 at once",
+    ],
+    [undefined, {}, "not-checked: The free addresses in InClusterIPPool nodes cannot be counted"],
+  ])("%s free addresses with %j", (free, rollingUpdate, line) => {
+    const draft = onPool("a", free);
+    set(draft.deployment, { "spec.rollout.strategy": { rollingUpdate } });
+    expect(only("surge", draft)).toBe(line && `surge ${line}`);
+  });
+
+  test("clusters that share a pool are counted together", () => {
+    const rows = judgeAll(diagnose(onPool("a", 1), onPool("b", 1), ...providers()));
+    expect(linesOf(rows[0])).toContain(
+      "surge warning: Free addresses in InClusterIPPool nodes: 1, and 2 of these clusters would take 2 if upgraded together",
+    );
+  });
+
+  test.each([
+    ["a free host", {}, false],
+    ["one in use", { "spec.consumerRef": { kind: "Metal3Machine", name: "other" } }, true],
+    ["one being inspected", { "status.provisioning.state": "inspecting" }, true],
+    ["one with an error", { "status.errorMessage": "no answer" }, true],
+    ["one marked unhealthy", { "metadata.annotations": { "capi.metal3.io/unhealthy": "" } }, true],
+    ["one that the template does not select", { "metadata.labels": { rack: "c" } }, true],
+    ["one in another namespace", { "metadata.namespace": "other" }, true],
+  ])("with %s", (_, fields, isBlocked) => {
+    const draft = readyCluster({ infrastructure: "Metal3" });
+    set(draft.controlPlane, { "spec.rollout.strategy.rollingUpdate.maxSurge": 0 });
+    set(draft.find("Metal3MachineTemplate", "edge-1-workers"), {
+      "spec.template.spec.hostSelector.matchExpressions": [{ key: "rack", operator: "in", values: ["a", "b"] }],
+    });
+    const free = {
+      apiVersion: "metal3.io/v1alpha1",
+      "metadata.labels": { rack: "a" },
+      "status.provisioning.state": "available",
+    };
+    draft.add("BareMetalHost", "spare", { age: days(1) }, { ...free, ...fields });
+    expect(only("surge", draft)).toEqual(
+      isBlocked ? expect.stringMatching(/failed: Free BareMetalHosts for .*: 0/) : undefined,
+    );
+  });
+});
+
+test("a blocked drain is a warning until the workers have been upgraded since", () => {
+  const diagnosis = diagnose(readyCluster(), ...providers());
+  const key = clusterKey(diagnosis.clusters()[0]);
+  const drains = new Map([[key, { at: NOW - days(3), by: "Pod shop/db-0: cannot evict pod" }]]);
+  const after = (ago: number) => {
+    const upgrade = { startedAt: NOW - ago, ended: { at: NOW, outcome: "done" }, groups: [{ type: "deployment" }] };
+    return linesOf(
+      judgeAll(diagnosis, TO, { ...NO_UPGRADE_HISTORY, drains, latest: new Map([[key, upgrade as UpgradeRecord]]) })[0],
+    );
+  };
+  expect(after(days(4))).toEqual([
+    "warnings",
+    "history warning: A drain was blocked on 2026-05-29, by Pod shop/db-0: cannot evict pod",
+  ]);
+  expect(after(days(2))).toEqual(["ready"]);
+  expect(linesOf(judgeAll(diagnosis, TO, { ...NO_UPGRADE_HISTORY, drains: "unreadable" })[0])).toEqual([
+    "warnings",
+    "history not-checked: Its history cannot be read just now",
+  ]);
+});
