@@ -26,6 +26,8 @@ const MAY_IMPORT = {
       "upgrades",
       "logs",
       "history",
+      "changes",
+      "incidents",
       "status",
     ]),
     ["lib/api"],
@@ -47,6 +49,7 @@ const MAY_IMPORT = {
       "actions",
       "silences",
       "history",
+      "incidents",
       "upgrades",
       "status",
       "notify",
@@ -119,7 +122,8 @@ export default defineConfig(
     files: ["components/**"],
     ignores: TESTS,
     rules: restrictImports(SERVER_PACKAGES, {
-      regex: "^zod|/server/|/lib/api/(?!(clock|duration|problem|selector-syntax|vocabulary|words)$)",
+      regex:
+        "^zod|/server/|/lib/api/(?!(change-words|clock|duration|incident-words|problem|selector-syntax|vocabulary|words)$)",
       allowTypeImports: true,
       message: "Import only types from a schema or a query, to keep zod out of the browser.",
     }),

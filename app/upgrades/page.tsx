@@ -1,8 +1,10 @@
 import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
-import { Prefetched } from "@/app/_server/prefetched";
+import { Prefetched, withPolled } from "@/app/_server/prefetched";
 import { UpgradesPage } from "@/components/upgrades/upgrades-page";
 import {
+  finishedOptions,
+  finishedRequest,
   fleetReadinessRequest,
   upgradesRequest,
   upgradesUrl,
@@ -12,16 +14,20 @@ import { TARGET_VERSION } from "@/lib/api/vocabulary";
 
 const loadUrl = createLoader(upgradesUrl);
 
-export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+export default page(async ({ fleet, upgrades }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
   const url = await loadUrl(searchParams);
   const views = [
     versionsRequest(url),
     ...(url.tab === "progress" ? [upgradesRequest(url)] : []),
     ...(url.tab === "readiness" && TARGET_VERSION.test(url.to) ? [fleetReadinessRequest(url)] : []),
   ];
-  return (
+  const query = finishedRequest(url);
+  const content = (
     <Prefetched fleet={fleet} views={views}>
       <UpgradesPage />
     </Prefetched>
   );
+  return url.tab === "finished"
+    ? withPolled(finishedOptions(query).queryKey, () => upgrades.finished(query), content)
+    : content;
 });

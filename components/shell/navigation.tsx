@@ -7,6 +7,7 @@ const PAGES = [
   { name: "Clusters", href: "/clusters" },
   { name: "Upgrades", href: "/upgrades" },
   { name: "Rollouts", href: "/rollouts" },
+  { name: "Incidents", href: "/incidents" },
   { name: "Moves", href: "/moves" },
   { name: "Providers", href: "/providers" },
   { name: "Activity", href: "/activity" },

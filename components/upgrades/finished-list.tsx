@@ -1,3 +1,4 @@
+import { incidentPath } from "@/components/incident/incident-api";
 import { Link } from "@/components/ui/link";
 import { Moment } from "@/components/ui/moment";
 import { Status, type StatusTone } from "@/components/ui/status";
@@ -28,7 +29,7 @@ function FinishedLine({ upgrade }: { upgrade: FinishedUpgrade }) {
           {startedBy && `, started by ${startedBy}`}
         </p>
         {incidents.map(({ id, summary }) => (
-          <Link key={id} href={`/incidents/${id}`} className="text-link block w-fit py-0.5 text-xs">
+          <Link key={id} href={incidentPath(id)} className="text-link block w-fit py-0.5 text-xs">
             Incident: {summary}
           </Link>
         ))}

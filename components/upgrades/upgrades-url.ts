@@ -1,7 +1,6 @@
-import { queryOptions } from "@tanstack/react-query";
 import { parseAsInteger, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
 import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
-import { ask, queryString } from "@/components/live/api";
+import { polled } from "@/components/live/polled";
 import { validOffset } from "@/components/ui/offset";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FinishedQuery, FinishedResult } from "@/lib/api/upgrades";
@@ -52,16 +51,7 @@ export const finishedRequest = (url: UpgradesUrl): FinishedQuery => ({
   limit: ROWS_PER_PAGE,
 });
 
-/** It comes from the database, which other replicas write too, so it is polled and not streamed. */
-export const finishedOptions = (query: FinishedQuery) =>
-  queryOptions({
-    queryKey: ["finished-upgrades", queryString(query)],
-    queryFn: () =>
-      ask<FinishedResult>(`upgrades/finished?${queryString(query)}`, { signal: AbortSignal.timeout(10_000) }),
-    refetchInterval: 15_000,
-    retry: false,
-    networkMode: "always",
-  });
+export const finishedOptions = (query: FinishedQuery) => polled<FinishedResult>("upgrades/finished", query, 15_000);
 
 export const clusterReadinessRequest = ({ managementCluster, namespace, name }: ClusterId, to: string) =>
   ({

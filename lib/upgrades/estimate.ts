@@ -12,6 +12,11 @@ const SOURCES = {
   own: { words: "in this upgrade", below: 0.85, above: 1.25 },
   past: { words: "in this cluster's last upgrade", below: 0.75, above: 1.5 },
   class: { words: "in other clusters of its class", below: 0.6, above: 1.75 },
+  sibling: {
+    words: "from how long its Machines took to start, and what else a replacement took in this upgrade",
+    below: 0.7,
+    above: 2,
+  },
   startup: { words: "to start when they were made, not counting a drain", below: 0.8, above: 2.5 },
 };
 
@@ -29,11 +34,23 @@ interface Pace {
 
 type Bound = "expected" | "low" | "high";
 
-function paceOf(group: GroupFacts, hasBegun: boolean, past: PastPaces): Pace | undefined {
+/** What a replacement took beyond the start of the new Machine, in the groups that this upgrade has reached. */
+function overheadIn({ groups }: UpgradeRecord, facts: UpgradeFacts): number | undefined {
+  const overheads = facts.groups.flatMap((group) => {
+    const known = groups.find(({ object }) => object === group.object);
+    const pace = known?.pace ?? (known?.startedAt === undefined ? undefined : median(paceSamples(group)));
+    const startup = median(group.startups);
+    return pace !== undefined && startup !== undefined ? Math.max(0, pace - startup) : [];
+  });
+  return median(overheads);
+}
+
+function paceOf(group: GroupFacts, hasBegun: boolean, past: PastPaces, overhead?: number): Pace | undefined {
   const samplesFrom: Record<Pace["source"], () => number[]> = {
     own: () => (hasBegun ? paceSamples(group) : []),
     past: () => [past.ofGroup(group.object) ?? []].flat(),
     class: () => (group.classKey ? past.ofClass(group.classKey) : []),
+    sibling: () => (overhead === undefined ? [] : group.startups.map((startup) => startup + overhead)),
     startup: () => group.startups,
   };
   for (const source of Object.keys(SOURCES) as Pace["source"][]) {
@@ -122,12 +139,13 @@ export function estimateEnd(
   now: number,
 ): Estimate | string {
   const remaining: Remaining[] = [];
+  const overhead = overheadIn(record, facts);
   for (const { object, startedAt, endedAt } of record.groups) {
     const group = facts.groups.find((it) => it.object === object);
     if (!group || endedAt !== undefined) continue;
     if (group.heldBy) return `${groupName(group)} ${group.heldBy}`;
     const isInRollout = group.isRolling || group.rollsAhead === 0;
-    const pace = paceOf(group, isInRollout || startedAt !== undefined, past);
+    const pace = paceOf(group, isInRollout || startedAt !== undefined, past, overhead);
     if (!pace) return `nothing has been measured for ${groupName(group)}`;
     if (isInRollout && isFarOverdue(group, pace, startedAt ?? now, now))
       return `${groupName(group)} is taking far longer than was measured`;

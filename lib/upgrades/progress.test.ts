@@ -4,10 +4,11 @@ import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { set } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
+import { claimVersion } from "@/lib/demo/incidents/upgrades";
 import { RELEASES } from "@/lib/demo/kinds";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { listAt, textAt } from "@/lib/kube/fields";
-import { days, hours, minutes } from "@/lib/kube/time";
+import { days, hours, minutes, seconds } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { addTopology, setTopologyWorkers } from "@/lib/testing/upgrades";
 import { NO_UPGRADE_HISTORY } from "./history";
@@ -31,11 +32,12 @@ describe.each(RELEASES)("in %s", (release) => {
     return draft;
   }
 
-  test.each(["cluster", "controlPlane", "deployment", "machineSet"] as const)(
+  test.each(["cluster", "controlPlane", "deployment"] as const)(
     "a spec of the %s that no controller has seen",
     (part) => {
       const draft = settled();
       draft[part].metadata.generation = 2;
+      claimVersion(draft, draft[part], "kubectl", seconds(1));
       expect(lineOf(draft)).toBe(
         `changing: The controllers have not seen the present spec of ${draft[part].kind} ${draft[part].metadata.name}`,
       );

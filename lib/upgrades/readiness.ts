@@ -75,7 +75,7 @@ function checkerOf(context: ReadinessContext, reader: CacheReader, clusters: rea
       history: pastDrains(history, summary),
       ...(inspected && {
         ...inspected.obstacles,
-        certificates: inspected.certificates && parts.certificates(inspected.certificates, now),
+        certificates: inspected.certificates && parts.certificates(inspected.certificates.expireAt, now),
         "version-step": versionStep(inspected.versions, to),
         "worker-skew": workerSkew(inspected.versions, to),
         surge: stocks.check(summary.namespace, inspected.demands),

@@ -55,10 +55,10 @@ function unappliedTopology(cluster: Cluster): string | undefined {
 
 /** Nothing once every controller has seen the spec, and the cluster matches it. */
 export function whatIsUnapplied(cluster: Cluster): string | undefined {
-  const unseen = cluster.resources.find((resource) => hasUnseenSpec(resource));
-  if (unseen) return `The controllers have not seen the present spec of ${nameOf(unseen)}`;
   const [rollout] = rolloutsOf(cluster).filter(({ type }) => type !== "topology");
   if (rollout) return rollout.step;
+  const unseen = cluster.resources.find(hasUnseenSpec);
+  if (unseen) return `The controllers have not seen the present spec of ${nameOf(unseen)}`;
   const [trouble] = troublesOf(cluster);
   if (trouble) return `${nameOf(trouble.resource)}: ${trouble.health.label}`;
   return cluster.topologyVersion === undefined ? undefined : unappliedTopology(cluster);

@@ -114,6 +114,15 @@ test("a first look in mid-upgrade finds the control plane that has already ended
   expect(look(draft).upgrade).toMatchObject({ phase: "workers", done: 3, desired: 5 });
 });
 
+test("an upgrade that cannot begin for a missing template has stalled", () => {
+  const draft = askedToUpgrade();
+  draft.remove(draft.find("OpenStackMachineTemplate", "edge-1-workers"));
+  expect(look(draft).upgrade).toMatchObject({
+    phase: "stalled",
+    blockedBy: { summary: expect.stringContaining("does not exist") },
+  });
+});
+
 describe("the estimate", () => {
   test("goes by the gaps between this group's new Machines", () => {
     const { estimate } = look(workersUnderWay([22, 12, 2])).upgrade;
@@ -162,7 +171,15 @@ describe("the estimate", () => {
     expect(minutesTo(look(draft, { latest }, sibling).upgrade.estimate?.expectedAt)).toBe(80);
   });
 
-  test("else by how long its Machines took to start", () => {
+  test("else by how long its Machines took to start, and what the control plane needed beyond that", () => {
+    const draft = askedToUpgrade();
+    finishControlPlane(draft);
+    replaceMachine(draft, draft.worker(), "v1.33.4", days(9), minutes(3));
+    // Each member took 6 minutes, of which 4 to start. So each of the two workers takes 3 and 2.
+    expect(minutesTo(look(draft).upgrade.estimate?.expectedAt)).toBe(10);
+  });
+
+  test("else only by how long its Machines took to start", () => {
     const draft = workersUnderWay([]);
     replaceMachine(draft, draft.worker(), TO, minutes(3), minutes(3));
     expect(look(draft).upgrade.estimate?.basis).toContain("3 min a Machine to start");

@@ -2,7 +2,7 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Rollout } from "@/lib/api/rollouts";
 import type { Estimate, Upgrade } from "@/lib/api/upgrades";
-import { UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
+import { isBlocking, UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
 import { CLUSTER } from "@/lib/capi/names";
 import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { groupById } from "@/lib/diagnosis/finding";
@@ -67,7 +67,8 @@ function phaseOf(
 ): UpgradePhase {
   if (ended) return "done";
   if (summary.state === "unknown") return "unknown";
-  if (rollouts.length > 0 ? rollouts.some(isHeldUp) : summary.state === "stuck") return "stalled";
+  const isMoving = rollouts.some(({ state }) => state === "moving");
+  if (rollouts.some(isHeldUp) || (summary.state === "stuck" && !isMoving)) return "stalled";
   if (groups.every(({ startedAt }) => startedAt === undefined)) return "not-started";
   return groups.some(({ type, endedAt }) => type === "control-plane" && endedAt === undefined)
     ? "control-plane"
@@ -139,6 +140,8 @@ function estimateOf(context: UpgradeContext, { summary, record, phase }: Upgrade
   const facts = upgradeFactsOf(context.diagnosis, summary);
   if (phase === "unknown" || !facts) return "the cluster cannot be read";
   if (phase === "stalled") return "it has stalled";
+  // A finding on a group whose turn has not come stalls nothing yet.
+  if (summary.state === "stuck") return "a finding holds up the cluster";
   if (facts.topology?.isHeldByHook) return "a lifecycle hook holds it";
   // In steps, so that an overdue Machine does not change the view at every look.
   const now = Math.ceil(context.timeIn(summary.managementCluster) / seconds(5)) * seconds(5);
@@ -156,10 +159,12 @@ export function describeUpgrade(context: UpgradeContext, row: UpgradeRow): Upgra
     ofGroups.find(({ state }) => state === "moving") ??
     rollouts[0];
   const estimate = estimateOf(context, row);
+  const finding = phase === "stalled" ? context.diagnosis.findingsOf(summary).find(isBlocking) : undefined;
   return {
     ...described,
     step: leading?.step ?? summary.reason,
-    blockedBy: leading?.blockedBy,
+    blockedBy:
+      leading?.blockedBy ?? (finding && { id: finding.id, severity: finding.severity, summary: finding.summary }),
     ...(typeof estimate === "string" ? { whyNoEstimate: estimate } : { estimate }),
   };
 }

@@ -7,12 +7,14 @@ import { proxyAuthenticator } from "@/server/auth/proxy";
 import { startHistory } from "@/server/history/history";
 import { callerServices } from "@/server/http/caller-services";
 import { startHttpServer, type HttpServer } from "@/server/http/http-server";
+import { createIncidents } from "@/server/incidents/incidents";
 import { startAlerts } from "@/server/notify/alerts/alerts";
 import { openReceivers } from "@/server/notify/alerts/receiver";
 import type { Metrics } from "@/server/notify/metrics/metrics";
 import { SilenceKeeper } from "@/server/silences/silences";
 import type { StatusSite } from "@/server/status/status-site";
 import type { Store } from "@/server/store/store";
+import { startUpgrades } from "@/server/upgrades/upgrades";
 import type { OpenFleet } from "./open-fleet";
 
 interface Options {
@@ -53,15 +55,18 @@ export async function startConsole(
   const impersonate = impersonation((name) => settingsOf(name)?.impersonate);
   const allowsWrites = (name: string) => settingsOf(name)?.allowWrites ?? allowWrites;
   const history = await startHistory({ fleet, store, log, retention: config.retention });
+  const upgrades = await startUpgrades({ fleet, store, log, retention: config.retention });
   const silences = new SilenceKeeper({ fleet, store, log });
   const actions = startActions({ fleet, store, log, allowsWrites, impersonate, onFinished: metrics.countRemedy });
-  cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop()]));
+  cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop(), upgrades.stop()]));
   await silences.start();
   fleet.start();
+  const url = (): string => config.publicUrl ?? server.url;
+  const incidents = createIncidents({ fleet, store, log, history, url });
   let isStopping = false;
   const services = {
     authenticator,
-    servicesFor: callerServices({ fleet, actions, silences, history, impersonate }),
+    servicesFor: callerServices({ fleet, actions, silences, history, incidents, upgrades, impersonate }),
     open: {
       isReady: () => !isStopping && fleet.isReady(),
       hasDatabase: () => fleet.troubles.database === undefined,
@@ -74,9 +79,7 @@ export async function startConsole(
   };
   const server = await startHttpServer({ host, port, dev, services, log });
   const { resolveAfter } = config.alerts;
-  cleanUps.push(
-    startAlerts({ fleet, store, log, metrics, receivers, resolveAfter, url: config.publicUrl ?? server.url }),
-  );
+  cleanUps.push(startAlerts({ fleet, store, log, metrics, receivers, resolveAfter, url: url() }));
   return {
     ...server,
     async close() {

@@ -19,6 +19,12 @@ export interface WaitOptions extends SourceOptions, OutputOptions {
 const INTERVAL = seconds(1);
 /** Each kind has a watch of its own, so a change that a controller has reported may not have arrived yet. */
 const SETTLED_LOOKS = 4;
+/** A first look takes a fault without a timestamp for old. It may be a spec that was applied a moment ago. */
+const UNDATED_LOOKS = 30;
+/** Steps change every few seconds, which would flood a pipeline's log. */
+const LOOKS_BETWEEN_STEPS = 15;
+
+const EXIT_STATUS = { settled: 0, stuck: 1, changing: 2, unknown: 2 };
 
 function describeUpgrade({ to, done, desired }: Upgrade): string {
   return `to ${to}${desired > 0 ? `, ${done} of ${count(desired, "Machine")}` : ""}`;
@@ -35,23 +41,36 @@ function describeEnd({ at, upgrade }: ClusterProgress): string {
   return `. About ${low === high ? low : `${low} to ${high}`} left`;
 }
 
-/** Asks until there is an outcome or the time is up, and gives the last answer. It reports each change of step. */
+function looksToConfirm({ state, findings }: ClusterProgress): number {
+  if (state === "settled") return SETTLED_LOOKS;
+  if (state !== "stuck") return Infinity;
+  return findings.length > 0 && findings.every(({ sinceIsLowerBound }) => sinceIsLowerBound) ? UNDATED_LOOKS : 1;
+}
+
+/** Asks until there is an outcome or the time is up, and gives the last answer. */
 export async function follow(
   look: () => Promise<ClusterProgress>,
   { deadline, interval }: { deadline: number; interval: number },
   report: (line: string) => void,
 ): Promise<{ progress: ClusterProgress; status: number }> {
-  let [settledLooks, reported] = [0, ""];
+  let last: ClusterProgress | undefined;
+  let [looksInState, looksSinceReport, reported] = [0, 0, ""];
   for (;;) {
     const progress = await look();
+    const { state, upgrade, isDump } = progress;
+    looksInState = state === last?.state ? looksInState + 1 : 1;
+    const isMilestone = state !== last?.state || upgrade?.done !== last.upgrade?.done;
     const line = describeState(progress);
-    if (line !== reported) report(`${progress.at} ${line}${describeEnd(progress)}`);
-    reported = line;
-    settledLooks = progress.state === "settled" ? settledLooks + 1 : 0;
-    if (settledLooks >= SETTLED_LOOKS) return { progress, status: 0 };
-    if (progress.state === "stuck") return { progress, status: 1 };
+    if (line !== reported && (++looksSinceReport >= LOOKS_BETWEEN_STEPS || isMilestone)) {
+      report(`${progress.at} ${line}${describeEnd(progress)}`);
+      [reported, looksSinceReport] = [line, 0];
+    }
+    last = progress;
+
+    const status = EXIT_STATUS[state];
     // A cluster that has settled in time gets the moments that it takes to confirm that.
-    if (progress.isDump || (Date.now() >= deadline && settledLooks === 0)) return { progress, status: 2 };
+    const isOver = state !== "settled" && (isDump || Date.now() >= deadline);
+    if (isOver || looksInState >= looksToConfirm(progress)) return { progress, status };
     await sleep(interval);
   }
 }

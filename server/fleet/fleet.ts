@@ -8,6 +8,7 @@ import { hours, timestamp } from "@/lib/kube/time";
 import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { NO_UPGRADE_HISTORY, type UpgradeHistory } from "@/lib/upgrades/history";
+import { NO_MARKS, type HistoryMarks } from "@/lib/views/history-marks";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
@@ -21,6 +22,8 @@ export interface ObjectChange {
   cache: ObjectCache;
   before?: KubeObject;
   after?: KubeObject;
+  /** `after` as a live source read it. It may hold credentials, so never keep it. */
+  untrimmed?: unknown;
 }
 
 /** The cache of every source, diagnosed as it changes and as time passes. */
@@ -34,6 +37,7 @@ export class Fleet {
   /** Goes up with each batch of changes. */
   revision = 0;
   silences = NO_SILENCES;
+  marks = NO_MARKS;
   troubles: OwnTroubles = {};
   upgradeHistory = NO_UPGRADE_HISTORY;
   /** When the oldest change came that is not yet diagnosed. */
@@ -84,14 +88,14 @@ export class Fleet {
   start(): void {
     for (const cache of this.caches) {
       const changed = (indexKeys: string[]) => this.invalidate(cache, indexKeys);
-      const announce = (key: string, after?: KubeObject) => {
-        for (const observer of this.observers) observer({ cache, before: cache.get(key), after });
+      const announce = (key: string, after?: KubeObject, untrimmed?: unknown) => {
+        for (const observer of this.observers) observer({ cache, before: cache.get(key), after, untrimmed });
       };
       this.sources
         .find(({ name }) => name === cache.name)
         ?.start({
-          put(object) {
-            announce(keyOf(object), object);
+          put(object, untrimmed) {
+            announce(keyOf(object), object, untrimmed);
             changed(cache.put(object));
           },
           remove(ref) {
@@ -149,6 +153,11 @@ export class Fleet {
 
   setSilences(silences: SilenceMap): void {
     this.silences = silences;
+    this.publish();
+  }
+
+  setMarks(marks: Partial<HistoryMarks>): void {
+    this.marks = { ...this.marks, ...marks };
     this.publish();
   }
 

@@ -1,4 +1,4 @@
-import type { ControllerLog, ControllerLogQuery, CrashLogQuery, CrashLog } from "@/lib/api/controller-log";
+import type { ControllerLog, ControllerLogQuery, CrashLog, CrashLogQuery } from "@/lib/api/controller-log";
 import type { Actions } from "@/server/actions/actions";
 import type { Caller } from "@/server/auth/caller";
 import type { Impersonate } from "@/server/auth/impersonation";
@@ -6,8 +6,10 @@ import { WITHHELD } from "@/server/auth/scope/wording";
 import { noSuchFinding } from "@/server/fleet/controller-logs";
 import type { Fleet } from "@/server/fleet/fleet";
 import type { History } from "@/server/history/history";
+import type { Incidents } from "@/server/incidents/incidents";
 import { fleetReaders, type FleetReader } from "@/server/queries/fleet-reader";
 import type { Silences } from "@/server/silences/silences";
+import type { Upgrades } from "@/server/upgrades/upgrades";
 
 type Bound<Service> = {
   [Name in keyof Service]: Service[Name] extends (caller: Caller, input: infer Input) => infer Result
@@ -23,6 +25,8 @@ export interface CallerServices {
   actions: Bound<Actions>;
   silences: Bound<Silences>;
   history: Bound<History>;
+  incidents: Bound<Incidents>;
+  upgrades: Bound<Upgrades>;
 }
 
 interface Parts {
@@ -30,11 +34,13 @@ interface Parts {
   actions: Actions;
   silences: Silences;
   history: History;
+  incidents: Incidents;
+  upgrades: Upgrades;
   impersonate: Impersonate;
 }
 
 export function callerServices(parts: Parts): (caller: Caller) => CallerServices {
-  const { fleet, actions, silences, history, impersonate } = parts;
+  const { fleet, actions, silences, history, incidents, upgrades, impersonate } = parts;
   const fleetFor = fleetReaders(fleet);
   return (caller) => ({
     fleet: fleetFor(caller.scope),
@@ -63,6 +69,19 @@ export function callerServices(parts: Parts): (caller: Caller) => CallerServices
       add: (request) => silences.add(caller, request),
       lift: (request) => silences.lift(caller, request),
     },
-    history: { timeline: (query) => history.timeline(caller, query) },
+    history: {
+      timeline: (query) => history.timeline(caller, query),
+      changes: (query) => history.changes(caller, query),
+    },
+    upgrades: { finished: (query) => upgrades.finished(caller, query) },
+    incidents: {
+      list: (query) => incidents.list(caller, query),
+      record: (id) => incidents.record(caller, id),
+      ofAlert: (finding) => incidents.ofAlert(caller, finding),
+      update: (request) => incidents.update(caller, request),
+      postMortem: (id) => incidents.postMortem(caller, id),
+      handover: (query) => incidents.handover(caller, query),
+      report: (query) => incidents.report(caller, query),
+    },
   });
 }

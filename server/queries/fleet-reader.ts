@@ -40,9 +40,9 @@ export class FleetReader {
     const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
     const silences = filter ? scopeSilenceMarks(filter, fleet.silences) : fleet.silences;
     const maySilence = (findingId: string) => this.maySilence(findingId);
-    const { troubles, display, upgradeHistory } = fleet;
+    const { marks, troubles, display, upgradeHistory } = fleet;
     const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
-    const state = { diagnosis, sources, silences, troubles, display, upgradeHistory, scope, maySilence, timeIn };
+    const state = { diagnosis, sources, silences, marks, troubles, display, upgradeHistory, scope, maySilence, timeIn };
     const result = query.compute(state, input);
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }

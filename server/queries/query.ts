@@ -3,6 +3,7 @@ import type { Paging } from "@/lib/api/paging";
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import type { UpgradeHistory } from "@/lib/upgrades/history";
+import type { HistoryMarks } from "@/lib/views/history-marks";
 import type { SilenceMap } from "@/lib/views/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
@@ -13,6 +14,8 @@ export interface FleetState {
   diagnosis: DiagnosisResults;
   sources: readonly SourceProfile[];
   silences: SilenceMap;
+  /** Not filtered: read it through `history-marks.ts`. */
+  marks: HistoryMarks;
   troubles: OwnTroubles;
   display: Display;
   upgradeHistory: UpgradeHistory;

@@ -2,6 +2,7 @@ import type { FinishedQuery } from "@/lib/api/upgrades";
 import { clusterIdOf } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import type { Episode } from "@/lib/history/episode";
+import { drainBlocked } from "@/lib/rules/drain-blocked";
 import type { BlockedDrain } from "@/lib/upgrades/history";
 import type { UpgradeRecord } from "@/lib/upgrades/record";
 import { placeColumns, type HistoryPlace } from "./history-place";
@@ -82,15 +83,8 @@ export class UpgradeTable {
   async blockedDrains(): Promise<(HistoryPlace & BlockedDrain)[]> {
     const rows = await this.db
       .selectFrom("episodes")
-      .select([
-        "episodes.management_cluster",
-        "in_memory",
-        "namespace",
-        "cluster_name",
-        "opened_at",
-        "episodes.content",
-      ])
-      .where("content", "like", '%"rule":"drain-blocked"%')
+      .select(["management_cluster", "in_memory", "namespace", "cluster_name", "opened_at", "content"])
+      .where("incident_id", "in", this.db.selectFrom("incidents").select("id").where("rule", "=", drainBlocked.id))
       .orderBy("opened_at")
       .execute();
     return rows.map((row) => ({

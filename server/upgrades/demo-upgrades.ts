@@ -1,4 +1,5 @@
 import type { ClusterDraft } from "@/lib/demo/cluster-draft";
+import { healthyDemoCluster } from "@/lib/demo/fleet";
 import { PAST_UPGRADES, type PastUpgrade } from "@/lib/demo/past-upgrades";
 import { displayName, refTo } from "@/lib/kube/identity";
 import type { GroupRecord, UpgradeRecord } from "@/lib/upgrades/record";

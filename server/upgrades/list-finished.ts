@@ -6,6 +6,7 @@ import { describeRecord } from "@/lib/upgrades/upgrades";
 import { page } from "@/lib/views/paging";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { HistoryContext } from "@/server/history/context";
+import { listIncidents } from "@/server/incidents/find-incidents";
 
 const MOST_INCIDENTS = 10;
 

@@ -93,20 +93,17 @@ export const healthChecks = (cluster: Cluster): Obstacle[] =>
     );
   });
 
-/** When the first of the control plane's certificates expires. Nothing for a control plane without Machines. */
-export function certificatesOf(cluster: Cluster): { expireAt?: number; areAllKnown: boolean } | undefined {
-  const members =
-    cluster.controlPlane?.target?.machines.filter(({ nodeName, isDeleting }) => nodeName && !isDeleting) ?? [];
-  const dates = members.map(({ certificatesExpireAt }) => certificatesExpireAt);
-  return dates.length > 0 ? { expireAt: earliest(dates), areAllKnown: !dates.includes(undefined) } : undefined;
+/** Nothing for a control plane without Machines. A member that has only just joined has no date yet. */
+export function certificatesOf(cluster: Cluster): { expireAt?: number } | undefined {
+  const members = cluster.controlPlane?.target?.machines.filter(({ isDeleting }) => !isDeleting) ?? [];
+  return members.length > 0 ? { expireAt: earliest(members.map((it) => it.certificatesExpireAt)) } : undefined;
 }
 
-export function certificates(
-  { expireAt = Infinity, areAllKnown }: NonNullable<ReturnType<typeof certificatesOf>>,
-  now: number,
-): Obstacle[] {
+export function certificates(expireAt: number | undefined, now: number): Obstacle[] {
+  if (expireAt === undefined)
+    return [unchecked("The control plane's Machines do not report when their certificates expire")];
   if (expireAt <= now) return [failure(`The control plane's certificates expired at ${timestamp(expireAt)}`)];
-  if (expireAt <= now + days(7))
-    return [warning(`The control plane must be replaced before its certificates expire at ${timestamp(expireAt)}`)];
-  return areAllKnown ? [] : [unchecked("The control plane's Machines do not report when their certificates expire")];
+  return expireAt <= now + days(7)
+    ? [warning(`The control plane must be replaced before its certificates expire at ${timestamp(expireAt)}`)]
+    : [];
 }
