@@ -26,7 +26,15 @@ async function measureShape(clusters: number, shape: Shape): Promise<Row[]> {
   ];
 }
 
+async function measureUpgradeCheck(clusters: number): Promise<Row> {
+  const file = writeDump(`dump-small-${clusters}`, benchObjects(clusters, "dump", Date.now(), "small"));
+  const args = [BIN, "check-upgrade", "--to", "v1.34.3", "--snapshot", file, "--output", "json"];
+  const [ours = NaN, check = NaN] = await sideBySide(() => wallTime(process.execPath, args), checkOf(file));
+  return ratio("`check-upgrade` on the small objects, against `check`", [ours, check], "s", 1.5);
+}
+
 export const measureDump = async (clusters: number): Promise<Row[]> => [
   ...(await measureShape(clusters, "padded")),
   ...(await measureShape(clusters, "small")),
+  await measureUpgradeCheck(clusters),
 ];

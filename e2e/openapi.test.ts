@@ -110,6 +110,9 @@ test("what the demo answers is as documented", async () => {
   await call("GET /api/v1/crash-log", { managementCluster, finding: finding.id });
   await call("GET /api/v1/moves/readiness", { managementCluster: "eu-west", namespace: "platform", target: "us-east" });
 
+  await call("GET /api/v1/upgrades/readiness", { to: "v1.34.3", verdict: "blocked" });
+  await call("GET /api/v1/clusters/progress", { cluster: "billing/orchard" });
+
   for (const offer of findings.flatMap(({ remedies }) => remedies)) await call("POST /api/v1/plans", offer);
   const { id: planId } = await call("POST /api/v1/plans", finding.remedies[0]);
   expect(await call("POST /api/v1/actions", { planId }, 422)).toHaveProperty("action.result", "refused");

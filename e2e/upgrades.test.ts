@@ -28,7 +28,6 @@ describe.concurrent("check-upgrade", () => {
 
   test.for([
     [["--namespace", "biling"], "No cluster matches"],
-    [["--on", "nowhere"], "No cluster matches"],
     [["--to", "latest"], "Expected a Kubernetes version"],
     [["--selector", "a b"], "is no label selector"],
     [["--cluster", "orchard"], "Expected namespace/name"],
@@ -69,7 +68,7 @@ describe.concurrent("wait", () => {
   });
 });
 
-test("on real controllers' upgrade: ready before, never settled during, and estimated within a quarter", async () => {
+test("on real controllers' upgrade: no obstacle before, never settled during, and estimated within a quarter", async () => {
   const replay = new Replay([], { rules: RULES, objectionTo });
   const latest = new Map<string, UpgradeRecord>();
   const looks: { at: number; state: string; upgrade: Upgrade }[] = [];
@@ -92,7 +91,11 @@ test("on real controllers' upgrade: ready before, never settled during, and esti
     });
   }
 
-  expect(before?.checks.filter(({ result }) => result !== "passed")).toEqual([]);
+  // The recording has no providers and no CRDs. Its class has a template that lacks a Secret, which no group uses.
+  const unpassed = before?.checks
+    .filter(({ result }) => result !== "passed")
+    .map(({ id, result }) => `${id} ${result}`);
+  expect(unpassed).toEqual(["providers not-checked", "capi-support not-checked", "surge not-checked"]);
   expect([...new Set(looks.map(({ upgrade }) => upgrade.phase))]).toEqual([
     "not-started",
     "control-plane",

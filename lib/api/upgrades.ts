@@ -109,7 +109,7 @@ const finishedUpgrade = upgradeCore.extend({
   labels: z.record(z.string(), z.string()).describe("Of the Cluster, when the upgrade began"),
   incidents: z
     .array(z.object({ id: z.string(), severity: z.enum(SEVERITIES), summary: z.string() }))
-    .describe("That opened on the cluster meanwhile. At most 10"),
+    .describe("That were open on the cluster meanwhile. At most 10"),
 });
 
 export const finishedQuery = pageQuery.extend({

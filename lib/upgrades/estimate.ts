@@ -38,16 +38,16 @@ type Bound = "expected" | "low" | "high";
 function overheadIn({ groups }: UpgradeRecord, facts: UpgradeFacts): number | undefined {
   const overheads = facts.groups.flatMap((group) => {
     const known = groups.find(({ object }) => object === group.object);
-    const pace = known?.pace ?? (known?.startedAt === undefined ? undefined : median(paceSamples(group)));
+    const pace = known?.pace ?? (known?.startedAt === undefined ? undefined : median(paceSamples(group, known)));
     const startup = median(group.startups);
     return pace !== undefined && startup !== undefined ? Math.max(0, pace - startup) : [];
   });
   return median(overheads);
 }
 
-function paceOf(group: GroupFacts, hasBegun: boolean, past: PastPaces, overhead?: number): Pace | undefined {
+function paceOf(group: GroupFacts, own: number[], past: PastPaces, overhead?: number): Pace | undefined {
   const samplesFrom: Record<Pace["source"], () => number[]> = {
-    own: () => (hasBegun ? paceSamples(group) : []),
+    own: () => own,
     past: () => [past.ofGroup(group.object) ?? []].flat(),
     class: () => (group.classKey ? past.ofClass(group.classKey) : []),
     sibling: () => (overhead === undefined ? [] : group.startups.map((startup) => startup + overhead)),
@@ -140,12 +140,13 @@ export function estimateEnd(
 ): Estimate | string {
   const remaining: Remaining[] = [];
   const overhead = overheadIn(record, facts);
-  for (const { object, startedAt, endedAt } of record.groups) {
+  for (const { object, startedAt, endedAt, hasStalled } of record.groups) {
     const group = facts.groups.find((it) => it.object === object);
     if (!group || endedAt !== undefined) continue;
     if (group.heldBy) return `${groupName(group)} ${group.heldBy}`;
     const isInRollout = group.isRolling || group.rollsAhead === 0;
-    const pace = paceOf(group, isInRollout || startedAt !== undefined, past, overhead);
+    const own = isInRollout || startedAt !== undefined ? paceSamples(group, { hasStalled }) : [];
+    const pace = paceOf(group, own, past, overhead);
     if (!pace) return `nothing has been measured for ${groupName(group)}`;
     if (isInRollout && isFarOverdue(group, pace, startedAt ?? now, now))
       return `${groupName(group)} is taking far longer than was measured`;

@@ -65,9 +65,9 @@ function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollo
   // The last old Machine goes after the last new one is ready, and the controller reports the end a moment after that.
   const reportedAt = (facts.restingSince ?? 0) > (startedAt ?? 0) ? facts.restingSince : undefined;
   const endedAt = (rollout ? undefined : latest([readyAt.at(-1), reportedAt])) ?? now;
-  const samples = desired > 0 ? paceSamples(facts, endedAt) : [endedAt - (startedAt ?? endedAt)];
-  // Among few samples, the median would be the stall.
-  return { ...group, endedAt, pace: (hasStalled && samples.length < 3 ? undefined : median(samples)) || undefined };
+  const whole = hasStalled ? undefined : endedAt - (startedAt ?? endedAt);
+  const pace = desired > 0 ? median(paceSamples(facts, { hasStalled, endedAt })) : whole;
+  return { ...group, endedAt, pace: pace || undefined };
 }
 
 function progressOf(groups: readonly GroupFacts[]): UpgradeRecord["progress"] {

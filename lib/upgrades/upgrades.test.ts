@@ -131,6 +131,13 @@ describe("the estimate", () => {
     expect(estimate?.basis).toBe("edge-1-workers: 10 min a Machine in this upgrade");
   });
 
+  test("leaves out a stall that is over", () => {
+    const stalled = workersUnderWay([200]);
+    blockDrain(stalled, stalled.worker(), minutes(190));
+    const { estimate } = look(workersUnderWay([200, 12, 2]), { latest: keyed(look(stalled).record) }).upgrade;
+    expect(minutesTo(estimate?.expectedAt)).toBe(38);
+  });
+
   test("allows for surge", () => {
     const { estimate } = look(
       workersUnderWay([12, 12, 2, 2], { "spec.rollout.strategy.rollingUpdate.maxSurge": 2 }),

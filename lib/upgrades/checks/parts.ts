@@ -22,8 +22,10 @@ export function references(cluster: Cluster): Obstacle[] {
     group instanceof MachinePool ? group.links.flatMap(({ target }) => target ?? []) : [],
   );
   const users = [cluster, cluster.infrastructure?.target ?? [], groups, poolParts].flat();
+  // Every template of its class must exist. What one of those needs matters only through a group's copy of it.
+  const isBeyondClass = (key: string) => key !== cluster.clusterClass?.target?.key;
   return users
-    .flatMap(({ object }) => needsOf(cluster.reader, object, (key) => own.has(key)))
+    .flatMap((user) => needsOf(cluster.reader, user.object, user === cluster ? isBeyondClass : (key) => own.has(key)))
     .flatMap(({ ref, from, state }) => {
       // The sentence is withheld by the scope of `ref`, so it names no object from a third namespace.
       const user = [cluster.namespace, ref.namespace].includes(from.namespace) ? nameOf(from) : "the cluster";
