@@ -5,7 +5,7 @@ import { validOffset } from "@/components/ui/offset";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ViewRequest } from "@/server/queries";
 
-export const CLUSTER_TABS = ["objects", "machines", "timeline", "move"] as const;
+export const CLUSTER_TABS = ["objects", "machines", "timeline", "upgrade", "move"] as const;
 
 export const clusterUrl = {
   tab: parseAsStringLiteral(CLUSTER_TABS).withDefault("objects"),

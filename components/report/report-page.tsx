@@ -13,6 +13,7 @@ import { useUrlState } from "@/components/ui/use-url-state";
 import type { Report } from "@/lib/api/report";
 import { count, listNames } from "@/lib/api/words";
 import { ReportCharts } from "./report-charts";
+import { ReportUpgrades } from "./report-upgrades";
 import { reportOptions, reportRequest, reportUrl } from "./report-url";
 import { formatSeconds, formatStuck } from "./words";
 
@@ -76,6 +77,7 @@ export function ReportPage() {
         </Notice>
       )}
       {report && <ReportCharts report={report} query={query} />}
+      {report && <ReportUpgrades report={report} query={query} />}
     </>
   );
 }

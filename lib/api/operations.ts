@@ -42,6 +42,7 @@ import {
 } from "./incidents";
 import { report, reportQuery } from "./report";
 import { timelineQuery, timelineResult } from "./timeline";
+import { finishedQuery, finishedResult } from "./upgrades";
 
 export interface Operation {
   route: `${"GET" | "POST"} /${string}`;
@@ -143,6 +144,12 @@ export const OPERATIONS: Record<string, Operation> = {
     query: reportQuery,
     result: report,
     refusals: TOO_MUCH_HISTORY,
+  },
+  listFinishedUpgrades: {
+    route: "GET /api/v1/upgrades/finished",
+    summary: "Upgrades that have ended, with their duration, slowest step and incidents",
+    query: finishedQuery,
+    result: finishedResult,
   },
   getControllerLog: {
     route: "GET /api/v1/controller-log",

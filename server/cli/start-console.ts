@@ -15,6 +15,7 @@ import type { Maintenance } from "@/server/silences/maintenance";
 import { SilenceKeeper } from "@/server/silences/silences";
 import type { StatusSite } from "@/server/status/status-site";
 import type { Store } from "@/server/store/store";
+import { startUpgrades } from "@/server/upgrades/upgrades";
 import type { OpenFleet } from "./open-fleet";
 
 interface Options {
@@ -56,9 +57,10 @@ export async function startConsole(
   const impersonate = impersonation((name) => settingsOf(name)?.impersonate);
   const allowsWrites = (name: string) => settingsOf(name)?.allowWrites ?? allowWrites;
   const history = await startHistory({ fleet, store, log, retention: config.retention });
+  const upgrades = await startUpgrades({ fleet, store, log, retention: config.retention });
   const silences = new SilenceKeeper({ fleet, store, log });
   const actions = startActions({ fleet, store, log, allowsWrites, impersonate, onFinished: metrics.countRemedy });
-  cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop()]));
+  cleanUps.push(() => Promise.all([actions.stop(), silences.stop(), history.stop(), upgrades.stop()]));
   await silences.start();
   fleet.start();
   const url = (): string => config.publicUrl ?? server.url;
@@ -66,7 +68,7 @@ export async function startConsole(
   let isStopping = false;
   const services = {
     authenticator,
-    servicesFor: callerServices({ fleet, actions, silences, maintenance, history, incidents, impersonate }),
+    servicesFor: callerServices({ fleet, actions, silences, maintenance, history, incidents, upgrades, impersonate }),
     open: {
       isReady: () => !isStopping && fleet.isReady(),
       hasDatabase: () => fleet.troubles.database === undefined,

@@ -1,4 +1,4 @@
-import type { ControllerLog, ControllerLogQuery, CrashLogQuery, CrashLog } from "@/lib/api/controller-log";
+import type { ControllerLog, ControllerLogQuery, CrashLog, CrashLogQuery } from "@/lib/api/controller-log";
 import type { Actions } from "@/server/actions/actions";
 import type { Caller } from "@/server/auth/caller";
 import type { Impersonate } from "@/server/auth/impersonation";
@@ -10,6 +10,7 @@ import type { Incidents } from "@/server/incidents/incidents";
 import { fleetReaders, type FleetReader } from "@/server/queries/fleet-reader";
 import type { Maintenance } from "@/server/silences/maintenance";
 import type { Silences } from "@/server/silences/silences";
+import type { Upgrades } from "@/server/upgrades/upgrades";
 
 type Bound<Service> = {
   [Name in keyof Service]: Service[Name] extends (caller: Caller, input: infer Input) => infer Result
@@ -27,6 +28,7 @@ export interface CallerServices {
   maintenance: Bound<Maintenance>;
   history: Bound<History>;
   incidents: Bound<Incidents>;
+  upgrades: Bound<Upgrades>;
 }
 
 interface Parts {
@@ -36,11 +38,12 @@ interface Parts {
   maintenance: Maintenance;
   history: History;
   incidents: Incidents;
+  upgrades: Upgrades;
   impersonate: Impersonate;
 }
 
 export function callerServices(parts: Parts): (caller: Caller) => CallerServices {
-  const { fleet, actions, silences, maintenance, history, incidents, impersonate } = parts;
+  const { fleet, actions, silences, maintenance, history, incidents, upgrades, impersonate } = parts;
   const fleetFor = fleetReaders(fleet);
   return (caller) => ({
     fleet: fleetFor(caller.scope),
@@ -79,6 +82,7 @@ export function callerServices(parts: Parts): (caller: Caller) => CallerServices
       timeline: (query) => history.timeline(caller, query),
       changes: (query) => history.changes(caller, query),
     },
+    upgrades: { finished: (query) => upgrades.finished(caller, query) },
     incidents: {
       list: (query) => incidents.list(caller, query),
       record: (id) => incidents.record(caller, id),

@@ -13,6 +13,8 @@ import type { Fleet } from "@/server/fleet/fleet";
 import type { HistoryPlace } from "@/server/store/history-place";
 import type { IncidentContext } from "./context";
 
+type Context = Pick<IncidentContext, "fleet" | "store">;
+
 /** An episode that holds up no cluster belongs to whoever sees its cause. */
 export const seesEpisode = (fleet: Fleet, scope: Scope, place: HistoryPlace, cause: EpisodeRow["cause"]): boolean =>
   fleet.isInMemory(place.managementCluster) === place.inMemory &&
@@ -35,7 +37,7 @@ export function placeMatcher(filter: IncidentFilter): (row: EpisodeRow) => boole
 }
 
 /** The episodes in scope of each incident that may match. */
-export async function episodeRows({ fleet, store }: IncidentContext, scope: Scope, filter: IncidentFilter) {
+export async function episodeRows({ fleet, store }: Context, scope: Scope, filter: IncidentFilter) {
   const rows = await store.episodeSearch.find(filter);
   return rows.filter((row) => seesEpisode(fleet, scope, row, row.cause)).map((row) => withLabels(fleet, row));
 }
@@ -55,7 +57,7 @@ const urgencyOf = ({ rows: [first], closed }: Lifetime & { rows: [EpisodeRow, ..
   closed ? SEVERITIES.length : SEVERITIES.indexOf(first.severity);
 
 /** Open ones first, by severity, and otherwise the newest first. A tenant's incident opens and closes with their own clusters. */
-export async function findIncidents(context: IncidentContext, scope: Scope, filter: Omit<IncidentFilter, "rule">) {
+export async function findIncidents(context: Context, scope: Scope, filter: Omit<IncidentFilter, "rule">) {
   const isInPlace = placeMatcher(filter);
   return [...groupById(await episodeRows(context, scope, filter), ({ incidentId }) => incidentId)]
     .map(([id, rows]) => ({ id, rows, ...lifetimeOf(rows) }))
@@ -63,11 +65,7 @@ export async function findIncidents(context: IncidentContext, scope: Scope, filt
     .sort((a, b) => urgencyOf(a) - urgencyOf(b) || b.openedAt - a.openedAt || compareText(a.id, b.id));
 }
 
-export async function listIncidents(
-  context: IncidentContext,
-  scope: Scope,
-  query: IncidentsQuery,
-): Promise<IncidentsResult> {
+export async function listIncidents(context: Context, scope: Scope, query: IncidentsQuery): Promise<IncidentsResult> {
   const ofAnyRule = await findIncidents(context, scope, query);
   const matching = ofAnyRule.filter(({ rows }) => matches(rows[0], query, "rule"));
   const { rows: found, total, nextCursor } = page(matching, query);

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Paging } from "@/lib/api/paging";
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import type { UpgradeHistory } from "@/lib/upgrades/history";
 import type { HistoryMarks } from "@/lib/views/history-marks";
 import type { ScheduledWindow } from "@/lib/views/maintenance";
 import type { SilenceMap } from "@/lib/views/silences";
@@ -20,7 +21,10 @@ export interface FleetState {
   windows: readonly ScheduledWindow[];
   troubles: OwnTroubles;
   display: Display;
+  upgradeHistory: UpgradeHistory;
   scope: Scope;
+  /** The time by which a management cluster is judged. */
+  timeIn: (managementCluster: string) => number;
   /** Whether the caller may silence this finding, or lift its silence. */
   maySilence: (findingId: string) => boolean;
 }

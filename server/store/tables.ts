@@ -76,6 +76,7 @@ export interface Tables {
   incident_updates: { id: string; incident_id: string; at: string; content: string };
   watch_spans: { id: string; management_cluster: string; in_memory: number; started_at: string; ended_at: string };
   maintenance_windows: { id: string; content: string };
+  upgrades: PlaceColumns & { id: string; ended_at: string | null; saved_at: string; content: string };
   sessions: { id: string; expires_at: string; refresh_at: string; content: string };
   sign_ins: { id: string; expires_at: string; content: string };
   status_spans: {

@@ -8,6 +8,7 @@ import { clocks } from "./006-clocks";
 import { historyCap } from "./007-history-cap";
 import { incidents } from "./008-incidents";
 import { maintenance } from "./009-maintenance";
+import { upgrades } from "./010-upgrades";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -20,4 +21,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "007-history-cap": historyCap,
   "008-incidents": incidents,
   "009-maintenance": maintenance,
+  "010-upgrades": upgrades,
 };
