@@ -5,6 +5,7 @@ const TITLES: Record<(typeof CLUSTER_TABS)[number], string> = {
   objects: "Objects",
   machines: "Machines",
   timeline: "Timeline",
+  upgrade: "Upgrade readiness",
   move: "Move readiness",
 };
 

@@ -15,6 +15,7 @@ import { shortCircuit } from "./incidents/health-checks";
 import { bootFromImage, interruptMove } from "./incidents/moves";
 import { pauseCluster } from "./incidents/pause";
 import { exhaustQuota, reportError } from "./incidents/provisioning";
+import { claimVersion, hookWorkers } from "./incidents/upgrades";
 import { addPool, upgradeWorkers } from "./incidents/workers";
 import type { Release } from "./kinds";
 import type { ProviderDraft, ProviderLabel } from "./provider";
@@ -38,6 +39,8 @@ interface Site {
 }
 
 const ck8s = { controlPlane: "CK8s", version: "v1.32.5" } as const;
+
+const GIT = "argocd-controller";
 
 const KUBEADM = { "cluster-api": null, "bootstrap-kubeadm": null, "control-plane-kubeadm": null };
 
@@ -83,12 +86,20 @@ export const SITES: Site[] = [
         workers: 4,
         story(draft) {
           upgradeWorkers(draft, days(2) + hours(4));
+          claimVersion(draft, draft.deployment, GIT, days(2) + hours(4) + minutes(2));
           blockDrain(draft, draft.worker(), days(2) + hours(4));
         },
       },
       "billing/ledger": { workers: 3, age: days(150) },
       "billing/invoices": { age: days(150) },
-      "media/basalt": { workers: 12, moving: true, story: (draft) => upgradeWorkers(draft, minutes(3)) },
+      "media/basalt": {
+        workers: 12,
+        moving: true,
+        story(draft) {
+          upgradeWorkers(draft, minutes(3));
+          claimVersion(draft, draft.deployment, GIT, minutes(4));
+        },
+      },
       "media/lantern": { workers: 4, story: (draft) => exhaustQuota(draft, minutes(52)) },
       "media/glacier": { workers: 6, version: "v1.34.3" },
       "media/cobalt": { workers: 5, version: "v1.34.3", age: days(17) },
@@ -148,9 +159,16 @@ export const SITES: Site[] = [
       },
     },
     clusters: {
-      "payments/cedar": { workers: 6, moving: true, story: (draft) => upgradeControlPlane(draft, minutes(2)) },
+      "payments/cedar": {
+        workers: 6,
+        moving: true,
+        story(draft) {
+          upgradeControlPlane(draft, minutes(2));
+          claimVersion(draft, draft.controlPlane, GIT, minutes(3));
+        },
+      },
       "payments/harbor": { workers: 6, version: "v1.34.3" },
-      "payments/vault": { members: 5, workers: 3, age: days(240) },
+      "payments/vault": { members: 5, workers: 3, age: days(240), story: hookWorkers },
       "search/ginkgo": { controlPlane: "AWSManaged", workers: 10, version: "v1.34.3" },
       "search/delta": { controlPlane: "AWSManaged", workers: 4, version: "v1.34.3" },
       "search/prairie": { workers: 3, story: (draft) => addPool(draft, { instances: 4, ago: days(12) }) },

@@ -40,11 +40,22 @@ export class FleetReader {
     const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
     const silences = filter ? scopeSilenceMarks(filter, fleet.silences) : fleet.silences;
     const maySilence = (findingId: string) => this.maySilence(findingId);
-    const { marks, windows, troubles, display } = fleet;
-    const result = query.compute(
-      { diagnosis, sources, silences, marks, windows, troubles, display, scope, maySilence },
-      input,
-    );
+    const { marks, windows, troubles, display, upgradeHistory } = fleet;
+    const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
+    const state = {
+      diagnosis,
+      sources,
+      silences,
+      marks,
+      windows,
+      troubles,
+      display,
+      upgradeHistory,
+      scope,
+      maySilence,
+      timeIn,
+    };
+    const result = query.compute(state, input);
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }
 

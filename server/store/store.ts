@@ -20,6 +20,7 @@ import { StatusSpans } from "./status-spans";
 import { storableText } from "./storable-text";
 import type { Database } from "./tables";
 import { WatchSpans } from "./watch-spans";
+import { UpgradeTable } from "./upgrades";
 
 export interface StoreSettings {
   /** Of PostgreSQL. Absent: SQLite. */
@@ -69,6 +70,7 @@ export async function openStore(settings: StoreSettings = {}) {
     incidents: new IncidentTable(db),
     incidentUpdates: new IncidentUpdates(db),
     watchSpans: new WatchSpans(db),
+    upgrades: new UpgradeTable(db),
     silences: new SilenceTable(db),
     maintenance: new MaintenanceTable(db),
     sessions: new SessionTable(db),
