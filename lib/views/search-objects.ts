@@ -39,6 +39,25 @@ function findInMachine(object: KubeObject, text: string): Found | undefined {
   return found.find((it) => it?.exact) ?? found.find(Boolean);
 }
 
+interface MachineFields {
+  spec?: { providerID?: unknown };
+  status?: { nodeRef?: { name?: unknown }; addresses?: unknown };
+}
+
+const has = (value: unknown, pattern: RegExp): boolean => typeof value === "string" && pattern.test(value);
+
+/** A quick test that rules out nearly every object. It reads the fields directly, and allocates nothing. */
+function mayMatch(object: KubeObject, pattern: RegExp): boolean {
+  if (pattern.test(object.metadata.name)) return true;
+  if (object.kind !== MACHINE.kind) return false;
+  const { spec, status } = object as MachineFields;
+  if (has(spec?.providerID, pattern) || has(status?.nodeRef?.name, pattern)) return true;
+  if (!Array.isArray(status?.addresses)) return false;
+  for (const entry of status.addresses as ({ address?: unknown } | null)[])
+    if (has(entry?.address, pattern)) return true;
+  return false;
+}
+
 const isWithin = ({ managementCluster }: CacheReader, { kind, metadata }: KubeObject, words: string[]): boolean =>
   words.every((word) => `${managementCluster} ${kind} ${metadata.namespace ?? ""}`.toLowerCase().includes(word));
 
@@ -48,7 +67,9 @@ function matcherFor(text: string): (reader: CacheReader, object: KubeObject) => 
   const last = before.pop() ?? "";
   const path = last.split("/");
   const name = path.pop() ?? "";
+  const pattern = new RegExp((name || last).replace(/\W/g, "\\$&"), "i");
   return (reader, object) => {
+    if (!mayMatch(object, pattern)) return undefined;
     const named = find("name", object.metadata.name, name);
     const byName = named && isWithin(reader, object, path) ? named : undefined;
     const byField = !byName?.exact && isKind(object, MACHINE) ? findInMachine(object, last) : undefined;
