@@ -52,7 +52,7 @@ test("a long list starts short and grows on request, and a link reaches any row"
   const objects = Array.from({ length: 45 }, (_, index) => {
     const draft = buildCluster({ name: `edge-${index}`, release: "v1.10" });
     // Each has a Pod of its own, or they would share a row.
-    blockDrain(draft, draft.worker(), hours(1), `shop/${"a".repeat(index + 1)}`);
+    blockDrain(draft, draft.worker(), hours(1), `shop/${"z".repeat(index + 1)}`);
     return draft.objects;
   });
   const { url } = await serveDump("lab", objects.flat(), NOW);
@@ -115,7 +115,7 @@ test("the keyboard finds a cluster from any page", async ({ page }) => {
   await open(page, "/");
   await page.keyboard.press("/");
   await page.keyboard.type("core-");
-  await expect(page.getByRole("option")).toHaveText([
+  await expect(page.getByRole("listbox").getByRole("option")).toHaveText([
     /^core-1.*Stuck$/,
     /^core-2.*Healthy$/,
     /^The control plane cannot remove.*Critical$/,

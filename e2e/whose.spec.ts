@@ -33,7 +33,7 @@ test("search opens a Machine by its address, and an object that no cluster lists
   await expect(page.getByRole("region", { name: `Machine/payments/${name}` })).toBeInViewport();
 
   await search.fill("deployment capo-controller-manager");
-  await page.getByRole("option").filter({ hasText: "us-east" }).first().click();
+  await page.getByRole("listbox").getByRole("option").filter({ hasText: "us-east" }).first().click();
   await expect(headline(page)).toHaveText("capo-controller-manager");
   await expect(page.getByRole("group", { name: "Trimmed YAML" })).toContainText("replicas: 0");
 });
@@ -78,7 +78,7 @@ test("a maintenance window silences its clusters, shows on the status page, and 
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("Label team").selectOption("team=billing");
   await expect(dialog).toContainText("3 clusters match now: invoices, ledger and orchard.");
-  await dialog.getByLabel("Reason").fill("Moving the ledger database");
+  await dialog.getByLabel("Reason, for").fill("Moving the ledger database");
   await expectUsable(page);
   await dialog.getByRole("button", { name: "Plan it" }).click();
   await expect(page.getByRole("listitem").filter({ hasText: "ledger database" })).toContainText("In progress");

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "react";
 import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { useView } from "@/components/live/use-view";
 import { Notice } from "@/components/ui/notice";
@@ -5,13 +6,14 @@ import { Empty, Pending } from "@/components/ui/placeholder";
 import { objectRequest } from "./cluster-url";
 import { Conditions } from "./conditions";
 
-/** The selection may come from a link far above. */
-function reveal(element: HTMLElement | null) {
-  element?.parentElement?.scrollIntoView({ block: "nearest" });
-}
-
 export function ObjectDetail({ managementCluster, objectKey }: { managementCluster: string; objectKey: string }) {
   const { data: view, error } = useView(objectRequest(managementCluster, objectKey));
+  const section = useRef<HTMLElement>(null);
+  const isShown = Boolean(view);
+  // The selection may come from a search, or a link far above. The router's scroll to the top would undo a layout effect.
+  useEffect(() => {
+    if (isShown) section.current?.parentElement?.scrollIntoView({ block: "nearest" });
+  }, [isShown]);
   if (view === undefined)
     return (
       <div className="p-3.5">
@@ -26,7 +28,7 @@ export function ObjectDetail({ managementCluster, objectKey }: { managementClust
     );
 
   return (
-    <section ref={reveal} aria-label={view.object} className="flex flex-col gap-3 border-t border-line bg-page p-3.5">
+    <section ref={section} aria-label={view.object} className="flex flex-col gap-3 border-t border-line bg-page p-3.5">
       {view.stale && (
         <Notice tone="warning" title="This is the last that was seen.">
           It cannot be read just now.
