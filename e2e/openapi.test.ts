@@ -147,9 +147,12 @@ test("what the demo answers is as documented", async () => {
   for (const line of (await call("GET /api/v1/actions/export")).trim().split("\n"))
     expectValid({ schema: { $ref: "#/components/schemas/Action" } }, JSON.parse(line));
 
-  // The rest take no input. Signing in needs a provider, and has tests of its own.
+  await call("GET /api/v1/plans/preview", finding.remedies[0]);
+  await call("GET /api/v1/tokens", {}, 404);
+
+  // The rest take no input. Signing in, tokens and MCP have tests of their own.
   for (const route of operations())
-    if (!answered.has(route)) await call(route, {}, / \/auth\//.test(route) ? 404 : 200);
+    if (!answered.has(route) && !/tokens|mcp/.test(route)) await call(route, {}, / \/auth\//.test(route) ? 404 : 200);
 });
 
 test.each([

@@ -28,6 +28,39 @@ test.describe("with OIDC", () => {
     await expect(link(page, `${account}@example.com`)).toBeVisible();
   }
 
+  test("a person makes a token, confirms the plan that it links to, and revokes it", async ({ page }) => {
+    await signIn(page, "oskar", "/whoami");
+    await link(page, "API tokens").click();
+    await page.getByLabel("Name", { exact: true }).fill("assistant");
+    await page.getByLabel("Namespaces").fill("retail, billing");
+    await button(page, "Make token").click();
+    await expect(page.getByRole("main").getByRole("alert")).toContainText(
+      "You are no viewer of the namespaces billing",
+    );
+    await expectUsable(page);
+    await page.getByLabel("Namespaces").fill("retail");
+    await button(page, "Make token").click();
+    const secret = await page.getByText(/^refloat_/).innerText();
+    await expectUsable(page);
+    const ask = () => fetch(`${sso.url}/api/v1/clusters`, { headers: { authorization: `Bearer ${secret}` } });
+    expect((await ask()).status).toBe(200);
+
+    await open(page, `${sso.url}/plan?managementCluster=eu-west&remedy=pause&object=Cluster/retail/edge-5`);
+    await expectUsable(page);
+    await button(page, "Read the plan…").click();
+    await page.getByLabel("Reason, for the audit log").fill("The assistant proposed it");
+    await button(page, "Pause").click();
+    await expect(page.getByRole("dialog")).toContainText("Changed the copy of eu-west");
+
+    await open(page, `${sso.url}/tokens`);
+    await expect(page.getByRole("main")).toContainText("Last used");
+    await expect(page.getByRole("main")).not.toContainText(secret);
+    await button(page, "Revoke…").click();
+    await button(page, "Revoke for good").click();
+    await expect(page.getByText("You have no token.")).toBeVisible();
+    expect((await ask()).status).toBe(401);
+  });
+
   test("a viewer reads a plan and cannot run it, and a second tab notices the sign-out", async ({ page, context }) => {
     await signIn(page, "vera", "/clusters/eu-west/retail/edge-1");
     await button(page, "Clear failure…").click();

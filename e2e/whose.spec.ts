@@ -48,6 +48,8 @@ test("alike findings are filtered, silenced and repaired as a group", async ({ p
   await page.getByRole("link", { name: `${DRAIN} , in 2 clusters` }).click();
   await expect(page.getByRole("list", { name: "Alike findings" }).getByRole("listitem")).toHaveCount(2);
   await expectUsable(page);
+  await page.getByRole("button", { name: "Acknowledge all 2" }).click();
+  await expect(page.getByText("2 of 2 acknowledged")).toBeVisible();
   await page.getByRole("button", { name: "Silence all 2…" }).click();
   await dialog.getByLabel("Reason").fill("CI can wait");
   await dialog.getByRole("button", { name: "Silence", exact: true }).click();

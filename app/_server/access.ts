@@ -25,6 +25,7 @@ export interface Access extends CallerServices {
   me: WhoAmI;
   queryApi: QueryApi;
   readRuleReference: () => Promise<string>;
+  serveMcp: (request: Request, body: unknown) => Promise<Response>;
   /** `gone` fires when the client leaves. */
   streamViews: (requests: readonly ViewRequest[], gone: AbortSignal) => ReadableStream<Uint8Array>;
 }
@@ -48,6 +49,7 @@ function accessOf({ services, visit }: Arrival, caller: Caller): Access {
     me: caller.profile,
     queryApi,
     readRuleReference,
+    serveMcp: (request, body) => services.serveMcp(scoped, request, body),
     streamViews: (requests, gone) =>
       guardStream(caller, visit, gone, (ending) => streams.open(scoped.fleet, requests, ending)),
   };
@@ -59,9 +61,9 @@ function openAccessOf(arrival: Arrival): OpenAccess {
   return { ...services.open, me: caller?.profile, sessionProblem, visit, signIn: services.authenticator.flow, access };
 }
 
-function notSignedIn({ outage, sessionProblem }: Arrival): Error {
-  if (outage) return outage;
-  if (!sessionProblem) return refusal(401, "Not signed in", "Sign in first.");
+function notSignedIn({ refusal: own, sessionProblem }: Arrival): Error {
+  if (own) return own;
+  if (!sessionProblem) return refusal(401, "Not signed in", "Sign in first, or send a bearer token.");
   const detail =
     sessionProblem === "unconfirmed"
       ? "Refloat cannot confirm your session with the identity provider."
@@ -92,7 +94,9 @@ export const route = (handlers: Handlers<Access>) =>
     assertExpectedUser(arrival);
     const { me, access } = openAccessOf(arrival);
     if (access) return access;
-    throw me ? refusal(403, "No access", `No binding names ${me.name}, or any of their groups.`) : notSignedIn(arrival);
+    throw me
+      ? refusal(403, "No access", `No binding names ${arrival.caller?.user}, or any of their groups.`)
+      : notSignedIn(arrival);
   }, handlers);
 
 export const signedInPage = <Props>(render: Render<WhoAmI, Props>) =>

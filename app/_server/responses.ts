@@ -9,7 +9,12 @@ export const jsonResponse = (body: unknown): Response =>
 export const problemResponse = (problem: Problem, headers: Record<string, string> = {}): Response =>
   new Response(toJson(problem), {
     status: problem.status,
-    headers: { ...UNCACHED, ...headers, "content-type": "application/problem+json" },
+    headers: {
+      ...UNCACHED,
+      ...headers,
+      ...(problem.status === 401 && { "www-authenticate": 'Bearer realm="Refloat"' }),
+      "content-type": "application/problem+json",
+    },
   });
 
 export const eventStreamResponse = (events: ReadableStream<Uint8Array>): Response =>

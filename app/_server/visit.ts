@@ -1,6 +1,6 @@
 import { headers } from "next/headers";
 import { cache } from "react";
-import { isDatabaseDown, type SessionProblem } from "@/lib/api/problem";
+import { problemOf, type SessionProblem } from "@/lib/api/problem";
 import type { Visit } from "@/server/auth/authenticator";
 import type { Caller } from "@/server/auth/caller";
 import type { PeerHeader, UrlHeader } from "@/server/http/peer-headers";
@@ -15,8 +15,8 @@ export interface Arrival {
   caller?: Caller;
   /** Set if an anonymous visit has a session that does not count. */
   sessionProblem?: SessionProblem;
-  /** Set if the visit has a session that cannot be looked up just now. It counts as anonymous. */
-  outage?: Error;
+  /** Set if the visit's token does not count, or its session cannot be looked up just now. It counts as anonymous. */
+  refusal?: Error;
 }
 
 export function sharedServices(): SharedServices {
@@ -38,7 +38,7 @@ export const arrive = cache(async (): Promise<Arrival> => {
     if (caller) return { services, visit, url, caller };
     return { services, visit, url, sessionProblem: await services.authenticator.sessionProblem?.(visit) };
   } catch (error) {
-    if (isDatabaseDown(error)) return { services, visit, url, outage: error as Error };
+    if (problemOf(error)) return { services, visit, url, refusal: error as Error };
     throw error;
   }
 });

@@ -1,4 +1,5 @@
 import { PageTitle } from "@/components/shell/page-title";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { PageHeading } from "@/components/ui/page-heading";
 import { Section } from "@/components/ui/section";
@@ -9,6 +10,8 @@ const ORIGINS: Record<WhoAmI["signedInBy"], string> = {
   local: "Sign-in is off, so you are taken to be the user who started Refloat.",
   oidc: "Signed in through your identity provider.",
   proxy: "Signed in through the proxy in front of Refloat.",
+  token: "An API token. Its rights count as far as its owner still has them.",
+  jwt: "A JWT that Refloat's config binds.",
 };
 
 export function WhoAmIPage({ me: { name, signedInBy, groups, groupsWithheld, rights, expiresAt } }: { me: WhoAmI }) {
@@ -36,6 +39,14 @@ export function WhoAmIPage({ me: { name, signedInBy, groups, groupsWithheld, rig
             cluster-scoped objects take all namespaces.
           </p>
         </Section>
+      )}
+      {rights.length > 0 && (signedInBy === "oidc" || signedInBy === "proxy") && (
+        <p>
+          <Link href="/tokens" className="text-link">
+            API tokens
+          </Link>{" "}
+          let your scripts and assistants use some of these rights.
+        </p>
       )}
       <Section title={`Groups (${groups.length})`}>
         {groups.length === 0 ? (

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { UpdateButton } from "@/components/incident/update-button";
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { LiftButton } from "@/components/silence/lift-button";
 import { SilenceDialog } from "@/components/silence/silence-dialog";
@@ -13,15 +14,20 @@ export function GroupButtons({ summary, findings }: { summary: string; findings:
   const own = findings.filter(({ maySilence }) => maySilence);
   const loud = own.filter(({ silence }) => !silence);
   const silenceIds = own.flatMap(({ silence }) => (silence && !silence.maintenance ? silence.id : []));
+  const unacknowledged = own.flatMap(({ incident }) => (incident && !incident.acknowledgedBy ? incident.id : []));
+  const share = ({ length }: unknown[]) => (length === findings.length ? `all ${length}` : `${length} of them`);
   return (
     <div className="flex flex-wrap items-center gap-2 empty:hidden">
+      {unacknowledged.length > 0 && (
+        <UpdateButton type="acknowledge" ids={unacknowledged}>{`Acknowledge ${share(unacknowledged)}`}</UpdateButton>
+      )}
       {loud.length > 0 && (
         <Button
           aria-haspopup="dialog"
           disabled={status === "lost" || status === "starting"}
           onClick={() => setShown(loud)}
         >
-          Silence {loud.length === findings.length ? `all ${loud.length}` : `${loud.length} of them`}…
+          Silence {share(loud)}…
         </Button>
       )}
       {silenceIds.length > 0 && <LiftButton silenceIds={silenceIds} />}

@@ -19,6 +19,7 @@ export function GroupLine({ first, group }: { first: FindingRow; group: FindingG
   const toggle = linkTo({ group: isOpen ? null : group.key, ...(holds(first, url.finding) && { finding: null }) });
   const names = [...new Set(group.members.map(({ cluster }) => cluster))].join(", ");
   const isStale = group.members.some(({ stale }) => stale);
+  const acknowledged = group.members.filter(({ incident }) => incident?.acknowledgedBy).length;
   const [evidence] = first.evidence;
   return (
     <li>
@@ -36,6 +37,11 @@ export function GroupLine({ first, group }: { first: FindingRow; group: FindingG
               <span className="sr-only">, in {count(group.clusterCount, "cluster")}</span>
             </a>
             {evidence && <p className="truncate text-xs text-muted">{evidence.detail}</p>}
+            {acknowledged > 0 && (
+              <p className="text-xs font-medium">
+                {acknowledged} of {group.size} acknowledged
+              </p>
+            )}
           </div>
           <GroupRemedyButtons offers={group.offers} className="z-1 w-fit shrink-0" />
         </div>

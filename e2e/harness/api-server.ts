@@ -89,9 +89,9 @@ export class ApiServer extends AdminClient {
   }
 
   /** Starts kube-apiserver on the same port, killing it first if it runs, and waits until it is ready. */
-  async restart(extraFlags: string[] = []): Promise<void> {
+  async restart(overrides: Record<string, string> = {}): Promise<void> {
     await this.kill();
-    const flags = [...this.flags(), ...extraFlags];
+    const flags = this.flags(overrides);
     const started = startDaemon(this.setup.binaries["kube-apiserver"], flags, join(this.folder, "server.log"));
     this.process = started;
     await retry(
@@ -105,7 +105,7 @@ export class ApiServer extends AdminClient {
     await rm(this.folder, { recursive: true, force: true });
   }
 
-  private flags(): string[] {
+  private flags(overrides: Record<string, string>): string[] {
     return Object.entries({
       "etcd-servers": this.setup.etcdUrl,
       "bind-address": "127.0.0.1",
@@ -123,6 +123,7 @@ export class ApiServer extends AdminClient {
       "service-account-key-file": this.serving.key,
       "service-account-signing-key-file": this.serving.key,
       "disable-admission-plugins": "ServiceAccount",
+      ...overrides,
     }).map(([flag, value]) => `--${flag}=${value}`);
   }
 }

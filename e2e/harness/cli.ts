@@ -1,7 +1,7 @@
 import { execFile, type ChildProcess } from "node:child_process";
 import { join } from "node:path";
 
-const BIN = join(import.meta.dirname, "../../bin/refloat.js");
+export const BIN = join(import.meta.dirname, "../../bin/refloat.js");
 
 export interface CliResult {
   status: number | null;
@@ -12,11 +12,12 @@ export interface CliResult {
 interface CliOptions {
   input?: string | Buffer;
   cwd?: string;
+  env?: Record<string, string>;
 }
 
 /** Starts the built command. It sees no kubeconfig but the one that it is given. */
-export function startCli(args: string[], { input = "", cwd = import.meta.dirname }: CliOptions = {}) {
-  const env = { ...process.env, HOME: cwd, KUBECONFIG: "", KUBERNETES_SERVICE_HOST: "" };
+export function startCli(args: string[], { input = "", cwd = import.meta.dirname, env: own }: CliOptions = {}) {
+  const env = { ...process.env, HOME: cwd, KUBECONFIG: "", KUBERNETES_SERVICE_HOST: "", ...own };
   let child!: ChildProcess;
   const result = new Promise<CliResult>((resolve) => {
     child = execFile(process.execPath, [BIN, ...args], { cwd, env, maxBuffer: 2 ** 28 }, (_, stdout, stderr) =>

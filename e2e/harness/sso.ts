@@ -33,7 +33,7 @@ export async function serveWithConfig(config: object, args: string[], port?: num
 }
 
 export async function startSso(
-  { oidc = {}, config = {}, bindings = BINDINGS, args = ["--demo"] } = {},
+  { oidc = {}, auth = {}, config = {}, bindings = BINDINGS, args = ["--demo"] } = {},
   build?: { bin: string; basePath: string },
 ) {
   const [port] = await freePorts(1);
@@ -41,7 +41,7 @@ export async function startSso(
   const provider = await startIdentityProvider(`${publicUrl}/auth/callback`, people());
   const client = { issuer: provider.issuer, clientId: CLIENT.id, clientSecretFile: "client-secret" };
   const refloat = await serveWithConfig(
-    { publicUrl, auth: { oidc: { ...client, ...oidc }, bindings }, ...config },
+    { publicUrl, auth: { oidc: { ...client, ...oidc }, bindings, ...auth }, ...config },
     args,
     port,
     build?.bin,

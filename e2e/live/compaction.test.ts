@@ -40,7 +40,7 @@ async function isSecondPageExpired(): Promise<boolean> {
 
 beforeAll(async () => {
   server = await startApiServer("quiet");
-  await server.restart(["--etcd-compaction-interval=1s"]);
+  await server.restart({ "etcd-compaction-interval": "1s" });
   await server.installCrds("v1beta2");
   await server.load(Array.from({ length: 26 }, (_, index) => fillerCrd(index)));
   await loadCluster(server, {});

@@ -81,7 +81,10 @@ function parametersOf(query: z.ZodObject) {
 
 const refusalsOf = ({ query, body, isOpen, refusals }: Operation): Record<string, string> => ({
   ...((query ?? body) && !isOpen && { 400: "A parameter or field is not valid. The detail names it" }),
-  ...(!isOpen && { 401: "Not signed in", 403: "The caller may not do this, or the Host or Origin is foreign" }),
+  ...(!isOpen && {
+    401: "Not signed in, or the token does not count",
+    403: "The caller may not do this, or the Host or Origin is foreign",
+  }),
   ...(body && { 413: "The body is too large", 415: "The body is not application/json" }),
   ...refusals,
   default: "Any other refusal or failure",
@@ -131,11 +134,12 @@ export function openApiDocument(operations: Record<string, Operation>) {
     // Relative to /api/v1/openapi.json, so that it is right under any host and base path.
     servers: [{ url: "../.." }],
     // The empty entry stands for running without sign-in, or behind a proxy that does its own.
-    security: [{}, { session: [] }],
+    security: [{}, { session: [] }, { token: [] }],
     paths,
     components: {
       schemas: resultSchemas(names),
       securitySchemes: {
+        token: { type: "http", scheme: "bearer", description: "An API token, or a JWT that auth.jwt binds" },
         session: {
           type: "apiKey",
           in: "cookie",

@@ -18,7 +18,7 @@ import {
   maintenanceResult,
   maintenanceWindow,
 } from "./maintenance";
-import { plan, planRequest } from "./plans";
+import { plan, planRequest, previewQuery } from "./plans";
 import type { Problem } from "./problem";
 import {
   groupSilenceRequest,
@@ -42,6 +42,7 @@ import {
 } from "./incidents";
 import { report, reportQuery } from "./report";
 import { timelineQuery, timelineResult } from "./timeline";
+import { newToken, revokeRequest, token, tokenRequest, tokensResult } from "./tokens";
 import { finishedQuery, finishedResult } from "./upgrades";
 
 export interface Operation {
@@ -76,6 +77,7 @@ const probe = z.object({ status: z.literal("ok") });
 
 const NO_OIDC = { 404: "This Refloat does not sign people in itself" };
 
+const NO_TOKENS = { 404: "This Refloat has no sign-in, or has tokens turned off" };
 const NO_INCIDENT = { 404: "There is no such incident in the caller's scope" };
 const TOO_MUCH_HISTORY = { 422: "Too much is on record for this time. Ask for less" };
 
@@ -175,6 +177,14 @@ export const OPERATIONS: Record<string, Operation> = {
     }),
     result: "text/event-stream",
     refusals: { 409: "The caller is not the expected user", 429: "The caller holds too many streams" },
+  },
+  previewPlan: {
+    route: "GET /api/v1/plans/preview",
+    summary: "Read afresh and run a remedy's guards, as refloat plan does",
+    description: "It stores nothing and sends no dry run, so the plan has no id and cannot be run.",
+    query: previewQuery,
+    result: plan,
+    refusals: { 404: "There is no such management cluster or object", 503: "The object cannot be read" },
   },
   createPlan: {
     route: "POST /api/v1/plans",
@@ -284,6 +294,27 @@ export const OPERATIONS: Record<string, Operation> = {
     body: endMaintenanceRequest,
     result: maintenanceWindow,
     refusals: { 404: "There is no such window, or it has ended" },
+  },
+  listTokens: { route: "GET /api/v1/tokens", summary: "API tokens", result: tokensResult, refusals: NO_TOKENS },
+  createToken: {
+    route: "POST /api/v1/tokens",
+    summary: "Make an API token, with no more rights than the caller has",
+    body: tokenRequest,
+    result: newToken,
+    refusals: { ...NO_TOKENS, 409: "The name is taken, or the caller has too many tokens" },
+  },
+  revokeToken: {
+    route: "POST /api/v1/tokens/revoke",
+    summary: "Revoke an API token",
+    body: revokeRequest,
+    result: token,
+    refusals: { 404: "The caller has no such token" },
+  },
+  callMcp: {
+    route: "POST /mcp",
+    summary: "The Model Context Protocol, over Streamable HTTP. Its tools only read",
+    body: z.record(z.string(), z.unknown()).describe("A JSON-RPC message"),
+    result: z.record(z.string(), z.unknown()),
   },
   whoAmI: { route: "GET /api/v1/whoami", summary: "The caller's name, groups and rights", result: whoAmI },
   getOpenApi: {

@@ -6,6 +6,10 @@ export const planRequest = z.strictObject({
   object: z.string().min(1).max(1000).describe("Kind/namespace/name, or Kind//name"),
 });
 
+export const previewQuery = planRequest.extend({
+  managementCluster: planRequest.shape.managementCluster.optional().describe("Needed if several have the object"),
+});
+
 export const guard = z.object({
   id: z.string(),
   passed: z.boolean(),
@@ -50,6 +54,7 @@ export const plan = planRequest.extend({
 });
 
 export type PlanRequest = z.infer<typeof planRequest>;
+export type PreviewQuery = z.infer<typeof previewQuery>;
 export type Guard = z.infer<typeof guard>;
 export type Step = z.infer<typeof step>;
 export type Plan = z.infer<typeof plan>;

@@ -76,11 +76,13 @@ export const INCIDENT_LABELS = {
   "release-incident": "Hand back",
   "note-incident": "Note",
 } as const;
+export const TOKEN_LABELS = { "create-token": "Create token", "revoke-token": "Revoke token" } as const;
 export const AUDIT_LABELS: Record<string, string> = {
   ...REMEDY_LABELS,
   ...SILENCE_LABELS,
   ...MAINTENANCE_LABELS,
   ...INCIDENT_LABELS,
+  ...TOKEN_LABELS,
 };
 
 /** What a person can do to an incident. None of it silences an alert. */

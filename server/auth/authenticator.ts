@@ -1,5 +1,5 @@
 import type { SessionProblem } from "@/lib/api/problem";
-import type { Caller } from "./caller";
+import type { Caller, Identity } from "./caller";
 
 export interface Visit {
   headers: Headers;
@@ -19,8 +19,14 @@ export interface SignInFlow {
   signOut(visit: Visit): Promise<NextStop>;
 }
 
+/** Hears what the identity provider or the proxy says of each person, on which their tokens depend. */
+export interface SignInObserver {
+  confirmed(person: Pick<Identity, "name" | "groups">): Promise<void>;
+  refused(name: string): Promise<void>;
+}
+
 export interface Authenticator {
-  /** Nothing for an anonymous visit. */
+  /** Nothing for an anonymous visit. It rejects with a 401 for a token that does not count. */
   identify(visit: Visit): Promise<Caller | undefined>;
   /** Why an anonymous visit's session does not count. Nothing if it brought none. */
   sessionProblem?(visit: Visit): Promise<SessionProblem | undefined>;

@@ -8,6 +8,8 @@ export type Identity = Omit<WhoAmI, "rights">;
 /** Whoever asks. A plan is bound to this name, and the audit log records it. */
 export interface Caller {
   name: string;
+  /** Whom to impersonate: a person, the owner of a token, or the subject of a JWT. */
+  user: string;
   /** Those of their groups that a binding names. */
   boundGroups: string[];
   scope: Scope;
@@ -26,7 +28,7 @@ export function callerOf(identity: Identity, bindings: readonly Binding[]): Call
     .map(({ right, users, groups }) => ({ ...right, through: [...users, ...groups] }))
     .filter(({ through }) => through.length > 0);
   const boundGroups = [...new Set(matched.flatMap(({ groups }) => groups))];
-  return { name, boundGroups, scope: new Scope(rights), profile: { ...identity, rights } };
+  return { name, user: name, boundGroups, scope: new Scope(rights), profile: { ...identity, rights } };
 }
 
 export const operatorOfEverything = (name: string): Caller =>

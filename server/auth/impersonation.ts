@@ -8,9 +8,9 @@ export type Impersonate = (caller: Caller, managementCluster: string) => Imperso
 /** Only bound groups are sent, so that Refloat's right to impersonate can be limited to a known list of names. */
 export const impersonation =
   (settingsOf: (managementCluster: string) => Impersonation | undefined): Impersonate =>
-  ({ name, boundGroups }, managementCluster) => {
+  ({ user, boundGroups }, managementCluster) => {
     const prefixes = settingsOf(managementCluster);
     return (
-      prefixes && { user: prefixes.userPrefix + name, groups: boundGroups.map((group) => prefixes.groupPrefix + group) }
+      prefixes && { user: prefixes.userPrefix + user, groups: boundGroups.map((group) => prefixes.groupPrefix + group) }
     );
   };

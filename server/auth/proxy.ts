@@ -1,6 +1,6 @@
 import { minutes } from "@/lib/kube/time";
 import { addressMatcher } from "./addresses";
-import type { Authenticator, Visit } from "./authenticator";
+import type { Authenticator, SignInObserver, Visit } from "./authenticator";
 import { callerOf, type Identity } from "./caller";
 import type { Binding, ProxySettings } from "./settings";
 
@@ -12,7 +12,11 @@ const valuesOf = (headers: Headers, name: string): string[] =>
     .map((value) => value.trim())
     .filter(Boolean);
 
-export function proxyAuthenticator(settings: ProxySettings, bindings: readonly Binding[]): Authenticator {
+export function proxyAuthenticator(
+  settings: ProxySettings,
+  bindings: readonly Binding[],
+  observer?: SignInObserver,
+): Authenticator {
   const isTrusted = addressMatcher(settings.trustedPeers);
 
   function identityOf({ headers, peer }: Visit): Identity | undefined {
@@ -24,9 +28,10 @@ export function proxyAuthenticator(settings: ProxySettings, bindings: readonly B
   }
 
   return {
-    identify(visit) {
+    async identify(visit) {
       const identity = identityOf(visit);
-      return Promise.resolve(identity && callerOf(identity, bindings));
+      if (identity) await observer?.confirmed(identity);
+      return identity && callerOf(identity, bindings);
     },
     streamLifetime: minutes(1),
   };

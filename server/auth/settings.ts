@@ -1,11 +1,12 @@
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
+import { namespacePattern, right } from "@/lib/api/identity";
 import { duration } from "./duration-schema";
 
 const text = z.string().min(1);
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/;
 
-function isProtected(address: string): boolean {
+export function isProtected(address: string): boolean {
   const url = URL.parse(address);
   if (!url || url.username || url.password) return false;
   return url.protocol === "https:" || (url.protocol === "http:" && LOOPBACK.test(url.hostname));
@@ -72,24 +73,60 @@ const proxy = z.strictObject({
     .default("/oauth2/sign_out"),
 });
 
-const namespacePattern = z.string().regex(/^[-a-z0-9*]+$/, "expected a namespace, in which * may stand for any text");
-
 // Both lists are required, so that a line that was commented out never widens a binding.
+const grant = {
+  role: right.shape.role,
+  managementClusters: z.array(text).min(1),
+  namespaces: z.array(namespacePattern).min(1),
+};
+
 const binding = z
-  .strictObject({
-    role: z.enum(["viewer", "operator"]),
-    users: z.array(text).default([]),
-    groups: z.array(text).default([]),
-    managementClusters: z.array(text).min(1),
-    namespaces: z.array(namespacePattern).min(1),
-  })
+  .strictObject({ ...grant, users: z.array(text).default([]), groups: z.array(text).default([]) })
   .refine(({ users, groups }) => users.length + groups.length > 0, "expected users or groups");
+
+const tokens = z.strictObject({
+  enabled: z.boolean().default(true),
+  maxLifetime: duration.prefault("90d"),
+  operatorGrace: duration
+    .prefault("24h")
+    .describe("How long after its owner was last seen signed in a token may write"),
+  viewerGrace: duration.prefault("7d").describe("How long after its owner was last seen signed in a token may read"),
+});
+
+const jwtBinding = z
+  .strictObject({
+    name: z
+      .string()
+      .regex(/^[\w.-]{1,63}$/, "expected letters, digits, dots or dashes")
+      .describe("For the audit log"),
+    issuer: text,
+    audience: text,
+    // A CI service signs for all of its customers, and each of them chooses the audience.
+    subjects: z
+      .array(text.refine((it) => !/^(?:\w+:)?\*/.test(it), "this would admit anyone for whom the issuer signs"))
+      .min(1)
+      .describe("Values of the claim sub, in which * stands for any text"),
+    claims: z.record(text, z.string()).default({}).describe("Further claims, which must have exactly these values"),
+    jwksUrl: protectedUrl.optional().describe("Default: the one that the issuer's discovery document names"),
+    jwksFile: text.optional().describe("The issuer's public keys, where Refloat cannot ask it"),
+    ...grant,
+  })
+  .refine(({ jwksUrl, jwksFile }) => !jwksUrl || !jwksFile, {
+    path: ["jwksUrl"],
+    error: "expected either this or jwksFile",
+  })
+  .refine(({ issuer, jwksUrl, jwksFile }) => jwksUrl ?? jwksFile ?? isProtected(issuer), {
+    path: ["issuer"],
+    error: "expected an https URL (http only on loopback), or else jwksUrl or jwksFile",
+  });
 
 export const authSchema = z
   .strictObject({
     oidc: oidc.optional(),
     proxy: proxy.optional(),
     bindings: z.array(binding).min(1),
+    tokens: tokens.prefault({}).describe("API tokens, which people make for their scripts"),
+    jwt: z.array(jwtBinding).default([]).describe("Rights for the JWTs of a CI system or a service account"),
     public: z
       .array(z.enum(["status"]))
       .default([])
@@ -105,6 +142,8 @@ export const impersonationSchema = z.preprocess(
 export type AuthSettings = z.infer<typeof authSchema>;
 export type OidcSettings = z.infer<typeof oidc>;
 export type ProxySettings = z.infer<typeof proxy>;
+export type TokenSettings = z.infer<typeof tokens>;
+export type JwtBinding = z.infer<typeof jwtBinding>;
 export type Binding = z.infer<typeof binding>;
 export type Impersonation = NonNullable<z.infer<typeof impersonationSchema>>;
 export type PublicFeature = AuthSettings["public"][number];

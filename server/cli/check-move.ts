@@ -1,15 +1,12 @@
+import type { Ask } from "@/lib/api/ask";
 import type { MoveReadiness } from "@/lib/api/moves";
 import { count, listNames } from "@/lib/api/words";
-import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { CLUSTER } from "@/lib/capi/names";
-import { moveReadiness } from "@/lib/moves/readiness";
-import type { Fleet } from "@/server/fleet/fleet";
+import { withAnswers } from "./ask";
 import type { OutputOptions } from "./check";
-import { withSyncedFleet } from "./open-fleet";
-import type { SourceOptions } from "./source-options";
+import type { ClientOptions } from "./source-options";
 import { paint, printable, printJson } from "./terminal";
 
-export interface CheckMoveOptions extends SourceOptions, OutputOptions {
+export interface CheckMoveOptions extends ClientOptions, OutputOptions {
   namespace: string;
   from?: string;
   to?: string;
@@ -22,37 +19,22 @@ export const MARKS = {
   "not-checked": ["yellow", "unchecked"],
 } as const;
 
-function readerNamed(fleet: Fleet, name: string): CacheReader {
-  const reader = fleet.diagnosis.reader(name);
-  if (!reader)
-    throw new Error(
-      `There is no management cluster called ${name}. The sources are ${listNames(
-        fleet.sources.map((source) => source.name),
-        10,
-      )}.`,
-    );
-  return reader;
-}
-
-function chooseSource(fleet: Fleet, { namespace, from, to }: CheckMoveOptions): CacheReader {
-  const candidates = (from === undefined ? fleet.sources.map(({ name }) => name) : [from])
-    .filter((name) => name !== to)
-    .map((name) => readerNamed(fleet, name));
+async function chooseSource(ask: Ask, { namespace, from, to }: CheckMoveOptions): Promise<string> {
+  const { sources, unread } = await ask("/api/v1/check", { namespace });
+  const names = sources.map(({ name }) => name);
+  const unknown = [to, from].find((name) => name !== undefined && !names.includes(name));
+  if (unknown !== undefined)
+    throw new Error(`There is no management cluster called ${unknown}. The sources are ${listNames(names, 10)}.`);
+  const candidates = sources.filter(({ name }) => name !== to && (from ?? name) === name);
   if (candidates.length === 0) throw new Error("The source and the target must be two management clusters");
-  const holders = candidates.filter((reader) =>
-    reader.ofKind(CLUSTER).some(({ metadata }) => metadata.namespace === namespace),
-  );
-  const unreadable = candidates.find((reader) => reader.visibility(CLUSTER, namespace) === "unreadable");
+  const holders = candidates.filter(({ clusters }) => clusters > 0).map(({ name }) => name);
   const [source, second] = holders;
-  if (second)
-    throw new Error(
-      `${listNames(holders.map(({ managementCluster }) => managementCluster))} each have Clusters in ${namespace}. Choose one with --from.`,
-    );
+  if (second) throw new Error(`${listNames(holders)} each have Clusters in ${namespace}. Choose one with --from.`);
   if (source) return source;
-  const problem = unreadable && (unreadable.syncStatus.problem ?? unreadable.syncStatusOf(CLUSTER, namespace)?.problem);
+  const unreadable = unread.find(({ managementCluster }) => candidates.some(({ name }) => name === managementCluster));
   throw new Error(
     unreadable
-      ? `${unreadable.managementCluster} cannot be read: ${problem?.message}`
+      ? `${unreadable.managementCluster} cannot be read: ${unreadable.problem}`
       : `There is no Cluster in the namespace ${namespace}`,
   );
 }
@@ -81,9 +63,13 @@ function describe({ managementCluster, namespace, target, ready, checks, moves, 
 }
 
 export function checkMove(options: CheckMoveOptions): Promise<number> {
-  return withSyncedFleet(options, ({ fleet }) => {
-    const target = options.to === undefined ? undefined : readerNamed(fleet, options.to);
-    const readiness = moveReadiness(chooseSource(fleet, options), options.namespace, target);
+  return withAnswers(options, async (ask) => {
+    const request = {
+      managementCluster: await chooseSource(ask, options),
+      namespace: options.namespace,
+      target: options.to,
+    };
+    const readiness = await ask("/api/v1/moves/readiness", request);
     if (options.output === "json") printJson(readiness);
     else process.stdout.write(describe(readiness));
     return readiness.ready ? 0 : 1;

@@ -12,11 +12,14 @@ export function checkReferences(config: Config, served: readonly string[], log: 
     `${key}.managementClusters: "${name}" matches no management cluster. Refloat knows ${listNames(known, 20)}`;
   const errors: string[] = [];
 
-  for (const [index, binding] of config.auth?.bindings.entries() ?? []) {
+  const bindings = (["bindings", "jwt"] as const).flatMap((list) =>
+    (config.auth?.[list] ?? []).map((binding, index) => ({ key: `auth.${list}[${index}]`, binding })),
+  );
+  for (const { key, binding } of bindings) {
     for (const pattern of binding.managementClusters) {
       const scope = new Scope([{ ...binding, managementClusters: [pattern] }]);
       if (known.some((name) => scope.knows(name))) continue;
-      const message = explain(`auth.bindings[${index}]`, pattern);
+      const message = explain(key, pattern);
       // A pattern may be meant for management clusters that are yet to come.
       if (pattern.includes("*")) log.warn(message);
       else errors.push(message);

@@ -2,10 +2,10 @@ import type { ClusterReadiness, ReadinessResult } from "@/lib/api/upgrades";
 import { withAnswers } from "./ask";
 import type { OutputOptions } from "./check";
 import { MARKS } from "./check-move";
-import type { SourceOptions } from "./source-options";
+import type { ClientOptions } from "./source-options";
 import { indent, paint, printable, printJson } from "./terminal";
 
-export interface CheckUpgradeOptions extends SourceOptions, OutputOptions {
+export interface CheckUpgradeOptions extends ClientOptions, OutputOptions {
   to: string;
   selector?: string;
   namespace?: string;

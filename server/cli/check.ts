@@ -1,20 +1,30 @@
+import { describeChange, describeLead } from "@/lib/api/change-words";
+import type { CheckResult } from "@/lib/api/check";
 import { describeSkew, timeBy } from "@/lib/api/clock";
 import { formatAge, formatDuration } from "@/lib/api/duration";
 import type { Finding } from "@/lib/api/findings";
-import type { ManagementClusterView } from "@/lib/api/views";
-import { CLUSTER_STATES, isBlocking } from "@/lib/api/vocabulary";
+import { CLUSTER_STATES, isBlocking, type Severity } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
-import { FleetReader } from "@/server/queries/fleet-reader";
-import { withSyncedFleet } from "./open-fleet";
-import type { SourceOptions } from "./source-options";
+import { withAnswers } from "./ask";
+import type { ClientOptions } from "./source-options";
 import { indent, paint, printable, printJson, SEVERITY_COLOURS } from "./terminal";
-import { readLogsOnce } from "../fleet/log-poller";
 
 export interface OutputOptions {
   output: "text" | "json";
 }
 
-export function describeSource(source: ManagementClusterView): string {
+export interface CheckOptions extends ClientOptions, OutputOptions {
+  selector?: string;
+  namespace?: string;
+  cluster?: string;
+  on?: string;
+  failOn?: Severity;
+}
+
+const describeUnread = ({ managementCluster, problem }: CheckResult["unread"][number]): string =>
+  printable(`Not all of ${managementCluster} can be judged: ${problem}.`);
+
+export function describeSource(source: CheckResult["sources"][number]): string {
   const { name, mode, clock, clockSkewSeconds, clusters, problem, notChecked } = source;
   const skew = clockSkewSeconds ? [`${describeSkew(clockSkewSeconds)}, so it is judged by the API server's time`] : [];
   const origin = clock ? `a dump, judged at ${clock.now} (${clock.from})` : mode;
@@ -28,11 +38,17 @@ export function describeSource(source: ManagementClusterView): string {
 
 export function describeFinding(finding: Finding, now: number): string {
   const { severity, summary, rule, managementCluster, object, clusters, evidence, advice, remedies } = finding;
+  const { changes = [], silence } = finding;
   const rows = [
     ["Where", `${object} in ${managementCluster}`],
     ["Rule", `${rule}, for ${formatAge(now, finding)}`],
     ...(clusters.length > 0 ? [[isBlocking(finding) ? "Holds up" : "Concerns", listNames(clusters)]] : []),
     ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),
+    ...changes.map((change, index) => [
+      index === 0 ? "After" : "",
+      `${describeChange(change)}, ${describeLead(change, finding.since)}`,
+    ]),
+    ...(silence ? [["Silenced", `until ${silence.expiresAt}, by ${silence.actor}: ${silence.reason}`]] : []),
     ["Advice", advice],
     ...(finding.commands ?? []).map((command) => ["", `$ ${command}`]),
     ...(finding.runbook ? [["Runbook", finding.runbook]] : []),
@@ -51,50 +67,37 @@ function describePending(pending: Finding, now: number): string {
   return `PENDING ${printable(summary)}\n  ${printable(`${object} in ${managementCluster}`)}, ${times}`;
 }
 
-function describeFleet(fleet: FleetReader, wallClock: number): string {
-  const { managementClusters } = fleet.view({ view: "fleet" });
-  const { states, findingCount, advisoryCount } = fleet.view({ view: "triage", limit: 1 });
+function describeResult({ findings, pending, states, sources, unread }: CheckResult, wallClock: number): string {
   const clockOf = ({ managementCluster }: Finding) =>
     timeBy(
-      managementClusters.find(({ name }) => name === managementCluster),
+      sources.find(({ name }) => name === managementCluster),
       wallClock,
     );
-  const pending = fleet.get("findings", { state: "pending" }).findings;
+  const loud = findings.filter(({ silence }) => !silence);
+  const advisories = loud.filter(({ severity }) => severity === "info").length;
+  const counts = [count(loud.length - advisories, "finding"), count(advisories, "advisory", "advisories")];
+  if (loud.length < findings.length) counts.push(`${findings.length - loud.length} silenced`);
   const tally = CLUSTER_STATES.filter((state) => states[state] > 0).map((state) => `${states[state]} ${state}`);
   const paragraphs = [
-    managementClusters.map(describeSource).join("\n"),
-    ...fleet.get("findings", {}).findings.map((finding) => describeFinding(finding, clockOf(finding))),
+    sources.map(describeSource).join("\n"),
+    ...findings.map((finding) => describeFinding(finding, clockOf(finding))),
     ...pending.map((finding) => describePending(finding, clockOf(finding))),
-    `${count(findingCount, "finding")}, ${count(advisoryCount, "advisory", "advisories")}. Clusters: ${tally.join(", ") || "none"}.`,
+    unread.map(describeUnread).join("\n"),
+    `${counts.join(", ")}. Clusters: ${tally.join(", ") || "none"}.`,
   ];
-  return `${paragraphs.join("\n\n")}\n`;
+  return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
 }
 
-export function check(options: SourceOptions & OutputOptions): Promise<number> {
-  return withSyncedFleet(options, async (opened) => {
-    await readLogsOnce(opened.fleet);
-    const fleet = new FleetReader(opened.fleet);
-    const { findings } = fleet.get("findings", {});
-    if (options.output === "text") process.stdout.write(describeFleet(fleet, Date.now()));
-    else {
-      const sources = fleet
-        .view({ view: "fleet" })
-        .managementClusters.map(({ name, mode, clock, clockSkewSeconds, syncStatus, problem, notChecked }) => ({
-          name,
-          mode,
-          clock,
-          clockSkewSeconds,
-          syncStatus,
-          problem,
-          notChecked,
-        }));
-      printJson({
-        findings,
-        pending: fleet.get("findings", { state: "pending" }).findings,
-        states: fleet.view({ view: "triage", limit: 1 }).states,
-        sources,
-      });
-    }
-    return findings.some(({ severity }) => severity !== "info") ? 1 : 0;
+export function check(options: CheckOptions): Promise<number> {
+  const { on: managementCluster, namespace, cluster, selector: labelSelector, failOn } = options;
+  const filter = { managementCluster, namespace, cluster, labelSelector };
+  return withAnswers(options, async (ask) => {
+    const result = await ask("/api/v1/check", { ...filter, failOn });
+    const isFiltered = Object.values(filter).some((value) => value !== undefined);
+    if (isFiltered && result.sources.every(({ clusters }) => clusters === 0))
+      throw new Error(["No cluster matches.", ...result.unread.map(describeUnread)].join("\n"));
+    if (options.output === "json") printJson(result);
+    else process.stdout.write(describeResult(result, Date.now()));
+    return result.passed ? 0 : 1;
   });
 }

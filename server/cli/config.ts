@@ -45,6 +45,7 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
 
   const locate = (path: string | undefined) => path && resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()));
   if (config.auth?.oidc) config.auth.oidc.clientSecretFile = locate(config.auth.oidc.clientSecretFile);
+  for (const binding of config.auth?.jwt ?? []) binding.jwksFile = locate(binding.jwksFile);
   for (const receiver of config.alerts.receivers)
     Object.assign(receiver, { urlFile: locate(receiver.urlFile), tokenFile: locate(receiver.tokenFile) });
   return {

@@ -1,7 +1,7 @@
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { REMEDY_LABELS } from "@/lib/api/vocabulary";
+import { REMEDY_LABELS, SEVERITIES } from "@/lib/api/vocabulary";
 import manifest from "@/package.json";
-import type { OutputOptions } from "./check";
+import type { CheckOptions } from "./check";
 import type { CheckMoveOptions } from "./check-move";
 import type { CheckUpgradeOptions } from "./check-upgrade";
 import { parseCluster, parseSelector, parseTimeout, parseVersion } from "./option-parsers";
@@ -10,7 +10,7 @@ import type { RecordOptions } from "./record";
 import type { ReplayOptions } from "./replay";
 import type { ServeOptions } from "./serve";
 import type { SnapshotOptions } from "./snapshot";
-import { parseTime, withSourceOptions, type SourceOptions } from "./source-options";
+import { parseTime, withClientOptions, withSourceOptions, type ClientOptions } from "./source-options";
 import { printable } from "./terminal";
 import type { WaitOptions } from "./wait";
 
@@ -41,15 +41,25 @@ withSourceOptions(program.command("serve"))
     process.exitCode = await (await import("./serve")).serve(options);
   });
 
-withSourceOptions(program.command("check"))
+withClientOptions(program.command("check"))
   .description("diagnose once and print the findings")
+  .option("--selector <selector>", "only the Clusters with these labels, such as env=prod", parseSelector)
+  .option("--namespace <name>", "only the clusters in this namespace")
+  .option("--cluster <namespace/name>", "only this cluster", parseCluster)
+  .option("--on <name>", "only the clusters of this management cluster")
+  .addOption(
+    new Option("--fail-on <severity>", "the mildest finding that fails (default: warning)").choices(SEVERITIES),
+  )
   .addOption(outputOption())
-  .addHelpText("after", "\nExit status: 0 nothing above info, 1 findings, 2 could not run.")
-  .action(async (options: SourceOptions & OutputOptions) => {
+  .addHelpText(
+    "after",
+    "\nExit status: 0 passed, 1 a finding or something unreadable, 2 could not run, or nothing matches.",
+  )
+  .action(async (options: CheckOptions) => {
     process.exitCode = await (await import("./check")).check(options);
   });
 
-withSourceOptions(program.command("plan"))
+withClientOptions(program.command("plan"))
   .description("run a remedy's guards and print its kubectl commands; never writes")
   .argument("<remedy>", Object.keys(REMEDY_LABELS).join(", "))
   .argument("<object>", "Kind/namespace/name, or Kind//name")
@@ -60,7 +70,7 @@ withSourceOptions(program.command("plan"))
     process.exitCode = await (await import("./plan")).plan(remedy, object, options);
   });
 
-withSourceOptions(program.command("check-move"))
+withClientOptions(program.command("check-move"))
   .description("say what clusterctl move would take from a namespace, leave behind or refuse")
   .requiredOption("--namespace <name>", "the namespace to move")
   .option("--from <name>", "the source, if several management clusters have clusters there")
@@ -71,7 +81,7 @@ withSourceOptions(program.command("check-move"))
     process.exitCode = await (await import("./check-move")).checkMove(options);
   });
 
-withSourceOptions(program.command("check-upgrade"))
+withClientOptions(program.command("check-upgrade"))
   .description("say which clusters are ready for a Kubernetes version, and what stands in the way")
   .requiredOption("--to <version>", "such as v1.34.2", parseVersion)
   .option("--selector <selector>", "only the Clusters with these labels, such as env=prod", parseSelector)
@@ -85,7 +95,7 @@ withSourceOptions(program.command("check-upgrade"))
     process.exitCode = await (await import("./check-upgrade")).checkUpgrade(options);
   });
 
-withSourceOptions(program.command("wait"))
+withClientOptions(program.command("wait"))
   .description("show a cluster's progress until the controllers have applied its spec and it is healthy")
   .requiredOption("--cluster <namespace/name>", "the cluster", parseCluster)
   .option("--on <name>", "the management cluster, if several have the cluster")
@@ -96,6 +106,10 @@ withSourceOptions(program.command("wait"))
   .action(async (options: WaitOptions) => {
     process.exitCode = await (await import("./wait")).wait(options);
   });
+
+withClientOptions(program.command("mcp"))
+  .description("serve read-only tools to an assistant, by the Model Context Protocol on standard I/O")
+  .action(async (options: ClientOptions) => (await import("./mcp")).mcp(options));
 
 withSourceOptions(program.command("snapshot"))
   .description("write a redacted dump, which --snapshot diagnoses as the live fleet would be")

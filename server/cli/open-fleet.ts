@@ -1,4 +1,4 @@
-import { listNames } from "@/lib/api/words";
+import { count, listNames } from "@/lib/api/words";
 import { DEMO_DISPLAY } from "@/lib/demo/display";
 import { Fleet } from "@/server/fleet/fleet";
 import { loadConfig } from "./config";
@@ -7,6 +7,8 @@ import { openSources, type OpenSource } from "./open-sources";
 import { createProgress } from "./progress";
 import type { SourceOptions } from "./source-options";
 import { rulesOf } from "./configured-rules";
+
+const PROGRESS_INTERVAL = 250;
 
 export interface OpenFleet {
   fleet: Fleet;
@@ -46,17 +48,22 @@ export async function withSyncedFleet<Result>(
   const { fleet } = open;
   const progress = createProgress();
   const report = () => {
-    const waiting = fleet.sources.filter(({ name }) => !fleet.diagnosis.hasDiagnosed(name));
-    if (waiting.length > 0) progress.show(`Reading ${listNames(waiting.map(({ name }) => name))}`);
+    const waiting = fleet.caches.filter(({ name }) => !fleet.diagnosis.hasDiagnosed(name));
+    const objects = count(
+      waiting.reduce((sum, { size }) => sum + size, 0),
+      "object",
+    );
+    if (waiting.length > 0) progress.show(`Reading ${listNames(waiting.map(({ name }) => name))}: ${objects}`);
   };
+  const timer = setInterval(report, PROGRESS_INTERVAL);
   try {
-    fleet.subscribe(report);
     report();
     fleet.start();
     await fleet.whenReady();
     progress.clear();
     return await work(open);
   } finally {
+    clearInterval(timer);
     fleet.stop();
   }
 }

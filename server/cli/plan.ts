@@ -1,38 +1,16 @@
-import type { Guard, Plan, Step } from "@/lib/api/plans";
-import { problemOf } from "@/lib/api/problem";
+import type { Guard, Plan, PreviewQuery, Step } from "@/lib/api/plans";
 import { listNames } from "@/lib/api/words";
-import { remedyById } from "@/lib/remedies";
-import { diagnoseAfresh, planAfresh, planOn } from "@/server/actions/plan-afresh";
-import type { Fleet } from "@/server/fleet/fleet";
+import { previewPlan } from "@/server/actions/preview-plan";
+import { operatorOfEverything } from "@/server/auth/caller";
+import { askServer } from "./ask-server";
 import type { OutputOptions } from "./check";
 import { openFleet } from "./open-fleet";
-import type { SourceOptions } from "./source-options";
+import { createProgress } from "./progress";
+import type { ClientOptions } from "./source-options";
 import { indent, paint, printable, printJson } from "./terminal";
 
-export interface PlanOptions extends SourceOptions, OutputOptions {
+export interface PlanOptions extends ClientOptions, OutputOptions {
   on?: string;
-}
-
-/** A management cluster that cannot be read is not known to have the object, and the guards allow for it. */
-async function planWhereFound(fleet: Fleet, remedy: string, object: string): Promise<Plan> {
-  remedyById(remedy);
-  const diagnosis = await diagnoseAfresh(fleet, { remedy, object });
-  const plans: Plan[] = [];
-  const misses: string[] = [];
-  for (const source of fleet.sources) {
-    try {
-      plans.push(planOn(diagnosis, source, { managementCluster: source.name, remedy, object }).plan);
-    } catch (error) {
-      const problem = problemOf(error);
-      if (!problem) throw error;
-      misses.push(problem.detail);
-    }
-  }
-  const [plan, second] = plans;
-  if (!plan) throw new Error(misses.join("\n"));
-  const homes = listNames(plans.map(({ managementCluster }) => managementCluster));
-  if (second) throw new Error(`${object} is in ${homes}. Choose one with --on.`);
-  return plan;
 }
 
 const item = (mark: string, text: string): string => `  ${mark} ${indent(text, "    ")}`;
@@ -70,18 +48,25 @@ function describePlan(plan: Plan): string {
   return `${paragraphs.join("\n\n")}\n`;
 }
 
-export async function plan(remedy: string, object: string, options: PlanOptions): Promise<number> {
+async function planHere(query: PreviewQuery, options: PlanOptions): Promise<Plan> {
   // The fleet is never started: a plan reads for itself.
   const { fleet } = await openFleet(options);
+  const progress = createProgress();
+  progress.show(`Reading ${listNames(fleet.sources.map(({ name }) => name))}`);
   try {
-    const result =
-      options.on === undefined
-        ? await planWhereFound(fleet, remedy, object)
-        : (await planAfresh(fleet, { managementCluster: options.on, remedy, object })).plan;
-    if (options.output === "json") printJson(result);
-    else process.stdout.write(describePlan(result));
-    return result.allowed ? 0 : 1;
+    return await previewPlan(fleet, operatorOfEverything("refloat"), query);
   } finally {
+    progress.clear();
     fleet.stop();
   }
+}
+
+export async function plan(remedy: string, object: string, options: PlanOptions): Promise<number> {
+  const query = { managementCluster: options.on, remedy, object };
+  const result = await (options.server === undefined
+    ? planHere(query, options)
+    : askServer(options.server)("/api/v1/plans/preview", query));
+  if (options.output === "json") printJson(result);
+  else process.stdout.write(describePlan(result));
+  return result.allowed ? 0 : 1;
 }

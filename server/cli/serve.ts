@@ -1,6 +1,4 @@
 import { once } from "node:events";
-import { pino } from "pino";
-import { escapeControls } from "@/lib/api/json";
 import { demoWindow } from "@/lib/demo/maintenance";
 import { keepHeapTight } from "@/server/fleet/heap";
 import { keepClocks } from "@/server/history/clock-keeper";
@@ -15,6 +13,7 @@ import { watchDatabase } from "@/server/store/watch-database";
 import { checkReferences } from "./check-references";
 import { chooseDatabase } from "./choose-database";
 import type { Config } from "./config-schema";
+import { createLog } from "./log";
 import { openFleet } from "./open-fleet";
 import type { SourceOptions } from "./source-options";
 import { startConsole } from "./start-console";
@@ -53,10 +52,7 @@ export async function serve(options: ServeOptions): Promise<number> {
   const { fleet, config } = open;
   const address = { host: options.host ?? config.host ?? "127.0.0.1", port: options.port ?? config.port ?? 3000 };
   checkExposure(config, address.host, options.statusOnly);
-  const log = pino(
-    { base: undefined, timestamp: pino.stdTimeFunctions.isoTime, hooks: { streamWrite: escapeControls } },
-    process.stderr,
-  );
+  const log = createLog();
   checkReferences(
     config,
     fleet.sources.map(({ name }) => name),

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 
 export interface SourceOptions {
   config?: string;
@@ -9,6 +9,10 @@ export interface SourceOptions {
   now?: number;
   demo?: boolean;
   demoWithoutKubeconfig?: boolean;
+}
+
+export interface ClientOptions extends SourceOptions {
+  server?: string;
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -39,3 +43,13 @@ export const withSourceOptions = (command: Command): Command =>
     .option("--demo", "a made-up fleet of about 40 clusters")
     .optionsGroup("Options:")
     .option("--config <file>", "settings (default: ./refloat.yaml, if it exists)");
+
+const OWN_SOURCES = ["kubeconfig", "context", "allContexts", "snapshot", "now", "demo", "config"];
+
+/** For a command that can also ask a running Refloat. */
+export const withClientOptions = (command: Command): Command =>
+  withSourceOptions(command).addOption(
+    new Option("--server <url>", "ask the Refloat at this URL, with $REFLOAT_TOKEN or $REFLOAT_TOKEN_FILE")
+      .conflicts(OWN_SOURCES)
+      .helpGroup("Sources:"),
+  );

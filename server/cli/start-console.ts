@@ -1,9 +1,8 @@
 import type { Logger } from "pino";
 import { startActions } from "@/server/actions/actions";
 import { impersonation } from "@/server/auth/impersonation";
-import { localAuthenticator } from "@/server/auth/local";
 import { returnUrl } from "@/server/auth/oidc/return-url";
-import { proxyAuthenticator } from "@/server/auth/proxy";
+import { openAuthenticator } from "@/server/auth/open-authenticator";
 import { startHistory } from "@/server/history/history";
 import { callerServices } from "@/server/http/caller-services";
 import { startHttpServer, type HttpServer } from "@/server/http/http-server";
@@ -15,6 +14,7 @@ import type { Maintenance } from "@/server/silences/maintenance";
 import { SilenceKeeper } from "@/server/silences/silences";
 import type { StatusSite } from "@/server/status/status-site";
 import type { Store } from "@/server/store/store";
+import { createTokens } from "@/server/tokens/tokens";
 import { startUpgrades } from "@/server/upgrades/upgrades";
 import type { OpenFleet } from "./open-fleet";
 
@@ -35,23 +35,14 @@ interface Parts extends OpenFleet {
   cleanUps: (() => unknown)[];
 }
 
-async function openAuthenticator({ config: { auth, publicUrl }, store, log }: Parts) {
-  if (!auth) return localAuthenticator();
-  if (auth.proxy) return proxyAuthenticator(auth.proxy, auth.bindings);
-  if (auth.oidc && publicUrl) {
-    const { oidcAuthenticator } = await import("@/server/auth/oidc/oidc");
-    return oidcAuthenticator(auth.oidc, auth.bindings, { publicUrl, store, log });
-  }
-  throw new Error("auth: expected either proxy, or oidc and a publicUrl");
-}
-
 /** Starts the fleet too, once the services that must see its first change are listening. */
 export async function startConsole(
   { host, port, allowWrites = false, dev = false }: Options,
   parts: Parts,
 ): Promise<HttpServer> {
   const { fleet, config, sources, store, status, maintenance, metrics, log, cleanUps } = parts;
-  const authenticator = await openAuthenticator(parts);
+  const authenticator = await openAuthenticator({ auth: config.auth, publicUrl: config.publicUrl, store, log });
+  const tokens = createTokens({ auth: config.auth, store, log });
   const receivers = await openReceivers(config.alerts);
   const settingsOf = (name: string) => sources.find(({ source }) => source.name === name)?.settings;
   const impersonate = impersonation((name) => settingsOf(name)?.impersonate);
@@ -68,7 +59,17 @@ export async function startConsole(
   let isStopping = false;
   const services = {
     authenticator,
-    servicesFor: callerServices({ fleet, actions, silences, maintenance, history, incidents, upgrades, impersonate }),
+    servicesFor: callerServices({
+      fleet,
+      actions,
+      silences,
+      maintenance,
+      history,
+      incidents,
+      upgrades,
+      tokens,
+      impersonate,
+    }),
     open: {
       isReady: () => !isStopping && fleet.isReady(),
       hasDatabase: () => fleet.troubles.database === undefined,

@@ -5,10 +5,10 @@ import { count } from "@/lib/api/words";
 import { seconds } from "@/lib/kube/time";
 import { withAnswers } from "./ask";
 import { describeFinding, type OutputOptions } from "./check";
-import type { SourceOptions } from "./source-options";
+import type { ClientOptions } from "./source-options";
 import { printable, printJson } from "./terminal";
 
-export interface WaitOptions extends SourceOptions, OutputOptions {
+export interface WaitOptions extends ClientOptions, OutputOptions {
   cluster: string;
   on?: string;
   to?: string;

@@ -153,12 +153,6 @@ export const pollersOf = (fleet: Fleet): { cache: ObjectCache; poller: LogPoller
     return source?.readLog ? [{ cache, poller: new LogPoller(fleet, cache, source.readLog.bind(source)) }] : [];
   });
 
-/** For a command that looks once. It resolves when the diagnosis has taken in what was read. */
-export async function readLogsOnce(fleet: Fleet): Promise<void> {
-  await Promise.all(pollersOf(fleet).map(({ poller }) => poller.poll(Date.now())));
-  await fleet.until(() => fleet.diagnosis.isSettled);
-}
-
 /** Call it before the fleet starts. Returns its own clean-up. */
 export function pollLogs(fleet: Fleet, onError: (error: unknown) => void): () => void {
   const jobs = new Jobs();

@@ -1,5 +1,8 @@
 import type { ControllerLog, ControllerLogQuery, CrashLog, CrashLogQuery } from "@/lib/api/controller-log";
+import type { Plan, PreviewQuery } from "@/lib/api/plans";
+import type { TokensResult } from "@/lib/api/tokens";
 import type { Actions } from "@/server/actions/actions";
+import { previewPlan } from "@/server/actions/preview-plan";
 import type { Caller } from "@/server/auth/caller";
 import type { Impersonate } from "@/server/auth/impersonation";
 import { WITHHELD } from "@/server/auth/scope/wording";
@@ -10,6 +13,7 @@ import type { Incidents } from "@/server/incidents/incidents";
 import { fleetReaders, type FleetReader } from "@/server/queries/fleet-reader";
 import type { Maintenance } from "@/server/silences/maintenance";
 import type { Silences } from "@/server/silences/silences";
+import type { Tokens } from "@/server/tokens/tokens";
 import type { Upgrades } from "@/server/upgrades/upgrades";
 
 type Bound<Service> = {
@@ -29,6 +33,8 @@ export interface CallerServices {
   history: Bound<History>;
   incidents: Bound<Incidents>;
   upgrades: Bound<Upgrades>;
+  tokens: Omit<Bound<Tokens>, "list"> & { list(): Promise<TokensResult> };
+  previewPlan: (query: PreviewQuery) => Promise<Plan>;
 }
 
 interface Parts {
@@ -39,11 +45,12 @@ interface Parts {
   history: History;
   incidents: Incidents;
   upgrades: Upgrades;
+  tokens: Tokens;
   impersonate: Impersonate;
 }
 
 export function callerServices(parts: Parts): (caller: Caller) => CallerServices {
-  const { fleet, actions, silences, maintenance, history, incidents, upgrades, impersonate } = parts;
+  const { fleet, actions, silences, maintenance, history, incidents, upgrades, tokens, impersonate } = parts;
   const fleetFor = fleetReaders(fleet);
   return (caller) => ({
     fleet: fleetFor(caller.scope),
@@ -82,6 +89,12 @@ export function callerServices(parts: Parts): (caller: Caller) => CallerServices
       timeline: (query) => history.timeline(caller, query),
       changes: (query) => history.changes(caller, query),
     },
+    tokens: {
+      list: () => tokens.list(caller),
+      create: (request) => tokens.create(caller, request),
+      revoke: (request) => tokens.revoke(caller, request),
+    },
+    previewPlan: (query) => previewPlan(fleet, caller, query),
     upgrades: { finished: (query) => upgrades.finished(caller, query) },
     incidents: {
       list: (query) => incidents.list(caller, query),

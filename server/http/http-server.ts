@@ -4,6 +4,7 @@ import { isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";
 import { join } from "node:path";
 import type { Logger } from "pino";
+import { askServices } from "./answers";
 import { findBasePath } from "./base-path";
 import { isOwnHost, PROBES, refuseForeignHost } from "./host-guard";
 import { listen } from "./listen";
@@ -13,7 +14,7 @@ import { packageRoot } from "./package-root";
 import type { PeerHeader, UrlHeader } from "./peer-headers";
 import { queryApi } from "./query-api";
 import { setSecurityHeaders } from "./security-headers";
-import { shareServices, type Services } from "./services";
+import { shareServices, type Services, type SharedServices } from "./services";
 import { createStreamGuard } from "./stream-guard";
 import { createViewStreams } from "./view-streams";
 
@@ -44,12 +45,18 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
   const { authenticator, publicUrl } = services;
   // Without sign-in all callers share one name, so there is no limit on streams per caller.
   const guardStream = createStreamGuard(authenticator, publicUrl ? undefined : Infinity);
-  shareServices({ ...services, queryApi, streams, guardStream, log, readRuleReference });
+  const serveMcp: SharedServices["serveMcp"] = async (scoped, request, body) => {
+    // Loaded on first use, because most consoles never need it.
+    const { answerMcp } = await import("@/server/mcp/http");
+    return answerMcp({ ask: askServices(scoped), consoleUrl: publicUrl ?? url, log }, request, body);
+  };
+  shareServices({ ...services, queryApi, streams, guardStream, log, readRuleReference, serveMcp });
 
   // Listening comes first, so that a taken port is reported at once. Early requests wait for Next.
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES });
   const boundPort = await listen(server, host, port);
   const urlHost = isIPv6(host) ? `[${host}]` : host;
+  const url = `http://${urlHost}:${boundPort}${basePath}`;
   const starting = startNextApp({ host: urlHost, port: boundPort, dev, basePath });
 
   server.on("request", (request, response) => {
@@ -95,7 +102,7 @@ export async function startHttpServer({ host, port, dev, services, log }: HttpSe
   }
 
   return {
-    url: `http://${urlHost}:${boundPort}${basePath}`,
+    url,
     async close() {
       for (const socket of hotReloadSockets) socket.destroy();
       await stopListening();

@@ -36,6 +36,7 @@ export interface SharedServices extends Services {
   streams: ViewStreams;
   guardStream: StreamGuard;
   log: Logger;
+  serveMcp: (services: CallerServices, request: Request, body: unknown) => Promise<Response>;
   /** docs/rules.md, which ships in the package. */
   readRuleReference: () => Promise<string>;
 }

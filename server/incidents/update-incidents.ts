@@ -3,6 +3,7 @@ import type { UpdateRequest, UpdateResult } from "@/lib/api/incidents";
 import { logAction } from "@/server/actions/audit-record";
 import type { Caller } from "@/server/auth/caller";
 import { assertOperator } from "@/server/silences/new-silence";
+import { bareRecord } from "@/server/store/audited-change";
 import type { AuditedUpdate } from "@/server/store/incident-updates";
 import type { IncidentContext } from "./context";
 import { loadIncident, type VisibleIncident } from "./read-record";
@@ -21,9 +22,7 @@ function auditedUpdate(
   return {
     incidentId: facts.id,
     update,
-    record: {
-      id: update.id,
-      at: update.at,
+    record: bareRecord({
       actor,
       reason: text ?? "",
       remedy: `${type}-incident`,
@@ -31,13 +30,9 @@ function auditedUpdate(
       object,
       cluster: episodes.length === 1 && name ? `${namespace}/${name}` : undefined,
       inMemory,
-      guards: [],
-      acknowledged: [],
-      steps: [],
-      result: "written",
       detail: `${lead}: ${summary}`,
       lead,
-    },
+    }),
   };
 }
 

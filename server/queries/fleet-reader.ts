@@ -9,6 +9,7 @@ import { QUERIES, type InputOf, type QueryName, type ResultOf, type ViewOf, type
 import type { FleetState } from "./query";
 
 const EVERYTHING = new Scope([{ role: "viewer", managementClusters: ["*"], namespaces: ["*"] }]);
+const MAX_READERS = 500;
 const MAX_CACHED_VIEWS = { everything: 2000, tenant: 200 };
 
 const byId = derived((findings: readonly Finding[]) => new Map(findings.map((finding) => [finding.id, finding])));
@@ -84,10 +85,11 @@ export class FleetReader {
   }
 }
 
-/** Callers with the same rights share a reader and its views. The bindings limit how many readers there can be. */
+/** Callers with the same rights share a reader and its views. Tokens can have any rights, so the readers are limited. */
 export function fleetReaders(fleet: Fleet): (scope: Scope) => FleetReader {
   const readers = new Map<string, FleetReader>();
   return (scope) => {
+    if (readers.size >= MAX_READERS && !readers.has(scope.key)) readers.clear();
     const reader = readers.get(scope.key) ?? new FleetReader(fleet, scope);
     readers.set(scope.key, reader);
     return reader;

@@ -1,5 +1,6 @@
 // Every export of these files is a query, and its name is the name of its view.
 import type { z } from "zod";
+import * as check from "./check";
 import * as clusters from "./clusters";
 import * as findings from "./findings";
 import * as maintenance from "./maintenance";
@@ -10,7 +11,17 @@ import type { Query, Values } from "./query";
 import * as rollouts from "./rollouts";
 import * as upgrades from "./upgrades";
 
-const ALL = { ...findings, ...maintenance, ...clusters, ...rollouts, ...upgrades, ...moves, ...providers, ...overview };
+const ALL = {
+  ...findings,
+  ...check,
+  ...maintenance,
+  ...clusters,
+  ...rollouts,
+  ...upgrades,
+  ...moves,
+  ...providers,
+  ...overview,
+};
 
 type All = typeof ALL;
 export type QueryName = keyof All;

@@ -1,4 +1,3 @@
-import type { ClusterSummary } from "@/lib/api/clusters";
 import { pageInput } from "@/lib/api/paging";
 import { refusal } from "@/lib/api/problem";
 import {
@@ -11,59 +10,23 @@ import {
   versionsFilter,
   versionsResult,
   type ClusterProgress,
-  type ClusterSelection,
-  type ReadinessResult,
   type VersionsResult,
 } from "@/lib/api/upgrades";
 import { listNames } from "@/lib/api/words";
-import { CLUSTER } from "@/lib/capi/names";
 import { differ } from "@/lib/capi/versions";
-import { sameKind } from "@/lib/kube/identity";
-import { selectorMatcher } from "@/lib/kube/selector";
-import type { KindSyncStatus } from "@/lib/kube/sync-status";
 import { latest, timestamp } from "@/lib/kube/time";
 import type { Obstacle } from "@/lib/upgrades/checks/check";
 import { SUPPORT_SOURCE, supportOf } from "@/lib/upgrades/end-of-support";
 import { progressOfCluster } from "@/lib/upgrades/progress";
 import { CANNOT_SEE, checkReadiness, NO_HISTORY } from "@/lib/upgrades/readiness";
 import { byTargetAndPhase, describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
-import { syncStatusView } from "@/lib/views/management-cluster";
 import { matches, page } from "@/lib/views/paging";
 import { versionSpread } from "@/lib/views/versions";
 import { WITHHELD } from "@/server/auth/scope/wording";
 import { defineQuery, type FleetState } from "./query";
+import { select, unreadIn } from "./selection";
 
 const withV = (version: string): string => version.replace(/^v?/, "v");
-
-function select({ diagnosis }: FleetState, selection: ClusterSelection): ClusterSummary[] {
-  const hasLabels = selectorMatcher(selection.labelSelector);
-  return diagnosis
-    .clusters()
-    .filter(
-      (row) =>
-        matches(row, selection, "managementCluster", "namespace") &&
-        (selection.cluster === undefined || selection.cluster === `${row.namespace}/${row.name}`) &&
-        hasLabels(row.labels),
-    );
-}
-
-/** The management clusters whose list of Clusters may be incomplete where the selection looks. */
-function unreadIn({ diagnosis, sources, scope }: FleetState, selection: ClusterSelection): ReadinessResult["unread"] {
-  const namespace = selection.namespace ?? selection.cluster?.split("/")[0];
-  return sources.flatMap(({ name: managementCluster }) => {
-    const reader =
-      matches({ managementCluster }, selection, "managementCluster") && diagnosis.reader(managementCluster);
-    if (!reader) return [];
-    if (!diagnosis.hasDiagnosed(managementCluster)) return { managementCluster, problem: "it is still being read" };
-    const { state, kinds } = reader.syncStatus;
-    const isHere = (kind: KindSyncStatus) =>
-      kind.namespace === undefined ||
-      ((namespace ?? kind.namespace) === kind.namespace && scope.sees(managementCluster, kind.namespace));
-    const isUnlisted = kinds.some((kind) => sameKind(kind, CLUSTER) && kind.state !== "listed" && isHere(kind));
-    if (state === "connected" && !isUnlisted) return [];
-    return { managementCluster, problem: syncStatusView(reader).problem ?? "its Clusters cannot be read" };
-  });
-}
 
 const contextOf = ({ diagnosis, upgradeHistory, timeIn }: FleetState) => ({
   diagnosis,

@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
 import type { SILENCE_LABELS } from "@/lib/api/vocabulary";
 import type { StoredAction } from "@/server/store/action-row";
+import { bareRecord } from "@/server/store/audited-change";
 import type { StoredSilence } from "@/server/store/silences";
 
 export interface SilenceChange {
@@ -17,9 +17,7 @@ export function silenceRecord(
   { what, actor, reason, lead }: SilenceChange,
 ): StoredAction {
   const { managementCluster, object, cluster, clusterIds, summary } = silence;
-  return {
-    id: randomUUID(),
-    at: new Date().toISOString(),
+  return bareRecord({
     actor,
     reason,
     remedy: what,
@@ -28,11 +26,7 @@ export function silenceRecord(
     cluster,
     clusterIds,
     inMemory,
-    guards: [],
-    acknowledged: [],
-    steps: [],
-    result: "written",
     detail: `${lead}: ${summary}`,
     lead,
-  };
+  });
 }

@@ -1,6 +1,6 @@
 import type { Action } from "@/lib/api/actions";
 import type { Silence } from "@/lib/api/silences";
-import { AuditLog } from "./audit-log";
+import { auditedChange } from "./audited-change";
 import type { Database } from "./tables";
 
 export interface StoredSilence {
@@ -21,7 +21,7 @@ export class SilenceTable {
   /** False if the finding has one already. */
   add({ silence, inMemory }: StoredSilence, record: Action): Promise<boolean> {
     const { id, findingId, managementCluster, namespace } = silence;
-    return this.audited(record, (db) =>
+    return auditedChange(this.db, record, (db) =>
       db
         .insertInto("silences")
         .values({
@@ -40,16 +40,8 @@ export class SilenceTable {
 
   /** False if it has ended already, perhaps on another replica. */
   end(id: string, record: Action): Promise<boolean> {
-    return this.audited(record, (db) =>
+    return auditedChange(this.db, record, (db) =>
       db.deleteFrom("silences").where("id", "=", id).returning("id").executeTakeFirst(),
     );
-  }
-
-  private audited(record: Action, change: (db: Database) => Promise<object | undefined>): Promise<boolean> {
-    return this.db.transaction().execute(async (transaction) => {
-      if (!(await change(transaction))) return false;
-      await new AuditLog(transaction).add(record);
-      return true;
-    });
   }
 }

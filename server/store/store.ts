@@ -19,6 +19,7 @@ import { SilenceTable } from "./silences";
 import { StatusSpans } from "./status-spans";
 import { storableText } from "./storable-text";
 import type { Database } from "./tables";
+import { TokenTable } from "./tokens";
 import { WatchSpans } from "./watch-spans";
 import { UpgradeTable } from "./upgrades";
 
@@ -74,6 +75,7 @@ export async function openStore(settings: StoreSettings = {}) {
     silences: new SilenceTable(db),
     maintenance: new MaintenanceTable(db),
     sessions: new SessionTable(db),
+    tokens: new TokenTable(db),
     signIns: new SignIns(db),
     statusSpans: new StatusSpans(db),
     alerts: new AlertTable(db),

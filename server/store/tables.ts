@@ -78,6 +78,17 @@ export interface Tables {
   maintenance_windows: { id: string; content: string };
   upgrades: PlaceColumns & { id: string; ended_at: string | null; saved_at: string; content: string };
   sessions: { id: string; expires_at: string; refresh_at: string; content: string };
+  tokens: {
+    id: string;
+    digest: string;
+    owner: string;
+    name: string;
+    expires_at: string;
+    last_used_at: string | null;
+    owner_groups: string;
+    owner_seen_at: string | null;
+    content: string;
+  };
   sign_ins: { id: string; expires_at: string; content: string };
   status_spans: {
     id: string;

@@ -29,6 +29,10 @@ statusOnly: false
 
 # Installs no Refloat: only its account, rights and a token, for a Refloat that runs in another cluster.
 remote: false
+# With remote: the user as whom this cluster knows that Refloat. It gets the rights, and no account or token is made.
+remoteUser: ""
+# For each audience, a token of the Pod's account that lasts 10 minutes, at /var/run/secrets/refloat/AUDIENCE.
+tokenAudiences: []
 
 rbac:
   # RBAC has no wildcard for "ends in cluster.x-k8s.io". The usual groups are built in, and these add to them.

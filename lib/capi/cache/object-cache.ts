@@ -84,6 +84,10 @@ export class ObjectCache {
 
   constructor(readonly name: string) {}
 
+  get size(): number {
+    return this.objects.size;
+  }
+
   get(key: string): KubeObject | undefined {
     return this.objects.get(key);
   }

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { days, timestamp } from "@/lib/kube/time";
 import type { Store } from "@/server/store/store";
-import type { Authenticator } from "../authenticator";
+import type { Authenticator, SignInObserver } from "../authenticator";
 import { callerOf } from "../caller";
 import { readSecret } from "../read-secret";
 import type { Binding, OidcSettings } from "../settings";
@@ -16,14 +16,14 @@ const COOKIE_OUTLASTS = days(7);
 export async function oidcAuthenticator(
   settings: OidcSettings,
   bindings: readonly Binding[],
-  { publicUrl, store, log }: { publicUrl: string; store: Store; log: Logger },
+  { publicUrl, store, log, observer }: { publicUrl: string; store: Store; log: Logger; observer: SignInObserver },
 ): Promise<Authenticator> {
   const secret = await readSecret("auth.oidc.clientSecret", {
     file: settings.clientSecretFile,
     env: settings.clientSecretEnv,
   });
   const provider = new IdentityProvider(settings, secret, `${publicUrl}/auth/callback`);
-  const sessions = new Sessions({ table: store.sessions, provider, settings, log });
+  const sessions = new Sessions({ table: store.sessions, provider, settings, log, observer });
   const sessionCookie = defineCookie("refloat-session", publicUrl, settings.sessionLifetime + COOKIE_OUTLASTS);
   return {
     async identify({ headers }) {

@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import { isDatabaseDown, type SessionProblem } from "@/lib/api/problem";
 import { seconds } from "@/lib/kube/time";
 import type { Person, Session, SessionTable } from "@/server/store/sessions";
+import type { SignInObserver } from "../authenticator";
 import type { OidcSettings } from "../settings";
 import { personOf } from "./claims";
 import { describeFailure, isRefusal } from "./failure";
@@ -16,6 +17,7 @@ interface Context {
   provider: Pick<IdentityProvider, "refresh">;
   settings: OidcSettings;
   log: Pick<Logger, "info" | "warn">;
+  observer?: SignInObserver;
 }
 
 /** A session is known by its token, which only the browser keeps. */
@@ -34,6 +36,7 @@ export class Sessions {
     const token = `${newToken()}.${times.expiresAt}`;
     const sealedRefreshToken = refreshToken && (await seal(refreshToken, token));
     await table.add({ id: digest(token), person, sealedRefreshToken, ...times }, now);
+    await this.context.observer?.confirmed(person);
     return token;
   }
 
@@ -92,11 +95,12 @@ export class Sessions {
   }
 
   private async refresh(session: Session, refreshToken: string, token: string): Promise<void> {
-    const { table, provider, settings, log } = this.context;
+    const { table, provider, settings, log, observer } = this.context;
     const { name: user, subject } = session.person;
     const next = { ...session };
-    const end = (cause: string) => {
+    const end = async (cause: string) => {
       log.info({ user, cause }, "The identity provider ended a session");
+      await observer?.refused(user);
       return this.end(token);
     };
     try {
@@ -106,6 +110,8 @@ export class Sessions {
       if (person?.subject !== subject) return await end("It no longer names the same person");
       next.person = person;
       next.failingSince = undefined;
+      if (person.name !== user) await observer?.refused(user);
+      await observer?.confirmed(person);
     } catch (error) {
       if (isRefusal(error)) return end(describeFailure(error));
       log.warn({ user, cause: describeFailure(error) }, "A session could not be refreshed");

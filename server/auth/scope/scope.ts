@@ -3,12 +3,15 @@ import type { Right } from "@/lib/api/identity";
 import { homeOf, SHARED } from "@/lib/capi/tenancy";
 
 /** `bash` lets * match a slash, which a context named after a cloud resource may have. */
-const matcherOf = (patterns: string[]): ((name: string) => boolean) => {
+export const matcherOf = (patterns: string[]): ((name: string) => boolean) => {
   const matches = picomatch(patterns, { bash: true, dot: true, nonegate: true });
   return patterns.includes("*") ? () => true : (name) => name !== SHARED && matches(name);
 };
 
-/** What someone may see and change: the union of their rights. */
+export const isOnEverything = ({ managementClusters, namespaces }: Right): boolean =>
+  managementClusters.includes("*") && namespaces.includes("*");
+
+/** What someone may see and change: the union of their rights, as far as `ceiling` allows it too. */
 export class Scope {
   /** Equal for those who see the same, and may change the same. */
   readonly key: string;
@@ -16,16 +19,17 @@ export class Scope {
   readonly seesEverything: boolean;
   private readonly grants;
 
-  constructor(rights: readonly Right[]) {
+  constructor(
+    rights: readonly Right[],
+    private readonly ceiling?: Scope,
+  ) {
     const spell = (some: readonly Right[]) =>
       [...new Set(some.map(({ managementClusters, namespaces }) => JSON.stringify([managementClusters, namespaces])))]
         .sort()
         .join();
-    this.key = `${spell(rights)} ${spell(rights.filter(({ role }) => role === "operator"))}`;
-    this.isEmpty = rights.length === 0;
-    this.seesEverything = rights.some(
-      (right) => right.managementClusters.includes("*") && right.namespaces.includes("*"),
-    );
+    this.key = `${spell(rights)} ${spell(rights.filter(({ role }) => role === "operator"))} ${ceiling?.key ?? ""}`;
+    this.isEmpty = rights.length === 0 || ceiling?.isEmpty === true;
+    this.seesEverything = rights.some(isOnEverything) && (ceiling?.seesEverything ?? true);
     this.grants = rights.map(({ role, managementClusters, namespaces }) => ({
       role,
       isIn: matcherOf(managementClusters),
@@ -35,11 +39,14 @@ export class Scope {
 
   /** Whether any part of it is in scope. */
   knows(managementCluster: string): boolean {
-    return this.grants.some(({ isIn }) => isIn(managementCluster));
+    return this.grants.some(({ isIn }) => isIn(managementCluster)) && (this.ceiling?.knows(managementCluster) ?? true);
   }
 
   sees(managementCluster: string, namespace: string): boolean {
-    return this.grants.some(({ isIn, covers }) => isIn(managementCluster) && covers(namespace));
+    return (
+      this.grants.some(({ isIn, covers }) => isIn(managementCluster) && covers(namespace)) &&
+      (this.ceiling?.sees(managementCluster, namespace) ?? true)
+    );
   }
 
   seesAllOf(managementCluster: string): boolean {
@@ -52,6 +59,9 @@ export class Scope {
 
   operates(managementCluster: string, object: string): boolean {
     const home = homeOf(object);
-    return this.grants.some(({ role, isIn, covers }) => role === "operator" && isIn(managementCluster) && covers(home));
+    return (
+      this.grants.some(({ role, isIn, covers }) => role === "operator" && isIn(managementCluster) && covers(home)) &&
+      (this.ceiling?.operates(managementCluster, object) ?? true)
+    );
   }
 }

@@ -9,6 +9,7 @@ import { historyCap } from "./007-history-cap";
 import { incidents } from "./008-incidents";
 import { maintenance } from "./009-maintenance";
 import { upgrades } from "./010-upgrades";
+import { tokens } from "./011-tokens";
 
 /** Run in the order of their names. One that has been released never changes. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -22,4 +23,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "008-incidents": incidents,
   "009-maintenance": maintenance,
   "010-upgrades": upgrades,
+  "011-tokens": tokens,
 };

@@ -29,9 +29,15 @@ roleRef:
   kind: {{ $kind }}
   name: {{ $name }}
 subjects:
+  {{- if $root.Values.remoteUser }}
+  - apiGroup: rbac.authorization.k8s.io
+    kind: User
+    name: {{ $root.Values.remoteUser | quote }}
+  {{- else }}
   - kind: ServiceAccount
     name: {{ include "refloat.serviceAccount" $root }}
     namespace: {{ $root.Release.Namespace | quote }}
+  {{- end }}
 {{- end }}
 {{- end }}
 

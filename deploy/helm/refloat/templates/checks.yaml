@@ -11,6 +11,9 @@
   {{- fail "Without serviceAccount.create, serviceAccount.name must name an account that exists." }}
 {{- end }}
 
+{{- if and .remoteUser (not .remote) }}
+  {{- fail "remoteUser: needs remote: true" }}
+{{- end }}
 {{- if not .remote }}
 {{- if not .image.repository }}
   {{- fail "Set image.repository. No image is published: build one with 'docker build -f deploy/Dockerfile .', and push it to your registry." }}

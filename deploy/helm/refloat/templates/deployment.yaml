@@ -108,6 +108,9 @@ spec:
             {{- range $index, $secret := .Values.secrets }}
             - { name: secret-{{ $index }}, mountPath: /etc/refloat/secrets/{{ $secret }}, readOnly: true }
             {{- end }}
+            {{- if .Values.tokenAudiences }}
+            - { name: tokens, mountPath: /var/run/secrets/refloat, readOnly: true }
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -131,6 +134,14 @@ spec:
         {{- range $index, $secret := .Values.secrets }}
         - name: secret-{{ $index }}
           secret: { secretName: {{ quote $secret }} }
+        {{- end }}
+        {{- with .Values.tokenAudiences }}
+        - name: tokens
+          projected:
+            sources:
+              {{- range . }}
+              - serviceAccountToken: { audience: {{ quote . }}, path: {{ quote . }}, expirationSeconds: 600 }
+              {{- end }}
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

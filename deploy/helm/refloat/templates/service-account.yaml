@@ -1,4 +1,4 @@
-{{- if .Values.serviceAccount.create }}
+{{- if and .Values.serviceAccount.create (not .Values.remoteUser) }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -11,7 +11,7 @@ metadata:
     {{- toYaml . | nindent 4 }}
   {{- end }}
 {{- end }}
-{{- if .Values.remote }}
+{{- if and .Values.remote (not .Values.remoteUser) }}
 ---
 # Kubernetes fills in a token that lasts until this Secret is deleted.
 apiVersion: v1
