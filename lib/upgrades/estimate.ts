@@ -140,13 +140,13 @@ export function estimateEnd(
 ): Estimate | string {
   const remaining: Remaining[] = [];
   const overhead = overheadIn(record, facts);
-  for (const { object, startedAt, endedAt, hasStalled } of record.groups) {
+  for (const { object, startedAt, endedAt, hasStalled, pace: ofLastStep } of record.groups) {
     const group = facts.groups.find((it) => it.object === object);
     if (!group || endedAt !== undefined) continue;
     if (group.heldBy) return `${groupName(group)} ${group.heldBy}`;
     const isInRollout = group.isRolling || group.rollsAhead === 0;
     const own = isInRollout || startedAt !== undefined ? paceSamples(group, { hasStalled }) : [];
-    const pace = paceOf(group, own, past, overhead);
+    const pace = paceOf(group, [...own, ofLastStep ?? []].flat(), past, overhead);
     if (!pace) return `nothing has been measured for ${groupName(group)}`;
     if (isInRollout && isFarOverdue(group, pace, startedAt ?? now, now))
       return `${groupName(group)} is taking far longer than was measured`;

@@ -25,6 +25,8 @@ export interface GroupFacts {
   classKey?: string;
   to: string;
   from: string[];
+  /** The version in its spec: `to`, the one before, or a step of a chained upgrade. */
+  version?: string;
   /** Whether its spec, or one of its Machines, has yet to reach `to`. */
   isBehind: boolean;
   /** It has reached `to`, and all its Machines are ready. */
@@ -126,6 +128,7 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
       classKey: classKeyOf(cluster, group),
       to,
       from,
+      version,
       isBehind: from.length > 0,
       isComplete: from.length === 0 && readyAt.length >= desired,
       isRolling: running !== undefined || machines.some((machine) => differ(machine.version, version)),

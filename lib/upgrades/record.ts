@@ -16,9 +16,11 @@ export interface GroupRecord extends Pick<GroupFacts, "object" | "type" | "class
   done: number;
   startedAt?: number;
   endedAt?: number;
-  /** Once it has ended. For a group without Machines, the time that all of it took. */
+  /** Once it has ended, or has a step of a chained upgrade behind it. For a group without Machines, the time that all of it took. */
   pace?: number;
   hasStalled?: boolean;
+  /** The version that it last began to roll out, and when its first Machine of that was begun. */
+  step?: { version?: string; begunAt: number };
 }
 
 export interface UpgradeRecord extends ClusterId {
@@ -49,6 +51,16 @@ const MOST_POINTS = 40;
 /** Without a topology, the workers get their version in a later commit. Within this time it is the same upgrade. */
 const RESUMES_WITHIN = days(1);
 
+/** The Machines of a chained upgrade's earlier steps are replaced again, so only the record can keep their pace. */
+function advanceStep(known: GroupRecord | undefined, facts: GroupFacts): Pick<GroupRecord, "step" | "pace"> {
+  const { type, version, begun, desired, isRolling } = facts;
+  const { step, pace, hasStalled } = known ?? {};
+  if (type !== "control-plane" || !isRolling || begun[0] === undefined || step?.version === version)
+    return { step, pace };
+  const measured = step && !hasStalled ? (begun[0] - step.begunAt) / desired : undefined;
+  return { step: { version, begunAt: begun[0] }, pace: measured };
+}
+
 function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollouts, now }: Sighting): GroupRecord {
   if (known?.endedAt !== undefined && !facts.isBehind) return known;
   const { object, type, classKey, desired, readyAt } = facts;
@@ -58,7 +70,16 @@ function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollo
   const signs = isUntouched ? [] : [facts.begun[0], facts.rollingSince];
   const startedAt = earliest([known?.startedAt, ...signs]) ?? (desired === 0 && !isUntouched ? now : undefined);
   const hasStalled = known?.hasStalled || rollout?.state === "stalled" || rollout?.state === "paused" || undefined;
-  const group = { object, type, classKey, desired, done: Math.min(desired, readyAt.length), startedAt, hasStalled };
+  const group = {
+    object,
+    type,
+    classKey,
+    desired,
+    done: Math.min(desired, readyAt.length),
+    startedAt,
+    hasStalled,
+    ...advanceStep(known, facts),
+  };
   // Another rollout may follow at once, so a group with Machines ends by their versions alone.
   if (!facts.isComplete || (desired === 0 && rollout)) return group;
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import type { ClusterDraft, ClusterOptions } from "@/lib/demo/cluster-draft";
 import { set } from "@/lib/demo/draft";
+import { upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { claimVersion } from "@/lib/demo/incidents/upgrades";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
@@ -136,6 +137,17 @@ describe("the estimate", () => {
     blockDrain(stalled, stalled.worker(), minutes(190));
     const { estimate } = look(workersUnderWay([200, 12, 2]), { latest: keyed(look(stalled).record) }).upgrade;
     expect(minutesTo(estimate?.expectedAt)).toBe(38);
+  });
+
+  test("keeps the pace of a chained upgrade's first step for the next", () => {
+    const draft = askedToUpgrade({ members: 1, workers: 0 });
+    set(draft.cluster, { "spec.topology.version": "v1.35.0" });
+    draft.remove(draft.deployment, draft.machineSet);
+    upgradeControlPlane(draft, minutes(12));
+    const latest = keyed(look(draft).record);
+    draft.remove(draft.member().machine);
+    upgradeControlPlane(draft, minutes(2), { version: "v1.35.0" });
+    expect(minutesTo(look(draft, { latest }).upgrade.estimate?.expectedAt)).toBe(8);
   });
 
   test("allows for surge", () => {
