@@ -12,11 +12,13 @@ import { Section } from "@/components/ui/section";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { ClusterUpgradeReadiness } from "@/components/upgrades/cluster-upgrade-readiness";
 import type { ClusterId } from "@/lib/api/clusters";
+import { ClusterDetails } from "./cluster-details";
 import { ClusterFindings } from "./cluster-findings";
 import { ClusterHeading } from "./cluster-heading";
 import { ClusterTabs } from "./cluster-tabs";
 import { clusterRequest, clusterUrl } from "./cluster-url";
 import { Events } from "./events";
+import { MachineTable } from "./machine-table";
 import { MissingCluster } from "./missing-cluster";
 import { ObjectTree } from "./object-tree";
 
@@ -39,6 +41,7 @@ export function ClusterPage({ id }: { id: ClusterId }) {
     <>
       <PageTitle name={id.name} />
       <ClusterHeading cluster={cluster} />
+      <ClusterDetails cluster={cluster} />
       {stale && (
         <Notice
           tone="warning"
@@ -56,6 +59,7 @@ export function ClusterPage({ id }: { id: ClusterId }) {
       <ClusterFindings cluster={cluster} />
       <SilencesWithoutFinding silences={cluster.silencesWithoutFinding} />
       <ClusterTabs />
+      {tab === "machines" && <MachineTable id={id} />}
       {tab === "timeline" && <Timeline id={id} />}
       {tab === "upgrade" && <ClusterUpgradeReadiness id={id} version={cluster.summary.version} />}
       {tab === "move" && <Readiness managementCluster={managementCluster} namespace={id.namespace} />}

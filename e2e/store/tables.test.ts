@@ -25,6 +25,25 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
     return store;
   }
 
+  test("a maintenance window ends once, together with its record", async () => {
+    const { maintenance, audit } = await open();
+    const stored = { window: { id: "night", reason: "Störung" }, inMemory: [] };
+    await maintenance.add(stored, [record("planned")]);
+    expect(await maintenance.all()).toEqual([stored]);
+    const ended = await times(4, (index) => maintenance.end("night", [record(`ended-${index}`)]));
+    expect([ended.filter(Boolean).length, (await audit.list({})).total, await maintenance.all()]).toEqual([1, 2, []]);
+  });
+
+  test("the audit log selects by any number of clusters, or by all others", async () => {
+    const { audit } = await open();
+    await audit.add(record("edge", { cluster: "retail/edge-1" }));
+    await audit.add(record("none"));
+    const many = [EDGE, ...Array.from({ length: 10_000 }, (_, index) => ({ ...EDGE, name: `other-${index}` }))];
+    const ids = async (clusters, isInverted) =>
+      (await audit.list({ selection: { clusters, isInverted } })).actions.map(({ id }) => id);
+    expect([await ids(many, false), await ids(many, true), await ids([], false)]).toEqual([["edge"], ["none"], []]);
+  });
+
   test("a lock has one holder until it is released or expires", async () => {
     const { locks } = await open();
     const ana = { name: "retail/edge-1", holder: "first", actor: "ana" };
@@ -36,6 +55,39 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
     expect(await locks.take(ben, 200, 300)).toBe(true);
     expect(await locks.extend(ana, 400)).toBe(false);
     expect(await locks.find(ana.name)).toEqual({ actor: "ben", expiresAt: 300 });
+  });
+
+  test("replicas make one incident of a finding, and one of them acknowledges it", async () => {
+    const store = await open();
+    const finding = { id: "f", rule: "paused", severity: "warning", managementCluster: "west", object: "Cluster/a/b" };
+    const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], isStuck: true };
+    const opening = (name) => ({ episode: { ...EDGE, name, finding, openedAt: 1000 }, incident, lateSince: 0 });
+    const opened = (await times(4, (index) => store.episodes.open([opening(`edge-${index % 2}`)], new Set()))).flat();
+    const [{ incidentId }] = opened;
+    expect(await store.incidents.stillOpen()).toMatchObject([{ id: incidentId }]);
+    expect(await store.episodeSearch.find({ cluster: "retail/edge-0", since: instant(0) })).toHaveLength(2);
+
+    const update = (type, actor) =>
+      store.incidentUpdates.add([{ incidentId, update: { id: type + actor, at: instant(2000), actor, type } }]);
+    expect((await times(3, (index) => update("acknowledge", `actor-${index}`))).flat()).toHaveLength(1);
+    await update("take", "ben");
+    await store.incidents.raiseSeverity(incidentId, "critical");
+    await store.incidents.raiseSeverity(incidentId, "warning");
+    expect((await store.incidents.byIds([incidentId])).get(incidentId)).toMatchObject({
+      acknowledgedBy: expect.stringMatching(/^actor-/),
+      assignee: "ben",
+      severity: "critical",
+    });
+    await store.audit.add(record("during", { cluster: "retail/edge-0" }));
+    expect(await store.audit.during(finding, ["retail/edge-0"], { from: 0, to: 2000 })).toHaveLength(1);
+
+    await store.episodes.close(opened.map((episode) => ({ episode, at: 3000, ending: "cleared" })));
+    await store.episodes.prune(4000, 10);
+    await store.incidents.prune();
+    expect([(await store.incidents.byIds([incidentId])).size, await store.incidentUpdates.of(incidentId)]).toEqual([
+      0,
+      [],
+    ]);
   });
 
   test("only a running action that has gone silent becomes unknown", async () => {

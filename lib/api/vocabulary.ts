@@ -61,15 +61,27 @@ export const REMEDY_LABELS = {
 } as const;
 export type RemedyId = keyof typeof REMEDY_LABELS;
 
+/** How many findings are silenced at once, and how many plans are run at once. */
+export const MOST_IN_A_GROUP = 100;
+
+/** What an operator types to confirm a destructive remedy on a group: "skip-drain 40". */
+export const groupConfirmation = (remedy: string, size: number): string => `${remedy} ${size}`;
+
 /** What the audit log records beside remedies. */
 export const SILENCE_LABELS = { silence: "Silence", "end-silence": "End silence" } as const;
+export const MAINTENANCE_LABELS = { maintenance: "Plan maintenance", "end-maintenance": "End maintenance" } as const;
 export const INCIDENT_LABELS = {
   "acknowledge-incident": "Acknowledge",
   "take-incident": "Take",
   "release-incident": "Hand back",
   "note-incident": "Note",
 } as const;
-export const AUDIT_LABELS: Record<string, string> = { ...REMEDY_LABELS, ...SILENCE_LABELS, ...INCIDENT_LABELS };
+export const AUDIT_LABELS: Record<string, string> = {
+  ...REMEDY_LABELS,
+  ...SILENCE_LABELS,
+  ...MAINTENANCE_LABELS,
+  ...INCIDENT_LABELS,
+};
 
 /** What a person can do to an incident. None of it silences an alert. */
 export const INCIDENT_UPDATES = ["acknowledge", "take", "release", "note"] as const;

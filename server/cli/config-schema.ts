@@ -44,7 +44,9 @@ export const configSchema = z.strictObject({
   labels: labelsSetting.optional(),
   links: linksSetting.optional(),
   endOfSupport: endOfSupportSetting.optional(),
-  retention: duration.prefault("90d").describe("How long timelines and closed findings are kept"),
+  retention: duration
+    .prefault("90d")
+    .describe("How long timelines, changes, closed incidents and finished upgrades are kept"),
   publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
   auth: authSchema.optional(),
   status: statusSettings.prefault({}),

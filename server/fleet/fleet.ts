@@ -9,6 +9,7 @@ import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { NO_UPGRADE_HISTORY, type UpgradeHistory } from "@/lib/upgrades/history";
 import { NO_MARKS, type HistoryMarks } from "@/lib/views/history-marks";
+import { withMaintenance, type ScheduledWindow } from "@/lib/views/maintenance";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
@@ -36,13 +37,16 @@ export class Fleet {
   private readonly observers = new Set<(change: ObjectChange) => void>();
   /** Goes up with each batch of changes. */
   revision = 0;
-  silences = NO_SILENCES;
+  /** The soonest first. */
+  windows: readonly ScheduledWindow[] = [];
+  private ownSilences = NO_SILENCES;
+  private allSilences = { revision: -1, silences: NO_SILENCES };
   marks = NO_MARKS;
   troubles: OwnTroubles = {};
   upgradeHistory = NO_UPGRADE_HISTORY;
   /** When the oldest change came that is not yet diagnosed. */
   behindSince?: number;
-  private timer?: { at: number; handle: NodeJS.Timeout };
+  private timer?: { firesAt: number; handle: NodeJS.Timeout };
   private isStopped = false;
 
   constructor(
@@ -151,8 +155,21 @@ export class Fleet {
     return () => this.observers.delete(observer);
   }
 
+  /** With those of the maintenance windows, so that a finding in one is silenced from the moment it opens. */
+  get silences(): SilenceMap {
+    const { revision, ownSilences, windows, diagnosis } = this;
+    if (this.allSilences.revision !== revision)
+      this.allSilences = { revision, silences: withMaintenance(ownSilences, windows, diagnosis) };
+    return this.allSilences.silences;
+  }
+
   setSilences(silences: SilenceMap): void {
-    this.silences = silences;
+    this.ownSilences = silences;
+    this.publish();
+  }
+
+  setWindows(windows: readonly ScheduledWindow[]): void {
+    this.windows = windows;
     this.publish();
   }
 
@@ -184,9 +201,12 @@ export class Fleet {
   }
 
   private runAt(at: number): void {
-    if (this.isStopped || (this.timer && this.timer.at <= at)) return;
+    const delay = at - Date.now();
+    // A timer goes by the monotonic clock. After a laptop's sleep it is not due, although the wall clock says so.
+    const firesAt = performance.now() + delay;
+    if (this.isStopped || (this.timer && this.timer.firesAt <= firesAt)) return;
     clearTimeout(this.timer?.handle);
-    this.timer = { at, handle: setTimeout(() => this.run(), at - Date.now()) };
+    this.timer = { firesAt, handle: setTimeout(() => this.run(), delay) };
   }
 
   private run(): void {

@@ -2,6 +2,7 @@
 import type { z } from "zod";
 import * as clusters from "./clusters";
 import * as findings from "./findings";
+import * as maintenance from "./maintenance";
 import * as moves from "./moves";
 import * as overview from "./overview";
 import * as providers from "./providers";
@@ -9,7 +10,7 @@ import type { Query, Values } from "./query";
 import * as rollouts from "./rollouts";
 import * as upgrades from "./upgrades";
 
-const ALL = { ...findings, ...clusters, ...rollouts, ...upgrades, ...moves, ...providers, ...overview };
+const ALL = { ...findings, ...maintenance, ...clusters, ...rollouts, ...upgrades, ...moves, ...providers, ...overview };
 
 type All = typeof ALL;
 export type QueryName = keyof All;

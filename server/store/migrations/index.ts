@@ -7,6 +7,7 @@ import { alerts } from "./005-alerts";
 import { clocks } from "./006-clocks";
 import { historyCap } from "./007-history-cap";
 import { incidents } from "./008-incidents";
+import { maintenance } from "./009-maintenance";
 import { upgrades } from "./010-upgrades";
 
 /** Run in the order of their names. One that has been released never changes. */
@@ -19,5 +20,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   "006-clocks": clocks,
   "007-history-cap": historyCap,
   "008-incidents": incidents,
+  "009-maintenance": maintenance,
   "010-upgrades": upgrades,
 };
