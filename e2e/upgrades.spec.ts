@@ -30,7 +30,7 @@ test("readiness names what history knows, and refuses a version that is none", a
   await field.fill("v1.35.0");
   await field.press("Enter");
   await expect(page.getByRole("list", { name: "What glacier does not pass" })).toContainText(
-    /A drain was blocked .* by Pod media\/transcoder-0/,
+    /A drain was blocked .*: Pod media\/transcoder-0/,
   );
   await expect(page.getByText("Cloud quota and capacity")).toBeVisible();
 });

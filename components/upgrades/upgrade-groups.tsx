@@ -29,6 +29,9 @@ export function UpgradeGroups({ upgrade: { groups, rollouts } }: { upgrade: Upgr
               <span className="tabular-nums">{desired > 0 && `${done} of ${desired}`}</span>
               <span className="text-muted">{stepOf(group, rollout)}</span>
               {rollout && <MachineTiles rollout={rollout} />}
+              {rollout && rollout.reasons.length > 0 && (
+                <span className="col-span-full text-muted">{rollout.reasons.join(" · ")}</span>
+              )}
             </li>
           );
         })}

@@ -10,10 +10,10 @@ import { upgradesUrl, versionsRequest } from "./upgrades-url";
 type Version = VersionsResult["versions"][number];
 
 const BARS: Record<Version["support"], string> = {
-  ended: "bg-critical",
-  ending: "bg-warning",
-  supported: "bg-accent",
-  unknown: "bg-muted",
+  ended: "fill-critical",
+  ending: "fill-warning",
+  supported: "fill-accent",
+  unknown: "fill-muted",
 };
 
 function Support({ version: { support, endOfSupport, source } }: { version: Version }) {
@@ -42,12 +42,10 @@ export function VersionChart() {
             >
               <span className="font-semibold">{row.version}</span>
               <span className="flex items-center gap-2">
-                <span
-                  aria-hidden
-                  className={`h-3 min-w-0.5 rounded-xs ${BARS[row.support]}`}
-                  style={{ width: `calc((100% - 6rem) * ${row.clusters / most})` }}
-                />
-                <span className="text-xs whitespace-nowrap tabular-nums">{count(row.clusters, "cluster")}</span>
+                <svg aria-hidden className="h-3 min-w-0 grow">
+                  <rect width={`${(100 * row.clusters) / most}%`} height="100%" rx={2} className={BARS[row.support]} />
+                </svg>
+                <span className="w-24 shrink-0 text-xs tabular-nums">{count(row.clusters, "cluster")}</span>
               </span>
               <span className="text-xs max-sm:col-start-2 sm:text-right">
                 <Support version={row} />

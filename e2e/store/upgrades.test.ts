@@ -91,7 +91,7 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
     expect(reader.get("upgradeReadiness", { to: TO }).clusters[0].checks).toContainEqual({
       id: "history",
       result: "warning",
-      detail: expect.stringContaining("by Pod shop/db-0"),
+      detail: expect.stringContaining(": Pod shop/db-0"),
     });
 
     expect(await finished(scopeOf("other"))).toEqual([]);

@@ -334,7 +334,7 @@ test("a blocked drain is a warning until the workers have been upgraded since", 
   };
   expect(after(days(4))).toEqual([
     "warnings",
-    "history warning: A drain was blocked on 2026-05-29, by Pod shop/db-0: cannot evict pod",
+    "history warning: A drain was blocked on 2026-05-29: Pod shop/db-0: cannot evict pod",
   ]);
   expect(after(days(2))).toEqual(["ready"]);
   expect(linesOf(judgeAll(diagnosis, TO, { ...NO_UPGRADE_HISTORY, drains: "unreadable" })[0])).toEqual([

@@ -6,6 +6,7 @@ import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { byName } from "@/lib/diagnosis/cluster-list";
 import { groupById } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { drainBlocked } from "@/lib/rules/drain-blocked";
 import { capiSupport } from "./checks/capi-support";
 import { CHECKS, toCheck, unchecked, type CheckId, type Obstacle, type Obstacles } from "./checks/check";
 import { openFindings, providersCheck, underWay } from "./checks/diagnosed";
@@ -67,12 +68,14 @@ function checkerOf(context: ReadinessContext, reader: CacheReader, clusters: rea
   return (summary: ClusterSummary): Obstacles => {
     const inspected = inspect(diagnosis, summary);
     const isUnknown = summary.state === "unknown" || !inspected;
+    const isDrainBlocked = diagnosis.findingsOf(summary).some(({ rule }) => rule === drainBlocked.id);
     return {
       readable: isUnknown ? [unchecked(`Its state is unknown: ${summary.reason ?? "it cannot be read"}`)] : [],
       findings: openFindings(diagnosis, summary),
       providers: providers(summary.namespace, diagnosis.cluster(summary)?.facts?.kinds ?? []),
       "capi-support": support,
-      history: pastDrains(history, summary),
+      // The history is up to a minute behind, and a drain that is blocked now is among the findings.
+      history: isDrainBlocked ? undefined : pastDrains(history, summary),
       ...(inspected && {
         ...inspected.obstacles,
         certificates: inspected.certificates && parts.certificates(inspected.certificates.expireAt, now),

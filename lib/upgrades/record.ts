@@ -120,7 +120,9 @@ function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, sighting: Sight
   const endedAt = latest(groups.map((group) => group.endedAt)) ?? sighting.now;
   return {
     ...record,
-    from: [...new Set([...record.from, ...taking.flatMap(({ from }) => from)])].sort(compareNaturally),
+    from: [...new Set([...record.from, ...taking.flatMap(({ object, from }) => (known.has(object) ? [] : from))])].sort(
+      compareNaturally,
+    ),
     // A claim has the time of its manager's last change to any field, so it may be later than the start, never earlier.
     startedAt: earliest([record.startedAt, claim?.at, pendingSince, ...groups.map(({ startedAt }) => startedAt)]),
     startedBy: record.startedBy ?? claim?.by,

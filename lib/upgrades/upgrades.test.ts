@@ -143,11 +143,11 @@ describe("the estimate", () => {
     const draft = askedToUpgrade({ members: 1, workers: 0 });
     set(draft.cluster, { "spec.topology.version": "v1.35.0" });
     draft.remove(draft.deployment, draft.machineSet);
-    upgradeControlPlane(draft, minutes(12));
+    upgradeControlPlane(draft, minutes(7));
     const latest = keyed(look(draft).record);
     draft.remove(draft.member().machine);
     upgradeControlPlane(draft, minutes(2), { version: "v1.35.0" });
-    expect(minutesTo(look(draft, { latest }).upgrade.estimate?.expectedAt)).toBe(8);
+    expect(minutesTo(look(draft, { latest }).upgrade.estimate?.expectedAt)).toBe(3);
   });
 
   test("allows for surge", () => {

@@ -40,8 +40,7 @@ export const linksSetting = z
   .describe("Shown on each cluster's page, and in its alerts");
 
 export const endOfSupportSetting = z
-  .record(
-    z.string().regex(/^v1\.\d{1,3}$/, "expected a minor version, such as v1.33"),
-    z.iso.date("expected a date, such as 2027-06-28"),
-  )
+  .record(z.string().regex(/^v1\.\d{1,3}$/), z.iso.date("expected a date, such as 2027-06-28"), {
+    error: ({ code }) => (code === "invalid_key" ? "expected a minor version, such as v1.33" : undefined),
+  })
   .describe("By minor version of Kubernetes: when its support ends, in place of the Kubernetes project's date");

@@ -18,5 +18,5 @@ export function pastDrains({ drains, latest, previous }: UpgradeHistory, id: Clu
     )
   )
     return [];
-  return [warning(`A drain was blocked on ${timestamp(drain.at).slice(0, 10)}${drain.by ? `, by ${drain.by}` : ""}`)];
+  return [warning(`A drain was blocked on ${timestamp(drain.at).slice(0, 10)}${drain.by ? `: ${drain.by}` : ""}`)];
 }
