@@ -4,6 +4,7 @@ import { freePorts } from "./harness/daemon";
 import { startIdentityProvider } from "./harness/identity-provider";
 import { startOauth2Proxy } from "./harness/oauth2-proxy";
 import { BINDINGS, people, serveWithConfig, startSso } from "./harness/sso";
+import { tokenRequest } from "./harness/tokens";
 import { expectUsable } from "./harness/usable";
 
 const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
@@ -142,7 +143,7 @@ test.describe("with OIDC", () => {
   });
 });
 
-test("behind oauth2-proxy, an operator signs in, repairs and signs out", async ({ page }) => {
+test("behind oauth2-proxy, an operator signs in, repairs, makes a token and signs out", async ({ page }) => {
   // The first run installs the proxy.
   test.setTimeout(600_000);
   const url = `http://127.0.0.1:${(await freePorts(1))[0]}`;
@@ -161,6 +162,12 @@ test("behind oauth2-proxy, an operator signs in, repairs and signs out", async (
     const ask = async (path: string) => (await page.request.get(`${url}/api/v1/${path}`, { headers })).json();
     expect(await ask("whoami")).toMatchObject({ name: "oskar@example.com", groups: ["retail-team", "choir"] });
     expect((await ask("actions")).actions).toMatchObject([{ actor: "oskar@example.com", result: "written" }]);
+
+    const data = tokenRequest({ managementClusters: ["eu-west"], namespaces: ["retail"] });
+    const { secret } = await (await page.request.post(`${url}/api/v1/tokens`, { data })).json();
+    const asScript = async (sent) => (await fetch(`${url}/api/v1/whoami`, { headers: sent })).json();
+    expect(await asScript({ authorization: `Bearer ${secret}` })).toMatchObject({ signedInBy: "token" });
+    expect(await asScript(headers)).toMatchObject({ status: 401 });
 
     await page.keyboard.press("Escape");
     await link(page, "Sign out").click();

@@ -39,6 +39,8 @@ export async function startOauth2Proxy({ url, upstream, issuer, folder }: Option
     "email-domain": "*",
     "cookie-secret": randomBytes(16).toString("hex"),
     "cookie-secure": false,
+    "skip-auth-route": "^/(api/v1/|mcp$)",
+    "pass-basic-auth": false,
   }).map(([flag, value]) => `--${flag}=${value}`);
   const proxy = startDaemon(join(await install(OAUTH2_PROXY), "oauth2-proxy"), flags, join(folder, "oauth2-proxy.log"));
   await retry(

@@ -1,4 +1,4 @@
-// Two API servers, set up as docs/automation.md says: each side trusts the other's short-lived tokens.
+// Two API servers, set up as docs/install.md and docs/automation.md say: each side trusts the other's short-lived tokens.
 import { createPrivateKey } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";

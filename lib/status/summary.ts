@@ -9,7 +9,7 @@ import type {
 import { compareText } from "@/lib/api/words";
 import { days, timestamp } from "@/lib/kube/time";
 import { worstOf, type ComponentState } from "./availability";
-import { incidentsOf } from "./incidents";
+import { statusIncidentsOf } from "./status-incidents";
 import { clip, flatten, lengthOf, type HistoryEntry, type Span } from "./spans";
 
 export const HISTORY_DAYS = 90;
@@ -78,7 +78,9 @@ export function summarizeStatus(
     };
   });
   const state = worstOf(components.map((component) => component.state));
-  const incidents = histories.flatMap(({ component, own, removals }) => incidentsOf(component, own, removals, now));
+  const incidents = histories.flatMap(({ component, own, removals }) =>
+    statusIncidentsOf(component, own, removals, now),
+  );
   return {
     title,
     updatedAt: timestamp(now),

@@ -86,7 +86,7 @@ function Phase({ state, startedAt, endedAt }: StatusPhase) {
   );
 }
 
-function Incident({ state, text, startedAt, endedAt, phases }: StatusIncident) {
+function PublicIncident({ state, text, startedAt, endedAt, phases }: StatusIncident) {
   return (
     <li>
       <p>{endedAt ? text : <State state={phases.at(-1)?.state ?? state} words={text} />}</p>
@@ -152,7 +152,7 @@ function Body({ summary, notice }: { summary: StatusSummary; notice?: string }) 
       ) : (
         <ul className="card">
           {incidents.map((incident) => (
-            <Incident key={incident.id} {...incident} />
+            <PublicIncident key={incident.id} {...incident} />
           ))}
         </ul>
       )}

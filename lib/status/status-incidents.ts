@@ -87,7 +87,7 @@ function describeEnd({ to, next }: Run, wasRemoved: boolean): string {
 }
 
 /** `spans` are the component's own, flattened. `removals` are the times at which it lost a cluster in trouble. */
-export function incidentsOf(
+export function statusIncidentsOf(
   { name, state: present }: ComponentState,
   spans: readonly Span[],
   removals: readonly number[],
