@@ -8,7 +8,7 @@ import { RULES } from "@/lib/rules";
 import { objectsOf } from "@/lib/testing/diagnose";
 import { clusterKey, NO_UPGRADE_HISTORY } from "@/lib/upgrades/history";
 import { progressOfCluster } from "@/lib/upgrades/progress";
-import { checkReadiness } from "@/lib/upgrades/readiness";
+import { describeReadiness, judgeReadiness } from "@/lib/upgrades/readiness";
 import type { UpgradeRecord } from "@/lib/upgrades/record";
 import { describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
 import { readRecording } from "@/server/sources/recording/read-recording";
@@ -80,8 +80,7 @@ test("on real controllers' upgrade: no obstacle before, never settled during, an
     const { diagnosis } = replay;
     const context = { diagnosis, history: { ...NO_UPGRADE_HISTORY, latest }, timeIn: () => change.at };
     const [row] = upgradeRows(context, diagnosis.clusters());
-    if (!row)
-      [before] = checkReadiness({ ...context, word: (_, { detail }) => detail }, diagnosis.clusters(), "v1.34.0");
+    if (!row) [before] = judgeReadiness(context, diagnosis.clusters(), "v1.34.0").map((it) => describeReadiness(it));
     if (!row) continue;
     latest.set(clusterKey(row.record), row.record);
     looks.push({

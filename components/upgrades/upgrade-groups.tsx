@@ -1,4 +1,5 @@
 import { MachineTiles } from "@/components/rollouts/machine-tiles";
+import { RolloutOrigin } from "@/components/rollouts/rollout-origin";
 import { shortObject, splitObject } from "@/components/ui/object-name";
 import { formatDuration } from "@/lib/api/duration";
 import type { Rollout } from "@/lib/api/rollouts";
@@ -29,8 +30,10 @@ export function UpgradeGroups({ upgrade: { groups, rollouts } }: { upgrade: Upgr
               <span className="tabular-nums">{desired > 0 && `${done} of ${desired}`}</span>
               <span className="text-muted">{stepOf(group, rollout)}</span>
               {rollout && <MachineTiles rollout={rollout} />}
-              {rollout && rollout.reasons.length > 0 && (
-                <span className="col-span-full text-muted">{rollout.reasons.join(" · ")}</span>
+              {rollout && (
+                <div className="col-span-full">
+                  <RolloutOrigin rollout={rollout} />
+                </div>
               )}
             </li>
           );

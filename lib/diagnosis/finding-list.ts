@@ -15,7 +15,7 @@ const idsIn = ({ findings, outerFindings }: UnitFindings): string[] => [
 /** The listed findings that a unit has opened, or that block it. */
 export function listedFor(unitFindings: UnitFindings | undefined, listed: readonly Finding[]): Finding[] {
   const ids = new Set(idsIn(unitFindings ?? NOTHING));
-  return listed.filter(({ id }) => ids.has(id));
+  return ids.size === 0 ? [] : listed.filter(({ id }) => ids.has(id));
 }
 
 /** The fleet's findings, each with the clusters that it blocks. A change rebuilds only the findings that it affects. */

@@ -13,9 +13,8 @@ import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { days, minutes, seconds } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { addTopology, setTopologyWorkers } from "@/lib/testing/upgrades";
-import type { Obstacle } from "./checks/check";
 import { clusterKey, NO_UPGRADE_HISTORY } from "./history";
-import { checkReadiness } from "./readiness";
+import { describeReadiness, judgeReadiness } from "./readiness";
 import type { UpgradeRecord } from "./record";
 
 const TO = "v1.34.3";
@@ -38,8 +37,8 @@ const providers = () =>
   ).map((name) => buildProvider(name));
 
 function judgeAll(diagnosis: Diagnosis, to = TO, history = NO_UPGRADE_HISTORY) {
-  const context = { diagnosis, history, timeIn: () => NOW, word: (_: string, { detail }: Obstacle) => detail };
-  return checkReadiness(context, diagnosis.clusters(), to);
+  const context = { diagnosis, history, timeIn: () => NOW };
+  return judgeReadiness(context, diagnosis.clusters(), to).map((row) => describeReadiness(row));
 }
 
 /** The verdict, then each check that does not pass, as "id result: detail". */

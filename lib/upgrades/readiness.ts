@@ -1,11 +1,9 @@
 // Whether clusters can be upgraded to a version, as far as their management cluster shows.
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClusterReadiness } from "@/lib/api/upgrades";
-import { VERDICTS } from "@/lib/api/vocabulary";
+import { VERDICTS, type Verdict } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { byName } from "@/lib/diagnosis/cluster-list";
 import { groupById } from "@/lib/diagnosis/finding";
-import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { drainBlocked } from "@/lib/rules/drain-blocked";
 import { capiSupport } from "./checks/capi-support";
 import { CHECKS, toCheck, unchecked, type CheckId, type Obstacle, type Obstacles } from "./checks/check";
@@ -14,9 +12,9 @@ import { pastDrains } from "./checks/history";
 import * as holds from "./checks/holds";
 import * as parts from "./checks/parts";
 import { demandsOf, Stocks } from "./checks/surge";
-import { versionFactsOf, versionStep, workerSkew } from "./checks/versions";
-import type { UpgradeHistory } from "./history";
+import { versionFactsOf, versionStep, workerSkew, type VersionFacts } from "./checks/versions";
 import { perDiagnosis } from "./per-diagnosis";
+import type { UpgradeContext } from "./upgrades";
 
 export const CANNOT_SEE = [
   "PodDisruptionBudgets, and Pods that will not leave a Node",
@@ -29,12 +27,14 @@ export const CANNOT_SEE = [
 
 export const NO_HISTORY = "Drains that were blocked before: only a running Refloat has that history";
 
-export interface ReadinessContext {
-  diagnosis: DiagnosisResults;
-  history: UpgradeHistory;
-  timeIn: (managementCluster: string) => number;
-  /** The sentence to show for an obstacle in this management cluster. */
-  word: (managementCluster: string, obstacle: Obstacle) => string;
+/** It remembers its last answer, because an open page asks about the same version after every change in the fleet. */
+function versionChecks(facts: VersionFacts): (to: string) => Obstacles {
+  let last: { to: string; obstacles: Obstacles } | undefined;
+  return (to) => {
+    if (last?.to !== to)
+      last = { to, obstacles: { "version-step": versionStep(facts, to), "worker-skew": workerSkew(facts, to) } };
+    return last.obstacles;
+  };
 }
 
 /** All that depends on neither the target, the clock nor other clusters. */
@@ -52,12 +52,12 @@ const inspect = perDiagnosis((cluster) => ({
     "health-checks": parts.healthChecks(cluster),
   } satisfies Obstacles,
   certificates: parts.certificatesOf(cluster),
-  versions: versionFactsOf(cluster),
+  againstVersion: versionChecks(versionFactsOf(cluster)),
   demands: demandsOf(cluster),
 }));
 
 /** The checks of one management cluster's clusters, which share its providers, addresses and hosts. */
-function checkerOf(context: ReadinessContext, reader: CacheReader, clusters: readonly ClusterSummary[], to: string) {
+function checkerOf(context: UpgradeContext, reader: CacheReader, clusters: readonly ClusterSummary[], to: string) {
   const { diagnosis, history } = context;
   const now = context.timeIn(reader.managementCluster);
   const providers = providersCheck(reader);
@@ -79,8 +79,7 @@ function checkerOf(context: ReadinessContext, reader: CacheReader, clusters: rea
       ...(inspected && {
         ...inspected.obstacles,
         certificates: inspected.certificates && parts.certificates(inspected.certificates.expireAt, now),
-        "version-step": versionStep(inspected.versions, to),
-        "worker-skew": workerSkew(inspected.versions, to),
+        ...inspected.againstVersion(to),
         surge: stocks.check(summary.namespace, inspected.demands),
       }),
     };
@@ -89,31 +88,44 @@ function checkerOf(context: ReadinessContext, reader: CacheReader, clusters: rea
 
 const CHECK_IDS = Object.keys(CHECKS) as CheckId[];
 
-function judge(summary: ClusterSummary, obstacles: Obstacles, word: (obstacle: Obstacle) => string): ClusterReadiness {
+/** A cluster's verdict, before its checks are put into words. That is done only for the clusters that are shown. */
+export interface Judged {
+  summary: ClusterSummary;
+  obstacles: Obstacles;
+  verdict: Verdict;
+}
+
+function verdictOf(obstacles: Obstacles): Verdict {
+  const found = Object.values(obstacles).filter((list) => list?.length);
+  if (found.length === 0) return "ready";
+  const hasFailed = found.some((list) => list.some(({ result }) => result === "failed"));
+  return hasFailed || obstacles.readable?.length ? "blocked" : "warnings";
+}
+
+/** Blocked ones first, and otherwise by management cluster. `to` begins with a v. */
+export function judgeReadiness(context: UpgradeContext, clusters: readonly ClusterSummary[], to: string): Judged[] {
+  const judged = [...groupById(clusters, ({ managementCluster }) => managementCluster)].flatMap(([name, own]) => {
+    const reader = context.diagnosis.reader(name);
+    if (!reader) return [];
+    const obstaclesOf = checkerOf(context, reader, own, to);
+    return own.map((summary) => {
+      const obstacles = obstaclesOf(summary);
+      return { summary, obstacles, verdict: verdictOf(obstacles) };
+    });
+  });
+  return VERDICTS.flatMap((wanted) => judged.filter(({ verdict }) => verdict === wanted));
+}
+
+/** `word` gives the sentence to show for an obstacle, so that it can withhold one from a tenant. */
+export function describeReadiness(
+  { summary, obstacles, verdict }: Judged,
+  word = ({ detail }: Obstacle) => detail,
+): ClusterReadiness {
   const { managementCluster, namespace, name, version } = summary;
-  const isUnknown = obstacles.readable?.length !== 0;
   const checks = CHECK_IDS.flatMap((id) => {
     const found = obstacles[id];
     // What was last read of a cluster can still show an obstacle, but no longer that there is none.
-    return !found || (isUnknown && found.length === 0) ? [] : toCheck(id, found, word);
+    return !found || (obstacles.readable?.length && found.length === 0) ? [] : toCheck(id, found, word);
   });
-  const isBlocked = isUnknown || checks.some(({ result }) => result === "failed");
-  const verdict = isBlocked ? "blocked" : checks.every(({ result }) => result === "passed") ? "ready" : "warnings";
   return { managementCluster, namespace, name, version, verdict, checks };
-}
-
-/** Blocked ones first. `to` begins with a v. */
-export function checkReadiness(
-  context: ReadinessContext,
-  clusters: readonly ClusterSummary[],
-  to: string,
-): ClusterReadiness[] {
-  return [...groupById(clusters, ({ managementCluster }) => managementCluster)]
-    .flatMap(([name, own]) => {
-      const reader = context.diagnosis.reader(name);
-      if (!reader) return [];
-      const obstaclesOf = checkerOf(context, reader, own, to);
-      return own.map((summary) => judge(summary, obstaclesOf(summary), (obstacle) => context.word(name, obstacle)));
-    })
-    .sort((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) || byName(a, b));
 }

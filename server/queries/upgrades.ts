@@ -22,10 +22,9 @@ import { sameKind } from "@/lib/kube/identity";
 import { selectorMatcher } from "@/lib/kube/selector";
 import type { KindSyncStatus } from "@/lib/kube/sync-status";
 import { latest, timestamp } from "@/lib/kube/time";
-import type { Obstacle } from "@/lib/upgrades/checks/check";
 import { SUPPORT_SOURCE, supportOf } from "@/lib/upgrades/end-of-support";
 import { progressOfCluster } from "@/lib/upgrades/progress";
-import { CANNOT_SEE, checkReadiness, NO_HISTORY } from "@/lib/upgrades/readiness";
+import { CANNOT_SEE, describeReadiness, judgeReadiness, NO_HISTORY } from "@/lib/upgrades/readiness";
 import { byTargetAndPhase, describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
 import { syncStatusView } from "@/lib/views/management-cluster";
 import { matches, page } from "@/lib/views/paging";
@@ -74,21 +73,24 @@ const contextOf = ({ diagnosis, upgradeHistory, timeIn }: FleetState) => ({
 export const upgradeReadiness = defineQuery({
   input: readinessFilter.shape,
   viewInput: pageInput(50),
-  // Only clusters in scope are checked, and `word` withholds each sentence that names an object outside it.
+  // Only clusters in scope are checked, and each sentence that names an object outside it is withheld.
   scope: "prefiltered",
   compute(fleet, input) {
     const to = withV(input.to);
-    const word = (managementCluster: string, { detail, object }: Obstacle) =>
-      object === undefined || fleet.scope.seesObject(managementCluster, object) ? detail : WITHHELD;
-    const all = checkReadiness({ ...contextOf(fleet), word }, select(fleet, input), to);
+    const all = judgeReadiness(contextOf(fleet), select(fleet, input), to);
     const verdicts = { blocked: 0, warnings: 0, ready: 0 };
     for (const { verdict } of all) verdicts[verdict]++;
     const { rows, ...position } = page(
       all.filter((row) => matches(row, input, "verdict")),
       input,
     );
+    const clusters = rows.map((row) =>
+      describeReadiness(row, ({ detail, object }) =>
+        object === undefined || fleet.scope.seesObject(row.summary.managementCluster, object) ? detail : WITHHELD,
+      ),
+    );
     const cannotSee = fleet.upgradeHistory.drains ? CANNOT_SEE : [...CANNOT_SEE, NO_HISTORY];
-    return { to, verdicts, clusters: rows, ...position, unread: unreadIn(fleet, input), cannotSee };
+    return { to, verdicts, clusters, ...position, unread: unreadIn(fleet, input), cannotSee };
   },
   route: {
     path: "/api/v1/upgrades/readiness",
