@@ -31,7 +31,7 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
   const { mutate, data: made, reset, error, isPending } = useTokenChange<TokenRequest, NewToken>("tokens");
   if (made) {
     return (
-      <div role="status" className="panel flex flex-col items-start gap-2 p-4">
+      <div role="status" className="panel flex flex-col items-start gap-2 p-4 wrap-anywhere">
         <p>
           <strong className="font-semibold">Copy the token {made.name} now.</strong> Refloat keeps only its hash, and
           cannot show it again. Give it to a command as <code>REFLOAT_TOKEN</code>.
