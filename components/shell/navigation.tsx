@@ -21,7 +21,7 @@ export function Navigation() {
   return (
     <nav
       aria-label="Main"
-      className="flex flex-wrap gap-x-1 max-xl:order-last max-xl:w-full max-sm:justify-between max-sm:text-[0.75rem] sm:gap-x-6 xl:mr-auto"
+      className="flex flex-wrap gap-x-1 max-xl:order-last max-xl:w-full max-sm:grid max-sm:grid-cols-5 max-sm:justify-items-start max-sm:text-xs sm:gap-x-6 xl:mr-auto"
     >
       {PAGES.map(({ name, href }) => (
         <Link key={href} href={href} aria-current={href === section ? "page" : undefined} className={TAB}>

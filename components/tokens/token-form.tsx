@@ -3,7 +3,6 @@ import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/command";
 import type { WhoAmI } from "@/lib/api/identity";
 import type { NewToken, TokenRequest } from "@/lib/api/tokens";
-import { count } from "@/lib/api/words";
 import { useTokenChange } from "./token-api";
 
 const DAY_SECONDS = 86_400;
@@ -79,7 +78,7 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
       <Field label="Namespaces">
         <input name="namespaces" required defaultValue={rights[0]?.namespaces.join(", ")} className="control" />
       </Field>
-      <Field label={`Lasts, up to ${count(mostDays, "day")}`}>
+      <Field label={`Days, at most ${mostDays}`}>
         <input
           name="days"
           type="number"
