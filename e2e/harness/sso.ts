@@ -29,7 +29,7 @@ export async function serveWithConfig(config: object, args: string[], port?: num
     await refloat.stop();
     await rm(folder, { recursive: true, force: true });
   }
-  return { ...refloat, folder, stop, halt: refloat.stop };
+  return { ...refloat, folder, stop, halt: () => refloat.stop() };
 }
 
 export async function startSso(

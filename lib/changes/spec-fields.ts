@@ -1,5 +1,5 @@
 // Notices a change to any field of a spec, although most of a spec may hold a credential and is never kept.
-import { crc32 } from "node:zlib";
+import { hash } from "node:crypto";
 import type { FieldChange } from "@/lib/api/changes";
 import { OPAQUE_KEYS } from "@/lib/kube/allow-list";
 import { isFields, textAt } from "@/lib/kube/fields";
@@ -25,10 +25,13 @@ function itemKeys(items: readonly unknown[], kept: unknown): string[] | undefine
   return new Set(keys).size === items.length ? keys : undefined;
 }
 
+/** Short enough for V8 to store without a separate object, which matters across a fleet's specs. */
+const checksum = (text: string): number => parseInt(hash("sha1", text).slice(0, 7), 16);
+
 function valueOf(value: unknown, kept: unknown): string | number {
   if (value === kept && typeof value !== "object") return typeof value === "string" ? value : JSON.stringify(value);
   const json = JSON.stringify(value);
-  return kept !== undefined && json === JSON.stringify(kept) ? json : crc32(json) | 0;
+  return kept !== undefined && json === JSON.stringify(kept) ? json : checksum(json);
 }
 
 /** `kept` is the same part of the object after `trim`. */

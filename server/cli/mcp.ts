@@ -50,7 +50,7 @@ async function serveOwnFleet(options: ClientOptions, log: Logger): Promise<void>
   try {
     await serveTools({ ask, consoleUrl, historySince }, log);
   } finally {
-    await stopPolling();
+    stopPolling();
     await history.stop();
     fleet.stop();
     await store.close();

@@ -15,14 +15,14 @@ export interface ReadServices extends Pick<CallerServices, "fleet" | "previewPla
   incidents: Pick<CallerServices["incidents"], "list" | "record">;
 }
 
-type Handlers = Record<string, ((request: Request) => unknown) | undefined>;
+type Handlers = Record<string, ((request: Request) => Promise<unknown>) | undefined>;
 
 /** The routes of the queries, and those of `others`. */
 export const askFleet =
   (fleet: FleetReader, others: Handlers = {}): Ask =>
   async (path, input) => {
     const request = new Request(`http://localhost${withQuery(path, input)}`);
-    const answer: unknown = await (others[path]?.(request) ?? queryApi.routeAt(path)?.(fleet, request));
+    const answer: unknown = (await others[path]?.(request)) ?? queryApi.routeAt(path)?.(fleet, request);
     return JSON.parse(toJson(answer)) as never;
   };
 

@@ -21,7 +21,7 @@ async function apply(db: Database, { incidentId, update: { type, actor } }: Audi
   const { numUpdatedRows } = await {
     acknowledge: incident.set({ acknowledged_by: actor }).where("acknowledged_by", "is", null),
     take: incident
-      .set(({ fn, val }) => ({ assignee: actor, acknowledged_by: fn.coalesce("acknowledged_by", val(actor)) }))
+      .set((row) => ({ assignee: actor, acknowledged_by: row.fn.coalesce("acknowledged_by", row.val(actor)) }))
       .where((where) => where("assignee", "is", null).or("assignee", "!=", actor)),
     release: incident.set({ assignee: null }).where("assignee", "is not", null),
   }[type].executeTakeFirstOrThrow();

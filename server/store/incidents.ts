@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { SEVERITIES, type Severity } from "@/lib/api/vocabulary";
 import { groupById } from "@/lib/diagnosis/finding";
 import { openingOfEpisode, type IncidentFacts } from "@/lib/incidents/incident";
@@ -106,17 +107,15 @@ export class IncidentTable {
 
   /** Deletes the incidents that have no episode left, and their notes. */
   async prune(): Promise<void> {
+    const episode = sql`select 1 from episodes where episodes.incident_id = incidents.id`;
     await this.db
       .deleteFrom("incidents")
-      .where(({ not, exists, selectFrom }) =>
-        not(exists(selectFrom("episodes").select("episodes.id").whereRef("incident_id", "=", "incidents.id"))),
-      )
+      .where(sql<boolean>`not exists (${episode})`)
       .execute();
+    const incident = sql`select 1 from incidents where incidents.id = incident_updates.incident_id`;
     await this.db
       .deleteFrom("incident_updates")
-      .where(({ not, exists, selectFrom }) =>
-        not(exists(selectFrom("incidents").select("incidents.id").whereRef("incidents.id", "=", "incident_id"))),
-      )
+      .where(sql<boolean>`not exists (${incident})`)
       .execute();
   }
 }
