@@ -3,7 +3,6 @@ import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/command";
 import type { WhoAmI } from "@/lib/api/identity";
 import type { NewToken, TokenRequest } from "@/lib/api/tokens";
-import { count } from "@/lib/api/words";
 import { useTokenChange } from "./token-api";
 
 const DAY_SECONDS = 86_400;
@@ -31,7 +30,7 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
   const { mutate, data: made, reset, error, isPending } = useTokenChange<TokenRequest, NewToken>("tokens");
   if (made) {
     return (
-      <div role="status" className="panel flex flex-col items-start gap-2 p-4">
+      <div role="status" className="panel flex flex-col items-start gap-2 p-4 wrap-anywhere">
         <p>
           <strong className="font-semibold">Copy the token {made.name} now.</strong> Refloat keeps only its hash, and
           cannot show it again. Give it to a command as <code>REFLOAT_TOKEN</code>.
@@ -79,7 +78,7 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
       <Field label="Namespaces">
         <input name="namespaces" required defaultValue={rights[0]?.namespaces.join(", ")} className="control" />
       </Field>
-      <Field label={`Lasts, up to ${count(mostDays, "day")}`}>
+      <Field label={`Days, at most ${mostDays}`}>
         <input
           name="days"
           type="number"
