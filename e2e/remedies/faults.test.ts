@@ -251,8 +251,7 @@ test("a group is written one at a time, and the write that the API server refuse
   const { plan, runGroup, audit, proxy } = await serve();
   const plans = [];
   for (const cluster of clusters) plans.push(await plan("clear-failure", cluster));
-  let patches = 0;
-  const isThird = (request) => isPatch(request) && ++patches === 3;
+  const isThird = (request) => request === proxy.requests.filter(isPatch)[2];
   proxy.inject(refuse(403, "denied by policy"), isThird, 1);
 
   expect(await runGroup(plans)).toMatchObject({
