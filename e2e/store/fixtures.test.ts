@@ -59,7 +59,8 @@ test.each(FIXTURES)("%s opens whole", async (name) => {
     );
 
   const actor = "petra@example.com";
-  expect(actionsResult.parse(await store.audit.list({})).actions).toMatchObject([
+  const { actions } = actionsResult.parse(await store.audit.list({}));
+  expect(actions.slice(-3)).toMatchObject([
     { remedy: "silence", actor, reason: "Vendor ticket 42" },
     { remedy: "clear-failure", actor, result: "refused" },
     {
@@ -91,4 +92,15 @@ test.each(FIXTURES)("%s opens whole", async (name) => {
   expect(await store.observations.newest(repaired, EVER, 10, "condition")).not.toEqual([]);
   const firing = (await store.alerts.firing("webhook")).map((told) => finding.parse(told).object);
   expect(firing).toEqual(before.alerts ? ["Cluster/stuck/edge-1"] : []);
+
+  if (!before.tokens) return;
+  expect(await store.tokens.list()).toMatchObject([{ name: "deploy", owner: actor, right: { role: "viewer" } }]);
+  const stuck = episodes.find(({ namespace }) => namespace === "stuck");
+  expect(await store.incidentUpdates.of(stuck.incidentId)).toMatchObject([{ actor, text: "Waiting for the vendor" }]);
+  expect(await store.observations.changes({ ...stuck, since: 0, until: EVER }, 10)).toMatchObject([
+    { fields: [{ to: "v1.34.3" }] },
+  ]);
+  expect(await store.maintenance.all()).toMatchObject([{ window: { labelSelector: "team=web" } }]);
+  expect(await store.watchSpans.within({ from: 0, to: EVER })).not.toEqual([]);
+  expect(before.upgrades).toHaveLength(1);
 });

@@ -14,6 +14,7 @@ import { startInbox } from "../harness/inbox";
 import { startPostgres } from "../harness/postgres";
 import { loadCluster } from "../harness/remedies";
 import { startSso } from "../harness/sso";
+import { makeToken } from "../harness/tokens";
 import { Visitor } from "../harness/visitor";
 
 const FIXTURE = join(import.meta.dirname, "fixtures", Object.keys(MIGRATIONS).at(-1));
@@ -63,6 +64,18 @@ async function work(database) {
   await expect
     .poll(() => api("actions?result=written&remedy=clear-failure"), PATIENTLY)
     .toMatchObject({ actions: [{ outcome: "resolved" }] });
+  const [{ id }] = (await api("incidents?namespace=stuck")).incidents;
+  await api("incidents/updates", { ids: [id], type: "note", text: "Waiting for the vendor" });
+  await makeToken(petra, { name: "deploy" });
+  const [startsAt, endsAt] = [1, 2].map((later) => timestamp(Date.now() + hours(later)));
+  await api("maintenance-windows", { labelSelector: "team=web", reason: "Patching", startsAt, endsAt });
+  const deployment = { apiVersion: "cluster.x-k8s.io/v1beta1", kind: "MachineDeployment" };
+  await server.patch(
+    { ...deployment, metadata: { namespace: "stuck", name: "edge-1-workers" } },
+    { spec: { template: { spec: { version: "v1.34.3" } } } },
+  );
+  await expect.poll(() => api("changes"), PATIENTLY).toMatchObject({ total: 1 });
+  await expect.poll(() => api("upgrades"), PATIENTLY).toMatchObject({ total: 1 });
   await sso.stop();
 }
 

@@ -16,6 +16,8 @@ const record = (id, fields = {}) => ({
 });
 
 const EDGE = { managementCluster: "west", namespace: "retail", name: "edge-1", inMemory: false };
+const finding = { id: "f", rule: "paused", severity: "warning", managementCluster: "west", object: "Cluster/a/b" };
+const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], isStuck: true };
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, index) => work(index)));
 
 describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
@@ -59,8 +61,6 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
 
   test("replicas make one incident of a finding, and one of them acknowledges it", async () => {
     const store = await open();
-    const finding = { id: "f", rule: "paused", severity: "warning", managementCluster: "west", object: "Cluster/a/b" };
-    const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], isStuck: true };
     const opening = (name) => ({ episode: { ...EDGE, name, finding, openedAt: 1000 }, incident, lateSince: 0 });
     const opened = (await times(4, (index) => store.episodes.open([opening(`edge-${index % 2}`)], new Set()))).flat();
     const [{ incidentId }] = opened;
@@ -88,6 +88,25 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
       0,
       [],
     ]);
+  });
+
+  test("a token's name is taken once, it follows its owner, and it goes with its audit record", async () => {
+    const { tokens, audit } = await open();
+    const token = { id: "1", name: "ci", owner: "ana", right: {}, createdAt: 0, expiresAt: 5000, ownerGroups: [] };
+    expect(await tokens.add(token, "hash", record("made"))).toBe(true);
+    expect(await tokens.add({ ...token, id: "2" }, "other", record("again"))).toBe(false);
+    await tokens.confirmOwner("ana", ["platform"], 2000);
+    await tokens.markUsed("1", 3000);
+    expect(await tokens.find("hash")).toEqual({
+      ...token,
+      ownerGroups: ["platform"],
+      ownerSeenAt: 2000,
+      lastUsedAt: 3000,
+    });
+    await tokens.suspendOwner("ana");
+    expect(await tokens.list("ana")).toMatchObject([{ ownerSeenAt: undefined }]);
+    expect(await times(2, (index) => tokens.remove("1", record(`revoked-${index}`)))).toContain(false);
+    expect([await tokens.find("hash"), (await audit.list({})).total]).toEqual([undefined, 2]);
   });
 
   test("only a running action that has gone silent becomes unknown", async () => {
@@ -184,7 +203,7 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
 
   test("replicas that change an episode at once lose no change", async () => {
     const { episodes } = await open();
-    const opening = { episode: { ...EDGE, finding: { id: "f", summary: "" }, openedAt: 1000 }, lateSince: 0 };
+    const opening = { episode: { ...EDGE, finding: { id: "f", summary: "" }, openedAt: 1000 }, incident, lateSince: 0 };
     const [episode] = await episodes.open([opening], new Set());
     await times(3, () => episodes.update(episode, (kept) => ({ ...kept, summary: `${kept.summary}+` })));
     expect(await episodes.stillOpen()).toMatchObject([{ finding: { summary: "+++" } }]);
@@ -202,7 +221,7 @@ describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
   test("replicas that see the same history store it once, and old history is pruned", async () => {
     const { episodes, observations } = await open();
     const openAt = (openedAt, ended = []) =>
-      episodes.open([{ episode: { ...EDGE, finding: { id: "f" }, openedAt }, lateSince: 0 }], new Set(ended));
+      episodes.open([{ episode: { ...EDGE, finding: { id: "f" }, openedAt }, incident, lateSince: 0 }], new Set(ended));
     const [episode, ...others] = (await times(3, () => openAt(1000))).flat();
     await times(3, () => episodes.close([{ episode, at: 2000, ending: "cleared" }]));
     const late = await openAt(2500);

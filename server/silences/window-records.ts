@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
 import type { MAINTENANCE_LABELS } from "@/lib/api/vocabulary";
 import { windowObject } from "@/server/auth/scope/maintenance";
 import type { StoredAction } from "@/server/store/action-row";
+import { bareRecord } from "@/server/store/audited-change";
 import type { StoredWindow } from "@/server/store/maintenance";
 
 export interface WindowChange {
@@ -19,20 +19,16 @@ export function windowRecords(
 ): StoredAction[] {
   const { labelSelector, namespace, severity, startsAt, endsAt } = window;
   const clusters = `${labelSelector ? `clusters with ${labelSelector}` : "all clusters"}${namespace ? ` in ${namespace}` : ""}`;
-  return window.managementClusters.map((managementCluster) => ({
-    id: randomUUID(),
-    at: new Date().toISOString(),
-    actor,
-    reason,
-    remedy: what,
-    managementCluster,
-    object: windowObject(window),
-    inMemory: inMemory.includes(managementCluster),
-    guards: [],
-    mentions: {},
-    acknowledged: [],
-    steps: [],
-    result: "written",
-    detail: `${lead}: maintenance of ${clusters} from ${startsAt} to ${endsAt}, silencing findings up to ${severity}`,
-  }));
+  return window.managementClusters.map((managementCluster) =>
+    bareRecord({
+      actor,
+      reason,
+      remedy: what,
+      managementCluster,
+      object: windowObject(window),
+      inMemory: inMemory.includes(managementCluster),
+      mentions: {},
+      detail: `${lead}: maintenance of ${clusters} from ${startsAt} to ${endsAt}, silencing findings up to ${severity}`,
+    }),
+  );
 }

@@ -1,6 +1,6 @@
 import type { Action } from "@/lib/api/actions";
 import type { MaintenanceWindow } from "@/lib/api/maintenance";
-import { AuditLog } from "./audit-log";
+import { auditedChange } from "./audited-change";
 import type { Database } from "./tables";
 
 export interface StoredWindow {
@@ -18,25 +18,15 @@ export class MaintenanceTable {
     return rows.map(({ content }) => JSON.parse(content) as StoredWindow);
   }
 
-  add(stored: StoredWindow, records: readonly Action[]): Promise<void> {
-    return this.db.transaction().execute(async (transaction) => {
-      const row = { id: stored.window.id, content: JSON.stringify(stored) };
-      await transaction.insertInto("maintenance_windows").values(row).execute();
-      for (const record of records) await new AuditLog(transaction).add(record);
-    });
+  async add(stored: StoredWindow, records: readonly Action[]): Promise<void> {
+    const row = { id: stored.window.id, content: JSON.stringify(stored) };
+    await auditedChange(this.db, records, (db) => db.insertInto("maintenance_windows").values(row).execute());
   }
 
   /** False if it has ended already, perhaps on another replica. */
   end(id: string, records: readonly Action[]): Promise<boolean> {
-    return this.db.transaction().execute(async (transaction) => {
-      const deleted = await transaction
-        .deleteFrom("maintenance_windows")
-        .where("id", "=", id)
-        .returning("id")
-        .execute();
-      if (deleted.length === 0) return false;
-      for (const record of records) await new AuditLog(transaction).add(record);
-      return true;
-    });
+    return auditedChange(this.db, records, (db) =>
+      db.deleteFrom("maintenance_windows").where("id", "=", id).returning("id").executeTakeFirst(),
+    );
   }
 }
