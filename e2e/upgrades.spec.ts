@@ -17,7 +17,7 @@ test("one row for each cluster, with its start, its end and its groups", async (
   await expect(page.getByRole("link", { name: "orchard" })).toHaveCount(0);
   await expect(cedar).toBeVisible();
   await expect(page.getByRole("region", { name: "Clusters by Kubernetes version" })).toContainText(
-    /v1\.33.*2 clusters.*2026-06-28/,
+    /v1\.33 Support\D+2026-06-28\s*2 clusters/,
   );
 });
 

@@ -1,4 +1,5 @@
 import { useView } from "@/components/live/use-view";
+import { BarList, type Bar } from "@/components/report/bar-list";
 import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
 import { Status } from "@/components/ui/status";
@@ -9,20 +10,24 @@ import { upgradesUrl, versionsRequest } from "./upgrades-url";
 
 type Version = VersionsResult["versions"][number];
 
-const BARS: Record<Version["support"], string> = {
-  ended: "fill-critical",
-  ending: "fill-warning",
-  supported: "fill-accent",
-  unknown: "fill-muted",
-};
-
-function Support({ version: { support, endOfSupport, source } }: { version: Version }) {
+function Support({ support, endOfSupport, source }: Version) {
   const date = `${endOfSupport}${source === "config" ? " (configured)" : ""}`;
   if (support === "unknown") return <Status tone="unknown">End of support unknown</Status>;
-  if (support === "ended") return <span className="font-medium text-critical">Support ended {date}</span>;
-  if (support === "ending") return <span className="font-medium text-warning">Support ends {date}</span>;
+  if (support === "ended") return <Status tone="warning">{`Support ended ${date}`}</Status>;
+  if (support === "ending") return <Status tone="info">{`Support ends ${date}`}</Status>;
   return <span className="text-muted">Supported until {date}</span>;
 }
+
+const toBar = (row: Version): Bar => ({
+  key: row.version,
+  label: (
+    <span className="flex flex-wrap items-center gap-x-3 text-xs">
+      <span className="text-sm font-semibold tabular-nums">{row.version}</span> <Support {...row} />
+    </span>
+  ),
+  value: row.clusters,
+  words: count(row.clusters, "cluster"),
+});
 
 export function VersionChart() {
   const { state: url } = useUrlState(upgradesUrl);
@@ -30,29 +35,10 @@ export function VersionChart() {
   if (!view) return <Pending what="the versions" error={error} />;
   const { versions, source } = view;
   if (versions.length === 0) return null;
-  const most = Math.max(...versions.map(({ clusters }) => clusters));
   return (
     <Section title="Clusters by Kubernetes version">
       <div className="panel flex flex-col gap-2 px-4 py-3">
-        <ul className="flex flex-col gap-1.5">
-          {versions.map((row) => (
-            <li
-              key={row.version}
-              className="grid grid-cols-[4rem_minmax(0,1fr)] items-center gap-x-3 sm:grid-cols-[4rem_minmax(0,1fr)_17rem]"
-            >
-              <span className="font-semibold">{row.version}</span>
-              <span className="flex items-center gap-2">
-                <svg aria-hidden className="h-3 min-w-0 grow">
-                  <rect width={`${(100 * row.clusters) / most}%`} height="100%" rx={2} className={BARS[row.support]} />
-                </svg>
-                <span className="w-24 shrink-0 text-xs tabular-nums">{count(row.clusters, "cluster")}</span>
-              </span>
-              <span className="text-xs max-sm:col-start-2 sm:text-right">
-                <Support version={row} />
-              </span>
-            </li>
-          ))}
-        </ul>
+        <BarList bars={versions.map(toBar)} />
         <p className="text-xs text-muted">
           Dates from{" "}
           <a href={source.url} rel="noreferrer" className="text-link">
