@@ -8,14 +8,14 @@ import { MachinePool, MachineSet, type MachineGroup } from "@/lib/capi/model/mac
 import { pauseOf } from "@/lib/capi/model/pause";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
-import { differ, isBehind, minorOf } from "@/lib/capi/versions";
+import { differ, minorOf } from "@/lib/capi/versions";
 import { isFalse, isNotTrue, isTrue, timesOf } from "@/lib/kube/conditions";
 import { numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { displayName } from "@/lib/kube/identity";
 import { annotationOf, claimOn } from "@/lib/kube/object";
 import { earliest, latest, minutes, seconds } from "@/lib/kube/time";
 import { isLifecycleHook } from "@/lib/rules/topology-blocked";
-import { deferralOf, followsTopology, groupsOf, rollingLimitsOf, topologyOf } from "./groups";
+import { deferralOf, followsTopology, groupsOf, laggingVersionsOf, rollingLimitsOf, topologyOf } from "./groups";
 import { perDiagnosis } from "./per-diagnosis";
 
 export interface GroupFacts {
@@ -109,9 +109,8 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
   const to = followsTopology(cluster, group) ? cluster.topologyVersion : version;
   if (to === undefined || group instanceof MachineSet) return [];
   const isControlPlane = group instanceof ControlPlane;
-  const running =
-    isControlPlane && group.isManaged && isBehind(group.runningVersion, version) ? group.runningVersion : undefined;
-  const from = [...new Set([running, version, ...machines.map((it) => it.version)])]
+  const lagging = laggingVersionsOf(group);
+  const from = [...new Set([...lagging, version, ...machines.map((it) => it.version)])]
     .filter((it) => it !== undefined)
     .filter((it) => differ(it, to));
   const current = machines.filter((machine) => !machine.isDeleting && !differ(machine.version, version));
@@ -131,7 +130,7 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
       version,
       isBehind: from.length > 0,
       isComplete: from.length === 0 && readyAt.length >= desired,
-      isRolling: running !== undefined || machines.some((machine) => differ(machine.version, version)),
+      isRolling: lagging.length > 0 || machines.some((machine) => differ(machine.version, version)),
       rollsAhead: isPending ? Math.max(1, Math.ceil(minors / (isControlPlane ? 1 : KUBELET_SKEW))) : 0,
       desired,
       parallel: Math.max(1, Math.min(desired, surge + unavailable)),

@@ -3,6 +3,7 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { MachinePool, type MachineGroup } from "@/lib/capi/model/machine-group";
 import { ANNOTATION, LABEL } from "@/lib/capi/names";
+import { isBehind } from "@/lib/capi/versions";
 import { fieldsAt, listAt, textAt, valueAt } from "@/lib/kube/fields";
 import type { ObjectRef } from "@/lib/kube/identity";
 import { hasLabel, labelOf } from "@/lib/kube/object";
@@ -14,6 +15,21 @@ export const groupsOf = (cluster: Cluster): MachineGroup[] =>
 /** The version that its spec asks for. */
 export const wantedVersion = (cluster: Cluster): string | undefined =>
   cluster.topologyVersion ?? cluster.controlPlane?.target?.version;
+
+/** Its Machines' versions, and those in its status: from Cluster API v1.14 on, a MachinePool lists its Nodes' there. */
+export function runningVersionsOf(group: MachineGroup): string[] {
+  const nodes = group instanceof MachinePool ? listAt(group.object, "status.versions") : [];
+  const versions = [
+    ...group.machines.map(({ version }) => version),
+    ...nodes.map((entry) => textAt(entry, "version")),
+    group instanceof ControlPlane && group.isManaged ? group.runningVersion : undefined,
+  ];
+  return [...new Set(versions.filter((version) => version !== undefined))];
+}
+
+/** What it still runs that is older than its spec. A cloud may run a newer patch than it was asked for. */
+export const laggingVersionsOf = (group: MachineGroup): string[] =>
+  runningVersionsOf(group).filter((version) => isBehind(version, group.version));
 
 /** Whether it gets its version from the Cluster's topology. */
 export const followsTopology = (cluster: Cluster, group: MachineGroup): boolean =>

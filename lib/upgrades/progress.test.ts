@@ -105,6 +105,21 @@ test("with a version, the control plane and every group must have been asked for
   );
 });
 
+test("with a version, so must the Machines of a MachineSet that stands alone have it", () => {
+  const draft = buildCluster();
+  draft.remove(draft.deployment);
+  draft.machineSet.metadata.ownerReferences = draft.deployment.metadata.ownerReferences;
+  set(draft.worker().machine, { "spec.version": "v1.32.1" });
+  expect(lineOf(draft)).toMatch(/^settled/);
+  expect(lineOf(draft, "v1.33.4")).toMatch(/^changing: MachineSet \S+ still has Nodes at v1.32.1$/);
+});
+
+test("a cluster that is being deleted has not settled", () => {
+  const draft = buildCluster();
+  draft.cluster.metadata.deletionTimestamp = draft.ago(seconds(5));
+  expect(lineOf(draft)).toMatch(/^changing/);
+});
+
 test("neither a dump nor a cluster that cannot be read is settled or stuck", () => {
   const cache = cacheOf("mgmt", objectsOf(buildCluster()));
   const diagnosis = diagnosisOf([cache]);

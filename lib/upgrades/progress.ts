@@ -3,16 +3,37 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { ClusterProgress } from "@/lib/api/upgrades";
 import { isBlocking } from "@/lib/api/vocabulary";
+import { listNames } from "@/lib/api/words";
+import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { differ } from "@/lib/capi/versions";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { timestamp } from "@/lib/kube/time";
 import { unreadable } from "@/lib/rules/unreadable";
-import { followsTopology, groupsOf, nameOf, wantedVersion } from "./groups";
-import { whatIsUnapplied } from "./unapplied";
+import { followsTopology, groupsOf, nameOf, runningVersionsOf, wantedVersion } from "./groups";
+import { oldNodesIn, whatIsUnapplied } from "./unapplied";
 import { describeUpgrade, upgradeRows, type UpgradeContext } from "./upgrades";
 
 type Judgement = Pick<ClusterProgress, "state" | "reason"> & { findings?: Finding[] };
+
+/** Nothing once the whole cluster has been asked for this version, and runs it. */
+function whyNotAt(cluster: Cluster, to: string): string | undefined {
+  const wanted = wantedVersion(cluster);
+  if (wanted === undefined || differ(wanted, to))
+    return `Its spec asks for ${wanted ?? "no version"}, and not yet for ${to}`;
+  const groups = groupsOf(cluster);
+  const staying = groups.find((group) => !followsTopology(cluster, group) && differ(group.version, to));
+  return (
+    whatIsUnapplied(cluster) ??
+    (staying ? `${nameOf(staying)} asks for ${staying.version}, and not yet for ${to}` : oldNodesIn(groups))
+  );
+}
+
+/** Such a group may never report a version, so waiting for one would not help. */
+function caveatFor(cluster: Cluster): string {
+  const silent = groupsOf(cluster).filter((group) => group.desired !== 0 && runningVersionsOf(group).length === 0);
+  return silent.length > 0 ? `. Nothing reports the version that runs in ${listNames(silent.map(nameOf))}` : "";
+}
 
 function judge(diagnosis: DiagnosisResults, summary: ClusterSummary, to: string | undefined): Judgement {
   // That Refloat cannot read something says nothing about the cluster.
@@ -29,18 +50,10 @@ function judge(diagnosis: DiagnosisResults, summary: ClusterSummary, to: string 
     return { state: "unknown", reason: reason || "The Cluster cannot be read" };
   if (summary.state === "paused") return { state: "changing", reason };
 
-  const wanted = wantedVersion(cluster);
-  if (to !== undefined && (wanted === undefined || differ(wanted, to)))
-    return { state: "changing", reason: `Its spec asks for ${wanted ?? "no version"}, and not yet for ${to}` };
-  const staying =
-    to === undefined
-      ? undefined
-      : groupsOf(cluster).find((group) => !followsTopology(cluster, group) && differ(group.version, to));
   // The model is read afresh, because the diagnosis may be a moment behind it.
-  const unapplied =
-    whatIsUnapplied(cluster) ?? (staying && `${nameOf(staying)} asks for ${staying.version}, and not yet for ${to}`);
+  const unapplied = to === undefined ? whatIsUnapplied(cluster) : whyNotAt(cluster, to);
   if (unapplied || summary.state !== "healthy") return { state: "changing", reason: unapplied ?? reason };
-  return { state: "settled", reason: "The controllers have applied its spec, and it is healthy" };
+  return { state: "settled", reason: `The controllers have applied its spec, and it is healthy${caveatFor(cluster)}` };
 }
 
 export function progressOfCluster(

@@ -10,6 +10,7 @@ import { hookWorkers } from "@/lib/demo/incidents/upgrades";
 import { RELEASES } from "@/lib/demo/kinds";
 import { buildProvider } from "@/lib/demo/provider";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { refTo } from "@/lib/kube/identity";
 import { days, minutes, seconds } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { addTopology, setTopologyWorkers } from "@/lib/testing/upgrades";
@@ -184,10 +185,74 @@ test.each([
   ["v1.33", undefined],
   ["v1.33.10", undefined],
   ["v1.34.0+vendor1", undefined],
-  ["v1.33.3", "version-step failed: v1.33.3 is older than v1.33.4, and a cluster cannot be downgraded"],
+  ["v1.33.3", "version-step warning: v1.33.3 is older than v1.33.4"],
   ["v1.3", "version-step failed: v1.3 is older than v1.33.4, and a cluster cannot be downgraded"],
 ])("the step from v1.33.4 to %s", (to, line) => {
   expect(only("version-step", readyCluster(), to)).toBe(line);
+});
+
+test.each([
+  ["v1.33.4", "v1.33.3", "failed: v1.33.3 is older than v1.33.4, and a cluster cannot be downgraded"],
+  ["v1.34.0-rc.1", "v1.34.0", undefined],
+  ["v1.33.4-vendor.2", "v1.33.4-vendor.1", undefined],
+])("the step of a topology from %s to %s", (version, to, line) => {
+  const draft = readyCluster({ version });
+  addTopology(draft);
+  expect(only("version-step", draft, to)).toBe(line && `version-step ${line}`);
+});
+
+describe("a control plane on its way from v1.33.4 to v1.34.3", () => {
+  function upgrading(): ClusterDraft {
+    const draft = readyCluster({ release: RELEASES[0] });
+    upgradeControlPlane(draft, minutes(2));
+    return draft;
+  }
+
+  test("may go back, but not on to the next minor version", () => {
+    expect(only("version-step", upgrading(), "v1.33.4")).toMatch(/warning: v1.33.4 is older than v1.34.3$/);
+    expect(only("version-step", upgrading(), "v1.35.0")).toMatch(/failed: v1.33.4 to v1.35.0 skips a minor version/);
+  });
+
+  test("takes another version in a topology whose check is turned off", () => {
+    const draft = upgrading();
+    addTopology(draft);
+    set(draft.cluster, { "spec.topology.version": TO });
+    annotate(draft.cluster, "unsafe.topology.cluster.x-k8s.io/disable-update-version-check");
+    expect(only("version-step", draft, "v1.34.5")).toBeUndefined();
+  });
+
+  test("is not unhealthy for that alone", () => {
+    const draft = upgrading();
+    draft.oldConditions(draft.controlPlane, ["Ready=False/RollingUpdateInProgress"], { ago: minutes(2) });
+    set(draft.controlPlane, { "status.readyReplicas": 2 });
+    expect(only("control-plane", draft)).toBeUndefined();
+    draft.oldConditions(draft.controlPlane, ["EtcdClusterHealthy=False/EtcdClusterUnhealthy"], { ago: minutes(1) });
+    expect(only("control-plane", draft)).toMatch(/failed: .* is not healthy: EtcdClusterHealthy/);
+  });
+});
+
+test("an answer that is kept changes with each object that goes", () => {
+  const draft = readyCluster();
+  const clusterClass = addTopology(draft);
+  const templates = ["OpenStackMachineTemplate", "KubeadmConfigTemplate"].map((kind) => {
+    draft.add(kind, "of-class", { age: days(1) }, {});
+    return { templateRef: draft.ref(kind, "of-class") };
+  });
+  set(clusterClass, { "spec.workers.machineDeployments": [{ infrastructure: templates[0], bootstrap: templates[1] }] });
+  set(draft.controlPlane, { "spec.kubeadmConfigSpec.files": [{ contentFrom: { secret: { name: "audit" } } }] });
+  draft.add("Secret", "audit", { age: days(1) }, {});
+  const objects = objectsOf(draft, ...providers());
+  for (const object of objects.filter(({ metadata }) => metadata.namespace === draft.options.namespace)) {
+    const cache = cacheOf("mgmt", objects);
+    const diagnosis = diagnosisOf([cache]);
+    judgeAll(diagnosis);
+    diagnosis.invalidate("mgmt", cache.remove(refTo(object)));
+    diagnosis.run(NOW);
+    const [kept, fresh] = [diagnosis, diagnosisOf([cache])].map((it) =>
+      judgeAll(it).flatMap(({ checks }) => checks.filter(({ id }) => id !== "findings")),
+    );
+    expect(kept, `${object.kind} ${object.metadata.name}`).toEqual(fresh);
+  }
 });
 
 test.each([
@@ -224,6 +289,15 @@ test("a provider that is down blocks only its own clusters", () => {
   const rows = judgeAll(diagnose(readyCluster(), readyCluster({ name: "other", infrastructure: "AWS" }), ...all));
   expect(rows.map(({ name, verdict }) => `${name} ${verdict}`)).toEqual(["other blocked", "edge-1 ready"]);
   expect(linesOf(rows[0])).toContain("providers failed: The provider infrastructure-aws is down");
+});
+
+test("the core provider serves every cluster, even in a dump without CRDs", () => {
+  const core = buildProvider("cluster-api");
+  core.scaleToZero(minutes(1));
+  const objects = objectsOf(readyCluster(), core).filter(({ kind }) => kind !== "CustomResourceDefinition");
+  expect(linesOf(judgeAll(diagnosisOf([cacheOf("mgmt", objects)]))[0])).toContain(
+    "providers failed: The provider cluster-api is down",
+  );
 });
 
 describe("what cannot be seen never passes", () => {

@@ -134,7 +134,8 @@ function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, sighting: Sight
 
 function begin(last: UpgradeRecord | undefined, to: string, { cluster, facts }: Sighting): UpgradeRecord {
   const { managementCluster, namespace, name, labels } = cluster;
-  const again = last?.to === to ? last.id : "";
+  // A cluster that returns to a version must not overwrite the record of its first upgrade to it.
+  const again = last && [last.to, ...last.from].includes(to) ? last.id : "";
   const id = createHash("sha256")
     .update([clusterKey(cluster), facts?.uid, to, again].join("\n"))
     .digest("hex")

@@ -1,13 +1,15 @@
 // Whether the controllers have seen a cluster's present spec. Until they have, its status describes an earlier one.
+import { listNames } from "@/lib/api/words";
 import { rolloutsOf } from "@/lib/capi/analysis/rollouts";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import type { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { CAPI_GROUP } from "@/lib/capi/names";
 import { differ } from "@/lib/capi/versions";
 import { isTrue } from "@/lib/kube/conditions";
 import { listAt, numberAt, textAt } from "@/lib/kube/fields";
-import { followsTopology, groupsOf, nameOf, topologyOf } from "./groups";
+import { followsTopology, groupsOf, laggingVersionsOf, nameOf, topologyOf } from "./groups";
 
 /** A provider need not report `observedGeneration`. Cluster API's own kinds always do. */
 function hasUnseenSpec(resource: Resource): boolean {
@@ -53,6 +55,12 @@ function unappliedTopology(cluster: Cluster): string | undefined {
   return isTopologyApplied(cluster) ? undefined : "The present topology has not been applied";
 }
 
+/** Of the first group that has old Nodes. A MachinePool need not report a rollout while it replaces them. */
+export function oldNodesIn(groups: readonly MachineGroup[]): string | undefined {
+  const group = groups.find((it) => laggingVersionsOf(it).length > 0);
+  return group && `${nameOf(group)} still has Nodes at ${listNames(laggingVersionsOf(group))}`;
+}
+
 /** Nothing once every controller has seen the spec, and the cluster matches it. */
 export function whatIsUnapplied(cluster: Cluster): string | undefined {
   const [rollout] = rolloutsOf(cluster).filter(({ type }) => type !== "topology");
@@ -61,5 +69,5 @@ export function whatIsUnapplied(cluster: Cluster): string | undefined {
   if (unseen) return `The controllers have not seen the present spec of ${nameOf(unseen)}`;
   const [trouble] = troublesOf(cluster);
   if (trouble) return `${nameOf(trouble.resource)}: ${trouble.health.label}`;
-  return cluster.topologyVersion === undefined ? undefined : unappliedTopology(cluster);
+  return oldNodesIn(cluster.pools) ?? (cluster.topologyVersion === undefined ? undefined : unappliedTopology(cluster));
 }

@@ -238,6 +238,15 @@ describe("a record", () => {
     expect(outcomes(advance(record, buildCluster({ site: "again" })))).toEqual(["v1.34.3 deleted"]);
   });
 
+  test("is not overwritten by the second attempt after a rollback", () => {
+    const { version } = buildCluster().options;
+    const { record: first } = look(workersUnderWay([2]));
+    const [, back] = advance(first, workersUnderWay([2], { "spec.template.spec.version": version }));
+    const [, second] = advance(back, workersUnderWay([2]));
+    expect([back.to, second.to]).toEqual([version, TO]);
+    expect(second.id).not.toBe(first.id);
+  });
+
   test("goes on if the workers follow their control plane within a day", () => {
     const draft = buildCluster();
     set(draft.controlPlane, { "spec.version": TO });

@@ -3,7 +3,7 @@
 import { parse } from "semver";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { imageTag } from "@/lib/capi/management/controllers";
-import { installationsIn } from "@/lib/capi/management/installations";
+import { installationsIn, type Installation } from "@/lib/capi/management/installations";
 import { minorOf } from "@/lib/capi/versions";
 import { managementClusterRef } from "@/lib/rules/unreadable";
 import { unchecked, warning, type Obstacle } from "./check";
@@ -32,11 +32,12 @@ const SUPPORT: Record<number, Support> = {
   14: { oldest: 31, newest: 36, addedIn: [], knownUpTo: 0 },
 };
 
+export const isCoreProvider = ({ name, inventory }: Installation): boolean =>
+  inventory?.type === "CoreProvider" || name === "cluster-api";
+
 /** From clusterctl's inventory, else from the controller's image. */
 function installedVersion(reader: CacheReader): string | undefined {
-  const core = installationsIn(reader).find(
-    ({ name, inventory }) => inventory?.type === "CoreProvider" || name === "cluster-api",
-  );
+  const core = installationsIn(reader).find(isCoreProvider);
   return core?.inventory?.version ?? imageTag(core?.controllers[0]?.image ?? "");
 }
 

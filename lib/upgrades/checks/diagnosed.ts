@@ -8,10 +8,12 @@ import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { kindsFrozenBy, outagesIn } from "@/lib/capi/management/outages";
 import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { CLUSTER } from "@/lib/capi/names";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { parseDisplayName, sameKind, type GroupKind } from "@/lib/kube/identity";
 import { managementClusterRef } from "@/lib/rules/unreadable";
 import { nameOf } from "@/lib/upgrades/groups";
+import { isCoreProvider } from "./capi-support";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 
 export function openFindings(diagnosis: DiagnosisResults, summary: ClusterSummary): Obstacle[] {
@@ -47,9 +49,11 @@ export function underWay(cluster: Cluster): Obstacle[] {
 export function providersCheck(reader: CacheReader): (namespace: string, kinds: readonly GroupKind[]) => Obstacle[] {
   const unseen = whyProvidersUnseen(reader);
   const outages = outagesIn(reader).map((outage) => {
-    const { installation, object } = outage;
+    const { installation, controller, object } = outage;
     const what = installation ? `The provider ${installation.name}` : `The webhook of ${nameOf(object)}`;
-    return { frozen: kindsFrozenBy(outage), what, object };
+    const core =
+      installation && isCoreProvider(installation) ? { ...CLUSTER, namespace: controller?.onlyNamespace } : [];
+    return { frozen: kindsFrozenBy(outage).concat(core), what, object };
   });
   return (namespace, kinds) => [
     ...outages.flatMap(({ frozen, what, object }) => {

@@ -69,6 +69,9 @@ function memberObstacles(controlPlane: ControlPlane, machine: Machine): Obstacle
     : [failure(`The member ${machine.name} does not report its health`)];
 }
 
+/** In v1beta1, Ready is False throughout such a change. The check for a rollout reports that. */
+const reportsChange = hasReason("RollingUpdateInProgress", "ScalingUp", "ScalingDown");
+
 /** A control plane provider replaces no member while another fails its preflight check. */
 export function controlPlaneHealth(cluster: Cluster): Obstacle[] {
   const controlPlane = cluster.controlPlane?.target;
@@ -77,9 +80,10 @@ export function controlPlaneHealth(cluster: Cluster): Obstacle[] {
   if (state === "down") return [failure(`The controllers cannot reach its API server${said(probe ? [probe] : [])}`)];
   const members = controlPlane.machines.flatMap((machine) => memberObstacles(controlPlane, machine));
   const whole = healthOf(controlPlane);
-  return members.length === 0 && whole.state === "unready"
-    ? [failure(`${nameOf(controlPlane)} is not healthy${said(whole.conditions)}`)]
-    : members;
+  if (members.length > 0 || whole.state !== "unready") return members;
+  const faults = whole.conditions.filter((condition) => !reportsChange(condition));
+  const isOnlyChanging = faults.length === 0 && whole.conditions.length > 0;
+  return isOnlyChanging ? [] : [failure(`${nameOf(controlPlane)} is not healthy${said(faults)}`)];
 }
 
 /** A limit that rounds down to zero on a healthy group is a setting, and no obstacle. */

@@ -8,16 +8,31 @@ import { differ, isBehind, minorOf } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { textAt, textsAt } from "@/lib/kube/fields";
 import { refTo, type ObjectRef } from "@/lib/kube/identity";
-import { annotationOf } from "@/lib/kube/object";
-import { deferralOf, followsTopology, groupsOf, nameOf, wantedVersion } from "@/lib/upgrades/groups";
+import { annotationOf, hasAnnotation } from "@/lib/kube/object";
+import {
+  deferralOf,
+  followsTopology,
+  groupsOf,
+  laggingVersionsOf,
+  nameOf,
+  runningVersionsOf,
+  wantedVersion,
+} from "@/lib/upgrades/groups";
 import { failure, unchecked, warning, type Obstacle } from "./check";
+
+const SKIP_VERSION_CHECK = "unsafe.topology.cluster.x-k8s.io/disable-update-version-check";
 
 /** What the checks on a target version need to know of a cluster. */
 export interface VersionFacts {
-  current?: string;
+  /** In its spec. */
+  wanted?: string;
+  /** The lowest that its control plane runs. */
+  running?: string;
   topology?: {
     /** Absent if the class cannot be seen. */
     class?: { ref: ObjectRef; versions: string[]; planExtension?: string };
+    /** Whether the Cluster's webhook checks a change of the version. An annotation turns that off. */
+    isGuarded: boolean;
     /** Why the last upgrade has not ended, by the measure of the Cluster's webhook. */
     unfinished?: string;
   };
@@ -30,6 +45,7 @@ function unfinishedIn(cluster: Cluster): string | undefined {
     (group) =>
       followsTopology(cluster, group) &&
       ([group, ...group.machines].some(({ version }) => isElsewhere(version)) ||
+        laggingVersionsOf(group).length > 0 ||
         (group instanceof ControlPlane && isBehind(group.runningVersion, group.version))),
   );
   if (behind.length > 0) return `has not reached ${listNames(behind.map(({ name }) => name))}`;
@@ -47,15 +63,18 @@ export function versionFactsOf(cluster: Cluster): VersionFacts {
   const workers = groupsOf(cluster)
     .filter((group) => !(group instanceof ControlPlane))
     .map((group) => {
-      const versions = [...new Set([group, ...group.machines].flatMap(({ version }) => version ?? []))].sort(
-        compareNaturally,
-      );
+      const versions = [group.version ?? [], runningVersionsOf(group)].flat().sort(compareNaturally);
       const follows = followsTopology(cluster, group) && !deferralOf(cluster, group);
       return { name: nameOf(group), oldest: versions[0], newest: versions.at(-1), follows };
     });
+  const running = cluster.controlPlane?.target?.runningVersion;
+  const isGuarded = !hasAnnotation(cluster.object, SKIP_VERSION_CHECK);
   return {
-    current: wantedVersion(cluster) ?? cluster.controlPlane?.target?.runningVersion,
-    topology: cluster.topologyVersion ? { class: clusterClass, unfinished: unfinishedIn(cluster) } : undefined,
+    wanted: wantedVersion(cluster) ?? running,
+    running,
+    topology: cluster.topologyVersion
+      ? { class: clusterClass, isGuarded, unfinished: unfinishedIn(cluster) }
+      : undefined,
     workers,
   };
 }
@@ -65,13 +84,39 @@ const isTarget = (version: string, to: string): boolean => version === to || ver
 
 const minorsBetween = (from: string | undefined, to: string): number => (minorOf(to) ?? NaN) - (minorOf(from) ?? NaN);
 
-export function versionStep({ current, topology }: VersionFacts, to: string): Obstacle[] {
-  const minors = minorsBetween(current, to);
-  if (current === undefined || Number.isNaN(minors)) return [unchecked("The cluster names no Kubernetes version")];
-  if (isBehind(to, current)) return [failure(`${to} is older than ${current}, and a cluster cannot be downgraded`)];
-  if (isTarget(current, to)) return [];
-  if (topology?.unfinished)
-    return [failure(`The version cannot be changed while the upgrade to ${current} ${topology.unfinished}`)];
+const patchOf = (version: string): number => Number(/^v?\d+\.\d+\.(\d+)/.exec(version)?.[1]);
+
+/** As in the webhook, a pre-release or a vendor's suffix does not count. */
+function isOlder(to: string, than: string): boolean {
+  const minors = minorsBetween(than, to);
+  return minors < 0 || (minors === 0 && patchOf(to) < patchOf(than));
+}
+
+/**
+ * The Cluster's webhook refuses any older version. A control plane's need not, which lets an earlier patch, or the
+ * version that still runs, undo a bad upgrade. Kubernetes itself cannot go back a minor version.
+ */
+function downgrade(to: string, wanted: string, running: string, isGuarded = false): Obstacle | undefined {
+  const refuse = (newer: string) => failure(`${to} is older than ${newer}, and a cluster cannot be downgraded`);
+  if (isGuarded && isOlder(to, wanted)) return refuse(wanted);
+  if (minorsBetween(running, to) < 0) return refuse(running);
+  const newer = [wanted, running].find((version) => isOlder(to, version));
+  return newer === undefined ? undefined : warning(`${to} is older than ${newer}`);
+}
+
+export function versionStep(facts: VersionFacts, to: string): Obstacle[] {
+  const { wanted, running = wanted, topology } = facts;
+  if (wanted === undefined || running === undefined || minorOf(wanted) === undefined)
+    return [unchecked("The cluster names no Kubernetes version")];
+  if (isTarget(wanted, to)) return [];
+  const back = downgrade(to, wanted, running, topology?.isGuarded);
+  if (back?.result === "failed") return [back];
+  if (topology?.isGuarded && topology.unfinished)
+    return [failure(`The version cannot be changed while the upgrade to ${wanted} ${topology.unfinished}`)];
+  return [back ?? [], stepForward(isOlder(running, wanted) ? running : wanted, to, topology)].flat();
+}
+
+function stepForward(from: string, to: string, topology: VersionFacts["topology"]): Obstacle[] {
   if (topology && !topology.class) return [unchecked("Its ClusterClass, which may limit the versions, cannot be seen")];
 
   const { ref, versions = [], planExtension } = topology?.class ?? {};
@@ -81,8 +126,8 @@ export function versionStep({ current, topology }: VersionFacts, to: string): Ob
       ? []
       : [failure(`${nameOf(ref)} does not list ${to} in kubernetesVersions`, ref)];
   if (planExtension) return [unchecked(`The extension ${planExtension} decides which steps lead to ${to}`, ref)];
-  return minors > 1
-    ? [failure(`${current} to ${to} skips a minor version. Upgrade to v1.${(minorOf(current) ?? 0) + 1} first`)]
+  return minorsBetween(from, to) > 1
+    ? [failure(`${from} to ${to} skips a minor version. Upgrade to v1.${(minorOf(from) ?? 0) + 1} first`)]
     : [];
 }
 
