@@ -9,16 +9,15 @@ import type { DiagnosisResults } from "@/lib/diagnosis/results";
  * run again. So `compute` must read nothing that the rules do not, and return no part of the model.
  */
 export function perDiagnosis<Value>(
-  compute: (cluster: Cluster) => Value,
-): (diagnosis: DiagnosisResults, id: ClusterId) => Value | undefined {
+  compute: (cluster: Cluster, facts: ClusterFacts) => Value,
+): (diagnosis: DiagnosisResults, id: ClusterId, facts?: ClusterFacts) => Value | undefined {
   const values = new WeakMap<ClusterFacts, Value | undefined>();
-  return (diagnosis, id) => {
-    const facts = diagnosis.cluster(id)?.facts;
+  return (diagnosis, id, facts = diagnosis.cluster(id)?.facts) => {
     if (!facts) return undefined;
     if (!values.has(facts)) {
       const reader = diagnosis.reader(id.managementCluster);
       const cluster = reader && readCluster(reader, id.namespace, id.name);
-      values.set(facts, cluster && compute(cluster));
+      values.set(facts, cluster && compute(cluster, facts));
     }
     return values.get(facts);
   };

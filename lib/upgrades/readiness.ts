@@ -7,12 +7,12 @@ import { groupById } from "@/lib/diagnosis/finding";
 import { drainBlocked } from "@/lib/rules/drain-blocked";
 import { capiSupport } from "./checks/capi-support";
 import { CHECKS, toCheck, unchecked, type CheckId, type Obstacle, type Obstacles } from "./checks/check";
-import { openFindings, providersCheck, underWay } from "./checks/diagnosed";
+import { findingsByUnit, openFindings, providersCheck, underWay } from "./checks/diagnosed";
 import { pastDrains } from "./checks/history";
 import * as holds from "./checks/holds";
 import * as parts from "./checks/parts";
 import { demandsOf, Stocks } from "./checks/surge";
-import { versionFactsOf, versionStep, workerSkew, type VersionFacts } from "./checks/versions";
+import { versionFactsOf, versionStep, workerSkew } from "./checks/versions";
 import { perDiagnosis } from "./per-diagnosis";
 import type { UpgradeContext } from "./upgrades";
 
@@ -27,74 +27,7 @@ export const CANNOT_SEE = [
 
 export const NO_HISTORY = "Drains that were blocked before: only a running Refloat has that history";
 
-/** It remembers its last answer, because an open page asks about the same version after every change in the fleet. */
-function versionChecks(facts: VersionFacts): (to: string) => Obstacles {
-  let last: { to: string; obstacles: Obstacles } | undefined;
-  return (to) => {
-    if (last?.to !== to)
-      last = { to, obstacles: { "version-step": versionStep(facts, to), "worker-skew": workerSkew(facts, to) } };
-    return last.obstacles;
-  };
-}
-
-/** All that depends on neither the target, the clock nor other clusters. */
-const inspect = perDiagnosis((cluster) => ({
-  obstacles: {
-    pauses: holds.pauses(cluster),
-    hooks: holds.hooks(cluster),
-    "readiness-gates": holds.readinessGates(cluster),
-    deferred: cluster.topologyVersion ? holds.deferred(cluster) : undefined,
-    "on-delete": holds.onDelete(cluster),
-    rollout: underWay(cluster),
-    references: parts.references(cluster),
-    class: parts.clusterClass(cluster),
-    "control-plane": parts.controlPlaneHealth(cluster),
-    "health-checks": parts.healthChecks(cluster),
-  } satisfies Obstacles,
-  certificates: parts.certificatesOf(cluster),
-  againstVersion: versionChecks(versionFactsOf(cluster)),
-  demands: demandsOf(cluster),
-}));
-
-/** The checks of one management cluster's clusters, which share its providers, addresses and hosts. */
-function checkerOf(context: UpgradeContext, reader: CacheReader, clusters: readonly ClusterSummary[], to: string) {
-  const { diagnosis, history } = context;
-  const now = context.timeIn(reader.managementCluster);
-  const providers = providersCheck(reader);
-  const support = capiSupport(reader, to);
-  const stocks = new Stocks(reader);
-  for (const summary of clusters) stocks.add(inspect(diagnosis, summary)?.demands ?? []);
-
-  return (summary: ClusterSummary): Obstacles => {
-    const inspected = inspect(diagnosis, summary);
-    const isUnknown = summary.state === "unknown" || !inspected;
-    const isDrainBlocked = diagnosis.findingsOf(summary).some(({ rule }) => rule === drainBlocked.id);
-    return {
-      readable: isUnknown ? [unchecked(`Its state is unknown: ${summary.reason ?? "it cannot be read"}`)] : [],
-      findings: openFindings(diagnosis, summary),
-      providers: providers(summary.namespace, diagnosis.cluster(summary)?.facts?.kinds ?? []),
-      "capi-support": support,
-      // The history is up to a minute behind, and a drain that is blocked now is among the findings.
-      history: isDrainBlocked ? undefined : pastDrains(history, summary),
-      ...(inspected && {
-        ...inspected.obstacles,
-        certificates: inspected.certificates && parts.certificates(inspected.certificates.expireAt, now),
-        ...inspected.againstVersion(to),
-        surge: stocks.check(summary.namespace, inspected.demands),
-      }),
-    };
-  };
-}
-
-const CHECK_IDS = Object.keys(CHECKS) as CheckId[];
-
-/** A cluster's verdict, before its checks are put into words. That is done only for the clusters that are shown. */
-export interface Judged {
-  summary: ClusterSummary;
-  obstacles: Obstacles;
-  verdict: Verdict;
-}
-
+/** The verdict of some checks. */
 function verdictOf(obstacles: Obstacles): Verdict {
   const found = Object.values(obstacles).filter((list) => list?.length);
   if (found.length === 0) return "ready";
@@ -102,30 +35,101 @@ function verdictOf(obstacles: Obstacles): Verdict {
   return hasFailed || obstacles.readable?.length ? "blocked" : "warnings";
 }
 
+const worseOf = (a: Verdict, b: Verdict): Verdict => (VERDICTS.indexOf(a) < VERDICTS.indexOf(b) ? a : b);
+
+/** The costly part, which needs the model: all that depends on neither the target, the clock nor other clusters. */
+export const inspect = perDiagnosis((cluster, facts) => {
+  const obstacles: Obstacles = {
+    pauses: holds.pauses(cluster),
+    hooks: holds.hooks(cluster),
+    "readiness-gates": holds.readinessGates(cluster),
+    deferred: cluster.topologyVersion ? holds.deferred(cluster) : undefined,
+    "on-delete": holds.onDelete(cluster),
+    rollout: underWay(cluster, facts),
+    references: parts.references(cluster),
+    class: parts.clusterClass(cluster),
+    "control-plane": parts.controlPlaneHealth(cluster),
+    "health-checks": parts.healthChecks(cluster),
+  };
+  return {
+    obstacles,
+    verdict: verdictOf(obstacles),
+    certificates: parts.certificatesOf(cluster),
+    versions: versionFactsOf(cluster),
+    demands: demandsOf(cluster),
+  };
+});
+
+/** A cluster's verdict, before its checks are put into words. That is done only for the clusters that are shown. */
+export interface Judged {
+  summary: ClusterSummary;
+  verdict: Verdict;
+  /** From `inspect`, and from this request. Merging them for every cluster would double the request's cost. */
+  kept?: Obstacles;
+  fresh: Obstacles;
+}
+
+/** One management cluster's clusters, which share its providers, addresses and hosts. */
+function judgeTogether(
+  { diagnosis, history, timeIn }: UpgradeContext,
+  reader: CacheReader,
+  clusters: readonly ClusterSummary[],
+  to: string,
+): Judged[] {
+  const now = timeIn(reader.managementCluster);
+  const providers = providersCheck(reader);
+  const support = capiSupport(reader, to);
+  const [open, pending] = [findingsByUnit(diagnosis.findings()), findingsByUnit(diagnosis.pending())];
+  const rows = clusters.map((summary) => {
+    const { facts, evaluation } = diagnosis.cluster(summary) ?? {};
+    return { summary, facts, evaluation, inspected: inspect(diagnosis, summary, facts) };
+  });
+  const stocks = new Stocks(
+    reader,
+    rows.map(({ inspected }) => inspected?.demands ?? []),
+  );
+
+  return rows.map(({ summary, facts, evaluation, inspected }) => {
+    const isUnknown = summary.state === "unknown" || !inspected;
+    const findings = open(evaluation);
+    const fresh: Obstacles = {
+      readable: isUnknown ? [unchecked(`Its state is unknown: ${summary.reason ?? "it cannot be read"}`)] : [],
+      findings: openFindings(summary, findings, pending(evaluation?.pending)),
+      providers: providers(summary.namespace, facts?.kinds ?? []),
+      "capi-support": support,
+      // The history is up to a minute behind, and a drain that is blocked now is among the findings.
+      history: findings.some(({ rule }) => rule === drainBlocked.id) ? undefined : pastDrains(history, summary),
+      certificates: inspected?.certificates && parts.certificates(inspected.certificates.expireAt, now),
+      "version-step": inspected && versionStep(inspected.versions, to),
+      "worker-skew": inspected && workerSkew(inspected.versions, to),
+      surge: inspected && stocks.check(summary.namespace, inspected.demands),
+    };
+    const verdict = worseOf(verdictOf(fresh), inspected?.verdict ?? "blocked");
+    return { summary, verdict, kept: inspected?.obstacles, fresh };
+  });
+}
+
 /** Blocked ones first, and otherwise by management cluster. `to` begins with a v. */
 export function judgeReadiness(context: UpgradeContext, clusters: readonly ClusterSummary[], to: string): Judged[] {
   const judged = [...groupById(clusters, ({ managementCluster }) => managementCluster)].flatMap(([name, own]) => {
     const reader = context.diagnosis.reader(name);
-    if (!reader) return [];
-    const obstaclesOf = checkerOf(context, reader, own, to);
-    return own.map((summary) => {
-      const obstacles = obstaclesOf(summary);
-      return { summary, obstacles, verdict: verdictOf(obstacles) };
-    });
+    return reader ? judgeTogether(context, reader, own, to) : [];
   });
   return VERDICTS.flatMap((wanted) => judged.filter(({ verdict }) => verdict === wanted));
 }
 
+const CHECK_IDS = Object.keys(CHECKS) as CheckId[];
+
 /** `word` gives the sentence to show for an obstacle, so that it can withhold one from a tenant. */
 export function describeReadiness(
-  { summary, obstacles, verdict }: Judged,
+  { summary, verdict, kept, fresh }: Judged,
   word = ({ detail }: Obstacle) => detail,
 ): ClusterReadiness {
   const { managementCluster, namespace, name, version } = summary;
   const checks = CHECK_IDS.flatMap((id) => {
-    const found = obstacles[id];
+    const found = fresh[id] ?? kept?.[id];
     // What was last read of a cluster can still show an obstacle, but no longer that there is none.
-    return !found || (obstacles.readable?.length && found.length === 0) ? [] : toCheck(id, found, word);
+    return !found || (fresh.readable?.length && found.length === 0) ? [] : toCheck(id, found, word);
   });
   return { managementCluster, namespace, name, version, verdict, checks };
 }

@@ -6,6 +6,7 @@ import type { HistoryContext } from "@/server/history/context";
 import { MOST_LAG } from "@/server/history/finding-recorder";
 import { warnOf } from "@/server/store/outage";
 import { demoUpgrades } from "./demo-upgrades";
+import { inspectAhead } from "./inspect-ahead";
 import { listFinished } from "./list-finished";
 import { UpgradeKeeper } from "./upgrade-keeper";
 
@@ -46,14 +47,21 @@ export async function startUpgrades(context: HistoryContext): Promise<Upgrades &
     look.request();
     return turns.take(() => keeper.save(Date.now()));
   }
+  const stopping = new AbortController();
   const stops = [
     repeat(ADVANCE_INTERVAL, record, warn),
+    repeat(
+      ADVANCE_INTERVAL,
+      () => inspectAhead(fleet.diagnosis, stopping.signal),
+      warnOf(log, "Upgrade readiness could not be checked"),
+    ),
     repeat(MOST_LAG, () => turns.take(() => keeper.load(Date.now()).then(prune)), warn),
   ];
 
   return {
     finished: ({ scope }, query) => listFinished(context, scope, query),
     async stop() {
+      stopping.abort();
       await Promise.all(stops.map((stop) => stop()));
       await record().catch(warn);
       look.stop();

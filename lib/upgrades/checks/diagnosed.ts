@@ -2,44 +2,58 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import { isBlocking } from "@/lib/api/vocabulary";
-import { rolloutsOf } from "@/lib/capi/analysis/rollouts";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { kindsFrozenBy, outagesIn } from "@/lib/capi/management/outages";
 import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { CLUSTER } from "@/lib/capi/names";
-import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
+import type { UnitFindings } from "@/lib/diagnosis/evaluation";
+import { byUrgency } from "@/lib/diagnosis/finding";
 import { parseDisplayName, sameKind, type GroupKind } from "@/lib/kube/identity";
 import { managementClusterRef } from "@/lib/rules/unreadable";
 import { nameOf } from "@/lib/upgrades/groups";
+import { oldNodesIn } from "@/lib/upgrades/unapplied";
+import { derived } from "@/lib/views/derived";
 import { isCoreProvider } from "./capi-support";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 
-export function openFindings(diagnosis: DiagnosisResults, summary: ClusterSummary): Obstacle[] {
-  const matters = ({ severity }: Finding) => severity !== "info";
-  const open = diagnosis.findingsOf(summary).filter(matters);
+/** Like `findingsOf`, which walks the whole list for each cluster. That is too slow when most have a finding. */
+export const findingsByUnit = derived((listed: Finding[]) => {
+  const byId = new Map(listed.map((finding) => [finding.id, finding]));
+  return (unit: UnitFindings | undefined): Finding[] => {
+    if (!unit || unit.findings.length + unit.outerFindings.length === 0) return [];
+    const ids = [...unit.findings.map(({ id }) => id), ...unit.outerFindings.map(({ findingId }) => findingId)];
+    return [...new Set(ids)].flatMap((id) => byId.get(id) ?? []).sort(byUrgency);
+  };
+});
+
+const matters = ({ severity }: Finding) => severity !== "info";
+
+export function openFindings(summary: ClusterSummary, findings: Finding[], pending: Finding[]): Obstacle[] {
+  const open = findings.filter(matters);
   // A rule that is turned off lists nothing, and still makes a cluster stuck.
   const unlisted =
     summary.state === "stuck" && !open.some(isBlocking) ? [failure(summary.reason ?? "It is stuck")] : [];
   return [
     ...unlisted,
     ...open.map((finding) => (isBlocking(finding) ? failure : warning)(finding.summary)),
-    ...diagnosis
-      .pendingOf(summary)
-      .filter(matters)
-      .map((finding) => warning(`Pending: ${finding.summary}`)),
+    ...pending.filter(matters).map((finding) => warning(`Pending: ${finding.summary}`)),
   ];
 }
 
-export function underWay(cluster: Cluster): Obstacle[] {
+export function underWay(cluster: Cluster, facts: ClusterFacts): Obstacle[] {
   if (cluster.isDeleting) return [failure("The cluster is being deleted")];
   if (!cluster.isInitialized) return [failure("The cluster is still being provisioned")];
-  const rollouts = rolloutsOf(cluster).map(({ object, to, from }) => {
+  const rollouts = facts.rollouts.map(({ object, to, from }) => {
     const { kind = "", name = "" } = parseDisplayName(object) ?? {};
     return warning(`${nameOf({ kind, name })} is ${from.length > 0 ? `being upgraded to ${to}` : "rolling out"}`);
   });
   if (rollouts.length > 0) return rollouts;
+  const oldNodes = oldNodesIn(cluster.pools);
+  if (oldNodes) return [warning(oldNodes)];
+  if (!facts.unsettled) return [];
   return troublesOf(cluster).map(({ resource, health }) =>
     warning(`${nameOf(resource)} has not settled (${health.label})`),
   );

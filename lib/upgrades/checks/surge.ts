@@ -81,10 +81,15 @@ export class Stocks {
   private readonly stocks = new Map<string, Stock>();
   private readonly asked = new Map<string, { clusters: number; amount: number }>();
 
-  constructor(private readonly reader: CacheReader) {}
+  constructor(
+    private readonly reader: CacheReader,
+    demandsOfEach: readonly (readonly Demand[])[],
+  ) {
+    for (const demands of demandsOfEach) if (demands.length > 0) this.add(demands);
+  }
 
-  /** Call it for every cluster before the first `check`. A cluster's groups are taken to roll one after another. */
-  add(demands: readonly Demand[]): void {
+  /** A cluster's groups are taken to roll one after another. */
+  private add(demands: readonly Demand[]): void {
     for (const [key, onOne] of groupById(demands, (demand) => this.stockOf(demand).key)) {
       const { clusters = 0, amount = 0 } = this.asked.get(key) ?? {};
       const peak = Math.max(...onOne.map(({ perMachine, surge }) => perMachine * surge));
