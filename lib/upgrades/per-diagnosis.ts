@@ -7,6 +7,7 @@ import type { DiagnosisResults } from "@/lib/diagnosis/results";
 /**
  * Computes a value from a cluster's model when it is first asked for, and again only after the cluster's rules have
  * run again. So `compute` must read nothing that the rules do not, and return no part of the model.
+ * A caller that has already looked up the cluster's facts may pass them.
  */
 export function perDiagnosis<Value>(
   compute: (cluster: Cluster, facts: ClusterFacts) => Value,

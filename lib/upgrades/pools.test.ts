@@ -69,9 +69,10 @@ describe.each(RELEASES)("a MachinePool in %s", (release) => {
     const { draft, pool } = withPool(true);
     expect(look(draft, "v1.34.3").obstacles).toEqual([]);
     set(pool, running(OLD, NEW));
-    expect(look(draft, "v1.34.3").obstacles).toContain(
+    expect(look(draft, "v1.34.3").obstacles).toEqual([
+      "rollout warning: MachinePool edge-1-pool still has Nodes at v1.32.9",
       "version-step failed: The version cannot be changed while the upgrade to v1.33.4 has not reached edge-1-pool",
-    );
+    ]);
   });
 
   test("has the skew of its oldest Node", () => {

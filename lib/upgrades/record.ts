@@ -39,7 +39,7 @@ export interface UpgradeRecord extends ClusterId {
   ended?: { at: number; outcome: "done" | "superseded" | "deleted" };
 }
 
-export interface Sighting {
+export interface Observation {
   cluster: ClusterId & { labels: Labels };
   /** Absent if the cluster is gone. */
   facts?: UpgradeFacts;
@@ -61,7 +61,7 @@ function advanceStep(known: GroupRecord | undefined, facts: GroupFacts): Pick<Gr
   return { step: { version, begunAt: begun[0] }, pace: measured };
 }
 
-function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollouts, now }: Sighting): GroupRecord {
+function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollouts, now }: Observation): GroupRecord {
   if (known?.endedAt !== undefined && !facts.isBehind) return known;
   const { object, type, classKey, desired, readyAt } = facts;
   const rollout = rollouts.find((it) => it.object === object);
@@ -105,7 +105,7 @@ const targetOf = ({ groups }: UpgradeFacts): string | undefined =>
     .sort(compareNaturally)
     .at(-1);
 
-function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, sighting: Sighting): UpgradeRecord {
+function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, observation: Observation): UpgradeRecord {
   const known = new Map(record.groups.map((group) => [group.object, group]));
   const isTopology = facts.topology?.to === record.to;
   const claimedAt = isTopology ? facts.topology?.claim?.at : undefined;
@@ -113,11 +113,11 @@ function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, sighting: Sight
   const hasTakenPart = ({ to, begun }: GroupFacts) =>
     to === record.to && (begun[0] ?? -Infinity) >= (claimedAt ?? Infinity);
   const taking = facts.groups.filter((group) => group.isBehind || known.has(group.object) || hasTakenPart(group));
-  const groups = taking.map((group) => advanceGroup(known.get(group.object), group, sighting));
+  const groups = taking.map((group) => advanceGroup(known.get(group.object), group, observation));
   const claim = isTopology ? facts.topology?.claim : taking[0]?.claim;
   const pendingSince = isTopology && !claim ? facts.topology?.pendingSince : undefined;
   const isOver = groups.every(({ endedAt }) => endedAt !== undefined);
-  const endedAt = latest(groups.map((group) => group.endedAt)) ?? sighting.now;
+  const endedAt = latest(groups.map((group) => group.endedAt)) ?? observation.now;
   return {
     ...record,
     from: [...new Set([...record.from, ...taking.flatMap(({ object, from }) => (known.has(object) ? [] : from))])].sort(
@@ -132,7 +132,7 @@ function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, sighting: Sight
   };
 }
 
-function begin(last: UpgradeRecord | undefined, to: string, { cluster, facts }: Sighting): UpgradeRecord {
+function begin(last: UpgradeRecord | undefined, to: string, { cluster, facts }: Observation): UpgradeRecord {
   const { managementCluster, namespace, name, labels } = cluster;
   // A cluster that returns to a version must not overwrite the record of its first upgrade to it.
   const again = last && [last.to, ...last.from].includes(to) ? last.id : "";
@@ -144,8 +144,8 @@ function begin(last: UpgradeRecord | undefined, to: string, { cluster, facts }: 
 }
 
 /** What a look at a cluster makes of its last record: that one if it is or was open, then the next if one has begun. */
-export function advanceUpgrade(last: UpgradeRecord | undefined, sighting: Sighting): UpgradeRecord[] {
-  const { facts, now } = sighting;
+export function advanceUpgrade(last: UpgradeRecord | undefined, observation: Observation): UpgradeRecord[] {
+  const { facts, now } = observation;
   const to = facts && targetOf(facts);
   const isSameCluster = facts !== undefined && facts.uid === last?.uid && facts.groups.length > 0;
   if (last && facts && isSameCluster) {
@@ -154,9 +154,9 @@ export function advanceUpgrade(last: UpgradeRecord | undefined, sighting: Sighti
       (group) => group.to === last.to && last.groups.some(({ object }) => object === group.object),
     );
     if (resumes || (!last.ended && isStillWanted && !isBehind(last.to, to)))
-      return [advanceOpen(last, facts, sighting)];
+      return [advanceOpen(last, facts, observation)];
   }
-  const next = facts && to ? [advanceOpen(begin(last, to, sighting), facts, sighting)] : [];
+  const next = facts && to ? [advanceOpen(begin(last, to, observation), facts, observation)] : [];
   if (!last || last.ended) return next;
   return [{ ...last, ended: { at: now, outcome: isSameCluster ? "superseded" : "deleted" } }, ...next];
 }

@@ -83,7 +83,7 @@ export interface UpgradeRow {
   phase: UpgradePhase;
 }
 
-/** It looks afresh, so it needs no stored record, and is never behind one. */
+/** Each stored record is first advanced to the present, so a row is current and needs no database. */
 export function upgradeRows(
   { diagnosis, history, timeIn }: UpgradeContext,
   clusters: readonly ClusterSummary[],
@@ -94,13 +94,13 @@ export function upgradeRows(
     let record = history.latest.get(clusterKey(summary));
     const isOpen = record !== undefined && !record.ended;
     if (rollouts.some(changesVersion) || (isOpen && summary.state !== "unknown")) {
-      const sighting = {
+      const observation = {
         cluster: summary,
         facts: upgradeFactsOf(diagnosis, summary),
         rollouts,
         now: timeIn(summary.managementCluster),
       };
-      record = advanceUpgrade(record, sighting).at(-1) ?? record;
+      record = advanceUpgrade(record, observation).at(-1) ?? record;
     }
     if (!record || (record.ended && record.ended.outcome !== "done")) return [];
     // A cluster that was made again under the same name has not been upgraded.
@@ -143,7 +143,7 @@ function estimateOf(context: UpgradeContext, { summary, record, phase }: Upgrade
   // A finding on a group whose turn has not come stalls nothing yet.
   if (summary.state === "stuck") return "a finding holds up the cluster";
   if (facts.topology?.isHeldByHook) return "a lifecycle hook holds it";
-  // In steps, so that an overdue Machine does not change the view at every look.
+  // Rounded to 5 s, or an overdue Machine would move the estimate at every request.
   const now = Math.ceil(context.timeIn(summary.managementCluster) / seconds(5)) * seconds(5);
   return estimateEnd(record, facts, pastPaces(context, record), now);
 }

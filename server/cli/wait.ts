@@ -26,12 +26,12 @@ const LOOKS_BETWEEN_STEPS = 15;
 
 const EXIT_STATUS = { settled: 0, stuck: 1, changing: 2, unknown: 2 };
 
-function describeUpgrade({ to, done, desired }: Upgrade): string {
+function describeTarget({ to, done, desired }: Upgrade): string {
   return `to ${to}${desired > 0 ? `, ${done} of ${count(desired, "Machine")}` : ""}`;
 }
 
 const describeState = ({ state, reason, upgrade }: ClusterProgress): string =>
-  `${state}${upgrade ? ` (${describeUpgrade(upgrade)})` : ""}: ${reason}`;
+  `${state}${upgrade ? ` (${describeTarget(upgrade)})` : ""}: ${reason}`;
 
 function describeEnd({ at, upgrade }: ClusterProgress): string {
   if (!upgrade?.estimate) return "";

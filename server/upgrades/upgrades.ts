@@ -10,7 +10,7 @@ import { inspectAhead } from "./inspect-ahead";
 import { listFinished } from "./list-finished";
 import { UpgradeKeeper } from "./upgrade-keeper";
 
-const ADVANCE_INTERVAL = seconds(2);
+const INTERVAL = seconds(2);
 
 /** What pages and routes may ask about past upgrades. Those under way are a query. */
 export interface Upgrades {
@@ -49,9 +49,9 @@ export async function startUpgrades(context: HistoryContext): Promise<Upgrades &
   }
   const stopping = new AbortController();
   const stops = [
-    repeat(ADVANCE_INTERVAL, record, warn),
+    repeat(INTERVAL, record, warn),
     repeat(
-      ADVANCE_INTERVAL,
+      INTERVAL,
       () => inspectAhead(fleet.diagnosis, stopping.signal),
       warnOf(log, "Upgrade readiness could not be checked"),
     ),
