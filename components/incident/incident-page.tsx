@@ -43,7 +43,7 @@ export function IncidentPage({ id }: { id: string }) {
   }
   return (
     <>
-      <PageTitle name={`Incident: ${record.finding.summary}`} />
+      <PageTitle name={`Incident: ${record.summary}`} />
       <Heading record={record} />
       {error && <Pending what="the newest state of the incident" error={error} />}
       <Buttons record={record} />
@@ -65,7 +65,7 @@ function Heading({ record }: { record: IncidentRecord }) {
   const { finding, openedAt, closedAt } = record;
   const { managementCluster } = finding;
   return (
-    <PageHeading above={BACK} title={finding.summary} beside={<IncidentStatus incident={record} />}>
+    <PageHeading above={BACK} title={record.summary} beside={<IncidentStatus incident={record} />}>
       {[describeClusters(record), managementCluster].filter(Boolean).join(" in ")} · opened <Moment at={openedAt} /> ·{" "}
       {closedAt ? "closed " : "open for "}
       <Elapsed since={closedAt ?? openedAt} managementCluster={managementCluster} />

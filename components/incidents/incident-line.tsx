@@ -31,7 +31,7 @@ export function IncidentLine({ incident }: { incident: Incident }) {
       <div className="wrap-anywhere max-md:col-span-2">
         {/* The link stretches over the whole line. */}
         <Link href={incidentPath(id)} className="after:absolute after:inset-0">
-          {finding.summary}
+          {incident.summary}
         </Link>
         <p className="text-xs text-muted">
           {[finding.rule, ...labels, describeOwner(incident)].filter(Boolean).join(" · ")}

@@ -97,7 +97,7 @@ test.each(FIXTURES)("%s opens whole", async (name) => {
   expect(await store.tokens.list()).toMatchObject([{ name: "deploy", owner: actor, right: { role: "viewer" } }]);
   const stuck = episodes.find(({ namespace }) => namespace === "stuck");
   expect(await store.incidentUpdates.of(stuck.incidentId)).toMatchObject([{ actor, text: "Waiting for the vendor" }]);
-  expect(await store.observations.changes({ ...stuck, since: 0, until: EVER }, 10)).toMatchObject([
+  expect(await store.changes.ofCluster(stuck, { since: 0, until: EVER, limit: 10 })).toMatchObject([
     { fields: [{ to: "v1.34.3" }] },
   ]);
   expect(await store.maintenance.all()).toMatchObject([{ window: { labelSelector: "team=web" } }]);

@@ -17,7 +17,7 @@ const record = (id, fields = {}) => ({
 
 const EDGE = { managementCluster: "west", namespace: "retail", name: "edge-1", inMemory: false };
 const finding = { id: "f", rule: "paused", severity: "warning", managementCluster: "west", object: "Cluster/a/b" };
-const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], isStuck: true };
+const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], stuckAt: 1000 };
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, index) => work(index)));
 
 describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {

@@ -23,9 +23,8 @@ const source = z.object({
 });
 
 export const checkResult = z.object({
-  passed: z
-    .boolean()
-    .describe("No unsilenced finding reaches failOn, all could be read, and a filter matched something"),
+  passed: z.boolean().describe("No unsilenced finding reaches failOn, all could be read, and matchesNothing is false"),
+  matchesNothing: z.boolean().describe("The filter, or the caller's scope, leaves no cluster"),
   findings: z.array(finding),
   pending: z.array(finding),
   states: z.record(z.enum(CLUSTER_STATES), z.number()).describe("How many of the matching clusters are in each"),

@@ -32,6 +32,7 @@ export const incident = z.object({
     .extend(finding.pick({ since: true, sinceIsLowerBound: true, evidence: true, runbook: true }).shape)
     .extend({ advice: z.string().optional().describe("Absent in what an earlier release recorded") })
     .describe("As it was when it opened"),
+  summary: z.string().describe("Its finding's latest"),
   openedAt: z.iso.datetime(),
   closedAt: z.iso.datetime().optional().describe("Absent while it is open"),
   ending: ending.optional(),

@@ -38,7 +38,10 @@ export const plan = planRequest.extend({
   cost: z.string().describe("What it does and what it costs, in plain words"),
   verb: z.string().describe("What the confirming button says"),
   destructive: z.boolean().describe("If so, an action must repeat the object's name in confirm"),
-  groupable: z.boolean().optional().describe("It may be run in a group. False if it deletes a control plane Machine"),
+  groupable: z
+    .boolean()
+    .optional()
+    .describe("It may be run in a group. False if it deletes a control plane Machine, or lets that go on"),
   allowed: z.boolean().describe("Every guard passed"),
   guards: z.array(guard),
   warnings: z.array(z.string()),

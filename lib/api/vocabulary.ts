@@ -10,6 +10,9 @@ export function clusterIdOf(
   return { managementCluster, namespace, name };
 }
 
+export const clusterKey = ({ managementCluster, namespace, name }: ClusterId): string =>
+  `${managementCluster}/${namespace}/${name}`;
+
 export const sameCluster = (a: ClusterId, b: ClusterId): boolean =>
   a.managementCluster === b.managementCluster && a.namespace === b.namespace && a.name === b.name;
 

@@ -2,8 +2,9 @@
 import type { Change } from "@/lib/api/changes";
 import type { Finding } from "@/lib/api/findings";
 import type { Incident, IncidentRecord } from "@/lib/api/incidents";
-import { ENDINGS, isBlocking, type Ending } from "@/lib/api/vocabulary";
+import { clusterKey, ENDINGS, isBlocking, type Ending } from "@/lib/api/vocabulary";
 import type { Episode } from "@/lib/history/episode";
+import { latestWording } from "@/lib/history/revisions";
 import { differs, type Wording } from "@/lib/history/wording";
 import { earliest, latest, timestamp } from "@/lib/kube/time";
 import { paused } from "@/lib/rules/paused";
@@ -14,8 +15,8 @@ const MOST_CLUSTERS = 100;
 /** What is stored once for all its episodes. */
 export interface IncidentFacts extends Pick<Incident, "id" | "finding" | "severity" | "acknowledgedBy" | "assignee"> {
   changes: Change[];
-  /** Whether its clusters count as stuck meanwhile. */
-  isStuck: boolean;
+  /** From when its clusters count as stuck. Absent while it holds none up. */
+  stuckAt?: number;
 }
 
 export type IncidentOpening = Omit<IncidentFacts, "id">;
@@ -24,7 +25,7 @@ export type IncidentOpening = Omit<IncidentFacts, "id">;
 export const leavesStuck = (finding: Pick<Finding, "rule" | "severity" | "nonBlocking">): boolean =>
   isBlocking(finding) && finding.rule !== paused.id && finding.rule !== unreadable.id;
 
-export function openingOf(finding: Finding, changes: Change[]): IncidentOpening {
+export function openingOf(finding: Finding, changes: Change[], openedAt: number): IncidentOpening {
   const { id, rule, severity, managementCluster, object, summary, since, sinceIsLowerBound, advice, runbook } = finding;
   const evidence = finding.evidence.map(({ hasCrashed, ...cited }) => cited);
   return {
@@ -43,12 +44,12 @@ export function openingOf(finding: Finding, changes: Change[]): IncidentOpening 
     },
     severity,
     changes,
-    isStuck: leavesStuck(finding),
+    stuckAt: leavesStuck(finding) ? openedAt : undefined,
   };
 }
 
 /** An episode keeps only the leading evidence, which is all that there is of one from a release without incidents. */
-export function openingOfEpisode({ managementCluster, finding }: Episode): IncidentOpening {
+export function openingOfEpisode({ managementCluster, finding, openedAt }: Episode): IncidentOpening {
   const { id, rule, severity, object, summary, since, sinceIsLowerBound, message } = finding;
   const evidence = message ? [message] : [];
   // It does not say whether it held its cluster up. These rules mostly warn of what lies ahead.
@@ -57,7 +58,7 @@ export function openingOfEpisode({ managementCluster, finding }: Episode): Incid
     finding: { id, rule, severity, managementCluster, object, summary, since, sinceIsLowerBound, evidence },
     severity,
     changes: [],
-    isStuck: leavesStuck({ rule, severity, nonBlocking }),
+    stuckAt: leavesStuck({ rule, severity, nonBlocking }) ? openedAt : undefined,
   };
 }
 
@@ -81,14 +82,16 @@ export function timesOf(episodes: readonly Lifetime[]): Pick<Incident, "openedAt
 }
 
 export function incidentOf(
-  { isStuck, ...facts }: IncidentFacts,
+  { stuckAt, ...facts }: IncidentFacts,
+  summary: string,
   episodes: readonly Omit<Episode, "finding">[],
 ): Incident {
   // A cluster that left the incident and joined it again is listed once, as it was last.
   const inOrder = episodes.filter(({ name }) => name !== "").sort((a, b) => a.openedAt - b.openedAt);
-  const clusters = new Map(inOrder.map((it) => [`${it.managementCluster}/${it.namespace}/${it.name}`, it]));
+  const clusters = new Map(inOrder.map((it) => [clusterKey(it), it]));
   return {
     ...facts,
+    summary,
     ...timesOf(episodes),
     ending: lifetimeOf(episodes).closed?.ending,
     clusters: [...clusters.values()].slice(0, MOST_CLUSTERS).map((episode) => {
@@ -98,6 +101,12 @@ export function incidentOf(
     clusterCount: clusters.size,
   };
 }
+
+/** The episode that has the incident's latest wording. */
+export const lastEpisode = <Row extends Lifetime>(episodes: readonly [Row, ...Row[]]): Row =>
+  episodes.reduce((last, other) => ((other.closed?.at ?? Infinity) > (last.closed?.at ?? Infinity) ? other : last));
+
+export const lastSummary = ({ finding }: Episode): string => (finding.last ?? latestWording(finding)).summary;
 
 /** All episodes of an incident record the same revisions, each for as long as it was open. */
 export function revisionsOf(episodes: readonly Episode[]): IncidentRecord["revisions"] {

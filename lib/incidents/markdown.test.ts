@@ -9,7 +9,7 @@ const AT = "2026-06-01T12:00:00Z";
 const urlOf = (id) => `https://ops.example.com/incidents/${id}`;
 
 const recordWith = (text) => ({
-  ...{ id: "1", openedAt: AT, severity: "warning", clusterCount: 1, assignee: text, recurrences: [] },
+  ...{ id: "1", summary: text, openedAt: AT, severity: "warning", clusterCount: 1, assignee: text, recurrences: [] },
   finding: {
     rule: "r",
     managementCluster: text,

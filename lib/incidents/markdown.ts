@@ -59,7 +59,7 @@ export function postMortem(record: IncidentRecord, urlOf: UrlOf): string {
     ...(text ? [verbatim(text)] : []),
   ]);
   return render([
-    heading(1, finding.summary),
+    heading(1, record.summary),
     list(facts.map((fact) => [fact])),
     ...section("Clusters", clusterItems(record), "It held up no cluster."),
     ...section(
@@ -99,7 +99,7 @@ function handoverItem(record: IncidentRecord, urlOf: UrlOf): BlockContent[] {
     text ? [[paragraph(`${actor}, ${moment(at)}:`), verbatim(text)]] : [],
   );
   return [
-    paragraph(link(urlOf(id), finding.summary), ` (${severity}, ${where}). Opened ${moment(openedAt)}. ${state}`),
+    paragraph(link(urlOf(id), record.summary), ` (${severity}, ${where}). Opened ${moment(openedAt)}. ${state}`),
     ...(done.length + notes.length > 0 ? [list([...done, ...notes])] : []),
   ];
 }

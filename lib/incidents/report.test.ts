@@ -10,7 +10,7 @@ const ALWAYS = new Map([["west", [period]]]);
 
 const row = (incidentId, name, from, to, more = {}) => ({
   ...{ incidentId, managementCluster: "west", namespace: "shop", name, labels: { team: name[0] } },
-  ...{ rule: "drain-blocked", severity: "warning", isStuck: true, beganAt: at(from - 1), openedAt: at(from) },
+  ...{ rule: "drain-blocked", severity: "warning", stuckAt: 0, beganAt: at(from - 1), openedAt: at(from) },
   closed: to === undefined ? undefined : { at: at(to), ending: more.ending ?? "cleared" },
   ...more,
 });
@@ -50,7 +50,7 @@ test("only a recovery that was seen, from a start that is known, has a time", ()
     row("undated", "a5", 1, 2, { beganAt: undefined }),
     row("half", "a6", 1, 2),
     row("half", "a7", 1, 49),
-    row("advisory", "a8", 1, 2, { severity: "info", isStuck: false }),
+    row("advisory", "a8", 1, 2, { severity: "info", stuckAt: undefined }),
   ]);
   expect(result.recovery.buckets.map(({ incidents }) => incidents)).toEqual([0, 0, 1, 0, 1]);
   expect(result.recovery).toMatchObject({ stillOpen: 1, notMeasured: 3 });

@@ -1,4 +1,5 @@
 import type { Report, ReportTotals } from "@/lib/api/report";
+import { clusterKey } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import { groupById } from "@/lib/diagnosis/finding";
 import { days, hours, minutes, timestamp } from "@/lib/kube/time";
@@ -19,13 +20,16 @@ export interface ReportInput {
   groupBy?: string;
 }
 
-const clusterKey = ({ managementCluster, namespace, name }: EpisodeRow) => `${managementCluster}/${namespace}/${name}`;
-
 /** Two findings that hold up one cluster at once count once. */
 function timeStuck(rows: readonly EpisodeRow[], { period, observed }: ReportInput): Interval[] {
-  const stuck = rows.filter(({ isStuck, name }) => isStuck && name !== "");
+  const stuck = rows.filter(({ stuckAt, name }) => stuckAt !== undefined && name !== "");
   return [...groupById(stuck, clusterKey).values()].flatMap((own) => {
-    const open = union(own.map(({ openedAt, closed }) => ({ from: openedAt, to: closed?.at ?? period.to })));
+    const open = union(
+      own.map(({ openedAt, stuckAt = 0, closed }) => ({
+        from: Math.max(openedAt, stuckAt),
+        to: closed?.at ?? period.to,
+      })),
+    );
     return intersect(intersect(open, [period]), observed.get(own[0].managementCluster) ?? []);
   });
 }

@@ -15,7 +15,7 @@ import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { scopeAction, scopePlan, wroteNothing } from "@/server/auth/scope/plans";
 import { repeat } from "@/server/fleet/background";
 import type { Fleet } from "@/server/fleet/fleet";
-import type { ClusterSelection } from "@/server/store/audit-log";
+import type { SelectedClusters } from "@/server/store/audit-log";
 import { warnOf } from "@/server/store/outage";
 import type { ActionContext } from "./context";
 import { followUp } from "./follow-up";
@@ -42,7 +42,7 @@ function scopeAttempt(filter: ScopeFilter, attempt: Attempt): Attempt {
 }
 
 /** By the labels that the clusters in scope have now. A record of any other cluster, or of none, has no labels. */
-function selectClusters(fleet: Fleet, { scope }: Caller, labelSelector: string): ClusterSelection {
+function selectClusters(fleet: Fleet, { scope }: Caller, labelSelector: string): SelectedClusters {
   const matches = selectorMatcher(labelSelector);
   const isInverted = matches();
   const clusters = fleet.diagnosis

@@ -117,7 +117,9 @@ export const runAction = (
     if (!(await context.store.plans.useUp(issued.id, Date.now()))) throw planUsed();
     const as = context.impersonate?.(caller, source.name);
     const lock = await lockCluster(context, issued);
-    return runLocked(context, { issued, source, record, lock, as }).catch((error: unknown) => {
-      throw scopeReadError(caller, issued.plan, error);
-    });
+    return runLocked(context, { issued, source, record, lock, as, isInGroup: group !== undefined }).catch(
+      (error: unknown) => {
+        throw scopeReadError(caller, issued.plan, error);
+      },
+    );
   });

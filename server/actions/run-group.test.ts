@@ -147,6 +147,11 @@ test("a list with a used plan writes nothing, and one that is sent twice at once
 test.each([
   ["retry-control-plane-removal", (draft) => (halfRemoveMember(draft, minutes(47)), draft.member().machine), "CK8s"],
   ["skip-drain", (draft) => (blockDrain(draft, draft.member(), hours(1)), draft.member().machine), "Kubeadm"],
+  [
+    "resume",
+    (draft) => (blockDrain(draft, draft.member(), hours(1)), pauseCluster(draft, days(9)), draft.cluster),
+    "Kubeadm",
+  ],
   ["roll-out", (draft) => (expireCertificates(draft, days(5)), draft.controlPlane), "Kubeadm"],
 ])("%s on a control plane stays one by one", async (remedy, story, controlPlane) => {
   const { run, plans, write } = await start(remedy, [story, story], { controlPlane });

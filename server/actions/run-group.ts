@@ -57,7 +57,8 @@ export async function runGroup(
     const refused = await withConfirmedPlan(context, caller, request, group, async ({ issued }) => {
       assertBelongs(issued.plan, checked);
       if (await context.store.plans.isUsed(issued.id)) throw planUsed();
-      return void checked.push(issued.plan);
+      checked.push(issued.plan);
+      return undefined;
     });
     const { action, problem } = refused ? scope(refused) : {};
     if (problem)

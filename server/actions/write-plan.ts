@@ -17,6 +17,7 @@ export interface Run {
   lock: ClusterLock;
   record: AuditRecord;
   as?: ImpersonatedUser;
+  isInGroup?: boolean;
 }
 
 export interface Progress {
@@ -27,7 +28,7 @@ export interface Progress {
   result: WriteResult;
 }
 
-async function planAgain({ fleet }: ActionContext, { issued, record }: Run): Promise<Planned> {
+async function planAgain({ fleet }: ActionContext, { issued, record, isInGroup }: Run): Promise<Planned> {
   const { managementCluster, remedy, object, guards } = issued.plan;
   const planned = await planAfresh(fleet, { managementCluster, remedy, object }, issued.plannedAt);
   const { plan, effect } = planned;
@@ -36,6 +37,8 @@ async function planAgain({ fleet }: ActionContext, { issued, record }: Run): Pro
   if (!plan.allowed) throw guardRefusal("Plan spoiled", "A guard now fails", plan);
   if (effect !== issued.effect)
     throw refusal(409, "Plan spoiled", "An object has changed or was re-created since the plan was shown");
+  if (isInGroup && !plan.groupable)
+    throw refusal(409, "One by one", "By now it concerns a control plane Machine, so confirm it by itself");
   return planned;
 }
 

@@ -90,11 +90,9 @@ function describeResult({ findings, pending, states, sources, unread }: CheckRes
 
 export function check(options: CheckOptions): Promise<number> {
   const { on: managementCluster, namespace, cluster, selector: labelSelector, failOn } = options;
-  const filter = { managementCluster, namespace, cluster, labelSelector };
   return withAnswers(options, async (ask) => {
-    const result = await ask("/api/v1/check", { ...filter, failOn });
-    const isFiltered = Object.values(filter).some((value) => value !== undefined);
-    if (isFiltered && result.sources.every(({ clusters }) => clusters === 0))
+    const result = await ask("/api/v1/check", { managementCluster, namespace, cluster, labelSelector, failOn });
+    if (result.matchesNothing)
       throw new Error(["No cluster matches.", ...result.unread.map(describeUnread)].join("\n"));
     if (options.output === "json") printJson(result);
     else process.stdout.write(describeResult(result, Date.now()));

@@ -44,7 +44,7 @@ async function storeFault({ store }: HistoryContext, fault: PastFault, changes: 
   const own = changes.filter((it) => it.cluster === cluster && Date.parse(it.at) >= windowBefore(start).since);
 
   for (const finding of findingsOf(draft, openedAt)) {
-    const incident = openingOf(finding, preceding(own, start));
+    const incident = openingOf(finding, preceding(own, start), openedAt);
     const openings = episodesOf(finding, openedAt).map((episode) => ({
       episode: { ...episode, inMemory: true, labels: draft.cluster.metadata.labels },
       incident,

@@ -3,7 +3,7 @@ import { isFolded, isReadable } from "@/lib/diagnosis/absence";
 import { groupById } from "@/lib/diagnosis/finding";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import type { Ending } from "@/lib/api/vocabulary";
-import { openingOf } from "@/lib/incidents/incident";
+import { leavesStuck, openingOf } from "@/lib/incidents/incident";
 import { episodeKey, episodesOf, type Episode } from "@/lib/history/episode";
 import { latestWording, revise, withLastSummary, type Revision } from "@/lib/history/revisions";
 import { wordingOf, type Wording } from "@/lib/history/wording";
@@ -16,6 +16,12 @@ import { changesBeforeFinding } from "./read-changes";
 
 /** How far one replica may trail another in what it sees. */
 export const MOST_LAG = minutes(1);
+
+interface StillOpen {
+  episode: StoredEpisode;
+  seen: Revision;
+  isStuck: boolean;
+}
 
 type Sighting = Omit<Opening, "incident"> & { finding: Finding };
 
@@ -42,6 +48,8 @@ export class FindingRecorder {
   private readonly lastSeen = new Map<string, Wording>();
   /** Management clusters that had been diagnosed by the last look. */
   private readonly watched = new Set<string>();
+  /** The open incidents that are stored as stuck. */
+  private stuck = new Set<string>();
   private recorded?: readonly Finding[];
 
   constructor(
@@ -86,6 +94,7 @@ export class FindingRecorder {
           await store.incidents.raiseSeverity(episode.incidentId, seen.severity);
         await this.update(episode, (kept) => revise(kept, seen));
       }
+      await this.markStuck(revisions, now);
       await inBatches(closings, async (batch) => {
         for (const { episode } of batch) {
           const seen = this.lastSeen.get(episodeKey(episode));
@@ -102,11 +111,23 @@ export class FindingRecorder {
     for (const { name } of diagnosed) this.watched.add(name);
   }
 
+  /** A finding may begin as a warning of what lies ahead, such as certificates that will expire, and then come true. */
+  private async markStuck(revisions: readonly StillOpen[], now: number): Promise<void> {
+    const stuck = new Set(revisions.flatMap(({ episode, isStuck }) => (isStuck && episode.incidentId) || []));
+    const added = [...stuck].filter((id) => !this.stuck.has(id));
+    await inBatches(added, (batch) => this.context.store.incidents.markStuck(batch, now));
+    this.stuck = stuck;
+  }
+
   private async withIncidents(sightings: readonly Sighting[]): Promise<Opening[]> {
     const openings: Opening[] = [];
     for (const group of groupById(sightings, ({ finding }) => finding.id).values()) {
       const [{ finding, episode }] = group;
-      const incident = openingOf(finding, await changesBeforeFinding(this.context, finding, episode.openedAt));
+      const incident = openingOf(
+        finding,
+        await changesBeforeFinding(this.context, finding, episode.openedAt),
+        episode.openedAt,
+      );
       openings.push(...group.map(({ episode, lateSince }) => ({ episode, lateSince, incident })));
     }
     return openings;
@@ -131,7 +152,7 @@ export class FindingRecorder {
     const { diagnosis } = fleet;
     const present = new Set<string>();
     const sightings: Sighting[] = [];
-    const revisions: { episode: StoredEpisode; seen: Revision }[] = [];
+    const revisions: StillOpen[] = [];
     for (const finding of findings) {
       const { managementCluster, since, sinceIsLowerBound, stale } = finding;
       const at = fleet.diagnosis.timeIn(managementCluster, now);
@@ -153,7 +174,7 @@ export class FindingRecorder {
         }
         const unwatched = this.unwatched.delete(key) || undefined;
         this.lastSeen.set(key, wording);
-        if (open) revisions.push({ episode: open, seen: { ...wording, at, unwatched } });
+        if (open) revisions.push({ episode: open, seen: { ...wording, at, unwatched }, isStuck: leavesStuck(finding) });
       }
     }
 

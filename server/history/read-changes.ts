@@ -10,6 +10,7 @@ import { days } from "@/lib/kube/time";
 import { page } from "@/lib/views/paging";
 import { scopeChanges } from "@/server/auth/scope/incidents";
 import type { Scope } from "@/server/auth/scope/scope";
+import type { ChangeWindow } from "@/server/store/changes";
 import { tooMuchHistory } from "@/server/store/episode-search";
 import { placeOf, type HistoryContext } from "./context";
 
@@ -17,24 +18,29 @@ const MOST_ROWS = 20_000;
 /** Of a cause that holds up many clusters, a few show which class and providers they share. */
 const SAMPLED_CLUSTERS = 10;
 
-interface Search {
-  since: number;
-  until: number;
-  limit?: number;
-  /** Default: what the cluster uses. */
-  used?: () => string[];
+const newestFirst = (a: Change, b: Change): number => compareText(b.at, a.at);
+
+function usedBy({ fleet }: HistoryContext, { managementCluster, namespace, name }: ClusterId): string[] {
+  const reader = fleet.diagnosis.reader(managementCluster);
+  return reader ? sharedObjectsOf(reader, namespace, name) : [];
 }
 
-/** The changes of one cluster and of what it shares with others, newest first. */
-export async function changesOf({ fleet, store }: HistoryContext, id: ClusterId, search: Search): Promise<Change[]> {
-  const { since, until, limit = MOST_ROWS } = search;
-  const changes = await store.observations.changes({ ...placeOf(fleet, id), since, until, cluster: id }, limit);
+/** The changes of one cluster and of the objects that it uses, newest first. Without a name, only the latter. */
+export async function changesOf(
+  context: HistoryContext,
+  id: ClusterId,
+  { limit = MOST_ROWS, ...times }: Omit<ChangeWindow, "limit"> & Partial<ChangeWindow>,
+  used = usedBy(context, id),
+): Promise<Change[]> {
+  const { changes } = context.store;
+  const [place, window] = [placeOf(context.fleet, id), { ...times, limit }];
+  const own = id.name ? await changes.ofCluster(place, window) : [];
   // Controllers delete a cluster's old templates all the time. That matters only while something still names them.
-  const isOwn = ({ cluster, operation }: Change) => cluster !== undefined && operation === "update";
-  if (changes.every(isOwn)) return changes;
-  const reader = fleet.diagnosis.reader(id.managementCluster);
-  const used = new Set(search.used?.() ?? (reader && sharedObjectsOf(reader, id.namespace, id.name)));
-  return changes.filter((change) => isOwn(change) || used.has(change.object));
+  const all = [
+    ...own.filter(({ operation }) => operation === "update"),
+    ...(await changes.ofObjects(place, used, window)),
+  ];
+  return [...new Map(all.map((change) => [change.id, change])).values()].sort(newestFirst);
 }
 
 export async function changesBeforeRollout(
@@ -54,29 +60,26 @@ export async function changesBeforeFinding(
 ): Promise<Change[]> {
   const { managementCluster, object, clusters, since, sinceIsLowerBound } = finding;
   const start: Start = { earliest: Date.parse(since), latest: sinceIsLowerBound ? openedAt : Date.parse(since) };
-  const reader = context.fleet.diagnosis.reader(managementCluster);
   const sample = clusters.slice(0, SAMPLED_CLUSTERS).map((cluster) => clusterIdOf(managementCluster, cluster));
-  const used = () => [
-    object,
-    ...sample.flatMap((id) => (reader ? sharedObjectsOf(reader, id.namespace, id.name) : [])),
-  ];
+  const used = new Set([object, ...sample.flatMap((id) => usedBy(context, id))]);
   const own = clusterIdOf(managementCluster, clusters.length === 1 ? clusters[0] : undefined);
-  return preceding(await changesOf(context, own, { ...windowBefore(start), used }), start);
+  return preceding(await changesOf(context, own, windowBefore(start), [...used]), start);
 }
 
 export async function listChanges(context: HistoryContext, scope: Scope, query: ChangesQuery): Promise<ChangesResult> {
   const { fleet, store } = context;
   const until = query.until ? Date.parse(query.until) : Date.now();
-  const window = { since: query.since ? Date.parse(query.since) : until - days(1), until };
+  const window = { since: query.since ? Date.parse(query.since) : until - days(1), until, limit: MOST_ROWS + 1 };
   const names = fleet.sources.map(({ name }) => name);
   const found: Change[] = [];
   for (const name of names.filter((it) => scope.knows(it) && (query.managementCluster ?? it) === it)) {
     const id = clusterIdOf(name, query.cluster);
     // What a cluster shares would show a tenant which class another tenant's cluster uses.
     if (query.cluster && !scope.sees(name, id.namespace)) continue;
+    const isWanted = (namespace: string) => scope.sees(name, namespace) && (query.namespace ?? namespace) === namespace;
     const changes = query.cluster
       ? await changesOf(context, id, window)
-      : await store.observations.changes({ ...placeOf(fleet, id), ...window }, MOST_ROWS + 1);
+      : await store.changes.ofNamespaces(placeOf(fleet, id), isWanted, window);
     if (changes.length > MOST_ROWS) throw tooMuchHistory(MOST_ROWS, "changes");
     found.push(...scopeChanges(scope, changes));
   }
@@ -87,7 +90,7 @@ export async function listChanges(context: HistoryContext, scope: Scope, query: 
   const matching = found
     .filter(({ object }) => query.namespace === undefined || parseDisplayName(object)?.namespace === query.namespace)
     .filter((change) => isSelected(labelsOf(change)))
-    .sort((a, b) => compareText(b.at, a.at));
+    .sort(newestFirst);
   const { rows, total, nextCursor } = page(matching, query);
   return { changes: rows, total, nextCursor };
 }

@@ -3,43 +3,52 @@ import { SEVERITIES } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import { groupById } from "@/lib/diagnosis/finding";
 import type { EpisodeRow } from "@/lib/incidents/episode-row";
-import { incidentOf, lifetimeOf, type Lifetime } from "@/lib/incidents/incident";
+import { incidentOf, lastEpisode, lastSummary, lifetimeOf, type Lifetime } from "@/lib/incidents/incident";
+import { parseDisplayName } from "@/lib/kube/identity";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { matches, page } from "@/lib/views/paging";
 import { scopeIncident } from "@/server/auth/scope/incidents";
 import type { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import type { Fleet } from "@/server/fleet/fleet";
+import { scopeEpisode } from "@/server/history/scope-episode";
 import type { HistoryPlace } from "@/server/store/history-place";
 import type { IncidentContext } from "./context";
 
 type Context = Pick<IncidentContext, "fleet" | "store">;
 
-/** An episode that holds up no cluster belongs to whoever sees its cause. */
-export const seesEpisode = (fleet: Fleet, scope: Scope, place: HistoryPlace, cause: EpisodeRow["cause"]): boolean =>
-  fleet.isInMemory(place.managementCluster) === place.inMemory &&
-  (place.name === ""
-    ? scope.seesObject(cause.managementCluster, cause.object)
-    : scope.sees(place.managementCluster, place.namespace));
-
-/** An earlier release stored no labels, so its episodes go by those that the cluster has now. */
-export const withLabels = <Row extends Pick<EpisodeRow, "managementCluster" | "namespace" | "name" | "labels">>(
+/**
+ * An episode as a scope sees it, or none. One of a hidden cluster still counts for whoever sees the cause, such as the owner
+ * of a shared ClusterClass, but as if it held up no cluster.
+ */
+export function visibleEpisode<Row extends HistoryPlace & Pick<EpisodeRow, "labels">>(
   fleet: Fleet,
+  scope: Scope,
   row: Row,
-): Row => (row.labels ? row : { ...row, labels: fleet.diagnosis.cluster(row)?.summary?.labels });
+  cause: EpisodeRow["cause"],
+): Row[] {
+  if (fleet.isInMemory(row.managementCluster) !== row.inMemory) return [];
+  if (row.name !== "" && scope.sees(row.managementCluster, row.namespace)) {
+    // An earlier release stored no labels, so its episodes go by those that the cluster has now.
+    return [row.labels ? row : { ...row, labels: fleet.diagnosis.cluster(row)?.summary?.labels }];
+  }
+  const { managementCluster, object } = cause;
+  if (!scope.seesObject(managementCluster, object)) return [];
+  return [{ ...row, managementCluster, namespace: parseDisplayName(object)?.namespace ?? "", name: "", labels: {} }];
+}
 
 /** Whether an episode is in the place, and has the labels, that a filter asks for. */
 export function placeMatcher(filter: IncidentFilter): (row: EpisodeRow) => boolean {
   const isSelected = selectorMatcher(filter.labelSelector);
   return (row) =>
     matches({ ...row, cluster: `${row.namespace}/${row.name}` }, filter, "managementCluster", "namespace", "cluster") &&
-    (!filter.labelSelector || (row.name !== "" && isSelected(row.labels)));
+    isSelected(row.labels);
 }
 
 /** The episodes in scope of each incident that may match. */
 export async function episodeRows({ fleet, store }: Context, scope: Scope, filter: IncidentFilter) {
   const rows = await store.episodeSearch.find(filter);
-  return rows.filter((row) => seesEpisode(fleet, scope, row, row.cause)).map((row) => withLabels(fleet, row));
+  return rows.flatMap((row) => visibleEpisode(fleet, scope, row, row.cause));
 }
 
 function passes(filter: IncidentFilter, first: EpisodeRow, { openedAt, closed }: Lifetime): boolean {
@@ -70,10 +79,13 @@ export async function listIncidents(context: Context, scope: Scope, query: Incid
   const matching = ofAnyRule.filter(({ rows }) => matches(rows[0], query, "rule"));
   const { rows: found, total, nextCursor } = page(matching, query);
   const stored = await context.store.incidents.byIds(found.map(({ id }) => id));
+  const worded = await context.store.incidents.episodesByIds(found.map(({ rows }) => lastEpisode(rows).id));
   const filter = new ScopeFilter(scope, context.fleet.sources);
   const incidents = found.flatMap(({ id, rows }): Incident[] => {
-    const facts = stored.get(id);
-    return facts ? [incidentOf(scopeIncident(filter, facts, rows[0].managementCluster), rows)] : [];
+    const [facts, episode] = [stored.get(id), worded.get(lastEpisode(rows).id)];
+    if (!facts || !episode) return [];
+    const summary = lastSummary(scopeEpisode(filter, episode));
+    return [incidentOf(scopeIncident(filter, facts, rows[0].managementCluster), summary, rows)];
   });
   const rules = [...new Set(ofAnyRule.map(({ rows }) => rows[0].rule))].sort();
   return { incidents, total, nextCursor, rules };

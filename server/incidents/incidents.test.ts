@@ -5,9 +5,11 @@ import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
 import { trim } from "@/lib/capi/providers";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { label, set } from "@/lib/demo/draft";
+import { expireCertificates } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { buildProvider } from "@/lib/demo/provider";
+import { openingOf } from "@/lib/incidents/incident";
 import { days, hours, minutes, seconds, timestamp } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
 import { callerOf, operatorOfEverything } from "@/server/auth/caller";
@@ -215,6 +217,54 @@ test("the report counts the time in which Refloat was down as not observed", asy
   expect(days.at(-1).stuckSeconds).toBeLessThan(10);
   expect(days.at(-1).notObservedSeconds).toBeGreaterThan(14 * 3600 - 10);
   expect(await second.incidents.handover(ana, { hours: 1 })).toContain("`mgmt` for 59 min");
+});
+
+test("a warning that comes true counts as stuck from then on, and is listed in its latest words", async () => {
+  const refloat = await startRefloat();
+  await refloat.see(cluster("shop", (draft) => expireCertificates(draft, seconds(10))));
+  for (let moment = 0; moment < 10; moment++) await aMoment();
+  const { stuckSeconds } = await refloat.incidents.report(ana, { period: "week" });
+  expect(Math.abs(stuckSeconds - 11)).toBeLessThan(2);
+  expect(await refloat.list()).toMatchObject([
+    { summary: expect.stringContaining("have expired"), finding: { summary: expect.stringContaining("expire on") } },
+  ]);
+});
+
+test("an incident without clusters has no labels, as its finding has none", async () => {
+  const refloat = await startRefloat();
+  await refloat.see(provider(true));
+  expect(await refloat.list({ labelSelector: "env!=dev" })).toMatchObject([{ clusterCount: 0 }]);
+  expect(await refloat.list({ labelSelector: "env=dev" })).toEqual([]);
+});
+
+test("whoever operates a shared cause can take its incident, without learning whose clusters it holds up", async () => {
+  const refloat = await startRefloat();
+  const finding = { id: "f", rule: "topology-blocked", severity: "warning", summary: "Broken", since: timestamp(NOW) };
+  const cause = {
+    ...finding,
+    managementCluster: "mgmt",
+    object: "ClusterClass/classes/web",
+    evidence: [],
+    advice: "Mend it",
+  };
+  const place = {
+    managementCluster: "mgmt",
+    namespace: "shop",
+    name: "shop-1",
+    inMemory: false,
+    labels: { team: "shop" },
+  };
+  const opening = {
+    episode: { ...place, finding: cause, openedAt: NOW },
+    incident: openingOf(cause, [], NOW),
+    lateSince: NOW,
+  };
+  const [{ incidentId }] = await store.episodes.open([opening], new Set());
+  const owner = tenant("operator", "classes");
+  expect(await refloat.incidents.update(owner, { ids: [incidentId], type: "take" })).toEqual({ updated: 1 });
+  const seen = [await refloat.record(incidentId, owner), await refloat.list({}, owner)];
+  expect([seen[1].length, JSON.stringify(seen).includes("shop")]).toEqual([1, false]);
+  expect(await refloat.list({ cluster: "shop/shop-1" }, owner)).toEqual([]);
 });
 
 test("retention removes a closed incident with its notes, and keeps an open one", async () => {

@@ -9,6 +9,7 @@ import type {
 import type { Report, ReportQuery } from "@/lib/api/report";
 import { intersect, secondsIn, union } from "@/lib/incidents/intervals";
 import { handover, postMortem } from "@/lib/incidents/markdown";
+import { asTime } from "@/lib/kube/fields";
 import { hours, timestamp } from "@/lib/kube/time";
 import type { Caller } from "@/server/auth/caller";
 import type { IncidentContext } from "./context";
@@ -40,12 +41,13 @@ export function createIncidents(context: IncidentContext): Incidents {
     report: ({ scope }, query) => readReport(context, scope, query),
     postMortem: async ({ scope }, id) => postMortem(await readRecord(context, scope, id), urlOf),
 
-    async ofAlert({ scope }, { id, since = "" }) {
-      const began = Date.parse(since);
-      const newestFirst = await findIncidents(context, scope, { findingId: id });
-      const unfinished = newestFirst.filter(({ closed }) => !closed || !(closed.at < began));
+    async ofAlert({ scope }, { id, since }) {
+      const found = (await findIncidents(context, scope, { findingId: id })).sort((a, b) => b.openedAt - a.openedAt);
+      const began = asTime(since);
+      if (began === undefined) return found[0]?.id;
+      const outlasting = found.filter(({ closed }) => !closed || closed.at >= began);
       // A fault's start can move as Machines join or leave it. The first incident that outlasted the start is then it.
-      return (unfinished.find(({ rows }) => rows[0].beganAt === began) ?? unfinished.at(since ? -1 : 0))?.id;
+      return (outlasting.find(({ rows }) => rows[0].beganAt === began) ?? outlasting.at(-1))?.id;
     },
 
     async handover({ scope }, { hours: length, ...filter }) {

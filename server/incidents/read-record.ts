@@ -1,7 +1,15 @@
 import type { IncidentRecord } from "@/lib/api/incidents";
 import { refusal } from "@/lib/api/problem";
 import { clusterIdOf, sameCluster } from "@/lib/api/vocabulary";
-import { incidentOf, lifetimeOf, revisionsOf, timesOf, type IncidentFacts } from "@/lib/incidents/incident";
+import {
+  incidentOf,
+  lastEpisode,
+  lastSummary,
+  lifetimeOf,
+  revisionsOf,
+  timesOf,
+  type IncidentFacts,
+} from "@/lib/incidents/incident";
 import { seconds } from "@/lib/kube/time";
 import { scopeIncident } from "@/server/auth/scope/incidents";
 import { scopeAction } from "@/server/auth/scope/plans";
@@ -11,7 +19,7 @@ import { scopeEpisode } from "@/server/history/scope-episode";
 import type { StoredAction } from "@/server/store/action-row";
 import type { StoredEpisode } from "@/server/store/episodes";
 import type { IncidentContext } from "./context";
-import { findIncidents, seesEpisode, withLabels } from "./find-incidents";
+import { findIncidents, visibleEpisode } from "./find-incidents";
 
 const MOST_RECURRENCES = 10;
 
@@ -29,7 +37,9 @@ export async function loadIncident(
 ): Promise<VisibleIncident> {
   const [stored, all] = await Promise.all([store.incidents.byIds([id]), store.incidents.episodesOf(id)]);
   const facts = stored.get(id);
-  const [first, ...others] = all.filter((episode) => facts && seesEpisode(fleet, scope, episode, facts.finding));
+  const [first, ...others] = all.flatMap((episode) =>
+    facts ? visibleEpisode(fleet, scope, episode, facts.finding) : [],
+  );
   if (facts && first) return { facts, episodes: [first, ...others] };
   throw refusal(404, "No such incident", "No incident in your scope has this id. Its retention may have ended.");
 }
@@ -64,7 +74,8 @@ export async function readRecord(context: IncidentContext, scope: Scope, id: str
   return {
     ...incidentOf(
       scopeIncident(filter, facts, episodes[0].managementCluster),
-      episodes.map((episode) => withLabels(fleet, episode)),
+      lastSummary(scopeEpisode(filter, lastEpisode(episodes))),
+      episodes,
     ),
     revisions: revisionsOf(episodes.map((episode) => scopeEpisode(filter, episode))),
     updates,

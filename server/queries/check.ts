@@ -1,9 +1,10 @@
 import { checkFilter, checkResult, type CheckFilter, type CheckResult } from "@/lib/api/check";
-import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
+import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
+import { clusterKey } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
+import { homeOf, SHARED } from "@/lib/capi/tenancy";
 import { groupById } from "@/lib/diagnosis/finding";
-import { parseDisplayName } from "@/lib/kube/identity";
 import { countStates } from "@/lib/views/clusters";
 import { clustersHeldUp } from "@/lib/views/labels";
 import { syncStatusView } from "@/lib/views/management-cluster";
@@ -13,14 +14,15 @@ import { withIncident } from "./history-marks";
 import { defineQuery, type FleetState } from "./query";
 import { select, unreadIn } from "./selection";
 
-const keyOf = ({ managementCluster, namespace, name }: ClusterId) => `${managementCluster}/${namespace}/${name}`;
-
-/** Those that concern a selected cluster. One that concerns no cluster has only its place to be selected by. */
-function findingMatcher({ diagnosis }: FleetState, filter: CheckFilter, selected: readonly ClusterSummary[]) {
-  const keys = new Set(selected.map(keyOf));
+function concernsSelection({ diagnosis }: FleetState, filter: CheckFilter, selected: readonly ClusterSummary[]) {
+  const keys = new Set(selected.map(clusterKey));
+  const homes = new Set(selected.map(({ managementCluster }) => managementCluster));
   return (finding: Finding): boolean => {
-    if (finding.clusters.length > 0) return clustersHeldUp(diagnosis, finding).some((id) => keys.has(keyOf(id)));
-    const place = { ...finding, namespace: parseDisplayName(finding.object)?.namespace };
+    const { clusters, managementCluster, object, severity } = finding;
+    if (clusters.length > 0) return clustersHeldUp(diagnosis, finding).some((id) => keys.has(clusterKey(id)));
+    // A provider's fault names no cluster where Refloat cannot tell which ones depend on it.
+    if (homeOf(object) === SHARED && severity !== "info") return homes.has(managementCluster);
+    const place = { managementCluster, namespace: homeOf(object) };
     return (
       filter.cluster === undefined && !filter.labelSelector && matches(place, filter, "managementCluster", "namespace")
     );
@@ -49,16 +51,19 @@ export const check = defineQuery({
     if (profiles.some(({ name }) => !diagnosis.hasDiagnosed(name))) return null;
     const isFiltered = Object.values(selection).some((value) => value !== undefined);
     const selected = select(fleet, selection);
-    const isSelected = isFiltered ? findingMatcher(fleet, filter, selected) : () => true;
+    const isSelected = isFiltered ? concernsSelection(fleet, filter, selected) : () => true;
     const findings = markSilenced(diagnosis.findings(), silences).filter(isSelected).map(withIncident(fleet));
 
     const unread = [...unreadIn(fleet, selection), ...unknownAmong(selected)];
     // People paste a few objects to have them explained. Such a dump fails for what it omits only when used as a gate.
     const isExcused = ({ managementCluster }: CheckResult["unread"][number]) =>
       !isFiltered && !failOn && profiles.some(({ name, mode }) => name === managementCluster && mode === "dump");
+    // A scope is a filter too: a token that has lost its namespace must not turn its pipeline green.
+    const matchesNothing = selected.length === 0 && (isFiltered || !scope.seesEverything);
     const fails = (finding: Finding) => !finding.silence && !isWorseThan({ severity: failOn ?? "warning" }, finding);
     return {
-      passed: !findings.some(fails) && unread.every(isExcused) && (!isFiltered || selected.length > 0),
+      passed: !findings.some(fails) && unread.every(isExcused) && !matchesNothing,
+      matchesNothing,
       findings,
       pending: diagnosis.pending().filter(isSelected),
       states: countStates(selected),

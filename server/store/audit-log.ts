@@ -30,12 +30,12 @@ export interface Following {
 export type Homes = ReadonlyMap<string, string[]>;
 
 /** The records about these clusters, or all but those. */
-export interface ClusterSelection {
+export interface SelectedClusters {
   clusters: readonly ClusterId[];
   isInverted: boolean;
 }
 
-type Filter = ActionFilter & { homes?: Homes; selection?: ClusterSelection };
+type Filter = ActionFilter & { homes?: Homes; selection?: SelectedClusters };
 
 /** Records are added and completed, and never deleted. */
 export class AuditLog {

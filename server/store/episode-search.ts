@@ -24,7 +24,7 @@ export class EpisodeSearch {
       .innerJoin("incidents as incident", "incident.id", "episode.incident_id")
       .select(["episode.id", "episode.management_cluster", "namespace", "cluster_name", "in_memory", "labels"])
       .select(["opened_at", "closed_at", "ending", "state_after", "incident.id as incident_id", "rule", "severity"])
-      .select(["incident.management_cluster as cause_in", "object", "began_at", "is_stuck", "acknowledged_by"])
+      .select(["incident.management_cluster as cause_in", "object", "began_at", "stuck_at", "acknowledged_by"])
       .where("incident.id", "in", this.matching(filter))
       .orderBy("episode.id")
       .limit(PAGE);
@@ -37,6 +37,7 @@ export class EpisodeSearch {
     }
 
     return rows.map(({ closed_at, ending, ...row }) => ({
+      id: row.id,
       incidentId: row.incident_id,
       managementCluster: row.management_cluster,
       namespace: row.namespace,
@@ -52,7 +53,7 @@ export class EpisodeSearch {
       severity: row.severity,
       cause: { managementCluster: row.cause_in, object: row.object },
       beganAt: row.began_at ? Date.parse(row.began_at) : undefined,
-      isStuck: row.is_stuck === 1,
+      stuckAt: row.stuck_at ? Date.parse(row.stuck_at) : undefined,
       isAcknowledged: row.acknowledged_by !== null,
     }));
   }

@@ -10,7 +10,7 @@ export function toIncidentRow({
   finding,
   changes,
   severity,
-  isStuck,
+  stuckAt,
   acknowledgedBy,
   assignee,
 }: IncidentFacts): Row {
@@ -21,7 +21,7 @@ export function toIncidentRow({
     management_cluster: finding.managementCluster,
     object: finding.object,
     began_at: finding.sinceIsLowerBound ? null : instant(Date.parse(finding.since)),
-    is_stuck: Number(isStuck),
+    stuck_at: stuckAt === undefined ? null : instant(stuckAt),
     acknowledged_by: acknowledgedBy ?? null,
     assignee: assignee ?? null,
     content: JSON.stringify({ finding, changes } satisfies Content),
@@ -31,7 +31,7 @@ export function toIncidentRow({
 export const toIncidentFacts = (row: Row): IncidentFacts => ({
   id: row.id,
   severity: row.severity,
-  isStuck: row.is_stuck === 1,
+  stuckAt: row.stuck_at ? Date.parse(row.stuck_at) : undefined,
   acknowledgedBy: row.acknowledged_by ?? undefined,
   assignee: row.assignee ?? undefined,
   ...(JSON.parse(row.content) as Content),

@@ -6,7 +6,7 @@ import { BATCH, inBatches } from "./batches";
 import { findingKey, toEpisode, type StoredEpisode } from "./episodes";
 import { toIncidentFacts, toIncidentRow } from "./incident-row";
 import { Locks } from "./locks";
-import type { Database } from "./tables";
+import { instant, type Database } from "./tables";
 
 /** Episodes of one finding, split wherever none of them was open. */
 function overlapping(episodes: readonly StoredEpisode[]): [StoredEpisode, ...StoredEpisode[]][] {
@@ -43,6 +43,15 @@ export class IncidentTable {
     return (await this.db.selectFrom("episodes").selectAll().where("incident_id", "=", id).execute()).map(toEpisode);
   }
 
+  async episodesByIds(ids: readonly string[]): Promise<Map<string, StoredEpisode>> {
+    const found = new Map<string, StoredEpisode>();
+    await inBatches(ids, async (batch) => {
+      for (const row of await this.db.selectFrom("episodes").selectAll().where("id", "in", batch).execute())
+        found.set(row.id, toEpisode(row));
+    });
+    return found;
+  }
+
   /** Only what people can change, because every replica asks each second. */
   async stillOpen() {
     return this.db
@@ -70,6 +79,12 @@ export class IncidentTable {
       .where("id", "=", id)
       .where("severity", "in", milder)
       .execute();
+  }
+
+  /** Those that were stuck before keep their time. */
+  async markStuck(ids: readonly string[], at: number): Promise<void> {
+    const incidents = this.db.updateTable("incidents").set({ stuck_at: instant(at) });
+    await incidents.where("id", "in", ids).where("stuck_at", "is", null).execute();
   }
 
   /** Gives an incident to each episode that an earlier release stored, before an upgrade or during a rolling one. */

@@ -1,4 +1,3 @@
-import type { Change } from "@/lib/api/changes";
 import type { TimelineQuery } from "@/lib/api/timeline";
 import type { TimelineType } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
@@ -10,12 +9,6 @@ export interface PlacedObservation extends Observation {
   place: HistoryPlace;
 }
 
-export interface ChangeFilter extends Pick<HistoryPlace, "managementCluster" | "inMemory"> {
-  since: number;
-  until: number;
-  cluster?: Pick<HistoryPlace, "namespace" | "name">;
-}
-
 /** Matches only the field: JSON escapes the quotes of any text that looks like it. */
 const ROUTINE_CONTENT = '%"routine":true%';
 
@@ -23,8 +16,10 @@ const ROUTINE_CONTENT = '%"routine":true%';
 export const MOST_PER_OBJECT = 500;
 
 /** Each type counts by itself, and so do routine changes, so that noise pushes out nothing but its own kind. */
-const capKeyOf = ({ managementCluster, inMemory }: HistoryPlace, { object, type, routine }: Observation): string =>
-  idOf(managementCluster, inMemory, object, type, routine);
+export const capKeyOf = (
+  { managementCluster, inMemory }: Pick<HistoryPlace, "managementCluster" | "inMemory">,
+  { object, type, routine }: Pick<Observation, "object" | "type" | "routine">,
+): string => idOf(managementCluster, inMemory, object, type, routine);
 
 /** Changes to specs and conditions, Machines and Warning events. Every replica writes the same rows, and one of each stays. */
 export class Observations {
@@ -101,28 +96,6 @@ export class Observations {
       .limit(limit)
       .execute();
     return rows.map(({ content }) => JSON.parse(content) as Observation);
-  }
-
-  /** Newest first. With a cluster: its own, and all that belong to no cluster. */
-  async changes(filter: ChangeFilter, limit: number): Promise<Change[]> {
-    const { managementCluster, inMemory, since, until, cluster } = filter;
-    const rows = await this.db
-      .selectFrom("observations")
-      .select("content")
-      .where((where) =>
-        where.and({ type: "change", management_cluster: managementCluster, in_memory: Number(inMemory) }),
-      )
-      .where((where) => where.between("at", instant(since), instant(until)))
-      .$if(cluster !== undefined, (query) =>
-        query.where((where) =>
-          where("cluster_name", "=", "").or(where.and({ namespace: cluster?.namespace, cluster_name: cluster?.name })),
-        ),
-      )
-      .orderBy("at", "desc")
-      .orderBy("id")
-      .limit(limit)
-      .execute();
-    return rows.flatMap(({ content }) => (JSON.parse(content) as Observation).change ?? []);
   }
 
   /** Deletes at most `limit`, and says how many. */

@@ -1,6 +1,7 @@
 import { AlertTable } from "./alerts";
 import { AuditBacklog } from "./audit-backlog";
 import { AuditLog } from "./audit-log";
+import { ChangeSearch } from "./changes";
 import { ClockTable } from "./clocks";
 import { EpisodeSearch } from "./episode-search";
 import { Episodes } from "./episodes";
@@ -66,6 +67,7 @@ export async function openStore(settings: StoreSettings = {}) {
     backlog: new AuditBacklog(audit),
     followUps: new FollowUps(db),
     observations: new Observations(db),
+    changes: new ChangeSearch(db),
     episodes: new Episodes(db),
     episodeSearch: new EpisodeSearch(db),
     incidents: new IncidentTable(db),

@@ -68,7 +68,8 @@ export interface Tables {
     object: string;
     /** Null if nothing records the fault's start. */
     began_at: string | null;
-    is_stuck: number;
+    /** Null while it holds no cluster up. */
+    stuck_at: string | null;
     acknowledged_by: string | null;
     assignee: string | null;
     content: string;

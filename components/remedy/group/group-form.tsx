@@ -42,6 +42,7 @@ export function GroupForm({
   const runnable = targets.map(({ plan }) => plan).filter(canRunInGroup);
   const plans = runnable.filter((plan) => !unticked.includes(targetKey(plan)));
   const [first = runnable[0]] = plans;
+  const isCostShared = runnable.every(({ cost }) => cost === first?.cost);
   const words = groupConfirmation(choices[0].remedy, plans.length);
 
   const isPlanning = targets.length < choices.length;
@@ -74,11 +75,7 @@ export function GroupForm({
         Each object has a plan and checks of its own. They are checked again and written one at a time, in this order.
         The first failure stops the rest.
       </p>
-      {first && (
-        <p>
-          <span className="font-semibold">For each, as for the first:</span> {first.cost}
-        </p>
-      )}
+      {first && isCostShared && <p>{first.cost}</p>}
       {first && runnable.every(({ writes }) => writes === "memory") && <WritesNotice plan={first} />}
       <ol aria-label="Targets" className="panel shrink-0 divide-y divide-line empty:hidden">
         {targets.map((target) => {
@@ -87,6 +84,7 @@ export function GroupForm({
             <TargetLine
               key={key}
               target={target}
+              showsCost={!isCostShared}
               isChosen={plans.some((plan) => plan === target.plan)}
               onChoose={(isChosen) =>
                 onUnticked(isChosen ? unticked.filter((other) => other !== key) : [...unticked, key])

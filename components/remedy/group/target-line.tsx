@@ -8,6 +8,7 @@ import { canRunInGroup, type Target } from "./use-group-plans";
 interface Props {
   target: Target;
   isChosen: boolean;
+  showsCost: boolean;
   onChoose: (isChosen: boolean) => void;
   acknowledged: string[];
   onAcknowledge: (ids: string[]) => void;
@@ -23,7 +24,7 @@ function whyLeftOut({ plan, error }: Target): string {
 }
 
 /** A plan's warnings and acknowledgements are always in sight. The rest of it unfolds. */
-export function TargetLine({ target, isChosen, onChoose, acknowledged, onAcknowledge }: Props) {
+export function TargetLine({ target, isChosen, showsCost, onChoose, acknowledged, onAcknowledge }: Props) {
   const { request, plan } = target;
   return (
     <li className="flex flex-col gap-1.5 px-3 py-2">
@@ -48,6 +49,7 @@ export function TargetLine({ target, isChosen, onChoose, acknowledged, onAcknowl
           <p>{whyLeftOut(target)}</p>
         </>
       )}
+      {isChosen && showsCost && <p className="ml-6">{plan?.cost}</p>}
       {isChosen &&
         plan?.warnings.map((warning) => (
           <Notice key={warning} tone="warning" title="Warning.">

@@ -2,8 +2,9 @@ import { decodeJwt, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } f
 import type { Logger } from "pino";
 import { refusal } from "@/lib/api/problem";
 import { timestamp } from "@/lib/kube/time";
+import { matchesWildcard } from "@/lib/kube/wildcard";
 import type { Caller } from "../caller";
-import { matcherOf, Scope } from "../scope/scope";
+import { Scope } from "../scope/scope";
 import type { JwtBinding } from "../settings";
 import { readKeyFile, signingKeysOf } from "./signing-keys";
 
@@ -46,7 +47,7 @@ async function verify(jwt: string, binding: JwtBinding, keys: JWTVerifyGetKey, l
 const admits = ({ subjects, claims }: JwtBinding, payload: JWTPayload): boolean =>
   typeof payload.sub === "string" &&
   !/\p{Cc}/u.test(payload.sub) &&
-  matcherOf(subjects)(payload.sub) &&
+  subjects.some((pattern) => matchesWildcard(pattern, payload.sub ?? "")) &&
   Object.entries(claims).every(([claim, value]) => payload[claim] === value);
 
 function callerOfJwt({ sub, exp = 0 }: JWTPayload, first: JwtBinding, all: JwtBinding[]): Caller {

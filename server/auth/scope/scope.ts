@@ -1,10 +1,16 @@
 import picomatch from "picomatch";
 import type { Right } from "@/lib/api/identity";
 import { homeOf, SHARED } from "@/lib/capi/tenancy";
+import { matchesWildcard } from "@/lib/kube/wildcard";
 
-/** `bash` lets * match a slash, which a context named after a cloud resource may have. */
-export const matcherOf = (patterns: string[]): ((name: string) => boolean) => {
-  const matches = picomatch(patterns, { bash: true, dot: true, nonegate: true });
+/**
+ * `bash` lets * match a slash, which a context named after a cloud resource may have. A token's patterns are not
+ * trusted, because a glob can be written to take minutes.
+ */
+export const matcherOf = (patterns: string[], isTrusted = true): ((name: string) => boolean) => {
+  const matches = isTrusted
+    ? picomatch(patterns, { bash: true, dot: true, nonegate: true })
+    : (name: string) => patterns.some((pattern) => matchesWildcard(pattern, name));
   return patterns.includes("*") ? () => true : (name) => name !== SHARED && matches(name);
 };
 
@@ -32,8 +38,8 @@ export class Scope {
     this.seesEverything = rights.some(isOnEverything) && (ceiling?.seesEverything ?? true);
     this.grants = rights.map(({ role, managementClusters, namespaces }) => ({
       role,
-      isIn: matcherOf(managementClusters),
-      covers: matcherOf(namespaces),
+      isIn: matcherOf(managementClusters, !ceiling),
+      covers: matcherOf(namespaces, !ceiling),
     }));
   }
 

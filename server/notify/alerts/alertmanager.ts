@@ -25,7 +25,7 @@ function labelNameOf(key: string): string {
 
 export function alertmanager(ownLabels: Record<string, string> = {}): Format {
   /** The labels are those of `known`. */
-  function toAlert(
+  function toPostableAlert(
     known: Alert,
     finding: Alert,
     status: AlertChange["status"] | "replaced",
@@ -76,9 +76,9 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
     changes: (changes, context) =>
       changes.flatMap(({ status, finding, told = finding }) => {
         const isSame = told.severity === finding.severity && !isRelabelled(told, finding);
-        if (status !== "firing" || isSame) return toAlert(told, finding, status, context);
+        if (status !== "firing" || isSame) return toPostableAlert(told, finding, status, context);
         // A new severity, cluster or team makes a new alert, so that it is routed anew.
-        return [toAlert(finding, finding, status, context), toAlert(told, told, "replaced", context)];
+        return [toPostableAlert(finding, finding, status, context), toPostableAlert(told, told, "replaced", context)];
       }),
     heartbeat: (interval, { now, url }) => [
       {

@@ -14,7 +14,7 @@ export const incidents: Migration = {
       .addColumn("management_cluster", "text", required)
       .addColumn("object", "text", required)
       .addColumn("began_at", "text")
-      .addColumn("is_stuck", "integer", required)
+      .addColumn("stuck_at", "text")
       .addColumn("acknowledged_by", "text")
       .addColumn("assignee", "text")
       .addColumn("content", "text", required)
