@@ -1,8 +1,8 @@
 import { useView } from "@/components/live/use-view";
 import { BarList, type Bar } from "@/components/report/bar-list";
+import { Icon, type IconName } from "@/components/ui/icon";
 import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
-import { Status } from "@/components/ui/status";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { VersionsResult } from "@/lib/api/upgrades";
 import { count } from "@/lib/api/words";
@@ -10,12 +10,24 @@ import { upgradesUrl, versionsRequest } from "./upgrades-url";
 
 type Version = VersionsResult["versions"][number];
 
+/** Quieter than a `Status`, because an old version is work to plan, and a stalled upgrade below is work for now. */
+const LOOKS: Record<Version["support"], { icon: IconName; colour?: string; words: string }> = {
+  ended: { icon: "triangle", colour: "text-warning", words: "Support ended" },
+  ending: { icon: "info", words: "Support ends" },
+  supported: { icon: "check", words: "Supported until" },
+  unknown: { icon: "question", words: "End of support unknown" },
+};
+
 function Support({ support, endOfSupport, source }: Version) {
-  const date = `${endOfSupport}${source === "config" ? " (configured)" : ""}`;
-  if (support === "unknown") return <Status tone="unknown">End of support unknown</Status>;
-  if (support === "ended") return <Status tone="warning">{`Support ended ${date}`}</Status>;
-  if (support === "ending") return <Status tone="info">{`Support ends ${date}`}</Status>;
-  return <span className="text-muted">Supported until {date}</span>;
+  const { icon, colour, words } = LOOKS[support];
+  return (
+    <span className="inline-flex items-center gap-1.5 text-muted">
+      <span className={`flex ${colour ?? ""}`}>
+        <Icon name={icon} />
+      </span>
+      {[words, endOfSupport, source === "config" && "(configured)"].filter(Boolean).join(" ")}
+    </span>
+  );
 }
 
 const toBar = (row: Version): Bar => ({
