@@ -228,6 +228,9 @@ describe("a control plane on its way from v1.33.4 to v1.34.3", () => {
     expect(only("control-plane", draft)).toBeUndefined();
     draft.oldConditions(draft.controlPlane, ["EtcdClusterHealthy=False/EtcdClusterUnhealthy"], { ago: minutes(1) });
     expect(only("control-plane", draft)).toMatch(/failed: .* is not healthy: EtcdClusterHealthy/);
+    draft.member().machine.metadata.deletionTimestamp = draft.ago(minutes(1));
+    expect(only("control-plane", draft)).toBeUndefined();
+    expect(judge(draft)[0]).toBe("warnings");
   });
 });
 

@@ -81,6 +81,8 @@ export function controlPlaneHealth(cluster: Cluster): Obstacle[] {
   const members = controlPlane.machines.flatMap((machine) => memberObstacles(controlPlane, machine));
   const whole = healthOf(controlPlane);
   if (members.length > 0 || whole.state !== "unready") return members;
+  // Its own conditions sum up its members', so one that is joining or leaving turns them False.
+  if (controlPlane.machines.some((machine) => healthOf(machine).state === "changing")) return [];
   const faults = whole.conditions.filter((condition) => !reportsChange(condition));
   const isOnlyChanging = faults.length === 0 && whole.conditions.length > 0;
   return isOnlyChanging ? [] : [failure(`${nameOf(controlPlane)} is not healthy${said(faults)}`)];
