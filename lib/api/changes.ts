@@ -11,7 +11,8 @@ const fieldChange = z.object({
 
 export const change = z.object({
   id: z.string(),
-  at: z.iso.datetime().describe("By the field manager's own record. Without a manager, when Refloat saw it"),
+  at: z.iso.datetime(),
+  atIsUpperBound: z.boolean().optional().describe("Kubernetes recorded no time, so at is when Refloat saw it"),
   managementCluster: z.string(),
   object: z.string(),
   cluster: z.string().optional().describe("namespace/name. Absent for what clusters share, such as a ClusterClass"),

@@ -82,6 +82,13 @@ test("a list's items are told apart by name, so their order is no change, and ea
   ]);
 });
 
+test("a write through the scale subresource has a manager, and the time at which it was seen", () => {
+  const scaled = wrote("cluster-autoscaler", 0, { "f:replicas": {} }, { subresource: "scale", time: undefined });
+  expect(changesOf("MachineDeployment", [{ replicas: 2 }], [{ replicas: 3 }, [scaled]])).toMatchObject([
+    { manager: "cluster-autoscaler", at: "2026-06-01T12:01:00Z", atIsUpperBound: true },
+  ]);
+});
+
 test("a removal is not blamed on the manager that wrote before it, nor on one that writes status", () => {
   const managers = [wrote("argocd-controller", -60, { "f:patches": {} })];
   const status = wrote("manager", 1, { "f:patches": {} }, { subresource: "status" });

@@ -72,7 +72,7 @@ export class ChangeTracker {
     return [...groupById(fields, ({ manager }) => manager?.name ?? "").values()].map((group) => {
       const { manager } = group[0];
       return {
-        ...this.about(object, manager?.at ?? now, untrimmed ? generation : resourceVersion, manager?.name),
+        ...this.about(object, manager?.at, now, untrimmed ? generation : resourceVersion, manager?.name),
         operation: "update",
         manager: manager?.name,
         fields: group.slice(0, MAX_FIELDS).map(({ change }) => change),
@@ -83,15 +83,23 @@ export class ChangeTracker {
   remove(object: KubeObject, now: number): Change[] {
     if (!isTracked(object) || isProvider(object)) return [];
     this.seen.delete(keyOf(object));
-    return isBlueprint(object) ? [{ ...this.about(object, now, "deleted"), operation: "delete", fields: [] }] : [];
+    return isBlueprint(object)
+      ? [{ ...this.about(object, undefined, now, "deleted"), operation: "delete", fields: [] }]
+      : [];
   }
 
   /** Every replica derives the same id, so the change is stored once. */
-  private about(object: KubeObject, at: number, ...version: unknown[]): Omit<Change, "operation" | "fields"> {
+  private about(
+    object: KubeObject,
+    at: number | undefined,
+    now: number,
+    ...version: unknown[]
+  ): Omit<Change, "operation" | "fields"> {
     const cluster = clusterOfIndexKey(clusterIndexKeyOf(object) ?? "");
     return {
       id: idOf(keyOf(object), object.metadata.uid, ...version),
-      at: timestamp(at),
+      at: timestamp(at ?? now),
+      atIsUpperBound: at === undefined || undefined,
       managementCluster: this.managementCluster,
       object: displayName(refTo(object)),
       cluster: cluster && `${cluster.namespace}/${cluster.name}`,

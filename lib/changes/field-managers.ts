@@ -33,11 +33,12 @@ export function managerOf(
   untrimmed: unknown,
   field: string,
   notBefore: number,
-): { name: string; at: number } | undefined {
+): { name: string; at?: number } | undefined {
   const owners = entriesOf(untrimmed).flatMap((entry) => {
     const [name, at, owned] = [textAt(entry, "manager"), timeAt(entry, "time"), fieldsAt(entry, "fieldsV1")];
     const isOwner = owned && Object.keys(owned).length > 0 && claims(owned, `.${field}`);
-    return name && at && at >= notBefore && isOwner ? [{ name, at }] : [];
+    // A write through the scale subresource, as by an autoscaler, is recorded without a time.
+    return name && isOwner && (at ?? notBefore) >= notBefore ? [{ name, at }] : [];
   });
-  return owners.sort((a, b) => b.at - a.at)[0];
+  return owners.sort((a, b) => (b.at ?? 0) - (a.at ?? 0))[0];
 }

@@ -10,7 +10,7 @@ import { displayName, refTo } from "@/lib/kube/identity";
 import { hours, seconds } from "@/lib/kube/time";
 
 const LOOK_BACK = hours(1);
-/** A change without a manager is dated by when Refloat saw it, which a watch may delay. */
+/** Some changes are dated by when Refloat saw them, which a watch may delay. */
 const WATCH_LAG = seconds(10);
 const MOST_PRECEDING = 5;
 
@@ -45,7 +45,7 @@ export const windowBefore = ({ earliest, latest }: Start): { since: number; unti
  * autoscaler cannot push out the rest.
  */
 export function preceding(changes: readonly Change[], { latest }: Start): Change[] {
-  const earlier = changes.filter(({ at, manager }) => !manager || Date.parse(at) <= latest);
+  const earlier = changes.filter(({ at, atIsUpperBound }) => atIsUpperBound || Date.parse(at) <= latest);
   const subjects = earlier.map(({ object, fields }) => [object, ...fields.map(({ field }) => field)].join(" "));
   return earlier.filter((_, index) => subjects.indexOf(subjects[index] ?? "") === index).slice(0, MOST_PRECEDING);
 }

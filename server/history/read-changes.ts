@@ -61,9 +61,10 @@ export async function changesBeforeFinding(
   const { managementCluster, object, clusters, since, sinceIsLowerBound } = finding;
   const start: Start = { earliest: Date.parse(since), latest: sinceIsLowerBound ? openedAt : Date.parse(since) };
   const sample = clusters.slice(0, SAMPLED_CLUSTERS).map((cluster) => clusterIdOf(managementCluster, cluster));
-  const used = new Set([object, ...sample.flatMap((id) => usedBy(context, id))]);
+  const [first = [], ...others] = sample.map((id) => usedBy(context, id));
+  const usedByAll = first.filter((used) => others.every((list) => list.includes(used)));
   const own = clusterIdOf(managementCluster, clusters.length === 1 ? clusters[0] : undefined);
-  return preceding(await changesOf(context, own, windowBefore(start), [...used]), start);
+  return preceding(await changesOf(context, own, windowBefore(start), [object, ...usedByAll]), start);
 }
 
 export async function listChanges(context: HistoryContext, scope: Scope, query: ChangesQuery): Promise<ChangesResult> {

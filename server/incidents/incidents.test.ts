@@ -181,8 +181,16 @@ test("a shared cause is one incident, of which a tenant sees only their own part
   const refloat = await startRefloat();
   const clusters = () => [cluster("shop"), cluster("other")];
   await refloat.see(...clusters(), provider(false));
-  await refloat.see(...clusters(), provider(true));
+  const edited = clusters();
+  set(edited[0].controlPlane, { "spec.rolloutAfter": timestamp(NOW + days(9)) });
+  await refloat.see(...edited, provider(false));
+  const down = provider(false);
+  down.scaleToZero(-seconds(5));
+  await refloat.see(...edited, down);
+  vi.setSystemTime(NOW + hours(1));
+  await refloat.see(...edited, down);
   const [whole] = await refloat.list();
+  expect(whole.changes.map(({ object }) => object)).toEqual([whole.finding.object]);
   expect(whole).toMatchObject({ clusterCount: 2, finding: { object: expect.stringContaining("capo-system") } });
   await refloat.incidents.update(ana, { ids: [whole.id], type: "take" });
   await refloat.incidents.update(ana, { ids: [whole.id], type: "note", text: "other-1 is the urgent one" });
