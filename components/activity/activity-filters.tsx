@@ -1,6 +1,7 @@
 import { useFleet } from "@/components/fleet/fleet-context";
 import { RESULT_WORDS } from "@/components/remedy/action-status";
 import { LabelFilter } from "@/components/fleet/label-filter";
+import { FilterForm } from "@/components/ui/filter-form";
 import { DownloadLink } from "@/components/ui/download-link";
 import { FilterSelect } from "@/components/ui/filter-select";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -17,12 +18,7 @@ export function ActivityFilters() {
   ] as const;
 
   return (
-    <form
-      role="search"
-      aria-label="Activity"
-      onSubmit={(event) => event.preventDefault()}
-      className="flex flex-wrap items-center gap-2"
-    >
+    <FilterForm label="Activity">
       <input
         type="search"
         name="search"
@@ -57,6 +53,6 @@ export function ActivityFilters() {
           Export JSON Lines
         </DownloadLink>
       </span>
-    </form>
+    </FilterForm>
   );
 }

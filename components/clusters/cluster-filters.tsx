@@ -1,6 +1,7 @@
 import { STATE_WORDS } from "@/components/fleet/cluster-status";
 import { LabelFilter } from "@/components/fleet/label-filter";
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
+import { FilterForm } from "@/components/ui/filter-form";
 import { FilterLink } from "@/components/ui/filter-link";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { StateCounts } from "@/lib/api/views";
@@ -12,12 +13,7 @@ export function ClusterFilters({ states }: { states: StateCounts | undefined }) 
   const total = states && CLUSTER_STATES.reduce((sum, state) => sum + states[state], 0);
 
   return (
-    <form
-      role="search"
-      aria-label="Clusters"
-      onSubmit={(event) => event.preventDefault()}
-      className="flex flex-wrap gap-2"
-    >
+    <FilterForm label="Clusters">
       <input
         type="search"
         name="search"
@@ -47,6 +43,6 @@ export function ClusterFilters({ states }: { states: StateCounts | undefined }) 
           </FilterLink>
         ))}
       </div>
-    </form>
+    </FilterForm>
   );
 }

@@ -1,4 +1,5 @@
 import { Button } from "@/components/ui/button";
+import { InlineError } from "@/components/ui/inline-error";
 import type { UpdateRequest } from "@/lib/api/incidents";
 import { useUpdateIncidents } from "./use-update-incidents";
 
@@ -10,11 +11,7 @@ export function UpdateButton({ children, ...request }: UpdateRequest & { childre
       <Button disabled={isDisabled} onClick={() => update(request)}>
         {children}
       </Button>
-      {error && (
-        <span role="alert" className="text-critical">
-          {error.message}
-        </span>
-      )}
+      <InlineError error={error} />
     </>
   );
 }

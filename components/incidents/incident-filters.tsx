@@ -1,5 +1,6 @@
 import { LabelFilter } from "@/components/fleet/label-filter";
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
+import { FilterForm } from "@/components/ui/filter-form";
 import { DateField } from "@/components/ui/date-field";
 import { FilterSelect } from "@/components/ui/filter-select";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -23,12 +24,7 @@ export function IncidentFilters({ rules }: { rules: string[] }) {
     { key: "rule", label: "Rule", all: "Any rule", options: Object.fromEntries(rules.map((rule) => [rule, rule])) },
   ] as const;
   return (
-    <form
-      role="search"
-      aria-label="Incidents"
-      onSubmit={(event) => event.preventDefault()}
-      className="flex flex-wrap items-center gap-2"
-    >
+    <FilterForm label="Incidents">
       {selects.map(({ key, ...select }) => (
         <FilterSelect
           key={key}
@@ -57,6 +53,6 @@ export function IncidentFilters({ rules }: { rules: string[] }) {
           </a>
         </p>
       )}
-    </form>
+    </FilterForm>
   );
 }

@@ -5,6 +5,7 @@ import { useFleet } from "@/components/fleet/fleet-context";
 import { LabelFilter } from "@/components/fleet/label-filter";
 import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
 import { IncidentsHeading } from "@/components/incidents/incidents-heading";
+import { FilterForm } from "@/components/ui/filter-form";
 import { DateField } from "@/components/ui/date-field";
 import { FilterSelect } from "@/components/ui/filter-select";
 import { Notice } from "@/components/ui/notice";
@@ -39,12 +40,7 @@ export function ReportPage() {
       <IncidentsHeading title="Report">
         {report ? headline(report) : "Time stuck, incidents and recoveries."}
       </IncidentsHeading>
-      <form
-        role="search"
-        aria-label="Report"
-        onSubmit={(event) => event.preventDefault()}
-        className="flex flex-wrap items-center gap-2"
-      >
+      <FilterForm label="Report">
         <FilterSelect
           name="period"
           label="Period"
@@ -67,7 +63,7 @@ export function ReportPage() {
             onChange={(groupBy) => void setState({ groupBy })}
           />
         )}
-      </form>
+      </FilterForm>
       {(error || !report) && <Pending what="the report" error={error} />}
       {gaps.length > 0 && (
         <Notice tone="info" title="Part of this time was not observed.">

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { post } from "@/components/live/api";
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
+import { InlineError } from "@/components/ui/inline-error";
 import type { LiftRequest, Silence } from "@/lib/api/silences";
 
 /** Lifting needs no confirmation, because it only restores the alerts. */
@@ -18,11 +19,7 @@ export function LiftButton({ silenceIds }: { silenceIds: string[] }) {
       <Button disabled={status === "lost" || status === "starting" || isPending} onClick={() => mutate()}>
         {silenceIds.length === 1 ? "Lift silence" : `Lift ${silenceIds.length} silences`}
       </Button>
-      {error && (
-        <span role="alert" className="text-critical">
-          {error.message}
-        </span>
-      )}
+      <InlineError error={error} />
     </>
   );
 }
