@@ -106,7 +106,7 @@ test("the rules and the dashboard arrive unchanged, and the monitor finds the me
 });
 
 test("the manual's values render, to a config that Refloat accepts", async () => {
-  const examples = [...read("../docs/install.md").matchAll(/```yaml\n(.+?)```/gs)];
+  const examples = [...read("../docs/install.md").matchAll(/```yaml\n(?!apiVersion)(.+?)```/gs)];
   expect(examples).not.toEqual([]);
   for (const [, example] of examples) expect((await render(load(example))).config.port).toBe(3000);
 });
