@@ -3,7 +3,8 @@ import { launchOptions } from "./e2e/harness/browser";
 
 export default defineConfig({
   testDir: "e2e",
-  workers: 1,
+  // Most tests wait for a server or a timer, so two fit on a small machine.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   // Generous, because these only bound a failure. No test asserts speed.

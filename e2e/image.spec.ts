@@ -12,7 +12,7 @@ import { BINDINGS, serveWithConfig, startSso } from "./harness/sso";
 import { rawGet } from "./harness/visitor";
 
 const basePath = "/tools/refloat";
-const PAGES = ["Clusters", "Rollouts", "Moves", "Providers", "Activity", "Triage"];
+const PAGES = ["Clusters", "Upgrades", "Rollouts", "Incidents", "Moves", "Providers", "Activity", "Triage"];
 
 const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
@@ -40,7 +40,7 @@ function watchStrays(page: Page, url: string): string[] {
 
 async function expectLinksUnder(page: Page, url: string) {
   const targets = await page
-    .locator("a[href], link[href]:not([rel=preconnect]), form[action]")
+    .locator("a[href]:not([target=_blank]), link[href]:not([rel=preconnect]), form[action]")
     .evaluateAll((elements) => elements.map((element) => element.href ?? element.action));
   expect(targets).not.toEqual([]);
   expect(targets.filter((target) => !target.startsWith(url))).toEqual([]);
@@ -60,7 +60,13 @@ test("pages, links, fetches, the stream and the status page stay under the base 
   await expect(page).toHaveURL(url);
 
   const strays = watchStrays(page, url);
-  // As the link in an alert is written.
+  const [{ id, since }] = (await (await fetch(`${url}/api/v1/findings`)).json()).findings;
+  const linkOfAlert = `${url}/incidents/of/${id}?since=${since}`;
+  await expect(async () => {
+    await open(page, linkOfAlert);
+    expect(page.url()).toMatch(new RegExp(`^${url}/incidents/[\\da-f-]+$`));
+  }).toPass();
+  await expectLinksUnder(page, url);
   await open(page, `${url}/?advisories=true`);
   await expect(page).toHaveURL(`${url}?advisories=true`);
   for (const name of PAGES) {

@@ -33,7 +33,11 @@ test("search opens a Machine by its address, and an object that no cluster lists
   await expect(page.getByRole("region", { name: `Machine/payments/${name}` })).toBeInViewport();
 
   await search.fill("deployment capo-controller-manager");
-  await page.getByRole("listbox").getByRole("option").filter({ hasText: "us-east" }).first().click();
+  await page
+    .getByRole("listbox")
+    .getByRole("option", { name: /capo-controller-manager.*us-east/ })
+    .first()
+    .click();
   await expect(headline(page)).toHaveText("capo-controller-manager");
   await expect(page.getByRole("group", { name: "Trimmed YAML" })).toContainText("replicas: 0");
 });

@@ -97,7 +97,9 @@ test("check says in JSON what it did not check, and why", async () => {
     const kubeconfig = await writeKubeconfig(join(server.folder, user), [server.context(user)]);
     return JSON.parse((await runCli(["check", "--kubeconfig", kubeconfig, "--output", "json"])).stdout).sources;
   };
-  expect(await sourcesFor("admin")).toEqual([{ name: "quiet", mode: "live", syncStatus: "connected", notChecked: [] }]);
+  expect(await sourcesFor("admin")).toEqual([
+    { name: "quiet", mode: "live", syncStatus: "connected", notChecked: [], clusters: 1 },
+  ]);
 
   await server.grant("viewer", [mayRead(["cluster.x-k8s.io"])]);
   expect(await sourcesFor("viewer")).toMatchObject([
