@@ -53,7 +53,7 @@ export function VersionChart() {
         <BarList bars={versions.map(toBar)} />
         <p className="text-xs text-muted">
           Dates from{" "}
-          <a href={source.url} rel="noreferrer" className="text-link">
+          <a href={source.url} target="_blank" rel="noreferrer" className="text-link">
             the Kubernetes project
           </a>
           , as of {source.asOf}. A vendor may support a version for longer.
