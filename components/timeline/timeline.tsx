@@ -1,6 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { clusterUrl } from "@/components/cluster/cluster-url";
+import { incidentsPath } from "@/components/incidents/incidents-url";
 import { FilterLink } from "@/components/ui/filter-link";
+import { Link } from "@/components/ui/link";
 import { Empty, Pending } from "@/components/ui/placeholder";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { ClusterId } from "@/lib/api/clusters";
@@ -52,6 +54,16 @@ export function Timeline({ id }: { id: ClusterId }) {
         <span className="mr-auto">
           For times when Refloat was not watching, this has only what the objects still show.
         </span>
+        <Link
+          href={incidentsPath({
+            range: "all",
+            managementCluster: id.managementCluster,
+            cluster: `${id.namespace}/${id.name}`,
+          })}
+          className="text-link"
+        >
+          Its incidents
+        </Link>
         {url.older && (
           <a {...linkTo({ older: null })} className="text-link">
             Newest

@@ -66,7 +66,10 @@ export const statusSummary = z.strictObject({
   verdict: z.string(),
   components: z.array(component),
   incidents: z.array(incident).describe("By startedAt, the newest first"),
-  maintenance: z.array(maintenance).describe("Windows that have not ended, the soonest first. They change no state"),
+  maintenance: z
+    .array(maintenance)
+    .optional()
+    .describe("Only while a window is planned: those that have not ended, the soonest first"),
 });
 
 export type StatusDay = z.infer<typeof day>;

@@ -88,6 +88,6 @@ export function summarizeStatus(
     verdict: VERDICTS[state],
     components: histories.map(({ component, own }) => componentOf(component, own, now)),
     incidents: mostRecent(incidents),
-    maintenance,
+    ...(maintenance.length > 0 && { maintenance }),
   };
 }

@@ -16,12 +16,11 @@ export const groupsOf = (cluster: Cluster): MachineGroup[] =>
 export const wantedVersion = (cluster: Cluster): string | undefined =>
   cluster.topologyVersion ?? cluster.controlPlane?.target?.version;
 
-/** Its Machines' versions, and those in its status: from Cluster API v1.14 on, a MachinePool lists its Nodes' there. */
+/** Its Machines' versions, and those in its status. */
 export function runningVersionsOf(group: MachineGroup): string[] {
-  const nodes = group instanceof MachinePool ? listAt(group.object, "status.versions") : [];
   const versions = [
     ...group.machines.map(({ version }) => version),
-    ...nodes.map((entry) => textAt(entry, "version")),
+    ...(group instanceof MachinePool ? group.nodeVersions : []),
     group instanceof ControlPlane && group.isManaged ? group.runningVersion : undefined,
   ];
   return [...new Set(versions.filter((version) => version !== undefined))];

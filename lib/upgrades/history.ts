@@ -1,4 +1,3 @@
-import type { ClusterId } from "@/lib/api/clusters";
 import type { UpgradeRecord } from "./record";
 
 export interface BlockedDrain {
@@ -18,6 +17,3 @@ export interface UpgradeHistory {
 }
 
 export const NO_UPGRADE_HISTORY: UpgradeHistory = { latest: new Map(), previous: new Map() };
-
-export const clusterKey = ({ managementCluster, namespace, name }: ClusterId): string =>
-  `${managementCluster}\n${namespace}\n${name}`;

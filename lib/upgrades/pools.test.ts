@@ -1,5 +1,6 @@
 // Groups without Machines: only their own status says which versions they run.
 import { describe, expect, test } from "vitest";
+import { clusterKey } from "@/lib/api/vocabulary";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { label, set } from "@/lib/demo/draft";
@@ -9,7 +10,7 @@ import { days, minutes } from "@/lib/kube/time";
 import { diagnose } from "@/lib/testing/diagnose";
 import { managedCluster } from "@/lib/testing/providers";
 import { addTopology } from "@/lib/testing/upgrades";
-import { clusterKey, NO_UPGRADE_HISTORY } from "./history";
+import { NO_UPGRADE_HISTORY } from "./history";
 import { progressOfCluster } from "./progress";
 import { describeReadiness, judgeReadiness } from "./readiness";
 import type { UpgradeRecord } from "./record";
@@ -55,6 +56,7 @@ describe.each(RELEASES)("a MachinePool in %s", (release) => {
     const { draft, pool } = withPool(inTopology);
     set(pool, running(OLD, NEW));
     expect(look(draft, NEW).progress).toBe("changing: MachinePool edge-1-pool still has Nodes at v1.32.9");
+    expect(look(draft, NEW).upgrade).toMatchObject({ to: NEW, phase: "workers" });
     set(pool, running(`${NEW}-vendor-1a2b`));
     expect(look(draft, NEW).progress).toBe("settled: The controllers have applied its spec, and it is healthy");
   });
@@ -70,7 +72,7 @@ describe.each(RELEASES)("a MachinePool in %s", (release) => {
     expect(look(draft, "v1.34.3").obstacles).toEqual([]);
     set(pool, running(OLD, NEW));
     expect(look(draft, "v1.34.3").obstacles).toEqual([
-      "rollout warning: MachinePool edge-1-pool still has Nodes at v1.32.9",
+      "rollout warning: MachinePool edge-1-pool is being upgraded to v1.33.4",
       "version-step failed: The version cannot be changed while the upgrade to v1.33.4 has not reached edge-1-pool",
     ]);
   });

@@ -3,13 +3,13 @@ import { createHash } from "node:crypto";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Rollout } from "@/lib/api/rollouts";
 import type { Upgrade } from "@/lib/api/upgrades";
+import { clusterKey } from "@/lib/api/vocabulary";
 import { isBehind } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, earliest, latest } from "@/lib/kube/time";
 import type { Labels } from "@/lib/views/labels";
 import type { GroupFacts, UpgradeFacts } from "./facts";
-import { clusterKey } from "./history";
 import { median, paceSamples } from "./pace";
 
 export interface GroupRecord extends Pick<GroupFacts, "object" | "type" | "classKey" | "desired"> {

@@ -2,7 +2,7 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Rollout } from "@/lib/api/rollouts";
 import type { Estimate, Upgrade } from "@/lib/api/upgrades";
-import { isBlocking, UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
+import { clusterKey, isBlocking, UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
 import { CLUSTER } from "@/lib/capi/names";
 import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { groupById } from "@/lib/diagnosis/finding";
@@ -11,7 +11,7 @@ import { seconds, timestamp } from "@/lib/kube/time";
 import { derived } from "@/lib/views/derived";
 import { estimateEnd, type PastPaces } from "./estimate";
 import { upgradeFactsOf } from "./facts";
-import { clusterKey, type UpgradeHistory } from "./history";
+import type { UpgradeHistory } from "./history";
 import { advanceUpgrade, slowestStepOf, type UpgradeRecord } from "./record";
 
 export interface UpgradeContext {

@@ -120,7 +120,7 @@ function Maintenance({ startsAt, endsAt, active, components }: StatusMaintenance
 }
 
 function Body({ summary, notice }: { summary: StatusSummary; notice?: string }) {
-  const { title, state, verdict, updatedAt, components, incidents, maintenance } = summary;
+  const { title, state, verdict, updatedAt, components, incidents, maintenance = [] } = summary;
   return (
     <main>
       <p className="quiet">{title}</p>

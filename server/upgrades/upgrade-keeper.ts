@@ -1,8 +1,9 @@
 import type { ClusterId } from "@/lib/api/clusters";
+import { clusterKey } from "@/lib/api/vocabulary";
 import { isReadable } from "@/lib/diagnosis/absence";
 import { groupById } from "@/lib/diagnosis/finding";
 import { upgradeFactsOf } from "@/lib/upgrades/facts";
-import { clusterKey, type UpgradeHistory } from "@/lib/upgrades/history";
+import type { UpgradeHistory } from "@/lib/upgrades/history";
 import { advanceUpgrade, type UpgradeRecord } from "@/lib/upgrades/record";
 import { changesVersion, rolloutsByCluster } from "@/lib/upgrades/upgrades";
 import { labelsOf } from "@/lib/views/labels";

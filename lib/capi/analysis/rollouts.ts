@@ -115,6 +115,8 @@ function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine
   const step = machineStep(staged);
   if (step) return { step };
   if (group.isRolloutHeld) return { rest: "waiting", step: "Waiting for someone to delete an old Machine (OnDelete)" };
+  const oldest = group instanceof MachinePool ? reportedVersionOf(group) : undefined;
+  if (isBehind(oldest, group.version)) return { step: `MachinePool ${group.name} still has Nodes at ${oldest}` };
   if (staged.length === 0 && (group instanceof MachinePool || group.desired === undefined)) {
     return providerUpdates(group).length > 0 || group.rolloutConditions.length > 0
       ? { step: "The provider is replacing its servers" }
@@ -139,8 +141,14 @@ function reasonsOf(group: MachineGroup): string[] {
   return [...new Set(lines.filter((line) => line.startsWith("* ")).map((line) => line.slice(2, 300)))].slice(0, 3);
 }
 
+/** The oldest version that runs, where there is no Machine to tell. */
+function reportedVersionOf(group: MachineGroup): string | undefined {
+  if (group instanceof ControlPlane) return group.isManaged ? group.runningVersion : undefined;
+  return group instanceof MachinePool && group.machines.length === 0 ? group.nodeVersions[0] : undefined;
+}
+
 function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
-  const running = group instanceof ControlPlane && group.isManaged ? group.runningVersion : undefined;
+  const running = reportedVersionOf(group);
   const updates = group.machines.length === 0 ? providerUpdates(group) : [];
   if (group.isDeleting || !(group.isRollingOut || isBehind(running, group.version) || updates.length > 0)) return [];
   const staged = group.machines.map((machine) => stageOf(machine, group.isOutdated(machine)));

@@ -154,6 +154,11 @@ export class MachinePool extends MachineGroup {
     return !this.bootstrap || textAt(this.object, "spec.template.spec.bootstrap.dataSecretName") !== undefined;
   }
 
+  /** The versions of its Nodes, oldest first. It lists them from Cluster API v1.14 on. */
+  get nodeVersions(): string[] {
+    return listAt(this.object, "status.versions").flatMap((entry) => textAt(entry, "version") ?? []);
+  }
+
   /** The instances that the provider reports. */
   get instances(): number {
     return listAt(this.object, "spec.providerIDList").length;

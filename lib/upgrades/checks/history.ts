@@ -1,6 +1,7 @@
 import type { ClusterId } from "@/lib/api/clusters";
+import { clusterKey } from "@/lib/api/vocabulary";
 import { timestamp } from "@/lib/kube/time";
-import { clusterKey, type UpgradeHistory } from "@/lib/upgrades/history";
+import type { UpgradeHistory } from "@/lib/upgrades/history";
 import { unchecked, warning, type Obstacle } from "./check";
 
 /** Nothing where no history is kept, as in a command that looks once. */
