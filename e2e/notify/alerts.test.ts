@@ -95,7 +95,9 @@ test("Alertmanager and Slack hear of a finding once, through a restart during an
   await expect.poll(() => statusesOf("unreadable"), PATIENTLY).toEqual(["firing"]);
   await server.restart();
   await expect.poll(() => statusesOf("unreadable").at(-1), PATIENTLY).toBe("resolved");
-  expect(statusesOf("stale-failure")).toEqual(["firing"]);
+  // Slack would tell two ends that fall in one second in one message.
+  await expect.poll(chatted, PATIENTLY).toHaveLength(3);
+  expect([statusesOf("unreadable"), statusesOf("stale-failure")]).toEqual([["firing", "resolved"], ["firing"]]);
 
   const { plan, run } = remediesAt(second.url, "west");
   expect((await run(await plan("clear-failure", cluster))).status).toBe(200);

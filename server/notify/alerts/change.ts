@@ -28,11 +28,15 @@ export interface Interest {
   format: { routesByLabels?: boolean };
 }
 
-/** Whether it has come to concern another cluster or team. An older release's alert is left as it was sent. */
-export const isRelabelled = ({ subject: before }: Alert, { subject: after, clusters }: Alert): boolean =>
-  before !== undefined &&
+/**
+ * Whether it has come to concern another cluster or team. An older release's alert is left as it was sent. So is one
+ * that had no clusters: an unreadable management cluster gets its clusters as it recovers, which must page nobody.
+ */
+export const isRelabelled = (told: Alert, { subject, clusters }: Alert): boolean =>
+  told.subject !== undefined &&
+  told.clusters.length > 0 &&
   clusters.length > 0 &&
-  !isDeepStrictEqual([before.cluster, before.labels], [after?.cluster, after?.labels]);
+  !isDeepStrictEqual([told.subject.cluster, told.subject.labels], [subject?.cluster, subject?.labels]);
 
 export function changesSince(
   firing: ReadonlyMap<string, Alert>,
