@@ -1,12 +1,13 @@
 import { createReadStream } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { clusterKey } from "@/lib/api/vocabulary";
 import { clusterProgress, readinessResult, type ClusterReadiness, type Upgrade } from "@/lib/api/upgrades";
 import { buildCluster } from "@/lib/demo/cluster";
 import { Replay } from "@/lib/diagnosis/replay";
 import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { objectsOf } from "@/lib/testing/diagnose";
-import { clusterKey, NO_UPGRADE_HISTORY } from "@/lib/upgrades/history";
+import { NO_UPGRADE_HISTORY } from "@/lib/upgrades/history";
 import { progressOfCluster } from "@/lib/upgrades/progress";
 import { describeReadiness, judgeReadiness } from "@/lib/upgrades/readiness";
 import type { UpgradeRecord } from "@/lib/upgrades/record";
