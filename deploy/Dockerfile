@@ -1,10 +1,9 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t REGISTRY/refloat:0.1.0 .
+# From the repository's root: docker build -f deploy/Dockerfile -t REGISTRY/refloat:0.2.0 .
 
-# The full image has the compiler that SQLite needs where its makers offer no binary.
-FROM node:24-trixie AS build
+FROM node:24-trixie-slim AS build
 WORKDIR /src
 COPY package.json package-lock.json ./
-RUN npm ci --ignore-scripts --no-audit --no-fund && npm rebuild better-sqlite3
+RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
 # To serve under a path, such as /refloat.
 ARG REFLOAT_BASE_PATH=""

@@ -2,7 +2,7 @@
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
+import Sqlite from "libsql";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { breakNode } from "@/lib/demo/incidents/nodes";
 import { hours, timestamp } from "@/lib/kube/time";

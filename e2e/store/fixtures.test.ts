@@ -2,7 +2,7 @@
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
+import Sqlite from "libsql";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { actionsResult } from "@/lib/api/actions";
 import { finding } from "@/lib/api/findings";

@@ -4,7 +4,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
+import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import { hours, timestamp } from "@/lib/kube/time";

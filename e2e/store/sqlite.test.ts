@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
+import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import type { Action } from "@/lib/api/actions";
 import { openStore } from "@/server/store/store";
@@ -38,14 +38,17 @@ test("an unusable folder, a damaged file and a newer release's database are each
   await expect(open(damaged)).rejects.toThrow(/refloat.db: file is not a database. --data-dir/);
   await expect(open(join(damaged, "refloat.db", "below"))).rejects.toThrow(/Cannot use the database .* ENOTDIR/);
   await open(newer);
-  new Sqlite(join(newer, "refloat.db")).exec("insert into kysely_migration values ('999-later', '2099')").close();
+  const later = new Sqlite(join(newer, "refloat.db"));
+  later.exec("insert into kysely_migration values ('999-later', '2099')");
+  later.close();
   await expect(open(newer)).rejects.toThrow("a newer release of Refloat has changed it (migration 999-later)");
 });
 
 test("a write to a locked file is an outage, and holds up neither the event loop nor a start", async () => {
   const folder = temporaryFolder();
   const store = await open(folder);
-  const other = new Sqlite(join(folder, "refloat.db")).exec("begin immediate");
+  const other = new Sqlite(join(folder, "refloat.db"));
+  other.exec("begin immediate");
   onTestFinished(() => void other.close());
   const causes = [];
   store.onOutage((cause) => causes.push(cause.message));
@@ -61,6 +64,37 @@ test("a write to a locked file is an outage, and holds up neither the event loop
   setTimeout(() => other.exec("commit"), 100);
   await store.audit.add(record("a"));
   expect(await store.audit.list({})).toMatchObject({ total: 1 });
+});
+
+test.each([
+  ["a write", (store) => store.audit.add(record("refused"))],
+  ["a write that returns rows", (store) => store.locks.take({ name: "edge-1", holder: "h", actor: "ana" }, 0, 1)],
+  ["a transaction", (store) => store.silences.end("s", record("refused"))],
+])("after %s has met a lock, it stays undone and the next write is committed", async (_, write) => {
+  const folder = temporaryFolder();
+  const store = await open(folder);
+  const other = new Sqlite(join(folder, "refloat.db"));
+  other.exec("begin immediate");
+  await expect(write(store)).rejects.toMatchObject({ problem: { status: 503 } });
+  other.close();
+
+  await store.audit.add(record("a"));
+  const second = await open(folder);
+  expect(await second.audit.list({})).toEqual({ total: 1, actions: [record("a")] });
+  expect(await second.locks.find("edge-1")).toBeUndefined();
+});
+
+test("closing leaves every record in the one file, and lets the next process send alerts", async () => {
+  const settings = { dataDir: temporaryFolder(), sendsAlerts: true };
+  const first = await openStore(settings);
+  await first.audit.add(record("a"));
+  await expect(openStore(settings)).rejects.toThrow("Another Refloat already sends alerts");
+  await first.close();
+  expect(readdirSync(settings.dataDir).sort()).toEqual(["alerts.lock", "refloat.db"]);
+
+  const second = await openStore(settings);
+  onTestFinished(second.close);
+  expect(await second.audit.list({})).toMatchObject({ total: 1 });
 });
 
 test("a transaction that fails stores nothing, and takes along no write that was waiting", async () => {

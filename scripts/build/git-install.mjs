@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node
 import { join, sep } from "node:path";
 
 /** To install from git, npm builds a clone in its cache, and packs that. */
-export function isTemporaryClone() {
+function isTemporaryClone() {
   const cache = process.env.npm_config_cache;
   return cache !== undefined && existsSync(cache) && process.cwd().startsWith(realpathSync(cache) + sep);
 }

@@ -1,6 +1,4 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { isTemporaryClone } from "./git-install.mjs";
 import { run } from "./run.mjs";
 
 const isInstalled = (name) => existsSync(`node_modules/${name}/package.json`);
@@ -8,14 +6,7 @@ const isInstalled = (name) => existsSync(`node_modules/${name}/package.json`);
 export function installMissingTools() {
   const { dependencies, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) install();
-  // A clone that is only packed never runs, and compiling takes minutes.
-  if (isTemporaryClone() || sqliteLoads()) return;
-  console.error("Building SQLite…");
-  npm("rebuild", "better-sqlite3");
 }
-
-/** Its binary comes from an install script, and fits one version of Node. */
-const sqliteLoads = () => spawnSync(process.execPath, ["-e", 'require("better-sqlite3")(":memory:")']).status === 0;
 
 function install() {
   console.error("Installing dependencies…");

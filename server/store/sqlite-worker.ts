@@ -1,7 +1,7 @@
 // The thread that owns the SQLite file. It may wait for a lock or a disk, which the event loop must never do.
 import { parentPort, workerData } from "node:worker_threads";
-import Sqlite from "better-sqlite3";
 import type { QueryResult } from "kysely";
+import Sqlite from "libsql";
 
 export interface Statement {
   sql: string;
@@ -17,11 +17,12 @@ const LOCK_WAIT = 3000;
 function open(lockingMode: "normal" | "exclusive"): Sqlite.Database {
   const opened = new Sqlite(workerData as string, { timeout: LOCK_WAIT });
   try {
-    opened.pragma(`locking_mode = ${lockingMode}`);
-    opened.pragma("journal_mode = WAL");
+    // Not `pragma()`: its prepared statement would keep the file open after `close()`, until it is garbage collected.
+    opened.exec(`pragma locking_mode = ${lockingMode}`);
+    opened.exec("pragma journal_mode = WAL");
     // The record of an intent must survive a power cut, because the write that follows it does.
-    opened.pragma("synchronous = FULL");
-    opened.pragma("fullfsync = ON");
+    opened.exec("pragma synchronous = FULL");
+    opened.exec("pragma fullfsync = ON");
     return opened;
   } catch (error) {
     opened.close();
@@ -38,20 +39,47 @@ let isLocked = false;
 
 /** Once one write has waited in vain, the next ones fail at once, so that reads do not queue up behind them. */
 function setLocked(locked: boolean): void {
-  if (locked !== isLocked) database?.pragma(`busy_timeout = ${locked ? 0 : LOCK_WAIT}`);
+  if (locked !== isLocked) database?.exec(`pragma busy_timeout = ${locked ? 0 : LOCK_WAIT}`);
   isLocked = locked;
 }
 
+const TRANSACTION_CONTROL = /^(begin immediate|commit|rollback)$/;
+/** The pragma reads the file, and so takes the lock to read. */
+const BEGIN_READ = "begin; pragma schema_version";
+
+function control(database: Sqlite.Database, sql: string): void {
+  // On a full disk SQLite has rolled back already, and a second error would hide the first.
+  if (sql === "rollback" && !database.inTransaction) return;
+  database.exec(sql);
+  if (sql === "begin immediate") setLocked(false);
+}
+
+/**
+ * libsql cannot reset a prepared statement that has met a lock, and SQLite then commits no later write, though each
+ * seems to succeed: https://github.com/tursodatabase/libsql-js/pull/237. So every statement runs in a transaction that
+ * already holds its lock.
+ */
 function execute({ sql, parameters }: Statement): QueryResult<unknown> {
   database ??= open("normal");
-  // On a full disk SQLite has rolled back already, and a second error would hide the first.
-  if (sql === "rollback" && !database.inTransaction) return { rows: [] };
+  if (TRANSACTION_CONTROL.test(sql)) {
+    control(database, sql);
+    return { rows: [] };
+  }
   const statement = database.prepare(sql);
-  const result = statement.reader
-    ? { rows: statement.all(parameters) }
-    : { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
-  if (!statement.readonly) setLocked(false);
-  return result;
+  const run = () =>
+    statement.reader
+      ? { rows: statement.all(parameters) }
+      : { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+  if (database.inTransaction) return run();
+  try {
+    control(database, statement.reader && !/\breturning\b/i.test(sql) ? BEGIN_READ : "begin immediate");
+    const result = run();
+    control(database, "commit");
+    return result;
+  } catch (error) {
+    control(database, "rollback");
+    throw error;
+  }
 }
 
 function answer(statement: Statement): Reply {

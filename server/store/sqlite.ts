@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
 import { Kysely, sql, SqliteAdapter, SqliteDialect, SqliteIntrospector, SqliteQueryCompiler } from "kysely";
+import Sqlite from "libsql";
 import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
 import { isUpToDate, migrate } from "./migrate";

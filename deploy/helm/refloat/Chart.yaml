@@ -2,6 +2,6 @@ apiVersion: v2
 name: refloat
 description: Says which Cluster API clusters are stuck and why, and offers the safe way out.
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 keywords: [cluster-api, dashboard, on-call]
