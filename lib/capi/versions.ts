@@ -17,6 +17,9 @@ export function differ(a: string | undefined, b: string | undefined): boolean {
   return one.parts.some((part, index) => part !== (other.parts[index] ?? part));
 }
 
+/** "v1.33.4+vendor1" gives "v1.33.4". */
+export const withoutSuffix = (version: string): string => `v${parse(version).parts.join(".")}`;
+
 /** A cloud may upgrade a control plane by itself, beyond the version that was asked for. That is not behind. */
 export function isBehind(running: string | undefined, wanted: string | undefined): boolean {
   if (running === undefined || wanted === undefined || !differ(running, wanted)) return false;

@@ -3,6 +3,7 @@ import { flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { hasLabel } from "@/lib/kube/object";
 import { earliest, hours, latest, seconds } from "@/lib/kube/time";
 import { ANNOTATION, LABEL } from "../names";
+import { differ, withoutSuffix } from "../versions";
 import { readDeletion, type Deletion } from "./machine-deletion";
 import { Resource, type Link } from "./resource";
 
@@ -41,6 +42,17 @@ export class Machine extends Resource {
 
   get version(): string | undefined {
     return textAt(this.object, "spec.version");
+  }
+
+  /** What its Node reports. The image decides that, and `version` only asks for it. */
+  get kubeletVersion(): string | undefined {
+    return textAt(this.object, "status.nodeInfo.kubeletVersion");
+  }
+
+  /** Whether its kubelet is at `version`, a vendor's suffix aside. Undefined if either is not reported. */
+  get isKubeletAtVersion(): boolean | undefined {
+    const { kubeletVersion, version } = this;
+    return kubeletVersion && version ? !differ(withoutSuffix(kubeletVersion), withoutSuffix(version)) : undefined;
   }
 
   get providerId(): string | undefined {
@@ -148,11 +160,10 @@ export class Machine extends Resource {
 
   /** Cluster API v1.14.0 calls a Machine outdated for ever if its kubelet adds a vendor's suffix to the version. */
   get isOutdatedOnlyBySuffix(): boolean {
-    const kubelet = textAt(this.object, "status.nodeInfo.kubeletVersion");
     return (
       this.conditionsOf("UpToDate").some(hasReason("Updating")) &&
       !this.inPlaceUpdate &&
-      ["-", "+"].some((mark) => kubelet?.startsWith(`${this.version}${mark}`))
+      ["-", "+"].some((mark) => this.kubeletVersion?.startsWith(`${this.version}${mark}`))
     );
   }
 
