@@ -43,6 +43,7 @@ export const ANNOTATION = {
   managedBy: "cluster.x-k8s.io/managed-by",
   replicasManagedBy: "cluster.x-k8s.io/replicas-managed-by",
   skipRemediation: "cluster.x-k8s.io/skip-remediation",
+  disableMachineCreate: "cluster.x-k8s.io/disable-machine-create",
   skipPreflightChecks: "machineset.cluster.x-k8s.io/skip-preflight-checks",
   upgradeStep: "topology.internal.cluster.x-k8s.io/upgrade-step",
   upgradeConcurrency: "topology.cluster.x-k8s.io/upgrade-concurrency",

@@ -5,6 +5,7 @@ import type { Rollout } from "@/lib/api/rollouts";
 import { CacheReader, type OnRead } from "@/lib/capi/cache/cache-reader";
 import { clusterOfIndexKey, indexKey, type ObjectCache } from "@/lib/capi/cache/object-cache";
 import { visibilityOf } from "@/lib/capi/cache/visibility";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { RuleScope } from "@/lib/rules/rule";
 import { ClusterList } from "./cluster-list";
 import { summarize } from "./cluster-state";
@@ -16,6 +17,7 @@ import { FindingList, listedFor } from "./finding-list";
 import { joinGroups } from "./join-groups";
 import { Membership, WIDER_SCOPES } from "./membership";
 import { memoryOf, type RestoredState, type UnitMemory } from "./memory";
+import { withOffers } from "./offers";
 import { memoryWithOverrides } from "./overrides";
 import { PendingList } from "./pending-list";
 import type { DiagnosisResults } from "./results";
@@ -249,13 +251,17 @@ export class Diagnosis implements DiagnosisResults {
       : [];
     const outer = wider.filter(({ fault }) => concerns(fault, unit));
     const unwatchedSince = this.unwatchedSince(managementCluster);
-    const evaluation = evaluate(unit.faults, {
+    const folded = evaluate(unit.faults, {
       now,
       unwatchedSince,
       previous: this.previousOf(unit),
       outer,
       unrecovered: unit.unrecovered ?? [],
       isUnreadable: (fault) => this.isUnreadable(fault),
+    });
+    const evaluation = withOffers(folded, () => {
+      const reader = this.reader(managementCluster);
+      return reader && readCluster(reader, unit.namespace, unit.name);
     });
     const isClockFixed = this.settings.clockOf?.(managementCluster) !== undefined;
     const wakeAt = isClockFixed ? undefined : evaluation.wakeAt && wallClock + evaluation.wakeAt - now;

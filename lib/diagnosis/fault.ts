@@ -131,7 +131,7 @@ export function toFault(detection: Detection, origin: Origin): Fault {
       detail: shorten(citation.detail),
     })),
     advice: detection.advice,
-    remedies: (detection.remedies ?? []).map(({ remedy, object }) => ({ remedy, object: plain(object) })),
+    remedies: (detection.remedies ?? []).map((offer) => ({ ...offer, object: plain(offer.object) })),
     commands: detection.commands?.map((args) => kubectl(args, kubectlTarget)),
     clusters: (detection.clusters ?? []).map(({ managementCluster, namespace, name }) => ({
       managementCluster,

@@ -78,27 +78,20 @@ export function toFinding(states: readonly [FaultState, ...FaultState[]], sympto
     advice,
     ...(runbook && { runbook }),
     ...(commands.length > 0 && { commands }),
-    remedies: distinct(
-      members.flatMap(({ fault }) =>
-        fault.remedies.map(({ remedy, object }) => ({ remedy, managementCluster, object: displayName(object) })),
-      ),
-    ),
+    // `withOffers` adds them, once it has asked the guards.
+    remedies: [],
     symptoms: toSymptoms(symptoms),
     ...(severity !== "info" && !first.fault.isBlocking && { nonBlocking: true }),
   };
 }
 
-/**
- * The finding that these pending faults will open. A plain wait is worded calmly. An error may be retried
- * at once, which is harmless, and no other remedy is offered yet.
- */
+/** The finding that these pending faults will open. A plain wait is worded calmly. */
 export function toPending(states: readonly [FaultState, ...FaultState[]], symptoms: readonly FaultState[]): Finding {
   const finding = toFinding(states, symptoms);
   const isWaiting = states.every(({ fault }) => fault.waiting !== undefined);
   return {
     ...finding,
     summary: (isWaiting && states[0].fault.waiting) || finding.summary,
-    remedies: isWaiting ? [] : finding.remedies.filter(({ remedy }) => remedy === "reconcile-now"),
     commands: undefined,
     dueAt: timestamp(states.reduce((soonest, { dueAt }) => Math.min(soonest, dueAt), Infinity)),
   };

@@ -128,5 +128,5 @@ export const SECRET_NAME_KEYS = new Set(["secretRef", "secretName", "dataSecretN
 /** Free-form values, and environments, whose references point into the workload cluster. */
 export const OPAQUE_KEYS = new Set(["variables", "patches", "env", "extraEnvs", "userData"]);
 
-/** The controller flags that decide which objects a provider reconciles. Other flags may carry a credential. */
-export const CONTROLLER_FLAG = /^--?(leader-elect|enable-leader-election|namespace|watch-filter)(=|$)/;
+/** The controller flags that decide what a provider reconciles, and how. Other flags may carry a credential. */
+export const CONTROLLER_FLAG = /^--?(leader-elect|enable-leader-election|namespace|watch-filter|feature-gates)(=|$)/;

@@ -45,7 +45,8 @@ function share(value: unknown): unknown {
 
 function keepControllerFlags(words: unknown): string[] | undefined {
   if (!Array.isArray(words)) return undefined;
-  const takesValue = (word: unknown) => typeof word === "string" && /^--?(namespace|watch-filter)$/.test(word);
+  const takesValue = (word: unknown) =>
+    typeof word === "string" && /^--?(namespace|watch-filter|feature-gates)$/.test(word);
   return words.filter(
     (word, index): word is string =>
       typeof word === "string" && (CONTROLLER_FLAG.test(word) || takesValue(words[index - 1])),

@@ -5,6 +5,7 @@ import { failedPreflightChecks } from "@/lib/capi/analysis/preflight";
 import type { MachineGroup } from "@/lib/capi/model/machine-group";
 import { needsOf } from "@/lib/capi/model/needs";
 import type { Resource } from "@/lib/capi/model/resource";
+import { replacementObstacles } from "@/lib/diagnosis/replacement-obstacles";
 import { describeCondition } from "@/lib/kube/conditions";
 import { namesakesOf } from "@/lib/moves/twins";
 import { guard, mention, nameOf, type Situation, type Subject } from "./remedy";
@@ -79,5 +80,15 @@ export function passesPreflight({ cluster }: Subject, group: MachineGroup | unde
     "preflight",
     "No MachineSet preflight check would hold back a new Machine",
     failed.length > 0 && `No new Machine would be made while ${failed.join(", and ")}`,
+  );
+}
+
+/** Unlike the other guards it reads the diagnosis, so `withOffers` asks the same of each offer. */
+export function successorCanCome({ cluster, target, diagnosis }: Situation): Guard {
+  const evaluation = cluster && diagnosis.cluster(cluster)?.evaluation;
+  return guard(
+    "successor",
+    "No fault, open or pending, would stop the deletion or a new Machine",
+    evaluation ? replacementObstacles(cluster, evaluation)(target) : NO_CLUSTER,
   );
 }

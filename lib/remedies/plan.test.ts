@@ -71,7 +71,7 @@ describe.each(RELEASES)("on %s", (release) => {
     });
     expect(objections(planFor(draft, "replace-machine", draft.member().machine))).toContain("worker");
     draft.remove(draft.find("OpenStackMachineTemplate", "edge-1-workers"));
-    expect(objections(planFor(draft, "replace-machine", draft.worker().machine))).toEqual(["templates"]);
+    expect(objections(planFor(draft, "replace-machine", draft.worker().machine))).toEqual(["templates", "successor"]);
   });
 
   test("roll-out uses the field of the object's API version, and warns of a topology", () => {

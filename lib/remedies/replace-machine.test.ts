@@ -3,9 +3,10 @@ import { buildCluster } from "@/lib/demo/cluster";
 import { annotate, set } from "@/lib/demo/draft";
 import { loseServer } from "@/lib/demo/incidents/failures";
 import { RELEASES } from "@/lib/demo/kinds";
+import { buildProvider } from "@/lib/demo/provider";
 import { hours } from "@/lib/kube/time";
-import { findingsIn } from "@/lib/testing/diagnose";
-import { objections, planFor } from "@/lib/testing/plan";
+import { diagnose, findingsIn } from "@/lib/testing/diagnose";
+import { objections, planFor, planOn } from "@/lib/testing/plan";
 
 const SKIP = "machineset.cluster.x-k8s.io/skip-preflight-checks";
 
@@ -20,7 +21,9 @@ describe.each(RELEASES)("on %s", (release) => {
   }
   const planOf = (draft) => planFor(draft, "replace-machine", draft.worker().machine);
 
-  test.each([
+  const checksPreflight = release !== "v1.6";
+
+  test.runIf(checksPreflight).each([
     ["is being upgraded", (draft) => set(draft.controlPlane, { "spec.version": "v1.33.5" })],
     [
       "is being upgraded to a new build",
@@ -38,7 +41,7 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(finding).toMatchObject({ remedies: [], advice: expect.stringContaining("No new Machine would be made") });
   });
 
-  test("a check that the MachineSet skips holds nothing back", () => {
+  test.runIf(checksPreflight)("a check that the MachineSet skips holds nothing back", () => {
     const draft = withLostWorker();
     runControlPlaneAt(draft, "v1.34.0");
     annotate(draft.machineSet, SKIP, "ControlPlaneIsStable");
@@ -47,13 +50,28 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(objections(planOf(draft))).toEqual([]);
   });
 
-  test.each([
+  test.runIf(checksPreflight).each([
     ["v1.36.0", []],
     ["v1.37.0", ["preflight"]],
   ])("with another bootstrap provider, a control plane at %s is refused by %j", (version, refusals) => {
     const draft = withLostWorker({ controlPlane: "CK8s" });
     runControlPlaneAt(draft, version);
     expect(objections(planOf(draft))).toEqual(refusals);
+  });
+
+  test.each([
+    ["v1.8.5", undefined, []],
+    ["v1.8.5", "MachinePool=true,MachineSetPreflightChecks=true", ["preflight"]],
+    ["v1.9.0", undefined, ["preflight"]],
+    ["v1.9.0", "MachineSetPreflightChecks=false", []],
+  ])("Cluster API %s with the feature gates %s refuses by %j", (version, gates, refusals) => {
+    const [draft, core] = [withLostWorker(), buildProvider("cluster-api", { release })];
+    runControlPlaneAt(draft, "v1.34.0");
+    set(core.inventory, { version });
+    if (gates) core.deployment.spec.template.spec.containers[0].args.push(`--feature-gates=${gates}`);
+    expect(objections(planOn(diagnose(draft, core), "mgmt", "replace-machine", draft.worker().machine))).toEqual(
+      refusals,
+    );
   });
 
   test("the plan warns of a hook on the Machine", () => {

@@ -3,11 +3,20 @@ import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { healthOf } from "@/lib/capi/analysis/health";
 import { providerErrorsOf } from "@/lib/capi/analysis/provider-errors";
 import { Machine } from "@/lib/capi/model/machine";
-import { MachineDeployment, MachineSet } from "@/lib/capi/model/machine-group";
+import { MachineSet } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
 import { hasAnnotation } from "@/lib/kube/object";
-import { canMakeMachines, connected, inView, noActiveTwin, notDeleting, notPaused, passesPreflight } from "./guards";
+import {
+  canMakeMachines,
+  connected,
+  inView,
+  noActiveTwin,
+  notDeleting,
+  notPaused,
+  passesPreflight,
+  successorCanCome,
+} from "./guards";
 import { machineDeleted, REPLACEMENT_TAKES, successorReady } from "./milestones";
 import { defineRemedy, guard, nameOf } from "./remedy";
 import { gitOpsWarnings, hookWarnings, selfManagementWarnings } from "./warnings";
@@ -16,12 +25,6 @@ const isWorker = (target: Resource): target is Machine => target instanceof Mach
 
 const machineSetOf = (target: Resource): MachineSet | undefined =>
   isWorker(target) && target.parent instanceof MachineSet ? target.parent : undefined;
-
-/** Under the OnDelete strategy, an old MachineSet shrinks and the current one makes the successor. */
-function makerOf(machineSet: MachineSet | undefined): MachineSet | undefined {
-  const deployment = machineSet?.parent;
-  return deployment instanceof MachineDeployment && deployment.replacesOnDelete ? deployment.currentSet : machineSet;
-}
 
 // It deletes, rather than asking a health check to: a remediate-machine annotation that is ignored now fires later.
 export const replaceMachine = defineRemedy({
@@ -34,6 +37,7 @@ export const replaceMachine = defineRemedy({
     check(subject) {
       const { target } = subject;
       const machineSet = machineSetOf(target);
+      const maker = machineSet?.successorSet;
       const hasFailed = target.subtree.some(({ failure }) => failure);
       const hasStaleError =
         subject.cluster &&
@@ -64,9 +68,10 @@ export const replaceMachine = defineRemedy({
           hasAnnotation(target.object, ANNOTATION.skipRemediation) &&
             `It has the annotation ${ANNOTATION.skipRemediation}`,
         ),
-        canMakeMachines(subject, makerOf(machineSet)),
-        passesPreflight(subject, makerOf(machineSet)),
-        notPaused(subject, machineSet, makerOf(machineSet)),
+        canMakeMachines(subject, maker),
+        passesPreflight(subject, maker),
+        // It takes the MachineDeployment to hand a Machine from an old MachineSet to the current one.
+        notPaused(subject, machineSet, maker, maker === machineSet ? undefined : maker?.parent),
         notDeleting(subject),
         connected(subject),
         noActiveTwin(subject),
@@ -77,7 +82,7 @@ export const replaceMachine = defineRemedy({
     const { target } = situation;
     return {
       cost: `Drains and deletes ${nameOf(target)} and its server, with whatever is on its local disks. Its MachineSet makes a new one. This cannot be undone.`,
-      guards: [inView(situation)],
+      guards: [successorCanCome(situation), inView(situation)],
       changes: machineSetOf(target) ? [{ description: `Delete ${nameOf(target)}`, on: target }] : [],
       takes: REPLACEMENT_TAKES,
       warnings: [

@@ -8,7 +8,7 @@ import { Machine } from "@/lib/capi/model/machine";
 import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
 import { timesOf } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
-import { connected, inView, noActiveTwin, notDeleting, notPaused } from "./guards";
+import { connected, inView, noActiveTwin, notDeleting, notPaused, successorCanCome } from "./guards";
 import { machineDeleted, REPLACEMENT_TAKES, successorReady } from "./milestones";
 import { defineRemedy, guard, nameOf, tooEarly, type Subject } from "./remedy";
 import { gitOpsWarnings, hookWarnings, selfManagementWarnings } from "./warnings";
@@ -160,7 +160,7 @@ export const retryControlPlaneRemoval = defineRemedy({
     const member = memberOf(situation);
     return {
       cost: `Deletes ${nameOf(target)} and its server in ${reader.managementCluster}. This cannot be undone.`,
-      guards: [overdue(member, now), inView(situation)],
+      guards: [overdue(member, now), successorCanCome(situation), inView(situation)],
       changes: member ? [{ description: `Delete ${nameOf(target)}`, on: target }] : [],
       takes: REPLACEMENT_TAKES,
       warnings: [

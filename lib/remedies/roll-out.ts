@@ -6,7 +6,16 @@ import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { MachineDeployment, type MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
-import { canMakeMachines, connected, inView, noActiveTwin, notDeleting, notPaused, passesPreflight } from "./guards";
+import {
+  canMakeMachines,
+  connected,
+  inView,
+  noActiveTwin,
+  notDeleting,
+  notPaused,
+  passesPreflight,
+  successorCanCome,
+} from "./guards";
 import { isNewerThan, isReady, milestone, REPLACEMENT_TAKES } from "./milestones";
 import { defineRemedy, guard, nameOf, type Situation, type Subject } from "./remedy";
 import { gitOpsWarnings, hookWarnings, selfManagementWarnings, topologyWarnings } from "./warnings";
@@ -78,7 +87,7 @@ export const rollOut = defineRemedy({
     const description = `Ask ${nameOf(target)} to replace every Machine older than now`;
     return {
       cost: `Replaces ${group ? count(machines.length, "Machine") : "the Machines"} of ${nameOf(target)}, step by step. It needs spare quota, restarts the pods on them, and cannot be called back.`,
-      guards: [certificatesAreValid(situation), inView(situation)],
+      guards: [certificatesAreValid(situation), successorCanCome(situation), inView(situation)],
       takes: REPLACEMENT_TAKES * Math.max(1, machines.length),
       changes: group ? [{ description, on: target, patch: { spec } }] : [],
       warnings: [

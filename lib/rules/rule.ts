@@ -22,6 +22,8 @@ export interface Offer {
   object: ObjectRef;
   /** A sentence that recommends it. It is added to the finding's advice only if no guard stands in the way. */
   advice?: string;
+  /** Set by the engine: why a guard refuses it. The finding then shows this instead of a button. */
+  objection?: string;
 }
 
 /** What a rule saw. It becomes a finding once it has lasted for the rule's patience, unless it folds into a cause. */

@@ -1,6 +1,7 @@
 // Cluster API's MachineSet preflight checks. While one fails, a MachineSet deletes Machines but creates none.
-import { coerce, parse } from "semver";
-import type { Cluster } from "@/lib/capi/model/cluster";
+import { coerce, gte, parse } from "semver";
+import { coreVersionIn, installationsIn, isCoreProvider } from "@/lib/capi/management/installations";
+import { perCluster, type Cluster } from "@/lib/capi/model/cluster";
 import type { ControlPlane } from "@/lib/capi/model/control-plane";
 import type { MachineGroup } from "@/lib/capi/model/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
@@ -34,6 +35,18 @@ function skippedChecks({ reader }: Cluster, group: MachineGroup, bootstrap: Obje
   return names?.split(",").map((name) => name.trim()) ?? [];
 }
 
+/** A feature gate turns the checks on. It is off by default before Cluster API v1.9. */
+const runsPreflightChecks = perCluster(({ reader, workerGroups }): boolean => {
+  const [core] = installationsIn(reader).find(isCoreProvider)?.controllers ?? [];
+  const gate = /MachineSetPreflightChecks=(true|false)/i.exec(core?.featureGates ?? "")?.[1];
+  if (gate) return gate.toLowerCase() === "true";
+  const conditions = workerGroups.flatMap(({ subtree }) => subtree).flatMap((it) => it.conditions);
+  if (conditions.some(({ reason }) => reason === "PreflightCheckFailed")) return true;
+  const version = coerce(coreVersionIn(reader));
+  // The v1beta2 conditions came with v1.9 too.
+  return version ? gte(version, "1.9.0") : conditions.some(({ family }) => family === "v1beta2");
+});
+
 /** Why a MachineSet, or the one that a MachineDeployment would make, cannot create a Machine. */
 export function failedPreflightChecks(cluster: Cluster, group: MachineGroup): string[] {
   const controlPlane = cluster.controlPlane?.target;
@@ -51,6 +64,6 @@ export function failedPreflightChecks(cluster: Cluster, group: MachineGroup): st
       cluster.topologyVersion && (group.version ?? controlPlane.version) !== controlPlane.version && skew,
   };
   const skipped = skippedChecks(cluster, group, bootstrap);
-  if (skipped.includes("All")) return [];
-  return [...new Set(Object.entries(checks).flatMap(([name, why]) => (why && !skipped.includes(name) ? [why] : [])))];
+  const failed = Object.entries(checks).flatMap(([name, why]) => (why && !skipped.includes(name) ? [why] : []));
+  return failed.length === 0 || skipped.includes("All") || !runsPreflightChecks(cluster) ? [] : [...new Set(failed)];
 }

@@ -100,3 +100,12 @@ export function isBeyondRetry(resource: Resource): boolean {
   const { hasFinalError, neverClearsFailureOf = [] } = providerOf(resource);
   return hasFinalError(resource.object) || (!!resource.failure && neverClearsFailureOf.includes(resource.kind));
 }
+
+/** No condition reason is shared for this, but Go's and HTTP's own words are. */
+const NO_ACCESS =
+  /unreachable|dial tcp|connection re(fused|set)|no such host|i\/o timeout|deadline exceeded|x509|unauthori[sz]ed|authenticat|incorrect user name|(?<![\w./-])(401|403|503)(?![\w/-])/i;
+
+/** The provider cannot reach its cloud or sign in to it, so it cannot delete a server either. */
+export const cannotReachCloud = ({ conditions, nature }: ProviderError): boolean =>
+  nature !== "final" &&
+  conditions.some(({ reason, message = "" }) => NO_ACCESS.test(`${reason} ${message}`) && !SHORTAGE.test(message));

@@ -19,6 +19,8 @@ export interface Controller {
   watchFilter?: string;
   /** The flags behind those two, as they would be typed. */
   scopeFlags: string[];
+  /** The value of `--feature-gates`, such as `MachinePool=true,ClusterTopology=false`. */
+  featureGates?: string;
 }
 
 function managerOf(deployment: KubeObject): unknown {
@@ -56,6 +58,7 @@ function toController(object: KubeObject, provider: string): Controller {
     onlyNamespace,
     watchFilter,
     image: imageOf(object),
+    featureGates: valueOf("feature-gates"),
     desired: numberAt(object, "spec.replicas") ?? 1,
     available: numberAt(object, "status.availableReplicas") ?? 0,
     electsLeader: /^(t|true|1)$/i.test(valueOf("leader-elect") ?? valueOf("enable-leader-election") ?? ""),

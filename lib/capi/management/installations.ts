@@ -9,7 +9,7 @@ import { matchesSelector } from "@/lib/kube/selector";
 import { latest, minutes } from "@/lib/kube/time";
 import type { CacheReader } from "../cache/cache-reader";
 import { LABEL, PROVIDER } from "../names";
-import { controllersIn, type Controller } from "./controllers";
+import { controllersIn, imageTag, type Controller } from "./controllers";
 
 /** An upgrade that scaled a provider down more recently than this may still be running. */
 export const UPGRADE_TAKES = minutes(15);
@@ -46,6 +46,15 @@ export function installationsIn(reader: CacheReader): Installation[] {
       kinds: kindsOf(reader, name),
     };
   });
+}
+
+export const isCoreProvider = ({ name, inventory }: Installation): boolean =>
+  inventory?.type === "CoreProvider" || name === "cluster-api";
+
+/** Cluster API's version: from clusterctl's inventory, else from the controller's image. */
+export function coreVersionIn(reader: CacheReader): string | undefined {
+  const core = installationsIn(reader).find(isCoreProvider);
+  return core?.inventory?.version ?? imageTag(core?.controllers[0]?.image ?? "");
 }
 
 /** A Deployment at zero still reports Available, so the counts decide. */

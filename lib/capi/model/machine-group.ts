@@ -118,6 +118,12 @@ export class MachineSet extends MachineGroup {
     return Number(annotationOf(this.object, REVISION)) || 0;
   }
 
+  /** The MachineSet that replaces one of its Machines. Under OnDelete an old one shrinks, and the current one grows. */
+  get successorSet(): MachineSet {
+    const { parent } = this;
+    return (parent instanceof MachineDeployment && parent.replacesOnDelete && parent.currentSet) || this;
+  }
+
   /** Its MachineDeployment rolls out. A MachineSet never replaces a Machine for being old. */
   override get isRollingOut(): boolean {
     return false;

@@ -2,8 +2,7 @@
 // https://cluster-api.sigs.k8s.io/reference/versions, both as of v1.14.0.
 import { parse } from "semver";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { imageTag } from "@/lib/capi/management/controllers";
-import { installationsIn, type Installation } from "@/lib/capi/management/installations";
+import { coreVersionIn } from "@/lib/capi/management/installations";
 import { minorOf } from "@/lib/capi/versions";
 import { managementClusterRef } from "@/lib/rules/unreadable";
 import { unchecked, warning, type Obstacle } from "./check";
@@ -32,18 +31,9 @@ const SUPPORT: Record<number, Support> = {
   14: { oldest: 31, newest: 36, addedIn: [], knownUpTo: 0 },
 };
 
-export const isCoreProvider = ({ name, inventory }: Installation): boolean =>
-  inventory?.type === "CoreProvider" || name === "cluster-api";
-
-/** From clusterctl's inventory, else from the controller's image. */
-function installedVersion(reader: CacheReader): string | undefined {
-  const core = installationsIn(reader).find(isCoreProvider);
-  return core?.inventory?.version ?? imageTag(core?.controllers[0]?.image ?? "");
-}
-
 /** Nothing enforces this: an unsupported version is untested, and may well fail. So it is a warning. */
 export function capiSupport(reader: CacheReader, to: string): Obstacle[] {
-  const text = installedVersion(reader);
+  const text = coreVersionIn(reader);
   const installed = parse(text);
   if (!installed) return [unchecked("The version of Cluster API cannot be seen")];
   const about = managementClusterRef(reader.managementCluster);

@@ -4,6 +4,7 @@ import type { Finding } from "@/lib/api/findings";
 import { isBlocking } from "@/lib/api/vocabulary";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { isCoreProvider } from "@/lib/capi/management/installations";
 import { kindsFrozenBy, outagesIn } from "@/lib/capi/management/outages";
 import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import type { Cluster } from "@/lib/capi/model/cluster";
@@ -16,7 +17,6 @@ import { managementClusterRef } from "@/lib/rules/unreadable";
 import { nameOf } from "@/lib/upgrades/groups";
 import { oldNodesIn } from "@/lib/upgrades/unapplied";
 import { derived } from "@/lib/views/derived";
-import { isCoreProvider } from "./capi-support";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 
 /** Like `findingsOf`, which walks the whole list for each cluster. That is too slow when most have a finding. */
