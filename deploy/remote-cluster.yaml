@@ -72,7 +72,7 @@ rules:
     resources: [deployments]
     verbs: [list, watch]
   - apiGroups: [""]
-    resources: [events]
+    resources: [events, resourcequotas]
     verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

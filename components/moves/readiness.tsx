@@ -1,3 +1,4 @@
+import { isMoveBlocked } from "@/lib/api/checks";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { useView } from "@/components/live/use-view";
 import { CheckList } from "@/components/ui/check-list";
@@ -50,10 +51,11 @@ export function Readiness(place: NamespaceRef) {
   );
 }
 
-function Verdict({ view: { ready, checks, target } }: { view: ReadinessView }) {
+function Verdict({ view }: { view: ReadinessView }) {
+  const { checks, target } = view;
   const has = (wanted: string) => checks.some(({ result }) => result === wanted);
-  if (!ready) return <Status tone="critical">Not ready to move</Status>;
-  if (has("not-checked")) return <Status tone="unknown">No obstacle found, but not all could be checked</Status>;
+  if (isMoveBlocked(view)) return <Status tone="critical">Not ready to move</Status>;
+  if (has("not-checked")) return <Status tone="unknown">Not known to be ready: not all could be checked</Status>;
   if (has("warning")) return <Status tone="warning">It can move, with warnings</Status>;
   return <Status tone="fine">{target ? `Ready to move to ${target}` : "Ready on this side"}</Status>;
 }

@@ -4,6 +4,7 @@ import type { Verdict } from "@/lib/api/vocabulary";
 
 export const VERDICT_LOOKS: Record<Verdict, { tone: StatusTone; word: string }> = {
   blocked: { tone: "critical", word: "Blocked" },
+  unchecked: { tone: "unknown", word: "Unchecked" },
   warnings: { tone: "warning", word: "Warnings" },
   ready: { tone: "fine", word: "Ready" },
 };

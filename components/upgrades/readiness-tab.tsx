@@ -56,7 +56,7 @@ function Verdicts() {
             key={verdict ?? "all"}
             link={linkTo({ verdict, offset: null })}
             isChosen={verdict === url.verdict}
-            amount={verdict ? verdicts[verdict] : verdicts.blocked + verdicts.warnings + verdicts.ready}
+            amount={verdict ? verdicts[verdict] : VERDICTS.reduce((sum, each) => sum + verdicts[each], 0)}
           >
             {verdict ? VERDICT_LOOKS[verdict].word : "All"}
           </FilterLink>

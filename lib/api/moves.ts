@@ -6,13 +6,22 @@ export const moveCheck = z.object({
   id: z.string(),
   result: z.enum(["passed", "failed", "warning", "not-checked"]),
   detail: z.string(),
+  accepted: z.boolean().optional().describe("It could not be made, and allowUnchecked names it"),
 });
+
+export const allowUnchecked = z
+  .string()
+  .max(1000)
+  .optional()
+  .describe("The ids of checks to accept if they cannot be made, separated by commas");
 
 export const moveReadiness = z.object({
   managementCluster: z.string(),
   namespace: z.string(),
   target: z.string().optional(),
-  ready: z.boolean().describe("No check failed, and nothing that is needed would be left behind"),
+  ready: z
+    .boolean()
+    .describe("Every check was made or accepted, none failed, and nothing that is needed would be left behind"),
   checks: z.array(moveCheck),
   moves: z.array(z.string()).describe("The objects that clusterctl would take"),
   leftBehind: z.array(
@@ -30,6 +39,7 @@ export const readinessRequest = z.object({
   managementCluster: z.string(),
   namespace: z.string(),
   target: z.string().optional().describe("The management cluster that it would move to"),
+  allowUnchecked,
 });
 
 const presence = z.enum(["present", "deleting", "absent", "unknown"]);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { clusterId } from "./clusters";
 import { finding } from "./findings";
 import { labelSelectorText } from "./label-selector";
-import { moveCheck } from "./moves";
+import { allowUnchecked, moveCheck } from "./moves";
 import { pageQuery, pageResult } from "./paging";
 import { rollout } from "./rollouts";
 import { SEVERITIES, TARGET_VERSION, UPGRADE_PHASES, VERDICTS } from "./vocabulary";
@@ -28,11 +28,16 @@ const unread = z
 export const readinessFilter = clusterSelection.extend({
   to: targetVersion.describe("The Kubernetes version to upgrade to"),
   verdict: z.enum(VERDICTS).optional(),
+  allowUnchecked,
 });
 
 const clusterReadiness = clusterId.extend({
   version: z.string().optional().describe("That its control plane runs"),
-  verdict: z.enum(VERDICTS).describe("ready: every check passed. blocked: one failed, or the cluster cannot be read"),
+  verdict: z
+    .enum(VERDICTS)
+    .describe(
+      "ready: every check passed. blocked: one failed, or the cluster cannot be read. unchecked: none failed, but one could not be made",
+    ),
   checks: z.array(moveCheck).describe("Those that apply to this cluster"),
 });
 
@@ -127,6 +132,7 @@ export const progressRequest = z.object({
   cluster: clusterName,
   managementCluster: z.string().optional().describe("Needed if several have the cluster"),
   to: targetVersion.optional().describe("It is not settled until its spec asks for this version"),
+  allowUnchecked,
 });
 
 export const clusterProgress = z.object({
@@ -134,8 +140,10 @@ export const clusterProgress = z.object({
   managementCluster: z.string().optional().describe("Absent while the cluster has not been seen"),
   at: z.iso.datetime().describe("The time by which it was judged"),
   state: z
-    .enum(["settled", "changing", "stuck", "unknown"])
-    .describe("settled: the controllers have seen and applied the present spec, and it is healthy"),
+    .enum(["settled", "changing", "stuck", "unchecked", "unknown"])
+    .describe(
+      "settled: the controllers have seen and applied the present spec, and it is healthy. unchecked: the same, but nothing shows which version some of its Nodes run",
+    ),
   reason: z.string(),
   isDump: z.boolean().describe("A dump is never settled, because it says nothing of the present"),
   findings: z.array(finding).describe("Those that hold it up"),

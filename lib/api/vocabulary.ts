@@ -38,7 +38,7 @@ export const MACHINE_STAGES = ["updated", "joining", "leaving", "failing", "outd
 export type MachineStage = (typeof MACHINE_STAGES)[number];
 
 /** Worst first. */
-export const VERDICTS = ["blocked", "warnings", "ready"] as const;
+export const VERDICTS = ["blocked", "unchecked", "warnings", "ready"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 /** In the order of the attention that they need. */

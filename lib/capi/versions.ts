@@ -20,9 +20,13 @@ export function differ(a: string | undefined, b: string | undefined): boolean {
 /** "v1.33.4+vendor1" gives "v1.33.4". */
 export const withoutSuffix = (version: string): string => `v${parse(version).parts.join(".")}`;
 
+/** A distribution may have version numbers of its own, as OpenShift's 4.19 is. They say nothing of Kubernetes'. */
+export const isKubernetesVersion = (version: string): boolean => /^v?1\./.test(version);
+
 /** A cloud may upgrade a control plane by itself, beyond the version that was asked for. That is not behind. */
 export function isBehind(running: string | undefined, wanted: string | undefined): boolean {
   if (running === undefined || wanted === undefined || !differ(running, wanted)) return false;
+  if (isKubernetesVersion(running) !== isKubernetesVersion(wanted)) return false;
   const bare = (version: string) => version.replace(/^v/, "").replace("+", "-");
   return bare(running).localeCompare(bare(wanted), "en", { numeric: true }) < 0;
 }

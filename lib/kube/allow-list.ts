@@ -57,6 +57,7 @@ export const CONTRACT_FIELDS = [
   ),
   "kubernetesVersions",
   "upgrade.external.generateUpgradePlanExtension",
+  "type",
   "paused",
   "replicas",
   "providerIDList",
@@ -96,6 +97,7 @@ export const FIELDS_BY_KIND: Record<string, string[]> = {
     ...["note", "deprecatedCount", "deprecatedFirstTimestamp", "deprecatedLastTimestamp"],
   ],
   "/Pod": under("spec", ["nodeName", ...CONTAINERS]),
+  "/ResourceQuota": ["spec.hard.*"],
   "/Service": ["spec.type", "spec.selector.*"],
   "apps/Deployment": under("spec", [
     "replicas",
@@ -120,9 +122,24 @@ export const FIELDS_BY_KIND: Record<string, string[]> = {
   "runtime.cluster.x-k8s.io/ExtensionConfig": under("spec.clientConfig.service", SERVICE_REF),
 };
 
-/** A key whose value names another object. Only `REFERENCE_FIELDS` of that value are kept. */
-export const REFERENCE_KEY = /Refs?$|^(ref|secret|infrastructureTemplate|remediationTemplate)$/;
-export const REFERENCE_FIELDS = ["apiVersion", "apiGroup", "kind", "namespace", "name", "secretName", "type"];
+/** A value is a reference if it has a `name`, and no keys but these. They are those of Kubernetes' own reference types. */
+export const REFERENCE_SHAPE = new Set([
+  ...["apiVersion", "apiGroup", "kind", "namespace", "name"],
+  ...["key", "optional", "uid", "resourceVersion", "fieldPath"],
+]);
+/** Under such a key a reference may have further fields, such as the name of a cloud. */
+export const REFERENCE_KEY = /(Refs?|Reference|[sS]ecret)$|^(ref|infrastructureTemplate|remediationTemplate)$/;
+/** All that is kept of a reference. */
+export const REFERENCE_FIELDS = [
+  "apiVersion",
+  "apiGroup",
+  "kind",
+  "namespace",
+  "name",
+  "secretName",
+  "type",
+  "optional",
+];
 /** Keys whose plain value is the name of a Secret. */
 export const SECRET_NAME_KEYS = new Set(["secretRef", "secretName", "dataSecretName"]);
 /** Free-form values, and environments, whose references point into the workload cluster. */

@@ -21,6 +21,7 @@ export const CRD = builtIn("apiextensions.k8s.io", "CustomResourceDefinition", f
 export const SECRET = builtIn("", "Secret");
 export const CONFIG_MAP = builtIn("", "ConfigMap");
 export const EVENT = builtIn("", "Event");
+export const RESOURCE_QUOTA = builtIn("", "ResourceQuota");
 export const POD = builtIn("", "Pod");
 export const SERVICE = builtIn("", "Service");
 export const DEPLOYMENT = builtIn("apps", "Deployment");
@@ -34,6 +35,7 @@ export const BUILT_IN_KINDS: readonly ApiKind[] = [
   SECRET,
   CONFIG_MAP,
   EVENT,
+  RESOURCE_QUOTA,
   POD,
   SERVICE,
   DEPLOYMENT,

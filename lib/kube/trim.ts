@@ -5,6 +5,7 @@ import {
   OPAQUE_KEYS,
   REFERENCE_FIELDS,
   REFERENCE_KEY,
+  REFERENCE_SHAPE,
   SECRET_NAME_KEYS,
 } from "./allow-list";
 import { fieldsAt, isFields, textAt } from "./fields";
@@ -35,6 +36,15 @@ const MAX_DEPTH = 24;
 
 const isReferenceKey = memoize((key: string) => REFERENCE_KEY.test(key));
 
+const hasReferenceShape = (value: unknown): boolean =>
+  textAt(value, "name") !== undefined && Object.keys(value as Fields).every((key) => REFERENCE_SHAPE.has(key));
+
+function isReference(key: string, value: unknown): boolean {
+  if (Array.isArray(value))
+    return value.length > 0 && value.every((item) => !Array.isArray(item) && isReference(key, item));
+  return hasReferenceShape(value) || (isReferenceKey(key) && REFERENCE_FIELDS.some((field) => textAt(value, field)));
+}
+
 /** Kubernetes' own limit for a condition's message, which a provider's CRD need not enforce. */
 const MAX_TEXT = 32_768;
 
@@ -56,9 +66,11 @@ function keepControllerFlags(words: unknown): string[] | undefined {
 function pickField(key: string, value: unknown, shape: Shape | undefined, references: boolean, depth: number): unknown {
   const allowed = shape?.get(key) ?? shape?.get("*");
   if (allowed && !references && (key === "args" || key === "command")) return keepControllerFlags(value);
-  if (!references || OPAQUE_KEYS.has(key)) return allowed && pick(value, allowed, false, depth);
+  // User data is a script for some providers, and a reference to one for others.
+  const isOpaque = OPAQUE_KEYS.has(key) && !(key === "userData" && hasReferenceShape(value));
+  if (!references || isOpaque) return allowed && pick(value, allowed, false, depth);
   if (typeof value !== "object") return pick(value, SECRET_NAME_KEYS.has(key) ? LEAF : allowed, false, depth);
-  return isReferenceKey(key) ? pick(value, REFERENCE, false, depth) : pick(value, allowed, true, depth);
+  return isReference(key, value) ? pick(value, REFERENCE, false, depth) : pick(value, allowed, true, depth);
 }
 
 /** Copies what `shape` allows and, with `references`, every reference at any depth. */

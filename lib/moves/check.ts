@@ -16,6 +16,8 @@ export function check(
 
 export const notChecked = (id: string, detail: string): MoveCheck => ({ id, result: "not-checked", detail });
 
-/** Turns a pass into "not checked" if something that the check needs could not be read. A failure stays one. */
-export const unless = (whyUnchecked: string | false | undefined, made: MoveCheck): MoveCheck =>
-  whyUnchecked && made.result === "passed" ? notChecked(made.id, whyUnchecked) : made;
+/** Turns a check into "not checked" if something that it needs could not be read. A failure stays one. */
+export function unless(whyUnchecked: string | false | undefined, made: MoveCheck): MoveCheck {
+  if (!whyUnchecked || made.result === "failed") return made;
+  return notChecked(made.id, made.result === "passed" ? whyUnchecked : `${whyUnchecked}. ${made.detail}`);
+}

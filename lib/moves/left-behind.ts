@@ -1,5 +1,5 @@
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { referencesOf } from "@/lib/capi/model/references";
+import { locate, requiredReferencesOf } from "@/lib/capi/model/needs";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { MoveScope } from "./scope";
@@ -22,6 +22,8 @@ export interface MovePlan {
   scope: MoveScope;
   moved: KubeObject[];
   stranded: Stranded[];
+  /** What the moved objects need, and Refloat cannot look for. It may stay behind too. */
+  unseen: ObjectRef[];
 }
 
 function skippedBecauseOf(node: Node, seen = new Set<Node>()): Pick<Stranded, "cause" | "reason"> | undefined {
@@ -51,6 +53,7 @@ export function planMove(reader: CacheReader, namespace: string): MovePlan {
   const scope = new MoveScope(reader, namespace);
   const nodes = selectForMove(scope);
   const stranded = new Map<string, Stranded>();
+  const unseen: ObjectRef[] = [];
 
   const strand = (object: KubeObject, clusters: Set<string>, neededBy?: Stranded["neededBy"]): void => {
     const key = keyOf(object);
@@ -66,8 +69,9 @@ export function planMove(reader: CacheReader, namespace: string): MovePlan {
     follow(object, clusters);
   };
   const follow = (referrer: KubeObject, clusters: Set<string>): void => {
-    for (const { path, target } of referencesOf(referrer)) {
-      const ref = reader.resolve(target);
+    for (const { path, target } of requiredReferencesOf(referrer)) {
+      const ref = locate(reader, referrer, target);
+      if (reader.visibility(ref, ref.namespace) !== "listed" && !reader.get(ref)) unseen.push(ref);
       const object = nodes.get(objectKey(ref))?.moves ? undefined : reader.get(ref);
       if (object) strand(object, clusters, { ref: refTo(referrer), path });
     }
@@ -80,6 +84,7 @@ export function planMove(reader: CacheReader, namespace: string): MovePlan {
     scope,
     moved: selected.filter(({ moves }) => moves).map(({ object }) => object),
     stranded: [...stranded.values()],
+    unseen,
   };
 }
 

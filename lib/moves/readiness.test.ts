@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { buildCluster } from "@/lib/demo/cluster";
-import { annotate, set } from "@/lib/demo/draft";
-import { interruptMove } from "@/lib/demo/incidents/moves";
+import { crdsFor } from "@/lib/demo/crds";
+import { annotate, label, set } from "@/lib/demo/draft";
+import { bootFromImage, interruptMove } from "@/lib/demo/incidents/moves";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
@@ -113,4 +114,37 @@ test("no check passes on what is not visible", () => {
       (id) => `${id} not-checked`,
     ),
   );
+});
+
+test("an Image that would move must be detached from the cloud's", () => {
+  const draft = buildCluster();
+  const image = bootFromImage(draft);
+  const crd = crdsFor(draft.generation).find(({ spec }) => spec.names.kind === "Image");
+  label(crd, "clusterctl.cluster.x-k8s.io");
+  draft.objects.push(crd);
+  expect(problems(readiness(draft))).toEqual(["cloud-resources failed"]);
+  set(image, { "spec.managedOptions.onDelete": "detach" });
+  expect(readiness(draft).ready).toBe(true);
+});
+
+test("a Cluster that is being deleted must not move", () => {
+  const draft = buildCluster();
+  set(draft.cluster, { "metadata.deletionTimestamp": draft.ago(hours(1)) });
+  expect(problems(readiness(draft))).toEqual(["not-deleting failed"]);
+});
+
+test("a credential that cannot be seen keeps it from being ready, unless that check is accepted", () => {
+  const draft = buildCluster();
+  set(draft.infrastructure, { "spec.credentialsRef": { name: "key", namespace: "vault" } });
+  const source = readerOf("source", objectsOf(draft, ...providers()));
+  const accepting = (...ids) => moveReadiness(source, "retail", undefined, ids);
+  expect([accepting(), accepting("crds"), accepting("readable")].map(({ ready }) => ready)).toEqual([
+    false,
+    false,
+    true,
+  ]);
+  expect(accepting().checks[0]).toMatchObject({
+    result: "not-checked",
+    detail: expect.stringContaining("secrets of vault"),
+  });
 });

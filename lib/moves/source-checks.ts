@@ -11,9 +11,10 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION, CLUSTER, CLUSTER_CLASS, MACHINE } from "@/lib/capi/names";
+import { providerOf } from "@/lib/capi/providers";
 import { isTrue } from "@/lib/kube/conditions";
 import { flagAt } from "@/lib/kube/fields";
-import { isKind, type GroupKind } from "@/lib/kube/identity";
+import { isKind, refTo } from "@/lib/kube/identity";
 import { CONFIG_MAP, CRD, SECRET } from "@/lib/kube/kinds";
 import { hasAnnotation } from "@/lib/kube/object";
 import { check, notChecked, unless } from "./check";
@@ -40,7 +41,7 @@ function pauseCheck(reader: CacheReader, paused: string[]): MoveCheck {
   return check("not-paused", "Nothing is paused", paused, detail, result);
 }
 
-function readableCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
+function readableCheck({ scope: { reader, namespace }, unseen }: MovePlan): MoveCheck {
   if (reader.syncStatus.state !== "connected")
     return {
       id: "readable",
@@ -51,13 +52,28 @@ function readableCheck({ scope: { reader, namespace } }: MovePlan): MoveCheck {
     .filter((kind) => !kind.optional && kind.state !== "listed" && (kind.namespace ?? namespace) === namespace)
     .map(({ kind }) => kind);
   if (unreadable.length > 0) return check("readable", "", unreadable, "These kinds cannot be listed");
-  const isListed = (kind: GroupKind) => reader.visibility(kind, kind === CRD ? "" : namespace) === "listed";
-  // A dump of a namespace that has no ConfigMap is not worth a remark.
-  const needed = [CRD, SECRET, ...(reader.syncStatusOf(CONFIG_MAP, namespace) ? [CONFIG_MAP] : [])];
-  const unseen = needed.filter((kind) => !isListed(kind)).map(({ plural }) => plural);
-  return unseen.length > 0
-    ? notChecked("readable", `Refloat cannot list ${unseen.join(" or ")}, so what is left behind may be more`)
-    : check("readable", "Every kind can be listed", [], "");
+  // A dump of a namespace that has no ConfigMap is not worth a remark, unless an object refers to one.
+  const optional = [SECRET, ...(reader.syncStatusOf(CONFIG_MAP, namespace) ? [CONFIG_MAP] : [])];
+  const needed = [{ ...CRD, namespace: "" }, ...optional.map((kind) => ({ ...kind, namespace })), ...unseen];
+  const reasons = needed
+    .filter((kind) => reader.visibility(kind, kind.namespace) !== "listed")
+    .map((kind) => reader.whyUnlisted(kind, kind.namespace));
+  return unless(
+    reasons.length > 0 && `More may be left behind, because ${listNames([...new Set(reasons)])}`,
+    check("readable", "Every kind can be listed", [], ""),
+  );
+}
+
+/** clusterctl deletes what it has moved from the source, and some controllers take that for a real deletion. */
+function cloudResourceChecks({ moved }: MovePlan): MoveCheck[] {
+  const steps = moved.flatMap((object) => {
+    const step = object.metadata.namespace && providerOf(refTo(object)).detachStep?.(object);
+    return step ? { name: `${object.kind} ${object.metadata.name}`, description: step.description } : [];
+  });
+  if (steps.length === 0) return [];
+  const repair = listNames([...new Set(steps.map(({ description }) => description))]);
+  const names = steps.map(({ name }) => name);
+  return [check("cloud-resources", "", names, `The move may delete these in the cloud too, so first ${repair} on`)];
 }
 
 /** With a provider down, the other checks would pass on an outdated status. */
@@ -96,14 +112,22 @@ export function sourceChecks(plan: MovePlan): MoveCheck[] {
   const machines = local.filter((object) => isKind(object, MACHINE)).map((object) => new Machine(object));
   const classes = local.filter((object) => isKind(object, CLUSTER_CLASS)).map((object) => new Resource(object));
   const namesOf = (resources: Resource[]) => resources.map(({ kind, name }) => `${kind} ${name}`);
-  const blocking = plan.moved
-    .filter((object) => hasAnnotation(object, ANNOTATION.blockMove))
-    .map((object) => new Resource(object));
+  const moved = plan.moved.map((object) => new Resource(object));
+  const blocking = moved.filter(({ object }) => hasAnnotation(object, ANNOTATION.blockMove));
+  const isCluster = ({ object }: Resource) => Number(isKind(object, CLUSTER));
+  const deleting = moved.filter(({ isDeleting }) => isDeleting).sort((a, b) => isCluster(b) - isCluster(a));
   return [
     readableCheck(plan),
     runningCheck(reader),
     wholeCheck(clusters),
     ...leftoverChecks(clusters),
+    ...cloudResourceChecks(plan),
+    check(
+      "not-deleting",
+      "Nothing is being deleted",
+      namesOf(deleting),
+      "The move would create afresh what is being deleted, so wait for the deletion of",
+    ),
     check(
       "clusters-provisioned",
       "Every Cluster is provisioned",

@@ -31,7 +31,8 @@ function providerCheck(source: CacheReader, target: CacheReader): MoveCheck {
 }
 
 function crdCheck({ scope, moved }: MovePlan, target: CacheReader): MoveCheck {
-  if (target.visibility(CRD, "") !== "listed") return notChecked("crds", "The target's CRDs are not visible");
+  if (target.visibility(CRD, "") !== "listed")
+    return notChecked("crds", `The target's CRDs are not visible: ${target.whyUnlisted(CRD, "")}`);
   const lacks = (object: KubeObject) => {
     const crd = scope.crdOf(refTo(object));
     const version = versionOf(object.apiVersion);
@@ -74,11 +75,12 @@ function overwriteCheck({ moved }: MovePlan, target: CacheReader): MoveCheck {
   const refs = moved.map(refTo).filter(({ namespace }) => namespace !== "");
   const overwritten = refs.filter((ref) => target.get(ref));
   const unseen = new Set(
-    refs.filter((ref) => target.visibility(ref, ref.namespace) !== "listed").map(({ kind }) => kind),
+    refs
+      .filter((ref) => target.visibility(ref, ref.namespace) !== "listed")
+      .map((ref) => target.whyUnlisted(ref, ref.namespace)),
   );
   return unless(
-    unseen.size > 0 &&
-      `The move may overwrite what Refloat cannot list on the target: ${listNames([...unseen].sort())}`,
+    unseen.size > 0 && `The move may overwrite what cannot be seen on the target: ${listNames([...unseen].sort())}`,
     check(
       "nothing-overwritten",
       "Nothing on the target would be overwritten",

@@ -1,4 +1,5 @@
 import { listNames } from "@/lib/api/words";
+import { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER, LABEL } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
 import { keyOf, objectKey, refTo, sameKind, type ObjectRef } from "@/lib/kube/identity";
@@ -7,18 +8,27 @@ import { hasLabel, type KubeObject } from "@/lib/kube/object";
 import { describeReason, labelHelps, planMove } from "@/lib/moves/left-behind";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
 import { milestone } from "./milestones";
-import { defineRemedy, guard, nameOf } from "./remedy";
+import { defineRemedy, guard, nameOf, type Change } from "./remedy";
 import { gitOpsWarnings } from "./warnings";
 
-const detachStepOf = (object: KubeObject) => providerOf(refTo(object)).detachStep?.(object);
-
 const labelFor = (target: ObjectRef): string => (sameKind(target, CRD) ? LABEL.clusterctl : LABEL.move);
+
+/** The label comes last, so that a plan that fails halfway leaves nothing that a move would harm. */
+function withLabel(detaching: readonly Change[], target: Resource, label: string): Change[] {
+  // A second write to the same object would meet the resourceVersion that the first has changed.
+  const own = detaching.find(({ on }) => on.key === target.key);
+  const description = own ? `${own.description}, and label it` : `Label ${nameOf(target)}`;
+  const patch = { ...own?.patch, metadata: { labels: { [label]: "" } } };
+  return [...detaching.filter((change) => change !== own), { description, on: target, patch }];
+}
 
 export const labelForMove = defineRemedy({
   id: "label-for-move",
   title: "Label for a move",
   verb: "Add label",
   destructive: false,
+  // Move readiness offers it at once, while the advisory may still be pending.
+  standsAlone: true,
   readsEverything: true,
   propose({ target, reader }) {
     const isCrd = sameKind(target, CRD);
@@ -29,16 +39,21 @@ export const labelForMove = defineRemedy({
       .filter(({ cause }) => keyOf(cause) === target.key);
     const futile = stranded.find((entry) => !labelHelps(entry));
     const objects = stranded.map(({ object }) => object);
-    const atRisk = objects.filter(detachStepOf).map(({ kind, metadata }) => `${kind} ${metadata.name}`);
-    const detach = [...new Set(objects.flatMap((object) => detachStepOf(object) ?? []))].join(" and ");
+    // Once its kind is listed, an object that nothing needs moves too, if it is labelled or owned.
+    const kind = isCrd ? kindDefinedBy(target.object) : undefined;
+    const mayMove = (object: KubeObject) =>
+      namespaces.has(object.metadata.namespace ?? "") &&
+      (object.metadata.ownerReferences || [object, target.object].some((it) => hasLabel(it, LABEL.move)));
+    const moving = new Set([...objects, ...(kind ? reader.ofKind(kind).filter(mayMove) : [])]);
+    const detaching = [...moving].flatMap((object): Change[] => {
+      const [on, step] = [new Resource(object), providerOf(refTo(object)).detachStep?.(object)];
+      return step ? [{ description: `On ${nameOf(on)}, ${step.description}`, on, patch: step.patch }] : [];
+    });
+    const detached = listNames(detaching.map(({ on }) => nameOf(on)));
     const acknowledgements = [
       objects.some(({ metadata }) => metadata.namespace) && {
         id: "deleted-on-source",
         text: "A move deletes what it takes from the source, and nothing that stays there needs it.",
-      },
-      atRisk.length > 0 && {
-        id: "cloud-resource",
-        text: `Deleting ${listNames(atRisk)} on the source may delete it in the cloud too. I will ${detach} before I move.`,
       },
       isCrd && { id: "target-has-crd", text: "The target will have this CRD. Without it, a move fails halfway." },
     ];
@@ -57,10 +72,13 @@ export const labelForMove = defineRemedy({
           futile && `It would stay all the same: ${describeReason(futile)}`,
         ),
       ],
-      changes: [
-        { description: `Label ${nameOf(target)}`, on: target, patch: { metadata: { labels: { [label]: "" } } } },
-      ],
+      changes: withLabel(detaching, target, label),
       warnings: [
+        ...(detached
+          ? [
+              `A move would otherwise delete ${detached} in the cloud too. From now on, deleting the object leaves the cloud's copy.`,
+            ]
+          : []),
         ...(isCrd ? ["Installing the CRD again may drop the label."] : []),
         ...(isCrd && hasLabel(target.object, LABEL.move)
           ? ["The CRD has the move label too, so every object of this kind in a namespace will move."]

@@ -41,6 +41,17 @@ test.each([
   expect(objections(plan(providers))).toEqual([id]);
 });
 
+test("a helper Deployment has a version of its own", () => {
+  const providers = abortedUpgrade();
+  const helper = structuredClone(providers.aws.deployment);
+  helper.metadata.name = "helper";
+  helper.spec.template.spec.containers[0].image = "registry.example.com/helper:v7.0.0";
+  providers.aws.objects.push(helper);
+  const diagnosis = diagnose(providers.core, providers.aws);
+  for (const target of [providers.aws.deployment, helper])
+    expect(objections(planOn(diagnosis, "mgmt", "restore-provider", target))).toEqual([]);
+});
+
 test("is refused where nothing shows since when it is down", () => {
   const providers = abortedUpgrade();
   providers.aws.remove(providers.aws.lease);

@@ -1,14 +1,16 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Guard } from "@/lib/api/plans";
+import { listNames } from "@/lib/api/words";
 import { gitOpsToolOf } from "@/lib/capi/analysis/gitops";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { controllersIn, imageTag, type Controller } from "@/lib/capi/management/controllers";
+import { controllersIn, type Controller } from "@/lib/capi/management/controllers";
 import {
   installationsIn,
   isRunning,
   isUninstalled,
   podsOf,
   stoppedAt,
+  tagsOffInventory,
   UPGRADE_TAKES,
   whyNotRunning,
   type Installation,
@@ -24,9 +26,6 @@ import { SERVICE } from "@/lib/kube/kinds";
 import { namesakesOf } from "@/lib/moves/twins";
 import { milestone } from "./milestones";
 import { defineRemedy, guard, mention, nameOf, tooEarly } from "./remedy";
-
-const isOffInventory = ({ inventory }: Installation, { image, ref }: Controller): boolean =>
-  inventory !== undefined && inventory.ref.namespace === ref.namespace && imageTag(image) !== inventory.version;
 
 const controllerOf = (reader: CacheReader, { key }: Resource): Controller | undefined =>
   controllersIn(reader).find(({ ref }) => objectKey(ref) === key);
@@ -92,6 +91,7 @@ export const restoreProvider = defineRemedy({
       const installations = installationsIn(reader);
       const controller = controllerOf(reader, target);
       const own = installations.find(({ name }) => name === controller?.provider);
+      const tags = own ? tagsOffInventory(own) : [];
       const stopped = controller && stoppedAt(reader, controller);
       const manager = target.object.metadata.ownerReferences?.[0]?.kind ?? gitOpsToolOf(target.object);
       const none = "There is no provider Deployment to scale. Run the upgrade again";
@@ -105,10 +105,7 @@ export const restoreProvider = defineRemedy({
           "version",
           "Its image is the version in clusterctl's inventory",
           !own?.inventory && "clusterctl's inventory does not list it",
-          own &&
-            controller &&
-            isOffInventory(own, controller) &&
-            `Its image is ${imageTag(controller.image) ?? "untagged"}, and the inventory says ${own.inventory?.version}`,
+          tags.length > 0 && `Its image is ${listNames(tags)}, and the inventory says ${own?.inventory?.version}`,
         ),
         guard(
           "service",

@@ -33,8 +33,11 @@ describe.each(RELEASES)("on %s", (release) => {
     const crd = crdsFor(draft.generation).find(({ spec }) => spec.names.kind === "Image");
     expect(planFor(draft, "label-for-move", crd)).toMatchObject({
       allowed: true,
-      steps: [{ after: { "metadata.labels.clusterctl.cluster.x-k8s.io": "" } }],
-      acknowledgements: [{ id: "deleted-on-source" }, { id: "cloud-resource" }, { id: "target-has-crd" }],
+      steps: [
+        { after: { "spec.managedOptions.onDelete": "detach" } },
+        { after: { "metadata.labels.clusterctl.cluster.x-k8s.io": "" } },
+      ],
+      acknowledgements: [{ id: "deleted-on-source" }, { id: "target-has-crd" }],
     });
     listImages(draft);
     expect(causesIn(draft)).toEqual([]);

@@ -1,3 +1,5 @@
+import { isCapiGroup } from "@/lib/capi/names";
+import { providerOf } from "@/lib/capi/providers";
 import { timeAt } from "@/lib/kube/fields";
 import { keyOf, refTo } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
@@ -16,6 +18,11 @@ const ADVICE: Record<Reason["why"], string> = {
 
 const CITED = 5;
 
+function isForeign(stranded: Stranded): boolean {
+  const { group } = refTo(stranded.object);
+  return labelHelps(stranded) && group !== "" && !isCapiGroup(group);
+}
+
 function toDetection(
   managementCluster: string,
   namespace: string,
@@ -23,12 +30,16 @@ function toDetection(
 ): Detection {
   const all = [first, ...more];
   const cause = refTo(first.cause);
+  const [detach] = labelHelps(first)
+    ? all.flatMap(({ object }) => providerOf(refTo(object)).detachStep?.(object) ?? [])
+    : [];
   const what = first.reason.why === "kind-not-listed" ? `every ${first.object.kind}` : `${cause.kind} ${cause.name}`;
   return {
     object: cause,
     since: timeAt(first.object, "metadata.creationTimestamp"),
     // An old object is stranded from the moment that its owner changes or goes, which nothing records.
-    undated: true,
+    // No controller adopts an object of another project, so that one has been stranded all along.
+    undated: !isForeign(first),
     summary: `A move would leave ${what} behind, without an error`,
     evidence: all.slice(0, CITED).flatMap((stranded) => {
       const { object, neededBy } = stranded;
@@ -38,7 +49,7 @@ function toDetection(
       );
       return neededBy ? [stays, cite(neededBy.ref, `${neededBy.path} names ${object.metadata.name}`)] : [stays];
     }),
-    advice: ADVICE[first.reason.why],
+    advice: `${ADVICE[first.reason.why]}${detach ? ` Before you add a label, ${detach.description}, or the move may delete it in the cloud too.` : ""}`,
     remedies: labelHelps(first) ? [offer("label-for-move", cause)] : [],
     clusters: [...new Set(all.flatMap(({ clusters }) => [...clusters]))]
       .sort()

@@ -8,7 +8,7 @@ import { MachinePool, MachineSet, type MachineGroup } from "@/lib/capi/model/mac
 import { pauseOf } from "@/lib/capi/model/pause";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
-import { differ, minorOf } from "@/lib/capi/versions";
+import { differ, isBehind, minorOf } from "@/lib/capi/versions";
 import { isFalse, isNotTrue, isTrue, timesOf } from "@/lib/kube/conditions";
 import { numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { displayName } from "@/lib/kube/identity";
@@ -113,7 +113,9 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
   const from = [...new Set([...lagging, version, ...machines.map((it) => it.version)])]
     .filter((it) => it !== undefined)
     .filter((it) => differ(it, to));
-  const current = machines.filter((machine) => !machine.isDeleting && !differ(machine.version, version));
+  const current = machines.filter(
+    (machine) => !machine.isDeleting && !differ(machine.version, version) && !isBehind(machine.runningVersion, version),
+  );
   const isPending = differ(version, to);
   const readyAt = isPending ? [] : sorted(current.map(upgradedAt));
   const desired = machines.length > 0 ? (group.desired ?? machines.length) : 0;

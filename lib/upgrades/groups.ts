@@ -16,10 +16,10 @@ export const groupsOf = (cluster: Cluster): MachineGroup[] =>
 export const wantedVersion = (cluster: Cluster): string | undefined =>
   cluster.topologyVersion ?? cluster.controlPlane?.target?.version;
 
-/** Its Machines' versions, and those in its status. */
+/** Its kubelets' versions, and those in its status. */
 export function runningVersionsOf(group: MachineGroup): string[] {
   const versions = [
-    ...group.machines.map(({ version }) => version),
+    ...group.machines.map(({ runningVersion }) => runningVersion),
     ...(group instanceof MachinePool ? group.nodeVersions : []),
     group instanceof ControlPlane && group.isManaged ? group.runningVersion : undefined,
   ];

@@ -105,13 +105,21 @@ test("with a version, the control plane and every group must have been asked for
   );
 });
 
-test("with a version, so must the Machines of a MachineSet that stands alone have it", () => {
+test("the Machines of a MachineSet that stands alone must have its version", () => {
   const draft = buildCluster();
   draft.remove(draft.deployment);
   draft.machineSet.metadata.ownerReferences = draft.deployment.metadata.ownerReferences;
   set(draft.worker().machine, { "spec.version": "v1.32.1" });
-  expect(lineOf(draft)).toMatch(/^settled/);
-  expect(lineOf(draft, "v1.33.4")).toMatch(/^changing: MachineSet \S+ still has Nodes at v1.32.1$/);
+  expect(lineOf(draft)).toMatch(/^changing: MachineSet \S+ still has Nodes at v1.32.1$/);
+});
+
+test.each([
+  ["v1.33.4-vendor.1", /^settled/],
+  ["v1.32.9", /^(changing|stuck): /],
+])("a kubelet at %s", (kubeletVersion, line) => {
+  const draft = buildCluster();
+  set(draft.worker().machine, { "status.nodeInfo": { kubeletVersion } });
+  for (const to of [undefined, "v1.33.4"]) expect(lineOf(draft, to)).toMatch(line);
 });
 
 test("a cluster that is being deleted has not settled", () => {

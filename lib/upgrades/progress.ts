@@ -6,12 +6,12 @@ import { isBlocking } from "@/lib/api/vocabulary";
 import { listNames } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
-import { differ } from "@/lib/capi/versions";
+import { differ, isKubernetesVersion } from "@/lib/capi/versions";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { timestamp } from "@/lib/kube/time";
 import { unreadable } from "@/lib/rules/unreadable";
 import { followsTopology, groupsOf, nameOf, runningVersionsOf, wantedVersion } from "./groups";
-import { oldNodesIn, whatIsUnapplied } from "./unapplied";
+import { whatIsUnapplied } from "./unapplied";
 import { describeUpgrade, upgradeRows, type UpgradeContext } from "./upgrades";
 
 type Judgement = Pick<ClusterProgress, "state" | "reason"> & { findings?: Finding[] };
@@ -19,23 +19,34 @@ type Judgement = Pick<ClusterProgress, "state" | "reason"> & { findings?: Findin
 /** Nothing once the whole cluster has been asked for this version, and runs it. */
 function whyNotAt(cluster: Cluster, to: string): string | undefined {
   const wanted = wantedVersion(cluster);
+  if (wanted && !isKubernetesVersion(wanted)) return whatIsUnapplied(cluster);
   if (wanted === undefined || differ(wanted, to))
     return `Its spec asks for ${wanted ?? "no version"}, and not yet for ${to}`;
   const groups = groupsOf(cluster);
   const staying = groups.find((group) => !followsTopology(cluster, group) && differ(group.version, to));
   return (
-    whatIsUnapplied(cluster) ??
-    (staying ? `${nameOf(staying)} asks for ${staying.version}, and not yet for ${to}` : oldNodesIn(groups))
+    whatIsUnapplied(cluster) ?? (staying && `${nameOf(staying)} asks for ${staying.version}, and not yet for ${to}`)
   );
 }
 
-/** Such a group may never report a version, so waiting for one would not help. */
-function caveatFor(cluster: Cluster): string {
+/** The one check of `wait` that may be impossible to make. */
+export const NODE_VERSIONS = "node-versions";
+
+/** A provider may replace a pool's servers without a sign in any object. It never gives one, so waiting would not help. */
+function whyUnchecked(cluster: Cluster, to: string | undefined): string | undefined {
+  const wanted = wantedVersion(cluster);
+  if (to && wanted && !isKubernetesVersion(wanted))
+    return `Its version, ${wanted}, is its distribution's own, and cannot be compared with ${to}`;
   const silent = groupsOf(cluster).filter((group) => group.desired !== 0 && runningVersionsOf(group).length === 0);
-  return silent.length > 0 ? `. Nothing reports the version that runs in ${listNames(silent.map(nameOf))}` : "";
+  return silent.length > 0 ? `Nothing reports the version that runs in ${listNames(silent.map(nameOf))}` : undefined;
 }
 
-function judge(diagnosis: DiagnosisResults, summary: ClusterSummary, to: string | undefined): Judgement {
+function judge(
+  diagnosis: DiagnosisResults,
+  summary: ClusterSummary,
+  to: string | undefined,
+  accepted: readonly string[],
+): Judgement {
   // That Refloat cannot read something says nothing about the cluster.
   const findings = diagnosis
     .findingsOf(summary)
@@ -53,7 +64,11 @@ function judge(diagnosis: DiagnosisResults, summary: ClusterSummary, to: string 
   // The model is read afresh, because the diagnosis may be a moment behind it.
   const unapplied = to === undefined ? whatIsUnapplied(cluster) : whyNotAt(cluster, to);
   if (unapplied || summary.state !== "healthy") return { state: "changing", reason: unapplied ?? reason };
-  return { state: "settled", reason: `The controllers have applied its spec, and it is healthy${caveatFor(cluster)}` };
+  const unchecked = whyUnchecked(cluster, to);
+  return {
+    state: unchecked && !accepted.includes(NODE_VERSIONS) ? "unchecked" : "settled",
+    reason: `The controllers have applied its spec, and it is healthy${unchecked ? `. ${unchecked}` : ""}`,
+  };
 }
 
 export function progressOfCluster(
@@ -61,9 +76,10 @@ export function progressOfCluster(
   summary: ClusterSummary,
   isDump: boolean,
   to?: string,
+  accepted: readonly string[] = [],
 ): ClusterProgress {
   const { managementCluster, namespace, name } = summary;
-  const judged = judge(context.diagnosis, summary, to);
+  const judged = judge(context.diagnosis, summary, to, accepted);
   const [row] = upgradeRows(context, [summary]).filter(({ phase }) => phase !== "done");
   return {
     cluster: `${namespace}/${name}`,
@@ -71,7 +87,11 @@ export function progressOfCluster(
     at: timestamp(context.timeIn(managementCluster)),
     findings: [],
     ...judged,
-    ...(isDump && judged.state === "settled" && { state: "unknown", reason: "It was healthy when the dump was made" }),
+    ...(isDump &&
+      ["settled", "unchecked"].includes(judged.state) && {
+        state: "unknown",
+        reason: "It was healthy when the dump was made",
+      }),
     isDump,
     upgrade: row && describeUpgrade(context, row),
   };

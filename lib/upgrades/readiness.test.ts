@@ -305,16 +305,39 @@ test("the core provider serves every cluster, even in a dump without CRDs", () =
 });
 
 describe("what cannot be seen never passes", () => {
-  test("without providers, Secrets or certificate dates, the verdict is warnings", () => {
+  test("without providers, Secrets or certificate dates, the verdict is unchecked", () => {
     const draft = buildCluster();
     draft.remove(...draft.objects.filter(({ kind }) => kind === "Secret"));
     expect(linesOf(judgeAll(diagnose(draft))[0]).map((line) => line.split(":")[0])).toEqual([
-      "warnings",
+      "unchecked",
       "references not-checked",
       "certificates not-checked",
       "providers not-checked",
       "capi-support not-checked",
     ]);
+  });
+
+  test("the missing right is named, and accepting one check accepts no other", () => {
+    const cache = cacheOf("mgmt", objectsOf(readyCluster(), ...providers()));
+    const problem = { cause: "forbidden", message: "forbidden", since: NOW };
+    const kinds = cache.syncStatus.kinds.map((it) => (it.kind === "Secret" ? { ...it, state: "failed", problem } : it));
+    cache.setSyncStatus({ ...cache.syncStatus, kinds });
+    const diagnosis = diagnosisOf([cache]);
+    const context = { diagnosis, history: NO_UPGRADE_HISTORY, timeIn: () => NOW };
+    const accepting = (...ids) => linesOf(describeReadiness(judgeReadiness(context, diagnosis.clusters(), TO, ids)[0]));
+    const line = expect.stringContaining("Refloat lacks the right to list and watch secrets in retail");
+    expect([accepting(), accepting("surge"), accepting("references")]).toEqual([
+      ["unchecked", line],
+      ["unchecked", line],
+      ["ready", line],
+    ]);
+  });
+
+  test("certificates that a provider never reports are no unchecked check", () => {
+    const draft = buildCluster();
+    for (const object of [draft.controlPlane, draft.cluster.spec.controlPlaneRef]) object.kind = "TalosControlPlane";
+    for (const { machine } of draft.members) machine.metadata.ownerReferences[0].kind = "TalosControlPlane";
+    expect(only("certificates", draft)).toBeUndefined();
   });
 
   test("a cluster that cannot be read is blocked, and passes nothing", () => {
@@ -331,6 +354,42 @@ describe("what cannot be seen never passes", () => {
 });
 
 describe("room to surge", () => {
+  const REUSE = "infrastructure.cluster.x-k8s.io/node-reuse";
+
+  test.each([
+    ["count/machines.cluster.x-k8s.io", "5", "5", "failed"],
+    ["count/machines.cluster.x-k8s.io", "1k", "999", undefined],
+    ["count/machinesets.cluster.x-k8s.io", "1", "1", "failed"],
+    ["count/openstackservers.infrastructure.cluster.x-k8s.io", "2k", "2k", "failed"],
+    ["secrets", "9", "9", "failed"],
+    ["pods", "0", "0", undefined],
+  ])("a ResourceQuota on %s of %s, with %s used", (resource, hard, used, result) => {
+    const draft = readyCluster();
+    const status = { hard: { [resource]: hard }, used: { [resource]: used } };
+    draft.add("ResourceQuota", "limits", { age: days(1) }, { apiVersion: "v1", status });
+    expect(only("surge", draft)).toEqual(
+      result && expect.stringContaining(`surge failed: Free ${resource} in ResourceQuota limits: 0`),
+    );
+  });
+
+  test.each([
+    [{ pools: [{ start: "192.0.2.1", end: "192.0.2.2" }] }, "surge failed"],
+    [{ pools: [{ start: "192.0.2.1", end: "192.0.2.3" }] }, undefined],
+    [{ pools: [{ start: "192.0.2.2", subnet: "192.0.2.0/30" }] }, "surge failed"],
+    [{ pools: [{ subnet: "2001:db8::/64" }] }, undefined],
+    [{ pools: [{ subnet: "192.0.2.0/30" }], preAllocations: { host: "192.0.2.3" } }, "surge not-checked"],
+  ])("the Metal3 pool %j that a data template names, with two addresses taken", (spec, result) => {
+    const draft = readyCluster({ infrastructure: "Metal3" });
+    const add = (apiVersion, kind, fields) => draft.add(kind, "nodes", { age: days(1) }, { apiVersion, ...fields });
+    add("metal3.io/v1alpha1", "BareMetalHost", { "status.provisioning.state": "available" });
+    add("ipam.metal3.io/v1alpha1", "IPPool", { spec, "status.indexes": { a: "192.0.2.1", b: "192.0.2.2" } });
+    add("infrastructure.cluster.x-k8s.io/v1beta1", "Metal3DataTemplate", {
+      "spec.networkData.networks.ipv4": [{ id: "a", ipAddressFromIPPool: "nodes" }],
+    });
+    set(draft.find("Metal3MachineTemplate", "edge-1-workers"), { "spec.template.spec.dataTemplate.name": "nodes" });
+    expect(only("surge", draft)?.split(":")[0]).toBe(result);
+  });
+
   function onPool(name: string, free: number | undefined): ClusterDraft {
     const draft = readyCluster({ name, workers: 4 });
     const pool = draft.add("InClusterIPPool", "nodes", { age: days(1) }, { status: { ipAddresses: { free } } });
@@ -379,6 +438,9 @@ describe("room to surge", () => {
     ["one being inspected", { "status.provisioning.state": "inspecting" }, true],
     ["one with an error", { "status.errorMessage": "no answer" }, true],
     ["one marked unhealthy", { "metadata.annotations": { "capi.metal3.io/unhealthy": "" } }, true],
+    ["one that remediation has marked", { "metadata.annotations": { "capm3.metal3.io/unhealthy": "" } }, true],
+    ["one kept for this group", { "metadata.labels": { rack: "a", [REUSE]: "md-edge-1-workers" } }, false],
+    ["one kept for another", { "metadata.labels": { rack: "a", [REUSE]: "cp-edge-1-cp" } }, true],
     ["one that the template does not select", { "metadata.labels": { rack: "c" } }, true],
     ["one in another namespace", { "metadata.namespace": "other" }, true],
   ])("with %s", (_, fields, isBlocked) => {
@@ -415,7 +477,28 @@ test("a blocked drain is a warning until the workers have been upgraded since", 
   ]);
   expect(after(days(2))).toEqual(["ready"]);
   expect(linesOf(judgeAll(diagnosis, TO, { ...NO_UPGRADE_HISTORY, drains: "unreadable" })[0])).toEqual([
-    "warnings",
+    "unchecked",
     "history not-checked: Its history cannot be read just now",
   ]);
+});
+
+test.each(["workers", "members"])("the skew of the %s is that of their kubelets, in a topology too", (role) => {
+  const draft = readyCluster();
+  addTopology(draft);
+  for (const { machine } of draft[role]) set(machine, { "status.nodeInfo.kubeletVersion": "v1.30.9" });
+  expect(only("worker-skew", draft)).toMatch(/failed: .* at v1.30.9 would be 4 minor versions behind/);
+  expect(only("version-step", draft)).toBeUndefined();
+});
+
+test.each([
+  ["RKE2ControlPlane", "v1.33.4+rke2r1", "v1.34.3", /failed: .* such as v1.34.3\+rke2r1$/],
+  ["RKE2ControlPlane", "v1.33.4+rke2r1", "v1.34.3+rke2r2", /^none$/],
+  ["RKE2ControlPlane", "v1.33.4+rke2r1", "v1.34", /^none$/],
+  ["ROSAControlPlane", "4.19.3", "v1.33.4", /not-checked: Its version, 4.19.3, is its distribution's own/],
+  ["AWSManagedControlPlane", "v1.33.4", "v1.35.0", /^none$/],
+  ["GCPManagedControlPlane", "v1.33.4", "v1.35.0", /failed: .* skips a minor version/],
+])("the step of a %s from %s to %s", (kind, version, to, line) => {
+  const draft = readyCluster({ controlPlane: "AWSManaged", infrastructure: "AWS", version });
+  for (const object of [draft.controlPlane, draft.cluster.spec.controlPlaneRef]) object.kind = kind;
+  expect(only("version-step", draft, to) ?? "none").toMatch(line);
 });

@@ -27,15 +27,23 @@ export const CANNOT_SEE = [
 
 export const NO_HISTORY = "Drains that were blocked before: only a running Refloat has that history";
 
-/** The verdict of some checks. */
-function verdictOf(obstacles: Obstacles): Verdict {
-  const found = Object.values(obstacles).filter((list) => list?.length);
-  if (found.length === 0) return "ready";
-  const hasFailed = found.some((list) => list.some(({ result }) => result === "failed"));
-  return hasFailed || obstacles.readable?.length ? "blocked" : "warnings";
-}
+const CHECK_IDS = Object.keys(CHECKS) as CheckId[];
+
+/** Nothing can be said of a cluster that cannot be read, so that check cannot be waived. */
+export const ACCEPTABLE_CHECKS = CHECK_IDS.filter((id) => id !== "readable");
+
+const VERDICT_BY_RESULT = { failed: "blocked", "not-checked": "unchecked", warning: "warnings" } as const;
 
 const worseOf = (a: Verdict, b: Verdict): Verdict => (VERDICTS.indexOf(a) < VERDICTS.indexOf(b) ? a : b);
+
+/** The verdict of some checks. */
+function verdictOf(obstacles: Obstacles, accepted: readonly string[]): Verdict {
+  let verdict: Verdict = obstacles.readable?.length ? "blocked" : "ready";
+  for (const id of CHECK_IDS)
+    for (const { result } of obstacles[id] ?? [])
+      if (result !== "not-checked" || !accepted.includes(id)) verdict = worseOf(verdict, VERDICT_BY_RESULT[result]);
+  return verdict;
+}
 
 /** The costly part, which needs the model: all that depends on neither the target, the clock nor other clusters. */
 export const inspect = perDiagnosis((cluster, facts) => {
@@ -53,7 +61,6 @@ export const inspect = perDiagnosis((cluster, facts) => {
   };
   return {
     obstacles,
-    verdict: verdictOf(obstacles),
     certificates: parts.certificatesOf(cluster),
     versions: versionFactsOf(cluster),
     demands: demandsOf(cluster),
@@ -67,6 +74,7 @@ export interface Judged {
   /** From `inspect`, and from this request. Merging them for every cluster would double the request's cost. */
   kept?: Obstacles;
   fresh: Obstacles;
+  accepted: readonly string[];
 }
 
 /** One management cluster's clusters, which share its providers, addresses and hosts. */
@@ -75,6 +83,7 @@ function judgeTogether(
   reader: CacheReader,
   clusters: readonly ClusterSummary[],
   to: string,
+  accepted: readonly string[],
 ): Judged[] {
   const now = timeIn(reader.managementCluster);
   const providers = providersCheck(reader);
@@ -104,32 +113,37 @@ function judgeTogether(
       "worker-skew": inspected && workerSkew(inspected.versions, to),
       surge: inspected && stocks.check(summary.namespace, inspected.demands),
     };
-    const verdict = worseOf(verdictOf(fresh), inspected?.verdict ?? "blocked");
-    return { summary, verdict, kept: inspected?.obstacles, fresh };
+    const verdict = worseOf(verdictOf(fresh, accepted), verdictOf(inspected?.obstacles ?? {}, accepted));
+    return { summary, verdict, kept: inspected?.obstacles, fresh, accepted };
   });
 }
 
 /** Blocked ones first, and otherwise by management cluster. `to` begins with a v. */
-export function judgeReadiness(context: UpgradeContext, clusters: readonly ClusterSummary[], to: string): Judged[] {
+export function judgeReadiness(
+  context: UpgradeContext,
+  clusters: readonly ClusterSummary[],
+  to: string,
+  accepted: readonly string[] = [],
+): Judged[] {
   const judged = [...groupById(clusters, ({ managementCluster }) => managementCluster)].flatMap(([name, own]) => {
     const reader = context.diagnosis.reader(name);
-    return reader ? judgeTogether(context, reader, own, to) : [];
+    return reader ? judgeTogether(context, reader, own, to, accepted) : [];
   });
   return VERDICTS.flatMap((wanted) => judged.filter(({ verdict }) => verdict === wanted));
 }
 
-const CHECK_IDS = Object.keys(CHECKS) as CheckId[];
-
 /** `word` gives the sentence to show for an obstacle, so that it can withhold one from a tenant. */
 export function describeReadiness(
-  { summary, verdict, kept, fresh }: Judged,
+  { summary, verdict, kept, fresh, accepted }: Judged,
   word = ({ detail }: Obstacle) => detail,
 ): ClusterReadiness {
   const { managementCluster, namespace, name, version } = summary;
   const checks = CHECK_IDS.flatMap((id) => {
     const found = fresh[id] ?? kept?.[id];
     // What was last read of a cluster can still show an obstacle, but no longer that there is none.
-    return !found || (fresh.readable?.length && found.length === 0) ? [] : toCheck(id, found, word);
+    return !found || (fresh.readable?.length && found.length === 0)
+      ? []
+      : toCheck(id, found, word, accepted.includes(id));
   });
   return { managementCluster, namespace, name, version, verdict, checks };
 }

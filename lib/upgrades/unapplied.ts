@@ -69,5 +69,7 @@ export function whatIsUnapplied(cluster: Cluster): string | undefined {
   if (unseen) return `The controllers have not seen the present spec of ${nameOf(unseen)}`;
   const [trouble] = troublesOf(cluster);
   if (trouble) return `${nameOf(trouble.resource)}: ${trouble.health.label}`;
-  return oldNodesIn(cluster.pools) ?? (cluster.topologyVersion === undefined ? undefined : unappliedTopology(cluster));
+  return (
+    oldNodesIn(groupsOf(cluster)) ?? (cluster.topologyVersion === undefined ? undefined : unappliedTopology(cluster))
+  );
 }

@@ -1,10 +1,11 @@
+import { parseAccepted } from "@/lib/api/checks";
 import type { MoveFilter, MoveReadiness, ReadinessRequest } from "@/lib/api/moves";
 import type { NamespaceRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { selectorMatcher } from "@/lib/kube/selector";
-import { moveReadiness } from "@/lib/moves/readiness";
+import { ACCEPTABLE_CHECKS, moveReadiness } from "@/lib/moves/readiness";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
 import { matches } from "./paging";
 
@@ -43,11 +44,12 @@ export function namespaceRows(diagnosis: DiagnosisResults, filter: MoveFilter): 
 /** Undefined for a namespace without clusters: a mistyped one would pass every check, and look ready. */
 export function readinessOf(diagnosis: DiagnosisResults, request: ReadinessRequest): MoveReadiness | undefined {
   const { managementCluster, namespace } = request;
+  const accepted = parseAccepted(request.allowUnchecked, ACCEPTABLE_CHECKS);
   const source = diagnosis.reader(managementCluster);
   const target = request.target === undefined ? undefined : diagnosis.reader(request.target);
   const isTargetWrong = request.target !== undefined && (!target || request.target === managementCluster);
   const hasClusters = diagnosis
     .clusters()
     .some((cluster) => cluster.managementCluster === managementCluster && cluster.namespace === namespace);
-  return source && hasClusters && !isTargetWrong ? moveReadiness(source, namespace, target) : undefined;
+  return source && hasClusters && !isTargetWrong ? moveReadiness(source, namespace, target, accepted) : undefined;
 }

@@ -1,8 +1,9 @@
 import type { MoveCheck } from "@/lib/api/moves";
 import type { ProviderReport } from "@/lib/api/providers";
+import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { imageTag } from "@/lib/capi/management/controllers";
-import type { Installation } from "@/lib/capi/management/installations";
+import { tagsOffInventory, type Installation } from "@/lib/capi/management/installations";
 import type { Outage } from "@/lib/capi/management/outages";
 import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import { CLUSTER } from "@/lib/capi/names";
@@ -14,13 +15,11 @@ import { storedVersionStale } from "@/lib/rules/stored-version-stale";
 import { movesIn } from "./moves";
 
 function versionCheck(installations: Installation[], unseen: string | undefined): MoveCheck {
-  const differing = installations.flatMap(({ name, inventory, controllers }) =>
-    controllers
-      .filter(({ ref }) => ref.namespace === inventory?.ref.namespace)
-      .flatMap(({ image }) => imageTag(image) ?? [])
-      .filter((tag) => tag !== inventory?.version)
-      .map((tag) => `${name} runs ${tag} and is listed as ${inventory?.version}`),
-  );
+  const differing = installations.flatMap((installation) => {
+    const tags = tagsOffInventory(installation).filter((tag) => tag !== "untagged");
+    const { name, inventory } = installation;
+    return tags.length > 0 ? `${name} runs ${listNames(tags)} and is listed as ${inventory?.version}` : [];
+  });
   const incomparable = installations.find(
     ({ inventory, controllers }) =>
       !controllers.some(({ ref, image }) => ref.namespace === inventory?.ref.namespace && imageTag(image)),

@@ -1,23 +1,18 @@
 import type { Ask } from "@/lib/api/ask";
-import type { MoveReadiness } from "@/lib/api/moves";
+import { isMoveBlocked } from "@/lib/api/checks";
+import type { MoveCheck, MoveReadiness } from "@/lib/api/moves";
 import { count, listNames } from "@/lib/api/words";
 import { withAnswers } from "./ask";
 import type { OutputOptions } from "./check";
+import { describeCheck, howToAccept, type GateOptions } from "./gate";
 import type { ClientOptions } from "./source-options";
-import { paint, printable, printJson } from "./terminal";
+import { printable, printJson } from "./terminal";
 
-export interface CheckMoveOptions extends ClientOptions, OutputOptions {
+export interface CheckMoveOptions extends ClientOptions, OutputOptions, GateOptions {
   namespace: string;
   from?: string;
   to?: string;
 }
-
-export const MARKS = {
-  passed: ["green", "ok"],
-  failed: ["red", "FAILED"],
-  warning: ["yellow", "warning"],
-  "not-checked": ["yellow", "unchecked"],
-} as const;
 
 async function chooseSource(ask: Ask, { namespace, from, to }: CheckMoveOptions): Promise<string> {
   const { sources, unread } = await ask("/api/v1/check", { namespace });
@@ -39,25 +34,29 @@ async function chooseSource(ask: Ask, { namespace, from, to }: CheckMoveOptions)
   );
 }
 
-function verdictOf(ready: boolean, checks: MoveReadiness["checks"]): string {
-  if (!ready) return "Not ready to move.";
-  if (checks.some(({ result }) => result === "not-checked")) return "No obstacle found, but not all could be checked.";
-  return checks.some(({ result }) => result === "warning") ? "It can move, with warnings." : "Ready to move.";
+function verdictOf(readiness: MoveReadiness): string[] {
+  const { ready, checks } = readiness;
+  if (isMoveBlocked(readiness)) return ["Not ready to move."];
+  if (!ready) return ["Not known to be ready: not all could be checked.", ...howToAccept(checks)];
+  return [checks.some(({ result }) => result === "warning") ? "It can move, with warnings." : "Ready to move."];
 }
 
-function describe({ managementCluster, namespace, target, ready, checks, moves, leftBehind }: MoveReadiness): string {
-  const line = (result: keyof typeof MARKS, text: string) =>
-    `  ${paint(MARKS[result][0], MARKS[result][1].padEnd(9))} ${printable(text)}`;
+function describe(readiness: MoveReadiness): string {
+  const { managementCluster, namespace, target, checks, moves, leftBehind } = readiness;
+  const staying = leftBehind.map(({ object, neededBy, reason }): MoveCheck => ({
+    id: "left-behind",
+    result: "failed",
+    detail: `${object}${neededBy ? `, which ${neededBy} needs,` : ""} would stay: ${reason}`,
+  }));
+  const sawAll = checks.some(({ id, result }) => id === "readable" && result === "passed");
+  if (sawAll && staying.length === 0)
+    staying.push({ id: "left-behind", result: "passed", detail: "Found nothing needed that would be left behind" });
   return [
     printable(
       `A move of ${namespace} from ${managementCluster}${target ? ` to ${target}` : ""} would take ${count(moves.length, "object")}.`,
     ),
-    ...checks.map(({ result, detail }) => line(result, detail)),
-    ...leftBehind.map(({ object, neededBy, reason }) =>
-      line("failed", `${object}${neededBy ? `, which ${neededBy} needs,` : ""} would stay: ${reason}`),
-    ),
-    ...(leftBehind.length === 0 ? [line("passed", "Found nothing needed that would be left behind")] : []),
-    verdictOf(ready, checks),
+    ...[...checks, ...staying].map(describeCheck),
+    ...verdictOf(readiness),
     "",
   ].join("\n");
 }
@@ -68,10 +67,12 @@ export function checkMove(options: CheckMoveOptions): Promise<number> {
       managementCluster: await chooseSource(ask, options),
       namespace: options.namespace,
       target: options.to,
+      allowUnchecked: options.allowUnchecked,
     };
     const readiness = await ask("/api/v1/moves/readiness", request);
     if (options.output === "json") printJson(readiness);
     else process.stdout.write(describe(readiness));
-    return readiness.ready ? 0 : 1;
+    if (isMoveBlocked(readiness)) return 1;
+    return readiness.ready ? 0 : 2;
   });
 }

@@ -1,11 +1,11 @@
 import type { ClusterReadiness, ReadinessResult } from "@/lib/api/upgrades";
 import { withAnswers } from "./ask";
 import type { OutputOptions } from "./check";
-import { MARKS } from "./check-move";
+import { describeCheck, howToAccept, type GateOptions } from "./gate";
 import type { ClientOptions } from "./source-options";
-import { indent, paint, printable, printJson } from "./terminal";
+import { paint, printable, printJson } from "./terminal";
 
-export interface CheckUpgradeOptions extends ClientOptions, OutputOptions {
+export interface CheckUpgradeOptions extends ClientOptions, OutputOptions, GateOptions {
   to: string;
   selector?: string;
   namespace?: string;
@@ -14,18 +14,15 @@ export interface CheckUpgradeOptions extends ClientOptions, OutputOptions {
   strict?: boolean;
 }
 
-const VERDICT_COLOURS = { blocked: "red", warnings: "yellow", ready: "green" } as const;
+const VERDICT_COLOURS = { blocked: "red", unchecked: "yellow", warnings: "yellow", ready: "green" } as const;
 
 function describeCluster({ verdict, managementCluster, namespace, name, version, checks }: ClusterReadiness): string {
   const heading = printable(`${namespace}/${name} in ${managementCluster}${version ? `, at ${version}` : ""}`);
   const reasons = checks
     .filter(({ result }) => result !== "passed")
     .sort((a, b) => Number(b.result === "failed") - Number(a.result === "failed"))
-    .map(
-      ({ result, detail }) =>
-        `  ${paint(MARKS[result][0], MARKS[result][1].padEnd(9))} ${indent(detail, " ".repeat(12))}`,
-    );
-  return [`${paint(VERDICT_COLOURS[verdict], verdict.toUpperCase().padEnd(8))} ${heading}`, ...reasons].join("\n");
+    .map(describeCheck);
+  return [`${paint(VERDICT_COLOURS[verdict], verdict.toUpperCase().padEnd(9))} ${heading}`, ...reasons].join("\n");
 }
 
 function describe({ to, clusters, verdicts, unread, cannotSee }: ReadinessResult): string {
@@ -39,7 +36,8 @@ function describe({ to, clusters, verdicts, unread, cannotSee }: ReadinessResult
       ...unread.map(({ managementCluster, problem }) =>
         printable(`${managementCluster} may have more clusters: ${problem}.`),
       ),
-      `For ${printable(to)}: ${verdicts.ready} ready, ${verdicts.warnings} with warnings, ${verdicts.blocked} blocked.`,
+      `For ${printable(to)}: ${verdicts.ready} ready, ${verdicts.warnings} with warnings, ${verdicts.unchecked} unchecked, ${verdicts.blocked} blocked.`,
+      ...howToAccept(clusters.flatMap(({ verdict, checks }) => (verdict === "unchecked" ? checks : []))),
     ].join("\n"),
   ];
   return `${paragraphs.join("\n\n")}\n`;
@@ -54,6 +52,7 @@ export function checkUpgrade(options: CheckUpgradeOptions): Promise<number> {
       namespace,
       cluster,
       managementCluster,
+      allowUnchecked: options.allowUnchecked,
     });
     const { total, verdicts, unread } = result;
     if (total === 0) {
@@ -64,7 +63,7 @@ export function checkUpgrade(options: CheckUpgradeOptions): Promise<number> {
     }
     if (options.output === "json") printJson(result);
     else process.stdout.write(describe(result));
-    if (verdicts.blocked > 0 || (options.strict && verdicts.warnings > 0)) return 1;
-    return unread.length > 0 ? 2 : 0;
+    if (verdicts.blocked > 0 || (options.strict && verdicts.warnings + verdicts.unchecked > 0)) return 1;
+    return unread.length + verdicts.unchecked > 0 ? 2 : 0;
   });
 }

@@ -24,6 +24,11 @@ function parsePort(text: string): number {
 const outputOption = () =>
   new Option("--output <format>", "how to print the result").choices(["text", "json"]).default("text");
 
+const allowUncheckedOption = () =>
+  new Option("--allow-unchecked <id>", "accept this check if it cannot be made; repeatable").argParser(
+    (id, earlier?: string) => (earlier ? `${earlier},${id}` : id),
+  );
+
 const program = new Command("refloat").description(manifest.description).version(manifest.version).exitOverride();
 
 // Each command loads only its own code, so that `check` does not wait for Next.
@@ -75,8 +80,9 @@ withClientOptions(program.command("check-move"))
   .requiredOption("--namespace <name>", "the namespace to move")
   .option("--from <name>", "the source, if several management clusters have clusters there")
   .option("--to <name>", "the target, to compare providers, versions and CRDs")
+  .addOption(allowUncheckedOption())
   .addOption(outputOption())
-  .addHelpText("after", "\nExit status: 0 ready, 1 not ready, 2 could not run.")
+  .addHelpText("after", "\nExit status: 0 ready, 1 not ready, 2 a check could not be made, or it could not run.")
   .action(async (options: CheckMoveOptions) => {
     process.exitCode = await (await import("./check-move")).checkMove(options);
   });
@@ -89,8 +95,12 @@ withClientOptions(program.command("check-upgrade"))
   .option("--cluster <namespace/name>", "only this cluster", parseCluster)
   .option("--on <name>", "only the clusters of this management cluster")
   .option("--strict", "exit 1 on a warning too, and on a check that could not be made")
+  .addOption(allowUncheckedOption())
   .addOption(outputOption())
-  .addHelpText("after", "\nExit status: 0 none is blocked, 1 some are, 2 could not run, or nothing matches.")
+  .addHelpText(
+    "after",
+    "\nExit status: 0 all may be upgraded, 1 some are blocked, 2 a check could not be made, it could not run, or nothing matches.",
+  )
   .action(async (options: CheckUpgradeOptions) => {
     process.exitCode = await (await import("./check-upgrade")).checkUpgrade(options);
   });
@@ -101,8 +111,12 @@ withClientOptions(program.command("wait"))
   .option("--on <name>", "the management cluster, if several have the cluster")
   .option("--to <version>", "also wait until its spec asks for this Kubernetes version", parseVersion)
   .option("--timeout <duration>", "give up after this long, such as 90m (default: never)", parseTimeout)
+  .addOption(allowUncheckedOption())
   .addOption(outputOption())
-  .addHelpText("after", "\nExit status: 0 healthy, 1 stuck, 2 timed out or could not run.")
+  .addHelpText(
+    "after",
+    "\nExit status: 0 healthy, 1 stuck, 2 timed out, its Nodes' versions cannot be seen, or it could not run.",
+  )
   .action(async (options: WaitOptions) => {
     process.exitCode = await (await import("./wait")).wait(options);
   });

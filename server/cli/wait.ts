@@ -3,12 +3,14 @@ import { formatDuration } from "@/lib/api/duration";
 import type { ClusterProgress, Upgrade } from "@/lib/api/upgrades";
 import { count } from "@/lib/api/words";
 import { seconds } from "@/lib/kube/time";
+import { NODE_VERSIONS } from "@/lib/upgrades/progress";
 import { withAnswers } from "./ask";
 import { describeFinding, type OutputOptions } from "./check";
+import type { GateOptions } from "./gate";
 import type { ClientOptions } from "./source-options";
 import { printable, printJson } from "./terminal";
 
-export interface WaitOptions extends ClientOptions, OutputOptions {
+export interface WaitOptions extends ClientOptions, OutputOptions, GateOptions {
   cluster: string;
   on?: string;
   to?: string;
@@ -24,7 +26,7 @@ const UNDATED_LOOKS = 30;
 /** Steps change every few seconds, which would flood a pipeline's log. */
 const LOOKS_BETWEEN_STEPS = 15;
 
-const EXIT_STATUS = { settled: 0, stuck: 1, changing: 2, unknown: 2 };
+const EXIT_STATUS = { settled: 0, stuck: 1, changing: 2, unchecked: 2, unknown: 2 };
 
 function describeTarget({ to, done, desired }: Upgrade): string {
   return `to ${to}${desired > 0 ? `, ${done} of ${count(desired, "Machine")}` : ""}`;
@@ -42,7 +44,7 @@ function describeEnd({ at, upgrade }: ClusterProgress): string {
 }
 
 function looksToConfirm({ state, findings }: ClusterProgress): number {
-  if (state === "settled") return SETTLED_LOOKS;
+  if (state === "settled" || state === "unchecked") return SETTLED_LOOKS;
   if (state !== "stuck") return Infinity;
   return findings.length > 0 && findings.every(({ sinceIsLowerBound }) => sinceIsLowerBound) ? UNDATED_LOOKS : 1;
 }
@@ -75,12 +77,20 @@ export async function follow(
   }
 }
 
-export function wait({ cluster, on, to, timeout = Infinity, output, ...sources }: WaitOptions): Promise<number> {
+export function wait({
+  cluster,
+  on,
+  to,
+  allowUnchecked,
+  timeout = Infinity,
+  output,
+  ...sources
+}: WaitOptions): Promise<number> {
   const deadline = Date.now() + timeout;
   return withAnswers(sources, async (ask) => {
     const lines = output === "json" ? process.stderr : process.stdout;
     const { progress, status } = await follow(
-      () => ask("/api/v1/clusters/progress", { cluster, managementCluster: on, to }),
+      () => ask("/api/v1/clusters/progress", { cluster, managementCluster: on, to, allowUnchecked }),
       { deadline, interval: INTERVAL },
       (line) => lines.write(`${printable(line)}\n`),
     );
@@ -89,6 +99,8 @@ export function wait({ cluster, on, to, timeout = Infinity, output, ...sources }
       for (const finding of progress.findings)
         process.stdout.write(`\n${describeFinding(finding, Date.parse(progress.at))}\n`);
     if (status !== 2) return status;
+    if (progress.state === "unchecked")
+      throw new Error(`Check the versions of its Nodes yourself, or add --allow-unchecked ${NODE_VERSIONS}`);
     throw new Error(
       progress.isDump
         ? "A dump never changes, so there is nothing to wait for"

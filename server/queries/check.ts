@@ -55,14 +55,11 @@ export const check = defineQuery({
     const findings = markSilenced(diagnosis.findings(), silences).filter(isSelected).map(withIncident(fleet));
 
     const unread = [...unreadIn(fleet, selection), ...unknownAmong(selected)];
-    // People paste a few objects to have them explained. Such a dump fails for what it omits only when used as a gate.
-    const isExcused = ({ managementCluster }: CheckResult["unread"][number]) =>
-      !isFiltered && !failOn && profiles.some(({ name, mode }) => name === managementCluster && mode === "dump");
     // A scope is a filter too: a token that has lost its namespace must not turn its pipeline green.
     const matchesNothing = selected.length === 0 && (isFiltered || !scope.seesEverything);
     const fails = (finding: Finding) => !finding.silence && !isWorseThan({ severity: failOn ?? "warning" }, finding);
     return {
-      passed: !findings.some(fails) && unread.every(isExcused) && !matchesNothing,
+      passed: !findings.some(fails) && unread.length === 0 && !matchesNothing,
       matchesNothing,
       findings,
       pending: diagnosis.pending().filter(isSelected),

@@ -116,7 +116,8 @@ test("namespaces with an advisory come first, and only one that has clusters has
     { managementCluster: "mgmt", namespace: "media", clusters: 1, advisories: 0 },
   ]);
   const isReady = (namespace, target?) =>
-    readinessOf(diagnosis, { managementCluster: "mgmt", namespace, target })?.ready;
+    readinessOf(diagnosis, { managementCluster: "mgmt", namespace, target, allowUnchecked: "source-providers-running" })
+      ?.ready;
   expect([isReady("media"), isReady("retail")]).toEqual([true, false]);
   expect([isReady("typo"), isReady("media", "typo"), isReady("media", "mgmt")]).toEqual([
     undefined,

@@ -1,3 +1,4 @@
+import { parseAccepted } from "@/lib/api/checks";
 import { pageInput } from "@/lib/api/paging";
 import { refusal } from "@/lib/api/problem";
 import {
@@ -16,8 +17,8 @@ import { listNames } from "@/lib/api/words";
 import { differ } from "@/lib/capi/versions";
 import { latest, timestamp } from "@/lib/kube/time";
 import { SUPPORT_SOURCE, supportOf } from "@/lib/upgrades/end-of-support";
-import { progressOfCluster } from "@/lib/upgrades/progress";
-import { CANNOT_SEE, describeReadiness, judgeReadiness, NO_HISTORY } from "@/lib/upgrades/readiness";
+import { NODE_VERSIONS, progressOfCluster } from "@/lib/upgrades/progress";
+import { ACCEPTABLE_CHECKS, CANNOT_SEE, describeReadiness, judgeReadiness, NO_HISTORY } from "@/lib/upgrades/readiness";
 import { byTargetAndPhase, describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
 import { matches, page } from "@/lib/views/paging";
 import { versionSpread } from "@/lib/views/versions";
@@ -40,8 +41,13 @@ export const upgradeReadiness = defineQuery({
   scope: "prefiltered",
   compute(fleet, input) {
     const to = withV(input.to);
-    const all = judgeReadiness(contextOf(fleet), select(fleet, input), to);
-    const verdicts = { blocked: 0, warnings: 0, ready: 0 };
+    const all = judgeReadiness(
+      contextOf(fleet),
+      select(fleet, input),
+      to,
+      parseAccepted(input.allowUnchecked, ACCEPTABLE_CHECKS),
+    );
+    const verdicts = { blocked: 0, unchecked: 0, warnings: 0, ready: 0 };
     for (const { verdict } of all) verdicts[verdict]++;
     const { rows, ...position } = page(
       all.filter((row) => matches(row, input, "verdict")),
@@ -95,6 +101,7 @@ export const progress = defineQuery({
   // It names only the objects in the namespace of a cluster that is in scope.
   scope: "prefiltered",
   compute(fleet, input): ClusterProgress | null {
+    const accepted = parseAccepted(input.allowUnchecked, [NODE_VERSIONS]);
     const found = select(fleet, input);
     const [summary, namesake] = found;
     if (namesake) {
@@ -102,7 +109,7 @@ export const progress = defineQuery({
       throw refusal(400, "Bad request", `${homes} each have ${input.cluster}. Name the management cluster.`);
     }
     const isDump = fleet.sources.some(({ name, mode }) => name === summary?.managementCluster && mode === "dump");
-    if (summary) return progressOfCluster(contextOf(fleet), summary, isDump, input.to);
+    if (summary) return progressOfCluster(contextOf(fleet), summary, isDump, input.to, accepted);
     const [unread] = unreadIn(fleet, input);
     if (!unread) return null;
     const at = timestamp(fleet.timeIn(unread.managementCluster));

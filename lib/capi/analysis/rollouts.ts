@@ -13,7 +13,6 @@ import type { DeletionStage } from "../model/machine-deletion";
 import { MachinePool, type MachineGroup } from "../model/machine-group";
 import { pauseOf } from "../model/pause";
 import { LABEL } from "../names";
-import { matchesPattern } from "../providers";
 import { differ, isBehind } from "../versions";
 import { healthOf } from "./health";
 import { troublesOf } from "./troubles";
@@ -100,9 +99,7 @@ function providerUpdates(group: MachineGroup): Condition[] {
   if (group instanceof ControlPlane) return group.updateConditions;
   return [group, ...(group instanceof MachinePool && group.infrastructure?.target ? [group.infrastructure.target] : [])]
     .flatMap(({ conditions }) => conditions)
-    .filter((condition) =>
-      isTrue(condition) ? condition.type.endsWith("Updating") : matchesPattern("updatingReason", condition.reason),
-    );
+    .filter((condition) => isTrue(condition) && /(Updating|Upgrading)$/.test(condition.type));
 }
 
 const isUnsettled = (cluster: Cluster, controlPlane: ControlPlane): boolean =>

@@ -5,7 +5,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
 import { CLUSTER } from "../names";
 import { clusterIndexKeyOf, indexKey, machinesKey, namespaceIndexKeyOf, type ObjectCache } from "./object-cache";
-import { visibilityOf, type Visibility } from "./visibility";
+import { visibilityOf, whyUnlisted, type Visibility } from "./visibility";
 import type { LogReading } from "./log-reading";
 
 export type OnRead = (managementCluster: string, indexKey: string) => void;
@@ -59,6 +59,11 @@ export class CacheReader {
 
   visibility(kind: GroupKind, namespace: string): Visibility {
     return visibilityOf(this.cache, kind, namespace);
+  }
+
+  /** Why a kind is not listed, with the right that is missing if that is the reason. */
+  whyUnlisted(kind: GroupKind, namespace: string): string {
+    return whyUnlisted(this.cache, kind, namespace);
   }
 
   syncStatusOf(kind: GroupKind, namespace?: string): KindSyncStatus | undefined {

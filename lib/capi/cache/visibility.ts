@@ -1,5 +1,5 @@
 import { textAt } from "@/lib/kube/fields";
-import { kindKey, type GroupKind } from "@/lib/kube/identity";
+import { kindKey, sameKind, type GroupKind } from "@/lib/kube/identity";
 import { BUILT_IN_KINDS, CRD } from "@/lib/kube/kinds";
 import { isCapiGroup } from "../names";
 import { indexKey, type ObjectCache } from "./object-cache";
@@ -26,4 +26,20 @@ export function visibilityOf(cache: ObjectCache, kind: GroupKind, namespace: str
   const syncStatus = cache.syncStatusOf(kind, namespace);
   if (syncStatus) return syncStatus.state === "listed" ? "listed" : "unreadable";
   return isNotInstalled(cache, kind) ? "listed" : "unlisted";
+}
+
+export function whyUnlisted(cache: ObjectCache, kind: GroupKind, namespace: string): string {
+  const { state, isDump, namespaces } = cache.syncStatus;
+  if (state !== "connected") return "the management cluster cannot be read";
+  const own = cache.syncStatusOf(kind, namespace);
+  const plural = (own ?? cache.syncStatusOf(kind) ?? BUILT_IN_KINDS.find((it) => sameKind(it, kind)))?.plural;
+  const resource = plural ? [plural, kind.group].filter(Boolean).join(".") : `${kind.kind} objects`;
+  if (own?.problem?.cause === "forbidden")
+    return `Refloat lacks the right to list and watch ${resource}${own.namespace ? ` in ${own.namespace}` : ""}`;
+  if (own && own.state !== "listed")
+    return `${resource} cannot be listed: ${own.problem?.message ?? "they are still loading"}`;
+  if (isDump) return `the dump has no ${resource}${namespace && ` of ${namespace}`}`;
+  return namespaces
+    ? "Refloat reads only some namespaces"
+    : `Refloat does not read ${resource}${namespace && ` in ${namespace}`}`;
 }

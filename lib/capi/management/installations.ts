@@ -57,6 +57,16 @@ export function coreVersionIn(reader: CacheReader): string | undefined {
   return core?.inventory?.version ?? imageTag(core?.controllers[0]?.image ?? "");
 }
 
+/**
+ * The image tags that it runs, if none is the inventory's version. A provider may ship a helper with a version of its
+ * own, so one matching Deployment is enough.
+ */
+export function tagsOffInventory({ inventory, controllers }: Installation): string[] {
+  const own = controllers.filter(({ ref }) => ref.namespace === inventory?.ref.namespace);
+  const tags = own.map(({ image }) => imageTag(image) ?? "untagged");
+  return tags.includes(inventory?.version ?? "") ? [] : tags;
+}
+
 /** A Deployment at zero still reports Available, so the counts decide. */
 export const isRunning = ({ desired, available }: Controller): boolean => desired > 0 && available > 0;
 

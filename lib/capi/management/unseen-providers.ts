@@ -10,8 +10,11 @@ export function whyProvidersUnseen(reader: CacheReader): string | undefined {
   if (reader.syncStatus.state !== "connected") return "The management cluster cannot be read";
   if (reader.syncStatus.namespaces) return "Refloat reads only some namespaces";
   const controllers = controllersIn(reader);
-  const areListed = controllers.every(({ ref }) => reader.visibility(DEPLOYMENT, ref.namespace) === "listed");
-  if (controllers.length === 0 || !areListed) return "The providers' Deployments are not visible";
+  const homes = controllers.length > 0 ? controllers.map(({ ref }) => ref.namespace) : [""];
+  const hidden = homes.find((namespace) => reader.visibility(DEPLOYMENT, namespace) !== "listed");
+  if (hidden !== undefined)
+    return `The providers' Deployments are not visible: ${reader.whyUnlisted(DEPLOYMENT, hidden)}`;
+  if (controllers.length === 0) return "The providers' Deployments are not visible";
 
   const isSeen = (name: string | undefined) => controllers.some(({ provider }) => provider === name);
   const listed = reader.ofKind(PROVIDER).find(({ metadata }) => !isSeen(metadata.name))?.metadata.name;

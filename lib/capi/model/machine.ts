@@ -3,7 +3,7 @@ import { flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { hasLabel } from "@/lib/kube/object";
 import { earliest, hours, latest, seconds } from "@/lib/kube/time";
 import { ANNOTATION, LABEL } from "../names";
-import { differ, withoutSuffix } from "../versions";
+import { differ, isKubernetesVersion, withoutSuffix } from "../versions";
 import { readDeletion, type Deletion } from "./machine-deletion";
 import { Resource, type Link } from "./resource";
 
@@ -52,7 +52,13 @@ export class Machine extends Resource {
   /** Whether its kubelet is at `version`, a vendor's suffix aside. Undefined if either is not reported. */
   get isKubeletAtVersion(): boolean | undefined {
     const { kubeletVersion, version } = this;
-    return kubeletVersion && version ? !differ(withoutSuffix(kubeletVersion), withoutSuffix(version)) : undefined;
+    if (!kubeletVersion || !version || !isKubernetesVersion(version)) return undefined;
+    return !differ(withoutSuffix(kubeletVersion), withoutSuffix(version));
+  }
+
+  /** `version`, unless its kubelet says otherwise. */
+  get runningVersion(): string | undefined {
+    return this.isKubeletAtVersion === false ? this.kubeletVersion : (this.version ?? this.kubeletVersion);
   }
 
   get providerId(): string | undefined {

@@ -1,6 +1,8 @@
-import { keyOf, refTo, type ObjectRef } from "@/lib/kube/identity";
-import type { KubeObject } from "@/lib/kube/object";
+import { keyOf, refTo, sameKind, type ObjectRef } from "@/lib/kube/identity";
+import { CRD, SECRET } from "@/lib/kube/kinds";
+import { labelOf, type KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
+import { LABEL, PROVIDER } from "../names";
 import { providerOf } from "../providers";
 import { referencesOf, type Reference } from "./references";
 import type { Link } from "./resource";
@@ -14,11 +16,26 @@ export interface Need {
   path: string;
 }
 
+/** A cluster-scoped object, such as an identity, that names a Secret without a namespace means its provider's. */
+export function locate(reader: CacheReader, from: KubeObject, target: ObjectRef): ObjectRef {
+  if (target.namespace !== "" || !sameKind(target, SECRET)) return reader.resolve(target);
+  const { group, plural } = reader.syncStatusOf(refTo(from)) ?? {};
+  const crd = reader.get({ ...CRD, namespace: "", name: `${plural}.${group}` });
+  const provider = crd && labelOf(crd, LABEL.provider);
+  const entry = reader.ofKind(PROVIDER).find(({ metadata }) => metadata.name === provider);
+  return { ...target, namespace: entry?.metadata.namespace ?? "" };
+}
+
+/** The references that its provider follows, so that their targets must exist. */
+export function requiredReferencesOf(object: KubeObject): Reference[] {
+  const { isOptionalReference } = providerOf(refTo(object));
+  return referencesOf(object).filter(({ path, optional }) => !optional && !isOptionalReference?.(path, object));
+}
+
 function resolve(reader: CacheReader, from: KubeObject, { path, target, guessed }: Reference): Need {
-  const ref = reader.resolve(target);
+  const ref = locate(reader, from, target);
   const object = reader.get(ref);
   const syncStatus = reader.syncStatusOf(ref);
-  // A cluster-scoped referrer that names no namespace means its provider's, which Refloat cannot be sure of.
   const isVague = (guessed && !syncStatus) || (ref.namespace === "" && syncStatus?.namespaced !== false);
   const isListed = !isVague && reader.visibility(ref, ref.namespace) === "listed";
   return { ref, state: object ? "found" : isListed ? "missing" : "unknown", object, from: refTo(from), path };
@@ -29,9 +46,7 @@ export function needsOf(reader: CacheReader, object: KubeObject, stopsAt?: (key:
   const needs: Need[] = [];
   const reached = new Map([[keyOf(object), object]]);
   for (const referrer of reached.values()) {
-    const { optionalReferences } = providerOf(refTo(referrer));
-    for (const reference of referencesOf(referrer)) {
-      if (optionalReferences?.test(reference.path)) continue;
+    for (const reference of requiredReferencesOf(referrer)) {
       const need = resolve(reader, referrer, reference);
       needs.push(need);
       if (need.object && !stopsAt?.(keyOf(need.object))) reached.set(keyOf(need.object), need.object);
@@ -42,4 +57,4 @@ export function needsOf(reader: CacheReader, object: KubeObject, stopsAt?: (key:
 
 /** The chain of references by which a provider signs in to its cloud. A Secret deeper in a spec serves one feature. */
 export const isCredential = ({ path }: Pick<Need, "path">): boolean =>
-  /(identity|credentials?)Ref$|(^|\.)spec\.\w*secretRef$/i.test(path);
+  /(identity|credentials?)Ref$|(^|\.)spec\.\w*secret(Ref|Name)?$/i.test(path);

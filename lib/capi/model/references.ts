@@ -1,4 +1,4 @@
-import { isFields, textAt } from "@/lib/kube/fields";
+import { flagAt, isFields, textAt } from "@/lib/kube/fields";
 import { groupOf, readRef, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { CONFIG_MAP, SECRET } from "@/lib/kube/kinds";
 import { memoize } from "@/lib/kube/memoize";
@@ -13,23 +13,41 @@ export interface Reference {
   target: ObjectRef;
   /** The reference names no group, and this one is only the likeliest. */
   guessed?: boolean;
+  /** It says itself that its target need not exist. */
+  optional?: boolean;
 }
 
 const named = ({ group, kind }: GroupKind, namespace: string, name: string | undefined): ObjectRef | undefined =>
   name ? { group, kind, namespace, name } : undefined;
 
-function coreTarget(path: string, value: unknown, object: KubeObject, namespace: string): ObjectRef | undefined {
-  const name = typeof value === "string" ? value : textAt(value, "name");
-  const home = textAt(value, "namespace") ?? namespace;
-  if (path === "spec.topology.class") {
-    return named(CLUSTER_CLASS, textAt(object, "spec.topology.classNamespace") ?? namespace, name);
-  }
-  if (path === "spec.topology.classRef") return named(CLUSTER_CLASS, home, name);
-  if (/\.(bootstrap\.dataSecretName|(contentFrom|passwdFrom)\.secret)$/.test(path)) return named(SECRET, home, name);
+/** Providers name such a key after what it refers to. */
+const kindByKey = memoize((key: string): GroupKind | false => {
+  if (/(secrets?|credentials?)(Ref|Reference|KeyRef)?$/i.test(key)) return SECRET;
+  return /configMaps?(Ref|Reference|KeyRef)?$/i.test(key) && CONFIG_MAP;
+});
 
-  const target = readRef(value, namespace);
-  const isSecret = !target && typeof value !== "string" && /[sS]ecretRef$/.test(path);
-  return isSecret ? named(SECRET, home, name) : target;
+/** A reference's own kind comes first, then the profile's, then the one that its key suggests. */
+function targetOf(
+  path: string,
+  key: string,
+  value: unknown,
+  object: KubeObject,
+  from: ObjectRef,
+): ObjectRef | undefined {
+  const isBareName = typeof value === "string";
+  const name = isBareName ? value : textAt(value, "name");
+  const home = textAt(value, "namespace") ?? from.namespace;
+  if (path === "spec.topology.class")
+    return named(CLUSTER_CLASS, textAt(object, "spec.topology.classNamespace") ?? home, name);
+  if (path === "spec.topology.classRef") return named(CLUSTER_CLASS, home, name);
+  if (path.endsWith(".bootstrap.dataSecretName")) return named(SECRET, home, name);
+
+  const { readReference, referenceKinds = {} } = providerOf(from);
+  const [, known] = Object.entries(referenceKinds).find(([end]) => path.endsWith(end)) ?? [];
+  const spelled = readReference?.(path, value, from) ?? readRef(value, from.namespace);
+  if (spelled) return spelled.group === "" && spelled.kind === known?.kind ? named(known, home, name) : spelled;
+  const kind = known ?? (!isBareName && kindByKey(key));
+  return kind ? named(kind, home, name) : undefined;
 }
 
 /** A reference with a kind and no group, such as an identityRef, usually means an infrastructure provider's kind. */
@@ -39,7 +57,8 @@ function withGroup(path: string, target: ObjectRef, object: KubeObject): Referen
   return { path, target: { ...target, group: isCapiGroup(own) ? INFRASTRUCTURE_GROUP : own }, guessed: true };
 }
 
-const isReferenceKey = memoize((key: string) => /Refs?$|Template$|Name$|^(ref|secret|class|resources)$/.test(key));
+/** Of the plain values that the allow-list keeps, only these may name an object. */
+const mayBeBareName = memoize((key: string) => /(Ref|Name|Pool)$|^class$/.test(key));
 
 /** The host that an infrastructure machine runs on, where an annotation names it. */
 export function hostReferenceOf(object: KubeObject): Reference | undefined {
@@ -53,20 +72,19 @@ export function hostReferenceOf(object: KubeObject): Reference | undefined {
 /** Every object that this one names. A reference whose kind cannot be told is left out. */
 export function referencesOf(object: KubeObject): Reference[] {
   const from = refTo(object);
-  const { readReference } = providerOf(from);
   const found: Reference[] = [];
 
-  const visit = (value: unknown, path: string, mayRefer: boolean): void => {
-    if (Array.isArray(value)) return value.forEach((item) => visit(item, path, mayRefer));
-    const target = mayRefer && (readReference?.(path, value, from) ?? coreTarget(path, value, object, from.namespace));
-    if (target) found.push(withGroup(path, target, object));
+  const visit = (value: unknown, path: string, key: string): void => {
+    if (Array.isArray(value)) return value.forEach((item) => visit(item, path, key));
+    const mayRefer = !isFields(value) || "name" in value || "secretName" in value;
+    const target = mayRefer && targetOf(path, key, value, object, from);
+    if (target)
+      found.push({ ...withGroup(path, target, object), ...(flagAt(value, "optional") && { optional: true }) });
     else if (isFields(value))
-      for (const key in value) {
-        const isReference = isReferenceKey(key);
-        if (isReference || typeof value[key] === "object") visit(value[key], `${path}.${key}`, isReference);
-      }
+      for (const key in value)
+        if (typeof value[key] === "object" || mayBeBareName(key)) visit(value[key], `${path}.${key}`, key);
   };
-  visit(object.spec, "spec", false);
+  if (object.spec) visit(object.spec, "spec", "spec");
   const host = hostReferenceOf(object);
   return host ? [...found, host] : found;
 }

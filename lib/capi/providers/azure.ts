@@ -44,6 +44,9 @@ export const azure: ProviderProfile = {
       object,
       ({ reason, message }) => reason === "Failed" && (!message || message.includes("Object will not be requeued")),
     ),
+  // A managed or federated identity signs in without its Secret.
+  isOptionalReference: (path, identity) =>
+    path === "spec.clientSecret" && /^(WorkloadIdentity|UserAssigned)/.test(textAt(identity, "spec.type") ?? ""),
   ownedKinds: (object) => OWNED[object.kind] ?? embeddedKinds(object),
 };
 

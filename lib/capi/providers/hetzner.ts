@@ -10,7 +10,7 @@ export const hetzner: ProviderProfile = {
   groups: [INFRASTRUCTURE_GROUP],
   kinds: /^(HetznerCluster|HCloud)/,
   // Only bare metal servers, and images that are installed from a URL, need this key.
-  optionalReferences: /\.robotRescueSecretRef$/,
+  isOptionalReference: (path) => /\.(robotR|r)escueSecretRef$/.test(path),
   retries: /^(RateLimitExceeded|ImageNotFound|ImageAmbiguous)$/,
   hasFinalError: (object) =>
     textAt(object, "status.bootState") === "ProvisioningFailed" ||
@@ -24,6 +24,7 @@ export const hetznerBareMetal: ProviderProfile = {
   // A host keeps its status in its spec, so that a move does not lose it.
   keepFields: ["status.errorMessage", "status.errorType"],
   errorFields: ["spec.status.errorMessage"],
+  isOptionalReference: (path) => path.startsWith("spec.status."),
   // It tracks an ordinary reboot in the same fields.
   isWait: ({ reason = "" }) => /reboot triggered$|^connection refused/.test(reason),
   retries: /^(NoAvailableHost|(registration|preparation|provisioning) error)$/,

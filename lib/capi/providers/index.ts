@@ -2,7 +2,7 @@ import { textAt } from "@/lib/kube/fields";
 import type { GroupKind } from "@/lib/kube/identity";
 import { memoize } from "@/lib/kube/memoize";
 import { createTrim } from "@/lib/kube/trim";
-import { aws } from "./aws";
+import { aws, rosa } from "./aws";
 import { aso, azure } from "./azure";
 import { bareMetal } from "./bare-metal";
 import { ck8s } from "./ck8s";
@@ -14,7 +14,7 @@ import { k3s } from "./k3s";
 import { kamaji } from "./kamaji";
 import { kubeadm } from "./kubeadm";
 import { kubevirt } from "./kubevirt";
-import { metal3 } from "./metal3";
+import { metal3, metal3Ipam } from "./metal3";
 import { openstack } from "./openstack";
 import { orc } from "./orc";
 import type { ConditionRole, Pattern, ProviderProfile } from "./provider";
@@ -39,10 +39,12 @@ export const PROVIDERS: readonly ProviderProfile[] = [
   kubeadm,
   kubevirt,
   metal3,
+  metal3Ipam,
   openstack,
   orc,
   proxmox,
   rke2,
+  rosa,
   talos,
   vsphere,
 ];

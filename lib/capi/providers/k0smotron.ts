@@ -1,4 +1,4 @@
-import { textAt } from "@/lib/kube/fields";
+import { SECRET } from "@/lib/kube/kinds";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import type { ProviderProfile } from "./provider";
 
@@ -18,6 +18,10 @@ const hosted: ProviderProfile = {
   kinds: /^(K0smotron|Cluster$)/,
   followsCoreVersions: true,
   retries: true,
+  keepFields: ["kineDataSourceSecretName", "storage.kine.dataSourceSecretName"],
+  referenceKinds: { kubeconfigRef: SECRET, kineDataSourceSecretName: SECRET, "kine.dataSourceSecretName": SECRET },
+  // The hosted control plane may run in another cluster, and its volumes with it.
+  isOptionalReference: (path) => /\.(persistentVolumeClaim|manifests|mounts)\./.test(path),
   ownedKinds: ({ kind }) => (kind === "K0smotronControlPlane" ? [HOSTED_CLUSTER] : []),
   advice: {
     infrastructureStalled:
@@ -33,10 +37,8 @@ const remote: ProviderProfile = {
   retries: true,
   // It writes the error of each pass into the failure fields, and clears them on the next.
   errorFields: ["status.failureMessage", "status.deprecated.v1beta1.failureMessage"],
-  readReference(path, value, { namespace }) {
-    const name = path.endsWith(".sshKeyRef") ? textAt(value, "name") : undefined;
-    return name ? { group: "", kind: "Secret", namespace, name } : undefined;
-  },
+  referenceKinds: { sshKeyRef: SECRET },
+  isOptionalReference: (path) => path.startsWith("spec.provisionJob."),
 };
 
 export const k0smotron = [k0s, hosted, remote];

@@ -7,6 +7,8 @@ export const kubevirt: ProviderProfile = {
   kinds: /^Kubevirt/,
   conditions: { informational: ["VMLiveMigratable"] },
   retries: true,
+  // The VM's references are read in the cluster that hosts it.
+  isOptionalReference: (path) => path.includes(".virtualMachineTemplate."),
   refreshesErrorsOf: ["KubevirtMachine"],
   // Every VM reports this, with the reason BootstrapFailed, until cloud-init has finished.
   isWait: ({ message }) => message === "VM not bootstrapped yet",

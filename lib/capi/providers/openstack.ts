@@ -1,4 +1,5 @@
 import { textAt, valueAt } from "@/lib/kube/fields";
+import { SECRET } from "@/lib/kube/kinds";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import type { ProviderProfile } from "./provider";
 import type { KubeObject } from "@/lib/kube/object";
@@ -32,14 +33,14 @@ export const openstack: ProviderProfile = {
         "Check spec.managedSecurityGroups for a rule that repeats another, or a built-in one such as that for port 6443, under another description. Check the quota of security groups and rules too. The provider writes such an error only to its log.",
     };
   },
+  referenceKinds: { userDataRef: SECRET, imageRef: { group: "openstack.k-orc.cloud", kind: "Image" } },
   readReference(path, value, { namespace }) {
     const name = textAt(value, "name");
     if (!name) return undefined;
-    if (path.endsWith(".imageRef")) return { group: "openstack.k-orc.cloud", kind: "Image", namespace, name };
     if (path.endsWith(".identityRef") && textAt(value, "type") === "ClusterIdentity") {
       return { group: INFRASTRUCTURE_GROUP, kind: "OpenStackClusterIdentity", namespace: "", name };
     }
-    if (path.endsWith(".identityRef") || path === "spec.secretRef") {
+    if (path.endsWith(".identityRef")) {
       return { group: "", kind: "Secret", namespace: textAt(value, "namespace") ?? namespace, name };
     }
     return undefined;

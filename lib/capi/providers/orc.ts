@@ -14,6 +14,9 @@ export const orc: ProviderProfile = {
   detachStep: (object) =>
     textAt(object, "spec.managementPolicy") !== "unmanaged" &&
     textAt(object, "spec.managedOptions.onDelete") !== "detach"
-      ? "set spec.managedOptions.onDelete to detach"
+      ? {
+          description: "set spec.managedOptions.onDelete to detach",
+          patch: { spec: { managedOptions: { onDelete: "detach" } } },
+        }
       : undefined,
 };

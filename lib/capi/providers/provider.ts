@@ -1,6 +1,6 @@
 import type { Condition } from "@/lib/kube/conditions";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
-import type { KubeObject } from "@/lib/kube/object";
+import type { Fields, KubeObject } from "@/lib/kube/object";
 
 /** How a control plane provider checks its members and removes one. */
 export interface Membership {
@@ -25,7 +25,7 @@ export interface Membership {
  */
 export type ConditionRole = "serving" | "etcdMember" | "etcdPod" | "controlPlane" | "serverReady" | "informational";
 
-type Reason = "podStarting" | "inspectionFailed" | "updating" | "failureEvent";
+type Reason = "podStarting" | "inspectionFailed" | "failureEvent";
 /** `nameBasedProviderID`: a provider ID made from a name, which two unrelated clusters can share. */
 export type Pattern = `${Reason}Reason` | `${"conflict" | "missingMember"}Message` | "nameBasedProviderID";
 
@@ -72,14 +72,22 @@ export interface ProviderProfile {
   clearsFailureLateOf?: readonly string[];
   /** Where the status of an unfinished object shows that work has stopped in a step that takes only moments. */
   stalledStep?: (object: KubeObject) => { detail: string; advice: string } | undefined;
-  /** Resolves a reference that does not spell out its kind. `from` is the object that holds it. */
+  /** By the end of its path: the kind that a reference means where neither it nor its key says so. It may be a bare name. */
+  referenceKinds?: Record<string, GroupKind>;
+  /** Resolves a reference whose kind depends on its other fields. `from` is the object that holds it. */
   readReference?: (path: string, value: unknown, from: ObjectRef) => ObjectRef | undefined;
-  /** The paths of references that it may never follow, so that their targets need not exist. */
-  optionalReferences?: RegExp;
+  /** Whether it may never follow the reference at this path, so that its target need not exist. */
+  isOptionalReference?: (path: string, object: KubeObject) => boolean;
   /** By kind: the annotation that names the host it runs on, as `namespace/name`, and that host's kind. */
   hostAnnotations?: Record<string, { annotation: string; host: GroupKind }>;
   /** Set if its servers are not created, but taken from a stock of hosts in the Machine's namespace. */
-  hosts?: { kind: GroupKind; isFreeFor: (template: KubeObject, host: KubeObject) => boolean };
+  hosts?: { kind: GroupKind; isFreeFor: (template: KubeObject, host: KubeObject, group: ObjectRef) => boolean };
+  /** For its own address pools, which report no count. Undefined if their objects do not tell. */
+  freeAddressesIn?: (pool: KubeObject) => number | undefined;
+  /** Control plane kinds that go through each minor version by themselves, so that a spec may skip some. */
+  stepsThroughMinors?: readonly string[];
+  /** The suffix without which its control plane refuses a version. */
+  versionSuffix?: { pattern: RegExp; example: string };
   /** The deletion hooks that its control plane sets on every member and removes itself, beside `membership`'s. */
   ownHooks?: readonly string[];
   /** The kinds outside Cluster API's groups of which this object may own some. They are watched too. */
@@ -88,8 +96,8 @@ export interface ProviderProfile {
   isAutoscaled?: (pool: KubeObject) => boolean;
   /** By kind: the kind of the child object that the provider creates for it, though no reference names it. */
   createsBelow?: Record<string, GroupKind>;
-  /** If a move's deletion of the object would delete a cloud resource too: the step that prevents that. */
-  detachStep?: (object: KubeObject) => string | undefined;
+  /** If a move's deletion of the object would delete a cloud resource too: the change that prevents that. */
+  detachStep?: (object: KubeObject) => { description: string; patch: Fields } | undefined;
   /** Replaces a rule's general advice. `joinLog` is the bootstrap provider's: where a server logs its start. */
   advice?: Partial<Record<"conflict" | "serverStalled" | "infrastructureStalled" | "joinLog", string>>;
   /** Multiplies the time that a server is given to come up, and then to join as a Node. */

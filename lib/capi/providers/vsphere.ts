@@ -1,3 +1,4 @@
+import { SECRET } from "@/lib/kube/kinds";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import type { ProviderProfile } from "./provider";
 
@@ -8,6 +9,7 @@ export const vsphere: ProviderProfile = {
   followsCoreVersions: true,
   // It never creates a VM again that it has lost (NotFoundByBIOSUUID).
   retries: /^(CloningFailed|PoweringOnFailed|TagsAttachmentFailed|TaskFail(ed|ure)|VCenterUnreachable)$/,
+  referenceKinds: { "spec.secretName": SECRET },
   refreshesErrorsOf: ["VSphereVM"],
   advice: {
     serverStalled:

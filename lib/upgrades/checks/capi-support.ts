@@ -3,6 +3,7 @@
 import { parse } from "semver";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { coreVersionIn } from "@/lib/capi/management/installations";
+import { PROVIDER } from "@/lib/capi/names";
 import { minorOf } from "@/lib/capi/versions";
 import { managementClusterRef } from "@/lib/rules/unreadable";
 import { unchecked, warning, type Obstacle } from "./check";
@@ -35,7 +36,10 @@ const SUPPORT: Record<number, Support> = {
 export function capiSupport(reader: CacheReader, to: string): Obstacle[] {
   const text = coreVersionIn(reader);
   const installed = parse(text);
-  if (!installed) return [unchecked("The version of Cluster API cannot be seen")];
+  if (!installed) {
+    const why = reader.visibility(PROVIDER, "") === "listed" ? "" : `: ${reader.whyUnlisted(PROVIDER, "")}`;
+    return [unchecked(`The version of Cluster API cannot be seen${why}`)];
+  }
   const about = managementClusterRef(reader.managementCluster);
   const unknown = [unchecked(`Refloat does not know whether Cluster API ${text} supports ${to}`, about)];
   const support = installed.major === 1 ? SUPPORT[installed.minor] : undefined;

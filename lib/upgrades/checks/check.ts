@@ -28,7 +28,7 @@ export const CHECKS = {
   "version-step": "Cluster API accepts the step to this version",
   "worker-skew": "The workers stay within the version skew",
   "capi-support": "The installed Cluster API supports this version",
-  surge: "The address pools and hosts that it uses have room to surge",
+  surge: "The address pools, hosts and ResourceQuotas that it uses have room to surge",
   history: "No blocked drain is on record since its last upgrade began",
 } as const;
 
@@ -45,18 +45,25 @@ export const failure = obstacle("failed");
 export const warning = obstacle("warning");
 export const unchecked = obstacle("not-checked");
 
-const WORST_FIRST: Obstacle["result"][] = ["failed", "warning", "not-checked"];
+const WORST_FIRST: Obstacle["result"][] = ["failed", "not-checked", "warning"];
 const MOST_REASONS = 3;
 const MAX_REASON = 400;
 
 const shorten = (text: string): string => (text.length > MAX_REASON ? `${text.slice(0, MAX_REASON)}…` : text);
 
 /** The worst obstacle gives the result. `word` may withhold what a tenant must not read. */
-export function toCheck(id: CheckId, obstacles: readonly Obstacle[], word: (obstacle: Obstacle) => string): MoveCheck {
+export function toCheck(
+  id: CheckId,
+  obstacles: readonly Obstacle[],
+  word: (obstacle: Obstacle) => string,
+  isAccepted = false,
+): MoveCheck {
   const sorted = obstacles.toSorted((a, b) => WORST_FIRST.indexOf(a.result) - WORST_FIRST.indexOf(b.result));
   const [worst] = sorted;
   if (!worst) return { id, result: "passed", detail: CHECKS[id] };
   const reasons = [...new Set(sorted.map(word))];
   const more = reasons.length > MOST_REASONS ? [`And ${reasons.length - MOST_REASONS} more`] : [];
-  return { id, result: worst.result, detail: [...reasons.slice(0, MOST_REASONS).map(shorten), ...more].join(". ") };
+  const detail = [...reasons.slice(0, MOST_REASONS).map(shorten), ...more].join(". ");
+  if (!isAccepted || worst.result !== "not-checked") return { id, result: worst.result, detail };
+  return { id, result: sorted.at(-1)?.result ?? worst.result, detail, accepted: true };
 }

@@ -14,7 +14,7 @@ import type { UnitFindings } from "@/lib/diagnosis/evaluation";
 import { byUrgency } from "@/lib/diagnosis/finding";
 import { parseDisplayName, sameKind, type GroupKind } from "@/lib/kube/identity";
 import { managementClusterRef } from "@/lib/rules/unreadable";
-import { nameOf } from "@/lib/upgrades/groups";
+import { groupsOf, nameOf } from "@/lib/upgrades/groups";
 import { oldNodesIn } from "@/lib/upgrades/unapplied";
 import { derived } from "@/lib/views/derived";
 import { failure, unchecked, warning, type Obstacle } from "./check";
@@ -51,7 +51,7 @@ export function underWay(cluster: Cluster, facts: ClusterFacts): Obstacle[] {
     return warning(`${nameOf({ kind, name })} is ${from.length > 0 ? `being upgraded to ${to}` : "rolling out"}`);
   });
   if (rollouts.length > 0) return rollouts;
-  const oldNodes = oldNodesIn(cluster.pools);
+  const oldNodes = oldNodesIn(groupsOf(cluster));
   if (oldNodes) return [warning(oldNodes)];
   if (!facts.unsettled) return [];
   return troublesOf(cluster).map(({ resource, health }) =>

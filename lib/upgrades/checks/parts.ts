@@ -7,9 +7,10 @@ import { describeLimit } from "@/lib/capi/model/health-checks";
 import { Machine } from "@/lib/capi/model/machine";
 import { MachinePool } from "@/lib/capi/model/machine-group";
 import { needsOf } from "@/lib/capi/model/needs";
+import { providerOf } from "@/lib/capi/providers";
 import { describeCondition, hasReason, isNotTrue, type Condition } from "@/lib/kube/conditions";
 import { numberAt } from "@/lib/kube/fields";
-import { days, earliest, timestamp } from "@/lib/kube/time";
+import { days, timestamp } from "@/lib/kube/time";
 import { isTopologyError } from "@/lib/rules/topology-blocked";
 import { groupsOf, nameOf } from "@/lib/upgrades/groups";
 import { failure, unchecked, warning, type Obstacle } from "./check";
@@ -31,7 +32,12 @@ export function references(cluster: Cluster): Obstacle[] {
       const user = [cluster.namespace, ref.namespace].includes(from.namespace) ? nameOf(from) : "the cluster";
       if (state === "missing") return failure(`${nameOf(ref)} does not exist, and ${user} needs it`, ref);
       const isSeen = state === "found" && cluster.reader.visibility(ref, ref.namespace) !== "unreadable";
-      return isSeen ? [] : unchecked(`Whether ${nameOf(ref)} exists cannot be seen`, ref);
+      return isSeen
+        ? []
+        : unchecked(
+            `Whether ${nameOf(ref)} exists cannot be seen: ${cluster.reader.whyUnlisted(ref, ref.namespace)}`,
+            ref,
+          );
     });
 }
 
@@ -43,7 +49,7 @@ export function clusterClass(cluster: Cluster): Obstacle[] | undefined {
     return [
       state === "missing"
         ? failure(`${nameOf(ref)} does not exist`, ref)
-        : unchecked(`${nameOf(ref)} cannot be seen`, ref),
+        : unchecked(`${nameOf(ref)} cannot be seen: ${cluster.reader.whyUnlisted(ref, ref.namespace)}`, ref),
     ];
   const variables = target.conditionsOf("VariablesReady", "VariablesReconciled");
   const [error] = cluster.conditionsOf("TopologyReconciled").filter(isNotTrue).filter(isTopologyError);
@@ -73,7 +79,8 @@ function memberObstacles(controlPlane: ControlPlane, machine: Machine): Obstacle
 const reportsChange = hasReason("RollingUpdateInProgress", "ScalingUp", "ScalingDown");
 
 /** A control plane provider replaces no member while another fails its preflight check. */
-export function controlPlaneHealth(cluster: Cluster): Obstacle[] {
+export function controlPlaneHealth(cluster: Cluster): Obstacle[] | undefined {
+  if (!cluster.controlPlane) return undefined;
   const controlPlane = cluster.controlPlane?.target;
   if (!controlPlane) return [unchecked("No control plane object is visible")];
   const { state, probe } = connectionOf(cluster);
@@ -101,10 +108,13 @@ export const healthChecks = (cluster: Cluster): Obstacle[] =>
     );
   });
 
-/** Nothing for a control plane without Machines. A member that has only just joined has no date yet. */
+/** Nothing where the provider never reports a date. A member that has only just joined has none yet. */
 export function certificatesOf(cluster: Cluster): { expireAt?: number } | undefined {
-  const members = cluster.controlPlane?.target?.machines.filter(({ isDeleting }) => !isDeleting) ?? [];
-  return members.length > 0 ? { expireAt: earliest(members.map((it) => it.certificatesExpireAt)) } : undefined;
+  const controlPlane = cluster.controlPlane?.target;
+  if (!controlPlane) return undefined;
+  const expireAt = controlPlane.certificatesExpireAt;
+  const shouldReport = controlPlane.machines.length > 0 && providerOf(controlPlane).certificates !== undefined;
+  return expireAt !== undefined || shouldReport ? { expireAt } : undefined;
 }
 
 export function certificates(expireAt: number | undefined, now: number): Obstacle[] {

@@ -3,8 +3,11 @@ import { count, listNames } from "@/lib/api/words";
 import { KUBELET_SKEW } from "@/lib/capi/analysis/preflight";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { MachinePool, type MachineGroup } from "@/lib/capi/model/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
-import { differ, isBehind, minorOf } from "@/lib/capi/versions";
+import { providerOf } from "@/lib/capi/providers";
+import type { ProviderProfile } from "@/lib/capi/providers/provider";
+import { differ, isBehind, isKubernetesVersion, minorOf, withoutSuffix } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { textAt, textsAt } from "@/lib/kube/fields";
 import { refTo, type ObjectRef } from "@/lib/kube/identity";
@@ -36,6 +39,9 @@ export interface VersionFacts {
     /** Why the last upgrade has not ended, by the measure of the Cluster's webhook. */
     unfinished?: string;
   };
+  stepsThroughMinors?: boolean;
+  suffix?: ProviderProfile["versionSuffix"];
+  /** `follows`: the upgrade takes it along in step with the control plane. */
   workers: { name: string; oldest?: string; newest?: string; follows: boolean }[];
 }
 
@@ -45,13 +51,17 @@ function unfinishedIn(cluster: Cluster): string | undefined {
     (group) =>
       followsTopology(cluster, group) &&
       ([group, ...group.machines].some(({ version }) => isElsewhere(version)) ||
-        laggingVersionsOf(group).length > 0 ||
+        (group instanceof MachinePool && laggingVersionsOf(group).length > 0) ||
         (group instanceof ControlPlane && isBehind(group.runningVersion, group.version))),
   );
   if (behind.length > 0) return `has not reached ${listNames(behind.map(({ name }) => name))}`;
   const pending = annotationOf(cluster.object, ANNOTATION.pendingHooks)?.split(",");
   return pending?.includes("AfterClusterUpgrade") ? "still waits for the hook AfterClusterUpgrade" : undefined;
 }
+
+/** Its image runs an older kubelet than its Machines ask for, so a new version in the spec need not change that. */
+const hasOldKubelets = ({ machines }: MachineGroup): boolean =>
+  machines.some(({ runningVersion, version }) => isBehind(runningVersion, version));
 
 export function versionFactsOf(cluster: Cluster): VersionFacts {
   const classObject = cluster.clusterClass?.target?.object;
@@ -61,13 +71,15 @@ export function versionFactsOf(cluster: Cluster): VersionFacts {
     planExtension: textAt(classObject, "spec.upgrade.external.generateUpgradePlanExtension"),
   };
   const workers = groupsOf(cluster)
-    .filter((group) => !(group instanceof ControlPlane))
+    .filter((group) => !(group instanceof ControlPlane) || hasOldKubelets(group))
     .map((group) => {
       const versions = [group.version ?? [], runningVersionsOf(group)].flat().sort(compareNaturally);
-      const follows = followsTopology(cluster, group) && !deferralOf(cluster, group);
+      const follows = followsTopology(cluster, group) && !deferralOf(cluster, group) && !hasOldKubelets(group);
       return { name: nameOf(group), oldest: versions[0], newest: versions.at(-1), follows };
     });
-  const running = cluster.controlPlane?.target?.runningVersion;
+  const controlPlane = cluster.controlPlane?.target;
+  const running = controlPlane?.runningVersion;
+  const { stepsThroughMinors = [], versionSuffix } = controlPlane ? providerOf(controlPlane) : {};
   const isGuarded = !hasAnnotation(cluster.object, SKIP_VERSION_CHECK);
   return {
     wanted: wantedVersion(cluster) ?? running,
@@ -75,6 +87,8 @@ export function versionFactsOf(cluster: Cluster): VersionFacts {
     topology: cluster.topologyVersion
       ? { class: clusterClass, isGuarded, unfinished: unfinishedIn(cluster) }
       : undefined,
+    stepsThroughMinors: controlPlane && stepsThroughMinors.includes(controlPlane.kind),
+    suffix: versionSuffix,
     workers,
   };
 }
@@ -104,19 +118,29 @@ function downgrade(to: string, wanted: string, running: string, isGuarded = fals
   return newer === undefined ? undefined : warning(`${to} is older than ${newer}`);
 }
 
+const ownNumbers = (version: string, to: string): Obstacle =>
+  unchecked(`Its version, ${version}, is its distribution's own, and cannot be compared with ${to}`);
+
 export function versionStep(facts: VersionFacts, to: string): Obstacle[] {
-  const { wanted, running = wanted, topology } = facts;
+  const { wanted, running = wanted, topology, suffix } = facts;
   if (wanted === undefined || running === undefined || minorOf(wanted) === undefined)
     return [unchecked("The cluster names no Kubernetes version")];
+  if (!isKubernetesVersion(wanted)) return [ownNumbers(wanted, to)];
   if (isTarget(wanted, to)) return [];
+  if (suffix && !Number.isNaN(patchOf(to)) && !suffix.pattern.test(to))
+    return [
+      failure(
+        `Its control plane refuses a version without its suffix. Use one such as ${withoutSuffix(to)}${suffix.example}`,
+      ),
+    ];
   const back = downgrade(to, wanted, running, topology?.isGuarded);
   if (back?.result === "failed") return [back];
   if (topology?.isGuarded && topology.unfinished)
     return [failure(`The version cannot be changed while the upgrade to ${wanted} ${topology.unfinished}`)];
-  return [back ?? [], stepForward(isOlder(running, wanted) ? running : wanted, to, topology)].flat();
+  return [back ?? [], stepForward(isOlder(running, wanted) ? running : wanted, to, facts)].flat();
 }
 
-function stepForward(from: string, to: string, topology: VersionFacts["topology"]): Obstacle[] {
+function stepForward(from: string, to: string, { topology, stepsThroughMinors }: VersionFacts): Obstacle[] {
   if (topology && !topology.class) return [unchecked("Its ClusterClass, which may limit the versions, cannot be seen")];
 
   const { ref, versions = [], planExtension } = topology?.class ?? {};
@@ -126,7 +150,8 @@ function stepForward(from: string, to: string, topology: VersionFacts["topology"
       ? []
       : [failure(`${nameOf(ref)} does not list ${to} in kubernetesVersions`, ref)];
   if (planExtension) return [unchecked(`The extension ${planExtension} decides which steps lead to ${to}`, ref)];
-  return minorsBetween(from, to) > 1
+  // With a topology it is the Cluster's webhook that refuses, whatever the provider could do.
+  return minorsBetween(from, to) > 1 && (topology?.isGuarded || !stepsThroughMinors)
     ? [failure(`${from} to ${to} skips a minor version. Upgrade to v1.${(minorOf(from) ?? 0) + 1} first`)]
     : [];
 }
@@ -134,6 +159,7 @@ function stepForward(from: string, to: string, topology: VersionFacts["topology"
 /** A topology takes its workers along, in a chained upgrade as often as the skew demands. Other groups stay. */
 export const workerSkew = ({ workers, topology }: VersionFacts, to: string): Obstacle[] =>
   workers.flatMap(({ name, oldest, newest, follows }) => {
+    if (newest && !isKubernetesVersion(newest)) return ownNumbers(newest, to);
     if (minorsBetween(newest, to) < 0)
       return failure(`${name} has ${newest}, and may not be newer than its control plane`);
     if (follows) return [];

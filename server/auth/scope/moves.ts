@@ -4,7 +4,14 @@ import type { Scope } from "./scope";
 import { OUTSIDE_ADVICE, WITHHELD } from "./wording";
 
 /** These name only the namespace's own objects. Any other check may name a provider, or something cluster-scoped. */
-const NAMESPACE_CHECKS = ["readable", "clusters-whole", "clusters-provisioned", "machines-joined", "not-paused"];
+const NAMESPACE_CHECKS = [
+  "readable",
+  "clusters-whole",
+  "clusters-provisioned",
+  "machines-joined",
+  "not-paused",
+  "cloud-resources",
+];
 
 /** A move with a side out of scope loses that side, and all that compares the two. */
 export function scopeMove(scope: Scope, move: MoveReport): MoveReport[] {

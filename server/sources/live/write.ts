@@ -12,9 +12,13 @@ import { acceptFor, pathOf } from "./reflector/collection";
 
 const MAX_EVENT_MESSAGE = 1000;
 
-/** Silence, a broken connection and most 5xx answers leave open whether the server stored the write. */
+/** The API server answers these before it stores anything. Any other, such as 408 or 499, may be a proxy that gave up. */
+const REFUSALS = [400, 401, 403, 404, 405, 406, 410, 413, 415, 422, 429];
+
+/** Silence, a broken connection and most other answers leave open whether the server stored the write. */
 function changedNothing({ status, failure, message }: ApiError): boolean {
-  if (status !== undefined) return status < 500 || /failed calling webhook|admission webhook \S+ denied/.test(message);
+  if (status !== undefined)
+    return REFUSALS.includes(status) || /failed calling webhook|admission webhook \S+ denied/.test(message);
   return failure === "credentials" || /^(connect|getaddrinfo) E[A-Z_]+/.test(message);
 }
 

@@ -80,7 +80,7 @@ subjects:
   resources: [deployments]
   verbs: [list, watch]
 - apiGroups: [""]
-  resources: [events]
+  resources: [events, resourcequotas]
   verbs: [list, watch]
 {{- end }}
 

@@ -9,6 +9,7 @@ import {
   LEASE,
   MUTATING_WEBHOOKS,
   POD,
+  RESOURCE_QUOTA,
   SECRET,
   SERVICE,
   VALIDATING_WEBHOOKS,
@@ -30,7 +31,7 @@ export interface Subscription {
 export const CRDS: Subscription = { kind: CRD, optional: true };
 
 const EVENT_SELECTORS = ["type=Warning", ...NORMAL_EVENT_REASONS.map((reason) => `type=Normal,reason=${reason}`)];
-const EVERYWHERE = [SECRET, CONFIG_MAP, DEPLOYMENT, VALIDATING_WEBHOOKS, MUTATING_WEBHOOKS];
+const EVERYWHERE = [SECRET, CONFIG_MAP, RESOURCE_QUOTA, DEPLOYMENT, VALIDATING_WEBHOOKS, MUTATING_WEBHOOKS];
 const BESIDE_PROVIDERS = [POD, SERVICE, ENDPOINT_SLICE, LEASE];
 
 /** Everything to watch. `namespaces` limits it, for someone without cluster-wide rights. */

@@ -1,7 +1,7 @@
 import { referencesOf } from "@/lib/capi/model/references";
 import { PROVIDER } from "@/lib/capi/names";
 import { sameKind } from "@/lib/kube/identity";
-import { DEPLOYMENT, EVENT } from "@/lib/kube/kinds";
+import { DEPLOYMENT, EVENT, SECRET } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import type { Subscription } from "../catalog/plan";
 
@@ -24,7 +24,8 @@ export function narrowTo(
     const wanted = new Set([
       namespace,
       ...elsewhere.filter((target) => sameKind(target, kind)).map((target) => target.namespace),
-      ...(sameKind(kind, EVENT) ? providerNamespaces : []),
+      // An identity's Secret lies beside its provider.
+      ...(sameKind(kind, EVENT) || sameKind(kind, SECRET) ? providerNamespaces : []),
     ]);
     return [...wanted].filter((one) => (limit ?? one) === one).map((one) => ({ ...subscription, namespace: one }));
   });
