@@ -120,6 +120,7 @@ test("what the demo answers is as documented", async () => {
   for (const { remedies } of drains) plans.push({ planId: (await call("POST /api/v1/plans", remedies[0])).id });
   await call("POST /api/v1/actions/group", { plans, reason: "The same Pod" }, 422);
   await call("POST /api/v1/actions/group", { plans, reason: "The same Pod", confirm: "skip-drain 2" });
+  await call("POST /api/v1/actions/group/stop", { id: plans[0].planId });
 
   const { managementCluster } = finding;
   const [namespace, name] = finding.clusters[0].split("/");

@@ -1,6 +1,7 @@
 import { clusterPath } from "@/components/cluster/cluster-url";
 import { Citations } from "@/components/finding/citations";
 import { OutcomeStatus, ResultStatus } from "@/components/remedy/action-status";
+import { StopGroupButton } from "@/components/remedy/group/stop-group-button";
 import { Guards } from "@/components/remedy/guards";
 import { Part } from "@/components/remedy/part";
 import { Progress } from "@/components/remedy/progress";
@@ -13,7 +14,15 @@ import type { LinkProps } from "@/components/ui/use-url-state";
 import type { Action } from "@/lib/api/actions";
 import { clusterIdOf } from "@/lib/api/vocabulary";
 
-export function ActionLine({ action, isOpen, toggle }: { action: Action; isOpen: boolean; toggle: LinkProps }) {
+interface Props {
+  action: Action;
+  isOpen: boolean;
+  /** Its group may write again. */
+  mayGoOn: boolean;
+  toggle: LinkProps;
+}
+
+export function ActionLine({ action, isOpen, mayGoOn, toggle }: Props) {
   const { at, actor, remedy, object, managementCluster, inMemory, reason, result, detail } = action;
   const where = [managementCluster, inMemory && "in memory"].filter(Boolean).join(", ");
   return (
@@ -42,6 +51,12 @@ export function ActionLine({ action, isOpen, toggle }: { action: Action; isOpen:
         </div>
         <Icon name={isOpen ? "up" : "down"} />
       </div>
+      {mayGoOn && action.group && (
+        <div className="flex flex-wrap items-center gap-x-4 gap-y-1 px-4 pb-2.5">
+          <p className="text-muted">{`This is ${action.group.position} of a group of ${action.group.size}. The rest have not been written yet.`}</p>
+          <StopGroupButton id={action.group.id} />
+        </div>
+      )}
       {isOpen && <ActionDetails action={action} />}
     </li>
   );

@@ -6,7 +6,7 @@ import { PageTitle } from "@/components/shell/page-title";
 import { PageHeading } from "@/components/ui/page-heading";
 import { Empty, Pending } from "@/components/ui/placeholder";
 import { useUrlState } from "@/components/ui/use-url-state";
-import type { ActionsResult } from "@/lib/api/actions";
+import type { Action, ActionsResult } from "@/lib/api/actions";
 import { ActionLine } from "./action-line";
 import { ActivityFilters } from "./activity-filters";
 import { activityFilter, activityRequest, activityUrl, MOST_RECORDS } from "./activity-url";
@@ -26,6 +26,13 @@ export function ActivityPage() {
     </>
   );
 }
+
+/** The newest record of a group that has plans left, and waits for this one's goal. */
+const mayGoOn = (action: Action, newestFirst: readonly Action[]): boolean =>
+  action.group !== undefined &&
+  action.group.position < action.group.size &&
+  action.outcome === "watching" &&
+  newestFirst.find(({ group }) => group?.id === action.group?.id) === action;
 
 function Records({ actions, total }: ActionsResult) {
   const { state: url, linkTo } = useUrlState(activityUrl);
@@ -54,7 +61,15 @@ function Records({ actions, total }: ActionsResult) {
         {actions.map((action) => {
           const isOpen = action.id === url.action;
           const toggle = linkTo({ action: isOpen ? null : action.id });
-          return <ActionLine key={action.id} action={action} isOpen={isOpen} toggle={toggle} />;
+          return (
+            <ActionLine
+              key={action.id}
+              action={action}
+              isOpen={isOpen}
+              mayGoOn={mayGoOn(action, actions)}
+              toggle={toggle}
+            />
+          );
         })}
       </ul>
       {actions.length < total && (

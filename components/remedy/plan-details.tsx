@@ -1,4 +1,5 @@
 import { Notice } from "@/components/ui/notice";
+import { formatDuration } from "@/lib/api/duration";
 import type { Plan } from "@/lib/api/plans";
 import { count } from "@/lib/api/words";
 import { Guards } from "./guards";
@@ -37,6 +38,8 @@ export function WritesNotice({ plan: { writes, managementCluster } }: { plan: Pl
 
 function whyRefused({ guards, lacksRights }: Plan): string {
   const unsafe = guards.filter(({ id, passed }) => !passed && id !== "audit-log" && !(id === "dry-run" && lacksRights));
+  const wait = Math.max(...unsafe.map(({ waitSeconds = Infinity }) => waitSeconds));
+  if (Number.isFinite(wait)) return `It is only too early. Check again in ${formatDuration(wait * 1000)}.`;
   if (unsafe.length > 0)
     return `${count(unsafe.length, "check fails", "checks fail")}, so do not run this by hand either.`;
   return lacksRights

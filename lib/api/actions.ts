@@ -28,7 +28,19 @@ export const groupActionRequest = actionRequest.pick({ reason: true }).extend({
     .max(1000)
     .optional()
     .describe('The remedy and the number of plans, as in "skip-drain 40". Needed for destructive plans'),
+  batch: z
+    .int()
+    .min(1)
+    .max(MOST_IN_A_GROUP)
+    .optional()
+    .describe("For destructive plans: how many may be on the way to their goal at once. Default: 1"),
 });
+
+export const stopGroupRequest = z.strictObject({
+  id: z.string().max(200).describe("The group's id, which is that of its first plan"),
+});
+
+export const stopGroupResult = z.object({ stoppedBy: z.string().describe("Whoever asked first") });
 
 const milestone = z.object({ description: z.string(), done: z.boolean() });
 
@@ -63,7 +75,7 @@ export const action = z.object({
 });
 
 export const groupActionResult = z.object({
-  actions: z.array(action).describe("The audit record of each plan that was tried, in order"),
+  actions: z.array(action).describe("The audit record of each plan that was tried or stopped, in order"),
   notRun: z.array(z.string()).describe("The ids of the plans that were not tried"),
 });
 
@@ -84,6 +96,7 @@ export const actionsResult = pageResult.extend({ actions: z.array(action) });
 export type Milestone = z.infer<typeof milestone>;
 export type ActionRequest = z.infer<typeof actionRequest>;
 export type GroupActionRequest = z.infer<typeof groupActionRequest>;
+export type StopGroupResult = z.infer<typeof stopGroupResult>;
 export type GroupActionResult = z.infer<typeof groupActionResult>;
 export type Action = z.infer<typeof action>;
 export type ActionFilter = z.infer<typeof actionFilter>;

@@ -50,7 +50,7 @@ const moveSide = z.object({
   verdict: z
     .enum(["safe", "unsafe", "whole", "undecided"])
     .describe(
-      "safe: it may be resumed, if the other stays paused. whole: it lacks nothing, but an unreadable copy, or a third one, may be active. undecided: the move runs, or cannot be read",
+      "safe: it may be resumed, if the other stays paused. whole: it lacks nothing, but an unreadable copy, or a third one, may be active. undecided: the move runs, cannot be read, or something else must be repaired first",
     ),
   faults: z.array(z.string()).describe("The first few signs that it is not whole"),
 });

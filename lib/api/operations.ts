@@ -8,6 +8,8 @@ import {
   actionsResult,
   groupActionRequest,
   groupActionResult,
+  stopGroupRequest,
+  stopGroupResult,
 } from "./actions";
 import { controllerLog, controllerLogQuery, crashLogQuery, crashLog } from "./controller-log";
 import { whoAmI } from "./identity";
@@ -220,6 +222,7 @@ export const OPERATIONS: Record<string, Operation> = {
     summary: "Run several plans of one remedy, one at a time",
     description:
       "Every plan is checked before the first is run, and the first failure stops the rest. " +
+      "A destructive plan waits until the one before it has reached its goal, so the answer may take hours. " +
       "It answers 200 only if every plan was written, and otherwise with the status of the plan that failed.",
     body: groupActionRequest,
     result: groupActionResult,
@@ -227,13 +230,21 @@ export const OPERATIONS: Record<string, Operation> = {
     refusals: {
       403: "Writes are off, or the caller is no operator there",
       404: "The caller has no plan with this id, or its object is gone",
-      409: "A plan was refused, used or spoiled, does not belong in the group, or another action holds the lock",
+      409: "A plan was refused, used or spoiled, or does not belong in the group. Or another action holds the lock, an earlier plan has missed its goal, or someone has stopped the group",
       410: "A plan has expired",
       422: "The reason, the confirmation or an acknowledgement is missing",
       502: "The API server refused a step",
       503: "An object cannot be read, an audit record cannot be stored, or Refloat is stopping",
       504: "A step was sent and not confirmed. Look at the object before you try again",
     },
+  },
+  stopGroupAction: {
+    route: "POST /api/v1/actions/group/stop",
+    summary: "Stop a group before its next write",
+    description: "What has been written goes on. Stopping a group that has ended changes nothing.",
+    body: stopGroupRequest,
+    result: stopGroupResult,
+    refusals: { 404: "There is no such group, or the caller is no operator of its first object" },
   },
   listActions: {
     route: "GET /api/v1/actions",

@@ -15,6 +15,7 @@ export const guard = z.object({
   passed: z.boolean(),
   detail: z.string(),
   unchecked: z.boolean().optional().describe("Refloat cannot check it, so an acknowledgement stands in for it"),
+  waitSeconds: z.number().optional().describe("Set if it fails only because it is too early: how long to wait"),
 });
 
 export const acknowledgement = z.object({ id: z.string(), text: z.string() });

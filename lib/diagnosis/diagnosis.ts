@@ -259,7 +259,7 @@ export class Diagnosis implements DiagnosisResults {
       unrecovered: unit.unrecovered ?? [],
       isUnreadable: (fault) => this.isUnreadable(fault),
     });
-    const evaluation = withOffers(folded, () => {
+    const evaluation = withOffers(folded, facts, () => {
       const reader = this.reader(managementCluster);
       return reader && readCluster(reader, unit.namespace, unit.name);
     });

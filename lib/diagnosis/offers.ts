@@ -1,9 +1,12 @@
 // Keeps a finding's advice and buttons in step with the guards. Someone who follows advice with kubectl meets no guard.
 import type { Finding } from "@/lib/api/findings";
+import type { RemedyId } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { displayName, objectKey } from "@/lib/kube/identity";
 import type { Detection, Offer } from "@/lib/rules/rule";
+import type { ClusterFacts } from "./cluster-facts";
+import { stateOf } from "./cluster-state";
 import type { Evaluation, UnitFindings } from "./evaluation";
 import type { Fault } from "./fault";
 import { groupById } from "./finding";
@@ -19,6 +22,10 @@ export function withGuardedOffers(detection: Detection, reader: CacheReader, obj
   return { ...detection, remedies };
 }
 
+/** The remedies without the guard `in-view`. */
+const NEED_NO_VIEW: readonly RemedyId[] = ["pause", "reconcile-now"];
+const WHILE_UNKNOWN = "Change nothing while the cluster's state is unknown. Repair what hides it first.";
+
 /** A symptom keeps its offer if that acts on the cause's own Machine, as when a lost server takes its Node along. */
 function offersOfSymptoms(causes: readonly Fault[], symptoms: readonly Fault[]): Offer[] {
   const offered = new Set(causes.flatMap(({ remedies }) => remedies.map(({ remedy }) => remedy)));
@@ -30,13 +37,20 @@ function offersOfSymptoms(causes: readonly Fault[], symptoms: readonly Fault[]):
 }
 
 /** Gives each finding its buttons, and the sentence that recommends each one or warns against it. */
-export function withOffers(evaluation: Evaluation, readCluster: () => Cluster | undefined): Evaluation {
+export function withOffers(
+  evaluation: Evaluation,
+  facts: ClusterFacts | undefined,
+  readCluster: () => Cluster | undefined,
+): Evaluation {
   if (evaluation.states.every(({ fault }) => fault.remedies.length === 0)) return evaluation;
   const byFinding = groupById(evaluation.states, ({ findingId }) => findingId);
+  const isUnknown = facts !== undefined && stateOf(facts, evaluation).state === "unknown";
 
   let obstacleTo: ((key: string) => string | undefined) | undefined;
   function objectionTo({ remedy, object, objection }: Offer): string | undefined {
-    if (objection || !REPLACING_REMEDIES.includes(remedy)) return objection;
+    if (objection) return objection;
+    if (isUnknown && !NEED_NO_VIEW.includes(remedy)) return WHILE_UNKNOWN;
+    if (!REPLACING_REMEDIES.includes(remedy)) return undefined;
     obstacleTo ??= obstaclesIn(readCluster(), evaluation);
     const obstacle = obstacleTo(objectKey(object));
     return obstacle && `Replace no Machine as things stand. ${obstacle.replace(/\.$/, "")}.`;
@@ -67,7 +81,7 @@ export function withOffers(evaluation: Evaluation, readCluster: () => Cluster | 
     const isEarly = ({ remedy }: Offer) =>
       isPending && (remedy !== "reconcile-now" || causes.every(({ waiting }) => waiting !== undefined));
     const remedies = offers
-      .filter((offer) => !offer.objection && !isEarly(offer))
+      .filter((offer) => !offer.objection && !isEarly(offer) && !finding.stale)
       .map(({ remedy, object }) => ({
         remedy,
         managementCluster: finding.managementCluster,

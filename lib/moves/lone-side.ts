@@ -3,6 +3,7 @@ import { pauseOf } from "@/lib/capi/model/pause";
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { latest } from "@/lib/kube/time";
 import { faultsOf, markedForDeletion } from "./completeness";
+import { lastStepIn } from "./last-step";
 import { hasRun, isLeftoverOf } from "./leftovers";
 import { areInMove } from "./move";
 import { relationOf } from "./twins";
@@ -38,6 +39,7 @@ export function readLoneSide(cluster: Cluster): LoneSide | undefined {
     faults: faultsOf(cluster),
     lastProgress: latest([
       pause?.since,
+      lastStepIn(cluster),
       ...cluster.resources.flatMap(({ createdAt, deletingSince }) => [createdAt, deletingSince]),
     ]),
   };

@@ -6,6 +6,7 @@ import { timeAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
 import { isWhole, markedForDeletion, objectsOfCluster } from "./completeness";
+import { lastStepIn } from "./last-step";
 import { isLeftoverOf, lastArrivalIn } from "./leftovers";
 import { isReadable, lastPresenceIn, presenceIn, wasSeenInFull, type Presence } from "./presence";
 import { relationOf, pairsOf } from "./twins";
@@ -69,6 +70,7 @@ export function readMove(a: Cluster, b: Cluster): Move {
     lastProgress: latest([
       pauseOf(source)?.since,
       lastArrivalIn(target),
+      ...[source, target].map(lastStepIn),
       ...here.map((object) => timeAt(object, "metadata.deletionTimestamp")),
     ]),
   };

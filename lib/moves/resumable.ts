@@ -4,7 +4,7 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { isWhole } from "./completeness";
 import { isLeftoverOf } from "./leftovers";
 import { readMove, type Move } from "./move";
-import { namesakesOf } from "./twins";
+import { IF_UNREADABLE, namesakesOf, othersOf } from "./twins";
 
 /** This cluster compared with each of its twins, except those that are only its leftovers. */
 export const comparisonsOf = (cluster: Cluster): Move[] =>
@@ -14,6 +14,14 @@ export const comparisonsOf = (cluster: Cluster): Move[] =>
 
 export const otherSideOf = ({ source, target }: Move, side: Cluster): Cluster => (side === source ? target : source);
 
+/** Advice for a cluster that may well be the one to resume, while something outside it must be repaired first. */
+export function whyNotYet(cluster: Cluster): string | undefined {
+  return othersOf(cluster.reader, cluster.namespace).unreadable.length > 0
+    ? `Do not resume it yet. A management cluster that might run a copy cannot be read. ${IF_UNREADABLE}.`
+    : undefined;
+}
+
 export const isResumable = (cluster: Cluster): boolean =>
   isWhole(cluster) &&
+  !whyNotYet(cluster) &&
   comparisonsOf(cluster).every((move) => otherSideOf(move, cluster).isPausedWhole && move.safe.includes(cluster));

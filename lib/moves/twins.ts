@@ -1,4 +1,5 @@
 // The same namespace and name do not prove one cluster: sites built from one template share them, and even endpoints.
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { CLUSTER } from "@/lib/capi/names";
@@ -40,19 +41,29 @@ export interface Namesakes {
   unreadable: string[];
 }
 
+/** The way out, while a management cluster that might hold a copy cannot be read. */
+export const IF_UNREADABLE =
+  "Make it readable again. If it is gone for good, and its controllers with it, take its context out of Refloat's config or flags and restart Refloat";
+
+/** The other management clusters: those that can be asked for a namespace's Clusters, and those that cannot. */
+export function othersOf(reader: CacheReader, namespace: string): { readable: CacheReader[]; unreadable: string[] } {
+  const others = reader.others().filter(({ syncStatus }) => syncStatus.problem?.cause !== "no-cluster-api");
+  const isUnreadable = (other: CacheReader) =>
+    other.visibility(CLUSTER, namespace) === "unreadable" || other.syncStatus.namespaces?.includes(namespace) === false;
+  return {
+    readable: others.filter((other) => !isUnreadable(other)),
+    unreadable: others.filter(isUnreadable).map(({ managementCluster }) => managementCluster),
+  };
+}
+
 export function namesakesOf(cluster: Cluster): Namesakes {
   const { namespace, name } = cluster;
-  const others = cluster.reader.others().filter(({ syncStatus }) => syncStatus.problem?.cause !== "no-cluster-api");
-  const isUnreadable = (reader: Cluster["reader"]) =>
-    reader.visibility(CLUSTER, namespace) === "unreadable" ||
-    reader.syncStatus.namespaces?.includes(namespace) === false;
-  const copies = others
-    .filter((reader) => !isUnreadable(reader))
-    .flatMap((reader) => readCluster(reader, namespace, name) ?? []);
+  const { readable, unreadable } = othersOf(cluster.reader, namespace);
+  const copies = readable.flatMap((reader) => readCluster(reader, namespace, name) ?? []);
   return {
     twins: copies.filter((copy) => relationOf(cluster, copy) !== "unrelated"),
     unrelated: copies.filter((copy) => relationOf(cluster, copy) === "unrelated"),
-    unreadable: others.filter(isUnreadable).map(({ managementCluster }) => managementCluster),
+    unreadable,
   };
 }
 

@@ -7,8 +7,8 @@ import { needsOf } from "@/lib/capi/model/needs";
 import type { Resource } from "@/lib/capi/model/resource";
 import { replacementObstacles } from "@/lib/diagnosis/replacement-obstacles";
 import { describeCondition } from "@/lib/kube/conditions";
-import { namesakesOf } from "@/lib/moves/twins";
-import { guard, mention, nameOf, type Situation, type Subject } from "./remedy";
+import { IF_UNREADABLE, namesakesOf } from "@/lib/moves/twins";
+import { aboutAnother, guard, nameOf, type Mention, type Situation, type Subject } from "./remedy";
 
 export const NO_CLUSTER = "It belongs to no cluster that Refloat can see";
 
@@ -47,13 +47,16 @@ export function connected({ cluster }: Subject): Guard {
   return guard("connected", "The controllers reach the cluster's API server", state !== "up" && objection);
 }
 
+export const mayHoldCopy = (managementCluster: string): Mention =>
+  aboutAnother(managementCluster, (where) => `${where} cannot be read, and might hold a copy. ${IF_UNREADABLE}`);
+
 export function noActiveTwin({ cluster }: Subject): Guard {
   const active = cluster ? namesakesOf(cluster).twins.filter(({ isPausedWhole }) => !isPausedWhole) : [];
   return guard(
     "no-active-twin",
     "No management cluster that Refloat reads runs a copy of this cluster",
-    ...active.map(({ managementCluster: name }) =>
-      mention(`${name} has a copy of this cluster that is not paused`, name),
+    ...active.map(({ managementCluster }) =>
+      aboutAnother(managementCluster, (where) => `${where} has a copy of this cluster that is not paused`),
     ),
   );
 }

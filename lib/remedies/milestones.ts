@@ -24,6 +24,7 @@ export function baselineOf(target: Resource, plannedAt: number): Baseline {
     plannedAt,
     target: { ...refTo(target.object), uid: target.object.metadata.uid },
     group: group && { key: group.key, ready: others.filter(isReady).length },
+    pausedBy: pauseOf(target)?.manager,
   };
 }
 

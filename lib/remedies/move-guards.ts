@@ -12,11 +12,12 @@ import { markedForDeletion, markedPartsOfClass, missingParts, missingSecrets } f
 import { isLeftoverOf } from "@/lib/moves/leftovers";
 import { readLoneSide } from "@/lib/moves/lone-side";
 import { MOVE_PATIENCE, type Move } from "@/lib/moves/move";
-import { clustersIn, isPausedByMove } from "@/lib/moves/paused-by-move";
+import { clustersIn } from "@/lib/moves/paused-by-move";
 import { comparisonsOf, otherSideOf } from "@/lib/moves/resumable";
 import { namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
-import { guard, mention, nameOf, type Mention, type Situation } from "./remedy";
+import { mayHoldCopy } from "./guards";
+import { guard, mention, nameOf, tooEarly, type Mention, type Situation } from "./remedy";
 
 function notMovedAway(marked: readonly KubeObject[]): Guard {
   const names = marked.map(({ kind, metadata }) => `${kind} ${metadata.name}`);
@@ -32,7 +33,7 @@ function twinsReadable(clusters: readonly Cluster[]): Guard {
   return guard(
     "twins-readable",
     "Every other management cluster could be asked for a copy",
-    ...[...unreadable].map((name) => mention(`${name} cannot be read, and might hold a copy`, name)),
+    ...[...unreadable].map(mayHoldCopy),
   );
 }
 
@@ -48,7 +49,7 @@ function lastStepOn(cluster: Cluster): number | undefined {
 }
 
 function noMoveRunning({ now, diagnosis, reader }: Situation, clusters: readonly Cluster[], ownStep?: number): Guard {
-  const quietFor = now - (latest([ownStep, ...clusters.map(lastStepOn)]) ?? -Infinity);
+  const quietFor = now - (latest([ownStep, ...clusters.map(lastStepOn)]) ?? 0);
   // The sides may be configured differently, and the longest patience counts.
   const patience = Math.max(
     ...[reader, ...clusters.flatMap((cluster) => namesakesOf(cluster).twins)].map(
@@ -58,8 +59,7 @@ function noMoveRunning({ now, diagnosis, reader }: Situation, clusters: readonly
   return guard(
     "no-move-running",
     "No move is running",
-    quietFor < patience &&
-      `A move took a step ${formatDuration(quietFor)} ago, and may still be running. If it takes no other, this passes in ${formatDuration(patience - quietFor)}`,
+    tooEarly(`A move took a step ${formatDuration(quietFor)} ago, and may still be running`, patience - quietFor),
   );
 }
 
@@ -67,10 +67,10 @@ function whyUnsafe(move: Move, cluster: Cluster): Mention | string | undefined {
   if (move.safe.includes(cluster)) return undefined;
   const other = otherSideOf(move, cluster);
   const name = other.managementCluster;
-  if (move.safe.includes(other)) return mention(`Only the copy in ${name} is whole`, name);
+  if (move.safe.includes(other)) return mention(`Only the copy in ${name} is whole, so resume that one`, name);
   if (isLeftoverOf(cluster, other)) return mention(`The copy in ${name} has run since this one was paused`, name);
   return move.step && move.isReadable
-    ? "Neither copy is whole"
+    ? "Neither copy is whole. Copy what the target lacks from the source, or from a backup"
     : mention(`Too little can be read to compare it with the copy in ${name}`, name);
 }
 
@@ -88,14 +88,11 @@ function safeSide(cluster: Cluster): Guard {
 }
 
 export function moveGuards(cluster: Cluster, situation: Situation): Guard[] {
-  const { reader, namespace } = cluster;
-  // A move takes a whole namespace, so a step on any of its clusters shows that it still runs.
-  const moving = isPausedByMove(cluster) ? clustersIn(reader, namespace).filter(isPausedByMove) : [cluster];
   return [
     guard("complete", "None of its parts is missing", ...missingParts(cluster), ...(missingSecrets(cluster) ?? [])),
     notMovedAway(markedForDeletion(cluster)),
     twinsReadable([cluster]),
-    noMoveRunning(situation, moving),
+    noMoveRunning(situation, [cluster]),
     safeSide(cluster),
   ];
 }

@@ -14,6 +14,8 @@ export const objectionTo: ObjectionTo = ({ remedy, object }, reader) => {
   const cluster = top instanceof Cluster ? top : undefined;
   const failed = preconditions.check({ target, cluster, reader }).find(({ passed }) => !passed);
   // Advice is shown to tenants, who may not be told of another management cluster.
-  const why = failed?.mentions ? `The guard ${failed.id} refuses it` : failed?.detail;
-  return why && `${preconditions.caution(nameOf(target))}. ${why.replace(/\.$/, "")}.`;
+  const why = failed?.anonymous ?? failed?.detail;
+  return (
+    why && `${preconditions.caution(nameOf(target))}. ${why.charAt(0).toUpperCase()}${why.slice(1).replace(/\.$/, "")}.`
+  );
 };

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { holdDeletion } from "@/lib/demo/incidents/deletion";
 import { leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
+import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { addMachine } from "@/lib/demo/machine";
 import { buildProvider } from "@/lib/demo/provider";
@@ -87,4 +88,20 @@ test("clear-failure is done when the failure and its phase are gone", () => {
   const left = follow(draft, "clear-failure", draft.cluster);
   expect(left()).toHaveLength(2);
   expect(left(buildCluster({ release: "v1.10" }))).toEqual([]);
+});
+
+test.each([
+  ["kubectl-patch", "kubectl-patch", false],
+  ["kubectl-patch", "refloat", false],
+  ["kubectl-patch", "backup-operator", false],
+  ["backup-operator", "backup-operator", true],
+  ["kubectl-patch", "kustomize-controller", true],
+])("after the resume of a pause by %s, one by %s is a return: %s", (first, second, isReturn) => {
+  const draft = buildCluster();
+  pauseCluster(draft, hours(2), first);
+  const request = { managementCluster: "mgmt", remedy: "resume", object: displayName(refTo(draft.cluster)) };
+  const { baseline, cluster, findings } = planRemedy(diagnose(draft), request, { now: NOW });
+  pauseCluster(draft, hours(1), second);
+  const ids = findings.map(({ id }) => id);
+  expect(observe(diagnose(draft), { ...request, cluster }, baseline, ids).hasFinding).toBe(isReturn);
 });

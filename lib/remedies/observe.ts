@@ -41,10 +41,12 @@ export function observe(
     states.some(({ fault }) => isOurs(fault.id) || isOurs(fault.formerId)) ||
     (!cluster && [...diagnosis.findings(), ...diagnosis.pending()].some(({ id }) => isOurs(id)));
   const aftermath = { target, cluster, reader, baseline, diagnosis };
+  const remedy = remedyById(action.remedy);
   return {
-    progress: remedyById(action.remedy).progress({ ...aftermath, ...(findingIds.length > 0 && { isFaultPresent }) }),
+    progress: remedy.progress({ ...aftermath, ...(findingIds.length > 0 && { isFaultPresent }) }),
     hasFinding:
       findingIds.length > 0 &&
+      !remedy.isUndoneOnPurpose?.(aftermath) &&
       diagnosis
         .findings()
         .some((it) => isOurs(it.id) || (it.object === action.object && it.managementCluster === managementCluster)),

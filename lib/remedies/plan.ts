@@ -2,14 +2,23 @@ import type { Action } from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
-import { versionOf } from "@/lib/kube/identity";
+import { objectKey, versionOf } from "@/lib/kube/identity";
 import type { KubectlTarget } from "@/lib/kube/kubectl";
-import { minutes, timestamp } from "@/lib/kube/time";
+import { earliest, minutes, timestamp } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
 import { isGroupable } from "./groupable";
 import { remedyById } from ".";
 import { baselineOf } from "./milestones";
-import { asMention, guard, type Baseline, type Change, type CheckedGuard } from "./remedy";
+import {
+  asMention,
+  guard,
+  tooEarly,
+  type Baseline,
+  type Change,
+  type CheckedGuard,
+  type Mention,
+  type Situation,
+} from "./remedy";
 import { toStep } from "./step";
 import { findTarget, noSuchObject } from "./target";
 
@@ -55,6 +64,20 @@ function toWrite(reader: CacheReader, { on, patch, subresource }: Change): Write
   };
 }
 
+/** A pending fault offers its remedies once it falls due. */
+function whyNotOffered({ target, cluster, reader, diagnosis, now }: Situation, id: string): Mention | string {
+  const unit = cluster ? diagnosis.cluster(cluster) : diagnosis.management(reader.managementCluster);
+  const pending = (unit?.evaluation?.states ?? []).filter(
+    ({ isDue, fault }) =>
+      !isDue && fault.remedies.some(({ remedy, object }) => remedy === id && objectKey(object) === target.key),
+  );
+  const dueAt = earliest(pending.map((state) => state.dueAt)) ?? now;
+  return (
+    tooEarly("Its fault is still pending, and may clear by itself", dueAt - now) ||
+    "No current finding offers this. The object's findings say what to do instead"
+  );
+}
+
 /** Throws a refusal only if there is nothing to plan for. A plan that must not run comes back with `allowed` false. */
 export function planRemedy(
   diagnosis: Diagnosis,
@@ -66,7 +89,8 @@ export function planRemedy(
   const reader = diagnosis.reader(managementCluster);
   if (!reader) throw noSuchObject(object, managementCluster);
   const { target, cluster } = findTarget(reader, object);
-  const proposal = remedy.propose({ target, cluster, reader, diagnosis, now, stamp: timestamp(plannedAt), apiHost });
+  const situation = { target, cluster, reader, diagnosis, now, stamp: timestamp(plannedAt), apiHost };
+  const proposal = remedy.propose(situation);
   const { cost, changes, acknowledgements = [], takes = minutes(5) } = proposal;
   const warnings = (proposal.warnings ?? []).map(asMention);
 
@@ -81,7 +105,7 @@ export function planRemedy(
   const offered = guard(
     "offered",
     "A current finding offers this",
-    offering.length === 0 && "No current finding offers this",
+    offering.length === 0 && whyNotOffered(situation, remedy.id),
   );
   const own = [...(remedy.preconditions?.check({ target, cluster, reader }) ?? []), ...proposal.guards];
   const guards: CheckedGuard[] = [...own, ...(remedy.standsAlone ? [] : [offered])];
@@ -100,7 +124,7 @@ export function planRemedy(
       destructive,
       groupable,
       allowed: guards.every(({ passed }) => passed),
-      guards: guards.map(({ mentions: _mentions, ...checked }) => checked),
+      guards: guards.map(({ mentions: _mentions, anonymous: _anonymous, ...checked }) => checked),
       warnings: warnings.map(({ text }) => text),
       steps,
       kubectlCaveat: kubectlTarget.kubeconfig

@@ -33,17 +33,28 @@ export interface Change {
   subresource?: "status";
 }
 
-/** A sentence that names other management clusters. A tenant who may not see one of them is not shown it. */
+/** A sentence of a guard or a warning, with what else is known of it. */
 export interface Mention {
   text: string;
+  /** The other management clusters that it names. A tenant who may not see one of them is not shown it. */
   managementClusters: string[];
+  /** The same without those names, for advice, which every tenant reads. */
+  anonymous?: string;
+  /** Set if time alone will end it: how long that takes. */
+  wait?: number;
 }
 
 export const mention = (text: string, ...managementClusters: string[]): Mention => ({ text, managementClusters });
 
+/** An objection that is about one other management cluster. */
+export const aboutAnother = (name: string, words: (where: string) => string): Mention => ({
+  ...mention(words(name), name),
+  anonymous: words("another management cluster"),
+});
+
 export const asMention = (words: string | Mention): Mention => (typeof words === "string" ? mention(words) : words);
 
-export type CheckedGuard = Guard & { mentions?: string[] };
+export type CheckedGuard = Guard & { mentions?: string[]; anonymous?: string };
 
 export interface Proposal {
   cost: string;
@@ -63,6 +74,8 @@ export interface Baseline {
   target: ObjectRef & { uid?: string };
   /** For a Machine: its control plane or MachineDeployment, and how many of that group's Machines were ready. */
   group?: { key: string; ready: number };
+  /** The field manager that had paused it. */
+  pausedBy?: string;
 }
 
 export interface Aftermath extends Omit<Subject, "target"> {
@@ -89,23 +102,37 @@ export interface Remedy {
   propose(situation: Situation): Proposal;
   /** The steps from the write to the remedy's goal. The action is resolved once all are done. */
   progress(aftermath: Aftermath): Milestone[];
+  /** Whether someone has since undone it on purpose, which is no return of the fault. */
+  isUndoneOnPurpose?(aftermath: Aftermath): boolean;
 }
 
 export const defineRemedy = (remedy: Remedy): Remedy => remedy;
 
 /** A guard that passes if every objection is falsy. Otherwise it fails with the objections as its reason. */
-export function guard(id: string, passes: string, ...objections: (string | Mention | false | undefined)[]) {
+export function guard(
+  id: string,
+  passes: string,
+  ...objections: (string | Mention | false | undefined)[]
+): CheckedGuard {
   const raised = objections.filter((objection) => objection !== false && objection !== undefined).map(asMention);
-  const texts = raised.map(({ text }) => text);
-  const shown = texts.length > 4 ? [...texts.slice(0, 3), `and ${texts.length - 3} more`] : texts;
+  if (raised.length === 0) return { id, passed: true, detail: passes };
+  const join = (texts: string[]) =>
+    (texts.length > 4 ? [...texts.slice(0, 3), `and ${texts.length - 3} more`] : texts).join("; ");
   const mentions = [...new Set(raised.flatMap(({ managementClusters }) => managementClusters))];
-  const passed = raised.length === 0;
-  return { id, passed, detail: passed ? passes : shown.join("; "), ...(mentions.length > 0 && { mentions }) };
+  const anonymous = join([...new Set(raised.map((it) => it.anonymous ?? it.text))]);
+  const wait = Math.max(...raised.map((it) => it.wait ?? Infinity));
+  return {
+    id,
+    passed: false,
+    detail: join(raised.map(({ text }) => text)),
+    ...(mentions.length > 0 && { mentions, anonymous }),
+    ...(Number.isFinite(wait) && { waitSeconds: Math.ceil(wait / 1000) }),
+  };
 }
 
 /** An objection that time alone will end. */
-export const tooEarly = (why: string, wait: number): string | false =>
-  wait > 0 && `${why}. Check again in ${formatDuration(wait)}`;
+export const tooEarly = (why: string, wait: number): Mention | false =>
+  wait > 0 && { ...mention(`${why}. Check again in ${formatDuration(wait)}`), wait };
 
 export const annotation = (key: string, value: string | null): Fields => ({
   metadata: { annotations: { [key]: value } },

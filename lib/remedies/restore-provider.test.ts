@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
-import { buildCluster } from "@/lib/demo/cluster";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { label, set } from "@/lib/demo/draft";
+import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { buildProvider } from "@/lib/demo/provider";
+import { displayName, refTo } from "@/lib/kube/identity";
 import { hours, minutes } from "@/lib/kube/time";
 import { diagnose, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
 import { objections, planOn } from "@/lib/testing/plan";
+import { planRemedy } from "./plan";
 
 function abortedUpgrade() {
   const [core, aws] = [buildProvider("cluster-api"), buildProvider("infrastructure-aws")];
@@ -52,16 +55,41 @@ test("a helper Deployment has a version of its own", () => {
     expect(objections(planOn(diagnosis, "mgmt", "restore-provider", target))).toEqual([]);
 });
 
-test("is refused where nothing shows since when it is down", () => {
-  const providers = abortedUpgrade();
-  providers.aws.remove(providers.aws.lease);
-  expect(objections(plan(providers))).toEqual(["dated", "no-upgrade-running"]);
+test("where nothing records the scale-down, it counts from when Refloat first saw it", () => {
+  const { core, aws } = abortedUpgrade();
+  aws.remove(aws.lease);
+  const diagnosis = diagnose(core, aws);
+  const request = { managementCluster: "mgmt", remedy: "restore-provider", object: displayName(refTo(aws.deployment)) };
+  const after = (time) => planRemedy(diagnosis, request, { now: NOW + time }).plan;
+  expect(after(minutes(5)).guards.filter(({ passed }) => !passed)).toMatchObject([{ waitSeconds: 600 }]);
+  expect(after(minutes(15)).allowed).toBe(true);
 });
 
-test("is refused where scaling down fences clusters that run elsewhere", () => {
-  const { core, aws } = abortedUpgrade();
-  const fleet = [cacheOf("old", objectsOf(core, aws, buildCluster())), cacheOf("new", objectsOf(buildCluster()))];
-  expect(objections(planOn(diagnosisOf(fleet), "old", "restore-provider", aws.deployment))).toEqual(["no-active-twin"]);
+test("a provider that was installed since is not one that was replaced", () => {
+  const later = buildProvider("addon-helm");
+  for (const object of later.objects) set(object, { "metadata.creationTimestamp": later.ago(minutes(10)) });
+  expect(plan(abortedUpgrade(), later).allowed).toBe(true);
+});
+
+test("is neither allowed nor advised where scaling down fences a cluster, until that is paused", () => {
+  const [{ core, aws }, local] = [abortedUpgrade(), buildCluster()];
+  function judge() {
+    const diagnosis = diagnosisOf([
+      cacheOf("old", objectsOf(core, aws, local)),
+      cacheOf("new", objectsOf(buildCluster())),
+    ]);
+    const { advice, remedies } = diagnosis
+      .findings()
+      .find(({ object }) => object.endsWith(aws.deployment.metadata.name));
+    return [objections(planOn(diagnosis, "old", "restore-provider", aws.deployment)), remedies.length, advice];
+  }
+  expect(judge()).toEqual([
+    ["no-active-twin"],
+    0,
+    expect.stringMatching(/Do not scale .* active in another management cluster.* Pause the copy here/),
+  ]);
+  pauseCluster(local, hours(5), "clusterctl");
+  expect(judge()).toEqual([[], 1, expect.stringContaining("scale it back up")]);
 });
 
 test("names an unreadable management cluster once, however many clusters it might run", () => {
@@ -73,6 +101,6 @@ test("names an unreadable management cluster once, however many clusters it migh
   expect(planOn(diagnosis, "old", "restore-provider", aws.deployment).guards).toContainEqual({
     id: "no-active-twin",
     passed: false,
-    detail: "new cannot be read, and might run copies of these clusters",
+    detail: expect.stringMatching(/^new cannot be read, and might hold a copy. [^;]*gone for good[^;]*$/),
   });
 });

@@ -12,6 +12,7 @@ import {
   stoppedAt,
   tagsOffInventory,
   UPGRADE_TAKES,
+  wasReplacedSince,
   whyNotRunning,
   type Installation,
 } from "@/lib/capi/management/installations";
@@ -20,12 +21,13 @@ import { backendOf, webhooksIn } from "@/lib/capi/management/webhooks";
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER } from "@/lib/capi/names";
-import { timeAt } from "@/lib/kube/fields";
-import { objectKey } from "@/lib/kube/identity";
+import { flagAt } from "@/lib/kube/fields";
+import { objectKey, refTo } from "@/lib/kube/identity";
 import { SERVICE } from "@/lib/kube/kinds";
-import { namesakesOf } from "@/lib/moves/twins";
+import { namesakesOf, othersOf } from "@/lib/moves/twins";
+import { mayHoldCopy } from "./guards";
 import { milestone } from "./milestones";
-import { defineRemedy, guard, mention, nameOf, tooEarly } from "./remedy";
+import { aboutAnother, defineRemedy, guard, nameOf, tooEarly, type Situation } from "./remedy";
 
 const controllerOf = (reader: CacheReader, { key }: Resource): Controller | undefined =>
   controllersIn(reader).find(({ ref }) => objectKey(ref) === key);
@@ -48,24 +50,28 @@ function serviceObjections(reader: CacheReader, { provider, ref }: Controller): 
 /** clusterctl scales every provider down, then deletes and creates them one at a time. */
 function upgradeObjections(reader: CacheReader, others: Installation[], stopped: number): (string | false)[] {
   return others.flatMap((other) => [
-    isUninstalled(reader, other) && `${other.name} has been deleted`,
-    other.controllers.some((controller) => (timeAt(controller.object, "metadata.creationTimestamp") ?? 0) >= stopped) &&
-      `${other.name} has been replaced since`,
+    isUninstalled(reader, other) && `${other.name} has been deleted, so run the upgrade again`,
+    wasReplacedSince(other, stopped) && `${other.name} has been replaced since, so run the upgrade again`,
   ]);
 }
 
-/** Scaling down is one way to fence a management cluster whose clusters live on elsewhere. */
+/** Scaling down is one way to fence a management cluster whose clusters live on elsewhere. A pause fences one too. */
 function notFenced(reader: CacheReader): Guard {
-  const clusters = reader
-    .ofKind(CLUSTER)
-    .flatMap(({ metadata }) => readCluster(reader, metadata.namespace ?? "", metadata.name) ?? []);
-  const objections = clusters.flatMap((cluster) => {
-    const { twins, unreadable } = namesakesOf(cluster);
+  const unpaused = reader.others().length > 0 ? reader.ofKind(CLUSTER).filter((it) => !flagAt(it, "spec.paused")) : [];
+  const objections = unpaused.flatMap((object) => {
+    const { namespace, name } = refTo(object);
+    const { readable, unreadable } = othersOf(reader, namespace);
+    // Most clusters have no namesake, and need not be read.
+    const cluster = readable.some((other) => other.get(refTo(object))) && readCluster(reader, namespace, name);
+    const active = cluster ? namesakesOf(cluster).twins.filter(({ isPausedWhole }) => !isPausedWhole) : [];
     return [
-      ...twins
-        .filter(({ isPausedWhole }) => !isPausedWhole)
-        .map(({ managementCluster: name }) => mention(`${cluster.name} is active in ${name}`, name)),
-      ...unreadable.map((name) => mention(`${name} cannot be read, and might run copies of these clusters`, name)),
+      ...active.map(({ managementCluster }) =>
+        aboutAnother(
+          managementCluster,
+          (where) => `Cluster ${name} is active in ${where}, and not paused here. Pause the copy here first`,
+        ),
+      ),
+      ...unreadable.map(mayHoldCopy),
     ];
   });
   const isUnreadable = reader.syncStatus.kinds.some(
@@ -73,10 +79,20 @@ function notFenced(reader: CacheReader): Guard {
   );
   return guard(
     "no-active-twin",
-    "None of its clusters is active in another management cluster",
-    isUnreadable && "Its clusters cannot be read",
+    "It would wake no cluster that is active in another management cluster",
+    isUnreadable &&
+      reader.others().length > 0 &&
+      `Its Clusters cannot be read, and may be active in another management cluster. Make sure that none is, then scale it up yourself`,
     ...new Map(objections.map((objection) => [objection.text, objection])).values(),
   );
+}
+
+/** Where nothing records it, Refloat has at least seen the provider down since its fault began. */
+function downSince({ target, reader, diagnosis }: Situation): number | undefined {
+  const controller = controllerOf(reader, target);
+  const { states = [] } = diagnosis.management(reader.managementCluster)?.evaluation ?? {};
+  const seen = states.find(({ fault }) => objectKey(fault.ownerChain[0]) === target.key);
+  return (controller && stoppedAt(reader, controller)) ?? seen?.seenAt;
 }
 
 export const restoreProvider = defineRemedy({
@@ -126,17 +142,14 @@ export const restoreProvider = defineRemedy({
           "No operator or GitOps tool owns it",
           manager && `${manager} manages it, so change it there`,
         ),
-        guard(
-          "dated",
-          "It is known when it was scaled down",
-          stopped === undefined && "Nothing shows when it was scaled down, so an upgrade may be running",
-        ),
+        notFenced(reader),
       ];
     },
   },
-  propose({ target, reader, now }) {
+  propose(situation) {
+    const { target, reader, now } = situation;
     const controller = controllerOf(reader, target);
-    const stopped = (controller && stoppedAt(reader, controller)) ?? now;
+    const stopped = downSince(situation) ?? now;
     const stoppedFor = formatDuration(now - stopped);
     return {
       cost: `Scales ${nameOf(target)} to one replica, since the earlier count is saved nowhere. The provider then acts at once on every change that waited.`,
@@ -149,7 +162,6 @@ export const restoreProvider = defineRemedy({
             stopped + UPGRADE_TAKES - now,
           ),
         ),
-        notFenced(reader),
       ],
       changes: controller
         ? [{ description: `Scale ${nameOf(target)} to 1`, on: target, patch: { spec: { replicas: 1 } } }]

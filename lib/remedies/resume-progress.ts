@@ -1,7 +1,9 @@
 // A resume has reached its goal once every controller that the pause had stopped has gone on, not only the target's own.
 import type { Milestone } from "@/lib/api/actions";
 import { listNames } from "@/lib/api/words";
+import { gitOpsToolOf } from "@/lib/capi/analysis/gitops";
 import { Cluster } from "@/lib/capi/model/cluster";
+import { pauseOf } from "@/lib/capi/model/pause";
 import type { Resource } from "@/lib/capi/model/resource";
 import { isFalse, isTrue, type Condition } from "@/lib/kube/conditions";
 import { seconds } from "@/lib/kube/time";
@@ -50,4 +52,15 @@ export function resumeProgress(aftermath: Aftermath): Milestone[] {
   const own = pauseObserved(aftermath, false);
   if (!(target instanceof Cluster)) return own;
   return [...own, ...classSteps(target, baseline), partsStep(target), ...nodeSteps(target, baseline)];
+}
+
+const BY_HAND = /^(refloat|kubectl|clusterctl)/;
+
+/** A pause has come back only if a program put it back: a GitOps tool, or the one that had set it before. */
+export function isPausedOnPurpose({ target, baseline }: Aftermath): boolean {
+  const pause = target && pauseOf(target);
+  if (!pause) return false;
+  const { manager } = pause;
+  if (manager && BY_HAND.test(manager)) return true;
+  return !gitOpsToolOf(target.object) && (manager === undefined || manager !== baseline.pausedBy);
 }

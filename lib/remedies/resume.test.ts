@@ -103,7 +103,7 @@ describe.each(RELEASES)("on %s", (release) => {
     set(beside.member().machine, { "metadata.deletionTimestamp": beside.ago(minutes(2)) });
     const { guards } = planOn(diagnose(draft, beside), "mgmt", "resume", draft.cluster);
     expect(guards.filter(({ passed }) => !passed).map(({ detail }) => detail)).toEqual([
-      "A move took a step 2 min ago, and may still be running. If it takes no other, this passes in 13 min",
+      "A move took a step 2 min ago, and may still be running. Check again in 13 min",
     ]);
   });
 

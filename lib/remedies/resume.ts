@@ -14,7 +14,7 @@ import { namesakesOf } from "@/lib/moves/twins";
 import { inView, noActiveTwin } from "./guards";
 import { classMoveGuards, moveGuards } from "./move-guards";
 import { annotation, defineRemedy, guard, mention, nameOf, type Mention } from "./remedy";
-import { resumeProgress } from "./resume-progress";
+import { isPausedOnPurpose, resumeProgress } from "./resume-progress";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
 
 const SECRETS_PRESENT = {
@@ -110,4 +110,5 @@ export const resume = defineRemedy({
     };
   },
   progress: resumeProgress,
+  isUndoneOnPurpose: isPausedOnPurpose,
 });

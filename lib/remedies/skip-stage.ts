@@ -32,7 +32,7 @@ function overdue({ target, reader, diagnosis, now }: Situation, { id, patience }
     "overdue",
     `It has waited for ${waited}`,
     timesOutAt > now
-      ? `A timeout will end the wait by itself in ${formatDuration(timesOutAt - now)}`
+      ? tooEarly("A timeout will end the wait by itself", timesOutAt - now)
       : tooEarly(`It has waited for only ${waited}, and may still finish`, dueAt - now),
   );
 }

@@ -1,10 +1,14 @@
 import { listNames } from "@/lib/api/words";
+import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import { kindsFrozenBy, outagesIn } from "@/lib/capi/management/outages";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { sameKind } from "@/lib/kube/identity";
 import { missingSecrets } from "@/lib/moves/completeness";
 import { readLoneSide, type LoneSide } from "@/lib/moves/lone-side";
 import { MOVE_PATIENCE, movesAmong, type Move, type MoveStep } from "@/lib/moves/move";
 import type { Presence } from "@/lib/moves/presence";
-import { isResumable } from "@/lib/moves/resumable";
+import { isResumable, whyNotYet } from "@/lib/moves/resumable";
+import { IF_UNREADABLE } from "@/lib/moves/twins";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { cite, citeIn, defineRule, offer, type Citation, type Detection } from "./rule";
 import { citeMoveBlocks } from "./wording";
@@ -31,7 +35,9 @@ const WAITING = "Waiting for clusterctl to finish a move or a backup";
 
 const NONE_SAFE =
   "Resume neither side yet. Copy what the target lacks from the source, or from a backup, and compare again.";
-const NOT_COMPARED = "Resume neither side yet. Refloat cannot read all of both sides, so it cannot compare them.";
+const NOT_COMPARED = `Resume neither side yet. Refloat cannot read all of one side, so it cannot compare them. ${IF_UNREADABLE}.`;
+const PROVIDER_DOWN =
+  "Resume neither side yet. A provider is down on the side that is whole, so bring that back first.";
 const THIRD_COPY = "Resume neither side. A third management cluster has a copy that runs, or that differs from these.";
 const WITHOUT_SECRETS = "Refloat cannot see the Secrets of both sides, so check those yourself.";
 
@@ -49,17 +55,24 @@ function citeSide({ objects }: Move, role: "source" | "target", side: Cluster): 
   return citeIn(side, `The ${role}, ${side.managementCluster}, ${clauses.join(", and ")}`);
 }
 
+/** Its state is then unknown, which the guards refuse. A rule of fleet scope is not told a cluster's state. */
+const hasProviderDown = (cluster: Cluster): boolean =>
+  outagesIn(cluster.reader)
+    .flatMap(kindsFrozenBy)
+    .filter(({ namespace = cluster.namespace }) => namespace === cluster.namespace)
+    .some((kind) => kindsOf(cluster).some((own) => sameKind(own, kind)));
+
 function adviceOn({ source, target, step, isReadable, safe }: Move, resumable: Cluster | undefined): string {
   if (!step || !isReadable) return NOT_COMPARED;
   if (safe.length === 0) return NONE_SAFE;
-  if (!resumable) return THIRD_COPY;
+  if (!resumable) return whyNotYet(source) ?? (safe.some(isResumable) ? PROVIDER_DOWN : THIRD_COPY);
   const seesSecrets = [source, target].every((side) => missingSecrets(side) !== undefined);
   return seesSecrets ? STEPS[step].advice : `${STEPS[step].advice} ${WITHOUT_SECRETS}`;
 }
 
 function bothSides(move: Move): Detection {
   const { source, target, step, isReadable, safe, lastProgress } = move;
-  const resumable = isReadable ? safe.find(isResumable) : undefined;
+  const resumable = isReadable ? safe.find((side) => isResumable(side) && !hasProviderDown(side)) : undefined;
   const side = resumable ?? safe[0] ?? source;
   return {
     object: side,
@@ -98,7 +111,11 @@ function oneSide(cluster: Cluster, { role, faults, signs, lastProgress }: LoneSi
       ),
       ...citeMoveBlocks(cluster),
     ],
-    advice: canResume ? ONE_SIDE.resumable : isWhole ? ONE_SIDE.hasNamesake : ONE_SIDE.incomplete,
+    advice: canResume
+      ? ONE_SIDE.resumable
+      : isWhole
+        ? (whyNotYet(cluster) ?? ONE_SIDE.hasNamesake)
+        : ONE_SIDE.incomplete,
     remedies: canResume ? [offer("resume", cluster)] : [],
     blocks: [cluster],
   };

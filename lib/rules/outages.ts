@@ -6,6 +6,7 @@ import {
   lastCrashOf,
   podsOf,
   UPGRADE_TAKES,
+  wasReplacedSince,
   whyNotRunning,
 } from "@/lib/capi/management/installations";
 import { kindsFrozenBy, type Outage } from "@/lib/capi/management/outages";
@@ -82,10 +83,9 @@ function restoring({ object, controller, operator, since }: Outage): Offer[] {
 
 /** Once the upgrade has deleted or replaced a provider, scaling an old one back up would mix versions. */
 function hasReplacedAny(reader: CacheReader, upgrade: readonly Outage[], began: number): boolean {
-  const createdAt = installationsIn(reader)
-    .flatMap(({ controllers }) => controllers)
-    .map(({ object }) => timeAt(object, "metadata.creationTimestamp") ?? 0);
-  return upgrade.some(({ controller }) => !controller) || createdAt.some((time) => time >= began);
+  return (
+    upgrade.some(({ controller }) => !controller) || installationsIn(reader).some((it) => wasReplacedSince(it, began))
+  );
 }
 
 /** What all the providers that one stopped upgrade has left down have in common, so that they share a finding. */

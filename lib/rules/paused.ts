@@ -7,7 +7,7 @@ import { refTo } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { faultsOf, markedPartsOfClass } from "@/lib/moves/completeness";
 import { isLeftoverOf } from "@/lib/moves/leftovers";
-import { isResumable } from "@/lib/moves/resumable";
+import { isResumable, whyNotYet } from "@/lib/moves/resumable";
 import { namesakesOf } from "@/lib/moves/twins";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { cite, citeIn, defineRule, offer, type Citation, type Detection } from "./rule";
@@ -60,7 +60,8 @@ function obstacleTo(cluster: Cluster, resource: Resource): Obstacle | undefined 
     advice:
       faults.length > 0
         ? "Do not resume it yet: the cluster lacks parts, which its controllers would replace or delete. Restore them, or find the copy that a move left whole."
-        : "Do not resume it yet. Another management cluster has a cluster of this name that may be a copy, and that runs or differs from it.",
+        : (whyNotYet(cluster) ??
+          "Do not resume it yet. Another management cluster has a cluster of this name that may be a copy, and that runs or differs from it."),
   };
 }
 

@@ -12,7 +12,7 @@ import { faultsOf } from "@/lib/moves/completeness";
 import { readLoneSide } from "@/lib/moves/lone-side";
 import { readMove } from "@/lib/moves/move";
 import { isReadable } from "@/lib/moves/presence";
-import { namesakesOf } from "@/lib/moves/twins";
+import { IF_UNREADABLE, namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { timestampOf } from "./management-cluster";
 
@@ -23,7 +23,7 @@ function adviceWhile(state: MoveReport["state"], { advice, patience }: Fault): s
   if (state === "stopped") return advice;
   return state === "running"
     ? `It may still be running. Resume neither side until it has taken no step for ${formatDuration(patience)}.`
-    : "A side cannot be read in full, so the move may have gone further. Resume neither side yet.";
+    : `A side cannot be read in full, so the move may have gone further. Resume neither side yet. ${IF_UNREADABLE}.`;
 }
 
 interface DetectedMove {
@@ -112,6 +112,10 @@ export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove
   if (!comparison) return [];
   const { isKnown, ...compared } = comparison;
   const state = !isKnown ? "unknown" : hasStopped ? "stopped" : "running";
+  // The rule offers it only where the guards will allow it.
+  const mayResume = ({ managementCluster }: MoveSide) =>
+    fault.remedies.length > 0 &&
+    diagnosis.cluster({ managementCluster, namespace, name })?.summary?.state !== "unknown";
   return [
     {
       id: fault.id,
@@ -122,7 +126,11 @@ export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove
       lastProgressAt: timestampOf(fault.since),
       advice: adviceWhile(state, fault),
       ...compared,
-      sides: comparison.sides.map((side) => (state === "stopped" ? side : { ...side, verdict: "undecided" })),
+      sides: comparison.sides.map((side) =>
+        state === "stopped" && (side.verdict === "unsafe" || mayResume(side))
+          ? side
+          : { ...side, verdict: "undecided" },
+      ),
     },
   ];
 }

@@ -5,6 +5,7 @@ import type {
   ActionsQuery,
   ActionsResult,
   GroupActionRequest,
+  StopGroupResult,
 } from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { refusal } from "@/lib/api/problem";
@@ -19,6 +20,7 @@ import type { SelectedClusters } from "@/server/store/audit-log";
 import { warnOf } from "@/server/store/outage";
 import type { ActionContext } from "./context";
 import { followUp } from "./follow-up";
+import { stopGroup } from "./group-pace";
 import { issuePlan } from "./issue-plan";
 import { runAction, type Attempt } from "./run-action";
 import { runGroup, type GroupAttempt } from "./run-group";
@@ -30,6 +32,7 @@ export interface Actions {
   plan(caller: Caller, request: PlanRequest): Promise<Plan>;
   run(caller: Caller, request: ActionRequest): Promise<Attempt>;
   runGroup(caller: Caller, request: GroupActionRequest): Promise<GroupAttempt>;
+  stopGroup(caller: Caller, id: string): Promise<StopGroupResult>;
   list(caller: Caller, query: ActionsQuery): Promise<ActionsResult>;
   export(caller: Caller, filter: ActionFilter): AsyncIterable<Action>;
 }
@@ -86,6 +89,7 @@ export function startActions(context: ActionContext): Actions & { stop(): Promis
       const scope = (attempt: Attempt) => scopeAttempt(filterOf(caller), attempt);
       return track(() => runGroup(context, caller, request, { scope, isStopping: () => isStopping }));
     },
+    stopGroup: (caller, id) => stopGroup(context, caller, id),
     async list(caller, query) {
       const { actions, ...rest } = await store.audit.list({ ...query, ...(await limitsOf(caller, query)) });
       return { ...rest, actions: actions.map((action) => scopeAction(filterOf(caller), action)) };

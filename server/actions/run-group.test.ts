@@ -1,5 +1,5 @@
 import { pino } from "pino";
-import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { label } from "@/lib/demo/draft";
 import { expireCertificates, halfRemoveMember } from "@/lib/demo/incidents/control-plane";
@@ -22,13 +22,13 @@ const ANA = operatorOfEverything("ana");
 const drain = (draft) => (blockDrain(draft, draft.worker(), hours(1)), draft.worker().machine);
 
 /** Each story breaks a cluster of its own, and gives the remedy's target. */
-async function start(remedy, stories, options = {}) {
+async function start(remedy, stories, { mode = "demo", ...options } = {}) {
   const drafts = stories.map((_, index) => buildCluster({ namespace: `team-${index}`, ...options }));
   for (const [index, { cluster }] of drafts.entries()) label(cluster, "half", index % 2 ? "odd" : "even");
   const targets = stories.map((story, index) => displayName(refTo(story(drafts[index]))));
-  const source = new MemorySource({ name: "west", mode: "demo", objects: objectsOf(...drafts) });
+  const source = new MemorySource({ name: "west", mode, objects: objectsOf(...drafts) });
   const [fleet, store] = [new Fleet([source]), await openStore()];
-  const actions = startActions({ fleet, store, log: pino({ enabled: false }), allowsWrites: () => false });
+  const actions = startActions({ fleet, store, log: pino({ enabled: false }), allowsWrites: () => true });
   onTestFinished(() => actions.stop().then(() => (fleet.stop(), store.close())));
   fleet.start();
   await vi.advanceTimersByTimeAsync(100);
@@ -47,7 +47,7 @@ async function start(remedy, stories, options = {}) {
       ...changes,
     });
   const realWrite = source.write.bind(source);
-  return { actions, targets, plans, plan, run, realWrite, write: vi.spyOn(source, "write") };
+  return { actions, source, targets, plans, plan, run, realWrite, write: vi.spyOn(source, "write") };
 }
 
 const startDrains = (size = 3) => start("skip-drain", Array(size).fill(drain), { members: 1, workers: 1 });
@@ -175,7 +175,7 @@ test("stopping lets the present write finish, and starts no other", async () => 
   const { actions, run, plans, write, realWrite } = await startDrains();
   write.mockImplementationOnce((...request) => (void actions.stop(), realWrite(...request)));
   expect(await run()).toMatchObject({
-    actions: [{ result: "written" }],
+    actions: [{ result: "written" }, { result: "refused", detail: expect.stringContaining("Refloat is stopping") }],
     notRun: [plans[1].id, plans[2].id],
     problem: { status: 503 },
   });
@@ -189,4 +189,47 @@ test("the audit log is selected by the labels of its clusters", async () => {
   expect(await listed("half=odd")).toEqual(["team-1/edge-1"]);
   expect(await listed("half!=odd")).toEqual(["team-0/edge-1", "team-2/edge-1"]);
   expect(await listed("half=none")).toEqual([]);
+});
+
+describe("on a live management cluster, a destructive group", () => {
+  async function begin(changes = {}) {
+    const started = await start("skip-drain", Array(3).fill(drain), { members: 1, workers: 1, mode: "live" });
+    const written = [];
+    started.write.mockImplementation(async (write) => (written.push(write), { state: "written" }));
+    const answer = started.run(started.plans, changes);
+    const after = async (time) => (await vi.advanceTimersByTimeAsync(time), written.length);
+    const finish = (index) => started.realWrite({ ...written[index], patch: undefined }, { dryRun: false });
+    return { ...started, answer, after, finish };
+  }
+
+  test("waits for each goal before the next write", async () => {
+    const { answer, after, finish } = await begin();
+    expect(await after(seconds(10))).toBe(1);
+    await finish(0);
+    expect(await after(seconds(10))).toBe(2);
+    await finish(1);
+    expect(await after(seconds(10))).toBe(3);
+    expect((await answer).problem).toBeUndefined();
+  });
+
+  test("has as many under way as the batch says, and ends when one misses its goal", async () => {
+    const { answer, after, plans } = await begin({ batch: 2 });
+    expect(await after(seconds(10))).toBe(2);
+    vi.setSystemTime(Date.now() + minutes(6));
+    expect(await after(seconds(10))).toBe(2);
+    expect(await answer).toMatchObject({ problem: { title: "Goal missed" }, notRun: [plans[2].id] });
+  });
+
+  test("is stopped by another operator, and by no viewer", async () => {
+    const { actions, answer, after, finish, plans } = await begin();
+    const binding = { role: "viewer", users: ["cy"], groups: [], managementClusters: ["*"], namespaces: ["*"] };
+    const viewer = callerOf({ name: "cy", groups: [] }, [binding]);
+    await expect(actions.stopGroup(viewer, plans[0].id)).rejects.toThrow("no such group");
+    await after(seconds(2));
+    expect(await actions.stopGroup(operatorOfEverything("bo"), plans[0].id)).toEqual({ stoppedBy: "bo" });
+    await finish(0);
+    expect(await after(seconds(10))).toBe(1);
+    expect((await answer).notRun).toEqual([plans[1].id, plans[2].id]);
+    expect((await actions.list(ANA, {})).actions[0].detail).toContain("bo stopped the group");
+  });
 });

@@ -4,6 +4,7 @@ import type { Plan } from "@/lib/api/plans";
 import { refusal, type Problem } from "@/lib/api/problem";
 import type { Caller } from "@/server/auth/caller";
 import type { ActionContext } from "./context";
+import { awaitTurn } from "./group-pace";
 import { planUsed, runAction, withConfirmedPlan, type Attempt } from "./run-action";
 
 /** No `problem` means that every plan was written. */
@@ -12,11 +13,9 @@ export type GroupAttempt = GroupActionResult & { problem?: Problem };
 interface Hooks {
   /** Words an attempt for the caller's scope. */
   scope: (attempt: Attempt) => Attempt;
-  /** Asked before each plan. */
+  /** Asked before each plan, and while it waits. */
   isStopping: () => boolean;
 }
-
-const STOPPING: Problem = { status: 503, title: "Stopping", detail: "Refloat is stopping." };
 
 function assertBelongs(plan: Plan, earlier: readonly Plan[]): void {
   if (earlier.some(({ remedy }) => remedy !== plan.remedy))
@@ -41,7 +40,7 @@ function stoppedAt(index: number, written: number, size: number, problem: Proble
 export async function runGroup(
   context: ActionContext,
   caller: Caller,
-  { plans, ...terms }: GroupActionRequest,
+  { plans, batch = 1, ...terms }: GroupActionRequest,
   { scope, isStopping }: Hooks,
 ): Promise<GroupAttempt> {
   const [id, size, confirmedAt] = [plans[0]?.planId ?? "", plans.length, Date.now()];
@@ -71,10 +70,20 @@ export async function runGroup(
 
   const actions: GroupAttempt["actions"] = [];
   for (const [index, { request, group }] of turns.entries()) {
-    if (isStopping()) return { actions, notRun: ids.slice(index), problem: stoppedAt(index, index, size, STOPPING) };
-    const { action, problem } = scope(await runAction(context, caller, request, group));
+    // No controller acts on a copy in memory, so no goal would ever be reached there.
+    const awaited = checked[0]?.destructive ? actions.filter(({ inMemory }) => !inMemory) : [];
+    const pace = { group: id, awaited, batch, isStopping };
+    // A group that ends here leaves a record on this plan, so that the audit log says why.
+    const ended = await awaitTurn(context, pace).then(
+      () => undefined,
+      (error: Error) => withConfirmedPlan<never>(context, caller, request, group, () => Promise.reject(error)),
+    );
+    const { action, problem } = scope(ended ?? (await runAction(context, caller, request, group)));
     if (action) actions.push(action);
-    if (problem) return { actions, notRun: ids.slice(index + 1), problem: stoppedAt(index, index, size, problem) };
+    if (problem) {
+      const notRun = ids.slice(ended ? index : index + 1);
+      return { actions, notRun, problem: stoppedAt(index, index, size, problem) };
+    }
   }
   return { actions, notRun: [] };
 }

@@ -72,6 +72,7 @@ export function callerServices(parts: Parts): (caller: Caller) => CallerServices
       plan: (request) => actions.plan(caller, request),
       run: (request) => actions.run(caller, request),
       runGroup: (request) => actions.runGroup(caller, request),
+      stopGroup: (id) => actions.stopGroup(caller, id),
       list: (query) => actions.list(caller, query),
       export: (filter) => actions.export(caller, filter),
     },

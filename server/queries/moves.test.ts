@@ -83,7 +83,7 @@ test("a whole side is not called safe while a third copy runs", () => {
   const fleet = [...sides("deleting"), buildCluster()].map((draft, index) =>
     cacheOf(`site-${index}`, objectsOf(draft)),
   );
-  expect(movesIn(diagnosisOf(fleet)).flatMap(verdicts)).toEqual(["source unsafe", "target whole"]);
+  expect(movesIn(diagnosisOf(fleet)).flatMap(verdicts)).toEqual(["source unsafe", "target undecided"]);
 });
 
 test("a namespace is not ready to move while a provider on the source is down", () => {

@@ -20,6 +20,13 @@ export class FollowUps {
     }));
   }
 
+  /** By the action's id. */
+  async outcomesOf(ids: readonly string[]): Promise<Map<string, Action["outcome"]>> {
+    if (ids.length === 0) return new Map();
+    const rows = await this.db.selectFrom("actions").select(["id", "outcome"]).where("id", "in", ids).execute();
+    return new Map(rows.map(({ id, outcome }) => [id, outcome ?? undefined]));
+  }
+
   /** Gives the new record, or nothing if another replica has changed the outcome first. */
   async update(
     action: StoredAction,

@@ -21,9 +21,15 @@ export function GroupDialog({ choices, onClose }: { choices: Choices; onClose: (
     retry: false,
   });
   return (
-    <Dialog title={`${remedyLabel(choices[0].remedy)} on a group`} isBusy={run.isPending} onClose={onClose}>
+    <Dialog title={`${remedyLabel(choices[0].remedy)} on a group`} onClose={onClose}>
       {run.variables ? (
-        <GroupResult plans={run.variables.plans} result={run.data} error={run.error} onClose={onClose} />
+        <GroupResult
+          plans={run.variables.plans}
+          batch={run.variables.request.batch}
+          result={run.data}
+          error={run.error}
+          onClose={onClose}
+        />
       ) : (
         <GroupForm
           key={attempt}

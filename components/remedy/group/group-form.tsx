@@ -36,6 +36,7 @@ export function GroupForm({
 }: Props) {
   const targets = useGroupPlans(choices);
   const [typed, setTyped] = useState("");
+  const [chosenBatch, setBatch] = useState(1);
   const [acknowledged, setAcknowledged] = useState<Record<string, string[]>>({});
   // State changes only with the next render, and a double click is quicker than that.
   const wasSent = useRef(false);
@@ -44,6 +45,9 @@ export function GroupForm({
   const [first = runnable[0]] = plans;
   const isCostShared = runnable.every(({ cost }) => cost === first?.cost);
   const words = groupConfirmation(choices[0].remedy, plans.length);
+
+  const waitsForGoals = first?.destructive === true && runnable.some(({ writes }) => writes === "live");
+  const batch = waitsForGoals ? Math.min(chosenBatch, plans.length) : undefined;
 
   const isPlanning = targets.length < choices.length;
   const isLost = useConnectionStatus() === "lost";
@@ -60,7 +64,7 @@ export function GroupForm({
     if (!mayConfirm || wasSent.current) return;
     wasSent.current = true;
     const listed = plans.map((plan) => ({ planId: plan.id, acknowledged: acknowledged[targetKey(plan)] ?? [] }));
-    onConfirm({ plans: listed, reason, confirm: first?.destructive ? typed.trim() : undefined }, plans);
+    onConfirm({ plans: listed, reason, batch, confirm: first?.destructive ? typed.trim() : undefined }, plans);
   }
 
   function status() {
@@ -97,6 +101,24 @@ export function GroupForm({
       </ol>
       {!isPlanning && first && (
         <div className="flex flex-col gap-3">
+          {waitsForGoals && plans.length > 1 && (
+            <label className="flex flex-wrap items-center gap-2">
+              <span className="font-medium">Under way at once</span>
+              <select
+                name="batch"
+                value={batch}
+                onChange={(event) => setBatch(Number(event.target.value))}
+                className="control w-20"
+              >
+                {plans.map((_, index) => (
+                  <option key={index}>{index + 1}</option>
+                ))}
+              </select>
+              <span className="text-muted">
+                The next is written when one has reached its goal. One that misses it stops the rest.
+              </span>
+            </label>
+          )}
           <ReasonField value={reason} onChange={onReason} />
           {first.destructive && <ConfirmField words={words} value={typed} onChange={setTyped} />}
         </div>

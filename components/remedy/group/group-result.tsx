@@ -9,6 +9,7 @@ import { takeFocus } from "../action-result";
 import { OutcomeStatus, ResultStatus } from "../action-status";
 import type { RunnablePlan } from "../plan-details";
 import { auditQuery } from "../remedy-api";
+import { StopGroupButton } from "./stop-group-button";
 import { TargetName } from "./target-name";
 
 /** Others may run the same remedy meanwhile, and their records come between this group's. */
@@ -16,6 +17,8 @@ const OTHER_RECORDS = 20;
 
 interface Props {
   plans: RunnablePlan[];
+  /** Set if the group waits for goals. */
+  batch?: number;
   /** Neither is set while the group is running. */
   result?: GroupActionResult;
   error: Error | null;
@@ -23,7 +26,7 @@ interface Props {
 }
 
 /** Follows the audit log, so it shows progress, and stays true if a proxy gives up on the long request. */
-export function GroupResult({ plans, result, error, onClose }: Props) {
+export function GroupResult({ plans, batch, result, error, onClose }: Props) {
   const [{ id, remedy } = { id: "", remedy: "" }] = plans;
   const problem: (Problem & Partial<GroupActionResult>) | undefined = problemOf(error);
   const logged = useQuery(auditQuery({ remedy, limit: plans.length + OTHER_RECORDS })).data?.actions ?? [];
@@ -32,26 +35,35 @@ export function GroupResult({ plans, result, error, onClose }: Props) {
   const records = [...logged.filter(({ result }) => result !== "running"), ...answered, ...logged].filter(
     ({ group }) => group?.id === id,
   );
-  const isRunning = !result && !error;
   const written = new Set(records.flatMap((record) => (record.result === "written" ? record.id : []))).size;
+  const ended = records.find((record) => record.result !== "written" && record.result !== "running");
+  const isRunning = !result && !problem && !ended && written < plans.length;
+  const failure = problem ?? (ended && { title: "The group has ended", detail: ended.detail });
+  const pace = batch === undefined ? "one at a time" : `${batch} under way at once`;
   return (
     <>
       <div
         key={String(isRunning)}
         ref={takeFocus}
         tabIndex={-1}
-        role={error ? "alert" : "status"}
+        role={failure ? "alert" : "status"}
         className="outline-none"
       >
-        {error ? (
-          <Notice tone="critical" title={`${problem?.title ?? "Outcome unknown"}.`}>
-            {problem?.detail ?? `${error.message} The group may be running all the same. The list below follows it.`}
+        {failure ? (
+          <Notice tone="critical" title={`${failure.title}.`}>
+            {failure.detail}
           </Notice>
         ) : (
           <p className="font-semibold">
             {isRunning
-              ? `Writing, one at a time: ${written} of ${plans.length} so far…`
+              ? `Writing, ${pace}: ${written} of ${plans.length} so far…`
               : `${written} of ${plans.length} written.`}
+          </p>
+        )}
+        {isRunning && (
+          <p className="text-muted">
+            {error && `${error.message} The group may be running all the same, and this list follows it. `}
+            It goes on if you close this. You can also stop it from Activity.
           </p>
         )}
       </div>
@@ -65,7 +77,7 @@ export function GroupResult({ plans, result, error, onClose }: Props) {
                 {action ? (
                   <ResultStatus result={action.result} />
                 ) : (
-                  <span className="text-muted">{problem ? "Not run" : "Waiting"}</span>
+                  <span className="text-muted">{failure ? "Not run" : "Waiting"}</span>
                 )}
                 <span className="text-xs">{action && <OutcomeStatus action={action} />}</span>
               </div>
@@ -73,14 +85,13 @@ export function GroupResult({ plans, result, error, onClose }: Props) {
           );
         })}
       </ol>
-      {!isRunning && (
-        <DialogButtons>
-          <DialogLink href={activityPath({ remedy })} onLeave={onClose} className="text-link mr-auto">
-            See it in Activity
-          </DialogLink>
-          <Button onClick={onClose}>Close</Button>
-        </DialogButtons>
-      )}
+      <DialogButtons>
+        <DialogLink href={activityPath({ remedy })} onLeave={onClose} className="text-link mr-auto">
+          See it in Activity
+        </DialogLink>
+        {isRunning && <StopGroupButton id={id} />}
+        <Button onClick={onClose}>Close</Button>
+      </DialogButtons>
     </>
   );
 }

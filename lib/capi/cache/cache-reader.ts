@@ -118,6 +118,11 @@ export class CacheReader {
     return this.byIndex(indexKey.namespace(namespace));
   }
 
+  /** Records a read of `inNamespace`, for a caller that has kept what it derived from that by `epoch`. */
+  dependOnNamespace(namespace: string): void {
+    this.note(indexKey.namespace(namespace));
+  }
+
   ownedBy(owner: KubeObject): KubeObject[] {
     const { uid, name } = owner.metadata;
     // An object left behind by an earlier owner of the same name is not this one's.

@@ -18,7 +18,7 @@ export interface Installation {
   /** The value of the provider label, such as `cluster-api` or `infrastructure-<name>`. */
   name: string;
   /** Absent for a provider that clusterctl did not install. */
-  inventory?: { ref: ObjectRef; version?: string; type?: string };
+  inventory?: { ref: ObjectRef; version?: string; type?: string; createdAt?: number };
   controllers: Controller[];
   kinds: ApiKind[];
 }
@@ -41,7 +41,12 @@ export function installationsIn(reader: CacheReader): Installation[] {
     const entry = entries.find(({ metadata }) => metadata.name === name);
     return {
       name,
-      inventory: entry && { ref: refTo(entry), version: textAt(entry, "version"), type: textAt(entry, "type") },
+      inventory: entry && {
+        ref: refTo(entry),
+        version: textAt(entry, "version"),
+        type: textAt(entry, "type"),
+        createdAt: timeAt(entry, "metadata.creationTimestamp"),
+      },
       controllers: controllers.filter(({ provider }) => provider === name),
       kinds: kindsOf(reader, name),
     };
@@ -65,6 +70,12 @@ export function tagsOffInventory({ inventory, controllers }: Installation): stri
   const own = controllers.filter(({ ref }) => ref.namespace === inventory?.ref.namespace);
   const tags = own.map(({ image }) => imageTag(image) ?? "untagged");
   return tags.includes(inventory?.version ?? "") ? [] : tags;
+}
+
+/** An upgrade creates a provider's Deployment anew, and keeps its inventory entry. One that is installed has both new. */
+export function wasReplacedSince({ inventory, controllers }: Installation, time: number): boolean {
+  const isNew = ({ object }: Controller) => (timeAt(object, "metadata.creationTimestamp") ?? 0) >= time;
+  return inventory !== undefined && (inventory.createdAt ?? 0) < time && controllers.some(isNew);
 }
 
 /** A Deployment at zero still reports Available, so the counts decide. */
