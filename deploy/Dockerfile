@@ -12,6 +12,8 @@ RUN npm pack --silent && tar --exclude=package/node_modules -xzf refloat-*.tgz
 RUN npm prune --omit=dev --ignore-scripts --no-audit --no-fund && mv node_modules package/
 
 FROM node:24-trixie-slim
+# Node has its own list of authorities, but an exec plugin that is added to this image needs the system's.
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/package /app
 # Refloat writes only to its data folder, $XDG_DATA_HOME/refloat.
 ENV XDG_DATA_HOME=/var/lib
