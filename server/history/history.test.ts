@@ -357,6 +357,17 @@ test("cursors walk the timeline once, and a foreign one is refused", async () =>
   await expect(refloat.read({ cursor: "7" })).rejects.toThrow(/^cursor:/);
 });
 
+test("an Event is kept though its Machine is deleted a moment later", async () => {
+  const [refloat, draft] = [await startRefloat(), buildCluster()];
+  await refloat.see(draft);
+  const { machine } = draft.worker();
+  const event = draft.event(machine, "FailedDrain", "The budget allows none");
+  refloat.sink.put(event);
+  for (const object of [event, machine]) refloat.sink.remove(refTo(object));
+  await aMoment();
+  expect(await refloat.lines("event")).toEqual([expect.stringContaining("FailedDrain")]);
+});
+
 test("cursors reach every line of more Events than one read takes, also where many share a second", async () => {
   const [refloat, draft] = [await startRefloat(days(1)), buildCluster()];
   // Past their retention, so that only the objects themselves show them.

@@ -12,7 +12,11 @@ import { placeOf, type HistoryContext } from "./context";
 /** While the database is down, changes beyond these are lost instead of filling the memory. */
 const MOST_WAITING = 50_000;
 
-type Noted = Omit<ObjectChange, "untrimmed"> & { at: number };
+type Noted = Omit<ObjectChange, "untrimmed"> & {
+  at: number;
+  /** What an Event is about, which may be deleted before the Event is stored. */
+  subject?: KubeObject;
+};
 /** What one version of an object hands on to the next. */
 interface Told {
   /** Conditions whose first time is on record, so that a message that keeps changing costs no further row. */
@@ -32,7 +36,9 @@ export class ObjectRecorder {
   note({ cache, before, after }: ObjectChange): void {
     const isFirstList = !before && cache.syncStatus.state === "connecting";
     if (isFirstList && !(after && isEvent(after))) return;
-    if (this.waiting.length < MOST_WAITING) this.waiting.push({ cache, before, after, at: Date.now() });
+    const event = after && isEvent(after) ? readEvent(after) : undefined;
+    const subject = event && cache.get(objectKey(event.about));
+    if (this.waiting.length < MOST_WAITING) this.waiting.push({ cache, before, after, subject, at: Date.now() });
     else this.lost++;
   }
 
@@ -58,12 +64,12 @@ export class ObjectRecorder {
     this.lost = 0;
   }
 
-  private observe({ cache, before, after, at }: Noted, told: Map<KubeObject, Told>): PlacedObservation[] {
+  private observe({ cache, before, after, subject, at }: Noted, told: Map<KubeObject, Told>): PlacedObservation[] {
     const object = after ?? before;
     if (!object) return [];
     if (isEvent(object)) {
       const event = readEvent(object);
-      return event ? this.place(cache, cache.get(objectKey(event.about)), warningOf(event)) : [];
+      return event ? this.place(cache, subject ?? cache.get(objectKey(event.about)), warningOf(event)) : [];
     }
     const known = before && (told.get(before) ?? this.told.get(before));
     const now = this.context.fleet.diagnosis.timeIn(cache.name, at);
