@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { cp, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -22,6 +22,9 @@ test("the tarball, installed in another folder, serves the dashboard", { timeout
   await npm(folder, "install", "--prefer-offline", "--no-audit", "--no-fund", `./${tarball}`);
 
   expect(existsSync(join(folder, "node_modules/next")), "Next and its compilers are installed").toBe(false);
+  const { packages } = JSON.parse(await readFile(join(folder, "package-lock.json"), "utf8"));
+  const withScripts = Object.keys(packages).filter((path) => packages[path].hasInstallScript);
+  expect(withScripts, "These have install scripts").toEqual([]);
 
   const refloat = await startRefloat(["--demo"], { bin: join(folder, "node_modules/.bin/refloat"), cwd: folder });
   onTestFinished(async () => void (await refloat.stop()));
@@ -43,7 +46,7 @@ test("the tarball, installed in another folder, serves the dashboard", { timeout
   await Promise.all(assets.map(get));
 });
 
-// The real manifest and build script, with two small dependencies and nothing to compile, because that takes minutes.
+// The real manifest and build script, with two small dependencies and nothing to build, because that takes minutes.
 test("a global install from git gives a command that runs", async () => {
   const folder = await mkdtemp(join(tmpdir(), "refloat-git-"));
   onTestFinished(() => rm(folder, { recursive: true, force: true }));

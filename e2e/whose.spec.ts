@@ -89,7 +89,8 @@ test("a maintenance window silences its clusters, shows on the status page, and 
   await dialog.getByRole("button", { name: "Plan it" }).click();
   await expect(page.getByRole("listitem").filter({ hasText: "ledger database" })).toContainText("In progress");
 
-  await open(page, `${url}/clusters/eu-north/billing/orchard`);
+  // A dialog that closes steps back in the history, which cancels a navigation that has just begun.
+  await expect(() => open(page, `${url}/clusters/eu-north/billing/orchard`)).toPass();
   await expect(page.getByText(/In maintenance, planned by .*Moving the ledger database/)).toBeVisible();
   await expect.poll(async () => (await fetch(`${url}/status`)).text(), { timeout: 15_000 }).toContain("In progress");
 

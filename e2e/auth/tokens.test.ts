@@ -19,7 +19,7 @@ beforeAll(async () => {
   const bound = { issuer: ci.issuer, audience: "refloat", subjects: ["repo:acme/fleet:*"], claims: { owner_id: "42" } };
   sso = await startSso({ oidc: { refreshInterval: "1ms" }, auth: { jwt: [{ name: "ci", ...bound, ...RETAIL }] } });
   [petra, oskar] = await Promise.all(["petra", "oskar"].map((name) => new Visitor(sso.url).signIn(name)));
-  database = new Sqlite(join(sso.folder, "refloat.db"));
+  database = new Sqlite(join(sso.folder, "refloat.db"), { timeout: 5000 });
   const { paths } = await petra.json("/api/v1/openapi.json");
   routes = Object.entries(paths)
     .flatMap(([path, item]) =>

@@ -4,7 +4,8 @@ import { createRequire } from "node:module";
 import { chromium, type LaunchOptions } from "@playwright/test";
 import { findOrAptInstall, onPath, runAloud } from "./system";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
+/** The headless shell first, because it needs a quarter less CPU time. */
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
 
 /** Ubuntu's package is a stub that asks for a snap, so being on PATH is not enough. */
 function works(path: string): boolean {
@@ -26,7 +27,7 @@ function installFromPlaywright(): string | undefined {
 }
 
 export function launchOptions(): LaunchOptions {
-  const executablePath = findOrAptInstall("chromium", findChromium) ?? installFromPlaywright();
+  const executablePath = findOrAptInstall("chromium-headless-shell", findChromium) ?? installFromPlaywright();
   if (!executablePath)
     throw new Error(`Could not install a Chromium that runs. Put one of ${NAMES.join(", ")} on PATH.`);
   return {

@@ -14,7 +14,7 @@ const copy = (path: string, folder: string) =>
 /** Resolves to what becomes the image's /app. */
 export async function buildImageFiles(folder: string, buildArgs: Record<string, string>): Promise<string> {
   const context = (await linesOf("Dockerfile.dockerignore")).flatMap((line) => /^!(.+)/.exec(line)?.[1] ?? []);
-  // The checkout's packages stand in for `npm ci`, which would compile SQLite again.
+  // The checkout's packages stand in for `npm ci`, which takes longer.
   await Promise.all([...context, "node_modules"].map((path) => copy(path, folder)));
 
   const dockerfile = await linesOf("Dockerfile");

@@ -217,7 +217,7 @@ describe("loses the whole management cluster, and heals in one report, after", (
   }
 
   it("a silent hang, which delays no other source", async () => {
-    const [seen, other] = [await connect({ heartbeatDeadline: 3000 }), await connect({}, server.context())];
+    const [seen, other] = [await connect({ heartbeatDeadline: 6000 }), await connect({}, server.context())];
     const hang = proxy.inject(faults.hang);
     await server.delete(doomed);
     await eventually(() => expect(other.names("Machine")).not.toContain("retail/doomed"));

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
 import { set } from "@/lib/demo/draft";
 import { holdAtCleanupHook } from "@/lib/demo/incidents/control-plane";
 import { blockDrain, holdDeletion } from "@/lib/demo/incidents/deletion";
@@ -73,7 +73,9 @@ function changesBetween(before, after) {
 
 test("every remedy has a case", () => expect(Object.keys(CASES).sort()).toEqual(REMEDIES.map(({ id }) => id).sort()));
 
-describe.each(["v1.10", "v1.13"])("on %s", (release) => {
+const release = inject("release");
+
+describe(`on ${release}`, () => {
   let server, refloat, flags, env;
   beforeAll(async () => {
     server = await startApiServer(CONTEXT);

@@ -3,7 +3,7 @@ import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Sqlite from "libsql";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vitest";
 import { actionsResult } from "@/lib/api/actions";
 import { finding } from "@/lib/api/findings";
 import { MIGRATIONS } from "@/server/store/migrations";
@@ -15,8 +15,10 @@ const FIXTURES = readdirSync(FOLDER);
 const EVER = Date.parse("9000-01-01");
 
 let postgres;
-beforeAll(async () => void (postgres = await startPostgres()));
-afterAll(() => postgres.stop());
+beforeAll(async () => {
+  if (inject("database") === "PostgreSQL") postgres = await startPostgres();
+});
+afterAll(() => postgres?.stop());
 
 function restoreSqlite(file) {
   const dataDir = mkdtempSync(join(tmpdir(), "refloat-fixture-"));
@@ -44,10 +46,10 @@ test("the present format has its fixtures", () => {
   expect(FIXTURES, "Run `npm run fixture`").toEqual(expect.arrayContaining([`${latest}.db`, `${latest}.sql`]));
 });
 
-test.each(FIXTURES)("%s opens whole", async (name) => {
-  const { settings, query, listTables } = await (name.endsWith(".db") ? restoreSqlite : restorePostgres)(
-    join(FOLDER, name),
-  );
+const EXTENSION = { SQLite: ".db", PostgreSQL: ".sql" }[inject("database")];
+
+test.each(FIXTURES.filter((name) => name.endsWith(EXTENSION)))("%s opens whole", async (name) => {
+  const { settings, query, listTables } = await (postgres ? restorePostgres : restoreSqlite)(join(FOLDER, name));
   const before = {};
   for (const table of await query(listTables)) before[table.name] = await query(`select * from ${table.name}`);
 

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import { inBatches } from "@/server/store/batches";
 import { MOST_PER_OBJECT } from "@/server/store/observations";
 import { openStore } from "@/server/store/store";
@@ -6,8 +6,10 @@ import { instant } from "@/server/store/tables";
 import { startPostgres } from "../harness/postgres";
 
 let postgres;
-beforeAll(async () => void (postgres = await startPostgres()));
-afterAll(() => postgres.stop());
+beforeAll(async () => {
+  if (inject("database") === "PostgreSQL") postgres = await startPostgres();
+});
+afterAll(() => postgres?.stop());
 
 const record = (id, fields = {}) => ({
   ...{ id, at: instant(1000), actor: "ana", reason: "", remedy: "pause", managementCluster: "west" },
@@ -20,9 +22,9 @@ const finding = { id: "f", rule: "paused", severity: "warning", managementCluste
 const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], stuckAt: 1000 };
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, index) => work(index)));
 
-describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
+describe(`on ${inject("database")}`, () => {
   async function open() {
-    const store = await openStore(kind === "SQLite" ? {} : { databaseUrl: await postgres.createDatabase() });
+    const store = await openStore({ databaseUrl: await postgres?.createDatabase() });
     onTestFinished(store.close);
     return store;
   }

@@ -1,5 +1,5 @@
 import { pino } from "pino";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { label, set } from "@/lib/demo/draft";
@@ -24,8 +24,10 @@ const scopeOf = (namespace: string) =>
   new Scope([{ role: "viewer", managementClusters: ["*"], namespaces: [namespace] }]);
 
 let postgres;
-beforeAll(async () => void (postgres = await startPostgres()));
-afterAll(() => postgres.stop());
+beforeAll(async () => {
+  if (inject("database") === "PostgreSQL") postgres = await startPostgres();
+});
+afterAll(() => postgres?.stop());
 
 /** A replica that sees the draft as it is now, and has taken one look at it. */
 async function replica(store: Store, draft: ClusterDraft, retention = days(90)) {
@@ -64,9 +66,9 @@ function finish(draft: ClusterDraft): void {
   claimVersion(draft, draft.deployment, "someone-else", 0);
 }
 
-describe.each(["SQLite", "PostgreSQL"])("on %s", (kind) => {
+describe(`on ${inject("database")}`, () => {
   async function open() {
-    const store = await openStore(kind === "SQLite" ? {} : { databaseUrl: await postgres.createDatabase() });
+    const store = await openStore({ databaseUrl: await postgres?.createDatabase() });
     onTestFinished(store.close);
     return store;
   }

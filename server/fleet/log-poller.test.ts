@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { failInfrastructure } from "@/lib/demo/incidents/failures";
 import { addWorker, awaitInfrastructure } from "@/lib/demo/incidents/provisioning";
@@ -10,7 +10,13 @@ import { reconcilerError } from "@/lib/testing/logs";
 import { Fleet } from "./fleet";
 import { pollLogs } from "./log-poller";
 
+// Test files share their modules, so this one loads its own, and leaves none behind that has the mock.
+vi.hoisted(() => vi.resetModules());
 vi.mock("node:timers/promises", () => ({ setImmediate: async () => {} }));
+afterAll(() => {
+  vi.doUnmock("node:timers/promises");
+  vi.resetModules();
+});
 beforeEach(() => vi.useFakeTimers({ now: NOW }));
 afterEach(() => vi.useRealTimers());
 
