@@ -21,7 +21,7 @@ describe.concurrent("check-upgrade", () => {
   test.for([
     [["--cluster", "billing/invoices"], 0, /^READY +billing\/invoices in eu-north, at v1.33.4\n\nNot visible from/],
     [["--cluster", "payments/vault"], 0, /^WARNINGS .*\n {2}warning .* backup-operator removes the hook/],
-    [["--cluster", "payments/vault", "--strict"], 1, /0 ready, 1 with warnings, 0 blocked/],
+    [["--cluster", "payments/vault", "--strict"], 1, /0 ready, 1 with warnings, 0 unchecked, 0 blocked/],
     [["--selector", "team=billing"], 1, /^BLOCKED +billing\/orchard.*\n {2}FAILED +A disruption budget blocks a drain/],
   ] as const)("%j", async ([args, status, output]) => {
     expect(await checkUpgrade(...args)).toMatchObject({ status, stdout: expect.stringMatching(output) });
@@ -38,6 +38,21 @@ describe.concurrent("check-upgrade", () => {
       stdout: "",
       stderr: expect.stringContaining(message),
     });
+  });
+
+  const accept = (...ids: string[]) => ids.flatMap((id) => ["--allow-unchecked", id]);
+  const ALL = ["certificates", "providers", "capi-support"];
+  test.for([
+    [["check-upgrade", "--to", "v1.34.3", ...accept("providers")], 2, /add: --allow-unchecked certificates --allow-unchecked capi-support\n/],
+    [["check-upgrade", "--to", "v1.34.3", ...accept(...ALL)], 0, /unchecked providers \(accepted\): /],
+    [["check-upgrade", "--to", "v1.36.0", ...accept(...ALL)], 1, /skips a minor version/],
+    [["check-upgrade", "--to", "v1.34.3", ...accept("secrets")], 2, /"secrets" is no check/],
+    [["check-move", "--namespace", "retail"], 2, /add: --allow-unchecked source-providers-running/],
+    [["check-move", "--namespace", "retail", ...accept("source-providers-running")], 0, /Ready to move/],
+  ] as const)("on a dump without providers, %j exits with %i", async ([args, status, output]) => {
+    const input = JSON.stringify({ apiVersion: "v1", kind: "List", items: objectsOf(buildCluster()) });
+    const result = await runCli([...args, "--snapshot", "-"], { input });
+    expect([result.status, result.stdout + result.stderr]).toEqual([status, expect.stringMatching(output)]);
   });
 
   test("its JSON is the route's", async () => {

@@ -196,6 +196,8 @@ test("a kind that cannot be read afresh refuses the action, though the cache has
 test.each([
   ["a broken connection", { answer: (response) => response.destroy() }],
   ["a gateway timeout", refuse(504, "request did not complete within the allotted timeout")],
+  ["a proxy's 408", refuse(408, "request timeout")],
+  ["a proxy's 499", refuse(499, "client closed request")],
 ])("%s after sending is unknown, and keeps the lock", async (_, fault) => {
   const { cluster } = await load();
   const { plan, run, proxy } = await serve();
