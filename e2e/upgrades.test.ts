@@ -43,7 +43,11 @@ describe.concurrent("check-upgrade", () => {
   const accept = (...ids: string[]) => ids.flatMap((id) => ["--allow-unchecked", id]);
   const ALL = ["certificates", "providers", "capi-support"];
   test.for([
-    [["check-upgrade", "--to", "v1.34.3", ...accept("providers")], 2, /add: --allow-unchecked certificates --allow-unchecked capi-support\n/],
+    [
+      ["check-upgrade", "--to", "v1.34.3", ...accept("providers")],
+      2,
+      /add: --allow-unchecked certificates --allow-unchecked capi-support\n/,
+    ],
     [["check-upgrade", "--to", "v1.34.3", ...accept(...ALL)], 0, /unchecked providers \(accepted\): /],
     [["check-upgrade", "--to", "v1.36.0", ...accept(...ALL)], 1, /skips a minor version/],
     [["check-upgrade", "--to", "v1.34.3", ...accept("secrets")], 2, /"secrets" is no check/],

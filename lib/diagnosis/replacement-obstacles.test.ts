@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { buildCluster } from "@/lib/demo/cluster";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { annotate, set } from "@/lib/demo/draft";
 import { holdDeletion } from "@/lib/demo/incidents/deletion";
 import { loseServer } from "@/lib/demo/incidents/failures";
@@ -9,7 +9,7 @@ import { hookWorkers } from "@/lib/demo/incidents/upgrades";
 import { RELEASES } from "@/lib/demo/kinds";
 import { buildProvider } from "@/lib/demo/provider";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnose } from "@/lib/testing/diagnose";
+import { cacheOf, diagnose, diagnosisOf, objectsOf, trimAll } from "@/lib/testing/diagnose";
 import { objections, planOn } from "@/lib/testing/plan";
 
 const REFUSED = 'Post "https://cloud.example.com/sdk": dial tcp 192.0.2.1:443: connect: connection refused';
@@ -96,6 +96,17 @@ describe.each(RELEASES)("on %s", (release) => {
     const draft = withDeadNode();
     plant(draft);
     expect(judge(draft)).toMatchObject({ plan: { allowed: true }, hasButton: true });
+  });
+
+  test("a dead worker that is just being deleted does not keep the next from being replaced", () => {
+    const draft = withDeadNode();
+    breakNode(draft, draft.worker(1), hours(1));
+    const cache = cacheOf("mgmt", objectsOf(draft));
+    const diagnosis = diagnosisOf([cache]);
+    holdDeletion(draft, draft.worker(1), "infrastructure", 0);
+    diagnosis.invalidate("mgmt", cache.put(trimAll([draft.worker(1).machine])[0]));
+    diagnosis.run(NOW + 1000);
+    expect(planOn(diagnosis, "mgmt", "replace-machine", draft.worker().machine).allowed).toBe(true);
   });
 
   test("Machines that never joined do not keep each other from being replaced", () => {

@@ -95,7 +95,10 @@ export function replacementObstacles(
   const placed = place(cluster, faults);
   const stopping = placed.filter(({ fault }) => stopsNewMachines(fault));
   const shared = stopping.find(({ on }) => on === cluster || on.ownerChain.at(-2) === cluster.infrastructure?.target);
-  const stuck = placed.filter(({ on }) => on.isDeleting && hostOf(on) instanceof Machine);
+  // The fault for which a Machine is being replaced stays open meanwhile, and says nothing of its deletion.
+  const stuck = placed.filter(
+    ({ on, fault }) => hostOf(on) instanceof Machine && (fault.since ?? 0) >= (on.deletingSince ?? Infinity),
+  );
   const unreachable = new Map(
     providerErrorsOf(cluster).flatMap((error) => (cannotReachCloud(error) ? [[hostOf(error.holder), error]] : [])),
   );

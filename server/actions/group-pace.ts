@@ -43,7 +43,7 @@ export async function awaitTurn({ store }: ActionContext, { group, awaited, batc
   for (;;) {
     if (isStopping()) throw refusal(503, "Stopping", "Refloat is stopping");
     const stop = await store.locks.find(stopOf(group));
-    if (stop) throw refusal(409, "Stopped", `${stop.actor} stopped the group`);
+    if (stop) throw refusal(409, "Group ended", `${stop.actor} stopped the group`);
     const outcomes = await store.followUps.outcomesOf(awaited.map(({ id }) => id));
     let underWay = 0;
     for (const { id, object } of awaited) {

@@ -31,7 +31,7 @@ function assertBelongs(plan: Plan, earlier: readonly Plan[]): void {
 /** "This request wrote nothing" ends a refusal, and is true only of the one plan once others have been written. */
 function stoppedAt(index: number, written: number, size: number, problem: Problem): Problem {
   const detail =
-    written > 0 ? problem.detail.replace(/This request wrote nothing\.$/, "It wrote nothing.") : problem.detail;
+    written > 0 ? problem.detail.replace(/This request wrote nothing\.$/, "That plan wrote nothing.") : problem.detail;
   const before =
     written > 0 ? ` The ${written === 1 ? "one before it was" : `${written} before it were`} written.` : "";
   return { ...problem, detail: `Stopped at plan ${index + 1} of ${size}. ${detail}${before}` };

@@ -17,7 +17,6 @@ const OTHER_RECORDS = 20;
 
 interface Props {
   plans: RunnablePlan[];
-  /** Set if the group waits for goals. */
   batch?: number;
   /** Neither is set while the group is running. */
   result?: GroupActionResult;
@@ -26,7 +25,7 @@ interface Props {
 }
 
 /** Follows the audit log, so it shows progress, and stays true if a proxy gives up on the long request. */
-export function GroupResult({ plans, batch, result, error, onClose }: Props) {
+export function GroupResult({ plans, batch = 1, result, error, onClose }: Props) {
   const [{ id, remedy } = { id: "", remedy: "" }] = plans;
   const problem: (Problem & Partial<GroupActionResult>) | undefined = problemOf(error);
   const logged = useQuery(auditQuery({ remedy, limit: plans.length + OTHER_RECORDS })).data?.actions ?? [];
@@ -39,7 +38,7 @@ export function GroupResult({ plans, batch, result, error, onClose }: Props) {
   const ended = records.find((record) => record.result !== "written" && record.result !== "running");
   const isRunning = !result && !problem && !ended && written < plans.length;
   const failure = problem ?? (ended && { title: "The group has ended", detail: ended.detail });
-  const pace = batch === undefined ? "one at a time" : `${batch} under way at once`;
+  const pace = batch === 1 ? "one at a time" : `${batch} at a time`;
   return (
     <>
       <div
