@@ -48,7 +48,7 @@ test.each([
   ["plan pause Cluster/retail/edge-1", 0],
   ["plan clear-failure Cluster/retail/edge-1 --on eu-west --output json", 1],
   ["plan pause Cluster/retail/absent", 2],
-  ["check-move --namespace billing", 0],
+  ["check-move --namespace billing", 1],
   ["check-move --namespace absent", 2],
   ["wait --cluster billing/edge-1", 1],
 ])("%s exits %i, and prints the same from a server", async (command, status) => {

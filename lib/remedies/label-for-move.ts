@@ -76,7 +76,7 @@ export const labelForMove = defineRemedy({
       warnings: [
         ...(detached
           ? [
-              `A move would otherwise delete ${detached} in the cloud too. From now on, deleting the object leaves the cloud's copy.`,
+              `This also detaches ${detached}, which a move might otherwise delete in the cloud. Deleting such an object then leaves its cloud resource behind.`,
             ]
           : []),
         ...(isCrd ? ["Installing the CRD again may drop the label."] : []),

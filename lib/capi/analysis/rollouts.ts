@@ -43,7 +43,8 @@ function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
   if (machine.isDeleting) return { machine, stage: "leaving" };
   if (state === "unready" || (machine.failure && !machine.isModern)) return { machine, stage: "failing" };
   if (machine.inPlaceUpdate) return { machine, stage: "joining" };
-  return { machine, stage: isOutdated ? "outdated" : state === "changing" ? "joining" : "updated" };
+  const isOld = isOutdated || isBehind(machine.runningVersion, machine.version);
+  return { machine, stage: isOld ? "outdated" : state === "changing" ? "joining" : "updated" };
 }
 
 /** A large group shows every Machine that is changing or failing, and a proportional sample of the others. */
