@@ -17,7 +17,7 @@ import { flagAt } from "@/lib/kube/fields";
 import { isKind, refTo } from "@/lib/kube/identity";
 import { CONFIG_MAP, CRD, SECRET } from "@/lib/kube/kinds";
 import { hasAnnotation } from "@/lib/kube/object";
-import { check, notChecked, unless } from "./check";
+import { check, unless } from "./check";
 import { faultsOf } from "./completeness";
 import type { MovePlan } from "./left-behind";
 import { isLeftoverOf } from "./leftovers";
