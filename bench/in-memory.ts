@@ -12,3 +12,8 @@ export async function measureInMemory(clusters: number): Promise<Row[]> {
     atMost("Longest event-loop stall once synced", large.longestStall, "ms", 250),
   ];
 }
+
+export async function measureStorm(clusters: number): Promise<Row[]> {
+  const seconds = await inChild<number>("storm", clusters);
+  return [atMost("Slowest of 5 new faults to reach the alerts, at 1,000 changes a second", seconds, "s", 15)];
+}

@@ -5,7 +5,7 @@ import type { ApiServer } from "@/e2e/harness/api-server";
 import { launchOptions } from "@/e2e/harness/browser";
 import { measureDump } from "./dump";
 import { measureGrowth } from "./growth";
-import { measureInMemory } from "./in-memory";
+import { measureInMemory, measureStorm } from "./in-memory";
 import { measureLatency } from "./latency";
 import { openLiveFleet } from "./live-fleet";
 import type { Row } from "./measure";
@@ -16,7 +16,7 @@ import { measureStartup } from "./startup";
 import { measureStreams } from "./streams";
 
 const SERVED = ["pages", "latency", "memory", "streams"];
-const PARTS = ["dump", "growth", "in-memory", "startup", ...SERVED];
+const PARTS = ["dump", "growth", "in-memory", "storm", "startup", ...SERVED];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -59,6 +59,7 @@ console.log("| Measure | Result | Target | |\n| --- | --- | --- | --- |");
 await report("dump", () => measureDump(clusters));
 await report("growth", measureGrowth);
 await report("in-memory", () => measureInMemory(clusters));
+await report("storm", () => measureStorm(clusters));
 if (isWanted("startup", ...SERVED)) {
   const server = await openLiveFleet(clusters);
   try {

@@ -57,7 +57,10 @@ test("a tenant follows an alert to its incident, takes notes across a restart, r
   await west.load([...own.objects, ...foreign.objects]);
   const kubeconfig = await writeKubeconfig(join(west.folder, "incidents"), [{ ...west.context(), name: "eu-west" }]);
   const args = ["--kubeconfig", kubeconfig, "--allow-writes"];
-  const config = { alerts: { receivers: [{ type: "webhook", url: inbox.url }] }, patience: { "stale-failure": "0s" } };
+  const config = {
+    alerts: { resolveAfter: "1s", receivers: [{ type: "webhook", url: inbox.url }] },
+    patience: { "stale-failure": "0s" },
+  };
   const sso = await startSso({ config, args });
   started.push(sso);
   const alertOn = (namespace) =>

@@ -1,6 +1,8 @@
 import { useEffect, useRef } from "react";
-import { RemedyButtons } from "@/components/remedy/remedy-buttons";
+import { useManagementCluster } from "@/components/fleet/fleet-context";
+import { isFullyRead } from "@/components/fleet/sync-status";
 import { useView } from "@/components/live/use-view";
+import { RemedyButtons } from "@/components/remedy/remedy-buttons";
 import { Notice } from "@/components/ui/notice";
 import { Empty, Pending } from "@/components/ui/placeholder";
 import { objectRequest } from "./cluster-url";
@@ -8,6 +10,7 @@ import { Conditions } from "./conditions";
 
 export function ObjectDetail({ managementCluster, objectKey }: { managementCluster: string; objectKey: string }) {
   const { data: view, error } = useView(objectRequest(managementCluster, objectKey));
+  const source = useManagementCluster(managementCluster);
   const section = useRef<HTMLElement>(null);
   const isShown = Boolean(view);
   // The selection may come from a search, or a link far above. The router's scroll to the top would undo a layout effect.
@@ -23,7 +26,11 @@ export function ObjectDetail({ managementCluster, objectKey }: { managementClust
   if (view === null)
     return (
       <div className="p-3.5">
-        <Empty>This object is gone.</Empty>
+        <Empty>
+          {source && isFullyRead(source)
+            ? "This object is gone."
+            : "Refloat cannot read this object just now, and cannot tell whether it exists."}
+        </Empty>
       </div>
     );
 

@@ -7,6 +7,7 @@ import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
 import { isBlocking, isCustomRule } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
+import { code } from "@/lib/incidents/markdown-nodes";
 import { ChangeList } from "./change-list";
 import { Citations, type LinkToObject } from "./citations";
 import { clustersOf } from "./clusters-of";
@@ -33,6 +34,7 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
       <div className="flex flex-col gap-3">
         <Part title="Evidence">
           {finding.stale && <p className="font-medium">This is the last that was seen. It cannot be read just now.</p>}
+          {finding.lastSeenAt && <p className="font-medium">This is how it last showed.</p>}
           <Citations citations={evidence} linkToObject={linkToObject} />
         </Part>
         {finding.changes && (
@@ -57,7 +59,11 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
         )}
       </div>
       <div className="flex flex-col gap-3">
-        <Part title={finding.dueAt ? "What to do if it lasts" : "What to do"}>
+        <Part
+          title={
+            finding.dueAt ? "What to do if it lasts" : finding.clearedAt ? "What to do if it returns" : "What to do"
+          }
+        >
           <p className="whitespace-pre-line">{finding.advice}</p>
           {finding.commands?.map((command) => (
             <Command key={command}>{command}</Command>

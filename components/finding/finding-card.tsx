@@ -9,6 +9,7 @@ import type { Severity } from "@/lib/api/vocabulary";
 import { DueIn } from "./due-in";
 import { FindingBody } from "./finding-body";
 import { FindingStatus } from "./finding-status";
+import { Impact } from "./impact";
 import { StaleMark } from "./stale-mark";
 
 const EDGES: Record<Severity, string> = {
@@ -27,6 +28,7 @@ export function FindingCard({ finding, ...body }: Omit<ComponentProps<typeof Fin
         <FindingStatus finding={finding} />
         <h2 className="text-[0.9375rem] font-semibold wrap-anywhere">{finding.summary}</h2>
         <span className="text-xs text-muted">
+          <Impact finding={finding} />
           for <Elapsed {...finding} />
         </span>
         {finding.dueAt && <DueIn dueAt={finding.dueAt} managementCluster={finding.managementCluster} />}

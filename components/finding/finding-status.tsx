@@ -2,6 +2,9 @@ import { Status } from "@/components/ui/status";
 import type { Finding } from "@/lib/api/findings";
 import { SeverityStatus } from "./severity-status";
 
-/** A pending fault needs nobody yet, so it gets no colour. */
-export const FindingStatus = ({ finding }: { finding: Pick<Finding, "severity" | "dueAt"> }) =>
-  finding.dueAt ? <Status tone="info">Pending</Status> : <SeverityStatus severity={finding.severity} />;
+/** A fault that is pending needs nobody yet, and one that has cleared for the first time no more, so they get no colour. */
+export function FindingStatus({ finding }: { finding: Pick<Finding, "severity" | "dueAt" | "clearedAt" | "returns"> }) {
+  if (finding.dueAt) return <Status tone="info">Pending</Status>;
+  if (finding.clearedAt && !finding.returns) return <Status tone="info">Cleared</Status>;
+  return <SeverityStatus severity={finding.severity} />;
+}

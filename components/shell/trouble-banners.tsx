@@ -12,6 +12,11 @@ export function TroubleBanners() {
           recorded.
         </Notice>
       )}
+      {troubles.diagnosis && (
+        <Notice banner tone="warning" title="Refloat is behind.">
+          Changes come faster than it diagnoses them, so this page and the alerts are late. It needs more CPU.
+        </Notice>
+      )}
       {troubles.alerts && (
         <Notice banner tone="warning" title="Alerts are not being delivered.">
           A receiver does not take them, so a new finding may page nobody. Refloat’s log names it.

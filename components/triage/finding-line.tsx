@@ -4,6 +4,7 @@ import { clustersOf } from "@/components/finding/clusters-of";
 import { DueIn } from "@/components/finding/due-in";
 import { FindingBody } from "@/components/finding/finding-body";
 import { FindingStatus } from "@/components/finding/finding-status";
+import { Impact } from "@/components/finding/impact";
 import { StaleMark } from "@/components/finding/stale-mark";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useShortName } from "@/components/fleet/fleet-context";
@@ -50,7 +51,10 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
             <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
               {finding.summary}
             </a>
-            {firstEvidence && <p className="truncate text-xs text-muted">{firstEvidence.detail}</p>}
+            <p className="truncate text-xs text-muted">
+              <Impact finding={finding} />
+              {firstEvidence?.detail}
+            </p>
             <OwnerNote incident={finding.incident} />
             {finding.silence && <SilenceNote silence={finding.silence} />}
           </div>

@@ -1,7 +1,7 @@
 // Starts the built `refloat serve` on loopback, for vitest and Playwright alike.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -44,7 +44,11 @@ export async function startRefloat(
     KUBECONFIG: "",
     KUBERNETES_SERVICE_HOST: "",
   };
-  const child = spawn(process.execPath, [bin, "serve", "--port", String(port), ...args], { cwd, env });
+  // By default a finding takes minutes to open or to close, which no test can wait for.
+  const config = args.includes("--kubeconfig") && !args.includes("--config") ? join(home, "refloat.yaml") : undefined;
+  if (config) writeFileSync(config, "alerts: { resolveAfter: 1s }\npatience: { stale-failure: 0s }");
+  const flags = ["--port", String(port), ...args, ...(config ? ["--config", config] : [])];
+  const child = spawn(process.execPath, [bin, "serve", ...flags], { cwd, env });
   child.stdin.end(input);
   let log = "";
   child.stderr.on("data", (chunk: Buffer) => (log += chunk.toString()));

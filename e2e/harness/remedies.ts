@@ -40,7 +40,8 @@ export async function writeImpatientConfig(
 ): Promise<string> {
   const rules = ["control-plane-removal-stuck", "drain-blocked", "volume-detach-blocked", "paused", ...moreRules];
   const path = join(folder, "impatient.yaml");
-  await writeFile(path, JSON.stringify({ patience: Object.fromEntries(rules.map((rule) => [rule, "0s"])), ...more }));
+  const patience = Object.fromEntries(rules.map((rule) => [rule, "0s"]));
+  await writeFile(path, JSON.stringify({ patience, alerts: { resolveAfter: "1s" }, ...more }));
   return path;
 }
 

@@ -19,6 +19,7 @@ export async function startReplicas(postgres: Postgres, parent: string, args: st
     publicUrl,
     databaseUrl: await postgres.createDatabase(),
     auth: { oidc, bindings: BINDINGS },
+    alerts: { resolveAfter: "1s" },
     ...more,
   };
   await writeFile(join(folder, "client-secret"), CLIENT.secret);

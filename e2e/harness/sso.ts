@@ -23,7 +23,10 @@ export const people = () => ({
 export async function serveWithConfig(config: object, args: string[], port?: number, bin?: string) {
   const folder = await mkdtemp(join(tmpdir(), "refloat-sso-"));
   await writeFile(join(folder, "client-secret"), `${CLIENT.secret}\n`);
-  await writeFile(join(folder, "refloat.yaml"), JSON.stringify({ dataDir: ".", ...config }));
+  await writeFile(
+    join(folder, "refloat.yaml"),
+    JSON.stringify({ dataDir: ".", alerts: { resolveAfter: "1s" }, ...config }),
+  );
   const refloat = await startRefloat(["--config", join(folder, "refloat.yaml"), ...args], { port, bin });
   async function stop(): Promise<void> {
     await refloat.stop();

@@ -7,7 +7,8 @@ import { startRefloat } from "@/e2e/harness/refloat";
 import { loadCluster } from "@/e2e/harness/remedies";
 
 const RUNBOOK = "https://wiki.example.com/backups";
-const CONFIG = `customRules:
+const CONFIG = `alerts: { resolveAfter: 1s }
+customRules:
   - id: custom-backup-failed
     match: { group: example.com, kind: Backup, field: { path: status.phase, value: Failed } }
     patience: 0s

@@ -10,6 +10,8 @@ import { eventually, observe, type ObservedSource } from "@/e2e/harness/observed
 import { buildCluster } from "@/lib/demo/cluster";
 import type { Timing } from "@/server/sources/live/timing";
 
+const ETCD_CHECK_FAILS = faults.reply(500, "[+]ping ok\n[-]etcd failed: reason withheld\n");
+
 const { about, listOf, watchOf } = faults;
 const NAMESPACE = "retail";
 const doomed = looseMachine("doomed", NAMESPACE);
@@ -241,8 +243,11 @@ describe("loses the whole management cluster, and heals in one report, after", (
 
   it("a server that has lost its etcd", async () => {
     const seen = await connect();
-    const fault = proxy.inject(faults.reply(500, "[+]ping ok\n[-]etcd failed: reason withheld\n"), about("readyz"));
-    await expectOutage(seen, "error", () => server.delete(doomed).then(fault.lift));
+    const both = [
+      proxy.inject(ETCD_CHECK_FAILS, about("readyz")),
+      proxy.inject(faults.reply(500, "etcdserver: request timed out"), listOf("clusters")),
+    ];
+    await expectOutage(seen, "error", () => server.delete(doomed).then(() => both.forEach(({ lift }) => lift())));
   });
 
   it("a kill and a restart", async () => {
@@ -258,6 +263,15 @@ describe("loses the whole management cluster, and heals in one report, after", (
     });
     await direct.untilInSyncWith(server);
   });
+});
+
+it("keeps its watches while only /readyz fails", async () => {
+  const seen = await connect();
+  proxy.inject(ETCD_CHECK_FAILS, about("readyz"));
+  const [lists, probes] = [count(listOf("machines")), count(listOf("clusters"))];
+  await expect.poll(() => count(listOf("clusters")), { timeout: 30_000 }).toBeGreaterThan(probes + 2);
+  await expectHealed(seen);
+  expect(count(listOf("machines"))).toBe(lists);
 });
 
 it("connects through a gateway that hides /readyz", async () => {

@@ -37,7 +37,10 @@ test("with Refloat's clock an hour ahead, a drain that has just begun is not ski
     displayName(refTo(draft.worker().machine)),
   );
   expect(status).toBe(1);
-  expect(guards).toContainEqual({ id: "overdue", passed: false, detail: expect.stringContaining("waited for only") });
+  expect(guards.find(({ id }) => id === "overdue")).toMatchObject({
+    passed: false,
+    detail: expect.stringContaining("waited for only"),
+  });
 });
 
 test("with Refloat's clock an hour behind, a fault is found, and the skew is reported", async () => {

@@ -86,7 +86,7 @@ describe(`on ${inject("database")}`, () => {
         startedBy: "argocd-controller",
         seconds: 49 * 60,
         slowestStep: { name: "edge-1-workers" },
-        incidents: [{ summary: "A disruption budget blocks a drain" }],
+        incidents: [{ summary: expect.stringMatching(/^A disruption budget blocks a drain/) }],
       },
     ]);
     expect(reader.get("upgrades", {}).upgrades).toMatchObject([{ phase: "done" }]);

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { labelSelectorText } from "./label-selector";
 import { precedingChanges } from "./changes";
+import { labelSelectorText } from "./label-selector";
 import { pageResult } from "./paging";
 import { silenceMark } from "./silences";
 import { SEVERITIES } from "./vocabulary";
@@ -18,11 +18,22 @@ export const finding = z.object({
   rule: z.string(),
   stale: z.boolean().describe("Its evidence cannot be read just now"),
   severity: z.enum(SEVERITIES).describe("info: an advisory that blocks nothing today"),
+  impact: z.string().optional().describe("What the cluster has lost by it, such as 0 of 3 workers"),
   managementCluster: z.string(),
   object: z.string().describe("Where the cause is: Kind/namespace/name, or Kind//name"),
   clusters: z.array(z.string()).describe("namespace/name of each cluster that it holds up"),
   since: z.iso.datetime(),
   sinceIsLowerBound: z.boolean().optional().describe("Nothing records the start. It began at since or later"),
+  returns: z.number().int().optional().describe("How often Refloat has seen it come back"),
+  lastSeenAt: z.iso
+    .datetime()
+    .optional()
+    .describe("Only while it does not show. Without clearedAt, nothing shows yet that it is over"),
+  clearedAt: z.iso
+    .datetime()
+    .optional()
+    .describe("When the objects showed that it is over. It stays open until closesAt"),
+  closesAt: z.iso.datetime().optional().describe("With clearedAt: when it closes, unless it returns first"),
   summary: z.string(),
   evidence: z.array(evidence),
   advice: z.string(),

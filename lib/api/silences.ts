@@ -39,6 +39,10 @@ export const silence = silenceMark.extend({
   namespace: z.string().describe("Of the finding's object. Empty if that is cluster-scoped"),
   cluster: z.string().optional().describe("namespace/name, if the finding held up just one"),
   clusterIds: z.array(clusterId).optional().describe("All that it held up. Absent if an older release stored it"),
+  endsIfSpread: z
+    .boolean()
+    .optional()
+    .describe("It ends if the finding comes to hold up a cluster in another namespace"),
   object: z.string(),
   summary: z.string(),
   severity: z.enum(SEVERITIES).describe("The silence ends if the finding gets worse than this"),

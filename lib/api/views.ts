@@ -45,6 +45,8 @@ export interface OwnTroubles {
   database?: string;
   /** A receiver does not take alerts. */
   alerts?: string;
+  /** Changes come faster than they are diagnosed. */
+  diagnosis?: string;
 }
 
 /** The frame around every page. */

@@ -26,6 +26,7 @@ export const PROVIDER: GroupKind = { group: "clusterctl.cluster.x-k8s.io", kind:
 export const LABEL = {
   clusterName: "cluster.x-k8s.io/cluster-name",
   controlPlane: "cluster.x-k8s.io/control-plane",
+  deploymentName: "cluster.x-k8s.io/deployment-name",
   etcdCluster: "cluster.x-k8s.io/etcd-cluster",
   provider: "cluster.x-k8s.io/provider",
   watchFilter: "cluster.x-k8s.io/watch-filter",
@@ -42,6 +43,7 @@ export const ANNOTATION = {
   deleteMachine: "cluster.x-k8s.io/delete-machine",
   managedBy: "cluster.x-k8s.io/managed-by",
   replicasManagedBy: "cluster.x-k8s.io/replicas-managed-by",
+  autoscalerMinSize: "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size",
   skipRemediation: "cluster.x-k8s.io/skip-remediation",
   disableMachineCreate: "cluster.x-k8s.io/disable-machine-create",
   skipPreflightChecks: "machineset.cluster.x-k8s.io/skip-preflight-checks",

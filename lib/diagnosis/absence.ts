@@ -5,10 +5,9 @@ import { clusterIdOf } from "@/lib/api/vocabulary";
 import { parseDisplayName, sameKind } from "@/lib/kube/identity";
 import { EVENT } from "@/lib/kube/kinds";
 import { isFullyRead } from "@/lib/kube/sync-status";
-import { latest } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
 import type { Diagnosis } from "./diagnosis";
-import { groupById } from "./finding";
+import { isCleared, type FaultState } from "./fault-state";
 
 /** For a cluster that does not exist, whether it would be seen if it did. */
 export function isReadable(diagnosis: Diagnosis, id: ClusterId): boolean {
@@ -21,7 +20,7 @@ export function isReadable(diagnosis: Diagnosis, id: ClusterId): boolean {
 /** Still there, as a symptom of another finding. */
 export function isFolded(diagnosis: Diagnosis, cluster: ClusterId, findingId: string): boolean {
   const states = diagnosis.cluster(cluster)?.evaluation?.states ?? [];
-  return states.some(({ fault, isDue }) => isDue && [fault.id, fault.formerId].includes(findingId));
+  return states.some((it) => it.isDue && !isCleared(it) && [it.fault.id, it.fault.formerId].includes(findingId));
 }
 
 function isEvidenceReadable(diagnosis: Diagnosis, finding: Finding): boolean {
@@ -46,21 +45,17 @@ function areClustersReadable(diagnosis: Diagnosis, { rule, managementCluster, cl
   return clusters.every((cluster) => isReadable(diagnosis, clusterIdOf(managementCluster, cluster)));
 }
 
-/**
- * The findings that fresh data shows to be gone, each with how long to wait before trusting that: a fault whose clock
- * was reset is not listed until its patience runs out again. Call it only while the diagnosis is settled.
- */
-export function disproved(diagnosis: Diagnosis, unlisted: readonly Finding[]): { id: string; doubt: number }[] {
+/** The ids of the findings that fresh data shows to be gone. One that is folded under another is not. */
+export function disproved(diagnosis: Diagnosis, unlisted: readonly Finding[]): string[] {
   const rules = [...new Set(unlisted.map(({ rule }) => rule))];
   const states = rules
     .flatMap((rule) => diagnosis.unitsDetecting(rule))
     .flatMap(({ evaluation }) => evaluation?.states ?? []);
-  const byId = groupById(states, ({ fault }) => fault.id);
-  const byFormerId = groupById(states, ({ fault }) => fault.formerId ?? "");
-  return unlisted.flatMap((finding) => {
-    const own = byId.get(finding.id) ?? byFormerId.get(finding.id) ?? [];
-    const isSeen = isEvidenceReadable(diagnosis, finding) && areClustersReadable(diagnosis, finding);
-    if (!isSeen || own.some(({ isDue }) => isDue)) return [];
-    return { id: finding.id, doubt: latest(own.map(({ fault }) => fault.patience)) ?? 0 };
-  });
+  // An error whose clock was lost is pending again, and so not listed, although it is still there.
+  const isThere = ({ isDue, undetectedAt, fault }: FaultState) => isDue || (!undetectedAt && !fault.waiting);
+  const present = new Set(states.filter(isThere).flatMap(({ fault }) => [fault.id, fault.formerId]));
+  return unlisted
+    .filter(({ id }) => !present.has(id))
+    .filter((finding) => isEvidenceReadable(diagnosis, finding) && areClustersReadable(diagnosis, finding))
+    .map(({ id }) => id);
 }

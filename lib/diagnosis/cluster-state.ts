@@ -5,7 +5,7 @@ import { latest, timestamp } from "@/lib/kube/time";
 import type { ClusterFacts } from "./cluster-facts";
 import type { Evaluation } from "./evaluation";
 import { isA } from "./fault";
-import type { FaultState } from "./fault-state";
+import { isCleared, stillCounts, type FaultState } from "./fault-state";
 import { severityRank } from "./finding";
 
 interface Remark {
@@ -28,8 +28,9 @@ export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
   const roots = [...evaluation.states, ...outer]
     .filter(({ findingId, fault }) => findingId === fault.id)
     .sort(byUrgency);
-  const open = roots.filter(({ isDue }) => isDue);
-  const holding = roots.filter(({ fault }) => fault.isBlocking);
+  const counting = roots.filter(stillCounts);
+  const open = counting.filter(({ isDue }) => isDue);
+  const holding = counting.filter(({ fault }) => fault.isBlocking);
   const remarkOf = (faultState: FaultState | undefined): Remark | undefined => {
     if (!faultState) return undefined;
     const { fault, isDue, since, sinceIsLowerBound } = faultState;
@@ -42,7 +43,9 @@ export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
       faultState,
     };
   };
-  const unknownCause = [...open, ...outer].find(({ isDue, fault }) => isDue && fault.marksUnknown);
+  const unknownCause = [...open, ...outer].find(
+    (it) => (it.isDue || it.fault.readsSyncStatus) && it.fault.marksUnknown && !isCleared(it),
+  );
   const isThePause = ({ fault }: FaultState) => facts.paused !== undefined && isA("pause", fault);
 
   const remarks: [ClusterState, Remark | undefined][] = [
@@ -51,7 +54,7 @@ export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
     [
       "paused",
       facts.paused && {
-        ...(remarkOf(roots.find(isThePause)) ?? facts.paused),
+        ...(remarkOf(counting.find(isThePause)) ?? facts.paused),
         reason: facts.paused.reason,
         faultState: undefined,
       },

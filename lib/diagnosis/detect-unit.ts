@@ -2,18 +2,20 @@
 
 import { compareText } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { churnOf, type Churn } from "@/lib/capi/model/churn";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { orphansOf } from "@/lib/capi/model/parts";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
+import { CLUSTER } from "@/lib/capi/names";
 import { factsOf } from "./cluster-facts";
 import type { Memory } from "./evaluation";
 import type { Fault } from "./fault";
-import { unrecovered } from "./recovery";
+import { outcomesOf } from "./recovery";
 import { runRules } from "./run-rules";
 import type { DiagnosisSettings } from "./settings";
 import type { Unit } from "./unit";
 
-export type Detected = Pick<Unit, "faults" | "facts" | "unrecovered">;
+export type Detected = Pick<Unit, "faults" | "facts" | "outcomes" | "churn" | "objects">;
 
 interface Context {
   settings: DiagnosisSettings;
@@ -21,6 +23,9 @@ interface Context {
   /** The clusters in a unit of a wider scope. */
   members: ReadonlySet<Unit>;
   previous: Memory | undefined;
+  /** The last that is known of a cluster's churn. */
+  churn: Churn | undefined;
+  now: number;
 }
 
 function clusterOf({ managementCluster, namespace, name }: Unit, { readerOf }: Context): Cluster | undefined {
@@ -28,22 +33,30 @@ function clusterOf({ managementCluster, namespace, name }: Unit, { readerOf }: C
   return reader && readClusterOrParts(reader, namespace, name);
 }
 
-function unrecoveredIn(cluster: Cluster, detected: readonly Fault[], { previous, settings }: Context): Fault[] {
+function outcomesIn(cluster: Cluster, detected: readonly Fault[], { previous, settings }: Context) {
   const { states = [], remembered = [] } = previous ?? {};
-  if (states.length + remembered.length === 0 || settings.isInMemory?.(cluster.managementCluster)) return [];
+  if (states.length + remembered.length === 0 || settings.isInMemory?.(cluster.managementCluster)) return undefined;
   const keys = new Set(detected.map(({ key }) => key));
   const undetected = [...states, ...remembered]
     .filter(({ undetectedAt, isUnrecovered }) => undetectedAt === undefined || isUnrecovered)
     .flatMap(({ fault }) => (keys.has(fault.key) ? [] : fault));
-  return unrecovered(cluster, undetected, settings.rules);
+  return outcomesOf(cluster, undetected, settings.rules);
+}
+
+/** After a restart during an outage, all that is known of a cluster is the faults that were stored. */
+function inUnreadCluster({ managementCluster, namespace }: Unit, { readerOf, previous }: Context) {
+  const isUnread = readerOf(managementCluster)?.visibility(CLUSTER, namespace) === "unreadable";
+  return isUnread && previous ? { faults: [], facts: undefined } : undefined;
 }
 
 function inCluster(unit: Unit, context: Context): Detected | undefined {
   const cluster = clusterOf(unit, context);
-  if (!cluster) return undefined;
+  if (!cluster) return inUnreadCluster(unit, context);
+  cluster.churn = churnOf(cluster, context.churn, context.now);
   const facts = factsOf(cluster);
   const faults = runRules("cluster", cluster, unit, context.settings);
-  return { facts, faults, unrecovered: unrecoveredIn(cluster, faults, context) };
+  const objects = cluster.resources.map(({ object }) => object);
+  return { facts, faults, objects, churn: cluster.churn, outcomes: outcomesIn(cluster, faults, context) };
 }
 
 function inNamesakes(context: Context): Detected | undefined {

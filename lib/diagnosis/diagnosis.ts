@@ -6,15 +6,16 @@ import { CacheReader, type OnRead } from "@/lib/capi/cache/cache-reader";
 import { clusterOfIndexKey, indexKey, type ObjectCache } from "@/lib/capi/cache/object-cache";
 import { visibilityOf } from "@/lib/capi/cache/visibility";
 import { readCluster } from "@/lib/capi/model/read-cluster";
+import type { SyncStatus } from "@/lib/kube/sync-status";
 import type { RuleScope } from "@/lib/rules/rule";
 import { ClusterList } from "./cluster-list";
 import { summarize } from "./cluster-state";
+import { CommonCauses } from "./common-causes";
 import { Dependencies } from "./dependencies";
 import { detectIn } from "./detect-unit";
 import { evaluate, type Memory } from "./evaluation";
 import type { Fault } from "./fault";
 import { FindingList, listedFor } from "./finding-list";
-import { joinGroups } from "./join-groups";
 import { Membership, WIDER_SCOPES } from "./membership";
 import { memoryOf, type RestoredState, type UnitMemory } from "./memory";
 import { withOffers } from "./offers";
@@ -24,7 +25,7 @@ import type { DiagnosisResults } from "./results";
 import { RolloutList } from "./rollout-list";
 import { evaluateRollouts } from "./rollout-state";
 import type { DiagnosisSettings } from "./settings";
-import { concerns, placeIn, unitKey, type Unit } from "./unit";
+import { clusterOfUnitKey, concerns, hadTimestamp, placeIn, unitKey, type Unit } from "./unit";
 import { Watching } from "./watching";
 
 export type { DiagnosisSettings };
@@ -41,10 +42,15 @@ export class Diagnosis implements DiagnosisResults {
   private readonly units = new Map<string, Unit>();
   private readonly members = new Membership();
   private readonly dependencies = new Dependencies<Unit>();
+  /** The units that the next round will detect in. Changes wait here, so that however many come, a round ends. */
+  private readonly changed = new Set<Unit>();
+  /** By management cluster, its sync status when the round began. Undefined between rounds. */
+  private round?: Map<string, SyncStatus>;
   /** Run in this order: clusters decide which wider units exist, and are evaluated under those units' faults. */
   private readonly toDetect = { cluster: new Set<Unit>(), wider: new Set<Unit>() };
   private readonly toEvaluate = { wider: new Set<Unit>(), cluster: new Set<Unit>() };
   private readonly diagnosed = new Set<string>();
+  private readonly commonCauses = new CommonCauses();
   private readonly findingList = new FindingList();
   private readonly pendingList = new PendingList();
   private readonly rolloutList = new RolloutList();
@@ -70,17 +76,27 @@ export class Diagnosis implements DiagnosisResults {
     const cache = this.caches.get(managementCluster);
     if (!cache || cache.syncStatus.state === "connecting") return;
     for (const key of indexKeys) {
-      for (const unit of this.dependencies.readersOf(managementCluster, key)) this.queue(this.toDetect, unit);
+      for (const unit of this.dependencies.readersOf(managementCluster, key)) this.changed.add(unit);
       const cluster = clusterOfIndexKey(key);
-      if (cluster) this.add("cluster", { managementCluster, ...cluster });
+      if (cluster) this.meet("cluster", { managementCluster, ...cluster });
     }
     if (!indexKeys.includes(indexKey.syncStatus)) return;
-    this.add("management", { managementCluster, namespace: "", name: "" });
-    for (const cluster of cache.namedClusters()) this.add("cluster", { managementCluster, ...cluster });
+    this.meet("management", { managementCluster, namespace: "", name: "" });
+    for (const cluster of cache.namedClusters()) this.meet("cluster", { managementCluster, ...cluster });
+    for (const key of this.restored?.unitsIn?.(managementCluster) ?? []) {
+      const cluster = clusterOfUnitKey(key);
+      if (cluster) this.meet("cluster", cluster);
+    }
   }
 
+  /** Whether every change has been diagnosed. On a busy fleet that may never be so. */
   get isSettled(): boolean {
-    return [this.toDetect, this.toEvaluate].every(({ cluster, wider }) => cluster.size + wider.size === 0);
+    return this.isConsistent && this.changed.size === 0;
+  }
+
+  /** Whether it is between two rounds. During one, it lacks findings that still exist. */
+  get isConsistent(): boolean {
+    return this.round === undefined;
   }
 
   /** Whether a management cluster has been read, and diagnosed in full at least once. */
@@ -94,26 +110,29 @@ export class Diagnosis implements DiagnosisResults {
     return this.settings.clockOf?.(managementCluster) ?? wallClock + skew;
   }
 
-  /** Works until it is settled, or until `shouldPause` asks it to let other work run. */
+  /** Diagnoses the changes that have come so far, in one round. If `shouldPause` cuts that short, the next call goes on. */
   run(now: number, shouldPause: () => boolean = () => false): void {
-    if (now >= this.wakeAt) this.wake(now);
+    const round = this.round ?? this.beginRound(now);
     const phases: [Set<Unit>, (unit: Unit) => void][] = [
-      [this.toDetect.cluster, (unit) => this.detect(unit)],
-      [this.toDetect.wider, (unit) => this.detect(unit)],
+      [this.toDetect.cluster, (unit) => this.detect(unit, now)],
+      [this.toDetect.wider, (unit) => this.detect(unit, now)],
       [this.toEvaluate.wider, (unit) => this.evaluate(unit, now)],
       [this.toEvaluate.cluster, (unit) => this.evaluate(unit, now)],
     ];
-    for (const [queue, work] of phases) {
-      for (const unit of queue) {
-        queue.delete(unit);
-        work(unit);
-        if (shouldPause() && !this.isSettled) return;
+    while (phases.some(([queue]) => queue.size > 0)) {
+      for (const [queue, work] of phases) {
+        for (const unit of queue) {
+          queue.delete(unit);
+          work(unit);
+          if (shouldPause()) return;
+        }
       }
     }
-    for (const { name, syncStatus } of this.fleet) {
+    for (const [name, syncStatus] of round) {
       if (syncStatus.state !== "connecting") this.diagnosed.add(name);
       this.watching.note(name, syncStatus);
     }
+    this.round = undefined;
   }
 
   /** The same array until a finding changes. */
@@ -159,8 +178,9 @@ export class Diagnosis implements DiagnosisResults {
 
   /** The units in which a rule has detected something, due or not. */
   unitsDetecting(rule: string): Readonly<Unit>[] {
-    return [...this.units.values()].filter(({ faults, unrecovered = [] }) =>
-      [faults, unrecovered].some((list) => list.some((seen) => seen.rule === rule)),
+    return [...this.units.values()].filter(
+      ({ faults, evaluation }) =>
+        faults.some((fault) => fault.rule === rule) || evaluation?.states.some(({ fault }) => fault.rule === rule),
     );
   }
 
@@ -192,13 +212,23 @@ export class Diagnosis implements DiagnosisResults {
     queues[unit.scope === "cluster" ? "cluster" : "wider"].add(unit);
   }
 
-  private add(scope: RuleScope, place: ClusterId, again = false): void {
+  private beginRound(now: number): Map<string, SyncStatus> {
+    for (const unit of this.changed) this.queue(this.toDetect, unit);
+    this.changed.clear();
+    if (now >= this.wakeAt) this.wake(now);
+    return (this.round = new Map(this.fleet.map(({ name, syncStatus }) => [name, syncStatus])));
+  }
+
+  private unitAt(scope: RuleScope, place: ClusterId): Unit {
     const key = unitKey(scope, place);
-    const known = this.units.get(key);
-    if (known && !again) return;
-    const unit = known ?? { ...placeIn(scope, place), scope, key, faults: [] };
+    const unit = this.units.get(key) ?? { ...placeIn(scope, place), scope, key, faults: [] };
     this.units.set(key, unit);
-    this.queue(this.toDetect, unit);
+    return unit;
+  }
+
+  /** A unit that is known already runs again only through what it has read. */
+  private meet(scope: RuleScope, place: ClusterId): void {
+    if (!this.units.has(unitKey(scope, place))) this.changed.add(this.unitAt(scope, place));
   }
 
   private remove(unit: Unit): void {
@@ -208,21 +238,28 @@ export class Diagnosis implements DiagnosisResults {
     this.onEvaluated?.(unit.key, unit.managementCluster);
     this.clusterList.replace(unit.summary, undefined);
     this.dependencies.forget(unit);
-    for (const queue of Object.values(this.toEvaluate)) queue.delete(unit);
+    for (const other of this.commonCauses.replace(unit, [])) this.queue(this.toEvaluate, other);
+    for (const queue of [this.changed, ...Object.values(this.toEvaluate)]) queue.delete(unit);
     for (const member of this.members.of(unit.key)) this.toEvaluate.cluster.add(member);
   }
 
-  private detect(unit: Unit): void {
+  private detect(unit: Unit, wallClock: number): void {
+    this.changed.delete(unit);
     const previous = this.previousOf(unit);
+    const churn = unit.churn ?? this.restored?.memoryOf(unit.key)?.churn;
+    const now = this.timeIn(unit.managementCluster, wallClock);
     const detected = this.dependencies.track(unit, (onRead) => {
       const readerOf = (name: string) => this.reader(name, onRead);
-      return detectIn(unit, { settings: this.settings, readerOf, members: this.members.of(unit.key), previous });
+      const members = this.members.of(unit.key);
+      return detectIn(unit, { settings: this.settings, readerOf, members, previous, churn, now });
     });
-    if (unit.scope === "cluster") this.setMembership(unit, detected !== undefined);
-    if (unit.scope === "cluster" && !detected) this.add("orphans", unit);
+    if (unit.scope === "cluster") this.setMembership(unit, detected?.facts !== undefined);
+    if (unit.scope === "cluster" && !detected) this.toDetect.wider.add(this.unitAt("orphans", unit));
     if (!detected) return this.remove(unit);
-    const joined = joinGroups(detected.faults, previous?.states ?? []);
-    Object.assign(unit, detected, { faults: this.restored?.formerIds?.apply(joined) ?? joined });
+    unit.detectedUnder = this.caches.get(unit.managementCluster)?.syncStatus;
+    Object.assign(unit, { formerObjects: unit.objects }, detected);
+    for (const other of this.commonCauses.replace(unit, unit.faults)) this.queue(this.toEvaluate, other);
+    this.commonCauses.settle(unit, previous?.states ?? []);
     this.queue(this.toEvaluate, unit);
   }
 
@@ -230,7 +267,7 @@ export class Diagnosis implements DiagnosisResults {
     for (const scope of this.members.set(cluster, exists)) {
       const key = unitKey(scope, cluster);
       const hasNamesakes = scope === "fleet" && (this.members.of(key).size > 1 || this.units.has(key));
-      if (scope === "namespace" || hasNamesakes) this.add(scope, cluster, true);
+      if (scope === "namespace" || hasNamesakes) this.toDetect.wider.add(this.unitAt(scope, cluster));
     }
   }
 
@@ -241,9 +278,16 @@ export class Diagnosis implements DiagnosisResults {
   }
 
   private evaluate(unit: Unit, wallClock: number): void {
+    // Faults from objects that were out of date must not be judged as fresh.
+    if (unit.detectedUnder !== this.caches.get(unit.managementCluster)?.syncStatus) {
+      this.detect(unit, wallClock);
+      if (!this.units.has(unit.key)) return;
+      this.toEvaluate[unit.scope === "cluster" ? "cluster" : "wider"].delete(unit);
+    }
     const { evaluation: previous, facts } = unit;
-    // Another cluster that shares a finding may have claimed a former id for it since this one's rules ran.
-    unit.faults = this.restored?.formerIds?.apply(unit.faults) ?? unit.faults;
+    const memory = this.previousOf(unit);
+    const joined = this.commonCauses.join(unit, memory?.states ?? []);
+    const faults = this.restored?.formerIds?.apply(joined) ?? joined;
     const managementCluster = unit.managementCluster || (unit.faults[0]?.managementCluster ?? "");
     const now = this.timeIn(managementCluster, wallClock);
     const wider = facts
@@ -251,18 +295,23 @@ export class Diagnosis implements DiagnosisResults {
       : [];
     const outer = wider.filter(({ fault }) => concerns(fault, unit));
     const unwatchedSince = this.unwatchedSince(managementCluster);
-    const folded = evaluate(unit.faults, {
+    const folded = evaluate(faults, {
       now,
       unwatchedSince,
-      previous: this.previousOf(unit),
+      previous: memory,
       outer,
-      unrecovered: unit.unrecovered ?? [],
+      outcomes: unit.outcomes,
+      wasSeenBefore: (time) => hadTimestamp(unit, time),
+      // Nothing brings a fault back in a dump or the demo.
+      resolveAfter: this.settings.isInMemory?.(managementCluster) ? 0 : (this.settings.resolveAfter ?? 0),
       isUnreadable: (fault) => this.isUnreadable(fault),
     });
     const evaluation = withOffers(folded, facts, () => {
       const reader = this.reader(managementCluster);
       return reader && readCluster(reader, unit.namespace, unit.name);
     });
+    this.commonCauses.settle(unit, evaluation.states);
+    unit.formerObjects = undefined;
     const isClockFixed = this.settings.clockOf?.(managementCluster) !== undefined;
     const wakeAt = isClockFixed ? undefined : evaluation.wakeAt && wallClock + evaluation.wakeAt - now;
     unit.evaluation = { ...evaluation, wakeAt };

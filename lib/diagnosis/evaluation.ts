@@ -3,14 +3,15 @@
 import type { Finding } from "@/lib/api/findings";
 import { MACHINE } from "@/lib/capi/names";
 import { objectKey, sameKind } from "@/lib/kube/identity";
-import { earliest, minutes } from "@/lib/kube/time";
+import { earliest } from "@/lib/kube/time";
 import { CauseIndex } from "./cause-index";
-import { continuityOf, RETRY_GAP, type ContinuityContext } from "./continuity";
+import { BRIEF_WAIT, continuityOf, isOutlived, type ContinuityContext } from "./continuity";
 import { isA, type Fault } from "./fault";
-import { offersRemediesAt, type FaultState } from "./fault-state";
+import { isCleared, offersRemediesAt, type FaultState } from "./fault-state";
 import { groupById, toFinding, toPending, toSymptoms } from "./finding";
-import { afterCauses, fold, isFreezing, SHORT_PAUSE, withAgeOfLoop } from "./fold";
+import { afterCauses, fold, SHORT_PAUSE, withAgeOfLoop } from "./fold";
 import { isOnMachineMadeSince } from "./recovery";
+import { closesAt, isBetweenMachines } from "./recurrence";
 
 /** What one unit adds to a list of findings. */
 export interface UnitFindings {
@@ -41,8 +42,7 @@ export interface Context extends ContinuityContext {
   outer: Memory["states"];
 }
 
-/** Most normal steps end within this time, and listing each as pending would only flicker. */
-const BRIEF_WAIT = minutes(1);
+const isPresent = (state: FaultState): boolean => !isCleared(state);
 
 const isRoot = ({ findingId, fault }: Memory["states"][number]): boolean => findingId === fault.id;
 
@@ -82,9 +82,9 @@ function statesOf(faults: readonly Fault[], context: Context) {
   const { now, previous, outer } = context;
   const { states = [], remembered = [], outer: outerBefore = [] } = previous ?? {};
   const endedOuter = outerBefore
-    .filter((before) => !outer.some(({ fault }) => fault.id === before.fault.id))
+    .filter((before) => isPresent(before) && !outer.some((it) => it.fault.id === before.fault.id && isPresent(it)))
     .map((before) => ({ ...before, isOuter: true, undetectedAt: now }));
-  const continuity = continuityOf(faults, [...states, ...remembered, ...endedOuter], context);
+  const continuity = continuityOf(faults, { states, remembered: [...remembered, ...endedOuter] }, context);
 
   const wereOpen = new Set(states.filter((it) => it.isDue && isRoot(it)).map(({ findingId }) => findingId));
   const marked = (state: FaultState) => ({ ...state, wasOpen: wereOpen.has(state.fault.id) });
@@ -92,7 +92,7 @@ function statesOf(faults: readonly Fault[], context: Context) {
   // A delay is kept once it is set, so only what is new needs to be compared.
   const justEnded = new CauseIndex(ended.filter(({ undetectedAt }) => undetectedAt === now));
   const allEnded = new CauseIndex(ended);
-  const known = new Set(states.map(({ fault }) => fault.key));
+  const known = new Set(states.flatMap(({ fault, undetectedAt }) => (undetectedAt === undefined ? fault.key : [])));
   const delayed = continuity.detected.map((state) =>
     afterCauses(marked(state), known.has(state.fault.key) ? justEnded : allEnded, now),
   );
@@ -109,21 +109,24 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
   const { detected, kept, remembered } = statesOf(faults, context);
   const begun = detected.filter(({ since, isDue }) => isDue || since <= now);
   const wider = outer.map((state) => ({ ...state, isOuter: true }));
-  const roots = fold([...begun, ...kept, ...wider], now);
+  // While a replacement is well for a moment, the error that has ended its predecessors still explains their loop.
+  const expected = remembered.filter((it) => !it.isDue && (it.recurrence?.returns ?? 0) > 1 && !isOutlived(it, now));
+  const roots = fold([...begun, ...kept, ...expected, ...wider], now);
 
   const opening = byConcernedKey(
     begun.filter((state) => state.isDue && !state.wasOpen && !state.fault.isOff && !roots.has(state)),
   );
-  // What is no longer detected may stay open or folded, but never opens.
+  // What is no longer detected does not open, unless its Machines keep being replaced before it can.
   const stays = (state: FaultState) =>
-    !isSuperseded(state, opening) && (!state.isUnrecovered || state.wasOpen || roots.has(state));
+    !isSuperseded(state, opening) &&
+    (state.undetectedAt === undefined || state.wasOpen || !state.isDue || roots.has(state) || isBetweenMachines(state));
   const findingIdOf = (root: FaultState) => wider.find((state) => state === root)?.findingId ?? root.fault.id;
   const states = [...begun, ...kept.filter(stays)].map((state) => ({
     ...withoutEarlyRemedies(state, now),
     findingId: findingIdOf(roots.get(state) ?? state),
   }));
   const symptoms = groupById(
-    states.filter((state) => state.isDue && !isRoot(state) && !state.fault.isOff),
+    states.filter((state) => state.isDue && isPresent(state) && !isRoot(state) && !state.fault.isOff),
     ({ findingId }) => findingId,
   );
   const symptomsOf = (id: string) => symptoms.get(id) ?? [];
@@ -134,22 +137,26 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
       wider.filter((state) => !state.fault.isOff && isListed(state)).map(({ findingId }) => findingId),
     );
     return {
-      findings: [...groupById(own, ({ findingId }) => findingId)].map(([id, members]) => word(members, symptomsOf(id))),
+      findings: [...groupById(own, ({ findingId }) => findingId)].map(([id, members]) =>
+        word(members, symptomsOf(id), context.resolveAfter),
+      ),
       outerFindings: [...widerIds].map((findingId) => ({ findingId, symptoms: toSymptoms(symptomsOf(findingId)) })),
     };
   };
   const looping = states.flatMap(({ fault }) => (isA("loop", fault) && !fault.isOff ? fault.blocks : []));
-  const times = [...detected, ...outer].flatMap((state) => {
-    const { since, dueAt, isDue, fault } = state;
-    const steps = [fault.waiting && since + BRIEF_WAIT, isFreezing(state) && since + SHORT_PAUSE];
-    return [fault.until, ...(isDue ? [offersRemediesAt(state)] : [since, dueAt, ...(fault.isBlocking ? steps : [])])];
+  const times = [...detected, ...kept, ...outer].flatMap((state) => {
+    const { since, dueAt, isDue, fault, severityChangesAt } = state;
+    const steps = [fault.waiting && since + BRIEF_WAIT, fault.freezes && since + SHORT_PAUSE];
+    const ahead = isDue
+      ? [offersRemediesAt(state), severityChangesAt]
+      : [since, dueAt, ...(fault.isBlocking ? steps : [])];
+    return [fault.until, closesAt(state, context.resolveAfter), ...ahead];
   });
-  for (const { hasReturned, undetectedAt = now } of kept) if (hasReturned) times.push(undetectedAt + RETRY_GAP);
   return {
     ...unitFindingsOf(({ isDue }) => isDue, toFinding),
     pending: unitFindingsOf((state) => isListedAsPending(state, looping, now), toPending),
     states,
-    remembered,
+    remembered: [...remembered, ...kept.filter((state) => isCleared(state) && !stays(state))],
     outer,
     wakeAt: earliest(times.filter((time): time is number => typeof time === "number" && time > now)),
   };

@@ -1,6 +1,7 @@
 // When a fault began and when it falls due, from the objects' timestamps and from what Refloat saw before.
-import { earliest, latest, minutes } from "@/lib/kube/time";
-import { isA, type Fault } from "./fault";
+import { latest, minutes } from "@/lib/kube/time";
+import type { Fault } from "./fault";
+import { confirmationOf, countsFrom, recurrenceOf, type Recurrence } from "./recurrence";
 
 /** A fault with its clock, like the state of a Prometheus alert: pending until `dueAt`, and due after that. */
 export interface FaultState {
@@ -12,20 +13,23 @@ export interface FaultState {
   seenAt: number;
   /** It is not due before this, because of something that Refloat saw, such as a cause that was just repaired. */
   delayedUntil?: number;
-  /** Set if `since` is inherited: when it began on its own object. Remedies wait for the patience from then. */
+  /** Set if `since` is inherited: when it began on its own Machine. Remedies wait for the patience from then. */
   ownSince?: number;
-  /** It has cleared and come back before, so the next gap will not be taken for its end at once. */
-  hasReturned?: boolean;
-  /** It took over from an open finding on a Machine that was replaced, so only recovery closes it. */
-  isSuccessor?: boolean;
+  recurrence?: Recurrence;
+  /** The impact of an open finding has changed. Its severity follows at this time, unless that was a blip. */
+  severityChangesAt?: number;
   dueAt: number;
   isDue: boolean;
   /** Its evidence cannot be read, so this is its last known state. */
   stale: boolean;
-  /** When its rule stopped detecting it. */
+  /** When its rule stopped detecting it. It is then either unrecovered or cleared. */
   undetectedAt?: number;
-  /** It is no longer detected, and nothing shows that it is over. */
+  /** Nothing shows yet that it is over. */
   isUnrecovered?: boolean;
+  /** When the objects showed that it is over. */
+  clearedAt?: number;
+  /** Its Machine was deleted while it had the fault, so the replacement may meet it again. */
+  isMachineGone?: boolean;
   /** It was an open finding at the last evaluation. */
   wasOpen?: boolean;
   /** It comes from a wider scope, and holds up the whole cluster. */
@@ -36,72 +40,77 @@ export interface EvaluationTime {
   now: number;
   /** Absent while Refloat is watching. After a gap, when it last was. At the very first look, -Infinity. */
   unwatchedSince?: number;
+  /** Whether the objects already had this timestamp when Refloat last saw them, without the fault that it now dates. */
+  wasSeenBefore?(time: number): boolean;
 }
+
+export const isCleared = ({ clearedAt }: FaultState): boolean => clearedAt !== undefined;
+
+/** A fault that has come back before is expected to do so again, so it counts between two spells too. */
+export const stillCounts = (state: FaultState): boolean => !isCleared(state) || (state.recurrence?.returns ?? 0) > 0;
 
 /** After this long without watching, a fault that looks the same may have ended and begun again. */
 const LONG_ABSENCE = minutes(15);
 /** How long work is given after a resume or an edit that Refloat did not see. */
 const AFTER_UNBLOCKING = minutes(10);
+/** How long a change may take from a controller to Refloat. */
+const WATCH_LAG = minutes(1);
 
-/** A new Machine passes through states that look like faults, so it must show one for a while to inherit a clock. */
-export const confirmationOf = ({ patience }: Fault): number => Math.min(patience / 4, minutes(3));
+type Clock = Pick<FaultState, "since" | "sinceIsLowerBound" | "seenAt" | "delayedUntil" | "ownSince" | "recurrence">;
 
-type Clock = Pick<
-  FaultState,
-  "since" | "sinceIsLowerBound" | "seenAt" | "delayedUntil" | "ownSince" | "hasReturned" | "isSuccessor"
->;
-
-function firstSeen(fault: Fault, { now, unwatchedSince }: EvaluationTime): Clock {
-  const { since, undated, reportedAt, unblockedAt, patience } = fault;
+function firstSeen(fault: Fault, { now, unwatchedSince, wasSeenBefore }: EvaluationTime): Clock {
+  const { since = now, undated, occurrences, unblockedAt, patience } = fault;
   if (unwatchedSince === undefined) {
-    const isDated = since !== undefined && !undated;
-    // Between two Machines of a long rollout, a group looks stalled for a moment.
-    const delayedUntil = isA("generic", fault) ? now + confirmationOf(fault) : undefined;
-    return { since: isDated ? since : Math.min(now, reportedAt ?? now), seenAt: now, delayedUntil };
+    // A new message on a condition that has long been False must not take that condition's age.
+    const isInherited = occurrences === undefined && since < now - WATCH_LAG && wasSeenBefore?.(since);
+    return { since: undated || isInherited ? now : since, seenAt: now };
   }
-  const bound = undated && Number.isFinite(unwatchedSince) ? latest([since, unwatchedSince]) : since;
+  const unblockedUntil = (unblockedAt ?? -Infinity) + Math.min(patience, AFTER_UNBLOCKING);
   return {
-    since: bound ?? now,
-    sinceIsLowerBound: undated && bound !== undefined,
+    since: undated && Number.isFinite(unwatchedSince) ? Math.max(since, unwatchedSince) : since,
+    sinceIsLowerBound: undated && fault.since !== undefined,
     seenAt: now,
-    delayedUntil: unblockedAt && unblockedAt + Math.min(patience, AFTER_UNBLOCKING),
+    delayedUntil: unblockedUntil > now ? unblockedUntil : undefined,
   };
 }
 
-function seenAgain(fault: Fault, before: FaultState, time: EvaluationTime): Clock {
+function stillSeen(fault: Fault, before: FaultState, time: EvaluationTime): Clock {
   const { now, unwatchedSince = now } = time;
-  const { seenAt, delayedUntil, ownSince, hasReturned, isSuccessor, isDue } = before;
+  const { since, seenAt, delayedUntil, ownSince, recurrence, isDue } = before;
   const wasAwayLong = now - unwatchedSince > LONG_ABSENCE;
   const looksNew = (fault.since ?? -Infinity) > unwatchedSince;
   if (wasAwayLong && looksNew && !isDue) return firstSeen(fault, time);
-  const start = {
-    since: Math.min(before.since, (fault.undated ? undefined : fault.since) ?? Infinity),
+  // A passing error must not fall due on the clock of the long wait that it interrupts.
+  const hasTurnedIntoError = !isDue && before.fault.waiting !== undefined && fault.waiting === undefined;
+  // Nor may a passing message open a finding of its own, by taking its cluster out of one that several share.
+  const hasLeftFinding = isDue && before.fault.id !== fault.id;
+  return {
+    since,
     sinceIsLowerBound: before.sinceIsLowerBound || (wasAwayLong && (looksNew || fault.undated)),
     seenAt,
-  };
-  const confirmedAt = isDue ? undefined : now + confirmationOf(fault);
-  const isOnAnotherMachine = before.fault.recovery?.machine !== fault.recovery?.machine;
-  if (isOnAnotherMachine) {
-    // Once a replacement has been confirmed to fail too, the ones after it need not be.
-    const hasRepeated = ownSince !== undefined && (delayedUntil ?? -Infinity) <= (before.undetectedAt ?? now);
-    const inherited = { ...start, ownSince: firstSeen(fault, time).since, isSuccessor: isDue };
-    return { ...inherited, delayedUntil: hasRepeated ? undefined : confirmedAt };
-  }
-  // A passing error must not fall due on the clock of the long wait that it interrupts.
-  const hasTurnedIntoError = before.fault.waiting !== undefined && fault.waiting === undefined;
-  return {
-    ...start,
     ownSince,
-    isSuccessor,
-    delayedUntil: hasTurnedIntoError ? latest([delayedUntil, confirmedAt]) : delayedUntil,
-    hasReturned: hasReturned || (before.undetectedAt !== undefined && !before.isUnrecovered),
+    recurrence,
+    delayedUntil:
+      hasTurnedIntoError || hasLeftFinding ? latest([delayedUntil, now + confirmationOf(fault)]) : delayedUntil,
   };
+}
+
+function returned(fault: Fault, { state: before, isClosed }: Predecessor, time: EvaluationTime): Clock {
+  const fresh = firstSeen(fault, time);
+  const recurrence = recurrenceOf(fault, before, before.isDue && !isClosed, time.now);
+  // A finding that has closed has told its start and its end, and one brief spell before this may have been unrelated.
+  const wasBrief = isCleared(before) && recurrence.lasted < confirmationOf(fault);
+  if (isClosed || (wasBrief && before.ownSince === undefined && !before.isMachineGone)) return { ...fresh, recurrence };
+  const isOnAnotherMachine = before.fault.recovery?.machine !== fault.recovery?.machine;
+  const { since, sinceIsLowerBound, seenAt, delayedUntil, ownSince } = before;
+  const start = { since, sinceIsLowerBound, seenAt, delayedUntil, recurrence };
+  return { ...start, ownSince: isOnAnotherMachine ? fresh.since : ownSince };
 }
 
 /** Gives the state with its `dueAt` and `isDue` worked out again. */
 export function timed(state: Omit<FaultState, "dueAt" | "isDue">, now: number): FaultState {
   const { patience, notBefore = -Infinity } = state.fault;
-  const dueAt = Math.max(state.since + patience, notBefore, state.delayedUntil ?? -Infinity);
+  const dueAt = Math.max(countsFrom(state) + patience, notBefore, state.delayedUntil ?? -Infinity);
   // A rule without patience does not wait for a clock that runs ahead of ours either.
   return { ...state, dueAt, isDue: dueAt <= now || (patience === 0 && notBefore <= now) };
 }
@@ -109,15 +118,40 @@ export function timed(state: Omit<FaultState, "dueAt" | "isDue">, now: number): 
 /** A replacement that is still starting must not be offered for deletion because its predecessor's fault is old. */
 export const offersRemediesAt = ({ ownSince = -Infinity, fault }: FaultState): number => ownSince + fault.patience;
 
-/** `before` is the same fault's state at the last evaluation, perhaps on a Machine that has been replaced since. */
-export function faultStateOf(fault: Fault, before: FaultState | undefined, time: EvaluationTime): FaultState {
-  const clock = before ? seenAgain(fault, before, time) : firstSeen(fault, time);
-  const progress = clock.isSuccessor ? undefined : fault.lastProgress;
-  const hasProgressed = progress !== undefined && progress > clock.since;
-  const since = hasProgressed ? progress : clock.since;
-  const state = timed({ ...clock, fault, since, stale: false }, time.now);
-  // Without any timestamp, what is there at the first look is taken as old.
-  const isOld =
-    fault.since === undefined && !fault.mayBeNew && (before ? before.isDue : time.unwatchedSince === -Infinity);
-  return isOld ? { ...state, dueAt: earliest([state.dueAt, time.now]) ?? time.now, isDue: true } : state;
+/** Work that has had a result since the fault began is not stuck, so that fault is over. */
+export const hasProgressed = ({ lastProgress = -Infinity }: Fault, { since, ownSince }: FaultState): boolean =>
+  lastProgress > since && ownSince === undefined;
+
+/** Keeps an open finding's severity until another impact has lasted, so that a sibling that flaps pages only once. */
+function steadySeverity(fault: Fault, before: FaultState | undefined, now: number): Partial<FaultState> {
+  const severity = before?.fault.severity ?? fault.severity;
+  const followsImpact = fault.impact !== undefined && before?.fault.impact !== undefined;
+  if (!before?.isDue || !followsImpact || severity === fault.severity) return {};
+  const isRising = fault.severity === "critical";
+  const { severityChangesAt = now + (isRising ? confirmationOf(fault) : fault.patience) } = before;
+  const impact = isRising ? before.fault.impact : fault.impact;
+  return severityChangesAt > now ? { severityChangesAt, fault: { ...fault, severity, impact } } : {};
+}
+
+/** The state that a fault takes its clock from. `isClosed`: it was a finding, which has ended since. */
+export interface Predecessor {
+  state: FaultState;
+  isClosed?: boolean;
+}
+
+export function faultStateOf(fault: Fault, predecessor: Predecessor | undefined, time: EvaluationTime): FaultState {
+  const { now, unwatchedSince } = time;
+  const before = predecessor?.state;
+  const clock = !predecessor
+    ? firstSeen(fault, time)
+    : predecessor.state.undetectedAt === undefined
+      ? stillSeen(fault, predecessor.state, time)
+      : returned(fault, predecessor, time);
+  const since = predecessor ? clock.since : Math.max(clock.since, fault.lastProgress ?? -Infinity);
+  const open = predecessor?.isClosed ? undefined : before;
+  const state = timed({ ...clock, fault, since, stale: false, ...steadySeverity(fault, open, now) }, now);
+  // A single look, as `check` takes, must report an error without any timestamp, and what it could not read.
+  const cannotWait = fault.readsSyncStatus || (fault.since === undefined && fault.waiting === undefined);
+  const isOld = cannotWait && (open?.isDue ?? unwatchedSince === -Infinity);
+  return isOld ? { ...state, dueAt: Math.min(state.dueAt, now), isDue: true } : state;
 }

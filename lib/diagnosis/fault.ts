@@ -1,27 +1,23 @@
 import { createHash } from "node:crypto";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { Severity } from "@/lib/api/vocabulary";
+import { type Severity, isCustomRule } from "@/lib/api/vocabulary";
 import { blockedBy } from "@/lib/capi/analysis/blocked-by";
+import { impactOf } from "@/lib/capi/analysis/impact";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { MachineGroup } from "@/lib/capi/model/machine-group";
 import { Resource } from "@/lib/capi/model/resource";
+import { isCapiGroup } from "@/lib/capi/names";
 import { objectKey, type ObjectRef } from "@/lib/kube/identity";
+import { innermostError } from "@/lib/kube/innermost-error";
 import { kubectl, type KubectlTarget } from "@/lib/kube/kubectl";
-import { isCustomRule } from "@/lib/api/vocabulary";
+import { latest } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
 import type { Category } from "@/lib/rules/categories";
 import type { Detection, Offer, Rule } from "@/lib/rules/rule";
 import { recoveryOf, type Recovery } from "./recovery";
 
 type Unchanged =
-  | "since"
-  | "reportedAt"
-  | "lastProgress"
-  | "unblockedAt"
-  | "waiting"
-  | "notBefore"
-  | "until"
-  | "evidence"
-  | "advice"
-  | "marksUnknown";
+  "since" | "occurrences" | "lastProgress" | "waiting" | "notBefore" | "until" | "evidence" | "advice" | "marksUnknown";
 
 /** A detection as plain data, with an id. It outlives the model that it was read from, and can be stored. */
 export interface Fault extends Pick<Detection, Unchanged> {
@@ -39,6 +35,8 @@ export interface Fault extends Pick<Detection, Unchanged> {
   rule: string;
   managementCluster: string;
   severity: Severity;
+  /** What its cluster has lost by it, in a few words. */
+  impact?: string;
   /** Its object, that object's parent, and so on up to the Cluster. */
   ownerChain: [ObjectRef, ...ObjectRef[]];
   /** The keys of the objects that it blocks, each with its subtree. */
@@ -47,7 +45,12 @@ export interface Fault extends Pick<Detection, Unchanged> {
   alsoBlocks?: string[];
   recovery?: Recovery;
   undated: boolean;
-  mayBeNew?: boolean;
+  /** The last resume or resize. If Refloat was not watching then, the work may only just have been able to start. */
+  unblockedAt?: number;
+  /** It stops controllers, so it explains only what stalled after it began. */
+  freezes?: boolean;
+  /** A cloud is down for everyone, which is no continuation of any fault of this cluster's own. */
+  isOutage?: boolean;
   /** False for an advisory, and for a fault that blocks nothing yet. */
   isBlocking: boolean;
   /** Its rule is turned off. It counts for its cluster's state, is listed nowhere, and explains nothing. */
@@ -59,6 +62,7 @@ export interface Fault extends Pick<Detection, Unchanged> {
   readsSyncStatus: boolean;
   summary: { one: string; many: string };
   remedies: Offer[];
+  onceCleared?: Pick<Fault, "summary" | "advice" | "remedies">;
   commands?: string[];
   clusters: ClusterId[];
 }
@@ -77,12 +81,37 @@ interface Origin {
   /** Keeps detections with the same group key apart when they are in different clusters. */
   within: string;
   patience: number;
+  /** In cluster scope. */
+  cluster?: Cluster;
   kubectlTarget?: KubectlTarget;
 }
 
+function ownersOf({ object, owner }: Detection): ObjectRef[] {
+  if (object instanceof Resource) return object.ownerChain.slice(1);
+  return owner instanceof Resource ? owner.ownerChain : [owner ?? []].flat();
+}
+
+function summaryOf({ object, summary, evidence: [first] }: Detection): Fault["summary"] {
+  const { one, many } = typeof summary === "string" ? { one: summary, many: summary } : summary;
+  // Whoever may see the object sees the summary, and a ClusterClass may serve other tenants' namespaces.
+  const isForeign = isCapiGroup(object.group) && first?.object.namespace !== object.namespace;
+  const cause = first?.message && !isForeign && innermostError(first.message);
+  return cause ? { one: `${one}: ${cause}`, many: `${many}: ${cause}` } : { one, many };
+}
+
+/** A group's last edit counts for its own waits, and not for those of its Machines. */
+function unblockedAtOf({ object, waiting }: Detection, cluster: Cluster | undefined): number | undefined {
+  if (waiting === undefined || !cluster) return undefined;
+  const groups = object instanceof MachineGroup ? object.ownerChain.filter((it) => it instanceof MachineGroup) : [];
+  return latest([cluster.resumedAt, ...groups.map(({ unblockedAt }) => unblockedAt)]);
+}
+
+const plainOffers = (offers: Offer[] = []): Offer[] =>
+  offers.map((offer) => ({ ...offer, object: plain(offer.object) }));
+
 export function toFault(detection: Detection, origin: Origin): Fault {
-  const { rule, managementCluster, within, patience, kubectlTarget } = origin;
-  const { object, groupKey, formerly, summary, marksUnknown } = detection;
+  const { rule, managementCluster, within, patience, cluster, kubectlTarget } = origin;
+  const { object, groupKey, sharedKey, formerly, marksUnknown, stopsRepair, onceCleared, alsoBlocks = [] } = detection;
   const idOf = (group: string | undefined, about: ObjectRef) =>
     createHash("sha256")
       .update(
@@ -91,11 +120,19 @@ export function toFault(detection: Detection, origin: Origin): Fault {
       .digest("hex")
       .slice(0, 16);
   const id = idOf(groupKey, object);
-  const severity = detection.severity ?? rule.severity;
+  const signature = sharedKey ?? (detection.signature && `${within} ${detection.signature}`);
+  const blocks = detection.blocks ?? (object instanceof Resource ? blockedBy(object) : []);
+  const stated = detection.severity ?? rule.severity;
+  const isBlocking = stated !== "info" && !detection.nonBlocking;
+  const impact =
+    cluster && isBlocking
+      ? impactOf(cluster, [...blocks, ...alsoBlocks.filter((it) => it !== cluster)], stopsRepair)
+      : undefined;
+  const severity = stated ?? impact?.severity ?? "warning";
   return {
     id,
     ownId: id,
-    signature: detection.signature && `${rule.id} ${detection.signature}`,
+    signature: signature && `${managementCluster} ${rule.id} ${signature}`,
     formerId: formerly && idOf(formerly.groupKey, formerly.object ?? object),
     isWiderThanFormer: formerly?.object && formerly.object.namespace !== object.namespace,
     key: `${id} ${objectKey(object)} ${detection.instance ?? ""}`,
@@ -103,35 +140,37 @@ export function toFault(detection: Detection, origin: Origin): Fault {
     custom: isCustomRule(rule.id) ? { explains: rule.explains, explainedBy: rule.explainedBy } : undefined,
     managementCluster,
     severity,
-    ownerChain: [
-      plain(object),
-      ...(object instanceof Resource ? object.ownerChain.slice(1) : detection.owner ? [detection.owner] : []).map(
-        plain,
-      ),
-    ],
-    blocks: (detection.blocks ?? (object instanceof Resource ? blockedBy(object) : [])).map(({ key }) => key),
+    impact: impact?.words,
+    ownerChain: [plain(object), ...ownersOf(detection).map(plain)],
+    blocks: blocks.map(({ key }) => key),
     alsoBlocks: detection.alsoBlocks?.map(({ key }) => key),
     recovery: recoveryOf(rule, detection),
     since: detection.since,
     undated: detection.undated ?? false,
-    mayBeNew: detection.mayBeNew,
-    reportedAt: detection.reportedAt,
+    occurrences: detection.occurrences,
     lastProgress: detection.lastProgress,
-    unblockedAt: detection.unblockedAt,
+    unblockedAt: unblockedAtOf(detection, cluster),
     waiting: detection.waiting,
-    isBlocking: severity !== "info" && !detection.nonBlocking,
+    isBlocking,
+    freezes: rule.freezes ?? stopsRepair,
+    isOutage: stopsRepair && sharedKey !== undefined,
     patience: patience * (detection.slowness ?? 1),
     notBefore: detection.notBefore,
     until: detection.until,
     readsSyncStatus: rule.readsSyncStatus ?? false,
-    summary: typeof summary === "string" ? { one: summary, many: summary } : summary,
-    evidence: detection.evidence.map((citation) => ({
+    summary: summaryOf(detection),
+    evidence: detection.evidence.map(({ message: _message, ...citation }) => ({
       ...citation,
       object: plain(citation.object),
       detail: shorten(citation.detail),
     })),
     advice: detection.advice,
-    remedies: (detection.remedies ?? []).map((offer) => ({ ...offer, object: plain(offer.object) })),
+    remedies: plainOffers(detection.remedies),
+    onceCleared: onceCleared && {
+      summary: { one: onceCleared.summary, many: onceCleared.summary },
+      advice: onceCleared.advice,
+      remedies: plainOffers(onceCleared.remedies),
+    },
     commands: detection.commands?.map((args) => kubectl(args, kubectlTarget)),
     clusters: (detection.clusters ?? []).map(({ managementCluster, namespace, name }) => ({
       managementCluster,

@@ -2,7 +2,6 @@
 import { expect, test } from "vitest";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
-import { recount } from "@/lib/demo/incidents/counters";
 import { loopReplacements } from "@/lib/demo/incidents/health-checks";
 import { breakNode, loseNode } from "@/lib/demo/incidents/nodes";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
@@ -13,14 +12,8 @@ import { hours, minutes, seconds } from "@/lib/kube/time";
 import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
-import { removeWorker, settleWorkers, Watch } from "@/lib/testing/watch";
+import { healNode, removeWorker, settleWorkers, Watch } from "@/lib/testing/watch";
 import { Diagnosis } from "./diagnosis";
-
-function healNode(draft, { machine }) {
-  draft.oldConditions(machine, ["NodeHealthy"], { ago: 0 });
-  draft.newConditions(machine, ["NodeHealthy", "NodeReady", "Ready", "Available"], { ago: 0 });
-  recount(draft, 0);
-}
 
 test("a sibling's blip during a loop opens nothing", () => {
   const draft = buildCluster();
@@ -85,7 +78,7 @@ test("a pending pause does not close an open loop", () => {
   expect(watch.story).toEqual(["remediation-loop 0-"]);
 });
 
-test("a Node that is Ready for 5 s every 2 min closes its finding only the first time", () => {
+test("a Node that is Ready for 5 s every 2 min keeps its finding until it has stayed Ready", () => {
   const draft = buildCluster();
   breakNode(draft, draft.worker(), hours(1));
   const watch = new Watch(draft);
@@ -96,10 +89,10 @@ test("a Node that is Ready for 5 s every 2 min closes its finding only the first
     breakNode(draft, draft.worker(), 0);
     watch.pass(minutes(2));
   }
-  expect(watch.story).toEqual(["node-unhealthy 0-0", "node-unhealthy 0-"]);
+  expect(watch.story).toEqual(["node-unhealthy 0-"]);
   healNode(draft, draft.worker());
   settleWorkers(draft);
-  expect(watch.pass(minutes(5)).story).toEqual(["node-unhealthy 0-0", "node-unhealthy 0-12"]);
+  expect(watch.pass(minutes(6)).story).toEqual(["node-unhealthy 0-15"]);
 });
 
 test("a Node that is Ready for 5 s every 2 min becomes a finding", () => {

@@ -5,13 +5,12 @@ import { ruleOf } from "@/lib/rules";
 import { CauseIndex, isDeclared } from "./cause-index";
 import { rankOf, rankOfCustom } from "./causes";
 import { isA, type Fault } from "./fault";
-import { confirmationOf, timed, type EvaluationTime, type FaultState } from "./fault-state";
+import { isCleared, timed, type EvaluationTime, type FaultState } from "./fault-state";
 import { isOnMachineMadeSince } from "./recovery";
+import { confirmationOf } from "./recurrence";
 
 /** Backups pause a cluster for seconds. That neither explains a fault nor gives it more time. */
 export const SHORT_PAUSE = minutes(1);
-
-export const isFreezing = ({ fault }: FaultState): boolean => ruleOf(fault.rule)?.freezes === true;
 
 const rankOfFault = ({ rule, custom }: Fault): number => (custom ? rankOfCustom(custom.explainedBy) : rankOf(rule));
 
@@ -46,19 +45,20 @@ function timingAllows(cause: FaultState, symptom: FaultState, now: number): bool
   if (!cause.isDue) {
     // A custom rule may wait for days.
     if (cause.fault.custom) return false;
-    const mayBeBrief = isFreezing(cause) && now - cause.since < SHORT_PAUSE && symptom.seenAt < cause.seenAt;
+    const mayBeBrief = cause.fault.freezes && now - cause.since < SHORT_PAUSE && symptom.seenAt < cause.seenAt;
     if (wasOpen || mayBeBrief) return false;
     // Each new Machine of a loop waits for a while at every step, so only a reported error is its cause.
-    if (isA("loop", fault) && !isFreezing(cause)) return cause.fault.waiting === undefined;
+    if (isA("loop", fault) && !cause.fault.freezes) return cause.fault.waiting === undefined;
   }
   const dueAt = Math.max(since + fault.patience, fault.notBefore ?? -Infinity);
-  if (dueAt >= cause.since || (symptom.sinceIsLowerBound && !wasOpen)) return true;
-  // The symptom was due first. A cause that stops controllers then explains only a move's own pause, what cannot be
+  // An error that was well under way before the controllers stopped will still be there when they run again.
+  const isError = cause.fault.freezes && fault.waiting === undefined;
+  const establishedAt = isError ? Math.min(dueAt, since + fault.patience / 2) : dueAt;
+  if (establishedAt >= cause.since || (symptom.sinceIsLowerBound && !wasOpen)) return true;
+  // The symptom came first. A cause that stops controllers then explains only a move's own pause, what cannot be
   // read, and the generic rules, which report nothing but that something else is late.
-  return (
-    cause.isDue &&
-    (!isFreezing(cause) || isA("pause", fault) || isA("generic", fault) || fault.marksUnknown !== undefined)
-  );
+  if (!cause.isDue) return false;
+  return !cause.fault.freezes || isA("pause", fault) || isA("generic", fault) || fault.marksUnknown !== undefined;
 }
 
 /** Nobody is paged for an advisory or a rule that is off, so nothing may disappear under one. */
@@ -73,7 +73,8 @@ function wouldClear(cause: FaultState, { fault }: FaultState): boolean {
 function explains(cause: FaultState, symptom: FaultState, now: number): boolean {
   if (symptom.stale && !cause.stale) return false;
   // A cause that is no longer detected must not hide a new fault. It still explains the loop that removed its Machine.
-  if (cause.isUnrecovered && !symptom.isUnrecovered && !isA("loop", symptom.fault)) return false;
+  const isHidden = isCleared(cause) ? !isCleared(symptom) : cause.isUnrecovered && symptom.undetectedAt === undefined;
+  if (isHidden && !(isA("loop", symptom.fault) && (cause.isDue || cause.ownSince !== undefined))) return false;
   return wouldClear(cause, symptom) && timingAllows(cause, symptom, now);
 }
 
@@ -106,7 +107,7 @@ export function afterCauses(state: FaultState, ended: CauseIndex, now: number): 
     const { undetectedAt = now, since } = cause;
     const lasted = undetectedAt - since;
     const until = undetectedAt + Math.min(state.fault.patience, lasted);
-    const counts = lasted >= SHORT_PAUSE && (cause.isDue || isFreezing(cause));
+    const counts = lasted >= SHORT_PAUSE && (cause.isDue || cause.fault.freezes);
     if (counts && until > Math.max(now, delayedUntil) && wouldClear(cause, state)) delayedUntil = until;
   }
   return delayedUntil > now ? timed({ ...state, delayedUntil }, now) : state;
@@ -114,11 +115,16 @@ export function afterCauses(state: FaultState, ended: CauseIndex, now: number): 
 
 /** An error on the newest Machine of a loop is as old as the loop, however young that Machine is. */
 export function withAgeOfLoop(state: FaultState, loops: readonly FaultState[], time: EvaluationTime): FaultState {
-  const { fault, since, seenAt, isDue } = state;
-  if (isFreezing(state) || fault.waiting !== undefined || state.ownSince !== undefined) return state;
-  const loop = loops.find((candidate) => candidate.since < since && wouldClear(state, candidate));
+  const { fault, since, seenAt, isDue, ownSince, recurrence } = state;
+  const loop = fault.freezes || fault.waiting !== undefined ? undefined : loops.find((it) => wouldClear(state, it));
   if (!loop) return state;
+  // One that has passed from Machine to Machine is the loop's cause, however little of its patience it has used up.
+  if (recurrence && ownSince !== undefined)
+    return recurrence.returns > 1
+      ? timed({ ...state, recurrence: { ...recurrence, lasted: fault.patience } }, time.now)
+      : state;
+  if (ownSince !== undefined || loop.since >= since) return state;
   const isConfirmed = isDue || time.unwatchedSince !== undefined;
   const delayedUntil = isConfirmed ? undefined : seenAt + confirmationOf(fault);
-  return timed({ ...state, since: loop.since, ownSince: since, delayedUntil }, time.now);
+  return timed({ ...state, since: loop.since, recurrence: undefined, ownSince: since, delayedUntil }, time.now);
 }

@@ -17,9 +17,15 @@ export type ObjectionTo = (offer: Offer, reader: CacheReader) => string | undefi
 
 /** Asks the guards that the objects alone decide. It runs with the rules, so that what they read is tracked. */
 export function withGuardedOffers(detection: Detection, reader: CacheReader, objectionTo: ObjectionTo): Detection {
-  if (!detection.remedies?.length) return detection;
-  const remedies = detection.remedies.map((offer) => ({ ...offer, objection: objectionTo(offer, reader) }));
-  return { ...detection, remedies };
+  const { remedies, onceCleared } = detection;
+  if (!remedies?.length && !onceCleared?.remedies?.length) return detection;
+  const guarded = (offers: Offer[] = []) =>
+    offers.map((offer) => ({ ...offer, objection: objectionTo(offer, reader) }));
+  return {
+    ...detection,
+    remedies: guarded(remedies),
+    onceCleared: onceCleared && { ...onceCleared, remedies: guarded(onceCleared.remedies) },
+  };
 }
 
 /** The remedies without the guard `in-view`. */
@@ -59,10 +65,7 @@ export function withOffers(
   function complete(finding: Finding): Finding {
     const isPending = finding.dueAt !== undefined;
     const states = byFinding.get(finding.id)?.filter(({ isDue }) => isDue !== isPending) ?? [];
-    const detected = states.some(({ isUnrecovered }) => !isUnrecovered)
-      ? states.filter((it) => !it.isUnrecovered)
-      : states;
-    const faults = detected.map(({ fault }) => fault);
+    const faults = states.filter((it) => finding.clearedAt || it.undetectedAt === undefined).map(({ fault }) => fault);
     const causes = faults.filter(({ id }) => id === finding.id);
     const offers = [
       ...causes.flatMap(({ remedies }) => remedies),
@@ -77,9 +80,10 @@ export function withOffers(
       alike.find(({ objection }) => !objection)?.advice,
       alike.find(({ objection }) => objection)?.objection,
     ]);
-    // While it is pending, an error may be retried at once, which is harmless. No other remedy is offered yet.
-    const isEarly = ({ remedy }: Offer) =>
-      isPending && (remedy !== "reconcile-now" || causes.every(({ waiting }) => waiting !== undefined));
+    // While it is pending, an error may be retried at once, which is harmless, and so may a wait whose cause has just
+    // been repaired. No other remedy is offered yet.
+    const isWorthRetrying = states.some(({ fault, delayedUntil }) => fault.waiting === undefined || delayedUntil);
+    const isEarly = ({ remedy }: Offer) => isPending && (remedy !== "reconcile-now" || !isWorthRetrying);
     const remedies = offers
       .filter((offer) => !offer.objection && !isEarly(offer) && !finding.stale)
       .map(({ remedy, object }) => ({

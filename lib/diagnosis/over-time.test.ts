@@ -58,13 +58,13 @@ describe.each(RELEASES)("on %s", (release) => {
       }
       expect(watch.story).toEqual(["infrastructure-error 10-"]);
       expect(watch.findings).toMatchObject([{ since: timestamp(NOW + seconds(1)), remedies: [] }]);
-      expect(evidenceText(watch.findings[0])).toContain("Last seen at");
+      expect(watch.findings).toMatchObject([{ returns: 3, lastSeenAt: timestamp(NOW + seconds(1051)) }]);
 
       const slow = addWorker(draft, "server", 0);
       expect(watch.pass(minutes(5)).story).toEqual(["infrastructure-error 10-"]);
       removeWorker(draft, slow);
       addWorker(draft, "node", 0);
-      expect(watch.pass(minutes(5)).story).toEqual(["infrastructure-error 10-23"]);
+      expect(watch.pass(minutes(6)).story).toEqual(["infrastructure-error 10-28"]);
     });
 
     test("is no finding when its successor is only unready for a moment", () => {
@@ -99,7 +99,7 @@ describe.each(RELEASES)("on %s", (release) => {
       ]);
     });
 
-    test("opens on time, even if the group has no Machine at all between two quick rounds", () => {
+    test("of Machines that never join adds up their waits, even if the group has no Machine at all between two quick rounds", () => {
       const draft = buildCluster({ release, workers: 0 });
       addHealthCheck(draft);
       const watch = new Watch(draft);
@@ -111,7 +111,7 @@ describe.each(RELEASES)("on %s", (release) => {
         removeWorker(draft, worker);
         watch.pass(seconds(3));
       }
-      expect(watch.story).toEqual(["remediation-loop 30-"]);
+      expect(watch.story).toEqual(["node-not-joined 20-"]);
     });
 
     test("stays open between two Machines, and closes when one is ready", () => {
@@ -125,7 +125,7 @@ describe.each(RELEASES)("on %s", (release) => {
       removeWorker(draft, last);
       addMachine(draft, draft.machineSet, { age: 0 });
       settleWorkers(draft);
-      expect(watch.pass(hours(1)).story).toEqual(["remediation-loop 0-4"]);
+      expect(watch.pass(hours(1)).story).toEqual(["remediation-loop 0-9"]);
     });
   });
 
@@ -165,7 +165,7 @@ describe.each(RELEASES)("on %s", (release) => {
     draft.oldConditions(draft.machineSet, ["Resized=False/ScalingUp"], { ago: hours(2) });
     const watch = new Watch(draft).pass(minutes(5));
     draft.objects.push(template);
-    expect(watch.pass(hours(1)).story).toEqual(["missing-reference 0-5", "rollout-stalled 35-"]);
+    expect(watch.pass(hours(1)).story).toEqual(["missing-reference 0-10", "rollout-stalled 35-"]);
   });
 
   describe("where nothing records a start", () => {
@@ -228,7 +228,11 @@ describe.each(RELEASES)("on %s", (release) => {
       expect([diagnosis.findings(), diagnosis.pending()]).toMatchObject([
         [],
         [
-          { summary: "A Node is not healthy", dueAt: timestamp(NOW + minutes(6)), remedies: [] },
+          {
+            summary: expect.stringMatching(/^A Node is not healthy: /),
+            dueAt: timestamp(NOW + minutes(6)),
+            remedies: [],
+          },
           { summary: "Waiting for a Node to join", dueAt: timestamp(NOW + minutes(18)), clusters: ["retail/edge-1"] },
         ],
       ]);

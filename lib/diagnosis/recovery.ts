@@ -22,10 +22,18 @@ export interface Recovery {
   shortfall: number;
   /** When the group's newest Machine was made. A later one without the fault shows recovery too. */
   newestAt?: number;
+  /** It had served on a spot instance, which the cloud may take back at any time without any fault of the group's. */
+  wasReclaimed?: boolean;
+}
+
+/** What the objects show of a fault that is no longer detected. */
+export interface Outcome {
+  isOver: boolean;
+  isMachineGone: boolean;
 }
 
 /** The part of a fault that tells where to look. */
-type Recoverable = { rule: string; recovery?: Recovery };
+type Recoverable = { key: string; rule: string; recovery?: Recovery };
 
 interface GroupCounts {
   shortfall: number;
@@ -56,7 +64,8 @@ export function recoveryOf(rule: Rule, { object, host: named }: Detection): Reco
   if (!named && !machine) return undefined;
   const group = host?.ownerChain.findLast((owner) => owner instanceof MachineGroup);
   const { shortfall = 0, newestAt } = group ? countsOf(rule, group) : {};
-  return { machine: machine?.key, createdAt: machine?.createdAt, group: group?.key, shortfall, newestAt };
+  const wasReclaimed = (machine?.isInterruptible && machine.nodeName !== undefined) || undefined;
+  return { machine: machine?.key, createdAt: machine?.createdAt, group: group?.key, shortfall, newestAt, wasReclaimed };
 }
 
 /** Whether a fault lies on a Machine that was made after this time, or on no Machine at all. */
@@ -71,13 +80,17 @@ function hasRecovered(rule: Rule, recovery: Recovery, resources: ReadonlyMap<str
   return shortfall < recovery.shortfall || shortfall <= 0 || newestSoundAt > (recovery.newestAt ?? Infinity);
 }
 
-/** The faults that are no longer detected, and for which the cluster shows no evidence of recovery. */
-export function unrecovered<T extends Recoverable>(cluster: Cluster, undetected: T[], rules: readonly Rule[]): T[] {
-  if (undetected.length === 0 || cluster.isDeleting) return [];
+/** By each fault's key. */
+export function outcomesOf(cluster: Cluster, undetected: Recoverable[], rules: readonly Rule[]): Map<string, Outcome> {
+  if (undetected.length === 0 || cluster.isDeleting) return new Map();
   const resources = new Map(cluster.resources.map((resource) => [resource.key, resource]));
   const cannotTell = new Set(rules.filter((rule) => rule.cannotTell?.(cluster)).map(({ id }) => id));
-  return undetected.filter(({ rule: id, recovery }) => {
-    const rule = rules.find((candidate) => candidate.id === id);
-    return cannotTell.has(id) || (rule && recovery && !hasRecovered(rule, recovery, resources));
-  });
+  return new Map(
+    undetected.map(({ key, rule: id, recovery }) => {
+      const rule = rules.find((candidate) => candidate.id === id);
+      const isOver = !cannotTell.has(id) && (!rule || !recovery || hasRecovered(rule, recovery, resources));
+      const isMachineGone = recovery?.machine !== undefined && (resources.get(recovery.machine)?.isDeleting ?? true);
+      return [key, { isOver, isMachineGone }];
+    }),
+  );
 }

@@ -16,6 +16,7 @@ import { ruleOf, type RuleId } from "@/lib/rules";
 import { canExplain } from "./causes";
 import type { Evaluation } from "./evaluation";
 import { isA, type Fault } from "./fault";
+import { stillCounts } from "./fault-state";
 
 export const REPLACING_REMEDIES: readonly RemedyId[] = ["replace-machine", "roll-out", "retry-control-plane-removal"];
 
@@ -90,8 +91,10 @@ export function replacementObstacles(
   cluster: Cluster,
   { states, outer }: Pick<Evaluation, "states" | "outer">,
 ): (target: Resource) => string | undefined {
-  const frozenBy = outer.find(({ fault }) => fault.marksUnknown)?.fault;
-  const faults = states.flatMap(({ fault, isDue }) => (fault.isBlocking && (isDue || !fault.waiting) ? fault : []));
+  const frozenBy = outer.filter(stillCounts).find(({ fault }) => fault.marksUnknown)?.fault;
+  const faults = states
+    .filter(stillCounts)
+    .flatMap(({ fault, isDue }) => (fault.isBlocking && (isDue || !fault.waiting) ? fault : []));
   const placed = place(cluster, faults);
   const stopping = placed.filter(({ fault }) => stopsNewMachines(fault));
   const shared = stopping.find(({ on }) => on === cluster || on.ownerChain.at(-2) === cluster.infrastructure?.target);

@@ -1,15 +1,19 @@
 import type { Finding } from "@/lib/api/findings";
 import { DumpCoverage } from "@/lib/capi/cache/dump-sync-status";
+import type { LogReadings } from "@/lib/capi/cache/log-reading";
 import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { refTo } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";
 import { timestamp } from "@/lib/kube/time";
 import { BATCH, Diagnosis, type DiagnosisSettings } from "./diagnosis";
+import type { RestoredState } from "./memory";
 
 /** One line of a recording. Its object has been through `trim`. */
 export type RecordedChange = { at: number; managementCluster: string } & (
-  { type: "ADDED" | "MODIFIED" | "DELETED"; object: KubeObject } | { type: "BOOKMARK"; syncStatus: SyncStatus }
+  | { type: "ADDED" | "MODIFIED" | "DELETED"; object: KubeObject }
+  | { type: "BOOKMARK"; syncStatus: SyncStatus }
+  | { type: "LOGS"; logs: LogReadings }
 );
 
 export interface ReplayedEpisode {
@@ -57,6 +61,7 @@ export class Replay {
     const source = this.sources.get(change.managementCluster) ?? this.addSource(change.managementCluster);
     this.batchEndsAt = Math.min(this.batchEndsAt, this.now + BATCH);
     const { cache } = source;
+    if (change.type === "LOGS") return this.diagnosis.invalidate(cache.name, cache.setLogs(change.logs));
     if (change.type === "BOOKMARK") {
       source.coverage = undefined;
       return this.diagnosis.invalidate(cache.name, cache.setSyncStatus(change.syncStatus));
@@ -73,12 +78,20 @@ export class Replay {
     return this.episodes;
   }
 
+  /** Starts the diagnosis anew on the same objects, as `serve` does after a restart. */
+  restart(restored?: RestoredState): void {
+    this.diagnosis = new Diagnosis(
+      [...this.sources.values()].map(({ cache }) => cache),
+      this.settings,
+    );
+    this.diagnosis.restored = restored;
+  }
+
   /** A diagnosis has a fixed fleet, so it starts anew, as `serve` does when it is given another management cluster. */
   private addSource(name: string): RecordedSource {
     const source = { cache: new ObjectCache(name), coverage: new DumpCoverage(), hasNewCoverage: false };
     this.sources.set(name, source);
-    const caches = [...this.sources.values()].map(({ cache }) => cache);
-    this.diagnosis = new Diagnosis(caches, this.settings);
+    this.restart();
     return source;
   }
 

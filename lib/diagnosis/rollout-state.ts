@@ -9,6 +9,7 @@ import { timestamp } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
 import type { Evaluation } from "./evaluation";
 import type { Fault } from "./fault";
+import { isCleared } from "./fault-state";
 import { severityRank } from "./finding";
 
 function blocksRollout({ rule, ownerChain, blocks }: Fault, rollout: RolloutFacts, clusterKey: string): boolean {
@@ -21,7 +22,7 @@ function blocksRollout({ rule, ownerChain, blocks }: Fault, rollout: RolloutFact
 /** The due faults on the rollout's own objects, or on what they wait for. */
 function faultsBlocking(rollout: RolloutFacts, clusterKey: string, { states, outer }: Evaluation) {
   const own = states.filter(({ fault }) => blocksRollout(fault, rollout, clusterKey));
-  return [...own, ...outer].filter(({ isDue, fault }) => isDue && fault.isBlocking);
+  return [...own, ...outer].filter((state) => state.isDue && state.fault.isBlocking && !isCleared(state));
 }
 
 /** The worst open finding that they belong to. A symptom points at its cause. */

@@ -1,4 +1,5 @@
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { Cluster } from "@/lib/capi/model/cluster";
 import { objectKey } from "@/lib/kube/identity";
 import type { KubectlTarget } from "@/lib/kube/kubectl";
 import { cite, type Detection, type Rule, type RuleScope, type Subjects } from "@/lib/rules/rule";
@@ -52,6 +53,7 @@ export function runRules<In extends RuleScope>(
   const within = `${place.namespace}/${place.name}`;
   const rules = settings.rules.filter((rule): rule is Rule<In> => rule.scope === scope);
   const reader = readerOf(subject);
+  const cluster = subject instanceof Cluster ? subject : undefined;
   // Detections often share an offer, and its guards read the whole cluster.
   const objections = new Map<string, string | undefined>();
   const objectionTo: ObjectionTo = (offer, reader) => {
@@ -67,7 +69,7 @@ export function runRules<In extends RuleScope>(
         const guarded = reader ? withGuardedOffers(detection, reader, objectionTo) : detection;
         const kubectlTarget = detection.commands && settings.kubectlTargetOf?.(managementCluster);
         return withOverride(
-          toFault(guarded, { rule, managementCluster, within, patience, kubectlTarget }),
+          toFault(guarded, { rule, managementCluster, within, patience, cluster, kubectlTarget }),
           settings.overrides,
         );
       });

@@ -1,9 +1,15 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
+import type { Churn } from "@/lib/capi/model/churn";
+import { Resource } from "@/lib/capi/model/resource";
+import { timesOf } from "@/lib/kube/conditions";
 import { sameKind } from "@/lib/kube/identity";
+import type { KubeObject } from "@/lib/kube/object";
+import type { SyncStatus } from "@/lib/kube/sync-status";
 import type { RuleScope } from "@/lib/rules/rule";
 import type { ClusterFacts } from "./cluster-facts";
 import type { Evaluation } from "./evaluation";
 import type { Fault } from "./fault";
+import type { Outcome } from "./recovery";
 import type { Place } from "./run-rules";
 
 /** What the rules of one scope run on: one cluster, one namespace, and so on. Parts of a place that do not apply are empty. */
@@ -11,13 +17,19 @@ export interface Unit extends Place {
   scope: RuleScope;
   key: string;
   faults: Fault[];
-  /** What is no longer detected, although nothing shows that it is over. */
-  unrecovered?: Fault[];
+  /** By key, what the objects show of each fault that is no longer detected. */
+  outcomes?: ReadonlyMap<string, Outcome>;
+  /** The sync status under which its rules last ran. */
+  detectedUnder?: SyncStatus;
   evaluation?: Evaluation;
   /** The rest is a cluster's. `wasUnhealthy`: it was not healthy when its state was last known. */
   wasUnhealthy?: boolean;
   /** When Refloat last saw it become healthy. */
   recoveredAt?: number;
+  churn?: Churn;
+  /** Its objects as its rules last saw them, and as they did the time before. */
+  objects?: readonly KubeObject[];
+  formerObjects?: readonly KubeObject[];
   facts?: ClusterFacts;
   summary?: ClusterSummary;
 }
@@ -35,6 +47,17 @@ export function unitKey(scope: RuleScope, place: Place): string {
   const { managementCluster, namespace, name } = placeIn(scope, place);
   return `${scope}\n${managementCluster}\n${namespace}\n${name}`;
 }
+
+export function clusterOfUnitKey(key: string): Place | undefined {
+  const [scope, managementCluster = "", namespace = "", name = ""] = key.split("\n");
+  return scope === "cluster" ? { managementCluster, namespace, name } : undefined;
+}
+
+export const hadTimestamp = ({ formerObjects = [] }: Unit, time: number): boolean =>
+  formerObjects.some((object) => {
+    const { createdAt, deletingSince, conditions } = new Resource(object);
+    return [createdAt, deletingSince, ...timesOf(conditions)].includes(time);
+  });
 
 /** Whether a fault of a wider scope concerns this cluster. */
 export function concerns({ marksUnknown, clusters }: Fault, cluster: Unit): boolean {

@@ -1,6 +1,6 @@
 import type { ClusterId } from "@/lib/api/clusters";
-import type { Finding } from "@/lib/api/findings";
 import { formatDuration } from "@/lib/api/duration";
+import type { Finding } from "@/lib/api/findings";
 import { clusterIdOf, type Ending, type StateAfter } from "@/lib/api/vocabulary";
 import { parseDisplayName } from "@/lib/kube/identity";
 import type { Observation } from "./observation";
@@ -30,7 +30,7 @@ export function episodesOf(finding: Finding, openedAt: number): Episode[] {
 }
 
 const ENDINGS: Record<Ending, (lasted: string) => string> = {
-  cleared: (lasted) => `The fault lasted ${lasted}.`,
+  cleared: (lasted) => `It closed ${lasted} after the fault began.`,
   folded: () => "The fault remains, as a symptom of another cause.",
   unwatched: () => "It went while Refloat was not watching, at some time before this.",
   unreported: () => "Its rule was turned off or removed. The fault may remain.",
@@ -45,7 +45,7 @@ const CAPS: Record<number, string | undefined> = {
 function describeRevision(from: Wording, to: Revision, ordinal: number): Pick<Observation, "summary" | "detail"> {
   const change = from.severity === to.severity ? "Reworded" : `Changed from ${from.severity} to ${to.severity}`;
   const sentences = [
-    hasNewSummary(from, to) && `It read “${from.summary}”.`,
+    hasNewSummary(from, to) && !hasNewMessage(from, to) && `It read “${from.summary}”.`,
     hasNewMessage(from, to) && `The message changed from “${from.message?.detail}” to “${to.message?.detail}”.`,
     to.unwatched && "It changed while Refloat was not watching, at some time before this.",
     CAPS[ordinal],

@@ -55,6 +55,8 @@ export const hasAnnotation = (object: KubeObject, key: string): boolean => annot
 const CLAIM_KEYS = {
   paused: ["f:paused"],
   replicas: ["f:replicas"],
+  template: ["f:infrastructureRef"],
+  topology: ["f:topology"],
   version: ["f:version", "f:topology", "f:template"],
 };
 

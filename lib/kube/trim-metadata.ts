@@ -5,6 +5,9 @@ import type { FieldClaim, Fields, Metadata, OwnerReference } from "./object";
 const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 const TRIMMED = "(trimmed)";
 const CLAIMED_FIELDS = ["f:paused", "f:replicas"];
+const TEMPLATE_CLAIMS = ["", "f:template.f:spec.", "f:machineTemplate.", "f:machineTemplate.f:spec."].map(
+  (prefix) => `${prefix}f:infrastructureRef`,
+);
 /** These only copy their owner's version, and there are too many to keep a claim for each. */
 const COPIES_VERSION = ["Machine", "MachineSet"];
 
@@ -42,6 +45,8 @@ function readClaim(entry: unknown, kind: string): FieldClaim[] {
   for (const field of CLAIMED_FIELDS) if (field in spec) fields[field] = {};
   if (!COPIES_VERSION.includes(kind)) {
     if (valueAt(spec, "f:version")) fields["f:version"] = {};
+    // It lies at another depth in each kind of group, and only its manager is of interest.
+    if (TEMPLATE_CLAIMS.some((path) => valueAt(spec, path))) fields["f:infrastructureRef"] = {};
     if (valueAt(spec, "f:topology.f:version")) fields["f:topology"] = { "f:version": {} };
     if (valueAt(spec, "f:template.f:spec.f:version")) fields["f:template"] = { "f:spec": { "f:version": {} } };
   }

@@ -1,4 +1,5 @@
 import type { Finding } from "@/lib/api/findings";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { controllersIn, providerOfKind, reconciles } from "@/lib/capi/management/controllers";
 import { lastCrashOf, leaderOf, podsOf, type Crash } from "@/lib/capi/management/installations";
 import type { Cluster } from "@/lib/capi/model/cluster";
@@ -8,12 +9,13 @@ import { listAt, textAt } from "@/lib/kube/fields";
 import { displayName, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { POD } from "@/lib/kube/kinds";
 import { ruleOf } from "@/lib/rules";
-import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 
 /** The finding's own object may be just the common owner of several at fault, so the rule's detection decides. */
 function blamedKinds(diagnosis: Diagnosis, cluster: Cluster, { id, rule }: Finding): readonly GroupKind[] {
   if (ruleOf(rule)?.log === "control-plane" && cluster.controlPlane) return [cluster.controlPlane.ref];
-  return diagnosis.cluster(cluster)?.faults.find((fault) => fault.id === id)?.ownerChain ?? [CLUSTER];
+  return (
+    diagnosis.cluster(cluster)?.evaluation?.states.find(({ fault }) => fault.id === id)?.fault.ownerChain ?? [CLUSTER]
+  );
 }
 
 export interface LogOrigin {

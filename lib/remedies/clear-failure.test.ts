@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { loseConnection } from "@/lib/demo/incidents/connection";
-import { RELEASES } from "@/lib/demo/kinds";
-import { objections, planFor } from "@/lib/testing/plan";
 import { copyFailure, fail, failInfrastructure, leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
+import { RELEASES } from "@/lib/demo/kinds";
 import { hours } from "@/lib/kube/time";
+import { objections, planFor } from "@/lib/testing/plan";
 
 const CLEARED = { failureReason: null, failureMessage: null };
 
@@ -58,5 +58,5 @@ test("a Node's last known health proves no recovery while the connection is down
   copyFailure(draft, machine, infrastructure, "virtual machine no longer exists");
   loseConnection(draft, hours(1));
   for (const object of [machine, infrastructure])
-    expect(objections(planFor(draft, "clear-failure", object))).toEqual(["connected"]);
+    expect(objections(planFor(draft, "clear-failure", object))).toContain("connected");
 });

@@ -5,6 +5,7 @@ import { readCluster } from "@/lib/capi/model/read-cluster";
 import { Resource } from "@/lib/capi/model/resource";
 import { isReadable } from "@/lib/diagnosis/absence";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { isCleared } from "@/lib/diagnosis/fault-state";
 import { keyOf } from "@/lib/kube/identity";
 import { remedyById } from ".";
 import type { Baseline } from "./remedy";
@@ -38,8 +39,9 @@ export function observe(
   // A fault that has folded under another finding is listed nowhere, so the cluster's own faults count too.
   const states = diagnosis.cluster(id)?.evaluation?.states ?? [];
   const isFaultPresent =
-    states.some(({ fault }) => isOurs(fault.id) || isOurs(fault.formerId)) ||
-    (!cluster && [...diagnosis.findings(), ...diagnosis.pending()].some(({ id }) => isOurs(id)));
+    states.some((it) => (isOurs(it.fault.id) || isOurs(it.fault.formerId)) && !isCleared(it)) ||
+    (!cluster &&
+      [...diagnosis.findings(), ...diagnosis.pending()].some(({ id, clearedAt }) => isOurs(id) && !clearedAt));
   const aftermath = { target, cluster, reader, baseline, diagnosis };
   const remedy = remedyById(action.remedy);
   return {
@@ -49,6 +51,7 @@ export function observe(
       !remedy.isUndoneOnPurpose?.(aftermath) &&
       diagnosis
         .findings()
+        .filter(({ clearedAt }) => !clearedAt)
         .some((it) => isOurs(it.id) || (it.object === action.object && it.managementCluster === managementCluster)),
   };
 }

@@ -1,11 +1,11 @@
 import { failedAddonsOf, purposeOf, selects, unusableAddonsIn, type FailedAddon } from "@/lib/capi/analysis/addons";
+import { hasBadNode } from "@/lib/capi/analysis/service-level";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER } from "@/lib/capi/names";
-import { timesOf } from "@/lib/kube/conditions";
-import { earliest, latest, minutes } from "@/lib/kube/time";
-import { everyNodeIsBad, hasBadNode } from "./node-unhealthy";
+import { latest, minutes } from "@/lib/kube/time";
+import { everyNodeIsBad } from "./node-unhealthy";
 import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
 
 const REPAIR = "Repair the cause in the message. The controller then tries again by itself.";
@@ -57,8 +57,7 @@ function onCluster(cluster: Cluster, failed: FailedAddon): Detection {
     // Nothing can be installed before the API server answers.
     since: latest([since, cluster.initializedAt]),
     undated: unapplied.length > 0,
-    reportedAt: earliest(timesOf(errors)),
-    severity: waiting.some(({ isControlPlane }) => isControlPlane) ? "critical" : "warning",
+
     summary: `${addon.kind} ${addon.name} fails to install its add-on${holdsUpNodes ? ", which the Nodes need" : ""}`,
     evidence: evidenceOf(failed),
     advice: holdsUpNodes ? `${repair} ${NODES_NEED_IT[purpose]} Replacing Machines will not help.` : repair,
@@ -80,7 +79,6 @@ function neededAndUnusable(cluster: Cluster): Detection[] {
 export const addonFailed = defineRule({
   id: "addon-failed",
   scope: "cluster",
-  severity: "warning",
   category: "workload",
   explains: ["node", "control-plane", "remediation-blocked", "loop", "generic"],
   patience: minutes(10),

@@ -5,14 +5,13 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { objectKey } from "@/lib/kube/identity";
 import { earliest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
-import { severityOn } from "./wording";
 
 function toDetection(cluster: Cluster, { pool, total }: UnmetClaim, claims: UnmetClaim["claim"][]): Detection {
   return {
     object: pool,
     owner: cluster,
     since: earliest(claims.map(({ createdAt }) => createdAt)),
-    severity: claims.some((claim) => severityOn(claim) === "critical") ? "critical" : "warning",
+
     summary: `${pool.kind} ${pool.name} has no free address`,
     evidence: [
       ...(total === undefined ? [] : [cite(pool, `Has ${count(total, "address", "addresses")}, and none is free`)]),
@@ -27,7 +26,6 @@ function toDetection(cluster: Cluster, { pool, total }: UnmetClaim, claims: Unme
 export const addressPoolExhausted = defineRule({
   id: "address-pool-exhausted",
   scope: "cluster",
-  severity: "warning",
   explains: ["provisioning", "loop", "generic"],
   tenantSummary: "An address pool that the cluster needs has no free address",
   patience: minutes(10),

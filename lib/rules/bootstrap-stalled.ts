@@ -6,7 +6,7 @@ import type { MachinePool } from "@/lib/capi/model/machine-group";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
-import { byGroup, citeWarnings, severityOn, signatureOf } from "./wording";
+import { byGroup, citeWarnings, signatureOf } from "./wording";
 
 /** The v1beta2 family has one reason for waits and failures alike, so the cluster's state must say whose turn it is. */
 function hasItsTurn(cluster: Cluster, host: Machine | MachinePool): boolean {
@@ -32,9 +32,7 @@ function detectOnHost(cluster: Cluster, host: Machine | MachinePool): Detection[
       // The reason is left out: each new config first waits, and only then reports its error.
       ...byGroup(config, config.kind, `${config.kind} ${signatureOf(config, errors[0])}`),
       since: latest([host.createdAt, cluster.initializedAt, cluster.infrastructureReadyAt]),
-      unblockedAt: cluster.resumedAt,
       waiting: errors.length > 0 ? undefined : "Waiting for bootstrap data",
-      severity: severityOn(host),
       summary: { one: `A ${host.kind} gets no bootstrap data`, many: "{n} Machines get no bootstrap data" },
       evidence: [
         ...(conditions.length > 0
@@ -43,7 +41,9 @@ function detectOnHost(cluster: Cluster, host: Machine | MachinePool): Detection[
         ...citeWarnings(cluster, [config]),
       ],
       advice:
-        "Repair what the message names, often a Secret that a file or user is read from. If it names nothing, read the bootstrap provider's log. A new Machine would stall in the same way.",
+        errors.length > 0
+          ? "Repair what the message names. A new Machine would stall in the same way."
+          : "Its status names no error, so read the bootstrap provider's log. Check the Secrets that its files and users are read from.",
       remedies: [offer("reconcile-now", config)],
     },
   ];
@@ -52,7 +52,6 @@ function detectOnHost(cluster: Cluster, host: Machine | MachinePool): Detection[
 export const bootstrapStalled = defineRule({
   id: "bootstrap-stalled",
   scope: "cluster",
-  severity: "warning",
   category: "provisioning",
   explains: ["loop", "generic"],
   patience: minutes(10),

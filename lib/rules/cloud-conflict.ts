@@ -1,29 +1,26 @@
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import type { FailureAssessment } from "@/lib/capi/analysis/failure-source";
+import { repeatedErrorsOf, isCloudConflict, awaitsLog } from "@/lib/capi/analysis/logged-errors";
 import { infrastructureOf, isConflict, isFreeOfErrors, providerErrorsOf } from "@/lib/capi/analysis/provider-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";
 import { providerOf } from "@/lib/capi/providers";
-import { describeEvent } from "@/lib/kube/events";
 import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn, isLastingConflict, pointToLog } from "./failures";
-import { cite, citeConditions, defineRule, type Detection } from "./rule";
-import { severityOn } from "./wording";
-import type { FailureAssessment } from "@/lib/capi/analysis/failure-source";
-import { repeatedErrorsOf, isCloudConflict, awaitsLog } from "@/lib/capi/analysis/logged-errors";
 import { citeRepeated } from "./logs";
+import { citeConditions, citeEvent, defineRule, type Detection } from "./rule";
 
 /** A one-off conflict clears on the next reconcile, so an Event counts only once it has repeated for this long. */
 const REPEATS_FOR = minutes(5);
 
 const describe = (
   holder: Resource,
-  seen: Pick<Detection, "since" | "undated" | "reportedAt" | "until" | "evidence">,
+  seen: Pick<Detection, "since" | "undated" | "occurrences" | "until" | "evidence">,
 ): Detection => ({
   ...seen,
   object: holder,
   groupKey: hostOf(holder) instanceof Machine ? holder.kind : undefined,
-  severity: severityOn(holder),
   summary: {
     one: `The cloud keeps refusing the ${holder.kind} with a conflict`,
     many: `The cloud keeps refusing {n} ${holder.kind}s with a conflict`,
@@ -45,7 +42,8 @@ function inEvents(cluster: Cluster, holder: Resource): Detection[] {
     ? [
         describe(holder, {
           since: event.firstSeen,
-          evidence: [cite(holder, describeEvent(event))],
+          occurrences: event.count,
+          evidence: [citeEvent(holder, event)],
         }),
       ]
     : [];
@@ -63,13 +61,17 @@ const inLogs = (cluster: Cluster): Detection[] =>
   repeatedErrorsOf(cluster)
     .filter((error) => isCloudConflict(cluster, error))
     .map((error) =>
-      describe(error.resource, { since: error.firstAt, until: error.until, evidence: citeRepeated(cluster, error) }),
+      describe(error.resource, {
+        since: error.firstAt,
+        occurrences: error.count,
+        until: error.until,
+        evidence: citeRepeated(cluster, error),
+      }),
     );
 
 export const cloudConflict = defineRule({
   id: "cloud-conflict",
   scope: "cluster",
-  severity: "warning",
   category: "provisioning",
   explains: ["cloud-conflict", "reconcile-error", "provisioning-stalled", "bootstrap-stalled", "loop", "generic"],
   patience: minutes(10),
@@ -79,8 +81,8 @@ export const cloudConflict = defineRule({
     const reported = [
       ...providerErrorsOf(cluster)
         .filter(({ isConflict }) => isConflict)
-        .map(({ holder, conditions, since, undated, reportedAt }) =>
-          describe(holder, { since, undated, reportedAt, evidence: citeConditions(holder, conditions) }),
+        .map(({ holder, conditions, since, undated }) =>
+          describe(holder, { since, undated, evidence: citeConditions(holder, conditions) }),
         ),
       ...failuresIn(cluster)
         .filter(isLastingConflict)

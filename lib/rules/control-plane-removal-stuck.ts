@@ -30,7 +30,6 @@ function halfRemoved(controlPlane: ControlPlane, machine: Machine, membership: M
     object: machine,
     since: latest([couldStartAt(controlPlane, machine), machine.node.since]),
     lastProgress: controlPlane.lastProgress,
-    unblockedAt: controlPlane.unblockedAt,
     waiting: WAITING,
     summary: "The control plane cannot remove a Machine whose Node is already gone",
     evidence: [
@@ -58,7 +57,6 @@ function stillMember(controlPlane: ControlPlane, machine: Machine): Detection {
     object: machine,
     since: couldStartAt(controlPlane, machine),
     lastProgress: latest([controlPlane.lastProgress, controlPlane.availableAt]),
-    unblockedAt: controlPlane.unblockedAt,
     waiting: WAITING,
     summary: "The control plane does not remove a member, although nothing in the API holds it back",
     evidence: [
@@ -105,7 +103,6 @@ function atCleanupHook(cluster: Cluster, controlPlane: ControlPlane, { cleanupHo
 export const controlPlaneRemovalStuck = defineRule({
   id: "control-plane-removal-stuck",
   scope: "cluster",
-  severity: "critical",
   category: "workload",
   explains: ["remediation-blocked", "node", "control-plane", "generic"],
   log: "control-plane",

@@ -12,7 +12,10 @@ describe.each(RELEASES)("on %s", (release) => {
     upgradeControlPlane(draft, hours(2));
     failComponent(draft, draft.member(-1), "ControllerManagerPodHealthy", "CrashLoopBackOff", hours(2));
     expect(findingsIn(draft)).toMatchObject([
-      { rule: "control-plane-unhealthy", summary: "A control plane Machine cannot run the controller manager" },
+      {
+        rule: "control-plane-unhealthy",
+        summary: "A control plane Machine fails the health check of the controller manager: CrashLoopBackOff",
+      },
     ]);
   });
 

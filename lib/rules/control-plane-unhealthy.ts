@@ -1,18 +1,46 @@
 import { listNames } from "@/lib/api/words";
 import { healthOf } from "@/lib/capi/analysis/health";
-import type { ControlPlane } from "@/lib/capi/model/control-plane";
+import { missesHealthyNode } from "@/lib/capi/analysis/removal";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
 import type { Machine } from "@/lib/capi/model/machine";
 import { isHealthCondition } from "@/lib/capi/model/polarity";
 import { COMPONENTS, matchesPattern } from "@/lib/capi/providers";
-import { isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
+import { isBehind } from "@/lib/capi/versions";
+import { isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { isEtcdHealth } from "./etcd-unhealthy";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 
+function wordingOf(machine: Machine, failing: Condition[]): Pick<Detection, "summary" | "advice"> {
+  if (failing.every((condition) => missesHealthyNode(machine, condition))) {
+    return {
+      summary: {
+        one: "The control plane provider does not find a Node that is healthy",
+        many: "The control plane provider does not find {n} Nodes that are healthy",
+      },
+      advice:
+        "Cluster API sees the Node, so suspect the provider and not the Machine: read its log, and check that its version supports this Kubernetes release. A replacement may be missed in the same way.",
+    };
+  }
+  const names = listNames(failing.map(({ type }) => COMPONENTS[type] ?? type));
+  const others = machine.parent instanceof ControlPlane ? machine.parent.machines.filter((it) => it !== machine) : [];
+  const isUpgraded = others.some(({ version }) => isBehind(version, machine.version));
+  return {
+    summary: {
+      one: `A control plane Machine fails the health check of ${names}`,
+      many: `{n} control plane Machines fail the health check of ${names}`,
+    },
+    advice: `Read that component's log on the Machine.${
+      isUpgraded
+        ? ` The older Machines run an earlier version, so look for an option that ${machine.version} has dropped.`
+        : ""
+    }${others.length > 0 ? " Leave the other Machines alone: preflight checks keep them on purpose." : ""}`,
+  };
+}
+
 function detectOnMachine(machine: Machine): Detection[] {
   const failing = Object.keys(COMPONENTS).flatMap((type) => machine.conditionsOf(type).find(isFalse) ?? []);
   if (machine.isDeleting || !machine.nodeName || failing.length === 0) return [];
-  const names = listNames(failing.map(({ type }) => COMPONENTS[type] ?? type));
   const all = machine.conditionsOf(...failing.map(({ type }) => type)).filter(isFalse);
   return [
     {
@@ -24,13 +52,11 @@ function detectOnMachine(machine: Machine): Detection[] {
         ? "Waiting for control plane Pods to start"
         : undefined,
       since: latest([earliest(timesOf(all)), machine.lastProgress]),
-      summary: {
-        one: `A control plane Machine cannot run ${names}`,
-        many: `{n} control plane Machines cannot run ${names}`,
-      },
-      evidence: failing.map((condition) => cite(machine, condition)),
-      advice:
-        "Read that component's log on the Machine. After an upgrade, suspect an option that the new version dropped. Leave the healthy Machines alone: preflight checks keep them on purpose.",
+      ...wordingOf(machine, failing),
+      evidence: [
+        ...failing.map((condition) => cite(machine, condition)),
+        ...(machine.node.state === "healthy" ? [cite(machine, `Node ${machine.nodeName} is healthy`)] : []),
+      ],
     },
   ];
 }
@@ -56,7 +82,6 @@ function detectOnControlPlane(controlPlane: ControlPlane | undefined): Detection
 export const controlPlaneUnhealthy = defineRule({
   id: "control-plane-unhealthy",
   scope: "cluster",
-  severity: "critical",
   category: "control-plane",
   explains: ["loop", "generic"],
   log: "control-plane",

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
-import { RELEASES } from "@/lib/demo/kinds";
 import { set } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { breakNode } from "@/lib/demo/incidents/nodes";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
+import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
-import { causesIn, findingsIn, stateOf } from "@/lib/testing/diagnose";
+import { causesIn, evidenceText, findingsIn, stateOf } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   const draining = (ago) => {
@@ -28,7 +29,8 @@ describe.each(RELEASES)("on %s", (release) => {
         rule: "drain-blocked",
         object,
         since: "2026-06-01T07:00:00Z",
-        summary: release === "v1.6" ? "A drain does not finish" : "A disruption budget blocks a drain",
+        summary:
+          release === "v1.6" ? "A drain does not finish" : expect.stringMatching(/^A disruption budget blocks a drain/),
         remedies: [{ remedy: "skip-drain", object }],
       },
     ]);
@@ -60,4 +62,15 @@ describe.each(RELEASES)("on %s", (release) => {
     draft.worker().infrastructure.metadata.deletionTimestamp = draft.ago(1000);
     expect(causesIn(draft).join()).not.toContain("drain-blocked");
   });
+});
+
+test("a Node that has died under the drain is cited", () => {
+  const draft = buildCluster();
+  breakNode(draft, draft.worker(), minutes(20), "container runtime is down");
+  blockDrain(draft, draft.worker(), hours(1));
+  const [finding] = findingsIn(draft);
+  expect([evidenceText(finding), finding.advice]).toEqual([
+    expect.stringContaining("container runtime is down"),
+    expect.stringContaining("The Node is not healthy"),
+  ]);
 });

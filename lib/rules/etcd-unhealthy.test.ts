@@ -13,7 +13,11 @@ describe.each(RELEASES)("on %s", (release) => {
     const draft = buildCluster({ release });
     fillEtcd(draft, hours(1));
     expect(findingsIn(draft)).toMatchObject([
-      { rule: "etcd-unhealthy", object: "KubeadmControlPlane/retail/edge-1-cp", summary: "etcd has raised an alarm" },
+      {
+        rule: "etcd-unhealthy",
+        object: "KubeadmControlPlane/retail/edge-1-cp",
+        summary: "etcd has raised an alarm: Etcd member reports alarm:NOSPACE",
+      },
     ]);
   });
 
@@ -44,7 +48,10 @@ describe.each(RELEASES)("on %s", (release) => {
   test("members that cannot be inspected are a finding, which does not claim that they are unhealthy", () => {
     expect(rulesIn(uninspected(minutes(5)))).toEqual([]);
     expect(findingsIn(uninspected(minutes(11)))).toMatchObject([
-      { rule: "etcd-unhealthy", summary: "The control plane provider cannot inspect 3 etcd members" },
+      {
+        rule: "etcd-unhealthy",
+        summary: "The control plane provider cannot inspect 3 etcd members: Failed to connect to etcd",
+      },
     ]);
   });
 

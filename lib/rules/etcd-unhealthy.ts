@@ -72,6 +72,7 @@ function onControlPlane(controlPlane: ControlPlane): Detection[] {
       advice:
         "Compare etcdctl's member list with the Machines. A member without a Machine, or one that never started, blocks every join until it is removed.",
       blocks: joining(controlPlane),
+      alsoBlocks: [controlPlane],
     },
   ];
 }
@@ -79,7 +80,6 @@ function onControlPlane(controlPlane: ControlPlane): Detection[] {
 export const etcdUnhealthy = defineRule({
   id: "etcd-unhealthy",
   scope: "cluster",
-  severity: "critical",
   category: "control-plane",
   explains: ["control-plane-unhealthy", "node-not-joined", "loop", "generic"],
   log: "control-plane",

@@ -1,14 +1,14 @@
 // Shared by the rules about failureReason and failureMessage.
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { assessFailure, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
+import { mayMaskErrors } from "@/lib/capi/analysis/logged-errors";
 import { isConflict } from "@/lib/capi/analysis/provider-errors";
 import { perCluster, type Cluster } from "@/lib/capi/model/cluster";
 import type { Resource } from "@/lib/capi/model/resource";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
-import { cite, type Citation } from "./rule";
-import { mayMaskErrors } from "@/lib/capi/analysis/logged-errors";
 import { logStateOf } from "./logs";
+import { cite, type Citation } from "./rule";
 
 export const failuresIn = perCluster((cluster: Cluster): readonly FailureAssessment[] =>
   cluster.resources.flatMap((resource) => assessFailure(cluster, resource) ?? []),
@@ -16,7 +16,7 @@ export const failuresIn = perCluster((cluster: Cluster): readonly FailureAssessm
 
 export function citeFailure({ holder, failure }: FailureAssessment): Citation {
   const reason = failure.reason ? ` (${failure.reason})` : "";
-  return cite(holder, `Marked failed${reason}: ${failure.message ?? "no message"}`);
+  return { ...cite(holder, `Marked failed${reason}: ${failure.message ?? "no message"}`), message: failure.cause };
 }
 
 /** The failure fields have no timestamp. An Event or a condition dates them, or else the last recorded change does. */

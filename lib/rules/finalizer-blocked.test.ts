@@ -6,6 +6,7 @@ import { reportError } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
 import { causesIn, evidenceText, findingsIn, stateOf } from "@/lib/testing/diagnose";
+import { conditions } from "@/lib/testing/providers";
 
 describe.each(RELEASES)("on %s", (release) => {
   function deletingNetwork(ago) {
@@ -52,4 +53,32 @@ test("servers that outlive their cluster's infrastructure point to it", () => {
     object: "AWSCluster/retail/edge-1",
     detail: "AWSCluster edge-1 is already gone, although it should be deleted last",
   });
+});
+
+test.each([
+  [
+    "a condition of negative polarity",
+    { conditions: conditions("PoolDeleting=False/DeleteFailed/Error: pool p1 was not found") },
+    true,
+  ],
+  ["a plain reason", { reason: "server 7 not found" }, true],
+  [
+    "an error about credentials",
+    { conditions: conditions('Ready=False/DeleteFailed/Error: secrets "cloud" not found') },
+    false,
+  ],
+  [
+    "a missing datacenter",
+    { conditions: conditions("Ready=False/DeleteFailed/Error: failed to delete vm: datacenter 'dc1' not found") },
+    false,
+  ],
+  ["another error", { conditions: conditions("Ready=False/DeleteFailed/Error: the disk is still attached") }, false],
+])("%s is quoted, and the command is shown only if the cloud's resource is gone", (_, status, isGone) => {
+  const draft = buildCluster({ infrastructure: "Nimbus" });
+  const { machine, infrastructure } = draft.worker();
+  for (const object of [machine, infrastructure]) set(object, { "metadata.deletionTimestamp": draft.ago(hours(2)) });
+  set(infrastructure, { status, "metadata.finalizers": ["nimbus.example/server"] });
+  const [finding] = findingsIn(draft);
+  expect(finding.summary).toMatch(/does not finish: .*(not found|attached)$/);
+  expect([finding.commands?.length === 1, finding.remedies]).toEqual([isGone, []]);
 });

@@ -1,11 +1,13 @@
 import { listNames } from "@/lib/api/words";
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
-import { errorsOn } from "@/lib/capi/analysis/status-errors";
+import { saysResourceIsGone } from "@/lib/capi/analysis/cloud-errors";
+import { errorsOn, reportsError } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";
 import { CAPI_GROUP } from "@/lib/capi/names";
-import { hasReason, isTrue, timesOf } from "@/lib/kube/conditions";
+import { hasReason, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import type { ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, signatureOf } from "./wording";
@@ -15,6 +17,37 @@ const isDeepestDeleting = (resource: Resource): boolean =>
   resource.isDeleting &&
   !resource.subtree.some((below) => below !== resource && below.isDeleting) &&
   (!(resource instanceof Machine) || resource.deletion?.stage === "teardown");
+
+function adviceOn(
+  resource: Resource,
+  errors: Condition[],
+  lost: ObjectRef | undefined,
+): Pick<Detection, "advice" | "commands"> {
+  const { kind, group, name, namespace, object } = resource;
+  if (lost)
+    return {
+      advice: `The provider probably needs the ${lost.kind} and its credentials to finish. This happens when the namespace is deleted instead of the Cluster. Restore them if you can. Otherwise delete the servers in the cloud by hand before anyone removes a finalizer.`,
+    };
+  const { finalizers = [] } = object.metadata;
+  if (errors.length > 0 && errors.every((error) => saysResourceIsGone(resource, error)) && finalizers.length > 0) {
+    const patch = finalizers.length === 1 && [
+      { op: "test", path: "/metadata/finalizers", value: finalizers },
+      { op: "remove", path: "/metadata/finalizers" },
+    ];
+    const target = [`${kind.toLowerCase()}.${group}/${name}`, `--namespace=${namespace}`];
+    return {
+      advice: `The provider says that what it should delete is not found. Check in the cloud, in the right account and region, that nothing of ${name} remains: no server, disk or address. Only then remove the provider's finalizer with the command below. Refloat never runs it.`,
+      commands: [patch ? ["patch", ...target, "--type=json", `--patch=${JSON.stringify(patch)}`] : ["edit", ...target]],
+    };
+  }
+  const where =
+    errors.length > 0
+      ? "Repair the cause in the message."
+      : "Its status gives no reason, so read the log of the controller that owns the finalizer.";
+  return {
+    advice: `${where} Removing the finalizer would skip that controller's clean-up, and may abandon cloud resources.`,
+  };
+}
 
 function toDetection(cluster: Cluster, resource: Resource): Detection {
   const finalizers = resource.object.metadata.finalizers ?? [];
@@ -30,7 +63,6 @@ function toDetection(cluster: Cluster, resource: Resource): Detection {
     formerly: groupKey ? { groupKey: `${groupKey} ${signatureOf(resource, errors[0])}` } : undefined,
     since: latest([resource.deletingSince, resource instanceof Machine ? resource.deletion?.since : undefined]),
     lastProgress: latest(timesOf(progress)),
-    unblockedAt: cluster.resumedAt,
     waiting: errors.length > 0 ? undefined : `Waiting for the deletion of a ${resource.kind}`,
     // Nothing records when its last child went.
     undated: isCore || hostOf(resource) === resource,
@@ -39,28 +71,33 @@ function toDetection(cluster: Cluster, resource: Resource): Detection {
       many: `The deletion of {n} ${resource.kind}s does not finish`,
     },
     evidence: [
+      ...citeConditions(resource, errors),
       ...(lost ? [cite(lost, `${lost.kind} ${lost.name} is already gone, although it should be deleted last`)] : []),
-      ...citeConditions(resource, errors.length > 0 ? errors : resource.conditionsOf("Deleting").filter(isTrue)),
       cite(
         resource,
         finalizers.length > 0
           ? `Held by the finalizer ${listNames(finalizers)}`
           : "Is marked for deletion, and still exists",
       ),
+      ...(errors.length > 0 ? [] : citeConditions(resource, resource.conditionsOf("Deleting").filter(isTrue))),
       ...citeWarnings(cluster, [resource]),
     ],
-    advice: lost
-      ? `The provider probably needs the ${lost.kind} and its credentials to finish. This happens when the namespace is deleted instead of the Cluster. Restore them if you can. Otherwise delete the servers in the cloud by hand before anyone removes a finalizer.`
-      : "Repair what stops the controller that owns the finalizer: the message or its log names it. Do not remove the finalizer, which would abandon cloud resources.",
+    ...adviceOn(resource, errors, lost),
+    alsoBlocks: cluster.infrastructure?.target?.isDeleting ? [cluster.infrastructure.target] : undefined,
   };
 }
 
 export const finalizerBlocked = defineRule({
   id: "finalizer-blocked",
   scope: "cluster",
-  severity: "warning",
   category: "generic",
   explains: ["not-reconciled", "rollout-stalled", "unexplained"],
   patience: minutes(30),
-  detect: (cluster) => cluster.resources.filter(isDeepestDeleting).map((resource) => toDetection(cluster, resource)),
+  detect(cluster) {
+    const deleting = cluster.resources.filter(isDeepestDeleting);
+    // A provider keeps the cluster's infrastructure until all else has gone.
+    const waitsForOthers = (it: Resource) =>
+      it === cluster.infrastructure?.target && deleting.length > 1 && !reportsError(it);
+    return deleting.filter((it) => !waitsForOthers(it)).map((resource) => toDetection(cluster, resource));
+  },
 });

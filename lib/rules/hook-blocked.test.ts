@@ -8,9 +8,9 @@ import { causesIn, findingsIn } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   test.each([
-    ["preDrain", "pre-drain"],
-    ["preTerminate", "pre-terminate"],
-  ])("names a %s hook and its owner, once it has waited", (stage, prefix) => {
+    ["preDrain", "pre-drain", "warning"],
+    ["preTerminate", "pre-terminate", "critical"],
+  ])("names a %s hook and its owner, once it has waited", (stage, prefix, severity) => {
     const draft = buildCluster({ release });
     const hook = `${prefix}.delete.hook.machine.cluster.x-k8s.io/backup`;
     annotate(draft.member().machine, hook, "backup-operator");
@@ -18,7 +18,7 @@ describe.each(RELEASES)("on %s", (release) => {
     holdDeletion(draft, draft.member(), stage, minutes(2));
     expect(causesIn(draft)).toEqual([]);
     holdDeletion(draft, draft.member(), stage, hours(2));
-    expect(findingsIn(draft)).toMatchObject([{ rule: "hook-blocked", severity: "critical", remedies: [] }]);
+    expect(findingsIn(draft)).toMatchObject([{ rule: "hook-blocked", severity, remedies: [] }]);
     expect(findingsIn(draft)[0].evidence[0].detail).toBe(
       `Waits for the hook ${hook}, which belongs to backup-operator`,
     );

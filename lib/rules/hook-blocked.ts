@@ -5,7 +5,6 @@ import { annotationOf } from "@/lib/kube/object";
 import { minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { machinesAt } from "./stages";
-import { severityOn } from "./wording";
 
 function detectOnMachine(cluster: Cluster, machine: Machine, deletion: Deletion): Detection[] {
   // The control plane's own clean-up hook waits for all others, and has a rule of its own.
@@ -22,7 +21,6 @@ function detectOnMachine(cluster: Cluster, machine: Machine, deletion: Deletion)
       groupKey: hooks.join(),
       since: deletion.since,
       waiting: "Waiting for a deletion hook",
-      severity: severityOn(machine),
       summary: { one: "A deletion hook holds up a Machine", many: "A deletion hook holds up {n} Machines" },
       evidence: [...hooks.map(citeHook), ...citeConditions(machine, deletion.conditions)],
       advice: machine.isControlPlane
@@ -41,7 +39,6 @@ function detectOnMachine(cluster: Cluster, machine: Machine, deletion: Deletion)
 export const hookBlocked = defineRule({
   id: "hook-blocked",
   scope: "cluster",
-  severity: "warning",
   category: "reconcile",
   explains: ["generic"],
   patience: minutes(20),

@@ -1,6 +1,7 @@
 import { addonFailed, addonUnusable } from "./addon-failed";
 import { addressPoolExhausted } from "./address-pool-exhausted";
 import { admissionDenied } from "./admission-denied";
+import { belowAutoscalerMinimum } from "./below-autoscaler-minimum";
 import { bootstrapStalled } from "./bootstrap-stalled";
 import type { Category } from "./categories";
 import { certificatesExpiring } from "./certificates-expiring";
@@ -14,12 +15,15 @@ import { extensionDown } from "./extension-down";
 import { finalizerBlocked } from "./finalizer-blocked";
 import { hookBlocked } from "./hook-blocked";
 import { infrastructureError } from "./infrastructure-error";
+import { kubeletVersionMismatch } from "./kubelet-version-mismatch";
+import { machineSetUnowned } from "./machineset-unowned";
 import { managedTwice } from "./managed-twice";
 import { missingReference } from "./missing-reference";
 import { moveInterrupted, moveInterruptedHere } from "./move-interrupted";
 import { moveLeavesBehind } from "./move-leaves-behind";
 import { nodeNotJoined } from "./node-not-joined";
 import { nodeUnhealthy } from "./node-unhealthy";
+import { notConverging } from "./not-converging";
 import { notReconciled } from "./not-reconciled";
 import { orphaned } from "./orphaned";
 import { paused } from "./paused";
@@ -47,6 +51,7 @@ const DEFINED = [
   addonUnusable,
   addressPoolExhausted,
   admissionDenied,
+  belowAutoscalerMinimum,
   bootstrapStalled,
   certificatesExpiring,
   cloudConflict,
@@ -59,6 +64,8 @@ const DEFINED = [
   finalizerBlocked,
   hookBlocked,
   infrastructureError,
+  kubeletVersionMismatch,
+  machineSetUnowned,
   managedTwice,
   missingReference,
   moveInterrupted,
@@ -66,6 +73,7 @@ const DEFINED = [
   moveLeavesBehind,
   nodeNotJoined,
   nodeUnhealthy,
+  notConverging,
   notReconciled,
   orphaned,
   paused,

@@ -65,7 +65,7 @@ describe.each(RELEASES)("on %s", (release) => {
     startAfresh(draft, "server");
     reportError(draft, draft.infrastructure, "VpcReady=False/VpcReconciliationFailed", "VpcLimitExceeded", hours(2));
     expect(findingsIn(draft)).toMatchObject([
-      { rule: "infrastructure-error", object: "AWSCluster/retail/edge-1", severity: "critical" },
+      { rule: "infrastructure-error", object: "AWSCluster/retail/edge-1", impact: "its creation is stuck" },
     ]);
   });
 

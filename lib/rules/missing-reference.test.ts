@@ -69,3 +69,24 @@ test("a template's Secret blocks a group that wants a Machine, also while it has
   wantWorkers(draft, 3);
   expect(findingsIn(draft)).toMatchObject([{ object: "Secret/retail/proxy", severity: "warning" }]);
 });
+
+test("a namesake in another namespace is cited", () => {
+  const draft = buildCluster();
+  draft.find("OpenStackMachineTemplate", "edge-1-workers").metadata.namespace = "default";
+  expect(findingsIn(draft)[0].evidence.at(-1)).toEqual({
+    object: "OpenStackMachineTemplate/default/edge-1-workers",
+    detail: "One of this name is in the namespace default. Was it meant for retail?",
+  });
+});
+
+test("a Machine without its own parts is one finding, whose way out is to replace it", () => {
+  const draft = buildCluster({ infrastructure: "AWS" });
+  const { machine, infrastructure, bootstrap } = addWorker(draft, "bootstrap", hours(1));
+  draft.remove(infrastructure, bootstrap);
+  expect(findingsIn(draft)).toMatchObject([
+    {
+      summary: `Machine ${machine.metadata.name} has lost its AWSMachine and KubeadmConfig`,
+      remedies: [{ remedy: "replace-machine" }],
+    },
+  ]);
+});

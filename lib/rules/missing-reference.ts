@@ -1,15 +1,16 @@
-import { blockedBy, hostOf, isVital } from "@/lib/capi/analysis/blocked-by";
-import { healthOf, isSettled } from "@/lib/capi/analysis/health";
+import { listNames } from "@/lib/api/words";
+import { blockedBy, hostOf } from "@/lib/capi/analysis/blocked-by";
 import { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { MachineDeployment, MachineGroup, MachinePool, MachineSet } from "@/lib/capi/model/machine-group";
 import { isCredential, needsOf, type Need } from "@/lib/capi/model/needs";
-import type { Resource } from "@/lib/capi/model/resource";
+import { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER_CLASS, LABEL } from "@/lib/capi/names";
-import { objectKey } from "@/lib/kube/identity";
+import { objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { cite, defineRule, type Detection } from "./rule";
+import { orReplace } from "./replacement";
+import { cite, defineRule, offer, type Citation, type Detection } from "./rule";
 
 interface Lack {
   user: Resource;
@@ -39,15 +40,19 @@ function wantsMachine(group: MachineGroup): boolean {
   return !(group instanceof MachinePool) && !group.isRolloutHeld && provisioned.length < (group.desired ?? 0);
 }
 
+const MOST_NAMESAKES = 3;
+
+const isPartOf = (user: Resource, need: Need): boolean =>
+  user.links.some(({ ref }) => objectKey(ref) === objectKey(need.ref));
+
 function lackOf(user: Resource, need: Need): Lack[] {
   const host = hostOf(user);
-  const isPart = user.links.some(({ ref }) => objectKey(ref) === objectKey(need.ref));
   const lack = (isBlocking: boolean) => [{ user, need, isBlocking }];
   // Deleting needs the cloud's credentials and nothing else.
   if (user.ownerChain.some(({ isDeleting }) => isDeleting))
     return isCredential(need) && !need.from.kind.endsWith("Template") ? lack(true) : [];
   // Core marks a Machine failed when its server's object goes, and that finding offers the repair.
-  if (isPart) return user instanceof Machine && user.failure ? [] : lack(true);
+  if (isPartOf(user, need)) return user instanceof Machine && user.failure ? [] : lack(true);
   if (isCredential(need) || need.ref.kind.endsWith("Template") || need.ref.kind === CLUSTER_CLASS.kind)
     return lack(true);
   // What a server was made from is not needed again once it runs.
@@ -71,47 +76,83 @@ function lastNotMissing({ user, need }: Lack): number | undefined {
   return latest([user, ...made].map(({ createdAt }) => createdAt));
 }
 
+/** Where an absent object may be instead. Each is cited by itself, so that a tenant sees only those in scope. */
+function citeNamesakes({ reader }: Cluster, ref: ObjectRef): { moved: Citation[]; misplaced: Citation[] } {
+  const holders = reader
+    .others()
+    .filter((other) => other.visibility(ref, ref.namespace) === "listed" && other.get(ref));
+  const namesakes = reader.named(ref, ref.name).map((object) => new Resource(object));
+  return {
+    moved: holders.map(({ managementCluster }) => ({
+      ...cite(ref, `It is still in ${managementCluster}, so a move may have left it behind`),
+      managementCluster,
+    })),
+    misplaced: namesakes
+      .sort((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0))
+      .slice(0, MOST_NAMESAKES)
+      .map((it) =>
+        cite(it, `One of this name is in the namespace ${it.namespace}. Was it meant for ${ref.namespace}?`),
+      ),
+  };
+}
+
+/** A Machine's infrastructure and bootstrap objects are made once, together with it. */
+const machineOfPart = ({ user, need }: Lack): Machine | undefined =>
+  user instanceof Machine && user.parent instanceof MachineGroup && isPartOf(user, need) ? user : undefined;
+
 function toDetection(cluster: Cluster, lacks: [Lack, ...Lack[]]): Detection {
   const { ref } = lacks[0].need;
   const blocking = lacks.filter(({ isBlocking }) => isBlocking);
-  const ailing = blocking.map(({ user }) => healthOf(hostOf(user) ?? user)).filter((health) => !isSettled(health));
-  const holders = cluster.reader
-    .others()
-    .filter((reader) => reader.visibility(ref, ref.namespace) === "listed" && reader.get(ref));
-  return {
+  const blocks = blocking.flatMap((lack) => heldUp(cluster, lack));
+  const { moved, misplaced } = citeNamesakes(cluster, ref);
+  const machine = moved.length === 0 ? machineOfPart(lacks[0]) : undefined;
+  const wake = blocking.map(({ user }) => user).filter((user) => !(user instanceof MachineDeployment));
+  const common = {
     object: ref,
     owner: cluster,
     // Nothing records when an object was deleted.
     since: earliest(lacks.map(lastNotMissing)),
     undated: true,
-    unblockedAt: earliest(ailing.map(({ since }) => since)),
-    severity:
-      blocking.length === 0
-        ? "info"
-        : ailing.length > 0 && blocking.some(({ user }) => isVital(user) || user === cluster)
-          ? "critical"
-          : "warning",
-    summary: `${ref.kind} ${ref.name} does not exist, and ${blocking.length > 0 ? "the cluster needs it" : "the next new Machine will need it"}`,
+    severity: blocking.length === 0 ? ("info" as const) : undefined,
+    stopsRepair: (blocks.includes(cluster) && blocking.some(({ need }) => isCredential(need))) || undefined,
     evidence: [
-      ...holders.map(({ managementCluster }) => ({
-        ...cite(ref, `It is still in ${managementCluster}, so a move may have left it behind`),
-        managementCluster,
-      })),
+      ...moved,
       ...lacks.map(({ need }) => cite(need.from, `${need.path} names ${ref.kind} ${ref.name}`)),
+      ...misplaced,
     ],
-    advice:
-      holders.length > 0
-        ? "Create it here from the other management cluster's copy, without its uid, owners and status. Do not delete it there until you know that doing so leaves its cloud resource alone."
-        : "Create it again under the same name, or point the reference at one that exists. The controllers then go on by themselves.",
-    blocks: blocking.flatMap((lack) => heldUp(cluster, lack)),
+    blocks,
     alsoBlocks: blocking.some(stopsTopology) ? [cluster] : undefined,
+  };
+  if (machine) {
+    const lost = listNames(machine.links.filter(({ state }) => state === "missing").map((link) => link.ref.kind));
+    return {
+      ...common,
+      owner: machine,
+      groupKey: machine.key,
+      summary: `Machine ${machine.name} has lost its ${lost}`,
+      ...orReplace(machine, "No controller makes a Machine's own parts a second time.", "To get new ones"),
+    };
+  }
+  return {
+    ...common,
+    summary: `${ref.kind} ${ref.name} does not exist, and ${blocking.length > 0 ? "the cluster needs it" : "the next new Machine will need it"}`,
+    advice:
+      moved.length > 0
+        ? "Create it here from the other management cluster's copy, without its uid, owners and status. Do not delete it there until you know that doing so leaves its cloud resource alone."
+        : "Create it under this name, or point the reference at one that exists.",
+    onceCleared: {
+      summary: `${ref.kind} ${ref.name} was missing`,
+      advice: "Nothing is missing any more.",
+      remedies: wake.map((user) =>
+        offer("reconcile-now", user, "Its controller may not try again for up to 17 minutes, so wake it."),
+      ),
+    },
   };
 }
 
 export const missingReference = defineRule({
   id: "missing-reference",
   scope: "cluster",
-  severity: "warning",
   explains: ["provisioning", "topology-blocked", "loop", "generic"],
   tenantSummary: "An object that the cluster needs does not exist",
   patience: minutes(5),

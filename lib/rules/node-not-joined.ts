@@ -7,7 +7,6 @@ import { providerOf } from "@/lib/capi/providers";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Citation, type Detection } from "./rule";
-import { severityOn } from "./wording";
 
 const WAITING = "Waiting for a Node to join";
 
@@ -45,7 +44,6 @@ function onMachine(cluster: Cluster, machine: Machine): Detection {
     lastProgress: machine.isControlPlane ? undefined : cluster.initializedAt,
     waiting: WAITING,
     slowness: providerOf(machine.infrastructure?.ref ?? machine).slowness?.nodeJoin ?? 1,
-    severity: severityOn(machine),
     summary: {
       one: "A server runs, but has not joined as a Node",
       many: "{n} servers run, but have not joined as Nodes",
@@ -69,7 +67,6 @@ function onPool(cluster: Cluster, pool: MachinePool): Detection[] {
       object: pool,
       since: latest([pool.lastProgress, cluster.initializedAt]),
       lastProgress: pool.lastProgress,
-      unblockedAt: pool.unblockedAt,
       undated: conditions.length === 0,
       waiting: WAITING,
       summary: "Instances of a machine pool run, but have not joined as Nodes",
@@ -89,7 +86,6 @@ const awaitsNode = ({ isDeleting, providerId, nodeName, hasInfrastructure, expec
 export const nodeNotJoined = defineRule({
   id: "node-not-joined",
   scope: "cluster",
-  severity: "warning",
   category: "node",
   explains: ["loop", "generic"],
   patience: minutes(20),

@@ -9,7 +9,7 @@ import { causesIn, findingsIn, stateOf } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   test("a worker is offered for replacement, and a member is critical and is not", () => {
-    const draft = buildCluster({ release });
+    const draft = buildCluster({ release, workers: 3 });
     loseNode(draft, draft.worker(), hours(1));
     breakNode(draft, draft.member(), hours(1));
     expect(findingsIn(draft)).toMatchObject([
@@ -23,7 +23,7 @@ describe.each(RELEASES)("on %s", (release) => {
     for (const machine of [...draft.members, ...draft.workers])
       breakNode(draft, machine, hours(1), "cni plugin not initialized");
     expect(findingsIn(draft)).toMatchObject([
-      { object: "Cluster/retail/edge-1", summary: "5 Nodes are not healthy", remedies: [] },
+      { object: "Cluster/retail/edge-1", summary: expect.stringMatching(/^5 Nodes are not healthy: /), remedies: [] },
     ]);
   });
 
@@ -31,7 +31,11 @@ describe.each(RELEASES)("on %s", (release) => {
     const draft = buildCluster({ release });
     for (const machine of draft.workers) breakNode(draft, machine, hours(1));
     expect(findingsIn(draft)).toMatchObject([
-      { summary: "2 Nodes are not healthy", advice: expect.stringContaining("of its MachineSet"), remedies: [] },
+      {
+        summary: expect.stringMatching(/^2 Nodes are not healthy: /),
+        advice: expect.stringContaining("of its MachineSet"),
+        remedies: [],
+      },
     ]);
   });
 

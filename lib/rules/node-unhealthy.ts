@@ -1,4 +1,5 @@
 import { count } from "@/lib/api/words";
+import { hasBadNode } from "@/lib/capi/analysis/service-level";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Machine } from "@/lib/capi/model/machine";
 import { MachineSet, type MachinePool } from "@/lib/capi/model/machine-group";
@@ -6,10 +7,7 @@ import { isNotTrue } from "@/lib/kube/conditions";
 import { minutes } from "@/lib/kube/time";
 import { orReplace } from "./replacement";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
-import { byGroup, severityOn, signatureOf } from "./wording";
-
-export const hasBadNode = ({ isDeleting, node }: Machine): boolean =>
-  !isDeleting && (node.state === "unhealthy" || node.state === "missing");
+import { byGroup, signatureOf } from "./wording";
 
 /** If every Node is bad, the cause is cluster-wide and a new Node would be just as unready. */
 export function everyNodeIsBad({ machines }: Cluster): boolean {
@@ -45,7 +43,6 @@ function toDetection(machine: Machine, extent: Extent, areAllMissing: boolean): 
     // The reason is left out: a Node that is not Ready turns Unknown, or is deleted, and it is still the same fault.
     ...byGroup(machine, "Node", isMissing ? "missing" : signatureOf(machine, conditions[0])),
     since,
-    severity: severityOn(machine),
     summary: isMissing
       ? {
           one: "A Machine's Node is gone",
@@ -74,7 +71,6 @@ function onPool(pool: MachinePool): Detection[] {
     {
       object: pool,
       since: pool.lastProgress,
-      unblockedAt: pool.unblockedAt,
       summary: "Nodes of a machine pool are not Ready",
       evidence: [
         cite(pool, `${pool.name} has ${count(nodes, "Node")}, ${ready} of them Ready`),
@@ -89,7 +85,6 @@ function onPool(pool: MachinePool): Detection[] {
 export const nodeUnhealthy = defineRule({
   id: "node-unhealthy",
   scope: "cluster",
-  severity: "warning",
   category: "node",
   explains: ["control-plane", "readiness-gate-unmet", "loop", "generic"],
   patience: minutes(10),

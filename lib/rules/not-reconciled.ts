@@ -11,7 +11,6 @@ import { numberAt } from "@/lib/kube/fields";
 import { hasAnnotation } from "@/lib/kube/object";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, offer, type Detection } from "./rule";
-import { severityOn } from "./wording";
 
 /** Only objects that the contract names are sure to get a status, and a provider may not write it until their turn comes. */
 function shouldBeTouched(cluster: Cluster, resource: Resource): boolean {
@@ -52,13 +51,12 @@ function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
         resource.createdAt,
         host instanceof Machine ? host.bootstrappedAt : undefined,
         ...timesOf(resource.conditions),
+        ...(untouched ? [] : claimedAt),
       ]),
       undated: !untouched,
-      unblockedAt: latest([cluster.resumedAt, ...claimedAt]),
       waiting: isOutOfScope
         ? undefined
         : `Waiting for a controller to pick up the ${kind}${untouched ? "" : "'s new spec"}`,
-      severity: severityOn(resource),
       summary: isOutOfScope
         ? { one: `No controller is set to watch the ${kind}`, many: `No controller is set to watch {n} ${kind}s` }
         : { one: `No controller acts on the ${kind}`, many: `No controller acts on {n} ${kind}s` },
@@ -79,7 +77,6 @@ function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
 export const notReconciled = defineRule({
   id: "not-reconciled",
   scope: "cluster",
-  severity: "warning",
   category: "generic",
   explains: ["rollout-stalled", "unexplained"],
   patience: minutes(15),

@@ -13,16 +13,17 @@ import { kindsFrozenBy, type Outage } from "@/lib/capi/management/outages";
 import { isFalse } from "@/lib/kube/conditions";
 import { timeAt } from "@/lib/kube/fields";
 import { refTo } from "@/lib/kube/identity";
+import { claimOn, type KubeObject } from "@/lib/kube/object";
 import { earliest, timestamp } from "@/lib/kube/time";
 import { cite, citeConditions, offer, type Citation, type Detection, type Offer } from "./rule";
-import type { KubeObject } from "@/lib/kube/object";
 
 /** The providers of one stopped upgrade all go to one rule, so that they can share a finding. */
 export const isWebhookOutage = (outage: Outage, upgrade: readonly Outage[]): boolean =>
   (upgrade.includes(outage) ? upgrade : [outage]).some(({ webhooks }) => webhooks.length > 0);
 
 /** As in "The provider ...". */
-export function stateOf({ controller, operator }: Outage): string {
+export function stateOf({ controller, operator, crashLoop }: Outage): string {
+  if (crashLoop) return "keeps crashing";
   if (!controller) return operator?.conditionsOf("Ready").some(isFalse) ? "is not ready" : "has no Deployment";
   return controller.desired === 0 ? "is scaled to zero" : "has no running Pod";
 }
@@ -67,10 +68,9 @@ function adviceFor({ installation, controller, operator }: Outage): string {
     return `Repair the cause in the ${operator.kind}'s message. The operator then applies the provider again.`;
   if (operator && !controller?.desired)
     return `cluster-api-operator manages this provider. Check the ${operator.kind}'s spec, its Deployment and the operator's log.`;
-  if (!controller)
-    return 'An upgrade probably stopped after it had deleted this provider. Run the same "clusterctl upgrade apply" again.';
+  if (!controller) return 'Install it again. If a "clusterctl upgrade apply" was interrupted, run that again instead.';
   return controller.desired === 0
-    ? "An upgrade probably stopped after it had scaled the providers down. If so, run it again."
+    ? `Find out why ${claimOn(controller.object, "replicas")?.manager ?? "someone"} scaled it down.`
     : "Repair what keeps its Pod from running. Scaling will not help.";
 }
 
@@ -109,7 +109,23 @@ export function describeUpgrade(reader: CacheReader, upgrade: readonly Outage[],
 }
 
 export function describeOutage(reader: CacheReader, outage: Outage): Omit<Detection, "summary"> {
-  const { object, since } = outage;
+  const { object, since, crashLoop } = outage;
+  if (crashLoop) {
+    const { pod, restarts, until } = crashLoop;
+    return {
+      object,
+      // Beside the detection of each single stop, because a restart count shows the fault while the Pod runs too.
+      instance: "restarts",
+      since: timeAt(pod, "metadata.creationTimestamp"),
+      undated: true,
+      until,
+      evidence: [
+        citePod(pod, `Has crashed and restarted ${restarts} times: ${whyNotRunning(pod) ?? "it runs again for now"}`),
+      ],
+      advice: "Read the log of the run that crashed. Until it stays up, the clusters that depend on it are unknown.",
+      marksUnknown: kindsFrozenBy(outage),
+    };
+  }
   return {
     object,
     since: since ?? timeAt(reader.get(object), "metadata.creationTimestamp"),

@@ -80,7 +80,7 @@ function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
       since: pause.since,
       undated: pause.undated,
       waiting: `The ${resource.kind} is paused`,
-      severity: onlyHoldsRollouts && !resource.isRollingOut ? "info" : "warning",
+      severity: onlyHoldsRollouts && !resource.isRollingOut ? "info" : undefined,
       summary: obstacle?.summary ?? summaryOf(resource),
       evidence: [
         ...(obstacle?.evidence ?? []),
@@ -102,7 +102,6 @@ function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
 export const paused = defineRule({
   id: "paused",
   scope: "cluster",
-  severity: "warning",
   category: "pause",
   explains: ["missing-reference", ...NEEDS_CONTROLLERS],
   freezes: true,

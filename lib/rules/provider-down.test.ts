@@ -108,3 +108,23 @@ describe("a stopped clusterctl upgrade", () => {
     expect(findingsIn(core, other)).toMatchObject([{ id, remedies: [], since: core.ago(hours(1)) }]);
   });
 });
+
+test.each([
+  ["has run for a minute after a back-off", { runsFor: minutes(1), waited: minutes(5), restartCount: 24 }, 1],
+  ["has outlasted its last run", { runsFor: minutes(20), waited: minutes(5), restartCount: 24 }, 0],
+  ["was restarted at once", { runsFor: minutes(1), waited: 0, restartCount: 24 }, 0],
+  ["has seldom crashed", { runsFor: minutes(1), waited: minutes(5), restartCount: 2 }, 0],
+])("one look at a running provider that %s", (_, { runsFor, waited, restartCount }, findings) => {
+  const provider = buildProvider("infrastructure-openstack");
+  const terminated = {
+    startedAt: provider.ago(runsFor + waited + minutes(2)),
+    finishedAt: provider.ago(runsFor + waited),
+  };
+  const state = { running: { startedAt: provider.ago(runsFor) } };
+  set(provider.pod, {
+    "status.containerStatuses": [{ name: "manager", restartCount, state, lastState: { terminated } }],
+  });
+  expect(findingsIn(provider, buildCluster()).map(({ summary }) => summary)).toEqual(
+    Array(findings).fill("The provider infrastructure-openstack keeps crashing"),
+  );
+});

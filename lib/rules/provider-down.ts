@@ -1,4 +1,4 @@
-import { leftByUpgrade, outagesIn } from "@/lib/capi/management/outages";
+import { crashLoopsIn, leftByUpgrade, outagesIn } from "@/lib/capi/management/outages";
 import { minutes } from "@/lib/kube/time";
 import { NEEDS_CONTROLLERS } from "./categories";
 import { describeOutage, describeUpgrade, isWebhookOutage, stateOf } from "./outages";
@@ -16,7 +16,7 @@ export const providerDown = defineRule({
   detect(reader) {
     const outages = outagesIn(reader);
     const upgrade = leftByUpgrade(outages);
-    return outages
+    return [...outages, ...crashLoopsIn(reader)]
       .filter((outage) => !isWebhookOutage(outage, upgrade))
       .map((outage) => ({
         ...describeOutage(reader, outage),

@@ -39,7 +39,7 @@ test.each([
     {
       rule: "provider-not-installed",
       severity: "critical",
-      summary: "The operator does not install the provider infrastructure-aws",
+      summary: expect.stringMatching(/^The operator does not install the provider infrastructure-aws/),
       advice: expect.stringContaining(advice),
     },
   ]);

@@ -4,7 +4,6 @@ import type { Machine } from "@/lib/capi/model/machine";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
-import { severityOn } from "./wording";
 
 /** A control plane provider adds its members' health as gates, and other rules are about those. */
 function gatesOf(machine: Machine): Machine["unmetGates"] {
@@ -24,7 +23,6 @@ function toDetections(machine: Machine): Detection[] {
       groupKey: machine.isControlPlane ? "control plane" : "workers",
       since: latest([earliest(timesOf(unready)), machine.node.since]),
       waiting: `Waiting for the readiness gate ${names}`,
-      severity: severityOn(machine),
       summary: {
         one: `The readiness gate ${names} keeps a Machine from being Ready`,
         many: `The readiness gate ${names} keeps {n} Machines from being Ready`,
@@ -41,7 +39,6 @@ function toDetections(machine: Machine): Detection[] {
 export const readinessGateUnmet = defineRule({
   id: "readiness-gate-unmet",
   scope: "cluster",
-  severity: "warning",
   category: "node",
   explains: ["loop", "generic"],
   patience: minutes(20),

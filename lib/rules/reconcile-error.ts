@@ -1,65 +1,76 @@
 import { LONGEST_BACKOFF } from "@/lib/capi/analysis/backoff";
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
+import { accessFailureIn } from "@/lib/capi/analysis/cloud-errors";
 import { eventErrorsOf, type EventError } from "@/lib/capi/analysis/event-errors";
-import { isDenial } from "@/lib/capi/management/admission";
-import { Machine } from "@/lib/capi/model/machine";
-import { describeEvent } from "@/lib/kube/events";
-import { minutes } from "@/lib/kube/time";
-import { cite, defineRule, offer, type Detection } from "./rule";
-import { severityOn } from "./wording";
-import type { Cluster } from "@/lib/capi/model/cluster";
 import { type RepeatedError, awaitsLog, repeatedErrorsOf, isCloudConflict } from "@/lib/capi/analysis/logged-errors";
+import { isDenial } from "@/lib/capi/management/admission";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { Machine } from "@/lib/capi/model/machine";
+import { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
+import { minutes } from "@/lib/kube/time";
 import { citeRepeated } from "./logs";
+import { citeEvent, defineRule, offer, type Detection } from "./rule";
 
 /** A conflict between two writes heals on the next pass, so an error counts only once it has kept coming this long. */
 const REPEATS_FOR = minutes(5);
 
 const keepsComing = ({ firstSeen = 0, lastSeen = 0 }: EventError): boolean => lastSeen - firstSeen >= REPEATS_FOR;
 
-const describe = (resource: Resource, where: string) => ({
-  object: resource,
-  groupKey: hostOf(resource) instanceof Machine ? resource.kind : undefined,
-  severity: severityOn(resource),
-  summary: {
-    one: `The controller of the ${resource.kind} keeps failing, and says so only in ${where}`,
-    many: `The controller of {n} ${resource.kind}s keeps failing, and says so only in ${where}`,
-  },
-  remedies: [offer("reconcile-now", resource)],
-});
+const MAKES_MACHINE = /\bcreate\b.{0,60}\bmachine\b/i;
 
-const inEvents = ({ resource, newest, firstSeen, lastSeen = 0 }: EventError): Detection => ({
-  ...describe(resource, "Events"),
+function describe(cluster: Cluster, resource: Resource, error: string, where: string) {
+  const { kind } = resource;
+  const access = resource instanceof MachineGroup ? undefined : accessFailureIn(cluster, resource, error);
+  const group = resource instanceof ControlPlane ? "The control plane" : `${kind} ${resource.name}`;
+  return {
+    object: resource,
+    groupKey: hostOf(resource) instanceof Machine ? kind : undefined,
+    sharedKey: access?.subject,
+    stopsRepair: access && true,
+    summary:
+      resource instanceof MachineGroup && MAKES_MACHINE.test(error)
+        ? `${group} cannot make a Machine`
+        : { one: `The controller of the ${kind} keeps failing`, many: `The controller of {n} ${kind}s keeps failing` },
+    advice: `Repair the cause, which only ${where}. The controller retries at ever longer intervals.`,
+    remedies: [offer("reconcile-now", resource, "After the repair, wake it.")],
+  };
+}
+
+const inEvents = (cluster: Cluster, { resource, newest, firstSeen, lastSeen = 0, count }: EventError): Detection => ({
+  ...describe(cluster, resource, newest.message, "its Events tell"),
   since: firstSeen,
+  occurrences: count,
   until: lastSeen + LONGEST_BACKOFF,
-  evidence: [cite(resource, describeEvent(newest))],
-  advice: "Repair the cause in the Event's message. The controller's log may say more.",
+  evidence: [citeEvent(resource, newest)],
 });
 
 const inLog = (cluster: Cluster, error: RepeatedError): Detection => ({
-  ...describe(error.resource, "its log"),
+  ...describe(cluster, error.resource, error.text, "its controller's log tells"),
   since: error.firstAt,
+  occurrences: error.count,
   until: error.until,
   evidence: citeRepeated(cluster, error),
-  advice: "Repair the cause in the logged error. The controller keeps retrying, at ever longer intervals.",
 });
 
 export const reconcileError = defineRule({
   id: "reconcile-error",
   scope: "cluster",
-  severity: "warning",
   category: "provisioning",
   explains: ["provisioning-stalled", "bootstrap-stalled", "loop", "generic"],
+  joinsClusters: true,
+  tenantSummary: "A controller keeps failing",
   patience: minutes(10),
   hasRecovered: ({ hasInfrastructure }) => hasInfrastructure,
   cannotTell: awaitsLog,
   detect(cluster) {
-    const announced = eventErrorsOf(cluster).filter(keepsComing);
+    const announced = eventErrorsOf(cluster, () => true).filter(keepsComing);
     const logged = repeatedErrorsOf(cluster).filter(
       (error) => !isCloudConflict(cluster, error) && !announced.some(({ resource }) => resource === error.resource),
     );
     return [
-      ...announced.filter(({ newest }) => !isDenial(newest.message)).map(inEvents),
+      ...announced.filter(({ newest }) => !isDenial(newest.message)).map((error) => inEvents(cluster, error)),
       ...logged.map((error) => inLog(cluster, error)),
     ];
   },

@@ -1,4 +1,5 @@
 import { assessFailure } from "@/lib/capi/analysis/failure-source";
+import { hasBadNode } from "@/lib/capi/analysis/service-level";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { describeLimit, watches } from "@/lib/capi/model/health-checks";
@@ -6,11 +7,10 @@ import type { Machine } from "@/lib/capi/model/machine";
 import { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
-import { hasReason, isFalse, timesOf } from "@/lib/kube/conditions";
+import { describeCondition, hasReason, isFalse, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { everyNodeIsBad, hasBadNode } from "./node-unhealthy";
+import { everyNodeIsBad } from "./node-unhealthy";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
-import { severityOn } from "./wording";
 
 const failedChecks = (machine: Machine) => machine.conditionsOf("HealthCheckSucceeded").filter(isFalse);
 
@@ -31,11 +31,11 @@ function overTheLimit(cluster: Cluster, healthCheck: Resource): Detection[] {
     {
       object: healthCheck,
       since: latest([earliest(timesOf(conditions)), earliest(waiting.map((machine) => machine.node.since))]),
-      severity: waiting.some(({ isControlPlane }) => isControlPlane) ? "critical" : "warning",
+
       summary: "More Machines are unhealthy than a health check allows, so it replaces none",
       evidence: [
-        ...citeConditions(healthCheck, conditions),
         ...(limit ? [cite(healthCheck, limit)] : []),
+        ...conditions.slice(0, 1).map((condition) => cite(healthCheck, describeCondition(condition))),
         ...waiting.slice(0, 3).flatMap((machine) => citeConditions(machine, machine.node.conditions).slice(0, 1)),
       ],
       advice:
@@ -63,7 +63,6 @@ function declined(machine: Machine): Detection[] {
       waiting: conditions.every(hasReason("WaitingForRemediation"))
         ? "Waiting for an unhealthy Machine to be replaced"
         : undefined,
-      severity: severityOn(machine),
       summary: {
         one: `The ${owner.kind} does not replace an unhealthy Machine`,
         many: `The ${owner.kind} does not replace {n} unhealthy Machines`,
@@ -90,7 +89,6 @@ function declined(machine: Machine): Detection[] {
 export const remediationBlocked = defineRule({
   id: "remediation-blocked",
   scope: "cluster",
-  severity: "warning",
   category: "workload",
   explains: ["node-unhealthy", "control-plane", "unexplained"],
   patience: minutes(10),

@@ -11,7 +11,6 @@ import { isFalse, isNotTrue, timesOf } from "@/lib/kube/conditions";
 import type { KubeEvent } from "@/lib/kube/events";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
-import { severityOn } from "./wording";
 
 const ONE_ROUND = minutes(2);
 
@@ -35,6 +34,7 @@ function endedBefore(shortSince: number, marks: KubeEvent[]): boolean {
 
 interface Repeats {
   evidence: Citation[];
+  rounds: number;
   /** When the first of the lost Machines was made. */
   firstAt?: number;
 }
@@ -68,7 +68,7 @@ function repeatsOf(cluster: Cluster, group: MachineGroup, shortSince: number): R
   const firstMark = earliest(marks.map(({ firstSeen }) => firstSeen));
   const madeBefore = lostSince(lastResult).filter(({ firstSeen = 0 }) => firstSeen <= (firstMark ?? -Infinity));
   const firstAt = latest(madeBefore.map(({ firstSeen }) => firstSeen)) ?? firstMark;
-  return { evidence, firstAt };
+  return { evidence, firstAt, rounds: Math.max(cameAndWent, marked, retries) };
 }
 
 /** The newest Machine never lives long enough to get a finding, so the loop cites its errors. */
@@ -111,15 +111,14 @@ function detectOnGroup(cluster: Cluster, group: MachineGroup): Detection[] {
       groupKey: group.key,
       host: group,
       since: earliest([shortSince, repeats.firstAt]),
-      severity: severityOn(group),
-      summary: `Machines of ${group.name} are replaced again and again, and never become ready`,
+      occurrences: repeats.rounds,
+      summary: `Machines of ${group.name} are replaced again and again`,
       evidence: [
         ...repeats.evidence,
         ...citeConditions(group, short.slice(0, 1)),
         ...(newest ? citeNewest(newest) : []),
       ],
-      advice:
-        "Find out why a new Machine does not become ready in time. If it is only slow, raise the health check's node startup timeout. Replacing Machines is the loop itself.",
+      advice: `Find out why the health check gives up on each new Machine. ${newest?.nodeName ? "The newest has joined, so look at its Node's conditions." : "If they are only slow to join, raise its node startup timeout."} Replacing Machines is the loop itself.`,
       blocks: [group],
     },
   ];
@@ -128,14 +127,9 @@ function detectOnGroup(cluster: Cluster, group: MachineGroup): Detection[] {
 export const remediationLoop = defineRule({
   id: "remediation-loop",
   scope: "cluster",
-  severity: "warning",
   category: "loop",
-  explains: ["generic"],
+  explains: ["not-converging", "generic"],
   patience: minutes(30),
   hasRecovered: (machine) => healthOf(machine).state === "ready",
-  detect(cluster) {
-    const controlPlane = cluster.controlPlane?.target;
-    const groups = [...(controlPlane ? [controlPlane] : []), ...cluster.workerGroups];
-    return cluster.isDeleting ? [] : groups.flatMap((group) => detectOnGroup(cluster, group));
-  },
+  detect: (cluster) => (cluster.isDeleting ? [] : cluster.groups.flatMap((group) => detectOnGroup(cluster, group))),
 });

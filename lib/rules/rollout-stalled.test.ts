@@ -54,7 +54,7 @@ describe.each(RELEASES)("on %s", (release) => {
 test.each([
   ["v1.33.4-eks-3abbec1", []],
   ["v1.33.4+k3s1", []],
-  ["v1.33.40", ["rollout-stalled MachineDeployment/edge-1-workers"]],
+  ["v1.33.40", ["kubelet-version-mismatch MachineSet/edge-1-workers-r1"]],
 ])("Machines that core calls outdated for the kubelet version %s give %j", (kubeletVersion, causes) => {
   const draft = buildCluster();
   for (const { machine } of draft.workers) {

@@ -5,12 +5,15 @@ import type { Machine } from "@/lib/capi/model/machine";
 import type { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { describeCondition, type Condition } from "@/lib/kube/conditions";
+import { describeEvent, type KubeEvent } from "@/lib/kube/events";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 import type { Category } from "./categories";
 
 export interface Citation {
   object: ObjectRef;
   detail: string;
+  /** The controller's own words within `detail`. Those of the first citation end the finding's summary. */
+  message?: string;
   /** Where the object is, if not in the management cluster of the finding. */
   managementCluster?: string;
   /** It is a provider's Pod, and the log of a run that has ended may say why. */
@@ -32,38 +35,39 @@ export interface Detection {
   object: ObjectRef;
   /** For an object that is in no cluster's tree, such as an absent one: what it counts as lying below. */
   owner?: ObjectRef;
-  /** When it began, by the objects' own timestamps. Once it has been seen, a later value does not move its start. */
+  /** When it began, by the objects' own timestamps. One that they already had without the fault is not believed. */
   since: number | undefined;
   /** Set where `since` is only a lower bound, because nothing records when this began. */
   undated?: boolean;
-  /** Without `since`, a fault counts as old at the first look. This says that it may have begun a moment ago. */
-  mayBeNew?: boolean;
-  /** For an undated fault: a time by which the objects show that it had begun. */
-  reportedAt?: number;
-  /** The last result, such as a Machine that became ready. Unlike `since`, it starts the patience again. */
+  /** How often the objects record that it has happened, as Events and restarts do. `since` is then always believed. */
+  occurrences?: number;
+  /** The last result, such as a Machine that became ready. It starts the patience again. */
   lastProgress?: number;
-  /** The last resume or spec edit. If Refloat was not watching then, the work may only just have been able to start. */
-  unblockedAt?: number;
-  /** Set where nothing reports an error, and a normal step only takes long. It is the summary while it is pending. */
-  waiting?: string;
   /** Multiplies the patience, for what is slow by nature. */
   slowness?: number;
-  /** It blocks nothing yet, like certificates about to expire, so its cluster is not stuck and it explains nothing. */
-  nonBlocking?: boolean;
   /** It is no finding before this, whatever the patience. */
   notBefore?: number;
-  /** It is no finding after this. */
+  /** It is over at this time, unless the objects show it again. */
   until?: number;
+  /** Set where nothing reports an error, and a normal step only takes long. It is the summary while it is pending. */
+  waiting?: string;
+  /** It blocks nothing yet, like certificates about to expire, so its cluster is not stuck and it explains nothing. */
+  nonBlocking?: boolean;
+  /** The provider cannot reach its cloud or sign in to it, so no Machine can be made or deleted. */
+  stopsRepair?: boolean;
   /** Tells apart several detections that have one object, so that each has its own clock. */
   instance?: string;
-  /** Overrides the rule's. */
+  /** Overrides the rule's, and the one that follows from the impact. */
   severity?: Severity;
-  /** `many` words a finding that several detections share, with `{n}` for their number. */
+  /** `many` words a finding that several detections share, with `{n}` for their number. The engine adds the error. */
   summary: string | { one: string; many: string };
+  /** The one that decided comes first. */
   evidence: Citation[];
   advice: string;
   /** Each is dropped while one of the remedy's preconditions fails, and the advice then says why. */
   remedies?: Offer[];
+  /** What the finding says and offers instead, from when the fault has cleared until the finding closes. */
+  onceCleared?: { summary: string; advice: string; remedies?: Offer[] };
   /** The arguments of kubectl commands that Refloat shows and never runs. The advice must warn of what they do. */
   commands?: string[][];
   /**
@@ -71,6 +75,8 @@ export interface Detection {
    * It goes into the finding's id, so build it from kinds, condition types and reasons, and never from a message.
    */
   groupKey?: string;
+  /** Like `signature`, across the clusters of a management cluster: a cloud's endpoint, an identity, or an error. */
+  sharedKey?: string;
   /** Its message without names and numbers. Groups of Machines that have the same signature share a finding. */
   signature?: string;
   /** What the id was built from in release 0.1, where that differs. Stored silences and alerts may still have that id. */
@@ -107,7 +113,8 @@ export type RuleScope = keyof Subjects;
 export interface Rule<In extends RuleScope = RuleScope, Id extends string = string, Other extends string = string> {
   id: Id;
   scope: In;
-  severity: Severity;
+  /** Leave it out in cluster scope, where the severity follows from what the cluster has lost. */
+  severity?: Severity;
   category?: Category;
   /** The rules, by id or category, whose faults this one's repair would clear. They become its symptoms. */
   explains?: readonly Other[];
@@ -123,6 +130,8 @@ export interface Rule<In extends RuleScope = RuleScope, Id extends string = stri
   blocksOnlyTopology?: boolean;
   /** Whose controller log to show. Default: that of the provider of the object at fault. */
   log?: "control-plane";
+  /** Its finding may join several tenants' faults, of which its object is only the first. */
+  joinsClusters?: boolean;
   /** The summary for a tenant who may not see the object at fault. It must name nothing. */
   tenantSummary?: string;
   /** Its summary may tell of the cluster's copy in another management cluster, which a tenant may not see. */
@@ -145,9 +154,15 @@ export const defineRule = <In extends RuleScope, const Id extends string, const 
   rule: Rule<In, Id, Other>,
 ): Rule<In, Id, Other> => rule;
 
-export const cite = (object: ObjectRef, what: Condition | string): Citation => ({
+export const cite = (object: ObjectRef, what: Condition | string): Citation =>
+  typeof what === "string"
+    ? { object, detail: what }
+    : { object, detail: describeCondition(what), message: what.message };
+
+export const citeEvent = (object: ObjectRef, event: KubeEvent): Citation => ({
   object,
-  detail: typeof what === "string" ? what : describeCondition(what),
+  detail: describeEvent(event),
+  message: event.message,
 });
 
 /** Cites each condition that says something new. The two families often repeat each other. */

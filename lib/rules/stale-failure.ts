@@ -1,6 +1,7 @@
 import { isIgnoredByCore, isLeftoverOfProvider, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
+import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn } from "./failures";
 import { cite, defineRule, offer, type Citation, type Detection } from "./rule";
 
@@ -10,7 +11,7 @@ function recoveryOf({ holder, sources }: FailureAssessment): Citation[] {
     cite(
       ref,
       target?.failure
-        ? "Carries the same old failure, which its provider never clears"
+        ? "Still carries the same old failure"
         : `${ref.kind} ${ref.name} is ready and reports no failure`,
     ),
   );
@@ -25,15 +26,17 @@ function toDetection(cluster: Cluster, assessment: FailureAssessment): Detection
     object: holder,
     since: failingSince(cluster, holder),
     undated: true,
-    severity: harmless ? "info" : "warning",
+    // A Node reads healthy for a minute after its server has stopped. A mere copy of a failure needs no such doubt.
+    slowness: [holder, ...frozenSources].some(isLeftoverOfProvider) ? 1 : 0,
+    severity: harmless ? "info" : undefined,
     summary: harmless
       ? `The ${holder.kind} keeps an old failure that no controller reads`
       : `The ${holder.kind} is marked Failed by an error that has since cleared`,
-    evidence: [...recoveryOf(assessment), citeFailure(assessment)],
+    evidence: [citeFailure(assessment), ...recoveryOf(assessment)],
     advice: harmless
       ? "Only clients of the v1beta1 API still see it. Clearing it is harmless."
       : frozenSources.length > 0
-        ? "The provider never clears its failure, and may ignore this server until someone does. Clearing removes the provider's failure first, then the copy."
+        ? "The provider has not cleared its failure, and may ignore this server until someone does. Clearing removes the provider's failure first, then the copy."
         : "Cluster API copies a provider's failure and never removes it. Once the failure is cleared, the phase corrects itself.",
     remedies: [holder, ...frozenSources].map((object) => offer("clear-failure", object)),
     // A provider that has stopped reconciling leaves its conditions as they were. A failure that core only copied
@@ -45,9 +48,8 @@ function toDetection(cluster: Cluster, assessment: FailureAssessment): Detection
 export const staleFailure = defineRule({
   id: "stale-failure",
   scope: "cluster",
-  severity: "warning",
   explains: ["infrastructure-error", "unexplained"],
-  patience: 0,
+  patience: minutes(2),
   detect(cluster) {
     const stale = failuresIn(cluster).filter(({ state, holder }) => state === "stale" && !holder.isDeleting);
     const hasCopy = ({ holder }: FailureAssessment) =>

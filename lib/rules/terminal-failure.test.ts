@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { fail, failInfrastructure, leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
 import { breakNode } from "@/lib/demo/incidents/nodes";
 import { reportError } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
-import { fail, failInfrastructure, leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
 import { hours } from "@/lib/kube/time";
 import { causesIn, evidenceText, findingsIn, rulesIn } from "@/lib/testing/diagnose";
 
@@ -12,13 +12,13 @@ describe.each(RELEASES)("on %s", (release) => {
     const draft = buildCluster({ release });
     failInfrastructure(draft, "no such subnet");
     expect(findingsIn(draft)).toMatchObject([
-      { rule: "terminal-failure", severity: "critical", object: "OpenStackCluster/retail/edge-1", remedies: [] },
+      { rule: "terminal-failure", severity: "warning", object: "OpenStackCluster/retail/edge-1", remedies: [] },
     ]);
     expect(evidenceText(findingsIn(draft)[0])).toBe("Marked failed (UpdateError): no such subnet");
   });
 
   test("offers to replace a failed worker, and never a failed member", () => {
-    const draft = buildCluster({ release });
+    const draft = buildCluster({ release, workers: 3 });
     loseServer(draft, draft.worker(), hours(2));
     loseServer(draft, draft.member(), hours(2));
     expect(findingsIn(draft)).toMatchObject([
@@ -36,7 +36,7 @@ describe.each(RELEASES)("on %s", (release) => {
       {
         id: alone.id,
         object: "MachineSet/retail/edge-1-workers-r1",
-        summary: "5 worker Machines have failed, and no controller retries",
+        summary: "5 worker Machines are marked as failed: The server was unexpectedly deleted",
       },
     ]);
     expect(findingsIn(draft)[0].remedies).toHaveLength(5);
@@ -61,5 +61,5 @@ test("an old copy on the Cluster hides neither its source's present error nor an
   leaveStaleFailure(draft);
   reportError(draft, draft.infrastructure, "RouterReady=False/RouterFailed", "router is down", hours(1));
   breakNode(draft, draft.worker(), hours(1));
-  expect(rulesIn(draft)).toEqual(["infrastructure-error", "node-unhealthy"]);
+  expect(rulesIn(draft)).toEqual(["node-unhealthy", "infrastructure-error"]);
 });

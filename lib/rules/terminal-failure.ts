@@ -1,3 +1,4 @@
+import { saysServerIsGone } from "@/lib/capi/analysis/cloud-errors";
 import { isIgnoredByCore, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
 import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
@@ -5,7 +6,6 @@ import { Machine } from "@/lib/capi/model/machine";
 import { citeFailure, failingSince, failuresIn, isLastingConflict, pointToLog } from "./failures";
 import { orReplace } from "./replacement";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
-import { severityOn } from "./wording";
 
 function describeSources({ sources }: FailureAssessment) {
   return sources.flatMap(({ ref, state, target }) => {
@@ -18,6 +18,22 @@ function describeSources({ sources }: FailureAssessment) {
   });
 }
 
+function adviceOn(machine: Machine, { failure, state }: FailureAssessment): Pick<Detection, "advice" | "remedies"> {
+  if (state === "unproven")
+    return orReplace(
+      machine,
+      "Its provider no longer reports this error, but nothing shows that the Machine works again. Check its server and its Node.",
+      "If it is beyond repair",
+    );
+  if (machine.hasInfrastructure && saysServerIsGone({ reason: failure.reason, message: failure.cause }))
+    return orReplace(machine, "No provider makes a lost server again.", "Once you have checked that it is gone");
+  return orReplace(
+    machine,
+    "Repair the cause in the message if a new server would meet it too. Clearing the failure would only hide it.",
+    "After that",
+  );
+}
+
 function onMachine(cluster: Cluster, machine: Machine, assessment: FailureAssessment): Detection {
   const role = machine.isControlPlane ? "control plane" : "worker";
   const { node } = machine;
@@ -25,21 +41,17 @@ function onMachine(cluster: Cluster, machine: Machine, assessment: FailureAssess
     object: machine,
     groupKey: `${role} ${assessment.failure.reason}`,
     since: failingSince(cluster, assessment.holder),
-    severity: severityOn(machine),
     summary: {
-      one: `A ${role} Machine has failed, and no controller retries`,
-      many: `{n} ${role} Machines have failed, and no controller retries`,
+      one: `A ${role} Machine is marked as failed`,
+      many: `{n} ${role} Machines are marked as failed`,
     },
     evidence: [
       citeFailure(assessment),
       ...describeSources(assessment),
       ...(node.state === "missing" ? citeConditions(machine, node.conditions) : []),
+      ...(node.state === "healthy" ? [cite(machine, `Node ${machine.nodeName} is still reported healthy`)] : []),
     ],
-    ...orReplace(
-      machine,
-      "Repair the cause in the message if a new server would meet it too. Clearing the failure would only hide it.",
-      "After that",
-    ),
+    ...adviceOn(machine, assessment),
   };
 }
 
@@ -50,10 +62,12 @@ function elsewhere(cluster: Cluster, assessment: FailureAssessment): Detection {
     object: holder,
     since: failingSince(cluster, holder),
     undated: true,
-    summary: `The ${holder.kind} reports a failure that still stands`,
+    summary: `The ${holder.kind} is marked as failed`,
     evidence: [citeFailure(assessment), ...log.evidence, ...describeSources(assessment)],
     advice: log.advise(
-      "Repair the cause in the message. A provider that goes on reconciling then clears its own failure, and only the copy is left to clear.",
+      assessment.state === "unproven"
+        ? "Its source no longer reports this error, but is not known to be ready. Check the objects in the evidence."
+        : "Repair the cause in the message. A provider that goes on reconciling then clears its own failure, and only the copy is left to clear.",
     ),
   };
 }
@@ -61,7 +75,6 @@ function elsewhere(cluster: Cluster, assessment: FailureAssessment): Detection {
 export const terminalFailure = defineRule({
   id: "terminal-failure",
   scope: "cluster",
-  severity: "critical",
   explains: ["provisioning", "workload-unreachable", "node", "control-plane", "loop", "generic"],
   patience: 0,
   hasRecovered: (machine) => machine.hasInfrastructure && (!machine.failure || machine.node.state === "healthy"),

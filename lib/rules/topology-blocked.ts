@@ -88,7 +88,6 @@ function kindOfBlock(cluster: Cluster, conditions: Condition[], isBehind: boolea
 export const topologyBlocked = defineRule({
   id: "topology-blocked",
   scope: "cluster",
-  severity: "warning",
   category: "reconcile",
   explains: ["generic"],
   blocksOnlyTopology: true,

@@ -1,14 +1,12 @@
 import { healthOf } from "@/lib/capi/analysis/health";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
-import { MachineGroup } from "@/lib/capi/model/machine-group";
-import { latest, minutes } from "@/lib/kube/time";
+import { minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule } from "./rule";
 
 /** The catch-all: whatever is unready for long and folds under no other finding. */
 export const unexplained = defineRule({
   id: "unexplained",
   scope: "cluster",
-  severity: "warning",
   category: "generic",
   isCatchAll: true,
   patience: minutes(45),
@@ -19,10 +17,9 @@ export const unexplained = defineRule({
       groupKey: "",
       since,
       lastProgress,
-      unblockedAt: latest([cluster.resumedAt, resource instanceof MachineGroup ? resource.unblockedAt : undefined]),
       waiting: `Waiting for a ${resource.kind} to become ready`,
       undated: health.conditions.length === 0,
-      summary: "The cluster is not ready and makes no progress, and no rule explains why",
+      summary: "The cluster is not ready, and no rule explains why",
       evidence:
         health.conditions.length > 0
           ? citeConditions(resource, health.conditions)

@@ -28,6 +28,8 @@ function watch(...drafts) {
 test("a lost management cluster is one finding, and turns only its own clusters unknown until it is back", () => {
   const { diagnosis, setSyncStatus, states } = watch(buildCluster(), buildCluster({ name: "edge-2" }));
   setSyncStatus({ state: "lost", problem: problem("unauthorized") });
+  expect([diagnosis.findings(), states()["edge-1"]]).toEqual([[], "unknown"]);
+  diagnosis.run(NOW + minutes(2));
   expect(diagnosis.findings()).toMatchObject([
     {
       rule: "unreadable",
@@ -38,7 +40,7 @@ test("a lost management cluster is one finding, and turns only its own clusters 
     },
   ]);
   expect(states()).toEqual({ "edge-1": "unknown", "edge-2": "unknown", elsewhere: "healthy" });
-  setSyncStatus({});
+  setSyncStatus({}, NOW + minutes(3));
   expect([diagnosis.findings(), states()["edge-1"]]).toEqual([[], "healthy"]);
 });
 
@@ -48,11 +50,12 @@ test("an unreadable kind makes only the clusters that use it unknown, and an opt
     buildCluster({ name: "aws", infrastructure: "AWS" }),
   );
   setSyncStatus(failing("AWSMachine", "forbidden"));
+  diagnosis.run(NOW + minutes(2));
   expect(headlines(diagnosis.findings())).toEqual([
     "unreadable CustomResourceDefinition/awsmachines.infrastructure.cluster.x-k8s.io",
   ]);
   expect(states()).toMatchObject({ "edge-1": "healthy", aws: "unknown" });
-  setSyncStatus(failing("Secret", "forbidden"));
+  setSyncStatus(failing("Secret", "forbidden"), NOW + minutes(3));
   expect([diagnosis.findings(), states().aws]).toEqual([[], "healthy"]);
 });
 
@@ -62,7 +65,9 @@ test("an open finding stays, marked stale, while the kind that it cites is unrea
   const { diagnosis, setSyncStatus, failing } = watch(draft);
   const [open] = diagnosis.findings();
   setSyncStatus(failing("OpenStackCluster", "conversion-webhook"));
-  expect(diagnosis.findings()).toContainEqual({ ...open, stale: true });
+  expect(diagnosis.findings()).toMatchObject([
+    { id: open.id, since: open.since, evidence: open.evidence, stale: true },
+  ]);
   setSyncStatus({});
   expect(diagnosis.findings()).toEqual([open]);
 });
@@ -72,6 +77,7 @@ test("old data opens no new finding", () => {
   blockDrain(draft, draft.worker(), minutes(1));
   const { diagnosis, setSyncStatus } = watch(draft);
   setSyncStatus({ state: "lost", problem: problem("unreachable") }, NOW + hours(5));
+  diagnosis.run(NOW + hours(6));
   expect(diagnosis.findings().map(({ rule }) => rule)).toEqual(["unreadable"]);
 });
 

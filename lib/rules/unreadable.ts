@@ -6,6 +6,7 @@ import { CLUSTER } from "@/lib/capi/names";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
 import { unreadableKindsOf, type KindSyncStatus, type ReadFailure, type ReadProblem } from "@/lib/kube/sync-status";
+import { minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 
 /** For each cause: what it is in a few words, and what to do. */
@@ -58,6 +59,11 @@ const definitionOf = ({ plural, group }: KindSyncStatus): ObjectRef => ({
   name: `${plural}.${group}`,
 });
 
+const readAgain = (managementCluster: string, cause: ReadFailure): Detection["onceCleared"] => ({
+  summary: `Management cluster ${managementCluster} is read again, after repeated outages`,
+  advice: READ_FAILURES[cause].advice,
+});
+
 function wholly({ managementCluster }: CacheReader, { cause, message, since }: ReadProblem): Detection {
   const object = managementClusterRef(managementCluster);
   return {
@@ -67,6 +73,7 @@ function wholly({ managementCluster }: CacheReader, { cause, message, since }: R
     summary: `Management cluster ${managementCluster} cannot be read: ${READ_FAILURES[cause].words}`,
     evidence: [cite(object, message)],
     advice: `${READ_FAILURES[cause].advice} Until then its clusters are unknown, and its findings are the last that were seen.`,
+    onceCleared: readAgain(managementCluster, cause),
     marksUnknown: "everything",
   };
 }
@@ -82,6 +89,7 @@ function partly({ managementCluster }: CacheReader, kind: KindSyncStatus): Detec
     summary: { one: `${kind.kind} ${why}`, many: `{n} kinds ${why}` },
     evidence: [cite(definitionOf(kind), message)],
     advice: `${READ_FAILURES[cause].advice} Until then the clusters that use these kinds are unknown.`,
+    onceCleared: readAgain(managementCluster, cause),
     marksUnknown: [kind],
   };
 }
@@ -106,7 +114,8 @@ export const unreadable = defineRule({
   severity: "warning",
   explains: ["generic"],
   tenantSummary: "The management cluster cannot be read in full",
-  patience: 0,
+  // Its clusters are unknown at once. Only the page waits.
+  patience: minutes(2),
   readsSyncStatus: true,
   detect(reader) {
     const { problem, state } = reader.syncStatus;

@@ -1,12 +1,10 @@
 import { minutes } from "@/lib/kube/time";
 import { citeConditions, defineRule, offer } from "./rule";
 import { afterTimeout, machinesAt } from "./stages";
-import { severityOn } from "./wording";
 
 export const volumeDetachBlocked = defineRule({
   id: "volume-detach-blocked",
   scope: "cluster",
-  severity: "warning",
   category: "workload",
   explains: ["generic"],
   patience: minutes(15),
@@ -17,7 +15,6 @@ export const volumeDetachBlocked = defineRule({
       since: deletion.since,
       waiting: "Waiting for volumes to detach",
       notBefore: afterTimeout(deletion),
-      severity: severityOn(machine),
       summary: {
         one: "A volume that will not detach holds up a Machine's deletion",
         many: "Volumes that will not detach hold up the deletion of {n} Machines",

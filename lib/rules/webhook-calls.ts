@@ -1,6 +1,6 @@
 // The part of webhook-down that reads a cluster: a webhook that looks up, and that the API server fails to call.
+import { LONGEST_BACKOFF, nextTryBy } from "@/lib/capi/analysis/backoff";
 import { blockedBy } from "@/lib/capi/analysis/blocked-by";
-import { LONGEST_BACKOFF } from "@/lib/capi/analysis/backoff";
 import { eventErrorsOf } from "@/lib/capi/analysis/event-errors";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import { isFailedCall, webhookCalledIn } from "@/lib/capi/management/failed-calls";
@@ -9,16 +9,16 @@ import { backendOf } from "@/lib/capi/management/webhooks";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { MachineGroup } from "@/lib/capi/model/machine-group";
 import { Resource } from "@/lib/capi/model/resource";
-import { describeCondition, isNotTrue, isTrue } from "@/lib/kube/conditions";
-import { describeEvent } from "@/lib/kube/events";
+import { isNotTrue, isTrue } from "@/lib/kube/conditions";
 import { objectKey, refTo } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import { cite, type Detection } from "./rule";
+import { cite, citeEvent, type Citation, type Detection } from "./rule";
 
 interface Report {
   resource: Resource;
-  detail: string;
+  citation: Citation;
   since?: number;
+  undated?: boolean;
   /** The last time at which it is known to have failed. */
   at?: number;
   until?: number;
@@ -30,7 +30,9 @@ function inConditions(resource: Resource): Report[] {
   const failed = resource.conditions.filter((condition) => isNotTrue(condition) && isFailedCall(condition.message));
   const condition = failed.find(({ type }) => type !== "Ready") ?? failed[0];
   if (!condition) return [];
-  return [{ resource, detail: describeCondition(condition), since: condition.since, at: condition.since }];
+  // A v1beta2 condition keeps its time when its message changes, so it may have been False for another reason first.
+  const { since, family } = condition;
+  return [{ resource, citation: cite(resource, condition), since, undated: family === "v1beta2", at: since }];
 }
 
 /** One for each object. An Event tells best when it last happened, and a condition that it still does. */
@@ -43,10 +45,9 @@ function reportsIn(cluster: Cluster): Report[] {
   const reports = new Map(
     [...(topology ? [cluster] : []), ...troubled].flatMap(inConditions).map((it) => [it.resource, it]),
   );
-  for (const { resource, newest, firstSeen, lastSeen = 0 } of eventErrorsOf(cluster)) {
-    if (!isFailedCall(newest.message)) continue;
-    const until = reports.has(resource) ? undefined : lastSeen + LONGEST_BACKOFF;
-    reports.set(resource, { resource, detail: describeEvent(newest), since: firstSeen, at: lastSeen, until });
+  for (const { resource, newest, firstSeen = 0, lastSeen = 0 } of eventErrorsOf(cluster, isFailedCall)) {
+    const until = reports.has(resource) ? undefined : nextTryBy(firstSeen, lastSeen);
+    reports.set(resource, { resource, citation: citeEvent(resource, newest), since: firstSeen, at: lastSeen, until });
   }
   return [...reports.values()];
 }
@@ -57,15 +58,15 @@ function retriedBy(deployment: KubeObject | undefined, { at = 0 }: Report): numb
   return upSince !== undefined && at < upSince ? upSince + LONGEST_BACKOFF : undefined;
 }
 
-const adviceFor = ({ detail }: Report): string =>
-  /x509|tls:/.test(detail)
+const adviceFor = ({ citation }: Report): string =>
+  /x509|tls:/.test(citation.detail)
     ? "The API server does not accept the webhook's certificate. Compare the caBundle in the webhook's configuration with the authority of its serving certificate, and check that cert-manager and its CA injector run. If the certificate was renewed, restart the webhook's Pod."
     : "Check that the API server can reach the webhook's Pods: the Service's port, network policies and firewalls. Then read the webhook's log.";
 
 function toDetections(cluster: Cluster, report: Report): Detection[] {
   const { reader } = cluster;
-  const { resource, detail, since, until } = report;
-  const webhook = webhookCalledIn(reader, detail);
+  const { resource, citation, since, undated, until } = report;
+  const webhook = webhookCalledIn(reader, citation.detail);
   if (!webhook) return [];
   const { service, definedIn } = webhook;
   const { deployment } = (service && backendOf(reader, service)) ?? {};
@@ -80,10 +81,11 @@ function toDetections(cluster: Cluster, report: Report): Detection[] {
       owner: resource,
       instance: resource.key,
       since,
+      undated,
       until,
       notBefore: retriedBy(deployment, report),
       summary: `The API server fails to call ${service ? `the webhook behind ${service.name}` : "a webhook"}`,
-      evidence: [cite(resource, detail)],
+      evidence: [citation],
       advice: `${adviceFor(report)} Until then nothing that the webhook guards can be created or changed, in any cluster.`,
       blocks: holdsUpSubtree ? blockedBy(resource) : [],
       alsoBlocks: resource.ownerChain.filter((owner) => owner === resource || owner !== cluster),

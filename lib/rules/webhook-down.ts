@@ -1,6 +1,6 @@
 import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { leftByUpgrade, outagesIn, type Outage } from "@/lib/capi/management/outages";
+import { crashLoopsIn, leftByUpgrade, outagesIn, type Outage } from "@/lib/capi/management/outages";
 import { serviceKey } from "@/lib/capi/management/webhooks";
 import { minutes } from "@/lib/kube/time";
 import { NEEDS_CONTROLLERS } from "./categories";
@@ -39,15 +39,17 @@ function toDetection(reader: CacheReader, outage: Outage): Detection {
   const types = [...new Set(webhooks.map(({ type }) => type))];
   const isDown = `${listNames(types)} ${types.length > 1 ? "webhooks are" : "webhook is"} down`;
   const shared = describeOutage(reader, outage);
-  const isProven = webhooks.some(({ problem }) => problem);
+  const problems = webhooks.flatMap(({ problem }) => problem ?? []);
   return {
     ...shared,
-    // The API server has said so itself, and a kind is unreadable already.
-    slowness: isProven ? 0 : 1,
-    summary: installation
-      ? `The provider ${installation.name} ${stateOf(outage)}, so its ${isDown}`
-      : `The ${outage.object.name} ${isDown}`,
-    evidence: [...citeWebhooks(outage), ...shared.evidence],
+    // A kind that has never been read is reported at once, and this is why.
+    slowness: problems.some(({ lastReadAt }) => lastReadAt === undefined) ? 0 : 1,
+    summary: outage.crashLoop
+      ? `The provider ${installation?.name} ${stateOf(outage)}`
+      : installation
+        ? `The provider ${installation.name} ${stateOf(outage)}, so its ${isDown}`
+        : `The ${outage.object.name} ${isDown}`,
+    evidence: outage.crashLoop ? shared.evidence : [...citeWebhooks(outage), ...shared.evidence],
   };
 }
 
@@ -63,7 +65,7 @@ export const webhookDown = defineRule({
   detect(reader) {
     const outages = outagesIn(reader);
     const upgrade = leftByUpgrade(outages);
-    return outages
+    return [...outages, ...crashLoopsIn(reader)]
       .filter((outage) => isWebhookOutage(outage, upgrade))
       .map((outage) => ({
         ...toDetection(reader, outage),

@@ -1,21 +1,18 @@
 // Shared by the rules that speak of a provider's objects, or of several Machines at once.
-import type { Severity } from "@/lib/api/vocabulary";
-import { hostOf, isVital } from "@/lib/capi/analysis/blocked-by";
+import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
 import type { Condition } from "@/lib/kube/conditions";
-import { describeEvent } from "@/lib/kube/events";
+import { withoutNames } from "@/lib/kube/innermost-error";
 import { hasAnnotation } from "@/lib/kube/object";
-import { cite, type Citation, type Detection } from "./rule";
-
-export const severityOn = (resource: Resource): Severity => (isVital(resource) ? "critical" : "warning");
+import { cite, citeEvent, type Citation, type Detection } from "./rule";
 
 /** A condition's message without the names, ids and numbers that differ between Machines. It must not go into an id. */
 export function signatureOf(resource: Resource, condition: Condition | undefined): string {
   const { reason = "", message = "" } = condition ?? {};
-  return `${reason} ${message.replaceAll(resource.name, "").replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? "" : word))}`;
+  return `${reason} ${withoutNames(message.replaceAll(resource.name, ""))}`;
 }
 
 /** The fields that give the Machines of one group one finding, and let groups with the same error join it. */
@@ -33,7 +30,7 @@ export const citeWarnings = (cluster: Cluster, resources: readonly Resource[]): 
   resources.flatMap((resource) => {
     const warnings = cluster.eventsAbout(resource).filter(({ type }) => type === "Warning");
     const newest = warnings.sort((a, b) => (a.lastSeen ?? 0) - (b.lastSeen ?? 0)).at(-1);
-    return newest ? [cite(resource, describeEvent(newest))] : [];
+    return newest ? [citeEvent(resource, newest)] : [];
   });
 
 /** clusterctl pauses first, then waits for this annotation to go, and gives up without resuming. */

@@ -1,5 +1,5 @@
 import { connectionOf } from "@/lib/capi/analysis/connection";
-import { isNotTrue, timesOf } from "@/lib/kube/conditions";
+import { describeCondition, isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { NEEDS_WORKLOAD_CLUSTER } from "./categories";
 import { cite, defineRule } from "./rule";
@@ -7,7 +7,6 @@ import { cite, defineRule } from "./rule";
 export const workloadUnreachable = defineRule({
   id: "workload-unreachable",
   scope: "cluster",
-  severity: "critical",
   category: "reconcile",
   // Bootstrap data holds a join token, which the workload cluster issues.
   explains: ["bootstrap-stalled", ...NEEDS_WORKLOAD_CLUSTER],
@@ -27,11 +26,16 @@ export const workloadUnreachable = defineRule({
         undated: began === undefined,
         summary: `The controllers cannot reach the API server of ${cluster.name}`,
         evidence: [
-          cite(cluster, probe ?? "No Node is counted as ready anywhere, although no Machine reports a fault"),
+          cite(
+            cluster,
+            probe
+              ? describeCondition(probe)
+              : "No Node is counted as ready anywhere, although no Machine reports a fault",
+          ),
           ...(cluster.endpoint ? [cite(cluster, `Its endpoint is ${cluster.endpoint}`)] : []),
         ],
         advice:
-          "Check the load balancer, the network path from the management cluster, and the kubeconfig Secret. The workload itself may be fine, and nothing shows that any Machine is at fault.",
+          "Check the load balancer, the network path from the management cluster, and the kubeconfig Secret. The workload itself may be fine.",
       },
     ];
   },

@@ -100,12 +100,16 @@ export function verdictOn(draft: ClusterDraft) {
 
 export const HEALTHY = { state: "healthy", findings: [] };
 
-const NATURES = { final: /does not retry$|no controller retries$/, retried: /keeps retrying$/, stale: /still shows/ };
+const NATURES = {
+  final: /does not retry|is marked as failed|lost server/,
+  retried: /keeps retrying/,
+  stale: /still shows/,
+};
 
-/** Each finding's rule and kind, its evidence, and what its summary says will come of it. */
+/** Each finding's rule and kind, its evidence, and what it says will come of it. */
 export const blameIn = (draft: ClusterDraft) =>
-  verdictOn(draft).findings.map(({ cause, summary, evidence }) => [
+  verdictOn(draft).findings.map(({ cause, summary, advice, evidence }) => [
     cause,
-    Object.entries(NATURES).find(([, words]) => words.test(summary))?.[0] ?? "unsaid",
+    Object.entries(NATURES).find(([, words]) => words.test(`${summary} ${advice}`))?.[0] ?? "unsaid",
     evidence,
   ]);

@@ -1,10 +1,10 @@
 // For unit tests of what happens over time: the real engine watches drafts that the test goes on changing.
 import type { Finding } from "@/lib/api/findings";
 import { NOW } from "@/lib/demo/cluster";
-import type { ClusterDraft } from "@/lib/demo/cluster-draft";
+import type { ClusterDraft, MachineDraft } from "@/lib/demo/cluster-draft";
 import type { Drafts } from "@/lib/demo/draft";
 import { recount } from "@/lib/demo/incidents/counters";
-import type { MachineDraft } from "@/lib/demo/cluster-draft";
+import type { UnitMemory } from "@/lib/diagnosis/memory";
 import { Replay } from "@/lib/diagnosis/replay";
 import { keyOf } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
@@ -16,7 +16,7 @@ import { objectsOf } from "./diagnose";
 const minuteOf = (time: string): number => Math.floor((Date.parse(time) - NOW) / minutes(1));
 
 export class Watch {
-  private readonly replay = new Replay(["mgmt"], { rules: RULES, objectionTo });
+  private readonly replay = new Replay(["mgmt"], { rules: RULES, objectionTo, resolveAfter: minutes(5) });
   private readonly drafts: Drafts[];
   private known = new Map<string, KubeObject>();
   private now = NOW;
@@ -28,6 +28,16 @@ export class Watch {
 
   get diagnosis(): Replay["diagnosis"] {
     return this.replay.diagnosis;
+  }
+
+  /** Goes on as a new process would, from what this one has stored. */
+  restart(): this {
+    const { diagnosis } = this.replay;
+    const stored = (unit: string): UnitMemory | undefined =>
+      JSON.parse(JSON.stringify(diagnosis.memoryOf(unit) ?? null)) ?? undefined;
+    const watchedAt = this.now;
+    this.replay.restart({ memoryOf: stored, watchedAt: () => watchedAt });
+    return this;
   }
 
   get findings(): Finding[] {
@@ -64,6 +74,12 @@ export function removeWorker(draft: ClusterDraft, worker: MachineDraft): void {
   recount(draft, 0);
   // A Machine's name is made from the number of objects, and its successor needs another.
   for (const note of ["a", "b", "c", "d", "e", "f"]) draft.event(worker.machine, "Deleted", note, { type: "Normal" });
+}
+
+export function healNode(draft: ClusterDraft, { machine }: MachineDraft): void {
+  draft.oldConditions(machine, ["NodeHealthy"], { ago: 0 });
+  draft.newConditions(machine, ["NodeHealthy", "NodeReady", "Ready", "Available"], { ago: 0 });
+  recount(draft, 0);
 }
 
 /** Every worker that the group wants is there and ready. */

@@ -108,7 +108,8 @@ test("with a version, the control plane and every group must have been asked for
 test("the Machines of a MachineSet that stands alone must have its version", () => {
   const draft = buildCluster();
   draft.remove(draft.deployment);
-  draft.machineSet.metadata.ownerReferences = draft.deployment.metadata.ownerReferences;
+  const { ownerReferences } = draft.deployment.metadata;
+  Object.assign(draft.machineSet.metadata, { ownerReferences, annotations: undefined, labels: undefined });
   set(draft.worker().machine, { "spec.version": "v1.32.1" });
   expect(lineOf(draft)).toMatch(/^changing: MachineSet \S+ still has Nodes at v1.32.1$/);
 });

@@ -3,8 +3,10 @@ import type { ClusterLink, ClusterView, EventView } from "@/lib/api/views";
 import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
+import { groupById } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
+import { innermostError, withoutNames } from "@/lib/kube/innermost-error";
 import { EVENT } from "@/lib/kube/kinds";
 import { earliest } from "@/lib/kube/time";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
@@ -17,9 +19,20 @@ import { treeOf } from "./tree";
 
 const MAX_EVENTS = 100;
 
+/** A generated name or a request id in the message makes a new Event of each attempt, so those share a row. */
 function eventsOf(cluster: Cluster): EventView[] {
-  return cluster.resources
-    .flatMap((resource) => cluster.eventsAbout(resource))
+  const rows = cluster.resources.flatMap((resource) => {
+    const events = cluster.eventsAbout(resource).sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0));
+    const alike = groupById(
+      events,
+      ({ type, reason, message }) => `${type} ${reason} ${withoutNames(innermostError(message))}`,
+    );
+    return [...alike.values()].map((group) => ({
+      ...group[0],
+      count: group.reduce((sum, { count }) => sum + count, 0),
+    }));
+  });
+  return rows
     .sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0))
     .slice(0, MAX_EVENTS)
     .map(({ name, type, reason, about, message, count, lastSeen }) => ({

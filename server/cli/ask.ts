@@ -19,7 +19,7 @@ export function withAnswers<Result>(options: ClientOptions, work: (ask: Ask) => 
         logsReadAt = Date.now();
         await Promise.all(logs.map(({ poller }) => poller.poll(Date.now())));
       }
-      await fleet.until(() => fleet.diagnosis.isSettled);
+      await fleet.whenCaughtUp();
       return ask(path, input);
     });
   });

@@ -2,6 +2,7 @@ import { describeChange, describeLead } from "@/lib/api/change-words";
 import type { CheckResult } from "@/lib/api/check";
 import { describeSkew, timeBy } from "@/lib/api/clock";
 import { formatAge, formatDuration } from "@/lib/api/duration";
+import { describeImpact } from "@/lib/api/finding-words";
 import type { Finding } from "@/lib/api/findings";
 import { CLUSTER_STATES, isBlocking, type Severity } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
@@ -39,8 +40,10 @@ export function describeSource(source: CheckResult["sources"][number]): string {
 export function describeFinding(finding: Finding, now: number): string {
   const { severity, summary, rule, managementCluster, object, clusters, evidence, advice, remedies } = finding;
   const { changes = [], silence } = finding;
+  const impact = describeImpact(finding, now);
   const rows = [
     ["Where", `${object} in ${managementCluster}`],
+    ...(impact ? [["Impact", impact]] : []),
     ["Rule", `${rule}, for ${formatAge(now, finding)}`],
     ...(clusters.length > 0 ? [[isBlocking(finding) ? "Holds up" : "Concerns", listNames(clusters)]] : []),
     ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),

@@ -3,10 +3,10 @@ import { DEMO_DISPLAY } from "@/lib/demo/display";
 import { Fleet } from "@/server/fleet/fleet";
 import { loadConfig } from "./config";
 import type { Config } from "./config-schema";
+import { rulesOf } from "./configured-rules";
 import { openSources, type OpenSource } from "./open-sources";
 import { createProgress } from "./progress";
 import type { SourceOptions } from "./source-options";
-import { rulesOf } from "./configured-rules";
 
 const PROGRESS_INTERVAL = 250;
 
@@ -27,7 +27,7 @@ export async function openFleet(options: SourceOptions): Promise<OpenFleet> {
   return {
     fleet: new Fleet(
       sources.map(({ source }) => source),
-      { ...rulesOf(config), patienceOf },
+      { ...rulesOf(config), patienceOf, resolveAfter: config.alerts.resolveAfter },
       {
         labels: config.labels ?? defaults.labels,
         links: config.links ?? defaults.links,

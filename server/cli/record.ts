@@ -2,6 +2,8 @@ import { rm } from "node:fs/promises";
 import { quote } from "shlex";
 import { count, listNames } from "@/lib/api/words";
 import { days, parseDuration } from "@/lib/kube/time";
+import { Fleet } from "@/server/fleet/fleet";
+import { pollLogs } from "@/server/fleet/log-poller";
 import { naming } from "@/server/sources/dump/dump-error";
 import { Recorder, type SourceState } from "@/server/sources/recording/recorder";
 import { createRecordingFile, writeRecording } from "@/server/sources/recording/write-recording";
@@ -52,13 +54,23 @@ export async function record(options: RecordOptions): Promise<void> {
     if (recorder.isLive) print(`Recording${options.for ? ` for ${options.for}` : ""}. Stop with Ctrl-C.`);
   });
   process.once("SIGINT", stop).once("SIGTERM", stop);
+  // Only a diagnosis knows which objects wait without saying why, and so whose logs to read.
+  const fleet = new Fleet(sources);
+  const stopPolling = pollLogs(
+    fleet,
+    (error) => process.stderr.write(`Could not read the providers' logs: ${printable(String(error))}\n`),
+    (cache) => recorder.setLogs(cache.name, cache.logs),
+  );
+  const mirrorOf = recorder.isLive ? (name: string) => fleet.sinkFor(name) : undefined;
   progress.show(`Reading ${listNames(sources.map(({ name }) => name))}`);
 
-  const write = () => writeRecording(file, recorder.start(), { gzip: /\.gz$/i.test(path) });
+  const write = () => writeRecording(file, recorder.start(mirrorOf), { gzip: /\.gz$/i.test(path) });
   const lines = await naming(path, write).finally(() => {
     clearTimeout(timer);
     progress.clear();
+    stopPolling();
     stop();
+    fleet.stop();
   });
   if (lines === 0) {
     await rm(path);

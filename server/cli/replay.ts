@@ -8,10 +8,10 @@ import { DumpError, naming } from "@/server/sources/dump/dump-error";
 import { readRecording } from "@/server/sources/recording/read-recording";
 import type { OutputOptions } from "./check";
 import { loadConfig } from "./config";
+import { rulesOf } from "./configured-rules";
 import { describeEpisodes } from "./describe-episodes";
 import { settingsFor } from "./open-sources";
 import { printable, printJson } from "./terminal";
-import { rulesOf } from "./configured-rules";
 
 export interface ReplayOptions extends OutputOptions {
   until?: number;
@@ -22,7 +22,12 @@ export async function replay(path: string, { until, output, ...options }: Replay
   const config = await loadConfig(options.config);
   const patienceOf = (rule: string, name: string) =>
     settingsFor(config, name).patience?.[rule] ?? config.patience[rule];
-  const engine = new Replay([], { ...rulesOf(config), objectionTo, patienceOf });
+  const engine = new Replay([], {
+    ...rulesOf(config),
+    objectionTo,
+    patienceOf,
+    resolveAfter: config.alerts.resolveAfter,
+  });
 
   const isStdin = path === "-";
   const label = isStdin ? "standard input" : path;

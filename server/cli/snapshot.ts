@@ -2,6 +2,7 @@ import { quote } from "shlex";
 import { count } from "@/lib/api/words";
 import { RULE_IDS } from "@/lib/rules";
 import type { Fleet } from "@/server/fleet/fleet";
+import { pollersOf } from "@/server/fleet/log-poller";
 import { FleetReader } from "@/server/queries/fleet-reader";
 import type { Capture } from "@/server/sources/dump/snapshot-format";
 import { assertUnused, writeSnapshot } from "@/server/sources/dump/write-snapshot";
@@ -28,16 +29,20 @@ export const captureFleet = ({ sources, caches, diagnosis }: Fleet, now: number)
       syncStatus,
       patience,
       objects: cache.all(),
+      logs: cache.logs,
     };
   });
 
 export async function snapshot(options: SnapshotOptions): Promise<void> {
   // Check the folder first, because reading the fleet may take minutes.
   await assertUnused(options.to);
-  const { captures, sources } = await withSyncedFleet(options, ({ fleet }) => ({
-    captures: captureFleet(fleet, Date.now()),
-    sources: new FleetReader(fleet).view({ view: "fleet" }).managementClusters,
-  }));
+  const { captures, sources } = await withSyncedFleet(options, async ({ fleet }) => {
+    await Promise.all(pollersOf(fleet).map(({ poller }) => poller.poll(Date.now())));
+    return {
+      captures: captureFleet(fleet, Date.now()),
+      sources: new FleetReader(fleet).view({ view: "fleet" }).managementClusters,
+    };
+  });
   await writeSnapshot(options.to, captures);
   const total = captures.reduce((sum, { objects }) => sum + objects.length, 0);
   const lines = [

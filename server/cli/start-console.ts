@@ -81,8 +81,8 @@ export async function startConsole(
     status,
   };
   const server = await startHttpServer({ host, port, dev, services, log });
-  const { resolveAfter } = config.alerts;
-  cleanUps.push(startAlerts({ fleet, store, log, metrics, receivers, resolveAfter, url: url() }));
+
+  cleanUps.push(startAlerts({ fleet, store, log, metrics, receivers, url: url() }));
   return {
     ...server,
     async close() {

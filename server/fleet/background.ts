@@ -49,13 +49,12 @@ export class SerialQueue {
 }
 
 /**
- * A diagnosis in progress lacks findings that still exist, and a busy fleet is settled only for moments. So `request`
- * calls `look` at the next such moment.
+ * A diagnosis in progress lacks findings that still exist, so `request` calls `look` when the next round has ended.
  */
 export function whenSettled(fleet: Fleet, look: () => void): { request: () => void; stop: () => void } {
   let isDue = false;
   function check(): void {
-    if (!isDue || !fleet.diagnosis.isSettled) return;
+    if (!isDue || !fleet.diagnosis.isConsistent) return;
     isDue = false;
     look();
   }

@@ -51,3 +51,25 @@ test("a change is diagnosed at once after the wall clock has jumped ahead, as it
   fleet.stop();
   expect(fleet.diagnosis.findings()).toMatchObject([{ rule: "drain-blocked" }]);
 });
+
+test("while the diagnosis is behind, the pages say so and no gate passes", async () => {
+  const objects = objectsOf(buildCluster());
+  const source = new MemorySource({ name: "mgmt", mode: "demo", objects });
+  const fleet = new Fleet([source]);
+  const reader = new FleetReader(fleet);
+  const verdicts = () => [
+    reader.view({ view: "fleet" }).troubles.diagnosis !== undefined,
+    reader.get("check", {}).passed,
+    reader.get("progress", { cluster: "retail/edge-1" }).state === "unknown",
+  ];
+  fleet.start();
+  await vi.advanceTimersByTimeAsync(100);
+  const starved = vi.spyOn(fleet.diagnosis, "isConsistent", "get").mockReturnValue(false);
+  source.put(objects.find(({ kind }) => kind === "Machine"));
+  await vi.advanceTimersByTimeAsync(11_000);
+  expect(verdicts()).toEqual([true, false, true]);
+  starved.mockRestore();
+  await vi.advanceTimersByTimeAsync(100);
+  fleet.stop();
+  expect(verdicts()).toEqual([false, true, false]);
+});

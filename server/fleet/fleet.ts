@@ -4,19 +4,21 @@ import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { BATCH, Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import { hours, timestamp } from "@/lib/kube/time";
+import { hours, seconds, timestamp } from "@/lib/kube/time";
 import { objectionTo } from "@/lib/remedies/objection";
 import { RULES } from "@/lib/rules";
 import { NO_UPGRADE_HISTORY, type UpgradeHistory } from "@/lib/upgrades/history";
 import { NO_MARKS, type HistoryMarks } from "@/lib/views/history-marks";
 import { withMaintenance, type ScheduledWindow } from "@/lib/views/maintenance";
 import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
-import type { Source } from "@/server/sources/source";
+import type { Sink, Source } from "@/server/sources/source";
 import { ControllerLogs } from "./controller-logs";
 import type { Display } from "./display";
 
 /** Diagnosis lets other work run after this many milliseconds. */
 const SLICE = 30;
+/** Once a change has waited this long, the pages say so and no gate passes. */
+const MOST_LAG = seconds(10);
 
 /** `before` is absent for a new object, and `after` for a deleted one. */
 export interface ObjectChange {
@@ -44,14 +46,15 @@ export class Fleet {
   marks = NO_MARKS;
   troubles: OwnTroubles = {};
   upgradeHistory = NO_UPGRADE_HISTORY;
-  /** When the oldest change came that is not yet diagnosed. */
-  behindSince?: number;
+  /** When the oldest change came that the present round covers, and the oldest that waits for the next. */
+  private inRoundSince?: number;
+  private waitingSince?: number;
   private timer?: { firesAt: number; handle: NodeJS.Timeout };
   private isStopped = false;
 
   constructor(
     readonly sources: readonly Source[],
-    readonly settings: Partial<Pick<DiagnosisSettings, "rules" | "overrides" | "patienceOf">> = {},
+    readonly settings: Partial<Pick<DiagnosisSettings, "rules" | "overrides" | "patienceOf" | "resolveAfter">> = {},
     readonly display: Display = { labels: [], links: [] },
   ) {
     this.caches = sources.map(({ name }) => new ObjectCache(name));
@@ -90,25 +93,29 @@ export class Fleet {
   }
 
   start(): void {
-    for (const cache of this.caches) {
-      const changed = (indexKeys: string[]) => this.invalidate(cache, indexKeys);
-      const announce = (key: string, after?: KubeObject, untrimmed?: unknown) => {
-        for (const observer of this.observers) observer({ cache, before: cache.get(key), after, untrimmed });
-      };
-      this.sources
-        .find(({ name }) => name === cache.name)
-        ?.start({
-          put(object, untrimmed) {
-            announce(keyOf(object), object, untrimmed);
-            changed(cache.put(object));
-          },
-          remove(ref) {
-            announce(objectKey(ref));
-            changed(cache.remove(ref));
-          },
-          report: (syncStatus) => changed(cache.setSyncStatus(syncStatus)),
-        });
-    }
+    for (const source of this.sources) source.start(this.sinkFor(source.name));
+  }
+
+  /** Takes what a source delivers into its cache. */
+  sinkFor(managementCluster: string): Sink {
+    const cache = this.caches.find(({ name }) => name === managementCluster);
+    if (!cache) throw new Error(`The fleet has no management cluster ${managementCluster}`);
+    const changed = (indexKeys: string[]) => this.invalidate(cache, indexKeys);
+    const announce = (key: string, after?: KubeObject, untrimmed?: unknown) => {
+      for (const observer of this.observers) observer({ cache, before: cache.get(key), after, untrimmed });
+    };
+    return {
+      put(object, untrimmed) {
+        announce(keyOf(object), object, untrimmed);
+        changed(cache.put(object));
+      },
+      remove(ref) {
+        announce(objectKey(ref));
+        changed(cache.remove(ref));
+      },
+      report: (syncStatus) => changed(cache.setSyncStatus(syncStatus)),
+      setLogs: (logs) => this.setLogs(cache, logs),
+    };
   }
 
   stop(): void {
@@ -129,6 +136,17 @@ export class Fleet {
 
   whenReady(): Promise<void> {
     return this.until(() => this.isReady());
+  }
+
+  /** When the oldest change came that is not yet diagnosed. */
+  get behindSince(): number | undefined {
+    return this.inRoundSince ?? this.waitingSince;
+  }
+
+  /** Resolves once every change that has come so far is diagnosed, whatever comes meanwhile. */
+  whenCaughtUp(): Promise<void> {
+    const askedAt = Date.now();
+    return this.until(() => (this.behindSince ?? Infinity) > askedAt);
   }
 
   /** Asks at once, and then after each batch of changes. */
@@ -196,7 +214,7 @@ export class Fleet {
   private invalidate(cache: ObjectCache, indexKeys: string[]): void {
     if (indexKeys.length === 0) return;
     this.diagnosis.invalidate(cache.name, indexKeys);
-    this.behindSince ??= Date.now();
+    this.waitingSince ??= Date.now();
     this.runAt(Date.now() + BATCH);
   }
 
@@ -212,8 +230,11 @@ export class Fleet {
   private run(): void {
     this.timer = undefined;
     const pauseAt = performance.now() + SLICE;
+    if (this.diagnosis.isConsistent) [this.inRoundSince, this.waitingSince] = [this.waitingSince, undefined];
     this.diagnosis.run(Date.now(), () => performance.now() > pauseAt);
-    if (this.diagnosis.isSettled) this.behindSince = undefined;
+    if (this.diagnosis.isConsistent) this.inRoundSince = undefined;
+    // The first round is long on a large fleet, and the pages say of that that it is still being read.
+    this.setTrouble("diagnosis", this.isReady() && Date.now() - (this.behindSince ?? Infinity) > MOST_LAG);
     // Capped at an hour, because setTimeout overflows on a delay of more than 24 days.
     this.runAt(this.diagnosis.isSettled ? Math.min(this.diagnosis.wakeAt, Date.now() + hours(1)) : Date.now());
     this.publish();

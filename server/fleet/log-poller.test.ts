@@ -1,12 +1,23 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
 import { failInfrastructure } from "@/lib/demo/incidents/failures";
 import { addWorker, awaitInfrastructure } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
 import { buildProvider } from "@/lib/demo/provider";
+import { Replay } from "@/lib/diagnosis/replay";
 import { hours, minutes, seconds } from "@/lib/kube/time";
+import { objectionTo } from "@/lib/remedies/objection";
+import { RULES } from "@/lib/rules";
 import { cacheOf, evidenceText, headlines, objectsOf } from "@/lib/testing/diagnose";
 import { reconcilerError } from "@/lib/testing/logs";
+import { withSyncedFleet } from "@/server/cli/open-fleet";
+import { captureFleet } from "@/server/cli/snapshot";
+import { writeSnapshot } from "@/server/sources/dump/write-snapshot";
+import { formatChange, readChange } from "@/server/sources/recording/recording-format";
 import { Fleet } from "./fleet";
 import { pollLogs } from "./log-poller";
 
@@ -93,7 +104,7 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(findings()).toMatchObject([
       {
         rule: "reconcile-error",
-        summary: "The controller of the OpenStackServer keeps failing, and says so only in its log",
+        summary: "The controller of the OpenStackServer keeps failing: no flavors were found: name=m1.lrage",
         evidence: [{ detail: expect.stringContaining("m1.lrage") }],
       },
     ]);
@@ -109,7 +120,7 @@ test("an error that stops opens nothing, and is quoted if the wait goes on", asy
   }
   await pass(minutes(2));
   expect(findings()[0].summary).toBe(
-    "The OpenStackCluster does not become ready, and its provider has logged an error",
+    "The OpenStackCluster does not become ready: got 409 instead: SecurityGroupRuleExists",
   );
   expect(evidenceText(findings()[0])).toContain("SecurityGroupRuleExists");
 });
@@ -174,7 +185,10 @@ test("a log that may not be read is said to be unread, and is asked for only eve
   expect(findings()[0].summary).toBe(
     "The OpenStackCluster does not become ready: the reason is not in its status, and the log was not read",
   );
-  expect(findings()[0].evidence.at(-1).detail).toBe("Refloat may not read the provider's log");
+  expect(findings()[0].evidence.at(-2).detail).toContain("it lacks the right to get pods/log");
+  expect(findings()[0].commands).toEqual([
+    expect.stringMatching(/^kubectl .*logs deployment\/capo-controller-manager --namespace=capo-system/),
+  ]);
   expect(log.reads).toHaveLength(2);
 });
 
@@ -246,4 +260,43 @@ test.each([
   await pass(minutes(15));
   expect(findings()).toMatchObject([{ rule: "terminal-failure", advice: expect.stringContaining(advice) }]);
   expect(evidenceText(findings()[0])).toContain(error);
+});
+
+test("the infrastructure is blamed for its panic, and not the control plane that logs its wait", async () => {
+  const draft = newCluster();
+  set(draft.infrastructure, { status: { conditions: [{ type: "Paused", status: "False", reason: "NotPaused" }] } });
+  const lines = [
+    ...retries(draft.infrastructure, "panic: assignment to entry in nil map [recovered]"),
+    ...retries(draft.controlPlane, "connection to the workload cluster is down"),
+  ];
+  const { findings } = await serve([draft, buildProvider("control-plane-kubeadm")], lines);
+  await pass(minutes(12));
+  expect(findings().map(({ summary }) => summary)).toEqual([
+    "The controller of the OpenStackCluster keeps failing: panic: assignment to entry in nil map",
+  ]);
+});
+
+test("a recording and a snapshot give the answer that the log gave", async () => {
+  const draft = newCluster();
+  const { fleet, findings } = await serve([draft], retries(draft.infrastructure, CONFLICT));
+  await pass(minutes(12));
+  const [cache] = fleet.caches;
+  const origin = { at: Date.now(), managementCluster: "mgmt" };
+  const replay = new Replay([], { rules: RULES, objectionTo });
+  for (const change of [
+    ...cache.all().map((object) => ({ ...origin, type: "ADDED", object })),
+    { ...origin, type: "LOGS", logs: cache.logs },
+  ])
+    replay.apply(readChange(JSON.parse(formatChange(change)), "mgmt"));
+  const summaries = findings().map(({ summary }) => summary);
+  expect(summaries).toEqual([expect.stringContaining("SecurityGroupRuleExists")]);
+  expect(replay.finish().map(({ finding }) => finding.summary)).toEqual(summaries);
+
+  const captures = captureFleet(fleet, Date.now());
+  vi.useRealTimers();
+  const folder = await mkdtemp(join(tmpdir(), "refloat-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await writeSnapshot(folder, captures);
+  const fromSnapshot = await withSyncedFleet({ snapshot: [folder] }, (open) => open.fleet.diagnosis.findings());
+  expect(fromSnapshot.map(({ summary }) => summary)).toEqual(summaries);
 });

@@ -1,6 +1,5 @@
 // Reads, unasked, the logs of the providers whose objects wait without saying why.
 import { setImmediate } from "node:timers/promises";
-
 import { silentWaitsOf } from "@/lib/capi/analysis/logged-errors";
 import { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { LogReading } from "@/lib/capi/cache/log-reading";
@@ -154,10 +153,14 @@ export const pollersOf = (fleet: Fleet): { cache: ObjectCache; poller: LogPoller
   });
 
 /** Call it before the fleet starts. Returns its own clean-up. */
-export function pollLogs(fleet: Fleet, onError: (error: unknown) => void): () => void {
+export function pollLogs(
+  fleet: Fleet,
+  onError: (error: unknown) => void,
+  onRead?: (cache: ObjectCache) => void,
+): () => void {
   const jobs = new Jobs();
   const timers = pollersOf(fleet).map(({ cache, poller }) => {
-    const poll = () => jobs.start(poller, () => poller.poll(Date.now()), onError);
+    const poll = () => jobs.start(poller, () => poller.poll(Date.now()).then(() => onRead?.(cache)), onError);
     cache.awaitsLogs = true;
     void fleet.until(() => fleet.diagnosis.hasDiagnosed(cache.name)).then(poll);
     return setInterval(poll, INTERVAL);

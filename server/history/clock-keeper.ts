@@ -39,6 +39,7 @@ export class ClockKeeper {
     }
     fleet.diagnosis.restored = {
       memoryOf: (unit) => this.stored.get(unit)?.memory,
+      unitsIn: (name) => [...this.stored.values()].flatMap((it) => (it.managementCluster === name ? it.unit : [])),
       watchedAt: (name) => (this.isLive(name) ? watchedAt.get(name) : undefined),
       formerIds: new FormerIds(await store.formerIds.all(), (claim) => this.claims.add(claim)),
     };
@@ -48,7 +49,7 @@ export class ClockKeeper {
     };
   }
 
-  /** Call it only while the diagnosis is settled. */
+  /** Call it only between two rounds of the diagnosis. */
   async save(now: number): Promise<void> {
     const { fleet, store } = this;
     const watched = fleet.caches

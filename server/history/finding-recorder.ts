@@ -1,12 +1,12 @@
 import type { Finding } from "@/lib/api/findings";
-import { isFolded, isReadable } from "@/lib/diagnosis/absence";
-import { groupById } from "@/lib/diagnosis/finding";
-import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import type { Ending } from "@/lib/api/vocabulary";
-import { leavesStuck, openingOf } from "@/lib/incidents/incident";
+import { isFolded, isReadable } from "@/lib/diagnosis/absence";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { groupById } from "@/lib/diagnosis/finding";
 import { episodeKey, episodesOf, type Episode } from "@/lib/history/episode";
 import { latestWording, revise, withLastSummary, type Revision } from "@/lib/history/revisions";
 import { wordingOf, type Wording } from "@/lib/history/wording";
+import { leavesStuck, openingOf } from "@/lib/incidents/incident";
 import { minutes } from "@/lib/kube/time";
 import { inBatches } from "@/server/store/batches";
 import type { Closing, Opening, StoredEpisode } from "@/server/store/episodes";
@@ -73,7 +73,7 @@ export class FindingRecorder {
     this.recorded = undefined;
   }
 
-  /** Call it only while the diagnosis is settled, because one in progress lacks findings that still exist. */
+  /** Call it only between two rounds of the diagnosis, because one in progress lacks findings that still exist. */
   async record(now: number): Promise<void> {
     const { fleet, store } = this.context;
     const { diagnosis } = fleet;

@@ -162,7 +162,7 @@ test("a finding opens and closes once, whichever replica sees it", async () => {
   for (const draft of [buildCluster(), broken(), buildCluster()])
     for (const replica of replicas) await replica.see(draft);
   expect(await replicas[0].lines("finding")).toEqual([
-    expect.stringMatching(/^Closed: .* \| The fault lasted 2 h\.$/),
+    expect.stringMatching(/^Closed: .* \| It closed 2 h after the fault began\.$/),
     expect.stringMatching(/^Opened: /),
   ]);
 });
@@ -217,7 +217,7 @@ describe("a finding that changes while it is open", () => {
   const SUMMARY = "The cluster's topology cannot be applied";
   const cited = (message: string) => `“TopologyReconciled is False (ReconcileFailed): ${message}”`;
   const reworded = (from: string, to: string) =>
-    `Reworded: ${SUMMARY} | The message changed from ${cited(from)} to ${cited(to)}.`;
+    `Reworded: ${SUMMARY}: ${to} | The message changed from ${cited(from)} to ${cited(to)}.`;
 
   test("is told once by two replicas, one of which trails, and not again after a restart", async () => {
     const [first, second] = [await startRefloat(), await startRefloat()];
@@ -231,7 +231,7 @@ describe("a finding that changes while it is open", () => {
     expect(await third.lines("finding")).toEqual([
       reworded("timed out, request 1", "refused"),
       reworded("denied", "timed out, request 1"),
-      `Opened: ${SUMMARY}`,
+      `Opened: ${SUMMARY}: denied`,
     ]);
   });
 
@@ -263,7 +263,7 @@ describe("a finding that changes while it is open", () => {
     ]);
   });
 
-  test("has no entry for its first message, if an earlier release stored it without one", async () => {
+  test("does not tell of a change of its first message, if an earlier release stored it without one", async () => {
     const first = await startRefloat();
     await first.see(blocked("denied"));
     await first.stop();
@@ -271,7 +271,11 @@ describe("a finding that changes while it is open", () => {
     await store.episodes.update(episode, (kept) => ({ ...kept, message: undefined }));
     const second = await startRefloat();
     for (const message of ["timed out", "refused"]) await second.see(blocked(message));
-    expect(await second.lines("finding")).toEqual([reworded("timed out", "refused"), `Opened: ${SUMMARY}`]);
+    expect(await second.lines("finding")).toEqual([
+      reworded("timed out", "refused"),
+      expect.stringMatching(/^Reworded: .*timed out \| It read/),
+      `Opened: ${SUMMARY}: denied`,
+    ]);
   });
 });
 
@@ -284,7 +288,7 @@ test("a finding whose start is only a bound opens when Refloat first sees it", a
   );
   for (const draft of [broken(), buildCluster()]) await refloat.see(draft);
   const [closed, opened] = (await refloat.read({ type: "finding" })).entries;
-  expect(closed.detail).toBe("The fault lasted at most 2 h.");
+  expect(closed.detail).toBe("It closed at most 2 h after the fault began.");
   expect(opened.detail).toBe("Refloat first reported it at this time. The fault began at most 2 h earlier.");
   expect(Date.parse(opened.at)).toBeGreaterThanOrEqual(NOW);
 });

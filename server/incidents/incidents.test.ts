@@ -7,6 +7,8 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { label, set } from "@/lib/demo/draft";
 import { expireCertificates } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
+import { failInfrastructure } from "@/lib/demo/incidents/failures";
+import { reportError } from "@/lib/demo/incidents/provisioning";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { buildProvider } from "@/lib/demo/provider";
 import { openingOf } from "@/lib/incidents/incident";
@@ -15,7 +17,7 @@ import { objectsOf } from "@/lib/testing/diagnose";
 import { callerOf, operatorOfEverything } from "@/server/auth/caller";
 import { Fleet } from "@/server/fleet/fleet";
 import { startHistory } from "@/server/history/history";
-import { FleetReader } from "@/server/queries/fleet-reader";
+import { FleetReader, fleetReaders } from "@/server/queries/fleet-reader";
 import { openStore } from "@/server/store/store";
 import { createIncidents } from "./incidents";
 
@@ -39,9 +41,9 @@ async function aMoment() {
   }
 }
 
-async function startRefloat(retention = days(90)) {
+async function startRefloat(retention = days(90), settings = {}) {
   let sink;
-  const fleet = new Fleet([{ name: "mgmt", mode: "live", start: (given) => (sink = given), stop() {} }]);
+  const fleet = new Fleet([{ name: "mgmt", mode: "live", start: (given) => (sink = given), stop() {} }], settings);
   const context = { fleet, store, log: pino({ level: "warn" }) };
   const history = await startHistory({ ...context, retention });
   const incidents = createIncidents({ ...context, history, url: () => "https://ops.example.com" });
@@ -292,4 +294,39 @@ test("retention removes a closed incident with its notes, and keeps an open one"
     [],
   ]);
   expect(await store.watchSpans.within({ from: 0, to: Date.now() })).toEqual([]);
+});
+
+test("a brief recovery ends no incident, and one that opens again soon keeps its owner", async () => {
+  const refloat = await startRefloat(days(90), { resolveAfter: minutes(5) });
+  const stale = () => cluster("shop", (draft) => failInfrastructure(draft));
+  await refloat.see(stale());
+  const [{ id }] = await refloat.list();
+  await refloat.incidents.update(ana, { ids: [id], type: "take" });
+  await refloat.see(cluster("shop"));
+  await refloat.see(stale());
+  expect(await refloat.list()).toMatchObject([{ id, closedAt: undefined }]);
+
+  await refloat.see(cluster("shop"));
+  await vi.advanceTimersByTimeAsync(minutes(5));
+  await aMoment();
+  await refloat.see(stale());
+  const [again, first] = await refloat.list();
+  expect([first.id, first.ending, again.assignee]).toEqual([id, "cleared", "ana"]);
+  expect(again.id).not.toBe(id);
+});
+
+test("each tenant reads its own clusters' words in a finding that several share", async () => {
+  const refloat = await startRefloat();
+  const failing = (namespace, how, ago) =>
+    cluster(namespace, (draft) => {
+      const message = `Get "https://cloud.example/${namespace}": dial tcp 192.0.2.7:443: ${how}`;
+      reportError(draft, draft.infrastructure, "NetworkReady=False/LookupFailed", message, ago);
+    });
+  await refloat.see(failing("bank", "connection refused", hours(2)), failing("shop", "i/o timeout", hours(1)));
+  const { findings } = fleetReaders(refloat.fleet)(tenant("viewer", "shop").scope).get("findings", {});
+  expect(refloat.fleet.diagnosis.findings()).toMatchObject([{ clusters: ["bank/bank-1", "shop/shop-1"] }]);
+  expect(findings).toMatchObject([
+    { clusters: ["shop/shop-1"], summary: "The provider cannot reach its cloud: dial tcp 192.0.2.7:443: i/o timeout" },
+  ]);
+  expect(JSON.stringify([findings, await refloat.list({}, tenant("viewer", "shop"))])).not.toMatch(/bank|refused/);
 });

@@ -84,7 +84,8 @@ export const triage = defineQuery({
 export const search = defineQuery({
   input: { text: z.string().max(200) },
   scope: "prefiltered",
-  compute: ({ diagnosis }, { text }) => searchView(diagnosis.clusters(), diagnosis.findings(), text),
+  compute: ({ diagnosis }, { text }) =>
+    searchView(diagnosis.clusters(), [...diagnosis.findings(), ...diagnosis.pending()], text),
 });
 
 /** It reads every object, so a page asks once for each text, and does not keep it as a live view. */

@@ -22,7 +22,7 @@ export function select({ diagnosis }: FleetState, selection: ClusterSelection): 
 
 /** The management clusters whose list of Clusters may be incomplete where the selection looks. */
 export function unreadIn(
-  { diagnosis, sources, scope }: FleetState,
+  { diagnosis, sources, scope, troubles }: FleetState,
   selection: ClusterSelection,
 ): ReadinessResult["unread"] {
   const namespace = selection.namespace ?? selection.cluster?.split("/")[0];
@@ -31,6 +31,7 @@ export function unreadIn(
       matches({ managementCluster }, selection, "managementCluster") && diagnosis.reader(managementCluster);
     if (!reader) return [];
     if (!diagnosis.hasDiagnosed(managementCluster)) return { managementCluster, problem: "it is still being read" };
+    if (troubles.diagnosis) return { managementCluster, problem: "Refloat is behind with its latest changes" };
     const { state, kinds } = reader.syncStatus;
     const isHere = (kind: KindSyncStatus) =>
       kind.namespace === undefined ||

@@ -109,11 +109,12 @@ export const progress = defineQuery({
       throw refusal(400, "Bad request", `${homes} each have ${input.cluster}. Name the management cluster.`);
     }
     const isDump = fleet.sources.some(({ name, mode }) => name === summary?.managementCluster && mode === "dump");
-    if (summary) return progressOfCluster(contextOf(fleet), summary, isDump, input.to, accepted);
+    if (summary && !fleet.troubles.diagnosis)
+      return progressOfCluster(contextOf(fleet), summary, isDump, input.to, accepted);
     const [unread] = unreadIn(fleet, input);
     if (!unread) return null;
     const at = timestamp(fleet.timeIn(unread.managementCluster));
-    const reason = `${unread.managementCluster} may have it: ${unread.problem}`;
+    const reason = summary ? unread.problem : `${unread.managementCluster} may have it: ${unread.problem}`;
     return { cluster: input.cluster, at, state: "unknown", reason, isDump, findings: [] };
   },
   route: {

@@ -3,8 +3,10 @@ import type { Finding } from "@/lib/api/findings";
 import { refusal } from "@/lib/api/problem";
 import type { Silence, SilenceRequest } from "@/lib/api/silences";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
-import { parseDisplayName } from "@/lib/kube/identity";
+import { displayName, parseDisplayName } from "@/lib/kube/identity";
 import { days, timestamp } from "@/lib/kube/time";
+import { ruleOf } from "@/lib/rules";
+import { managementClusterRef } from "@/lib/rules/unreadable";
 import { clustersHeldUp } from "@/lib/views/labels";
 import { isWorseThan } from "@/lib/views/silences";
 import type { Caller } from "@/server/auth/caller";
@@ -33,6 +35,15 @@ export function newSilence(
   if (!finding) throw refusal(404, "No such finding", "No open finding has this id. It may have closed.");
   const { id: findingId, rule, managementCluster, object, clusters, summary, severity } = finding;
   assertOperator(caller, finding);
+  const isLimited =
+    ruleOf(rule)?.joinsClusters &&
+    !caller.scope.operates(managementCluster, displayName(managementClusterRef(managementCluster)));
+  if (isLimited && !clusters.every((cluster) => caller.scope.operates(managementCluster, `Cluster/${cluster}`)))
+    throw refusal(
+      403,
+      "Not permitted",
+      "Other teams' clusters share this finding, so it takes an operator of them all.",
+    );
   if (isWorseThan(finding, { severity: request.severity ?? severity }))
     throw refusal(409, "The finding got worse", `The finding is ${severity} by now. Read it again first.`);
   return {
@@ -50,5 +61,6 @@ export function newSilence(
     namespace: parseDisplayName(object)?.namespace ?? "",
     cluster: clusters.length === 1 ? clusters[0] : undefined,
     clusterIds: clustersHeldUp(diagnosis, finding),
+    ...(isLimited && { endsIfSpread: true }),
   };
 }

@@ -3,15 +3,19 @@ import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest"
 import { silencesResult } from "@/lib/api/silences";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { loseServer } from "@/lib/demo/incidents/failures";
+import { reportError } from "@/lib/demo/incidents/provisioning";
 import { days, hours, seconds, timestamp } from "@/lib/kube/time";
-import { objectsOf } from "@/lib/testing/diagnose";
+import { diagnose, objectsOf } from "@/lib/testing/diagnose";
+import { markSilenced } from "@/lib/views/silences";
 import { callerOf, operatorOfEverything } from "@/server/auth/caller";
+import { Scope } from "@/server/auth/scope/scope";
 import { Fleet } from "@/server/fleet/fleet";
 import { readTimeline } from "@/server/history/read-timeline";
 import { FleetReader } from "@/server/queries/fleet-reader";
 import { createDemoSources } from "@/server/sources/demo-source";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore, type Store } from "@/server/store/store";
+import { newSilence } from "./new-silence";
 import { SilenceKeeper } from "./silences";
 
 const ANA = operatorOfEverything("ana");
@@ -28,7 +32,7 @@ const audited = async () =>
   (await store.audit.list({})).actions.map(({ remedy, actor, reason }) => `${remedy} by ${actor}: ${reason}`);
 
 async function startRefloat(mode = "live") {
-  const draft = buildCluster();
+  const draft = buildCluster({ workers: 3 });
   loseServer(draft, draft.worker(), hours(2));
   const fleet = new Fleet([new MemorySource({ name: "mgmt", mode, objects: objectsOf(draft) })]);
   const silences = new SilenceKeeper({ fleet, store, log: pino({ level: "silent" }) });
@@ -158,4 +162,23 @@ test.each([
   const { silence } = await startRefloat();
   await expect(silence(change)).rejects.toThrow(words);
   expect(await audited()).toEqual([]);
+});
+
+test("one tenant cannot silence an outage that holds up another's cluster too", () => {
+  const [a, b] = ["a", "b"].map((namespace, index) => {
+    const draft = buildCluster({ namespace });
+    const message = "dial tcp 192.0.2.7:443: i/o timeout";
+    reportError(draft, draft.infrastructure, "NetworkReady=False/Failed", message, hours(2 - index));
+    return draft;
+  });
+  const scope = new Scope([{ role: "operator", managementClusters: ["*"], namespaces: ["a"] }]);
+  const silenceIn = (diagnosis) => {
+    const [finding] = diagnosis.findings();
+    const request = { findingId: finding.id, reason: "Known", expiresAt: timestamp(NOW + hours(1)) };
+    return newSilence({ name: "ana", scope }, request, finding, diagnosis, NOW);
+  };
+  expect(() => silenceIn(diagnose(a, b))).toThrow("an operator of them all");
+  const alone = silenceIn(diagnose(a));
+  const marked = (diagnosis) => markSilenced(diagnosis.findings(), new Map([[alone.findingId, alone]]));
+  expect([marked(diagnose(a))[0].silence?.actor, marked(diagnose(a, b))[0].silence]).toEqual(["ana", undefined]);
 });

@@ -12,7 +12,7 @@ import type {
 import { seconds } from "@/lib/kube/time";
 import { clustersMatcher } from "@/lib/views/labels";
 import { matches, page } from "@/lib/views/paging";
-import { isWorseThan, madeFor } from "@/lib/views/silences";
+import { madeFor, whyOutgrown } from "@/lib/views/silences";
 import { logAction } from "@/server/actions/audit-record";
 import type { ActionContext } from "@/server/actions/context";
 import type { Caller } from "@/server/auth/caller";
@@ -130,7 +130,7 @@ export class SilenceKeeper {
       for (const stored of all) {
         const { silence } = stored;
         const finding = findings.get(silence.findingId);
-        const worse = finding && isWorseThan(finding, silence) && `The finding became ${finding.severity}`;
+        const worse = finding && whyOutgrown(finding, silence);
         const reason = hasExpired(silence) ? `It expired at ${silence.expiresAt}` : worse;
         if (reason) over.push({ stored, reason });
         else lasting.push(silence);

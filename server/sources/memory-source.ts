@@ -1,4 +1,5 @@
 import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
+import type { LogReadings } from "@/lib/capi/cache/log-reading";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";
@@ -16,6 +17,7 @@ interface Options {
   apiHost?: string;
   /** Default: inferred from the objects, as for a dump. */
   syncStatus?: SyncStatus;
+  logs?: LogReadings;
 }
 
 /** A management cluster held in memory: a dump, or the demo. A write changes only this copy. */
@@ -27,11 +29,13 @@ export class MemorySource implements Source {
   readonly apiHost?: string;
   private readonly objects: Map<string, KubeObject>;
   private readonly syncStatus: SyncStatus;
+  private readonly logs?: LogReadings;
   /** The keys of the objects that a write has changed or removed. */
   protected readonly written = new Set<string>();
   private sink?: Sink;
 
-  constructor({ name, mode, objects, clock, context, apiHost, syncStatus }: Options) {
+  constructor({ name, mode, objects, clock, context, apiHost, syncStatus, logs }: Options) {
+    this.logs = logs;
     this.name = name;
     this.mode = mode;
     this.clock = clock;
@@ -44,6 +48,7 @@ export class MemorySource implements Source {
   start(sink: Sink): void {
     this.sink = sink;
     for (const object of this.objects.values()) sink.put(object);
+    if (this.logs) sink.setLogs?.(this.logs);
     sink.report(this.syncStatus);
   }
 

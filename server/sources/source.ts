@@ -1,3 +1,4 @@
+import type { LogReadings } from "@/lib/capi/cache/log-reading";
 import type { ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";
@@ -11,6 +12,8 @@ export interface Sink {
   remove(ref: ObjectRef): void;
   /** Sent only when the sync status has changed, and after the objects of the kinds that it reports as listed. */
   report(syncStatus: SyncStatus): void;
+  /** From a snapshot: the logged errors that Refloat had read. A live source's logs are polled instead. */
+  setLogs?(logs: LogReadings): void;
 }
 
 /** A dump's clock stands still. */

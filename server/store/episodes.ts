@@ -3,6 +3,7 @@ import { compareText } from "@/lib/api/words";
 import { groupById } from "@/lib/diagnosis/finding";
 import { episodeKey, type Episode } from "@/lib/history/episode";
 import type { IncidentFacts, IncidentOpening } from "@/lib/incidents/incident";
+import { hours } from "@/lib/kube/time";
 import { placeColumns, type HistoryPlace } from "./history-place";
 import { toIncidentRow } from "./incident-row";
 import { Locks } from "./locks";
@@ -23,6 +24,9 @@ export interface Opening {
   /** An episode that closed after this may be the same fault, which the replica sees late. */
   lateSince: number;
 }
+
+/** Whoever had taken a finding's last incident has the next one too, if that opens within this time. */
+const OWNER_STAYS = hours(1);
 
 export const findingKey = ({ inMemory, finding }: PlacedEpisode): string => `${inMemory} ${finding.id}`;
 const keyOf = (episode: PlacedEpisode): string => `${episode.inMemory} ${episodeKey(episode)}`;
@@ -54,6 +58,24 @@ const toRow = (episode: StoredEpisode) => ({
   opened_at: instant(episode.openedAt),
 });
 
+/** By `findingKey`. */
+async function lastOwnersOf(db: Database, openings: readonly Opening[]): Promise<Map<string, string | undefined>> {
+  const since = Math.min(...openings.map(({ lateSince }) => lateSince)) - OWNER_STAYS;
+  const rows = await db
+    .selectFrom("episodes")
+    .innerJoin("incidents", "incidents.id", "episodes.incident_id")
+    .select(["finding_id", "in_memory", "assignee"])
+    .where(
+      "finding_id",
+      "in",
+      openings.map(({ episode }) => episode.finding.id),
+    )
+    .where("closed_at", ">", instant(since))
+    .orderBy("closed_at")
+    .execute();
+  return new Map(rows.map((row) => [`${row.in_memory === 1} ${row.finding_id}`, row.assignee ?? undefined]));
+}
+
 /** The history of findings. An index allows one open episode for a finding and a cluster, whoever writes first. */
 export class Episodes {
   constructor(private readonly db: Database) {}
@@ -83,6 +105,7 @@ export class Episodes {
       const found = rows.map(toEpisode);
       const recent = groupById(found, keyOf);
       const incidentIds = new Map(found.filter(({ closed }) => !closed).map((it) => [findingKey(it), it.incidentId]));
+      const owners = await lastOwnersOf(transaction, openings);
       const incidents: IncidentFacts[] = [];
       const added: StoredEpisode[] = [];
       const episodes = openings.map(({ episode, incident, lateSince }) => {
@@ -92,7 +115,8 @@ export class Episodes {
         const id = randomUUID();
         if (!incidentIds.get(findingKey(episode))) {
           incidentIds.set(findingKey(episode), id);
-          incidents.push({ ...incident, id });
+          const owner = owners.get(findingKey(episode));
+          incidents.push({ ...incident, id, assignee: owner, acknowledgedBy: owner });
         }
         const fresh = { ...episode, id, incidentId: incidentIds.get(findingKey(episode)) };
         added.push(fresh);

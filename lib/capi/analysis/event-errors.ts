@@ -6,6 +6,7 @@ import { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
 import type { Resource } from "../model/resource";
 import { matchesPattern } from "../providers";
+import { hostOf, isVital } from "./blocked-by";
 import { reportsError } from "./status-errors";
 import { troublesOf, type Trouble } from "./troubles";
 
@@ -15,6 +16,7 @@ export interface EventError {
   newest: KubeEvent;
   firstSeen?: number;
   lastSeen?: number;
+  count: number;
 }
 
 /** Other Warnings, such as ControlPlaneUnhealthy, only repeat what conditions say. */
@@ -25,24 +27,45 @@ const isFailure = ({ type, reason }: KubeEvent): boolean =>
 export function actorsIn({ resource }: Trouble): Resource[] {
   if (resource.isDeleting) return [];
   if (resource instanceof MachineGroup) return [resource];
-  const parts =
-    resource instanceof Machine ? resource.children.filter(({ isProvisioned }) => !isProvisioned) : [resource];
+  // A server is not asked for before its bootstrap data exists.
+  const isNext = (machine: Machine, part: Resource) =>
+    !part.isProvisioned && (machine.hasBootstrapData || part === machine.bootstrap?.target);
+  const parts = resource instanceof Machine ? resource.children.filter((part) => isNext(resource, part)) : [resource];
   const actors = parts.flatMap(({ subtree }) => subtree);
   return actors.some(reportsError) ? [] : actors.filter(({ isProvisioned }) => !isProvisioned);
 }
 
-export function eventErrorsOf(cluster: Cluster): EventError[] {
+/**
+ * When an object's controller last had a result, or got its turn in the order of creation. What it reported before
+ * then has been overcome, or only said that it was waiting.
+ */
+export function turnOf(cluster: Cluster, resource: Resource): number {
+  const host = hostOf(resource);
+  const isWorker = host !== undefined && !isVital(host);
+  return (
+    latest([
+      resource.createdAt,
+      resource instanceof MachineGroup ? resource.lastProgress : undefined,
+      host && cluster.infrastructureReadyAt,
+      isWorker ? cluster.initializedAt : undefined,
+      host instanceof Machine && resource !== host.bootstrap?.target ? host.bootstrappedAt : undefined,
+    ]) ?? 0
+  );
+}
+
+/** `isRelevant` picks the Events of one kind of error, so that it does not take the age of another. */
+export function eventErrorsOf(cluster: Cluster, isRelevant: (message: string) => boolean): EventError[] {
   if (cluster.isDeleting) return [];
   return troublesOf(cluster).flatMap((trouble) =>
     actorsIn(trouble).flatMap((resource) => {
-      // Events outlive their cause by an hour, so those from before the last result do not count.
-      const began = latest([resource.createdAt, resource instanceof MachineGroup ? resource.lastProgress : undefined]);
+      const began = turnOf(cluster, resource);
       const events = cluster
         .eventsAbout(resource)
-        .filter((event) => isFailure(event) && (event.lastSeen ?? 0) >= (began ?? 0));
+        .filter((event) => isFailure(event) && isRelevant(event.message) && (event.lastSeen ?? 0) >= began);
       const newest = events.sort((a, b) => (a.lastSeen ?? 0) - (b.lastSeen ?? 0)).at(-1);
       const firstSeen = latest([began, earliest(events.map((event) => event.firstSeen))]);
-      return newest ? [{ resource, newest, firstSeen, lastSeen: newest.lastSeen }] : [];
+      const count = events.reduce((sum, event) => sum + event.count, 0);
+      return newest ? [{ resource, newest, firstSeen, lastSeen: newest.lastSeen, count }] : [];
     }),
   );
 }

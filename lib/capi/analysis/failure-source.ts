@@ -1,12 +1,14 @@
-import { isFalse, isTrue } from "@/lib/kube/conditions";
+import { isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
 import { objectKey } from "@/lib/kube/identity";
-import type { Cluster } from "../model/cluster";
+import { latest } from "@/lib/kube/time";
+import { Cluster } from "../model/cluster";
 import type { Failure } from "../model/failure";
 import { Machine } from "../model/machine";
 import { follow } from "../model/read-cluster";
 import { Resource, type Link } from "../model/resource";
 import { CAPI_GROUP } from "../names";
 import { conditionTypes, providerOf } from "../providers";
+import { connectionOf } from "./connection";
 
 export interface FailureAssessment {
   holder: Resource;
@@ -29,15 +31,20 @@ const looksReady = (resource: Resource): boolean =>
   (resource.isProvisioned ?? resource.conditionsOf("Ready", "Available").some(isTrue));
 
 /**
- * A provider that never clears a failure may stop reconciling too, which freezes the object's own conditions.
- * Recovery is therefore read from the Node, and from the object's child server if it has one.
+ * A server whose Node is healthy has outlived its failure, if its provider calls it ready or the Node has come back
+ * since. A provider that stops reconciling after a failure leaves its own conditions as they were.
  */
 export function isLeftoverOfProvider(resource: Resource): boolean {
-  if (!resource.failure) return false;
-  const { neverClearsFailureOf = [], hasOutlivedFailure } = providerOf(resource);
-  if (!neverClearsFailureOf.includes(resource.kind) && !hasOutlivedFailure?.(resource.object)) return false;
-  const servers = resource.children;
-  return !resource.isDeleting && machineOf(resource)?.node.state === "healthy" && servers.every(looksReady);
+  if (!resource.failure || resource.group === CAPI_GROUP) return false;
+  const { ownerChain, children } = resource;
+  const [node, cluster] = [machineOf(resource)?.node, ownerChain.at(-1)];
+  // Without a connection, the Node's conditions may keep their last value.
+  if (node?.state !== "healthy" || (cluster instanceof Cluster && connectionOf(cluster).state === "down")) return false;
+  if (ownerChain.some(({ isDeleting }) => isDeleting) || !children.every(looksReady)) return false;
+  const { neverClearsFailureOf = [], hasFinalError } = providerOf(resource);
+  if (neverClearsFailureOf.includes(resource.kind)) return true;
+  const isBack = (node.since ?? 0) > (latest(timesOf(resource.conditions.filter(isFalse))) ?? Infinity);
+  return isBack || (looksReady(resource) && !hasFinalError(resource.object));
 }
 
 export const hasRecovered = (source: Resource): boolean =>

@@ -1,18 +1,15 @@
 // Errors that a controller writes only to its log.
 
-import { minutes, latest } from "@/lib/kube/time";
-import type { Cluster } from "../model/cluster";
+import { minutes } from "@/lib/kube/time";
 import type { LoggedError, LogReading } from "../cache/log-reading";
-import { MachineGroup } from "../model/machine-group";
+import type { Cluster } from "../model/cluster";
 import type { Resource } from "../model/resource";
 import { providerOf } from "../providers";
-import { LONGEST_BACKOFF } from "./backoff";
-import { actorsIn } from "./event-errors";
+import { nextTryBy } from "./backoff";
+import { actorsIn, turnOf } from "./event-errors";
 import { isConflict, infrastructureOf } from "./provider-errors";
 import { troublesOf } from "./troubles";
 
-/** Leaves time for the next read of the log. */
-const READ_LAG = minutes(2);
 /** An error that has repeated for this long is taken to go on while the log cannot be read. */
 const ESTABLISHED = minutes(5);
 
@@ -39,18 +36,11 @@ export function silentWaitsOf(cluster: Cluster): Wait[] {
   const masked = infrastructure && mayMaskErrors(infrastructure) ? [infrastructure] : [];
   return [...new Set([...troublesOf(cluster).flatMap(actorsIn), ...masked])]
     .filter(({ isPaused }) => !isPaused)
-    .map((resource) => {
-      const progress = resource instanceof MachineGroup ? resource.lastProgress : undefined;
-      return { resource, since: latest([resource.createdAt, progress]) ?? 0 };
-    });
+    .map((resource) => ({ resource, since: turnOf(cluster, resource) }));
 }
 
-/** The wait between two tries doubles, so the next one comes after about as long as the error has lasted. */
-function endOf({ firstAt, lastAt }: LoggedError, { problem }: LogReading): number | undefined {
-  const lasted = lastAt - firstAt;
-  if (problem && lasted >= ESTABLISHED) return undefined;
-  return lastAt + Math.min(LONGEST_BACKOFF, 1.5 * lasted + READ_LAG);
-}
+const endOf = ({ firstAt, lastAt }: LoggedError, { problem }: LogReading): number | undefined =>
+  problem && lastAt - firstAt >= ESTABLISHED ? undefined : nextTryBy(firstAt, lastAt);
 
 /** For each object that waits, the newest error that has come more than once. */
 export const repeatedErrorsOf = (cluster: Cluster): RepeatedError[] =>

@@ -7,6 +7,7 @@ import type { Resource } from "../model/resource";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import { matchesPattern, providerOf } from "../providers";
 import { hostOf } from "./blocked-by";
+import { accessFailureIn, mayLackAccess, saysServerIsGone, SHORTAGE, type AccessFailure } from "./cloud-errors";
 import { errorsOn, reportsError } from "./status-errors";
 
 export interface ProviderError {
@@ -14,17 +15,18 @@ export interface ProviderError {
   holder: Resource;
   conditions: Condition[];
   since?: number;
-  /** True if `since` is only when provisioning began. The error then started between that and `reportedAt`. */
+  /** True if `since` is only when provisioning began.  */
   undated: boolean;
-  reportedAt?: number;
   isConflict: boolean;
-  /** `stale`: the server runs, and nothing shows that the error still comes. `unknown`: nothing says which it is. */
-  nature: "final" | "retried" | "stale" | "unknown";
+  access?: AccessFailure;
+  /**
+   * `stale`: the server runs, and nothing shows that the error still comes. `gone`: the server ran, and is not found.
+   * `unknown`: nothing says which it is.
+   */
+  nature: "final" | "retried" | "stale" | "gone" | "unknown";
 }
 
 const CONFLICT = /(?<![\w./-])409(?![\w/-])|already ?exists/i;
-/** Clouds also answer 409 when a quota, an address pool or their capacity runs out. */
-const SHORTAGE = /quota|no more ip|exhausted|not ?available|limit ?exceeded|allocation ?failed/i;
 
 /** No condition reason identifies an HTTP 409, so the message decides. */
 export const isConflict = (message = ""): boolean =>
@@ -46,14 +48,16 @@ function sinceOf(cluster: Cluster, top: Resource, holder: Resource, conditions: 
 }
 
 function natureOf(cluster: Cluster, holder: Resource, conditions: Condition[]): ProviderError["nature"] {
+  const host = hostOf(holder);
+  const isRunning = host instanceof Machine && host.node.state === "healthy";
+  if (host instanceof Machine && host.hasInfrastructure && !isRunning && conditions.some(saysServerIsGone))
+    return "gone";
   if (isBeyondRetry(holder)) return "final";
   const reportedAt = earliest(timesOf(conditions)) ?? 0;
   const hasRepeated = cluster
     .eventsAbout(holder)
     .some(({ type, lastSeen = 0, count }) => type === "Warning" && count > 1 && lastSeen > reportedAt);
   if (hasRepeated) return "retried";
-  const host = hostOf(holder);
-  const isRunning = host instanceof Machine && host.node.state === "healthy";
   const { retries, refreshesErrorsOf = [] } = providerOf(holder);
   const isCurrent = refreshesErrorsOf.includes(holder.kind) || conditions.some(({ isField }) => isField);
   if (isRunning && !isCurrent) return "stale";
@@ -73,17 +77,21 @@ export const infrastructureOf = perCluster((cluster: Cluster): readonly Resource
 
 export const providerErrorsOf = perCluster((cluster: Cluster): readonly ProviderError[] => {
   return infrastructureOf(cluster).flatMap((top) => {
-    if (top.ownerChain.some(({ isDeleting }) => isDeleting)) return [];
     const holder = top.subtree.findLast(reportsError);
     if (!holder) return [];
     const conditions = errorsOn(holder);
+    const [failure] = conditions.flatMap(({ message }) => accessFailureIn(cluster, holder, message) ?? []);
+    // Any other error of an object that is being deleted is that deletion's own.
+    const isDeleting = top.ownerChain.some((owner) => owner.isDeleting);
+    if (isDeleting && !failure) return [];
     const since = sinceOf(cluster, top, holder, conditions);
     const reportedAt = earliest(timesOf(conditions));
     const undated = (reportedAt ?? Infinity) - (since ?? 0) > minutes(1) && !top.isProvisioned;
     const conflicts = conditions.some(({ message }) => isConflict(message));
     const nature = natureOf(cluster, holder, conditions);
+    const access = nature === "stale" && !isDeleting ? undefined : failure;
     // A conflict that is over is no longer a refusal.
-    return [{ holder, conditions, since, undated, reportedAt, isConflict: conflicts && nature !== "stale", nature }];
+    return [{ holder, conditions, since, undated, access, isConflict: conflicts && nature !== "stale", nature }];
   });
 });
 
@@ -101,11 +109,6 @@ export function isBeyondRetry(resource: Resource): boolean {
   return hasFinalError(resource.object) || (!!resource.failure && neverClearsFailureOf.includes(resource.kind));
 }
 
-/** No condition reason is shared for this, but Go's and HTTP's own words are. */
-const NO_ACCESS =
-  /unreachable|dial tcp|connection re(fused|set)|no such host|i\/o timeout|deadline exceeded|x509|unauthori[sz]ed|authenticat|incorrect user name|(?<![\w./-])(401|403|503)(?![\w/-])/i;
-
 /** The provider cannot reach its cloud or sign in to it, so it cannot delete a server either. */
 export const cannotReachCloud = ({ conditions, nature }: ProviderError): boolean =>
-  nature !== "final" &&
-  conditions.some(({ reason, message = "" }) => NO_ACCESS.test(`${reason} ${message}`) && !SHORTAGE.test(message));
+  nature !== "final" && conditions.some(mayLackAccess);

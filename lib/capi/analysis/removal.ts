@@ -6,12 +6,17 @@ import type { ControlPlane } from "../model/control-plane";
 import type { Machine } from "../model/machine";
 import { conditionTypes, matchesPattern } from "../providers";
 
-/** The provider's conditions that say the Node is gone. A failed Pod has the same reason, so the message decides. */
-export function reportsOfMissingNode(controlPlane: ControlPlane, machine: Machine): Condition[] {
-  const saysMissing = ({ message = "" }: Condition) =>
-    /missing node|node (\S+ )?(does not|doesn't) exist/i.test(message);
-  return controlPlane.memberConditions(machine).filter(saysMissing);
-}
+/** A failed Pod has the same reason, so the message decides. */
+const saysNodeIsMissing = ({ message = "" }: Condition): boolean =>
+  /missing node|node (\S+ )?(does not|doesn't) exist/i.test(message);
+
+/** The provider's conditions that say the Node is gone. */
+export const reportsOfMissingNode = (controlPlane: ControlPlane, machine: Machine): Condition[] =>
+  controlPlane.memberConditions(machine).filter(saysNodeIsMissing);
+
+/** The provider does not find a Node that Cluster API sees to be healthy, so it is the provider that is wrong. */
+export const missesHealthyNode = ({ node }: Machine, condition: Condition): boolean =>
+  node.state === "healthy" && saysNodeIsMissing(condition);
 
 /**
  * What would become of a Machine's etcd member if the Machine were deleted. `gone`: it has left already. `cleaned-up`:

@@ -217,7 +217,7 @@ function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: Rol
 
 export function rolloutsOf(cluster: Cluster): RolloutFacts[] {
   if (cluster.isDeleting) return [];
-  const groups = [cluster.controlPlane?.target ?? [], cluster.workerGroups].flat();
+  const groups = cluster.groups;
   const underWay = groups.flatMap((group) => groupRollout(cluster, group));
   return [...topologyUpgrade(cluster, groups, underWay), ...underWay];
 }

@@ -24,7 +24,7 @@ const JOINS_WITHIN = minutes(15);
 /** How long a Node may be NotReady after it joins, as while its network plugin starts. */
 const READY_WITHIN = minutes(5);
 
-const hasLostNode = ({ node, isDeleting }: Machine): boolean =>
+export const hasBadNode = ({ node, isDeleting }: Machine): boolean =>
   !isDeleting && (node.state === "unhealthy" || node.state === "missing");
 
 /** A new Machine is unavailable from before it runs, so a later transition means that it was available in between. */
@@ -34,7 +34,7 @@ function wasAvailable(machine: Machine): boolean {
 }
 
 /** A Node is NotReady for a moment after it joins, which does not count as a failure until this time. */
-function readyBy(machine: Machine): number | undefined {
+export function readyBy(machine: Machine): number | undefined {
   const { state, since } = machine.node;
   if (state !== "unhealthy" || since === undefined || wasAvailable(machine)) return undefined;
   return since - (machine.lastProgress ?? 0) < JOINS_WITHIN ? since + READY_WITHIN : undefined;
@@ -42,7 +42,7 @@ function readyBy(machine: Machine): number | undefined {
 
 const serves = (machine: Machine): boolean =>
   machine.nodeName !== undefined &&
-  !hasLostNode(machine) &&
+  !hasBadNode(machine) &&
   !machine.isDeleting &&
   !machine.conditionsOf(...conditionTypes("serving")).some(isFalse);
 
@@ -61,7 +61,7 @@ function controlPlaneLevel(controlPlane: ControlPlane, starting: ReadonlySet<Mac
 function workerLevel(groups: MachineGroup[], starting: ReadonlySet<Machine>): ServiceLevel {
   const wanted = groups.filter(({ desired = 0 }) => desired > 0);
   const hasLoss = wanted.some(({ machines }) =>
-    machines.some((machine) => hasLostNode(machine) && !starting.has(machine)),
+    machines.some((machine) => hasBadNode(machine) && !starting.has(machine)),
   );
   if (hasLoss) return wanted.every(({ ready }) => ready === 0) ? "down" : "impaired";
   return wanted.some(({ ready, desired = 0 }) => ready < desired) ? "short" : "full";

@@ -29,7 +29,10 @@ const hasInfoTwin = ({ conditions }: Resource, { family, message }: Condition): 
 
 function isError(resource: Resource, condition: Condition): boolean {
   const { type, status, severity, reason = "", message = "" } = condition;
-  if (status === "Unknown" || isNormal(condition) || WAIT_REASON.test(reason)) return false;
+  if (status === "Unknown" || WAIT_REASON.test(reason)) return false;
+  // Some providers report that an activity has failed by setting its condition to False, with the error.
+  if (isNormal(condition))
+    return isActivity(condition) && message !== "" && (severity === "Error" || FAILURE_REASON.test(reason));
   if (isTrue(condition)) return !isActivity(condition);
   if (severity === "Error") return true;
   if (severity === "Info") return !resource.isProvisioned && (ERROR_WORDS.test(message) || namesError(condition));
@@ -51,9 +54,23 @@ function errorFieldsOf(resource: Resource): Condition[] {
   });
 }
 
+/** An object without conditions may explain itself in these, for better or worse. */
+function plainReasonOf({ object, isProvisioned, isDeleting }: Resource): Condition[] {
+  if (isProvisioned && !isDeleting) return [];
+  const [reason, message = reason] = ["status.reason", "status.message"].map((path) => textAt(object, path));
+  if (!message || !(ERROR_WORDS.test(message) || ERROR_REASON.test(reason ?? "") || /not found/i.test(message)))
+    return [];
+  const own = message === reason ? { type: "status.reason" } : { type: "status.message", reason };
+  return [{ ...own, family: "v1beta1", status: "False", message, isField: true }];
+}
+
 /** A provider's own conditions name the error. `Ready` often decays to "1 of 2 completed", so it is the last resort. */
 export function errorsOn(resource: Resource): Condition[] {
-  const reported = [...resource.conditions.filter((it) => isError(resource, it)), ...errorFieldsOf(resource)];
+  const reported = [
+    ...resource.conditions.filter((it) => isError(resource, it)),
+    ...errorFieldsOf(resource),
+    ...plainReasonOf(resource),
+  ];
   const errors = reported.filter((it) => !providerOf(resource).isWait?.(it));
   const own = errors.filter(({ type }) => type !== "Ready");
   return own.length > 0 ? own : errors;

@@ -51,6 +51,10 @@ function withoutWaiting(cluster: Cluster, troubles: Trouble[]): Trouble[] {
   const inControlPlane = below(controlPlane);
   if (cluster.isDeleting) return troubles;
   if (!cluster.hasInfrastructure && inInfrastructure.length > 0) return inInfrastructure;
+  // All else waits for the infrastructure, even if its controller has never got as far as to say anything.
+  const infrastructure = cluster.infrastructure?.target;
+  if (infrastructure && !infrastructure.isProvisioned && !cluster.hasInfrastructure && !controlPlane?.isManaged)
+    return [troubleOf(infrastructure, { state: "changing", label: "Provisioning", conditions: [] })];
   if (!cluster.isInitialized && inControlPlane.length > 0) return inControlPlane;
 
   // Preflight checks keep a worker group from creating Machines until the control plane has settled.

@@ -101,6 +101,15 @@ export class CacheReader {
     return this.byIndex(indexKey.kind(kind));
   }
 
+  /** The objects of a kind that have this name, in any namespace. */
+  named(kind: GroupKind, name: string): KubeObject[] {
+    this.note(indexKey.kindSpecs(kind));
+    return this.cache
+      .byIndex(indexKey.kind(kind))
+      .filter(({ metadata }) => metadata.name === name)
+      .sort(byIdentity);
+  }
+
   /**
    * The objects of a kind that name no cluster, or one whose Cluster is absent. A rule that reads this is not run again
    * for the status of the others, which may be thousands.

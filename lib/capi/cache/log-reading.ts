@@ -16,3 +16,6 @@ export interface LogReading {
   /** Why the last try did not read it. `unsure`: what was read may lack this object's lines. */
   problem?: "forbidden" | "failed" | "unsure";
 }
+
+/** By the key of the object that each is about. */
+export type LogReadings = ReadonlyMap<string, LogReading>;

@@ -1,12 +1,12 @@
 // The providers of a management cluster: clusterctl's inventory joined to the Deployments and CRDs that carry its label.
 import { compareText } from "@/lib/api/words";
 import { isNotTrue, readConditions } from "@/lib/kube/conditions";
-import { fieldsAt, listAt, textAt, timeAt } from "@/lib/kube/fields";
+import { fieldsAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { refTo, sameKind, type ObjectRef } from "@/lib/kube/identity";
 import { CRD, DEPLOYMENT, kindDefinedBy, LEASE, POD, type ApiKind } from "@/lib/kube/kinds";
 import { claimOn, labelOf, type KubeObject } from "@/lib/kube/object";
 import { matchesSelector } from "@/lib/kube/selector";
-import { latest, minutes } from "@/lib/kube/time";
+import { latest, minutes, seconds } from "@/lib/kube/time";
 import type { CacheReader } from "../cache/cache-reader";
 import { LABEL, PROVIDER } from "../names";
 import { controllersIn, imageTag, type Controller } from "./controllers";
@@ -139,6 +139,34 @@ export function lastCrashOf(pod: KubeObject): Crash | undefined {
   const end = endOf(status);
   const isPrevious = !fieldsAt(status, "state.terminated");
   return { container, reason: textAt(end, "reason"), at: timeAt(end, "finishedAt"), isPrevious };
+}
+
+export interface CrashLoop {
+  pod: KubeObject;
+  restarts: number;
+  /** If it is running: the time by which it has clearly outlasted its last run. */
+  until?: number;
+}
+
+/** The kubelet forgives a container's earlier crashes after a run of this length. */
+const STABLE_RUN = minutes(10);
+/** The kubelet waits this long before a restart only after several crashes in a row. */
+const LONG_BACKOFF = seconds(30);
+const MANY_RESTARTS = 5;
+
+export function crashLoopOf(pod: KubeObject): CrashLoop | undefined {
+  return listAt(pod, "status.containerStatuses").flatMap((status) => {
+    const restarts = numberAt(status, "restartCount") ?? 0;
+    const last = fieldsAt(status, "state.terminated") ?? fieldsAt(status, "lastState.terminated");
+    const [startedAt, finishedAt] = [timeAt(last, "startedAt"), timeAt(last, "finishedAt")];
+    const ran = (finishedAt ?? 0) - (startedAt ?? finishedAt ?? 0);
+    if (!last || restarts < MANY_RESTARTS || ran >= STABLE_RUN) return [];
+    const runsSince = timeAt(status, "state.running.startedAt");
+    if (runsSince === undefined) return { pod, restarts };
+    return runsSince - (finishedAt ?? runsSince) >= LONG_BACKOFF
+      ? { pod, restarts, until: runsSince + 2 * ran + minutes(1) }
+      : [];
+  })[0];
 }
 
 /** Why a Pod does not run, in the kubelet's or the scheduler's words. */

@@ -6,7 +6,17 @@ import { claimOn } from "@/lib/kube/object";
 import { earliest } from "@/lib/kube/time";
 import type { CacheReader } from "../cache/cache-reader";
 import { doSameWork, type Controller } from "./controllers";
-import { installationsIn, isRunning, isUninstalled, kindsOf, stoppedAt, type Installation } from "./installations";
+import {
+  crashLoopOf,
+  installationsIn,
+  isRunning,
+  isUninstalled,
+  kindsOf,
+  podsOf,
+  stoppedAt,
+  type CrashLoop,
+  type Installation,
+} from "./installations";
 import { operatorProvidersIn, type OperatorProvider } from "./operator";
 import { backendOf, webhooksIn, type Backend, type Webhook } from "./webhooks";
 
@@ -18,6 +28,8 @@ export interface Outage {
   controller?: Controller;
   /** Set if cluster-api-operator installs the provider. */
   operator?: OperatorProvider;
+  /** Set if it is down again and again, though perhaps not just now. */
+  crashLoop?: CrashLoop;
   /** Those that fail with it. */
   webhooks: (Webhook & { backend?: Backend })[];
   since?: number;
@@ -76,8 +88,22 @@ function stoppedProviders(reader: CacheReader): Outage[] {
   return [...seen, ...operated.filter(isUnseen).flatMap((operator) => operatorOutage(reader, operator))];
 }
 
-export function outagesIn(reader: CacheReader): Outage[] {
-  const outages = stoppedProviders(reader);
+export const outagesIn = (reader: CacheReader): Outage[] => withWebhooks(reader, stoppedProviders(reader));
+
+/** The providers all of whose Pods keep crashing. Only a clock can tell that one has stopped doing so: see `until`. */
+export function crashLoopsIn(reader: CacheReader): Outage[] {
+  const looping = installationsIn(reader).flatMap((installation) =>
+    installation.controllers.flatMap((controller): Outage[] => {
+      const loops = podsOf(reader, controller).map(crashLoopOf);
+      const isCovered = installation.controllers.some((other) => other !== controller && standsIn(other, controller));
+      if (loops.length === 0 || loops.includes(undefined) || isCovered) return [];
+      return [{ object: controller.ref, installation, controller, crashLoop: loops[0], webhooks: [] }];
+    }),
+  );
+  return looping.length > 0 ? withWebhooks(reader, looping).filter(({ crashLoop }) => crashLoop) : [];
+}
+
+function withWebhooks(reader: CacheReader, outages: Outage[]): Outage[] {
   for (const webhook of webhooksIn(reader)) {
     const { service, provider, problem, definedIn } = webhook;
     const backend = service && backendOf(reader, service);

@@ -5,6 +5,7 @@ import { sameKind } from "@/lib/kube/identity";
 import { claimOn, type KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
 import { MACHINE_HEALTH_CHECK } from "../names";
+import type { Churn } from "./churn";
 import type { ControlPlane } from "./control-plane";
 import { Machine } from "./machine";
 import { MachineGroup, MachinePool } from "./machine-group";
@@ -17,6 +18,8 @@ export class Cluster extends Resource {
   clusterClass?: Link;
   /** The add-on objects that name it. They are not in its tree, because no Machine or group waits for them. */
   addons: Resource[] = [];
+  /** By the key of each group, what Refloat has seen of its latest Machines and edits. A single look has seen nothing. */
+  churn: Churn = {};
   /** The source has only parts of it, and `object` stands in for the Cluster. */
   isPartial = false;
   /** What `perCluster` has computed, by function. */
@@ -48,6 +51,11 @@ export class Cluster extends Resource {
     return this.children.filter(
       (child): child is MachineGroup => child instanceof MachineGroup && child !== this.controlPlane?.target,
     );
+  }
+
+  /** The control plane, and the worker groups. */
+  get groups(): MachineGroup[] {
+    return [this.controlPlane?.target ?? [], this.workerGroups].flat();
   }
 
   get pools(): MachinePool[] {

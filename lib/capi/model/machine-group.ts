@@ -26,6 +26,11 @@ export class MachineGroup extends Resource {
     return numberAt(this.object, "spec.replicas");
   }
 
+  /** The size below which cluster-autoscaler does not shrink it. The autoscaler does not grow it back to that. */
+  get autoscalerMinimum(): number | undefined {
+    return Number(annotationOf(this.object, ANNOTATION.autoscalerMinSize)) || undefined;
+  }
+
   get replicas(): number {
     return numberAt(this.object, "status.replicas") ?? 0;
   }

@@ -65,6 +65,11 @@ export class Machine extends Resource {
     return textAt(this.object, "spec.providerID");
   }
 
+  /** Whether it runs on a spot instance. */
+  get isInterruptible(): boolean {
+    return flagAt(this.infrastructure?.target?.object, "status.interruptible") === true;
+  }
+
   get failureDomain(): string | undefined {
     return textAt(this.object, "spec.failureDomain");
   }

@@ -87,7 +87,7 @@ describe("on EKS", () => {
       "EKSNodegroupReady=False/EKSNodegroupReconciliationFailed/Error: failed to wait for nodegroup to be active",
     );
     expect(blameIn(draft)).toEqual([
-      ["terminal-failure AWSManagedMachinePool", "unsaid", expect.stringContaining(failureMessage)],
+      ["terminal-failure AWSManagedMachinePool", "final", expect.stringContaining(failureMessage)],
     ]);
   });
 });

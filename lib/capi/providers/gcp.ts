@@ -1,4 +1,4 @@
-import { flagAt, textAt } from "@/lib/kube/fields";
+import { flagAt } from "@/lib/kube/fields";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import type { ProviderProfile } from "./provider";
 
@@ -10,8 +10,7 @@ export const gcp: ProviderProfile = {
   patterns: { failureEventReason: /^GCP\w+Reconcile$/ },
   // It does nothing about a GKE cluster or node pool that is itself in an error state.
   retries: /Failed$/,
-  // It marks a stopped instance as failed, and the mark stays when the instance is started again.
-  hasOutlivedFailure: (object) => textAt(object, "status.instanceState") === "RUNNING",
+
   keepFields: ["scaling.enableAutoscaling"],
   isAutoscaled: (pool) =>
     pool.kind === "GCPManagedMachinePool" && flagAt(pool, "spec.scaling.enableAutoscaling") !== false,

@@ -66,8 +66,7 @@ export interface ProviderProfile {
   errorFields?: readonly string[];
   /** Kinds whose failure fields stay until someone clears them, and stop all reconciling until then. */
   neverClearsFailureOf?: readonly string[];
-  /** Where it goes on reconciling but never clears the failure fields: whether the status shows a recovery. */
-  hasOutlivedFailure?: (object: KubeObject) => boolean;
+
   /** Kinds whose failure fields stay until a whole pass succeeds, while later errors reach only the log. */
   clearsFailureLateOf?: readonly string[];
   /** Where the status of an unfinished object shows that work has stopped in a step that takes only moments. */

@@ -11,6 +11,6 @@ export const proxmox: ProviderProfile = {
   hasFinalError: (object) => hasFalseCondition(object, hasReason("VMProvisionFailed")),
   advice: {
     serverStalled:
-      "Open the VM's console and its task log in Proxmox. The provider waits for the QEMU guest agent and then for cloud-init, so the template needs both.",
+      "Read the task log in Proxmox. Once the VM exists, the provider waits for the QEMU guest agent and then for cloud-init, so the template needs both.",
   },
 };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { buildCluster } from "@/lib/demo/cluster";
+import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { set, type Draft } from "@/lib/demo/draft";
 import { loseNode } from "@/lib/demo/incidents/nodes";
 import {
@@ -68,13 +68,13 @@ test("a VM that was deleted in vCenter is not said to be retried", () => {
     `False/NotFoundByBIOSUUID/Warning: ${message}`,
     PROVISIONED,
   );
-  expect(blameIn(draft)).toEqual([["infrastructure-error VSphereVM", "unsaid", expect.stringContaining(message)]]);
+  expect(blameIn(draft)).toEqual([["infrastructure-error VSphereVM", "final", expect.stringContaining(message)]]);
 });
 
 test("a VM without an address waits", () => {
   const draft = vsphere();
   addVm(draft, newServer(draft), "False/WaitingForIPAllocation", "False/WaitingForIPAllocation/Info");
   expect(verdictOn(draft).findings).toMatchObject([
-    { cause: "provisioning-stalled VSphereVM", advice: expect.stringContaining("VMware Tools") },
+    { cause: "provisioning-stalled VSphereVM", advice: expect.stringContaining("DHCP") },
   ]);
 });

@@ -11,8 +11,4 @@ export const vsphere: ProviderProfile = {
   retries: /^(CloningFailed|PoweringOnFailed|TagsAttachmentFailed|TaskFail(ed|ure)|VCenterUnreachable)$/,
   referenceKinds: { "spec.secretName": SECRET },
   refreshesErrorsOf: ["VSphereVM"],
-  advice: {
-    serverStalled:
-      "Open the VM's console in vCenter. One that waits for an address needs DHCP or an address pool on its network, and VMware Tools in its template to report the address.",
-  },
 };

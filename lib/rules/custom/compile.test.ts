@@ -60,13 +60,13 @@ describe.each(RELEASES)("in a cluster's tree on %s", (release) => {
         object: "MachineSet/retail/edge-1-workers-r1",
         clusters: ["retail/edge-1"],
         since: timestamp(NOW - minutes(15)),
-        summary: "2 objects: Ours",
+        summary: "2 objects: Ours: no module",
         evidence: Array(2).fill({ detail: "DriverReady is False (Missing): no module" }),
         advice: "Ask us.",
         remedies: [],
       },
     ]);
-    expect(diagnosis.clusters()).toMatchObject([{ state: "stuck", reason: "2 objects: Ours" }]);
+    expect(diagnosis.clusters()).toMatchObject([{ state: "stuck", reason: "2 objects: Ours: no module" }]);
   });
 
   test.each([

@@ -1,7 +1,7 @@
-import type { Finding } from "@/lib/api/findings";
+import type { Evidence, Finding } from "@/lib/api/findings";
 import { clusterIdOf } from "@/lib/api/vocabulary";
+import { MAX_SYMPTOMS, mergeFindings } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
-import { MAX_SYMPTOMS } from "@/lib/diagnosis/finding";
 import { unreadable } from "@/lib/rules/unreadable";
 import type { ScopeFilter } from "./scope-filter";
 import { OUTSIDE_ADVICE } from "./wording";
@@ -19,10 +19,9 @@ function unitFindingsIn(
     if (!scope.sees(managementCluster, place.namespace)) return [];
     const evaluation = diagnosis.cluster(place)?.evaluation;
     const unitFindings = finding.dueAt ? evaluation?.pending : evaluation;
-    const share =
-      unitFindings?.findings.find(({ id }) => id === finding.id) ??
-      unitFindings?.outerFindings.find(({ findingId }) => findingId === finding.id);
-    return share ? [{ cluster, symptoms: share.symptoms }] : [];
+    const own = unitFindings?.findings.find(({ id }) => id === finding.id);
+    const share = own ?? unitFindings?.outerFindings.find(({ findingId }) => findingId === finding.id);
+    return share ? [{ cluster, own, symptoms: share.symptoms }] : [];
   });
 }
 
@@ -31,20 +30,25 @@ const mayHideClusters = (finding: Finding): boolean =>
   finding.severity !== "info" && [finding, ...finding.symptoms].some(({ rule }) => rule === unreadable.id);
 
 /** The finding as this scope sees it. Nothing if it touches nothing in scope. */
-export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, finding: Finding): Finding | undefined {
+export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, whole: Finding): Finding | undefined {
   const { scope } = filter;
-  const home = finding.managementCluster;
-  const places = [...new Set([home, ...finding.evidence.flatMap(({ managementCluster }) => managementCluster ?? [])])];
-  if (places.every((place) => scope.seesAllOf(place))) return finding;
+  const home = whole.managementCluster;
+  const places = [...new Set([home, ...whole.evidence.flatMap(({ managementCluster }) => managementCluster ?? [])])];
+  if (places.every((place) => scope.seesAllOf(place))) return whole;
 
   // A finding about twins belongs to one management cluster. A tenant who sees only the other one gets it there.
-  const sides = places.map((place) => ({ place, unitFindings: unitFindingsIn(diagnosis, filter, finding, place) }));
-  const isSeenAtHome = scope.seesObject(home, finding.object) || (scope.knows(home) && mayHideClusters(finding));
+  const sides = places.map((place) => ({ place, unitFindings: unitFindingsIn(diagnosis, filter, whole, place) }));
+  const isSeenAtHome = scope.seesObject(home, whole.object) || (scope.knows(home) && mayHideClusters(whole));
   const place = isSeenAtHome ? home : sides.find(({ unitFindings }) => unitFindings.length > 0)?.place;
   if (place === undefined) return undefined;
 
   const unitFindings = sides.flatMap(({ unitFindings }) => unitFindings);
+  // Where several tenants' clusters share a finding, each reads what its own clusters report.
+  const [first, ...others] = unitFindings.flatMap(({ own }) => own ?? []);
+  const finding = first ? mergeFindings([first, ...others]) : whole;
+  const isCited = ({ managementCluster = home, object }: Evidence) => scope.seesObject(managementCluster, object);
   const { id, rule, stale, severity, since, sinceIsLowerBound, nonBlocking, dueAt } = finding;
+  const { returns, lastSeenAt, clearedAt, closesAt } = finding;
   return {
     id,
     rule,
@@ -54,15 +58,20 @@ export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, f
     sinceIsLowerBound,
     nonBlocking,
     dueAt,
+    returns,
+    lastSeenAt,
+    clearedAt,
+    closesAt,
+    impact: first && finding.impact,
     managementCluster: place,
     object: filter.object(place, finding.object),
     clusters: [...new Set(unitFindings.map(({ cluster }) => cluster))],
     summary: filter.summary(finding),
     advice: filter.seesCause(finding) ? finding.advice : OUTSIDE_ADVICE,
     runbook: filter.seesCause(finding) ? finding.runbook : undefined,
-    commands: filter.seesCause(finding) ? finding.commands : undefined,
+    commands: filter.seesCause(finding) && finding.evidence.every(isCited) ? finding.commands : undefined,
     evidence: finding.evidence
-      .filter(({ managementCluster = home, object }) => scope.seesObject(managementCluster, object))
+      .filter(isCited)
       .map(({ managementCluster = home, ...cited }) =>
         managementCluster === place ? cited : { ...cited, managementCluster },
       ),

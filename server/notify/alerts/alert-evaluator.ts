@@ -10,16 +10,13 @@ import type { AlertStates } from "./change";
 /** During a rolling update, replicas may watch different management clusters. This outlasts that. */
 const UNWATCHED_AFTER = minutes(15);
 
-/** Tells the receivers which findings are open, and which have been gone long enough to end their alerts. */
+/** Tells the receivers which findings are open, and which have ended. */
 export class AlertEvaluator {
-  private goneSince = new Map<string, number>();
+  private unwatchedSince = new Map<string, number>();
 
-  constructor(
-    private readonly fleet: Fleet,
-    private readonly resolveAfter: number,
-  ) {}
+  constructor(private readonly fleet: Fleet) {}
 
-  /** Call it only while the diagnosis is settled. */
+  /** Call it only between two rounds of the diagnosis. */
   look(firing: readonly Finding[], now: number): AlertStates {
     const { fleet } = this;
     const isWatched = ({ managementCluster, rule }: Finding) =>
@@ -27,18 +24,14 @@ export class AlertEvaluator {
     const findings = markSilenced(fleet.diagnosis.findings(), fleet.silences).filter(isWatched);
     const open = new Map(findings.map((finding) => [finding.id, toAlert(fleet.diagnosis, fleet.display, finding)]));
     const unlisted = firing.filter(({ id }) => !open.has(id));
-    const gone = [
-      ...disproved(fleet.diagnosis, unlisted.filter(isWatched)).map(({ id, doubt }) => ({
-        id,
-        status: "resolved" as const,
-        wait: this.resolveAfter + doubt,
-      })),
-      ...unlisted
-        .filter((finding) => !isWatched(finding))
-        .map(({ id }) => ({ id, status: "unwatched" as const, wait: UNWATCHED_AFTER })),
+    const unwatched = unlisted.filter((finding) => !isWatched(finding)).map(({ id }) => id);
+    this.unwatchedSince = new Map(unwatched.map((id) => [id, this.unwatchedSince.get(id) ?? now]));
+    const ended = [
+      ...disproved(fleet.diagnosis, unlisted.filter(isWatched)).map((id) => ({ id, status: "resolved" as const })),
+      ...[...this.unwatchedSince].flatMap(([id, since]) =>
+        now - since >= UNWATCHED_AFTER ? { id, status: "unwatched" as const } : [],
+      ),
     ];
-    this.goneSince = new Map(gone.map(({ id }) => [id, this.goneSince.get(id) ?? now]));
-    const ended = gone.filter(({ id, wait }) => now - (this.goneSince.get(id) ?? now) >= wait);
     // While the database is down no alert ends: the next process would think it still firing, and miss its return.
     return {
       open,

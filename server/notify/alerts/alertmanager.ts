@@ -1,4 +1,5 @@
 // Alertmanager's v2 API. An alert is known by its labels, so only what is stable about a finding is a label.
+import { describeImpact } from "@/lib/api/finding-words";
 import { clusterIdOf } from "@/lib/api/vocabulary";
 import { listNames } from "@/lib/api/words";
 import { parseDisplayName } from "@/lib/kube/identity";
@@ -52,6 +53,7 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
           (subject?.links ?? []).map(({ name, url }) => [`link_${asName(name).toLowerCase()}`, url]),
         ),
         summary,
+        impact: describeImpact(finding, now) || undefined,
         evidence: evidence[0]?.detail,
         description: advice,
         runbook_url: runbook,

@@ -11,7 +11,6 @@ import { breakNode } from "@/lib/demo/incidents/nodes";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
-import { RETRY_GAP } from "@/lib/diagnosis/continuity";
 import { days, hours, minutes, seconds, timestamp } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
 import { Fleet } from "@/server/fleet/fleet";
@@ -61,9 +60,13 @@ function startRefloat(
   { name = "mgmt", mode = "live", database = store, settings = {}, display = undefined } = {},
 ) {
   let sink;
-  const fleet = new Fleet([{ name, mode, start: (given) => (sink = given), stop() {} }], settings, display);
+  const fleet = new Fleet(
+    [{ name, mode, start: (given) => (sink = given), stop() {} }],
+    { resolveAfter: RESOLVE_AFTER, ...settings },
+    display,
+  );
   const [log, metrics, url] = [pino({ level: "silent" }), createMetrics(fleet), "https://ops.example.com/refloat"];
-  const stop = startAlerts({ fleet, store: database, log, metrics, url, receivers, resolveAfter: RESOLVE_AFTER });
+  const stop = startAlerts({ fleet, store: database, log, metrics, url, receivers });
   fleet.start();
   onTestFinished(() => fleet.stop());
   return {
@@ -99,8 +102,7 @@ test("a finding fires once with a link, and resolves once it has stayed away", a
 
   for (const draft of [buildCluster(), broken(), buildCluster(), broken(), buildCluster()]) await see([draft]);
   expect(pager.heard()).toEqual(["firing terminal-failure"]);
-  // A fault that has come back before stays open for RETRY_GAP after it clears.
-  await pass(RETRY_GAP + RESOLVE_AFTER * 2);
+  await pass(RESOLVE_AFTER * 2);
   expect(pager.heard()).toEqual(["firing terminal-failure", "resolved terminal-failure"]);
 });
 
@@ -153,7 +155,7 @@ describe.each([
     const { see } = await carryOn(running, pager);
     await pass(RESOLVE_AFTER * 2);
     await see(then, syncStatus);
-    await pass(RESOLVE_AFTER * 2);
+    await pass(syncStatus === LOST ? minutes(2) : RESOLVE_AFTER * 2);
     return pager.heard();
   }
   const provider = (downFor?) => {
@@ -234,7 +236,7 @@ test("a sender that cannot read the fleet hands over to a replica that can", asy
   const pager = inbox();
   const [sender, standby] = [startRefloat([pager]), startRefloat([pager])];
   for (const { see } of [sender, standby]) await see([buildCluster()]);
-  await sender.see([], LOST);
+  await sender.see([], { ...LOST, problem: { ...LOST.problem, since: NOW - minutes(2) } });
   await standby.see([broken()]);
   await pass(minutes(2));
   expect(pager.heard()).toEqual(["firing unreadable", "firing terminal-failure", "resolved unreadable"]);
@@ -254,7 +256,7 @@ test("what a sender fired while it was cut off is ended by its successor", async
   for (const { see } of [sender, startRefloat([pager])]) await see([buildCluster()]);
   isCutOff = true;
   await sender.see([], LOST);
-  await pass(minutes(1));
+  await pass(minutes(3));
   isCutOff = false;
   await sender.see([buildCluster()]);
   await pass(minutes(1));

@@ -23,7 +23,7 @@ interface Context {
   log: Logger;
   metrics: Pick<Metrics, "forReceiver" | "setSender">;
   receivers: readonly Receiver[];
-  resolveAfter: number;
+
   url: string;
 }
 
@@ -47,7 +47,7 @@ export function startAlerts(context: Context): () => Promise<void> {
   const load = () => Promise.all(logs.map((notificationLog) => notificationLog.load()));
   const save = () => Promise.all(logs.map((notificationLog) => notificationLog.save()));
   const lease: Lease = store.isSoleSender ? new SoleSender(load) : new SenderLease(store.locks, load);
-  const evaluator = new AlertEvaluator(fleet, context.resolveAfter);
+  const evaluator = new AlertEvaluator(fleet);
   const [sending, keeping] = [new Jobs(), new Jobs()];
   const warn = warnOf(log, "Alerts could not be kept up to date");
   const handOver = () => lease.release(() => sending.finish().then(save));

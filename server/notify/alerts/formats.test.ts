@@ -8,7 +8,7 @@ import { slack } from "./slack";
 
 const CONTEXT = { now: NOW, url: "https://ops.example.com" };
 
-const draft = buildCluster();
+const draft = buildCluster({ workers: 3 });
 loseServer(draft, draft.worker(), hours(2));
 const [finding] = findingsIn(draft);
 

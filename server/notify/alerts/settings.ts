@@ -48,7 +48,9 @@ export const alertSettings = z.strictObject({
     .max(20)
     .refine((list) => new Set(list.map(nameOf)).size === list.length, "give each receiver a name of its own")
     .default([]),
-  resolveAfter: duration.prefault("1m").describe("How long a finding must stay away before its alert resolves"),
+  resolveAfter: duration
+    .prefault("5m")
+    .describe("The least time that a fault must stay away before its finding, incident and alert end"),
 });
 
 export type AlertSettings = z.infer<typeof alertSettings>;

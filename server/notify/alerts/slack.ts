@@ -1,5 +1,6 @@
 // An incoming webhook. Words from a cluster or a user go only into plain_text, where Slack reads no markup.
 import { formatAge, formatDuration } from "@/lib/api/duration";
+import { describeImpact } from "@/lib/api/finding-words";
 import { count, listNames } from "@/lib/api/words";
 import { groupById } from "@/lib/diagnosis/finding";
 import { minutes } from "@/lib/kube/time";
@@ -65,6 +66,7 @@ function blocksOf([{ status, finding }, ...others]: Group, { now, url }: SendCon
   const details = [
     ...placeOf(findings),
     labelsOf(findings),
+    isFiring && others.length === 0 && describeImpact(finding, now),
     isFiring && `For ${formatAge(now, finding)}`,
     silence && `${silence.actor}, until ${silence.expiresAt}: ${silence.reason}`,
   ];

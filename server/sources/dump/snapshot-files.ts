@@ -45,10 +45,11 @@ export class SnapshotFiles {
       const header = this.headers.get(name);
       if (!header) throw incomplete(`it lacks the snapshot.json of ${name}`);
       const { capturedAt, context, apiHost, sight, patienceMilliseconds: patience, objectCount } = header;
+      const logs = header.logs && new Map(Object.entries(header.logs));
       const objects = [...(this.objects.get(name)?.values() ?? [])];
       if (objects.length !== objectCount)
         throw incomplete(`${name} should have ${count(objectCount, "object")}, and has ${objects.length}`);
-      return { name, capturedAt, context, apiHost, syncStatus: sight, patience, objects };
+      return { name, capturedAt, context, apiHost, syncStatus: sight, patience, objects, logs };
     });
   }
 }

@@ -2,8 +2,10 @@
 // management cluster has a folder with one header and some files of objects. Every file names its snapshot, so that a
 // stray one is never read as an ordinary dump, in which unreadable kinds would count as listed.
 import { z } from "zod";
+import type { LogReadings } from "@/lib/capi/cache/log-reading";
 import type { KubeObject } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";
+import { tidy } from "@/lib/logs/excerpt";
 
 export const SNAPSHOT_VERSION = 1;
 
@@ -18,6 +20,7 @@ export interface Capture {
   patience: Record<string, number | undefined>;
   /** Trimmed. */
   objects: KubeObject[];
+  logs?: LogReadings;
 }
 
 export const time = z.codec(z.iso.datetime({ offset: true }), z.number(), {
@@ -68,6 +71,15 @@ export const withProblemIfLost = <Schema extends z.ZodType<SyncStatus>>(schema: 
     error: "expected why it is lost",
   });
 
+const logReading = z.object({
+  errors: z.array(z.object({ text: z.string().overwrite(tidy), count: z.int().min(1), firstAt: time, lastAt: time })),
+  since: time.optional(),
+  problem: z.enum(["forbidden", "failed", "unsure"]).optional(),
+});
+
+/** By the key of the object that each is about. */
+export const logReadings = z.record(z.string(), logReading);
+
 const anyFile = z.object({
   refloatSnapshot: z.literal(SNAPSHOT_VERSION),
   /** The same in all files of one snapshot. */
@@ -86,6 +98,7 @@ export const headerFile = anyFile.extend({
   patienceMilliseconds: z.record(z.string(), z.number().min(0).optional()),
   /** The sync status. Format 1 stores it under this key. */
   sight: withProblemIfLost(syncStatusFields),
+  logs: logReadings.optional(),
 });
 
 export const objectsFile = anyFile.extend({ objects: z.array(z.unknown()) });

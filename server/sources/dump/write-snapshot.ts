@@ -43,7 +43,7 @@ const writeNew = (path: string, text: string) =>
   naming(path, () => writeFile(path, text, { flag: "wx", mode: 0o600, flush: true }));
 
 async function writeCapture(folder: string, capture: Capture, id: string, managementClusters: string[]): Promise<void> {
-  const { name, objects, patience, syncStatus, ...origin } = capture;
+  const { name, objects, patience, syncStatus, logs, ...origin } = capture;
   if (syncStatus.state === "connecting") throw new Error(`${name} has not been read yet`);
   const stamp = { refloatSnapshot: SNAPSHOT_VERSION, id, managementCluster: name } as const;
   const header = headerFile.encode({
@@ -53,6 +53,7 @@ async function writeCapture(folder: string, capture: Capture, id: string, manage
     managementClusters,
     objectCount: objects.length,
     patienceMilliseconds: patience,
+    logs: logs?.size ? Object.fromEntries(logs) : undefined,
     sight: { ...syncStatus, state: syncStatus.state },
   });
 

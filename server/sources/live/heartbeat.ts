@@ -19,6 +19,8 @@ export class Heartbeat {
   constructor(
     private readonly client: ApiClient,
     private readonly timing: Timing,
+    /** The path of a collection that is being watched, if there is one. */
+    private readonly watchedPath: () => string | undefined,
     private readonly onBeat: (error: ApiError | undefined) => void,
   ) {}
 
@@ -67,12 +69,18 @@ export class Heartbeat {
   }
 
   private async probe(signal: AbortSignal): Promise<ApiError | undefined> {
-    const ask = (path: string) =>
-      this.client.bytes({ path, deadline: this.timing.heartbeatDeadline, signal }).then(() => undefined, asApiError);
+    const ask = (path: string, query?: Record<string, string>) =>
+      this.client
+        .bytes({ path, query, deadline: this.timing.heartbeatDeadline, signal })
+        .then(() => undefined, asApiError);
 
     const error = await ask("/readyz");
     if (error?.status === undefined || error.status === 401 || error.status === 429) return error;
     // A gateway may hide /readyz, and most of its checks do not matter to a reader.
-    return CANNOT_SERVE.test(error.message) ? error : ask("/api");
+    if (!CANNOT_SERVE.test(error.message)) return ask("/api");
+    // The check of etcd also fails when that is only slow. A list without a version goes to etcd, and so decides.
+    const path = this.watchedPath();
+    const failure = path ? await ask(path, { limit: "1" }) : error;
+    return failure && failure.status !== 429 ? error : failure;
   }
 }

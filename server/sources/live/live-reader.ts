@@ -40,7 +40,12 @@ export class LiveReader {
   ) {
     const onChange = () => this.scheduleUpdate();
     this.catalog = new Catalog(onChange, extraKinds);
-    this.heartbeat = new Heartbeat(client, timing, (error) => (error ? this.onOutage(error) : this.onContact()));
+    this.heartbeat = new Heartbeat(
+      client,
+      timing,
+      () => this.reflectors.watchedPath(CLUSTER),
+      (error) => (error ? this.onOutage(error) : this.onContact()),
+    );
     this.discovery = new DiscoveryPoller(client, timing, onChange);
     this.reflectors = new ReflectorSet({
       client,

@@ -17,7 +17,7 @@ export class Backlog {
 
   add(change: RecordedChange): void {
     this.wake?.();
-    if (this.changes.length < MAX_UNMERGED || change.type === "BOOKMARK") return void this.changes.push(change);
+    if (this.changes.length < MAX_UNMERGED || !("object" in change)) return void this.changes.push(change);
     const key = `${change.managementCluster} ${keyOf(change.object)}`;
     const place = this.places.get(key) ?? this.changes.length;
     this.places.set(key, place);

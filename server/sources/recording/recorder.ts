@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import type { LogReadings } from "@/lib/capi/cache/log-reading";
 import type { RecordedChange } from "@/lib/diagnosis/replay";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
@@ -11,6 +13,7 @@ export interface SourceState {
   source: Source;
   objects: Map<string, KubeObject>;
   syncStatus: SyncStatus;
+  logs: LogReadings;
 }
 
 /** Turns sources into recorded changes: their state once all have been read, and then each change as it comes. */
@@ -24,7 +27,7 @@ export class Recorder {
     /** Called once, when every source has been read or has failed. */
     private readonly onSynced: () => void,
   ) {
-    this.states = sources.map((source) => ({ source, objects: new Map(), syncStatus: CONNECTING }));
+    this.states = sources.map((source) => ({ source, objects: new Map(), syncStatus: CONNECTING, logs: new Map() }));
   }
 
   /** Dumps and the demo have no changes to wait for. */
@@ -32,10 +35,17 @@ export class Recorder {
     return this.states.some(({ source }) => source.mode === "live");
   }
 
-  /** Gives batches of changes until `stop`. */
-  start(): AsyncIterable<RecordedChange[]> {
-    for (const state of this.states) state.source.start(this.sinkFor(state));
+  /** Gives batches of changes until `stop`. `mirrorOf` gives a sink that gets a live source's changes too. */
+  start(mirrorOf?: (managementCluster: string) => Sink): AsyncIterable<RecordedChange[]> {
+    for (const state of this.states) state.source.start(this.sinkFor(state, mirrorOf?.(state.source.name)));
     return this.backlog.batches();
+  }
+
+  setLogs(managementCluster: string, logs: LogReadings): void {
+    const state = this.states.find(({ source }) => source.name === managementCluster);
+    if (!state || isDeepStrictEqual(state.logs, logs)) return;
+    state.logs = logs;
+    if (this.phase === "recording") this.backlog.add({ at: this.now, type: "LOGS", managementCluster, logs });
   }
 
   stop(): void {
@@ -54,7 +64,7 @@ export class Recorder {
     return latest(times) ?? Date.now();
   }
 
-  private sinkFor(state: SourceState): Sink {
+  private sinkFor(state: SourceState, mirror: Sink | undefined): Sink {
     const { objects, source } = state;
     const stamp = () => ({ at: this.now, managementCluster: source.name });
     const record = (change: RecordedChange) => this.phase === "recording" && this.backlog.add(change);
@@ -63,14 +73,18 @@ export class Recorder {
         const key = keyOf(object);
         record({ ...stamp(), type: objects.has(key) ? "MODIFIED" : "ADDED", object });
         objects.set(key, object);
+        mirror?.put(object);
       },
       remove: (ref) => {
         const object = objects.get(objectKey(ref));
         if (object) record({ ...stamp(), type: "DELETED", object });
         objects.delete(objectKey(ref));
+        mirror?.remove(ref);
       },
+      setLogs: (logs) => this.setLogs(source.name, logs),
       report: (syncStatus) => {
         state.syncStatus = syncStatus;
+        mirror?.report(syncStatus);
         record({ ...stamp(), type: "BOOKMARK", syncStatus });
         if (this.phase === "syncing" && this.states.every((one) => one.syncStatus.state !== "connecting")) this.begin();
       },
@@ -84,6 +98,8 @@ export class Recorder {
     for (const { source, objects } of this.states)
       for (const object of objects.values())
         this.backlog.add({ at, type: "ADDED", managementCluster: source.name, object });
+    for (const { source, logs } of this.states)
+      if (logs.size > 0) this.backlog.add({ at, type: "LOGS", managementCluster: source.name, logs });
     this.addBookmarks(at);
     this.phase = "recording";
     this.onSynced();

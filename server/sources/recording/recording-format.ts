@@ -5,10 +5,13 @@ import { trim } from "@/lib/capi/providers";
 import type { RecordedChange } from "@/lib/diagnosis/replay";
 import { textAt } from "@/lib/kube/fields";
 import { groupOf } from "@/lib/kube/identity";
+import type { Fields } from "@/lib/kube/object";
 import { DumpError } from "../dump/dump-error";
-import { syncStatusFields, time, withProblemIfLost } from "../dump/snapshot-format";
+import { logReadings, syncStatusFields, time, withProblemIfLost } from "../dump/snapshot-format";
 
 const SYNC_STATUS = { apiVersion: "refloat.io/v1", kind: "SyncStatus" } as const;
+
+const LOGGED_ERRORS = { ...SYNC_STATUS, kind: "LoggedErrors" } as const;
 
 const syncStatus = withProblemIfLost(syncStatusFields.extend({ state: z.enum(["connecting", "connected", "lost"]) }));
 
@@ -30,13 +33,29 @@ const EXPECTED: Record<PropertyKey, string> = {
   object: "a Kubernetes object",
 };
 
+/** What Refloat itself knows goes into a BOOKMARK, which other readers of watch events pass over. */
+function eventOf(change: RecordedChange) {
+  const metadata = { name: change.managementCluster };
+  if (change.type === "LOGS") {
+    const status = logReadings.encode(Object.fromEntries(change.logs));
+    return { type: "BOOKMARK", object: { ...LOGGED_ERRORS, metadata, status } };
+  }
+  if (change.type !== "BOOKMARK") return change;
+  return { type: "BOOKMARK", object: { ...SYNC_STATUS, metadata, status: syncStatus.encode(change.syncStatus) } };
+}
+
 export function formatChange(change: RecordedChange): string {
-  const { at, type, managementCluster } = change;
-  const object =
-    change.type === "BOOKMARK"
-      ? { ...SYNC_STATUS, metadata: { name: managementCluster }, status: syncStatus.encode(change.syncStatus) }
-      : change.object;
-  return toJson({ at: time.encode(at), type, managementCluster, object });
+  const { type, object } = eventOf(change);
+  return toJson({ at: time.encode(change.at), type, managementCluster: change.managementCluster, object });
+}
+
+function statusOf<Status>(schema: z.ZodType<Status>, { kind, status }: Fields): Status {
+  const { data, error } = schema.safeParse(status);
+  if (error)
+    throw new DumpError(
+      `the ${String(kind)} is damaged at ${z.core.toDotPath(["status", ...(error.issues[0]?.path ?? [])])}`,
+    );
+  return data;
 }
 
 /** Gives nothing for an API server's own bookmark, which only carries a resourceVersion. */
@@ -56,10 +75,7 @@ export function readChange(value: unknown, defaultName: string): RecordedChange 
   const apiVersion = textAt(data.object, "apiVersion") ?? "";
   if (groupOf(apiVersion) !== groupOf(SYNC_STATUS.apiVersion)) return undefined;
   if (apiVersion !== SYNC_STATUS.apiVersion) throw new DumpError("a newer Refloat wrote this line. Upgrade this one.");
-  const status = syncStatus.safeParse(data.object.status);
-  if (status.error)
-    throw new DumpError(
-      `the SyncStatus is damaged at ${z.core.toDotPath(["status", ...(status.error.issues[0]?.path ?? [])])}`,
-    );
-  return { at, type, managementCluster, syncStatus: status.data };
+  if (data.object.kind === LOGGED_ERRORS.kind)
+    return { at, type: "LOGS", managementCluster, logs: new Map(Object.entries(statusOf(logReadings, data.object))) };
+  return { at, type, managementCluster, syncStatus: statusOf(syncStatus, data.object) };
 }

@@ -1,6 +1,7 @@
-import { kindKey } from "@/lib/kube/identity";
+import { kindKey, sameKind, type GroupKind } from "@/lib/kube/identity";
 import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
 import type { Subscription } from "../catalog/plan";
+import { pathOf } from "./collection";
 import { Reflector, type ReflectorContext } from "./reflector";
 
 interface Entry {
@@ -67,6 +68,12 @@ export class ReflectorSet {
   isListed(subscription: Subscription): boolean {
     const entry = this.entries.get(keyOf(subscription));
     return entry !== undefined && syncStatusOf(entry).state === "listed";
+  }
+
+  /** The path at which a kind is being watched. Undefined while it is not. */
+  watchedPath(kind: GroupKind): string | undefined {
+    const watched = this.syncStatuses().find((status) => sameKind(status, kind) && status.state === "listed");
+    return watched && pathOf({ kind: watched, namespace: watched.namespace });
   }
 
   syncStatuses(): KindSyncStatus[] {
