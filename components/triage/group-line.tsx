@@ -34,7 +34,10 @@ export function GroupLine({ first, group }: { first: FindingRow; group: FindingG
             {/* The link stretches over the whole line. */}
             <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
               {first.summary}
-              <span className="sr-only">, in {count(group.clusterCount, "cluster")}</span>
+              <span className="text-muted">
+                {" "}
+                ({group.members[0]?.cluster}, and {group.clusterCount - 1} alike)
+              </span>
             </a>
             {evidence && <p className="truncate text-xs text-muted">{evidence.detail}</p>}
             {acknowledged > 0 && (
