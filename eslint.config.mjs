@@ -125,7 +125,7 @@ export default defineConfig(
     ignores: TESTS,
     rules: restrictImports(SERVER_PACKAGES, {
       regex:
-        "^zod|/server/|/lib/api/(?!(change-words|checks|clock|duration|incident-words|problem|selector-syntax|vocabulary|words)$)",
+        "^zod|/server/|/lib/api/(?!(change-words|checks|clock|duration|finding-words|incident-words|problem|selector-syntax|vocabulary|words)$)",
       allowTypeImports: true,
       message: "Import only types from a schema or a query, to keep zod out of the browser.",
     }),

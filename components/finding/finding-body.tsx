@@ -7,7 +7,6 @@ import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
 import { isBlocking, isCustomRule } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
-import { code } from "@/lib/incidents/markdown-nodes";
 import { ChangeList } from "./change-list";
 import { Citations, type LinkToObject } from "./citations";
 import { clustersOf } from "./clusters-of";

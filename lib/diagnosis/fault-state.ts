@@ -41,7 +41,7 @@ export interface EvaluationTime {
   /** Absent while Refloat is watching. After a gap, when it last was. At the very first look, -Infinity. */
   unwatchedSince?: number;
   /** Whether the objects already had this timestamp when Refloat last saw them, without the fault that it now dates. */
-  wasSeenBefore?(time: number): boolean;
+  wasSeenBefore?: (time: number) => boolean;
 }
 
 export const isCleared = ({ clearedAt }: FaultState): boolean => clearedAt !== undefined;

@@ -1,9 +1,11 @@
 import { createHash } from "node:crypto";
 import type { ClusterId } from "@/lib/api/clusters";
 import { type Severity, isCustomRule } from "@/lib/api/vocabulary";
-import { blockedBy } from "@/lib/capi/analysis/blocked-by";
+import { blockedBy, hostOf } from "@/lib/capi/analysis/blocked-by";
 import { impactOf } from "@/lib/capi/analysis/impact";
+import { untriedVersionsOf } from "@/lib/capi/analysis/untried-version";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { Machine } from "@/lib/capi/model/machine";
 import { MachineGroup } from "@/lib/capi/model/machine-group";
 import { Resource } from "@/lib/capi/model/resource";
 import { isCapiGroup } from "@/lib/capi/names";
@@ -13,7 +15,7 @@ import { kubectl, type KubectlTarget } from "@/lib/kube/kubectl";
 import { latest } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
 import type { Category } from "@/lib/rules/categories";
-import type { Detection, Offer, Rule } from "@/lib/rules/rule";
+import { cite, type Citation, type Detection, type Offer, type Rule } from "@/lib/rules/rule";
 import { recoveryOf, type Recovery } from "./recovery";
 
 type Unchanged =
@@ -106,6 +108,15 @@ function unblockedAtOf({ object, waiting }: Detection, cluster: Cluster | undefi
   return latest([cluster.resumedAt, ...groups.map(({ unblockedAt }) => unblockedAt)]);
 }
 
+/** Whatever stops a new Machine, it matters that none of its version has worked. */
+function citeUntriedVersion({ object }: Detection, cluster: Cluster | undefined): Citation[] {
+  const machine = object instanceof Resource ? hostOf(object) : undefined;
+  if (!cluster || !(machine instanceof Machine) || machine.nodeName) return [];
+  const group = machine.ownerChain.findLast((owner) => owner instanceof MachineGroup);
+  const detail = group && !group.isOutdated(machine) && untriedVersionsOf(cluster).get(group);
+  return detail ? [cite(group, detail)] : [];
+}
+
 const plainOffers = (offers: Offer[] = []): Offer[] =>
   offers.map((offer) => ({ ...offer, object: plain(offer.object) }));
 
@@ -159,11 +170,13 @@ export function toFault(detection: Detection, origin: Origin): Fault {
     until: detection.until,
     readsSyncStatus: rule.readsSyncStatus ?? false,
     summary: summaryOf(detection),
-    evidence: detection.evidence.map(({ message: _message, ...citation }) => ({
-      ...citation,
-      object: plain(citation.object),
-      detail: shorten(citation.detail),
-    })),
+    evidence: [...detection.evidence, ...citeUntriedVersion(detection, cluster)].map(
+      ({ message: _message, ...citation }) => ({
+        ...citation,
+        object: plain(citation.object),
+        detail: shorten(citation.detail),
+      }),
+    ),
     advice: detection.advice,
     remedies: plainOffers(detection.remedies),
     onceCleared: onceCleared && {

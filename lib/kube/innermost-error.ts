@@ -32,8 +32,9 @@ const SAYS_NOTHING = /^(?:Not[A-Z]\w{1,30}|\d+ of \d+ completed)$/;
 
 /** A cloud's answer is often JSON, of which only the message is for people. */
 function withoutJson(text: string): string {
-  const [, message] = /\{[^]*?"(?:message|Message|faultstring)":\s?"((?:[^"\\]|\\.){1,1000})"/.exec(text) ?? [];
-  return message ? `${text.slice(0, text.indexOf("{"))}${message.replaceAll('\\"', '"')}` : text;
+  const start = text.indexOf("{");
+  const [, message] = /"(?:message|Message|faultstring)":\s?"((?:[^"\\]|\\.){1,1000})"/.exec(text.slice(start)) ?? [];
+  return start >= 0 && message ? `${text.slice(0, start)}${message.replaceAll('\\"', '"')}` : text;
 }
 
 /** Cluster API lists what it aggregates as bullets. The first that says more than a name stands for the rest. */
@@ -69,7 +70,7 @@ export function innermostError(message: string): string {
   const rest = (index: number) => parts.slice(index).join(": ");
   const saysLittle = (index: number) => rest(index).replace(/https?:\S+/g, "").length < LEAST;
   while (from > 0 && saysLittle(from) && (rest(from - 1).length <= MOST || rest(from).startsWith("http"))) from--;
-  const error = cut(rest(from).replace(/[.,;: ]+$/, ""));
+  const error = cut(rest(from).replace(/(?<![.,;: ])[.,;: ]+$/, ""));
   return SAYS_NOTHING.test(error) ? "" : error;
 }
 

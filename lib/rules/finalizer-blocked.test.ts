@@ -24,6 +24,15 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(evidenceText(findingsIn(draft)[0])).toContain("DependencyViolation");
   });
 
+  test("what still waits for its turn to be deleted is no second finding", () => {
+    const draft = buildCluster({ release });
+    const { machine, infrastructure } = draft.worker();
+    for (const object of [draft.cluster, machine, infrastructure])
+      set(object, { "metadata.deletionTimestamp": draft.ago(hours(2)) });
+    set(draft.controlPlane, { "spec.replicas": 5 });
+    expect(findingsIn(draft).map(({ rule }) => rule)).toEqual(["finalizer-blocked"]);
+  });
+
   test("a part that was deleted a moment ago is progress", () => {
     const draft = deletingNetwork(minutes(40));
     draft.oldConditions(draft.infrastructure, ["NatGatewaysReady=False/Deleted"], {

@@ -67,3 +67,26 @@ test.each(RELEASES)("a pool whose Nodes have all joined and are not all Ready is
   expect(causesAfter(minutes(2))).toEqual([]);
   expect(causesAfter(hours(1))).toEqual(["node-unhealthy MachinePool/edge-1-pool"]);
 });
+
+test.each(RELEASES)(
+  "a pool's instances that joined and never became ready share the cluster's fault, on %s",
+  (release) => {
+    const draft = buildCluster({ release, infrastructure: "AWS", members: 1, workers: 0 });
+    const pool = addPool(draft, { instances: 0, ago: hours(1) });
+    const scaleSet = draft.objects.find(({ kind }) => kind === "AWSMachinePool");
+    set(pool, { "spec.replicas": 1 });
+    set(scaleSet, { "status.ready": false });
+    draft.addMember(
+      "AWSMachine",
+      "instance-0",
+      { age: hours(1), owner: scaleSet },
+      { status: { ready: false, nodeRef: { name: "a" } } },
+    );
+    expect(causesIn(draft)).toEqual(["node-unhealthy MachinePool/edge-1-pool"]);
+
+    breakNode(draft, draft.member(), hours(1));
+    expect(findingsIn(draft)).toMatchObject([
+      { rule: "node-unhealthy", advice: expect.stringContaining("network plugin") },
+    ]);
+  },
+);

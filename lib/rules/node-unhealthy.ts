@@ -6,13 +6,15 @@ import { MachineSet, type MachinePool } from "@/lib/capi/model/machine-group";
 import { isNotTrue } from "@/lib/kube/conditions";
 import { minutes } from "@/lib/kube/time";
 import { orReplace } from "./replacement";
-import { cite, citeConditions, defineRule, type Detection } from "./rule";
+import { cite, citeConditions, defineRule, type Citation, type Detection } from "./rule";
 import { byGroup, signatureOf } from "./wording";
 
 /** If every Node is bad, the cause is cluster-wide and a new Node would be just as unready. */
-export function everyNodeIsBad({ machines }: Cluster): boolean {
+export function everyNodeIsBad({ machines, pools }: Cluster): boolean {
   const joined = machines.filter(({ nodeName, isDeleting }) => nodeName && !isDeleting);
-  return joined.length > 1 && joined.every(hasBadNode);
+  const bare = pools.filter((pool) => pool.machines.length === 0);
+  const inPools = bare.reduce((sum, pool) => sum + Math.max(pool.nodes, pool.unreadyInstances.length), 0);
+  return joined.length + inPools > 1 && joined.every(hasBadNode) && bare.every(({ ready }) => ready === 0);
 }
 
 /** If all its Nodes are bad, the cause is probably their template. A missing Node may just be a lost server. */
@@ -61,22 +63,31 @@ function toDetection(machine: Machine, extent: Extent, areAllMissing: boolean): 
 }
 
 /** A pool without Machines only counts its Nodes. Where some have not joined, that comes first. */
-function onPool(pool: MachinePool): Detection[] {
+function citeUnreadyNodes(pool: MachinePool): Citation[] {
   const { nodes, ready } = pool;
   const conditions = pool.conditionsOf("ReplicasReady").filter(isNotTrue);
   const haveAllJoined = nodes >= Math.max(pool.instances, pool.replicas);
-  if (conditions.length === 0 || pool.isDeleting || pool.machines.length > 0 || !haveAllJoined || ready >= nodes)
-    return [];
+  if (conditions.length > 0 && haveAllJoined && ready < nodes)
+    return [
+      cite(pool, `${pool.name} has ${count(nodes, "Node")}, ${ready} of them Ready`),
+      ...citeConditions(pool, conditions),
+    ];
+  return pool.unreadyInstances.map((it) => cite(it, `${it.kind} ${it.name} has a Node, and is not ready`));
+}
+
+/** `shared`: the detection on a Machine whose finding it joins, because every Node of the cluster is bad. */
+function onPool(pool: MachinePool, shared: Detection | undefined): Detection[] {
+  const evidence = pool.isDeleting || pool.machines.length > 0 ? [] : citeUnreadyNodes(pool);
+  if (evidence.length === 0) return [];
   return [
     {
       object: pool,
       since: pool.lastProgress,
-      summary: "Nodes of a machine pool are not Ready",
-      evidence: [
-        cite(pool, `${pool.name} has ${count(nodes, "Node")}, ${ready} of them Ready`),
-        ...citeConditions(pool, conditions),
-      ],
+      signature: shared?.signature,
+      summary: shared ? "No Node of the cluster is Ready" : "Nodes of a machine pool are not Ready",
+      evidence,
       advice:
+        shared?.advice ??
         "The pool does not say which. List its Nodes in the workload cluster, then check their servers and kubelets.",
     },
   ];
@@ -97,9 +108,7 @@ export const nodeUnhealthy = defineRule({
     const failing = new Set(parents.filter((parent) => parent instanceof MachineSet && failsAsOne(parent)));
     const areAllMissing = bad.every(({ node }) => node.state === "missing");
     const extentOf = ({ parent }: Machine) => (isClusterWide ? "cluster" : failing.has(parent) ? "group" : "machine");
-    return [
-      ...bad.map((machine) => toDetection(machine, extentOf(machine), areAllMissing)),
-      ...cluster.pools.flatMap(onPool),
-    ];
+    const onMachines = bad.map((machine) => toDetection(machine, extentOf(machine), areAllMissing));
+    return [...onMachines, ...cluster.pools.flatMap((pool) => onPool(pool, isClusterWide ? onMachines[0] : undefined))];
   },
 });

@@ -5,7 +5,7 @@ import { addWorker, startAfresh } from "@/lib/demo/incidents/provisioning";
 import { addPool } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
-import { causesIn, stateOf } from "@/lib/testing/diagnose";
+import { causesIn, evidenceText, findingsIn, stateOf } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   test("a server that is silent for long is blamed at the deepest object", () => {
@@ -13,6 +13,19 @@ describe.each(RELEASES)("on %s", (release) => {
     const { server } = addWorker(draft, "server", hours(2));
     set(server, { status: undefined, "metadata.finalizers": undefined });
     expect(causesIn(draft)).toEqual([`provisioning-stalled OpenStackServer/${server.metadata.name}`]);
+  });
+
+  test("says when no Machine of the new version has joined, and which version waits behind it", () => {
+    const draft = buildCluster({ release, version: "v1.32.1" });
+    const { machine } = addWorker(draft, "server", hours(2));
+    expect(evidenceText(findingsIn(draft)[0])).not.toContain("has joined at");
+
+    set(machine, { "spec.version": "v1.33.99" });
+    set(draft.deployment, { "spec.template.spec.version": "v1.33.99" });
+    set(draft.cluster, { "spec.topology.version": "v1.33.2" });
+    expect(evidenceText(findingsIn(draft)[0])).toContain(
+      "No Machine of edge-1-workers has joined at v1.33.99 yet, only at v1.32.1. The topology asks for v1.33.2",
+    );
   });
 
   test.each([

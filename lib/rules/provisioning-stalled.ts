@@ -138,6 +138,7 @@ export const provisioningStalled = defineRule({
         pool.hasBootstrapData &&
         cluster.isInitialized &&
         pool.instances === 0 &&
+        pool.unreadyInstances.length === 0 &&
         !pool.infrastructure?.target?.isProvisioned,
     );
     return [

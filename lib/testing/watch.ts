@@ -33,8 +33,8 @@ export class Watch {
   /** Goes on as a new process would, from what this one has stored. */
   restart(): this {
     const { diagnosis } = this.replay;
-    const stored = (unit: string): UnitMemory | undefined =>
-      JSON.parse(JSON.stringify(diagnosis.memoryOf(unit) ?? null)) ?? undefined;
+    const stored = (unit: string) =>
+      (JSON.parse(JSON.stringify(diagnosis.memoryOf(unit) ?? null)) as UnitMemory | null) ?? undefined;
     const watchedAt = this.now;
     this.replay.restart({ memoryOf: stored, watchedAt: () => watchedAt });
     return this;

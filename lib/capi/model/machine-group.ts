@@ -179,6 +179,14 @@ export class MachinePool extends MachineGroup {
     return listAt(this.object, "status.nodeRefs").length;
   }
 
+  /** The provider's own objects for instances that have a Node, and are not ready. The pool does not count those yet. */
+  get unreadyInstances(): Resource[] {
+    const below = this.infrastructure?.target?.subtree ?? [];
+    return below.filter(
+      ({ object, isProvisioned }) => isProvisioned === false && textAt(object, "status.nodeRef.name"),
+    );
+  }
+
   /** Without pool Machines the v1beta2 counter only copies the replica count. */
   override get ready(): number {
     const counted =
