@@ -28,6 +28,8 @@ const WRAPPER =
 /** A summary condition names the condition that it repeats, as in "* Node.Ready: ...". */
 const CONDITION_TYPE = /^(?:Node\.)?[A-Z][A-Za-z]{1,60}:(?: |$)/;
 
+export const POINTS_TO_LOG = /^Please check controller logs/;
+
 const SAYS_NOTHING = /^(?:Not[A-Z]\w{1,30}|\d+ of \d+ completed)$/;
 
 /** A cloud's answer is often JSON, of which only the message is for people. */
@@ -71,7 +73,7 @@ export function innermostError(message: string): string {
   const saysLittle = (index: number) => rest(index).replace(/https?:\S+/g, "").length < LEAST;
   while (from > 0 && saysLittle(from) && (rest(from - 1).length <= MOST || rest(from).startsWith("http"))) from--;
   const error = cut(rest(from).replace(/(?<![.,;: ])[.,;: ]+$/, ""));
-  return SAYS_NOTHING.test(error) ? "" : error;
+  return SAYS_NOTHING.test(error) || POINTS_TO_LOG.test(error) ? "" : error;
 }
 
 /** Drops each word with a digit, which takes out most generated names, ids and counts. */

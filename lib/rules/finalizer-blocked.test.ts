@@ -33,6 +33,16 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(findingsIn(draft).map(({ rule }) => rule)).toEqual(["finalizer-blocked"]);
   });
 
+  test("a Machine that has outlived its MachineSet is the cause of its MachineDeployment's stalled rollout", () => {
+    const draft = buildCluster({ release, workers: 3 });
+    const { machine } = draft.worker();
+    machine.metadata.ownerReferences[0].name = "gone";
+    set(machine, { "metadata.deletionTimestamp": draft.ago(hours(2)), "spec.version": "v1.20.0" });
+    set(draft.machineSet, { "spec.replicas": 2, "status.replicas": 2 });
+    set(draft.deployment, { "spec.replicas": 2 });
+    expect(findingsIn(draft).map(({ rule }) => rule)).toEqual(["finalizer-blocked"]);
+  });
+
   test("a part that was deleted a moment ago is progress", () => {
     const draft = deletingNetwork(minutes(40));
     draft.oldConditions(draft.infrastructure, ["NatGatewaysReady=False/Deleted"], {

@@ -1,7 +1,8 @@
 import { listNames } from "@/lib/api/words";
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { saysResourceIsGone } from "@/lib/capi/analysis/cloud-errors";
-import { errorsOn, reportsError } from "@/lib/capi/analysis/status-errors";
+import { awaitsFinalizer } from "@/lib/capi/analysis/event-errors";
+import { errorsOn, reportsError, statesReason } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";
@@ -9,19 +10,15 @@ import { CAPI_GROUP } from "@/lib/capi/names";
 import { hasReason, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import type { ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
+import { howToReadLog, logStateOf, type LogState } from "./logs";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings, signatureOf } from "./wording";
-
-/** A Machine at an earlier stage waits for something that other rules name. */
-const isDeepestDeleting = (resource: Resource): boolean =>
-  resource.isDeleting &&
-  !resource.subtree.some((below) => below !== resource && below.isDeleting) &&
-  (!(resource instanceof Machine) || resource.deletion?.stage === "teardown");
 
 function adviceOn(
   resource: Resource,
   errors: Condition[],
   lost: ObjectRef | undefined,
+  log: LogState | undefined,
 ): Pick<Detection, "advice" | "commands"> {
   const { kind, group, name, namespace, object } = resource;
   if (lost)
@@ -41,7 +38,7 @@ function adviceOn(
     };
   }
   const where =
-    errors.length > 0
+    (errors.length > 0 && !log) || log?.state === "has-errors"
       ? "Repair the cause in the message."
       : "Its status gives no reason, so read the log of the controller that owns the finalizer.";
   return {
@@ -57,7 +54,13 @@ function toDetection(cluster: Cluster, resource: Resource): Detection {
   const groupKey = hostOf(resource) instanceof Machine ? `${resource.kind} ${finalizers.join()}` : undefined;
   // Cluster API deletes the cluster's infrastructure last. Deleting the namespace removes it first.
   const lost = groupKey && cluster.infrastructure?.state === "missing" ? cluster.infrastructure.ref : undefined;
+  // Another project's finalizer is no business of the provider's log.
+  const isHeldByProvider = finalizers.some((finalizer) => finalizer.includes(CAPI_GROUP));
+  const log = !statesReason(resource) && isHeldByProvider ? logStateOf(cluster, resource, resource) : undefined;
+  const unread = log?.state === "unread" ? howToReadLog(cluster, resource) : { evidence: [] };
+  const held = finalizers.length > 0 ? `Held by the finalizer ${listNames(finalizers)}` : undefined;
   return {
+    commands: unread.commands,
     object: resource,
     groupKey,
     formerly: groupKey ? { groupKey: `${groupKey} ${signatureOf(resource, errors[0])}` } : undefined,
@@ -71,18 +74,18 @@ function toDetection(cluster: Cluster, resource: Resource): Detection {
       many: `The deletion of {n} ${resource.kind}s does not finish`,
     },
     evidence: [
+      ...(log?.state === "has-errors" ? log.evidence : []),
       ...citeConditions(resource, errors),
       ...(lost ? [cite(lost, `${lost.kind} ${lost.name} is already gone, although it should be deleted last`)] : []),
-      cite(
-        resource,
-        finalizers.length > 0
-          ? `Held by the finalizer ${listNames(finalizers)}`
-          : "Is marked for deletion, and still exists",
-      ),
+      {
+        ...cite(resource, held ?? "Is marked for deletion, and still exists"),
+        message: isHeldByProvider ? undefined : held,
+      },
       ...(errors.length > 0 ? [] : citeConditions(resource, resource.conditionsOf("Deleting").filter(isTrue))),
       ...citeWarnings(cluster, [resource]),
+      ...unread.evidence,
     ],
-    ...adviceOn(resource, errors, lost),
+    ...adviceOn(resource, errors, lost, log),
     alsoBlocks: cluster.infrastructure?.target?.isDeleting ? [cluster.infrastructure.target] : undefined,
   };
 }
@@ -94,7 +97,7 @@ export const finalizerBlocked = defineRule({
   explains: ["not-reconciled", "rollout-stalled", "unexplained"],
   patience: minutes(30),
   detect(cluster) {
-    const deleting = cluster.resources.filter(isDeepestDeleting);
+    const deleting = cluster.resources.filter(awaitsFinalizer);
     // A provider keeps the cluster's infrastructure until all else has gone.
     const waitsForOthers = (it: Resource) =>
       it === cluster.infrastructure?.target && deleting.length > 1 && !reportsError(it);

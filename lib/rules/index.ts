@@ -16,7 +16,6 @@ import { finalizerBlocked } from "./finalizer-blocked";
 import { hookBlocked } from "./hook-blocked";
 import { infrastructureError } from "./infrastructure-error";
 import { kubeletVersionMismatch } from "./kubelet-version-mismatch";
-import { machineSetUnowned } from "./machineset-unowned";
 import { managedTwice } from "./managed-twice";
 import { missingReference } from "./missing-reference";
 import { moveInterrupted, moveInterruptedHere } from "./move-interrupted";
@@ -41,6 +40,7 @@ import { storedVersionStale } from "./stored-version-stale";
 import { terminalFailure } from "./terminal-failure";
 import { topologyBlocked } from "./topology-blocked";
 import { unexplained } from "./unexplained";
+import { unmanagedMachines } from "./unmanaged-machines";
 import { unlisted, unreadable } from "./unreadable";
 import { volumeDetachBlocked } from "./volume-detach-blocked";
 import { webhookCallFails, webhookDown } from "./webhook-down";
@@ -65,7 +65,6 @@ const DEFINED = [
   hookBlocked,
   infrastructureError,
   kubeletVersionMismatch,
-  machineSetUnowned,
   managedTwice,
   missingReference,
   moveInterrupted,
@@ -90,6 +89,7 @@ const DEFINED = [
   terminalFailure,
   topologyBlocked,
   unexplained,
+  unmanagedMachines,
   unreadable,
   unlisted,
   volumeDetachBlocked,

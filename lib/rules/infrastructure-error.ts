@@ -1,10 +1,12 @@
 import { blockedBy, hostOf } from "@/lib/capi/analysis/blocked-by";
 import { commonCauseOf } from "@/lib/capi/analysis/cloud-errors";
 import { isFreeOfErrors, providerErrorsOf, type ProviderError } from "@/lib/capi/analysis/provider-errors";
+import { statesReason } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { isCapiGroup } from "@/lib/capi/names";
 import { minutes } from "@/lib/kube/time";
+import { logStateOf } from "./logs";
 import { orReplace } from "./replacement";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { byGroup, signatureOf } from "./wording";
@@ -68,17 +70,18 @@ function toDetection(cluster: Cluster, error: ProviderError): Detection {
   const prefix = nature === "stale" ? `stale ${holder.kind}` : holder.kind;
   const isRunning = host instanceof Machine && host.node.state === "healthy";
   const node = isRunning ? [cite(host, `Node ${host.nodeName} is healthy`)] : [];
+  const log = statesReason(holder) ? undefined : logStateOf(cluster, holder, holder);
   const isOwn = nature === "stale" || nature === "gone";
   return {
     object: holder,
     ...(host instanceof Machine &&
       byGroup(holder, `${prefix} ${first?.type} ${first?.reason}`, `${prefix} ${signatureOf(holder, first)}`)),
-    sharedKey: isOwn ? undefined : commonCauseOf(cluster, holder, first?.message),
+    sharedKey: isOwn || log ? undefined : commonCauseOf(cluster, holder, first?.message),
     stopsRepair: access && true,
     since,
     undated,
     summary: summaryOf(error),
-    evidence: [...citeConditions(holder, conditions), ...node],
+    evidence: [...(log?.state === "has-errors" ? log.evidence : []), ...citeConditions(holder, conditions), ...node],
     ...adviceOn(error),
     // Without its cloud a provider can delete nothing either.
     blocks: access && [...blockedBy(holder), ...cluster.resources.filter(({ isDeleting }) => isDeleting)],

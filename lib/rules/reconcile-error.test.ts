@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
+import { addMachine } from "@/lib/demo/machine";
 import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
@@ -17,6 +19,15 @@ describe.each(RELEASES)("on %s", (release) => {
     const findings = findingsIn(warned("FailedCreatePort", 50, 20, 3));
     expect(findings).toMatchObject([{ rule: "reconcile-error", symptoms: [{ rule: "provisioning-stalled" }] }]);
     expect(evidenceText(findings[0])).toBe("Event FailedCreatePort: No port could be created");
+  });
+
+  test("an error that a group has overcome does not come back when its next rollout starts", () => {
+    const draft = buildCluster({ release, members: 2 });
+    for (const ago of [40, 25, 15])
+      draft.event(draft.controlPlane, "FailedScaleUp", "timed out", { ago: minutes(ago) });
+    addMachine(draft, draft.controlPlane, { age: minutes(14) });
+    set(draft.controlPlane, { "spec.version": "v1.99.0" });
+    expect(rulesIn(draft)).not.toContain("reconcile-error");
   });
 
   test.each([

@@ -5,7 +5,7 @@ import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
 import { failInfrastructure } from "@/lib/demo/incidents/failures";
-import { addWorker, awaitInfrastructure } from "@/lib/demo/incidents/provisioning";
+import { addWorker, awaitInfrastructure, reportError } from "@/lib/demo/incidents/provisioning";
 import { RELEASES } from "@/lib/demo/kinds";
 import { buildProvider } from "@/lib/demo/provider";
 import { Replay } from "@/lib/diagnosis/replay";
@@ -79,6 +79,41 @@ async function serve(drafts, lines, { restored, hasProvider, tailLines = 5000 } 
 }
 
 describe.each(RELEASES)("on %s", (release) => {
+  test.each([
+    ["openstackcluster.infrastructure.cluster.x-k8s.io", "the cloud does not accept the password of user capo"],
+    ["example.com/backup", "Held by the finalizer example.com/backup"],
+  ])("a deletion that %s holds ends its summary in the cause", async (finalizer, cause) => {
+    const draft = newCluster({ release });
+    draft.remove(...draft.objects.filter((object) => object !== draft.cluster && object !== draft.infrastructure));
+    for (const object of draft.objects) set(object, { "metadata.deletionTimestamp": draft.ago(0) });
+    set(draft.infrastructure, { "metadata.finalizers": [finalizer] });
+    const { findings } = await serve(
+      [draft],
+      retries(draft.infrastructure, "the cloud does not accept the password of user capo"),
+    );
+    await pass(minutes(31));
+    expect(findings()).toMatchObject([{ summary: `The deletion of the OpenStackCluster does not finish: ${cause}` }]);
+  });
+
+  test("an error that only points to the log is replaced by what the log says", async () => {
+    const draft = newCluster({ release });
+    reportError(
+      draft,
+      draft.infrastructure,
+      "NetworkReady=False/InternalError",
+      "Please check controller logs for errors",
+      0,
+    );
+    const { findings } = await serve(
+      [draft],
+      retries(draft.infrastructure, "the external network public does not exist"),
+    );
+    await pass(minutes(11));
+    expect(findings()).toMatchObject([
+      { summary: "The OpenStackCluster reports an error: the external network public does not exist" },
+    ]);
+  });
+
   test("a conflict that only the log repeats is pending within minutes, and opens at the rule's patience", async () => {
     const draft = newCluster({ release });
     const { findings, pending } = await serve([draft], retries(draft.infrastructure, CONFLICT));

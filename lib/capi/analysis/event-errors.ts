@@ -7,7 +7,7 @@ import { MachineGroup } from "../model/machine-group";
 import type { Resource } from "../model/resource";
 import { matchesPattern } from "../providers";
 import { hostOf, isVital } from "./blocked-by";
-import { reportsError } from "./status-errors";
+import { statesReason } from "./status-errors";
 import { troublesOf, type Trouble } from "./troubles";
 
 export interface EventError {
@@ -23,6 +23,12 @@ export interface EventError {
 const isFailure = ({ type, reason }: KubeEvent): boolean =>
   type === "Warning" && (/Fail|Error/.test(reason) || matchesPattern("failureEventReason", reason));
 
+/** Its deletion waits for its own finalizers. A Machine at an earlier stage waits for a hook, a drain or a volume. */
+export const awaitsFinalizer = (resource: Resource): boolean =>
+  resource.isDeleting &&
+  !resource.subtree.some((below) => below !== resource && below.isDeleting) &&
+  (!(resource instanceof Machine) || resource.deletion?.stage === "teardown");
+
 /** The objects whose controller must act next: a group that lacks a Machine, or an unfinished provider object. */
 export function actorsIn({ resource }: Trouble): Resource[] {
   if (resource.isDeleting) return [];
@@ -32,7 +38,7 @@ export function actorsIn({ resource }: Trouble): Resource[] {
     !part.isProvisioned && (machine.hasBootstrapData || part === machine.bootstrap?.target);
   const parts = resource instanceof Machine ? resource.children.filter((part) => isNext(resource, part)) : [resource];
   const actors = parts.flatMap(({ subtree }) => subtree);
-  return actors.some(reportsError) ? [] : actors.filter(({ isProvisioned }) => !isProvisioned);
+  return actors.some(statesReason) ? [] : actors.filter(({ isProvisioned }) => !isProvisioned);
 }
 
 /**
@@ -45,7 +51,11 @@ export function turnOf(cluster: Cluster, resource: Resource): number {
   return (
     latest([
       resource.createdAt,
-      resource instanceof MachineGroup ? resource.lastProgress : undefined,
+      resource.deletingSince,
+      // A Machine that a rollout has just made outdated was a result all the same.
+      ...(resource instanceof MachineGroup
+        ? [resource.lastProgress, ...resource.machines.map((it) => it.deliveredAt)]
+        : []),
       host && cluster.infrastructureReadyAt,
       isWorker ? cluster.initializedAt : undefined,
       host instanceof Machine && resource !== host.bootstrap?.target ? host.bootstrappedAt : undefined,

@@ -6,8 +6,9 @@ import type { Cluster } from "../model/cluster";
 import type { Resource } from "../model/resource";
 import { providerOf } from "../providers";
 import { nextTryBy } from "./backoff";
-import { actorsIn, turnOf } from "./event-errors";
+import { actorsIn, awaitsFinalizer, turnOf } from "./event-errors";
 import { isConflict, infrastructureOf } from "./provider-errors";
+import { statesReason } from "./status-errors";
 import { troublesOf } from "./troubles";
 
 /** An error that has repeated for this long is taken to go on while the log cannot be read. */
@@ -31,10 +32,12 @@ export const mayMaskErrors = (resource: Resource): boolean =>
 
 /** The objects whose controller must act next, and whose status does not say why it has not. */
 export function silentWaitsOf(cluster: Cluster): Wait[] {
-  if (cluster.isDeleting || cluster.isPaused) return [];
+  if (cluster.isPaused) return [];
   const infrastructure = cluster.infrastructure?.target;
   const masked = infrastructure && mayMaskErrors(infrastructure) ? [infrastructure] : [];
-  return [...new Set([...troublesOf(cluster).flatMap(actorsIn), ...masked])]
+  const making = cluster.isDeleting ? [] : [...troublesOf(cluster).flatMap(actorsIn), ...masked];
+  const deleting = cluster.resources.filter((resource) => awaitsFinalizer(resource) && !statesReason(resource));
+  return [...new Set([...making, ...deleting])]
     .filter(({ isPaused }) => !isPaused)
     .map((resource) => ({ resource, since: turnOf(cluster, resource) }));
 }
@@ -42,12 +45,12 @@ export function silentWaitsOf(cluster: Cluster): Wait[] {
 const endOf = ({ firstAt, lastAt }: LoggedError, { problem }: LogReading): number | undefined =>
   problem && lastAt - firstAt >= ESTABLISHED ? undefined : nextTryBy(firstAt, lastAt);
 
-/** For each object that waits, the newest error that has come more than once. */
+/** For each object that waits to be made, the newest error that has come more than once. */
 export const repeatedErrorsOf = (cluster: Cluster): RepeatedError[] =>
   silentWaitsOf(cluster).flatMap(({ resource, since }) => {
     const reading = cluster.reader.logOf(resource);
     const found = reading?.errors.find(({ count, lastAt }) => count > 1 && lastAt > since);
-    if (!reading || !found) return [];
+    if (!reading || !found || resource.isDeleting) return [];
     const error = { ...found, firstAt: Math.max(found.firstAt, since) };
     return [{ ...error, resource, until: endOf(error, reading) }];
   });

@@ -2,6 +2,7 @@
 
 import { isTrue, type Condition } from "@/lib/kube/conditions";
 import { textAt } from "@/lib/kube/fields";
+import { POINTS_TO_LOG } from "@/lib/kube/innermost-error";
 import { isActivity, isNormal } from "../model/polarity";
 import type { Resource } from "../model/resource";
 import { providerOf } from "../providers";
@@ -77,3 +78,7 @@ export function errorsOn(resource: Resource): Condition[] {
 }
 
 export const reportsError = (resource: Resource): boolean => errorsOn(resource).length > 0;
+
+/** Controllers keep an unexpected error out of the status, and write "Please check controller logs for errors". */
+export const statesReason = (resource: Resource): boolean =>
+  errorsOn(resource).some(({ message = "" }) => !POINTS_TO_LOG.test(message));

@@ -1,6 +1,6 @@
 import { isFields, valueAt } from "@/lib/kube/fields";
 import { groupOf, isKind, keyOf, objectKey, readRef, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
-import type { KubeObject } from "@/lib/kube/object";
+import { labelOf, type KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
 import {
   ADDONS_GROUP,
@@ -9,6 +9,7 @@ import {
   CLUSTER,
   CLUSTER_CLASS,
   isCapiGroup,
+  LABEL,
   MACHINE,
   MACHINE_DEPLOYMENT,
   MACHINE_HEALTH_CHECK,
@@ -116,7 +117,9 @@ class TreeBuilder {
 
   private placeAll<Target extends Resource>(kind: GroupKind, create: Create<Target>): Target[] {
     const objects = this.members.filter((object) => isKind(object, kind));
-    return objects.map((object) => this.place(object, this.groupThatOwns(object) ?? this.cluster, create));
+    return objects.map((object) =>
+      this.place(object, this.groupThatOwns(object) ?? this.deploymentOfOrphan(object) ?? this.cluster, create),
+    );
   }
 
   private groupThatOwns({ metadata, kind: ownKind }: KubeObject): Resource | undefined {
@@ -126,6 +129,13 @@ class TreeBuilder {
         this.placed.get(objectKey({ group: groupOf(apiVersion), kind, namespace: this.cluster.namespace, name })),
       )
       .find((owner) => owner instanceof MachineGroup);
+  }
+
+  /** A MachineDeployment goes on counting a Machine whose MachineSet has gone. */
+  private deploymentOfOrphan(object: KubeObject): Resource | undefined {
+    const name = labelOf(object, LABEL.deploymentName);
+    if (!name || !object.metadata.ownerReferences?.some(({ kind }) => kind === MACHINE_SET.kind)) return undefined;
+    return this.placed.get(objectKey({ ...MACHINE_DEPLOYMENT, namespace: this.cluster.namespace, name }));
   }
 
   /** Objects that a provider's object owns, such as a server object below an infrastructure machine. */

@@ -29,6 +29,22 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(findingsIn(disown(buildCluster({ release }).options.version))).toMatchObject([{ severity: "info" }]);
   });
 
+  test("Machines that their MachineSet no longer selects are one finding, although every count is right", () => {
+    const draft = buildCluster({ release, workers: 4 });
+    set(draft.machineSet, { "spec.selector": { matchLabels: { pool: "a" } } });
+    for (const { machine } of draft.workers) machine.metadata.labels.pool = "a";
+    expect(causesIn(draft)).toEqual([]);
+
+    for (const { machine } of draft.workers.slice(2)) machine.metadata.labels.pool = "b";
+    expect(findingsIn(draft)).toMatchObject([
+      {
+        severity: "warning",
+        summary: "MachineSet edge-1-workers-r1 no longer selects 2 of its Machines, so no rollout replaces them",
+      },
+    ]);
+    expect(stateOf(draft)).toBe("stuck");
+  });
+
   test("one that was made to stand alone is nothing", () => {
     const draft = disown("v1.32.0");
     set(draft.machineSet, { "metadata.annotations": undefined, "metadata.labels": undefined });
