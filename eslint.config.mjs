@@ -12,6 +12,23 @@ const chain = (folders, base) =>
 
 const under = (parent, names) => names.map((name) => `${parent}/${name}`);
 
+const BELOW_FEATURES = ["sources", "store", "fleet", "audit", "auth"];
+const FEATURES = [
+  "account",
+  "remedies",
+  "history",
+  "silences",
+  "findings",
+  "clusters",
+  "rollouts",
+  "moves",
+  "providers",
+  "triage",
+  "status",
+  "metrics",
+  "alerts",
+];
+
 const MAY_IMPORT = {
   "lib/api": [],
   ...chain(
@@ -22,12 +39,11 @@ const MAY_IMPORT = {
       "rules",
       "diagnosis",
       "remedies",
-      "views",
+      "lists",
+      "silences",
       "upgrades",
       "logs",
       "history",
-      "changes",
-      "incidents",
       "status",
     ]),
     ["lib/api"],
@@ -39,29 +55,14 @@ const MAY_IMPORT = {
   ]),
   "lib/demo": ["lib/api", "lib/kube"],
   "lib/testing": ["lib"],
-  ...chain(
-    under("server", [
-      "sources",
-      "fleet",
-      "store",
-      "auth",
-      "queries",
-      "actions",
-      "silences",
-      "history",
-      "incidents",
-      "upgrades",
-      "status",
-      "tokens",
-      "notify",
-      "mcp",
-      "http",
-      "cli",
-    ]),
-    ["lib"],
-  ),
-  // The types of the views are inferred from the queries.
-  components: ["lib/api", "server/queries/index.ts"],
+  ...chain(under("server", [...BELOW_FEATURES, "features", "api", "cli"]), ["lib"]),
+  ...chain(under("server/features", FEATURES), [
+    "lib",
+    ...under("server", BELOW_FEATURES),
+    ...under("server/features", ["operation.ts", "query.ts", "responses.ts"]),
+  ]),
+  // The types of the views and of the routes are inferred from their definitions.
+  components: ["lib/api", ...under("server/features", ["queries.ts", "operations.ts"])],
   app: ["components", "lib", "server"],
 };
 
@@ -74,7 +75,11 @@ const layers = Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
 
 const restrictImports = (...patterns) => ({ "@typescript-eslint/no-restricted-imports": ["error", { patterns }] });
 
-const SERVER_PACKAGES = { group: ["pino", "@kubernetes/*"], message: "A packed build cannot load it from here." };
+const SERVER_PACKAGES = {
+  group: ["pino", "@kubernetes/*"],
+  allowTypeImports: true,
+  message: "A packed build cannot load it from here.",
+};
 const ELEMENT_URL = "JSXOpeningElement[name.name=/^[a-z]/] > JSXAttribute[name.name=/^(href|src|action)$/]";
 const RAW_URLS = [ELEMENT_URL, `${ELEMENT_URL} > JSXExpressionContainer`, "[callee.name=/^(fetch|EventSource)$/]"];
 const NO_IO = "lib does no I/O.";
@@ -102,7 +107,10 @@ export default defineConfig(
   {
     files: ["{app,components,lib,server}/**"],
     ignores: TESTS,
-    rules: { "import/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: layers }] },
+    rules: {
+      "import/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: layers }],
+      "import/no-cycle": ["error", { ignoreExternal: true }],
+    },
   },
   {
     // Text from a cluster can be long, and a pattern that is quadratic in it would stall the server.
@@ -125,7 +133,7 @@ export default defineConfig(
     ignores: TESTS,
     rules: restrictImports(SERVER_PACKAGES, {
       regex:
-        "^zod|/server/|/lib/api/(?!(change-words|checks|clock|duration|finding-words|incident-words|problem|selector-syntax|vocabulary|words)$)",
+        "^zod|/server/|/lib/api/(?!(action-labels|checks|cluster-id|duration|finding-words|incident-words|problem|selector-syntax|vocabulary|words)$)",
       allowTypeImports: true,
       message: "Import only types from a schema or a query, to keep zod out of the browser.",
     }),

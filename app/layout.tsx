@@ -18,7 +18,7 @@ export default openPage(({ me, access, isDatabaseInMemory }, { children }: { chi
     <body className="flex min-h-dvh flex-col bg-page text-sm text-ink antialiased">
       {access ? (
         <Providers renderedAt={Date.now()}>
-          <Prefetched fleet={access.fleet} views={[FLEET_VIEW]}>
+          <Prefetched views={[FLEET_VIEW]}>
             <Shell me={access.me} isDatabaseInMemory={isDatabaseInMemory}>
               {children}
             </Shell>

@@ -21,7 +21,7 @@ export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<
   const linked = url.finding && !isAmongRows(view, url.finding) ? [findingRequest(url.finding)] : [];
   const members = rowsOf(view).flatMap((row) => (row.group && isUnfolded(row, url) ? membersRequest(row.group) : []));
   return (
-    <Prefetched fleet={fleet} views={[triage, ...linked, ...members]}>
+    <Prefetched views={[triage, ...linked, ...members]}>
       <TriagePage />
     </Prefetched>
   );

@@ -9,7 +9,7 @@ import { crdsFor } from "@/lib/demo/crds";
 import { label } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { hours, timestamp } from "@/lib/kube/time";
-import { listen } from "@/server/http/listen";
+import { listen } from "@/server/api/http/listen";
 import { writeKubeconfig } from "./harness/api-server";
 import { runCli } from "./harness/cli";
 import { freePorts } from "./harness/daemon";

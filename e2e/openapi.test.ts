@@ -1,17 +1,12 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
 import Ajv from "ajv/dist/2020";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { QUERIES } from "@/server/queries";
+import { OPERATIONS } from "@/server/api/operations";
 import { runCli } from "./harness/cli";
 import { startRefloat } from "./harness/refloat";
 
-const ROUTES = readdirSync(join(import.meta.dirname, "../app"), { recursive: true, encoding: "utf8" })
-  .filter((file) => file.endsWith("/route.ts") && !/^api\/(internal|\[\[)/.test(file))
-  .map((file) => `/${file}`.replace(/(\/\[\[.*)?\/route.ts$/, ""))
-  .concat(Object.values(QUERIES).flatMap(({ route }) => route?.path ?? []));
+const PATHS = new Set(Object.values(OPERATIONS).map(({ route }) => route.split(" ")[1]));
 
 let refloat, document, validatorOf;
 /** Each operation that has given a valid answer other than an error. */
@@ -75,7 +70,7 @@ test("it is valid OpenAPI 3.1, and the command prints the same", async () => {
 
 test("it has every public route and method, and no other", async () => {
   const served = [];
-  for (const path of ROUTES) {
+  for (const path of [...PATHS].filter((path) => !path.startsWith("/api/internal/"))) {
     const { headers } = await fetch(refloat.url + path, { method: "PUT" });
     served.push(
       ...headers
@@ -84,12 +79,7 @@ test("it has every public route and method, and no other", async () => {
         .map((method) => `${method} ${path}`),
     );
   }
-  // One route serves all the documents of the status page.
-  expect(
-    operations()
-      .filter((route) => !route.includes(" /status/"))
-      .sort(),
-  ).toEqual(served.sort());
+  expect(operations().sort()).toEqual(served.sort());
 });
 
 test("what the demo answers is as documented", async () => {

@@ -1,4 +1,3 @@
-import type { FindingsResult } from "@/lib/api/findings";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { hours } from "@/lib/kube/time";
@@ -7,7 +6,7 @@ import { expect, headline, indicator, open, test } from "./harness/browser-fixtu
 const STALE_FAILURE = "The Cluster is marked Failed by an error that has since cleared";
 
 test("counts the causes in the headline and the tab's title", async ({ page, request }) => {
-  const { findings } = (await (await request.get("/api/v1/findings")).json()) as FindingsResult;
+  const { findings } = await (await request.get("/api/v1/findings")).json();
   const causes = findings.filter(({ severity }) => severity !== "info").length;
 
   await open(page, "/");
@@ -63,7 +62,7 @@ test("a long list starts short and grows on request, and a link reaches any row"
   await page.getByRole("link", { name: "Show more" }).click();
   await expect(rows).toHaveCount(45);
 
-  const { findings } = (await (await request.get(`${url}/api/v1/findings`)).json()) as FindingsResult;
+  const { findings } = await (await request.get(`${url}/api/v1/findings`)).json();
   const follow = async ({ id, object }) => {
     await open(page, `${url}/?finding=${id}`);
     await expect(page.getByText(object, { exact: true })).toBeInViewport({ ratio: 1 });
@@ -80,7 +79,7 @@ test("a long list starts short and grows on request, and a link reaches any row"
 });
 
 test("a link reaches an advisory, and says when its finding is not listed", async ({ page, request }) => {
-  const { findings } = (await (await request.get("/api/v1/findings?severity=info")).json()) as FindingsResult;
+  const { findings } = await (await request.get("/api/v1/findings?severity=info")).json();
   await open(page, `/?finding=${findings[0].id}`);
   await expect(page.getByText(findings[0].advice)).toBeInViewport({ ratio: 1 });
 

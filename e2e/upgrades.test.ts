@@ -1,19 +1,19 @@
 import { createReadStream } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { clusterKey } from "@/lib/api/vocabulary";
-import { clusterProgress, readinessResult, type ClusterReadiness, type Upgrade } from "@/lib/api/upgrades";
+import { clusterKey } from "@/lib/api/cluster-id";
+import { clusterProgress, readinessResult, type ClusterReadiness, type Upgrade } from "@/lib/api/rollouts";
 import { buildCluster } from "@/lib/demo/cluster";
 import { Replay } from "@/lib/diagnosis/replay";
-import { objectionTo } from "@/lib/remedies/objection";
+import { objectionTo } from "@/lib/remedies";
 import { RULES } from "@/lib/rules";
 import { objectsOf } from "@/lib/testing/diagnose";
-import { NO_UPGRADE_HISTORY } from "@/lib/upgrades/history";
 import { progressOfCluster } from "@/lib/upgrades/progress";
 import { describeReadiness, judgeReadiness } from "@/lib/upgrades/readiness";
-import type { UpgradeRecord } from "@/lib/upgrades/record";
+import { NO_UPGRADE_HISTORY, type UpgradeRecord } from "@/lib/upgrades/record";
 import { describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
 import { readRecording } from "@/server/sources/recording/read-recording";
 import { runCli } from "./harness/cli";
+
 const checkUpgrade = (...args: string[]) => runCli(["check-upgrade", "--demo", "--to", "v1.34.3", ...args]);
 const waitFor = (cluster: string, ...args: string[]) => runCli(["wait", "--demo", "--cluster", cluster, ...args]);
 

@@ -1,27 +1,24 @@
-import { dehydrate, QueryClient, type QueryKey } from "@tanstack/react-query";
+import { dehydrate, QueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import type { PolledKey } from "@/components/live/api";
 import { HydrateOnce } from "@/components/live/hydrate-once";
 import { viewKey } from "@/components/live/view-key";
-import type { ViewRequest } from "@/server/queries";
-import type { Access } from "./access";
+import type { ViewRequest } from "@/server/features/queries";
+import { requireAccess } from "./access";
 
 interface Props {
-  fleet: Access["fleet"];
-  views: ViewRequest[];
-  /** Holds what else the page has read. */
-  client?: QueryClient;
+  /** The stream keeps these current. */
+  views?: ViewRequest[];
+  /** Each as `polled` gives it. If one cannot be read here, the browser asks and shows why. */
+  polled?: { queryKey: PolledKey }[];
   children: ReactNode;
 }
 
-/** Renders `children` on the server with these views loaded. From then on the stream keeps them current. */
-export function Prefetched({ fleet, views, client = new QueryClient(), children }: Props) {
-  for (const request of views) client.setQueryData(viewKey(request), fleet.view(request));
-  return <HydrateOnce state={dehydrate(client)}>{children}</HydrateOnce>;
-}
-
-/** Renders `children` on the server with this polled query loaded. If that fails, the browser asks and shows why. */
-export async function withPolled(queryKey: QueryKey, read: () => Promise<unknown>, children: ReactNode) {
+/** Renders `children` on the server with their data loaded. */
+export async function Prefetched({ views = [], polled = [], children }: Props) {
+  const { fleet, ask } = await requireAccess();
   const client = new QueryClient();
-  await client.prefetchQuery({ queryKey, queryFn: read });
+  for (const { queryKey } of polled) await client.prefetchQuery({ queryKey, queryFn: () => ask(...queryKey) });
+  for (const request of views) client.setQueryData(viewKey(request), fleet.view(request));
   return <HydrateOnce state={dehydrate(client)}>{children}</HydrateOnce>;
 }

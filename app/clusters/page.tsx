@@ -6,8 +6,8 @@ import { clustersRequest, clustersUrl } from "@/components/clusters/clusters-url
 
 const loadUrl = createLoader(clustersUrl);
 
-export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => (
-  <Prefetched fleet={fleet} views={[clustersRequest(await loadUrl(searchParams), 0)]}>
+export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => (
+  <Prefetched views={[clustersRequest(await loadUrl(searchParams), 0)]}>
     <ClustersPage />
   </Prefetched>
 ));

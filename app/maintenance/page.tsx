@@ -6,8 +6,8 @@ import { maintenanceUrl, windowsRequest } from "@/components/maintenance/mainten
 
 const loadUrl = createLoader(maintenanceUrl);
 
-export default page(async ({ fleet, me }, { searchParams }: { searchParams: Promise<SearchParams> }) => (
-  <Prefetched fleet={fleet} views={[windowsRequest(await loadUrl(searchParams))]}>
+export default page(async ({ me }, { searchParams }: { searchParams: Promise<SearchParams> }) => (
+  <Prefetched views={[windowsRequest(await loadUrl(searchParams))]}>
     <MaintenancePage isOperator={me.rights.some(({ role }) => role === "operator")} />
   </Prefetched>
 ));

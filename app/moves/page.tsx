@@ -6,12 +6,12 @@ import { movesRequest, movesUrl, namespacesRequest, openPlace, readinessRequest 
 
 const loadUrl = createLoader(movesUrl);
 
-export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => {
   const url = await loadUrl(searchParams);
   const place = openPlace(url);
   const views = [movesRequest(url), namespacesRequest(url), ...(place ? [readinessRequest(place, url.target)] : [])];
   return (
-    <Prefetched fleet={fleet} views={views}>
+    <Prefetched views={views}>
       <MovesPage />
     </Prefetched>
   );

@@ -7,10 +7,10 @@ import { objectUrl } from "@/components/cluster/object-url";
 
 const loadUrl = createLoader(objectUrl);
 
-export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => {
   const { managementCluster, key } = await loadUrl(searchParams);
   return (
-    <Prefetched fleet={fleet} views={[objectRequest(managementCluster, key)]}>
+    <Prefetched views={[objectRequest(managementCluster, key)]}>
       <ObjectPage managementCluster={managementCluster} objectKey={key} />
     </Prefetched>
   );

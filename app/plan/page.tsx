@@ -3,8 +3,8 @@ import { notFound } from "next/navigation";
 import type { SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
 import { PlanPage } from "@/components/remedy/plan-page";
+import { REMEDY_LABELS } from "@/lib/api/action-labels";
 import { planRequest } from "@/lib/api/plans";
-import { REMEDY_LABELS } from "@/lib/api/vocabulary";
 
 export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => {
   const { managementCluster, remedy, object } = await searchParams;

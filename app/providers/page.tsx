@@ -6,8 +6,8 @@ import { providersRequest, providersUrl } from "@/components/providers/providers
 
 const loadUrl = createLoader(providersUrl);
 
-export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => (
-  <Prefetched fleet={fleet} views={[providersRequest(await loadUrl(searchParams))]}>
+export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => (
+  <Prefetched views={[providersRequest(await loadUrl(searchParams))]}>
     <ProvidersPage />
   </Prefetched>
 ));

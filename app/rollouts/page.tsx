@@ -6,8 +6,8 @@ import { rolloutsRequest, rolloutsUrl } from "@/components/rollouts/rollouts-url
 
 const loadUrl = createLoader(rolloutsUrl);
 
-export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => (
-  <Prefetched fleet={fleet} views={[rolloutsRequest(await loadUrl(searchParams))]}>
+export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => (
+  <Prefetched views={[rolloutsRequest(await loadUrl(searchParams))]}>
     <RolloutsPage />
   </Prefetched>
 ));

@@ -1,4 +1,4 @@
 import { page } from "@/app/_server/access";
 import { RuleReference } from "@/components/rules/rule-reference";
 
-export default page(async ({ readRuleReference }) => <RuleReference markdown={await readRuleReference()} />);
+export default page(async ({ ask }) => <RuleReference {...await ask("/api/internal/rules", {})} />);

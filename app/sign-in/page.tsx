@@ -7,7 +7,7 @@ const loadUrl = createLoader({ returnTo: parseAsString, failure: parseAsString, 
 
 export default openPage(
   async (
-    { me, sessionProblem, signIn, hasDatabase, returnUrl },
+    { me, sessionProblem, signsPeopleIn, hasDatabase, returnUrl },
     { searchParams }: { searchParams: Promise<SearchParams> },
   ) => {
     const { returnTo, failure, signedOut } = await loadUrl(searchParams);
@@ -15,8 +15,8 @@ export default openPage(
     if (me) redirect(returnUrl(returnTo));
     return (
       <SignInPage
-        isUnavailable={signIn !== undefined && !hasDatabase()}
-        byProxy={!signIn}
+        isUnavailable={signsPeopleIn && !hasDatabase}
+        byProxy={!signsPeopleIn}
         returnTo={returnTo ?? "/"}
         failure={failure}
         sessionProblem={sessionProblem}

@@ -1,6 +1,6 @@
 import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
-import { Prefetched, withPolled } from "@/app/_server/prefetched";
+import { Prefetched } from "@/app/_server/prefetched";
 import { UpgradesPage } from "@/components/upgrades/upgrades-page";
 import {
   finishedOptions,
@@ -14,20 +14,16 @@ import { TARGET_VERSION } from "@/lib/api/vocabulary";
 
 const loadUrl = createLoader(upgradesUrl);
 
-export default page(async ({ fleet, upgrades }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => {
   const url = await loadUrl(searchParams);
   const views = [
     versionsRequest(url),
     ...(url.tab === "progress" ? [upgradesRequest(url)] : []),
     ...(url.tab === "readiness" && TARGET_VERSION.test(url.to) ? [fleetReadinessRequest(url)] : []),
   ];
-  const query = finishedRequest(url);
-  const content = (
-    <Prefetched fleet={fleet} views={views}>
+  return (
+    <Prefetched views={views} polled={url.tab === "finished" ? [finishedOptions(finishedRequest(url))] : []}>
       <UpgradesPage />
     </Prefetched>
   );
-  return url.tab === "finished"
-    ? withPolled(finishedOptions(query).queryKey, () => upgrades.finished(query), content)
-    : content;
 });

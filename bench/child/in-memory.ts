@@ -6,9 +6,9 @@ import { set } from "@/lib/demo/draft";
 import { textAt } from "@/lib/kube/fields";
 import type { KubeObject } from "@/lib/kube/object";
 import { minutes } from "@/lib/kube/time";
+import { FleetReader } from "@/server/api/fleet-reader";
 import { Fleet } from "@/server/fleet/fleet";
 import { keepHeapTight } from "@/server/fleet/heap";
-import { FleetReader } from "@/server/queries/fleet-reader";
 import { MemorySource } from "@/server/sources/memory-source";
 import { benchObjects, benchProviders } from "../fleet";
 

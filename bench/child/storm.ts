@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { trim } from "@/lib/capi/providers";
 import { set } from "@/lib/demo/draft";
-import { whenSettled } from "@/server/fleet/background";
+import { AlertEvaluator } from "@/server/features/alerts/alert-evaluator";
 import { Fleet } from "@/server/fleet/fleet";
-import { AlertEvaluator } from "@/server/notify/alerts/alert-evaluator";
+import { Scheduler } from "@/server/fleet/scheduler";
 import { MemorySource } from "@/server/sources/memory-source";
 import { benchObjects } from "../fleet";
 
@@ -33,10 +33,10 @@ const storm = setInterval(() => {
 
 const evaluator = new AlertEvaluator(fleet);
 let alerted = new Set<string>();
-const look = whenSettled(fleet, () => {
+const scheduler = new Scheduler(fleet, { warn: console.error });
+scheduler.repeat("Alerts could not be evaluated", { every: 1000, betweenRounds: true }, () => {
   alerted = new Set([...evaluator.look([], Date.now()).open.values()].map(({ rule, object }) => `${rule} ${object}`));
 });
-const everySecond = setInterval(look.request, 1000);
 
 const healthy = new Set(fleet.diagnosis.clusters().flatMap(({ state, name }) => (state === "healthy" ? name : [])));
 let slowest = 0;
@@ -49,6 +49,7 @@ for (const cluster of objects
   while (!alerted.has(`paused Cluster/${cluster.metadata.namespace}/${cluster.metadata.name}`)) await sleep(20);
   slowest = Math.max(slowest, performance.now() - plantedAt);
 }
-for (const timer of [storm, everySecond]) clearInterval(timer);
+clearInterval(storm);
+await scheduler.stop();
 fleet.stop();
 console.log(JSON.stringify(slowest / 1000));

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
+import { pageUser } from "@/components/live/api";
 import { useConnectionStatus } from "@/components/live/live-provider";
-import { pageUser } from "@/components/live/page-user";
 import { withBasePath } from "@/components/ui/base-path";
 import type { WhoAmI } from "@/lib/api/identity";
 import { SESSION_PROBLEMS, type Problem, type SessionProblem } from "@/lib/api/problem";

@@ -12,7 +12,7 @@ import { Link } from "@/components/ui/link";
 import { shortObject } from "@/components/ui/object-name";
 import type { LinkProps } from "@/components/ui/use-url-state";
 import type { Action } from "@/lib/api/actions";
-import { clusterIdOf } from "@/lib/api/vocabulary";
+import { clusterIdOf } from "@/lib/api/cluster-id";
 
 interface Props {
   action: Action;

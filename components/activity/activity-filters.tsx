@@ -1,11 +1,11 @@
 import { useFleet } from "@/components/fleet/fleet-context";
-import { RESULT_WORDS } from "@/components/remedy/action-status";
 import { LabelFilter } from "@/components/fleet/label-filter";
-import { FilterForm } from "@/components/ui/filter-form";
+import { RESULT_WORDS } from "@/components/remedy/action-status";
 import { DownloadLink } from "@/components/ui/download-link";
+import { FilterForm } from "@/components/ui/filter-form";
 import { FilterSelect } from "@/components/ui/filter-select";
 import { useUrlState } from "@/components/ui/use-url-state";
-import { AUDIT_LABELS } from "@/lib/api/vocabulary";
+import { AUDIT_LABELS } from "@/lib/api/action-labels";
 import { activityFilter, activityUrl, LONGEST_SEARCH } from "./activity-url";
 
 export function ActivityFilters() {
@@ -49,7 +49,7 @@ export function ActivityFilters() {
         </p>
       )}
       <span className="ml-auto flex">
-        <DownloadLink route="actions/export" query={activityFilter(url)}>
+        <DownloadLink path="/api/v1/actions/export" query={activityFilter(url)}>
           Export JSON Lines
         </DownloadLink>
       </span>

@@ -3,7 +3,7 @@ import { readinessUrl } from "@/components/moves/moves-url";
 import { timelineUrl } from "@/components/timeline/timeline-query";
 import { validOffset } from "@/components/ui/offset";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 
 export const CLUSTER_TABS = ["objects", "machines", "timeline", "upgrade", "move"] as const;
 

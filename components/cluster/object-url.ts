@@ -1,6 +1,6 @@
 import { createSerializer, parseAsString } from "nuqs/server";
-import type { ObjectMatch } from "@/lib/api/search";
-import { clusterIdOf } from "@/lib/api/vocabulary";
+import { clusterIdOf } from "@/lib/api/cluster-id";
+import type { ObjectMatch } from "@/lib/api/clusters";
 import { clusterPath, clusterUrl } from "./cluster-url";
 
 export const objectUrl = { managementCluster: parseAsString.withDefault(""), key: parseAsString.withDefault("") };

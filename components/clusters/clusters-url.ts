@@ -1,7 +1,7 @@
 import { createSerializer, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
 import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
 import { CLUSTER_SORTS, CLUSTER_STATES } from "@/lib/api/vocabulary";
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 
 export const LONGEST_SEARCH = 200;
 const LONGEST_VERSION = 100;

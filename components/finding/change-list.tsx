@@ -1,5 +1,5 @@
-import { describeChange, describeLead, describeValues } from "@/lib/api/change-words";
 import type { Change } from "@/lib/api/changes";
+import { describeChange, describeLead, describeValues } from "@/lib/api/finding-words";
 
 /** The changes that came shortly before something that began at `startedAt`. */
 export function ChangeList({ changes, startedAt }: { changes: Change[]; startedAt: string }) {

@@ -1,6 +1,6 @@
+import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FindingRow } from "@/lib/api/views";
-import { clusterIdOf } from "@/lib/api/vocabulary";
 
 /** The first few clusters that a finding holds up. */
 export const clustersOf = ({ managementCluster, clusters }: FindingRow): ClusterId[] =>

@@ -1,7 +1,6 @@
 import { useManagementCluster } from "@/components/fleet/fleet-context";
 import { useServerTime } from "@/components/live/live-provider";
-import { timeBy } from "@/lib/api/clock";
-import { formatDuration } from "@/lib/api/duration";
+import { formatDuration, timeBy } from "@/lib/api/duration";
 
 /** When a pending fault becomes a finding, by its management cluster's clock. */
 export function DueIn({ dueAt, managementCluster }: { dueAt: string; managementCluster: string }) {

@@ -4,8 +4,9 @@ import { ControllerLogButton, CrashLogButton } from "@/components/log/log-button
 import { Command } from "@/components/ui/command";
 import { Link } from "@/components/ui/link";
 import type { ClusterId } from "@/lib/api/clusters";
+import { isBlocking } from "@/lib/api/finding-words";
 import type { FindingRow } from "@/lib/api/views";
-import { isBlocking, isCustomRule } from "@/lib/api/vocabulary";
+import { isCustomRule } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 import { ChangeList } from "./change-list";
 import { Citations, type LinkToObject } from "./citations";

@@ -1,6 +1,6 @@
 import { useManagementCluster } from "@/components/fleet/fleet-context";
 import { useServerTime } from "@/components/live/live-provider";
-import { timeBy } from "@/lib/api/clock";
+import { timeBy } from "@/lib/api/duration";
 import { describeImpact } from "@/lib/api/finding-words";
 import type { FindingRow } from "@/lib/api/views";
 

@@ -1,6 +1,5 @@
 import { useServerTime } from "@/components/live/live-provider";
-import { timeBy } from "@/lib/api/clock";
-import { formatDuration } from "@/lib/api/duration";
+import { formatDuration, timeBy } from "@/lib/api/duration";
 import { useManagementCluster } from "./fleet-context";
 
 interface Props {

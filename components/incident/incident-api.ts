@@ -1,6 +1,5 @@
-import { polled } from "@/components/live/polled";
-import type { IncidentRecord } from "@/lib/api/incidents";
+import { polled } from "@/components/live/api";
 
 export const incidentPath = (id: string): string => `/incidents/${encodeURIComponent(id)}`;
 
-export const recordOptions = (id: string) => polled<IncidentRecord>("incidents/record", { id });
+export const recordOptions = (id: string) => polled("/api/v1/incidents/record", { id });

@@ -94,7 +94,7 @@ function Buttons({ record }: { record: IncidentRecord }) {
           </UpdateButton>
         </>
       )}
-      <DownloadLink route="incidents/export" query={{ id }}>
+      <DownloadLink path="/api/v1/incidents/export" query={{ id }}>
         Export Markdown
       </DownloadLink>
     </div>

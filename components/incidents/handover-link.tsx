@@ -10,7 +10,7 @@ export function HandoverLink({ managementCluster, labelSelector }: Omit<Handover
   return (
     <div className="flex gap-2">
       <FilterSelect name="hours" label="Hours to hand over" options={LENGTHS} value={hours} onChange={setHours} />
-      <DownloadLink route="incidents/handover" query={{ hours, managementCluster, labelSelector }}>
+      <DownloadLink path="/api/v1/incidents/handover" query={{ hours, managementCluster, labelSelector }}>
         Export handover
       </DownloadLink>
     </div>

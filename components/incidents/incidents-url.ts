@@ -7,8 +7,8 @@ import {
   type inferParserType,
 } from "nuqs/server";
 import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
-import { polled } from "@/components/live/polled";
-import type { IncidentsQuery, IncidentsResult } from "@/lib/api/incidents";
+import { polled } from "@/components/live/api";
+import type { IncidentsQuery } from "@/lib/api/incidents";
 import { INCIDENT_STATES } from "@/lib/api/vocabulary";
 
 export const INCIDENTS_PER_PAGE = 50;
@@ -52,5 +52,5 @@ export function incidentsOptions(url: IncidentsUrl, now: number) {
     limit: INCIDENTS_PER_PAGE,
     cursor: String(Math.max(0, url.offset)),
   };
-  return { query, options: polled<IncidentsResult>("incidents", query, 5000) };
+  return { query, options: polled("/api/v1/incidents", query, 5000) };
 }

@@ -1,14 +1,21 @@
+// The browser's client of the API. Its paths, inputs and results are the types of the server's operations.
+import { queryOptions } from "@tanstack/react-query";
 import { withBasePath } from "@/components/ui/base-path";
-import type { Problem } from "@/lib/api/problem";
-import { pageUserHeader } from "./page-user";
+import { EXPECTED_USER_HEADER, type Problem } from "@/lib/api/problem";
+import type { Reads, Writes } from "@/server/features/operations";
+
+/** Whom this tab was loaded for. Refloat refuses its requests once someone else is signed in. */
+export const pageUser = (): string => document.documentElement.dataset.user ?? "";
+
+export const pageUserHeader = () => ({ [EXPECTED_USER_HEADER]: encodeURIComponent(pageUser()) });
 
 /** An error carries a `problem` only if Refloat itself answered. */
-export async function ask<Result>(
-  path: string,
+export async function send<Result>(
+  url: string,
   init: RequestInit & { headers?: Record<string, string> },
 ): Promise<Result> {
   const headers = { ...init.headers, ...pageUserHeader() };
-  const response = await fetch(withBasePath(`/api/v1/${path}`), { ...init, headers }).catch((cause: unknown) => {
+  const response = await fetch(withBasePath(url), { ...init, headers }).catch((cause: unknown) => {
     throw new Error("Refloat does not answer.", { cause });
   });
   if (response.ok) return (await response.json()) as Result;
@@ -18,13 +25,33 @@ export async function ask<Result>(
   throw Object.assign(new Error(problem.detail), { problem });
 }
 
-export const post = <Result>(path: string, body: object, signal?: AbortSignal) =>
-  ask<Result>(path, {
+/** An empty field of a form means no filter. */
+const withoutBlanks = (query: object) =>
+  Object.fromEntries(Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
+
+export const queryString = (query: object): string => String(new URLSearchParams(withoutBlanks(query)));
+
+export const get = <Path extends keyof Reads>(path: Path, query: Reads[Path]["input"], signal?: AbortSignal) =>
+  send<Reads[Path]["result"]>(`${path}?${queryString(query)}`, { signal });
+
+export const post = <Path extends keyof Writes>(path: Path, body: Writes[Path]["input"], signal?: AbortSignal) =>
+  send<Writes[Path]["result"]>(path, {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
     signal,
   });
 
-export const queryString = (query: Record<string, string | number | undefined>): string =>
-  String(new URLSearchParams(Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []))));
+export const TIMEOUT_MS = 10_000;
+
+export type PolledKey = [path: keyof Reads, query: Record<string, string>];
+
+/** What comes from the database is polled and not streamed, because other replicas write it too. */
+export const polled = <Path extends keyof Reads>(path: Path, query: Reads[Path]["input"], everyMs = 2000) =>
+  queryOptions({
+    queryKey: [path, withoutBlanks(query)] as PolledKey,
+    queryFn: () => get(path, query, AbortSignal.timeout(TIMEOUT_MS)),
+    refetchInterval: everyMs,
+    retry: false,
+    networkMode: "always",
+  });

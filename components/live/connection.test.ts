@@ -1,6 +1,6 @@
 import { QueryClient, QueryObserver } from "@tanstack/react-query";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 import { createConnection } from "./connection";
 import { createServerClock } from "./server-clock";
 import { createViewCache } from "./view-cache";

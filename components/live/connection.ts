@@ -1,10 +1,9 @@
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 import type { ServerClock } from "./server-clock";
-import type { StreamMessage } from "./stream-message";
 import type { ViewCache } from "./view-cache";
 import { FLEET_VIEW, viewParameters } from "./view-key";
 import { fetchView } from "./view-query";
-import { openViewStream, type StreamBreak } from "./view-stream";
+import { openViewStream, type StreamBreak, type StreamMessage } from "./view-stream";
 
 /**
  * `starting`: freshly rendered, and about to stream.

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { ViewOf, ViewRequest } from "@/server/queries";
+import type { ViewOf, ViewRequest } from "@/server/features/queries";
 import { viewQuery } from "./view-query";
 
 interface Options {

@@ -1,7 +1,7 @@
 import { notifyManager, type Query, type QueryClient } from "@tanstack/react-query";
-import type { ViewRequest } from "@/server/queries";
-import type { ViewUpdate } from "./stream-message";
+import type { ViewRequest } from "@/server/features/queries";
 import { ALL_VIEWS, viewKey } from "./view-key";
+import type { ViewUpdate } from "./view-stream";
 
 export type ViewCache = ReturnType<typeof createViewCache>;
 

@@ -1,4 +1,4 @@
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 
 export const FLEET_VIEW = { view: "fleet" } as const satisfies ViewRequest;
 

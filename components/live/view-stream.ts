@@ -1,8 +1,24 @@
 import { withBasePath } from "@/components/ui/base-path";
-import type { ViewRequest } from "@/server/queries";
-import { pageUser } from "./page-user";
-import type { StreamMessage } from "./stream-message";
+import type { ViewOf, ViewRequest } from "@/server/features/queries";
+import { pageUser } from "./api";
 import { viewParameters } from "./view-key";
+
+export interface ViewUpdate {
+  request: ViewRequest;
+  data: ViewOf<ViewRequest>;
+}
+
+/** The data of a `change` or `heartbeat` event of /api/v1/stream. */
+export interface StreamMessage {
+  /** Counts from 1 on each connection. */
+  sequence: number;
+  /** The server's time. */
+  now: string;
+  /** The longest that the server stays silent. */
+  heartbeatMs: number;
+  /** Those that changed. The rest are confirmed as they stand. */
+  views: ViewUpdate[];
+}
 
 const FIRST_MESSAGE_MS = 8000;
 const MISSED_HEARTBEATS = 2.5;

@@ -1,14 +1,14 @@
-import { queryString } from "@/components/live/api";
 import { Moment } from "@/components/ui/moment";
 import type { ControllerLog, ControllerLogQuery } from "@/lib/api/controller-log";
-import { LogLine } from "./log-line";
 import { LogDialog } from "./log-dialog";
+import { LogLine } from "./log-line";
 
 export function ControllerLogDialog({ query, onClose }: { query: ControllerLogQuery; onClose: () => void }) {
   return (
-    <LogDialog<ControllerLog>
+    <LogDialog
       title={`Controller log for ${query.name}`}
-      path={`controller-log?${queryString(query)}`}
+      path="/api/v1/controller-log"
+      query={query}
       onClose={onClose}
       status={(log) => <Origin log={log} />}
       lines={(log) =>

@@ -1,4 +1,3 @@
-import { queryString } from "@/components/live/api";
 import { Moment } from "@/components/ui/moment";
 import type { CrashLog, CrashLogQuery } from "@/lib/api/controller-log";
 import { LogDialog } from "./log-dialog";
@@ -8,9 +7,10 @@ const scrollToEnd = (element: HTMLElement | null) => element?.scrollTo(0, elemen
 
 export function CrashLogDialog({ query, onClose }: { query: CrashLogQuery; onClose: () => void }) {
   return (
-    <LogDialog<CrashLog>
+    <LogDialog
       title="Log of the run that crashed"
-      path={`crash-log?${queryString(query)}`}
+      path="/api/v1/crash-log"
+      query={query}
       onClose={onClose}
       status={(log) => <Origin log={log} />}
       lines={(log) =>

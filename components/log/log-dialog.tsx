@@ -1,25 +1,28 @@
 import { useQuery } from "@tanstack/react-query";
-import { ask } from "@/components/live/api";
+import type { ReactNode } from "react";
+import { get } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
-import type { ReactNode } from "react";
+import type { Reads } from "@/server/features/operations";
 
-interface Props<Log> {
+type LogPath = "/api/v1/controller-log" | "/api/v1/crash-log";
+
+interface Props<Path extends LogPath> {
   title: string;
-  /** The route and its query. */
-  path: string;
+  path: Path;
+  query: Reads[Path]["input"];
   onClose: () => void;
   /** Where the lines come from, or why there are none. Screen readers announce it. */
-  status: (log: Log) => ReactNode;
-  lines: (log: Log) => ReactNode;
+  status: (log: Reads[Path]["result"]) => ReactNode;
+  lines: (log: Reads[Path]["result"]) => ReactNode;
 }
 
-export function LogDialog<Log>({ title, path, onClose, status, lines }: Props<Log>) {
+export function LogDialog<Path extends LogPath>({ title, path, query, onClose, status, lines }: Props<Path>) {
   // Each read costs the management cluster megabytes, so it is repeated only on request.
   const { data, error, isFetching, refetch } = useQuery({
-    queryKey: ["log", path],
-    queryFn: ({ signal }) => ask<Log>(path, { signal }),
+    queryKey: [path, query],
+    queryFn: ({ signal }) => get(path, query, signal),
     staleTime: Infinity,
     gcTime: 0,
     retry: false,

@@ -1,7 +1,7 @@
 import { parseAsInteger, type inferParserType } from "nuqs/server";
 import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
 import { validOffset } from "@/components/ui/offset";
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 
 export const WINDOWS_PER_PAGE = 20;
 

@@ -9,8 +9,8 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { ReasonField } from "@/components/ui/reason-field";
-import type { MaintenanceRequest, MaintenanceWindow } from "@/lib/api/maintenance";
 import { selectorError } from "@/lib/api/selector-syntax";
+import type { MaintenanceRequest } from "@/lib/api/silences";
 import { count, listNames } from "@/lib/api/words";
 
 const HOUR = 3_600_000;
@@ -31,7 +31,7 @@ export function WindowDialog({ onClose }: { onClose: () => void }) {
   const [isPublic, setIsPublic] = useState(true);
   const [reason, setReason] = useState("");
   const { mutate, isPending, error } = useMutation({
-    mutationFn: (request: MaintenanceRequest) => post<MaintenanceWindow>("maintenance-windows", request),
+    mutationFn: (request: MaintenanceRequest) => post("/api/v1/maintenance-windows", request),
     onSuccess: onClose,
     networkMode: "always",
   });

@@ -5,7 +5,7 @@ import { useConnectionStatus } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
 import { Moment } from "@/components/ui/moment";
 import { Status } from "@/components/ui/status";
-import type { ListedWindow, MaintenanceWindow } from "@/lib/api/maintenance";
+import type { ListedWindow } from "@/lib/api/silences";
 import { count, listNames } from "@/lib/api/words";
 import { SILENCED_WORDS } from "./silenced-words";
 
@@ -15,7 +15,7 @@ export function WindowLine({ window }: { window: ListedWindow }) {
   const places = listNames(window.managementClusters.map(useShortName()));
   // Ending needs no confirmation, because it only restores the alerts.
   const end = useMutation({
-    mutationFn: () => post<MaintenanceWindow>("maintenance-windows/end", { id }),
+    mutationFn: () => post("/api/v1/maintenance-windows/end", { id }),
     networkMode: "always",
   });
   return (

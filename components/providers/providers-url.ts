@@ -1,6 +1,6 @@
 import { createSerializer, parseAsInteger, parseAsString, type inferParserType } from "nuqs/server";
 import { validOffset } from "@/components/ui/offset";
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 
 export const REPORTS_PER_PAGE = 4;
 

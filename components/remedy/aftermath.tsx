@@ -4,8 +4,8 @@ import { useManagementCluster } from "@/components/fleet/fleet-context";
 import { useView } from "@/components/live/use-view";
 import { DialogLink } from "@/components/ui/dialog";
 import type { Action } from "@/lib/api/actions";
+import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
-import { clusterIdOf } from "@/lib/api/vocabulary";
 import { Part } from "./part";
 
 /** A remedy that works can uncover the next, so "Resolved" alone would send the reader back to bed too soon. */

@@ -1,7 +1,7 @@
 import { clusterPath } from "@/components/cluster/cluster-url";
 import { incidentsPath } from "@/components/incidents/incidents-url";
 import { Link } from "@/components/ui/link";
-import type { Report, ReportQuery, ReportTotals } from "@/lib/api/report";
+import type { Report, ReportQuery, ReportTotals } from "@/lib/api/incidents";
 import { count } from "@/lib/api/words";
 import { BarList } from "./bar-list";
 import { ReportPanel } from "./report-panel";

@@ -5,7 +5,7 @@ import { Empty, Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
 import { FinishedList } from "@/components/upgrades/finished-list";
 import { finishedOptions } from "@/components/upgrades/upgrades-url";
-import type { Report, ReportQuery } from "@/lib/api/report";
+import type { Report, ReportQuery } from "@/lib/api/incidents";
 import { count } from "@/lib/api/words";
 
 const MOST_SHOWN = 10;

@@ -1,7 +1,7 @@
 import { parseAsIsoDate, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
 import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
-import { polled } from "@/components/live/polled";
-import type { Report, ReportQuery } from "@/lib/api/report";
+import { polled } from "@/components/live/api";
+import type { ReportQuery } from "@/lib/api/incidents";
 import { REPORT_PERIODS } from "@/lib/api/vocabulary";
 
 const REFRESH_MS = 60_000;
@@ -24,4 +24,4 @@ export const reportRequest = (url: inferParserType<typeof reportUrl>, labels: re
   groupBy: url.groupBy ?? labels[0],
 });
 
-export const reportOptions = (query: ReportQuery) => polled<Report>("report", query, REFRESH_MS);
+export const reportOptions = (query: ReportQuery) => polled("/api/v1/report", query, REFRESH_MS);

@@ -1,5 +1,5 @@
 import { useId } from "react";
-import type { Report } from "@/lib/api/report";
+import type { Report } from "@/lib/api/incidents";
 import { formatSeconds, formatStuck } from "./words";
 
 type Day = Report["days"][number];

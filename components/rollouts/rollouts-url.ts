@@ -2,7 +2,7 @@ import { parseAsInteger, parseAsString, parseAsStringLiteral, type inferParserTy
 import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
 import { validOffset } from "@/components/ui/offset";
 import { ROLLOUT_STATES } from "@/lib/api/vocabulary";
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 
 export const ROWS_PER_PAGE = 25;
 

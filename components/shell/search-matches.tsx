@@ -7,7 +7,7 @@ import { ClusterStatus } from "@/components/fleet/cluster-status";
 import { triagePath } from "@/components/triage/triage-url";
 import { Name } from "@/components/ui/name";
 import { shortObject, splitObject } from "@/components/ui/object-name";
-import type { ObjectMatch } from "@/lib/api/search";
+import type { ObjectMatch } from "@/lib/api/clusters";
 import { count } from "@/lib/api/words";
 import type { SearchAnswer } from "./use-search";
 

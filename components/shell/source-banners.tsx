@@ -1,6 +1,6 @@
 import { useFleet } from "@/components/fleet/fleet-context";
 import { Notice } from "@/components/ui/notice";
-import { describeSkew } from "@/lib/api/clock";
+import { describeSkew } from "@/lib/api/duration";
 
 /** In UTC, so that the server and the browser agree, as do two people on one call. */
 const formatTime = (time: string): string => `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;

@@ -1,14 +1,13 @@
 import { keepPreviousData, queryOptions, useQuery, useQueryClient } from "@tanstack/react-query";
-import { ask, queryString } from "@/components/live/api";
+import { get, TIMEOUT_MS } from "@/components/live/api";
 import { useView } from "@/components/live/use-view";
 import { fetchView } from "@/components/live/view-query";
-import type { ObjectSearchResult } from "@/lib/api/search";
+import type { ObjectSearchResult } from "@/lib/api/clusters";
 import type { SearchView } from "@/lib/api/views";
 
 export type SearchAnswer = SearchView & ObjectSearchResult;
 
 const TYPING_PAUSE_MS = 120;
-const TIMEOUT_MS = 10_000;
 
 /** Not a live view, because the server reads every object for it. */
 const objectsQuery = (text: string) =>
@@ -18,7 +17,7 @@ const objectsQuery = (text: string) =>
       // The next letter aborts this one before it is sent.
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
       const either = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
-      return ask<ObjectSearchResult>(`search?${queryString({ text })}`, { signal: either });
+      return get("/api/v1/search", { text }, either);
     },
     gcTime: 0,
     retry: false,

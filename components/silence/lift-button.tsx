@@ -3,14 +3,13 @@ import { post } from "@/components/live/api";
 import { useConnectionStatus } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
 import { InlineError } from "@/components/ui/inline-error";
-import type { LiftRequest, Silence } from "@/lib/api/silences";
 
 /** Lifting needs no confirmation, because it only restores the alerts. */
 export function LiftButton({ silenceIds }: { silenceIds: string[] }) {
   const status = useConnectionStatus();
   const { mutate, isPending, error } = useMutation({
     async mutationFn() {
-      for (const id of silenceIds) await post<Silence>("silences/lift", { id, reason: "" } satisfies LiftRequest);
+      for (const id of silenceIds) await post("/api/v1/silences/lift", { id, reason: "" });
     },
     networkMode: "always",
   });

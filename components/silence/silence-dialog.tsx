@@ -7,7 +7,7 @@ import { Dialog, DialogButtons } from "@/components/ui/dialog";
 import { Moment } from "@/components/ui/moment";
 import { Notice } from "@/components/ui/notice";
 import { ReasonField } from "@/components/ui/reason-field";
-import type { GroupSilenceRequest, GroupSilenceResult } from "@/lib/api/silences";
+import type { GroupSilenceRequest } from "@/lib/api/silences";
 import type { GroupMember } from "@/lib/api/views";
 import { listNames } from "@/lib/api/words";
 import { IsDatabaseInMemory } from "./database-context";
@@ -34,7 +34,7 @@ export function SilenceDialog({ summary, findings, onClose }: Props) {
     error,
     data: result,
   } = useMutation({
-    mutationFn: (request: GroupSilenceRequest) => post<GroupSilenceResult>("silences/group", request),
+    mutationFn: (request: GroupSilenceRequest) => post("/api/v1/silences/group", request),
     onSuccess: ({ skipped }) => skipped.length === 0 && onClose(),
     networkMode: "always",
   });

@@ -2,7 +2,7 @@ import { Elapsed } from "@/components/fleet/elapsed";
 import { Moment } from "@/components/ui/moment";
 import { shortObject } from "@/components/ui/object-name";
 import { Status } from "@/components/ui/status";
-import type { TimelineEntry } from "@/lib/api/timeline";
+import type { TimelineEntry } from "@/lib/api/changes";
 import type { TimelineType } from "@/lib/api/vocabulary";
 
 export const TYPE_WORDS: Record<TimelineType, { one: string; many: string }> = {

@@ -1,7 +1,7 @@
 import { parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
-import { polled } from "@/components/live/polled";
+import { polled } from "@/components/live/api";
+import type { TimelineQuery } from "@/lib/api/changes";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { TimelineQuery, TimelineResult } from "@/lib/api/timeline";
 import { TIMELINE_TYPES } from "@/lib/api/vocabulary";
 
 const ENTRIES_PER_PAGE = 75;
@@ -25,4 +25,4 @@ export const timelineRequest = (
   limit: ENTRIES_PER_PAGE,
 });
 
-export const timelineOptions = (query: TimelineQuery) => polled<TimelineResult>("timeline", query);
+export const timelineOptions = (query: TimelineQuery) => polled("/api/v1/timeline", query);

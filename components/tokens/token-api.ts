@@ -1,15 +1,14 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { post } from "@/components/live/api";
-import { polled } from "@/components/live/polled";
-import type { TokensResult } from "@/lib/api/tokens";
+import { polled, post } from "@/components/live/api";
+import type { Writes } from "@/server/features/operations";
 
-export const tokensOptions = polled<TokensResult>("tokens", {}, 10_000);
+export const tokensOptions = polled("/api/v1/tokens", {}, 10_000);
 
 /** The answer may hold a secret, so it is not cached beyond the component. */
-export function useTokenChange<Request extends object, Answer>(route: "tokens" | "tokens/revoke") {
+export function useTokenChange<Path extends "/api/v1/tokens" | "/api/v1/tokens/revoke">(path: Path) {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: (request: Request) => post<Answer>(route, request),
+    mutationFn: (request: Writes[Path]["input"]) => post(path, request),
     onSuccess: () => client.invalidateQueries({ queryKey: tokensOptions.queryKey }),
     gcTime: 0,
     networkMode: "always",

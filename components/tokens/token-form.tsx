@@ -1,8 +1,7 @@
 import type { FormEvent, ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/command";
-import type { WhoAmI } from "@/lib/api/identity";
-import type { NewToken, TokenRequest } from "@/lib/api/tokens";
+import type { TokenRequest, WhoAmI } from "@/lib/api/identity";
 import { useTokenChange } from "./token-api";
 
 const DAY_SECONDS = 86_400;
@@ -27,7 +26,7 @@ function requestOf(form: HTMLFormElement, maxLifetimeSeconds: number): TokenRequ
 }
 
 export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights"> & { maxLifetimeSeconds: number }) {
-  const { mutate, data: made, reset, error, isPending } = useTokenChange<TokenRequest, NewToken>("tokens");
+  const { mutate, data: made, reset, error, isPending } = useTokenChange("/api/v1/tokens");
   if (made) {
     return (
       <div role="status" className="panel flex flex-col items-start gap-2 p-4 wrap-anywhere">

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Moment } from "@/components/ui/moment";
 import { Status, type StatusTone } from "@/components/ui/status";
-import type { RevokeRequest, Token } from "@/lib/api/tokens";
+import type { Token } from "@/lib/api/identity";
 import { useTokenChange } from "./token-api";
 
 const STATES: Record<Token["state"], [StatusTone, string]> = {
@@ -14,7 +14,7 @@ const STATES: Record<Token["state"], [StatusTone, string]> = {
 
 export function TokenLine({ token }: { token: Token }) {
   const { id, name, owner, role, managementClusters, namespaces, expiresAt, lastUsedAt, state } = token;
-  const { mutate, error, isPending } = useTokenChange<RevokeRequest, Token>("tokens/revoke");
+  const { mutate, error, isPending } = useTokenChange("/api/v1/tokens/revoke");
   const [isAsking, setIsAsking] = useState(false);
   const [tone, word] = STATES[state];
   return (

@@ -10,7 +10,7 @@ import { labelSelectorUrl, validSelector } from "@/components/fleet/label-select
 import type { Finding } from "@/lib/api/findings";
 import type { FindingGroup, FindingRow, TriageView } from "@/lib/api/views";
 import { SEVERITIES } from "@/lib/api/vocabulary";
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 
 export const ROWS_AT_FIRST = 30;
 export const MOST_ROWS = 1000;

@@ -2,7 +2,7 @@ import { incidentPath } from "@/components/incident/incident-api";
 import { Link } from "@/components/ui/link";
 import { Moment } from "@/components/ui/moment";
 import { Status, type StatusTone } from "@/components/ui/status";
-import type { FinishedUpgrade } from "@/lib/api/upgrades";
+import type { FinishedUpgrade } from "@/lib/api/rollouts";
 import { ClusterCell } from "./cluster-cell";
 import { MachinesOverTime } from "./machines-over-time";
 import { Took } from "./upgrade-end";

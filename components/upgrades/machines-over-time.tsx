@@ -1,7 +1,7 @@
 import { useManagementCluster } from "@/components/fleet/fleet-context";
 import { useServerTime } from "@/components/live/live-provider";
-import { timeBy } from "@/lib/api/clock";
-import type { Upgrade } from "@/lib/api/upgrades";
+import { timeBy } from "@/lib/api/duration";
+import type { Upgrade } from "@/lib/api/rollouts";
 import { count } from "@/lib/api/words";
 
 type Shown = Pick<

@@ -6,7 +6,7 @@ import { Notice } from "@/components/ui/notice";
 import { Pager } from "@/components/ui/pager";
 import { Empty, Pending } from "@/components/ui/placeholder";
 import { useUrlState } from "@/components/ui/use-url-state";
-import type { ClusterReadiness } from "@/lib/api/upgrades";
+import type { ClusterReadiness } from "@/lib/api/rollouts";
 import { TARGET_VERSION, VERDICTS } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 import { ClusterCell } from "./cluster-cell";

@@ -1,8 +1,7 @@
 import { useManagementCluster } from "@/components/fleet/fleet-context";
 import { useIsCurrent, useServerTime } from "@/components/live/live-provider";
-import { timeBy } from "@/lib/api/clock";
-import { formatDuration } from "@/lib/api/duration";
-import type { Estimate, Upgrade } from "@/lib/api/upgrades";
+import { formatDuration, timeBy } from "@/lib/api/duration";
+import type { Estimate, Upgrade } from "@/lib/api/rollouts";
 
 export function Took({ upgrade }: { upgrade: Pick<Upgrade, "startedAt" | "endedAt" | "slowestStep"> }) {
   const { startedAt, endedAt, slowestStep } = upgrade;

@@ -2,8 +2,7 @@ import { MachineTiles } from "@/components/rollouts/machine-tiles";
 import { RolloutOrigin } from "@/components/rollouts/rollout-origin";
 import { shortObject, splitObject } from "@/components/ui/object-name";
 import { formatDuration } from "@/lib/api/duration";
-import type { Rollout } from "@/lib/api/rollouts";
-import type { Upgrade, UpgradeGroup } from "@/lib/api/upgrades";
+import type { Rollout, Upgrade, UpgradeGroup } from "@/lib/api/rollouts";
 import { count } from "@/lib/api/words";
 
 function stepOf({ startedAt, endedAt }: UpgradeGroup, rollout: Rollout | undefined): string {

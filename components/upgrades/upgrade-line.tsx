@@ -2,7 +2,7 @@ import { findingPath } from "@/components/cluster/cluster-url";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { Link } from "@/components/ui/link";
 import { Status, type StatusTone } from "@/components/ui/status";
-import type { Upgrade } from "@/lib/api/upgrades";
+import type { Upgrade } from "@/lib/api/rollouts";
 import type { UpgradePhase } from "@/lib/api/vocabulary";
 import { ClusterCell } from "./cluster-cell";
 import { MachinesOverTime } from "./machines-over-time";

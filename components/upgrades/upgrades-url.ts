@@ -1,11 +1,11 @@
 import { parseAsInteger, parseAsString, parseAsStringLiteral, type inferParserType } from "nuqs/server";
 import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
-import { polled } from "@/components/live/polled";
+import { polled } from "@/components/live/api";
 import { validOffset } from "@/components/ui/offset";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { FinishedQuery, FinishedResult } from "@/lib/api/upgrades";
+import type { FinishedQuery } from "@/lib/api/rollouts";
 import { UPGRADE_PHASES, VERDICTS } from "@/lib/api/vocabulary";
-import type { ViewRequest } from "@/server/queries";
+import type { ViewRequest } from "@/server/features/queries";
 
 export const ROWS_PER_PAGE = 25;
 
@@ -51,7 +51,7 @@ export const finishedRequest = (url: UpgradesUrl): FinishedQuery => ({
   limit: ROWS_PER_PAGE,
 });
 
-export const finishedOptions = (query: FinishedQuery) => polled<FinishedResult>("upgrades/finished", query, 15_000);
+export const finishedOptions = (query: FinishedQuery) => polled("/api/v1/upgrades/finished", query, 15_000);
 
 export const clusterReadinessRequest = ({ managementCluster, namespace, name }: ClusterId, to: string) =>
   ({

@@ -4,7 +4,7 @@ import { Icon, type IconName } from "@/components/ui/icon";
 import { Pending } from "@/components/ui/placeholder";
 import { Section } from "@/components/ui/section";
 import { useUrlState } from "@/components/ui/use-url-state";
-import type { VersionsResult } from "@/lib/api/upgrades";
+import type { VersionsResult } from "@/lib/api/rollouts";
 import { count } from "@/lib/api/words";
 import { upgradesUrl, versionsRequest } from "./upgrades-url";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { QUERIES } from "@/server/queries";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { OPERATIONS } from "@/server/api/operations";
 import { startSso } from "../harness/sso";
 import { rawGet, Visitor } from "../harness/visitor";
 
@@ -19,8 +19,10 @@ const ENTRIES = readdirSync(APP, { recursive: true, encoding: "utf8" })
     isPage: /page\.\w+$/.test(file),
     path: `/${file}`.replace(/\/\(.+?\)|\/[^/]+$/g, "").replace(/\[+[^\]]+\]+/g, "x") || "/",
   }));
-const QUERY_ROUTES = Object.values(QUERIES).flatMap(({ route }) => route ?? []);
-const PRIVATE = [...ENTRIES, ...QUERY_ROUTES].filter(({ path }) => !OPEN.includes(path));
+const ROUTES = [...new Set(Object.values(OPERATIONS).map(({ route }) => route.split(" ")[1]))].map((path) => ({
+  path,
+}));
+const PRIVATE = [...ENTRIES, ...ROUTES].filter(({ path }) => !OPEN.includes(path));
 const FLEET_WORDS = /eu-west|core-1|orchard/;
 
 let sso, outsider, viewer;
@@ -31,16 +33,14 @@ beforeAll(async () => {
 });
 afterAll(() => sso.stop());
 
-test("the file tree has every open path, and the private ones", () => {
-  const paths = ENTRIES.map(({ path }) => path);
+test("the file tree and the table have every open path, and the private ones", () => {
+  const paths = [...ENTRIES, ...ROUTES].map(({ path }) => path);
   expect(paths).toEqual(expect.arrayContaining([...OPEN, "/", "/clusters/x/x/x", "/api/v1/stream", "/api/x"]));
 });
 
 test.each(ENTRIES)("$path exports nothing that bypasses the wrapper", ({ source, isPage }) => {
   expect(source).toContain('_server/access";');
-  const wrapped = isPage
-    ? /^export default (page|(signedIn|open)Page)\(/
-    : /^export const \{[A-Z, ]+\} = (route|(signedIn|status|open)Route)\(/;
+  const wrapped = isPage ? /^export default (page|(signedIn|open)Page)\(/ : /^export \{ (answer as [A-Z]+,? )+\};$/;
   const exported = source.match(/^export (?!const (metadata|viewport)\b).*/gm);
   expect(exported).toEqual([expect.stringMatching(wrapped)]);
 });
@@ -121,4 +121,51 @@ test("a page cannot be framed or cached, and each of its scripts has a new nonce
     expect((await response.text()).match(/<script[^>]*>/g).filter((tag) => !tag.includes(nonce))).toEqual([]);
   }
   expect(nonces.size).toBe(2);
+});
+
+describe("a viewer", () => {
+  const reason = "Because";
+  const expiresAt = new Date(Date.now() + 3_600_000).toISOString();
+  const RIGHT = { role: "operator", managementClusters: ["*"], namespaces: ["*"] };
+
+  /** By path: the status, and a body that names what an operator has made and could change. */
+  const VIEWER_WRITES = {
+    "/api/v1/actions": [404, ({ plan }) => ({ planId: plan.id, reason })],
+    "/api/v1/actions/group": [404, ({ plan }) => ({ plans: [{ planId: plan.id }], reason })],
+    "/api/v1/actions/group/stop": [404, ({ plan }) => ({ id: plan.id })],
+    "/api/v1/incidents/updates": [403, ({ incident }) => ({ ids: [incident.id], type: "take" })],
+    "/api/v1/maintenance-windows": [403, () => ({ labelSelector: "", endsAt: expiresAt, reason })],
+    "/api/v1/maintenance-windows/end": [403, ({ window }) => ({ id: window.id })],
+    "/api/v1/silences": [403, ({ finding }) => ({ findingId: finding.id, reason, expiresAt })],
+    "/api/v1/silences/group": [403, ({ finding }) => ({ findings: [{ findingId: finding.id }], reason, expiresAt })],
+    "/api/v1/silences/lift": [403, ({ silence }) => ({ id: silence.id })],
+    "/api/v1/tokens": [403, () => ({ ...RIGHT, name: "wider", expiresAt })],
+    "/api/v1/tokens/revoke": [404, ({ token }) => ({ id: token.id })],
+  };
+  /** These change nothing of the fleet's or of anyone else's. */
+  const HARMLESS = ["/api/v1/plans", "/auth/sign-out", "/mcp"];
+
+  let made;
+  beforeAll(async () => {
+    const operator = await new Visitor(sso.url).signIn("petra");
+    const [finding, other] = (await operator.json("/api/v1/findings")).findings;
+    const pause = { managementCluster: "eu-west", remedy: "pause", object: "Cluster/platform/core-1" };
+    made = {
+      finding,
+      incident: (await operator.json("/api/v1/incidents")).incidents[0],
+      plan: await operator.json("/api/v1/plans", pause),
+      silence: await operator.json("/api/v1/silences", { findingId: other.id, reason, expiresAt }),
+      window: await operator.json("/api/v1/maintenance-windows", { labelSelector: "a=b", endsAt: expiresAt, reason }),
+      token: await operator.json("/api/v1/tokens", { ...RIGHT, name: "own", expiresAt }),
+    };
+  });
+
+  test("is tried on every POST", () => {
+    const posts = Object.values(OPERATIONS).flatMap(({ route }) => /^POST (.*)/.exec(route)?.[1] ?? []);
+    expect([...Object.keys(VIEWER_WRITES), ...HARMLESS].sort()).toEqual(posts.sort());
+  });
+
+  test.each(Object.entries(VIEWER_WRITES))("is refused by %s", async (path, [status, bodyOf]) => {
+    expect(await viewer.json(path, bodyOf(made))).toMatchObject({ status });
+  });
 });

@@ -3,11 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { load } from "js-yaml";
 import { afterAll, expect, test } from "vitest";
-import { cli } from "@/scripts/build/cli.mjs";
-import { web } from "@/scripts/build/web.mjs";
-import { loadConfig } from "@/server/cli/config";
 import { PROVIDERS } from "@/lib/capi/providers";
 import { listAt } from "@/lib/kube/fields";
+import { cli } from "@/scripts/build/cli.mjs";
+import { web } from "@/scripts/build/web.mjs";
+import { loadConfig } from "@/server/cli/config/load-config";
 import { CHART, DEPLOY, helm, IMAGE, renderChart } from "../harness/helm";
 import { BINDINGS } from "../harness/sso";
 

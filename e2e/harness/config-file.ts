@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { loadConfig } from "@/server/cli/config";
+import { loadConfig } from "@/server/cli/config/load-config";
 
 /** `load` reads text as refloat.yaml, in a folder that goes when the test file ends. */
 export function scratchConfig() {

@@ -3,7 +3,7 @@ import { generateKeyPairSync, type KeyObject } from "node:crypto";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { decodeJwt, SignJWT, type JWTPayload } from "jose";
 import Provider, { type Configuration } from "oidc-provider";
-import { listen } from "@/server/http/listen";
+import { listen } from "@/server/api/http/listen";
 
 export const CLIENT = { id: "refloat", secret: "MARKER-client-secret" };
 

@@ -1,7 +1,7 @@
 // A webhook's far end, on loopback.
 import { createServer, type IncomingHttpHeaders, type OutgoingHttpHeaders } from "node:http";
 import { json } from "node:stream/consumers";
-import { listen } from "@/server/http/listen";
+import { listen } from "@/server/api/http/listen";
 
 export interface Delivery {
   path?: string;

@@ -2,7 +2,7 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
 import { createServer } from "node:http";
 import { SignJWT, type JWTPayload } from "jose";
-import { listen } from "@/server/http/listen";
+import { listen } from "@/server/api/http/listen";
 import { newSigningKey } from "./identity-provider";
 
 export async function startJwtIssuer() {

@@ -1,4 +1,4 @@
-import type { NewToken, TokenRequest } from "@/lib/api/tokens";
+import type { NewToken, TokenRequest } from "@/lib/api/identity";
 import { hours, timestamp } from "@/lib/kube/time";
 import type { Visitor } from "./visitor";
 

@@ -5,7 +5,8 @@ import { watchFleet } from "@/e2e/harness/live-fleet";
 import { halfRemoveFirstMember, loadCluster } from "@/e2e/harness/remedies";
 import { set } from "@/lib/demo/draft";
 import { buildProvider } from "@/lib/demo/provider";
-import { FleetReader } from "@/server/queries/fleet-reader";
+import { FleetReader } from "@/server/api/fleet-reader";
+import { ControllerLogs } from "@/server/features/findings/controller-logs";
 
 const provider = buildProvider("control-plane-ck8s", { now: Date.now() });
 const leader = provider.pod.metadata.name;
@@ -40,7 +41,8 @@ afterAll(() => Promise.all([kubelet?.stop(), server.stop()]));
 async function reader(user?) {
   const fleet = await watchFleet(server, user);
   const [{ id }] = new FleetReader(fleet).get("findings", { rule: "control-plane-removal-stuck" }).findings;
-  return (name = "edge-1") => fleet.logs.excerpt({ managementCluster: "west", namespace: "retail", name, finding: id });
+  return (name = "edge-1") =>
+    new ControllerLogs(fleet).excerpt({ managementCluster: "west", namespace: "retail", name, finding: id });
 }
 
 test("shows one cluster's lines from the leader's manager container, with one bounded read for all who ask", async () => {

@@ -12,7 +12,7 @@ import { loadCluster } from "@/e2e/harness/remedies";
 import { crdsFor } from "@/lib/demo/crds";
 import { set } from "@/lib/demo/draft";
 import { buildProvider } from "@/lib/demo/provider";
-import { FleetReader } from "@/server/queries/fleet-reader";
+import { FleetReader } from "@/server/api/fleet-reader";
 
 let server;
 beforeAll(async () => {

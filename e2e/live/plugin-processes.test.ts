@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { listen } from "@/server/http/listen";
+import { listen } from "@/server/api/http/listen";
 import { runExecPlugin } from "@/server/sources/live/kubeconfig/exec-plugin";
 import { startCli } from "../harness/cli";
 

@@ -8,10 +8,12 @@ import { awaitInfrastructure } from "@/lib/demo/incidents/provisioning";
 import { buildProvider } from "@/lib/demo/provider";
 import { minutes } from "@/lib/kube/time";
 import { evidenceText } from "@/lib/testing/diagnose";
-import { reconcilerError } from "@/lib/testing/logs";
+import { reconcilerError } from "@/lib/testing/providers";
+import { FleetReader } from "@/server/api/fleet-reader";
 import { Scope } from "@/server/auth/scope/scope";
+import { ControllerLogs } from "@/server/features/findings/controller-logs";
+import { getCrashLog } from "@/server/features/findings/operations";
 import { pollersOf } from "@/server/fleet/log-poller";
-import { callerServices } from "@/server/http/caller-services";
 
 const CONFLICT = "failed to reconcile security groups: got 409 instead";
 const [capo, crashed] = ["infrastructure-openstack", "infrastructure-aws"].map((name) =>
@@ -54,10 +56,10 @@ async function poll(fleet, [{ poller }] = pollersOf(fleet)) {
   await fleet.until(() => fleet.diagnosis.isSettled);
 }
 
-const servicesFor = (fleet, namespaces) =>
-  callerServices({ fleet, impersonate: () => undefined })({
-    scope: new Scope([{ role: "viewer", managementClusters: ["*"], namespaces }]),
-  });
+const scopeOf = (namespaces) => new Scope([{ role: "viewer", managementClusters: ["*"], namespaces }]);
+
+const crashLogFor = async (fleet, namespaces, query) =>
+  getCrashLog.run({ caller: { scope: scopeOf(namespaces) }, logs: new ControllerLogs(fleet), impersonate() {} }, query);
 
 test("one read gives each tenant its own conflict, and the next asks only for what is new", async () => {
   const fleet = await watchFleet(server);
@@ -65,7 +67,7 @@ test("one read gives each tenant its own conflict, and the next asks only for wh
   await poll(fleet, pollers);
   await poll(fleet, pollers);
   expect(kubelet.requests.map(({ searchParams }) => searchParams.has("sinceTime"))).toEqual([false, true]);
-  const { findings } = servicesFor(fleet, ["retail"]).fleet.get("findings", {});
+  const { findings } = new FleetReader(fleet, scopeOf(["retail"])).get("findings", {});
   expect(findings).toMatchObject([{ rule: "cloud-conflict", object: "OpenStackCluster/retail/edge-1" }]);
   expect(evidenceText(findings[0])).toMatch(/^Logged 2 times, .* got 409 instead for retail$/);
   expect(JSON.stringify(findings)).not.toMatch(/media|capo-/);
@@ -77,7 +79,7 @@ test("without the right to read logs, the finding says so", async () => {
   await server.grant("viewer", [mayRead([...groups, ...capi]), mayRead([""], ["pods", "services"])]);
   const fleet = await watchFleet(server, "viewer");
   await poll(fleet);
-  const [finding] = servicesFor(fleet, ["retail"]).fleet.get("findings", {}).findings;
+  const [finding] = new FleetReader(fleet, scopeOf(["retail"])).get("findings", {}).findings;
   expect(finding.summary).toContain("not in its status, and the log was not read");
   expect(evidenceText(finding)).toContain("Refloat may not read the provider's log");
 });
@@ -88,7 +90,7 @@ test("a pending fault opens the log", async () => {
   const cluster = { managementCluster: "west", namespace: "retail", name: "edge-1" };
   const [{ id, rule }] = fleet.diagnosis.pendingOf(cluster);
   expect(rule).toBe("cloud-conflict");
-  expect(await fleet.logs.excerpt({ ...cluster, finding: id })).toMatchObject({ lines: [{ count: 2 }] });
+  expect(await new ControllerLogs(fleet).excerpt({ ...cluster, finding: id })).toMatchObject({ lines: [{ count: 2 }] });
 });
 
 test("a crashed provider's previous run is shown, and only to those who see the whole management cluster", async () => {
@@ -97,12 +99,12 @@ test("a crashed provider's previous run is shown, and only to those who see the 
   const fleet = await watchFleet(server);
   const { id } = fleet.diagnosis.findings().find(({ rule }) => rule === "provider-down");
   const query = { managementCluster: "west", finding: id };
-  expect(await servicesFor(fleet, ["*"]).readCrashLog(query)).toEqual({
+  expect(await crashLogFor(fleet, ["*"], query)).toEqual({
     state: "read",
     pod: crashed.pod.metadata.name,
     container: "manager",
     reason: "OOMKilled",
     lines: ["panic: nil pointer"],
   });
-  await expect(servicesFor(fleet, ["retail"]).readCrashLog(query)).rejects.toMatchObject({ problem: { status: 404 } });
+  await expect(crashLogFor(fleet, ["retail"], query)).rejects.toMatchObject({ problem: { status: 404 } });
 });

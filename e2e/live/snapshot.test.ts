@@ -6,14 +6,14 @@ import { mayRead, startApiServer, tokenOf, writeKubeconfig } from "@/e2e/harness
 import { runCli } from "@/e2e/harness/cli";
 import { freePorts } from "@/e2e/harness/daemon";
 import { loadCluster, writeImpatientConfig } from "@/e2e/harness/remedies";
-import { withSyncedFleet } from "@/server/cli/open-fleet";
-import { captureFleet } from "@/server/cli/snapshot";
 import { annotate, set } from "@/lib/demo/draft";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import { buildProvider } from "@/lib/demo/provider";
 import { minutes } from "@/lib/kube/time";
-import { FleetReader } from "@/server/queries/fleet-reader";
+import { FleetReader } from "@/server/api/fleet-reader";
+import { captureFleet } from "@/server/cli/commands/snapshot";
+import { withSyncedFleet } from "@/server/cli/open-fleet";
 import { writeSnapshot } from "@/server/sources/dump/write-snapshot";
 
 const MARKER = "marker-of-a-secret";

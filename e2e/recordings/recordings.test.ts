@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { Replay } from "@/lib/diagnosis/replay";
 import { keyOf } from "@/lib/kube/identity";
 import { seconds, timestamp } from "@/lib/kube/time";
-import { objectionTo } from "@/lib/remedies/objection";
+import { objectionTo } from "@/lib/remedies";
 import { RULES } from "@/lib/rules";
 import { readRecording } from "@/server/sources/recording/read-recording";
 import { runCli } from "../harness/cli";

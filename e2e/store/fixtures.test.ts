@@ -6,7 +6,19 @@ import Sqlite from "libsql";
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vitest";
 import { actionsResult } from "@/lib/api/actions";
 import { finding } from "@/lib/api/findings";
-import { MIGRATIONS } from "@/server/store/migrations";
+import { AuditLog } from "@/server/audit/audit-log";
+import { SessionTable, SignIns } from "@/server/auth/oidc/tables";
+import { TokenTable } from "@/server/auth/token-table";
+import { AlertTable } from "@/server/features/alerts/notification-log";
+import { EpisodeSearch } from "@/server/features/history/tables/episode-search";
+import { Episodes } from "@/server/features/history/tables/episodes";
+import { IncidentUpdates } from "@/server/features/history/tables/incidents";
+import { ChangeSearch, Observations } from "@/server/features/history/tables/observations";
+import { WatchSpans } from "@/server/features/history/tables/watch-spans";
+import { Plans } from "@/server/features/remedies/tables";
+import { MaintenanceTable, SilenceTable } from "@/server/features/silences/tables";
+import { StatusSpans } from "@/server/features/status/status-keeper";
+import { MIGRATIONS } from "@/server/store/migrate";
 import { openStore } from "@/server/store/store";
 import { startPostgres } from "../harness/postgres";
 
@@ -55,13 +67,15 @@ test.each(FIXTURES.filter((name) => name.endsWith(EXTENSION)))("%s opens whole",
 
   const store = await openStore(settings);
   onTestFinished(store.close);
-  for (const [table, rows] of Object.entries(before))
+  // That table held only copies of ids that other tables have too.
+  const { former_ids: _dropped, ...kept } = before;
+  for (const [table, rows] of Object.entries(kept))
     expect(await query(`select * from ${table}`), table).toEqual(
       expect.arrayContaining(rows.map((row) => expect.objectContaining(row))),
     );
 
   const actor = "petra@example.com";
-  const { actions } = actionsResult.parse(await store.audit.list({}));
+  const { actions } = actionsResult.parse(await store.table(AuditLog).list({}));
   expect(actions.slice(-3)).toMatchObject([
     { remedy: "silence", actor, reason: "Vendor ticket 42" },
     { remedy: "clear-failure", actor, result: "refused" },
@@ -74,35 +88,71 @@ test.each(FIXTURES.filter((name) => name.endsWith(EXTENSION)))("%s opens whole",
       steps: [{ written: true }],
     },
   ]);
-  expect(await store.silences.all()).toMatchObject([{ silence: { actor, namespace: "silenced" } }]);
-  expect(await store.plans.find(before.plans[0].id)).toMatchObject({
+  expect(await store.table(SilenceTable).all()).toMatchObject([{ actor, namespace: "silenced" }]);
+  expect(await store.table(Plans).find(before.plans[0].id)).toMatchObject({
     actor,
     plan: { object: "Cluster/repaired/edge-1" },
   });
-  expect(await store.sessions.find(before.sessions[0].id, 0)).toMatchObject({ person: { groups: ["platform-team"] } });
-  expect(await store.signIns.take(before.sign_ins[0].id, 0)).toHaveProperty("checks.verifier");
-  expect(await store.statusSpans.keepSince(0)).toContainEqual(expect.objectContaining({ component: "The fleet" }));
+  expect(await store.table(SessionTable).find(before.sessions[0].id, 0)).toMatchObject({
+    person: { groups: ["platform-team"] },
+  });
+  expect(await store.table(SignIns).take(before.sign_ins[0].id, 0)).toHaveProperty("checks.verifier");
+  expect(await store.table(StatusSpans).keepSince(0)).toContainEqual(
+    expect.objectContaining({ component: "The fleet" }),
+  );
 
-  const repaired = { managementCluster: "west", namespace: "repaired", name: "edge-1", inMemory: false };
-  expect(await store.episodes.newest(repaired, EVER, 10)).toMatchObject([
+  const repaired = { managementCluster: "west", namespace: "repaired", name: "edge-1" };
+  expect(await store.table(Episodes).newest(repaired, EVER, 10)).toMatchObject([
     { finding: { rule: "stale-failure" }, closed: { ending: "cleared" } },
   ]);
-  await store.incidents.adoptEpisodes();
-  const episodes = await store.episodeSearch.find({});
+  const episodes = await store.table(EpisodeSearch).find({});
   expect(new Set(episodes.map(({ incidentId }) => incidentId)).size).toBe(before.episodes.length);
   expect(episodes).toContainEqual(expect.objectContaining({ ...repaired, rule: "stale-failure" }));
-  expect(await store.observations.newest(repaired, EVER, 10, "condition")).not.toEqual([]);
-  const firing = (await store.alerts.firing("webhook")).map((told) => finding.parse(told).object);
+  expect(await store.table(Observations).newest(repaired, EVER, 10, "condition")).not.toEqual([]);
+  const firing = (await store.table(AlertTable).firing("webhook")).map((told) => finding.parse(told).object);
   expect(firing).toEqual(before.alerts ? ["Cluster/stuck/edge-1"] : []);
 
   if (!before.tokens) return;
-  expect(await store.tokens.list()).toMatchObject([{ name: "deploy", owner: actor, right: { role: "viewer" } }]);
+  expect(await store.table(TokenTable).list()).toMatchObject([
+    { name: "deploy", owner: actor, right: { role: "viewer" } },
+  ]);
   const stuck = episodes.find(({ namespace }) => namespace === "stuck");
-  expect(await store.incidentUpdates.of(stuck.incidentId)).toMatchObject([{ actor, text: "Waiting for the vendor" }]);
-  expect(await store.changes.ofCluster(stuck, { since: 0, until: EVER, limit: 10 })).toMatchObject([
+  expect(await store.table(IncidentUpdates).of(stuck.incidentId)).toMatchObject([
+    { actor, text: "Waiting for the vendor" },
+  ]);
+  expect(await store.table(ChangeSearch).ofCluster(stuck, { since: 0, until: EVER, limit: 10 })).toMatchObject([
     { fields: [{ to: "v1.34.3" }] },
   ]);
-  expect(await store.maintenance.all()).toMatchObject([{ window: { labelSelector: "team=web" } }]);
-  expect(await store.watchSpans.within({ from: 0, to: EVER })).not.toEqual([]);
+  expect(await store.table(MaintenanceTable).all()).toMatchObject([{ window: { labelSelector: "team=web" } }]);
+  expect(await store.table(WatchSpans).within({ from: 0, to: EVER })).not.toEqual([]);
   expect(before.upgrades).toHaveLength(1);
+});
+
+test("episodes from before incidents share one for as long as any of them is open", async () => {
+  const file = join(FOLDER, `005-alerts${EXTENSION}`);
+  const { settings, query } = await (postgres ? restorePostgres : restoreSqlite)(file);
+  const at = (hour) => hour && `'2026-01-01T0${hour}:00:00.000Z'`;
+  const episodes = [
+    ["a", "warning", 1, 3],
+    ["b", "critical", 2, 5],
+    ["c", "warning", 4, 6],
+    ["d", "warning", 7, null],
+  ];
+  for (const [name, severity, from, to] of episodes) {
+    const about = { rule: "provider-down", object: "Deployment/capi/manager", since: "2026-01-01T00:30:00Z" };
+    const content = JSON.stringify({ id: "shared", severity, summary: "Down", ...about });
+    await query(`
+      insert into episodes (id, finding_id, management_cluster, in_memory, namespace, cluster_name, opened_at, closed_at, content)
+      values ('${name}', 'shared', 'west', 0, 'retail', '${name}', ${at(from)}, ${at(to)}, '${content}') returning id`);
+  }
+
+  const store = await openStore(settings);
+  onTestFinished(store.close);
+  const rows = await store.table(EpisodeSearch).find({ findingId: "shared" });
+  expect(rows.map(({ id, incidentId, severity }) => `${id} ${incidentId} ${severity}`)).toEqual([
+    "a a critical",
+    "b a critical",
+    "c a critical",
+    "d d warning",
+  ]);
 });

@@ -8,7 +8,7 @@ import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
 import { hours, timestamp } from "@/lib/kube/time";
-import { MIGRATIONS } from "@/server/store/migrations";
+import { MIGRATIONS } from "@/server/store/migrate";
 import { startApiServer } from "../harness/api-server";
 import { startInbox } from "../harness/inbox";
 import { startPostgres } from "../harness/postgres";

@@ -1,7 +1,8 @@
 import { connect, createServer } from "node:net";
 import pg from "pg";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { listen } from "@/server/http/listen";
+import { listen } from "@/server/api/http/listen";
+import { AuditLog } from "@/server/audit/audit-log";
 import { openStore } from "@/server/store/store";
 import { freePorts } from "../harness/daemon";
 import { PASSWORD, startPostgres } from "../harness/postgres";
@@ -22,7 +23,7 @@ async function open(databaseUrl) {
 test("replicas that start together migrate once", async () => {
   const url = await postgres.createDatabase();
   const stores = await Promise.all([open(url), open(url), open(url), open(url)]);
-  for (const store of stores) expect(await store.audit.list({})).toMatchObject({ total: 0 });
+  for (const store of stores) expect(await store.table(AuditLog).list({})).toMatchObject({ total: 0 });
 });
 
 test("a start that fails names its cause, and never the password", async () => {
@@ -52,7 +53,7 @@ test("another application's tables in another schema are left alone", async () =
     url,
     "create schema shop; create table shop.kysely_migration (name text); create table shop.kysely_migration_lock (id text)",
   );
-  expect(await (await open(url)).audit.list({})).toMatchObject({ total: 0 });
+  expect(await (await open(url)).table(AuditLog).list({})).toMatchObject({ total: 0 });
 });
 
 test("a crash is an outage, and the store works again once the database is back", async () => {

@@ -4,8 +4,10 @@ import { join } from "node:path";
 import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import type { Action } from "@/lib/api/actions";
+import { AuditLog } from "@/server/audit/audit-log";
+import { SilenceTable } from "@/server/features/silences/tables";
+import { instant } from "@/server/store/schema";
 import { openStore } from "@/server/store/store";
-import { instant } from "@/server/store/tables";
 
 function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "refloat-store-"));
@@ -27,9 +29,9 @@ const record = (id: string, fields: Partial<Action> = {}): Action => ({
 
 test("the first start makes a private file, and a second process sees its records", async () => {
   const folder = join(temporaryFolder(), "new", "data");
-  await (await open(folder)).audit.add(record("a"));
+  await (await open(folder)).table(AuditLog).add(record("a"));
   expect(statSync(join(folder, "refloat.db")).mode & 0o777).toBe(0o600);
-  expect(await (await open(folder)).audit.list({})).toEqual({ total: 1, actions: [record("a")] });
+  expect(await (await open(folder)).table(AuditLog).list({})).toEqual({ total: 1, actions: [record("a")] });
 });
 
 test("an unusable folder, a damaged file and a newer release's database are each explained", async () => {
@@ -52,24 +54,24 @@ test("a write to a locked file is an outage, and holds up neither the event loop
   onTestFinished(() => void other.close());
   const causes = [];
   store.onOutage((cause) => causes.push(cause.message));
-  await expect(store.audit.add(record("a"))).rejects.toMatchObject({ problem: { status: 503 } });
-  await expect(store.silences.end("s", record("a"))).rejects.toMatchObject({ problem: { status: 503 } });
+  await expect(store.table(AuditLog).add(record("a"))).rejects.toMatchObject({ problem: { status: 503 } });
+  await expect(store.table(SilenceTable).end("s", record("a"))).rejects.toMatchObject({ problem: { status: 503 } });
   expect(causes).toEqual(["database is locked", "database is locked"]);
-  expect(await (await open(folder)).audit.list({})).toMatchObject({ total: 0 });
+  expect(await (await open(folder)).table(AuditLog).list({})).toMatchObject({ total: 0 });
 
   other.exec("commit");
   await store.ping();
   other.exec("begin immediate");
   // Only a free event loop can lift the lock while the write waits for it.
   setTimeout(() => other.exec("commit"), 100);
-  await store.audit.add(record("a"));
-  expect(await store.audit.list({})).toMatchObject({ total: 1 });
+  await store.table(AuditLog).add(record("a"));
+  expect(await store.table(AuditLog).list({})).toMatchObject({ total: 1 });
 });
 
 test.each([
-  ["a write", (store) => store.audit.add(record("refused"))],
+  ["a write", (store) => store.table(AuditLog).add(record("refused"))],
   ["a write that returns rows", (store) => store.locks.take({ name: "edge-1", holder: "h", actor: "ana" }, 0, 1)],
-  ["a transaction", (store) => store.silences.end("s", record("refused"))],
+  ["a transaction", (store) => store.table(SilenceTable).end("s", record("refused"))],
 ])("after %s has met a lock, it stays undone and the next write is committed", async (_, write) => {
   const folder = temporaryFolder();
   const store = await open(folder);
@@ -78,30 +80,31 @@ test.each([
   await expect(write(store)).rejects.toMatchObject({ problem: { status: 503 } });
   other.close();
 
-  await store.audit.add(record("a"));
+  await store.table(AuditLog).add(record("a"));
   const second = await open(folder);
-  expect(await second.audit.list({})).toEqual({ total: 1, actions: [record("a")] });
+  expect(await second.table(AuditLog).list({})).toEqual({ total: 1, actions: [record("a")] });
   expect(await second.locks.find("edge-1")).toBeUndefined();
 });
 
 test("closing leaves every record in the one file, and lets the next process send alerts", async () => {
   const settings = { dataDir: temporaryFolder(), sendsAlerts: true };
   const first = await openStore(settings);
-  await first.audit.add(record("a"));
+  await first.table(AuditLog).add(record("a"));
   await expect(openStore(settings)).rejects.toThrow("Another Refloat already sends alerts");
   await first.close();
   expect(readdirSync(settings.dataDir).sort()).toEqual(["alerts.lock", "refloat.db"]);
 
   const second = await openStore(settings);
   onTestFinished(second.close);
-  expect(await second.audit.list({})).toMatchObject({ total: 1 });
+  expect(await second.table(AuditLog).list({})).toMatchObject({ total: 1 });
 });
 
 test("a transaction that fails stores nothing, and takes along no write that was waiting", async () => {
-  const { audit, silences } = await open(temporaryFolder());
+  const store = await open(temporaryFolder());
+  const [audit, silences] = [store.table(AuditLog), store.table(SilenceTable)];
   await audit.add(record("taken"));
   const silence = { id: "s", findingId: "f", managementCluster: "west", namespace: "retail" };
-  const attempts = [silences.add({ silence, inMemory: false }, record("taken")), audit.add(record("next"))];
+  const attempts = [silences.add(silence, record("taken")), audit.add(record("next"))];
   expect((await Promise.allSettled(attempts)).map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
   expect([await silences.all(), (await audit.list({})).total]).toEqual([[], 2]);
 });

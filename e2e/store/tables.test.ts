@@ -1,8 +1,19 @@
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
-import { inBatches } from "@/server/store/batches";
-import { MOST_PER_OBJECT } from "@/server/store/observations";
+import { AuditLog } from "@/server/audit/audit-log";
+import { SessionTable, SignIns } from "@/server/auth/oidc/tables";
+import { TokenTable } from "@/server/auth/token-table";
+import { AlertTable } from "@/server/features/alerts/notification-log";
+import { EpisodeSearch } from "@/server/features/history/tables/episode-search";
+import { Episodes } from "@/server/features/history/tables/episodes";
+import { IncidentTable, IncidentUpdates } from "@/server/features/history/tables/incidents";
+import { MOST_PER_OBJECT, Observations } from "@/server/features/history/tables/observations";
+import { Retention } from "@/server/features/history/tables/retention";
+import { FollowUps, Plans } from "@/server/features/remedies/tables";
+import { MaintenanceTable, SilenceTable } from "@/server/features/silences/tables";
+import { StatusSpans } from "@/server/features/status/status-keeper";
+import { instant } from "@/server/store/schema";
 import { openStore } from "@/server/store/store";
-import { instant } from "@/server/store/tables";
+import { inBatches } from "@/server/store/table";
 import { startPostgres } from "../harness/postgres";
 
 let postgres;
@@ -17,7 +28,7 @@ const record = (id, fields = {}) => ({
   ...{ result: "written", detail: "Done", ...fields },
 });
 
-const EDGE = { managementCluster: "west", namespace: "retail", name: "edge-1", inMemory: false };
+const EDGE = { managementCluster: "west", namespace: "retail", name: "edge-1" };
 const finding = { id: "f", rule: "paused", severity: "warning", managementCluster: "west", object: "Cluster/a/b" };
 const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], stuckAt: 1000 };
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, index) => work(index)));
@@ -30,7 +41,8 @@ describe(`on ${inject("database")}`, () => {
   }
 
   test("a maintenance window ends once, together with its record", async () => {
-    const { maintenance, audit } = await open();
+    const store = await open();
+    const [maintenance, audit] = [store.table(MaintenanceTable), store.table(AuditLog)];
     const stored = { window: { id: "night", reason: "Störung" }, inMemory: [] };
     await maintenance.add(stored, [record("planned")]);
     expect(await maintenance.all()).toEqual([stored]);
@@ -39,7 +51,7 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("the audit log selects by any number of clusters, or by all others", async () => {
-    const { audit } = await open();
+    const audit = (await open()).table(AuditLog);
     await audit.add(record("edge", { cluster: "retail/edge-1" }));
     await audit.add(record("none"));
     const many = [EDGE, ...Array.from({ length: 10_000 }, (_, index) => ({ ...EDGE, name: `other-${index}` }))];
@@ -64,36 +76,38 @@ describe(`on ${inject("database")}`, () => {
   test("replicas make one incident of a finding, and one of them acknowledges it", async () => {
     const store = await open();
     const opening = (name) => ({ episode: { ...EDGE, name, finding, openedAt: 1000 }, incident, lateSince: 0 });
-    const opened = (await times(4, (index) => store.episodes.open([opening(`edge-${index % 2}`)], new Set()))).flat();
+    const opened = (
+      await times(4, (index) => store.table(Episodes).open([opening(`edge-${index % 2}`)], new Set()))
+    ).flat();
     const [{ incidentId }] = opened;
-    expect(await store.incidents.stillOpen()).toMatchObject([{ id: incidentId }]);
-    expect(await store.episodeSearch.find({ cluster: "retail/edge-0", since: instant(0) })).toHaveLength(2);
+    expect(await store.table(IncidentTable).stillOpen()).toMatchObject([{ id: incidentId }]);
+    expect(await store.table(EpisodeSearch).find({ cluster: "retail/edge-0", since: instant(0) })).toHaveLength(2);
 
     const update = (type, actor) =>
-      store.incidentUpdates.add([{ incidentId, update: { id: type + actor, at: instant(2000), actor, type } }]);
+      store.table(IncidentUpdates).add([{ incidentId, update: { id: type + actor, at: instant(2000), actor, type } }]);
     expect((await times(3, (index) => update("acknowledge", `actor-${index}`))).flat()).toHaveLength(1);
     await update("take", "ben");
-    await store.incidents.raiseSeverity(incidentId, "critical");
-    await store.incidents.raiseSeverity(incidentId, "warning");
-    expect((await store.incidents.byIds([incidentId])).get(incidentId)).toMatchObject({
+    await store.table(IncidentTable).raiseSeverity(incidentId, "critical");
+    await store.table(IncidentTable).raiseSeverity(incidentId, "warning");
+    expect((await store.table(IncidentTable).byIds([incidentId])).get(incidentId)).toMatchObject({
       acknowledgedBy: expect.stringMatching(/^actor-/),
       assignee: "ben",
       severity: "critical",
     });
-    await store.audit.add(record("during", { cluster: "retail/edge-0" }));
-    expect(await store.audit.during(finding, ["retail/edge-0"], { from: 0, to: 2000 })).toHaveLength(1);
+    await store.table(AuditLog).add(record("during", { cluster: "retail/edge-0" }));
+    expect(await store.table(AuditLog).during(finding, ["retail/edge-0"], { from: 0, to: 2000 })).toHaveLength(1);
 
-    await store.episodes.close(opened.map((episode) => ({ episode, at: 3000, ending: "cleared" })));
-    await store.episodes.prune(4000, 10);
-    await store.incidents.prune();
-    expect([(await store.incidents.byIds([incidentId])).size, await store.incidentUpdates.of(incidentId)]).toEqual([
-      0,
-      [],
-    ]);
+    await store.table(Episodes).close(opened.map((episode) => ({ episode, at: 3000, ending: "cleared" })));
+    await store.table(Retention).prune(4000);
+    expect([
+      (await store.table(IncidentTable).byIds([incidentId])).size,
+      await store.table(IncidentUpdates).of(incidentId),
+    ]).toEqual([0, []]);
   });
 
   test("a token's name is taken once, it follows its owner, and it goes with its audit record", async () => {
-    const { tokens, audit } = await open();
+    const store = await open();
+    const [tokens, audit] = [store.table(TokenTable), store.table(AuditLog)];
     const token = { id: "1", name: "ci", owner: "ana", right: {}, createdAt: 0, expiresAt: 5000, ownerGroups: [] };
     expect(await tokens.add(token, "hash", record("made"))).toBe(true);
     expect(await tokens.add({ ...token, id: "2" }, "other", record("again"))).toBe(false);
@@ -112,7 +126,7 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("only a running action that has gone silent becomes unknown", async () => {
-    const { audit } = await open();
+    const audit = (await open()).table(AuditLog);
     for (const id of ["alive", "dead"]) await audit.add(record(id, { result: "running" }), 100);
     await audit.keepAlive("alive", 300);
     expect(await audit.giveUpOnSilent(200, "Lost")).toEqual([record("dead", { result: "unknown", detail: "Lost" })]);
@@ -120,7 +134,7 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("pages do not repeat or skip records of one instant, and a search is literal", async () => {
-    const { audit } = await open();
+    const audit = (await open()).table(AuditLog);
     await audit.add(record("a", { at: instant(2000), reason: "100% ÄRGER" }));
     for (const id of ["b", "c"]) await audit.add(record(id, { reason: "100 times" }));
     const first = await audit.list({ limit: 2 });
@@ -134,7 +148,13 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("of many who claim a lock, a plan, a sign-in or a refresh at once, one succeeds", async () => {
-    const { locks, plans, signIns, sessions } = await open();
+    const store = await open();
+    const [locks, plans, signIns, sessions] = [
+      store.locks,
+      store.table(Plans),
+      store.table(SignIns),
+      store.table(SessionTable),
+    ];
     const session = { id: "s", person: { name: "ana" }, expiresAt: 900, refreshAt: 100 };
     await plans.add({ id: "p", actor: "ana", expiresAt: 900 }, 0);
     await signIns.add("i", { returnTo: "/" }, 0, 900);
@@ -149,7 +169,7 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("a session is found until it expires, and an update does not bring back one that has ended", async () => {
-    const { sessions } = await open();
+    const sessions = (await open()).table(SessionTable);
     const session = { id: "s", person: { name: "Åsa" }, expiresAt: 900, refreshAt: 100 };
     await sessions.add(session, 0);
     expect([await sessions.find("s", 899), await sessions.find("s", 900)]).toEqual([session, undefined]);
@@ -159,7 +179,8 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("finishing a record adds or replaces it, and one replica concludes its follow-up", async () => {
-    const { audit, followUps } = await open();
+    const store = await open();
+    const [audit, followUps] = [store.table(AuditLog), store.table(FollowUps)];
     const watched = record("a", { outcome: "watching" });
     await audit.add(record("a", { result: "running" }), 100);
     await audit.finish(watched, { findingIds: ["f"], until: 5000 });
@@ -175,7 +196,7 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("records are narrowed to the caller's namespaces, and to none for a caller without any", async () => {
-    const { audit } = await open();
+    const audit = (await open()).table(AuditLog);
     await audit.add(record("a"));
     await audit.add(record("b", { object: "Cluster/bank/core" }));
     const listFor = async (wanted) => audit.list({ homes: await audit.homes((_, namespace) => namespace === wanted) });
@@ -184,27 +205,26 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("a finding has one silence, whose start and end are each audited once", async () => {
-    const { silences, audit } = await open();
-    const stored = (id) => ({
-      silence: { id, findingId: "f", managementCluster: "west", namespace: "retail" },
-      inMemory: false,
-    });
+    const store = await open();
+    const [silences, audit] = [store.table(SilenceTable), store.table(AuditLog)];
+    const stored = (id) => ({ id, findingId: "f", managementCluster: "west", namespace: "retail" });
     await times(4, (index) => silences.add(stored(`s${index}`), record(`add-${index}`)));
-    const [{ silence }, ...others] = await silences.all();
+    const [silence, ...others] = await silences.all();
     await times(4, (index) => silences.end(silence.id, record(`end-${index}`)));
     expect([others, await silences.all(), (await audit.list({})).total]).toEqual([[], [], 2]);
   });
 
   test("a silence whose audit record cannot be stored is not made", async () => {
-    const { silences, audit } = await open();
+    const store = await open();
+    const [silences, audit] = [store.table(SilenceTable), store.table(AuditLog)];
     await audit.add(record("taken"));
     const silence = { id: "s", findingId: "f", managementCluster: "west", namespace: "retail" };
-    await expect(silences.add({ silence, inMemory: false }, record("taken"))).rejects.toThrow(/unique/i);
+    await expect(silences.add(silence, record("taken"))).rejects.toThrow(/unique/i);
     expect(await silences.all()).toEqual([]);
   });
 
   test("replicas that change an episode at once lose no change", async () => {
-    const { episodes } = await open();
+    const episodes = (await open()).table(Episodes);
     const opening = { episode: { ...EDGE, finding: { id: "f", summary: "" }, openedAt: 1000 }, incident, lateSince: 0 };
     const [episode] = await episodes.open([opening], new Set());
     await times(3, () => episodes.update(episode, (kept) => ({ ...kept, summary: `${kept.summary}+` })));
@@ -212,7 +232,7 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("routine observations are left out by their flag, and not by their text", async () => {
-    const { observations } = await open();
+    const observations = (await open()).table(Observations);
     await observations.add([
       { place: EDGE, id: "routine", type: "condition", at: 2000, routine: true },
       { place: EDGE, id: "trouble", type: "condition", at: 1000, detail: '{"routine":true}' },
@@ -221,7 +241,8 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("replicas that see the same history store it once, and old history is pruned", async () => {
-    const { episodes, observations } = await open();
+    const store = await open();
+    const [episodes, observations] = [store.table(Episodes), store.table(Observations)];
     const openAt = (openedAt, ended = []) =>
       episodes.open([{ episode: { ...EDGE, finding: { id: "f" }, openedAt }, incident, lateSince: 0 }], new Set(ended));
     const [episode, ...others] = (await times(3, () => openAt(1000))).flat();
@@ -233,7 +254,8 @@ describe(`on ${inject("database")}`, () => {
       { openedAt: 3000, closed: undefined },
       { closed: { at: 2000 } },
     ]);
-    expect([await episodes.prune(9000, 10), (await episodes.stillOpen()).length]).toEqual([1, 1]);
+    await store.table(Retention).prune(9000);
+    expect(await episodes.newest(EDGE, 9000, 10)).toMatchObject([{ closed: undefined }]);
 
     const seen = (id, type, at) => ({ place: EDGE, id, type, at });
     await times(3, () =>
@@ -244,13 +266,16 @@ describe(`on ${inject("database")}`, () => {
       { id: "e", at: 3000 },
       { id: "c", at: 2000 },
     ]);
-    expect(await observations.prune(2500, 10)).toBe(1);
-    await observations.forgetInMemory("west");
+    await store.table(Retention).prune(2500);
+    await store
+      .of([{ name: "west", mode: "demo" }])
+      .table(Retention)
+      .forgetInMemory();
     expect(await observations.newest(EDGE, 9000, 10, "event")).toHaveLength(1);
   });
 
   test("an object that flaps keeps its newest changes, and loses nothing else", async () => {
-    const { observations } = await open();
+    const observations = (await open()).table(Observations);
     const seen = (at, fields = {}) => ({
       place: EDGE,
       id: `${at}`,
@@ -274,7 +299,7 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("a status span grows, and one that is too old goes", async () => {
-    const { statusSpans } = await open();
+    const statusSpans = (await open()).table(StatusSpans);
     const span = { component: "Shops", state: "operational", from: 1000 };
     await statusSpans.save([
       { ...span, id: "old", to: 2000 },
@@ -285,7 +310,7 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("each receiver has alerts of its own", async () => {
-    const { alerts } = await open();
+    const alerts = (await open()).table(AlertTable);
     for (const receiver of ["pager", "chat"]) await alerts.save(receiver, [{ id: "f", severity: "warning" }]);
     await alerts.save("pager", [{ id: "f", severity: "critical" }]);
     await alerts.remove("chat", ["f"]);
@@ -296,7 +321,13 @@ describe(`on ${inject("database")}`, () => {
   });
 
   test("a NUL can be stored and asked for anywhere", async () => {
-    const { audit, plans, sessions, observations } = await open();
+    const store = await open();
+    const [audit, plans, sessions, observations] = [
+      store.table(AuditLog),
+      store.table(Plans),
+      store.table(SessionTable),
+      store.table(Observations),
+    ];
     await audit.add(record("a", { actor: "a\0na", reason: "'; drop table actions; --\0" }));
     expect((await audit.list({ actor: "a\0na", search: "--\0" })).actions).toMatchObject([{ actor: "a\ufffdna" }]);
     expect([await plans.find("\0"), await sessions.find("\0", 0)]).toEqual([undefined, undefined]);

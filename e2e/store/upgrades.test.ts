@@ -8,14 +8,15 @@ import { claimVersion } from "@/lib/demo/incidents/upgrades";
 import { days, hours, minutes } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
 import { replaceMachine } from "@/lib/testing/upgrades";
+import { FleetReader } from "@/server/api/fleet-reader";
 import { Scope } from "@/server/auth/scope/scope";
+import { startHistory } from "@/server/features/history/history";
+import { listFinishedUpgrades } from "@/server/features/rollouts/operations";
+import { UpgradeTable } from "@/server/features/rollouts/tables";
+import { UpgradeKeeper } from "@/server/features/rollouts/upgrade-keeper";
 import { Fleet } from "@/server/fleet/fleet";
-import { startHistory } from "@/server/history/history";
-import { FleetReader } from "@/server/queries/fleet-reader";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore, type Store } from "@/server/store/store";
-import { listFinished } from "@/server/upgrades/list-finished";
-import { UpgradeKeeper } from "@/server/upgrades/upgrade-keeper";
 import { startPostgres } from "../harness/postgres";
 
 const TO = "v1.34.3";
@@ -48,7 +49,7 @@ async function replica(store: Store, draft: ClusterDraft, retention = days(90)) 
   }
   await look();
   const finished = async (scope = scopeOf("*"), query = {}) =>
-    (await listFinished(context, scope, { limit: 50, ...query })).upgrades;
+    (await listFinishedUpgrades.run({ ...context, caller: { scope } }, { limit: 50, ...query })).upgrades;
   return { look, keeper, finished, reader: new FleetReader(fleet) };
 }
 
@@ -105,15 +106,15 @@ describe(`on ${inject("database")}`, () => {
   test("replicas store one record, and mend what one that was behind has written", async () => {
     const [store, draft] = [await open(), upgrading()];
     await Promise.all([replica(store, draft), replica(store, draft)]);
-    const behind = await store.upgrades.savedSince(0);
+    const behind = await store.table(UpgradeTable).savedSince(0);
     expect(behind).toHaveLength(1);
 
     finish(draft);
     const ahead = await replica(store, draft);
-    await store.upgrades.save(behind, Date.now());
+    await store.table(UpgradeTable).save(behind, Date.now());
     expect(await ahead.finished()).toEqual([]);
     await ahead.look();
-    expect(await ahead.finished()).toMatchObject([{ id: behind[0].record.id, outcome: "done" }]);
+    expect(await ahead.finished()).toMatchObject([{ id: behind[0].id, outcome: "done" }]);
   });
 
   test("retention ends it, in the database and in memory", async () => {
@@ -121,9 +122,9 @@ describe(`on ${inject("database")}`, () => {
     await replica(store, draft);
     finish(draft);
     const { keeper, reader, finished } = await replica(store, draft, days(1));
-    await store.upgrades.prune(Date.now() - days(1));
+    await store.table(UpgradeTable).prune(Date.now() - days(1));
     expect(await finished()).toHaveLength(1);
-    await store.upgrades.prune(Date.now() + 1);
+    await store.table(UpgradeTable).prune(Date.now() + 1);
     await keeper.load(Date.now() + days(2));
     expect([await finished(), reader.get("upgrades", {}).upgrades]).toEqual([[], []]);
   });

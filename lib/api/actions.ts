@@ -1,7 +1,6 @@
 import { z } from "zod";
+import { labelSelectorText, pageQuery, pageResult } from "./filters";
 import { finding } from "./findings";
-import { labelSelectorText } from "./label-selector";
-import { pageQuery, pageResult } from "./paging";
 import { acknowledgement, guard, step } from "./plans";
 import type { Problem } from "./problem";
 import { ACTION_OUTCOMES, ACTION_RESULTS, MOST_IN_A_GROUP } from "./vocabulary";
@@ -78,6 +77,16 @@ export const groupActionResult = z.object({
   actions: z.array(action).describe("The audit record of each plan that was tried or stopped, in order"),
   notRun: z.array(z.string()).describe("The ids of the plans that were not tried"),
 });
+
+export const problem = z.object({
+  status: z.int(),
+  title: z.string(),
+  detail: z.string(),
+}) satisfies z.ZodType<Problem>;
+
+export const actionProblem = problem.extend({ action: action.optional().describe("The attempt's audit record") });
+
+export const groupActionProblem = problem.extend(groupActionResult.partial().shape);
 
 export const actionFilter = z.strictObject({
   id: z.string().optional(),

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { labelSelectorText } from "./label-selector";
-import { pageQuery, pageResult } from "./paging";
+import { clusterId } from "./clusters";
+import { labelSelectorText, pageQuery, pageResult } from "./filters";
+import { TIMELINE_TYPES } from "./vocabulary";
 
 const fieldChange = z.object({
   field: z.string().describe("Its path, such as spec.topology.version"),
@@ -9,7 +10,7 @@ const fieldChange = z.object({
   valuesWithheld: z.boolean().optional().describe("The field may hold a credential, so its values were not recorded"),
 });
 
-export const change = z.object({
+const change = z.object({
   id: z.string(),
   at: z.iso.datetime(),
   atIsUpperBound: z.boolean().optional().describe("Kubernetes recorded no time, so at is when Refloat saw it"),
@@ -40,3 +41,33 @@ export type FieldChange = z.infer<typeof fieldChange>;
 export type Change = z.infer<typeof change>;
 export type ChangesQuery = z.infer<typeof changesQuery>;
 export type ChangesResult = z.infer<typeof changesResult>;
+
+export const timelineEntry = z.object({
+  id: z.string(),
+  at: z.iso.datetime(),
+  type: z.enum(TIMELINE_TYPES),
+  tone: z.enum(["info", "warning", "critical"]),
+  object: z.string(),
+  summary: z.string(),
+  detail: z.string().optional(),
+});
+
+export const timelineQuery = z.strictObject({
+  ...clusterId.shape,
+  type: z.enum(TIMELINE_TYPES).optional(),
+  routine: z
+    .enum(["show", "hide"])
+    .optional()
+    .describe("hide: leave out the condition changes of ordinary creation, scaling and upgrades. The default is show"),
+  limit: z.coerce.number().int().min(1).max(500).default(100),
+  cursor: z.string().max(2000).optional().describe("The nextCursor of the page before"),
+});
+
+export const timelineResult = z.object({
+  entries: z.array(timelineEntry).describe("Newest first"),
+  nextCursor: z.string().optional(),
+});
+
+export type TimelineEntry = z.infer<typeof timelineEntry>;
+export type TimelineQuery = z.infer<typeof timelineQuery>;
+export type TimelineResult = z.infer<typeof timelineResult>;

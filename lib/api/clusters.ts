@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { labelSelectorText } from "./label-selector";
-import { pageResult } from "./paging";
+import { labelSelectorText, pageResult } from "./filters";
 import { CLUSTER_SORTS, CLUSTER_STATES, SEVERITIES } from "./vocabulary";
 
 const replicas = z.object({ ready: z.number(), desired: z.number() });
@@ -38,3 +37,30 @@ export const clustersResult = pageResult.extend({ clusters: z.array(clusterSumma
 export type ClusterId = z.infer<typeof clusterId>;
 export type ClusterSummary = z.infer<typeof clusterSummary>;
 export type ClusterFilter = z.infer<typeof clusterFilter>;
+
+export const objectSearch = z.object({
+  text: z
+    .string()
+    .max(200)
+    .describe("A name, or a Machine's Node, address or provider ID. A kind or a namespace may come before it"),
+});
+
+const objectMatch = z.object({
+  managementCluster: z.string(),
+  object: z.string().describe("Kind/namespace/name, or Kind//name"),
+  group: z.string().describe("Its API group"),
+  cluster: z.string().optional().describe("namespace/name, if that cluster's page lists it"),
+  field: z.enum(["name", "node", "address", "providerID"]).describe("Where the text was found"),
+  value: z.string().describe("Of that field"),
+  exact: z.boolean().describe("The text is all of that value"),
+});
+
+export const objectSearchResult = z.object({
+  objects: z
+    .array(objectMatch)
+    .describe("At most 8: exact matches first, and Clusters and Machines before other kinds"),
+  hasMore: z.boolean(),
+});
+
+export type ObjectMatch = z.infer<typeof objectMatch>;
+export type ObjectSearchResult = z.infer<typeof objectSearchResult>;

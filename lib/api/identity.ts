@@ -25,3 +25,43 @@ export type Right = z.infer<typeof right>;
 export type WhoAmI = z.infer<typeof whoAmI>;
 
 export type SignInFailure = "expired" | "denied" | "invalid" | "unreachable" | "issuer" | "no-name" | "too-many";
+
+export const token = right.extend({
+  id: z.string(),
+  name: z.string(),
+  owner: z.string(),
+  createdAt: z.iso.datetime(),
+  expiresAt: z.iso.datetime(),
+  lastUsedAt: z.iso.datetime().optional().describe("To the minute"),
+  state: z
+    .enum(["active", "read-only", "suspended", "expired"])
+    .describe("read-only and suspended last until its owner is seen signed in again"),
+});
+
+export const tokenRequest = z.strictObject({
+  name: z.string().regex(/^[\w.-]{1,63}$/, "expected up to 63 letters, digits, dots, dashes or underscores"),
+  role: right.shape.role,
+  managementClusters: z.array(z.string().min(1).max(300)).min(1).max(20),
+  namespaces: z.array(namespacePattern.max(63)).min(1).max(20),
+  expiresAt: z.iso.datetime({ offset: true }),
+});
+
+export const newToken = token.extend({ secret: z.string().describe("Shown only now. Send it as a bearer token") });
+
+export const tokensResult = z.object({
+  tokens: z.array(token).describe("The caller's own. An operator of everything gets everyone's"),
+  total: z.number(),
+  limits: z.object({
+    maxLifetimeSeconds: z.number(),
+    operatorGraceSeconds: z.number().describe("How long after its owner was last seen signed in a token may write"),
+    viewerGraceSeconds: z.number().describe("And how long it may read"),
+  }),
+});
+
+export const revokeRequest = z.strictObject({ id: z.string().max(100) });
+
+export type Token = z.infer<typeof token>;
+export type TokenRequest = z.infer<typeof tokenRequest>;
+export type NewToken = z.infer<typeof newToken>;
+export type TokensResult = z.infer<typeof tokensResult>;
+export type RevokeRequest = z.infer<typeof revokeRequest>;

@@ -1,8 +1,9 @@
 // What an incident's page and its Markdown export both say.
-import { formatDuration } from "./duration";
+import { AUDIT_LABELS } from "./action-labels";
 import type { Action } from "./actions";
+import { formatDuration } from "./duration";
 import type { Incident, IncidentRecord, IncidentUpdate } from "./incidents";
-import { AUDIT_LABELS, type Ending, type IncidentUpdateType, type Severity } from "./vocabulary";
+import type { Ending, IncidentUpdateType, Severity } from "./vocabulary";
 import { compareText, count, listNames } from "./words";
 
 export const ENDING_WORDS: Record<Ending, string> = {
@@ -52,7 +53,7 @@ export function describeEnding(incident: Incident): string {
   }[ending];
 }
 
-export interface ChronologyEntry {
+interface ChronologyEntry {
   at: string;
   summary: string;
   severity?: Severity;

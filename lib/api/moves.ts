@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { labelSelectorText } from "./label-selector";
-import { pageResult } from "./paging";
+import { labelSelectorText, pageResult } from "./filters";
 
 export const moveCheck = z.object({
   id: z.string(),

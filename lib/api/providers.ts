@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { pageResult } from "./filters";
 import { finding } from "./findings";
 import { moveCheck } from "./moves";
-import { pageResult } from "./paging";
 
 const health = z.enum(["running", "down", "unknown"]);
 

@@ -1,6 +1,6 @@
 // The text form of a Kubernetes label selector, as `kubectl --selector` takes it. It needs no zod, so the browser has it too.
 
-export interface Requirement {
+interface Requirement {
   key: string;
   operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
   values?: string[];

@@ -128,7 +128,7 @@ export interface TriageView {
   rollouts: RolloutsView;
 }
 
-export type FindingMatch = Pick<Finding, "id" | "severity" | "summary" | "managementCluster" | "object">;
+type FindingMatch = Pick<Finding, "id" | "severity" | "summary" | "managementCluster" | "object">;
 
 /** The first few matches. A cluster of exactly that name leads. */
 export interface SearchView {

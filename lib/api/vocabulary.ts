@@ -1,20 +1,4 @@
-// Kept apart from the schemas, so that the browser can use these lists without loading zod.
-import type { ClusterId } from "./clusters";
-
-/** Findings and records name a cluster as `namespace/name`. What is absent comes out empty. */
-export function clusterIdOf(
-  managementCluster: string,
-  cluster = "",
-): Record<"managementCluster" | "namespace" | "name", string> {
-  const [namespace = "", name = ""] = cluster.split("/");
-  return { managementCluster, namespace, name };
-}
-
-export const clusterKey = ({ managementCluster, namespace, name }: ClusterId): string =>
-  `${managementCluster}/${namespace}/${name}`;
-
-export const sameCluster = (a: ClusterId, b: ClusterId): boolean =>
-  a.managementCluster === b.managementCluster && a.namespace === b.namespace && a.name === b.name;
+// The values that the API's fields can have. They are kept apart from the schemas, so that the browser loads no zod.
 
 /** Worst first. */
 export const SEVERITIES = ["critical", "warning", "info"] as const;
@@ -48,45 +32,11 @@ export type UpgradePhase = (typeof UPGRADE_PHASES)[number];
 /** A Kubernetes version to upgrade to: v1.34.2, v1.34 for any of its patches, or with a vendor's suffix. */
 export const TARGET_VERSION = /^v?1\.\d{1,3}(\.\d{1,4}([-+][\w.+-]{1,50})?)?$/;
 
-/** Each remedy's id, and what its button says. */
-export const REMEDY_LABELS = {
-  "clear-failure": "Clear failure",
-  "retry-control-plane-removal": "Retry removal",
-  "reconcile-now": "Reconcile now",
-  pause: "Pause",
-  resume: "Resume",
-  "skip-drain": "Skip drain",
-  "skip-volume-wait": "Skip volume wait",
-  "replace-machine": "Replace Machine",
-  "roll-out": "Roll out",
-  "label-for-move": "Label for move",
-  "restore-provider": "Restore provider",
-} as const;
-export type RemedyId = keyof typeof REMEDY_LABELS;
-
 /** How many findings are silenced at once, and how many plans are run at once. */
 export const MOST_IN_A_GROUP = 100;
 
 /** What an operator types to confirm a destructive remedy on a group: "skip-drain 40". */
 export const groupConfirmation = (remedy: string, size: number): string => `${remedy} ${size}`;
-
-/** What the audit log records beside remedies. */
-export const SILENCE_LABELS = { silence: "Silence", "end-silence": "End silence" } as const;
-export const MAINTENANCE_LABELS = { maintenance: "Plan maintenance", "end-maintenance": "End maintenance" } as const;
-export const INCIDENT_LABELS = {
-  "acknowledge-incident": "Acknowledge",
-  "take-incident": "Take",
-  "release-incident": "Hand back",
-  "note-incident": "Note",
-} as const;
-export const TOKEN_LABELS = { "create-token": "Create token", "revoke-token": "Revoke token" } as const;
-export const AUDIT_LABELS: Record<string, string> = {
-  ...REMEDY_LABELS,
-  ...SILENCE_LABELS,
-  ...MAINTENANCE_LABELS,
-  ...INCIDENT_LABELS,
-  ...TOKEN_LABELS,
-};
 
 /** What a person can do to an incident. None of it silences an alert. */
 export const INCIDENT_UPDATES = ["acknowledge", "take", "release", "note"] as const;
@@ -117,17 +67,6 @@ export type ActionResult = (typeof ACTION_RESULTS)[number];
 
 export const ACTION_OUTCOMES = ["watching", "resolved", "still-stuck", "came-back", "unknown"] as const;
 export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];
-
-/** False for an advisory, a pending fault, and one that lies in the future, such as certificates about to expire. */
-export const isBlocking = ({
-  severity,
-  nonBlocking,
-  dueAt,
-}: {
-  severity: Severity;
-  nonBlocking?: boolean;
-  dueAt?: string;
-}): boolean => severity !== "info" && !nonBlocking && !dueAt;
 
 /** No built-in rule's id begins with this, so a new release cannot clash with a rule in refloat.yaml. */
 export const CUSTOM_RULE_PREFIX = "custom-";

@@ -1,5 +1,5 @@
 // Cluster API's kinds, labels and annotations.
-import type { GroupKind } from "@/lib/kube/identity";
+import { parseDisplayName, type GroupKind } from "@/lib/kube/identity";
 
 export const CAPI_GROUP = "cluster.x-k8s.io";
 export const INFRASTRUCTURE_GROUP = `infrastructure.${CAPI_GROUP}`;
@@ -62,3 +62,15 @@ export const ANNOTATION = {
   blockMove: "clusterctl.cluster.x-k8s.io/block-move",
   deleteForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",
 } as const;
+
+/** Refloat reads these kinds only where they make up a provider. */
+const PROVIDER_KIND = /^(Deployment|Pod|Service|EndpointSlice|Lease|\w*Provider)$/;
+
+/** In place of a namespace: what belongs to the management cluster as a whole. */
+export const SHARED = "";
+
+/** The namespace whose tenant an object belongs to. A provider serves all tenants, whatever namespace it runs in. */
+export function homeOf(object: string): string {
+  const named = parseDisplayName(object);
+  return named && !PROVIDER_KIND.test(named.kind) ? named.namespace : SHARED;
+}

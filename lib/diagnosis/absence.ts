@@ -1,7 +1,7 @@
 // Tells whether a finding that is no longer listed is repaired, or whether its objects just cannot be read.
+import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
-import { clusterIdOf } from "@/lib/api/vocabulary";
 import { parseDisplayName, sameKind } from "@/lib/kube/identity";
 import { EVENT } from "@/lib/kube/kinds";
 import { isFullyRead } from "@/lib/kube/sync-status";
@@ -20,7 +20,7 @@ export function isReadable(diagnosis: Diagnosis, id: ClusterId): boolean {
 /** Still there, as a symptom of another finding. */
 export function isFolded(diagnosis: Diagnosis, cluster: ClusterId, findingId: string): boolean {
   const states = diagnosis.cluster(cluster)?.evaluation?.states ?? [];
-  return states.some((it) => it.isDue && !isCleared(it) && [it.fault.id, it.fault.formerId].includes(findingId));
+  return states.some((it) => it.isDue && !isCleared(it) && it.fault.id === findingId);
 }
 
 function isEvidenceReadable(diagnosis: Diagnosis, finding: Finding): boolean {
@@ -53,7 +53,7 @@ export function disproved(diagnosis: Diagnosis, unlisted: readonly Finding[]): s
     .flatMap(({ evaluation }) => evaluation?.states ?? []);
   // An error whose clock was lost is pending again, and so not listed, although it is still there.
   const isThere = ({ isDue, undetectedAt, fault }: FaultState) => isDue || (!undetectedAt && !fault.waiting);
-  const present = new Set(states.filter(isThere).flatMap(({ fault }) => [fault.id, fault.formerId]));
+  const present = new Set(states.filter(isThere).map(({ fault }) => fault.id));
   return unlisted
     .filter(({ id }) => !present.has(id))
     .filter((finding) => isEvidenceReadable(diagnosis, finding) && areClustersReadable(diagnosis, finding))

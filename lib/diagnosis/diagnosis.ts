@@ -287,7 +287,7 @@ export class Diagnosis implements DiagnosisResults {
     const { evaluation: previous, facts } = unit;
     const memory = this.previousOf(unit);
     const joined = this.commonCauses.join(unit, memory?.states ?? []);
-    const faults = this.restored?.formerIds?.apply(joined) ?? joined;
+    const faults = this.restored?.withRecordedIds?.(joined) ?? joined;
     const managementCluster = unit.managementCluster || (unit.faults[0]?.managementCluster ?? "");
     const now = this.timeIn(managementCluster, wallClock);
     const wider = facts

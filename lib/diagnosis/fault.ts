@@ -28,10 +28,6 @@ export interface Fault extends Pick<Detection, Unchanged> {
   /** The id that its own group gives it. `id` differs if it has joined the finding of another group. */
   ownId: string;
   signature?: string;
-  /** The id that release 0.1 gave it, where that differs. */
-  formerId?: string;
-  /** It lies outside the namespace of the former finding, whose silence must not come to cover other tenants. */
-  isWiderThanFormer?: boolean;
   /** Tells this fault from the others that share its finding. */
   key: string;
   rule: string;
@@ -122,15 +118,12 @@ const plainOffers = (offers: Offer[] = []): Offer[] =>
 
 export function toFault(detection: Detection, origin: Origin): Fault {
   const { rule, managementCluster, within, patience, cluster, kubectlTarget } = origin;
-  const { object, groupKey, sharedKey, formerly, marksUnknown, stopsRepair, onceCleared, alsoBlocks = [] } = detection;
-  const idOf = (group: string | undefined, about: ObjectRef) =>
-    createHash("sha256")
-      .update(
-        JSON.stringify([managementCluster, rule.id, ...(group === undefined ? [objectKey(about)] : [within, group])]),
-      )
-      .digest("hex")
-      .slice(0, 16);
-  const id = idOf(groupKey, object);
+  const { object, groupKey, sharedKey, marksUnknown, stopsRepair, onceCleared, alsoBlocks = [] } = detection;
+  const group = groupKey === undefined ? [objectKey(object)] : [within, groupKey];
+  const id = createHash("sha256")
+    .update(JSON.stringify([managementCluster, rule.id, ...group]))
+    .digest("hex")
+    .slice(0, 16);
   const signature = sharedKey ?? (detection.signature && `${within} ${detection.signature}`);
   const blocks = detection.blocks ?? (object instanceof Resource ? blockedBy(object) : []);
   const stated = detection.severity ?? rule.severity;
@@ -144,8 +137,6 @@ export function toFault(detection: Detection, origin: Origin): Fault {
     id,
     ownId: id,
     signature: signature && `${managementCluster} ${rule.id} ${signature}`,
-    formerId: formerly && idOf(formerly.groupKey, formerly.object ?? object),
-    isWiderThanFormer: formerly?.object && formerly.object.namespace !== object.namespace,
     key: `${id} ${objectKey(object)} ${detection.instance ?? ""}`,
     rule: rule.id,
     custom: isCustomRule(rule.id) ? { explains: rule.explains, explainedBy: rule.explainedBy } : undefined,

@@ -9,9 +9,9 @@ import { addWorker, exhaustQuota, reportError, wantWorkers } from "@/lib/demo/in
 import { addPool, upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { addMachine } from "@/lib/demo/machine";
 import { hours, minutes, seconds } from "@/lib/kube/time";
-import { objectionTo } from "@/lib/remedies/objection";
+import { objectionTo } from "@/lib/remedies";
 import { RULES } from "@/lib/rules";
-import { diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { cacheOf, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { healNode, removeWorker, settleWorkers, Watch } from "@/lib/testing/watch";
 import { Diagnosis } from "./diagnosis";
 

@@ -1,15 +1,16 @@
 // What Refloat saw and the objects do not record. It is stored, so that a restart resets no clock.
 import { hasChurned } from "@/lib/capi/model/churn";
 import type { Memory } from "./evaluation";
+import type { Fault } from "./fault";
 import type { FaultState } from "./fault-state";
-import type { FormerIds } from "./former-ids";
 import type { Unit } from "./unit";
 
 export type UnitMemory = Memory & Pick<Unit, "wasUnhealthy" | "recoveredAt" | "churn">;
 
 /** What a new diagnosis takes over from an earlier one. */
 export interface RestoredState {
-  formerIds?: FormerIds;
+  /** Gives faults the ids under which their findings are on record. */
+  withRecordedIds?(faults: Fault[]): Fault[];
   /** By the unit's key. */
   memoryOf(unit: string): UnitMemory | undefined;
   /** The keys of the units of a management cluster that have a memory. */

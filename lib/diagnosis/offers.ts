@@ -1,6 +1,6 @@
 // Keeps a finding's advice and buttons in step with the guards. Someone who follows advice with kubectl meets no guard.
+import type { RemedyId } from "@/lib/api/action-labels";
 import type { Finding } from "@/lib/api/findings";
-import type { RemedyId } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { displayName, objectKey } from "@/lib/kube/identity";
@@ -10,7 +10,7 @@ import { stateOf } from "./cluster-state";
 import type { Evaluation, UnitFindings } from "./evaluation";
 import type { Fault } from "./fault";
 import { groupById } from "./finding";
-import { REPLACING_REMEDIES, replacementObstacles } from "./replacement-obstacles";
+import { replacementObstacles, REPLACING_REMEDIES } from "./replacement-obstacles";
 
 /** The sentence that says why a remedy must not be run on an object as it is. Nothing if it may. */
 export type ObjectionTo = (offer: Offer, reader: CacheReader) => string | undefined;

@@ -8,7 +8,7 @@ import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { buildProvider } from "@/lib/demo/provider";
 import { days, hours } from "@/lib/kube/time";
-import { objectionTo } from "@/lib/remedies/objection";
+import { objectionTo } from "@/lib/remedies";
 import { RULE_IDS, RULES } from "@/lib/rules";
 import { cacheOf, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { Diagnosis } from "./diagnosis";

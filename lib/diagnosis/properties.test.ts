@@ -6,8 +6,8 @@ import { NOW } from "@/lib/demo/cluster";
 import { demoFleet } from "@/lib/demo/fleet";
 import { refTo } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
-import { diagnosisOf, cacheOf, trimAll } from "@/lib/testing/diagnose";
-import { clusterView } from "@/lib/views/cluster";
+import { cacheOf, diagnosisOf, trimAll } from "@/lib/testing/diagnose";
+import { clusterView } from "@/server/features/clusters/cluster";
 
 const SEED = 20260601;
 const SITES = demoFleet(NOW).map(({ name, objects }) => ({ name, objects: trimAll(objects) }));

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { test, expect, describe } from "vitest";
+import { describe, expect, test } from "vitest";
 import { describeImpact } from "@/lib/api/finding-words";
 import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
@@ -9,7 +9,7 @@ import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { exhaustQuota, wantWorkers } from "@/lib/demo/incidents/provisioning";
 import { addMachine } from "@/lib/demo/machine";
 import { hours, minutes, seconds, timestamp } from "@/lib/kube/time";
-import { objectionTo } from "@/lib/remedies/objection";
+import { objectionTo } from "@/lib/remedies";
 import { RULES } from "@/lib/rules";
 import { cacheOf, diagnose, diagnosisOf, headlines, objectsOf } from "@/lib/testing/diagnose";
 import { healNode, removeWorker, settleWorkers, Watch } from "@/lib/testing/watch";

@@ -1,6 +1,6 @@
 // What would keep a Machine's deletion from finishing, or its successor from coming. The remedies that replace Machines
 // refuse on this, and findings drop their offers on it, so the two agree.
-import type { RemedyId } from "@/lib/api/vocabulary";
+import type { RemedyId } from "@/lib/api/action-labels";
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { cannotReachCloud, providerErrorsOf } from "@/lib/capi/analysis/provider-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";

@@ -1,11 +1,22 @@
+import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import { formatDuration } from "@/lib/api/duration";
 import type { Finding } from "@/lib/api/findings";
-import { clusterIdOf, type Ending, type StateAfter } from "@/lib/api/vocabulary";
+import type { Ending, StateAfter } from "@/lib/api/vocabulary";
 import { parseDisplayName } from "@/lib/kube/identity";
 import type { Observation } from "./observation";
-import { latestWording, MAX_REVISIONS, MAX_REWORDINGS, type Revised, type Revision } from "./revisions";
-import { differs, hasNewMessage, hasNewSummary, wordingOf, type Wording } from "./wording";
+import {
+  differs,
+  hasNewMessage,
+  hasNewSummary,
+  latestWording,
+  MAX_REVISIONS,
+  MAX_REWORDINGS,
+  wordingOf,
+  type Revised,
+  type Revision,
+  type Wording,
+} from "./revisions";
 
 /** One finding in one cluster, from its opening to its closing. The name is empty if it holds up no cluster. */
 export interface Episode extends ClusterId {

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Change } from "@/lib/api/changes";
-import type { TimelineEntry } from "@/lib/api/timeline";
+import { AUDIT_LABELS } from "@/lib/api/action-labels";
+import type { Action } from "@/lib/api/actions";
+import type { Change, TimelineEntry } from "@/lib/api/changes";
+import { describeChange, describeValues } from "@/lib/api/finding-words";
 
 /** Something that happened in a cluster. Its id is derived from its content, so seeing it twice records it once. */
 export interface Observation extends Omit<TimelineEntry, "at"> {
@@ -20,3 +22,27 @@ export const idOf = (...parts: unknown[]): string =>
 
 export const shorten = (text: string | undefined): string | undefined =>
   text && text.length > MAX_DETAIL ? `${text.slice(0, MAX_DETAIL)}…` : text || undefined;
+
+export function observationOfAction({ id, at, actor, remedy, object, reason, result, detail }: Action): Observation {
+  const isWritten = result === "written";
+  return {
+    id,
+    at: Date.parse(at),
+    type: "action",
+    object,
+    tone: isWritten || result === "refused" || result === "running" ? "info" : "warning",
+    summary: `${AUDIT_LABELS[remedy] ?? remedy}, by ${actor}${isWritten ? "" : ` (${result})`}`,
+    detail: shorten([reason && `“${reason}”`, detail].filter(Boolean).join(" · ")),
+  };
+}
+
+export const observationOfChange = (change: Change): Observation => ({
+  id: change.id,
+  at: Date.parse(change.at),
+  type: "change",
+  tone: "info",
+  object: change.object,
+  summary: describeChange(change),
+  detail: shorten(change.fields.map((field) => `${field.field}: ${describeValues(field)}`).join("; ")),
+  change,
+});

@@ -3,8 +3,7 @@ import type { Severity } from "@/lib/api/vocabulary";
 import { minutes, seconds } from "@/lib/kube/time";
 import { observationsOfEpisode } from "./episode";
 import { shorten } from "./observation";
-import { revise } from "./revisions";
-import { differs } from "./wording";
+import { differs, revise } from "./revisions";
 
 const saying = (detail: string, severity: Severity = "warning", object = "Machine/retail/alpha") => ({
   ...{ severity, object, summary: "A Node is not healthy" },

@@ -1,5 +1,5 @@
+import type { TimelineEntry, TimelineQuery, TimelineResult } from "@/lib/api/changes";
 import { refusal } from "@/lib/api/problem";
-import type { TimelineEntry, TimelineQuery, TimelineResult } from "@/lib/api/timeline";
 import { TIMELINE_TYPES } from "@/lib/api/vocabulary";
 import { compareText, listNames } from "@/lib/api/words";
 import { groupById } from "@/lib/diagnosis/finding";
@@ -44,7 +44,7 @@ const toEntry = ({ series, routine, change, at, ...rest }: Observation): Timelin
 });
 
 /** The last entry of a page. The next page starts after it. */
-export type Position = Pick<Observation, "at" | "type" | "id">;
+type Position = Pick<Observation, "at" | "type" | "id">;
 
 export function parseCursor(cursor: string): Position {
   const [, at, named, id] = /^(-?\d{1,14})_([a-z]+)_([\w-]+)$/.exec(cursor) ?? [];
@@ -53,7 +53,7 @@ export function parseCursor(cursor: string): Position {
   return { at: Number(at), type, id };
 }
 
-export interface Window extends Pick<TimelineQuery, "type" | "routine" | "limit"> {
+interface Window extends Pick<TimelineQuery, "type" | "routine" | "limit"> {
   after?: Position;
   /** The records were read only back to this time, so the page must end there. */
   completeFrom?: number;

@@ -1,12 +1,8 @@
+import type { V1ObjectMeta, V1OwnerReference } from "@kubernetes/client-node";
+
 export type Fields = Readonly<Record<string, unknown>>;
 
-export interface OwnerReference {
-  apiVersion: string;
-  kind: string;
-  name: string;
-  uid?: string;
-  controller?: boolean;
-}
+export type OwnerReference = Pick<V1OwnerReference, "apiVersion" | "kind" | "name" | "controller"> & { uid?: string };
 
 /** A managedFields entry, cut down to its claims on `spec.paused`, `spec.replicas` and the Kubernetes version. */
 export interface FieldClaim {
@@ -15,17 +11,13 @@ export interface FieldClaim {
   fieldsV1: { "f:spec": Record<string, Fields> };
 }
 
-export interface Metadata {
+type Unchanged = "namespace" | "uid" | "resourceVersion" | "generation" | "labels" | "annotations" | "finalizers";
+
+/** The library types a timestamp as a Date. Here it stays the text that the API server sent. */
+export interface Metadata extends Pick<V1ObjectMeta, Unchanged> {
   name: string;
-  namespace?: string;
-  uid?: string;
-  resourceVersion?: string;
-  generation?: number;
   creationTimestamp?: string;
   deletionTimestamp?: string;
-  labels?: Record<string, string>;
-  annotations?: Record<string, string>;
-  finalizers?: string[];
   ownerReferences?: OwnerReference[];
   managedFields?: FieldClaim[];
 }

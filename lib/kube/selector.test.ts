@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { labelSelectorText } from "@/lib/api/label-selector";
+import { labelSelectorText } from "@/lib/api/filters";
 import { selectorMatcher } from "./selector";
 
 const labels = { team: "web", env: "prod", "example.com/tier": "" };

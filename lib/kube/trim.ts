@@ -10,10 +10,9 @@ import {
 } from "./allow-list";
 import { fieldsAt, isFields, textAt } from "./fields";
 import { groupOf, kindKey } from "./identity";
-import { intern } from "./intern";
 import { memoize } from "./memoize";
 import type { Fields, KubeObject } from "./object";
-import { trimMetadata, unlessEmpty } from "./trim-metadata";
+import { intern, trimMetadata, unlessEmpty } from "./trim-metadata";
 
 /** The allowed paths as a tree. A leaf is an empty map. */
 type Shape = Map<string, Shape>;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { matchesWildcard } from "./wildcard";
+import { matchesWildcard } from "./selector";
 
 const textOf = (...letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 6 });
 

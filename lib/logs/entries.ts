@@ -1,6 +1,4 @@
-import { parseConsoleRecord, parseJsonRecord } from "./json";
-import { parseKlog } from "./klog";
-import type { LogRecord } from "./record";
+import { parseConsoleRecord, parseJsonRecord, parseKlog, type LogRecord } from "./formats";
 
 export interface LogEntry extends LogRecord {
   at: number;

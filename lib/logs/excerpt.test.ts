@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readEntries } from "./entries";
+import { subjectsOf } from "./errors";
 import { foldEntries } from "./excerpt";
-import { subjectsOf } from "./subject";
 
 const named = (kind, name) => ({ kind, namespace: "retail", name });
 const subjectOf = subjectsOf(named("Cluster", "edge-1"), [named("Machine", "edge-1-a"), named("AWSCluster", "edge-1")]);

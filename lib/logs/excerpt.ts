@@ -4,8 +4,8 @@ import { compareText } from "@/lib/api/words";
 import { textAt } from "@/lib/kube/fields";
 import type { Fields } from "@/lib/kube/object";
 import { timestamp } from "@/lib/kube/time";
-import type { LogEntry } from "./entries";
-import type { LogRecord } from "./record";
+import { splitEntries, type LogEntry } from "./entries";
+import type { LogRecord } from "./formats";
 
 const MAX_TEXT = 2000;
 const LEVELS: LogLine["level"][] = ["error", "warning", "info"];
@@ -20,7 +20,7 @@ export const tidy = (text: string): string =>
   stripVTControlCharacters(text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text);
 
 /** The message and the error alone, since other values may hold a whole object, credentials and all. */
-export function wordsOf({ message, fields }: LogRecord): Pick<LogLine, "message" | "error"> {
+function wordsOf({ message, fields }: LogRecord): Pick<LogLine, "message" | "error"> {
   const cause = textAt(fields, "err") ?? textAt(fields, "error");
   return { message: tidy(message), error: cause && tidy(cause) };
 }
@@ -47,4 +47,16 @@ export function foldEntries(
   return [...lines.values()]
     .reverse()
     .sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level) || compareText(b.lastAt, a.lastAt));
+}
+
+/** The end of a run. A line without structure is kept whole, because a panic has none. */
+export function lastWordsIn(tail: string): string[] {
+  const lines: { words: string; times: number }[] = [];
+  for (const { text, record } of splitEntries(tail)) {
+    const [words, last] = [record ? textOf(record) : tidy(text), lines.at(-1)];
+    // Each of a provider's controllers says the same as it shuts down.
+    if (last?.words === words) last.times++;
+    else lines.push({ words, times: 1 });
+  }
+  return lines.map(({ words, times }) => (times > 1 ? `${words} (${times} times)` : words));
 }

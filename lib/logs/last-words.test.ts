@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lastWordsIn } from "./last-words";
+import { lastWordsIn } from "./excerpt";
 
 test("keeps a panic whole, and of a structured line only the message and the error", () => {
   const lines = [

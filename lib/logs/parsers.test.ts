@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readEntries } from "./entries";
 import { textOf } from "./excerpt";
-import { parseKlog } from "./klog";
+import { parseKlog } from "./formats";
 
 const SETTINGS = { seed: 20260601, numRuns: 500 };
 const HEADER = "E0601 12:00:00.000000       1 controller.go:353] ";

@@ -2,8 +2,7 @@ import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { locate, requiredReferencesOf } from "@/lib/capi/model/needs";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import { MoveScope } from "./scope";
-import { selectForMove, type Node } from "./selection";
+import { MoveScope, selectForMove, type Node } from "./selection";
 
 export type Reason =
   { why: "kind-not-listed" | "not-selected" | "other-namespace" } | { why: "owner-stays"; owner: ObjectRef };

@@ -1,15 +1,45 @@
 // How far a move has got, inferred from the objects that each side lacks, because clusterctl records no progress.
 import { compareText } from "@/lib/api/words";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { clusterIndexKeyOf } from "@/lib/capi/cache/object-cache";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { pauseOf } from "@/lib/capi/model/pause";
-import { timeAt } from "@/lib/kube/fields";
-import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
+import { CLUSTER } from "@/lib/capi/names";
+import { flagAt, timeAt } from "@/lib/kube/fields";
+import { isKind, keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
+import { claimOn, type KubeObject } from "@/lib/kube/object";
 import { latest, minutes } from "@/lib/kube/time";
 import { isWhole, markedForDeletion, objectsOfCluster } from "./completeness";
-import { lastStepIn } from "./last-step";
 import { isLeftoverOf, lastArrivalIn } from "./leftovers";
 import { isReadable, lastPresenceIn, presenceIn, wasSeenInFull, type Presence } from "./presence";
-import { relationOf, pairsOf } from "./twins";
+import { pairsOf, relationOf } from "./twins";
+
+// A move takes a whole namespace, so a step on any of its paused clusters shows that it still runs.
+
+function lastStepAmong(objects: readonly KubeObject[]): number | undefined {
+  const paused = objects.filter((object) => isKind(object, CLUSTER) && flagAt(object, "spec.paused"));
+  const keys = new Set(paused.map(clusterIndexKeyOf));
+  const parts = objects.filter((object) => keys.has(clusterIndexKeyOf(object)));
+  const claims = paused.map((cluster) => claimOn(cluster, "paused")).filter((claim) => claim?.manager === "clusterctl");
+  return latest([
+    ...claims.map((claim) => timeAt(claim, "time")),
+    ...parts.flatMap((part) => [
+      timeAt(part, "metadata.creationTimestamp"),
+      timeAt(part, "metadata.deletionTimestamp"),
+    ]),
+  ]);
+}
+
+/** By epoch and namespace, because each of the namespace's clusters asks after every step. */
+const known = new WeakMap<object, Map<string, number | undefined>>();
+
+export function lastStepIn({ reader, namespace }: { reader: CacheReader; namespace: string }): number | undefined {
+  reader.dependOnNamespace(namespace);
+  const byNamespace = known.get(reader.epoch) ?? new Map<string, number | undefined>();
+  if (!byNamespace.has(namespace)) byNamespace.set(namespace, lastStepAmong(reader.inNamespace(namespace)));
+  known.set(reader.epoch, byNamespace);
+  return byNamespace.get(namespace);
+}
 
 /** Only age separates a running move from a dead one. clusterctl waits about 6 minutes at most for one object. */
 export const MOVE_PATIENCE = minutes(15);

@@ -7,9 +7,9 @@ import { CONFIG_MAP, SECRET } from "@/lib/kube/kinds";
 export type Presence = "present" | "deleting" | "absent" | "unknown";
 
 /** Refloat need not be allowed to list these. Where it is not, `resume` asks the operator to vouch for them. */
-export const isOptional = (kind: GroupKind): boolean => sameKind(kind, SECRET) || sameKind(kind, CONFIG_MAP);
+const isOptional = (kind: GroupKind): boolean => sameKind(kind, SECRET) || sameKind(kind, CONFIG_MAP);
 
-export const isUnreadableIn = ({ reader, namespace }: Cluster, kind: GroupKind): boolean =>
+const isUnreadableIn = ({ reader, namespace }: Cluster, kind: GroupKind): boolean =>
   reader.visibility(kind, namespace) === "unreadable";
 
 function wasListedIn({ reader, namespace }: Cluster, kind: GroupKind): boolean {

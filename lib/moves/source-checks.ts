@@ -2,11 +2,11 @@
 import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
 import { listNames } from "@/lib/api/words";
-import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { unlistedKindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { whyProvidersUnseen } from "@/lib/capi/management/controllers";
 import { installationsIn } from "@/lib/capi/management/installations";
 import { outagesIn } from "@/lib/capi/management/outages";
-import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { Resource } from "@/lib/capi/model/resource";
@@ -21,7 +21,7 @@ import { check, unless } from "./check";
 import { faultsOf } from "./completeness";
 import type { MovePlan } from "./left-behind";
 import { isLeftoverOf } from "./leftovers";
-import { clustersIn } from "./paused-by-move";
+import { clustersIn } from "./lone-side";
 import { namesakesOf } from "./twins";
 
 const isProvisioned = (cluster: Cluster): boolean =>

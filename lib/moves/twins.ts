@@ -7,7 +7,7 @@ import { matchesPattern } from "@/lib/capi/providers";
 import { textsAt } from "@/lib/kube/fields";
 
 /** `possible`: nothing tells them apart, and nothing proves that they are one. A guard treats that as a twin. */
-export type Relation = "twin" | "possible" | "unrelated";
+type Relation = "twin" | "possible" | "unrelated";
 
 /** Leaves out provider IDs that only repeat a Machine's name, since unrelated clusters can share those. */
 function serverIdsOf(cluster: Cluster): string[] {
@@ -33,7 +33,7 @@ export function relationOf(a: Cluster, b: Cluster): Relation {
   return a.isPausedWhole && b.isPausedWhole ? "twin" : "possible";
 }
 
-export interface Namesakes {
+interface Namesakes {
   /** Copies in other management clusters that are, or may be, the same cluster. */
   twins: Cluster[];
   unrelated: Cluster[];

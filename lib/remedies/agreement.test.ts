@@ -20,7 +20,7 @@ import { days, hours, minutes } from "@/lib/kube/time";
 import { moveReadiness } from "@/lib/moves/readiness";
 import { cacheOf, diagnose, diagnoseSides, diagnosisOf, objectsOf, trimAll } from "@/lib/testing/diagnose";
 import { failReads } from "@/lib/testing/moves";
-import { describeMove, movesIn } from "@/lib/views/moves";
+import { describeMove, movesIn } from "@/server/features/moves/moves";
 import { planRemedy } from "./plan";
 
 const movesOf = (diagnosis) => movesIn(diagnosis).flatMap((move) => describeMove(diagnosis, move));

@@ -1,6 +1,6 @@
 // How far an action has come, by its remedy's own test of success.
 import type { Action, Milestone } from "@/lib/api/actions";
-import { clusterIdOf } from "@/lib/api/vocabulary";
+import { clusterIdOf } from "@/lib/api/cluster-id";
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { Resource } from "@/lib/capi/model/resource";
 import { isReadable } from "@/lib/diagnosis/absence";
@@ -39,7 +39,7 @@ export function observe(
   // A fault that has folded under another finding is listed nowhere, so the cluster's own faults count too.
   const states = diagnosis.cluster(id)?.evaluation?.states ?? [];
   const isFaultPresent =
-    states.some((it) => (isOurs(it.fault.id) || isOurs(it.fault.formerId)) && !isCleared(it)) ||
+    states.some((it) => isOurs(it.fault.id) && !isCleared(it)) ||
     (!cluster &&
       [...diagnosis.findings(), ...diagnosis.pending()].some(({ id, clearedAt }) => isOurs(id) && !clearedAt));
   const aftermath = { target, cluster, reader, baseline, diagnosis };

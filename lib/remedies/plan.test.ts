@@ -1,22 +1,21 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { buildCluster } from "@/lib/demo/cluster";
-import { addWorker } from "@/lib/demo/incidents/provisioning";
-import { RELEASES } from "@/lib/demo/kinds";
-import { buildProvider } from "@/lib/demo/provider";
-import { objections, planFor, planOn } from "@/lib/testing/plan";
-import { NOW } from "@/lib/demo/cluster";
+import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { annotate, label, set } from "@/lib/demo/draft";
+import { demoFleet } from "@/lib/demo/fleet";
 import { loseConnection } from "@/lib/demo/incidents/connection";
 import { holdAtCleanupHook } from "@/lib/demo/incidents/control-plane";
 import { blockDrain, holdDeletion } from "@/lib/demo/incidents/deletion";
 import { leaveStaleFailure, loseServer } from "@/lib/demo/incidents/failures";
 import { breakNode } from "@/lib/demo/incidents/nodes";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
+import { addWorker } from "@/lib/demo/incidents/provisioning";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
+import { RELEASES } from "@/lib/demo/kinds";
+import { buildProvider } from "@/lib/demo/provider";
 import { hours, minutes } from "@/lib/kube/time";
-import { demoFleet } from "@/lib/demo/fleet";
 import { cacheOf, diagnose, diagnosisOf, trimAll } from "@/lib/testing/diagnose";
+import { objections, planFor, planOn } from "@/lib/testing/plan";
 import { REMEDIES } from ".";
 import { planRemedy } from "./plan";
 

@@ -1,12 +1,16 @@
 import type { Action } from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { Cluster } from "@/lib/capi/model/cluster";
+import { ControlPlane } from "@/lib/capi/model/control-plane";
+import { Machine } from "@/lib/capi/model/machine";
+import { MachineDeployment } from "@/lib/capi/model/machine-group";
+import type { Resource } from "@/lib/capi/model/resource";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { objectKey, versionOf } from "@/lib/kube/identity";
 import type { KubectlTarget } from "@/lib/kube/kubectl";
 import { earliest, minutes, timestamp } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
-import { isGroupable } from "./groupable";
 import { remedyById } from ".";
 import { baselineOf } from "./milestones";
 import {
@@ -17,12 +21,30 @@ import {
   type Change,
   type CheckedGuard,
   type Mention,
+  type Remedy,
   type Situation,
 } from "./remedy";
 import { toStep } from "./step";
 import { findTarget, noSuchObject } from "./target";
 
-export interface Planning extends KubectlTarget {
+const isWorker = (resource: Resource): boolean => resource instanceof Machine && resource.role === "worker";
+
+const holdsControlPlane = (resource: Resource): boolean =>
+  resource instanceof Cluster ||
+  resource instanceof ControlPlane ||
+  (resource instanceof Machine && !isWorker(resource));
+
+/**
+ * Whatever deletes a control plane Machine, or lets its deletion go on, is confirmed one by one. So a destructive remedy
+ * may run in a group only on what is known to be workers, and any other only where no such deletion is waiting.
+ */
+function isGroupable({ id, destructive }: Remedy, target: Resource): boolean {
+  if (destructive) return target instanceof MachineDeployment || isWorker(target);
+  const affected = [...target.ownerChain, ...target.subtree];
+  return id === "pause" || !affected.some((resource) => resource.isDeleting && holdsControlPlane(resource));
+}
+
+interface Planning extends KubectlTarget {
   now: number;
   /** When the plan was first made, if this is the second time. */
   plannedAt?: number;

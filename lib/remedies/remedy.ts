@@ -1,7 +1,7 @@
+import type { RemedyId } from "@/lib/api/action-labels";
 import type { Milestone } from "@/lib/api/actions";
 import { formatDuration } from "@/lib/api/duration";
 import type { Guard, Plan } from "@/lib/api/plans";
-import type { RemedyId } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Resource } from "@/lib/capi/model/resource";

@@ -5,7 +5,7 @@ import { interruptMove } from "@/lib/demo/incidents/moves";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { RELEASES } from "@/lib/demo/kinds";
 import { days, hours, minutes } from "@/lib/kube/time";
-import { diagnose, diagnoseSides, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { cacheOf, diagnose, diagnoseSides, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { recoverMove } from "@/lib/testing/moves";
 import { objections, planFor, planOn } from "@/lib/testing/plan";
 

@@ -1,21 +1,88 @@
+import type { Milestone } from "@/lib/api/actions";
 import { listNames } from "@/lib/api/words";
-import type { Cluster } from "@/lib/capi/model/cluster";
+import { gitOpsToolOf } from "@/lib/capi/analysis/gitops";
+import { Cluster } from "@/lib/capi/model/cluster";
 import { pauseOf } from "@/lib/capi/model/pause";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION, CAPI_GROUP, CLUSTER_CLASS } from "@/lib/capi/names";
+import { isFalse, isTrue, type Condition } from "@/lib/kube/conditions";
 import { flagAt } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
 import { hasAnnotation, type Fields } from "@/lib/kube/object";
-import { minutes } from "@/lib/kube/time";
+import { minutes, seconds } from "@/lib/kube/time";
 import { markedPartsOfClass, missingSecrets } from "@/lib/moves/completeness";
-import { isLeftoverOf } from "@/lib/moves/leftovers";
-import { classesIn, clustersIn, isPausedByMove } from "@/lib/moves/paused-by-move";
+import { hasRun, isLeftoverOf } from "@/lib/moves/leftovers";
+import { classesIn, clustersIn, isPausedByMove } from "@/lib/moves/lone-side";
 import { namesakesOf } from "@/lib/moves/twins";
 import { inView, noActiveTwin } from "./guards";
+import { isNewerThan, milestone, pauseObserved } from "./milestones";
 import { classMoveGuards, moveGuards } from "./move-guards";
-import { annotation, defineRemedy, guard, mention, nameOf, type Mention } from "./remedy";
-import { isPausedOnPurpose, resumeProgress } from "./resume-progress";
+import {
+  annotation,
+  defineRemedy,
+  guard,
+  mention,
+  nameOf,
+  type Aftermath,
+  type Baseline,
+  type Mention,
+} from "./remedy";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
+
+// A resume has reached its goal once every controller that the pause had stopped has gone on, not only the target's own.
+
+/** Its pause is gone, and its controller has not noticed yet. */
+const isStillStopped = (resource: Resource): boolean =>
+  !resource.isPaused && resource.conditionsOf("Paused").some(isTrue);
+
+/** A condition's timestamp has whole seconds. */
+const changedAfter = ({ plannedAt }: Baseline, { since = 0 }: Condition): boolean => since + seconds(1) > plannedAt;
+
+const wentOnAfter = (baseline: Baseline, resource: Resource): boolean =>
+  resource.conditionsOf("Paused").some((paused) => isFalse(paused) && changedAfter(baseline, paused));
+
+function classSteps(cluster: Cluster, baseline: Baseline): Milestone[] {
+  return classesIn(cluster.reader, cluster.namespace)
+    .filter((clusterClass) => isStillStopped(clusterClass) || wentOnAfter(baseline, clusterClass))
+    .map((clusterClass) => milestone(`${nameOf(clusterClass)} is reconciled again`, !isStillStopped(clusterClass)));
+}
+
+function partsStep(cluster: Cluster): Milestone {
+  const stopped = cluster.resources.filter((part) => part !== cluster && isStillStopped(part)).map(nameOf);
+  // A move's copy has no condition that could show a pause until a controller has seen it.
+  const meanwhile = !hasRun(cluster)
+    ? "It has no status yet"
+    : stopped.length > 0 && `Waiting for ${listNames(stopped)}`;
+  return milestone("The cluster and its parts are reconciled again", !cluster.isPaused && !meanwhile, meanwhile);
+}
+
+/** A move copies no status, so a cluster whose conditions are all new is a copy, and must find its Nodes again. */
+function nodeSteps(cluster: Cluster, baseline: Baseline): Milestone[] {
+  if (!cluster.conditions.every((condition) => changedAfter(baseline, condition))) return [];
+  const waiting = cluster.machines.filter(
+    (machine) => machine.providerId && !machine.nodeName && !machine.isDeleting && !isNewerThan(baseline, machine),
+  );
+  const meanwhile = `Waiting for ${listNames(waiting.map(nameOf))}`;
+  return [milestone("Its Machines have found their Nodes", waiting.length === 0, meanwhile)];
+}
+
+function resumeProgress(aftermath: Aftermath): Milestone[] {
+  const { target, baseline } = aftermath;
+  const own = pauseObserved(aftermath, false);
+  if (!(target instanceof Cluster)) return own;
+  return [...own, ...classSteps(target, baseline), partsStep(target), ...nodeSteps(target, baseline)];
+}
+
+const BY_HAND = /^(refloat|kubectl|clusterctl)/;
+
+/** A pause has come back only if a program put it back: a GitOps tool, or the one that had set it before. */
+function isPausedOnPurpose({ target, baseline }: Aftermath): boolean {
+  const pause = target && pauseOf(target);
+  if (!pause) return false;
+  const { manager } = pause;
+  if (manager && BY_HAND.test(manager)) return true;
+  return !gitOpsToolOf(target.object) && (manager === undefined || manager !== baseline.pausedBy);
+}
 
 const SECRETS_PRESENT = {
   id: "secrets-present",

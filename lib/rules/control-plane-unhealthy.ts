@@ -47,7 +47,6 @@ function detectOnMachine(machine: Machine): Detection[] {
       object: machine,
       // Components fail and return one by one, as when etcd takes the API server with it, and it is still one fault.
       groupKey: "components",
-      formerly: { groupKey: failing.map(({ type }) => type).join() },
       waiting: all.every(({ reason }) => matchesPattern("podStartingReason", reason))
         ? "Waiting for control plane Pods to start"
         : undefined,

@@ -12,7 +12,7 @@ import type { ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
 import { howToReadLog, logStateOf, type LogState } from "./logs";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
-import { citeWarnings, signatureOf } from "./wording";
+import { citeWarnings } from "./wording";
 
 function adviceOn(
   resource: Resource,
@@ -63,7 +63,6 @@ function toDetection(cluster: Cluster, resource: Resource): Detection {
     commands: unread.commands,
     object: resource,
     groupKey,
-    formerly: groupKey ? { groupKey: `${groupKey} ${signatureOf(resource, errors[0])}` } : undefined,
     since: latest([resource.deletingSince, resource instanceof Machine ? resource.deletion?.since : undefined]),
     lastProgress: latest(timesOf(progress)),
     waiting: errors.length > 0 ? undefined : `Waiting for the deletion of a ${resource.kind}`,

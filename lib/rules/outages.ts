@@ -95,7 +95,6 @@ export function describeUpgrade(reader: CacheReader, upgrade: readonly Outage[],
   const names = upgrade.flatMap(({ installation }) => installation?.name ?? []);
   return {
     groupKey: "clusterctl upgrade",
-    formerly: { groupKey: undefined },
     ...(since !== undefined && { since, undated: false }),
     summary: `A clusterctl upgrade stopped, and left ${listNames(names, 12)} down`,
     waiting: "Waiting for clusterctl to finish upgrading the providers",

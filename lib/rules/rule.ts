@@ -1,4 +1,5 @@
-import type { RemedyId, Severity } from "@/lib/api/vocabulary";
+import type { RemedyId } from "@/lib/api/action-labels";
+import type { Severity } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Machine } from "@/lib/capi/model/machine";
@@ -79,8 +80,6 @@ export interface Detection {
   sharedKey?: string;
   /** Its message without names and numbers. Groups of Machines that have the same signature share a finding. */
   signature?: string;
-  /** What the id was built from in release 0.1, where that differs. Stored silences and alerts may still have that id. */
-  formerly?: { groupKey: string | undefined; object?: ObjectRef };
   /** The objects that cannot progress because of it, each with its subtree. Default: `blockedBy(object)`. */
   blocks?: Resource[];
   /** Further blocked objects, without their subtrees. */

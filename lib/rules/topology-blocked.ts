@@ -1,6 +1,7 @@
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import { policyNamedIn } from "@/lib/capi/management/admission";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { isDeferred, isLifecycleHook } from "@/lib/capi/model/rollout";
 import { LABEL } from "@/lib/capi/names";
 import { differ } from "@/lib/capi/versions";
 import { hasReason, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
@@ -16,12 +17,6 @@ export const isTopologyError = hasReason(
 );
 
 /** In v1.13 a blocking hook has the ordinary reason of an upgrade, and only the message tells. */
-export const isLifecycleHook = ({ reason, message = "" }: Condition): boolean =>
-  reason === "LifecycleHookBlocking" || /hooks? (are|is) blocking/.test(message);
-
-const isDeferred = ({ reason = "", message = "" }: Condition): boolean =>
-  /deferred|hold-upgrade/i.test(`${reason} ${message}`);
-
 /** Hooks and pending upgrades wait for other systems, which may take their time. */
 const WAITING = 3;
 
@@ -34,11 +29,10 @@ const blamesClass = ({ reason, message = "" }: Condition): boolean =>
 
 /** A cause outside the cluster is named as the object, so that all the clusters that meet it share one finding. */
 function errorOf(cluster: Cluster, conditions: Condition[]): Block {
-  const shared = { owner: cluster, formerly: { groupKey: undefined, object: cluster } };
   const clusterClass = cluster.clusterClass?.ref;
   if (clusterClass && conditions.some(blamesClass)) {
     return {
-      ...shared,
+      owner: cluster,
       object: clusterClass,
       summary: `ClusterClass ${clusterClass.name} cannot be applied`,
       advice:
@@ -48,7 +42,7 @@ function errorOf(cluster: Cluster, conditions: Condition[]): Block {
   const policy = conditions.flatMap(({ message = "" }) => policyNamedIn(cluster.reader, message) ?? [])[0];
   if (policy) {
     return {
-      ...shared,
+      owner: cluster,
       object: policy,
       summary: `${policy.kind} ${policy.name} denies a change to a topology`,
       advice: "Make the ClusterClass and its templates meet the policy, or exempt Cluster API's controllers from it.",

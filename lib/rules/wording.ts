@@ -20,9 +20,9 @@ export function byGroup(
   resource: Resource,
   fault: string,
   signature: string,
-): Pick<Detection, "groupKey" | "signature" | "formerly"> {
+): Pick<Detection, "groupKey" | "signature"> {
   const owner = resource.ownerChain.findLast((ancestor) => ancestor instanceof MachineGroup) ?? hostOf(resource);
-  return { groupKey: `${owner?.key} ${fault}`, signature, formerly: { groupKey: signature } };
+  return { groupKey: `${owner?.key} ${fault}`, signature };
 }
 
 /** The newest Warning about each of these. */

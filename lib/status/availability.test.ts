@@ -12,7 +12,7 @@ import { addWorker, exhaustQuota, startAfresh } from "@/lib/demo/incidents/provi
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, minutes } from "@/lib/kube/time";
-import { diagnose, diagnosisOf, cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { cacheOf, diagnose, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { statesOfComponents } from "./availability";
 
 const sample = (diagnosis, { now = NOW, before = undefined, ...settings } = {}) =>

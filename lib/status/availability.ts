@@ -1,5 +1,5 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
-import { AVAILABILITIES, isTrouble, type Availability, type Trouble } from "@/lib/api/status";
+import { AVAILABILITIES, isTrouble, type Availability, type StatusMaintenance, type Trouble } from "@/lib/api/status";
 import { compareText } from "@/lib/api/words";
 import { serviceLevelAt } from "@/lib/capi/analysis/service-level";
 import { CLUSTER } from "@/lib/capi/names";
@@ -7,6 +7,7 @@ import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { sameKind } from "@/lib/kube/identity";
 import { matchesSelector } from "@/lib/kube/selector";
+import { coverageOf, type ScheduledWindow } from "@/lib/silences/maintenance";
 
 export interface ComponentSettings {
   name: string;
@@ -31,7 +32,7 @@ export interface ComponentSample extends ComponentState {
 }
 
 /** A management cluster, and the time by its clock. */
-export interface SourceTime {
+interface SourceTime {
   name: string;
   now: number;
 }
@@ -40,7 +41,7 @@ export const worstOf = (states: readonly Availability[]): Availability =>
   AVAILABILITIES.find((state) => states.includes(state)) ?? "unknown";
 
 /** Nothing for a cluster that is not in service. `before` is the trouble that it was last seen in. */
-export function availabilityOf(
+function availabilityOf(
   { state, workers }: ClusterSummary,
   { service, paused, rollouts }: ClusterFacts,
   now: number,
@@ -112,4 +113,26 @@ export function statesOfComponents(
       hasRemoval: [...wereTroubled].some((key) => !keys.has(key)),
     };
   });
+}
+
+const MOST_WINDOWS = 20;
+
+const isPartOf = ({ selector, managementClusters }: ComponentSettings, cluster: ClusterSummary): boolean =>
+  (managementClusters?.includes(cluster.managementCluster) ?? true) && matchesSelector(selector, cluster.labels);
+
+/** The public learns a window's times and components. Its reason, selector and maker may name what is not public. */
+export function publicMaintenance(
+  windows: readonly ScheduledWindow[],
+  clusters: readonly ClusterSummary[],
+  components: readonly ComponentSettings[],
+): StatusMaintenance[] {
+  const shown: StatusMaintenance[] = [];
+  for (const window of windows.filter((it) => it.public)) {
+    const { startsAt, endsAt, active } = window;
+    const covered = clusters.filter(coverageOf(window));
+    const touched = components.filter((component) => covered.some((cluster) => isPartOf(component, cluster)));
+    if (touched.length > 0) shown.push({ startsAt, endsAt, active, components: touched.map(({ name }) => name) });
+    if (shown.length === MOST_WINDOWS) break;
+  }
+  return shown;
 }

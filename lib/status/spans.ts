@@ -10,7 +10,7 @@ export interface Span {
 }
 
 /** The moment at which a cluster in trouble was deleted, or left the component. It is stored as a span of no length. */
-export interface Removal extends Omit<Span, "state"> {
+interface Removal extends Omit<Span, "state"> {
   state: "removed";
 }
 

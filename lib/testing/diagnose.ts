@@ -8,7 +8,7 @@ import { crdsFor } from "@/lib/demo/crds";
 import type { Drafts } from "@/lib/demo/draft";
 import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import type { KubeObject } from "@/lib/kube/object";
-import { objectionTo } from "@/lib/remedies/objection";
+import { objectionTo } from "@/lib/remedies";
 import { RULES } from "@/lib/rules";
 
 export const trimAll = (objects: readonly unknown[]): KubeObject[] =>

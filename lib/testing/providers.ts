@@ -5,6 +5,7 @@ import { set, type Draft } from "@/lib/demo/draft";
 import { addWorker, awaitInfrastructure } from "@/lib/demo/incidents/provisioning";
 import { addPool } from "@/lib/demo/incidents/workers";
 import { isFields, listAt, textAt } from "@/lib/kube/fields";
+import type { KubeObject } from "@/lib/kube/object";
 import { hours, timestamp } from "@/lib/kube/time";
 import { diagnose, evidenceText } from "./diagnose";
 
@@ -113,3 +114,11 @@ export const blameIn = (draft: ClusterDraft) =>
     Object.entries(NATURES).find(([, words]) => words.test(`${summary} ${advice}`))?.[0] ?? "unsaid",
     evidence,
   ]);
+
+// For tests: lines as a controller writes them, and the kubelet stamps them.
+
+export function reconcilerError({ kind, metadata }: KubeObject, error: string, at: number): string {
+  const keys = `controllerKind="${kind}" namespace="${metadata.namespace}" name="${metadata.name}"`;
+  const header = "E0601 12:00:00.000000       1 controller.go:316]";
+  return `${new Date(at).toISOString()} ${header} "Reconciler error" err=${JSON.stringify(error)} ${keys}`;
+}

@@ -9,7 +9,7 @@ import { Replay } from "@/lib/diagnosis/replay";
 import { keyOf } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { minutes, seconds } from "@/lib/kube/time";
-import { objectionTo } from "@/lib/remedies/objection";
+import { objectionTo } from "@/lib/remedies";
 import { RULES } from "@/lib/rules";
 import { objectsOf } from "./diagnose";
 

@@ -1,4 +1,4 @@
-import type { VersionsResult } from "@/lib/api/upgrades";
+import type { VersionsResult } from "@/lib/api/rollouts";
 import { days } from "@/lib/kube/time";
 
 export const SUPPORT_SOURCE = { url: "https://kubernetes.io/releases/patch-releases/", asOf: "2026-10-19" };

@@ -1,10 +1,9 @@
 // When an upgrade will end, from the pace that each of its groups has shown.
 import { formatDuration } from "@/lib/api/duration";
-import type { Estimate } from "@/lib/api/upgrades";
+import type { Estimate } from "@/lib/api/rollouts";
 import { count } from "@/lib/api/words";
 import { minutes, timestamp } from "@/lib/kube/time";
-import type { GroupFacts, UpgradeFacts } from "./facts";
-import { median, paceSamples } from "./pace";
+import { median, paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
 import { groupName, type UpgradeRecord } from "./record";
 
 /** Where a group's pace comes from, the best first, and by what factors the truth may lie below and above it. */

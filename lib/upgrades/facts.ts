@@ -1,22 +1,57 @@
 // How far a cluster's groups are from the version that they should run, as far as its objects tell.
-import type { UpgradeGroup } from "@/lib/api/upgrades";
+import type { ClusterId } from "@/lib/api/clusters";
+import type { UpgradeGroup } from "@/lib/api/rollouts";
 import { KUBELET_SKEW } from "@/lib/capi/analysis/preflight";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
-import { Machine } from "@/lib/capi/model/machine";
-import { MachinePool, MachineSet, type MachineGroup } from "@/lib/capi/model/machine-group";
+import type { Machine } from "@/lib/capi/model/machine";
+import { MachineSet, type MachineGroup } from "@/lib/capi/model/machine-group";
 import { pauseOf } from "@/lib/capi/model/pause";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Resource } from "@/lib/capi/model/resource";
+import {
+  deferralOf,
+  followsTopology,
+  groupsOf,
+  hasReached,
+  isLifecycleHook,
+  laggingVersionsOf,
+  rollingLimitsOf,
+  rollingSinceOf,
+  topologyOf,
+  topologyWaitsOf,
+  typeOf,
+  versionsOtherThan,
+} from "@/lib/capi/model/rollout";
 import { ANNOTATION } from "@/lib/capi/names";
-import { differ, isBehind, minorOf } from "@/lib/capi/versions";
-import { isFalse, isNotTrue, isTrue, timesOf } from "@/lib/kube/conditions";
+import { differ, minorOf } from "@/lib/capi/versions";
+import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
 import { numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { displayName } from "@/lib/kube/identity";
 import { annotationOf, claimOn } from "@/lib/kube/object";
 import { earliest, latest, minutes, seconds } from "@/lib/kube/time";
-import { isLifecycleHook } from "@/lib/rules/topology-blocked";
-import { deferralOf, followsTopology, groupsOf, laggingVersionsOf, rollingLimitsOf, topologyOf } from "./groups";
-import { perDiagnosis } from "./per-diagnosis";
+
+/**
+ * Computes a value from a cluster's model when it is first asked for, and again only after the cluster's rules have
+ * run again. So `compute` must read nothing that the rules do not, and return no part of the model.
+ * A caller that has already looked up the cluster's facts may pass them.
+ */
+export function perDiagnosis<Value>(
+  compute: (cluster: Cluster, facts: ClusterFacts) => Value,
+): (diagnosis: DiagnosisResults, id: ClusterId, facts?: ClusterFacts) => Value | undefined {
+  const values = new WeakMap<ClusterFacts, Value | undefined>();
+  return (diagnosis, id, facts = diagnosis.cluster(id)?.facts) => {
+    if (!facts) return undefined;
+    if (!values.has(facts)) {
+      const reader = diagnosis.reader(id.managementCluster);
+      const cluster = reader && readCluster(reader, id.namespace, id.name);
+      values.set(facts, cluster && compute(cluster, facts));
+    }
+    return values.get(facts);
+  };
+}
 
 export interface GroupFacts {
   object: string;
@@ -54,7 +89,7 @@ export interface GroupFacts {
   claim?: Claim;
 }
 
-export interface Claim {
+interface Claim {
   by: string;
   at?: number;
 }
@@ -110,12 +145,8 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
   if (to === undefined || group instanceof MachineSet) return [];
   const isControlPlane = group instanceof ControlPlane;
   const lagging = laggingVersionsOf(group);
-  const from = [...new Set([...lagging, version, ...machines.map((it) => it.version)])]
-    .filter((it) => it !== undefined)
-    .filter((it) => differ(it, to));
-  const current = machines.filter(
-    (machine) => !machine.isDeleting && !differ(machine.version, version) && !isBehind(machine.runningVersion, version),
-  );
+  const from = versionsOtherThan(to, [...lagging, version, ...machines.map((it) => it.version)]);
+  const current = machines.filter((machine) => !machine.isDeleting && hasReached(machine, version));
   const isPending = differ(version, to);
   const readyAt = isPending ? [] : sorted(current.map(upgradedAt));
   const desired = machines.length > 0 ? (group.desired ?? machines.length) : 0;
@@ -125,7 +156,7 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
   return [
     {
       object: displayName(group),
-      type: isControlPlane ? "control-plane" : group instanceof MachinePool ? "pool" : "deployment",
+      type: typeOf(group),
       classKey: classKeyOf(cluster, group),
       to,
       from,
@@ -142,7 +173,7 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
       begun: sorted(current.map((machine) => updatedInPlaceAt(machine) ?? machine.createdAt)),
       readyAt,
       startups: sorted(machines.map(startupOf)),
-      rollingSince: group.rolloutSince ?? (isControlPlane ? earliest(timesOf(group.updateConditions)) : undefined),
+      rollingSince: rollingSinceOf(group),
       restingSince: group.conditionsOf("RollingOut").find(isFalse)?.since,
       heldBy: holdOf(cluster, group, isPending),
       claim: claimOf(group),
@@ -152,7 +183,7 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
 
 export const upgradeFactsOf = perDiagnosis((cluster): UpgradeFacts => {
   const { topologyVersion: to, object } = cluster;
-  const pending = cluster.conditionsOf("TopologyReconciled").filter(isNotTrue);
+  const pending = topologyWaitsOf(cluster);
   const topology = to && {
     to,
     claim: claimOf(cluster),
@@ -163,3 +194,31 @@ export const upgradeFactsOf = perDiagnosis((cluster): UpgradeFacts => {
   const groups = cluster.isDeleting ? [] : groupsOf(cluster).flatMap((group) => groupFacts(cluster, group));
   return { uid: object.metadata.uid, topology: topology || undefined, groups };
 });
+
+// A group's pace is the time that it takes to replace one Machine, without `minReadySeconds`.
+
+export function median(values: readonly number[]): number | undefined {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return low === undefined || high === undefined ? undefined : (low + high) / 2;
+}
+
+/**
+ * A group that replaces n Machines at once begins each when the nth before it is through. So the gap between those two
+ * covers all of a replacement: the new server, its Node, the drain and the deletion. `endedAt` closes the last gap.
+ * If the group has stalled, the longest gap is the stall.
+ */
+export function paceSamples(
+  { begun, parallel, desired, minReady }: GroupFacts,
+  { hasStalled, endedAt }: { hasStalled?: boolean; endedAt?: number },
+): number[] {
+  const starts = begun.slice(0, desired);
+  const gaps = starts.slice(parallel).map((start, index) => start - (starts[index] ?? start));
+  const last = starts.at(-1);
+  if (endedAt !== undefined && last !== undefined) gaps.push(endedAt - last);
+  return gaps
+    .filter((gap) => gap > 0)
+    .sort((a, b) => b - a)
+    .slice(hasStalled ? 1 : 0)
+    .map((gap) => Math.max(seconds(1), gap - minReady));
+}

@@ -1,6 +1,6 @@
 // Groups without Machines: only their own status says which versions they run.
 import { describe, expect, test } from "vitest";
-import { clusterKey } from "@/lib/api/vocabulary";
+import { clusterKey } from "@/lib/api/cluster-id";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import type { ClusterDraft } from "@/lib/demo/cluster-draft";
 import { label, set } from "@/lib/demo/draft";
@@ -10,10 +10,9 @@ import { days, minutes } from "@/lib/kube/time";
 import { diagnose } from "@/lib/testing/diagnose";
 import { managedCluster } from "@/lib/testing/providers";
 import { addTopology } from "@/lib/testing/upgrades";
-import { NO_UPGRADE_HISTORY } from "./history";
 import { progressOfCluster } from "./progress";
 import { describeReadiness, judgeReadiness } from "./readiness";
-import type { UpgradeRecord } from "./record";
+import { NO_UPGRADE_HISTORY, type UpgradeRecord } from "./record";
 import { describeUpgrade, upgradeRows } from "./upgrades";
 
 const [OLD, NEW] = ["v1.32.9", "v1.33.4"];

@@ -11,8 +11,8 @@ import { listAt, textAt } from "@/lib/kube/fields";
 import { days, hours, minutes, seconds } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { addTopology, setTopologyWorkers } from "@/lib/testing/upgrades";
-import { NO_UPGRADE_HISTORY } from "./history";
 import { progressOfCluster } from "./progress";
+import { NO_UPGRADE_HISTORY } from "./record";
 
 function progressIn(diagnosis: Diagnosis, to?: string, isDump = false) {
   const context = { diagnosis, history: NO_UPGRADE_HISTORY, timeIn: () => NOW };

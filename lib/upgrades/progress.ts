@@ -1,16 +1,16 @@
 // What a pipeline waits for.
 import type { ClusterSummary } from "@/lib/api/clusters";
+import { isBlocking } from "@/lib/api/finding-words";
 import type { Finding } from "@/lib/api/findings";
-import type { ClusterProgress } from "@/lib/api/upgrades";
-import { isBlocking } from "@/lib/api/vocabulary";
+import type { ClusterProgress } from "@/lib/api/rollouts";
 import { listNames } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
+import { followsTopology, groupsOf, nameOf, runningVersionsOf, wantedVersion } from "@/lib/capi/model/rollout";
 import { differ, isKubernetesVersion } from "@/lib/capi/versions";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { timestamp } from "@/lib/kube/time";
 import { unreadable } from "@/lib/rules/unreadable";
-import { followsTopology, groupsOf, nameOf, runningVersionsOf, wantedVersion } from "./groups";
 import { whatIsUnapplied } from "./unapplied";
 import { describeUpgrade, upgradeRows, type UpgradeContext } from "./upgrades";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import type { ClusterReadiness } from "@/lib/api/upgrades";
-import { clusterKey } from "@/lib/api/vocabulary";
+import { clusterKey } from "@/lib/api/cluster-id";
+import type { ClusterReadiness } from "@/lib/api/rollouts";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import type { ClusterDraft, ClusterOptions } from "@/lib/demo/cluster-draft";
 import { annotate, set } from "@/lib/demo/draft";
@@ -15,9 +15,8 @@ import { refTo } from "@/lib/kube/identity";
 import { days, minutes, seconds } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { addTopology, setTopologyWorkers } from "@/lib/testing/upgrades";
-import { NO_UPGRADE_HISTORY } from "./history";
 import { describeReadiness, judgeReadiness } from "./readiness";
-import type { UpgradeRecord } from "./record";
+import { NO_UPGRADE_HISTORY, type UpgradeRecord } from "./record";
 
 const TO = "v1.34.3";
 

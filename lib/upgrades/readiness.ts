@@ -1,19 +1,18 @@
 // Whether clusters can be upgraded to a version, as far as their management cluster shows.
 import type { ClusterSummary } from "@/lib/api/clusters";
-import type { ClusterReadiness } from "@/lib/api/upgrades";
+import type { ClusterReadiness } from "@/lib/api/rollouts";
 import { VERDICTS, type Verdict } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { groupById } from "@/lib/diagnosis/finding";
 import { drainBlocked } from "@/lib/rules/drain-blocked";
 import { capiSupport } from "./checks/capi-support";
 import { CHECKS, toCheck, unchecked, type CheckId, type Obstacle, type Obstacles } from "./checks/check";
-import { findingsByUnit, openFindings, providersCheck, underWay } from "./checks/diagnosed";
-import { pastDrains } from "./checks/history";
+import { findingsByUnit, openFindings, pastDrains, providersCheck, underWay } from "./checks/diagnosed";
 import * as holds from "./checks/holds";
 import * as parts from "./checks/parts";
 import { demandsOf, Stocks } from "./checks/surge";
 import { versionFactsOf, versionStep, workerSkew } from "./checks/versions";
-import { perDiagnosis } from "./per-diagnosis";
+import { perDiagnosis } from "./facts";
 import type { UpgradeContext } from "./upgrades";
 
 export const CANNOT_SEE = [
@@ -68,7 +67,7 @@ export const inspect = perDiagnosis((cluster, facts) => {
 });
 
 /** A cluster's verdict, before its checks are put into words. That is done only for the clusters that are shown. */
-export interface Judged {
+interface Judged {
   summary: ClusterSummary;
   verdict: Verdict;
   /** From `inspect`, and from this request. Merging them for every cluster would double the request's cost. */

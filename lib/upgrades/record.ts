@@ -1,16 +1,14 @@
 // An upgrade from its start to its end. Kubernetes forgets both, so `serve` stores this, and advances it as it watches.
 import { createHash } from "node:crypto";
+import { clusterKey } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { Rollout } from "@/lib/api/rollouts";
-import type { Upgrade } from "@/lib/api/upgrades";
-import { clusterKey } from "@/lib/api/vocabulary";
+import type { Rollout, Upgrade } from "@/lib/api/rollouts";
 import { isBehind } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, earliest, latest } from "@/lib/kube/time";
-import type { Labels } from "@/lib/views/labels";
-import type { GroupFacts, UpgradeFacts } from "./facts";
-import { median, paceSamples } from "./pace";
+import type { Labels } from "@/lib/lists/labels";
+import { median, paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
 
 export interface GroupRecord extends Pick<GroupFacts, "object" | "type" | "classKey" | "desired"> {
   done: number;
@@ -39,7 +37,7 @@ export interface UpgradeRecord extends ClusterId {
   ended?: { at: number; outcome: "done" | "superseded" | "deleted" };
 }
 
-export interface Observation {
+interface Observation {
   cluster: ClusterId & { labels: Labels };
   /** Absent if the cluster is gone. */
   facts?: UpgradeFacts;
@@ -181,3 +179,21 @@ export function slowestStepOf({ startedAt, groups, ended }: UpgradeRecord): Upgr
 
 export const groupName = ({ type, object }: Pick<GroupRecord, "type" | "object">): string =>
   type === "control-plane" ? "the control plane" : (parseDisplayName(object)?.name ?? object);
+
+export interface BlockedDrain {
+  at: number;
+  /** What Cluster API said was left on the Node. */
+  by?: string;
+}
+
+/** What the database knows and the queries need, by `clusterKey`. It covers every tenant. */
+export interface UpgradeHistory {
+  /** Each cluster's latest upgrade, under way or ended. */
+  latest: ReadonlyMap<string, UpgradeRecord>;
+  /** The one before that. */
+  previous: ReadonlyMap<string, UpgradeRecord>;
+  /** Each cluster's last blocked drain. Absent without a database. */
+  drains?: ReadonlyMap<string, BlockedDrain> | "unreadable";
+}
+
+export const NO_UPGRADE_HISTORY: UpgradeHistory = { latest: new Map(), previous: new Map() };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { clusterKey } from "@/lib/api/vocabulary";
+import { clusterKey } from "@/lib/api/cluster-id";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import type { ClusterDraft, ClusterOptions } from "@/lib/demo/cluster-draft";
 import { set } from "@/lib/demo/draft";
@@ -12,8 +12,13 @@ import { days, minutes } from "@/lib/kube/time";
 import { diagnose } from "@/lib/testing/diagnose";
 import { addTopology, replaceMachine } from "@/lib/testing/upgrades";
 import { upgradeFactsOf } from "./facts";
-import { NO_UPGRADE_HISTORY, type UpgradeHistory } from "./history";
-import { advanceUpgrade, type GroupRecord, type UpgradeRecord } from "./record";
+import {
+  advanceUpgrade,
+  NO_UPGRADE_HISTORY,
+  type GroupRecord,
+  type UpgradeHistory,
+  type UpgradeRecord,
+} from "./record";
 import { describeUpgrade, upgradeRows } from "./upgrades";
 
 const TO = "v1.34.3";

@@ -1,18 +1,18 @@
 // One row for each cluster that is being upgraded, or has been.
+import { clusterKey } from "@/lib/api/cluster-id";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import type { Rollout } from "@/lib/api/rollouts";
-import type { Estimate, Upgrade } from "@/lib/api/upgrades";
-import { clusterKey, isBlocking, UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
+import { isBlocking } from "@/lib/api/finding-words";
+import type { Estimate, Rollout, Upgrade } from "@/lib/api/rollouts";
+import { UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
 import { CLUSTER } from "@/lib/capi/names";
 import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { groupById } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { derived } from "@/lib/kube/memoize";
 import { seconds, timestamp } from "@/lib/kube/time";
-import { derived } from "@/lib/views/derived";
 import { estimateEnd, type PastPaces } from "./estimate";
 import { upgradeFactsOf } from "./facts";
-import type { UpgradeHistory } from "./history";
-import { advanceUpgrade, slowestStepOf, type UpgradeRecord } from "./record";
+import { advanceUpgrade, slowestStepOf, type UpgradeHistory, type UpgradeRecord } from "./record";
 
 export interface UpgradeContext {
   diagnosis: DiagnosisResults;
@@ -76,7 +76,7 @@ function phaseOf(
 }
 
 /** A row before its estimate, which is made only for those that are shown. */
-export interface UpgradeRow {
+interface UpgradeRow {
   summary: ClusterSummary;
   record: UpgradeRecord;
   rollouts: Rollout[];

@@ -1,6 +1,9 @@
+import type { Finding } from "@/lib/api/findings";
 import type { WhoAmI } from "@/lib/api/identity";
+import { refusal } from "@/lib/api/problem";
+import type { ImpersonatedUser } from "@/server/sources/source";
 import { Scope } from "./scope/scope";
-import type { Binding } from "./settings";
+import type { Binding, Impersonation } from "./settings";
 
 /** The identity that an identity provider or a proxy has confirmed. */
 export type Identity = Omit<WhoAmI, "rights">;
@@ -35,3 +38,24 @@ export const operatorOfEverything = (name: string): Caller =>
   callerOf({ name, signedInBy: "local", groups: [], groupsWithheld: false }, [
     { role: "operator", users: [name], groups: [], managementClusters: ["*"], namespaces: ["*"] },
   ]);
+
+/** The user to impersonate for a caller. Undefined where impersonation is off, and Refloat acts as itself. */
+export type Impersonate = (caller: Caller, managementCluster: string) => ImpersonatedUser | undefined;
+
+/** Only bound groups are sent, so that Refloat's right to impersonate can be limited to a known list of names. */
+export const impersonation =
+  (settingsOf: (managementCluster: string) => Impersonation | undefined): Impersonate =>
+  ({ user, boundGroups }, managementCluster) => {
+    const prefixes = settingsOf(managementCluster);
+    return (
+      prefixes && { user: prefixes.userPrefix + user, groups: boundGroups.map((group) => prefixes.groupPrefix + group) }
+    );
+  };
+
+export function assertOperator(
+  { scope }: Caller,
+  { managementCluster, object }: Pick<Finding, "managementCluster" | "object">,
+): void {
+  if (!scope.operates(managementCluster, object))
+    throw refusal(403, "Not permitted", "This takes an operator of the place where the finding's cause lies.");
+}

@@ -1,13 +1,27 @@
+import { userInfo } from "node:os";
 import type { Logger } from "pino";
 import { refusal } from "@/lib/api/problem";
 import type { Store } from "@/server/store/store";
 import type { Authenticator } from "./authenticator";
-import { localAuthenticator } from "./local";
+import { operatorOfEverything } from "./caller";
 import { proxyAuthenticator } from "./proxy";
 import type { AuthSettings } from "./settings";
-import { ownerObserver } from "./tokens/owner-observer";
-import { TOKEN_PREFIX } from "./tokens/token-state";
-import { verifyToken } from "./tokens/verify-token";
+import { ownerObserver, TOKEN_PREFIX, verifyToken } from "./tokens";
+
+function localName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under an id that has no name.
+    return `uid ${process.getuid?.()}`;
+  }
+}
+
+/** Without sign-in, whoever reaches the console is taken to be the user who started it. */
+function localAuthenticator(): Authenticator {
+  const caller = operatorOfEverything(localName());
+  return { identify: () => Promise.resolve(caller) };
+}
 
 interface Context {
   auth: AuthSettings;
@@ -33,7 +47,7 @@ export async function openAuthenticator({
   if (!auth) return localAuthenticator();
   const context = { auth, ...rest };
   const signIn = await openSignIn(context);
-  const verifyJwt = auth.jwt.length > 0 && (await (await import("./jwt/verify-jwt")).jwtVerifier(auth.jwt, rest.log));
+  const verifyJwt = auth.jwt.length > 0 && (await (await import("./jwt")).jwtVerifier(auth.jwt, rest.log));
   return {
     ...signIn,
     async identify(visit) {

@@ -1,7 +1,15 @@
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
 import { namespacePattern, right } from "@/lib/api/identity";
-import { duration } from "./duration-schema";
+import { DURATION_PATTERN, parseDuration } from "@/lib/kube/time";
+
+const DURATION = "expected a duration such as 90s, 15m, 2h or 7d";
+
+/** Gives milliseconds. */
+export const duration = z
+  .string({ error: DURATION })
+  .regex(DURATION_PATTERN, DURATION)
+  .transform((text) => parseDuration(text) ?? 0);
 
 const text = z.string().min(1);
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|\[::1\])$/;
@@ -146,4 +154,3 @@ export type TokenSettings = z.infer<typeof tokens>;
 export type JwtBinding = z.infer<typeof jwtBinding>;
 export type Binding = z.infer<typeof binding>;
 export type Impersonation = NonNullable<z.infer<typeof impersonationSchema>>;
-export type PublicFeature = AuthSettings["public"][number];

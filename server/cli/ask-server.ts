@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { withQuery, type Ask } from "@/lib/api/ask";
 import { refusal, type Problem } from "@/lib/api/problem";
 import { minutes, seconds } from "@/lib/kube/time";
+import { withQuery } from "@/server/api/perform";
 import { isProtected } from "@/server/auth/settings";
+import type { Ask } from "@/server/features/operations";
 import { decodeText } from "@/server/sources/decode-text";
-import { createProgress } from "./progress";
+import { createProgress } from "./terminal";
 
 /** A plan reads every management cluster afresh, which is the longest that an answer takes. */
 const ANSWER_WITHIN = minutes(2);

@@ -1,18 +1,27 @@
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { REMEDY_LABELS, SEVERITIES } from "@/lib/api/vocabulary";
+import { REMEDY_LABELS } from "@/lib/api/action-labels";
+import { SEVERITIES } from "@/lib/api/vocabulary";
 import manifest from "@/package.json";
-import type { CheckOptions } from "./check";
-import type { CheckMoveOptions } from "./check-move";
-import type { CheckUpgradeOptions } from "./check-upgrade";
-import { parseCluster, parseSelector, parseTimeout, parseVersion } from "./option-parsers";
-import type { PlanOptions } from "./plan";
-import type { RecordOptions } from "./record";
-import type { ReplayOptions } from "./replay";
-import type { ServeOptions } from "./serve";
-import type { SnapshotOptions } from "./snapshot";
-import { parseTime, withClientOptions, withSourceOptions, type ClientOptions } from "./source-options";
-import { printable } from "./terminal";
-import type { WaitOptions } from "./wait";
+import type { CheckOptions } from "./commands/check";
+import type { CheckMoveOptions } from "./commands/check-move";
+import type { CheckUpgradeOptions } from "./commands/check-upgrade";
+import type { PlanOptions } from "./commands/plan";
+import type { RecordOptions } from "./commands/record";
+import type { ReplayOptions } from "./commands/replay";
+import type { ServeOptions } from "./commands/serve";
+import type { SnapshotOptions } from "./commands/snapshot";
+import type { WaitOptions } from "./commands/wait";
+import {
+  parseCluster,
+  parseTime,
+  parseTimeout,
+  parseVersion,
+  withClientOptions,
+  withClusterFilter,
+  withSourceOptions,
+  type ClientOptions,
+} from "./options";
+import { printable, printJson } from "./terminal";
 
 const COULD_NOT_RUN = 2;
 
@@ -43,15 +52,11 @@ withSourceOptions(program.command("serve"))
   .addOption(new Option("--demo-without-kubeconfig").hideHelp())
   .addOption(new Option("--dev").hideHelp())
   .action(async (options: ServeOptions) => {
-    process.exitCode = await (await import("./serve")).serve(options);
+    process.exitCode = await (await import("./commands/serve")).serve(options);
   });
 
-withClientOptions(program.command("check"))
+withClusterFilter(withClientOptions(program.command("check")))
   .description("diagnose once and print the findings")
-  .option("--selector <selector>", "only the Clusters with these labels, such as env=prod", parseSelector)
-  .option("--namespace <name>", "only the clusters in this namespace")
-  .option("--cluster <namespace/name>", "only this cluster", parseCluster)
-  .option("--on <name>", "only the clusters of this management cluster")
   .addOption(
     new Option("--fail-on <severity>", "the mildest finding that fails (default: warning)").choices(SEVERITIES),
   )
@@ -61,7 +66,7 @@ withClientOptions(program.command("check"))
     "\nExit status: 0 passed, 1 a finding or something unreadable, 2 could not run, or nothing matches.",
   )
   .action(async (options: CheckOptions) => {
-    process.exitCode = await (await import("./check")).check(options);
+    process.exitCode = await (await import("./commands/check")).check(options);
   });
 
 withClientOptions(program.command("plan"))
@@ -72,7 +77,7 @@ withClientOptions(program.command("plan"))
   .addOption(outputOption())
   .addHelpText("after", "\nExit status: 0 allowed, 1 refused, 2 could not run.")
   .action(async (remedy: string, object: string, options: PlanOptions) => {
-    process.exitCode = await (await import("./plan")).plan(remedy, object, options);
+    process.exitCode = await (await import("./commands/plan")).plan(remedy, object, options);
   });
 
 withClientOptions(program.command("check-move"))
@@ -84,16 +89,12 @@ withClientOptions(program.command("check-move"))
   .addOption(outputOption())
   .addHelpText("after", "\nExit status: 0 ready, 1 not ready, 2 a check could not be made, or it could not run.")
   .action(async (options: CheckMoveOptions) => {
-    process.exitCode = await (await import("./check-move")).checkMove(options);
+    process.exitCode = await (await import("./commands/check-move")).checkMove(options);
   });
 
-withClientOptions(program.command("check-upgrade"))
+withClusterFilter(withClientOptions(program.command("check-upgrade")))
   .description("say which clusters are ready for a Kubernetes version, and what stands in the way")
   .requiredOption("--to <version>", "such as v1.34.2", parseVersion)
-  .option("--selector <selector>", "only the Clusters with these labels, such as env=prod", parseSelector)
-  .option("--namespace <name>", "only the clusters in this namespace")
-  .option("--cluster <namespace/name>", "only this cluster", parseCluster)
-  .option("--on <name>", "only the clusters of this management cluster")
   .option("--strict", "exit 1 on a warning too, and on a check that could not be made")
   .addOption(allowUncheckedOption())
   .addOption(outputOption())
@@ -102,7 +103,7 @@ withClientOptions(program.command("check-upgrade"))
     "\nExit status: 0 all may be upgraded, 1 some are blocked, 2 a check could not be made, it could not run, or nothing matches.",
   )
   .action(async (options: CheckUpgradeOptions) => {
-    process.exitCode = await (await import("./check-upgrade")).checkUpgrade(options);
+    process.exitCode = await (await import("./commands/check-upgrade")).checkUpgrade(options);
   });
 
 withClientOptions(program.command("wait"))
@@ -118,19 +119,19 @@ withClientOptions(program.command("wait"))
     "\nExit status: 0 healthy, 1 stuck, 2 timed out, its Nodes' versions cannot be seen, or it could not run.",
   )
   .action(async (options: WaitOptions) => {
-    process.exitCode = await (await import("./wait")).wait(options);
+    process.exitCode = await (await import("./commands/wait")).wait(options);
   });
 
 withClientOptions(program.command("mcp"))
   .description("serve read-only tools to an assistant, by the Model Context Protocol on standard I/O")
-  .action(async (options: ClientOptions) => (await import("./mcp")).mcp(options));
+  .action(async (options: ClientOptions) => (await import("./commands/mcp")).mcp(options));
 
 withSourceOptions(program.command("snapshot"))
   .description("write a redacted dump, which --snapshot diagnoses as the live fleet would be")
   .requiredOption("--to <folder>", "a new or empty folder")
   .addHelpText("after", "\nExit status: 0 written, also if something was unreadable; 2 could not run.")
   .action(async (options: SnapshotOptions) => {
-    await (await import("./snapshot")).snapshot(options);
+    await (await import("./commands/snapshot")).snapshot(options);
   });
 
 withSourceOptions(program.command("record"))
@@ -139,7 +140,7 @@ withSourceOptions(program.command("record"))
   .option("--for <duration>", "stop after this long, such as 30m")
   .addHelpText("after", "\nExit status: 0 written, also if something was unreadable; 2 could not run.")
   .action(async (options: RecordOptions) => {
-    await (await import("./record")).record(options);
+    await (await import("./commands/record")).record(options);
   });
 
 program
@@ -151,7 +152,7 @@ program
   .addOption(outputOption())
   .addHelpText("after", "\nExit status: 0 nothing above info opened, 1 something did, 2 could not run.")
   .action(async (file: string, options: ReplayOptions) => {
-    process.exitCode = await (await import("./replay")).replay(file, options);
+    process.exitCode = await (await import("./commands/replay")).replay(file, options);
   });
 
 program
@@ -161,14 +162,17 @@ program
   .option("--for <duration>", "how long it fires, which must outlast Alertmanager's group_wait", "45s")
   .addHelpText("after", "\nExit status: 0 all delivered, 1 some failed, 2 could not run.")
   .action(async (options: { config?: string; for: string }) => {
-    process.exitCode = await (await import("./test-alerts")).testAlerts(options);
+    process.exitCode = await (await import("./commands/test-alerts")).testAlerts(options);
   });
 
 program
   .command("schema")
   .description("print the OpenAPI document, or the JSON Schema of refloat.yaml")
   .addArgument(new Argument("<name>").choices(["openapi", "config"]))
-  .action(async (name: "openapi" | "config") => (await import("./schema")).printSchema(name));
+  .action(async (name: "openapi" | "config") => {
+    if (name === "openapi") printJson((await import("@/server/api/operations")).describeApi());
+    else printJson((await import("./config/config-schema")).configJsonSchema());
+  });
 
 // As in `refloat check | head`.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

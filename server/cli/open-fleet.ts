@@ -1,12 +1,12 @@
 import { count, listNames } from "@/lib/api/words";
-import { DEMO_DISPLAY } from "@/lib/demo/display";
+import { DEMO_DISPLAY } from "@/lib/demo/settings";
 import { Fleet } from "@/server/fleet/fleet";
-import { loadConfig } from "./config";
-import type { Config } from "./config-schema";
-import { rulesOf } from "./configured-rules";
+import type { Config } from "./config/config-schema";
+import { rulesOf } from "./config/configured-rules";
+import { loadConfig } from "./config/load-config";
 import { openSources, type OpenSource } from "./open-sources";
-import { createProgress } from "./progress";
-import type { SourceOptions } from "./source-options";
+import type { SourceOptions } from "./options";
+import { createProgress } from "./terminal";
 
 const PROGRESS_INTERVAL = 250;
 

@@ -3,11 +3,10 @@ import { listNames } from "@/lib/api/words";
 import { readDump } from "@/server/sources/dump/read-dump";
 import { MemorySource } from "@/server/sources/memory-source";
 import type { FixedClock, Source } from "@/server/sources/source";
-import type { Config, ManagementClusterConfig } from "./config-schema";
-import type { ProgressLine } from "./progress";
-import type { SourceOptions } from "./source-options";
-import { customRulesOf } from "./configured-rules";
-import { printable } from "./terminal";
+import type { Config, ManagementClusterConfig } from "./config/config-schema";
+import { customRulesOf } from "./config/configured-rules";
+import type { SourceOptions } from "./options";
+import { printable, type ProgressLine } from "./terminal";
 
 export interface OpenSource {
   source: Source;

@@ -3,7 +3,7 @@ import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { minutes } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
-import { FleetReader } from "@/server/queries/fleet-reader";
+import { FleetReader } from "@/server/api/fleet-reader";
 import { MemorySource } from "@/server/sources/memory-source";
 import { Fleet } from "./fleet";
 

@@ -1,22 +1,18 @@
+import { refusal } from "@/lib/api/problem";
 import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import type { LogReading } from "@/lib/capi/cache/log-reading";
 import { ObjectCache } from "@/lib/capi/cache/object-cache";
-import { BATCH, Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
+import { Diagnosis, type DiagnosisSettings } from "@/lib/diagnosis/diagnosis";
 import { keyOf, objectKey } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import { hours, seconds, timestamp } from "@/lib/kube/time";
-import { objectionTo } from "@/lib/remedies/objection";
+import { seconds, timestamp } from "@/lib/kube/time";
+import { objectionTo } from "@/lib/remedies";
 import { RULES } from "@/lib/rules";
-import { NO_UPGRADE_HISTORY, type UpgradeHistory } from "@/lib/upgrades/history";
-import { NO_MARKS, type HistoryMarks } from "@/lib/views/history-marks";
-import { withMaintenance, type ScheduledWindow } from "@/lib/views/maintenance";
-import { NO_SILENCES, type SilenceMap } from "@/lib/views/silences";
 import type { Sink, Source } from "@/server/sources/source";
-import { ControllerLogs } from "./controller-logs";
 import type { Display } from "./display";
+import { Records } from "./records";
+import { Rounds } from "./rounds";
 
-/** Diagnosis lets other work run after this many milliseconds. */
-const SLICE = 30;
 /** Once a change has waited this long, the pages say so and no gate passes. */
 const MOST_LAG = seconds(10);
 
@@ -34,23 +30,13 @@ export class Fleet {
   readonly diagnosis: Diagnosis;
   readonly caches: readonly ObjectCache[];
   readonly profiles: SourceProfile[];
-  readonly logs: ControllerLogs;
+  readonly records: Records = new Records(this, () => this.publish());
+  readonly rounds: Rounds;
   private readonly listeners = new Set<() => void>();
   private readonly observers = new Set<(change: ObjectChange) => void>();
   /** Goes up with each batch of changes. */
   revision = 0;
-  /** The soonest first. */
-  windows: readonly ScheduledWindow[] = [];
-  private ownSilences = NO_SILENCES;
-  private allSilences = { revision: -1, silences: NO_SILENCES };
-  marks = NO_MARKS;
   troubles: OwnTroubles = {};
-  upgradeHistory = NO_UPGRADE_HISTORY;
-  /** When the oldest change came that the present round covers, and the oldest that waits for the next. */
-  private inRoundSince?: number;
-  private waitingSince?: number;
-  private timer?: { firesAt: number; handle: NodeJS.Timeout };
-  private isStopped = false;
 
   constructor(
     readonly sources: readonly Source[],
@@ -59,7 +45,7 @@ export class Fleet {
   ) {
     this.caches = sources.map(({ name }) => new ObjectCache(name));
     this.diagnosis = this.newDiagnosis(this.caches);
-    this.logs = new ControllerLogs(this.diagnosis, sources);
+    this.rounds = new Rounds(this.diagnosis, () => this.afterWork());
     this.profiles = sources.map(({ name, mode, clock }) => ({
       name,
       mode,
@@ -75,7 +61,6 @@ export class Fleet {
     diagnosis.restored = {
       memoryOf: (unit) => this.diagnosis.memoryOf(unit),
       watchedAt: (name) => this.diagnosis.unwatchedSince(name) ?? this.diagnosis.timeIn(name, Date.now()),
-      formerIds: this.diagnosis.restored?.formerIds,
     };
     return diagnosis;
   }
@@ -86,9 +71,9 @@ export class Fleet {
       rules: RULES,
       ...this.settings,
       objectionTo,
-      kubectlTargetOf: (name) => this.sources.find((source) => source.name === name),
+      kubectlTargetOf: (name) => this.sourceNamed(name),
       clockOf: (name) => clocks.get(name),
-      isInMemory: (name) => this.isInMemory(name),
+      isInMemory: (name) => this.sourceNamed(name) && !this.isLive(name),
     });
   }
 
@@ -119,8 +104,7 @@ export class Fleet {
   }
 
   stop(): void {
-    this.isStopped = true;
-    clearTimeout(this.timer?.handle);
+    this.rounds.stop();
     for (const source of this.sources) source.stop();
   }
 
@@ -128,25 +112,23 @@ export class Fleet {
     return this.sources.every(({ name }) => this.diagnosis.hasDiagnosed(name));
   }
 
-  /** Whether it is a dump or the demo. Undefined if this fleet has no such management cluster. */
-  isInMemory(managementCluster: string): boolean | undefined {
-    const source = this.sources.find(({ name }) => name === managementCluster);
-    return source && source.mode !== "live";
+  sourceNamed(managementCluster: string): Source | undefined {
+    return this.sources.find(({ name }) => name === managementCluster);
+  }
+
+  /** False for a dump, the demo, and a name that this fleet does not have. */
+  isLive(managementCluster: string): boolean {
+    return this.sourceNamed(managementCluster)?.mode === "live";
   }
 
   whenReady(): Promise<void> {
     return this.until(() => this.isReady());
   }
 
-  /** When the oldest change came that is not yet diagnosed. */
-  get behindSince(): number | undefined {
-    return this.inRoundSince ?? this.waitingSince;
-  }
-
   /** Resolves once every change that has come so far is diagnosed, whatever comes meanwhile. */
   whenCaughtUp(): Promise<void> {
     const askedAt = Date.now();
-    return this.until(() => (this.behindSince ?? Infinity) > askedAt);
+    return this.until(() => (this.rounds.behindSince ?? Infinity) > askedAt);
   }
 
   /** Asks at once, and then after each batch of changes. */
@@ -173,34 +155,6 @@ export class Fleet {
     return () => this.observers.delete(observer);
   }
 
-  /** With those of the maintenance windows, so that a finding in one is silenced from the moment it opens. */
-  get silences(): SilenceMap {
-    const { revision, ownSilences, windows, diagnosis } = this;
-    if (this.allSilences.revision !== revision)
-      this.allSilences = { revision, silences: withMaintenance(ownSilences, windows, diagnosis) };
-    return this.allSilences.silences;
-  }
-
-  setSilences(silences: SilenceMap): void {
-    this.ownSilences = silences;
-    this.publish();
-  }
-
-  setWindows(windows: readonly ScheduledWindow[]): void {
-    this.windows = windows;
-    this.publish();
-  }
-
-  setMarks(marks: Partial<HistoryMarks>): void {
-    this.marks = { ...this.marks, ...marks };
-    this.publish();
-  }
-
-  setUpgradeHistory(history: UpgradeHistory): void {
-    this.upgradeHistory = history;
-    this.publish();
-  }
-
   setTrouble(part: keyof OwnTroubles, isTroubled: boolean): void {
     if (isTroubled === (this.troubles[part] !== undefined)) return;
     this.troubles = { ...this.troubles, [part]: isTroubled ? timestamp(Date.now()) : undefined };
@@ -214,29 +168,12 @@ export class Fleet {
   private invalidate(cache: ObjectCache, indexKeys: string[]): void {
     if (indexKeys.length === 0) return;
     this.diagnosis.invalidate(cache.name, indexKeys);
-    this.waitingSince ??= Date.now();
-    this.runAt(Date.now() + BATCH);
+    this.rounds.noteChange();
   }
 
-  private runAt(at: number): void {
-    const delay = at - Date.now();
-    // A timer goes by the monotonic clock. After a laptop's sleep it is not due, although the wall clock says so.
-    const firesAt = performance.now() + delay;
-    if (this.isStopped || (this.timer && this.timer.firesAt <= firesAt)) return;
-    clearTimeout(this.timer?.handle);
-    this.timer = { firesAt, handle: setTimeout(() => this.run(), delay) };
-  }
-
-  private run(): void {
-    this.timer = undefined;
-    const pauseAt = performance.now() + SLICE;
-    if (this.diagnosis.isConsistent) [this.inRoundSince, this.waitingSince] = [this.waitingSince, undefined];
-    this.diagnosis.run(Date.now(), () => performance.now() > pauseAt);
-    if (this.diagnosis.isConsistent) this.inRoundSince = undefined;
-    // The first round is long on a large fleet, and the pages say of that that it is still being read.
-    this.setTrouble("diagnosis", this.isReady() && Date.now() - (this.behindSince ?? Infinity) > MOST_LAG);
-    // Capped at an hour, because setTimeout overflows on a delay of more than 24 days.
-    this.runAt(this.diagnosis.isSettled ? Math.min(this.diagnosis.wakeAt, Date.now() + hours(1)) : Date.now());
+  private afterWork(): void {
+    // The first round is long on a large fleet, and meanwhile the pages say that the fleet is still being read.
+    this.setTrouble("diagnosis", this.isReady() && Date.now() - (this.rounds.behindSince ?? Infinity) > MOST_LAG);
     this.publish();
   }
 
@@ -245,3 +182,6 @@ export class Fleet {
     for (const listener of this.listeners) listener();
   }
 }
+
+export const noSuchManagementCluster = (name: string): Error =>
+  refusal(404, "Not found", `There is no management cluster called ${name}`);

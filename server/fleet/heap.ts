@@ -1,5 +1,5 @@
 import { setFlagsFromString } from "node:v8";
-import { enableInterning } from "@/lib/kube/intern";
+import { enableInterning } from "@/lib/kube/trim-metadata";
 
 /** For a process that lives long, and whose heap is a large cache that hardly grows. */
 export function keepHeapTight(): void {

@@ -1,5 +1,6 @@
 // Reads, unasked, the logs of the providers whose objects wait without saying why.
 import { setImmediate } from "node:timers/promises";
+import type { Logger } from "pino";
 import { silentWaitsOf } from "@/lib/capi/analysis/logged-errors";
 import { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { LogReading } from "@/lib/capi/cache/log-reading";
@@ -8,15 +9,14 @@ import { providerOfKind } from "@/lib/capi/management/controllers";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { groupById } from "@/lib/diagnosis/finding";
-import { type ObjectRef, kindKey } from "@/lib/kube/identity";
+import { kindKey, type ObjectRef } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { readEntries } from "@/lib/logs/entries";
-import { addErrors, indexErrors } from "@/lib/logs/errors";
-import { type LogOrigin, logOriginFor } from "@/lib/logs/responsible";
-import { reconciledIn } from "@/lib/logs/subject";
+import { addErrors, indexErrors, reconciledIn } from "@/lib/logs/errors";
+import { logOriginFor, type LogOrigin } from "@/lib/logs/responsible";
 import type { Source } from "../sources/source";
-import { Jobs } from "./background";
 import type { Fleet } from "./fleet";
+import { Scheduler } from "./scheduler";
 
 const INTERVAL = minutes(1);
 const LOGS_PER_ROUND = 4;
@@ -46,7 +46,7 @@ interface LastRead {
 const plain = ({ group, kind, namespace, name }: ObjectRef): ObjectRef => ({ group, kind, namespace, name });
 
 /** For one management cluster. */
-export class LogPoller {
+class LogPoller {
   /** By container. */
   private readonly lastReads = new Map<string, LastRead>();
 
@@ -153,17 +153,14 @@ export const pollersOf = (fleet: Fleet): { cache: ObjectCache; poller: LogPoller
   });
 
 /** Call it before the fleet starts. Returns its own clean-up. */
-export function pollLogs(
-  fleet: Fleet,
-  onError: (error: unknown) => void,
-  onRead?: (cache: ObjectCache) => void,
-): () => void {
-  const jobs = new Jobs();
-  const timers = pollersOf(fleet).map(({ cache, poller }) => {
-    const poll = () => jobs.start(poller, () => poller.poll(Date.now()).then(() => onRead?.(cache)), onError);
+export function pollLogs(fleet: Fleet, log: Pick<Logger, "warn">, onRead?: (cache: ObjectCache) => void): () => void {
+  const scheduler = new Scheduler(fleet, log);
+  for (const { cache, poller } of pollersOf(fleet)) {
+    const poll = () => poller.poll(Date.now()).then(() => onRead?.(cache));
     cache.awaitsLogs = true;
-    void fleet.until(() => fleet.diagnosis.hasDiagnosed(cache.name)).then(poll);
-    return setInterval(poll, INTERVAL);
-  });
-  return () => timers.forEach(clearInterval);
+    const pollNow = scheduler.repeat("Could not read the providers' logs", { every: INTERVAL }, poll);
+    void fleet.until(() => fleet.diagnosis.hasDiagnosed(cache.name)).then(pollNow);
+  }
+  // A read in progress stores nothing, so nobody needs to wait for it.
+  return () => void scheduler.stop();
 }

@@ -3,7 +3,12 @@ import type { ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";
 import type { Write } from "@/lib/kube/writes";
-import type { ImpersonatedUser } from "./impersonated-user";
+
+/** Whom the API server should take a request to be from, as with `kubectl --as`. */
+export interface ImpersonatedUser {
+  user: string;
+  groups: string[];
+}
 
 /** Where a source delivers its management cluster. */
 export interface Sink {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { instant, type Database } from "./tables";
+import { instant, type Database } from "./schema";
 
 export interface Lock {
   name: string;

@@ -1,7 +1,34 @@
 import { isDeepStrictEqual } from "node:util";
-import { DEFAULT_MIGRATION_TABLE, Migrator, sql } from "kysely";
-import { MIGRATIONS } from "./migrations";
-import type { Database } from "./tables";
+import { DEFAULT_MIGRATION_TABLE, Migrator, sql, type Migration } from "kysely";
+import { remedies } from "./migrations/001-remedies";
+import { history } from "./migrations/002-history";
+import { signIn } from "./migrations/003-sign-in";
+import { status } from "./migrations/004-status";
+import { alerts } from "./migrations/005-alerts";
+import { clocks } from "./migrations/006-clocks";
+import { historyCap } from "./migrations/007-history-cap";
+import { incidents } from "./migrations/008-incidents";
+import { maintenance } from "./migrations/009-maintenance";
+import { upgrades } from "./migrations/010-upgrades";
+import { tokens } from "./migrations/011-tokens";
+import { adoptEpisodes } from "./migrations/012-adopt-episodes";
+import type { Database } from "./schema";
+
+/** Run in the order of their names. One that has been released never changes. */
+export const MIGRATIONS: Record<string, Migration> = {
+  "001-remedies": remedies,
+  "002-history": history,
+  "003-sign-in": signIn,
+  "004-status": status,
+  "005-alerts": alerts,
+  "006-clocks": clocks,
+  "007-history-cap": historyCap,
+  "008-incidents": incidents,
+  "009-maintenance": maintenance,
+  "010-upgrades": upgrades,
+  "011-tokens": tokens,
+  "012-adopt-episodes": adoptEpisodes,
+};
 
 async function appliedMigrations(db: Database, schema?: string): Promise<string[]> {
   const tables = await db.introspection.getTables({ withInternalKyselyTables: true });

@@ -1,4 +1,3 @@
-import type { Logger } from "pino";
 import { DATABASE_DOWN, isDatabaseDown, refusal } from "@/lib/api/problem";
 import { textAt } from "@/lib/kube/fields";
 
@@ -14,10 +13,3 @@ export const outage = (cause: unknown): Error =>
 
 /** A driver calls it for each statement that fails for want of the database, and throws what it returns. */
 export type ReportOutage = typeof outage;
-
-/** For work that repeats. An outage is logged once, by `watchDatabase`, and not by each part at each try. */
-export const warnOf =
-  (log: Pick<Logger, "warn">, message: string) =>
-  (error: unknown): void => {
-    if (!isDatabaseDown(error)) log.warn({ err: error }, message);
-  };

@@ -4,7 +4,7 @@ import pg from "pg";
 import { seconds } from "@/lib/kube/time";
 import { migrate } from "./migrate";
 import { causeOf, type ReportOutage } from "./outage";
-import type { Database, Tables } from "./tables";
+import type { Database, Tables } from "./schema";
 
 /** A connection that is silent for this long is cut, so that a database which hangs reads like one that is down. */
 const SILENCE = seconds(5);

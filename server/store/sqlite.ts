@@ -7,7 +7,7 @@ import { seconds } from "@/lib/kube/time";
 import { isUpToDate, migrate } from "./migrate";
 import { causeOf, type ReportOutage } from "./outage";
 import { SqliteWorkerDriver } from "./sqlite-driver";
-import type { Database, Tables } from "./tables";
+import type { Database, Tables } from "./schema";
 
 const FILE = "refloat.db";
 const SENDER_FILE = "alerts.lock";

@@ -1,28 +1,29 @@
-import { AlertTable } from "./alerts";
-import { AuditBacklog } from "./audit-backlog";
-import { AuditLog } from "./audit-log";
-import { ChangeSearch } from "./changes";
-import { ClockTable } from "./clocks";
-import { EpisodeSearch } from "./episode-search";
-import { Episodes } from "./episodes";
-import { FollowUps } from "./follow-ups";
-import { FormerIdTable } from "./former-ids";
-import { IncidentUpdates } from "./incident-updates";
-import { IncidentTable } from "./incidents";
+import { OperationNodeTransformer, type KyselyPlugin, type PrimitiveValueListNode, type ValueNode } from "kysely";
+import type { Source } from "@/server/sources/source";
 import { Locks } from "./locks";
-import { MaintenanceTable } from "./maintenance";
-import { Observations } from "./observations";
 import { outage, type ReportOutage } from "./outage";
-import { Plans } from "./plans";
-import { SessionTable } from "./sessions";
-import { SignIns } from "./sign-ins";
-import { SilenceTable } from "./silences";
-import { StatusSpans } from "./status-spans";
-import { storableText } from "./storable-text";
-import type { Database } from "./tables";
-import { TokenTable } from "./tokens";
-import { WatchSpans } from "./watch-spans";
-import { UpgradeTable } from "./upgrades";
+import type { Database } from "./schema";
+import { SourceKeys, type Table } from "./table";
+
+const storable = (value: unknown): unknown => (typeof value === "string" ? value.replaceAll("\0", "\ufffd") : value);
+
+class Transformer extends OperationNodeTransformer {
+  protected override transformValue(node: ValueNode): ValueNode {
+    return { ...node, value: storable(node.value) };
+  }
+
+  protected override transformPrimitiveValueList(node: PrimitiveValueListNode): PrimitiveValueListNode {
+    return { ...node, values: node.values.map(storable) };
+  }
+}
+
+const transformer = new Transformer();
+
+/** PostgreSQL fails any statement that is given a NUL, even to compare. So neither database ever gets one. */
+const storableText: KyselyPlugin = {
+  transformQuery: ({ node }) => transformer.transformNode(node),
+  transformResult: ({ result }) => Promise.resolve(result),
+};
 
 export interface StoreSettings {
   /** Of PostgreSQL. Absent: SQLite. */
@@ -32,8 +33,6 @@ export interface StoreSettings {
   /** Of the processes that share a folder, only one may. */
   sendsAlerts?: boolean;
 }
-
-export type Store = Awaited<ReturnType<typeof openStore>>;
 
 /** Each driver is loaded only if it is used. */
 async function connect(
@@ -47,8 +46,7 @@ async function connect(
   return { opened: await openSqlite(dataDir, report), endClaim };
 }
 
-/** What Kubernetes forgets. Several processes may share it, so every claim is atomic. */
-export async function openStore(settings: StoreSettings = {}) {
+async function openDatabase(settings: StoreSettings) {
   const listeners = new Set<(cause: unknown) => void>();
   const { opened, endClaim } = await connect(settings, (cause) => {
     for (const listener of listeners) listener(cause);
@@ -56,33 +54,12 @@ export async function openStore(settings: StoreSettings = {}) {
   });
   const db = opened.withPlugin(storableText);
   const locks = new Locks(db);
-  const audit = new AuditLog(db);
   return {
+    db,
+    locks,
     isInMemory: !settings.databaseUrl && !settings.dataDir,
     /** No other process can send alerts, so there is nothing to elect. */
     isSoleSender: endClaim !== undefined,
-    plans: new Plans(db),
-    locks,
-    audit,
-    backlog: new AuditBacklog(audit),
-    followUps: new FollowUps(db),
-    observations: new Observations(db),
-    changes: new ChangeSearch(db),
-    episodes: new Episodes(db),
-    episodeSearch: new EpisodeSearch(db),
-    incidents: new IncidentTable(db),
-    incidentUpdates: new IncidentUpdates(db),
-    watchSpans: new WatchSpans(db),
-    upgrades: new UpgradeTable(db),
-    silences: new SilenceTable(db),
-    maintenance: new MaintenanceTable(db),
-    sessions: new SessionTable(db),
-    tokens: new TokenTable(db),
-    signIns: new SignIns(db),
-    statusSpans: new StatusSpans(db),
-    alerts: new AlertTable(db),
-    clocks: new ClockTable(db),
-    formerIds: new FormerIdTable(db),
     /** A real write, because a standby or a full disk would answer anything less. */
     ping: () => locks.overwrite("ping"),
     /** Calls back for each statement that finds the database unavailable. Returns its own clean-up. */
@@ -93,3 +70,31 @@ export async function openStore(settings: StoreSettings = {}) {
     close: () => db.destroy().finally(endClaim),
   };
 }
+
+type OpenDatabase = Awaited<ReturnType<typeof openDatabase>>;
+
+/** What Kubernetes forgets. Several processes may share it, so every claim is atomic. */
+export interface Store extends Omit<OpenDatabase, "db"> {
+  keys: SourceKeys;
+  /** The one instance of a feature's table. */
+  table<Own extends Table>(kind: new (db: Database, keys: SourceKeys) => Own): Own;
+  /** The same database, as a process with these sources sees it. */
+  of(sources: readonly Pick<Source, "name" | "mode">[]): Store;
+}
+
+function storeOf(database: OpenDatabase, keys: SourceKeys): Store {
+  const { db, ...shared } = database;
+  const tables = new Map<unknown, Table>();
+  return {
+    ...shared,
+    keys,
+    table(kind) {
+      if (!tables.has(kind)) tables.set(kind, new kind(db, keys));
+      return tables.get(kind) as InstanceType<typeof kind>;
+    },
+    of: (sources) => storeOf(database, new SourceKeys(sources)),
+  };
+}
+
+export const openStore = async (settings: StoreSettings = {}): Promise<Store> =>
+  storeOf(await openDatabase(settings), new SourceKeys());

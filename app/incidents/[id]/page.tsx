@@ -1,9 +1,13 @@
 import { page } from "@/app/_server/access";
-import { withPolled } from "@/app/_server/prefetched";
+import { Prefetched } from "@/app/_server/prefetched";
 import { recordOptions } from "@/components/incident/incident-api";
 import { IncidentPage } from "@/components/incident/incident-page";
 
-export default page(async ({ incidents }, { params }: { params: Promise<{ id: string }> }) => {
+export default page(async (_, { params }: { params: Promise<{ id: string }> }) => {
   const id = (await params).id.slice(0, 100);
-  return withPolled(recordOptions(id).queryKey, () => incidents.record(id), <IncidentPage id={id} />);
+  return (
+    <Prefetched polled={[recordOptions(id)]}>
+      <IncidentPage id={id} />
+    </Prefetched>
+  );
 });

@@ -1,12 +1,16 @@
 import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
-import { withPolled } from "@/app/_server/prefetched";
+import { Prefetched } from "@/app/_server/prefetched";
 import { ReportPage } from "@/components/report/report-page";
 import { reportOptions, reportRequest, reportUrl } from "@/components/report/report-url";
 
 const loadUrl = createLoader(reportUrl);
 
-export default page(async ({ fleet, incidents }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
   const query = reportRequest(await loadUrl(searchParams), fleet.view({ view: "fleet" }).labels);
-  return withPolled(reportOptions(query).queryKey, () => incidents.report(query), <ReportPage />);
+  return (
+    <Prefetched polled={[reportOptions(query)]}>
+      <ReportPage />
+    </Prefetched>
+  );
 });

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { post } from "@/components/live/api";
 import { Dialog } from "@/components/ui/dialog";
-import type { GroupActionRequest, GroupActionResult } from "@/lib/api/actions";
+import type { GroupActionRequest } from "@/lib/api/actions";
 import type { RunnablePlan } from "../plan-details";
 import type { Choices } from "../remedy-context";
 import { remedyLabel } from "../remedy-label";
@@ -15,7 +15,7 @@ export function GroupDialog({ choices, onClose }: { choices: Choices; onClose: (
   const [unticked, setUnticked] = useState<string[]>([]);
   const run = useMutation({
     mutationFn: ({ request }: { request: GroupActionRequest; plans: RunnablePlan[] }) =>
-      post<GroupActionResult>("actions/group", request),
+      post("/api/v1/actions/group", request),
     // By default a mutation waits for the network, and would then fire long after the click.
     networkMode: "always",
     retry: false,

@@ -2,11 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import { post } from "@/components/live/api";
 import { Button } from "@/components/ui/button";
 import { InlineError } from "@/components/ui/inline-error";
-import type { StopGroupResult } from "@/lib/api/actions";
 
 export function StopGroupButton({ id }: { id: string }) {
   const stop = useMutation({
-    mutationFn: () => post<StopGroupResult>("actions/group/stop", { id }),
+    mutationFn: () => post("/api/v1/actions/group/stop", { id }),
     networkMode: "always",
   });
   if (stop.data) return <p role="status">Stopped by {stop.data.stoppedBy}. What has been written goes on.</p>;

@@ -2,9 +2,20 @@
 import type { Rollout } from "@/lib/api/rollouts";
 import { MACHINE_STAGES, type MachineStage } from "@/lib/api/vocabulary";
 import { listNames } from "@/lib/api/words";
-import { hasReason, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import {
+  followsTopology,
+  hasReached,
+  isDeferred,
+  isLifecycleHook,
+  providerUpdates,
+  reportedVersionsOf,
+  rollingSinceOf,
+  topologyWaitsOf,
+  typeOf,
+  versionsOtherThan,
+} from "@/lib/capi/model/rollout";
+import { hasReason, timesOf } from "@/lib/kube/conditions";
 import { displayName } from "@/lib/kube/identity";
-import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest } from "@/lib/kube/time";
 import type { Cluster } from "../model/cluster";
 import { ControlPlane } from "../model/control-plane";
@@ -12,7 +23,6 @@ import type { Machine } from "../model/machine";
 import type { DeletionStage } from "../model/machine-deletion";
 import { MachinePool, type MachineGroup } from "../model/machine-group";
 import { pauseOf } from "../model/pause";
-import { LABEL } from "../names";
 import { differ, isBehind } from "../versions";
 import { healthOf } from "./health";
 import { troublesOf } from "./troubles";
@@ -43,7 +53,7 @@ function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
   if (machine.isDeleting) return { machine, stage: "leaving" };
   if (state === "unready" || (machine.failure && !machine.isModern)) return { machine, stage: "failing" };
   if (machine.inPlaceUpdate) return { machine, stage: "joining" };
-  const isOld = isOutdated || isBehind(machine.runningVersion, machine.version);
+  const isOld = isOutdated || !hasReached(machine, machine.version);
   return { machine, stage: isOld ? "outdated" : state === "changing" ? "joining" : "updated" };
 }
 
@@ -86,21 +96,10 @@ function machineStep(staged: readonly StagedMachine[]): string | undefined {
   return first && `${stepOf(first.machine)}${others.length > 0 ? ` (${others.length} more under way)` : ""}`;
 }
 
-const versionsOtherThan = (target: string | undefined, versions: (string | undefined)[]): string[] =>
-  [...new Set(versions.flatMap((version) => (version && differ(version, target) ? [version] : [])))].sort();
-
 function progressOf(staged: StagedMachine[], desired: number | undefined) {
   const updated = staged.filter(({ stage }) => stage === "updated").length;
   const counts = staged.length > 0 && desired !== undefined ? { done: Math.min(updated, desired), desired } : {};
   return { ...counts, machines: tilesOf(staged), machineCount: staged.length };
-}
-
-/** The conditions that report an update where there are no Machines, as in a pool or a managed control plane. */
-function providerUpdates(group: MachineGroup): Condition[] {
-  if (group instanceof ControlPlane) return group.updateConditions;
-  return [group, ...(group instanceof MachinePool && group.infrastructure?.target ? [group.infrastructure.target] : [])]
-    .flatMap(({ conditions }) => conditions)
-    .filter((condition) => isTrue(condition) && /(Updating|Upgrading)$/.test(condition.type));
 }
 
 const isUnsettled = (cluster: Cluster, controlPlane: ControlPlane): boolean =>
@@ -113,7 +112,7 @@ function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine
   const step = machineStep(staged);
   if (step) return { step };
   if (group.isRolloutHeld) return { rest: "waiting", step: "Waiting for someone to delete an old Machine (OnDelete)" };
-  const oldest = group instanceof MachinePool ? reportedVersionOf(group) : undefined;
+  const [oldest] = group instanceof MachinePool && staged.length === 0 ? reportedVersionsOf(group) : [];
   if (isBehind(oldest, group.version)) return { step: `MachinePool ${group.name} still has Nodes at ${oldest}` };
   if (staged.length === 0 && (group instanceof MachinePool || group.desired === undefined)) {
     return providerUpdates(group).length > 0 || group.rolloutConditions.length > 0
@@ -139,29 +138,23 @@ function reasonsOf(group: MachineGroup): string[] {
   return [...new Set(lines.filter((line) => line.startsWith("* ")).map((line) => line.slice(2, 300)))].slice(0, 3);
 }
 
-/** The oldest version that runs, where there is no Machine to tell. */
-function reportedVersionOf(group: MachineGroup): string | undefined {
-  if (group instanceof ControlPlane) return group.isManaged ? group.runningVersion : undefined;
-  return group instanceof MachinePool && group.machines.length === 0 ? group.nodeVersions[0] : undefined;
-}
-
 function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
-  const running = reportedVersionOf(group);
+  const [running] = group.machines.length === 0 ? reportedVersionsOf(group) : [];
   const updates = group.machines.length === 0 ? providerUpdates(group) : [];
   if (group.isDeleting || !(group.isRollingOut || isBehind(running, group.version) || updates.length > 0)) return [];
   const staged = group.machines.map((machine) => stageOf(machine, group.isOutdated(machine)));
   const hasNoDetail = staged.length === 0 && group.rolloutConditions.length === 0;
   return [
     {
-      type: group instanceof ControlPlane ? "control-plane" : group instanceof MachinePool ? "pool" : "deployment",
+      type: typeOf(group),
       object: displayName(group),
       subjects: [group, ...group.children, ...group.machines].map(({ key }) => key),
-      from: versionsOtherThan(group.version, [running, ...group.machines.map(({ version }) => version)]),
+      from: versionsOtherThan(group.version, [running, ...group.machines.map(({ version }) => version)]).sort(),
       to: group.version,
       ...progressOf(staged, group.desired),
       ...activityOf(cluster, group, staged),
       reasons: reasonsOf(group),
-      started: group.rolloutSince ?? earliest(timesOf(updates)),
+      started: rollingSinceOf(group),
       lastProgress: hasNoDetail ? latest(timesOf(updates)) : group.lastProgress,
     },
   ];
@@ -171,30 +164,23 @@ function topologyActivity(cluster: Cluster, behind: MachineGroup[], underWay: Ro
   if (cluster.isPaused) return { rest: "paused", step: "The cluster is paused" };
   const moving = underWay.find(({ rest }) => !rest);
   if (moving) return { step: `Upgrading ${moving.type === "control-plane" ? "the control plane" : "workers"} first` };
-  const said = cluster
-    .conditionsOf("TopologyReconciled")
-    .filter(isNotTrue)
-    .map(({ reason = "", message = "" }) => `${reason} ${message}`)
-    .join("\n");
+  const waits = topologyWaitsOf(cluster);
   const names = listNames(behind.map(({ name }) => name));
-  // In v1.13 these share the reason ClusterUpgrading, and only the message tells them apart.
-  if (/HookBlocking|hooks? (are|is) blocking/.test(said)) return { rest: "waiting", step: "Held by a lifecycle hook" };
-  if (/deferred|hold-upgrade/i.test(said)) return { rest: "waiting", step: `Deferred for ${names}` };
+  if (waits.some(isLifecycleHook)) return { rest: "waiting", step: "Held by a lifecycle hook" };
+  if (waits.some(isDeferred)) return { rest: "waiting", step: `Deferred for ${names}` };
   return { rest: "waiting", step: `Pending for ${names}` };
 }
 
 /** A topology upgrade lasts until every group's spec has the new version. Each group then has its own rollout. */
 function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: RolloutFacts[]): RolloutFacts[] {
   const to = cluster.topologyVersion;
-  const managed = groups.filter(
-    (group) => group instanceof ControlPlane || hasLabel(group.object, LABEL.topologyOwned),
-  );
+  const managed = groups.filter((group) => followsTopology(cluster, group));
   const behind = managed.filter(({ version }) => differ(version, to));
   if (behind.length === 0) return [];
   const machines = managed.flatMap((group) => group.machines);
-  const staged = machines.map((machine) => stageOf(machine, differ(machine.version, to)));
+  const staged = machines.map((machine) => stageOf(machine, !hasReached(machine, to)));
   const desired = managed.reduce((sum, group) => sum + (group.machines.length > 0 ? (group.desired ?? 0) : 0), 0);
-  const waits = timesOf(cluster.conditionsOf("TopologyReconciled").filter(isNotTrue));
+  const waits = timesOf(topologyWaitsOf(cluster));
   const versions = [...behind, ...machines].map(({ version }) => version);
   return [
     {
@@ -204,7 +190,7 @@ function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: Rol
         ...managed.filter((group) => group instanceof ControlPlane).map(({ key }) => key),
         ...underWay.flatMap(({ subjects }) => subjects),
       ],
-      from: versionsOtherThan(to, versions),
+      from: versionsOtherThan(to, versions).sort(),
       to,
       ...progressOf(staged, desired),
       ...topologyActivity(cluster, behind, underWay),

@@ -1,7 +1,7 @@
 // The Deployments that run providers, and what each is set to reconcile.
 import { listAt, numberAt, textAt, textsAt } from "@/lib/kube/fields";
 import { refTo, sameKind, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
-import { CRD, DEPLOYMENT } from "@/lib/kube/kinds";
+import { CRD, DEPLOYMENT, kindDefinedBy } from "@/lib/kube/kinds";
 import { labelOf, type KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
 import { LABEL, PROVIDER } from "../names";
@@ -111,3 +111,25 @@ export const isLeftOutBy = (controllers: Controller[], object: KubeObject): bool
 /** A provider may ship helpers under its label. They run beside it, from other images, and do other work. */
 export const doSameWork = (a: Controller, b: Controller): boolean =>
   a.ref.namespace !== b.ref.namespace || imageName(a.image) === imageName(b.image);
+
+/** Why Refloat may not see every provider, or may have outdated data on one. */
+export function whyProvidersUnseen(reader: CacheReader): string | undefined {
+  if (reader.syncStatus.state !== "connected") return "The management cluster cannot be read";
+  if (reader.syncStatus.namespaces) return "Refloat reads only some namespaces";
+  const controllers = controllersIn(reader);
+  const homes = controllers.length > 0 ? controllers.map(({ ref }) => ref.namespace) : [""];
+  const hidden = homes.find((namespace) => reader.visibility(DEPLOYMENT, namespace) !== "listed");
+  if (hidden !== undefined)
+    return `The providers' Deployments are not visible: ${reader.whyUnlisted(DEPLOYMENT, hidden)}`;
+  if (controllers.length === 0) return "The providers' Deployments are not visible";
+
+  const isSeen = (name: string | undefined) => controllers.some(({ provider }) => provider === name);
+  const listed = reader.ofKind(PROVIDER).find(({ metadata }) => !isSeen(metadata.name))?.metadata.name;
+  // Deleting a provider leaves its CRDs, so only one that has objects shows that a provider is needed.
+  const inUse = reader.ofKind(CRD).find((crd) => {
+    const [provider, kind] = [labelOf(crd, LABEL.provider), kindDefinedBy(crd)];
+    return provider && kind && !isSeen(provider) && !sameKind(kind, PROVIDER) && reader.ofKind(kind).length > 0;
+  });
+  const unseen = listed ?? (inUse && labelOf(inUse, LABEL.provider));
+  return unseen && `No Deployment of ${unseen} is visible`;
+}

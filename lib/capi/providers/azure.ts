@@ -2,8 +2,7 @@ import { listAt, textAt } from "@/lib/kube/fields";
 import type { GroupKind } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { INFRASTRUCTURE_GROUP } from "../names";
-import { hasFalseCondition } from "./has-condition";
-import type { ProviderProfile } from "./provider";
+import { hasFalseCondition, type ProviderProfile } from "./provider";
 
 const kindsIn = (service: string, ...kinds: string[]): GroupKind[] =>
   kinds.map((kind) => ({ group: `${service}.azure.com`, kind }));

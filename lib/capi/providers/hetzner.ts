@@ -2,8 +2,7 @@ import { hasReason } from "@/lib/kube/conditions";
 import { textAt } from "@/lib/kube/fields";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import { BARE_METAL_SLOWNESS } from "./bare-metal";
-import { hasFalseCondition } from "./has-condition";
-import type { ProviderProfile } from "./provider";
+import { hasFalseCondition, type ProviderProfile } from "./provider";
 
 export const hetzner: ProviderProfile = {
   name: "Hetzner",

@@ -1,4 +1,4 @@
-import type { Condition } from "@/lib/kube/conditions";
+import { isFalse, readConditions, type Condition } from "@/lib/kube/conditions";
 import type { GroupKind, ObjectRef } from "@/lib/kube/identity";
 import type { Fields, KubeObject } from "@/lib/kube/object";
 
@@ -102,3 +102,7 @@ export interface ProviderProfile {
   /** Multiplies the time that a server is given to come up, and then to join as a Node. */
   slowness?: { provisioning: number; nodeJoin: number };
 }
+
+/** Whether a False condition in `status.conditions` matches. */
+export const hasFalseCondition = (object: KubeObject, matches: (condition: Condition) => boolean): boolean =>
+  readConditions(object, "status.conditions", "v1beta1").filter(isFalse).some(matches);

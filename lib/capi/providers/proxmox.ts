@@ -1,7 +1,6 @@
 import { hasReason } from "@/lib/kube/conditions";
 import { INFRASTRUCTURE_GROUP } from "../names";
-import { hasFalseCondition } from "./has-condition";
-import type { ProviderProfile } from "./provider";
+import { hasFalseCondition, type ProviderProfile } from "./provider";
 
 export const proxmox: ProviderProfile = {
   name: "Proxmox",

@@ -1,22 +1,25 @@
 // What the diagnosis already knows.
-import type { ClusterSummary } from "@/lib/api/clusters";
+import { clusterKey } from "@/lib/api/cluster-id";
+import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
+import { isBlocking } from "@/lib/api/finding-words";
 import type { Finding } from "@/lib/api/findings";
-import { isBlocking } from "@/lib/api/vocabulary";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { whyProvidersUnseen } from "@/lib/capi/management/controllers";
 import { isCoreProvider } from "@/lib/capi/management/installations";
 import { kindsFrozenBy, outagesIn } from "@/lib/capi/management/outages";
-import { whyProvidersUnseen } from "@/lib/capi/management/unseen-providers";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { groupsOf, nameOf } from "@/lib/capi/model/rollout";
 import { CLUSTER } from "@/lib/capi/names";
 import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
 import type { UnitFindings } from "@/lib/diagnosis/evaluation";
 import { byUrgency } from "@/lib/diagnosis/finding";
 import { parseDisplayName, sameKind, type GroupKind } from "@/lib/kube/identity";
+import { derived } from "@/lib/kube/memoize";
+import { timestamp } from "@/lib/kube/time";
 import { managementClusterRef } from "@/lib/rules/unreadable";
-import { groupsOf, nameOf } from "@/lib/upgrades/groups";
+import type { UpgradeHistory } from "@/lib/upgrades/record";
 import { oldNodesIn } from "@/lib/upgrades/unapplied";
-import { derived } from "@/lib/views/derived";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 
 /** Like `findingsOf`, which walks the whole list for each cluster. That is too slow when most have a finding. */
@@ -78,4 +81,22 @@ export function providersCheck(reader: CacheReader): (namespace: string, kinds: 
     }),
     ...(unseen ? [unchecked(unseen, managementClusterRef(reader.managementCluster))] : []),
   ];
+}
+
+/** Nothing where no history is kept, as in a command that looks once. */
+export function pastDrains({ drains, latest, previous }: UpgradeHistory, id: ClusterId): Obstacle[] | undefined {
+  if (!drains) return undefined;
+  if (drains === "unreadable") return [unchecked("Its history cannot be read just now")];
+  const drain = drains.get(clusterKey(id));
+  if (!drain) return [];
+  // An upgrade that began later has drained every Node without trouble.
+  const upgrades = [latest, previous].flatMap((records) => records.get(clusterKey(id)) ?? []);
+  if (
+    upgrades.some(
+      ({ ended, startedAt = 0, groups }) =>
+        ended?.outcome === "done" && startedAt > drain.at && groups.some(({ type }) => type !== "control-plane"),
+    )
+  )
+    return [];
+  return [warning(`A drain was blocked on ${timestamp(drain.at).slice(0, 10)}${drain.by ? `: ${drain.by}` : ""}`)];
 }

@@ -3,13 +3,13 @@ import { listNames } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { MachineSet, type MachineGroup } from "@/lib/capi/model/machine-group";
 import { pauseOf } from "@/lib/capi/model/pause";
+import { deferralOf, groupsOf, nameOf, topologyOf } from "@/lib/capi/model/rollout";
 import { ANNOTATION, MACHINE_HEALTH_CHECK } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
 import { groupById } from "@/lib/diagnosis/finding";
 import { listAt, textAt } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
 import { annotationOf } from "@/lib/kube/object";
-import { deferralOf, groupsOf, nameOf, topologyOf } from "@/lib/upgrades/groups";
 import { failure, warning, type Obstacle } from "./check";
 
 export function pauses(cluster: Cluster): Obstacle[] {

@@ -4,15 +4,15 @@ import { healthOf } from "@/lib/capi/analysis/health";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { ControlPlane } from "@/lib/capi/model/control-plane";
 import { describeLimit } from "@/lib/capi/model/health-checks";
-import { Machine } from "@/lib/capi/model/machine";
+import type { Machine } from "@/lib/capi/model/machine";
 import { MachinePool } from "@/lib/capi/model/machine-group";
 import { needsOf } from "@/lib/capi/model/needs";
+import { groupsOf, nameOf } from "@/lib/capi/model/rollout";
 import { providerOf } from "@/lib/capi/providers";
 import { describeCondition, hasReason, isNotTrue, type Condition } from "@/lib/kube/conditions";
 import { numberAt } from "@/lib/kube/fields";
 import { days, timestamp } from "@/lib/kube/time";
 import { isTopologyError } from "@/lib/rules/topology-blocked";
-import { groupsOf, nameOf } from "@/lib/upgrades/groups";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 
 /** It follows the references of the Cluster, its infrastructure and its groups. Old Machines' own do not matter. */

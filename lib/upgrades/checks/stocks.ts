@@ -1,11 +1,11 @@
 // What a new Machine takes from the management cluster, and how much of each is left.
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { nameOf } from "@/lib/capi/model/rollout";
 import { providerOf } from "@/lib/capi/providers";
 import { fieldsAt, numberAt } from "@/lib/kube/fields";
 import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import { BUILT_IN_KINDS, RESOURCE_QUOTA } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
-import { nameOf } from "@/lib/upgrades/groups";
 
 export interface StockRef {
   type: "pool" | "hosts" | "quota";

@@ -4,12 +4,12 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { MachineDeployment, MachinePool, type MachineGroup } from "@/lib/capi/model/machine-group";
 import { needsOf } from "@/lib/capi/model/needs";
 import { referencesOf } from "@/lib/capi/model/references";
+import { groupsOf, nameOf, rollingLimitsOf } from "@/lib/capi/model/rollout";
 import { ADDRESS_CLAIM, MACHINE_SET } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
 import { groupById } from "@/lib/diagnosis/finding";
 import { kindKey, objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { RESOURCE_QUOTA, SECRET } from "@/lib/kube/kinds";
-import { groupsOf, nameOf, rollingLimitsOf } from "@/lib/upgrades/groups";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 import { stockReader, type Stock, type StockRef } from "./stocks";
 
@@ -18,7 +18,7 @@ interface Use extends StockRef {
 }
 
 /** What one group takes from one stock while it rolls out. */
-export interface Demand extends Use {
+interface Demand extends Use {
   group: ObjectRef;
   surge: number;
   /** It may delete an old Machine first, and take what that frees. */

@@ -4,14 +4,6 @@ import { KUBELET_SKEW } from "@/lib/capi/analysis/preflight";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { MachinePool, type MachineGroup } from "@/lib/capi/model/machine-group";
-import { ANNOTATION } from "@/lib/capi/names";
-import { providerOf } from "@/lib/capi/providers";
-import type { ProviderProfile } from "@/lib/capi/providers/provider";
-import { differ, isBehind, isKubernetesVersion, minorOf, withoutSuffix } from "@/lib/capi/versions";
-import { compareNaturally } from "@/lib/diagnosis/cluster-list";
-import { textAt, textsAt } from "@/lib/kube/fields";
-import { refTo, type ObjectRef } from "@/lib/kube/identity";
-import { annotationOf, hasAnnotation } from "@/lib/kube/object";
 import {
   deferralOf,
   followsTopology,
@@ -20,13 +12,21 @@ import {
   nameOf,
   runningVersionsOf,
   wantedVersion,
-} from "@/lib/upgrades/groups";
+} from "@/lib/capi/model/rollout";
+import { ANNOTATION } from "@/lib/capi/names";
+import { providerOf } from "@/lib/capi/providers";
+import type { ProviderProfile } from "@/lib/capi/providers/provider";
+import { differ, isBehind, isKubernetesVersion, minorOf, withoutSuffix } from "@/lib/capi/versions";
+import { compareNaturally } from "@/lib/diagnosis/cluster-list";
+import { textAt, textsAt } from "@/lib/kube/fields";
+import { refTo, type ObjectRef } from "@/lib/kube/identity";
+import { annotationOf, hasAnnotation } from "@/lib/kube/object";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 
 const SKIP_VERSION_CHECK = "unsafe.topology.cluster.x-k8s.io/disable-update-version-check";
 
 /** What the checks on a target version need to know of a cluster. */
-export interface VersionFacts {
+interface VersionFacts {
   /** In its spec. */
   wanted?: string;
   /** The lowest that its control plane runs. */

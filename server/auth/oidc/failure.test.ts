@@ -1,8 +1,7 @@
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { listen } from "@/server/http/listen";
-import { describeFailure, failureOf } from "./failure";
-import { IdentityProvider, newChecks } from "./provider";
+import { listen } from "@/server/api/http/listen";
+import { describeFailure, failureOf, IdentityProvider, newChecks } from "./provider";
 
 test.each([
   [200, "application/json", "issuer", "but the provider calls itself https://id.example.com"],

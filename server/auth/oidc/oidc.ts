@@ -1,14 +1,14 @@
 import type { Logger } from "pino";
 import { days, timestamp } from "@/lib/kube/time";
+import { readSecret } from "@/server/auth/secrets";
 import type { Store } from "@/server/store/store";
 import type { Authenticator, SignInObserver } from "../authenticator";
 import { callerOf } from "../caller";
-import { readSecret } from "../read-secret";
 import type { Binding, OidcSettings } from "../settings";
-import { defineCookie } from "./cookie";
 import { IdentityProvider } from "./provider";
 import { Sessions } from "./sessions";
-import { signInFlow } from "./sign-in-flow";
+import { defineCookie, signInFlow } from "./sign-in-flow";
+import { SessionTable, SignIns } from "./tables";
 
 /** The cookie outlasts its session, so that someone who comes back can be told that it expired. */
 const COOKIE_OUTLASTS = days(7);
@@ -23,7 +23,7 @@ export async function oidcAuthenticator(
     env: settings.clientSecretEnv,
   });
   const provider = new IdentityProvider(settings, secret, `${publicUrl}/auth/callback`);
-  const sessions = new Sessions({ table: store.sessions, provider, settings, log, observer });
+  const sessions = new Sessions({ table: store.table(SessionTable), provider, settings, log, observer });
   const sessionCookie = defineCookie("refloat-session", publicUrl, settings.sessionLifetime + COOKIE_OUTLASTS);
   return {
     async identify({ headers }) {
@@ -37,6 +37,6 @@ export async function oidcAuthenticator(
       const token = sessionCookie.read(headers);
       return token ? sessions.problemOf(token) : undefined;
     },
-    flow: signInFlow({ publicUrl, settings, provider, signIns: store.signIns, sessions, sessionCookie, log }),
+    flow: signInFlow({ publicUrl, settings, provider, signIns: store.table(SignIns), sessions, sessionCookie, log }),
   };
 }

@@ -1,17 +1,88 @@
 import * as client from "openid-client";
-import type { Checks } from "@/server/store/sign-ins";
+import { AuthorizationResponseError, ClientError, ResponseBodyError } from "openid-client";
+import type { SignInFailure } from "@/lib/api/identity";
+import { isFields, textAt } from "@/lib/kube/fields";
 import type { OidcSettings } from "../settings";
-import { isComplete, type Claims } from "./claims";
-import { promptsConsent } from "./consent";
-import { explainDiscoveryError } from "./failure";
 import { stateWithReturnUrl } from "./return-url";
+import type { Checks, Person } from "./tables";
+
+const PASSING_ERRORS = ["temporarily_unavailable", "server_error"];
+const NO_ANSWER = ["OAUTH_TIMEOUT", "OAUTH_RESPONSE_IS_NOT_CONFORM", "OAUTH_RESPONSE_IS_NOT_JSON"];
+
+/** Not only `invalid_grant`: providers differ in what they call a revoked one. */
+export const isRefusal = (error: unknown): boolean =>
+  error instanceof ResponseBodyError && [400, 403].includes(error.status) && !PASSING_ERRORS.includes(error.error);
+
+/** Something answers at the configured issuer, but is not that issuer. Trying again will not help. */
+class IssuerError extends Error {}
+
+function explainDiscoveryError(error: unknown, issuer: string): unknown {
+  if (!(error instanceof ClientError)) return error;
+  const { cause } = error;
+  if (cause instanceof Response && (cause.ok || [404, 410].includes(cause.status)))
+    return new IssuerError(`auth.oidc.issuer is ${issuer}, which has no discovery document (HTTP ${cause.status})`);
+  if (textAt(cause, "attribute") !== "issuer") return error;
+  const found = textAt(cause, "body.issuer")?.slice(0, 200);
+  return new IssuerError(`auth.oidc.issuer is ${issuer}, but the provider calls itself ${found}`);
+}
+
+export function failureOf(error: unknown): SignInFailure {
+  if (error instanceof IssuerError) return "issuer";
+  if (error instanceof AuthorizationResponseError) return "denied";
+  const isSilent = error instanceof ClientError ? NO_ANSWER.includes(error.code ?? "") : error instanceof TypeError;
+  return isSilent ? "unreachable" : "invalid";
+}
+
+/** For the log, which must never get the error itself: its causes hold the tokens. */
+export function describeFailure(error: unknown): string {
+  if (error instanceof AuthorizationResponseError || error instanceof ResponseBodyError)
+    return `The provider answered ${error.error.slice(0, 100)}`;
+  if (!(error instanceof Error)) return "Unknown error";
+  return error.cause instanceof Error && "code" in error.cause
+    ? `${error.message}: ${error.cause.message}`
+    : error.message;
+}
+
+type Claims = { sub: string } & Record<string, unknown>;
+type ClaimNames = Pick<OidcSettings, "userClaim" | "groupsClaim">;
+
+/** Beyond 200 groups, Entra ID sends a pointer to its Graph API in their place. */
+const withholdsGroups = (claims: Claims, { groupsClaim }: ClaimNames): boolean =>
+  claims[groupsClaim] === undefined &&
+  (claims.hasgroups === true || (isFields(claims._claim_names) && groupsClaim in claims._claim_names));
+
+const isComplete = (claims: Claims, names: ClaimNames): boolean =>
+  names.userClaim in claims && (names.groupsClaim in claims || withholdsGroups(claims, names));
+
+/** Nothing without a name that can be trusted: at some providers anyone may enter any address. */
+export function personOf(claims: Claims, names: ClaimNames): Person | undefined {
+  const name = claims[names.userClaim];
+  const isUnverified = names.userClaim === "email" && String(claims.email_verified) === "false";
+  if (typeof name !== "string" || !name.trim() || /\p{Cc}/u.test(name) || isUnverified) return undefined;
+  return {
+    subject: claims.sub,
+    name,
+    groups: [claims[names.groupsClaim]].flat().filter((group) => typeof group === "string"),
+    groupsWithheld: withholdsGroups(claims, names),
+  };
+}
+
+const ENTRA_ID = /(^|\.)(microsoftonline\.(com|us|cn)|windows\.net|ciamlogin\.com|b2clogin\.com)$/;
+
+/**
+ * A provider that follows OpenID Connect Core, section 11, ignores offline_access without prompt=consent, and gives no
+ * refresh token. Entra ID gives one anyway, and with the prompt it turns away everyone who may not consent themselves.
+ */
+export function promptsConsent({ promptConsent, scopes, issuer }: OidcSettings): boolean {
+  return promptConsent ?? (scopes.includes("offline_access") && !ENTRA_ID.test(new URL(issuer).hostname));
+}
 
 const TIMEOUT_SECONDS = 5;
 
 // Taken before Next patches the global one to cache and share its answers.
 const plainFetch = globalThis.fetch as client.CustomFetch;
 
-export interface Grant {
+interface Grant {
   refreshToken?: string;
   /** Apart from the token, which must be kept even if this fails: the provider may have retired the one before. */
   readClaims(): Promise<Claims>;

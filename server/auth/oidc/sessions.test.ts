@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { outage } from "@/server/store/outage";
 import { openStore } from "@/server/store/store";
 import { Sessions } from "./sessions";
+import { SessionTable } from "./tables";
 
 const ANA = { subject: "1", name: "ana", groups: ["staff"], groupsWithheld: false };
 const settings = {
@@ -22,9 +23,9 @@ async function setUp() {
   const store = await openStore();
   onTestFinished(() => store.close());
   const refresh = vi.fn();
-  const context = { table: store.sessions, provider: { refresh }, settings, log: { info() {}, warn() {} } };
+  const context = { table: store.table(SessionTable), provider: { refresh }, settings, log: { info() {}, warn() {} } };
   const [one, two] = [new Sessions(context), new Sessions(context)];
-  return { one, two, refresh, table: store.sessions, token: await one.begin(ANA, "first") };
+  return { one, two, refresh, table: store.table(SessionTable), token: await one.begin(ANA, "first") };
 }
 
 test("replicas never use one refresh token twice", async () => {

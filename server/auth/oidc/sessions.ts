@@ -1,13 +1,11 @@
 import type { Logger } from "pino";
 import { isDatabaseDown, type SessionProblem } from "@/lib/api/problem";
 import { seconds } from "@/lib/kube/time";
-import type { Person, Session, SessionTable } from "@/server/store/sessions";
+import { digest, newToken, seal, unseal } from "@/server/auth/secrets";
 import type { SignInObserver } from "../authenticator";
 import type { OidcSettings } from "../settings";
-import { personOf } from "./claims";
-import { describeFailure, isRefusal } from "./failure";
-import type { IdentityProvider } from "./provider";
-import { digest, newToken, seal, unseal } from "./secrets";
+import { describeFailure, isRefusal, personOf, type IdentityProvider } from "./provider";
+import type { Person, Session, SessionTable } from "./tables";
 
 /** Longer than the requests of one refresh may take. */
 const REFRESH_LEASE = seconds(30);

@@ -1,18 +1,32 @@
+import { parse, serialize } from "cookie";
 import type { Logger } from "pino";
 import { RateLimiterMemory } from "rate-limiter-flexible";
 import type { SignInFailure } from "@/lib/api/identity";
 import { minutes } from "@/lib/kube/time";
-import type { SignIns } from "@/server/store/sign-ins";
+import { digest, newToken } from "@/server/auth/secrets";
 import { addressMatcher, clientAddress } from "../addresses";
 import type { NextStop, SignInFlow, Visit } from "../authenticator";
 import type { OidcSettings } from "../settings";
-import { personOf } from "./claims";
-import { defineCookie } from "./cookie";
-import { describeFailure, failureOf } from "./failure";
-import { newChecks, type IdentityProvider } from "./provider";
+import { describeFailure, failureOf, newChecks, personOf, type IdentityProvider } from "./provider";
 import { returnUrl, returnUrlOfState } from "./return-url";
-import { digest, newToken } from "./secrets";
 import type { Sessions } from "./sessions";
+import type { SignIns } from "./tables";
+
+/** Lax, because the return from the provider, and a link in an alert, come from another site. */
+export function defineCookie(baseName: string, publicUrl: string, lifetime: number) {
+  const { protocol, pathname: path } = new URL(publicUrl);
+  const secure = protocol === "https:";
+  // __Host- keeps a sibling domain from planting its own, but would send ours to every other app on a shared host.
+  const prefix = path === "/" ? "__Host-" : "__Secure-";
+  const name = secure ? prefix + baseName : baseName;
+  const write = (value: string, maxAge: number) =>
+    serialize(name, value, { secure, httpOnly: true, sameSite: "lax", path, maxAge });
+  return {
+    read: (headers: Headers): string | undefined => parse(headers.get("cookie") ?? "")[name] || undefined,
+    set: (value: string): string => write(value, Math.ceil(lifetime / 1000)),
+    clear: (): string => write("", 0),
+  };
+}
 
 const ATTEMPTS_PER_MINUTE = 60;
 const TIME_TO_SIGN_IN = minutes(10);

@@ -1,10 +1,9 @@
+import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { Evidence, Finding } from "@/lib/api/findings";
-import { clusterIdOf } from "@/lib/api/vocabulary";
 import { MAX_SYMPTOMS, mergeFindings } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { unreadable } from "@/lib/rules/unreadable";
-import type { ScopeFilter } from "./scope-filter";
-import { OUTSIDE_ADVICE } from "./wording";
+import { OUTSIDE_ADVICE, type ScopeFilter } from "./scope-filter";
 
 /** The clusters in scope that a finding holds up in one management cluster, each with its symptoms. */
 function unitFindingsIn(

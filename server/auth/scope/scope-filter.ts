@@ -1,11 +1,27 @@
 import type { Finding } from "@/lib/api/findings";
 import { displayName } from "@/lib/kube/identity";
+import { ruleOf, RULES } from "@/lib/rules";
 import { managementClusterRef } from "@/lib/rules/unreadable";
 import type { Scope } from "./scope";
-import { summaryOfRule, TWIN_SUMMARIES } from "./wording";
+
+// Replacements for sentences about something outside the scope. They name nothing.
+
+export const WITHHELD = "The details lie outside your scope";
+
+export const OUTSIDE_SUMMARY = "The cause lies outside your scope";
+
+export const OUTSIDE_ADVICE =
+  "Part of the cause lies outside your scope. Before you change anything, ask someone who can see all of it.";
+
+/** The rules whose findings on a Cluster may be worded from its twin. */
+const TWIN_SUMMARIES = Object.fromEntries(
+  RULES.filter((it) => it.mayTellOfTwin).map((it) => [it.id, it.tenantSummary]),
+);
+
+export const summaryOfRule = (rule: string): string => ruleOf(rule)?.tenantSummary ?? OUTSIDE_SUMMARY;
 
 /** A finding's summary, with references to the object and the management clusters that it was worded from. */
-export type CitedSummary = Pick<Finding, "rule" | "managementCluster" | "object" | "summary"> & {
+type CitedSummary = Pick<Finding, "rule" | "managementCluster" | "object" | "summary"> & {
   evidence: { managementCluster?: string }[];
 };
 

@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import type { Right } from "@/lib/api/identity";
-import { homeOf, SHARED } from "@/lib/capi/tenancy";
-import { matchesWildcard } from "@/lib/kube/wildcard";
+import { homeOf, SHARED } from "@/lib/capi/names";
+import { matchesWildcard } from "@/lib/kube/selector";
 
 /**
  * `bash` lets * match a slash, which a context named after a cloud resource may have. A token's patterns are not

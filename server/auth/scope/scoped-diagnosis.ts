@@ -7,10 +7,9 @@ import { listedFor } from "@/lib/diagnosis/finding-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import type { Unit } from "@/lib/diagnosis/unit";
 import { displayName } from "@/lib/kube/identity";
-import { derived } from "@/lib/views/derived";
+import { derived } from "@/lib/kube/memoize";
 import { scopeFinding } from "./findings";
-import type { ScopeFilter } from "./scope-filter";
-import { OUTSIDE_SUMMARY, summaryOfRule } from "./wording";
+import { OUTSIDE_SUMMARY, summaryOfRule, type ScopeFilter } from "./scope-filter";
 
 /** A cluster's reason may describe a fault outside the scope, such as a dead provider. */
 function scopeReason({ facts, evaluation }: Readonly<Partial<Unit>>, filter: ScopeFilter): string | undefined {

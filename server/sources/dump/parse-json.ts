@@ -1,6 +1,5 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { findPastedLine } from "./common-mistakes";
-import { DumpError } from "./dump-error";
+import { DumpError, findPastedLine } from "./dump-error";
 
 // Between values written one after another, as by jq or `>>`. No single JSON value can contain this.
 const NEXT_VALUE = /(?<=\}\s{0,8}\n)(?=\{)/;

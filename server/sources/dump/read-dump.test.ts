@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { MAX_ALIASES } from "./aliases";
+import { MAX_ALIASES } from "./parse-yaml";
 import { readDump } from "./read-dump";
 import { MAX_FILE_BYTES } from "./read-text";
 

@@ -1,17 +1,39 @@
-import { dirname, resolve } from "node:path";
+import { readdir, realpath, stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { isFields } from "@/lib/kube/fields";
 import { keyOf } from "@/lib/kube/identity";
 import type { Fields, KubeObject } from "@/lib/kube/object";
 import { naming } from "./dump-error";
 import { extractObjects } from "./extract-objects";
-import { findFiles } from "./find-files";
 import { parseJson, rejectJson } from "./parse-json";
 import { parseYaml, type Documents } from "./parse-yaml";
 import { readFileText, readStreamText } from "./read-text";
 import { SnapshotFiles } from "./snapshot-files";
 import type { Capture } from "./snapshot-format";
 
-export interface Dump {
+async function filesUnder(folder: string, visited: Set<string>): Promise<string[]> {
+  // Links are followed, as a mounted ConfigMap needs, so a folder may come round again.
+  const real = await realpath(folder);
+  if (visited.has(real)) return [];
+  visited.add(real);
+
+  const files: string[] = [];
+  for (const name of (await readdir(folder)).toSorted()) {
+    if (name.startsWith(".")) continue;
+    const path = join(folder, name);
+    const entry = await stat(path).catch(() => undefined);
+    if (entry?.isDirectory()) files.push(...(await filesUnder(path, visited)));
+    else files.push(path);
+  }
+  return files;
+}
+
+/** The path itself, or the files under it that are not hidden. */
+async function findFiles(path: string): Promise<string[]> {
+  return (await stat(path)).isDirectory() ? filesUnder(path, new Set()) : [path];
+}
+
+interface Dump {
   /** Trimmed, one copy of each, sorted by identity. */
   objects: KubeObject[];
   /** When the newest file that gave objects was written. */

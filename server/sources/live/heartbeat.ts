@@ -1,8 +1,7 @@
 import type { ReadFailure } from "@/lib/kube/sync-status";
-import { Backoff, pause } from "./backoff";
 import type { ApiClient } from "./client/api-client";
 import { asApiError, type ApiError } from "./client/api-error";
-import type { Timing } from "./timing";
+import { Backoff, pause, type Timing } from "./timing";
 
 /** Without etcd, watches stay open and silent. While it starts, a server refuses what it will soon allow. */
 const CANNOT_SERVE = /\[-\](etcd|poststarthook)/;

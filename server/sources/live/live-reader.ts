@@ -5,11 +5,11 @@ import { CONNECTING, withClockSkew, type ReadProblem, type SyncStatus } from "@/
 import { seconds } from "@/lib/kube/time";
 import type { Sink } from "../source";
 import { Catalog, type CustomKind } from "./catalog/catalog";
-import { DiscoveryPoller } from "./catalog/discovery-poller";
+import { DiscoveryPoller } from "./catalog/discovery";
 import { CRDS, planSubscriptions } from "./catalog/plan";
 import type { ApiClient } from "./client/api-client";
+import { nextProblem, NO_CLUSTER_API, type RequestFailure } from "./client/api-error";
 import { Heartbeat } from "./heartbeat";
-import { nextProblem, NO_CLUSTER_API, type RequestFailure } from "./problem";
 import { ReflectorSet } from "./reflector/reflector-set";
 import type { Timing } from "./timing";
 

@@ -3,12 +3,45 @@ import { formatDuration } from "@/lib/api/duration";
 import type { RecordedChange } from "@/lib/diagnosis/replay";
 import { isFields } from "@/lib/kube/fields";
 import { minutes } from "@/lib/kube/time";
+import { decompress } from "@/server/sources/dump/read-text";
 import { DumpError } from "../dump/dump-error";
-import { decompress } from "./decompress";
 import { readChange } from "./recording-format";
-import { splitLines } from "./split-lines";
 
-export interface ReadRecordingOptions {
+// Far above any object that an API server stores. The longest lines are the bookmarks of dumps with many namespaces.
+const MAX_MEGABYTES = 64;
+const MAX_LINE_BYTES = MAX_MEGABYTES * 2 ** 20;
+
+const NEWLINE = 0x0a;
+
+interface Line {
+  bytes: Buffer;
+  /** False for a last line that has no newline. */
+  isTerminated: boolean;
+}
+
+/** Unlike `node:readline`, this bounds a line's length, and tells whether the last one was finished. */
+async function* splitLines(input: AsyncIterable<Buffer>): AsyncIterable<Line> {
+  let parts: Buffer[] = [];
+  let size = 0;
+  const append = (part: Buffer) => {
+    if ((size += part.length) > MAX_LINE_BYTES)
+      throw new DumpError(`longer than the limit of ${MAX_MEGABYTES} MB a line`);
+    parts.push(part);
+  };
+
+  for await (const chunk of input) {
+    let start = 0;
+    for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
+      append(chunk.subarray(start, end));
+      yield { bytes: Buffer.concat(parts), isTerminated: true };
+      [parts, size] = [[], 0];
+    }
+    append(chunk.subarray(start));
+  }
+  if (size > 0) yield { bytes: Buffer.concat(parts), isTerminated: false };
+}
+
+interface ReadRecordingOptions {
   /** For lines that name no management cluster. */
   defaultName: string;
   onWarning: (message: string) => void;

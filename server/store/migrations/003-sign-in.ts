@@ -1,5 +1,5 @@
 import type { ColumnDefinitionBuilder, Kysely, Migration } from "kysely";
-import { homeOf } from "@/lib/capi/tenancy";
+import { homeOf } from "@/lib/capi/names";
 
 const key = (column: ColumnDefinitionBuilder) => column.primaryKey().notNull();
 const required = (column: ColumnDefinitionBuilder) => column.notNull();

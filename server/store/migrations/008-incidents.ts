@@ -3,7 +3,6 @@ import type { ColumnDefinitionBuilder, Migration } from "kysely";
 const key = (column: ColumnDefinitionBuilder) => column.primaryKey().notNull();
 const required = (column: ColumnDefinitionBuilder) => column.notNull();
 
-/** The episodes that exist get their incidents when Refloat next starts: see `IncidentTable.adoptEpisodes`. */
 export const incidents: Migration = {
   async up({ schema }) {
     await schema

@@ -13,13 +13,13 @@ interface Props {
   searchParams: Promise<SearchParams>;
 }
 
-export default page(async ({ fleet, incidents }, { params, searchParams }: Props) => {
+export default page(async ({ fleet, ask }, { params, searchParams }: Props) => {
   const id = (await params).finding.slice(0, 100);
   const since = (await loadUrl(searchParams)).since ?? undefined;
   // Triage needs no database, and says so if the finding is not listed.
-  const incident = await incidents.ofAlert({ id, since }).catch((error: unknown) => {
+  const incident = await ask("/api/internal/incident-of-alert", { findingId: id, since }).catch((error: unknown) => {
     if (!isDatabaseDown(error)) throw error;
   });
   const severity = fleet.get("finding", { id })?.severity ?? "warning";
-  return redirect(incident ? incidentPath(incident) : triagePath({ id, severity }));
+  return redirect(incident?.id ? incidentPath(incident.id) : triagePath({ id, severity }));
 });

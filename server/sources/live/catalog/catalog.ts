@@ -1,7 +1,8 @@
 import { isCapiCrd } from "@/lib/capi/cache/watched";
 import { referencesOf } from "@/lib/capi/model/references";
-import { isCapiGroup } from "@/lib/capi/names";
+import { isCapiGroup, LABEL, PROVIDER } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
+import { listAt, textAt, textsAt, valueAt } from "@/lib/kube/fields";
 import {
   isKind,
   keyOf,
@@ -12,9 +13,36 @@ import {
   type GroupKind,
   type ObjectRef,
 } from "@/lib/kube/identity";
-import { BUILT_IN_KINDS, CRD, kindDefinedBy, type ApiKind } from "@/lib/kube/kinds";
-import type { KubeObject } from "@/lib/kube/object";
-import { providerNamespacesOf } from "./provider-namespaces";
+import {
+  BUILT_IN_KINDS,
+  CRD,
+  DEPLOYMENT,
+  kindDefinedBy,
+  MUTATING_WEBHOOKS,
+  VALIDATING_WEBHOOKS,
+  type ApiKind,
+} from "@/lib/kube/kinds";
+import { hasLabel, type KubeObject } from "@/lib/kube/object";
+
+const guardsCapi = (webhook: unknown): boolean =>
+  listAt(webhook, "rules").some((rule) => textsAt(rule, "apiGroups").some(isCapiGroup));
+
+const serviceNamespace = (webhook: unknown): string[] => {
+  const namespace = textAt(webhook, "clientConfig.service.namespace");
+  return namespace ? [namespace] : [];
+};
+
+/** The namespaces in which this object shows that a provider runs. */
+function providerNamespacesOf(object: KubeObject): string[] {
+  if (isKind(object, PROVIDER) || (isKind(object, DEPLOYMENT) && hasLabel(object, LABEL.provider))) {
+    return object.metadata.namespace ? [object.metadata.namespace] : [];
+  }
+  if (isKind(object, CRD) && isCapiCrd(object)) return serviceNamespace(valueAt(object, "spec.conversion.webhook"));
+  if (isKind(object, VALIDATING_WEBHOOKS) || isKind(object, MUTATING_WEBHOOKS)) {
+    return listAt(object, "webhooks").filter(guardsCapi).flatMap(serviceNamespace);
+  }
+  return [];
+}
 
 export interface CustomKind {
   kind: ApiKind;

@@ -1,5 +1,5 @@
 import { listAt, numberAt, textAt } from "@/lib/kube/fields";
-import type { ReadFailure } from "@/lib/kube/sync-status";
+import type { ReadFailure, ReadProblem } from "@/lib/kube/sync-status";
 import { seconds } from "@/lib/kube/time";
 
 const MAX_MESSAGE_LENGTH = 1000;
@@ -65,3 +65,27 @@ export function transportError(error: unknown): ApiError {
 
 export const asApiError = (error: unknown): ApiError =>
   error instanceof ApiError ? error : new ApiError("error", textAt(error, "message") ?? String(error));
+
+export interface RequestFailure {
+  failure: ReadFailure;
+  message: string;
+  /** The HTTP status, if the server answered. */
+  status?: number;
+}
+
+export const NO_CLUSTER_API: RequestFailure = {
+  failure: "no-cluster-api",
+  message: "the server has no clusters.cluster.x-k8s.io resource",
+};
+
+/**
+ * The problem after one more failure. Its times stay put, and so do its words while the cause is the same:
+ * they often hold a port or a version that differs on each try, and every change re-diagnoses the management cluster.
+ */
+export function nextProblem(
+  previous: ReadProblem | undefined,
+  { failure: cause, message }: RequestFailure,
+  first: Pick<ReadProblem, "since" | "lastReadAt">,
+): ReadProblem {
+  return previous?.cause === cause ? previous : { ...(previous ?? first), cause, message };
+}

@@ -5,12 +5,46 @@ import { pipeline, type Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { textAt } from "@/lib/kube/fields";
+import { seconds } from "@/lib/kube/time";
+import type { ImpersonatedUser } from "@/server/sources/source";
 import { Deadline } from "../../deadline";
-import type { ImpersonatedUser } from "../../impersonated-user";
 import type { Credentials } from "../connection";
 import { ApiError, responseError, transportError } from "./api-error";
-import { impersonate } from "./impersonation";
-import type { ServerClock } from "./server-clock";
+
+/** The server trims a header, so " system:masters" would arrive without its space. An empty user would be Refloat. */
+const mayImpersonate = (name: string): boolean => !/^(system:|\s|$)|\p{Cc}/iu.test(name);
+
+/** Node writes headers as Latin-1, and the API server reads UTF-8. */
+export const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
+
+/** Replaces whatever the kubeconfig impersonates, whose groups would otherwise become the person's. */
+function impersonate(headers: Credentials["headers"], { user, groups }: ImpersonatedUser): Credentials["headers"] {
+  if (!mayImpersonate(user)) throw new ApiError("credentials", `Refloat never impersonates ${JSON.stringify(user)}`);
+  const allowed = groups.filter(mayImpersonate).map(asBytes);
+  return {
+    ...Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith("impersonate-"))),
+    "impersonate-user": asBytes(user),
+    ...(allowed.length > 0 && { "impersonate-group": allowed }),
+  };
+}
+
+/** The Date header has whole seconds, and no rule or guard turns on less than this. */
+const TOLERANCE = seconds(5);
+
+/** How far the API server's clock is ahead of Refloat's, from the Date header of its responses. */
+export class ServerClock {
+  /** Zero while the clocks agree. It changes only when a response rules it out, since a change reruns every rule. */
+  skew = 0;
+
+  observe(date: string | undefined, sentAt: number, receivedAt: number): void {
+    const serverTime = Date.parse(date ?? "");
+    if (Number.isNaN(serverTime)) return;
+    // The server read its clock at some moment between the request and the response.
+    const [least, most] = [serverTime - receivedAt, serverTime + seconds(1) - sentAt];
+    const fits = (skew: number) => skew >= least - TOLERANCE && skew <= most + TOLERANCE;
+    if (!fits(this.skew)) this.skew = fits(0) ? 0 : seconds(Math.round((least + most) / 2000));
+  }
+}
 
 export interface ApiRequest {
   method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";

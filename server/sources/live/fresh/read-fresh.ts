@@ -1,15 +1,42 @@
-import { CLUSTER, isCapiGroup } from "@/lib/capi/names";
+import { referencesOf } from "@/lib/capi/model/references";
+import { CLUSTER, isCapiGroup, PROVIDER } from "@/lib/capi/names";
 import { sameKind } from "@/lib/kube/identity";
+import { DEPLOYMENT, EVENT, SECRET } from "@/lib/kube/kinds";
+import type { KubeObject } from "@/lib/kube/object";
 import { withClockSkew, type ReadProblem } from "@/lib/kube/sync-status";
 import type { Reading, ReadOptions } from "../../source";
 import { Catalog } from "../catalog/catalog";
-import { CRDS, planSubscriptions } from "../catalog/plan";
+import { CRDS, planSubscriptions, type Subscription } from "../catalog/plan";
 import type { ApiClient } from "../client/api-client";
-import { ApiError } from "../client/api-error";
-import { NO_CLUSTER_API } from "../problem";
+import { ApiError, NO_CLUSTER_API } from "../client/api-error";
 import type { Timing } from "../timing";
-import { narrowTo } from "./narrow";
 import { Survey } from "./survey";
+
+/** Cuts a plan down to one namespace, the providers, and the kinds that the objects read so far refer to elsewhere. */
+function narrowTo(
+  namespace: string,
+  plan: readonly Subscription[],
+  objects: readonly KubeObject[],
+  providerNamespaces: readonly string[],
+): Subscription[] {
+  const elsewhere = objects
+    .flatMap(referencesOf)
+    .map(({ target }) => target)
+    .filter((target) => target.namespace !== "" && target.namespace !== namespace);
+
+  return plan.flatMap((subscription) => {
+    const { kind, namespace: limit } = subscription;
+    if (!kind.namespaced || sameKind(kind, DEPLOYMENT) || sameKind(kind, PROVIDER)) return [subscription];
+    if (limit !== undefined && providerNamespaces.includes(limit)) return [subscription];
+    const wanted = new Set([
+      namespace,
+      ...elsewhere.filter((target) => sameKind(target, kind)).map((target) => target.namespace),
+      // An identity's Secret lies beside its provider.
+      ...(sameKind(kind, EVENT) || sameKind(kind, SECRET) ? providerNamespaces : []),
+    ]);
+    return [...wanted].filter((one) => (limit ?? one) === one).map((one) => ({ ...subscription, namespace: one }));
+  });
+}
 
 interface Extent extends ReadOptions {
   namespace: string | undefined;

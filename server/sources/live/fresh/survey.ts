@@ -3,13 +3,13 @@ import { kindKey } from "@/lib/kube/identity";
 import type { ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
+import { discoverGroups, discoverKinds } from "@/server/sources/live/catalog/discovery";
+import { listCollection, listWithFallback, type ListMode } from "@/server/sources/live/reflector/collection";
+import { pause } from "@/server/sources/live/timing";
 import { Deadline } from "../../deadline";
-import { pause } from "../backoff";
-import { discoverGroups, discoverKinds } from "../catalog/discover";
 import type { Subscription } from "../catalog/plan";
 import type { ApiClient } from "../client/api-client";
 import { ApiError, asApiError } from "../client/api-error";
-import { listCollection, listWithFallback, type ListMode } from "../reflector/list";
 
 const THROTTLED_RETRIES = 3;
 

@@ -2,10 +2,10 @@ import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
 import { textAt } from "@/lib/kube/fields";
 import { minutes } from "@/lib/kube/time";
-import { asBytes } from "../client/impersonation";
+import { asBytes } from "@/server/sources/live/client/exchange";
 import type { Credentials } from "../connection";
 import { runExecPlugin } from "./exec-plugin";
-import type { ClusterEntry, UserEntry } from "./schema";
+import type { ClusterEntry, UserEntry } from "./read-files";
 
 // As client-go does, so that a rotated token or certificate is picked up.
 const REREAD_FILES_AFTER = minutes(1);

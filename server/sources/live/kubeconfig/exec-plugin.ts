@@ -1,9 +1,9 @@
 // client-node runs a plugin with no timeout and no KUBERNETES_EXEC_INFO, which many plugins need.
 import { textAt, timeAt } from "@/lib/kube/fields";
 import { runInGroup, type Output } from "./process-group";
-import type { ClusterEntry, ExecEntry } from "./schema";
+import type { ClusterEntry, ExecEntry } from "./read-files";
 
-export interface PluginCredential {
+interface PluginCredential {
   token?: string;
   cert?: string;
   key?: string;

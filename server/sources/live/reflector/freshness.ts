@@ -1,7 +1,7 @@
 import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
 import { latest } from "@/lib/kube/time";
+import { nextProblem, type RequestFailure } from "@/server/sources/live/client/api-error";
 import { Deadline } from "../../deadline";
-import { nextProblem, type RequestFailure } from "../problem";
 
 /** Trying again soon will not help with these, or has taken long enough already. */
 const isLasting = ({ failure, status }: RequestFailure): boolean =>

@@ -1,14 +1,10 @@
 import type { ApiKind } from "@/lib/kube/kinds";
-import { Backoff, pause } from "../backoff";
+import { Backoff, pause, type Timing } from "@/server/sources/live/timing";
 import type { ApiClient } from "../client/api-client";
-import { asApiError, isTooLargeResourceVersion, type ApiError } from "../client/api-error";
-import type { RequestFailure } from "../problem";
-import type { Timing } from "../timing";
-import type { Collection } from "./collection";
+import { asApiError, isTooLargeResourceVersion, type ApiError, type RequestFailure } from "../client/api-error";
+import { listCollection, listWithFallback, openWatch, type Collection } from "./collection";
 import { Freshness } from "./freshness";
 import { KnownObjects, type ObjectSink } from "./known-objects";
-import { listCollection, listWithFallback } from "./list";
-import { openWatch } from "./watch";
 
 export interface ReflectorContext {
   client: ApiClient;

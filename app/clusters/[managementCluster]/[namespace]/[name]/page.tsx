@@ -1,4 +1,3 @@
-import { QueryClient } from "@tanstack/react-query";
 import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
@@ -21,21 +20,12 @@ interface Props {
   searchParams: Promise<SearchParams>;
 }
 
-export default page(async ({ fleet, history }, { params, searchParams }: Props) => {
+export default page(async (_, { params, searchParams }: Props) => {
   const id = clusterIdFromPath(await params);
   const { object, tab, ...url } = await loadUrl(searchParams);
-  const client = new QueryClient();
-  if (tab === "timeline") {
-    const query = timelineRequest(id, url);
-    await client.prefetchQuery({
-      queryKey: timelineOptions(query).queryKey,
-      queryFn: () => history.timeline(query),
-    });
-  }
   return (
     <Prefetched
-      fleet={fleet}
-      client={client}
+      polled={tab === "timeline" ? [timelineOptions(timelineRequest(id, url))] : []}
       views={[
         clusterRequest(id),
         ...(object ? [objectRequest(id.managementCluster, object)] : []),

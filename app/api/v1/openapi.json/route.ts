@@ -1,4 +1,0 @@
-import { route } from "@/app/_server/access";
-import { jsonResponse } from "@/app/_server/responses";
-
-export const { GET, POST, PUT, PATCH, DELETE } = route({ GET: ({ queryApi }) => jsonResponse(queryApi.openApi()) });

@@ -1,8 +1,0 @@
-import { route } from "@/app/_server/access";
-import { jsonResponse } from "@/app/_server/responses";
-import { reportQuery } from "@/lib/api/report";
-import { parseQuery } from "@/lib/api/parse-query";
-
-export const { GET, POST, PUT, PATCH, DELETE } = route({
-  GET: async ({ incidents }, request) => jsonResponse(await incidents.report(parseQuery(reportQuery, request))),
-});

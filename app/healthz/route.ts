@@ -1,4 +1,0 @@
-import { openRoute } from "@/app/_server/access";
-import { jsonResponse } from "@/app/_server/responses";
-
-export const { GET, POST, PUT, PATCH, DELETE } = openRoute({ GET: () => jsonResponse({ status: "ok" }) });

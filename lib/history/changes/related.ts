@@ -1,0 +1,51 @@
+// Which changes concern a cluster, and which came shortly before a fault or a rollout.
+import type { Change } from "@/lib/api/changes";
+import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { controllersOf, providerOfKind } from "@/lib/capi/management/controllers";
+import { readCluster } from "@/lib/capi/model/read-cluster";
+import { referencesOf } from "@/lib/capi/model/references";
+import { PROVIDER } from "@/lib/capi/names";
+import { displayName, refTo } from "@/lib/kube/identity";
+import { hours, seconds } from "@/lib/kube/time";
+
+const LOOK_BACK = hours(1);
+/** Some changes are dated by when Refloat saw them, which a watch may delay. */
+const WATCH_LAG = seconds(10);
+const MOST_PRECEDING = 5;
+
+/** What a cluster uses and may share with others: its class, the templates that it and its class name, its providers. */
+export function sharedObjectsOf(reader: CacheReader, namespace: string, name: string): string[] {
+  const cluster = readCluster(reader, namespace, name);
+  if (!cluster) return [];
+  const holders = [...cluster.workerGroups, cluster.controlPlane?.target, cluster.clusterClass?.target, cluster];
+  const named = holders.flatMap((holder) => (holder ? referencesOf(holder.object) : []));
+  const providers = kindsOf(cluster).flatMap((kind) =>
+    controllersOf(reader, kind).flatMap(({ object, ref }) => [
+      refTo(object),
+      { ...PROVIDER, namespace: ref.namespace, name: providerOfKind(reader, kind) ?? "" },
+    ]),
+  );
+  return [...new Set([...named.map(({ target }) => target), ...providers].map(displayName))];
+}
+
+/** Something began between these times. They are equal where its start is recorded. */
+export interface Start {
+  earliest: number;
+  latest: number;
+}
+
+export const windowBefore = ({ earliest, latest }: Start): { since: number; until: number } => ({
+  since: Math.max(earliest, latest - LOOK_BACK) - LOOK_BACK,
+  until: latest + WATCH_LAG,
+});
+
+/**
+ * Of changes that lie in `windowBefore`, newest first. Only the last change to each set of fields is kept, so that an
+ * autoscaler cannot push out the rest.
+ */
+export function preceding(changes: readonly Change[], { latest }: Start): Change[] {
+  const earlier = changes.filter(({ at, atIsUpperBound }) => atIsUpperBound || Date.parse(at) <= latest);
+  const subjects = earlier.map(({ object, fields }) => [object, ...fields.map(({ field }) => field)].join(" "));
+  return earlier.filter((_, index) => subjects.indexOf(subjects[index] ?? "") === index).slice(0, MOST_PRECEDING);
+}

@@ -1,0 +1,163 @@
+import type { BlockContent, Heading, List, PhrasingContent } from "mdast";
+import { gfmToMarkdown } from "mdast-util-gfm";
+import { toMarkdown } from "mdast-util-to-markdown";
+import { AUDIT_LABELS } from "@/lib/api/action-labels";
+import type { Action } from "@/lib/api/actions";
+import type { Change } from "@/lib/api/changes";
+import { formatDuration } from "@/lib/api/duration";
+import { describeChange, describeLead, describeValues } from "@/lib/api/finding-words";
+import { chronologyOf, describeClusters, describeEnding, describeOwner } from "@/lib/api/incident-words";
+import type { Incident, IncidentRecord } from "@/lib/api/incidents";
+import { count } from "@/lib/api/words";
+import { timestamp } from "@/lib/kube/time";
+import type { Interval } from "./intervals";
+
+// Documents are built as a syntax tree, so the serializer escapes whatever a cluster or a person wrote.
+
+type Inline = PhrasingContent | string | false | undefined;
+
+const phrasing = (parts: readonly Inline[]): PhrasingContent[] =>
+  parts.flatMap((part) => (typeof part === "string" ? { type: "text", value: part } : part || []));
+
+const paragraph = (...parts: Inline[]): BlockContent => ({ type: "paragraph", children: phrasing(parts) });
+
+const heading = (depth: Heading["depth"], text: string): BlockContent => ({
+  type: "heading",
+  depth,
+  children: phrasing([text.replace(/\s+/g, " ")]),
+});
+
+const code = (value: string): PhrasingContent => ({ type: "inlineCode", value: value.replace(/\s+/g, " ") });
+
+const link = (url: string, text: string): PhrasingContent => ({ type: "link", url, children: phrasing([text]) });
+
+/** Unlike escaped text, a code block keeps its line breaks, and no site turns a URL or an @name in it into a link. */
+const verbatim = (value: string): BlockContent => ({ type: "code", lang: "text", value });
+
+const list = (items: readonly BlockContent[][]): List => ({
+  type: "list",
+  spread: false,
+  children: items.map((children) => ({ type: "listItem", spread: false, children })),
+});
+
+const section = (title: string, items: readonly BlockContent[][], ifEmpty: string): BlockContent[] => [
+  heading(2, title),
+  items.length > 0 ? list(items) : paragraph(ifEmpty),
+];
+
+const render = (children: BlockContent[]): string =>
+  toMarkdown({ type: "root", children }, { bullet: "-", extensions: [gfmToMarkdown()] });
+
+/** The address of an incident's page. */
+type UrlOf = (incidentId: string) => string;
+
+const moment = (at: string): string => `${at.slice(0, 19).replace("T", " ")} UTC`;
+
+function describeOutcome({ result, outcome, at, outcomeAt = at }: Action): string {
+  const after = formatDuration(Date.parse(outcomeAt) - Date.parse(at));
+  const words = {
+    watching: "still under way",
+    resolved: `reached its goal after ${after}`,
+    "still-stuck": "still stuck afterwards",
+    "came-back": `the fault came back after ${after}`,
+    unknown: "not known whether it helped",
+  };
+  return outcome ? `${result}, ${words[outcome]}` : result;
+}
+
+const changeItem = (change: Change, since: string): BlockContent[] => [
+  paragraph(`${moment(change.at)}, ${describeLead(change, since)}: ${describeChange(change)}`),
+  ...(change.fields.length > 0
+    ? [verbatim(change.fields.map((field) => `${field.field}: ${describeValues(field)}`).join("\n"))]
+    : []),
+];
+
+function clusterItems({ clusters, clusterCount }: Incident): BlockContent[][] {
+  const items = clusters.map(({ managementCluster, namespace, name, labels }) => {
+    const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+    const labelled = pairs.length > 0 ? [": ", code(pairs.join(", "))] : [];
+    return [paragraph(code(`${namespace}/${name}`), " in ", code(managementCluster), ...labelled)];
+  });
+  return clusterCount > clusters.length ? [...items, [paragraph(`and ${clusterCount - clusters.length} more`)]] : items;
+}
+
+export function postMortem(record: IncidentRecord, urlOf: UrlOf): string {
+  const { id, finding, severity, changes } = record;
+  const owner = describeOwner(record);
+  const facts = [
+    paragraph("Rule ", code(finding.rule), `, at worst ${severity}`),
+    paragraph("Cause at ", code(finding.object), " in ", code(finding.managementCluster)),
+    paragraph(describeEnding(record)),
+    ...(owner ? [paragraph(owner)] : []),
+    paragraph(link(urlOf(id), "The incident in Refloat")),
+  ];
+  const chronology = chronologyOf(record).map(({ at, summary, text, action }) => [
+    paragraph(`${moment(at)}: ${summary}`, action && ` (${describeOutcome(action)})`),
+    ...(text ? [verbatim(text)] : []),
+  ]);
+  return render([
+    heading(1, record.summary),
+    list(facts.map((fact) => [fact])),
+    ...section("Clusters", clusterItems(record), "It held up no cluster."),
+    ...section(
+      "Evidence at the opening",
+      finding.evidence.map(({ object, detail }) => [paragraph(code(object)), verbatim(detail)]),
+      "None is on record.",
+    ),
+    ...section(
+      "It came after these changes, which proves no cause",
+      changes.map((change) => changeItem(change, finding.since)),
+      "No change is on record shortly before it.",
+    ),
+    ...section("Timeline", chronology, ""),
+  ]);
+}
+
+interface Handover {
+  period: Interval;
+  /** In words, if it covers only part of the fleet. */
+  filter?: string;
+  records: readonly IncidentRecord[];
+  /** How many incidents there were, of which `records` are the first. */
+  total: number;
+  notObserved: { name: string; notObservedSeconds: number }[];
+}
+
+function handoverItem(record: IncidentRecord, urlOf: UrlOf): BlockContent[] {
+  const { id, finding, severity, openedAt, closedAt, updates, actions } = record;
+  const where = [describeClusters(record), finding.managementCluster].filter(Boolean).join(" in ");
+  const state = closedAt
+    ? `Closed ${moment(closedAt)}. ${describeEnding(record)}`
+    : (describeOwner(record) ?? "Nobody has acknowledged it");
+  const done = actions.map((action) => [
+    paragraph(`${AUDIT_LABELS[action.remedy] ?? action.remedy}, by ${action.actor}: ${describeOutcome(action)}`),
+  ]);
+  const notes = updates.flatMap(({ at, actor, text }) =>
+    text ? [[paragraph(`${actor}, ${moment(at)}:`), verbatim(text)]] : [],
+  );
+  return [
+    paragraph(link(urlOf(id), record.summary), ` (${severity}, ${where}). Opened ${moment(openedAt)}. ${state}`),
+    ...(done.length + notes.length > 0 ? [list([...done, ...notes])] : []),
+  ];
+}
+
+export function handover({ period, filter, records, total, notObserved }: Handover, urlOf: UrlOf): string {
+  const itemsOf = (isOpen: boolean) =>
+    records.filter(({ closedAt }) => !closedAt === isOpen).map((record) => handoverItem(record, urlOf));
+  const gaps = notObserved
+    .filter(({ notObservedSeconds }) => notObservedSeconds > 0)
+    .map(({ name, notObservedSeconds }) => [
+      paragraph(code(name), ` for ${formatDuration(notObservedSeconds * 1000)}`),
+    ]);
+  return render([
+    heading(1, `Handover: ${moment(timestamp(period.from))} to ${moment(timestamp(period.to))}`),
+    paragraph(
+      `${count(total, "incident")}, not counting advisories.`,
+      ...(filter ? [" Only ", code(filter), "."] : []),
+      total > records.length && ` Only the first ${records.length} are listed.`,
+    ),
+    ...(gaps.length > 0 ? section("Not observed, so incidents may be missing", gaps, "") : []),
+    ...section("Still open", itemsOf(true), "None is listed."),
+    ...section("Closed", itemsOf(false), "None is listed."),
+  ]);
+}

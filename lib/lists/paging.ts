@@ -1,0 +1,19 @@
+import type { Paging } from "@/lib/api/filters";
+import { refusal } from "@/lib/api/problem";
+
+/** Whether a row has the filter's value in each of these fields. A field that the filter leaves out matches any. */
+export const matches = <Field extends string>(
+  row: Partial<Record<NoInfer<Field>, unknown>>,
+  filter: Partial<Record<NoInfer<Field>, unknown>>,
+  ...fields: Field[]
+): boolean => fields.every((field) => filter[field] === undefined || filter[field] === row[field]);
+
+/** A cursor is an offset as text, so a list that changes between two pages may repeat or skip a row. */
+export function page<Row>(rows: readonly Row[], { limit = Infinity, cursor = "0", offset }: Paging) {
+  if (!/^\d{1,9}$/.test(cursor)) throw refusal(400, "Bad request", "cursor: use the nextCursor of the page before");
+  const total = rows.length;
+  // A list may shrink under an open view, which then gets the last page instead of an empty one.
+  const start = offset ? Math.min(offset, Math.max(0, Math.ceil(total / limit) - 1) * limit) : Number(cursor);
+  const end = start + limit;
+  return { rows: rows.slice(start, end), offset: start, total, nextCursor: end < total ? String(end) : undefined };
+}

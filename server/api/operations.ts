@@ -1,0 +1,79 @@
+// The table of all operations. The routes, the OpenAPI document and what commands and MCP tools read come from it.
+import { z } from "zod";
+import { refusal } from "@/lib/api/problem";
+import { defineOperation, type Operation } from "@/server/features/operation";
+import { FEATURE_OPERATIONS } from "@/server/features/operations";
+import { openApiDocument } from "./openapi";
+import { askInProcess } from "./perform";
+import { QUERY_OPERATIONS } from "./query-routes";
+import type { FullCall } from "./services";
+import * as views from "./view-operations";
+
+const probe = z.object({ status: z.literal("ok") });
+const jsonObject = () => z.record(z.string(), z.unknown());
+
+const getHealth = defineOperation({
+  route: "GET /healthz",
+  summary: "Whether the process runs",
+  access: "anyone",
+  result: probe,
+  run: () => ({ status: "ok" as const }),
+});
+
+const getReadiness = defineOperation({
+  route: "GET /readyz",
+  summary: "Whether every source has synced or failed once",
+  access: "anyone",
+  result: probe,
+  refusals: { 503: "A source is still being read" },
+  run({ isReady }: FullCall) {
+    if (!isReady()) throw refusal(503, "Not ready", "A management cluster is still being read.");
+    return { status: "ok" as const };
+  },
+});
+
+const getOpenApi = defineOperation({
+  route: "GET /api/v1/openapi.json",
+  summary: "This document",
+  result: jsonObject(),
+  run: () => describeApi(),
+});
+
+const callMcp = defineOperation({
+  route: "POST /mcp",
+  summary: "The Model Context Protocol, over Streamable HTTP. Its tools only read",
+  // The protocol has its own answer to a message that is not valid.
+  body: z.unknown().meta({ ...z.toJSONSchema(jsonObject()), description: "A JSON-RPC message" }),
+  result: jsonObject(),
+  async run(call: FullCall, message): Promise<Response> {
+    // Loaded on first use, because most consoles never need it.
+    const { answerMcp } = await import("./mcp/server");
+    const { consoleUrl, log, request } = call;
+    return answerMcp({ ask: askInProcess(OPERATIONS, call), consoleUrl, log }, request, message);
+  },
+});
+
+/** By operation id, from which generated clients take their method names. */
+export const OPERATIONS: Record<string, Operation<FullCall>> = {
+  ...QUERY_OPERATIONS,
+  ...FEATURE_OPERATIONS,
+  ...views,
+  callMcp,
+  getOpenApi,
+  getHealth,
+  getReadiness,
+};
+
+export function describeApi(): Record<string, unknown> {
+  const isPublic = ([, { route }]: [string, Operation]) => !route.includes(" /api/internal/");
+  return openApiDocument(Object.fromEntries(Object.entries(OPERATIONS).filter(isPublic)));
+}
+
+/** By method, the operations at a path. */
+export const operationsAt = (path: string): Map<string, Operation<FullCall>> =>
+  new Map(
+    Object.values(OPERATIONS).flatMap((operation) => {
+      const [method = "", own] = operation.route.split(" ");
+      return own === path ? [[method, operation]] : [];
+    }),
+  );

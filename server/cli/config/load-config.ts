@@ -1,0 +1,113 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Document } from "yaml";
+import { z } from "zod";
+import { isFields } from "@/lib/kube/fields";
+import { naming } from "@/server/sources/dump/dump-error";
+import { parseYaml } from "@/server/sources/dump/parse-yaml";
+import { readFileText } from "@/server/sources/dump/read-text";
+import { configSchema, type Config } from "./config-schema";
+import { checkRules } from "./configured-rules";
+
+// Words what is wrong with refloat.yaml, each mistake with its line.
+
+interface Mistake {
+  path: PropertyKey[];
+  message: string;
+}
+
+function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
+  if (issue.code === "unrecognized_keys")
+    return issue.keys.map((key) => ({ path: [...issue.path, key], message: "unknown key" }));
+  const message = issue.message.replace(/^Invalid input: /, "").replace(/, received undefined$/, ", and it is missing");
+  return [{ path: issue.path, message }];
+}
+
+/** Where a path's last key or item begins. For one that is missing, where the nearest that exists does. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number | undefined {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0];
+  for (const step of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const start = isSeq(node) ? node.items[Number(step)] : pair?.key;
+    if (!isNode(start)) break;
+    offset = start.range?.[0];
+    node = pair ? pair.value : start;
+  }
+  return offset;
+}
+
+/** js-yaml has read the values, and keeps no positions. So `yaml` reads the text again, only to find the lines. */
+export function describeMistakes(file: string, text: string, error: z.ZodError): string {
+  const lineCounter = new LineCounter();
+  const document = parseAllDocuments(text, { lineCounter }).find(
+    ({ contents }) => !isScalar(contents) || contents.value !== null,
+  );
+  return error.issues
+    .flatMap(mistakesOf)
+    .map((mistake) => ({
+      ...mistake,
+      line: lineCounter.linePos((document && offsetOf(document, mistake.path)) ?? 0).line,
+    }))
+    .sort((a, b) => a.line - b.line)
+    .map(({ line, path, message }) => `${file}, line ${line}: ${z.core.toDotPath(path) || "the top level"}: ${message}`)
+    .join("\n");
+}
+
+/** The documents of one YAML file that are not empty, read with the limits and the messages of a dump. */
+export const readYamlFile = (file: string): Promise<{ text: string; documents: unknown[] }> =>
+  naming(file, async () => {
+    const { text } = await readFileText(file);
+    return { text, documents: parseYaml(text).documents.filter((document) => document != null) };
+  });
+
+const DEFAULT_FILE = "refloat.yaml";
+
+/** A key whose lines are all commented out reads as null. It means the same as no key. */
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isFields(value)) return value;
+  const kept = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(kept.map(([key, field]) => [key, withoutNulls(field)]));
+}
+
+function checkSignIn({ auth, publicUrl, managementClusters }: Config, context: z.RefinementCtx): void {
+  const refuse = (message: string, ...path: PropertyKey[]) => context.addIssue({ code: "custom", message, path });
+  if (auth && !publicUrl) refuse("auth needs the URL at which people reach Refloat", "publicUrl");
+  if (auth) return;
+  if (publicUrl) refuse("needs auth: without sign-in the console serves loopback only", "publicUrl");
+  for (const [index, { impersonate }] of managementClusters.entries())
+    if (impersonate) refuse("needs auth, to know whom to impersonate", "managementClusters", index, "impersonate");
+}
+
+/** Reads the named file, else `refloat.yaml` if there is one. Paths in it are relative to the file. */
+export async function loadConfig(named: string | undefined): Promise<Config> {
+  const file = named ?? DEFAULT_FILE;
+  const { text, documents } =
+    named === undefined && !existsSync(file) ? { text: "", documents: [] } : await readYamlFile(file);
+  const garbled = text.split("\n").findIndex((line) => /^[^#]*\uFFFD/.test(line));
+  if (garbled >= 0) throw new Error(`${file}, line ${garbled + 1}: not UTF-8 text. Save the file again as UTF-8.`);
+  const [document = {}, second] = documents;
+  if (second !== undefined) throw new Error(`${file}: expected one YAML document, and found several`);
+  const schema = configSchema.superRefine(checkSignIn).superRefine(checkRules);
+  const { data: config, error } = schema.safeParse(withoutNulls(document));
+  if (error) {
+    // Only a config with a mistake pays for loading a second YAML parser.
+    const { describeMistakes } = await import("./load-config");
+    throw new Error(describeMistakes(file, text, error));
+  }
+
+  const locate = (path: string | undefined) => path && resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()));
+  if (config.auth?.oidc) config.auth.oidc.clientSecretFile = locate(config.auth.oidc.clientSecretFile);
+  for (const binding of config.auth?.jwt ?? []) binding.jwksFile = locate(binding.jwksFile);
+  for (const receiver of config.alerts.receivers)
+    Object.assign(receiver, { urlFile: locate(receiver.urlFile), tokenFile: locate(receiver.tokenFile) });
+  return {
+    ...config,
+    kubeconfig: locate(config.kubeconfig),
+    dataDir: locate(config.dataDir),
+    managementClusters: config.managementClusters.map((entry) => ({ ...entry, kubeconfig: locate(entry.kubeconfig) })),
+  };
+}

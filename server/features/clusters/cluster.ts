@@ -1,0 +1,162 @@
+import { dump } from "js-yaml";
+import type { ClusterId } from "@/lib/api/clusters";
+import type { Paging } from "@/lib/api/filters";
+import type { Finding } from "@/lib/api/findings";
+import type { ClusterLink, ClusterView, EventView, MachineRow, ObjectView } from "@/lib/api/views";
+import { compareText } from "@/lib/api/words";
+import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import { healthOf } from "@/lib/capi/analysis/health";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import type { Machine } from "@/lib/capi/model/machine";
+import { isNormal } from "@/lib/capi/model/polarity";
+import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
+import { Resource } from "@/lib/capi/model/resource";
+import { groupById } from "@/lib/diagnosis/finding";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { displayName, parseObjectKey } from "@/lib/kube/identity";
+import { innermostError, withoutNames } from "@/lib/kube/innermost-error";
+import { EVENT } from "@/lib/kube/kinds";
+import { earliest } from "@/lib/kube/time";
+import { page } from "@/lib/lists/paging";
+import { isReconciledKind } from "@/lib/remedies/reconcile-now";
+import { moveInterrupted } from "@/lib/rules/move-interrupted";
+import { paused } from "@/lib/rules/paused";
+import { markSilenced, type SilenceMap } from "@/lib/silences/silences";
+import { toRow } from "@/server/features/findings/rows";
+import { linksFor } from "@/server/fleet/display";
+import { describeUnchecked, timestampOf } from "@/server/fleet/sync-view";
+import { stateOf, treeOf } from "./tree";
+
+const MAX_EVENTS = 100;
+
+/** A generated name or a request id in the message makes a new Event of each attempt, so those share a row. */
+function eventsOf(cluster: Cluster): EventView[] {
+  const rows = cluster.resources.flatMap((resource) => {
+    const events = cluster.eventsAbout(resource).sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0));
+    const alike = groupById(
+      events,
+      ({ type, reason, message }) => `${type} ${reason} ${withoutNames(innermostError(message))}`,
+    );
+    return [...alike.values()].map((group) => ({
+      ...group[0],
+      count: group.reduce((sum, { count }) => sum + count, 0),
+    }));
+  });
+  return rows
+    .sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0))
+    .slice(0, MAX_EVENTS)
+    .map(({ name, type, reason, about, message, count, lastSeen }) => ({
+      key: name,
+      type,
+      reason,
+      object: displayName(about),
+      message,
+      count,
+      lastSeen: timestampOf(lastSeen),
+    }));
+}
+
+function lastReadAt(cluster: Cluster): number | undefined {
+  const { reader, namespace } = cluster;
+  const problems = [
+    reader.syncStatus.problem,
+    ...kindsOf(cluster).map((kind) => reader.syncStatusOf(kind, namespace)?.problem),
+  ];
+  return earliest(problems.map((problem) => problem?.lastReadAt));
+}
+
+function classOf({ clusterClass, namespace }: Cluster): string | undefined {
+  const ref = clusterClass?.ref;
+  return ref && (ref.namespace === namespace ? ref.name : `${ref.namespace}/${ref.name}`);
+}
+
+function endpointOf({ endpoint: host, endpointPort: port }: Cluster): string | undefined {
+  if (!host || !port) return host || undefined;
+  return `${host.includes(":") && !host.startsWith("[") ? `[${host}]` : host}:${port}`;
+}
+
+export function clusterView(
+  diagnosis: DiagnosisResults,
+  id: ClusterId,
+  silences: SilenceMap,
+  links: readonly ClusterLink[] = [],
+): Omit<ClusterView, "silencesWithoutFinding"> | null {
+  const reader = diagnosis.reader(id.managementCluster);
+  const cluster = reader && readClusterOrParts(reader, id.namespace, id.name);
+  const summary = diagnosis.cluster(id)?.summary;
+  if (!reader || !cluster || !summary) return null;
+  const findings = markSilenced(diagnosis.findingsOf(id), silences);
+  const events = reader.syncStatusOf(EVENT, id.namespace);
+  return {
+    summary,
+    clusterClass: classOf(cluster),
+    endpoint: endpointOf(cluster),
+    links: linksFor(summary, links),
+    isPartial: cluster.isPartial,
+    isPaused: cluster.isPaused,
+    isPauseDiagnosed: findings.some(
+      ({ rule, object }) => rule === moveInterrupted.id || (rule === paused.id && object === displayName(cluster)),
+    ),
+    stale:
+      summary.state === "unknown"
+        ? { reason: summary.reason ?? "", lastReadAt: timestampOf(lastReadAt(cluster)) }
+        : undefined,
+    findings: findings.map(toRow),
+    pending: diagnosis.pendingOf(id).map(toRow),
+    tree: treeOf(cluster, findings),
+    events: eventsOf(cluster),
+    eventsNotChecked: !events
+      ? "The source lists no Events"
+      : events.state === "listed"
+        ? undefined
+        : describeUnchecked(events),
+  };
+}
+
+const MOST_ADDRESSES = 4;
+
+function toMachineRow(machine: Machine, isStale: boolean, findings: readonly Finding[]): MachineRow {
+  const { key, name, role, version, nodeName: node, addresses, providerId } = machine;
+  const { tone, state } = stateOf(machine, healthOf(machine));
+  const severity = findings.find(({ object }) => object === displayName(machine))?.severity;
+  return {
+    key,
+    name,
+    role,
+    version,
+    node,
+    addresses: addresses.slice(0, MOST_ADDRESSES),
+    providerId,
+    tone: isStale ? "unknown" : severity && severity !== "info" ? severity : tone,
+    state: isStale ? `Last seen: ${state}` : state,
+  };
+}
+
+/** The control plane first. Null if there is no such cluster. */
+export function machinesView(diagnosis: DiagnosisResults, input: ClusterId & Paging) {
+  const reader = diagnosis.reader(input.managementCluster);
+  const summary = diagnosis.cluster(input)?.summary;
+  const cluster = reader && summary && readClusterOrParts(reader, input.namespace, input.name);
+  if (!cluster) return null;
+  const sorted = cluster.machines.toSorted((a, b) => compareText(a.role, b.role) || compareText(a.name, b.name));
+  const { rows, offset, total } = page(sorted, input);
+  const findings = diagnosis.findingsOf(input);
+  return { rows: rows.map((machine) => toMachineRow(machine, summary.state === "unknown", findings)), offset, total };
+}
+
+export function objectView(reader: CacheReader | undefined, key: string): ObjectView | null {
+  const ref = parseObjectKey(key);
+  const object = ref && reader?.get(ref);
+  if (!reader || !ref || !object) return null;
+  return {
+    object: displayName(ref),
+    stale: reader.visibility(ref, ref.namespace) === "unreadable",
+    isReconciled: isReconciledKind(ref),
+    conditions: new Resource(object).conditions.map((condition) => {
+      const { family, type, status, reason, message, since } = condition;
+      return { family, type, status, normal: isNormal(condition), reason, message, since: timestampOf(since) };
+    }),
+    yaml: dump(object, { noRefs: true, lineWidth: -1, skipInvalid: true }),
+  };
+}

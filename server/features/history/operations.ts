@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { changesQuery, changesResult, timelineQuery, timelineResult } from "@/lib/api/changes";
+import {
+  handoverQuery,
+  incidentQuery,
+  incidentRecord,
+  incidentsQuery,
+  incidentsResult,
+  report,
+  reportQuery,
+  updateRequest,
+  updateResult,
+} from "@/lib/api/incidents";
+import { handover, postMortem } from "@/lib/history/incidents/markdown";
+import { asTime } from "@/lib/kube/fields";
+import { defineOperation, type Call } from "@/server/features/operation";
+import { markdownResponse } from "@/server/features/responses";
+import type { HistoryCall } from "./context";
+import { findIncidents, readIncidents } from "./find-incidents";
+import { readChanges } from "./read-changes";
+import { readRecord } from "./read-record";
+import { readHandover, readReport } from "./read-report";
+import { readTimeline } from "./read-timeline";
+import { applyUpdate } from "./update-incidents";
+
+const NO_INCIDENT = { 404: "There is no such incident in the caller's scope" };
+const TOO_MUCH_HISTORY = { 422: "Too much is on record for this time. Ask for less" };
+
+const linkToIncident = (call: Call) => (id: string) => `${call.consoleUrl}/incidents/${id}`;
+
+export const getTimeline = defineOperation({
+  route: "GET /api/v1/timeline",
+  summary: "What happened to one cluster",
+  query: timelineQuery,
+  result: timelineResult,
+  refusals: { 404: "There is no such management cluster" },
+  run: (call, query) => readTimeline(call, call.caller.scope, query),
+});
+
+export const listIncidents = defineOperation({
+  route: "GET /api/v1/incidents",
+  summary: "Each opening of a finding, open or closed",
+  query: incidentsQuery,
+  result: incidentsResult,
+  refusals: TOO_MUCH_HISTORY,
+  run: (call, query) => readIncidents(call, call.caller.scope, query),
+});
+
+export const getIncident = defineOperation({
+  route: "GET /api/v1/incidents/record",
+  summary: "All that is on record of one incident",
+  query: incidentQuery,
+  result: incidentRecord,
+  refusals: NO_INCIDENT,
+  run: (call, { id }) => readRecord(call, call.caller.scope, id),
+});
+
+export const findIncidentOfAlert = defineOperation({
+  route: "GET /api/internal/incident-of-alert",
+  summary: "The incident that an alert about a finding meant, if it is on record",
+  query: z.strictObject({ findingId: z.string().max(100), since: z.string().optional() }),
+  result: z.object({ id: z.string().optional() }),
+  async run(call, { findingId, since }) {
+    const found = (await findIncidents(call, call.caller.scope, { findingId })).sort((a, b) => b.openedAt - a.openedAt);
+    const began = asTime(since);
+    if (began === undefined) return { id: found[0]?.id };
+    const outlasting = found.filter(({ closed }) => !closed || closed.at >= began);
+    // A fault's start can move as Machines join or leave it. The first incident that outlasted the start is then it.
+    return { id: (outlasting.find(({ rows }) => rows[0].beganAt === began) ?? outlasting.at(-1))?.id };
+  },
+});
+
+export const exportIncident = defineOperation({
+  route: "GET /api/v1/incidents/export",
+  summary: "One incident as Markdown, for a post-mortem",
+  query: incidentQuery,
+  result: "text/markdown",
+  refusals: NO_INCIDENT,
+  async run(call, { id }) {
+    const record = await readRecord(call, call.caller.scope, id);
+    return markdownResponse(postMortem(record, linkToIncident(call)), "refloat-incident.md");
+  },
+});
+
+export const exportHandover = defineOperation({
+  route: "GET /api/v1/incidents/handover",
+  summary: "The last hours as Markdown, for whoever is on call next",
+  query: handoverQuery,
+  result: "text/markdown",
+  refusals: TOO_MUCH_HISTORY,
+  run: async (call: HistoryCall, query) =>
+    markdownResponse(handover(await readHandover(call, query), linkToIncident(call)), "refloat-handover.md"),
+});
+
+export const updateIncidents = defineOperation({
+  route: "POST /api/v1/incidents/updates",
+  summary: "Acknowledge, take or hand back incidents, or add a note",
+  body: updateRequest,
+  result: updateResult,
+  refusals: { ...NO_INCIDENT, 409: "An incident has reached its limit of updates" },
+  run: applyUpdate,
+});
+
+export const listChanges = defineOperation({
+  route: "GET /api/v1/changes",
+  summary: "Changes to the specs of Clusters, classes, groups, templates and providers",
+  query: changesQuery,
+  result: changesResult,
+  refusals: TOO_MUCH_HISTORY,
+  run: (call, query) => readChanges(call, call.caller.scope, query),
+});
+
+export const getReport = defineOperation({
+  route: "GET /api/v1/report",
+  summary: "Time stuck, incidents and recoveries of a week or a month",
+  query: reportQuery,
+  result: report,
+  refusals: TOO_MUCH_HISTORY,
+  run: readReport,
+});

@@ -1,0 +1,69 @@
+import type { HandoverQuery, IncidentRecord, Report, ReportQuery } from "@/lib/api/incidents";
+import { refusal } from "@/lib/api/problem";
+import { intersect, secondsIn, union, type Interval } from "@/lib/history/incidents/intervals";
+import { certificatesByExpiry, reportOf } from "@/lib/history/incidents/report";
+import { selectorMatcher } from "@/lib/kube/selector";
+import { days, hours, timestamp } from "@/lib/kube/time";
+import type { HistoryCall } from "./context";
+import { episodeRows, findIncidents, placeMatcher } from "./find-incidents";
+import { readRecord } from "./read-record";
+
+const DAYS = { week: 7, month: 30 };
+const MOST_IN_HANDOVER = 200;
+
+function periodOf({ period, until }: ReportQuery, now: number): Interval {
+  const lastDay = Date.parse(until ?? timestamp(now).slice(0, 10));
+  if (lastDay > now) throw refusal(400, "Invalid query", "until: expected today or an earlier day");
+  return { from: lastDay - days(DAYS[period] - 1), to: Math.min(lastDay + days(1), now) };
+}
+
+/** For each management cluster that is in scope and asked for, when it was being read. */
+async function observedIn({ fleet, history, caller: { scope } }: HistoryCall, period: Interval, only?: string) {
+  const names = fleet.sources.map(({ name }) => name).filter((name) => scope.knows(name) && (only ?? name) === name);
+  if (names.length === 0) throw refusal(404, "Not found", `Refloat watches no management cluster called ${only}.`);
+  const spans = await history.observed(period);
+  return new Map(names.map((name) => [name, spans.filter(({ managementCluster }) => managementCluster === name)]));
+}
+
+export async function readReport(call: HistoryCall, query: ReportQuery): Promise<Report> {
+  const { diagnosis } = call.fleet;
+  const { scope } = call.caller;
+  const { managementCluster, labelSelector, groupBy } = query;
+  const now = Date.now();
+  const period = periodOf(query, now);
+  const filter = { managementCluster, labelSelector, since: timestamp(period.from), until: timestamp(period.to) };
+  const observed = await observedIn(call, period, managementCluster);
+  const rows = (await episodeRows(call, scope, filter)).filter(placeMatcher(filter));
+
+  const isSelected = selectorMatcher(labelSelector);
+  const expiries = diagnosis
+    .clusters()
+    .filter(
+      (it) =>
+        observed.has(it.managementCluster) && scope.sees(it.managementCluster, it.namespace) && isSelected(it.labels),
+    )
+    .map(({ managementCluster, namespace, name }) => ({ managementCluster, namespace, name }))
+    .map((id) => {
+      const { facts } = diagnosis.cluster(id) ?? {};
+      const expiresAt = facts?.unseen ? undefined : facts?.certificatesExpireAt;
+      return { ...id, expiresAt, now: diagnosis.timeIn(id.managementCluster, now) };
+    });
+  return { ...reportOf({ period, rows, observed, groupBy }), certificates: certificatesByExpiry(expiries) };
+}
+
+export async function readHandover(call: HistoryCall, { hours: length, ...filter }: HandoverQuery) {
+  const { scope } = call.caller;
+  const now = Date.now();
+  const period = { from: now - hours(length), to: now };
+  const observed = await observedIn(call, period, filter.managementCluster);
+  const all = await findIncidents(call, scope, { ...filter, since: timestamp(period.from) });
+  const found = all.filter(({ rows }) => rows[0].severity !== "info");
+  const records: IncidentRecord[] = [];
+  for (const { id } of found.slice(0, MOST_IN_HANDOVER)) records.push(await readRecord(call, scope, id));
+  const notObserved = [...observed].map(([name, spans]) => ({
+    name,
+    notObservedSeconds: secondsIn([period]) - secondsIn(intersect(union(spans), [period])),
+  }));
+  const only = [filter.managementCluster, filter.labelSelector].filter(Boolean).join(", ");
+  return { period, filter: only, records, total: found.length, notObserved };
+}

@@ -1,0 +1,121 @@
+import {
+  action,
+  actionFilter,
+  actionProblem,
+  actionRequest,
+  actionsQuery,
+  actionsResult,
+  groupActionProblem,
+  groupActionRequest,
+  groupActionResult,
+  stopGroupRequest,
+  stopGroupResult,
+} from "@/lib/api/actions";
+import { planRequest, previewQuery } from "@/lib/api/plans";
+import { plan } from "@/lib/api/plans";
+import { defineOperation, type Call } from "@/server/features/operation";
+import { jsonLinesResponse, problemResponse } from "@/server/features/responses";
+import type { Actions } from "./actions";
+import { planToRead } from "./preview-plan";
+import { readAuditLog, readWholeAuditLog } from "./read-audit-log";
+import { stopGroup } from "./run-group";
+
+type ActionsCall = Call & { actions: Actions };
+
+export const previewPlan = defineOperation({
+  route: "GET /api/v1/plans/preview",
+  summary: "Read afresh and run a remedy's guards, as refloat plan does",
+  description: "It stores nothing and sends no dry run, so the plan has no id and cannot be run.",
+  query: previewQuery,
+  result: plan,
+  refusals: { 404: "There is no such management cluster or object", 503: "The object cannot be read" },
+  run: ({ fleet, caller }, query) => planToRead(fleet, caller, query),
+});
+
+export const createPlan = defineOperation({
+  route: "POST /api/v1/plans",
+  summary: "Read afresh, run a remedy's guards, and dry-run its steps",
+  description: "It changes no cluster. A refused plan is a 200 too: see allowed.",
+  body: planRequest,
+  result: plan,
+  refusals: {
+    404: "There is no such management cluster or object",
+    503: "The object cannot be read",
+  },
+  run: ({ actions, caller }: ActionsCall, request) => actions.plan(caller, request),
+});
+
+export const runAction = defineOperation({
+  route: "POST /api/v1/actions",
+  summary: "Run a plan",
+  description: "It answers 200 only if every step was written.",
+  body: actionRequest,
+  result: action,
+  problem: actionProblem,
+  refusals: {
+    403: "Writes are off, or the caller is no operator there",
+    404: "The caller has no plan with this id, or its object is gone",
+    409: "The plan was refused, used or spoiled, or another action holds the lock",
+    410: "The plan has expired",
+    422: "The reason, the name or an acknowledgement is missing",
+    502: "The API server refused a step. An earlier one may have been written",
+    503: "The object cannot be read, or the audit record cannot be stored",
+    504: "A step was sent and not confirmed. Look at the object before you try again",
+  },
+  async run({ actions, caller }: ActionsCall, request) {
+    const { action, problem } = await actions.run(caller, request);
+    return problem ? problemResponse({ ...problem, action }) : action;
+  },
+});
+
+export const runGroupAction = defineOperation({
+  route: "POST /api/v1/actions/group",
+  summary: "Run several plans of one remedy, one at a time",
+  description:
+    "Every plan is checked before the first is run, and the first failure stops the rest. " +
+    "A destructive plan waits until the one before it has reached its goal, so the answer may take hours. " +
+    "It answers 200 only if every plan was written, and otherwise with the status of the plan that failed.",
+  body: groupActionRequest,
+  result: groupActionResult,
+  problem: groupActionProblem,
+  refusals: {
+    403: "Writes are off, or the caller is no operator there",
+    404: "The caller has no plan with this id, or its object is gone",
+    409: "A plan was refused, used or spoiled, or does not belong in the group. Or another action holds the lock, an earlier plan has missed its goal, or someone has stopped the group",
+    410: "A plan has expired",
+    422: "The reason, the confirmation or an acknowledgement is missing",
+    502: "The API server refused a step",
+    503: "An object cannot be read, an audit record cannot be stored, or Refloat is stopping",
+    504: "A step was sent and not confirmed. Look at the object before you try again",
+  },
+  async run({ actions, caller }: ActionsCall, request) {
+    const { problem, ...result } = await actions.runGroup(caller, request);
+    return problem ? problemResponse({ ...problem, ...result }) : result;
+  },
+});
+
+export const stopGroupAction = defineOperation({
+  route: "POST /api/v1/actions/group/stop",
+  summary: "Stop a group before its next write",
+  description: "What has been written goes on. Stopping a group that has ended changes nothing.",
+  body: stopGroupRequest,
+  result: stopGroupResult,
+  refusals: { 404: "There is no such group, or the caller is no operator of its first object" },
+  run: (call, { id }) => stopGroup(call, call.caller, id),
+});
+
+export const listActions = defineOperation({
+  route: "GET /api/v1/actions",
+  summary: "The audit log, the newest first",
+  query: actionsQuery,
+  result: actionsResult,
+  run: readAuditLog,
+});
+
+export const exportActions = defineOperation({
+  route: "GET /api/v1/actions/export",
+  summary: "The audit log as JSON Lines, one Action each",
+  query: actionFilter,
+  result: "application/jsonl",
+  run: (call, filter) => jsonLinesResponse(readWholeAuditLog(call, filter), "refloat-audit.jsonl"),
+});

@@ -1,0 +1,54 @@
+import type { PlanRequest } from "@/lib/api/plans";
+import { ObjectCache } from "@/lib/capi/cache/object-cache";
+import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { remedyById } from "@/lib/remedies";
+import { planRemedy, type Planned } from "@/lib/remedies/plan";
+import { parseTarget } from "@/lib/remedies/target";
+import { noSuchManagementCluster, type Fleet } from "@/server/fleet/fleet";
+import type { Reading, Source } from "@/server/sources/source";
+
+/** How often to read and plan again when an object changes between the read and the write. */
+export const CONFLICT_RETRIES = 2;
+
+export function sourceNamed(fleet: Fleet, name: string): Source {
+  const source = fleet.sourceNamed(name);
+  if (!source) throw noSuchManagementCluster(name);
+  return source;
+}
+
+function cacheOf({ name }: Source, { objects, syncStatus }: Reading): ObjectCache {
+  const cache = new ObjectCache(name);
+  for (const object of objects) cache.put(object);
+  cache.setSyncStatus(syncStatus);
+  return cache;
+}
+
+/** The object's namespace in every management cluster, read past the cache. Outside `home` only twins matter. */
+export async function diagnoseAfresh(
+  fleet: Fleet,
+  { remedy, object }: Pick<PlanRequest, "remedy" | "object">,
+  home?: Source,
+): Promise<Diagnosis> {
+  const own = parseTarget(object).namespace;
+  const namespace = own === "" || remedyById(remedy).readsEverything ? undefined : own;
+  const read = async (source: Source) =>
+    cacheOf(source, await source.readFresh(namespace, { onlyIfClusters: home !== undefined && source !== home }));
+  const others = await Promise.all(fleet.sources.filter((source) => source !== home).map(read));
+  // Last, so that waiting for a slow management cluster does not age what the guards rest on most.
+  const diagnosis = fleet.diagnosisOf(home ? [await read(home), ...others] : others);
+  diagnosis.run(Date.now());
+  return diagnosis;
+}
+
+export function planOn(diagnosis: Diagnosis, source: Source, request: PlanRequest, plannedAt?: number): Planned {
+  const { name, kubeconfig, context, apiHost } = source;
+  const now = diagnosis.timeIn(name, Date.now());
+  return planRemedy(diagnosis, request, { now, plannedAt, kubeconfig, context, apiHost });
+}
+
+/** `plannedAt` is the time that the steps write. */
+export async function planAfresh(fleet: Fleet, request: PlanRequest, plannedAt?: number): Promise<Planned> {
+  remedyById(request.remedy);
+  const source = sourceNamed(fleet, request.managementCluster);
+  return planOn(await diagnoseAfresh(fleet, request, source), source, request, plannedAt);
+}

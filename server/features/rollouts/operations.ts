@@ -1,0 +1,66 @@
+import {
+  finishedQuery,
+  finishedResult,
+  type FinishedQuery,
+  type FinishedResult,
+  type FinishedUpgrade,
+} from "@/lib/api/rollouts";
+import { selectorMatcher } from "@/lib/kube/selector";
+import { timestamp } from "@/lib/kube/time";
+import { page } from "@/lib/lists/paging";
+import type { UpgradeRecord } from "@/lib/upgrades/record";
+import { describeRecord } from "@/lib/upgrades/upgrades";
+import { readIncidents } from "@/server/features/history/find-incidents";
+import { defineOperation, type Call } from "@/server/features/operation";
+import { UpgradeTable } from "./tables";
+
+const MOST_INCIDENTS = 10;
+
+async function incidentsDuring(call: Call, record: UpgradeRecord, endedAt: number) {
+  const { managementCluster, namespace, name, startedAt = endedAt } = record;
+  const { incidents } = await readIncidents(call, call.caller.scope, {
+    managementCluster,
+    cluster: `${namespace}/${name}`,
+    since: timestamp(startedAt),
+    until: timestamp(endedAt),
+  });
+  return incidents
+    .filter(({ severity }) => severity !== "info")
+    .slice(0, MOST_INCIDENTS)
+    .map(({ id, severity, finding }) => ({ id, severity, summary: finding.summary }));
+}
+
+async function listFinished(call: Call, query: FinishedQuery): Promise<FinishedResult> {
+  const {
+    store,
+    caller: { scope },
+  } = call;
+  const hasLabels = selectorMatcher(query.labelSelector);
+  const matching = (await store.table(UpgradeTable).ended(query)).flatMap((record) => {
+    const { managementCluster, namespace, labels, ended } = record;
+    return ended && scope.sees(managementCluster, namespace) && hasLabels(labels) ? { record, ended } : [];
+  });
+  const { rows, total, nextCursor } = page(matching, query);
+  const upgrades: FinishedUpgrade[] = [];
+  for (const { record, ended } of rows) {
+    const { id, labels, startedAt } = record;
+    upgrades.push({
+      id,
+      ...describeRecord(record),
+      labels,
+      outcome: ended.outcome,
+      endedAt: timestamp(ended.at),
+      seconds: startedAt === undefined ? undefined : Math.round((ended.at - startedAt) / 1000),
+      incidents: await incidentsDuring(call, record, ended.at),
+    });
+  }
+  return { upgrades, total, nextCursor };
+}
+
+export const listFinishedUpgrades = defineOperation({
+  route: "GET /api/v1/upgrades/finished",
+  summary: "Upgrades that have ended, with their duration, slowest step and incidents",
+  query: finishedQuery,
+  result: finishedResult,
+  run: listFinished,
+});

@@ -1,0 +1,36 @@
+import { pageInput } from "@/lib/api/filters";
+import { maintenanceFilter, maintenanceResult, type ListedWindow } from "@/lib/api/silences";
+import { page } from "@/lib/lists/paging";
+import { coverageOf } from "@/lib/silences/maintenance";
+import { narrow } from "@/server/features/clusters/list";
+import { defineQuery } from "@/server/features/query";
+import { operatesWindow, scopeWindow } from "./scope";
+
+export const maintenanceWindows = defineQuery({
+  input: maintenanceFilter.shape,
+  viewInput: pageInput(50),
+  // Each window is scoped here, before the list is filtered and paged.
+  scope: "prefiltered",
+  compute({ diagnosis, records, scope }, input) {
+    const { managementCluster, labelSelector } = input;
+    const selected = narrow(diagnosis.clusters(), { labelSelector });
+    const matching = records.windows.flatMap((whole) => {
+      const seen = scopeWindow(scope, whole);
+      if (!seen || (managementCluster !== undefined && !seen.managementClusters.includes(managementCluster))) return [];
+      return !labelSelector || selected.some(coverageOf(whole)) ? [{ whole, seen }] : [];
+    });
+    const { rows, ...position } = page(matching, input);
+    const listed = rows.map(({ whole, seen }): ListedWindow => ({
+      ...seen,
+      clusterCount: diagnosis.clusters().filter(coverageOf(whole)).length,
+      mayEnd: operatesWindow(scope, whole),
+    }));
+    return { windows: listed, ...position };
+  },
+  route: {
+    path: "/api/v1/maintenance-windows",
+    operationId: "listMaintenanceWindows",
+    summary: "The maintenance windows that have not ended",
+    result: maintenanceResult,
+  },
+});

@@ -1,0 +1,89 @@
+import { clusterKey } from "@/lib/api/cluster-id";
+import type { ClusterSummary } from "@/lib/api/clusters";
+import { checkFilter, checkResult, type CheckFilter, type CheckResult, type Finding } from "@/lib/api/findings";
+import { count, listNames } from "@/lib/api/words";
+import { homeOf, SHARED } from "@/lib/capi/names";
+import { groupById } from "@/lib/diagnosis/finding";
+import { clustersHeldUp } from "@/lib/lists/labels";
+import { matches } from "@/lib/lists/paging";
+import { isWorseThan, markSilenced } from "@/lib/silences/silences";
+import { countStates } from "@/server/features/clusters/list";
+import { withIncident } from "@/server/features/history/scope";
+import { defineQuery, select, unreadIn, type FleetState } from "@/server/features/query";
+import { syncStatusView } from "@/server/fleet/sync-view";
+
+function concernsSelection({ diagnosis }: FleetState, filter: CheckFilter, selected: readonly ClusterSummary[]) {
+  const keys = new Set(selected.map(clusterKey));
+  const homes = new Set(selected.map(({ managementCluster }) => managementCluster));
+  return (finding: Finding): boolean => {
+    const { clusters, managementCluster, object, severity } = finding;
+    if (clusters.length > 0) return clustersHeldUp(diagnosis, finding).some((id) => keys.has(clusterKey(id)));
+    // A provider's fault names no cluster where Refloat cannot tell which ones depend on it.
+    if (homeOf(object) === SHARED && severity !== "info") return homes.has(managementCluster);
+    const place = { managementCluster, namespace: homeOf(object) };
+    return (
+      filter.cluster === undefined && !filter.labelSelector && matches(place, filter, "managementCluster", "namespace")
+    );
+  };
+}
+
+function unknownAmong(clusters: readonly ClusterSummary[]): CheckResult["unread"] {
+  const unknown = clusters.filter(({ state }) => state === "unknown");
+  return [...groupById(unknown, ({ managementCluster }) => managementCluster)].map(([managementCluster, own]) => {
+    const names = listNames(own.map(({ namespace, name }) => `${namespace}/${name}`));
+    return { managementCluster, problem: `${count(own.length, "cluster is", "clusters are")} unknown: ${names}` };
+  });
+}
+
+/** Null while a management cluster is still being read for the first time. */
+export const check = defineQuery({
+  input: checkFilter.shape,
+  // It reads nothing of a management cluster but its sync status, which the fleet's view shows to tenants too.
+  scope: "prefiltered",
+  compute(fleet, filter): CheckResult | null {
+    const { diagnosis, silences, scope } = fleet;
+    const { failOn, ...selection } = filter;
+    const profiles = fleet.sources.filter(({ name }) =>
+      matches({ managementCluster: name }, filter, "managementCluster"),
+    );
+    if (profiles.some(({ name }) => !diagnosis.hasDiagnosed(name))) return null;
+    const isFiltered = Object.values(selection).some((value) => value !== undefined);
+    const selected = select(fleet, selection);
+    const isSelected = isFiltered ? concernsSelection(fleet, filter, selected) : () => true;
+    const findings = markSilenced(diagnosis.findings(), silences).filter(isSelected).map(withIncident(fleet));
+
+    const unread = [...unreadIn(fleet, selection), ...unknownAmong(selected)];
+    // A scope is a filter too: a token that has lost its namespace must not turn its pipeline green.
+    const matchesNothing = selected.length === 0 && (isFiltered || !scope.seesEverything);
+    const fails = (finding: Finding) => !finding.silence && !isWorseThan({ severity: failOn ?? "warning" }, finding);
+    return {
+      passed: !findings.some(fails) && unread.length === 0 && !matchesNothing,
+      matchesNothing,
+      findings,
+      pending: diagnosis.pending().filter(isSelected),
+      states: countStates(selected),
+      sources: profiles.flatMap((profile) => {
+        const reader = diagnosis.reader(profile.name);
+        if (!reader) return [];
+        const { clockSkewSeconds, syncStatus, problem, notChecked } = syncStatusView(reader);
+        const clusters = selected.filter(({ managementCluster }) => managementCluster === profile.name).length;
+        return {
+          ...profile,
+          clockSkewSeconds,
+          syncStatus,
+          problem,
+          notChecked: scope.seesAllOf(profile.name) ? notChecked : [],
+          clusters,
+        };
+      }),
+      unread,
+    };
+  },
+  route: {
+    path: "/api/v1/check",
+    operationId: "check",
+    summary: "What refloat check prints: the findings of some clusters, and whether they pass",
+    result: checkResult,
+    notReady: "A management cluster is still being read.",
+  },
+});

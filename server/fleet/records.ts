@@ -1,0 +1,53 @@
+// What the database knows about the fleet of the moment. It is kept in memory, so that no query waits for the database.
+import type { Change } from "@/lib/api/changes";
+import type { Finding } from "@/lib/api/findings";
+import type { Rollout } from "@/lib/api/rollouts";
+import type { Silence } from "@/lib/api/silences";
+import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { withMaintenance, type ScheduledWindow } from "@/lib/silences/maintenance";
+import { assignSilences, NO_SILENCES, type SilenceMap } from "@/lib/silences/silences";
+import { NO_UPGRADE_HISTORY, type UpgradeHistory } from "@/lib/upgrades/record";
+
+export interface IncidentMark extends NonNullable<Finding["incident"]> {
+  changes: Change[];
+}
+
+/** The same for as long as one rollout lasts. */
+export const rolloutKey = ({ managementCluster, object, startedAt, to }: Rollout): string =>
+  [managementCluster, object, startedAt, to].join(" ");
+
+type Stored = Pick<Records, "silences" | "windows" | "incidents" | "rolloutChanges" | "upgradeHistory">;
+
+/** Each feature keeps its own part equal to the database. */
+export class Records {
+  /** Those that people made. Read `silenceOfFinding` to learn what is silenced. */
+  readonly silences: readonly Silence[] = [];
+  /** The soonest first. */
+  readonly windows: readonly ScheduledWindow[] = [];
+  /** The open ones, by the id of their finding. */
+  readonly incidents: ReadonlyMap<string, IncidentMark> = new Map();
+  /** What changed before each rollout, by `rolloutKey`. */
+  readonly rolloutChanges: ReadonlyMap<string, Change[]> = new Map();
+  readonly upgradeHistory: UpgradeHistory = NO_UPGRADE_HISTORY;
+  private assigned = { revision: -1, silences: NO_SILENCES };
+
+  constructor(
+    private readonly fleet: { diagnosis: DiagnosisResults; revision: number },
+    private readonly onChange: () => void,
+  ) {}
+
+  set(part: Partial<Stored>): void {
+    Object.assign(this, part);
+    this.onChange();
+  }
+
+  /** With those of the maintenance windows, so that a finding in one is silenced from the moment it opens. */
+  get silenceOfFinding(): SilenceMap {
+    const { revision, diagnosis } = this.fleet;
+    if (this.assigned.revision !== revision) {
+      const own = assignSilences(this.silences, this.silences.length > 0 ? diagnosis.findings() : []);
+      this.assigned = { revision, silences: withMaintenance(own, this.windows, diagnosis) };
+    }
+    return this.assigned.silences;
+  }
+}
