@@ -29,6 +29,15 @@ const FEATURES = [
   "alerts",
 ];
 
+// The types of the views and of the routes are inferred from their definitions.
+const BELOW_COMPONENTS = ["lib/api", ...under("server/features", ["queries.ts", "operations.ts"])];
+const COMPONENTS = [
+  // What the tabs share.
+  ...["paths.ts", "live", "ui", "fleet", "list", "remedies", "silences", "findings"],
+  // The tabs, and the frame around them.
+  ...["rollouts", "moves", "providers", "history", "clusters", "triage", "account", "shell"],
+];
+
 const MAY_IMPORT = {
   "lib/api": [],
   ...chain(
@@ -61,8 +70,8 @@ const MAY_IMPORT = {
     ...under("server", BELOW_FEATURES),
     ...under("server/features", ["operation.ts", "query.ts", "responses.ts"]),
   ]),
-  // The types of the views and of the routes are inferred from their definitions.
-  components: ["lib/api", ...under("server/features", ["queries.ts", "operations.ts"])],
+  components: BELOW_COMPONENTS,
+  ...chain(under("components", COMPONENTS), BELOW_COMPONENTS),
   app: ["components", "lib", "server"],
 };
 

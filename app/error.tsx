@@ -1,7 +1,7 @@
 "use client";
 
-import { PageTitle } from "@/components/shell/page-title";
-import { PageHeading } from "@/components/ui/page-heading";
+import { PageTitle } from "@/components/fleet/page-title";
+import { PageHeading } from "@/components/ui/headings";
 
 export default function PageError({ retry }: { retry: () => void }) {
   return (

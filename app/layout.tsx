@@ -3,10 +3,9 @@ import "./globals.css";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { FLEET_VIEW } from "@/components/live/view-key";
+import { withBasePath } from "@/components/paths";
 import { BareShell } from "@/components/shell/bare-shell";
-import { Providers } from "@/components/shell/providers";
-import { Shell } from "@/components/shell/shell";
-import { withBasePath } from "@/components/ui/base-path";
+import { Providers, Shell } from "@/components/shell/shell";
 import { openPage } from "./_server/access";
 import { Prefetched } from "./_server/prefetched";
 

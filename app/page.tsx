@@ -1,4 +1,3 @@
-import { createLoader, type SearchParams } from "nuqs/server";
 import { TriagePage } from "@/components/triage/triage-page";
 import {
   findingRequest,
@@ -6,16 +5,14 @@ import {
   isUnfolded,
   membersRequest,
   rowsOf,
+  triageList,
   triageRequest,
-  triageUrl,
 } from "@/components/triage/triage-url";
-import { page } from "./_server/access";
+import { page, type UrlProps } from "./_server/access";
 import { Prefetched } from "./_server/prefetched";
 
-const loadUrl = createLoader(triageUrl);
-
-export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
-  const url = await loadUrl(searchParams);
+export default page(async ({ fleet }, { searchParams }: UrlProps) => {
+  const url = await triageList.load(searchParams);
   const triage = triageRequest(url);
   const view = fleet.view(triage);
   const linked = url.finding && !isAmongRows(view, url.finding) ? [findingRequest(url.finding)] : [];

@@ -42,7 +42,7 @@ test("/status", async ({ page }) => {
 
 test("Triage, unfolded", async ({ page }) => {
   await open(page, "/?advisories=true");
-  await page.getByRole("link", { name: "A disruption budget blocks a drain", exact: true }).click();
+  await page.getByRole("link", { name: /^A disruption budget blocks a drain/ }).click();
   await expectUsable(page);
 });
 

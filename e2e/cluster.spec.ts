@@ -125,16 +125,16 @@ test("neither Back nor a repeated search shows what was true before", async ({ p
     await expect(results).toContainText(answer);
   }
   await search.clear();
-  await page.getByRole("link", { name: "Activity" }).click();
-  await expect(headline(page)).toHaveText("Activity");
+  await page.getByRole("link", { name: "History" }).click();
+  await expect(headline(page)).toHaveText("Incidents");
 
   // While no answer arrives, anything that the page shows is from before.
-  await page.route(/\/api\/(internal\/view|v1\/(stream|actions))/, () => {});
+  await page.route(/\/api\/(internal\/view|v1\/(stream|incidents))/, () => {});
   await page.goBack();
   await expect(page.getByRole("main")).toHaveText("Loading core-2…");
   await search.fill("no-such-name");
   await expect(results.getByRole("status")).toContainText("Searching…");
   await expect(results.getByRole("option")).toHaveCount(0);
   await page.goForward();
-  await expect(page.getByRole("main")).toContainText("Loading the audit log…");
+  await expect(page.getByRole("main")).toContainText("Loading the incidents…");
 });

@@ -12,7 +12,7 @@ import { BINDINGS, serveWithConfig, startSso } from "./harness/sso";
 import { rawGet } from "./harness/visitor";
 
 const basePath = "/tools/refloat";
-const PAGES = ["Clusters", "Upgrades", "Rollouts", "Incidents", "Moves", "Providers", "Activity", "Triage"];
+const PAGES = ["Clusters", "Rollouts", "Upgrades", "Moves", "Providers", "History", "Activity", "Report", "Triage"];
 
 const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
@@ -87,7 +87,7 @@ test("pages, links, fetches, the stream and the status page stay under the base 
   await expect(page).toHaveURL(`${url}/clusters/eu-west/retail/edge-1?tab=timeline`);
   await expectLinksUnder(page, url);
 
-  await link(page, "Status").click();
+  await link(page, "Status page").click();
   await expect(page).toHaveURL(`${url}/status`);
   for (const name of ["Atom feed", "JSON", "Badge"]) {
     const target = await link(page, name).evaluate((anchor) => anchor.href);

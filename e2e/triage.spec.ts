@@ -106,7 +106,7 @@ test("a move's remnant is never offered a resume, and a closed finding is not pa
   await expect(dialog).toContainText(/Under way.*Done: Cluster edge-7 is resumed.*Not yet: /);
   await expect(dialog).toContainText(/The cluster now\s*edge-7\s*(Stuck|Progressing)/);
   await page.keyboard.press("Escape");
-  await expect(page.getByRole("article")).toContainText("Keep it paused");
+  await expect(page.getByRole("article")).toContainText([/^Cleared.*A move of edge-7 stopped/, "Keep it paused"]);
   await expect(resume).toHaveCount(0);
 });
 

@@ -5,6 +5,7 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { connection } from "next/server";
+import type { SearchParams } from "nuqs/server";
 import { cache, type ReactNode } from "react";
 import type { WhoAmI } from "@/lib/api/identity";
 import type { Access, Gateway, GatewayKey, PageVisit } from "@/server/api/gateway";
@@ -47,3 +48,8 @@ const wrapperOf =
 export const page = wrapperOf(requireAccess);
 export const signedInPage = wrapperOf(requireSignIn);
 export const openPage = wrapperOf(visit);
+
+/** What Next gives a page that keeps state in its URL. */
+export interface UrlProps {
+  searchParams: Promise<SearchParams>;
+}

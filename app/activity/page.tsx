@@ -1,14 +1,11 @@
-import { createLoader, type SearchParams } from "nuqs/server";
-import { page } from "@/app/_server/access";
+import { page, type UrlProps } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
-import { ActivityPage } from "@/components/activity/activity-page";
-import { activityRequest, activityUrl } from "@/components/activity/activity-url";
-import { auditQuery } from "@/components/remedy/remedy-api";
+import { ActivityPage } from "@/components/history/activity-page";
+import { activityList, activityRequest } from "@/components/history/history-url";
+import { auditQuery } from "@/components/remedies/remedies";
 
-const loadUrl = createLoader(activityUrl);
-
-export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => {
-  const query = activityRequest(await loadUrl(searchParams));
+export default page(async (_, { searchParams }: UrlProps) => {
+  const query = activityRequest(await activityList.load(searchParams));
   return (
     <Prefetched polled={[auditQuery(query)]}>
       <ActivityPage />

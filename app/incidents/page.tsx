@@ -1,17 +1,14 @@
-import { createLoader, type SearchParams } from "nuqs/server";
-import { page } from "@/app/_server/access";
+import { page, type UrlProps } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
-import { IncidentsPage } from "@/components/incidents/incidents-page";
-import { incidentsOptions, incidentsUrl } from "@/components/incidents/incidents-url";
-
-const loadUrl = createLoader(incidentsUrl);
+import { incidentList, incidentsOptions } from "@/components/history/history-url";
+import { IncidentsPage } from "@/components/history/incidents-page";
 
 /** To the minute, so that the page's query stays the same while it is rendered. */
 const thisMinute = () => new Date().setSeconds(0, 0);
 
-export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => {
+export default page(async (_, { searchParams }: UrlProps) => {
   const now = thisMinute();
-  const { options } = incidentsOptions(await loadUrl(searchParams), now);
+  const options = incidentsOptions(await incidentList.load(searchParams), now);
   return (
     <Prefetched polled={[options]}>
       <IncidentsPage loadedAt={now} />

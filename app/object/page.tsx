@@ -1,14 +1,11 @@
-import { createLoader, type SearchParams } from "nuqs/server";
-import { page } from "@/app/_server/access";
+import { createLoader } from "nuqs/server";
+import { page, type UrlProps } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
-import { objectRequest } from "@/components/cluster/cluster-url";
-import { ObjectPage } from "@/components/cluster/object-page";
-import { objectUrl } from "@/components/cluster/object-url";
+import { objectRequest, objectUrl } from "@/components/clusters/clusters-url";
+import { ObjectPage } from "@/components/clusters/object-detail";
 
-const loadUrl = createLoader(objectUrl);
-
-export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => {
-  const { managementCluster, key } = await loadUrl(searchParams);
+export default page(async (_, { searchParams }: UrlProps) => {
+  const { managementCluster, key } = await createLoader(objectUrl)(searchParams);
   return (
     <Prefetched views={[objectRequest(managementCluster, key)]}>
       <ObjectPage managementCluster={managementCluster} objectKey={key} />

@@ -1,13 +1,10 @@
-import { createLoader, type SearchParams } from "nuqs/server";
-import { page } from "@/app/_server/access";
+import { page, type UrlProps } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
 import { RolloutsPage } from "@/components/rollouts/rollouts-page";
-import { rolloutsRequest, rolloutsUrl } from "@/components/rollouts/rollouts-url";
+import { rolloutList, rolloutsRequest } from "@/components/rollouts/rollouts-url";
 
-const loadUrl = createLoader(rolloutsUrl);
-
-export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => (
-  <Prefetched views={[rolloutsRequest(await loadUrl(searchParams))]}>
+export default page(async (_, { searchParams }: UrlProps) => (
+  <Prefetched views={[rolloutsRequest(await rolloutList.load(searchParams))]}>
     <RolloutsPage />
   </Prefetched>
 ));

@@ -1,4 +1,4 @@
 import { page } from "@/app/_server/access";
-import { RuleReference } from "@/components/rules/rule-reference";
+import { RuleReference } from "@/components/findings/rule-reference";
 
 export default page(async ({ ask }) => <RuleReference {...await ask("/api/internal/rules", {})} />);

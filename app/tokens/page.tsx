@@ -1,7 +1,7 @@
 import { page } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
-import { tokensOptions } from "@/components/tokens/token-api";
-import { TokensPage } from "@/components/tokens/tokens-page";
+import { tokensOptions } from "@/components/account/token-api";
+import { TokensPage } from "@/components/account/tokens-page";
 
 export default page(({ me }) => (
   <Prefetched polled={[tokensOptions]}>

@@ -1,21 +1,18 @@
-import { createLoader, type SearchParams } from "nuqs/server";
-import { page } from "@/app/_server/access";
+import { page, type UrlProps } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
-import { UpgradesPage } from "@/components/upgrades/upgrades-page";
 import {
   finishedOptions,
   finishedRequest,
   fleetReadinessRequest,
+  upgradeList,
   upgradesRequest,
-  upgradesUrl,
   versionsRequest,
-} from "@/components/upgrades/upgrades-url";
+} from "@/components/rollouts/rollouts-url";
+import { UpgradesPage } from "@/components/rollouts/upgrades-page";
 import { TARGET_VERSION } from "@/lib/api/vocabulary";
 
-const loadUrl = createLoader(upgradesUrl);
-
-export default page(async (_, { searchParams }: { searchParams: Promise<SearchParams> }) => {
-  const url = await loadUrl(searchParams);
+export default page(async (_, { searchParams }: UrlProps) => {
+  const url = await upgradeList.load(searchParams);
   const views = [
     versionsRequest(url),
     ...(url.tab === "progress" ? [upgradesRequest(url)] : []),

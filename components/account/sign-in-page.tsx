@@ -1,9 +1,12 @@
+"use client";
+
+import { useSyncExternalStore } from "react";
+import { LOCKOUTS } from "@/components/live/lockout";
+import { withBasePath } from "@/components/paths";
+import { PageHeading } from "@/components/ui/headings";
 import { Notice } from "@/components/ui/notice";
-import { PageHeading } from "@/components/ui/page-heading";
 import type { SignInFailure } from "@/lib/api/identity";
 import type { SessionProblem } from "@/lib/api/problem";
-import { LOCKOUTS } from "./lockouts";
-import { SignInLink } from "./sign-in-link";
 
 const FAILURES: Record<SignInFailure, string> = {
   expired: "It took too long, was used already, or began in another browser. Try again.",
@@ -19,7 +22,7 @@ const FAILURES: Record<SignInFailure, string> = {
 interface Props {
   byProxy: boolean;
   returnTo: string;
-  /** From the URL, so it only chooses among fixed words. */
+  /** The failure's id comes from the URL, so it only chooses among fixed words. */
   failure: string | null;
   sessionProblem?: SessionProblem;
   hasSignedOut: boolean;
@@ -55,5 +58,28 @@ export function SignInPage({ byProxy, returnTo, failure, sessionProblem, hasSign
       )}
       {!byProxy && !isUnavailable && <SignInLink returnTo={returnTo} />}
     </div>
+  );
+}
+
+function onHashChange(listener: () => void) {
+  addEventListener("hashchange", listener);
+  return () => removeEventListener("hashchange", listener);
+}
+
+/** The server never sees the anchor of the page that was asked for, so the browser adds it to `returnTo`. */
+function SignInLink({ returnTo }: { returnTo: string }) {
+  const anchor = useSyncExternalStore(
+    onHashChange,
+    () => location.hash,
+    () => "",
+  );
+  const wanted = returnTo.includes("#") ? returnTo : returnTo + anchor;
+  return (
+    <a
+      href={withBasePath(`/auth/start?returnTo=${encodeURIComponent(wanted)}`)}
+      className="control content-center self-start border-ink! bg-ink! font-medium text-surface!"
+    >
+      Sign in
+    </a>
   );
 }

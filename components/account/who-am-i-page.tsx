@@ -1,10 +1,8 @@
-import { PageTitle } from "@/components/shell/page-title";
-import { Link } from "@/components/ui/link";
+import { PageTitle } from "@/components/fleet/page-title";
+import { PageHeading, Section } from "@/components/ui/headings";
+import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { PageHeading } from "@/components/ui/page-heading";
-import { Section } from "@/components/ui/section";
 import type { WhoAmI } from "@/lib/api/identity";
-import { Rights } from "./rights";
 
 const ORIGINS: Record<WhoAmI["signedInBy"], string> = {
   local: "Sign-in is off, so you are taken to be the user who started Refloat.",
@@ -42,10 +40,7 @@ export function WhoAmIPage({ me: { name, signedInBy, groups, groupsWithheld, rig
       )}
       {rights.length > 0 && (signedInBy === "oidc" || signedInBy === "proxy") && (
         <p>
-          <Link href="/tokens" className="text-link">
-            API tokens
-          </Link>{" "}
-          let your scripts and assistants use some of these rights.
+          <TextLink href="/tokens">API tokens</TextLink> let your scripts and assistants use some of these rights.
         </p>
       )}
       <Section title={`Groups (${groups.length})`}>
@@ -62,5 +57,37 @@ export function WhoAmIPage({ me: { name, signedInBy, groups, groupsWithheld, rig
         )}
       </Section>
     </>
+  );
+}
+
+const COLUMNS = ["Role", "Management clusters", "Namespaces", "Through"];
+
+const spell = (patterns: string[]): string => (patterns.includes("*") ? "All" : patterns.join(", "));
+
+function Rights({ rights }: Pick<WhoAmI, "rights">) {
+  return (
+    <div className="rounded-lg border border-line bg-surface">
+      <table className="w-full text-left max-sm:text-xs">
+        <thead className="text-xs text-muted max-sm:text-[0.6875rem]">
+          <tr>
+            {COLUMNS.map((column) => (
+              <th key={column} scope="col" className="px-1.5 py-2 font-medium sm:px-4">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rights.map(({ role, managementClusters, namespaces, through }, row) => (
+            <tr key={row} className="border-t border-line align-top wrap-anywhere *:px-1.5 *:py-2 sm:*:px-4">
+              <td className="font-medium whitespace-nowrap capitalize">{role}</td>
+              <td>{spell(managementClusters)}</td>
+              <td>{spell(namespaces)}</td>
+              <td>{through.join(", ")}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }

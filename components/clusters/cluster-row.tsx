@@ -1,15 +1,48 @@
 import { memo } from "react";
-import { clusterPath } from "@/components/cluster/cluster-url";
-import { ClusterStatus } from "@/components/fleet/cluster-status";
-import { replicasText, versionText } from "@/components/fleet/cluster-words";
+import { ClusterStatus, replicasText, versionText } from "@/components/fleet/cluster-status";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { Place } from "@/components/fleet/place";
+import { clusterPath } from "@/components/paths";
 import { Link } from "@/components/ui/link";
-import { Name } from "@/components/ui/name";
 import { Status } from "@/components/ui/status";
+import { Name } from "@/components/ui/text";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import { COLUMNS, LABEL_LAYOUT, ROW_HEIGHT_CLASS } from "./columns";
+import type { ClusterSort } from "@/lib/api/vocabulary";
+
+interface Column {
+  title: string;
+  sort?: ClusterSort;
+  /** Classes that set the column's width, and hide it on screens that are too narrow. */
+  layout: string;
+}
+
+const COLUMNS = {
+  state: { title: "State", sort: "state", layout: "w-33 pl-4 max-md:w-31 max-md:pr-0" },
+  name: { title: "Cluster", sort: "name", layout: "max-md:pr-4 md:w-40" },
+  managementCluster: { title: "Managed by", sort: "managementCluster", layout: "w-28 max-lg:hidden" },
+  reason: { title: "Why", layout: "max-md:hidden" },
+  version: { title: "Version", sort: "version", layout: "w-38 max-lg:hidden" },
+  machines: { title: "Machines ready", sort: "machines", layout: "w-42 max-xl:hidden in-data-crowded:hidden" },
+  since: { title: "For", sort: "since", layout: "w-30 pr-4 text-right max-md:hidden" },
+} satisfies Record<string, Column>;
+
+const LABEL_LAYOUT = "w-21 truncate max-xl:hidden";
+
+/** With more than two labels, the count of Machines gives way, so that the reason keeps its room. */
+export const isCrowded = (labels: readonly string[]): boolean => labels.length > 2;
+
+/** The labels that the config names follow the cluster's name. */
+export function columnsWith(labels: readonly string[]): Column[] {
+  const { state, name, ...rest } = COLUMNS;
+  return [state, name, ...labels.map((title) => ({ title, layout: LABEL_LAYOUT })), ...Object.values(rest)];
+}
+
+/** Rows have a fixed height, so the list's height follows from its length. A phone's rows also hold the reason. */
+export const ROW_HEIGHTS = { wide: 56, phone: 96 };
+
+/** The same heights as a class, so that the server's rows fit either screen. */
+const ROW_HEIGHT_CLASS = "h-[56px] max-md:h-[96px]";
 
 const cell = (column: keyof typeof COLUMNS) => `px-2 ${COLUMNS[column].layout}`;
 
@@ -62,11 +95,7 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
         <p>{replicasText(workers)} workers</p>
       </td>
       <td className={cell("since")}>
-        <Elapsed
-          since={cluster.since}
-          sinceIsLowerBound={cluster.sinceIsLowerBound}
-          managementCluster={managementCluster}
-        />
+        <Elapsed {...cluster} />
       </td>
     </tr>
   );
@@ -80,7 +109,7 @@ function Why({ cluster: { reason, severity }, className }: { cluster: ClusterSum
   );
 }
 
-/** Such as certificates about to expire, which hold nothing up yet. */
+/** Marks a finding that holds nothing up yet, such as certificates about to expire. */
 function OpenFinding({ severity = "info" }: Pick<ClusterSummary, "severity">) {
   return severity !== "info" && <Status tone={severity}>Has an open finding</Status>;
 }

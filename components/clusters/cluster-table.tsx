@@ -1,12 +1,12 @@
 import { useWindowVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useState, useSyncExternalStore } from "react";
-import { clusterPath } from "@/components/cluster/cluster-url";
 import { useFleet } from "@/components/fleet/fleet-context";
-import { useIsPhone } from "@/components/ui/use-is-phone";
+import { useList } from "@/components/list/use-list";
+import { clusterPath } from "@/components/paths";
+import { Icon } from "@/components/ui/icon";
 import type { ClustersView } from "@/lib/api/views";
-import { ClusterRow, LoadingRow } from "./cluster-row";
-import { ClusterTableHead } from "./cluster-table-head";
-import { isCrowded, ROW_HEIGHTS } from "./columns";
+import { ClusterRow, columnsWith, isCrowded, LoadingRow, ROW_HEIGHTS } from "./cluster-row";
+import { clusterList } from "./clusters-url";
 
 /** The server has no window to measure, so it renders enough for a tall one. */
 const SERVER_WINDOW = { width: 0, height: 32 * ROW_HEIGHTS.wide };
@@ -15,7 +15,7 @@ const neverChanges = () => () => {};
 
 interface Props {
   view: ClustersView;
-  /** Told the index of the first row that is drawn. */
+  /** Called with the index of the first row that is drawn. */
   onScroll: (firstRow: number) => void;
 }
 
@@ -68,7 +68,7 @@ export function ClusterTable({ view, onScroll }: Props) {
   );
 }
 
-/** Uses the attribute, because a strict Content-Security-Policy drops inline styles. */
+/** The height is set as an attribute, because a strict Content-Security-Policy drops inline styles. */
 function Spacer({ height }: { height: number }) {
   if (height <= 0) return null;
   return (
@@ -77,3 +77,55 @@ function Spacer({ height }: { height: number }) {
     </tr>
   );
 }
+
+function ClusterTableHead() {
+  const { url, linkTo } = useList(clusterList);
+  const { labels } = useFleet();
+  const isAscending = url.order === "asc";
+  return (
+    <thead className="text-left text-xs text-muted">
+      <tr aria-rowindex={1}>
+        {columnsWith(labels).map(({ title, sort, layout }) => {
+          const isSorted = sort === url.sort;
+          return (
+            <th
+              key={title}
+              title={title}
+              scope="col"
+              aria-sort={isSorted ? (isAscending ? "ascending" : "descending") : undefined}
+              className={`px-2 py-1.5 font-medium ${layout}`}
+            >
+              {sort ? (
+                <a
+                  {...linkTo({ sort, order: isSorted && isAscending ? "desc" : "asc" })}
+                  className={`inline-flex items-center gap-1 py-0.5 hover:text-ink ${isSorted ? "text-ink" : ""}`}
+                >
+                  {title}
+                  {isSorted && <Icon name={isAscending ? "up" : "down"} />}
+                </a>
+              ) : (
+                title
+              )}
+            </th>
+          );
+        })}
+      </tr>
+    </thead>
+  );
+}
+
+/** Tailwind's `max-md`. */
+const phone = () => matchMedia("(width < 48rem)");
+
+function subscribeToPhone(listener: () => void) {
+  const query = phone();
+  query.addEventListener("change", listener);
+  return () => query.removeEventListener("change", listener);
+}
+
+const useIsPhone = (): boolean =>
+  useSyncExternalStore(
+    subscribeToPhone,
+    () => phone().matches,
+    () => false,
+  );

@@ -1,48 +1,53 @@
 "use client";
 
 import { useState } from "react";
-import { SyncNotice } from "@/components/fleet/sync-notice";
+import { STATE_WORDS } from "@/components/fleet/cluster-status";
+import { Chip, Chips } from "@/components/list/filters";
+import { ListPage } from "@/components/list/list-page";
+import { Rows } from "@/components/list/rows";
+import { useList, type UrlField } from "@/components/list/use-list";
 import { useView } from "@/components/live/use-view";
-import { PageTitle } from "@/components/shell/page-title";
-import { PageHeading } from "@/components/ui/page-heading";
-import { Empty, Pending } from "@/components/ui/placeholder";
-import { useUrlState } from "@/components/ui/use-url-state";
-import { ClusterFilters } from "./cluster-filters";
+import type { ClustersView } from "@/lib/api/views";
+import { CLUSTER_STATES } from "@/lib/api/vocabulary";
 import { ClusterTable } from "./cluster-table";
-import { clustersRequest, clustersUrl } from "./clusters-url";
-import { VersionSpread } from "./version-spread";
+import { clusterList, clustersRequest } from "./clusters-url";
 
 export function ClustersPage() {
-  const { state: url, linkTo } = useUrlState(clustersUrl);
+  const list = useList(clusterList);
   const [firstRow, setFirstRow] = useState(0);
-  const { data: view, error, isPlaceholderData } = useView(clustersRequest(url, firstRow), { keepPrevious: true });
-
-  function list() {
-    if (!view || (isPlaceholderData && view.total === 0)) return <Pending what="the clusters" error={error} />;
-    if (view.total > 0) return <ClusterTable view={view} onScroll={setFirstRow} />;
-    if (!url.search && !url.state && !url.managementCluster && !url.labelSelector && !url.version)
-      return <Empty>No clusters found.</Empty>;
-    return (
-      <Empty>
-        No cluster matches.{" "}
-        <a
-          {...linkTo({ search: null, state: null, managementCluster: null, labelSelector: null, version: null })}
-          className="text-link"
-        >
-          Clear the filters
-        </a>
-      </Empty>
-    );
-  }
-
+  const query = useView(clustersRequest(list.url, firstRow), { keepPrevious: true });
   return (
-    <>
-      <PageTitle name="Clusters" />
-      <PageHeading title="Clusters" />
-      <SyncNotice />
-      <ClusterFilters states={view?.states} />
-      <VersionSpread versions={view?.versions ?? []} />
-      {list()}
-    </>
+    <ListPage title="Clusters" isLive list={list} searchHint="Name, namespace, provider or version">
+      <Chips
+        label="State"
+        field={list.fields.state}
+        values={CLUSTER_STATES}
+        wordOf={(state) => STATE_WORDS[state]}
+        counts={query.data?.states}
+      />
+      <VersionSpread field={list.fields.version} versions={query.data?.versions ?? []} />
+      <Rows list={list} query={query} what="the clusters" empty="No clusters found." noMatch="No cluster matches.">
+        {(view) => <ClusterTable view={view} onScroll={setFirstRow} />}
+      </Rows>
+    </ListPage>
+  );
+}
+
+function VersionSpread({ field, versions }: { field: UrlField; versions: ClustersView["versions"] }) {
+  // The filter in force stays visible, even if no cluster runs that version.
+  const isListed = !field.value || versions.some(({ version }) => version === field.value);
+  const choices = isListed ? versions : [...versions, { version: field.value, clusters: undefined }];
+  if (choices.length === 0) return null;
+  return (
+    <div role="group" aria-label="Kubernetes version" className="-mt-2 flex flex-wrap gap-1">
+      <Chip field={field} value="">
+        Any version
+      </Chip>
+      {choices.map(({ version, clusters }) => (
+        <Chip key={version} field={field} value={version} amount={clusters}>
+          {clusters === undefined ? version : `${version} ·`}
+        </Chip>
+      ))}
+    </div>
   );
 }

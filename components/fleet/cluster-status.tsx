@@ -23,3 +23,10 @@ export function ClusterStatus({ cluster: { state, severity } }: { cluster: Clust
   const tone = state === "stuck" && severity === "warning" ? "warning" : STATE_TONES[state];
   return <Status tone={tone}>{STATE_WORDS[state]}</Status>;
 }
+
+export const versionText = ({ version, targetVersion }: ClusterSummary): string =>
+  [version, targetVersion].filter(Boolean).join(" → ");
+
+/** "2 of 3", or "12 + 1 extra" during a surge or a scale-down. */
+export const replicasText = ({ ready, desired }: ClusterSummary["workers"]): string =>
+  ready > desired ? `${desired} + ${ready - desired} extra` : `${ready} of ${desired}`;

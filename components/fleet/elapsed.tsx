@@ -2,18 +2,22 @@ import { useServerTime } from "@/components/live/live-provider";
 import { formatDuration, timeBy } from "@/lib/api/duration";
 import { useManagementCluster } from "./fleet-context";
 
+/** As `useServerTime`, by a management cluster's clock: a dump has its own, and an API server's may be skewed. */
+export function useTimeIn(managementCluster: string, word: (now: number) => string): string {
+  const source = useManagementCluster(managementCluster);
+  return useServerTime((now) => word(timeBy(source, now)));
+}
+
 interface Props {
-  since: string | undefined;
+  since?: string;
   /** Nothing records the start, so the duration is only an upper bound. */
   sinceIsLowerBound?: boolean;
-  /** Whose clock to measure by: a dump has its own, and an API server's may differ from Refloat's. */
   managementCluster: string;
 }
 
 export function Elapsed({ since, sinceIsLowerBound, managementCluster }: Props) {
-  const source = useManagementCluster(managementCluster);
-  const duration = useServerTime((now) => {
-    const elapsed = timeBy(source, now) - Date.parse(since ?? "");
+  const duration = useTimeIn(managementCluster, (now) => {
+    const elapsed = now - Date.parse(since ?? "");
     return Number.isNaN(elapsed) ? "" : formatDuration(elapsed);
   });
   if (!duration) return null;

@@ -1,7 +1,7 @@
 import { createContext, use, type ReactNode } from "react";
 import { useView } from "@/components/live/use-view";
 import { FLEET_VIEW } from "@/components/live/view-key";
-import { Pending } from "@/components/ui/placeholder";
+import { Pending } from "@/components/ui/notice";
 import type { FleetView, ManagementClusterView } from "@/lib/api/views";
 import { shortName } from "./short-name";
 

@@ -10,7 +10,7 @@ function shortNames(context: string): string[] {
   return name ? [name, `${name} (${region})`, `${name} (${account})`] : [];
 }
 
-/** For a narrow place: the shortest name that none of the other management clusters could be taken for. */
+/** The shortest name for a management cluster that none of the others could be taken for. */
 export function shortName(managementCluster: string, all: readonly string[]): string {
   const taken = all.flatMap((other) => (other === managementCluster ? [] : [other, ...shortNames(other)]));
   return shortNames(managementCluster).find((name) => !taken.includes(name)) ?? managementCluster;

@@ -1,4 +1,5 @@
-import type { ManagementClusterView } from "@/lib/api/views";
+import type { FleetView, ManagementClusterView } from "@/lib/api/views";
+import { listNames } from "@/lib/api/words";
 
 export const isFullyRead = ({ syncStatus }: ManagementClusterView): boolean => syncStatus === "connected";
 
@@ -9,3 +10,11 @@ export const SYNC_PHRASES: Record<ManagementClusterView["syncStatus"], string> =
   partial: "can be read only in part",
   lost: "cannot be read",
 };
+
+/** "ap-south cannot be read". Empty if every management cluster can be read. */
+export const describeUnreadable = ({ managementClusters }: FleetView): string =>
+  listNames(
+    managementClusters
+      .filter((managementCluster) => !isFullyRead(managementCluster))
+      .map(({ name, syncStatus }) => `${name} ${SYNC_PHRASES[syncStatus]}`),
+  );

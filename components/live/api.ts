@@ -1,6 +1,6 @@
 // The browser's client of the API. Its paths, inputs and results are the types of the server's operations.
 import { queryOptions } from "@tanstack/react-query";
-import { withBasePath } from "@/components/ui/base-path";
+import { withBasePath } from "@/components/paths";
 import { EXPECTED_USER_HEADER, type Problem } from "@/lib/api/problem";
 import type { Reads, Writes } from "@/server/features/operations";
 
@@ -52,6 +52,4 @@ export const polled = <Path extends keyof Reads>(path: Path, query: Reads[Path][
     queryKey: [path, withoutBlanks(query)] as PolledKey,
     queryFn: () => get(path, query, AbortSignal.timeout(TIMEOUT_MS)),
     refetchInterval: everyMs,
-    retry: false,
-    networkMode: "always",
   });

@@ -3,9 +3,9 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import type { ViewRequest } from "@/server/features/queries";
 import { createConnection } from "./connection";
 import { createServerClock } from "./server-clock";
+import { viewQuery } from "./use-view";
 import { createViewCache } from "./view-cache";
 import { FLEET_VIEW, viewKey } from "./view-key";
-import { viewQuery } from "./view-query";
 
 const NOON = Date.parse("2026-03-01T12:00:00Z");
 const TRIAGE: ViewRequest = { view: "triage", limit: 5 };

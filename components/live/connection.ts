@@ -1,8 +1,8 @@
 import type { ViewRequest } from "@/server/features/queries";
 import type { ServerClock } from "./server-clock";
+import { fetchView } from "./use-view";
 import type { ViewCache } from "./view-cache";
 import { FLEET_VIEW, viewParameters } from "./view-key";
-import { fetchView } from "./view-query";
 import { openViewStream, type StreamBreak, type StreamMessage } from "./view-stream";
 
 /**

@@ -5,7 +5,14 @@ import { createServerClock } from "./server-clock";
 import { createViewCache } from "./view-cache";
 
 function createLive(renderedAt: number) {
-  const client = new QueryClient();
+  const client = new QueryClient({
+    defaultOptions: {
+      // Loopback works while the browser believes that it is offline.
+      queries: { networkMode: "always", retry: false },
+      // By default a mutation waits for the network, and would then fire long after the click.
+      mutations: { networkMode: "always", retry: false },
+    },
+  });
   const clock = createServerClock(renderedAt);
   return { client, clock, connection: createConnection(createViewCache(client), clock) };
 }
@@ -40,7 +47,7 @@ export function useIsCurrent(): boolean {
   return status === "starting" || status === "live";
 }
 
-/** Renders again only when the words change. Hydration sees the time that the server rendered with. */
+/** Words the server's time, and renders again only when the words change. Hydration uses the time of rendering. */
 export function useServerTime(word: (now: number) => string): string {
   const { clock } = useLive();
   return useSyncExternalStore(

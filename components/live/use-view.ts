@@ -1,11 +1,23 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { ViewOf, ViewRequest } from "@/server/features/queries";
-import { viewQuery } from "./view-query";
+import { send, TIMEOUT_MS } from "./api";
+import { viewKey, viewParameters } from "./view-key";
+
+export const fetchView = <Request extends ViewRequest>(request: Request) =>
+  send<ViewOf<Request>>(`/api/internal/view?${viewParameters([request])}`, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+
+export const viewQuery = <Request extends ViewRequest>(request: Request) =>
+  queryOptions({
+    queryKey: viewKey(request),
+    queryFn: () => fetchView(request),
+    // The stream keeps a view current, and also delivers one whose first fetch failed.
+    staleTime: Infinity,
+  });
 
 interface Options {
   enabled?: boolean;
-  /** Shows the answer to the request before, until this one arrives. Not across a time of being disabled. */
+  /** Shows the answer to the previous request until the new one arrives. Disabling the view forgets that answer. */
   keepPrevious?: boolean;
 }
 

@@ -17,7 +17,7 @@ export function createViewCache(client: QueryClient) {
   }
 
   queries.subscribe(({ type }) => {
-    // Later, because the next page may take the view over in the same render.
+    // Forgetting waits a moment, because the next page may take the view over in the same render.
     if (type === "observerRemoved") setTimeout(forgetHidden);
   });
 

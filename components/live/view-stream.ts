@@ -1,4 +1,4 @@
-import { withBasePath } from "@/components/ui/base-path";
+import { withBasePath } from "@/components/paths";
 import type { ViewOf, ViewRequest } from "@/server/features/queries";
 import { pageUser } from "./api";
 import { viewParameters } from "./view-key";
@@ -16,7 +16,7 @@ export interface StreamMessage {
   now: string;
   /** The longest that the server stays silent. */
   heartbeatMs: number;
-  /** Those that changed. The rest are confirmed as they stand. */
+  /** The views that changed. The message confirms the others as they stand. */
   views: ViewUpdate[];
 }
 
@@ -28,7 +28,7 @@ export type StreamBreak = "error" | "silence" | "gap";
 
 interface Listeners {
   onMessage: (message: StreamMessage) => void;
-  /** Nothing follows it. */
+  /** Called at most once. No message follows. */
   onBreak: (cause: StreamBreak) => void;
 }
 
@@ -38,7 +38,7 @@ export function openViewStream(requests: readonly ViewRequest[], { onMessage, on
   const source = new EventSource(withBasePath(`/api/v1/stream?${query}`));
   let sequence = 0;
   let deadline = Date.now() + FIRST_MESSAGE_MS;
-  // This compares times, because a timeout would stand still while a laptop sleeps.
+  // The watchdog compares times, because a timeout would stand still while a laptop sleeps.
   const watchdog = setInterval(() => Date.now() > deadline && fail("silence"), CHECK_EVERY_MS);
 
   function close() {

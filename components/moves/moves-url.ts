@@ -1,49 +1,46 @@
-import { parseAsInteger, parseAsString, type inferParserType } from "nuqs/server";
-import { labelSelectorUrl, validSelector } from "@/components/fleet/label-selector-url";
-import { validOffset } from "@/components/ui/offset";
+import { parseAsString } from "nuqs/server";
+import { defineList, FLEET_FILTERS, parseAsOffset, type UrlOf } from "@/components/list/define-list";
 import type { ViewRequest } from "@/server/features/queries";
 
-export const MOVES_PER_PAGE = 5;
 export const NAMESPACES_PER_PAGE = 20;
 
 export const readinessUrl = { target: parseAsString };
 
-export const movesUrl = {
-  managementCluster: parseAsString.withDefault(""),
-  ...labelSelectorUrl,
-  offset: parseAsInteger.withDefault(0),
-  /** The id of the move whose table is shown in full. */
-  move: parseAsString,
-  namespaceOffset: parseAsInteger.withDefault(0),
-  /** With `source`, the namespace whose readiness is open. */
-  namespace: parseAsString,
-  source: parseAsString,
-  ...readinessUrl,
-};
+export const moveList = defineList({
+  filters: FLEET_FILTERS,
+  state: {
+    /** The id of the move whose table is shown in full. */
+    move: parseAsString,
+    /** The page's second list, of namespaces, has a position of its own. */
+    namespaceOffset: parseAsOffset,
+    /** With `source`, the namespace whose readiness is open. */
+    namespace: parseAsString,
+    source: parseAsString,
+    ...readinessUrl,
+  },
+  pageSize: 5,
+});
 
-type Url = inferParserType<typeof movesUrl>;
+type Url = UrlOf<typeof moveList>;
 
 export interface NamespaceRef {
   managementCluster: string;
   namespace: string;
 }
 
-export const movesRequest = ({ managementCluster, labelSelector, offset, move }: Url) =>
+export const movesRequest = (url: Url) =>
   ({
     view: "moves",
-    managementCluster: managementCluster || undefined,
-    labelSelector: validSelector(labelSelector),
-    offset: validOffset(offset),
-    limit: MOVES_PER_PAGE,
-    unfolded: move?.slice(0, 100),
+    ...moveList.filterOf(url),
+    ...moveList.pageOf(url),
+    unfolded: url.move?.slice(0, 100),
   }) satisfies ViewRequest;
 
-export const namespacesRequest = ({ managementCluster, labelSelector, namespaceOffset }: Url) =>
+export const namespacesRequest = (url: Url) =>
   ({
     view: "namespaces",
-    managementCluster: managementCluster || undefined,
-    labelSelector: validSelector(labelSelector),
-    offset: validOffset(namespaceOffset),
+    ...moveList.filterOf(url),
+    offset: url.namespaceOffset,
     limit: NAMESPACES_PER_PAGE,
   }) satisfies ViewRequest;
 

@@ -1,37 +1,36 @@
-import { isMoveBlocked } from "@/lib/api/checks";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { useView } from "@/components/live/use-view";
+import { RemedyButtons } from "@/components/remedies/remedy-buttons";
 import { CheckList } from "@/components/ui/check-list";
-import { Pending } from "@/components/ui/placeholder";
+import { Select } from "@/components/ui/fields";
+import { Pending } from "@/components/ui/notice";
 import { Status } from "@/components/ui/status";
+import { shortObject } from "@/components/ui/text";
 import { useUrlState } from "@/components/ui/use-url-state";
+import { isMoveBlocked } from "@/lib/api/checks";
 import type { ReadinessView } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
-import { LeftBehind } from "./left-behind";
 import { readinessRequest, readinessUrl, type NamespaceRef } from "./moves-url";
 
 export function Readiness(place: NamespaceRef) {
   const { state, setState } = useUrlState(readinessUrl);
   const { data: view, error } = useView(readinessRequest(place, state.target));
   const others = useFleet().managementClusters.flatMap(({ name }) => (name === place.managementCluster ? [] : name));
-  const targets = new Set([...others, ...(state.target ? [state.target] : [])]);
   return (
     <section aria-label="Move readiness" className="panel flex flex-col gap-3 p-4 wrap-anywhere">
       <div className="flex flex-wrap items-center justify-between gap-2">
         {view && <Verdict view={view} />}
-        {targets.size > 0 && (
-          <select
+        {(others.length > 0 || state.target) && (
+          <Select
             name="target"
-            aria-label="Target"
+            label="Target"
+            all="Choose a target…"
+            options={others}
+            wordOf={(name) => `To ${name}`}
             value={state.target ?? ""}
-            onChange={(event) => void setState({ target: event.target.value || null })}
-            className="control ml-auto w-full sm:w-56"
-          >
-            <option value="">Choose a target…</option>
-            {[...targets].map((name) => (
-              <option key={name} value={name}>{`To ${name}`}</option>
-            ))}
-          </select>
+            onChange={(target) => void setState({ target: target || null })}
+            className="ml-auto w-full sm:w-56"
+          />
         )}
       </div>
       {view === undefined && <Pending what="the checks" error={error} />}
@@ -58,4 +57,25 @@ function Verdict({ view }: { view: ReadinessView }) {
   if (has("not-checked")) return <Status tone="unknown">Not known to be ready: not all could be checked</Status>;
   if (has("warning")) return <Status tone="warning">It can move, with warnings</Status>;
   return <Status tone="fine">{target ? `Ready to move to ${target}` : "Ready on this side"}</Status>;
+}
+
+function LeftBehind({ view: { managementCluster, leftBehind, leftBehindCount } }: { view: ReadinessView }) {
+  const hidden = leftBehindCount - leftBehind.length;
+  return (
+    <ul
+      aria-label="Left behind"
+      className="divide-y divide-warning/25 rounded-md border border-warning/40 bg-warning-wash"
+    >
+      {leftBehind.map(({ object, neededBy, reason, cause, remedy }) => (
+        <li key={object} className="flex gap-x-4 gap-y-2 px-3 py-2 max-sm:flex-col sm:items-center">
+          <p className="grow">
+            <strong className="font-semibold">{shortObject(object)}</strong> would be left behind, because {reason}.
+            {neededBy && ` ${shortObject(neededBy)} needs it.`}
+          </p>
+          {remedy && <RemedyButtons offers={[{ managementCluster, remedy, object: cause }]} className="shrink-0" />}
+        </li>
+      ))}
+      {hidden > 0 && <li className="px-3 py-2">And {hidden} more, which refloat check-move lists.</li>}
+    </ul>
+  );
 }

@@ -1,8 +1,11 @@
-import { splitObject } from "@/components/ui/object-name";
+import { SeverityStatus, StaleMark } from "@/components/findings/finding-marks";
+import { triagePath } from "@/components/paths";
+import { RemedyButtons } from "@/components/remedies/remedy-buttons";
+import { TextLink } from "@/components/ui/link";
 import { Status, type StatusTone } from "@/components/ui/status";
-import type { ProviderHealth, Provider } from "@/lib/api/providers";
+import { splitObject } from "@/components/ui/text";
+import type { FindingMark, Provider, ProviderHealth } from "@/lib/api/providers";
 import { listNames } from "@/lib/api/words";
-import { ProviderFinding } from "./provider-finding";
 
 const STATES: Record<ProviderHealth, { tone: StatusTone; word: string; webhook: string }> = {
   running: { tone: "fine", word: "Running", webhook: "served" },
@@ -58,5 +61,20 @@ export function ProviderLine({ provider }: { provider: Provider }) {
         <ProviderFinding key={finding.id} finding={finding} />
       ))}
     </li>
+  );
+}
+
+export function ProviderFinding({ finding }: { finding: FindingMark }) {
+  return (
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
+      <span className="flex w-22">
+        <SeverityStatus severity={finding.severity} />
+      </span>
+      <TextLink href={triagePath(finding)} className="py-0.5">
+        {finding.summary}
+      </TextLink>
+      {finding.stale && <StaleMark />}
+      <RemedyButtons offers={finding.remedies} className="lg:ml-auto" />
+    </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { AccountLinks } from "@/components/account/account-links";
 import type { WhoAmI } from "@/lib/api/identity";
+import { AccountLinks } from "./account-links";
 
 /** The frame for someone who may see nothing of the fleet. */
 export function BareShell({ me, children }: { me?: WhoAmI; children: ReactNode }) {

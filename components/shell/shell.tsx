@@ -1,19 +1,24 @@
 "use client";
 
-import type { ReactNode } from "react";
-import { AccountLinks } from "@/components/account/account-links";
-import { useReloadOnLockout } from "@/components/account/use-reload-on-lockout";
+import { usePathname } from "next/navigation";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
+import { useEffect, useRef, type ReactNode } from "react";
 import { FleetProvider } from "@/components/fleet/fleet-context";
-import { useConnectionStatus } from "@/components/live/live-provider";
-import { RemedyProvider } from "@/components/remedy/remedy-context";
-import { IsDatabaseInMemory } from "@/components/silence/database-context";
+import { LiveProvider, useConnectionStatus } from "@/components/live/live-provider";
+import { useLockout } from "@/components/live/lockout";
+import { RemedyProvider } from "@/components/remedies/remedy-buttons";
+import { IsDatabaseInMemory } from "@/components/silences/silence-dialog";
 import type { WhoAmI } from "@/lib/api/identity";
-import { ClusterSearch } from "./cluster-search";
-import { LiveIndicator } from "./live-indicator";
-import { LostBanner } from "./lost-banner";
-import { Navigation } from "./navigation";
-import { SourceBanners } from "./source-banners";
-import { TroubleBanners } from "./trouble-banners";
+import { LostBanner, SourceBanners, TroubleBanners } from "./banners";
+import { HeaderBar, TabViews } from "./header";
+
+export function Providers({ renderedAt, children }: { renderedAt: number; children: ReactNode }) {
+  return (
+    <NuqsAdapter>
+      <LiveProvider renderedAt={renderedAt}>{children}</LiveProvider>
+    </NuqsAdapter>
+  );
+}
 
 interface Props {
   me: WhoAmI;
@@ -30,19 +35,14 @@ export function Shell({ me, isDatabaseInMemory, children }: Props) {
         Skip to content
       </a>
       <header>
-        <div className="flex flex-wrap items-center gap-x-4 xl:gap-x-6 border-b border-line bg-surface px-4 sm:px-8">
-          <span className="text-base font-bold tracking-tight sm:max-xl:mr-auto">Refloat</span>
-          <Navigation />
-          <ClusterSearch />
-          <LiveIndicator />
-          <AccountLinks me={me} />
-        </div>
+        <HeaderBar me={me} />
         <SourceBanners />
         <TroubleBanners />
       </header>
       {isLost && <LostBanner />}
       <div className={isLost ? "grow hatched" : undefined}>
         <main id="main" className="page-width flex flex-col gap-4 pt-6 pb-12">
+          <TabViews />
           <IsDatabaseInMemory value={isDatabaseInMemory}>
             <RemedyProvider>{children}</RemedyProvider>
           </IsDatabaseInMemory>
@@ -50,4 +50,15 @@ export function Shell({ me, isDatabaseInMemory, children }: Props) {
       </div>
     </FleetProvider>
   );
+}
+
+/** A link replaces the page but keeps the header, which after a lockout names someone who is not signed in. */
+function useReloadOnLockout(): void {
+  const pathname = usePathname();
+  const isLockedOut = useLockout() !== undefined;
+  const lastOwnPath = useRef(pathname);
+  useEffect(() => {
+    if (pathname === "/sign-in" || (isLockedOut && pathname !== lastOwnPath.current)) location.reload();
+    else lastOwnPath.current = pathname;
+  }, [pathname, isLockedOut]);
 }

@@ -1,22 +1,17 @@
 import { useEffect, useRef } from "react";
-import { clusterPath } from "@/components/cluster/cluster-url";
-import { clustersOf } from "@/components/finding/clusters-of";
-import { DueIn } from "@/components/finding/due-in";
-import { FindingBody } from "@/components/finding/finding-body";
-import { FindingStatus } from "@/components/finding/finding-status";
-import { Impact } from "@/components/finding/impact";
-import { StaleMark } from "@/components/finding/stale-mark";
+import { clustersOf, FindingBody } from "@/components/findings/finding-card";
+import { DueIn, FindingStatus, Impact, StaleMark } from "@/components/findings/finding-marks";
+import { OwnerNote } from "@/components/findings/incident-buttons";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useShortName } from "@/components/fleet/fleet-context";
 import { Place } from "@/components/fleet/place";
-import { OwnerNote } from "@/components/incident/owner-note";
-import { RemedyButtons } from "@/components/remedy/remedy-buttons";
-import { SilenceButton } from "@/components/silence/silence-button";
-import { SilenceNote } from "@/components/silence/silence-note";
+import { clusterPath } from "@/components/paths";
+import { RemedyButtons } from "@/components/remedies/remedy-buttons";
+import { SilenceButton } from "@/components/silences/silence-buttons";
+import { SilenceNote } from "@/components/silences/silence-note";
 import { Icon } from "@/components/ui/icon";
 import { Link } from "@/components/ui/link";
-import { Name } from "@/components/ui/name";
-import { splitObject } from "@/components/ui/object-name";
+import { Name, splitObject } from "@/components/ui/text";
 import type { LinkProps } from "@/components/ui/use-url-state";
 import type { FindingRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
@@ -33,7 +28,7 @@ export const LINE_GRID =
 export function FindingLine({ finding, isOpen, toggle }: Props) {
   const [firstEvidence] = finding.evidence;
   const row = useRef<HTMLLIElement>(null);
-  // Not a layout effect, which the router's own scroll to the top would undo.
+  // This is no layout effect, because the router's own scroll to the top would undo that.
   useEffect(() => {
     if (isOpen) row.current?.scrollIntoView({ block: "nearest" });
   }, [isOpen]);

@@ -1,20 +1,23 @@
-import { FindingStatus } from "@/components/finding/finding-status";
-import { StaleMark } from "@/components/finding/stale-mark";
+import { useState } from "react";
+import { FindingStatus, StaleMark } from "@/components/findings/finding-marks";
+import { UpdateButton } from "@/components/findings/incident-buttons";
 import { Elapsed } from "@/components/fleet/elapsed";
+import { useList } from "@/components/list/use-list";
 import { useView } from "@/components/live/use-view";
-import { GroupRemedyButtons } from "@/components/remedy/remedy-buttons";
+import { GroupRemedyButtons } from "@/components/remedies/remedy-buttons";
+import { LiftButton } from "@/components/silences/silence-buttons";
+import { SilenceDialog } from "@/components/silences/silence-dialog";
+import { LiveButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
-import { Pending } from "@/components/ui/placeholder";
-import { useUrlState } from "@/components/ui/use-url-state";
-import type { FindingGroup, FindingRow } from "@/lib/api/views";
+import { Pending } from "@/components/ui/notice";
+import type { FindingGroup, FindingRow, GroupMember } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
 import { FindingLine, LINE_GRID } from "./finding-line";
-import { GroupButtons } from "./group-buttons";
-import { holds, isUnfolded, membersRequest, triageUrl } from "./triage-url";
+import { holds, isUnfolded, membersRequest, triageList } from "./triage-url";
 
 /** Alike findings as one row, in the words of the oldest. It unfolds into a row for each. */
 export function GroupLine({ first, group }: { first: FindingRow; group: FindingGroup }) {
-  const { state: url, linkTo } = useUrlState(triageUrl);
+  const { url, linkTo } = useList(triageList);
   const isOpen = isUnfolded(first, url);
   const toggle = linkTo({ group: isOpen ? null : group.key, ...(holds(first, url.finding) && { finding: null }) });
   const names = [...new Set(group.members.map(({ cluster }) => cluster))].join(", ");
@@ -65,7 +68,7 @@ export function GroupLine({ first, group }: { first: FindingRow; group: FindingG
 }
 
 function Members({ group }: { group: FindingGroup }) {
-  const { state: url, linkTo } = useUrlState(triageUrl);
+  const { url, linkTo } = useList(triageList);
   const { data: findings, error } = useView(membersRequest(group), { keepPrevious: true });
   if (!findings) return <Pending what="the findings" error={error} />;
   return (
@@ -84,5 +87,30 @@ function Members({ group }: { group: FindingGroup }) {
         </p>
       )}
     </>
+  );
+}
+
+/** What can be done to all the findings of a group at once, beside a remedy. */
+function GroupButtons({ summary, findings }: { summary: string; findings: GroupMember[] }) {
+  // The findings as they were read. One that joins while the dialog is open is not silenced unseen.
+  const [shown, setShown] = useState<GroupMember[]>();
+  const own = findings.filter(({ maySilence }) => maySilence);
+  const loud = own.filter(({ silence }) => !silence);
+  const silenceIds = own.flatMap(({ silence }) => (silence && !silence.maintenance ? silence.id : []));
+  const unacknowledged = own.flatMap(({ incident }) => (incident && !incident.acknowledgedBy ? incident.id : []));
+  const share = ({ length }: unknown[]) => (length === findings.length ? `all ${length}` : `${length} of them`);
+  return (
+    <div className="flex flex-wrap items-center gap-2 empty:hidden">
+      {unacknowledged.length > 0 && (
+        <UpdateButton type="acknowledge" ids={unacknowledged}>{`Acknowledge ${share(unacknowledged)}`}</UpdateButton>
+      )}
+      {loud.length > 0 && (
+        <LiveButton aria-haspopup="dialog" onClick={() => setShown(loud)}>
+          Silence {share(loud)}…
+        </LiveButton>
+      )}
+      {silenceIds.length > 0 && <LiftButton silenceIds={silenceIds} />}
+      {shown && <SilenceDialog summary={summary} findings={shown} onClose={() => setShown(undefined)} />}
+    </div>
   );
 }

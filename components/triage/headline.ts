@@ -1,10 +1,10 @@
-import { isFullyRead, SYNC_PHRASES } from "@/components/fleet/sync-status";
+import { isFullyRead } from "@/components/fleet/sync-status";
 import type { FleetView, StateCounts, TriageView } from "@/lib/api/views";
 import { count, listNames } from "@/lib/api/words";
 
-export const totalOf = (states: StateCounts): number => Object.values(states).reduce((sum, amount) => sum + amount, 0);
+const totalOf = (states: StateCounts): number => Object.values(states).reduce((sum, amount) => sum + amount, 0);
 
-/** The one sentence that a tired reader may stop at. It says all clear only when every other answer is ruled out. */
+/** Triage's headline, at which a tired reader may stop. It says all clear only when every other answer is ruled out. */
 export function headline(triage: TriageView, fleet: FleetView, isCurrent: boolean): string {
   const trouble = knownTrouble(triage, fleet);
   if (trouble) return isCurrent ? trouble : `Last known: ${trouble}`;
@@ -46,11 +46,3 @@ function knownTrouble(
   if (clustersHeldUp === 0) return `${count(findingCount, "finding")} ${one ? "needs" : "need"} attention`;
   return `${count(causeCount, "cause holds", "causes hold")} up ${count(clustersHeldUp, "cluster")}`;
 }
-
-/** "ap-south cannot be read", for the line below the headline. */
-export const describeUnreadable = ({ managementClusters }: FleetView): string =>
-  listNames(
-    managementClusters
-      .filter((managementCluster) => !isFullyRead(managementCluster))
-      .map(({ name, syncStatus }) => `${name} ${SYNC_PHRASES[syncStatus]}`),
-  );

@@ -1,10 +1,10 @@
-import { clustersPath } from "@/components/clusters/clusters-url";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { Place } from "@/components/fleet/place";
 import { isFullyRead } from "@/components/fleet/sync-status";
 import { useIsCurrent } from "@/components/live/live-provider";
-import { ProvidersLink } from "@/components/providers/providers-link";
+import { clustersPath, providersPath } from "@/components/paths";
+import { Disclosure } from "@/components/ui/headings";
 import { Link } from "@/components/ui/link";
 import { Status, type StatusTone } from "@/components/ui/status";
 import type { ManagementClusterView } from "@/lib/api/views";
@@ -65,13 +65,25 @@ function Tile({ managementCluster }: { managementCluster: ManagementClusterView 
       </div>
       {problem && <p className="text-ink first-letter:uppercase">{problem}</p>}
       {notChecked.length > 0 && (
-        <details>
-          <summary className="py-0.5 hover:text-ink">{count(notChecked.length, "check")} not run</summary>
+        <Disclosure summary={`${count(notChecked.length, "check")} not run`}>
           {notChecked.map((sentence) => (
             <p key={sentence}>{sentence}</p>
           ))}
-        </details>
+        </Disclosure>
       )}
     </li>
+  );
+}
+
+function ProvidersLink({ managementCluster }: { managementCluster: ManagementClusterView }) {
+  if (!managementCluster.providers) return null;
+  const { state, providersDown, webhooksDown } = managementCluster.providers;
+  const down = providersDown > 0 ? count(providersDown, "provider") : count(webhooksDown, "webhook");
+  return (
+    <Link href={providersPath(managementCluster.name)} className="flex py-0.5 hover:underline">
+      {state === "down" && <Status tone="critical">{`${down} down`}</Status>}
+      {state === "unknown" && <Status tone="unknown">providers not checked</Status>}
+      {state === "running" && "providers running"}
+    </Link>
   );
 }

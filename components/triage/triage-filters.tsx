@@ -1,22 +1,26 @@
 import { useState } from "react";
-import { LabelFilter } from "@/components/fleet/label-filter";
-import { ManagementClusterSelect } from "@/components/fleet/management-cluster-select";
-import { FilterSelect } from "@/components/ui/filter-select";
+import { SEVERITY_WORDS } from "@/components/findings/finding-marks";
+import { ClearFilters, Filters } from "@/components/list/filters";
+import { useList } from "@/components/list/use-list";
+import { Select } from "@/components/ui/fields";
 import { Icon } from "@/components/ui/icon";
-import { useUrlState } from "@/components/ui/use-url-state";
 import type { TriageView } from "@/lib/api/views";
-import { SEVERITIES, type Severity } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
-import { isFiltered, NO_FILTER, triageUrl } from "./triage-url";
-
-const SEVERITY_WORDS: Record<Severity, string> = { critical: "Critical", warning: "Warning", info: "Advisory" };
+import { triageList } from "./triage-url";
 
 export function TriageFilters({ triage }: { triage: TriageView }) {
-  const { state: url, setState, linkTo } = useUrlState(triageUrl);
+  const list = useList(triageList);
+  const { url, fields, clearLink } = list;
   // On a phone the controls are folded, or they would push the findings off the screen.
   const [isUnfolded, setIsUnfolded] = useState(url.labelSelector !== "");
   const { matching, findingCount } = triage;
-  if (triage.rules.length === 0 && !isFiltered(url)) return null;
+  if (triage.rules.length === 0 && !clearLink) return null;
+
+  function chooseSeverity(severity: string) {
+    fields.severity.onChange(severity);
+    if (severity === "info") void list.setState({ advisories: true });
+  }
+
   const hidden = findingCount - matching.findings;
   return (
     <div role="search" aria-label="Findings" className="flex flex-wrap gap-2">
@@ -30,38 +34,22 @@ export function TriageFilters({ triage }: { triage: TriageView }) {
         <Icon name={isUnfolded ? "down" : "right"} />
       </button>
       <div className={`flex w-full flex-wrap gap-2 ${isUnfolded ? "" : "max-sm:hidden"}`}>
-        <ManagementClusterSelect
-          value={url.managementCluster}
-          onChange={(managementCluster) => void setState({ managementCluster })}
-        />
-        <FilterSelect
-          name="severity"
-          label="Severity"
-          all="Any severity"
-          options={SEVERITY_WORDS}
-          value={url.severity ?? ""}
-          onChange={(value) => {
-            const severity = SEVERITIES.find((it) => it === value) ?? null;
-            void setState({ severity, ...(severity === "info" && { advisories: true }) });
-          }}
-        />
-        <FilterSelect
-          name="rule"
-          label="Rule"
-          all="Any rule"
-          options={Object.fromEntries(triage.rules.map((rule) => [rule, rule]))}
-          value={url.rule}
-          onChange={(rule) => void setState({ rule })}
-        />
-        <LabelFilter value={url.labelSelector} onChange={(labelSelector) => void setState({ labelSelector })} />
+        <Filters list={list}>
+          <Select
+            {...fields.severity}
+            onChange={chooseSeverity}
+            label="Severity"
+            all="Any severity"
+            options={SEVERITY_WORDS}
+          />
+          <Select {...fields.rule} label="Rule" all="Any rule" options={triage.rules} />
+        </Filters>
       </div>
-      {isFiltered(url) && (
+      {clearLink && (
         <p role="status" className="w-full text-xs text-muted">
           {Object.values(matching).every((amount) => amount === 0) && "No finding matches. "}
           {hidden > 0 && `The filters hide ${count(hidden, "finding that needs", "findings that need")} attention. `}
-          <a {...linkTo(NO_FILTER)} className="text-link">
-            Clear the filters
-          </a>
+          <ClearFilters list={list} />
         </p>
       )}
     </div>

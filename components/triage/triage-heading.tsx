@@ -1,13 +1,14 @@
 import { Fragment } from "react";
-import { clustersPath } from "@/components/clusters/clusters-url";
 import { useFleet } from "@/components/fleet/fleet-context";
+import { describeUnreadable } from "@/components/fleet/sync-status";
 import { useIsCurrent } from "@/components/live/live-provider";
-import { Link } from "@/components/ui/link";
-import { PageHeading } from "@/components/ui/page-heading";
+import { clustersPath } from "@/components/paths";
+import { PageHeading } from "@/components/ui/headings";
+import { TextLink } from "@/components/ui/link";
 import type { TriageView } from "@/lib/api/views";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
-import { describeUnreadable, headline } from "./headline";
+import { headline } from "./headline";
 
 export function TriageHeading({ triage }: { triage: TriageView }) {
   const fleet = useFleet();
@@ -18,35 +19,35 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
     <PageHeading
       title={headline(triage, fleet, isCurrent)}
       beside={
-        <Link href="/maintenance" className="text-link text-xs sm:ml-auto">
+        <TextLink href="/maintenance" className="text-xs sm:ml-auto">
           Maintenance windows
-        </Link>
+        </TextLink>
       }
     >
       {!isCurrent && states.length > 0 && "Last known: "}
       {states.map((state, index) => (
         <Fragment key={state}>
           {index > 0 && " · "}
-          <Link href={clustersPath({ state })} className="text-link whitespace-nowrap">
+          <TextLink href={clustersPath({ state })} className="whitespace-nowrap">
             {triage.states[state]} {state}
-          </Link>
+          </TextLink>
         </Fragment>
       ))}
       {triage.rollingOut > 0 && (
         <>
           {" · "}
-          <Link href="/rollouts" className="text-link whitespace-nowrap">
+          <TextLink href="/rollouts" className="whitespace-nowrap">
             {triage.rollingOut} rolling out
-          </Link>
+          </TextLink>
         </>
       )}
       {triage.pendingCount > 0 && <span className="whitespace-nowrap"> · {triage.pendingCount} pending</span>}
       {triage.silencedCount > 0 && (
         <>
           {" · "}
-          <Link href="/?silenced=true#silenced" className="text-link whitespace-nowrap">
+          <TextLink href="/?silenced=true#silenced" className="whitespace-nowrap">
             {count(triage.silencedCount, "finding")} silenced
-          </Link>
+          </TextLink>
         </>
       )}
       {unseen && states.length > 0 && " · "}

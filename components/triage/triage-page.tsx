@@ -1,29 +1,28 @@
 "use client";
 
+import { PageTitle } from "@/components/fleet/page-title";
+import { useList } from "@/components/list/use-list";
 import { useView } from "@/components/live/use-view";
-import { RolloutsStrip } from "@/components/rollouts/rollouts-strip";
-import { PageTitle } from "@/components/shell/page-title";
-import { SilencesWithoutFinding } from "@/components/silence/silences-without-finding";
-import { Pending } from "@/components/ui/placeholder";
-import { Section } from "@/components/ui/section";
-import { useUrlState } from "@/components/ui/use-url-state";
-import type { TriageView } from "@/lib/api/views";
+import { RolloutLines } from "@/components/rollouts/rollout-lines";
+import { SilencesWithoutFinding } from "@/components/silences/silence-note";
+import { Section } from "@/components/ui/headings";
+import { TextLink } from "@/components/ui/link";
+import { Notice, Pending } from "@/components/ui/notice";
+import type { RolloutsView, TriageView } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
-import { FindingList } from "./finding-list";
-import { FoldedFindings } from "./folded-findings";
-import { LinkedFinding } from "./linked-finding";
+import { FindingList, FoldedFindings } from "./finding-list";
 import { ManagementClusters } from "./management-clusters";
 import { TriageFilters } from "./triage-filters";
 import { TriageHeading } from "./triage-heading";
-import { isAmongRows, triageRequest, triageUrl } from "./triage-url";
+import { findingRequest, isAmongRows, triageList, triageRequest } from "./triage-url";
 
 export function TriagePage() {
-  const { state } = useUrlState(triageUrl);
-  const { data: triage, error } = useView(triageRequest(state), { keepPrevious: true });
+  const { url } = useList(triageList);
+  const { data: triage, error } = useView(triageRequest(url), { keepPrevious: true });
   return (
     <>
       <PageTitle name="Triage" />
-      {triage ? <Triage triage={triage} linked={state.finding} /> : <Pending what="the findings" error={error} />}
+      {triage ? <Triage triage={triage} linked={url.finding} /> : <Pending what="the findings" error={error} />}
     </>
   );
 }
@@ -63,5 +62,39 @@ function Triage({ triage, linked }: { triage: TriageView; linked: string | null 
         total={matching.advisories}
       />
     </>
+  );
+}
+
+/** The finding in the URL, when it is not among the rows that Triage holds. */
+function LinkedFinding({ id }: { id: string }) {
+  const { clearLink, linkTo } = useList(triageList);
+  const { data: finding, error } = useView(findingRequest(id));
+  if (finding === undefined) return <Pending what="the finding" error={error} />;
+  if (finding) {
+    return (
+      <Section title={clearLink ? "The finding that you opened" : "From further down the list"}>
+        <FindingList findings={[finding]} total={1} />
+      </Section>
+    );
+  }
+  return (
+    <Notice role="status" tone="warning" title="The finding that you opened is not listed now.">
+      It may have cleared. It may also be folded under another finding, unreadable just now, or outside what you may
+      see, so check its cluster before you take it as fixed. <TextLink {...linkTo({ finding: null })}>Dismiss</TextLink>
+    </Notice>
+  );
+}
+
+function RolloutsStrip({ view: { rollouts, total } }: { view: RolloutsView }) {
+  if (total === 0) return null;
+  return (
+    <Section title="Rollouts">
+      <RolloutLines rollouts={rollouts} />
+      {rollouts.length < total && (
+        <TextLink href="/rollouts" className="self-start text-xs text-muted">
+          All {total} rollouts
+        </TextLink>
+      )}
+    </Section>
   );
 }

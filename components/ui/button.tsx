@@ -1,4 +1,5 @@
 import type { ComponentProps } from "react";
+import { useConnectionStatus } from "@/components/live/live-provider";
 
 const LOOKS = {
   plain: "enabled:hover:bg-raised",
@@ -15,3 +16,17 @@ export function Button({ look = "plain", ...props }: ComponentProps<"button"> & 
     />
   );
 }
+
+/** A button that is disabled while the page has no connection to Refloat, and so may show an outdated state. */
+export function LiveButton({ disabled, ...props }: ComponentProps<typeof Button>) {
+  const status = useConnectionStatus();
+  return <Button {...props} disabled={disabled || status === "lost" || status === "starting"} />;
+}
+
+/** Why the button beside it did not work. */
+export const InlineError = ({ error }: { error: Error | null }) =>
+  error && (
+    <span role="alert" className="wrap-anywhere text-critical">
+      {error.message}
+    </span>
+  );

@@ -10,7 +10,7 @@ const RESULTS: Record<MoveCheck["result"], { tone: StatusTone; word: string }> =
 
 const rankOf = ({ result }: MoveCheck): number => Object.keys(RESULTS).indexOf(result);
 
-/** The worst come first. */
+/** Lists checks, the worst first. */
 export function CheckList({ label, checks }: { label: string; checks: readonly MoveCheck[] }) {
   return (
     <ul aria-label={label} className="flex flex-col gap-1">

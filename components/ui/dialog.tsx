@@ -1,16 +1,15 @@
-import { useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from "react";
-import { keepEntry, useCloseOnBack } from "./dialog-history";
+import { useEffect, useEffectEvent, useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from "react";
 import { Link } from "./link";
 
 interface Props {
   title: string;
-  /** Neither Escape nor Back closes it. */
+  /** While this is set, neither Escape nor Back closes the dialog. */
   isBusy?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
-/** Modal for as long as it is rendered. Focus starts on the title, so that a stray key presses nothing. */
+/** A dialog is modal while it is rendered. Focus starts on the title, so that a stray key presses nothing. */
 export function Dialog({ title, isBusy, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
@@ -18,7 +17,7 @@ export function Dialog({ title, isBusy, onClose, children }: Props) {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    // Closing, unlike removal, hands the focus back.
+    // Closing the dialog hands the focus back, which removing it would not.
     return () => element?.close();
   }, []);
 
@@ -38,7 +37,7 @@ export function Dialog({ title, isBusy, onClose, children }: Props) {
   );
 }
 
-/** A link out of a dialog. `onLeave` must close that. */
+/** A link out of a dialog. `onLeave` must close the dialog. */
 export function DialogLink({ onLeave, ...props }: ComponentProps<typeof Link> & { onLeave: () => void }) {
   function leave() {
     keepEntry();
@@ -49,4 +48,26 @@ export function DialogLink({ onLeave, ...props }: ComponentProps<typeof Link> & 
 
 export function DialogButtons({ children }: { children: ReactNode }) {
   return <div className="flex flex-wrap items-center justify-end gap-2">{children}</div>;
+}
+
+// An open dialog has an entry in the browser's history, so that Back closes it and leaves the page beneath.
+const isDialogEntry = (): boolean => (history.state as { isDialog?: boolean } | null)?.isDialog === true;
+
+const addEntry = (): void => history.pushState({ isDialog: true }, "");
+
+/** Hands the dialog's history entry to the page that a link in the dialog opens. */
+const keepEntry = (): void => history.replaceState({ isDialog: false }, "");
+
+function useCloseOnBack(onClose: () => void, isBusy = false): void {
+  const onBack = useEffectEvent(() => (isBusy ? addEntry() : onClose()));
+  useEffect(() => {
+    if (!isDialogEntry()) addEntry();
+    const listener = () => onBack();
+    addEventListener("popstate", listener);
+    return () => {
+      removeEventListener("popstate", listener);
+      // Going back waits a moment, because a dialog that follows this one at once takes over its entry.
+      setTimeout(() => isDialogEntry() && !document.querySelector("dialog[open]") && history.back());
+    };
+  }, []);
 }

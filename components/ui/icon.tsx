@@ -1,4 +1,4 @@
-// Drawn here, because these glyphs differ from font to font and some turn into emoji.
+// The icons are drawn here, because such glyphs differ from font to font and some turn into emoji.
 const FILLED = {
   diamond: "M6 .5 11.5 6 6 11.5.5 6z",
   triangle: "M6 1l5.5 10H.5z",
@@ -21,7 +21,7 @@ const PATHS = { ...FILLED, ...STROKED };
 
 export type IconName = keyof typeof PATHS;
 
-/** Always stands beside a word, so it is hidden from screen readers. */
+/** An icon always stands beside a word, so it is hidden from screen readers. */
 export function Icon({ name }: { name: IconName }) {
   const paint = name in FILLED ? "fill-current" : "fill-none stroke-current stroke-[1.5]";
   return (

@@ -1,13 +1,10 @@
-import { createLoader, type SearchParams } from "nuqs/server";
-import { page } from "@/app/_server/access";
+import { page, type UrlProps } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
-import { ReportPage } from "@/components/report/report-page";
-import { reportOptions, reportRequest, reportUrl } from "@/components/report/report-url";
+import { reportList, reportOptions, reportRequest } from "@/components/history/history-url";
+import { ReportPage } from "@/components/history/report-page";
 
-const loadUrl = createLoader(reportUrl);
-
-export default page(async ({ fleet }, { searchParams }: { searchParams: Promise<SearchParams> }) => {
-  const query = reportRequest(await loadUrl(searchParams), fleet.view({ view: "fleet" }).labels);
+export default page(async ({ fleet }, { searchParams }: UrlProps) => {
+  const query = reportRequest(await reportList.load(searchParams), fleet.view({ view: "fleet" }).labels);
   return (
     <Prefetched polled={[reportOptions(query)]}>
       <ReportPage />

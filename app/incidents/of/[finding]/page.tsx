@@ -2,8 +2,7 @@
 import { redirect } from "next/navigation";
 import { createLoader, parseAsString, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
-import { incidentPath } from "@/components/incident/incident-api";
-import { triagePath } from "@/components/triage/triage-url";
+import { incidentPath, triagePath } from "@/components/paths";
 import { isDatabaseDown } from "@/lib/api/problem";
 
 const loadUrl = createLoader({ since: parseAsString });

@@ -1,19 +1,18 @@
 import { createLoader, type SearchParams } from "nuqs/server";
 import { page } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
-import { ClusterPage } from "@/components/cluster/cluster-page";
+import { ClusterPage } from "@/components/clusters/cluster-page";
 import {
   clusterIdFromPath,
   clusterRequest,
   clusterUrl,
   machinesRequest,
   objectRequest,
-} from "@/components/cluster/cluster-url";
+  timelineOptions,
+  timelineRequest,
+} from "@/components/clusters/clusters-url";
 import { readinessRequest } from "@/components/moves/moves-url";
-import { timelineOptions, timelineRequest } from "@/components/timeline/timeline-query";
 import type { ClusterId } from "@/lib/api/clusters";
-
-const loadUrl = createLoader(clusterUrl);
 
 interface Props {
   params: Promise<ClusterId>;
@@ -22,7 +21,7 @@ interface Props {
 
 export default page(async (_, { params, searchParams }: Props) => {
   const id = clusterIdFromPath(await params);
-  const { object, tab, ...url } = await loadUrl(searchParams);
+  const { object, tab, ...url } = await createLoader(clusterUrl)(searchParams);
   return (
     <Prefetched
       polled={tab === "timeline" ? [timelineOptions(timelineRequest(id, url))] : []}

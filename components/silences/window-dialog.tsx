@@ -1,0 +1,135 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { ManagementClusterSelect } from "@/components/list/filters";
+import { LabelFilter } from "@/components/list/label-filter";
+import { post } from "@/components/live/api";
+import { useServerTime } from "@/components/live/live-provider";
+import { useView } from "@/components/live/use-view";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogButtons } from "@/components/ui/dialog";
+import { Checkbox, Field, ReasonField, type Controlled } from "@/components/ui/fields";
+import { Notice } from "@/components/ui/notice";
+import { selectorError } from "@/lib/api/selector-syntax";
+import type { MaintenanceRequest } from "@/lib/api/silences";
+import { count, listNames } from "@/lib/api/words";
+
+const HOUR = 3_600_000;
+const NAMED_CLUSTERS = 8;
+
+/** The fields hold UTC, as every time on these pages does. */
+const toField = (time: number): string => new Date(time).toISOString().slice(0, 16);
+const fromField = (text: string): string => `${text}:00Z`;
+
+export function WindowDialog({ onClose }: { onClose: () => void }) {
+  const now = useServerTime(toField);
+  const [startsAt, setStartsAt] = useState(now);
+  const [endsAt, setEndsAt] = useState(toField(Date.parse(fromField(now)) + 2 * HOUR));
+  const [labelSelector, setLabelSelector] = useState("");
+  const [managementCluster, setManagementCluster] = useState("");
+  const [namespace, setNamespace] = useState("");
+  const [silencesCritical, setSilencesCritical] = useState(false);
+  const [isPublic, setIsPublic] = useState(true);
+  const [reason, setReason] = useState("");
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: (request: MaintenanceRequest) => post("/api/v1/maintenance-windows", request),
+    onSuccess: onClose,
+  });
+  const isValid = selectorError(labelSelector) === undefined;
+  const place = { labelSelector, namespace: namespace.trim() || undefined };
+
+  return (
+    <Dialog title="Plan a maintenance window" isBusy={isPending} onClose={onClose}>
+      <p className="text-muted">
+        It silences findings that are open then, or open meanwhile. One that also holds up a cluster outside the window
+        still pages.
+      </p>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          // A tap on a phone may leave the focus in the selector's field. Show what it selects before sending it.
+          const typed = (new FormData(event.currentTarget).get("labelSelector") as string).trim();
+          if (typed !== labelSelector) return setLabelSelector(typed);
+          mutate({
+            ...place,
+            managementClusters: managementCluster ? [managementCluster] : undefined,
+            startsAt: fromField(startsAt),
+            endsAt: fromField(endsAt),
+            severity: silencesCritical ? "critical" : "warning",
+            public: isPublic,
+            reason,
+          });
+        }}
+        className="flex flex-col gap-4"
+      >
+        <fieldset className="flex min-w-0 flex-wrap gap-2">
+          <legend className="mb-1 text-xs text-muted">Clusters</legend>
+          <LabelFilter value={labelSelector} onChange={setLabelSelector} />
+          <ManagementClusterSelect value={managementCluster} onChange={setManagementCluster} />
+          <input
+            aria-label="Namespace"
+            placeholder="All namespaces"
+            autoComplete="off"
+            autoCapitalize="off"
+            maxLength={63}
+            value={namespace}
+            onChange={({ target }) => setNamespace(target.value)}
+            className="control w-full sm:w-54"
+          />
+          {isValid && <Coverage {...place} managementCluster={managementCluster || undefined} />}
+        </fieldset>
+        <div className="flex flex-wrap gap-2">
+          <TimeField label="From, in UTC" value={startsAt} onChange={setStartsAt} />
+          <TimeField label="Until, in UTC" value={endsAt} onChange={setEndsAt} />
+        </div>
+        <Checkbox isOn={silencesCritical} onChange={setSilencesCritical}>
+          Silence critical findings too
+        </Checkbox>
+        <Checkbox isOn={isPublic} onChange={setIsPublic}>
+          Show its times on the status page. The reason and the clusters are never shown there
+        </Checkbox>
+        <ReasonField value={reason} onChange={setReason} />
+        {error && (
+          <Notice role="alert" tone="critical" title="Could not plan it.">
+            {error.message}
+          </Notice>
+        )}
+        <DialogButtons>
+          <Button disabled={isPending} onClick={onClose}>
+            Cancel
+          </Button>
+          <Button type="submit" look="primary" disabled={isPending || !isValid || reason.trim() === ""}>
+            Plan it
+          </Button>
+        </DialogButtons>
+      </form>
+    </Dialog>
+  );
+}
+
+function Coverage(filter: { labelSelector: string; managementCluster?: string; namespace?: string }) {
+  const request = { view: "clusters", ...filter, sort: "name", offset: 0, limit: NAMED_CLUSTERS } as const;
+  const { data: view, error } = useView(request);
+  const names = view?.clusters.map(({ name }) => name) ?? [];
+  const more = view && view.total > names.length ? [`${view.total - names.length} more`] : [];
+  return (
+    <p role="status" className="w-full">
+      {view
+        ? `${count(view.total, "cluster matches", "clusters match")} now${view.total > 0 ? ": " : ""}${listNames([...names, ...more], Infinity)}.`
+        : (error?.message ?? "Counting the clusters…")}
+    </p>
+  );
+}
+
+function TimeField({ label, value, onChange }: Controlled & { label: string }) {
+  return (
+    <Field label={label} className="grow">
+      <input
+        required
+        type="datetime-local"
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+        className="control"
+      />
+    </Field>
+  );
+}

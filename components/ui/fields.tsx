@@ -1,0 +1,116 @@
+import type { ReactNode } from "react";
+
+/** A control whose value is text. */
+export interface Controlled {
+  name?: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** Puts a label above the control that it wraps. */
+export function Field({
+  label,
+  className = "",
+  children,
+}: {
+  label: ReactNode;
+  className?: string;
+  children: ReactNode;
+}) {
+  return (
+    <label className={`flex min-w-0 flex-col gap-1 *:min-w-0 ${className}`}>
+      <span className="text-xs text-muted">{label}</span>
+      {children}
+    </label>
+  );
+}
+
+interface CheckboxProps {
+  isOn: boolean;
+  onChange: (isOn: boolean) => void;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Checkbox({ isOn, onChange, className = "", children }: CheckboxProps) {
+  return (
+    <label className={`flex gap-2 ${className}`}>
+      <input
+        type="checkbox"
+        checked={isOn}
+        onChange={({ target }) => onChange(target.checked)}
+        className="mt-0.5 size-4 shrink-0 accent-accent"
+      />
+      {children}
+    </label>
+  );
+}
+
+interface SelectProps extends Controlled {
+  label: string;
+  /** The words for the empty value. Without them, the menu has no empty value. */
+  all?: string;
+  /** The values, or the words for each value. */
+  options: readonly string[] | Record<string, string>;
+  /** Words a value that `options` has no words for. */
+  wordOf?: (value: string) => string;
+  className?: string;
+}
+
+export function Select({ name, label, all, options, wordOf = String, value, onChange, className }: SelectProps) {
+  const words = new Map(
+    Array.isArray(options) ? options.map((it: string) => [it, wordOf(it)]) : Object.entries(options),
+  );
+  // A link may name a value that is gone. It stays in the menu, so that the choice in force is visible.
+  if (value && !words.has(value)) words.set(value, wordOf(value));
+  return (
+    <select
+      name={name}
+      aria-label={label}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+      className={`control ${className ?? "max-w-full max-sm:grow sm:max-w-52"}`}
+    >
+      {all && <option value="">{all}</option>}
+      {[...words].map(([option, word]) => (
+        <option key={option} value={option}>
+          {word}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A day in UTC. The field keeps what is typed, because a year passes through 0002 on its way to 2026. */
+export function DateField({ label, value, onChange }: Controlled & { label: string }) {
+  return (
+    <label className="flex items-center gap-1.5 text-xs text-muted">
+      {label}
+      <input
+        type="date"
+        min="2000-01-01"
+        max="9999-12-30"
+        defaultValue={value}
+        onChange={({ target }) => onChange(target.validity.valid ? target.value : "")}
+        className="control text-ink"
+      />
+    </label>
+  );
+}
+
+const LONGEST_REASON = 2000;
+
+export function ReasonField({ value, onChange }: Controlled) {
+  return (
+    <Field label="Reason, for the audit log">
+      <input
+        required
+        autoComplete="off"
+        maxLength={LONGEST_REASON}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+        className="control"
+      />
+    </Field>
+  );
+}
