@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { trim } from "@/lib/capi/providers";
 import { set } from "@/lib/demo/draft";
-import { AlertEvaluator } from "@/server/features/alerts/alert-evaluator";
+import { AlertEvaluator } from "@/server/features/alerts/alerts";
 import { Fleet } from "@/server/fleet/fleet";
 import { Scheduler } from "@/server/fleet/scheduler";
 import { MemorySource } from "@/server/sources/memory-source";

@@ -212,7 +212,6 @@ export type ReadinessResult = z.infer<typeof readinessResult>;
 export type Estimate = z.infer<typeof estimate>;
 export type UpgradeGroup = z.infer<typeof upgradeGroup>;
 export type Upgrade = z.infer<typeof upgrade>;
-type ProgressRequest = z.infer<typeof progressRequest>;
 export type ClusterProgress = z.infer<typeof clusterProgress>;
 export type VersionsResult = z.infer<typeof versionsResult>;
 export type FinishedUpgrade = z.infer<typeof finishedUpgrade>;

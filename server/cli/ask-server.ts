@@ -76,6 +76,6 @@ export function askServer(url: string, env = process.env): Ask {
 
   return async (path, input) => {
     if (!hasAnswered) progress.show(`Asking ${server}`);
-    return (await ask(withQuery(path, input)).finally(() => progress.clear())) as never;
+    return ask(withQuery(path, input)).finally(() => progress.clear());
   };
 }

@@ -2,8 +2,7 @@ import { pageInput } from "@/lib/api/filters";
 import { maintenanceFilter, maintenanceResult, type ListedWindow } from "@/lib/api/silences";
 import { page } from "@/lib/lists/paging";
 import { coverageOf } from "@/lib/silences/maintenance";
-import { narrow } from "@/server/features/clusters/list";
-import { defineQuery } from "@/server/features/query";
+import { defineQuery, select } from "@/server/features/query";
 import { operatesWindow, scopeWindow } from "./scope";
 
 export const maintenanceWindows = defineQuery({
@@ -11,9 +10,10 @@ export const maintenanceWindows = defineQuery({
   viewInput: pageInput(50),
   // Each window is scoped here, before the list is filtered and paged.
   scope: "prefiltered",
-  compute({ diagnosis, records, scope }, input) {
+  compute(fleet, input) {
+    const { diagnosis, records, scope } = fleet;
     const { managementCluster, labelSelector } = input;
-    const selected = narrow(diagnosis.clusters(), { labelSelector });
+    const selected = select(fleet, { labelSelector });
     const matching = records.windows.flatMap((whole) => {
       const seen = scopeWindow(scope, whole);
       if (!seen || (managementCluster !== undefined && !seen.managementClusters.includes(managementCluster))) return [];

@@ -8,8 +8,7 @@ import { extractObjects } from "./extract-objects";
 import { parseJson, rejectJson } from "./parse-json";
 import { parseYaml, type Documents } from "./parse-yaml";
 import { readFileText, readStreamText } from "./read-text";
-import { SnapshotFiles } from "./snapshot-files";
-import type { Capture } from "./snapshot-format";
+import { SnapshotFiles, type Capture } from "./snapshot-format";
 
 async function filesUnder(folder: string, visited: Set<string>): Promise<string[]> {
   // Links are followed, as a mounted ConfigMap needs, so a folder may come round again.

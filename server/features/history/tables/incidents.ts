@@ -6,8 +6,7 @@ import type { IncidentFacts } from "@/lib/history/incidents/incident";
 import { addRecord, type StoredAction } from "@/server/audit/record";
 import { instant, type Database } from "@/server/store/schema";
 import { inBatches, Table } from "@/server/store/table";
-import { toEpisode, type StoredEpisode } from "./episodes";
-import { toIncidentFacts } from "./incident-row";
+import { toEpisode, toIncidentFacts, type StoredEpisode } from "./episodes";
 
 /** `Episodes.open` creates incidents. This reads them, and keeps them in step with their episodes. */
 export class IncidentTable extends Table {
