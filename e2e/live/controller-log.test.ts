@@ -41,8 +41,8 @@ afterAll(() => Promise.all([kubelet?.stop(), server.stop()]));
 async function reader(user?) {
   const fleet = await watchFleet(server, user);
   const [{ id }] = new FleetReader(fleet).get("findings", { rule: "control-plane-removal-stuck" }).findings;
-  return (name = "edge-1") =>
-    new ControllerLogs(fleet).excerpt({ managementCluster: "west", namespace: "retail", name, finding: id });
+  const logs = new ControllerLogs(fleet);
+  return (name = "edge-1") => logs.excerpt({ managementCluster: "west", namespace: "retail", name, finding: id });
 }
 
 test("shows one cluster's lines from the leader's manager container, with one bounded read for all who ask", async () => {

@@ -54,7 +54,8 @@ test("a start that only Refloat saw survives a restart, and one that it missed i
 
   await deleteTemplate(missed);
   const second = await serve(dataDir);
-  expect(await pendingIn(second, "seen")).toEqual([before]);
+  // The evidence no longer points at the namesake that was deleted meanwhile.
+  expect(await pendingIn(second, "seen")).toEqual([{ ...before, evidence: expect.any(Array) }]);
   const [bounded] = await pendingIn(second, "missed");
   expect([bounded.sinceIsLowerBound, bounded.since >= stoppedAt]).toEqual([true, true]);
 });
@@ -136,7 +137,7 @@ test("a silence, an alert and a timeline of the last release carry over, through
   await expect.poll(told, PATIENTLY).toEqual([`resolved ${FORMER_IDS.paging}`]);
   const { entries } = await second.api("timeline?managementCluster=west&namespace=paging&name=edge-1&type=finding");
   expect(entries.map(({ summary }) => summary).filter((summary) => /^(Opened|Closed): A Node/.test(summary))).toEqual([
-    "Closed: A Node is not healthy",
+    "Closed: A Node is not healthy: container runtime is down",
     "Opened: A Node is not healthy",
   ]);
 });

@@ -36,7 +36,7 @@ export interface ProvidersGlance {
   /** `running` only if every provider is visible. */
   state: "running" | "down" | "unknown";
   providersDown: number;
-  /** Those that fail although no provider is down behind them. */
+  /** How many webhooks fail although no provider is down behind them. */
   webhooksDown: number;
 }
 
@@ -105,7 +105,7 @@ export interface TriageView {
   states: StateCounts;
   /** How many findings of each list pass the filter. */
   matching: Record<"findings" | "pending" | "advisories" | "silenced", number>;
-  /** Those that have a finding, to filter by. */
+  /** The rules that have a finding, to filter by. */
   rules: string[];
   /** How many clusters have a rollout. */
   rollingOut: number;

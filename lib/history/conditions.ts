@@ -13,7 +13,7 @@ import { idOf, shorten, type Observation } from "./observation";
 /** A new object's conditions start out bad, and turn good one by one within this time. */
 const STARTUP = minutes(30);
 
-/** These count Machines or repeat what an object below says, so they move whenever a Machine comes or goes. */
+/** These conditions count Machines or repeat what an object below says, so they move whenever a Machine comes or goes. */
 const AGGREGATE =
   /(MachinesReady|MachineSetReady|UpToDate|ScalingUp|ScalingDown|Resized|Remediating|RollingOut|(Workers|ControlPlane)Available)$/;
 

@@ -23,7 +23,7 @@ export function wordingOf({ severity, object, summary, managementCluster, eviden
 /** Numbers, times and request ids have a digit. Kubernetes ends a generated name with five consonants or digits. */
 const VARIABLE = /\d|-[b-df-hj-np-tv-xz]{5}$/;
 const CALENDAR = /^(Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)$/;
-/** These come and go with the length of a list of names. */
+/** These words come and go with the length of a list of names. */
 const LIST_WORDS = new Set(["", "and", "more", "is", "are", "has", "have"]);
 
 /** A text's distinct words in the singular, without the ids, names and numbers that differ between retries or Machines. */
@@ -56,7 +56,7 @@ export const differs = (from: Wording, to: Wording): boolean =>
 
 export interface Revision extends Wording {
   at: number;
-  /** It changed while Refloat was down or could not read it, so `at` is only an upper bound. */
+  /** The finding changed while Refloat was down or could not read it, so `at` is only an upper bound. */
   unwatched?: boolean;
 }
 

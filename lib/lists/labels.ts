@@ -14,7 +14,7 @@ const MOST_VALUES = 200;
 export const labelValue = (labels: Labels, key: string): string | undefined =>
   Object.hasOwn(labels, key) ? labels[key] : undefined;
 
-/** Nothing for a cluster that is gone, or out of scope. */
+/** A cluster's labels. Undefined for a cluster that is gone, or out of scope. */
 export const labelsOf = (diagnosis: DiagnosisResults, id: ClusterId): Labels | undefined =>
   diagnosis.cluster(id)?.summary?.labels;
 

@@ -1,4 +1,4 @@
-// klog's text format: a header, a quoted message, then key=value pairs. A value of several lines stands between < and >.
+// The formats of a log line.
 import type { LogLine } from "@/lib/api/controller-log";
 import { isFields, textAt } from "@/lib/kube/fields";
 import type { Fields } from "@/lib/kube/object";
@@ -40,6 +40,7 @@ export function parseConsoleRecord(line: string): LogRecord | undefined {
   return isFields(fields) ? { level: levelOf(level), message: rest.at(-2) ?? "", fields } : undefined;
 }
 
+// klog's text format: a header, a quoted message, then key=value pairs. A value of several lines stands between < and >.
 const HEADER = /^([IWEF])\d{4} [\d:.]+ +\d+ [^\]\n]+\] /;
 const LEVELS: Record<string, LogRecord["level"]> = { E: "error", F: "error", W: "warning" };
 

@@ -21,7 +21,7 @@ function blamedKinds(diagnosis: Diagnosis, cluster: Cluster, { id, rule }: Findi
 export interface LogOrigin {
   provider: string;
   container: { namespace: string; pod: string; name: string };
-  /** It is one of several Pods, and nothing shows which of them leads. */
+  /** The provider has several Pods, and nothing shows which of them leads. */
   isGuess: boolean;
 }
 

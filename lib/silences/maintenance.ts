@@ -8,7 +8,7 @@ import { selectorMatcher } from "@/lib/kube/selector";
 import { clustersHeldUp } from "@/lib/lists/labels";
 import { isWorseThan, type SilenceMap } from "./silences";
 
-/** One that has not ended, and whether it has begun. */
+/** A maintenance window that has not ended, and whether it has begun. */
 export type ScheduledWindow = MaintenanceWindow & { active: boolean };
 
 /** Gives the test of whether a window covers a cluster. */

@@ -5,7 +5,7 @@ import type { Silence } from "@/lib/api/silences";
 import { severityRank } from "@/lib/diagnosis/finding";
 import { subjectOf } from "@/lib/diagnosis/recorded-ids";
 
-/** Those in force, by the id of their finding. */
+/** The silences in force, by the id of their finding. */
 export type SilenceMap = ReadonlyMap<string, Silence>;
 
 export const NO_SILENCES: SilenceMap = new Map();

@@ -40,7 +40,7 @@ interface SourceTime {
 export const worstOf = (states: readonly Availability[]): Availability =>
   AVAILABILITIES.find((state) => states.includes(state)) ?? "unknown";
 
-/** Nothing for a cluster that is not in service. `before` is the trouble that it was last seen in. */
+/** Undefined for a cluster that is not in service. `before` is the trouble that the cluster was last seen in. */
 function availabilityOf(
   { state, workers }: ClusterSummary,
   { service, paused, rollouts }: ClusterFacts,

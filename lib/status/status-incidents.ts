@@ -72,7 +72,7 @@ function describeTotals(phases: readonly Span[], states: readonly Trouble[], isE
 
 const troublesIn = ({ phases }: Run): Trouble[] => [...new Set(phases.map(({ state }) => state).filter(isTrouble))];
 
-/** It holds no length that still grows, so that a feed reader is told only of real changes. */
+/** The text holds no duration that still grows, so that a feed reader is told only of real changes. */
 function describeOngoing(name: string, run: Run): string {
   const present = run.phases.at(-1)?.state;
   const earlier = troublesIn(run).filter((state) => state !== present);

@@ -53,7 +53,7 @@ function componentOf({ name, state, clusters }: ComponentState, spans: readonly 
 const newestFirst = (a: StatusIncident, b: StatusIncident): number =>
   compareText(b.startedAt, a.startedAt) || compareText(a.id, b.id);
 
-/** One that goes on is never dropped for a newer one that has ended. */
+/** An incident that goes on is never dropped for a newer one that has ended. */
 function mostRecent(incidents: StatusIncident[]): StatusIncident[] {
   const hasEnded = ({ endedAt }: StatusIncident) => Number(endedAt !== undefined);
   return incidents

@@ -64,9 +64,9 @@ export interface GroupFacts {
   version?: string;
   /** Whether its spec, or one of its Machines, has yet to reach `to`. */
   isBehind: boolean;
-  /** It has reached `to`, and all its Machines are ready. */
+  /** The group has reached `to`, and all its Machines are ready. */
   isComplete: boolean;
-  /** It has the version of a step in its spec, and not yet on every Machine. */
+  /** The group has the version of a step in its spec, and not yet on every Machine. */
   isRolling: boolean;
   /** How often it must replace its Machines after that: once, or more in a chained upgrade. */
   rollsAhead: number;

@@ -16,7 +16,7 @@ import { describeUpgrade, upgradeRows, type UpgradeContext } from "./upgrades";
 
 type Judgement = Pick<ClusterProgress, "state" | "reason"> & { findings?: Finding[] };
 
-/** Nothing once the whole cluster has been asked for this version, and runs it. */
+/** Why a cluster is not at a version. Undefined once the whole cluster has been asked for this version, and runs it. */
 function whyNotAt(cluster: Cluster, to: string): string | undefined {
   const wanted = wantedVersion(cluster);
   if (wanted && !isKubernetesVersion(wanted)) return whatIsUnapplied(cluster);

@@ -61,7 +61,7 @@ export function oldNodesIn(groups: readonly MachineGroup[]): string | undefined 
   return group && `${nameOf(group)} still has Nodes at ${listNames(laggingVersionsOf(group))}`;
 }
 
-/** Nothing once every controller has seen the spec, and the cluster matches it. */
+/** What the controllers still have to apply. Undefined once every controller has seen the spec, and the cluster matches it. */
 export function whatIsUnapplied(cluster: Cluster): string | undefined {
   const [rollout] = rolloutsOf(cluster).filter(({ type }) => type !== "topology");
   if (rollout) return rollout.step;

@@ -13,7 +13,7 @@ export type StreamGuard = <Stream>(
   open: (ending: AbortController) => Stream,
 ) => Stream;
 
-/** It asks again and again, because a session may end on another replica, or by time alone. */
+/** The guard identifies the caller again and again, because a session may end on another replica, or by time alone. */
 export function createStreamGuard(authenticator: Authenticator, mostPerUser = MAX_STREAMS_PER_USER): StreamGuard {
   const counts = new Map<string, number>();
 

@@ -89,7 +89,7 @@ export class AuditLog extends Table {
     return rows.map(toAction);
   }
 
-  /** Those that have any record and pass. Patterns are matched here, because the databases disagree on how to. */
+  /** The namespaces that have any record and pass the test. SQL cannot match their patterns alike in both databases. */
   async homes(passes: (managementCluster: string, namespace: string) => boolean): Promise<Homes> {
     const homes = new Map<string, string[]>();
     const rows = await this.db.selectFrom("actions").select(["management_cluster", "home"]).distinct().execute();

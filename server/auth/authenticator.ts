@@ -26,7 +26,7 @@ export interface SignInObserver {
 }
 
 export interface Authenticator {
-  /** Nothing for an anonymous visit. It rejects with a 401 for a token that does not count. */
+  /** Who has sent the request. Undefined for an anonymous visit. Rejects with a 401 for a token that does not count. */
   identify(visit: Visit): Promise<Caller | undefined>;
   /** Why an anonymous visit's session does not count. Nothing if it brought none. */
   sessionProblem?(visit: Visit): Promise<SessionProblem | undefined>;

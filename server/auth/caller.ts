@@ -13,7 +13,7 @@ export interface Caller {
   name: string;
   /** Whom to impersonate: a person, the owner of a token, or the subject of a JWT. */
   user: string;
-  /** Those of their groups that a binding names. */
+  /** Those of the caller's groups that a binding names. */
   boundGroups: string[];
   scope: Scope;
   profile: WhoAmI;

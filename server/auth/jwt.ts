@@ -61,7 +61,7 @@ export type VerifyJwt = (jwt: string) => Promise<Caller>;
 
 const notValid = (why: string): Error => refusal(401, "Token not valid", `The JWT is refused: ${why}.`);
 
-/** They choose the bindings, whose keys must then vouch for them. */
+/** The claims choose the bindings, whose keys must then vouch for the JWT. */
 function unverifiedClaims(jwt: string): JWTPayload {
   try {
     return decodeJwt(jwt);

@@ -24,7 +24,7 @@ const protectedUrl = z
   .string()
   .refine(isProtected, { error: "expected an https URL (http only on loopback)", abort: true });
 
-/** It comes out with no slash at its end, so that a path can follow it. */
+/** The URL comes out with no slash at its end, so that a path can follow it. */
 export const publicUrlSchema = protectedUrl
   .refine((url) => !/[?#]/.test(url), "expected a URL without a query or a fragment")
   .transform((url) => new URL(url).href.replace(/\/$/, ""));

@@ -10,7 +10,7 @@ import { digest } from "./secrets";
 import type { AuthSettings, TokenSettings } from "./settings";
 import { TokenTable, type StoredToken } from "./token-table";
 
-/** It lets secret scanners find a token, and tells it from the bearer tokens that a sign-in proxy passes on. */
+/** The prefix lets secret scanners find a token, and tells it from the bearer tokens that a sign-in proxy passes on. */
 export const TOKEN_PREFIX = "refloat_";
 
 /**

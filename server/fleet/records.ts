@@ -20,7 +20,7 @@ type Stored = Pick<Records, "silences" | "windows" | "incidents" | "rolloutChang
 
 /** Each feature keeps its own part equal to the database. */
 export class Records {
-  /** Those that people made. Read `silenceOfFinding` to learn what is silenced. */
+  /** The silences that people made. Read `silenceOfFinding` to learn what is silenced. */
   readonly silences: readonly Silence[] = [];
   /** The soonest first. */
   readonly windows: readonly ScheduledWindow[] = [];

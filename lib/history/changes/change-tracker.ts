@@ -12,7 +12,7 @@ import { changedFields, specFieldsOf, type SpecFields } from "./spec-fields";
 
 // Reads from an untrimmed object's managedFields who wrote a field.
 
-/** Those of the status subresource cannot have written a spec. Those of `scale` can. */
+/** Entries for the status subresource cannot have written a spec. Entries for `scale` can. */
 const entriesOf = (untrimmed: unknown) =>
   listAt(untrimmed, "metadata.managedFields").filter((entry) => textAt(entry, "subresource") !== "status");
 

@@ -54,7 +54,7 @@ export interface Lifetime {
   closed?: { at: number; ending: Ending };
 }
 
-/** It closes with its last episode, and counts as a recovery only if all that closed then were one. */
+/** An incident closes with its last episode, and counts as a recovery only if all that closed then were one. */
 export function lifetimeOf(episodes: readonly Lifetime[]): Lifetime {
   const openedAt = earliest(episodes.map(({ openedAt }) => openedAt)) ?? 0;
   if (episodes.some(({ closed }) => !closed)) return { openedAt };

@@ -12,7 +12,7 @@ const MOST_GROUPS = 50;
 const WORST_CLUSTERS = 10;
 
 interface ReportInput {
-  /** It begins at midnight in UTC. */
+  /** The period begins at midnight in UTC. */
   period: Interval;
   rows: readonly EpisodeRow[];
   /** For each management cluster of the report, when it was being read. */

@@ -83,7 +83,7 @@ export function providersCheck(reader: CacheReader): (namespace: string, kinds: 
   ];
 }
 
-/** Nothing where no history is kept, as in a command that looks once. */
+/** Undefined where no history is kept, as in a command that looks once. */
 export function pastDrains({ drains, latest, previous }: UpgradeHistory, id: ClusterId): Obstacle[] | undefined {
   if (!drains) return undefined;
   if (drains === "unreadable") return [unchecked("Its history cannot be read just now")];

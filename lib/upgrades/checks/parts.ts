@@ -15,7 +15,7 @@ import { days, timestamp } from "@/lib/kube/time";
 import { isTopologyError } from "@/lib/rules/topology-blocked";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 
-/** It follows the references of the Cluster, its infrastructure and its groups. Old Machines' own do not matter. */
+/** Follows the references of the Cluster, its infrastructure and its groups. Old Machines' own do not matter. */
 export function references(cluster: Cluster): Obstacle[] {
   const own = new Set(cluster.resources.map(({ key }) => key));
   const groups = groupsOf(cluster);
@@ -108,7 +108,7 @@ export const healthChecks = (cluster: Cluster): Obstacle[] =>
     );
   });
 
-/** Nothing where the provider never reports a date. A member that has only just joined has none yet. */
+/** When a cluster's certificates expire. Undefined where the provider never reports a date. A member that has only just joined has none yet. */
 export function certificatesOf(cluster: Cluster): { expireAt?: number } | undefined {
   const controlPlane = cluster.controlPlane?.target;
   if (!controlPlane) return undefined;

@@ -21,7 +21,7 @@ interface Use extends StockRef {
 interface Demand extends Use {
   group: ObjectRef;
   surge: number;
-  /** It may delete an old Machine first, and take what that frees. */
+  /** The group may delete an old Machine first, and take what that frees. */
   mayShrink: boolean;
 }
 
@@ -89,7 +89,7 @@ export class Stocks {
     for (const demands of demandsOfEach) this.add(demands);
   }
 
-  /** Nothing for a cluster that is known to draw on no limited stock. */
+  /** Undefined for a cluster that is known to draw on no limited stock. */
   check(namespace: string, demands: readonly Demand[]): Obstacle[] | undefined {
     const { reader } = this;
     const limited = this.limited(demands);

@@ -54,7 +54,7 @@ const withholdsGroups = (claims: Claims, { groupsClaim }: ClaimNames): boolean =
 const isComplete = (claims: Claims, names: ClaimNames): boolean =>
   names.userClaim in claims && (names.groupsClaim in claims || withholdsGroups(claims, names));
 
-/** Nothing without a name that can be trusted: at some providers anyone may enter any address. */
+/** Undefined without a name that can be trusted: at some providers anyone may enter any address. */
 export function personOf(claims: Claims, names: ClaimNames): Person | undefined {
   const name = claims[names.userClaim];
   const isUnverified = names.userClaim === "email" && String(claims.email_verified) === "false";

@@ -4,7 +4,7 @@ import { ruleOf, RULES } from "@/lib/rules";
 import { managementClusterRef } from "@/lib/rules/unreadable";
 import type { Scope } from "./scope";
 
-// Replacements for sentences about something outside the scope. They name nothing.
+// These replace sentences about something outside the scope. They name nothing.
 
 export const WITHHELD = "The details lie outside your scope";
 

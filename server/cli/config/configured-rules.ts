@@ -7,7 +7,7 @@ import { compile } from "@/lib/rules/custom/compile";
 import { unreadable } from "@/lib/rules/unreadable";
 import type { Config } from "./config-schema";
 
-/** Those that are on. One that is off is not run at all, and its kind is not watched. */
+/** The custom rules that are on. One that is off is not run at all, and its kind is not watched. */
 export const customRulesOf = ({ customRules, rules }: Config): Config["customRules"] =>
   customRules.filter(({ id }) => rules[id]?.enabled !== false);
 

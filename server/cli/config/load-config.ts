@@ -1,60 +1,13 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, type Document } from "yaml";
-import { z } from "zod";
+import type { z } from "zod";
 import { isFields } from "@/lib/kube/fields";
 import { naming } from "@/server/sources/dump/dump-error";
 import { parseYaml } from "@/server/sources/dump/parse-yaml";
 import { readFileText } from "@/server/sources/dump/read-text";
 import { configSchema, type Config } from "./config-schema";
 import { checkRules } from "./configured-rules";
-
-// Words what is wrong with refloat.yaml, each mistake with its line.
-
-interface Mistake {
-  path: PropertyKey[];
-  message: string;
-}
-
-function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
-  if (issue.code === "unrecognized_keys")
-    return issue.keys.map((key) => ({ path: [...issue.path, key], message: "unknown key" }));
-  const message = issue.message.replace(/^Invalid input: /, "").replace(/, received undefined$/, ", and it is missing");
-  return [{ path: issue.path, message }];
-}
-
-/** Where a path's last key or item begins. For one that is missing, where the nearest that exists does. */
-function offsetOf(document: Document, path: readonly PropertyKey[]): number | undefined {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0];
-  for (const step of path) {
-    if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
-    const start = isSeq(node) ? node.items[Number(step)] : pair?.key;
-    if (!isNode(start)) break;
-    offset = start.range?.[0];
-    node = pair ? pair.value : start;
-  }
-  return offset;
-}
-
-/** js-yaml has read the values, and keeps no positions. So `yaml` reads the text again, only to find the lines. */
-export function describeMistakes(file: string, text: string, error: z.ZodError): string {
-  const lineCounter = new LineCounter();
-  const document = parseAllDocuments(text, { lineCounter }).find(
-    ({ contents }) => !isScalar(contents) || contents.value !== null,
-  );
-  return error.issues
-    .flatMap(mistakesOf)
-    .map((mistake) => ({
-      ...mistake,
-      line: lineCounter.linePos((document && offsetOf(document, mistake.path)) ?? 0).line,
-    }))
-    .sort((a, b) => a.line - b.line)
-    .map(({ line, path, message }) => `${file}, line ${line}: ${z.core.toDotPath(path) || "the top level"}: ${message}`)
-    .join("\n");
-}
 
 /** The documents of one YAML file that are not empty, read with the limits and the messages of a dump. */
 export const readYamlFile = (file: string): Promise<{ text: string; documents: unknown[] }> =>
@@ -95,7 +48,7 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
   const { data: config, error } = schema.safeParse(withoutNulls(document));
   if (error) {
     // Only a config with a mistake pays for loading a second YAML parser.
-    const { describeMistakes } = await import("./load-config");
+    const { describeMistakes } = await import("./config-errors");
     throw new Error(describeMistakes(file, text, error));
   }
 

@@ -46,7 +46,7 @@ function toToken(stored: StoredToken, settings: TokenSettings): Token {
   };
 }
 
-/** It belongs to no management cluster, so only those who see everything get it. */
+/** A token's audit record belongs to no management cluster, so only those who see everything get it. */
 function recordOf(what: keyof typeof TOKEN_LABELS, actor: string, token: StoredToken): StoredAction {
   const { id, name, owner, right, expiresAt } = token;
   const where = `${right.namespaces.join(", ")} in ${right.managementClusters.join(", ")}`;

@@ -11,7 +11,7 @@ import { linksFor, type Display } from "@/server/fleet/display";
 interface Subject {
   /** `namespace/name`, if it holds up just one. */
   cluster?: string;
-  /** Those that the config names, and on which all of its clusters agree. */
+  /** The labels that the config names, and on which all the finding's clusters agree. */
   labels: Labels;
   /** For that one cluster. */
   links: ClusterLink[];
@@ -35,8 +35,6 @@ export function toAlert(diagnosis: DiagnosisResults, display: Display, finding: 
   const links = cluster && ids[0] ? linksFor({ ...ids[0], labels: labels[0] ?? {} }, display.links) : [];
   return { ...finding, subject: { cluster, labels: sharedLabels(labels, display.labels), links } };
 }
-
-// Compares the findings with what a receiver was last sent, and gives the notifications that are due.
 
 export interface AlertChange {
   /** All but `firing` end the alert. Only `resolved` says that the fault is gone. */

@@ -22,7 +22,7 @@ interface Parts {
 
 /** Brings one receiver up to date, at its own pace, so that one which is down delays no other. */
 export class Channel {
-  /** It has used up its tries, and taken nothing since. */
+  /** The receiver has used up its tries, and taken nothing since. */
   isFailing = false;
   private readonly backoff = new Backoff(FIRST_RETRY);
   private failures = 0;

@@ -25,7 +25,7 @@ export interface Format {
   heartbeat(interval: number, context: SendContext): unknown;
 }
 
-/** It names the finding, because an alert is sent whether or not the database has stored its incident yet. */
+/** The link names the finding, because an alert is sent whether or not the database has stored its incident yet. */
 export const linkTo = ({ id, since }: Finding, url: string): string =>
   `${url}/incidents/of/${encodeURIComponent(id)}?since=${encodeURIComponent(since)}`;
 
@@ -56,7 +56,7 @@ export class GroupInterval {
 
   constructor(private readonly interval = 0) {}
 
-  /** Those that need not wait. */
+  /** The changes that need not wait. */
   due(changes: AlertChange[], now: number): AlertChange[] {
     for (const [key, { at }] of this.sent) if (now - at >= this.interval) this.sent.delete(key);
     if (this.sent.size === 0) return changes;

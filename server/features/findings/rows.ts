@@ -18,7 +18,7 @@ const GENERATED = /(?:-[b-df-hj-np-tv-xz\d]{6,10})?-[b-df-hj-np-tv-xz\d]{5}\b/g;
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
 const HEX_ID = /\b[\da-f]{8,}\b/gi;
 const NUMBER = /\d+(?:[.:]\d+)*/g;
-/** It tells two errors apart, where other numbers only count or date them. */
+/** An HTTP status tells two errors apart, where other numbers only count or date them. */
 const HTTP_STATUS = /^[45]\d\d$/;
 
 /** A text without what differs from cluster to cluster: the names of its own objects, ids, times and counts. */

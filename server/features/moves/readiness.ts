@@ -9,7 +9,7 @@ import { ACCEPTABLE_CHECKS, moveReadiness } from "@/lib/moves/readiness";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
 import { matches } from "@/lib/lists/paging";
 
-/** Those with advisories first. It reads no objects, so it cannot say that a namespace is ready. */
+/** Namespaces with advisories come first. This reads no objects, so it cannot say that a namespace is ready. */
 export function namespaceRows(diagnosis: DiagnosisResults, filter: MoveFilter): NamespaceRow[] {
   const rows = new Map<string, NamespaceRow>();
   const isSelected = selectorMatcher(filter.labelSelector);

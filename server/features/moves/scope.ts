@@ -2,7 +2,7 @@ import type { MoveCheck, MoveReadiness, MoveReport } from "@/lib/api/moves";
 import type { Scope } from "@/server/auth/scope/scope";
 import { OUTSIDE_ADVICE, WITHHELD, type ScopeFilter } from "@/server/auth/scope/scope-filter";
 
-/** These name only the namespace's own objects. Any other check may name a provider, or something cluster-scoped. */
+/** These checks name only the namespace's own objects. Any other check may name a provider, or something cluster-scoped. */
 const NAMESPACE_CHECKS = [
   "readable",
   "clusters-whole",

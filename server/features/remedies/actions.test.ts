@@ -15,7 +15,7 @@ import { Fleet } from "@/server/fleet/fleet";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore } from "@/server/store/store";
 import { startActions } from "./actions";
-import { readAuditLog } from "./read-audit-log";
+import { listActions } from "./operations";
 import { Plans } from "./tables";
 
 beforeEach(() => void vi.useFakeTimers({ now: NOW }));
@@ -47,7 +47,7 @@ async function start(draft, remedy, target, names = ["west"]) {
       ...changes,
     });
   };
-  const audit = async () => (await readAuditLog({ fleet, store, caller: ANA }, {})).actions;
+  const audit = async () => (await listActions.run({ fleet, store, caller: ANA }, {})).actions;
   return { source, store, plan, run, audit, write: vi.spyOn(source, "write"), sink: started.mock.calls[0][0] };
 }
 

@@ -13,7 +13,7 @@ import { Fleet } from "@/server/fleet/fleet";
 import { MemorySource } from "@/server/sources/memory-source";
 import { openStore } from "@/server/store/store";
 import { startActions } from "./actions";
-import { readAuditLog } from "./read-audit-log";
+import { listActions } from "./operations";
 import { stopGroup } from "./run-group";
 
 beforeEach(() => void vi.useFakeTimers({ now: NOW }));
@@ -49,7 +49,7 @@ async function start(remedy, stories, { mode = "demo", ...options } = {}) {
       ...changes,
     });
   const realWrite = source.write.bind(source);
-  const audit = (query = {}) => readAuditLog({ fleet, store, caller: ANA }, query);
+  const audit = (query = {}) => listActions.run({ fleet, store, caller: ANA }, query);
   const stop = (caller, id) => stopGroup({ store, log: pino({ enabled: false }) }, caller, id);
   return { audit, stop, actions, source, targets, plans, plan, run, realWrite, write: vi.spyOn(source, "write") };
 }

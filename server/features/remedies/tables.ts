@@ -20,7 +20,7 @@ export interface IssuedPlan {
   plan: Plan;
   /** Absent in a plan that an older release stored. */
   mentions?: PlanMentions;
-  /** Those that offered the remedy. Absent in a plan that an older release stored. */
+  /** The findings that offered the remedy. Absent in a plan that an older release stored. */
   findings?: Action["findings"];
   effect: string;
   cluster?: string;

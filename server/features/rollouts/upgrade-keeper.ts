@@ -113,7 +113,7 @@ export class UpgradeKeeper {
   }
 }
 
-/** It lets other work run after this many milliseconds. */
+/** Inspecting lets other work run after this many milliseconds. */
 const SLICE = 10;
 
 /**

@@ -59,7 +59,7 @@ export const offerSilence =
     maySilence: fleet.maySilence(finding.id),
   });
 
-/** They still apply if their finding returns, so they must be seen and can be lifted. The newest come first. */
+/** A silence still applies if its finding returns, so it must be listed and can be lifted. The newest come first. */
 export function silencesWithoutFinding(
   { diagnosis, silences, scope, maySilence }: FleetState,
   passes: (silence: Silence) => boolean = () => true,

@@ -39,7 +39,7 @@ export class SilenceTable extends Table {
 
 export interface StoredWindow {
   window: MaintenanceWindow;
-  /** Those of its management clusters that were a dump or the demo. It must not silence a live namesake. */
+  /** The window's management clusters that were a dump or the demo. The window must not silence a live namesake. */
   inMemory: string[];
 }
 

@@ -7,7 +7,7 @@ import type { Availability, StatusSummary } from "@/lib/api/status";
 import { PAGE_HEADERS, renderPage } from "./page";
 import { STATE_WORDS, STYLE_SOURCE } from "./page-style";
 
-// Written out, because the feed libraries want an absolute link, and the page names no address.
+// The feed is written out, because the feed libraries want an absolute link, and the page names no address.
 
 export function renderFeed({ title, updatedAt, incidents }: StatusSummary): string {
   const id = escape(`urn:refloat:status:${encodeURIComponent(title)}`);

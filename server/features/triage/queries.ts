@@ -88,7 +88,7 @@ export const search = defineQuery({
     searchView(diagnosis.clusters(), [...diagnosis.findings(), ...diagnosis.pending()], text),
 });
 
-/** It reads every object, so a page asks once for each text, and does not keep it as a live view. */
+/** This search reads every object, so a page asks once for each text, and does not keep it as a live view. */
 export const objectMatches = defineQuery({
   input: objectSearch.shape,
   // The search applies the scope itself, before it cuts the list short.

@@ -53,7 +53,7 @@ export function searchView(fleet: readonly ClusterSummary[], findings: readonly 
   };
 }
 
-// One pass over the caches for each question. An index would cost memory all day for a search now and then.
+// A search for objects makes one pass over the caches. An index would cost memory all day for a search now and then.
 
 const MOST_MATCHES = 8;
 /** A shorter text must be the whole value. */

@@ -199,7 +199,7 @@ export class Episodes extends Table {
     });
   }
 
-  /** Those still open come first, then those that closed last. */
+  /** The open episodes come first, then those that closed last. */
   async newest(place: ClusterId, upTo: number, limit: number): Promise<Episode[]> {
     const rows = await this.db
       .selectFrom("episodes")

@@ -63,7 +63,7 @@ export class IncidentTable extends Table {
       .execute();
   }
 
-  /** Those that were stuck before keep their time. */
+  /** Incidents that were stuck before keep their time. */
   async markStuck(ids: readonly string[], at: number): Promise<void> {
     const incidents = this.db.updateTable("incidents").set({ stuck_at: instant(at) });
     await incidents.where("id", "in", ids).where("stuck_at", "is", null).execute();

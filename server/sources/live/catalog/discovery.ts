@@ -39,7 +39,7 @@ export class DiscoveryPoller {
   /** By group. Absent until the first success, and kept through failures. */
   kinds: Map<string, ApiKind[]> | undefined;
   error: ApiError | undefined;
-  /** It has not yet tried the groups that it was last asked for. */
+  /** The poller has not yet tried the groups that it was last asked for. */
   isPending = false;
 
   private running: AbortController | undefined;

@@ -40,7 +40,7 @@ function narrowTo(
 
 interface Extent extends ReadOptions {
   namespace: string | undefined;
-  /** Those that the source is limited to. */
+  /** The namespaces that the source is limited to. */
   namespaces: readonly string[] | undefined;
 }
 

@@ -13,7 +13,7 @@ const NOT_WATCHING: RequestFailure = { failure: "timeout", message: "the watch e
 export class Freshness {
   state: KindSyncStatus["state"] = "loading";
   problem: ReadProblem | undefined;
-  /** It has neither succeeded nor failed since the start, or since the last outage. */
+  /** The reflector has neither succeeded nor failed since the start, or since the last outage. */
   isPending = true;
 
   private lastReadAt: number | undefined;
