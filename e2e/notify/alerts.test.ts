@@ -35,7 +35,7 @@ async function openInbox() {
 async function configure(receivers, files = {}) {
   for (const [name, content] of Object.entries(files)) await writeFile(join(server.folder, name), content);
   const path = join(server.folder, "refloat.yaml");
-  await writeFile(path, JSON.stringify({ alerts: { resolveAfter: "1s", receivers } }));
+  await writeFile(path, JSON.stringify({ patience: { unreadable: "5s" }, alerts: { resolveAfter: "1s", receivers } }));
   return ["--config", path];
 }
 
