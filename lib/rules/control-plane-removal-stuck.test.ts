@@ -8,6 +8,7 @@ import {
   holdAtCleanupHook,
   upgradeControlPlane,
 } from "@/lib/demo/incidents/control-plane";
+import { holdDeletion } from "@/lib/demo/incidents/deletion";
 import { breakNode, loseNode } from "@/lib/demo/incidents/nodes";
 import { hours, minutes } from "@/lib/kube/time";
 import { evidenceText, findingsIn } from "@/lib/testing/diagnose";
@@ -100,6 +101,16 @@ test("without the hook, kubeadm's Machine is offered for deletion only once its 
   const detail = { ago: hours(1), message: "Missing etcd member" };
   draft.oldConditions(draft.member().machine, ["EtcdMemberHealthy=False/EtcdMemberUnhealthy"], detail);
   expect(stuckIn(draft)).toEqual([[0, "reconcile-now", "retry-control-plane-removal"]]);
+});
+
+test("the members of a control plane that is being deleted share one finding", () => {
+  const draft = buildCluster();
+  set(draft.controlPlane, { "metadata.deletionTimestamp": draft.ago(hours(1)) });
+  for (const member of draft.members) {
+    annotate(member.machine, "pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup");
+    holdDeletion(draft, member, "preTerminate", hours(1), "Waiting for pre-terminate hooks to succeed");
+  }
+  expect(findingsIn(draft)).toMatchObject([{ summary: "The control plane does not release its 3 Machines" }]);
 });
 
 test("a held clean-up hook cites the other members that are not healthy", () => {

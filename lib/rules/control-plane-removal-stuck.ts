@@ -86,7 +86,12 @@ function atCleanupHook(cluster: Cluster, controlPlane: ControlPlane, { cleanupHo
       object: machine,
       since: deletion.since,
       waiting: WAITING,
-      summary: "The control plane does not finish removing a drained Machine from etcd",
+      // A control plane that is being deleted lets all its members go at once.
+      groupKey: controlPlane.isDeleting ? controlPlane.key : undefined,
+      summary: {
+        one: "The control plane does not finish removing a drained Machine from etcd",
+        many: "The control plane does not release its {n} Machines",
+      },
       evidence: [
         cite(machine, `Only the hook ${cleanupHook} is left`),
         ...citeConditions(machine, deletion.conditions),
