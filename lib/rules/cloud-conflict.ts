@@ -1,3 +1,4 @@
+import { nextEventBy } from "@/lib/capi/analysis/backoff";
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import type { FailureAssessment } from "@/lib/capi/analysis/failure-source";
 import { repeatedErrorsOf, isCloudConflict, awaitsLog } from "@/lib/capi/analysis/logged-errors";
@@ -10,9 +11,6 @@ import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn, isLastingConflict, pointToLog } from "./failures";
 import { citeRepeated } from "./logs";
 import { citeConditions, citeEvent, defineRule, type Detection } from "./rule";
-
-/** A one-off conflict clears on the next reconcile, so an Event counts only once it has repeated for this long. */
-const REPEATS_FOR = minutes(5);
 
 const describe = (
   holder: Resource,
@@ -34,15 +32,13 @@ function inEvents(cluster: Cluster, holder: Resource): Detection[] {
   if (holder.isProvisioned || holder.isDeleting) return [];
   const event = cluster
     .eventsAbout(holder)
-    .find(
-      ({ type, message, firstSeen = 0, lastSeen = 0 }) =>
-        type === "Warning" && isConflict(message) && lastSeen - firstSeen >= REPEATS_FOR,
-    );
+    .find(({ type, message, count }) => type === "Warning" && isConflict(message) && count > 1);
   return event
     ? [
         describe(holder, {
           since: event.firstSeen,
           occurrences: event.count,
+          until: nextEventBy(event.firstSeen ?? 0, event.lastSeen ?? 0),
           evidence: [citeEvent(holder, event)],
         }),
       ]

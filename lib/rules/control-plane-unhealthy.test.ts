@@ -3,8 +3,9 @@ import { buildCluster } from "@/lib/demo/cluster";
 import { failComponent, upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { loseNode } from "@/lib/demo/incidents/nodes";
 import { RELEASES } from "@/lib/demo/kinds";
-import { hours, minutes } from "@/lib/kube/time";
+import { hours, minutes, seconds } from "@/lib/kube/time";
 import { causesIn, findingsIn, rulesIn } from "@/lib/testing/diagnose";
+import { Watch } from "@/lib/testing/watch";
 
 describe.each(RELEASES)("on %s", (release) => {
   test("a component that crashes on the new Machine is the cause of the halted upgrade", () => {
@@ -33,4 +34,17 @@ describe.each(RELEASES)("on %s", (release) => {
     loseNode(draft, draft.member(), hours(1));
     expect(rulesIn(draft)).toEqual(["node-unhealthy"]);
   });
+});
+
+test("a component that keeps failing its readiness probe for under a minute adds up to a finding", () => {
+  const draft = buildCluster();
+  const watch = new Watch(draft);
+  const report = (condition) => draft.newConditions(draft.member().machine, [condition], { ago: 0 });
+  for (let spell = 0; spell < 20; spell++) {
+    report("SchedulerPodHealthy=False/Provisioning");
+    watch.pass(seconds(45));
+    report("SchedulerPodHealthy=True/Running");
+    watch.pass(seconds(15));
+  }
+  expect(watch.findings).toMatchObject([{ rule: "control-plane-unhealthy" }]);
 });

@@ -1,6 +1,7 @@
 import { listNames } from "@/lib/api/words";
 import { healthOf } from "@/lib/capi/analysis/health";
 import { missesHealthyNode } from "@/lib/capi/analysis/removal";
+import { wasAvailable } from "@/lib/capi/analysis/service-level";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import type { Machine } from "@/lib/capi/model/machine";
 import { isHealthCondition } from "@/lib/capi/model/polarity";
@@ -42,14 +43,15 @@ function detectOnMachine(machine: Machine): Detection[] {
   const failing = Object.keys(COMPONENTS).flatMap((type) => machine.conditionsOf(type).find(isFalse) ?? []);
   if (machine.isDeleting || !machine.nodeName || failing.length === 0) return [];
   const all = machine.conditionsOf(...failing.map(({ type }) => type)).filter(isFalse);
+  // A Pod that fails its readiness probe gets the same reason, and on a Machine that has served that is no normal step.
+  const isNew = !wasAvailable(machine) || machine.inPlaceUpdate !== undefined;
+  const isStarting = isNew && all.every(({ reason }) => matchesPattern("podStartingReason", reason));
   return [
     {
       object: machine,
       // Components fail and return one by one, as when etcd takes the API server with it, and it is still one fault.
       groupKey: "components",
-      waiting: all.every(({ reason }) => matchesPattern("podStartingReason", reason))
-        ? "Waiting for control plane Pods to start"
-        : undefined,
+      waiting: isStarting ? "Waiting for control plane Pods to start" : undefined,
       since: latest([earliest(timesOf(all)), machine.lastProgress]),
       ...wordingOf(machine, failing),
       evidence: [

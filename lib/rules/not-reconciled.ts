@@ -11,6 +11,7 @@ import { numberAt } from "@/lib/kube/fields";
 import { hasAnnotation } from "@/lib/kube/object";
 import { latest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, offer, type Detection } from "./rule";
+import { citeWarnings } from "./wording";
 
 /** Only objects that the contract names are sure to get a status, and a provider may not write it until their turn comes. */
 function shouldBeTouched(cluster: Cluster, resource: Resource): boolean {
@@ -43,6 +44,8 @@ function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
   const lag = `Its spec is at generation ${object.metadata.generation}, and its controller has seen ${numberAt(object, "status.observedGeneration")}`;
   const claimedAt = (object.metadata.managedFields ?? []).map(({ time }) => Date.parse(time ?? "") || undefined);
   const host = hostOf(resource);
+  // A controller that fails on every pass leaves observedGeneration behind too, so it may well be acting.
+  const lapse = isOutOfScope ? "is set to watch" : untouched ? "acts on" : "has applied the last change to";
   return [
     {
       object: resource,
@@ -57,14 +60,12 @@ function detectOnResource(cluster: Cluster, resource: Resource): Detection[] {
       waiting: isOutOfScope
         ? undefined
         : `Waiting for a controller to pick up the ${kind}${untouched ? "" : "'s new spec"}`,
-      summary: isOutOfScope
-        ? { one: `No controller is set to watch the ${kind}`, many: `No controller is set to watch {n} ${kind}s` }
-        : { one: `No controller acts on the ${kind}`, many: `No controller acts on {n} ${kind}s` },
+      summary: { one: `No controller ${lapse} the ${kind}`, many: `No controller ${lapse} {n} ${kind}s` },
       evidence: [
         cite(resource, untouched ? `${kind} ${name} has neither a status nor a finalizer` : lag),
         ...(isOutOfScope
           ? controllers.map((controller) => cite(controller.ref, `Runs with ${listNames(controller.scopeFlags)}`))
-          : []),
+          : citeWarnings(cluster, [resource])),
       ],
       advice: isOutOfScope
         ? "Give the object the provider's watch-filter label, or widen the provider's scope."

@@ -32,6 +32,7 @@ describe.each(RELEASES)("on %s", (release) => {
 
   test.each([
     ["came only once", "FailedCreatePort", [12]],
+    ["came twice in a burst", "FailedCreatePort", [12, 11.9]],
     ["stopped coming", "FailedCreatePort", [55, 40]],
     ["is no failure", "SlowBoot", [50, 20, 3]],
   ])("a Warning that %s is not", (_, reason, times) => {

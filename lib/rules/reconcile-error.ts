@@ -1,4 +1,4 @@
-import { LONGEST_BACKOFF } from "@/lib/capi/analysis/backoff";
+import { nextEventBy } from "@/lib/capi/analysis/backoff";
 import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { accessFailureIn } from "@/lib/capi/analysis/cloud-errors";
 import { eventErrorsOf, type EventError } from "@/lib/capi/analysis/event-errors";
@@ -12,11 +12,6 @@ import type { Resource } from "@/lib/capi/model/resource";
 import { minutes } from "@/lib/kube/time";
 import { citeRepeated } from "./logs";
 import { citeEvent, defineRule, offer, type Detection } from "./rule";
-
-/** A conflict between two writes heals on the next pass, so an error counts only once it has kept coming this long. */
-const REPEATS_FOR = minutes(5);
-
-const keepsComing = ({ firstSeen = 0, lastSeen = 0 }: EventError): boolean => lastSeen - firstSeen >= REPEATS_FOR;
 
 const MAKES_MACHINE = /\bcreate\b.{0,60}\bmachine\b/i;
 
@@ -42,7 +37,7 @@ const inEvents = (cluster: Cluster, { resource, newest, firstSeen, lastSeen = 0,
   ...describe(cluster, resource, newest.message, "its Events tell"),
   since: firstSeen,
   occurrences: count,
-  until: lastSeen + LONGEST_BACKOFF,
+  until: nextEventBy(firstSeen ?? lastSeen, lastSeen),
   evidence: [citeEvent(resource, newest)],
 });
 
@@ -65,7 +60,7 @@ export const reconcileError = defineRule({
   hasRecovered: ({ hasInfrastructure }) => hasInfrastructure,
   cannotTell: awaitsLog,
   detect(cluster) {
-    const announced = eventErrorsOf(cluster, () => true).filter(keepsComing);
+    const announced = eventErrorsOf(cluster, () => true).filter(({ count }) => count > 1);
     const logged = repeatedErrorsOf(cluster).filter(
       (error) => !isCloudConflict(cluster, error) && !announced.some(({ resource }) => resource === error.resource),
     );

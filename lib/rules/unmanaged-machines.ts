@@ -72,8 +72,9 @@ export const unmanagedMachines = defineRule({
   id: "unmanaged-machines",
   scope: "cluster",
   category: "reconcile",
-  explains: ["rollout-stalled", "unexplained"],
+  explains: ["loop", "rollout-stalled", "unexplained"],
   patience: minutes(15),
+  hasRecovered: (machine) => !(machine.parent instanceof MachineGroup && isUnselected(machine.parent, machine)),
   detect(cluster) {
     if (cluster.isDeleting || cluster.isPartial) return [];
     const owners = cluster.resources.filter((it) => it instanceof MachineGroup).filter(({ isDeleting }) => !isDeleting);

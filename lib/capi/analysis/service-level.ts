@@ -1,5 +1,5 @@
 // Whether people can use a cluster, which is another question than whether it is stuck.
-import { isFalse } from "@/lib/kube/conditions";
+import { isFalse, isTrue } from "@/lib/kube/conditions";
 import { timeAt } from "@/lib/kube/fields";
 import { earliest, minutes } from "@/lib/kube/time";
 import type { Cluster } from "../model/cluster";
@@ -28,9 +28,11 @@ export const hasBadNode = ({ node, isDeleting }: Machine): boolean =>
   !isDeleting && (node.state === "unhealthy" || node.state === "missing");
 
 /** A new Machine is unavailable from before it runs, so a later transition means that it was available in between. */
-function wasAvailable(machine: Machine): boolean {
+export function wasAvailable(machine: Machine): boolean {
   const phaseChangedAt = timeAt(machine.object, "status.lastUpdated") ?? Infinity;
-  return (machine.conditionsOf("Available").find(isFalse)?.since ?? 0) > phaseChangedAt;
+  return machine
+    .conditionsOf("Available")
+    .some((it) => isTrue(it) || (isFalse(it) && (it.since ?? 0) > phaseChangedAt));
 }
 
 /** A Node is NotReady for a moment after it joins, which does not count as a failure until this time. */
