@@ -13,6 +13,7 @@ import {
   type Revision,
   type Wording,
 } from "@/lib/history/revisions";
+import { timestamp } from "@/lib/kube/time";
 import { MOST_LAG } from "@/server/features/history/context";
 import { changesBeforeFinding } from "@/server/features/history/read-changes";
 import { Episodes, type Closing, type Opening, type StoredEpisode } from "@/server/features/history/tables/episodes";
@@ -174,7 +175,10 @@ export class FindingRecorder {
           this.unwatched.add(key);
           continue;
         }
-        const unwatched = this.unwatched.delete(key) || undefined;
+        const unwatched = this.unwatched.has(key) || undefined;
+        // A finding stays listed for a while after its fault, which does not mean that the fault was seen again.
+        const wentSinceStart = finding.clearedAt !== undefined && finding.clearedAt >= timestamp(this.startedAt);
+        if (!wentSinceStart) this.unwatched.delete(key);
         this.lastSeen.set(key, wording);
         if (open) revisions.push({ episode: open, seen: { ...wording, at, unwatched }, isStuck: leavesStuck(finding) });
       }
