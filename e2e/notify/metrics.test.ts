@@ -22,7 +22,10 @@ beforeAll(async () => {
   ({ cluster } = await loadCluster(server, { release: "v1.10" }, leaveStaleFailure));
   await loadCluster(server, { release: "v1.10" });
   inbox.answer.status = 404;
-  const config = { metrics: { port }, alerts: { receivers: [{ type: "webhook", url: inbox.url }] } };
+  const config = {
+    metrics: { port },
+    alerts: { resolveAfter: "1s", receivers: [{ type: "webhook", url: inbox.url }] },
+  };
   const path = join(server.folder, "refloat.yaml");
   writeFileSync(path, JSON.stringify(config));
   refloat = await startRefloat(["--config", path, "--kubeconfig", server.kubeconfig, "--allow-writes"]);
@@ -81,7 +84,7 @@ test("the metrics follow a finding, a failing receiver, a remedy and an outage",
   const { plan, run } = remediesAt(refloat.url, "west");
   await run(await plan("clear-failure", cluster));
   await expect.poll(series, PATIENTLY).toMatchObject({ [written]: 1, [inState("stuck")]: 0 });
-  expect(await series()).not.toHaveProperty([finding]);
+  await expect.poll(series, PATIENTLY).not.toHaveProperty([finding]);
 
   await server.kill();
   await expect.poll(series, PATIENTLY).toMatchObject({ [up]: 0, [inState("unknown")]: 2, [inState("healthy")]: 0 });
