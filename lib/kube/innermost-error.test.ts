@@ -56,3 +56,10 @@ test("any message gives one short line of text", () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+test("of several joined errors the first is the cause", () => {
+  const denied = "failed to create KubeadmConfig: denied request: no changes before the audit ends";
+  expect(innermostError(`Failed to scale up: [${denied}, failed to clean up: expected pointer, but got nil]`)).toBe(
+    "no changes before the audit ends",
+  );
+});

@@ -49,6 +49,13 @@ function firstBullet(text: string): string | undefined {
     .find((line) => line !== "" && !line.endsWith(":"));
 }
 
+/** Go joins several errors as "[first, second]". The later ones mostly follow from the first, as a failed clean-up does. */
+function firstOfAggregate(text: string): string {
+  const start = /(?:^|: )\[(?=failed|error|unable)/.exec(text);
+  if (!start || !text.endsWith("]")) return text;
+  return text.slice(start.index + start[0].length, -1).split(/, (?=failed|error|unable)/)[0] ?? text;
+}
+
 function cut(text: string): string {
   if (text.length <= MOST) return text;
   const head = text.slice(0, MOST);
@@ -61,7 +68,7 @@ function cut(text: string): string {
 /** Empty if the message tells no more than that something is not ready. */
 export function innermostError(message: string): string {
   const text = withoutJson(stripVTControlCharacters(message.slice(0, MOST_READ)));
-  const line = NOISE.reduce((rest, noise) => rest.replace(noise, ""), firstBullet(text) ?? text)
+  const line = NOISE.reduce((rest, noise) => rest.replace(noise, ""), firstBullet(text) ?? firstOfAggregate(text))
     .replace(/[\s\p{Cc}\p{Cf}]+/gu, " ")
     .trim();
   // A colon within quotes belongs to a name.
