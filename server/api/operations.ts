@@ -69,11 +69,13 @@ export function describeApi(): Record<string, unknown> {
   return openApiDocument(Object.fromEntries(Object.entries(OPERATIONS).filter(isPublic)));
 }
 
+const byPath = new Map<string, Map<string, Operation<FullCall>>>();
+for (const operation of Object.values(OPERATIONS)) {
+  const [method = "", path = ""] = operation.route.split(" ");
+  const byMethod = byPath.get(path) ?? new Map<string, Operation<FullCall>>();
+  if (byMethod.has(method)) throw new Error(`Two operations have the route ${operation.route}.`);
+  byPath.set(path, byMethod.set(method, operation));
+}
+
 /** By method, the operations at a path. */
-export const operationsAt = (path: string): Map<string, Operation<FullCall>> =>
-  new Map(
-    Object.values(OPERATIONS).flatMap((operation) => {
-      const [method = "", own] = operation.route.split(" ");
-      return own === path ? [[method, operation]] : [];
-    }),
-  );
+export const operationsAt = (path: string): ReadonlyMap<string, Operation<FullCall>> => byPath.get(path) ?? new Map();
