@@ -91,6 +91,9 @@ const SERVER_PACKAGES = {
 };
 const ELEMENT_URL = "JSXOpeningElement[name.name=/^[a-z]/] > JSXAttribute[name.name=/^(href|src|action)$/]";
 const RAW_URLS = [ELEMENT_URL, `${ELEMENT_URL} > JSXExpressionContainer`, "[callee.name=/^(fetch|EventSource)$/]"];
+const REACT_RULES = next
+  .flatMap(({ rules = {} }) => Object.keys(rules))
+  .filter((rule) => /^(react|@next|jsx)/.test(rule));
 const NO_IO = "lib does no I/O.";
 const NO_CLOCK = "lib reads no clock: take the time as an argument.";
 
@@ -111,8 +114,8 @@ export default defineConfig(
     },
   },
   { files: ["e2e/**", "*.config.ts", ...TESTS], ignores: ["e2e/harness/**"], ...typescript.configs.disableTypeChecked },
-  // Playwright's fixtures call a function named `use`.
-  { files: ["e2e/**"], rules: { "react-hooks/rules-of-hooks": "off" } },
+  // React's rules compile every function, which is slow, and take Playwright's `use` for a hook.
+  { files: ["{bench,e2e,lib,scripts,server}/**"], rules: Object.fromEntries(REACT_RULES.map((rule) => [rule, "off"])) },
   {
     files: ["{app,components,lib,server}/**"],
     ignores: TESTS,
