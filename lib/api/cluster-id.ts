@@ -9,6 +9,11 @@ export function clusterIdOf(
   return { managementCluster, namespace, name };
 }
 
+/** Leaves out the other fields of whatever names a cluster. */
+export function onlyClusterId({ managementCluster, namespace, name }: ClusterId): ClusterId {
+  return { managementCluster, namespace, name };
+}
+
 export const clusterKey = ({ managementCluster, namespace, name }: ClusterId): string =>
   `${managementCluster}/${namespace}/${name}`;
 

@@ -7,3 +7,12 @@ export const escapeControls = (json: string): string =>
 
 /** For JSON that leaves Refloat, which may hold text from a cluster and end up on a terminal. */
 export const toJson = (value: unknown, indent?: number): string => escapeControls(JSON.stringify(value, null, indent));
+
+/** Undefined for what is not JSON. The error of `JSON.parse` is dropped: it quotes the text, which may hold a Secret. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

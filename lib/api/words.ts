@@ -10,3 +10,6 @@ export function listNames(names: readonly string[], most = 3): string {
 
 /** Orders by code point, so that no result depends on the machine's locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** The first `most` characters, and an ellipsis if there were more. */
+export const truncate = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most)}…` : text);

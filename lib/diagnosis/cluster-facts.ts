@@ -8,6 +8,7 @@ import { serviceOf, type Service } from "@/lib/capi/analysis/service-level";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { pauseOf } from "@/lib/capi/model/pause";
+import { wantedVersion } from "@/lib/capi/model/rollout";
 import { providerName } from "@/lib/capi/providers";
 import { differ, isBehind } from "@/lib/capi/versions";
 import type { GroupKind } from "@/lib/kube/identity";
@@ -34,7 +35,7 @@ export interface ClusterFacts {
 function profileOf(cluster: Cluster): ClusterFacts["profile"] {
   const { managementCluster, namespace, name, workerGroups, infrastructure } = cluster;
   const controlPlane = cluster.controlPlane?.target;
-  const target = cluster.topologyVersion ?? controlPlane?.version;
+  const target = wantedVersion(cluster);
   const version = controlPlane?.runningVersion ?? controlPlane?.machines[0]?.version ?? target;
   const isReached = !(controlPlane?.isManaged ? isBehind : differ)(version, target);
   const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
@@ -70,9 +71,7 @@ function unsettledIn(cluster: Cluster): Remark | undefined {
   const troubles = troublesOf(cluster);
   const [first] = troubles;
   if (!first) return undefined;
-  const rolling = [cluster.controlPlane?.target, ...cluster.workerGroups].find(
-    (group) => group?.isRollingOut && !group.isRolloutHeld,
-  );
+  const rolling = cluster.groups.find((group) => group.isRollingOut && !group.isRolloutHeld);
   const since = earliest(troubles.map(({ health, since }) => health.since ?? since));
   if (cluster.isDeleting) return { reason: "Being deleted", since: cluster.deletingSince };
   if (!cluster.isInitialized) return { reason: "Being provisioned", since: cluster.createdAt };

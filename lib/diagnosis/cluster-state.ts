@@ -1,7 +1,7 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClusterState } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
-import { latest, timestamp } from "@/lib/kube/time";
+import { latest, optionalTimestamp } from "@/lib/kube/time";
 import type { ClusterFacts } from "./cluster-facts";
 import type { Evaluation } from "./evaluation";
 import { isA } from "./fault";
@@ -86,7 +86,7 @@ export function summarize(
     workers: profile.workers,
     labels: profile.labels,
     state,
-    since: since === undefined ? undefined : timestamp(since),
+    since: optionalTimestamp(since),
     sinceIsLowerBound: remark?.sinceIsLowerBound || undefined,
     reason: remark?.reason,
     severity,

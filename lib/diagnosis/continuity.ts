@@ -4,19 +4,11 @@
 //   stale         its evidence cannot be read, so it stays as it was
 //   unrecovered   its rule does not see it, and nothing shows that it is over, as when its Machine was deleted
 //   cleared       it is over for now. Its finding stays open until it has stayed away, and it is remembered after that
+import { groupById } from "@/lib/kube/group-by";
 import { hours, minutes } from "@/lib/kube/time";
-import type { Memory } from "./evaluation";
 import type { Fault } from "./fault";
-import {
-  faultStateOf,
-  hasProgressed,
-  isCleared,
-  timed,
-  type EvaluationTime,
-  type FaultState,
-  type Predecessor,
-} from "./fault-state";
-import { groupById } from "./finding";
+import { faultStateOf, hasProgressed, timed, type EvaluationTime, type Predecessor } from "./fault-clock";
+import { isCleared, type FaultState, type Memory } from "./fault-state";
 import { SHORT_PAUSE } from "./fold";
 import { isOnMachineMadeSince, type Outcome } from "./recovery";
 import { closesAt, confirmationOf, isBetweenMachines, mayReturn } from "./recurrence";

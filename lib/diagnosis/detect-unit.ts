@@ -8,11 +8,10 @@ import { orphansOf } from "@/lib/capi/model/parts";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { CLUSTER } from "@/lib/capi/names";
 import { factsOf } from "./cluster-facts";
-import type { Memory } from "./evaluation";
 import type { Fault } from "./fault";
+import type { Memory } from "./fault-state";
 import { outcomesOf } from "./recovery";
-import { runRules } from "./run-rules";
-import type { DiagnosisSettings } from "./settings";
+import { runRules, type DiagnosisSettings } from "./run-rules";
 import type { Unit } from "./unit";
 
 export type Detected = Pick<Unit, "faults" | "facts" | "outcomes" | "churn" | "objects">;

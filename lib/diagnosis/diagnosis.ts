@@ -13,8 +13,9 @@ import { summarize } from "./cluster-state";
 import { CommonCauses } from "./common-causes";
 import { Dependencies } from "./dependencies";
 import { detectIn } from "./detect-unit";
-import { evaluate, type Memory } from "./evaluation";
+import { evaluate } from "./evaluation";
 import type { Fault } from "./fault";
+import type { Memory } from "./fault-state";
 import { FindingList, listedFor } from "./finding-list";
 import { Membership, WIDER_SCOPES } from "./membership";
 import { memoryOf, type RestoredState, type UnitMemory } from "./memory";
@@ -24,11 +25,9 @@ import { PendingList } from "./pending-list";
 import type { DiagnosisResults } from "./results";
 import { RolloutList } from "./rollout-list";
 import { evaluateRollouts } from "./rollout-state";
-import type { DiagnosisSettings } from "./settings";
+import type { DiagnosisSettings } from "./run-rules";
 import { clusterOfUnitKey, concerns, hadTimestamp, placeIn, unitKey, type Unit } from "./unit";
 import { Watching } from "./watching";
-
-export type { DiagnosisSettings };
 
 /** Changes within this many milliseconds are diagnosed together. */
 export const BATCH = 25;

@@ -2,13 +2,15 @@
 // symptoms.
 import type { Finding } from "@/lib/api/findings";
 import { MACHINE } from "@/lib/capi/names";
+import { groupById } from "@/lib/kube/group-by";
 import { objectKey, sameKind } from "@/lib/kube/identity";
 import { earliest } from "@/lib/kube/time";
 import { CauseIndex } from "./cause-index";
 import { BRIEF_WAIT, continuityOf, isOutlived, type ContinuityContext } from "./continuity";
 import { isA, type Fault } from "./fault";
-import { isCleared, offersRemediesAt, type FaultState } from "./fault-state";
-import { groupById, toFinding, toPending, toSymptoms } from "./finding";
+import { offersRemediesAt } from "./fault-clock";
+import { isCleared, type FaultState, type Memory } from "./fault-state";
+import { toFinding, toPending, toSymptoms } from "./finding";
 import { afterCauses, fold, SHORT_PAUSE, withAgeOfLoop } from "./fold";
 import { isOnMachineMadeSince } from "./recovery";
 import { closesAt, isBetweenMachines } from "./recurrence";
@@ -19,14 +21,6 @@ export interface UnitFindings {
   findings: Finding[];
   /** The findings of a wider scope that concern this cluster, and what folds under each here. */
   outerFindings: { findingId: string; symptoms: Finding["symptoms"] }[];
-}
-
-/** All that one evaluation passes on to the next. It is plain data, so it can be stored across a restart. */
-export interface Memory {
-  /** Every fault that has begun, due or not, with the id of the finding that it belongs to or folds under. */
-  states: (FaultState & { findingId: string })[];
-  /** Faults that have ended lately, and whose clocks may still matter. */
-  remembered: FaultState[];
 }
 
 export interface Evaluation extends UnitFindings, Memory {

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
+import { onlyClusterId } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import { type Severity, isCustomRule } from "@/lib/api/vocabulary";
+import { truncate } from "@/lib/api/words";
 import { blockedBy, hostOf } from "@/lib/capi/analysis/blocked-by";
 import { impactOf } from "@/lib/capi/analysis/impact";
 import { untriedVersionsOf } from "@/lib/capi/analysis/untried-version";
@@ -70,8 +72,6 @@ export const isA = (category: Category, { rule }: Pick<Fault, "rule">): boolean 
 const MAX_DETAIL = 1500;
 
 const plain = ({ group, kind, namespace, name }: ObjectRef): ObjectRef => ({ group, kind, namespace, name });
-
-const shorten = (text: string): string => (text.length > MAX_DETAIL ? `${text.slice(0, MAX_DETAIL)}…` : text);
 
 interface Origin {
   rule: Rule;
@@ -165,7 +165,7 @@ export function toFault(detection: Detection, origin: Origin): Fault {
       ({ message: _message, ...citation }) => ({
         ...citation,
         object: plain(citation.object),
-        detail: shorten(citation.detail),
+        detail: truncate(citation.detail, MAX_DETAIL),
       }),
     ),
     advice: detection.advice,
@@ -176,11 +176,7 @@ export function toFault(detection: Detection, origin: Origin): Fault {
       remedies: plainOffers(onceCleared.remedies),
     },
     commands: detection.commands?.map((args) => kubectl(args, kubectlTarget)),
-    clusters: (detection.clusters ?? []).map(({ managementCluster, namespace, name }) => ({
-      managementCluster,
-      namespace,
-      name,
-    })),
+    clusters: (detection.clusters ?? []).map(onlyClusterId),
     marksUnknown: Array.isArray(marksUnknown)
       ? marksUnknown.map(({ group, kind, namespace }) => ({ group, kind, namespace }))
       : marksUnknown,

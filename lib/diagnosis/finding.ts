@@ -1,6 +1,7 @@
 import type { Finding } from "@/lib/api/findings";
 import { SEVERITIES } from "@/lib/api/vocabulary";
 import { compareText, count, listNames } from "@/lib/api/words";
+import { groupById } from "@/lib/kube/group-by";
 import { displayName, objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { latest, timestamp } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
@@ -153,13 +154,3 @@ export const withClusters = (finding: Finding, clusters: string[], symptoms: Fin
   clusters: [...new Set(clusters)].sort(),
   symptoms: [...finding.symptoms, ...symptoms].slice(0, MAX_SYMPTOMS),
 });
-
-export function groupById<T>(items: readonly T[], idOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(idOf(item));
-    if (group) group.push(item);
-    else groups.set(idOf(item), [item]);
-  }
-  return groups;
-}

@@ -5,7 +5,8 @@ import { ruleOf } from "@/lib/rules";
 import { CauseIndex, isDeclared } from "./cause-index";
 import { rankOf, rankOfCustom } from "./causes";
 import { isA, type Fault } from "./fault";
-import { isCleared, timed, type EvaluationTime, type FaultState } from "./fault-state";
+import { timed, type EvaluationTime } from "./fault-clock";
+import { isCleared, type FaultState } from "./fault-state";
 import { isOnMachineMadeSince } from "./recovery";
 import { confirmationOf } from "./recurrence";
 

@@ -1,8 +1,7 @@
 // What Refloat saw and the objects do not record. It is stored, so that a restart resets no clock.
 import { hasChurned } from "@/lib/capi/model/churn";
-import type { Memory } from "./evaluation";
 import type { Fault } from "./fault";
-import type { FaultState } from "./fault-state";
+import type { FaultState, Memory } from "./fault-state";
 import type { Unit } from "./unit";
 
 export type UnitMemory = Memory & Pick<Unit, "wasUnhealthy" | "recoveredAt" | "churn">;

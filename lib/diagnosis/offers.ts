@@ -3,13 +3,13 @@ import type { RemedyId } from "@/lib/api/action-labels";
 import type { Finding } from "@/lib/api/findings";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { groupById } from "@/lib/kube/group-by";
 import { displayName, objectKey } from "@/lib/kube/identity";
 import type { Detection, Offer } from "@/lib/rules/rule";
 import type { ClusterFacts } from "./cluster-facts";
 import { stateOf } from "./cluster-state";
 import type { Evaluation, UnitFindings } from "./evaluation";
 import type { Fault } from "./fault";
-import { groupById } from "./finding";
 import { replacementObstacles, REPLACING_REMEDIES } from "./replacement-obstacles";
 
 /** The sentence that says why a remedy must not be run on an object as it is. Nothing if it may. */

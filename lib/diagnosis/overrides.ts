@@ -1,9 +1,8 @@
 // What refloat.yaml changes about a rule. It changes what is reported, and never a cluster's state.
 
 import type { Severity } from "@/lib/api/vocabulary";
-import type { Memory } from "./evaluation";
 import type { Fault } from "./fault";
-import type { FaultState } from "./fault-state";
+import type { FaultState, Memory } from "./fault-state";
 
 export interface RuleOverride {
   enabled?: boolean;

@@ -1,18 +1,7 @@
 // The arithmetic of a fault that comes and goes: how its time adds up, and how long it must stay away to be over.
 import { hours, minutes } from "@/lib/kube/time";
 import type { Fault } from "./fault";
-import type { FaultState } from "./fault-state";
-
-/** Kept from a fault's first return on. */
-export interface Recurrence {
-  /** How often it has come back after a recovery, or on a Machine's replacement. */
-  returns: number;
-  returnedAt: number;
-  /** How much of its patience it had used up when it last returned. */
-  lasted: number;
-  /** The longest that it has looked recovered before coming back. */
-  longestGap: number;
-}
+import type { FaultState, Recurrence } from "./fault-state";
 
 /** After this long away, a fault that looks the same is a new one. */
 const LONGEST_GAP = hours(1);

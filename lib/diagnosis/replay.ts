@@ -6,8 +6,9 @@ import { refTo } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";
 import { timestamp } from "@/lib/kube/time";
-import { BATCH, Diagnosis, type DiagnosisSettings } from "./diagnosis";
+import { BATCH, Diagnosis } from "./diagnosis";
 import type { RestoredState } from "./memory";
+import type { DiagnosisSettings } from "./run-rules";
 
 /** One line of a recording. Its object has been through `trim`. */
 export type RecordedChange = { at: number; managementCluster: string } & (

@@ -5,7 +5,7 @@ import { compareText } from "@/lib/api/words";
 import type { RolloutFacts } from "@/lib/capi/analysis/rollouts";
 import { CLUSTER } from "@/lib/capi/names";
 import { objectKey } from "@/lib/kube/identity";
-import { timestamp } from "@/lib/kube/time";
+import { optionalTimestamp } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
 import type { Evaluation } from "./evaluation";
 import type { Fault } from "./fault";
@@ -53,8 +53,8 @@ export function evaluateRollouts(
       cluster: name,
       ...described,
       state: state === "unknown" ? state : seen,
-      startedAt: started === undefined ? undefined : timestamp(started),
-      lastProgressAt: lastProgress === undefined ? undefined : timestamp(lastProgress),
+      startedAt: optionalTimestamp(started),
+      lastProgressAt: optionalTimestamp(lastProgress),
       blockedBy,
     };
   });

@@ -1,3 +1,4 @@
+import type { ClusterId } from "@/lib/api/clusters";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { Cluster } from "@/lib/capi/model/cluster";
 import { objectKey } from "@/lib/kube/identity";
@@ -17,14 +18,17 @@ export interface Settings {
   patienceOf?(rule: string, managementCluster: string): number | undefined;
 }
 
-export interface Place {
-  managementCluster: string;
-  namespace: string;
-  name: string;
+export interface DiagnosisSettings extends Settings {
+  /** The least time that a fault must stay away for its finding to close. */
+  resolveAfter?: number;
+  /** A dump's clock, which stands still. */
+  clockOf?(managementCluster: string): number | undefined;
+  /** No controller runs on a dump or the demo, so a deleted Machine gets no successor that could show a recovery. */
+  isInMemory?(managementCluster: string): boolean | undefined;
 }
 
 /** A rule that throws must neither take the others down nor pass for a rule that found nothing. */
-function crashOf(rule: Rule, error: unknown, { managementCluster, namespace, name }: Place): Detection {
+function crashOf(rule: Rule, error: unknown, { managementCluster, namespace, name }: ClusterId): Detection {
   const object =
     rule.scope === "cluster"
       ? { group: "cluster.x-k8s.io", kind: "Cluster", namespace, name }
@@ -47,7 +51,7 @@ const readerOf = (subject: Subjects[RuleScope]): CacheReader | undefined =>
 export function runRules<In extends RuleScope>(
   scope: In,
   subject: Subjects[In],
-  place: Place,
+  place: ClusterId,
   settings: Settings,
 ): Fault[] {
   const within = `${place.namespace}/${place.name}`;

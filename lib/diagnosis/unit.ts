@@ -1,4 +1,4 @@
-import type { ClusterSummary } from "@/lib/api/clusters";
+import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Churn } from "@/lib/capi/model/churn";
 import { Resource } from "@/lib/capi/model/resource";
 import { timesOf } from "@/lib/kube/conditions";
@@ -10,10 +10,9 @@ import type { ClusterFacts } from "./cluster-facts";
 import type { Evaluation } from "./evaluation";
 import type { Fault } from "./fault";
 import type { Outcome } from "./recovery";
-import type { Place } from "./run-rules";
 
 /** What the rules of one scope run on: one cluster, one namespace, and so on. Parts of a place that do not apply are empty. */
-export interface Unit extends Place {
+export interface Unit extends ClusterId {
   scope: RuleScope;
   key: string;
   faults: Fault[];
@@ -35,7 +34,7 @@ export interface Unit extends Place {
 }
 
 /** The place of the unit of this scope that a cluster lies in. */
-export function placeIn(scope: RuleScope, { managementCluster, namespace, name }: Place): Place {
+export function placeIn(scope: RuleScope, { managementCluster, namespace, name }: ClusterId): ClusterId {
   return {
     managementCluster: scope === "fleet" ? "" : managementCluster,
     namespace: scope === "management" ? "" : namespace,
@@ -43,12 +42,12 @@ export function placeIn(scope: RuleScope, { managementCluster, namespace, name }
   };
 }
 
-export function unitKey(scope: RuleScope, place: Place): string {
+export function unitKey(scope: RuleScope, place: ClusterId): string {
   const { managementCluster, namespace, name } = placeIn(scope, place);
   return `${scope}\n${managementCluster}\n${namespace}\n${name}`;
 }
 
-export function clusterOfUnitKey(key: string): Place | undefined {
+export function clusterOfUnitKey(key: string): ClusterId | undefined {
   const [scope, managementCluster = "", namespace = "", name = ""] = key.split("\n");
   return scope === "cluster" ? { managementCluster, namespace, name } : undefined;
 }

@@ -3,6 +3,7 @@ import { AUDIT_LABELS } from "@/lib/api/action-labels";
 import type { Action } from "@/lib/api/actions";
 import type { Change, TimelineEntry } from "@/lib/api/changes";
 import { describeChange, describeValues } from "@/lib/api/finding-words";
+import { truncate } from "@/lib/api/words";
 
 /** Something that happened in a cluster. Its id is derived from its content, so seeing it twice records it once. */
 export interface Observation extends Omit<TimelineEntry, "at"> {
@@ -21,7 +22,7 @@ export const idOf = (...parts: unknown[]): string =>
   createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
 
 export const shorten = (text: string | undefined): string | undefined =>
-  text && text.length > MAX_DETAIL ? `${text.slice(0, MAX_DETAIL)}…` : text || undefined;
+  text ? truncate(text, MAX_DETAIL) : undefined;
 
 export function observationOfAction({ id, at, actor, remedy, object, reason, result, detail }: Action): Observation {
   const isWritten = result === "written";

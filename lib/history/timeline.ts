@@ -2,7 +2,7 @@ import type { TimelineEntry, TimelineQuery, TimelineResult } from "@/lib/api/cha
 import { refusal } from "@/lib/api/problem";
 import { TIMELINE_TYPES } from "@/lib/api/vocabulary";
 import { compareText, listNames } from "@/lib/api/words";
-import { groupById } from "@/lib/diagnosis/finding";
+import { groupById } from "@/lib/kube/group-by";
 import type { Observation } from "./observation";
 
 const newestFirst = (a: Observation, b: Observation): number =>

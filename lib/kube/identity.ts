@@ -46,6 +46,9 @@ export const keyOf = (object: KubeObject): string => objectKey(refTo(object));
 export const displayName = ({ kind, namespace, name }: Omit<ObjectRef, "group">): string =>
   `${kind}/${namespace}/${name}`;
 
+/** "MachineDeployment workers". */
+export const nameOf = ({ kind, name }: Pick<ObjectRef, "kind" | "name">): string => `${kind} ${name}`;
+
 export function parseDisplayName(text: string): Omit<ObjectRef, "group"> | undefined {
   const [kind, namespace, name, ...rest] = text.split("/");
   return kind && namespace !== undefined && name && rest.length === 0 ? { kind, namespace, name } : undefined;

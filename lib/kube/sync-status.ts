@@ -1,16 +1,19 @@
 // Which kinds a source has listed, and which it cannot read. It tells an unreadable object from a missing one.
 import type { ApiKind } from "./kinds";
 
-export type ReadFailure =
-  | "unreachable"
-  | "timeout"
-  | "tls"
-  | "credentials"
-  | "unauthorized"
-  | "forbidden"
-  | "conversion-webhook"
-  | "no-cluster-api"
-  | "error";
+/** Snapshots and recordings store these, so none may be renamed. */
+export const READ_FAILURE_CAUSES = [
+  "unreachable",
+  "timeout",
+  "tls",
+  "credentials",
+  "unauthorized",
+  "forbidden",
+  "conversion-webhook",
+  "no-cluster-api",
+  "error",
+] as const;
+export type ReadFailure = (typeof READ_FAILURE_CAUSES)[number];
 
 export interface ReadProblem {
   cause: ReadFailure;

@@ -16,6 +16,9 @@ export function parseDuration(text: string): number | undefined {
 /** RFC 3339 to the second, as Kubernetes writes it. */
 export const timestamp = (time: number): string => `${new Date(time).toISOString().slice(0, -5)}Z`;
 
+export const optionalTimestamp = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : timestamp(time);
+
 type Times = readonly (number | undefined)[];
 function extreme(times: Times, pick: (a: number, b: number) => number): number | undefined {
   let found: number | undefined;
@@ -26,3 +29,9 @@ function extreme(times: Times, pick: (a: number, b: number) => number): number |
 export const earliest = (times: Times): number | undefined => extreme(times, Math.min);
 
 export const latest = (times: Times): number | undefined => extreme(times, Math.max);
+
+export function median(values: readonly number[]): number | undefined {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return low === undefined || high === undefined ? undefined : (low + high) / 2;
+}

@@ -2,8 +2,8 @@
 
 import { LONGEST_BACKOFF } from "@/lib/capi/analysis/backoff";
 import type { LoggedError } from "@/lib/capi/cache/log-reading";
-import { groupById } from "@/lib/diagnosis/finding";
 import { textAt } from "@/lib/kube/fields";
+import { groupById } from "@/lib/kube/group-by";
 import { displayName, type ObjectRef } from "@/lib/kube/identity";
 import type { Fields } from "@/lib/kube/object";
 import type { LogEntry } from "./entries";

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { LogLine } from "@/lib/api/controller-log";
-import { compareText } from "@/lib/api/words";
+import { compareText, truncate } from "@/lib/api/words";
 import { textAt } from "@/lib/kube/fields";
 import type { Fields } from "@/lib/kube/object";
 import { timestamp } from "@/lib/kube/time";
@@ -16,8 +16,7 @@ const INCIDENTAL = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d{4}-\d\d-\d\d[T ][\
 /** Equal for two tries that met the same error. */
 export const withoutIncidentals = (text: string): string => text.replace(INCIDENTAL, "");
 
-export const tidy = (text: string): string =>
-  stripVTControlCharacters(text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text);
+export const tidy = (text: string): string => stripVTControlCharacters(truncate(text, MAX_TEXT));
 
 /** The message and the error alone, since other values may hold a whole object, credentials and all. */
 function wordsOf({ message, fields }: LogRecord): Pick<LogLine, "message" | "error"> {

@@ -1,5 +1,6 @@
 // The formats of a log line.
 import type { LogLine } from "@/lib/api/controller-log";
+import { tryParseJson } from "@/lib/api/json";
 import { isFields, textAt } from "@/lib/kube/fields";
 import type { Fields } from "@/lib/kube/object";
 
@@ -10,14 +11,6 @@ export interface LogRecord {
   fields: Fields;
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 // Kubernetes' JSON format, and zap's two, which providers built with kubebuilder write.
 
 function levelOf(word: string): LogRecord["level"] {
@@ -26,7 +19,7 @@ function levelOf(word: string): LogRecord["level"] {
 }
 
 export function parseJsonRecord(line: string): LogRecord | undefined {
-  const fields = line.startsWith("{") ? parseJson(line) : undefined;
+  const fields = line.startsWith("{") ? tryParseJson(line) : undefined;
   if (!isFields(fields)) return undefined;
   // Kubernetes names no level, and gives a verbosity to all but errors.
   const level = textAt(fields, "level") ?? (fields.v === undefined ? "error" : "info");
@@ -36,7 +29,7 @@ export function parseJsonRecord(line: string): LogRecord | undefined {
 /** Time, level, perhaps a logger's name, message and JSON, with tabs between them. */
 export function parseConsoleRecord(line: string): LogRecord | undefined {
   const [time, level = "", ...rest] = line.split("\t");
-  const fields = time && rest.length > 1 ? parseJson(rest.at(-1) ?? "") : undefined;
+  const fields = time && rest.length > 1 ? tryParseJson(rest.at(-1) ?? "") : undefined;
   return isFields(fields) ? { level: levelOf(level), message: rest.at(-2) ?? "", fields } : undefined;
 }
 
@@ -55,8 +48,8 @@ const PAIR = new RegExp(String.raw` *(${QUOTED}|[^\s="]+)=(${QUOTED}|${BLOCK}|${
 function decode(text: string): unknown {
   if (text.startsWith("<\n")) return text.slice(2, -3).replace(/^\t/gm, "");
   // Go quotes as JSON does, but for a few escapes.
-  if (text.startsWith('"')) return parseJson(text) ?? text.slice(1, -1);
-  return text.startsWith("{") ? (parseJson(text) ?? text) : text;
+  if (text.startsWith('"')) return tryParseJson(text) ?? text.slice(1, -1);
+  return text.startsWith("{") ? (tryParseJson(text) ?? text) : text;
 }
 
 export function parseKlog(text: string): LogRecord | undefined {

@@ -4,9 +4,7 @@ import type { MoveCheck } from "@/lib/api/moves";
 import { listNames } from "@/lib/api/words";
 import { unlistedKindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { whyProvidersUnseen } from "@/lib/capi/management/controllers";
 import { installationsIn } from "@/lib/capi/management/installations";
-import { outagesIn } from "@/lib/capi/management/outages";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { Resource } from "@/lib/capi/model/resource";
@@ -14,10 +12,10 @@ import { ANNOTATION, CLUSTER, CLUSTER_CLASS, MACHINE } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
 import { isTrue } from "@/lib/kube/conditions";
 import { flagAt } from "@/lib/kube/fields";
-import { isKind, refTo } from "@/lib/kube/identity";
+import { isKind, nameOf, refTo } from "@/lib/kube/identity";
 import { CONFIG_MAP, CRD, SECRET } from "@/lib/kube/kinds";
 import { hasAnnotation } from "@/lib/kube/object";
-import { check, unless } from "./check";
+import { check, runningCheck, unless } from "./check";
 import { faultsOf } from "./completeness";
 import type { MovePlan } from "./left-behind";
 import { isLeftoverOf } from "./leftovers";
@@ -76,16 +74,6 @@ function cloudResourceChecks({ moved }: MovePlan): MoveCheck[] {
   return [check("cloud-resources", "", names, `The move may delete these in the cloud too, so first ${repair} on`)];
 }
 
-/** With a provider down, the other checks would pass on an outdated status. */
-function runningCheck(reader: CacheReader): MoveCheck {
-  const unseen = whyProvidersUnseen(reader);
-  const down = outagesIn(reader).map(({ object }) => object.name);
-  return unless(
-    unseen && `The source's providers are not checked. ${unseen}`,
-    check("source-providers-running", "The source's providers are running", down, "Down on the source"),
-  );
-}
-
 /** What an earlier move left of a cluster keeps its old status, so it passes all of clusterctl's checks. */
 function wholeCheck(clusters: Cluster[]): MoveCheck {
   const unlisted = new Set(clusters.flatMap(unlistedKindsOf).map(({ kind }) => kind));
@@ -99,7 +87,7 @@ function wholeCheck(clusters: Cluster[]): MoveCheck {
 function leftoverChecks(clusters: Cluster[]): MoveCheck[] {
   const leftovers = clusters
     .filter((cluster) => namesakesOf(cluster).twins.some((twin) => isLeftoverOf(cluster, twin)))
-    .map(({ kind, name }) => `${kind} ${name}`);
+    .map(nameOf);
   return leftovers.length > 0
     ? [check("no-leftovers", "", leftovers, "Only a paused copy of a cluster that has since run elsewhere")]
     : [];
@@ -111,14 +99,14 @@ export function sourceChecks(plan: MovePlan): MoveCheck[] {
   const clusters = clustersIn(reader, namespace);
   const machines = local.filter((object) => isKind(object, MACHINE)).map((object) => new Machine(object));
   const classes = local.filter((object) => isKind(object, CLUSTER_CLASS)).map((object) => new Resource(object));
-  const namesOf = (resources: Resource[]) => resources.map(({ kind, name }) => `${kind} ${name}`);
+  const namesOf = (resources: Resource[]) => resources.map(nameOf);
   const moved = plan.moved.map((object) => new Resource(object));
   const blocking = moved.filter(({ object }) => hasAnnotation(object, ANNOTATION.blockMove));
   const isCluster = ({ object }: Resource) => Number(isKind(object, CLUSTER));
   const deleting = moved.filter(({ isDeleting }) => isDeleting).sort((a, b) => isCluster(b) - isCluster(a));
   return [
     readableCheck(plan),
-    runningCheck(reader),
+    runningCheck("source-providers-running", "source", reader),
     wholeCheck(clusters),
     ...leftoverChecks(clusters),
     ...cloudResourceChecks(plan),

@@ -3,14 +3,12 @@ import { lt, parse } from "semver";
 import type { MoveCheck } from "@/lib/api/moves";
 import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { whyProvidersUnseen } from "@/lib/capi/management/controllers";
-import { outagesIn } from "@/lib/capi/management/outages";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
 import { flagAt, listAt, textAt } from "@/lib/kube/fields";
-import { refTo, sameKind, versionOf } from "@/lib/kube/identity";
+import { nameOf, refTo, sameKind, versionOf } from "@/lib/kube/identity";
 import { CRD } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
-import { check, notChecked, unless } from "./check";
+import { check, notChecked, runningCheck, unless } from "./check";
 import type { MovePlan } from "./left-behind";
 
 function providerCheck(source: CacheReader, target: CacheReader): MoveCheck {
@@ -61,15 +59,6 @@ function contractCheck(source: CacheReader, target: CacheReader): MoveCheck {
   );
 }
 
-function runningCheck(target: CacheReader): MoveCheck {
-  const unseen = whyProvidersUnseen(target);
-  const down = outagesIn(target).map(({ object }) => object.name);
-  return unless(
-    unseen && `The target's providers are not checked. ${unseen}`,
-    check("providers-running", "The target's providers are running", down, "Down on the target"),
-  );
-}
-
 function overwriteCheck({ moved }: MovePlan, target: CacheReader): MoveCheck {
   // An existing cluster-scoped object is left alone.
   const refs = moved.map(refTo).filter(({ namespace }) => namespace !== "");
@@ -84,7 +73,7 @@ function overwriteCheck({ moved }: MovePlan, target: CacheReader): MoveCheck {
     check(
       "nothing-overwritten",
       "Nothing on the target would be overwritten",
-      overwritten.map(({ kind, name }) => `${kind} ${name}`),
+      overwritten.map(nameOf),
       "The move would overwrite",
       overwritten.some((ref) => sameKind(ref, CLUSTER)) ? "failed" : "warning",
     ),
@@ -101,7 +90,7 @@ export function targetChecks(plan: MovePlan, target: CacheReader): MoveCheck[] {
   return [
     contractCheck(source, target),
     providerCheck(source, target),
-    runningCheck(target),
+    runningCheck("providers-running", "target", target),
     crdCheck(plan, target),
     overwriteCheck(plan, target),
   ];

@@ -4,9 +4,10 @@ import { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";
 import { isFalse } from "@/lib/kube/conditions";
 import { textAt } from "@/lib/kube/fields";
+import { nameOf } from "@/lib/kube/identity";
 import { inView, notDeleting } from "./guards";
 import { milestone } from "./milestones";
-import { defineRemedy, guard, nameOf, type Change } from "./remedy";
+import { defineRemedy, guard, type Change } from "./remedy";
 
 function clearing(resource: Resource): Change[] {
   if (!resource.failure) return [];

@@ -7,8 +7,9 @@ import { needsOf } from "@/lib/capi/model/needs";
 import type { Resource } from "@/lib/capi/model/resource";
 import { replacementObstacles } from "@/lib/diagnosis/replacement-obstacles";
 import { describeCondition } from "@/lib/kube/conditions";
+import { nameOf } from "@/lib/kube/identity";
 import { IF_UNREADABLE, namesakesOf } from "@/lib/moves/twins";
-import { aboutAnother, guard, nameOf, type Mention, type Situation, type Subject } from "./remedy";
+import { aboutAnother, guard, type Mention, type Situation, type Subject } from "./remedy";
 
 export const NO_CLUSTER = "It belongs to no cluster that Refloat can see";
 

@@ -2,13 +2,13 @@ import { listNames } from "@/lib/api/words";
 import { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER, LABEL } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
-import { keyOf, objectKey, refTo, sameKind, type ObjectRef } from "@/lib/kube/identity";
+import { keyOf, nameOf, objectKey, refTo, sameKind, type ObjectRef } from "@/lib/kube/identity";
 import { CRD, kindDefinedBy } from "@/lib/kube/kinds";
 import { hasLabel, type KubeObject } from "@/lib/kube/object";
 import { describeReason, labelHelps, planMove } from "@/lib/moves/left-behind";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
 import { milestone } from "./milestones";
-import { defineRemedy, guard, nameOf, type Change } from "./remedy";
+import { defineRemedy, guard, type Change } from "./remedy";
 import { gitOpsWarnings } from "./warnings";
 
 const labelFor = (target: ObjectRef): string => (sameKind(target, CRD) ? LABEL.clusterctl : LABEL.move);

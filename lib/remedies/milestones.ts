@@ -7,9 +7,9 @@ import { MachineGroup } from "@/lib/capi/model/machine-group";
 import { pauseOf } from "@/lib/capi/model/pause";
 import type { Resource } from "@/lib/capi/model/resource";
 import { isTrue } from "@/lib/kube/conditions";
-import { refTo } from "@/lib/kube/identity";
+import { nameOf, refTo } from "@/lib/kube/identity";
 import { minutes, seconds } from "@/lib/kube/time";
-import { nameOf, type Aftermath, type Baseline } from "./remedy";
+import type { Aftermath, Baseline } from "./remedy";
 
 /** A drain, a new server and its Node together. */
 export const REPLACEMENT_TAKES = minutes(20);

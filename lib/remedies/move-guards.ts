@@ -6,6 +6,7 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { pauseOf } from "@/lib/capi/model/pause";
 import { CLUSTER } from "@/lib/capi/names";
 import { numberAt } from "@/lib/kube/fields";
+import { nameOf } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import { latest } from "@/lib/kube/time";
 import { markedForDeletion, markedPartsOfClass, missingParts, missingSecrets } from "@/lib/moves/completeness";
@@ -16,7 +17,7 @@ import { comparisonsOf, otherSideOf } from "@/lib/moves/resumable";
 import { namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
 import { mayHoldCopy } from "./guards";
-import { guard, mention, nameOf, tooEarly, type Mention, type Situation } from "./remedy";
+import { guard, mention, tooEarly, type Mention, type Situation } from "./remedy";
 
 function notMovedAway(marked: readonly KubeObject[]): Guard {
   const names = marked.map(({ kind, metadata }) => `${kind} ${metadata.name}`);

@@ -2,9 +2,10 @@ import { listNames } from "@/lib/api/words";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import { Cluster } from "@/lib/capi/model/cluster";
 import { ANNOTATION, isCapiGroup } from "@/lib/capi/names";
+import { nameOf } from "@/lib/kube/identity";
 import { faultsOf } from "@/lib/moves/completeness";
 import { pauseObserved } from "./milestones";
-import { annotation, defineRemedy, guard, nameOf } from "./remedy";
+import { annotation, defineRemedy, guard } from "./remedy";
 import { gitOpsWarnings } from "./warnings";
 
 export const pause = defineRemedy({

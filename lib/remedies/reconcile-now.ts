@@ -5,11 +5,11 @@ import { controllersOf, isLeftOutBy } from "@/lib/capi/management/controllers";
 import { isRunning } from "@/lib/capi/management/installations";
 import { MachineDeployment } from "@/lib/capi/model/machine-group";
 import { ANNOTATION, isCapiGroup, PROVIDER } from "@/lib/capi/names";
-import { sameKind, type GroupKind } from "@/lib/kube/identity";
+import { nameOf, sameKind, type GroupKind } from "@/lib/kube/identity";
 import { hasAnnotation } from "@/lib/kube/object";
 import { notPaused } from "./guards";
 import { milestone } from "./milestones";
-import { annotation, defineRemedy, guard, nameOf, type Subject } from "./remedy";
+import { annotation, defineRemedy, guard, type Subject } from "./remedy";
 
 const REQUESTED_AT = "refloat.io/reconcile-requested-at";
 

@@ -137,5 +137,3 @@ export const tooEarly = (why: string, wait: number): Mention | false =>
 export const annotation = (key: string, value: string | null): Fields => ({
   metadata: { annotations: { [key]: value } },
 });
-
-export const nameOf = ({ kind, name }: Pick<Resource, "kind" | "name">): string => `${kind} ${name}`;

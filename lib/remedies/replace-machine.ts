@@ -6,6 +6,7 @@ import { Machine } from "@/lib/capi/model/machine";
 import { MachineSet } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
+import { nameOf } from "@/lib/kube/identity";
 import { hasAnnotation } from "@/lib/kube/object";
 import {
   canMakeMachines,
@@ -18,7 +19,7 @@ import {
   successorCanCome,
 } from "./guards";
 import { machineDeleted, REPLACEMENT_TAKES, successorReady } from "./milestones";
-import { defineRemedy, guard, nameOf } from "./remedy";
+import { defineRemedy, guard } from "./remedy";
 import { gitOpsWarnings, hookWarnings, selfManagementWarnings } from "./warnings";
 
 const isWorker = (target: Resource): target is Machine => target instanceof Machine && !target.isControlPlane;

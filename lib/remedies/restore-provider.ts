@@ -22,12 +22,12 @@ import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Resource } from "@/lib/capi/model/resource";
 import { CLUSTER } from "@/lib/capi/names";
 import { flagAt } from "@/lib/kube/fields";
-import { objectKey, refTo } from "@/lib/kube/identity";
+import { nameOf, objectKey, refTo } from "@/lib/kube/identity";
 import { SERVICE } from "@/lib/kube/kinds";
 import { namesakesOf, othersOf } from "@/lib/moves/twins";
 import { mayHoldCopy } from "./guards";
 import { milestone } from "./milestones";
-import { aboutAnother, defineRemedy, guard, nameOf, tooEarly, type Situation } from "./remedy";
+import { aboutAnother, defineRemedy, guard, tooEarly, type Situation } from "./remedy";
 
 const controllerOf = (reader: CacheReader, { key }: Resource): Controller | undefined =>
   controllersIn(reader).find(({ ref }) => objectKey(ref) === key);

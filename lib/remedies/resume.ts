@@ -7,7 +7,7 @@ import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION, CAPI_GROUP, CLUSTER_CLASS } from "@/lib/capi/names";
 import { isFalse, isTrue, type Condition } from "@/lib/kube/conditions";
 import { flagAt } from "@/lib/kube/fields";
-import { sameKind } from "@/lib/kube/identity";
+import { nameOf, sameKind } from "@/lib/kube/identity";
 import { hasAnnotation, type Fields } from "@/lib/kube/object";
 import { minutes, seconds } from "@/lib/kube/time";
 import { markedPartsOfClass, missingSecrets } from "@/lib/moves/completeness";
@@ -17,16 +17,7 @@ import { namesakesOf } from "@/lib/moves/twins";
 import { inView, noActiveTwin } from "./guards";
 import { isNewerThan, milestone, pauseObserved } from "./milestones";
 import { classMoveGuards, moveGuards } from "./move-guards";
-import {
-  annotation,
-  defineRemedy,
-  guard,
-  mention,
-  nameOf,
-  type Aftermath,
-  type Baseline,
-  type Mention,
-} from "./remedy";
+import { annotation, defineRemedy, guard, mention, type Aftermath, type Baseline, type Mention } from "./remedy";
 import { gitOpsWarnings, topologyWarnings } from "./warnings";
 
 // A resume has reached its goal once every controller that the pause had stopped has gone on, not only the target's own.

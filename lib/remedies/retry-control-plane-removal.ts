@@ -7,10 +7,11 @@ import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { Machine } from "@/lib/capi/model/machine";
 import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
 import { timesOf } from "@/lib/kube/conditions";
+import { nameOf } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
 import { connected, inView, noActiveTwin, notDeleting, notPaused, successorCanCome } from "./guards";
 import { machineDeleted, REPLACEMENT_TAKES, successorReady } from "./milestones";
-import { defineRemedy, guard, nameOf, tooEarly, type Subject } from "./remedy";
+import { defineRemedy, guard, tooEarly, type Subject } from "./remedy";
 import { gitOpsWarnings, hookWarnings, selfManagementWarnings } from "./warnings";
 
 /** A Node is missing for a moment in every ordinary removal. */

@@ -6,6 +6,7 @@ import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { MachineDeployment, type MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
+import { nameOf } from "@/lib/kube/identity";
 import {
   canMakeMachines,
   connected,
@@ -17,7 +18,7 @@ import {
   successorCanCome,
 } from "./guards";
 import { isNewerThan, isReady, milestone, REPLACEMENT_TAKES } from "./milestones";
-import { defineRemedy, guard, nameOf, type Situation, type Subject } from "./remedy";
+import { defineRemedy, guard, type Situation, type Subject } from "./remedy";
 import { gitOpsWarnings, hookWarnings, selfManagementWarnings, topologyWarnings } from "./warnings";
 
 function controlPlaneIsFit({ cluster }: Subject): Guard {

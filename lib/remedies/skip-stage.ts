@@ -4,11 +4,12 @@ import type { Guard } from "@/lib/api/plans";
 import { Machine } from "@/lib/capi/model/machine";
 import type { Deletion, DeletionStage } from "@/lib/capi/model/machine-deletion";
 import type { Resource } from "@/lib/capi/model/resource";
+import { nameOf } from "@/lib/kube/identity";
 import { hasAnnotation } from "@/lib/kube/object";
 import type { Rule } from "@/lib/rules/rule";
 import { connected, inView, noActiveTwin, notPaused } from "./guards";
 import { machineDeleted, milestone } from "./milestones";
-import { annotation, guard, nameOf, tooEarly, type Remedy, type Situation } from "./remedy";
+import { annotation, guard, tooEarly, type Remedy, type Situation } from "./remedy";
 import { hookWarnings, selfManagementWarnings } from "./warnings";
 
 interface Skip {

@@ -5,9 +5,10 @@ import type { Machine } from "@/lib/capi/model/machine";
 import type { Resource } from "@/lib/capi/model/resource";
 import { LABEL } from "@/lib/capi/names";
 import { textAt } from "@/lib/kube/fields";
+import { nameOf } from "@/lib/kube/identity";
 import { POD } from "@/lib/kube/kinds";
 import { hasLabel } from "@/lib/kube/object";
-import { nameOf, type Situation } from "./remedy";
+import type { Situation } from "./remedy";
 
 export function gitOpsWarnings(
   resource: Resource,

@@ -2,11 +2,14 @@ import { count } from "@/lib/api/words";
 import { claimsOnFullPools, type UnmetClaim } from "@/lib/capi/analysis/address-pools";
 import { blockedBy } from "@/lib/capi/analysis/blocked-by";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { groupById } from "@/lib/kube/group-by";
 import { objectKey } from "@/lib/kube/identity";
 import { earliest, minutes } from "@/lib/kube/time";
 import { cite, defineRule, type Detection } from "./rule";
 
-function toDetection(cluster: Cluster, { pool, total }: UnmetClaim, claims: UnmetClaim["claim"][]): Detection {
+function toDetection(cluster: Cluster, unmet: [UnmetClaim, ...UnmetClaim[]]): Detection {
+  const [{ pool, total }] = unmet;
+  const claims = unmet.map(({ claim }) => claim);
   return {
     object: pool,
     owner: cluster,
@@ -32,13 +35,6 @@ export const addressPoolExhausted = defineRule({
   detect(cluster) {
     if (cluster.isDeleting) return [];
     const unmet = claimsOnFullPools(cluster.reader, cluster.resources);
-    const pools = new Map(unmet.map((it) => [objectKey(it.pool), it]));
-    return [...pools].map(([key, last]) =>
-      toDetection(
-        cluster,
-        last,
-        unmet.flatMap(({ pool, claim }) => (objectKey(pool) === key ? claim : [])),
-      ),
-    );
+    return [...groupById(unmet, ({ pool }) => objectKey(pool)).values()].map((alike) => toDetection(cluster, alike));
   },
 });

@@ -9,7 +9,7 @@ import type { Resource } from "@/lib/capi/model/resource";
 import { providerOf } from "@/lib/capi/providers";
 import { minutes } from "@/lib/kube/time";
 import { citeFailure, failingSince, failuresIn, isLastingConflict, pointToLog } from "./failures";
-import { citeRepeated } from "./logs";
+import { seenInLog } from "./logs";
 import { citeConditions, citeEvent, defineRule, type Detection } from "./rule";
 
 const describe = (
@@ -56,14 +56,7 @@ function inFailure(cluster: Cluster, assessment: FailureAssessment): Detection {
 const inLogs = (cluster: Cluster): Detection[] =>
   repeatedErrorsOf(cluster)
     .filter((error) => isCloudConflict(cluster, error))
-    .map((error) =>
-      describe(error.resource, {
-        since: error.firstAt,
-        occurrences: error.count,
-        until: error.until,
-        evidence: citeRepeated(cluster, error),
-      }),
-    );
+    .map((error) => describe(error.resource, seenInLog(cluster, error)));
 
 export const cloudConflict = defineRule({
   id: "cloud-conflict",

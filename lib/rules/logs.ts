@@ -36,10 +36,13 @@ export function citeLogProblem({ reader }: Cluster, resource: Resource): Citatio
   return problem ? [cite(resource, PROBLEMS[problem])] : [];
 }
 
-export const citeRepeated = (cluster: Cluster, error: RepeatedError): Citation[] => [
-  citeLogged(error.resource, error),
-  ...citeLogProblem(cluster, error.resource),
-];
+/** What a detection takes from an error that the log repeats. */
+export const seenInLog = (cluster: Cluster, error: RepeatedError) => ({
+  since: error.firstAt,
+  occurrences: error.count,
+  until: error.until,
+  evidence: [citeLogged(error.resource, error), ...citeLogProblem(cluster, error.resource)],
+});
 
 export interface LogState {
   state: "has-errors" | "clean" | "unread";

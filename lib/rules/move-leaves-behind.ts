@@ -1,6 +1,7 @@
 import { isCapiGroup } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
 import { timeAt } from "@/lib/kube/fields";
+import { groupById } from "@/lib/kube/group-by";
 import { keyOf, refTo } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { describeReason, labelHelps, planMove, type Reason, type Stranded } from "@/lib/moves/left-behind";
@@ -65,12 +66,7 @@ export const moveLeavesBehind = defineRule({
   // Objects lack an owner for a while whenever a cluster is created, upgraded or deleted.
   patience: minutes(5),
   detect({ reader, namespace }) {
-    const byCause = new Map<string, [Stranded, ...Stranded[]]>();
-    for (const stranded of planMove(reader, namespace).stranded) {
-      const group = byCause.get(keyOf(stranded.cause));
-      if (group) group.push(stranded);
-      else byCause.set(keyOf(stranded.cause), [stranded]);
-    }
+    const byCause = groupById(planMove(reader, namespace).stranded, ({ cause }) => keyOf(cause));
     return [...byCause.values()].map((group) => toDetection(reader.managementCluster, namespace, group));
   },
 });

@@ -10,7 +10,7 @@ import { Machine } from "@/lib/capi/model/machine";
 import { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
 import { minutes } from "@/lib/kube/time";
-import { citeRepeated } from "./logs";
+import { seenInLog } from "./logs";
 import { citeEvent, defineRule, offer, type Detection } from "./rule";
 
 const MAKES_MACHINE = /\bcreate\b.{0,60}\bmachine\b/i;
@@ -43,10 +43,7 @@ const inEvents = (cluster: Cluster, { resource, newest, firstSeen, lastSeen = 0,
 
 const inLog = (cluster: Cluster, error: RepeatedError): Detection => ({
   ...describe(cluster, error.resource, error.text, "its controller's log tells"),
-  since: error.firstAt,
-  occurrences: error.count,
-  until: error.until,
-  evidence: citeRepeated(cluster, error),
+  ...seenInLog(cluster, error),
 });
 
 export const reconcileError = defineRule({

@@ -118,10 +118,8 @@ export const rolloutStalled = defineRule({
   explains: ["unexplained"],
   patience: minutes(30),
   // While a Node is unhealthy, its Machine is the deepest trouble, although the group may be as stalled as before.
-  cannotTell: ({ workerGroups, controlPlane }) =>
-    [controlPlane?.target, ...workerGroups].some(
-      (group) => group && (group.isRollingOut || group.replicas !== group.desired) && group.machines.some(hasBadNode),
-    ),
+  cannotTell: ({ groups }) =>
+    groups.some((group) => (group.isRollingOut || group.replicas !== group.desired) && group.machines.some(hasBadNode)),
   detect: (cluster) =>
     cluster.isDeleting
       ? []

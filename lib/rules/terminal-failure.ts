@@ -3,17 +3,14 @@ import { isIgnoredByCore, type FailureAssessment } from "@/lib/capi/analysis/fai
 import { errorsOn } from "@/lib/capi/analysis/status-errors";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
+import { isNotTrue } from "@/lib/kube/conditions";
 import { citeFailure, failingSince, failuresIn, isLastingConflict, pointToLog } from "./failures";
 import { orReplace } from "./replacement";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 
 function describeSources({ sources }: FailureAssessment) {
   return sources.flatMap(({ ref, state, target }) => {
-    if (target)
-      return citeConditions(
-        ref,
-        target.conditionsOf("Ready").filter(({ status }) => status !== "True"),
-      );
+    if (target) return citeConditions(ref, target.conditionsOf("Ready").filter(isNotTrue));
     return [cite(ref, state === "missing" ? "No longer exists" : "Cannot be read, so the failure may be stale")];
   });
 }

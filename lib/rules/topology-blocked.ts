@@ -1,10 +1,10 @@
 import { troublesOf } from "@/lib/capi/analysis/troubles";
 import { policyNamedIn } from "@/lib/capi/management/admission";
 import type { Cluster } from "@/lib/capi/model/cluster";
-import { isDeferred, isLifecycleHook } from "@/lib/capi/model/rollout";
+import { isDeferred, isLifecycleHook, topologyWaitsOf } from "@/lib/capi/model/rollout";
 import { LABEL } from "@/lib/capi/names";
 import { differ } from "@/lib/capi/versions";
-import { hasReason, isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { hasReason, timesOf, type Condition } from "@/lib/kube/conditions";
 import { hasLabel } from "@/lib/kube/object";
 import { earliest, latest, minutes } from "@/lib/kube/time";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
@@ -16,7 +16,6 @@ export const isTopologyError = hasReason(
   "InternalError",
 );
 
-/** In v1.13 a blocking hook has the ordinary reason of an upgrade, and only the message tells. */
 /** Hooks and pending upgrades wait for other systems, which may take their time. */
 const WAITING = 3;
 
@@ -91,7 +90,7 @@ export const topologyBlocked = defineRule({
   cannotTell: (cluster) =>
     cluster.conditionsOf("TopologyReconciled").some(hasReason("Paused", "TopologyReconciledPaused")),
   detect(cluster) {
-    const conditions = cluster.conditionsOf("TopologyReconciled").filter(isNotTrue);
+    const conditions = topologyWaitsOf(cluster);
     if (conditions.length === 0) return [];
     const { topologyVersion } = cluster;
     const controlPlane = cluster.controlPlane?.target;

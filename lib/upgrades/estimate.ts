@@ -2,8 +2,8 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Estimate } from "@/lib/api/rollouts";
 import { count } from "@/lib/api/words";
-import { minutes, timestamp } from "@/lib/kube/time";
-import { median, paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
+import { median, minutes, timestamp } from "@/lib/kube/time";
+import { paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
 import { groupName, type UpgradeRecord } from "./record";
 
 /** Where a group's pace comes from, the best first, and by what factors the truth may lie below and above it. */

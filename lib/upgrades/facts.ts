@@ -195,15 +195,8 @@ export const upgradeFactsOf = perDiagnosis((cluster): UpgradeFacts => {
   return { uid: object.metadata.uid, topology: topology || undefined, groups };
 });
 
-// A group's pace is the time that it takes to replace one Machine, without `minReadySeconds`.
-
-export function median(values: readonly number[]): number | undefined {
-  const sorted = values.toSorted((a, b) => a - b);
-  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return low === undefined || high === undefined ? undefined : (low + high) / 2;
-}
-
 /**
+ * A group's pace is the time that it takes to replace one Machine, without `minReadySeconds`.
  * A group that replaces n Machines at once begins each when the nth before it is through. So the gap between those two
  * covers all of a replacement: the new server, its Node, the drain and the deletion. `endedAt` closes the last gap.
  * If the group has stalled, the longest gap is the stall.

@@ -3,7 +3,7 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClusterReadiness } from "@/lib/api/rollouts";
 import { VERDICTS, type Verdict } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { groupById } from "@/lib/diagnosis/finding";
+import { groupById } from "@/lib/kube/group-by";
 import { drainBlocked } from "@/lib/rules/drain-blocked";
 import { capiSupport } from "./checks/capi-support";
 import { CHECKS, toCheck, unchecked, type CheckId, type Obstacle, type Obstacles } from "./checks/check";

@@ -6,9 +6,9 @@ import type { Rollout, Upgrade } from "@/lib/api/rollouts";
 import { isBehind } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { parseDisplayName } from "@/lib/kube/identity";
-import { days, earliest, latest } from "@/lib/kube/time";
+import { days, earliest, latest, median } from "@/lib/kube/time";
 import type { Labels } from "@/lib/lists/labels";
-import { median, paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
+import { paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
 
 export interface GroupRecord extends Pick<GroupFacts, "object" | "type" | "classKey" | "desired"> {
   done: number;

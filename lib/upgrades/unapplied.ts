@@ -5,11 +5,12 @@ import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
-import { followsTopology, groupsOf, laggingVersionsOf, nameOf, topologyOf } from "@/lib/capi/model/rollout";
+import { followsTopology, groupsOf, laggingVersionsOf, topologyOf } from "@/lib/capi/model/rollout";
 import { CAPI_GROUP } from "@/lib/capi/names";
 import { differ } from "@/lib/capi/versions";
 import { isTrue } from "@/lib/kube/conditions";
 import { listAt, numberAt, textAt } from "@/lib/kube/fields";
+import { nameOf } from "@/lib/kube/identity";
 
 /** A provider need not report `observedGeneration`. Cluster API's own kinds always do. */
 function hasUnseenSpec(resource: Resource): boolean {

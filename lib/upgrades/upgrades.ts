@@ -6,10 +6,10 @@ import type { Estimate, Rollout, Upgrade } from "@/lib/api/rollouts";
 import { UPGRADE_PHASES, type UpgradePhase } from "@/lib/api/vocabulary";
 import { CLUSTER } from "@/lib/capi/names";
 import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
-import { groupById } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { groupById } from "@/lib/kube/group-by";
 import { derived } from "@/lib/kube/memoize";
-import { seconds, timestamp } from "@/lib/kube/time";
+import { optionalTimestamp, seconds, timestamp } from "@/lib/kube/time";
 import { estimateEnd, type PastPaces } from "./estimate";
 import { upgradeFactsOf } from "./facts";
 import { advanceUpgrade, slowestStepOf, type UpgradeHistory, type UpgradeRecord } from "./record";
@@ -19,9 +19,6 @@ export interface UpgradeContext {
   history: UpgradeHistory;
   timeIn: (managementCluster: string) => number;
 }
-
-const optionalTime = (time: number | undefined): string | undefined =>
-  time === undefined ? undefined : timestamp(time);
 
 /** By `clusterKey`. */
 export function rolloutsByCluster(diagnosis: DiagnosisResults): Map<string, Rollout[]> {
@@ -39,7 +36,7 @@ export function describeRecord(record: UpgradeRecord) {
     name,
     from,
     to,
-    startedAt: optionalTime(record.startedAt),
+    startedAt: optionalTimestamp(record.startedAt),
     startedBy,
     done: total("done"),
     desired: total("desired"),
@@ -48,11 +45,11 @@ export function describeRecord(record: UpgradeRecord) {
       type,
       done,
       desired,
-      startedAt: optionalTime(startedAt),
-      endedAt: optionalTime(endedAt),
+      startedAt: optionalTimestamp(startedAt),
+      endedAt: optionalTimestamp(endedAt),
     })),
     progress: record.progress.map(({ at, done }) => ({ at: timestamp(at), done })),
-    endedAt: optionalTime(ended?.at),
+    endedAt: optionalTimestamp(ended?.at),
     slowestStep: ended && slowestStepOf(record),
   };
 }

@@ -8,7 +8,7 @@ import type { ObjectCache } from "@/lib/capi/cache/object-cache";
 import { providerOfKind } from "@/lib/capi/management/controllers";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
-import { groupById } from "@/lib/diagnosis/finding";
+import { groupById } from "@/lib/kube/group-by";
 import { kindKey, type ObjectRef } from "@/lib/kube/identity";
 import { minutes } from "@/lib/kube/time";
 import { readEntries } from "@/lib/logs/entries";

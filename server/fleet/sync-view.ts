@@ -4,11 +4,8 @@ import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
 import { textAt } from "@/lib/kube/fields";
 import { unreadableKindsOf, type KindSyncStatus } from "@/lib/kube/sync-status";
-import { timestamp } from "@/lib/kube/time";
+import { optionalTimestamp } from "@/lib/kube/time";
 import { READ_FAILURES } from "@/lib/rules/unreadable";
-
-export const timestampOf = (time: number | undefined): string | undefined =>
-  time === undefined ? undefined : timestamp(time);
 
 function capiVersionOf(reader: CacheReader): string | undefined {
   const core = reader.ofKind(PROVIDER).find((provider) => textAt(provider, "type") === "CoreProvider");
@@ -37,8 +34,8 @@ export function syncStatusView(
     name: reader.managementCluster,
     syncStatus: state === "connected" && needed.length > 0 ? "partial" : state,
     problem: problem && (state === "lost" ? READ_FAILURES[problem.cause].words : unreadable),
-    problemSince: timestampOf(problem?.since),
-    lastReadAt: timestampOf(problem?.lastReadAt),
+    problemSince: optionalTimestamp(problem?.since),
+    lastReadAt: optionalTimestamp(problem?.lastReadAt),
     clockSkewSeconds: clockSkew && clockSkew / 1000,
     capiVersion: capiVersionOf(reader),
     notChecked: state === "connected" ? failed.filter(({ optional }) => optional).map(describeUnchecked) : [],

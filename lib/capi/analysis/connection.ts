@@ -14,7 +14,7 @@ export interface WorkloadConnection {
 export function connectionOf(cluster: Cluster): WorkloadConnection {
   const [probe] = cluster.conditionsOf("RemoteConnectionProbe");
   if (probe) return { state: isTrue(probe) ? "up" : "down", probe };
-  const groups = [cluster.controlPlane?.target, ...cluster.workerGroups].filter((group) => group !== undefined);
+  const { groups } = cluster;
   if (groups.some(({ ready }) => ready > 0)) return { state: "up" };
   const joined = cluster.machines.filter(({ nodeName, isDeleting }) => nodeName && !isDeleting);
   const counted = groups.some(({ replicas }) => replicas > 0);

@@ -1,6 +1,7 @@
 import { compareText } from "@/lib/api/words";
 import { readEvent, type KubeEvent } from "@/lib/kube/events";
 import { groupOf, keyOf, objectKey, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { derived } from "@/lib/kube/memoize";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, SyncStatus } from "@/lib/kube/sync-status";
 import { CLUSTER } from "../names";
@@ -16,13 +17,8 @@ const byIdentity = (a: KubeObject, b: KubeObject): number =>
   compareText(a.kind, b.kind) ||
   compareText(a.metadata.namespace ?? "", b.metadata.namespace ?? "");
 
-const eventsRead = new WeakMap<KubeObject, KubeEvent | undefined>();
-
 /** Parsing an Event's times is slow, and each request about a cluster reads all of its Events. */
-function readEventOnce(event: KubeObject): KubeEvent | undefined {
-  if (!eventsRead.has(event)) eventsRead.set(event, readEvent(event));
-  return eventsRead.get(event);
-}
+const readEventOnce = derived(readEvent);
 
 /**
  * Reads the cache for the model and records each index key that it read, so that the engine knows when to run a rule

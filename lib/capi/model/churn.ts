@@ -4,10 +4,10 @@ import { numberAt } from "@/lib/kube/fields";
 import { claimOn } from "@/lib/kube/object";
 import { hours } from "@/lib/kube/time";
 import { differ } from "../versions";
-import type { Cluster } from "./cluster";
 import type { Machine } from "./machine";
 import type { MachineGroup } from "./machine-group";
 import { referencesOf } from "./references";
+import type { Resource } from "./resource";
 
 export interface Lifetime {
   name: string;
@@ -40,7 +40,7 @@ const REMEMBERED_FOR = hours(3);
 const MOST_MACHINES = 100;
 const MOST_EDITS = 40;
 
-function fieldsOf(cluster: Cluster, group: MachineGroup): Record<string, Omit<Edit, "at">> {
+function fieldsOf(cluster: Resource, group: MachineGroup): Record<string, Omit<Edit, "at">> {
   // A topology only passes on what someone has written into the Cluster.
   const managerOf = (field: "replicas" | "version" | "template") => {
     const { manager } = claimOn(group.object, field) ?? {};
@@ -71,7 +71,7 @@ function servedBy({ ready, desired = 0, autoscalerMinimum = 0 }: MachineGroup, b
   return Math.min(Math.max(before ?? 0, ready), Math.max(desired, autoscalerMinimum));
 }
 
-function advance(cluster: Cluster, group: MachineGroup, before: GroupChurn | undefined, now: number): GroupChurn {
+function advance(cluster: Resource, group: MachineGroup, before: GroupChurn | undefined, now: number): GroupChurn {
   const isRecent = (time = 0) => now - time <= REMEMBERED_FOR;
   const edits: GroupChurn["edits"] = {};
   for (const [field, current] of Object.entries(fieldsOf(cluster, group))) {
@@ -98,8 +98,8 @@ function advance(cluster: Cluster, group: MachineGroup, before: GroupChurn | und
 }
 
 /** Adds what the cluster shows now to what was seen of it before. */
-export function churnOf(cluster: Cluster, before: Churn | undefined, now: number): Churn {
-  const groups = cluster.groups;
+export function churnOf(cluster: Resource & { groups: MachineGroup[] }, before: Churn | undefined, now: number): Churn {
+  const { groups } = cluster;
   return Object.fromEntries(groups.map((group) => [group.key, advance(cluster, group, before?.[group.key], now)]));
 }
 

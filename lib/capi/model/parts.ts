@@ -3,7 +3,7 @@
 import { flagAt } from "@/lib/kube/fields";
 import { groupOf, isKind } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
-import { earliest, timestamp } from "@/lib/kube/time";
+import { earliest, optionalTimestamp } from "@/lib/kube/time";
 import type { CacheReader } from "../cache/cache-reader";
 import { CAPI_GROUP, CLUSTER, INFRASTRUCTURE_GROUP, MACHINE, MACHINE_HEALTH_CHECK } from "../names";
 import { Machine } from "./machine";
@@ -51,7 +51,7 @@ export function impliedCluster(objects: readonly KubeObject[], namespace: string
   return {
     apiVersion: `${CAPI_GROUP}/v1beta1`,
     kind: CLUSTER.kind,
-    metadata: { namespace, name, creationTimestamp: createdAt === undefined ? undefined : timestamp(createdAt) },
+    metadata: { namespace, name, creationTimestamp: optionalTimestamp(createdAt) },
     spec: { controlPlaneRef: referenceTo(controlPlane), infrastructureRef: referenceTo(infrastructure) },
     status: {
       infrastructureReady: infrastructure ? infrastructure.isProvisioned === true : true,

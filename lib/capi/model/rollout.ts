@@ -1,10 +1,8 @@
 // Where each group of Machines stands in a rollout. The list of rollouts and the upgrades both go by this.
 import { ANNOTATION, LABEL } from "@/lib/capi/names";
 import { differ, isBehind } from "@/lib/capi/versions";
-import { timesOf } from "@/lib/kube/conditions";
-import { isNotTrue, isTrue, type Condition } from "@/lib/kube/conditions";
+import { isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { fieldsAt, listAt, textAt, valueAt } from "@/lib/kube/fields";
-import type { ObjectRef } from "@/lib/kube/identity";
 import { hasLabel, labelOf } from "@/lib/kube/object";
 import { earliest } from "@/lib/kube/time";
 import type { Cluster } from "./cluster";
@@ -13,8 +11,7 @@ import type { Machine } from "./machine";
 import { MachinePool, type MachineGroup } from "./machine-group";
 
 /** The control plane first. A MachineSet that stands alone never replaces its Machines, but is listed. */
-export const groupsOf = (cluster: Cluster): MachineGroup[] =>
-  [cluster.controlPlane?.target ?? [], cluster.workerGroups].flat().filter(({ isDeleting }) => !isDeleting);
+export const groupsOf = (cluster: Cluster): MachineGroup[] => cluster.groups.filter(({ isDeleting }) => !isDeleting);
 
 /** The version that its spec asks for. */
 export const wantedVersion = (cluster: Cluster): string | undefined =>
@@ -111,6 +108,3 @@ export function rollingLimitsOf({ object, desired = 0 }: MachineGroup): { surge:
   // With neither it could never move, so Cluster API lets one go first.
   return { surge, unavailable: surge === 0 ? Math.max(1, unavailable) : unavailable };
 }
-
-/** "MachineDeployment workers". */
-export const nameOf = ({ kind, name }: Pick<ObjectRef, "kind" | "name">): string => `${kind} ${name}`;

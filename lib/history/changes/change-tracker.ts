@@ -1,9 +1,9 @@
 import type { Change, FieldChange } from "@/lib/api/changes";
 import { clusterIndexKeyOf, clusterOfIndexKey } from "@/lib/capi/cache/object-cache";
 import { CLUSTER, CLUSTER_CLASS, isCapiGroup, MACHINE_DEPLOYMENT, MACHINE_POOL, PROVIDER } from "@/lib/capi/names";
-import { groupById } from "@/lib/diagnosis/finding";
 import { idOf } from "@/lib/history/observation";
 import { fieldsAt, isFields, listAt, textAt, timeAt } from "@/lib/kube/fields";
+import { groupById } from "@/lib/kube/group-by";
 import { displayName, groupOf, isKind, keyOf, refTo } from "@/lib/kube/identity";
 import { DEPLOYMENT } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";

@@ -1,6 +1,7 @@
 // Notices a change to any field of a spec, although most of a spec may hold a credential and is never kept.
 import { hash } from "node:crypto";
 import type { FieldChange } from "@/lib/api/changes";
+import { truncate } from "@/lib/api/words";
 import { OPAQUE_KEYS } from "@/lib/kube/allow-list";
 import { isFields, textAt } from "@/lib/kube/fields";
 import { memoize } from "@/lib/kube/memoize";
@@ -60,7 +61,7 @@ export function specFieldsOf(root: string, untrimmed: unknown, kept: unknown): S
 
 const byPath = ({ paths, values }: SpecFields) => new Map(paths.map((path, index) => [path, values[index]]));
 
-const cut = (text?: string) => (text && text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text);
+const cut = (text?: string) => text && truncate(text, MAX_VALUE);
 
 export function changedFields(before: SpecFields, after: SpecFields): FieldChange[] {
   const [old, current] = [byPath(before), byPath(after)];

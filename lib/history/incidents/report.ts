@@ -1,9 +1,9 @@
-import { clusterKey } from "@/lib/api/cluster-id";
+import { clusterKey, onlyClusterId } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Report, ReportTotals } from "@/lib/api/incidents";
 import { compareText } from "@/lib/api/words";
-import { groupById } from "@/lib/diagnosis/finding";
-import { days, hours, minutes, timestamp } from "@/lib/kube/time";
+import { groupById } from "@/lib/kube/group-by";
+import { days, hours, median, minutes, timestamp } from "@/lib/kube/time";
 import { lifetimeOf, type EpisodeRow } from "./incident";
 import { intersect, secondsIn, union, type Interval } from "./intervals";
 
@@ -42,12 +42,6 @@ function recoveriesOf(rows: readonly EpisodeRow[], period: Interval): (number | 
     if (!closed || closed.at > period.to) return "open";
     return closed.ending === "cleared" && beganAt !== undefined ? Math.max(0, closed.at - beganAt) : "not measured";
   });
-}
-
-function median(values: readonly number[]): number | undefined {
-  const sorted = values.toSorted((a, b) => a - b);
-  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return low === undefined || high === undefined ? undefined : (low + high) / 2;
 }
 
 function totalsOf(rows: readonly EpisodeRow[], input: ReportInput): ReportTotals {
@@ -129,13 +123,7 @@ export function reportOf(given: ReportInput): Omit<Report, "certificates"> {
     )
       .sort(longestStuckFirst)
       .slice(0, MOST_GROUPS),
-    worstClusters: totalsBy(ofClusters, clusterKey, ({ managementCluster, namespace, name }) => ({
-      managementCluster,
-      namespace,
-      name,
-    }))
-      .sort(longestStuckFirst)
-      .slice(0, WORST_CLUSTERS),
+    worstClusters: totalsBy(ofClusters, clusterKey, onlyClusterId).sort(longestStuckFirst).slice(0, WORST_CLUSTERS),
     recovery: recoveryOf(rows, period),
   };
 }

@@ -1,4 +1,5 @@
 import type { MoveCheck } from "@/lib/api/moves";
+import { truncate } from "@/lib/api/words";
 import { displayName, type ObjectRef } from "@/lib/kube/identity";
 
 /** One reason why a check does not pass. */
@@ -49,8 +50,6 @@ const WORST_FIRST: Obstacle["result"][] = ["failed", "not-checked", "warning"];
 const MOST_REASONS = 3;
 const MAX_REASON = 400;
 
-const shorten = (text: string): string => (text.length > MAX_REASON ? `${text.slice(0, MAX_REASON)}…` : text);
-
 /** The worst obstacle gives the result. `word` may withhold what a tenant must not read. */
 export function toCheck(
   id: CheckId,
@@ -63,7 +62,7 @@ export function toCheck(
   if (!worst) return { id, result: "passed", detail: CHECKS[id] };
   const reasons = [...new Set(sorted.map(word))];
   const more = reasons.length > MOST_REASONS ? [`And ${reasons.length - MOST_REASONS} more`] : [];
-  const detail = [...reasons.slice(0, MOST_REASONS).map(shorten), ...more].join(". ");
+  const detail = [...reasons.slice(0, MOST_REASONS).map((it) => truncate(it, MAX_REASON)), ...more].join(". ");
   if (!isAccepted || worst.result !== "not-checked") return { id, result: worst.result, detail };
   return { id, result: sorted.at(-1)?.result ?? worst.result, detail, accepted: true };
 }

@@ -3,12 +3,12 @@ import { listNames } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { MachineSet, type MachineGroup } from "@/lib/capi/model/machine-group";
 import { pauseOf } from "@/lib/capi/model/pause";
-import { deferralOf, groupsOf, nameOf, topologyOf } from "@/lib/capi/model/rollout";
+import { deferralOf, groupsOf, topologyOf } from "@/lib/capi/model/rollout";
 import { ANNOTATION, MACHINE_HEALTH_CHECK } from "@/lib/capi/names";
 import { providerOf } from "@/lib/capi/providers";
-import { groupById } from "@/lib/diagnosis/finding";
 import { listAt, textAt } from "@/lib/kube/fields";
-import { sameKind } from "@/lib/kube/identity";
+import { groupById } from "@/lib/kube/group-by";
+import { nameOf, sameKind } from "@/lib/kube/identity";
 import { annotationOf } from "@/lib/kube/object";
 import { failure, warning, type Obstacle } from "./check";
 

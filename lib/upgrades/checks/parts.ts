@@ -7,10 +7,11 @@ import { describeLimit } from "@/lib/capi/model/health-checks";
 import type { Machine } from "@/lib/capi/model/machine";
 import { MachinePool } from "@/lib/capi/model/machine-group";
 import { needsOf } from "@/lib/capi/model/needs";
-import { groupsOf, nameOf } from "@/lib/capi/model/rollout";
+import { groupsOf, topologyWaitsOf } from "@/lib/capi/model/rollout";
 import { providerOf } from "@/lib/capi/providers";
 import { describeCondition, hasReason, isNotTrue, type Condition } from "@/lib/kube/conditions";
 import { numberAt } from "@/lib/kube/fields";
+import { nameOf } from "@/lib/kube/identity";
 import { days, timestamp } from "@/lib/kube/time";
 import { isTopologyError } from "@/lib/rules/topology-blocked";
 import { failure, unchecked, warning, type Obstacle } from "./check";
@@ -52,7 +53,7 @@ export function clusterClass(cluster: Cluster): Obstacle[] | undefined {
         : unchecked(`${nameOf(ref)} cannot be seen: ${cluster.reader.whyUnlisted(ref, ref.namespace)}`, ref),
     ];
   const variables = target.conditionsOf("VariablesReady", "VariablesReconciled");
-  const [error] = cluster.conditionsOf("TopologyReconciled").filter(isNotTrue).filter(isTopologyError);
+  const [error] = topologyWaitsOf(cluster).filter(isTopologyError);
   const [broken] = variables.filter(isNotTrue);
   return [
     broken ? failure(`${nameOf(ref)} is not reconciled: ${describeCondition(broken)}`, ref) : [],

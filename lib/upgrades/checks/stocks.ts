@@ -1,9 +1,9 @@
 // What a new Machine takes from the management cluster, and how much of each is left.
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { nameOf } from "@/lib/capi/model/rollout";
 import { providerOf } from "@/lib/capi/providers";
 import { fieldsAt, numberAt } from "@/lib/kube/fields";
-import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
+import { groupById } from "@/lib/kube/group-by";
+import { keyOf, nameOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import { BUILT_IN_KINDS, RESOURCE_QUOTA } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 
@@ -75,9 +75,7 @@ function readQuota(reader: CacheReader, ref: ObjectRef, quotas: readonly KubeObj
 
 /** Gives the function that reads a stock, once each. It gives nothing for one that sets no limit. */
 export function stockReader(reader: CacheReader): (stock: StockRef, group: ObjectRef) => Stock | undefined {
-  const quotas = new Map<string | undefined, KubeObject[]>();
-  for (const quota of reader.ofKind(RESOURCE_QUOTA))
-    quotas.set(quota.metadata.namespace, [...(quotas.get(quota.metadata.namespace) ?? []), quota]);
+  const quotas = groupById(reader.ofKind(RESOURCE_QUOTA), (quota) => refTo(quota).namespace);
   const stocks = new Map<string, Stock | undefined>();
   return ({ type, ref }, group) => {
     const limiting = quotas.get(ref.namespace);

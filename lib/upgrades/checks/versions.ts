@@ -9,7 +9,6 @@ import {
   followsTopology,
   groupsOf,
   laggingVersionsOf,
-  nameOf,
   runningVersionsOf,
   wantedVersion,
 } from "@/lib/capi/model/rollout";
@@ -19,7 +18,7 @@ import type { ProviderProfile } from "@/lib/capi/providers/provider";
 import { differ, isBehind, isKubernetesVersion, minorOf, withoutSuffix } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { textAt, textsAt } from "@/lib/kube/fields";
-import { refTo, type ObjectRef } from "@/lib/kube/identity";
+import { nameOf, refTo, type ObjectRef } from "@/lib/kube/identity";
 import { annotationOf, hasAnnotation } from "@/lib/kube/object";
 import { failure, unchecked, warning, type Obstacle } from "./check";
 

@@ -3,7 +3,7 @@ import type { TOKEN_LABELS } from "@/lib/api/action-labels";
 import { formatDuration } from "@/lib/api/duration";
 import type { NewToken, RevokeRequest, Right, Token, TokenRequest, TokensResult } from "@/lib/api/identity";
 import { refusal } from "@/lib/api/problem";
-import { days, timestamp } from "@/lib/kube/time";
+import { days, optionalTimestamp, timestamp } from "@/lib/kube/time";
 import { bareRecord, logAction, type StoredAction } from "@/server/audit/record";
 import { isOnEverything, matcherOf } from "@/server/auth/scope/scope";
 import { digest, newToken } from "@/server/auth/secrets";
@@ -41,7 +41,7 @@ function toToken(stored: StoredToken, settings: TokenSettings): Token {
     ...right,
     createdAt: timestamp(createdAt),
     expiresAt: timestamp(Math.min(expiresAt, createdAt + settings.maxLifetime)),
-    lastUsedAt: lastUsedAt === undefined ? undefined : timestamp(lastUsedAt),
+    lastUsedAt: optionalTimestamp(lastUsedAt),
     state: stateOf(stored, settings, Date.now()),
   };
 }

@@ -2,7 +2,7 @@
 import { formatAge, formatDuration } from "@/lib/api/duration";
 import { describeImpact } from "@/lib/api/finding-words";
 import { count, listNames } from "@/lib/api/words";
-import { groupById } from "@/lib/diagnosis/finding";
+import { groupById } from "@/lib/kube/group-by";
 import { minutes } from "@/lib/kube/time";
 import { countClusters, groupAlike } from "@/server/features/findings/rows";
 import type { Alert, AlertChange } from "./alert";

@@ -12,12 +12,12 @@ import type { Machine } from "@/lib/capi/model/machine";
 import { isNormal } from "@/lib/capi/model/polarity";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { Resource } from "@/lib/capi/model/resource";
-import { groupById } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { groupById } from "@/lib/kube/group-by";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { innermostError, withoutNames } from "@/lib/kube/innermost-error";
 import { EVENT } from "@/lib/kube/kinds";
-import { earliest } from "@/lib/kube/time";
+import { earliest, optionalTimestamp } from "@/lib/kube/time";
 import { page } from "@/lib/lists/paging";
 import { isReconciledKind } from "@/lib/remedies/reconcile-now";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
@@ -25,7 +25,7 @@ import { paused } from "@/lib/rules/paused";
 import { markSilenced, type SilenceMap } from "@/lib/silences/silences";
 import { toRow } from "@/server/features/findings/rows";
 import { linksFor } from "@/server/fleet/display";
-import { describeUnchecked, timestampOf } from "@/server/fleet/sync-view";
+import { describeUnchecked } from "@/server/fleet/sync-view";
 import { stateOf, treeOf } from "./tree";
 
 const MAX_EVENTS = 100;
@@ -53,7 +53,7 @@ function eventsOf(cluster: Cluster): EventView[] {
       object: displayName(about),
       message,
       count,
-      lastSeen: timestampOf(lastSeen),
+      lastSeen: optionalTimestamp(lastSeen),
     }));
 }
 
@@ -100,7 +100,7 @@ export function clusterView(
     ),
     stale:
       summary.state === "unknown"
-        ? { reason: summary.reason ?? "", lastReadAt: timestampOf(lastReadAt(cluster)) }
+        ? { reason: summary.reason ?? "", lastReadAt: optionalTimestamp(lastReadAt(cluster)) }
         : undefined,
     findings: findings.map(toRow),
     pending: diagnosis.pendingOf(id).map(toRow),
@@ -155,7 +155,7 @@ export function objectView(reader: CacheReader | undefined, key: string): Object
     isReconciled: isReconciledKind(ref),
     conditions: new Resource(object).conditions.map((condition) => {
       const { family, type, status, reason, message, since } = condition;
-      return { family, type, status, normal: isNormal(condition), reason, message, since: timestampOf(since) };
+      return { family, type, status, normal: isNormal(condition), reason, message, since: optionalTimestamp(since) };
     }),
     yaml: dump(object, { noRefs: true, lineWidth: -1, skipInvalid: true }),
   };

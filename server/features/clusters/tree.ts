@@ -8,7 +8,7 @@ import { MachineSet } from "@/lib/capi/model/machine-group";
 import { pauseOf } from "@/lib/capi/model/pause";
 import type { Link, Resource } from "@/lib/capi/model/resource";
 import { displayName, objectKey } from "@/lib/kube/identity";
-import { timestampOf } from "@/server/fleet/sync-view";
+import { optionalTimestamp } from "@/lib/kube/time";
 
 const TONES: Record<Health["state"], Tone> = { ready: "fine", silent: "fine", changing: "moving", unready: "warning" };
 const MAX_MESSAGE = 300;
@@ -81,14 +81,14 @@ export const isEmptied = (resource: Resource): boolean =>
 export function stateOf(resource: Resource, health: Health): Pick<TreeNode, "tone" | "state" | "since" | "message"> {
   const { failure } = resource;
   const pause = pauseOf(resource);
-  if (pause) return { tone: "paused", state: "Paused", since: timestampOf(pause.since) };
+  if (pause) return { tone: "paused", state: "Paused", since: optionalTimestamp(pause.since) };
   if (failure && !resource.isModern) return { tone: "warning", state: "Failed", message: failure.cause };
   const told =
     health.state === "ready" ? undefined : (health.conditions.find(({ message }) => message) ?? health.conditions[0]);
   return {
     tone: TONES[health.state],
     state: health.label,
-    since: timestampOf(health.since),
+    since: optionalTimestamp(health.since),
     message: told?.message ?? told?.reason,
   };
 }

@@ -2,7 +2,7 @@ import type { ControllerLog, ControllerLogQuery, CrashLog, CrashLogQuery } from 
 import { refusal } from "@/lib/api/problem";
 import { count } from "@/lib/api/words";
 import { readCluster } from "@/lib/capi/model/read-cluster";
-import { timestamp } from "@/lib/kube/time";
+import { optionalTimestamp, timestamp } from "@/lib/kube/time";
 import { readEntries } from "@/lib/logs/entries";
 import { subjectsOf } from "@/lib/logs/errors";
 import { foldEntries, lastWordsIn } from "@/lib/logs/excerpt";
@@ -80,7 +80,7 @@ export class ControllerLogs {
       pod: pod.name,
       container: crash.container,
       reason: crash.reason,
-      endedAt: crash.at === undefined ? undefined : timestamp(crash.at),
+      endedAt: optionalTimestamp(crash.at),
       lines: lastWordsIn(tail.text),
     };
   }

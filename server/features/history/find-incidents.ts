@@ -2,7 +2,6 @@ import type { ClusterId } from "@/lib/api/clusters";
 import type { Incident, IncidentFilter, IncidentsQuery, IncidentsResult } from "@/lib/api/incidents";
 import { SEVERITIES } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
-import { groupById } from "@/lib/diagnosis/finding";
 import {
   incidentOf,
   lastEpisode,
@@ -11,6 +10,7 @@ import {
   type EpisodeRow,
   type Lifetime,
 } from "@/lib/history/incidents/incident";
+import { groupById } from "@/lib/kube/group-by";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { matches, page } from "@/lib/lists/paging";

@@ -2,7 +2,7 @@ import { collectDefaultMetrics, Counter, Gauge, Registry } from "prom-client";
 import { REMEDY_LABELS } from "@/lib/api/action-labels";
 import type { Action } from "@/lib/api/actions";
 import { ACTION_RESULTS, CLUSTER_STATES } from "@/lib/api/vocabulary";
-import { groupById } from "@/lib/diagnosis/finding";
+import { groupById } from "@/lib/kube/group-by";
 import { kindKey } from "@/lib/kube/identity";
 import { isFullyRead, unreadableKindsOf, type SyncStatus } from "@/lib/kube/sync-status";
 import { earliest } from "@/lib/kube/time";

@@ -8,13 +8,13 @@ import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
+import { optionalTimestamp } from "@/lib/kube/time";
 import { faultsOf } from "@/lib/moves/completeness";
 import { readLoneSide } from "@/lib/moves/lone-side";
 import { readMove } from "@/lib/moves/move";
 import { isReadable } from "@/lib/moves/presence";
 import { IF_UNREADABLE, namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
-import { timestampOf } from "@/server/fleet/sync-view";
 
 const FAULTS_SHOWN = 3;
 const OBJECTS_SHOWN = { folded: 6, unfolded: 120 };
@@ -123,7 +123,7 @@ export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove
       namespace,
       name,
       state,
-      lastProgressAt: timestampOf(fault.since),
+      lastProgressAt: optionalTimestamp(fault.since),
       advice: adviceWhile(state, fault),
       ...compared,
       sides: comparison.sides.map((side) =>

@@ -3,7 +3,7 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import { checkFilter, checkResult, type CheckFilter, type CheckResult, type Finding } from "@/lib/api/findings";
 import { count, listNames } from "@/lib/api/words";
 import { homeOf, SHARED } from "@/lib/capi/names";
-import { groupById } from "@/lib/diagnosis/finding";
+import { groupById } from "@/lib/kube/group-by";
 import { clustersHeldUp } from "@/lib/lists/labels";
 import { matches } from "@/lib/lists/paging";
 import { isWorseThan, markSilenced } from "@/lib/silences/silences";

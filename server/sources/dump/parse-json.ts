@@ -1,15 +1,13 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
+import { tryParseJson } from "@/lib/api/json";
 import { DumpError, findPastedLine } from "./dump-error";
 
 // Between values written one after another, as by jq or `>>`. No single JSON value can contain this.
 const NEXT_VALUE = /(?<=\}\s{0,8}\n)(?=\{)/;
 
 function tryParse(text: string): unknown[] | undefined {
-  try {
-    return [JSON.parse(text) as unknown];
-  } catch {
-    return undefined;
-  }
+  const value = tryParseJson(text);
+  return value === undefined ? undefined : [value];
 }
 
 /** The values in the text, or nothing if it is not JSON. */

@@ -7,7 +7,7 @@ import type { LogReadings } from "@/lib/capi/cache/log-reading";
 import { numberAt } from "@/lib/kube/fields";
 import { keyOf } from "@/lib/kube/identity";
 import type { Fields, KubeObject } from "@/lib/kube/object";
-import type { SyncStatus } from "@/lib/kube/sync-status";
+import { READ_FAILURE_CAUSES, type SyncStatus } from "@/lib/kube/sync-status";
 import { tidy } from "@/lib/logs/excerpt";
 import { DumpError } from "./dump-error";
 import { extractObjects } from "./extract-objects";
@@ -34,17 +34,7 @@ export const time = z.codec(z.iso.datetime({ offset: true }), z.number(), {
 });
 
 const problem = z.object({
-  cause: z.enum([
-    "unreachable",
-    "timeout",
-    "tls",
-    "credentials",
-    "unauthorized",
-    "forbidden",
-    "conversion-webhook",
-    "no-cluster-api",
-    "error",
-  ]),
+  cause: z.enum(READ_FAILURE_CAUSES),
   message: z.string(),
   since: time,
   lastReadAt: time.optional(),

@@ -1,5 +1,5 @@
 import { POD } from "@/lib/kube/kinds";
-import { seconds, timestamp } from "@/lib/kube/time";
+import { optionalTimestamp, seconds } from "@/lib/kube/time";
 import type { Container, LogOptions, LogTail } from "../source";
 import type { ApiClient } from "./client/api-client";
 import { asApiError } from "./client/api-error";
@@ -15,7 +15,7 @@ async function readTail(
   tailLines: number,
   { as, previous, since }: LogOptions,
 ) {
-  const sinceTime = since === undefined ? undefined : timestamp(since);
+  const sinceTime = optionalTimestamp(since);
   const body = await client.stream({
     path: `${pathOf({ kind: POD, namespace })}/${encodeURIComponent(pod)}/log`,
     query: { container: name, timestamps: true, tailLines, limitBytes: MAX_BYTES, previous, sinceTime },

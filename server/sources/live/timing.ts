@@ -2,56 +2,39 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { minutes, seconds } from "@/lib/kube/time";
 
 /** In milliseconds. */
-export interface Timing {
-  heartbeatInterval: number;
-  heartbeatDeadline: number;
-  /** For one page of a list. Above the 30 s after which the server gives up on a conversion webhook, and says so. */
-  requestDeadline: number;
-  /** For a credentials plugin. */
-  credentialsDeadline: number;
-  /** The server is asked to end each watch after this long, or up to half as long again. */
-  watchLength: number;
-  /** A watch that is this much overdue has hung. */
-  watchOverdue: number;
-  /** A watch that stays open this long works. */
-  watchSteady: number;
-  /** How long a kind may reconnect, relist or be throttled before it is reported as failed. */
-  grace: number;
-  firstRetry: number;
-  /** The longest wait before trying an unreachable server again. */
-  reconnectLimit: number;
-  /** The longest wait before trying a failed kind, or refused credentials, again. */
-  retryLimit: number;
-  /** Where CRDs cannot be watched. */
-  discoveryInterval: number;
-  /** For all of a fresh read of one namespace. */
-  namespaceDeadline: number;
-  /** For all of a fresh read of everything. */
-  everythingDeadline: number;
-  /** For a small request that a remedy should not wait long for. */
-  probeDeadline: number;
-  /** Above the 34 s after which the server gives up on a write, and says so. */
-  writeDeadline: number;
-}
-
-export const DEFAULT_TIMING: Timing = {
+export const DEFAULT_TIMING = {
   heartbeatInterval: seconds(5),
   heartbeatDeadline: seconds(15),
+  /** For one page of a list. Above the 30 s after which the server gives up on a conversion webhook, and says so. */
   requestDeadline: seconds(45),
+  /** For a credentials plugin. */
   credentialsDeadline: seconds(30),
+  /** The server is asked to end each watch after this long, or up to half as long again. */
   watchLength: seconds(60),
+  /** A watch that is this much overdue has hung. */
   watchOverdue: seconds(10),
+  /** A watch that stays open this long works. */
   watchSteady: seconds(1),
+  /** How long a kind may reconnect, relist or be throttled before it is reported as failed. */
   grace: seconds(10),
   firstRetry: 250,
+  /** The longest wait before trying an unreachable server again. */
   reconnectLimit: seconds(2),
+  /** The longest wait before trying a failed kind, or refused credentials, again. */
   retryLimit: seconds(30),
+  /** Where CRDs cannot be watched. */
   discoveryInterval: seconds(60),
+  /** For all of a fresh read of one namespace. */
   namespaceDeadline: seconds(40),
+  /** For all of a fresh read of everything. */
   everythingDeadline: seconds(120),
+  /** For a small request that a remedy should not wait long for. */
   probeDeadline: seconds(10),
+  /** Above the 34 s after which the server gives up on a write, and says so. */
   writeDeadline: seconds(40),
 };
+
+export type Timing = typeof DEFAULT_TIMING;
 
 const MAX_RETRY_AFTER = minutes(5);
 

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { formatDuration } from "@/lib/api/duration";
+import { tryParseJson } from "@/lib/api/json";
 import type { RecordedChange } from "@/lib/diagnosis/replay";
 import { isFields } from "@/lib/kube/fields";
 import { minutes } from "@/lib/kube/time";
@@ -52,15 +53,6 @@ const EXPECTED = 'Expected JSON Lines of {"at", "type", "object"}, as "refloat r
 /** A clock that is being corrected steps back less than this. Files joined in the wrong order step back more. */
 const CLOCK_SKEW = minutes(1);
 
-/** The error of `JSON.parse` is dropped, because it quotes the text, which may hold a Secret. */
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function readLine(bytes: Buffer, value: unknown, isFirst: boolean, defaultName: string): RecordedChange | undefined {
   if (!isUtf8(bytes)) throw new DumpError("not UTF-8 text, plain or gzipped");
   if (isFirst && !(isFields(value) && "object" in value)) throw new DumpError(`not a recording. ${EXPECTED}`);
@@ -82,7 +74,7 @@ export async function* readRecording(
     for await (const { bytes, isTerminated } of splitLines(decompress(input, () => (isCutOff = true)))) {
       // This also takes off a byte order mark and a carriage return.
       const text = bytes.toString().trim();
-      const value = text === "" ? undefined : parseJson(text);
+      const value = text === "" ? undefined : tryParseJson(text);
       if (!isTerminated && value === undefined && text.startsWith("{")) {
         isCutOff = true;
         break;

@@ -2,7 +2,6 @@ import type { Finding } from "@/lib/api/findings";
 import type { Ending } from "@/lib/api/vocabulary";
 import { isFolded, isReadable } from "@/lib/diagnosis/absence";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
-import { groupById } from "@/lib/diagnosis/finding";
 import { episodeKey, episodesOf, type Episode } from "@/lib/history/episode";
 import { leavesStuck, openingOf } from "@/lib/history/incidents/incident";
 import {
@@ -13,6 +12,7 @@ import {
   type Revision,
   type Wording,
 } from "@/lib/history/revisions";
+import { groupById } from "@/lib/kube/group-by";
 import { timestamp } from "@/lib/kube/time";
 import { MOST_LAG } from "@/server/features/history/context";
 import { changesBeforeFinding } from "@/server/features/history/read-changes";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { ClusterId } from "@/lib/api/clusters";
 import { compareText } from "@/lib/api/words";
-import { groupById } from "@/lib/diagnosis/finding";
 import { episodeKey, type Episode } from "@/lib/history/episode";
 import type { IncidentFacts, IncidentOpening } from "@/lib/history/incidents/incident";
+import { groupById } from "@/lib/kube/group-by";
 import { hours } from "@/lib/kube/time";
 import { Locks } from "@/server/store/locks";
 import { instant, type Database, type Tables } from "@/server/store/schema";

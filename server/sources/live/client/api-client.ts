@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Agent } from "node:http";
+import { tryParseJson } from "@/lib/api/json";
 import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
 import { Deadline } from "../../deadline";
@@ -50,12 +51,9 @@ class CredentialCache {
 }
 
 export function parseReply(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // Not the parser's message, which quotes the text.
-    throw new ApiError("error", "the server's answer is not JSON");
-  }
+  const reply = tryParseJson(text);
+  if (reply === undefined) throw new ApiError("error", "the server's answer is not JSON");
+  return reply;
 }
 
 /** Requests to one API server, over a pool of sockets. Every failure is an `ApiError`. */

@@ -1,4 +1,5 @@
 // client-node runs a plugin with no timeout and no KUBERNETES_EXEC_INFO, which many plugins need.
+import { tryParseJson } from "@/lib/api/json";
 import { textAt, timeAt } from "@/lib/kube/fields";
 import { runInGroup, type Output } from "./process-group";
 import type { ClusterEntry, ExecEntry } from "./read-files";
@@ -28,17 +29,13 @@ function explain({ failure, stderr }: Output, { installHint }: ExecEntry): strin
 }
 
 function readCredential(stdout: string): PluginCredential | undefined {
-  try {
-    const reply: unknown = JSON.parse(stdout);
-    const token = textAt(reply, "status.token");
-    const cert = textAt(reply, "status.clientCertificateData");
-    const key = textAt(reply, "status.clientKeyData");
-    return token || (cert && key)
-      ? { token, cert, key, expiresAt: timeAt(reply, "status.expirationTimestamp") }
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const reply = tryParseJson(stdout);
+  const token = textAt(reply, "status.token");
+  const cert = textAt(reply, "status.clientCertificateData");
+  const key = textAt(reply, "status.clientKeyData");
+  return token || (cert && key)
+    ? { token, cert, key, expiresAt: timeAt(reply, "status.expirationTimestamp") }
+    : undefined;
 }
 
 export async function runExecPlugin(
