@@ -21,6 +21,19 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(evidenceText(findings[0])).toBe("Event FailedCreatePort: No port could be created");
   });
 
+  test("a MachineSet that says in a condition why it cannot make a Machine is named with that error", () => {
+    const draft = buildCluster({ release });
+    for (const group of [draft.deployment, draft.machineSet]) set(group, { "spec.replicas": 3 });
+    draft.oldConditions(draft.machineSet, ["MachinesCreated=False/MachineCreationFailed"], {
+      ago: 0,
+      message: 'failed to apply Machine: machines "a" is forbidden: exceeded quota: tenant-limits',
+    });
+    draft.oldConditions(draft.machineSet, ["Resized=False/ScalingUp"], { ago: hours(1) });
+    expect(findingsIn(draft)).toMatchObject([
+      { summary: "MachineSet edge-1-workers-r1 cannot make a Machine: exceeded quota: tenant-limits" },
+    ]);
+  });
+
   test("an error that a group has overcome does not come back when its next rollout starts", () => {
     const draft = buildCluster({ release, members: 2 });
     for (const ago of [40, 25, 15])

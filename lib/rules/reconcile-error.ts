@@ -3,17 +3,19 @@ import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { accessFailureIn } from "@/lib/capi/analysis/cloud-errors";
 import { eventErrorsOf, type EventError } from "@/lib/capi/analysis/event-errors";
 import { type RepeatedError, awaitsLog, repeatedErrorsOf, isCloudConflict } from "@/lib/capi/analysis/logged-errors";
+import { troublesOf } from "@/lib/capi/analysis/troubles";
 import { isDenial } from "@/lib/capi/management/admission";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { ControlPlane } from "@/lib/capi/model/control-plane";
 import { Machine } from "@/lib/capi/model/machine";
 import { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
+import { hasReason } from "@/lib/kube/conditions";
 import { minutes } from "@/lib/kube/time";
 import { seenInLog } from "./logs";
-import { citeEvent, defineRule, offer, type Detection } from "./rule";
+import { cite, citeEvent, defineRule, offer, type Detection } from "./rule";
 
-const MAKES_MACHINE = /\bcreate\b.{0,60}\bmachine\b/i;
+const MAKES_MACHINE = /\b(?:create|apply)\b.{0,60}\bmachine\b/i;
 
 function describe(cluster: Cluster, resource: Resource, error: string, where: string) {
   const { kind } = resource;
@@ -46,6 +48,21 @@ const inLog = (cluster: Cluster, error: RepeatedError): Detection => ({
   ...seenInLog(cluster, error),
 });
 
+/** A MachineSet sends no Event when it cannot make a Machine. Only a condition of the v1beta1 family says why. */
+const inConditions = (cluster: Cluster): Detection[] =>
+  troublesOf(cluster).flatMap(({ resource, since }) => {
+    const condition = resource.isDeleting
+      ? undefined
+      : resource.conditionsOf("MachinesCreated").find(hasReason("MachineCreationFailed"));
+    if (!condition?.message || isDenial(condition.message)) return [];
+    return {
+      ...describe(cluster, resource, condition.message, "its MachinesCreated condition tells"),
+      since,
+      evidence: [cite(resource, condition)],
+      blocks: resource.ownerChain.slice(0, -1),
+    };
+  });
+
 export const reconcileError = defineRule({
   id: "reconcile-error",
   scope: "cluster",
@@ -61,9 +78,11 @@ export const reconcileError = defineRule({
     const logged = repeatedErrorsOf(cluster).filter(
       (error) => !isCloudConflict(cluster, error) && !announced.some(({ resource }) => resource === error.resource),
     );
-    return [
+    const repeated = [
       ...announced.filter(({ newest }) => !isDenial(newest.message)).map((error) => inEvents(cluster, error)),
       ...logged.map((error) => inLog(cluster, error)),
     ];
+    const stated = cluster.isDeleting ? [] : inConditions(cluster);
+    return [...stated, ...repeated.filter(({ object }) => !stated.some((it) => it.object === object))];
   },
 });
