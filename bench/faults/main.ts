@@ -59,7 +59,7 @@ async function run(trial: Trial): Promise<void> {
     tally.stuck += Number(facts.wasStuck);
     const verdict = wrong.length > 0 ? `WRONG: ${wrong.join(", ")}` : "right";
     const title = `${name} ${activity}, ${rhythm} ${planted.join(" and ") || "no fault"}, ${facts.wasStuck ? "stuck" : "converged"}`;
-    console.log([`${title}: ${verdict}`, ...told].join("\n    "));
+    console.log([`${title}: ${verdict}`, ...told, ...(facts.remedy ? [`Ran ${facts.remedy}`] : [])].join("\n    "));
     if (wrong.length > 0) {
       await writeFile(join(folder, `${name}.json`), JSON.stringify({ seed, ...trial, ...result }, null, 2));
       await refloat.saveRecordingOf(name);
