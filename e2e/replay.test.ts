@@ -33,16 +33,16 @@ async function episodesOf(input, ...flags) {
 
 test("prints what opened and closed, for a management cluster named after the file", async () => {
   await writeFile(join(cwd, "west.jsonl.gz"), gzipSync(MENDED));
-  const { status, stdout, stderr } = await run("replay", "west.jsonl.gz");
+  const { status, stdout, stderr } = await run("replay", "west.jsonl.gz", "--until", at(30));
   expect([status, stderr]).toEqual([1, ""]);
   expect(stdout.split("\n").map((line) => line.trim())).toEqual([
-    `west: a recording, from ${at(0)} to ${at(20)}`,
+    `west: a recording, from ${at(0)} to ${at(30)}`,
     "",
-    `${at(0)} opened WARNING The Cluster is marked Failed by an error that has since cleared`,
+    `${at(0)} opened WARNING The Cluster is marked Failed by an error that has since cleared: wiped`,
     "stale-failure on Cluster/retail/edge-1 in west",
     "Holds up retail/edge-1",
     expect.stringMatching(/^Since \S+Z or later$/),
-    `${at(20)} closed stale-failure on Cluster/retail/edge-1 in west, after 20 min`,
+    `${at(25)} closed stale-failure on Cluster/retail/edge-1 in west, after 25 min`,
     "",
     "1 finding and 0 advisories opened. Still open: 0.",
     "",
@@ -58,7 +58,7 @@ test("text from a recording cannot steer the terminal", async () => {
 
 test("lines after --until are not applied", async () => {
   expect(await episodesOf(MENDED, "--until", at(19))).toMatchObject([{ openedAt: at(0), closedAt: null }]);
-  expect(await episodesOf(MENDED, "--until", at(20))).toMatchObject([{ openedAt: at(0), closedAt: at(20) }]);
+  expect(await episodesOf(MENDED, "--until", at(26))).toMatchObject([{ openedAt: at(0), closedAt: at(25) }]);
 });
 
 test("time passes up to --until, with the configured patience", async () => {
