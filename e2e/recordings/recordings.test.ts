@@ -17,9 +17,9 @@ const UNTIL = "2026-12-26T12:00:00Z";
 /** As "rule since opened closed". */
 const EXPECTED = {
   "healthy-upgrade": [],
-  "missing-secret-in-a-loop": ["missing-reference 10:05:55 10:10:55 10:27:29"],
-  "nodes-never-join-in-a-loop": ["remediation-loop 10:10:07 10:40:07 10:43:37"],
-  "reworded-node-fault": ["node-unhealthy 10:10:05 10:20:05 10:27:47"],
+  "missing-secret-in-a-loop": ["missing-reference 10:05:55 10:10:55 10:32:29"],
+  "nodes-never-join-in-a-loop": ["node-not-joined 10:10:18 10:30:36 10:48:37"],
+  "reworded-node-fault": ["node-unhealthy 10:10:05 10:20:05 10:32:47"],
 };
 
 const pathOf = (name) => join(import.meta.dirname, `${name}.jsonl.gz`);
