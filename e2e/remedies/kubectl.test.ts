@@ -82,7 +82,9 @@ describe(`on ${release}`, () => {
     await server.installCrds(generationOf(release));
     const kubeconfig = await writeKubeconfig(join(server.folder, "for-refloat"), [server.context()]);
     const managementClusters = [{ context: CONTEXT, name: "west", kubeconfig, allowWrites: true }];
-    flags = ["--config", await writeImpatientConfig(server.folder, { managementClusters }, ["move-leaves-behind"])];
+    // Refloat may see the provider while it is being loaded, and then dates its fault to the present.
+    const atOnce = ["move-leaves-behind", "provider-down", "webhook-down"];
+    flags = ["--config", await writeImpatientConfig(server.folder, { managementClusters }, atOnce)];
     refloat = await startRefloat(flags);
     env = { HOME: server.folder, KUBECONFIG: "", PATH: dirname(server.kubectl) + delimiter + process.env.PATH };
   });
