@@ -10,7 +10,7 @@ import { CAPI_GROUP } from "@/lib/capi/names";
 import { hasReason, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import type { ObjectRef } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
-import { howToReadLog, logStateOf, type LogState } from "./logs";
+import { howToReadLog, loggedErrorsIn, logStateOf, type LogState } from "./logs";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings } from "./wording";
 
@@ -37,10 +37,10 @@ function adviceOn(
       commands: [patch ? ["patch", ...target, "--type=json", `--patch=${JSON.stringify(patch)}`] : ["edit", ...target]],
     };
   }
-  const where =
-    (errors.length > 0 && !log) || log?.state === "has-errors"
-      ? "Repair the cause in the message."
-      : "Its status gives no reason, so read the log of the controller that owns the finalizer.";
+  const isCauseKnown = log ? log.state === "has-errors" : errors.length > 0;
+  const where = isCauseKnown
+    ? "Repair the cause in the message."
+    : "Its status gives no reason, so read the log of the controller that owns the finalizer.";
   return {
     advice: `${where} Removing the finalizer would skip that controller's clean-up, and may abandon cloud resources.`,
   };
@@ -73,7 +73,7 @@ function toDetection(cluster: Cluster, resource: Resource): Detection {
       many: `The deletion of {n} ${resource.kind}s does not finish`,
     },
     evidence: [
-      ...(log?.state === "has-errors" ? log.evidence : []),
+      ...loggedErrorsIn(log),
       ...citeConditions(resource, errors),
       ...(lost ? [cite(lost, `${lost.kind} ${lost.name} is already gone, although it should be deleted last`)] : []),
       {

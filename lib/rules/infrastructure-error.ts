@@ -6,7 +6,7 @@ import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { isCapiGroup } from "@/lib/capi/names";
 import { minutes } from "@/lib/kube/time";
-import { logStateOf } from "./logs";
+import { loggedErrorsIn, logStateOf } from "./logs";
 import { orReplace } from "./replacement";
 import { cite, citeConditions, defineRule, offer, type Detection } from "./rule";
 import { byGroup, signatureOf } from "./wording";
@@ -81,7 +81,7 @@ function toDetection(cluster: Cluster, error: ProviderError): Detection {
     since,
     undated,
     summary: summaryOf(error),
-    evidence: [...(log?.state === "has-errors" ? log.evidence : []), ...citeConditions(holder, conditions), ...node],
+    evidence: [...loggedErrorsIn(log), ...citeConditions(holder, conditions), ...node],
     ...adviceOn(error),
     // Without its cloud a provider can delete nothing either.
     blocks: access && [...blockedBy(holder), ...cluster.resources.filter(({ isDeleting }) => isDeleting)],

@@ -64,3 +64,7 @@ export function logStateOf(cluster: Cluster, top: Resource, holder: Resource): L
     evidence: [cite(holder, `The provider has logged no error on it since ${timestamp(since)}`)],
   };
 }
+
+/** Cite these first, so that the summary ends in the logged error. */
+export const loggedErrorsIn = (log: LogState | undefined): Citation[] =>
+  log?.state === "has-errors" ? log.evidence : [];

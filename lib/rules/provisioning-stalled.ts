@@ -9,7 +9,7 @@ import { providerOf } from "@/lib/capi/providers";
 import { isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { textAt } from "@/lib/kube/fields";
 import { latest, minutes } from "@/lib/kube/time";
-import { howToReadLog, logStateOf, type LogState } from "./logs";
+import { howToReadLog, loggedErrorsIn, logStateOf, type LogState } from "./logs";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 import { citeWarnings } from "./wording";
 
@@ -96,7 +96,7 @@ function detectOnResource(cluster: Cluster, top: Resource | undefined, since: nu
         ? { one: `A server does not come up${silence}`, many: "{n} servers do not come up" }
         : `The ${holder.kind} does not become ready${silence}`,
       evidence: [
-        ...(log.state === "has-errors" ? log.evidence : []),
+        ...loggedErrorsIn(log),
         ...warnings,
         ...(isSilent ? [state, ...reported] : [...reported, state]),
         ...(step ? [cite(holder, step.detail)] : []),

@@ -48,7 +48,7 @@ const inLog = (cluster: Cluster, error: RepeatedError): Detection => ({
   ...seenInLog(cluster, error),
 });
 
-/** A MachineSet sends no Event when it cannot make a Machine. Only a condition of the v1beta1 family says why. */
+/** A MachineSet that cannot make a Machine says why in a condition of the v1beta1 family. */
 const inConditions = (cluster: Cluster): Detection[] =>
   troublesOf(cluster).flatMap(({ resource, since }) => {
     const condition = resource.isDeleting

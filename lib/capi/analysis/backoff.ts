@@ -10,7 +10,7 @@ const READ_LAG = minutes(2);
 export const nextTryBy = (firstAt: number, lastAt: number): number =>
   lastAt + Math.min(LONGEST_BACKOFF, 1.5 * (lastAt - firstAt) + READ_LAG);
 
-/** After a burst, client-go lets one Event about an object through every five minutes. */
+/** After a burst, client-go lets one Event about an object through every five minutes. The sixth is for its delivery. */
 const THROTTLED_EVENTS = minutes(6);
 
 /** An Event that has not come again by then has ended. */

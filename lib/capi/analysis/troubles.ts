@@ -49,9 +49,11 @@ function withoutWaiting(cluster: Cluster, troubles: Trouble[]): Trouble[] {
   const controlPlane = cluster.controlPlane?.target;
   const inInfrastructure = below(cluster.infrastructure?.target);
   const inControlPlane = below(controlPlane);
-  // What is not being deleted yet only waits for its turn.
-  const deleting = troubles.filter(({ resource }) => resource.isDeleting);
-  if (cluster.isDeleting) return deleting.length > 0 ? deleting : troubles;
+  if (cluster.isDeleting) {
+    // What is not being deleted yet only waits for its turn.
+    const deleting = troubles.filter(({ resource }) => resource.isDeleting);
+    return deleting.length > 0 ? deleting : troubles;
+  }
   if (!cluster.hasInfrastructure && inInfrastructure.length > 0) return inInfrastructure;
   // All else waits for the infrastructure, even if its controller has never got as far as to say anything.
   const infrastructure = cluster.infrastructure?.target;
