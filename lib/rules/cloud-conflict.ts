@@ -32,7 +32,9 @@ function inEvents(cluster: Cluster, holder: Resource): Detection[] {
   if (holder.isProvisioned || holder.isDeleting) return [];
   const event = cluster
     .eventsAbout(holder)
-    .find(({ type, message, count }) => type === "Warning" && isConflict(message) && count > 1);
+    .filter(({ type, message, count }) => type === "Warning" && isConflict(message) && count > 1)
+    .sort((a, b) => (a.lastSeen ?? 0) - (b.lastSeen ?? 0))
+    .at(-1);
   return event
     ? [
         describe(holder, {

@@ -34,6 +34,17 @@ describe.each(RELEASES)("on %s", (release) => {
     ]);
   });
 
+  test.each([[[0, 1]], [[1, 0]]])("a conflict that has ended does not hide one that goes on, in order %j", (order) => {
+    const draft = buildCluster({ release });
+    const { infrastructure } = addWorker(draft, "server", hours(2));
+    for (const index of order) {
+      const [first, last] = index === 0 ? [100, 99] : [40, 1];
+      const event = draft.event(infrastructure, "FailedCreate", `Port ${index} already exists`, { ago: minutes(last) });
+      set(event, { count: 5, firstTimestamp: draft.ago(minutes(first)) });
+    }
+    expect(rulesIn(draft)).toEqual(["cloud-conflict"]);
+  });
+
   test("an error that a group has overcome does not come back when its next rollout starts", () => {
     const draft = buildCluster({ release, members: 2 });
     for (const ago of [40, 25, 15])
