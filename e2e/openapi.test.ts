@@ -153,7 +153,7 @@ test.each([
   ["GET /api/v1/moves/readiness", { managementCluster: "eu-west", namespace: "absent" }, 404],
   ["POST /api/v1/plans", { remedy: "pause" }, 400],
   ["POST /api/v1/plans", { managementCluster: "eu-west", remedy: "pause", object: "Cluster/no/such" }, 404],
-  ["POST /api/v1/plans", { object: "x".repeat(20_000) }, 413],
+  ["POST /api/v1/plans", { object: "x".repeat(2 ** 21) }, 413],
   ["POST /api/v1/plans", {}, 415, { "content-type": "text/plain" }],
   ["POST /api/v1/actions", { planId: "none" }, 403, { origin: "https://example.com" }],
   ["POST /api/v1/actions", { planId: "none" }, 404],

@@ -14,7 +14,7 @@ test.each([
   ["another port's Origin", 403, { origin: "http://127.0.0.1:1" }, PAUSE],
   ["an opaque Origin", 403, { origin: "null" }, PAUSE],
   ["a form's media type", 415, { "content-type": "text/plain" }, PAUSE],
-  ["a large body", 413, {}, { ...PAUSE, object: "x".repeat(20_000) }],
+  ["a large body", 413, {}, { ...PAUSE, object: "x".repeat(2 ** 21) }],
   ["broken JSON", 400, {}, "{"],
   ["an unknown key", 400, {}, { ...PAUSE, force: true }],
 ])("both routes refuse %s", async (_, status, headers, body) => {

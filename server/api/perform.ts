@@ -26,7 +26,8 @@ export function validate<Input>(schema: z.ZodType<Input>, input: unknown, title:
   throw refusal(400, title, result.error.issues.map(describeIssue).join("; "));
 }
 
-const MAX_BODY_BYTES = 16 * 1024;
+/** Room for the longest text that any schema allows, even if JSON escapes every character. */
+const MAX_BODY_BYTES = 2 ** 21;
 
 /** Counts what arrives, because a chunked request states no length. */
 async function readBody({ body }: Request): Promise<string> {

@@ -72,3 +72,10 @@ test.each(Object.keys(EXPORTS))("text from clusters and people adds nothing to t
     { seed: 17, numRuns: 150 },
   );
 });
+
+test.each(Object.keys(EXPORTS))("a %s holds no control or direction character", (name) => {
+  const markdown = EXPORTS[name]("\u202e# a\u001b[2J\u009b\u2066\r\nb\rc\td");
+  expect(markdown).not.toMatch(/[\r\u001b\u009b\u202e\u2066]/);
+  expect(structureOf(markdown)).toEqual(structureOf(EXPORTS[name]("x")));
+  expect(parse(markdown)).toContainEqual(expect.objectContaining({ type: "code", value: "�# a�[2J��\nb\nc\td" }));
+});

@@ -45,8 +45,11 @@ const section = (title: string, items: readonly BlockContent[][], ifEmpty: strin
   items.length > 0 ? list(items) : paragraph(ifEmpty),
 ];
 
+/** Control and direction characters would act in a terminal or an editor. A space in their place could start markup. */
 const render = (children: BlockContent[]): string =>
-  toMarkdown({ type: "root", children }, { bullet: "-", extensions: [gfmToMarkdown()] });
+  toMarkdown({ type: "root", children }, { bullet: "-", extensions: [gfmToMarkdown()] })
+    .replace(/\r\n?/g, "\n")
+    .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, "\uFFFD");
 
 /** The address of an incident's page. */
 type UrlOf = (incidentId: string) => string;
