@@ -1,10 +1,12 @@
+import { memoize } from "@/lib/kube/memoize";
+
 // Vendors add to a Kubernetes version, as in v1.33.4-vendor.2 or v1.33.4+vendor1. A pre-release is no such suffix.
 const VERSION = /^v?(\d+(?:\.\d+){0,2}(?:-(?:alpha|beta|rc)\.\d+)?)(?:[-+](.+))?$/;
 
-function parse(version: string): { parts: string[]; suffix?: string } {
+const parse = memoize((version: string): { parts: string[]; suffix?: string } => {
   const [, release = version, suffix] = VERSION.exec(version) ?? [];
   return { parts: release.split("."), suffix };
-}
+});
 
 /**
  * A managed control plane is asked for "v1.34" and reports "v1.34.0". A suffix counts only where both have one.
@@ -18,7 +20,7 @@ export function differ(a: string | undefined, b: string | undefined): boolean {
 }
 
 /** "v1.33.4+vendor1" gives "v1.33.4". */
-export const withoutSuffix = (version: string): string => `v${parse(version).parts.join(".")}`;
+export const withoutSuffix = memoize((version: string) => `v${parse(version).parts.join(".")}`);
 
 /** A distribution may have version numbers of its own, as OpenShift's 4.19 is. They say nothing of Kubernetes'. */
 export const isKubernetesVersion = (version: string): boolean => /^v?1\./.test(version);

@@ -17,8 +17,13 @@ export interface Condition {
 const statusOf = (status: unknown): Condition["status"] =>
   status === "True" || status === true ? "True" : status === "False" || status === false ? "False" : "Unknown";
 
-export function readConditions(root: unknown, path: string, family: Condition["family"]): Condition[] {
-  const conditions: Condition[] = [];
+/** Appends them to `conditions`, which it returns. */
+export function readConditions(
+  root: unknown,
+  path: string,
+  family: Condition["family"],
+  conditions: Condition[] = [],
+): Condition[] {
   for (const raw of listAt(root, path)) {
     const type = isFields(raw) && asText(raw.type);
     if (!type) continue;

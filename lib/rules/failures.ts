@@ -3,14 +3,14 @@ import { hostOf } from "@/lib/capi/analysis/blocked-by";
 import { assessFailure, type FailureAssessment } from "@/lib/capi/analysis/failure-source";
 import { mayMaskErrors } from "@/lib/capi/analysis/logged-errors";
 import { isConflict } from "@/lib/capi/analysis/provider-errors";
-import { perCluster, type Cluster } from "@/lib/capi/model/cluster";
-import type { Resource } from "@/lib/capi/model/resource";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { perResource, type Resource } from "@/lib/capi/model/resource";
 import { isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
 import { logStateOf } from "./logs";
 import { cite, type Citation } from "./rule";
 
-export const failuresIn = perCluster((cluster: Cluster): readonly FailureAssessment[] =>
+export const failuresIn = perResource((cluster: Cluster): readonly FailureAssessment[] =>
   cluster.resources.flatMap((resource) => assessFailure(cluster, resource) ?? []),
 );
 

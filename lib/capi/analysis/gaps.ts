@@ -1,8 +1,8 @@
 import { versionOf, type GroupKind } from "@/lib/kube/identity";
-import { perCluster, type Cluster } from "../model/cluster";
-import type { Resource } from "../model/resource";
+import type { Cluster } from "../model/cluster";
+import { perResource, type Resource } from "../model/resource";
 import { CAPI_GROUP } from "../names";
-import { kindsOf, unlistedKindsOf } from "./cluster-kinds";
+import { danglingLinksOf, kindsOf, unlistedKindsOf } from "./cluster-kinds";
 
 /** Something that keeps Refloat from reading a cluster in full, so that it cannot call it healthy. */
 export type Gap =
@@ -14,12 +14,12 @@ export type Gap =
 const isTooOld = ({ group, object }: Resource): boolean =>
   group === CAPI_GROUP && versionOf(object.apiVersion).startsWith("v1alpha");
 
-export const gapsOf = perCluster((cluster: Cluster): readonly Gap[] => {
+export const gapsOf = perResource((cluster: Cluster): readonly Gap[] => {
   const unlisted = unlistedKindsOf(cluster);
   const old = cluster.resources.find(isTooOld);
-  const nameless = cluster.resources.flatMap((from) =>
-    from.links.filter(({ ref }) => !ref.name).map(({ ref }): Gap => ({ type: "nameless", from, kind: ref })),
-  );
+  const nameless = danglingLinksOf(cluster)
+    .filter(({ ref }) => !ref.name)
+    .map(({ from, ref }): Gap => ({ type: "nameless", from, kind: ref }));
   return [
     ...(old ? [{ type: "too-old", object: old, version: versionOf(old.object.apiVersion) } as const] : []),
     ...nameless,

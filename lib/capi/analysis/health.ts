@@ -6,7 +6,7 @@ import { ControlPlane } from "../model/control-plane";
 import { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
 import { isHealthCondition, isNormal } from "../model/polarity";
-import type { Resource } from "../model/resource";
+import { perResource, type Resource } from "../model/resource";
 import { conditionTypes } from "../providers";
 
 export interface Health {
@@ -81,7 +81,7 @@ function groupHealth(group: MachineGroup): Health {
   return ready < desired ? health("unready", label, []) : health("ready", label, reported?.conditions ?? []);
 }
 
-export function healthOf(resource: Resource): Health {
+export const healthOf = perResource((resource): Health => {
   if (resource.isDeleting) {
     const conditions = resource instanceof Machine ? resource.deletion?.conditions : resource.conditionsOf("Deleting");
     return health("changing", "Deleting", conditions ?? [], resource.deletingSince);
@@ -97,7 +97,7 @@ export function healthOf(resource: Resource): Health {
     resource instanceof Cluster ? resource.hasInfrastructure && resource.isInitialized : resource.isProvisioned;
   if (provisioned === undefined) return health("silent", resource.object.status ? "Present" : "No status", []);
   return provisioned ? health("ready", "Ready", []) : health("changing", "Provisioning", [], resource.createdAt);
-}
+});
 
 /** For a healthy cluster: the last time that one of its parts became ready, or stopped changing. */
 export function settledSince(cluster: Cluster): number | undefined {

@@ -4,12 +4,12 @@ import { isFalse, isNotTrue, timesOf } from "@/lib/kube/conditions";
 import { timeAt } from "@/lib/kube/fields";
 import { claimOn } from "@/lib/kube/object";
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { perCluster, type Cluster } from "../model/cluster";
+import type { Cluster } from "../model/cluster";
 import { ControlPlane } from "../model/control-plane";
 import type { Machine } from "../model/machine";
 import { MachineGroup, MachinePool } from "../model/machine-group";
 import { isHealthCondition } from "../model/polarity";
-import type { Resource } from "../model/resource";
+import { perResource, type Resource } from "../model/resource";
 import { COMPONENTS, conditionTypes } from "../providers";
 import { differ } from "../versions";
 import { connectionOf } from "./connection";
@@ -87,7 +87,7 @@ function capacityOf(cluster: Cluster, group: MachineGroup): Capacity {
   return { group, wanted, serving: Math.min(serving, wanted), lost, down };
 }
 
-const capacitiesOf = perCluster((cluster: Cluster) => {
+const capacitiesOf = perResource((cluster: Cluster) => {
   const controlPlane = cluster.controlPlane?.target;
   const groups = cluster.workerGroups.filter(({ isDeleting }) => !isDeleting);
   const workers = groups.map((group) => capacityOf(cluster, group));

@@ -1,7 +1,8 @@
 // Cluster API's MachineSet preflight checks. While one fails, a MachineSet deletes Machines but creates none.
 import { coerce, gte, parse } from "semver";
 import { coreVersionIn, installationsIn, isCoreProvider } from "@/lib/capi/management/installations";
-import { perCluster, type Cluster } from "@/lib/capi/model/cluster";
+import type { Cluster } from "@/lib/capi/model/cluster";
+import { perResource } from "@/lib/capi/model/resource";
 import type { ControlPlane } from "@/lib/capi/model/control-plane";
 import type { MachineGroup } from "@/lib/capi/model/machine-group";
 import { ANNOTATION } from "@/lib/capi/names";
@@ -36,7 +37,7 @@ function skippedChecks({ reader }: Cluster, group: MachineGroup, bootstrap: Obje
 }
 
 /** A feature gate turns the checks on. It is off by default before Cluster API v1.9. */
-const runsPreflightChecks = perCluster(({ reader, workerGroups }): boolean => {
+const runsPreflightChecks = perResource(({ reader, workerGroups }: Cluster): boolean => {
   const [core] = installationsIn(reader).find(isCoreProvider)?.controllers ?? [];
   const gate = /MachineSetPreflightChecks=(true|false)/i.exec(core?.featureGates ?? "")?.[1];
   if (gate) return gate.toLowerCase() === "true";

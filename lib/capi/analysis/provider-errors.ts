@@ -1,9 +1,9 @@
 import { isNotTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { perCluster, type Cluster } from "../model/cluster";
+import type { Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
 import { MachinePool } from "../model/machine-group";
-import type { Resource } from "../model/resource";
+import { perResource, type Resource } from "../model/resource";
 import { INFRASTRUCTURE_GROUP } from "../names";
 import { matchesPattern, providerOf } from "../providers";
 import { hostOf } from "./blocked-by";
@@ -65,7 +65,7 @@ function natureOf(cluster: Cluster, holder: Resource, conditions: Condition[]): 
 }
 
 /** The objects through which the infrastructure provider serves a cluster. */
-export const infrastructureOf = perCluster((cluster: Cluster): readonly Resource[] => {
+export const infrastructureOf = perResource((cluster: Cluster): readonly Resource[] => {
   const controlPlane = cluster.controlPlane?.target;
   const linked = [cluster, ...cluster.machines, ...cluster.pools].flatMap(
     ({ infrastructure }) => infrastructure?.target ?? [],
@@ -75,7 +75,7 @@ export const infrastructureOf = perCluster((cluster: Cluster): readonly Resource
   return [...new Set([...linked, ...loose, ...(controlPlane?.isManaged ? [controlPlane] : [])])];
 });
 
-export const providerErrorsOf = perCluster((cluster: Cluster): readonly ProviderError[] => {
+export const providerErrorsOf = perResource((cluster: Cluster): readonly ProviderError[] => {
   return infrastructureOf(cluster).flatMap((top) => {
     const holder = top.subtree.findLast(reportsError);
     if (!holder) return [];

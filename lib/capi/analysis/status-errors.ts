@@ -4,7 +4,7 @@ import { isTrue, type Condition } from "@/lib/kube/conditions";
 import { textAt } from "@/lib/kube/fields";
 import { POINTS_TO_LOG } from "@/lib/kube/innermost-error";
 import { isActivity, isNormal } from "../model/polarity";
-import type { Resource } from "../model/resource";
+import { perResource, type Resource } from "../model/resource";
 import { providerOf } from "../providers";
 
 const FAILURE_REASON = /Fail|Error/;
@@ -66,7 +66,7 @@ function plainReasonOf({ object, isProvisioned, isDeleting }: Resource): Conditi
 }
 
 /** A provider's own conditions name the error. `Ready` often decays to "1 of 2 completed", so it is the last resort. */
-export function errorsOn(resource: Resource): Condition[] {
+export const errorsOn = perResource((resource): Condition[] => {
   const reported = [
     ...resource.conditions.filter((it) => isError(resource, it)),
     ...errorFieldsOf(resource),
@@ -75,7 +75,7 @@ export function errorsOn(resource: Resource): Condition[] {
   const errors = reported.filter((it) => !providerOf(resource).isWait?.(it));
   const own = errors.filter(({ type }) => type !== "Ready");
   return own.length > 0 ? own : errors;
-}
+});
 
 export const reportsError = (resource: Resource): boolean => errorsOn(resource).length > 0;
 

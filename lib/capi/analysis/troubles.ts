@@ -1,9 +1,9 @@
 import { timesOf } from "@/lib/kube/conditions";
 import { earliest, latest } from "@/lib/kube/time";
-import { perCluster, type Cluster } from "../model/cluster";
+import type { Cluster } from "../model/cluster";
 import { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
-import type { Resource } from "../model/resource";
+import { perResource, type Resource } from "../model/resource";
 import { healthOf, isSettled, type Health } from "./health";
 
 export interface Trouble {
@@ -41,7 +41,7 @@ function deepestTroubles(resource: Resource): Trouble[] {
 }
 
 /** What keeps a cluster from being healthy, except objects that only wait for its infrastructure or control plane. */
-export const troublesOf = perCluster((cluster: Cluster) => withoutWaiting(cluster, deepestTroubles(cluster)));
+export const troublesOf = perResource((cluster: Cluster) => withoutWaiting(cluster, deepestTroubles(cluster)));
 
 function withoutWaiting(cluster: Cluster, troubles: Trouble[]): Trouble[] {
   const below = (top: Resource | undefined) =>

@@ -1,6 +1,7 @@
 // A Machine that does not come up is often the first of its version, whose image is missing or broken.
 import { listNames } from "@/lib/api/words";
-import { perCluster, type Cluster } from "../model/cluster";
+import type { Cluster } from "../model/cluster";
+import { perResource } from "../model/resource";
 import type { MachineGroup } from "../model/machine-group";
 import { differ } from "../versions";
 
@@ -14,7 +15,7 @@ function describe(cluster: Cluster, group: MachineGroup): string | undefined {
 }
 
 /** For each group that has never had a Node of the version that it asks for, a sentence that says so. */
-export const untriedVersionsOf = perCluster(
+export const untriedVersionsOf = perResource(
   (cluster: Cluster): ReadonlyMap<MachineGroup, string | undefined> =>
     new Map(cluster.groups.map((group) => [group, describe(cluster, group)])),
 );

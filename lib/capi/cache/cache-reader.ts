@@ -26,6 +26,9 @@ const readEventOnce = derived(readEvent);
  */
 export class CacheReader {
   private readonly indexKeys = new Set<string>();
+  /** The members of the clusters that were read, and the namespaces. A change to an object in them is noticed already. */
+  private readonly members = new Set<KubeObject>();
+  private readonly namespaces = new Set<string>();
 
   constructor(
     private readonly cache: ObjectCache,
@@ -80,7 +83,9 @@ export class CacheReader {
 
   /** Everything that names this cluster by label or by `spec.clusterName`, and the Cluster itself. */
   membersOf(namespace: string, name: string): KubeObject[] {
-    return this.byIndex(indexKey.cluster(namespace, name));
+    const members = this.byIndex(indexKey.cluster(namespace, name));
+    for (const member of members) this.members.add(member);
+    return members;
   }
 
   /** Only a new sync status runs a rule again that read this. */
@@ -120,15 +125,17 @@ export class CacheReader {
 
   /** A rule that reads this is not run again when only a status in the namespace changes. */
   inNamespace(namespace: string): KubeObject[] {
+    this.namespaces.add(namespace);
     return this.byIndex(indexKey.namespace(namespace));
   }
 
   /** Records a read of `inNamespace`, for a caller that has kept what it derived from that by `epoch`. */
   dependOnNamespace(namespace: string): void {
+    this.namespaces.add(namespace);
     this.note(indexKey.namespace(namespace));
   }
 
-  ownedBy(owner: KubeObject): KubeObject[] {
+  ownedBy(owner: KubeObject, key = keyOf(owner)): KubeObject[] {
     const { uid, name } = owner.metadata;
     // An object left behind by an earlier owner of the same name is not this one's.
     const isOwner = (reference: { kind: string; name: string; apiVersion: string; uid?: string }) =>
@@ -136,7 +143,7 @@ export class CacheReader {
       reference.name === name &&
       groupOf(reference.apiVersion) === groupOf(owner.apiVersion) &&
       (!uid || !reference.uid || reference.uid === uid);
-    const owned = this.cache.byIndex(indexKey.ownedBy(keyOf(owner)));
+    const owned = this.cache.byIndex(indexKey.ownedBy(key));
     for (const object of [owner, ...owned]) if (!this.isCovered(object)) this.note(indexKey.object(keyOf(object)));
     return owned.filter((object) => object.metadata.ownerReferences?.some(isOwner)).sort(byIdentity);
   }
@@ -176,7 +183,8 @@ export class CacheReader {
   }
 
   private isCovered(object: KubeObject): boolean {
-    return this.indexKeys.has(clusterIndexKeyOf(object) ?? "") || this.indexKeys.has(namespaceIndexKeyOf(object) ?? "");
+    if (this.members.has(object)) return true;
+    return this.namespaces.has(object.metadata.namespace ?? "") && namespaceIndexKeyOf(object) !== undefined;
   }
 
   private note(name: string): void {

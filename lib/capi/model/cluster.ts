@@ -22,8 +22,6 @@ export class Cluster extends Resource {
   churn: Churn = {};
   /** The source has only parts of it, and `object` stands in for the Cluster. */
   isPartial = false;
-  /** What `perCluster` has computed, by function. */
-  readonly derived = new Map<unknown, unknown>();
   private allResources?: Resource[];
   private allMachines?: Machine[];
 
@@ -55,7 +53,8 @@ export class Cluster extends Resource {
 
   /** The control plane, and the worker groups. */
   get groups(): MachineGroup[] {
-    return [this.controlPlane?.target ?? [], this.workerGroups].flat();
+    const controlPlane = this.controlPlane?.target;
+    return controlPlane ? [controlPlane, ...this.workerGroups] : this.workerGroups;
   }
 
   get pools(): MachinePool[] {
@@ -129,15 +128,4 @@ export class Cluster extends Resource {
   eventsAbout(resource: Resource): KubeEvent[] {
     return this.reader.eventsAbout(resource);
   }
-}
-
-/**
- * Computes once what several rules derive from a cluster. A model never changes: a new one is built instead.
- * A WeakMap would keep each model alive until a full garbage collection.
- */
-export function perCluster<Value>(compute: (cluster: Cluster) => Value): (cluster: Cluster) => Value {
-  return (cluster) => {
-    if (!cluster.derived.has(compute)) cluster.derived.set(compute, compute(cluster));
-    return cluster.derived.get(compute) as Value;
-  };
 }

@@ -6,9 +6,21 @@ import { ANNOTATION } from "../names";
 import { providerOf } from "../providers";
 import { differ } from "../versions";
 import { Machine } from "./machine";
-import { Resource, type Link } from "./resource";
+import { perResource, Resource, type Link } from "./resource";
 
 const REVISION = "machinedeployment.clusters.x-k8s.io/revision";
+
+const rolloutConditionsOf = perResource((group: MachineGroup): Condition[] => {
+  const rollingOut = group.conditionsOf("RollingOut").filter(isTrue);
+  const outdated =
+    rollingOut.length > 0 ? group.machines.filter((it) => it.conditionsOf("UpToDate").some(isFalse)) : [];
+  if (outdated.length > 0 && outdated.every(({ isOutdatedOnlyBySuffix }) => isOutdatedOnlyBySuffix)) return [];
+  return [
+    ...rollingOut,
+    ...group.conditionsOf("MachinesSpecUpToDate").filter(isFalse),
+    ...group.conditionsOf("Ready").filter(hasReason("RollingUpdateInProgress")),
+  ];
+});
 
 /** Whatever keeps a number of Machines: a control plane, MachineDeployment, MachineSet or MachinePool. */
 export class MachineGroup extends Resource {
@@ -45,15 +57,7 @@ export class MachineGroup extends Resource {
   }
 
   get rolloutConditions(): Condition[] {
-    const rollingOut = this.conditionsOf("RollingOut").filter(isTrue);
-    const outdated =
-      rollingOut.length > 0 ? this.machines.filter((it) => it.conditionsOf("UpToDate").some(isFalse)) : [];
-    if (outdated.length > 0 && outdated.every(({ isOutdatedOnlyBySuffix }) => isOutdatedOnlyBySuffix)) return [];
-    return [
-      ...rollingOut,
-      ...this.conditionsOf("MachinesSpecUpToDate").filter(isFalse),
-      ...this.conditionsOf("Ready").filter(hasReason("RollingUpdateInProgress")),
-    ];
+    return rolloutConditionsOf(this);
   }
 
   get scalingConditions(): Condition[] {
@@ -136,11 +140,13 @@ export class MachineSet extends MachineGroup {
 }
 
 export class MachineDeployment extends MachineGroup {
+  private newestSet?: MachineSet;
+
   get currentSet(): MachineSet | undefined {
-    return this.children
+    return (this.newestSet ??= this.children
       .filter((child) => child instanceof MachineSet)
       .toSorted((a, b) => a.revision - b.revision || (a.createdAt ?? 0) - (b.createdAt ?? 0))
-      .at(-1);
+      .at(-1));
   }
 
   override isOutdated(machine: Machine): boolean {

@@ -5,7 +5,7 @@ import { earliest, hours, latest, seconds } from "@/lib/kube/time";
 import { ANNOTATION, LABEL } from "../names";
 import { differ, isKubernetesVersion, withoutSuffix } from "../versions";
 import { readDeletion, type Deletion } from "./machine-deletion";
-import { Resource, type Link } from "./resource";
+import { perResource, Resource, type Link } from "./resource";
 
 export interface NodeHealth {
   /** `none`: it never had a Node. `uninspected`: the controllers cannot tell, which says nothing about the Node. */
@@ -19,6 +19,19 @@ const JOINS_WITHIN = hours(1);
 
 const isMissing = hasReason("NodeNotFound", "NodeDeleted");
 const isUninspected = hasReason("ConnectionDown", "InspectionFailed", "NodeInspectionFailed", "InternalError");
+
+const nodeOf = perResource((machine: Machine): NodeHealth => {
+  const all = machine.conditionsOf("NodeReady", "NodeHealthy");
+  const conditions = all.filter(isNotTrue);
+  const since = earliest(timesOf(conditions));
+  if (!machine.nodeName) return { state: "none", since, conditions };
+  // Without a connection the v1beta1 condition keeps its last value, whatever that was.
+  if (all.length === 0 || conditions.some(isUninspected)) return { state: "uninspected", since, conditions };
+  const missing = conditions.filter(isMissing);
+  if (missing.length > 0) return { state: "missing", since: latest(timesOf(missing)), conditions: missing };
+  if (conditions.length === 0) return { state: "healthy", since: latest(timesOf(all)), conditions: all };
+  return { state: conditions.every(hasReason("Deleting")) ? "uninspected" : "unhealthy", since, conditions };
+});
 
 export class Machine extends Resource {
   infrastructure?: Link;
@@ -123,16 +136,7 @@ export class Machine extends Resource {
   }
 
   get node(): NodeHealth {
-    const all = this.conditionsOf("NodeReady", "NodeHealthy");
-    const conditions = all.filter(isNotTrue);
-    const since = earliest(timesOf(conditions));
-    if (!this.nodeName) return { state: "none", since, conditions };
-    // Without a connection the v1beta1 condition keeps its last value, whatever that was.
-    if (all.length === 0 || conditions.some(isUninspected)) return { state: "uninspected", since, conditions };
-    const missing = conditions.filter(isMissing);
-    if (missing.length > 0) return { state: "missing", since: latest(timesOf(missing)), conditions: missing };
-    if (conditions.length === 0) return { state: "healthy", since: latest(timesOf(all)), conditions: all };
-    return { state: conditions.every(hasReason("Deleting")) ? "uninspected" : "unhealthy", since, conditions };
+    return nodeOf(this);
   }
 
   /** When it became Ready with a healthy Node. Nothing while it is not. */

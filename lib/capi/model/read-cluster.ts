@@ -140,7 +140,7 @@ class TreeBuilder {
 
   /** Objects that a provider's object owns, such as a server object below an infrastructure machine. */
   private placeOwned(owner: Resource): void {
-    for (const object of this.cluster.reader.ownedBy(owner.object)) {
+    for (const object of this.cluster.reader.ownedBy(owner.object, owner.key)) {
       const group = groupOf(object.apiVersion);
       const isProviders = group !== CAPI_GROUP && (isCapiGroup(group) || object.status !== undefined);
       if (isProviders && !object.kind.endsWith("Template") && !this.placed.has(keyOf(object)))

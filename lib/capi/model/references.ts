@@ -42,8 +42,9 @@ function targetOf(
   if (path === "spec.topology.classRef") return named(CLUSTER_CLASS, home, name);
   if (path.endsWith(".bootstrap.dataSecretName")) return named(SECRET, home, name);
 
-  const { readReference, referenceKinds = {} } = providerOf(from);
-  const [, known] = Object.entries(referenceKinds).find(([end]) => path.endsWith(end)) ?? [];
+  const { readReference, referenceKinds } = providerOf(from);
+  let known: GroupKind | undefined;
+  for (const end in referenceKinds) if (path.endsWith(end)) known ??= referenceKinds[end];
   const spelled = readReference?.(path, value, from) ?? readRef(value, from.namespace);
   if (spelled) return spelled.group === "" && spelled.kind === known?.kind ? named(known, home, name) : spelled;
   const kind = known ?? (!isBareName && kindByKey(key));
@@ -78,9 +79,10 @@ export function referencesOf(object: KubeObject): Reference[] {
     if (Array.isArray(value)) return value.forEach((item) => visit(item, path, key));
     const mayRefer = !isFields(value) || "name" in value || "secretName" in value;
     const target = mayRefer && targetOf(path, key, value, object, from);
-    if (target)
-      found.push({ ...withGroup(path, target, object), ...(flagAt(value, "optional") && { optional: true }) });
-    else if (isFields(value))
+    if (target) {
+      const reference = withGroup(path, target, object);
+      found.push(flagAt(value, "optional") ? { ...reference, optional: true } : reference);
+    } else if (isFields(value))
       for (const key in value)
         if (typeof value[key] === "object" || mayBeBareName(key)) visit(value[key], `${path}.${key}`, key);
   };

@@ -1,6 +1,7 @@
 import { isTrue, readConditions, type Condition } from "@/lib/kube/conditions";
 import { asTime, fieldsAt, flagAt, numberAt, timeAt } from "@/lib/kube/fields";
 import { groupOf, objectKey, versionOf, type ObjectRef } from "@/lib/kube/identity";
+import { memoize } from "@/lib/kube/memoize";
 import { hasAnnotation, type KubeObject } from "@/lib/kube/object";
 import { earliest } from "@/lib/kube/time";
 import { ANNOTATION, CAPI_GROUP } from "../names";
@@ -13,6 +14,8 @@ export interface Link<Target extends Resource = Resource> {
   state: "found" | "missing" | "unknown";
   target?: Target;
 }
+
+const isV1beta2OrLater = memoize((apiVersion: string) => !/^v1(alpha|beta1$)/.test(versionOf(apiVersion)));
 
 /** Any object, read the same way in both API generations. */
 export class Resource implements ObjectRef {
@@ -27,6 +30,8 @@ export class Resource implements ObjectRef {
   declare readonly children: Resource[];
   /** The references that give this object its children. */
   declare readonly links: Link[];
+  /** What `perResource` has computed. */
+  declare derived?: unknown[];
   declare private parsedConditions?: Condition[];
 
   constructor(object: KubeObject) {
@@ -39,23 +44,24 @@ export class Resource implements ObjectRef {
     this.parent = undefined;
     this.children = [];
     this.links = [];
+    this.derived = undefined;
     this.parsedConditions = undefined;
   }
 
   /** Whether it has the v1beta2 layout. A provider may call its own API v1beta2 and still have the old one. */
   get isModern(): boolean {
     const followsCore = this.group === CAPI_GROUP || providerOf(this).followsCoreVersions;
-    if (followsCore) return !/^v1(alpha|beta1$)/.test(versionOf(this.object.apiVersion));
+    if (followsCore) return isV1beta2OrLater(this.object.apiVersion);
     return fieldsAt(this.object, "status.deprecated.v1beta1") !== undefined;
   }
 
   /** Both families, v1beta2 first: each holds details that the other drops. */
   get conditions(): readonly Condition[] {
-    return (this.parsedConditions ??= [
-      ...readConditions(this.object, "status.v1beta2.conditions", "v1beta2"),
-      ...readConditions(this.object, "status.conditions", this.isModern ? "v1beta2" : "v1beta1"),
-      ...readConditions(this.object, "status.deprecated.v1beta1.conditions", "v1beta1"),
-    ]);
+    if (this.parsedConditions) return this.parsedConditions;
+    const { status } = this.object;
+    const all = readConditions(status?.v1beta2, "conditions", "v1beta2");
+    readConditions(status, "conditions", this.isModern ? "v1beta2" : "v1beta1", all);
+    return (this.parsedConditions = readConditions(status?.deprecated, "v1beta1.conditions", "v1beta1", all));
   }
 
   conditionsOf(...types: string[]): Condition[] {
@@ -82,8 +88,7 @@ export class Resource implements ObjectRef {
   }
 
   get failure(): Failure | undefined {
-    const failure = readFailure(this.object);
-    return failure && !providerOf(this).errorFields.includes(`${failure.path}.failureMessage`) ? failure : undefined;
+    return failureOf(this);
   }
 
   /** The contract's flag that provisioning has finished. It stays true afterwards, so it does not prove health. */
@@ -115,3 +120,26 @@ export class Resource implements ObjectRef {
     return all;
   }
 }
+
+let slots = 0;
+
+/**
+ * Computes once what several rules derive from an object and its tree. A model never changes: a new one is built instead.
+ * A WeakMap would keep each model alive until a full garbage collection.
+ */
+export function perResource<Subject extends Resource, Value>(
+  compute: (resource: Subject) => Value,
+): (resource: Subject) => Value {
+  const slot = slots++;
+  return (resource) => {
+    const derived = (resource.derived ??= new Array<unknown>(slots));
+    // Null stands for a result of undefined.
+    if (derived[slot] === undefined) derived[slot] = compute(resource) ?? null;
+    return (derived[slot] ?? undefined) as Value;
+  };
+}
+
+const failureOf = perResource((resource) => {
+  const failure = readFailure(resource.object);
+  return failure && !providerOf(resource).errorFields.includes(`${failure.path}.failureMessage`) ? failure : undefined;
+});
