@@ -119,6 +119,8 @@ export default defineConfig(
   {
     files: ["{app,components,lib,server}/**"],
     ignores: TESTS,
+    // Otherwise the search for cycles parses every dependency, which takes longer than all other rules together.
+    settings: { "import/ignore": ["node_modules"], "import/cache": { lifetime: Infinity } },
     rules: {
       "import/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: layers }],
       "import/no-cycle": ["error", { ignoreExternal: true }],

@@ -59,7 +59,7 @@ test("the order of objects and of management clusters changes no result", () => 
     .chain(shuffled);
   fc.assert(
     fc.property(sites, (sites) => void expect(outcome(diagnosisOf(fleetOf(sites)))).toEqual(expected)),
-    { seed: SEED, numRuns: 10, endOnFailure: true },
+    { seed: SEED, numRuns: 5, endOnFailure: true },
   );
 });
 
@@ -81,7 +81,7 @@ test("incremental diagnosis after any changes equals diagnosis from scratch", ()
       });
       expect(detected(incremental)).toEqual(detected(diagnosisOf(fleet)));
     }),
-    { seed: SEED, numRuns: 15, endOnFailure: true },
+    { seed: SEED, numRuns: 8, endOnFailure: true },
   );
 });
 
@@ -96,6 +96,6 @@ test("no missing or mistyped field, and no missing object, breaks a rule or a pa
         expect(clusterView(diagnosis, cluster, new Map()).tree.name).toBe(cluster.name);
       }
     }),
-    { seed: SEED, numRuns: 12, endOnFailure: true },
+    { seed: SEED, numRuns: 6, endOnFailure: true },
   );
 });

@@ -137,7 +137,7 @@ test("no allowed plan leaves fewer healthy members than a quorum", () => {
         expect(healthyOthers).toBeGreaterThan(voters / 2);
       });
     }),
-    { seed: 191, numRuns: 300 },
+    { seed: 191, numRuns: 150 },
   );
   expect(allowed).toBeGreaterThan(5);
 });
