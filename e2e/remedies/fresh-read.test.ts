@@ -44,6 +44,18 @@ test("reads one namespace or all, and only the Clusters of a namespace that has 
   expect(clustersIn(await source.readFresh())).toEqual(["billing", "retail"]);
 });
 
+test("uses the CRDs that it is given only while the server's are the same", async () => {
+  const { source } = await sourceFor("admin");
+  const crdsIn = ({ objects }) => objects.filter(({ kind }) => kind === "CustomResourceDefinition");
+  const knownCrds = crdsIn(await source.readFresh("retail"));
+  expect(crdsIn(await source.readFresh("retail", { knownCrds }))[0]).toBe(knownCrds[0]);
+  expect(crdsIn(await source.readFresh("retail", { knownCrds: knownCrds.slice(1) }))).toEqual(knownCrds);
+
+  await west.patch(knownCrds[0], { metadata: { labels: { changed: "yes" } } });
+  const [changed] = crdsIn(await source.readFresh("retail", { knownCrds }));
+  expect(changed).toMatchObject({ metadata: { labels: { changed: "yes" } }, spec: knownCrds[0].spec });
+});
+
 test("a tenant who may not list CRDs reads its namespace through discovery", async () => {
   await west.grant("tenant", [mayRead(["*"])], "retail");
   const { source } = await sourceFor("tenant", { namespaces: ["retail"] });

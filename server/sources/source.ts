@@ -36,6 +36,8 @@ export interface Reading {
 export interface ReadOptions {
   /** Lets the source stop at its Clusters if the namespace has none. */
   onlyIfClusters?: boolean;
+  /** CRDs that were read earlier. They are most of a reading's bytes, so they are used if the server says that none has changed. */
+  knownCrds?: readonly KubeObject[];
 }
 
 export type WriteResult =

@@ -1,6 +1,7 @@
 import type { PlanRequest } from "@/lib/api/plans";
 import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
+import { CRD } from "@/lib/kube/kinds";
 import { remedyById } from "@/lib/remedies";
 import { planRemedy, type Planned } from "@/lib/remedies/plan";
 import { parseTarget } from "@/lib/remedies/target";
@@ -31,8 +32,11 @@ export async function diagnoseAfresh(
 ): Promise<Diagnosis> {
   const own = parseTarget(object).namespace;
   const namespace = own === "" || remedyById(remedy).readsEverything ? undefined : own;
-  const read = async (source: Source) =>
-    cacheOf(source, await source.readFresh(namespace, { onlyIfClusters: home !== undefined && source !== home }));
+  async function read(source: Source): Promise<ObjectCache> {
+    const onlyIfClusters = home !== undefined && source !== home;
+    const knownCrds = fleet.diagnosis.reader(source.name)?.ofKind(CRD);
+    return cacheOf(source, await source.readFresh(namespace, { onlyIfClusters, knownCrds }));
+  }
   const others = await Promise.all(fleet.sources.filter((source) => source !== home).map(read));
   // Last, so that waiting for a slow management cluster does not age what the guards rest on most.
   const diagnosis = fleet.diagnosisOf(home ? [await read(home), ...others] : others);

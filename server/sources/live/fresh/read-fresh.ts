@@ -96,7 +96,7 @@ async function readAll(survey: Survey, extent: Extent): Promise<Reading> {
 
 export async function readFresh(client: ApiClient, timing: Timing, extent: Extent): Promise<Reading> {
   const attempt = async <Result>(deadline: number, read: (survey: Survey, extent: Extent) => Promise<Result>) => {
-    const survey = new Survey(client, deadline);
+    const survey = new Survey(client, deadline, extent.knownCrds);
     return read(survey, extent).catch((error: unknown) => lost(survey.problemOf(error), extent));
   };
   const early = extent.onlyIfClusters ? await attempt(timing.probeDeadline, probeClusters) : undefined;

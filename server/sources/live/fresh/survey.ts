@@ -1,10 +1,15 @@
 import { setMaxListeners } from "node:events";
-import { kindKey } from "@/lib/kube/identity";
-import type { ApiKind } from "@/lib/kube/kinds";
+import { kindKey, sameKind } from "@/lib/kube/identity";
+import { CRD, type ApiKind } from "@/lib/kube/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import type { KindSyncStatus, ReadProblem } from "@/lib/kube/sync-status";
 import { discoverGroups, discoverKinds } from "@/server/sources/live/catalog/discovery";
-import { listCollection, listWithFallback, type ListMode } from "@/server/sources/live/reflector/collection";
+import {
+  listCollection,
+  listWithFallback,
+  type Collection,
+  type ListMode,
+} from "@/server/sources/live/reflector/collection";
 import { pause } from "@/server/sources/live/timing";
 import { Deadline } from "../../deadline";
 import type { Subscription } from "../catalog/plan";
@@ -24,6 +29,7 @@ export class Survey {
   constructor(
     private readonly client: ApiClient,
     private readonly deadline: number,
+    private readonly knownCrds: readonly KubeObject[] = [],
   ) {
     this.signal = Deadline.signal(deadline);
     setMaxListeners(Infinity, this.signal);
@@ -42,7 +48,11 @@ export class Survey {
     const { kind, namespace, optional, fieldSelectors = [undefined] } = subscription;
     const syncStatus = { ...kind, ...(namespace && { namespace }), optional };
     try {
-      const parts = await Promise.all(fieldSelectors.map((selector) => this.read(kind, namespace, selector)));
+      const parts = await Promise.all(
+        fieldSelectors.map((fieldSelector) =>
+          sameKind(kind, CRD) ? this.readCrds() : this.read({ kind, namespace, fieldSelector }),
+        ),
+      );
       const objects = parts.flat();
       for (const object of objects) this.objects.push(object);
       this.listed.set(keyOf(subscription), { ...syncStatus, state: "listed" });
@@ -67,12 +77,23 @@ export class Survey {
     return { cause, message, since: Date.now() };
   }
 
-  private async read(kind: ApiKind, namespace?: string, fieldSelector?: string): Promise<KubeObject[]> {
+  private async readCrds(): Promise<KubeObject[]> {
+    const versionsOf = (crds: readonly KubeObject[]) =>
+      crds
+        .map(({ metadata }) => `${metadata.uid} ${metadata.resourceVersion}`)
+        .sort()
+        .join();
+    const { knownCrds } = this;
+    const present = knownCrds.length > 0 && (await this.read({ kind: CRD, onlyMetadata: true }));
+    return present && versionsOf(present) === versionsOf(knownCrds) ? [...knownCrds] : this.read({ kind: CRD });
+  }
+
+  private async read(collection: Collection): Promise<KubeObject[]> {
     const { client, deadline, signal } = this;
     const list = async (mode: ListMode) => {
       const objects: KubeObject[] = [];
       const onObject = (object: KubeObject) => void objects.push(object);
-      await listCollection(client, { kind, namespace, fieldSelector }, { ...mode, deadline, signal, onObject });
+      await listCollection(client, collection, { ...mode, deadline, signal, onObject });
       return objects;
     };
     for (let retries = 0; ; retries++) {

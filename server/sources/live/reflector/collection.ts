@@ -16,6 +16,7 @@ export interface Collection {
   /** Absent: every namespace. */
   namespace?: string;
   fieldSelector?: string;
+  onlyMetadata?: boolean;
 }
 
 const apiVersionOf = ({ group, version }: ApiKind): string => (group ? `${group}/${version}` : version);
@@ -26,8 +27,8 @@ export function pathOf({ kind, namespace }: Collection): string {
 }
 
 /** Secrets and ConfigMaps are asked for as metadata, with no fallback, so that their data never leaves the server. */
-export function acceptFor(kind: ApiKind, form: "object" | "list"): string {
-  if (!sameKind(kind, SECRET) && !sameKind(kind, CONFIG_MAP)) return "application/json";
+export function acceptFor(kind: ApiKind, form: "object" | "list", onlyMetadata = false): string {
+  if (!onlyMetadata && !sameKind(kind, SECRET) && !sameKind(kind, CONFIG_MAP)) return "application/json";
   return `application/json;as=PartialObjectMetadata${form === "list" ? "List" : ""};g=meta.k8s.io;v=v1`;
 }
 
@@ -82,11 +83,16 @@ export async function listWithFallback<Result>(
 
 /** Reads every page, and gives the resourceVersion to watch from. */
 export async function listCollection(client: ApiClient, collection: Collection, options: ListOptions): Promise<string> {
-  const { kind, fieldSelector } = collection;
+  const { kind, fieldSelector, onlyMetadata } = collection;
   const { notOlderThan, unpaged, deadline, signal, onObject } = options;
-  const pageSize = sameKind(kind, CRD) ? CRD_PAGE_SIZE : PAGE_SIZE;
+  const pageSize = sameKind(kind, CRD) && !onlyMetadata ? CRD_PAGE_SIZE : PAGE_SIZE;
   const limit = unpaged ? undefined : pageSize;
-  const request = { path: pathOf(collection), headers: { accept: acceptFor(kind, "list") }, deadline, signal };
+  const request = {
+    path: pathOf(collection),
+    headers: { accept: acceptFor(kind, "list", onlyMetadata) },
+    deadline,
+    signal,
+  };
   const fetchPage = (position: object) => client.bytes({ ...request, query: { limit, fieldSelector, ...position } });
   let pending = fetchPage(notOlderThan ? { resourceVersion: notOlderThan, resourceVersionMatch: "NotOlderThan" } : {});
 
