@@ -115,3 +115,13 @@ export function outcomeOf(search: string, view: SearchAnswer | undefined): { pat
   if (finding) return { path: triagePath(finding), hint: "Enter opens the first finding" };
   return { path: list, hint: "No cluster or finding matches, nor any object" };
 }
+
+/** Says which kinds of match the list has had to leave out. The hint for Enter gives the number of clusters. */
+export function describeOmitted(answer: SearchAnswer): string | undefined {
+  const { clusters, objects, hasMore, findings, findingCount } = answer;
+  const omitted = [
+    ...(clusters.length === 0 && (hasMore || objects.length > OBJECTS_SHOWN) ? ["objects"] : []),
+    ...(findingCount > findings.length ? ["findings"] : []),
+  ];
+  return omitted.length > 0 ? `More ${omitted.join(" and ")} match: type more to narrow them` : undefined;
+}

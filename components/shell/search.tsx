@@ -6,7 +6,7 @@ import { Place } from "@/components/fleet/place";
 import { describeUnreadable } from "@/components/fleet/sync-status";
 import { LONGEST_SEARCH } from "@/components/list/define-list";
 import { withBasePath } from "@/components/paths";
-import { matchesOf, outcomeOf, useSearch, type Match } from "./search-matches";
+import { describeOmitted, matchesOf, outcomeOf, useSearch, type Match } from "./search-matches";
 
 export function FleetSearch() {
   const router = useRouter();
@@ -16,6 +16,7 @@ export function FleetSearch() {
   const search = text.trim();
   const { shown, answer, error, fetchAnswer } = useSearch(search);
   const matches = shown ? matchesOf(shown) : [];
+  const omitted = answer && describeOmitted(answer);
 
   function go(path: string) {
     setText("");
@@ -87,6 +88,7 @@ export function FleetSearch() {
         </ul>
         <p role="status" className="bg-page px-3.5 py-1.5 text-xs text-muted">
           {error?.message ?? (highlightedIndex >= 0 ? "Enter opens it" : outcomeOf(search, answer).hint)}
+          {omitted && ` · ${omitted}`}
           {unseen && ` · ${unseen}`}
         </p>
       </div>

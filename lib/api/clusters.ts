@@ -58,7 +58,7 @@ const objectMatch = z.object({
 export const objectSearchResult = z.object({
   objects: z
     .array(objectMatch)
-    .describe("At most 8: exact matches first, and Clusters and Machines before other kinds"),
+    .describe("At most 8: exact matches first, then Clusters and Machines, then the other kinds of Cluster API itself"),
   hasMore: z.boolean(),
 });
 

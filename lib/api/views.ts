@@ -135,6 +135,7 @@ export interface SearchView {
   clusters: ClusterSummary[];
   clusterCount: number;
   findings: FindingMatch[];
+  findingCount: number;
   /** The cluster that the text can only mean: the one of that name, or the one that matches. */
   meant?: ClusterId;
 }

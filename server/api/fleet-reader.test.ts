@@ -74,7 +74,12 @@ test("neither a link nor a search reaches a finding outside the scope", () => {
   const [billing, retail] = ["billing", "retail"].map((namespace) => fleetFor(scopeOf(["*"], [namespace])));
   expect(billing.view({ view: "finding", id })).toMatchObject({ id });
   expect(retail.view({ view: "finding", id })).toBeNull();
-  expect(retail.view({ view: "search", text: "orchard" })).toEqual({ clusters: [], clusterCount: 0, findings: [] });
+  expect(retail.view({ view: "search", text: "orchard" })).toEqual({
+    clusters: [],
+    clusterCount: 0,
+    findings: [],
+    findingCount: 0,
+  });
 });
 
 test("lists that have not changed are not narrowed again", () => {

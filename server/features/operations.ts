@@ -9,9 +9,11 @@ import * as remedies from "./remedies/operations";
 import * as rollouts from "./rollouts/operations";
 import * as silences from "./silences/operations";
 import * as status from "./status/operations";
+import * as triage from "./triage/operations";
 
 export const FEATURE_OPERATIONS = {
   ...findings,
+  ...triage,
   ...history,
   ...rollouts,
   ...remedies,

@@ -66,7 +66,13 @@ const textOf = derived(
       .toLowerCase(),
 );
 
-export const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).filter(Boolean);
+/** A name that is pasted from a message comes with the quotes and punctuation around it. */
+export const wordsOf = (search: string): string[] =>
+  search
+    .toLowerCase()
+    .split(/[\s"'`“”‘’()[\]{}<>,;]+/)
+    .map((word) => word.replace(/[:.]$/, ""))
+    .filter(Boolean);
 
 /** Applies every filter except state and version, so that the page can show a count for each of those. */
 export function narrow(

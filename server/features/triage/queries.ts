@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { objectSearch, objectSearchResult, type ClusterSummary } from "@/lib/api/clusters";
+import type { ClusterSummary } from "@/lib/api/clusters";
 import { findingFilter } from "@/lib/api/findings";
 import type { FleetView, TriageView } from "@/lib/api/views";
 import { derived } from "@/lib/kube/memoize";
@@ -12,7 +12,7 @@ import { defineQuery } from "@/server/features/query";
 import { rollouts } from "@/server/features/rollouts/queries";
 import { offerSilence, silencesWithoutFinding } from "@/server/features/silences/scope";
 import { syncStatusView } from "@/server/fleet/sync-view";
-import { searchObjects, searchView } from "./search";
+import { searchView } from "./search";
 import { triageView } from "./triage";
 
 export { check } from "./check";
@@ -86,23 +86,4 @@ export const search = defineQuery({
   scope: "prefiltered",
   compute: ({ diagnosis }, { text }) =>
     searchView(diagnosis.clusters(), [...diagnosis.findings(), ...diagnosis.pending()], text),
-});
-
-/** This search reads every object, so a page asks once for each text, and does not keep it as a live view. */
-export const objectMatches = defineQuery({
-  input: objectSearch.shape,
-  // The search applies the scope itself, before it cuts the list short.
-  scope: "prefiltered",
-  compute: ({ diagnosis, sources, scope }, { text }) =>
-    searchObjects(
-      sources.flatMap(({ name }) => diagnosis.reader(name) ?? []),
-      text,
-      (managementCluster, object) => scope.seesObject(managementCluster, object),
-    ),
-  route: {
-    path: "/api/v1/search",
-    operationId: "searchObjects",
-    summary: "Objects by name, and Machines by Node, address or provider ID",
-    result: objectSearchResult,
-  },
 });

@@ -1,17 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { objectSearchResult } from "@/lib/api/clusters";
 import { DEMO_DISPLAY } from "@/lib/demo/settings";
 import { FleetReader } from "@/server/api/fleet-reader";
 import { Scope } from "@/server/auth/scope/scope";
 import { Fleet } from "@/server/fleet/fleet";
 import { createDemoSources } from "@/server/sources/demo-source";
+import { searchObjects } from "./search-objects";
 
 const fleet = new Fleet(createDemoSources(), {}, DEMO_DISPLAY);
 const whole = new FleetReader(fleet);
-const tenant = new FleetReader(
-  fleet,
-  new Scope([{ role: "viewer", managementClusters: ["*"], namespaces: ["games"] }]),
-);
+const scopeOf = (namespace) => new Scope([{ role: "viewer", managementClusters: ["*"], namespaces: [namespace] }]);
+const tenant = new FleetReader(fleet, scopeOf("games"));
 beforeAll(() => {
   fleet.start();
   return fleet.whenReady();
@@ -78,15 +76,23 @@ test("a cluster has its endpoint, links and Machines, within the scope", () => {
 });
 
 describe("search", () => {
-  const search = (text, reader = whole) => objectSearchResult.parse(reader.get("objectMatches", { text })).objects;
+  const answer = (text, namespace = "*") =>
+    searchObjects(
+      fleet.sources.map(({ name }) => fleet.diagnosis.reader(name)),
+      text,
+      scopeOf(namespace),
+    );
+  const search = async (text, namespace) => (await answer(text, namespace)).objects;
+  const namesFound = async (text, namespace) => (await search(text, namespace)).map(({ object }) => object);
 
-  test("finds every Machine by its name, Node, address and provider ID", () => {
+  test("finds every Machine by its name, Node, address and provider ID", async () => {
     let searched = 0;
     for (const id of fleet.diagnosis.clusters()) {
       for (const { name, node, addresses, providerId } of whole.get("machines", id).rows) {
         const object = `Machine/${id.namespace}/${name}`;
         for (const text of new Set([name, node, ...addresses, providerId?.toUpperCase()].filter(Boolean))) {
-          expect(search(text)[0], text).toMatchObject({ object, exact: true, cluster: `${id.namespace}/${id.name}` });
+          const [first] = await search(text);
+          expect(first, text).toMatchObject({ object, exact: true, cluster: `${id.namespace}/${id.name}` });
           searched++;
         }
       }
@@ -94,24 +100,50 @@ describe("search", () => {
     expect(searched).toBeGreaterThan(800);
   });
 
-  test("finds part of a provider ID, and narrows by kind and namespace", () => {
+  test("finds part of a provider ID, and narrows by kind and namespace", async () => {
     const [{ name, providerId }] = whole.get("machines", CORE).rows;
-    expect(search(providerId.slice(-12))).toMatchObject([{ field: "providerID", value: providerId, exact: false }]);
+    expect(await search(providerId.slice(-12))).toMatchObject([
+      { field: "providerID", value: providerId, exact: false },
+    ]);
     for (const text of [`OpenStackServer/platform/${name}`, `eu-west openstackserver ${name}`])
-      expect(search(text).map(({ object }) => object)).toEqual([`OpenStackServer/platform/${name}`]);
+      expect(await namesFound(text)).toEqual([`OpenStackServer/platform/${name}`]);
   });
 
-  test("finds what no cluster's page lists", () => {
-    const [secret] = search("secret core-1-cloud-config");
+  test.each([
+    "machine.cluster.x-k8s.io/NAME",
+    "machines/NAME",
+    'machines.cluster.x-k8s.io "NAME"',
+    '"NAME"',
+    "“NAME”",
+    "'NAME',",
+    "Machine NAME:",
+    "Machine: NAME",
+    'Machine="platform/NAME"',
+  ])("finds a name that is pasted as %s", async (form) => {
+    const [{ name }] = whole.get("machines", CORE).rows;
+    expect((await search(form.replace("NAME", name)))[0]).toMatchObject({
+      object: `Machine/platform/${name}`,
+      exact: true,
+    });
+  });
+
+  test("puts a MachineDeployment before the templates that share its name", async () => {
+    const kinds = (await namesFound("platform/core-1-workers")).map((name) => name.split("/")[0]);
+    expect(kinds[0]).toBe("MachineDeployment");
+    expect(kinds.some((kind) => kind.endsWith("Template"))).toBe(true);
+  });
+
+  test("finds what no cluster's page lists", async () => {
+    const [secret] = await search("secret core-1-cloud-config");
     expect([secret.object, secret.cluster]).toEqual(["Secret/platform/core-1-cloud-config", undefined]);
   });
 
-  test("is bounded, and what is out of scope neither shows nor crowds out a tenant's own", () => {
-    expect(whole.get("objectMatches", { text: "workers" })).toMatchObject({ objects: { length: 8 }, hasMore: true });
-    expect(search("workers", tenant).map(({ object }) => object.split("/")[1])).toEqual(Array(8).fill("games"));
+  test("is bounded, and what is out of scope neither shows nor crowds out a tenant's own", async () => {
+    expect(await answer("workers")).toMatchObject({ objects: { length: 8 }, hasMore: true });
+    expect((await namesFound("workers", "games")).map((name) => name.split("/")[1])).toEqual(Array(8).fill("games"));
     const [{ addresses }] = whole.get("machines", CORE).rows;
     for (const text of [addresses[0], "core-1", "controller-manager"])
-      expect(tenant.get("objectMatches", { text })).toEqual({ objects: [], hasMore: false });
-    for (const text of ["", " ", "/", "o"]) expect(search(text)).toEqual([]);
+      expect(await answer(text, "games")).toEqual({ objects: [], hasMore: false });
+    for (const text of ["", " ", "/", "o"]) expect(await search(text)).toEqual([]);
   });
 });
