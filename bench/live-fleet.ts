@@ -18,7 +18,7 @@ export async function openLiveFleet(clusters: number): Promise<ApiServer> {
   if (existsSync(loaded)) return server;
 
   const now = Date.now();
-  await server.installCrds("v1beta2");
+  await server.installUpstreamCrds("v1beta2");
   await server.load(benchProviders(now).flatMap(({ objects }) => objects));
   for (let start = 0; start < clusters; start += BATCH) {
     const indexes = Array.from({ length: Math.min(BATCH, clusters - start) }, (_, offset) => start + offset);

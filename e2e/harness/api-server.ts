@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { crdsFor } from "@/lib/demo/crds";
 import type { Generation } from "@/lib/demo/kinds";
 import type { KubeObject } from "@/lib/kube/object";
 import { AdminClient } from "./admin-client";
@@ -65,6 +66,11 @@ export class ApiServer extends AdminClient {
   }
 
   async installCrds(generation: Generation): Promise<void> {
+    await this.load(crdsFor(generation));
+  }
+
+  /** For a test whose result depends on real schemas. Installing them takes the API server about 10 s of CPU time. */
+  async installUpstreamCrds(generation: Generation): Promise<void> {
     await this.load(await testCrds(generation));
   }
 

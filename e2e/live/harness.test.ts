@@ -11,7 +11,7 @@ describe.each([
   let server: ApiServer;
   beforeAll(async () => {
     server = await startApiServer(generation);
-    await server.installCrds(generation);
+    await server.installUpstreamCrds(generation);
   });
   afterAll(() => server.stop());
 

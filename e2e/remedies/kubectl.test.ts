@@ -79,7 +79,7 @@ describe(`on ${release}`, () => {
   let server, refloat, flags, env;
   beforeAll(async () => {
     server = await startApiServer(CONTEXT);
-    await server.installCrds(generationOf(release));
+    await server.installUpstreamCrds(generationOf(release));
     const kubeconfig = await writeKubeconfig(join(server.folder, "for-refloat"), [server.context()]);
     const managementClusters = [{ context: CONTEXT, name: "west", kubeconfig, allowWrites: true }];
     // Refloat may see the provider while it is being loaded, and then dates its fault to the present.

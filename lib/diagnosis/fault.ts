@@ -14,6 +14,7 @@ import { isCapiGroup } from "@/lib/capi/names";
 import { objectKey, type ObjectRef } from "@/lib/kube/identity";
 import { innermostError } from "@/lib/kube/innermost-error";
 import { kubectl, type KubectlTarget } from "@/lib/kube/kubectl";
+import { memoize } from "@/lib/kube/memoize";
 import { latest } from "@/lib/kube/time";
 import { ruleOf } from "@/lib/rules";
 import type { Category } from "@/lib/rules/categories";
@@ -71,6 +72,8 @@ export const isA = (category: Category, { rule }: Pick<Fault, "rule">): boolean 
 
 const MAX_DETAIL = 1500;
 
+const idOf = memoize((text: string) => createHash("sha256").update(text).digest("hex").slice(0, 16));
+
 const plain = ({ group, kind, namespace, name }: ObjectRef): ObjectRef => ({ group, kind, namespace, name });
 
 interface Origin {
@@ -120,10 +123,7 @@ export function toFault(detection: Detection, origin: Origin): Fault {
   const { rule, managementCluster, within, patience, cluster, kubectlTarget } = origin;
   const { object, groupKey, sharedKey, marksUnknown, stopsRepair, onceCleared, alsoBlocks = [] } = detection;
   const group = groupKey === undefined ? [objectKey(object)] : [within, groupKey];
-  const id = createHash("sha256")
-    .update(JSON.stringify([managementCluster, rule.id, ...group]))
-    .digest("hex")
-    .slice(0, 16);
+  const id = idOf(JSON.stringify([managementCluster, rule.id, ...group]));
   const signature = sharedKey ?? (detection.signature && `${within} ${detection.signature}`);
   const blocks = detection.blocks ?? (object instanceof Resource ? blockedBy(object) : []);
   const stated = detection.severity ?? rule.severity;
