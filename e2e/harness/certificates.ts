@@ -25,8 +25,9 @@ async function certify(stem: string, subject: string, extensions: string, issuer
   return { cert, key };
 }
 
-export const createAuthority = (folder: string, name: string): Promise<KeyPair> =>
-  certify(join(folder, name), `/CN=${name}`, "basicConstraints=critical,CA:TRUE\nkeyUsage=keyCertSign\n");
+/** With an issuer, it is an intermediate. */
+export const createAuthority = (folder: string, name: string, issuer?: KeyPair): Promise<KeyPair> =>
+  certify(join(folder, name), `/CN=${name}`, "basicConstraints=critical,CA:TRUE\nkeyUsage=keyCertSign\n", issuer);
 
 export const issueServerCertificate = (folder: string, authority: KeyPair): Promise<KeyPair> =>
   certify(join(folder, "server"), "/CN=api-server", "subjectAltName=IP:127.0.0.1,DNS:api-server.test\n", authority);

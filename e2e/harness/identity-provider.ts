@@ -1,6 +1,7 @@
 // A real OpenID provider on loopback. Its sign-in page has a link for each account.
 import { generateKeyPairSync, type KeyObject } from "node:crypto";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer as createTlsServer, type ServerOptions } from "node:https";
 import { decodeJwt, SignJWT, type JWTPayload } from "jose";
 import Provider, { type Configuration } from "oidc-provider";
 import { listen } from "@/server/api/http/listen";
@@ -18,6 +19,8 @@ export interface IdentityProvider {
   isDown: boolean;
   /** Every token that it has handed out. */
   issued: string[];
+  /** Gives a refresh token, as a sign-in would have. */
+  grant(account: string): Promise<string>;
   stop(): Promise<void>;
 }
 
@@ -55,13 +58,25 @@ async function chooseAccount(provider: Provider, names: string[], request: Incom
 export async function startIdentityProvider(
   redirectUrl: string,
   accounts: IdentityProvider["accounts"],
+  /** Serves TLS under this name, which only the forward proxy resolves. */
+  tls?: ServerOptions & { host: string },
 ): Promise<IdentityProvider> {
-  const server = createServer();
-  const issuer = `http://127.0.0.1:${await listen(server, "127.0.0.1", 0)}`;
+  const server = tls ? createTlsServer(tls) : createServer();
+  const issuer = `${tls ? `https://${tls.host}` : "http://127.0.0.1"}:${await listen(server, "127.0.0.1", 0)}`;
   const stop = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
-  const controls: IdentityProvider = { issuer, accounts, isDown: false, issued: [], stop };
+  const controls: IdentityProvider = { issuer, accounts, isDown: false, issued: [], grant, stop };
   const key = newSigningKey();
   const provider = new Provider(issuer, configure(controls, key, redirectUrl));
+
+  async function grant(accountId: string): Promise<string> {
+    const [granted, scope] = [
+      new provider.Grant({ accountId, clientId: CLIENT.id }),
+      "openid email profile offline_access",
+    ];
+    granted.addOIDCScope(scope);
+    const [client, grantId] = [(await provider.Client.find(CLIENT.id))!, await granted.save()];
+    return new provider.RefreshToken({ accountId, client, grantId, scope, gty: "authorization_code" }).save();
+  }
 
   provider.use(async (context, next) => {
     await next();

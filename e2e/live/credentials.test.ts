@@ -1,11 +1,9 @@
 import { copyFile, mkdtemp, readFile, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { connect, type AddressInfo } from "node:net";
 import { basename, join } from "node:path";
-import { pipeline } from "node:stream";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { mayRead, startApiServer, tokenOf, writeKubeconfig, type ApiServer } from "@/e2e/harness/api-server";
 import { createAuthority } from "@/e2e/harness/certificates";
+import { startForwardProxy } from "@/e2e/harness/forward-proxy";
 import { eventually, observe, ObservedSource } from "@/e2e/harness/observed-source";
 import { buildCluster } from "@/lib/demo/cluster";
 import { valueAt } from "@/lib/kube/fields";
@@ -84,18 +82,10 @@ describe("reads with", () => {
   });
 
   it("a proxy-url", async () => {
-    const targets = new Set<string | undefined>();
-    const { port } = new URL(server.url);
-    const proxy = createServer().on("connect", (request, socket) => {
-      targets.add(request.url);
-      socket.write("HTTP/1.1 200 OK\r\n\r\n");
-      pipeline(socket, connect(Number(port), "127.0.0.1"), socket, () => {});
-    });
-    await new Promise<void>((resolve) => proxy.listen(0, "127.0.0.1", resolve));
-    onTestFinished(() => void proxy.close());
-    const proxyUrl = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
-    await expectReads(await observe(server, entry(ADMIN, { "proxy-url": proxyUrl })));
-    expect([...targets]).toEqual([`127.0.0.1:${port}`]);
+    const proxy = await startForwardProxy();
+    onTestFinished(proxy.stop);
+    await expectReads(await observe(server, entry(ADMIN, { "proxy-url": proxy.url })));
+    expect([...proxy.targets]).toEqual([new URL(server.url).host]);
   });
 
   it("impersonation", async () => {

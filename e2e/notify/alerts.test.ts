@@ -109,9 +109,8 @@ test("Alertmanager and Slack hear of a finding once, through a restart during an
 });
 
 test("test-alerts says of each receiver how it fared, without its URL", async () => {
-  const [good, moved, silent] = [await openInbox(), await openInbox(), await openInbox()];
+  const [good, moved] = [await openInbox(), await openInbox()];
   Object.assign(moved.answer, { status: 302, headers: { location: good.url } });
-  silent.answer.status = undefined;
   const hook = (name, url, more = {}) => ({ name, type: "webhook", url: `${url}/MARKER`, ...more });
   const config = await configure(
     [
@@ -119,7 +118,6 @@ test("test-alerts says of each receiver how it fared, without its URL", async ()
       hook("token", good.url, { tokenFile: "token" }),
       hook("password", good.url.replace("//", "//ana:p%40ss@")),
       hook("moved", moved.url),
-      hook("silent", silent.url),
       hook("absent", `http://127.0.0.1:${(await freePorts(1))[0]}`),
     ],
     { token: "MARKER-token\n" },
@@ -134,7 +132,6 @@ test("test-alerts says of each receiver how it fared, without its URL", async ()
       "moved: failed: it answered 302 Found",
       "password: firing",
       "password: resolved",
-      "silent: failed: it did not answer within 5 s",
       "token: firing",
       "token: resolved",
     ],

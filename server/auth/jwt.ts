@@ -16,21 +16,19 @@ import { refusal } from "@/lib/api/problem";
 import { matchesWildcard } from "@/lib/kube/selector";
 import { timestamp } from "@/lib/kube/time";
 import { decodeText } from "@/server/sources/decode-text";
+import { outgoingFetch } from "@/server/sources/network/request";
 import type { Caller } from "./caller";
 import { Scope } from "./scope/scope";
 import { isProtected, type JwtBinding } from "./settings";
 
 const TIMEOUT_SECONDS = 5;
 
-// Taken before Next patches the global one to cache and share its answers.
-const plainFetch = globalThis.fetch;
-
 /** jose keeps the keys for ten minutes, and asks sooner when it meets a new one. */
-const keysAt = (url: string) => createRemoteJWKSet(new URL(url), { [customFetch]: plainFetch });
+const keysAt = (url: string) => createRemoteJWKSet(new URL(url), { [customFetch]: outgoingFetch });
 
 async function discoverKeys({ issuer, audience }: JwtBinding): Promise<JWTVerifyGetKey> {
   const execute = issuer.startsWith("http:") ? [client.allowInsecureRequests] : [];
-  const options = { execute, timeout: TIMEOUT_SECONDS, [client.customFetch]: plainFetch as client.CustomFetch };
+  const options = { execute, timeout: TIMEOUT_SECONDS, [client.customFetch]: outgoingFetch as client.CustomFetch };
   const discovered = await client.discovery(new URL(issuer), audience, undefined, undefined, options);
   const { jwks_uri: url = "" } = discovered.serverMetadata();
   if (!isProtected(url)) throw new Error("its discovery document names no https jwks_uri");

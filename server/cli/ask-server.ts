@@ -6,6 +6,7 @@ import { withQuery } from "@/server/api/perform";
 import { isProtected } from "@/server/auth/settings";
 import type { Ask } from "@/server/features/operations";
 import { decodeText } from "@/server/sources/decode-text";
+import { outgoingFetch } from "@/server/sources/network/request";
 import { createProgress } from "./terminal";
 
 /** A plan reads every management cluster afresh, which is the longest that an answer takes. */
@@ -33,7 +34,6 @@ async function errorOf(server: string, response: Response): Promise<Error> {
     const { title, detail } = (await response.json()) as Problem;
     return refusal(status, title, title === "Not signed in" ? `${server} needs a token. Set REFLOAT_TOKEN.` : detail);
   }
-  await response.body?.cancel();
   return new Error(
     `${server} answered HTTP ${status}, and not as Refloat does. Check the URL, and that a sign-in proxy lets tokens through`,
   );
@@ -42,7 +42,7 @@ async function errorOf(server: string, response: Response): Promise<Error> {
 /** A redirect is never followed, so that the token goes nowhere else. */
 async function send(server: string, path: string, headers: Record<string, string>): Promise<Response | Error> {
   const signal = AbortSignal.timeout(ANSWER_WITHIN);
-  return fetch(server + path, { headers, signal, redirect: "manual" }).catch((error: Error) => {
+  return outgoingFetch(server + path, { headers, signal }).catch((error: Error) => {
     const { message } = error.cause instanceof Error && error.cause.message ? error.cause : error;
     return new Error(`${server} does not answer: ${message}`, { cause: error });
   });

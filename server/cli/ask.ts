@@ -4,13 +4,16 @@ import { askInProcess } from "@/server/api/perform";
 import { QUERY_OPERATIONS } from "@/server/api/query-routes";
 import type { Ask } from "@/server/features/operations";
 import { pollersOf } from "@/server/fleet/log-poller";
-import { askServer } from "./ask-server";
 import { withSyncedFleet } from "./open-fleet";
 import type { ClientOptions } from "./options";
 
 /** Answers for as long as `work` runs: from the Refloat at `--server`, or else from the fleet that the options describe. */
-export function withAnswers<Result>(options: ClientOptions, work: (ask: Ask) => Promise<Result>): Promise<Result> {
-  if (options.server !== undefined) return work(askServer(options.server));
+export async function withAnswers<Result>(
+  options: ClientOptions,
+  work: (ask: Ask) => Promise<Result>,
+): Promise<Result> {
+  // A dump does not pay for loading the HTTP client and its proxy agents.
+  if (options.server !== undefined) return work((await import("./ask-server")).askServer(options.server));
   return withSyncedFleet(options, ({ fleet }) => {
     const ask = askInProcess(QUERY_OPERATIONS, { reader: new FleetReader(fleet) });
     const logs = pollersOf(fleet);

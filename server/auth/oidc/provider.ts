@@ -2,6 +2,7 @@ import * as client from "openid-client";
 import { AuthorizationResponseError, ClientError, ResponseBodyError } from "openid-client";
 import type { SignInFailure } from "@/lib/api/identity";
 import { isFields, textAt } from "@/lib/kube/fields";
+import { outgoingFetch } from "@/server/sources/network/request";
 import type { OidcSettings } from "../settings";
 import { stateWithReturnUrl } from "./return-url";
 import type { Checks, Person } from "./tables";
@@ -79,9 +80,6 @@ export function promptsConsent({ promptConsent, scopes, issuer }: OidcSettings):
 
 const TIMEOUT_SECONDS = 5;
 
-// Taken before Next patches the global one to cache and share its answers.
-const plainFetch = globalThis.fetch as client.CustomFetch;
-
 interface Grant {
   refreshToken?: string;
   /** Apart from the token, which must be kept even if this fails: the provider may have retired the one before. */
@@ -143,7 +141,7 @@ export class IdentityProvider {
     // openid-client otherwise leaves it to TLS to vouch for an ID token, and does not verify its signature.
     const execute = [client.enableNonRepudiationChecks];
     if (issuer.startsWith("http:")) execute.push(client.allowInsecureRequests);
-    const options = { execute, timeout: TIMEOUT_SECONDS, [client.customFetch]: plainFetch };
+    const options = { execute, timeout: TIMEOUT_SECONDS, [client.customFetch]: outgoingFetch as client.CustomFetch };
     return (this.discovered ??= client
       .discovery(new URL(issuer), clientId, this.clientSecret, undefined, options)
       .catch((error: unknown) => {

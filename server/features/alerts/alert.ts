@@ -20,6 +20,9 @@ interface Subject {
 /** A finding as receivers hear of it. One that an older release stored has no subject. */
 export type Alert = Finding & { subject?: Subject };
 
+/** An alert that a receiver was told is firing. `isUnconfirmed`: the last request about it got no answer. */
+export type ToldAlert = Alert & { isUnconfirmed?: boolean };
+
 function sharedLabels(all: readonly Labels[], keys: readonly string[]): Labels {
   const shared = keys.flatMap((key) => {
     const value = all[0] && labelValue(all[0], key);
@@ -71,7 +74,7 @@ export const isRelabelled = (told: Alert, { subject, clusters }: Alert): boolean
   !isDeepStrictEqual([told.subject.cluster, told.subject.labels], [subject?.cluster, subject?.labels]);
 
 export function changesSince(
-  firing: ReadonlyMap<string, Alert>,
+  firing: ReadonlyMap<string, ToldAlert>,
   alertStates: AlertStates,
   { minSeverity, labelSelector, format }: Interest,
 ): AlertChange[] {
@@ -88,12 +91,17 @@ export function changesSince(
   for (const finding of alertStates.open.values()) {
     const told = firing.get(finding.id);
     const status = statusOf(finding, told);
-    const isNews = told?.severity !== finding.severity || (format.routesByLabels && isRelabelled(told, finding));
+    const isNews =
+      told?.severity !== finding.severity ||
+      told.isUnconfirmed ||
+      (format.routesByLabels && isRelabelled(told, finding));
     if (status === "firing" ? isNews : told) changes.push({ status, finding, told });
   }
   for (const [id, status] of alertStates.ended) {
     const told = firing.get(id);
-    if (told) changes.push({ status, finding: told, told });
+    if (!told) continue;
+    const { isUnconfirmed, ...finding } = told;
+    changes.push({ status, finding, told });
   }
   return changes;
 }

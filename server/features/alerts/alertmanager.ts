@@ -90,5 +90,6 @@ export function alertmanager(ownLabels: Record<string, string> = {}): Format {
         generatorURL: url,
       },
     ],
+    probe: () => [],
   };
 }

@@ -314,7 +314,7 @@ test("replicas send each alert once, also through an outage of the database and 
 
 test("a receiver that is down gets six tries and then one in five minutes, and delays no other", async () => {
   const [pager, chat] = [inbox(), inbox({ name: "chat" })];
-  pager.send.mockResolvedValue({ cause: "it answered 503" });
+  pager.send.mockResolvedValue({ kind: "unavailable", cause: "it answered 503" });
   const { see, fleet } = startRefloat([pager, chat]);
   await see([broken()]);
   expect([chat.heard(), fleet.troubles.alerts]).toEqual([["firing terminal-failure"], undefined]);
@@ -334,7 +334,7 @@ test.each([
   ["a Retry-After", { retryAfter: minutes(2) }],
 ])("%s is not followed by a quick retry", async (_, failure) => {
   const pager = inbox();
-  pager.send.mockResolvedValueOnce({ cause: "no", ...failure });
+  pager.send.mockResolvedValueOnce({ kind: "unavailable", cause: "no", ...failure });
   await startRefloat([pager]).see([broken()]);
   await pass(minutes(1));
   expect(pager.send).toHaveBeenCalledOnce();

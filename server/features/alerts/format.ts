@@ -12,7 +12,7 @@ export interface SendContext {
 /** The request format of one type of receiver. Each function gives the JSON body of one request. */
 export interface Format {
   endpoint?(url: URL): URL;
-  /** How many changes one request takes. */
+  /** How many changes one request takes at most. */
   batchSize: number;
   /** For a receiver that forgets: how often it is told again what is firing. */
   repeatEvery?: number;
@@ -23,6 +23,8 @@ export interface Format {
   defaultHeartbeat?: number;
   changes(changes: readonly AlertChange[], context: SendContext): unknown;
   heartbeat(interval: number, context: SendContext): unknown;
+  /** Tries whether a failing receiver is well again, and alerts nobody. */
+  probe(context: SendContext): unknown;
 }
 
 /** The link names the finding, because an alert is sent whether or not the database has stored its incident yet. */
@@ -42,6 +44,7 @@ export const webhook: Format = {
     })),
   }),
   heartbeat: (interval, { now }) => ({ type: "heartbeat", sentAt: timestamp(now), nextBy: timestamp(now + interval) }),
+  probe: (context) => webhook.changes([], context),
 };
 
 /** Equal for changes that one message can tell together. */

@@ -1,7 +1,7 @@
 import type { Finding } from "@/lib/api/findings";
 import { SerialQueue } from "@/server/fleet/scheduler";
 import { inBatches, Table } from "@/server/store/table";
-import type { Alert, AlertChange } from "./alert";
+import type { AlertChange, ToldAlert } from "./alert";
 
 /** What each receiver was last told is firing. */
 export class AlertTable extends Table {
@@ -29,7 +29,7 @@ export class AlertTable extends Table {
 
 /** The alerts that one receiver was last sent as firing. It works from memory while the database is down. */
 export class NotificationLog {
-  firing = new Map<string, Alert>();
+  firing = new Map<string, ToldAlert>();
   private readonly unsaved = new Set<string>();
   private readonly queue = new SerialQueue();
 
@@ -42,6 +42,14 @@ export class NotificationLog {
     for (const { status, finding } of changes) {
       if (status === "firing") this.firing.set(finding.id, finding);
       else this.firing.delete(finding.id);
+      this.unsaved.add(finding.id);
+    }
+  }
+
+  /** The receiver may or may not have taken these. Whatever is true of them next must be sent, be it their end. */
+  noteUnconfirmed(changes: readonly AlertChange[]): void {
+    for (const { finding, told = finding } of changes) {
+      this.firing.set(finding.id, { ...told, isUnconfirmed: true });
       this.unsaved.add(finding.id);
     }
   }

@@ -1,59 +1,60 @@
-import http from "node:http";
-import https from "node:https";
+import { STATUS_CODES, type IncomingMessage } from "node:http";
 import { toJson } from "@/lib/api/json";
 import type { Severity } from "@/lib/api/vocabulary";
 import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
 import { readSecret } from "@/server/auth/secrets";
 import { Deadline } from "@/server/sources/deadline";
-import { createAgent } from "@/server/sources/live/connection";
-import { environmentProxy } from "@/server/sources/live/kubeconfig/environment-proxy";
+import { sendRequest } from "@/server/sources/network/request";
 import { alertmanager } from "./alertmanager";
 import { webhook, type Format } from "./format";
 import { nameOf, type AlertSettings, type ReceiverSettings } from "./settings";
 import { slack } from "./slack";
 
-const DEADLINE = seconds(5);
+/** As long as Prometheus waits for Alertmanager. */
+const DEADLINE = seconds(10);
 
 /** Its cause never has the URL, which for Slack is the credential. */
-interface Undelivered {
+export interface Undelivered {
   cause: string;
+  /**
+   * `unavailable`: no other request would have fared better. `refused`: a smaller one, or one with other alerts, might
+   * have. `unanswered`: the receiver may have taken it.
+   */
+  kind: "unavailable" | "refused" | "unanswered";
   /** The same request would fare no better. */
   isFinal?: boolean;
   retryAfter?: number;
 }
 
-/** Not `fetch`, which ignores HTTPS_PROXY and refuses a user in the URL. Follows no redirect, and never rejects. */
+/** These are about the URL, the token or the receiver's load. A firewall that dislikes a text answers 403. */
+const UNAVAILABLE = [401, 404, 405, 407, 408, 410, 429, 502, 503];
+const GATEWAY_TIMEOUT = 504;
+const CONNECTION_LOST = ["ECONNRESET", "EPIPE"];
+
+function failureOf({ statusCode: status = 0, headers }: IncomingMessage): Undelivered | undefined {
+  if (status >= 200 && status < 300) return undefined;
+  const isUnavailable = status < 400 || UNAVAILABLE.includes(status);
+  return {
+    cause: `it answered ${status} ${STATUS_CODES[status] ?? ""}`.trim(),
+    kind: isUnavailable ? "unavailable" : status === GATEWAY_TIMEOUT ? "unanswered" : "refused",
+    isFinal: status < 500 && status !== 408 && status !== 429,
+    retryAfter: seconds(Number(headers["retry-after"]) || 0),
+  };
+}
+
+/** Never rejects. */
 async function post(url: URL, token: string | undefined, body: unknown): Promise<Undelivered | undefined> {
   const signal = Deadline.signal(DEADLINE);
-  const agent = createAgent({ server: url.origin, proxyUrl: environmentProxy(url, process.env) }, signal);
-  const headers = {
-    "content-type": "application/json",
-    "user-agent": "refloat",
-    ...(token && { authorization: `Bearer ${token}` }),
-  };
+  const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
   try {
-    const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-      signal.addEventListener("abort", reject);
-      const request = (url.protocol === "https:" ? https : http).request(
-        url,
-        { method: "POST", headers, agent },
-        resolve,
-      );
-      request.on("error", reject).end(toJson(body));
-    });
-    const { statusCode: status = 0 } = response.destroy();
-    if (status >= 200 && status < 300) return undefined;
-    return {
-      cause: `it answered ${status} ${http.STATUS_CODES[status] ?? ""}`.trim(),
-      isFinal: status < 500 && status !== 408 && status !== 429,
-      retryAfter: seconds(Number(response.headers["retry-after"]) || 0),
-    };
+    const request = { method: "POST", headers, body: toJson(body), signal };
+    return await sendRequest(url, request, (response) => Promise.resolve(failureOf(response.destroy())));
   } catch (error) {
-    if (signal.aborted) return { cause: `it did not answer within ${DEADLINE / 1000} s` };
-    return { cause: `it could not be reached (${textAt(error, "code") ?? textAt(error, "message")})` };
-  } finally {
-    agent.destroy();
+    if (signal.aborted) return { kind: "unanswered", cause: `it did not answer within ${DEADLINE / 1000} s` };
+    const code = textAt(error, "code") ?? textAt(error, "message") ?? "";
+    if (CONNECTION_LOST.includes(code)) return { kind: "unanswered", cause: `it closed the connection (${code})` };
+    return { kind: "unavailable", cause: `it could not be reached (${code})` };
   }
 }
 
@@ -93,7 +94,7 @@ async function openReceiver(settings: ReceiverSettings, index: number): Promise<
     send: (body) =>
       readAddress()
         .then(({ url, token }) => post(url, token, body))
-        .catch((error: Error) => ({ cause: error.message })),
+        .catch((error: Error) => ({ kind: "unavailable", cause: error.message })),
   };
 }
 

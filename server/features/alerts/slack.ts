@@ -122,4 +122,5 @@ export const slack: Format = {
     ]);
   },
   heartbeat: (interval) => message(`Refloat is alive. It says so every ${formatDuration(interval)}.`),
+  probe: () => message("Refloat reaches this channel again. Its History has what opened and closed meanwhile."),
 };

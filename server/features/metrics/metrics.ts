@@ -138,7 +138,7 @@ export function createMetrics(fleet: Fleet) {
   });
   const failing = new Gauge({
     name: "refloat_alert_receiver_failing",
-    help: "1 if a receiver has used up its retries, and taken nothing since.",
+    help: "1 if a receiver, or an alert that it does not take, has used up its retries.",
     labelNames: ["receiver"],
     registers,
   });

@@ -3,9 +3,9 @@ import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { textAt } from "@/lib/kube/fields";
+import { environmentProxy, type Variables } from "../network/environment-proxy";
 import type { ApiConnection } from "./connection";
 import { credentialsOf } from "./kubeconfig/credentials";
-import { environmentProxy, type Variables } from "./kubeconfig/environment-proxy";
 import { readKubeconfig, type Kubeconfig } from "./kubeconfig/read-files";
 
 function parseUrl(text: string, scheme: RegExp): URL | undefined {

@@ -4,7 +4,8 @@ import { tryParseJson } from "@/lib/api/json";
 import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
 import { Deadline } from "../../deadline";
-import { createAgent, type ApiConnection, type Credentials } from "../connection";
+import { createAgent } from "../../network/request";
+import type { ApiConnection, Credentials } from "../connection";
 import { ApiError } from "./api-error";
 import { exchange, ServerClock, StaleSocketError, type ApiRequest, type Body } from "./exchange";
 

@@ -1,6 +1,5 @@
 // One HTTP request and its response. Every failure is an ApiError.
-import http from "node:http";
-import https from "node:https";
+import type http from "node:http";
 import { pipeline, type Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
@@ -8,6 +7,7 @@ import { textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
 import type { ImpersonatedUser } from "@/server/sources/source";
 import { Deadline } from "../../deadline";
+import { openRequest } from "../../network/request";
 import type { Credentials } from "../connection";
 import { ApiError, responseError, transportError } from "./api-error";
 
@@ -98,8 +98,7 @@ export async function exchange(
   let interruption: ApiError | undefined;
   const answer = new Promise<http.IncomingMessage>((resolve, reject) => {
     request.signal?.throwIfAborted();
-    const options = { ...credentials.tls, method: request.method, headers, agent };
-    const sent = (server.startsWith("https:") ? https : http).request(urlOf(server, request), options);
+    const sent = openRequest(urlOf(server, request), { method: request.method, headers, agent }, credentials.tls);
     outgoing = sent;
 
     // A request that has no socket yet emits nothing when destroyed, so this cleans up and rejects by itself.

@@ -1,39 +1,23 @@
 import { readFile } from "node:fs/promises";
-import type { RequestOptions } from "node:https";
-import { textAt } from "@/lib/kube/fields";
 import { minutes } from "@/lib/kube/time";
 import { asBytes } from "@/server/sources/live/client/exchange";
 import type { Credentials } from "../connection";
 import { runExecPlugin } from "./exec-plugin";
-import type { ClusterEntry, UserEntry } from "./read-files";
+import { oidcToken } from "./oidc-auth-provider";
+import { readPem, type ClusterEntry, type UserEntry } from "./read-files";
 
 // As client-go does, so that a rotated token or certificate is picked up.
 const REREAD_FILES_AFTER = minutes(1);
 
-const readPem = async (data: string | undefined, file: string | undefined): Promise<Buffer | undefined> =>
-  data ? Buffer.from(data, "base64") : file ? readFile(file) : undefined;
-
-/** The header for an OIDC auth-provider, whose token client-node refreshes if it has expired. */
-async function authProviderHeader(authProvider: NonNullable<UserEntry["auth-provider"]>): Promise<string | undefined> {
-  // client-node would run these with execSync, and stall every other management cluster.
-  if (authProvider.name !== "oidc") {
-    throw new Error(`the auth-provider "${authProvider.name}" is not supported, as in kubectl. Use its exec plugin.`);
-  }
-  // Not at the top, because the import takes most of a second.
-  const { KubeConfig } = await import("@kubernetes/client-node");
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser({ name: "cluster", server: "", skipTLSVerify: false }, { name: "user", authProvider });
-  const options: RequestOptions = {};
-  await config.applyToHTTPSOptions(options);
-  return textAt(options.headers, "Authorization");
+async function authProviderToken({ "auth-provider": provider, origin }: UserEntry, signal: AbortSignal) {
+  if (!provider || !origin) return undefined;
+  if (provider.name !== "oidc")
+    throw new Error(`the auth-provider "${provider.name}" is not supported, as in kubectl. Use its exec plugin.`);
+  return oidcToken(origin, signal);
 }
 
-async function staticHeader(user: UserEntry, token: string | undefined): Promise<string | undefined> {
-  const { "auth-provider": authProvider, username, password = "" } = user;
-  const provided = authProvider && (await authProviderHeader(authProvider));
-  if (token) return `Bearer ${token}`;
-  return provided ?? (username && `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`);
-}
+const basicAuth = ({ username, password = "" }: UserEntry): string | undefined =>
+  username && `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
 
 function impersonation(user: UserEntry): Credentials["headers"] {
   const extras = Object.entries(user["as-user-extra"] ?? {});
@@ -55,8 +39,11 @@ export async function credentialsOf(cluster: ClusterEntry, user: UserEntry, sign
 
   const withCa = { ...cluster, "certificate-authority-data": ca?.toString("base64") };
   const plugin = user.exec && !token && !cert ? await runExecPlugin(user.exec, withCa, signal) : undefined;
+  const oidc = token || plugin ? undefined : await authProviderToken(user, signal);
 
-  const authorization = plugin?.token ? `Bearer ${plugin.token}` : await staticHeader(user, token);
+  const bearer = token || plugin?.token || oidc?.token;
+  const authorization = bearer ? `Bearer ${bearer}` : basicAuth(user);
+  const rereadAt = Math.min(Date.now() + REREAD_FILES_AFTER, oidc?.expiresAt ?? Infinity);
   return {
     tls: {
       ca,
@@ -67,6 +54,6 @@ export async function credentialsOf(cluster: ClusterEntry, user: UserEntry, sign
     },
     headers: { ...impersonation(user), ...(authorization && { authorization }) },
     // A plugin's credential without an expiry lasts until the server refuses it.
-    expiresAt: plugin ? (plugin.expiresAt ?? Infinity) : Date.now() + REREAD_FILES_AFTER,
+    expiresAt: plugin ? (plugin.expiresAt ?? Infinity) : rereadAt,
   };
 }

@@ -1,6 +1,7 @@
 // client-node's own loader throws on a name that two files share, lets the last current-context win, and drops
 // tokenFile and as-groups. This one follows kubectl.
 import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { loadAll, YAMLException } from "js-yaml";
@@ -60,7 +61,8 @@ const kubeconfigSchema = z.object({
 });
 
 export type ClusterEntry = z.infer<typeof cluster>;
-export type UserEntry = z.infer<typeof user>;
+/** `origin` is where it stands, so that a refreshed token can be written back. */
+export type UserEntry = z.infer<typeof user> & { origin?: { file: string; name: string } };
 export type ExecEntry = z.infer<typeof exec>;
 type ContextEntry = z.infer<typeof context>;
 
@@ -83,11 +85,12 @@ function explain(error: unknown): string {
   return getSystemErrorMap().get(numberAt(error, "errno") ?? 0)?.[1] ?? String(error);
 }
 
-function parseFile(file: string) {
+/** Gives the fields that Refloat reads, and the whole `document`. */
+export function parseKubeconfig(file: string) {
   try {
     // kubectl reads the first document only, and lets a repeated key win, which is what `json` means here.
     const [document] = loadAll(decodeText(readFileSync(file)), null, { schema: KUBECTL_SCHEMA, json: true });
-    return kubeconfigSchema.parse(document ?? {});
+    return { ...kubeconfigSchema.parse(document ?? {}), document };
   } catch (error) {
     throw new Error(`kubeconfig ${file}: ${explain(error)}`);
   }
@@ -99,7 +102,7 @@ export function readKubeconfig(files: readonly string[]): Kubeconfig {
   const add = <T>(entries: Map<string, T>, name: string, entry: T) => entries.has(name) || entries.set(name, entry);
 
   for (const file of files) {
-    const { clusters = [], users = [], contexts = [], "current-context": currentContext } = parseFile(file);
+    const { clusters = [], users = [], contexts = [], "current-context": currentContext } = parseKubeconfig(file);
     const beside = (path: string) => resolve(dirname(file), path);
     merged.currentContext ??= currentContext;
     for (const { name, context = {} } of contexts) add(merged.contexts, name, context);
@@ -114,8 +117,12 @@ export function readKubeconfig(files: readonly string[]): Kubeconfig {
       }
       // A bare command is looked up on PATH.
       if (user.exec && basename(user.exec.command) !== user.exec.command) user.exec.command = beside(user.exec.command);
-      add(merged.users, name, user);
+      add(merged.users, name, { ...user, origin: { file, name } });
     }
   }
   return merged;
 }
+
+/** A certificate or key stands in a kubeconfig as base64, or in a file that it names. */
+export const readPem = async (data: string | undefined, file: string | undefined): Promise<Buffer | undefined> =>
+  data ? Buffer.from(data, "base64") : file ? readFile(file) : undefined;
