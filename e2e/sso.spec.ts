@@ -1,8 +1,9 @@
 import type { Page } from "@playwright/test";
+import { hours } from "@/lib/kube/time";
 import { expect, headline, indicator, open, test } from "./harness/browser-fixtures";
 import { freePorts } from "./harness/daemon";
 import { startIdentityProvider } from "./harness/identity-provider";
-import { startOauth2Proxy } from "./harness/oauth2-proxy";
+import { backdate, startOauth2Proxy } from "./harness/oauth2-proxy";
 import { BINDINGS, people, serveWithConfig, startSso } from "./harness/sso";
 import { tokenRequest } from "./harness/tokens";
 import { expectUsable } from "./harness/usable";
@@ -143,7 +144,10 @@ test.describe("with OIDC", () => {
   });
 });
 
-test("behind oauth2-proxy, an operator signs in, repairs, makes a token and signs out", async ({ page }) => {
+test("behind oauth2-proxy, an operator repairs, and a day later needs the identity provider to write", async ({
+  page,
+  context,
+}) => {
   // The first run installs the proxy.
   test.setTimeout(600_000);
   const url = `http://127.0.0.1:${(await freePorts(1))[0]}`;
@@ -169,9 +173,19 @@ test("behind oauth2-proxy, an operator signs in, repairs, makes a token and sign
     expect(await asScript({ authorization: `Bearer ${secret}` })).toMatchObject({ signedInBy: "token" });
     expect(await asScript(headers)).toMatchObject({ status: 401 });
 
-    await page.keyboard.press("Escape");
-    await link(page, "Sign out").click();
-    await expect(page.getByRole("button", { name: /Sign in/ })).toBeVisible();
+    const cookie = (await context.cookies()).find(({ name }) => name === "_oauth2_proxy");
+    await context.addCookies([{ ...cookie, value: backdate(cookie, hours(25)) }]);
+    await page.reload();
+    await expect(page.getByText("You can only read until you sign in again.")).toBeVisible();
+    await expectUsable(page);
+    const pause = { managementCluster: "eu-west", remedy: "pause", object: "Cluster/retail/edge-2" };
+    const plan = async () => (await page.request.post(`${url}/api/v1/plans`, { data: pause })).json();
+    expect(await plan()).toMatchObject({ writes: "not-permitted" });
+
+    await link(page, "Sign out and in again").click();
+    await page.getByRole("button", { name: /Sign in/ }).click();
+    await expect(indicator(page)).toHaveText("Live");
+    expect(await plan()).toMatchObject({ writes: "memory" });
   } finally {
     await proxy.kill();
     await Promise.all([refloat.stop(), provider.stop()]);

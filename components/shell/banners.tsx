@@ -1,9 +1,12 @@
+import { useQuery } from "@tanstack/react-query";
 import { useFleet } from "@/components/fleet/fleet-context";
+import { polled } from "@/components/live/api";
 import { useLive, useServerTime } from "@/components/live/live-provider";
 import { LOCKOUTS, useLockout, type Lockout } from "@/components/live/lockout";
 import { Notice } from "@/components/ui/notice";
 import { formatMoment } from "@/components/ui/text";
 import { describeSkew, formatDuration } from "@/lib/api/duration";
+import type { WhoAmI } from "@/lib/api/identity";
 
 /** Warns when the page shows the demo or a dump, when a clock is skewed, and when JavaScript is off. */
 export function SourceBanners() {
@@ -63,6 +66,24 @@ export function TroubleBanners() {
         </Notice>
       )}
     </div>
+  );
+}
+
+/** A session behind a proxy ages while the page is open, so this keeps asking. */
+export function SignInToWriteBanner({ me }: { me: WhoAmI }) {
+  const { data } = useQuery({
+    ...polled("/api/v1/whoami", {}, 30_000),
+    initialData: me,
+    enabled: me.signedInBy === "proxy",
+  });
+  if (!data.needsSignInToWrite) return null;
+  return (
+    <Notice banner role="status" tone="warning" title="You can only read until you sign in again.">
+      Your identity provider has not vouched for you for too long.{" "}
+      <a href={data.signOutUrl} className="text-link">
+        Sign out and in again
+      </a>
+    </Notice>
   );
 }
 

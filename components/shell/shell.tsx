@@ -9,7 +9,7 @@ import { useLockout } from "@/components/live/lockout";
 import { RemedyProvider } from "@/components/remedies/remedy-buttons";
 import { IsDatabaseInMemory } from "@/components/silences/silence-dialog";
 import type { WhoAmI } from "@/lib/api/identity";
-import { LostBanner, SourceBanners, TroubleBanners } from "./banners";
+import { LostBanner, SignInToWriteBanner, SourceBanners, TroubleBanners } from "./banners";
 import { HeaderBar, TabViews } from "./header";
 
 export function Providers({ renderedAt, children }: { renderedAt: number; children: ReactNode }) {
@@ -38,6 +38,7 @@ export function Shell({ me, isDatabaseInMemory, children }: Props) {
         <HeaderBar me={me} />
         <SourceBanners />
         <TroubleBanners />
+        <SignInToWriteBanner me={me} />
       </header>
       {isLost && <LostBanner />}
       <div className={isLost ? "grow hatched" : undefined}>

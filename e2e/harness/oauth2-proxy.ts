@@ -1,5 +1,5 @@
 // The real oauth2-proxy, on loopback.
-import { randomBytes } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { startDaemon, type Daemon } from "./daemon";
 import { CLIENT } from "./identity-provider";
@@ -16,6 +16,16 @@ const OAUTH2_PROXY: Software = {
     depth: 1,
   },
 };
+
+const COOKIE_SECRET = randomBytes(16).toString("hex");
+
+/** The same session's cookie, as the proxy would have signed it at an earlier sign-in. */
+export function backdate({ name, value }: { name: string; value: string }, by: number): string {
+  const [session, seconds] = value.split("|");
+  const earlier = Number(seconds) - by / 1000;
+  const signature = createHmac("sha256", COOKIE_SECRET).update(`${name}${session}${earlier}`).digest("base64url");
+  return `${session}|${earlier}|${signature}=`;
+}
 
 interface Options {
   url: string;
@@ -37,7 +47,7 @@ export async function startOauth2Proxy({ url, upstream, issuer, folder }: Option
     "code-challenge-method": "S256",
     scope: "openid email profile",
     "email-domain": "*",
-    "cookie-secret": randomBytes(16).toString("hex"),
+    "cookie-secret": COOKIE_SECRET,
     "cookie-secure": false,
     "skip-auth-route": "^/(api/v1/|mcp$)",
     "pass-basic-auth": false,

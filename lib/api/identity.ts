@@ -19,6 +19,10 @@ export const whoAmI = z.object({
   ownerRights: z.array(right).optional().describe("For a token, whose rights count only as far as these cover them"),
   expiresAt: z.iso.datetime().optional().describe("When the session or token ends at the latest"),
   signOutUrl: z.string().optional().describe("The proxy's"),
+  needsSignInToWrite: z
+    .boolean()
+    .optional()
+    .describe("The proxy has not asked the identity provider for too long, so an operator is only a viewer"),
 });
 
 export type Right = z.infer<typeof right>;

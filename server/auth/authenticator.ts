@@ -21,7 +21,8 @@ export interface SignInFlow {
 
 /** Hears what the identity provider or the proxy says of each person, on which their tokens depend. */
 export interface SignInObserver {
-  confirmed(person: Pick<Identity, "name" | "groups">): Promise<void>;
+  /** `at` is when the identity provider said so, which behind a proxy may be days ago. */
+  confirmed(person: Pick<Identity, "name" | "groups">, at: number): Promise<void>;
   refused(name: string): Promise<void>;
 }
 

@@ -17,6 +17,8 @@ export interface Caller {
   boundGroups: string[];
   scope: Scope;
   profile: WhoAmI;
+  /** For a person: when the identity provider last vouched for them. */
+  confirmedAt?: number;
 }
 
 export function callerOf(identity: Identity, bindings: readonly Binding[]): Caller {

@@ -33,7 +33,7 @@ interface Context {
 async function openSignIn(context: Context): Promise<Authenticator> {
   const { auth, publicUrl, store, log } = context;
   const observer = ownerObserver(context);
-  if (auth.proxy) return proxyAuthenticator(auth.proxy, auth.bindings, observer);
+  if (auth.proxy) return proxyAuthenticator(auth.proxy, auth.bindings, { store, observer });
   if (!auth.oidc || !publicUrl) throw new Error("auth: expected either proxy, or oidc and a publicUrl");
   const { oidcAuthenticator } = await import("./oidc/oidc");
   return oidcAuthenticator(auth.oidc, auth.bindings, { publicUrl, store, log, observer });

@@ -1,7 +1,9 @@
 import { minutes } from "@/lib/kube/time";
+import type { Store } from "@/server/store/store";
 import { addressMatcher } from "./addresses";
 import type { Authenticator, SignInObserver, Visit } from "./authenticator";
-import { callerOf, type Identity } from "./caller";
+import { callerOf, type Caller, type Identity } from "./caller";
+import { ProxySessions } from "./proxy-sessions";
 import type { Binding, ProxySettings } from "./settings";
 
 /** Node reads headers as Latin-1, and proxies write UTF-8. A repeated header arrives joined by commas. */
@@ -15,9 +17,11 @@ const valuesOf = (headers: Headers, name: string): string[] =>
 export function proxyAuthenticator(
   settings: ProxySettings,
   bindings: readonly Binding[],
-  observer?: SignInObserver,
+  { store, observer }: { store: Store; observer: SignInObserver },
 ): Authenticator {
   const isTrusted = addressMatcher(settings.trustedPeers);
+  const sessions = settings.sessionCookie && new ProxySessions(settings.sessionCookie, store);
+  const readOnly = bindings.map((binding): Binding => ({ ...binding, role: "viewer" }));
 
   function identityOf({ headers, peer }: Visit): Identity | undefined {
     // Two names mean that the proxy added its own to one that the client sent.
@@ -27,11 +31,20 @@ export function proxyAuthenticator(
     return { name, groups, groupsWithheld: false, signedInBy: "proxy", signOutUrl: settings.signOutUrl };
   }
 
+  function callerAt(identity: Identity, confirmedAt: number): Caller {
+    const caller = callerOf(identity, bindings);
+    const isOperator = caller.profile.rights.some(({ role }) => role === "operator");
+    if (!isOperator || Date.now() - confirmedAt <= settings.operatorGrace) return caller;
+    return callerOf({ ...identity, needsSignInToWrite: true }, readOnly);
+  }
+
   return {
     async identify(visit) {
       const identity = identityOf(visit);
-      if (identity) await observer?.confirmed(identity);
-      return identity && callerOf(identity, bindings);
+      if (!identity) return undefined;
+      const confirmedAt = sessions ? await sessions.confirmedAt(identity.name, visit.headers) : Date.now();
+      await observer.confirmed(identity, confirmedAt);
+      return { ...callerAt(identity, confirmedAt), confirmedAt };
     },
     streamLifetime: minutes(1),
   };

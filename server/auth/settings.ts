@@ -79,6 +79,11 @@ const proxy = z.strictObject({
     .string()
     .regex(/^(\/|https:\/\/)/, "expected a path or an https URL")
     .default("/oauth2/sign_out"),
+  sessionCookie: z
+    .union([text, z.literal(false)], { error: "expected the name of a cookie, or false" })
+    .default("_oauth2_proxy")
+    .describe("oauth2-proxy's cookie, which says when it last asked the identity provider. false: another proxy"),
+  operatorGrace: duration.prefault("24h").describe("How long after that time an operator may write"),
 });
 
 // Both lists are required, so that a line that was commented out never widens a binding.

@@ -82,9 +82,14 @@ export class TokenTable extends Table {
       .execute();
   }
 
-  async confirmOwner(owner: string, groups: readonly string[], now: number): Promise<void> {
-    const seen = { owner_groups: JSON.stringify(groups), owner_seen_at: instant(now) };
-    await this.db.updateTable("tokens").set(seen).where("owner", "=", owner).execute();
+  /** An older session, as in a second browser, brings back no group that a newer one has lost. */
+  async confirmOwner(owner: string, groups: readonly string[], at: number): Promise<void> {
+    await this.db
+      .updateTable("tokens")
+      .set({ owner_groups: JSON.stringify(groups), owner_seen_at: instant(at) })
+      .where("owner", "=", owner)
+      .where((row) => row.or([row("owner_seen_at", "is", null), row("owner_seen_at", "<=", instant(at))]))
+      .execute();
   }
 
   async suspendOwner(owner: string): Promise<void> {

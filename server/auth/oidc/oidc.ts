@@ -31,7 +31,8 @@ export async function oidcAuthenticator(
       const session = token && (await sessions.resume(token));
       if (!session) return undefined;
       const { subject, ...person } = session.person;
-      return callerOf({ ...person, signedInBy: "oidc", expiresAt: timestamp(session.expiresAt) }, bindings);
+      const { expiresAt, confirmedAt = Math.min(Date.now(), expiresAt - settings.sessionLifetime) } = session;
+      return { ...callerOf({ ...person, signedInBy: "oidc", expiresAt: timestamp(expiresAt) }, bindings), confirmedAt };
     },
     async sessionProblem({ headers }) {
       const token = sessionCookie.read(headers);

@@ -33,8 +33,8 @@ export class Sessions {
     // The expiry in the token only serves `problemOf`, once the session's row is gone.
     const token = `${newToken()}.${times.expiresAt}`;
     const sealedRefreshToken = refreshToken && (await seal(refreshToken, token));
-    await table.add({ id: digest(token), person, sealedRefreshToken, ...times }, now);
-    await this.context.observer?.confirmed(person);
+    await table.add({ id: digest(token), person, sealedRefreshToken, confirmedAt: now, ...times }, now);
+    await this.context.observer?.confirmed(person, now);
     return token;
   }
 
@@ -107,9 +107,10 @@ export class Sessions {
       const person = personOf(await grant.readClaims(), settings);
       if (person?.subject !== subject) return await end("It no longer names the same person");
       next.person = person;
+      next.confirmedAt = Date.now();
       next.failingSince = undefined;
       if (person.name !== user) await observer?.refused(user);
-      await observer?.confirmed(person);
+      await observer?.confirmed(person, next.confirmedAt);
     } catch (error) {
       if (isRefusal(error)) return end(describeFailure(error));
       log.warn({ user, cause: describeFailure(error) }, "A session could not be refreshed");

@@ -15,6 +15,8 @@ export interface Session {
   sealedRefreshToken?: string;
   expiresAt: number;
   refreshAt: number;
+  /** When the identity provider last vouched for the person. A session from an older release may lack it. */
+  confirmedAt?: number;
   /** Since when the identity provider has not answered for it. */
   failingSince?: number;
 }

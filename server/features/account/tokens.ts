@@ -108,7 +108,7 @@ export async function issueToken(
   if ((await store.table(TokenTable).list(caller.name)).length >= MOST_PER_OWNER)
     throw refusal(409, "Too many tokens", `One person may have ${MOST_PER_OWNER} tokens. Revoke one first.`);
 
-  const owner = { owner: caller.name, ownerGroups: caller.profile.groups, ownerSeenAt: now };
+  const owner = { owner: caller.name, ownerGroups: caller.profile.groups, ownerSeenAt: caller.confirmedAt };
   const token = { id: randomUUID(), name, right, createdAt: now, expiresAt, ...owner };
   const [secret, record] = [TOKEN_PREFIX + newToken(), recordOf("create-token", caller.name, token)];
   if (!(await store.table(TokenTable).add(token, digest(secret), record)))
