@@ -90,8 +90,10 @@ test("a recording of dumps replays as they are checked, and is not diagnosed if 
   expect(new Set(findings.map(({ managementCluster }) => managementCluster)).size).toBeGreaterThan(1);
   expect((await episodesOf(text)).map(({ finding }) => finding)).toEqual(findings);
 
-  expect(await runCli(["replay", "-"], { input: text.slice(0, text.length / 2) })).toMatchObject({
-    status: 0,
+  const input = text.slice(0, text.indexOf("\n", text.length / 2));
+  expect(await runCli(["replay", "-"], { input })).toMatchObject({
+    status: 2,
+    stdout: "",
     stderr: expect.stringContaining("ends within the first state of eu-"),
   });
 });

@@ -96,3 +96,16 @@ test("a snapshot and a recording keep the kind, and give the same finding", asyn
   expect((await read("check", "--snapshot", snapshot)).findings).toMatchObject([FOUND]);
   expect((await read("replay", recording)).episodes).toMatchObject([{ finding: FOUND }]);
 });
+
+test("check counts a rule's objects, and names a path that the live CRD does not have", async () => {
+  const status = { type: "object", properties: { state: { type: "string" } } };
+  const strict = { openAPIV3Schema: { type: "object", properties: { status } } };
+  const check = async () => (await runCli(["check", ...(await flagsFor())])).stdout;
+  expect(await check()).toContain("custom-backup-failed matches 1 of 1 Backup object\n");
+  await server.request("PATCH", `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${CRD.metadata.name}`, {
+    spec: { versions: [{ ...CRD.spec.versions[0], schema: strict }] },
+  });
+  expect(await check()).toMatch(
+    /matches 0 of 1 Backup object: none has its condition or field[^]*WARNING Backup has no field status.phase[^]*status has state/,
+  );
+});

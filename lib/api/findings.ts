@@ -82,6 +82,22 @@ const source = z.object({
   problem: z.string().optional(),
   notChecked: z.array(z.string()),
   clusters: z.number().describe("How many of its clusters match"),
+  skippedFiles: z
+    .array(z.object({ file: z.string(), reason: z.string() }))
+    .optional()
+    .describe("The files in a dump's folder that gave no object"),
+  customRules: z
+    .array(
+      z.object({
+        rule: z.string(),
+        kind: z.string(),
+        objects: z.number().describe("Of that kind, in the whole management cluster"),
+        selected: z.number().describe("Of those, how many its selector takes"),
+        reporting: z.number().describe("Of those, how many have its condition and field, with any value"),
+        matching: z.number().describe("Of those, how many match, however briefly"),
+      }),
+    )
+    .optional(),
 });
 
 export const checkResult = z.object({

@@ -25,13 +25,17 @@ export const asText = (value: unknown): string | undefined =>
 
 export const textAt = (root: unknown, path: string): string | undefined => asText(valueAt(root, path));
 
+/** Also reads a whole number that someone has put in quotes, in a dump that they edited. */
 export function numberAt(root: unknown, path: string): number | undefined {
   const value = valueAt(root, path);
+  if (typeof value === "string") return /^\d{1,15}$/.test(value) ? Number(value) : undefined;
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }
 
+/** Also reads true and false in quotes. */
 export function flagAt(root: unknown, path: string): boolean | undefined {
   const value = valueAt(root, path);
+  if (typeof value === "string") return /^(true|false)$/i.test(value) ? /^t/i.test(value) : undefined;
   return typeof value === "boolean" ? value : undefined;
 }
 

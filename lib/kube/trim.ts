@@ -10,8 +10,10 @@ import {
 } from "./allow-list";
 import { fieldsAt, isFields, textAt } from "./fields";
 import { groupOf, kindKey } from "./identity";
+import { CRD } from "./kinds";
 import { memoize } from "./memoize";
 import type { Fields, KubeObject } from "./object";
+import { withStatusSchemas } from "./status-schema";
 import { intern, trimMetadata, unlessEmpty } from "./trim-metadata";
 
 /** The allowed paths as a tree. A leaf is an empty map. */
@@ -124,7 +126,8 @@ function trim(raw: unknown, spec: Shape): KubeObject | undefined {
 
   const body = shape ? pick(raw, shape, false) : { spec: pick(fieldsAt(raw, "spec"), spec, true) };
   const status = trimStatus(fieldsAt(raw, "status")) as Fields | undefined;
-  return { apiVersion, kind, metadata, ...(body as Fields | undefined), status };
+  const object = { apiVersion, kind, metadata, ...(body as Fields | undefined), status };
+  return kind === CRD.kind ? withStatusSchemas(object, raw) : object;
 }
 
 /**

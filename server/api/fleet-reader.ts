@@ -51,7 +51,8 @@ export class FleetReader {
     const maySilence = (findingId: string) => this.maySilence(findingId);
     const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
     const state = { diagnosis, sources, silences, records, troubles, display, scope, maySilence, timeIn };
-    const result = query.compute(state, input);
+    const skippedFilesOf = (name: string) => fleet.sourceNamed(name)?.skippedFiles;
+    const result = query.compute({ ...state, skippedFilesOf, customRules: fleet.customRules }, input);
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }
 

@@ -2,7 +2,7 @@ import { count, listNames } from "@/lib/api/words";
 import { DEMO_DISPLAY } from "@/lib/demo/settings";
 import { Fleet } from "@/server/fleet/fleet";
 import type { Config } from "./config/config-schema";
-import { rulesOf } from "./config/configured-rules";
+import { customRulesOf, rulesOf } from "./config/configured-rules";
 import { loadConfig } from "./config/load-config";
 import { openSources, type OpenSource } from "./open-sources";
 import type { SourceOptions } from "./options";
@@ -33,6 +33,7 @@ export async function openFleet(options: SourceOptions): Promise<OpenFleet> {
         links: config.links ?? defaults.links,
         endOfSupport: config.endOfSupport,
       },
+      customRulesOf(config),
     ),
     config,
     sources,

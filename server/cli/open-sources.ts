@@ -33,7 +33,12 @@ async function openDump(
     const unpacked = path.replace(/\.gz$/i, "");
     const name = given ?? (path === "-" ? "stdin" : basename(resolve(unpacked), extname(unpacked)));
     const clock = clockOr({ now: modifiedAt, from: "file modification time" });
-    return [{ source: new MemorySource({ name, mode: "dump", objects, clock }), settings: settingsFor(config, name) }];
+    return [
+      {
+        source: new MemorySource({ name, mode: "dump", objects, clock, skippedFiles: skipped }),
+        settings: settingsFor(config, name),
+      },
+    ];
   }
   if (given && captures.length > 1) {
     const names = listNames(captures.map(({ name }) => name));
@@ -44,7 +49,7 @@ async function openDump(
     const clock = clockOr({ now: capturedAt, from: "capture time" });
     const settings = settingsFor(config, name);
     return {
-      source: new MemorySource({ ...capture, name, mode: "dump", clock }),
+      source: new MemorySource({ ...capture, name, mode: "dump", clock, skippedFiles: skipped }),
       settings: { ...settings, patience: { ...patience, ...config.patience, ...settings.patience } },
     };
   });

@@ -9,17 +9,22 @@ import { sameKind } from "@/lib/kube/identity";
 import { selectorMatcher } from "@/lib/kube/selector";
 import type { KindSyncStatus } from "@/lib/kube/sync-status";
 import { matches } from "@/lib/lists/paging";
+import type { CustomRule } from "@/lib/rules/custom/definition";
 import type { SilenceMap } from "@/lib/silences/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import type { Display } from "@/server/fleet/display";
 import type { Records } from "@/server/fleet/records";
 import { syncStatusView } from "@/server/fleet/sync-view";
+import type { SkippedFile } from "@/server/sources/source";
 
 /** What a query is computed from. For a tenant, the sources, silences and the diagnosis's lists are filtered already. */
 export interface FleetState {
   diagnosis: DiagnosisResults;
   sources: readonly SourceProfile[];
+  /** Not filtered for a tenant. */
+  skippedFilesOf: (managementCluster: string) => readonly SkippedFile[] | undefined;
+  customRules: readonly CustomRule[];
   silences: SilenceMap;
   /** Not filtered for a tenant. */
   records: Pick<Records, "windows" | "incidents" | "rolloutChanges" | "upgradeHistory">;

@@ -9,6 +9,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import { seconds, timestamp } from "@/lib/kube/time";
 import { objectionTo } from "@/lib/remedies";
 import { RULES } from "@/lib/rules";
+import type { CustomRule } from "@/lib/rules/custom/definition";
 import type { Sink, Source } from "@/server/sources/source";
 import type { Display } from "./display";
 import { Records } from "./records";
@@ -43,6 +44,8 @@ export class Fleet {
     readonly sources: readonly Source[],
     readonly settings: Partial<Pick<DiagnosisSettings, "rules" | "overrides" | "patienceOf" | "resolveAfter">> = {},
     readonly display: Display = { labels: [], links: [] },
+    /** As the config gives them. `settings` has them compiled. */
+    readonly customRules: readonly CustomRule[] = [],
   ) {
     this.caches = sources.map(({ name }) => new ObjectCache(name));
     this.diagnosis = this.newDiagnosis(this.caches);

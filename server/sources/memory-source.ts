@@ -5,7 +5,7 @@ import { keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
 import type { Fields, KubeObject, OwnerReference } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";
 import type { Write } from "@/lib/kube/writes";
-import type { FixedClock, Reading, Sink, Source, WriteResult } from "./source";
+import type { FixedClock, Reading, Sink, SkippedFile, Source, WriteResult } from "./source";
 
 // What an API server and its garbage collector would do, for a copy in memory. No finalizer holds anything up.
 
@@ -42,6 +42,7 @@ interface Options {
   clock?: FixedClock;
   context?: string;
   apiHost?: string;
+  skippedFiles?: readonly SkippedFile[];
   /** Default: inferred from the objects, as for a dump. */
   syncStatus?: SyncStatus;
   logs?: LogReadings;
@@ -54,6 +55,7 @@ export class MemorySource implements Source {
   readonly clock?: FixedClock;
   readonly context?: string;
   readonly apiHost?: string;
+  readonly skippedFiles?: readonly SkippedFile[];
   private readonly objects: Map<string, KubeObject>;
   private readonly syncStatus: SyncStatus;
   private readonly logs?: LogReadings;
@@ -61,13 +63,14 @@ export class MemorySource implements Source {
   protected readonly written = new Set<string>();
   private sink?: Sink;
 
-  constructor({ name, mode, objects, clock, context, apiHost, syncStatus, logs }: Options) {
+  constructor({ name, mode, objects, clock, context, apiHost, skippedFiles, syncStatus, logs }: Options) {
     this.logs = logs;
     this.name = name;
     this.mode = mode;
     this.clock = clock;
     this.context = context;
     this.apiHost = apiHost;
+    this.skippedFiles = skippedFiles;
     this.objects = new Map(objects.map((object) => [keyOf(object), object]));
     this.syncStatus = syncStatus ?? syncStatusOfDump(objects);
   }

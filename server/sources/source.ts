@@ -64,6 +64,12 @@ export type LogTail =
   /** Whole lines, each led by the kubelet's timestamp. `isCut`: the newest did not fit. */
   { state: "read"; text: string; isCut: boolean } | { state: "forbidden" | "failed"; message: string };
 
+/** A file in a dump's folder that gave no object. */
+export interface SkippedFile {
+  file: string;
+  reason: string;
+}
+
 /** One management cluster. */
 export interface Source {
   readonly name: string;
@@ -76,6 +82,7 @@ export interface Source {
   readonly kubeconfig?: readonly string[];
   /** Its API server as `host:port`. In a snapshot of an earlier release, the host alone. */
   readonly apiHost?: string;
+  readonly skippedFiles?: readonly SkippedFile[];
   /** Returns at once and never throws. A failure is reported in the sync status, and retried until `stop`. */
   start(sink: Sink): void;
   stop(): void;

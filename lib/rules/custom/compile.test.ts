@@ -237,3 +237,62 @@ describe("outside a cluster's tree", () => {
     ]);
   });
 });
+
+describe("against its CRD's schema", () => {
+  const text = { type: "string", description: "Dropped" };
+  const properties = {
+    phase: text,
+    volumes: { type: "array", items: { type: "object", properties: { phase: text } } },
+    byZone: { type: "object", additionalProperties: { type: "object", properties: { phase: text } } },
+    extra: { type: "object", "x-kubernetes-preserve-unknown-fields": true },
+  };
+  const version = (name, status, storage) => ({
+    ...{ name, served: true, storage },
+    schema: { openAPIV3Schema: { type: "object", properties: { spec: text, status: { type: "object", ...status } } } },
+  });
+  const crdOf = (versions) => ({
+    ...{
+      apiVersion: "apiextensions.k8s.io/v1",
+      kind: "CustomResourceDefinition",
+      metadata: { name: "backups.velero.io" },
+    },
+    spec: { group: "velero.io", scope: "Namespaced", names: { kind: "Backup", plural: "backups" }, versions },
+  });
+  const crd = crdOf([version("v1", { properties }, true), version("v2", { properties: { state: text } })]);
+  const problemsWith = (path, definition = crd) =>
+    run([...trimAll([definition]), ...backup()], { ...FAILED, field: { path } })
+      .findings()
+      .filter(({ summary }) => summary.includes("custom-a"));
+
+  test.each(["phase", "volumes.phase", "byZone.west.phase", "extra.any.thing", "state"])(
+    "status.%s is known",
+    (path) => {
+      expect(problemsWith(`status.${path}`)).toEqual([]);
+    },
+  );
+
+  test.each([
+    ["status.Phase", "status has byZone, extra, phase and volumes"],
+    ["status.volumes.phse", "status.volumes has phase"],
+    ["status.byZone.west.phse", "status.byZone.west has phase"],
+    ["status.phase.name", "status.phase has no fields"],
+  ])("%s is a warning", (path, detail) => {
+    expect(problemsWith(path)).toMatchObject([
+      {
+        severity: "warning",
+        summary: `Backup has no field ${path} in mgmt, so the rule custom-a is not applied`,
+        evidence: [{ detail: `In version v1 of its CRD, ${detail}` }],
+      },
+    ]);
+  });
+
+  test("a CRD without a schema, as in an older snapshot, objects to nothing", () => {
+    expect(problemsWith("status.phse", crdOf([{ name: "v1", served: true, storage: true }]))).toEqual([]);
+  });
+
+  test("only the names of the fields are kept, also through a snapshot", () => {
+    const [once] = trimAll([crd]);
+    expect(JSON.stringify(once)).not.toContain("Dropped");
+    expect(trimAll([JSON.parse(JSON.stringify(once))])).toEqual([once]);
+  });
+});

@@ -1,11 +1,12 @@
-import type { Resource } from "@/lib/capi/model/resource";
+import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { Resource } from "@/lib/capi/model/resource";
 import { timesOf } from "@/lib/kube/conditions";
 import { isFields } from "@/lib/kube/fields";
 import { sameKind } from "@/lib/kube/identity";
 import { matchesSelector } from "@/lib/kube/selector";
 import { earliest } from "@/lib/kube/time";
 import { cite, citeConditions, type Detection } from "../rule";
-import type { Match, Scalar } from "./definition";
+import type { CustomRule, Match, Scalar } from "./definition";
 
 /** What lies at a path. It runs through lists, so there may be several values. */
 function valuesAt(value: unknown, steps: readonly string[]): unknown[] {
@@ -59,4 +60,19 @@ export function evidenceOf(
       ...(field ? [cite(resource, `${field.path} is ${[...new Set(values.map(describe))].join(", ")}`)] : []),
     ],
   };
+}
+
+/** How many objects pass each part of a rule, so that one which can never match shows where it loses them. */
+export function countMatches({ id, match }: CustomRule, reader: CacheReader) {
+  const { kind, selector, condition, field } = match;
+  const objects = reader.ofKind(match).map((object) => new Resource(object));
+  const selected = objects.filter(({ object }) => matchesSelector(selector, object.metadata.labels));
+  const reporting = selected.filter(
+    (resource) =>
+      (!condition || resource.conditionsOf(condition.type).length > 0) &&
+      (!field || valuesAt(resource.object, field.path.split(".")).length > 0),
+  );
+  const matching = reporting.filter((resource) => evidenceOf(match, resource));
+  const counts = { objects: objects.length, selected: selected.length, reporting: reporting.length };
+  return { rule: id, kind, ...counts, matching: matching.length };
 }

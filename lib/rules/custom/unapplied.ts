@@ -1,9 +1,11 @@
 import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { sameKind, type GroupKind } from "@/lib/kube/identity";
+import { CRD, kindDefinedBy } from "@/lib/kube/kinds";
+import { findUnknownField } from "@/lib/kube/status-schema";
 import { cite, defineRule, type Detection, type Rule } from "../rule";
 import { managementClusterRef, READ_FAILURES, unreadable } from "../unreadable";
-import type { CustomRule } from "./definition";
+import type { CustomRule, Match } from "./definition";
 
 type Obstacle = Pick<Detection, "since" | "severity" | "advice"> & { why: string; detail: string };
 
@@ -32,7 +34,26 @@ function obstacleTo(kind: GroupKind, { syncStatus }: CacheReader): Obstacle | un
   };
 }
 
-/** A rule whose kind is not read finds nothing, and that must not pass for good news. */
+/** An API server drops a field that its CRD does not name, so no object can have one. */
+function misspeltField({ field, ...kind }: Match, reader: CacheReader): Obstacle | undefined {
+  if (!field) return undefined;
+  for (const crd of reader.ofKind(CRD)) {
+    const defined = kindDefinedBy(crd);
+    if (!defined || !sameKind(defined, kind)) continue;
+    // A dump may hold the objects in any version.
+    const unknown = findUnknownField(crd, field.path, reader.syncStatus.isDump ? undefined : defined.version);
+    if (!unknown) continue;
+    const { version, parent, known } = unknown;
+    return {
+      since: undefined,
+      why: `has no field ${field.path}`,
+      detail: `In version ${version} of its CRD, ${parent} has ${known.length > 0 ? listNames(known, 40) : "no fields"}`,
+      advice: "Correct the rule's path, which is case-sensitive. A live source is read in the version that it stores.",
+    };
+  }
+}
+
+/** A rule whose kind is not read, or has no such field, finds nothing, and that must not pass for good news. */
 export const unapplied = ({ id, match }: CustomRule): Rule =>
   defineRule({
     id: unreadable.id,
@@ -41,7 +62,8 @@ export const unapplied = ({ id, match }: CustomRule): Rule =>
     patience: 0,
     readsSyncStatus: true,
     detect(reader) {
-      const obstacle = reader.syncStatus.state === "connected" ? obstacleTo(match, reader) : undefined;
+      if (reader.syncStatus.state !== "connected") return [];
+      const obstacle = obstacleTo(match, reader) ?? misspeltField(match, reader);
       if (!obstacle) return [];
       const { why, detail, ...rest } = obstacle;
       const object = managementClusterRef(reader.managementCluster);

@@ -18,14 +18,23 @@ export interface CheckOptions extends ClientOptions, ClusterFilterOptions, Outpu
 const describeUnread = ({ managementCluster, problem }: CheckResult["unread"][number]): string =>
   printable(`Not all of ${managementCluster} can be judged: ${problem}.`);
 
-export function describeSource(source: CheckResult["sources"][number]): string {
-  const { name, mode, clock, clockSkewSeconds, clusters, problem, notChecked } = source;
+type Source = CheckResult["sources"][number];
+
+function describeMatches(counts: NonNullable<Source["customRules"]>[number]): string {
+  const { rule, kind, objects, selected, reporting, matching } = counts;
+  const why = selected === 0 ? "its selector takes none" : "none has its condition or field";
+  return `${rule} matches ${matching} of ${count(objects, `${kind} object`)}${objects > 0 && reporting === 0 ? `: ${why}` : ""}`;
+}
+
+export function describeSource(source: Source): string {
+  const { name, mode, clock, clockSkewSeconds, clusters, problem, notChecked, customRules = [] } = source;
   const skew = clockSkewSeconds ? [`${describeSkew(clockSkewSeconds)}, so it is judged by the API server's time`] : [];
   const origin = clock ? `a dump, judged at ${clock.now} (${clock.from})` : mode;
   const lines = [
     `${name}: ${origin}, ${count(clusters, "cluster")}${problem ? `; ${problem}` : ""}`,
     ...skew,
     ...notChecked,
+    ...customRules.map(describeMatches),
   ];
   return indent(lines.join("\n"), "  ");
 }

@@ -84,7 +84,7 @@ export async function replay(path: string, { until, output, ...options }: Replay
   const episodes = engine.finish(until);
   const unread = engine.managementClusters.filter((name) => !engine.diagnosis.hasDiagnosed(name));
   if (unread.length > 0)
-    onWarning(`ends within the first state of ${listNames(unread)}, so nothing there was diagnosed.`);
+    throw new Error(`${label}: ends within the first state of ${listNames(unread)}, so nothing can be judged.`);
 
   if (output === "json") printJson({ episodes });
   else {

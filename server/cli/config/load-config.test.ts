@@ -36,9 +36,20 @@ test.each([
   ],
   [Buffer.from("port: 1\ndataDir: zürich", "latin1"), "line 2: not UTF-8 text"],
   ["port: 1\nport: 2", "line 2: not valid YAML: duplicated mapping key"],
+  ...["port:\u00a080", "port\u00a0: 80", "dataDir: \u00a0data", "patience: {paused:\u00a01h}", "patience:\u00a0"].map(
+    (line) => [`# ours\n${line}`, "line 2: a no-break space"],
+  ),
+  ["managementClusters:\n  - context:\u00a0west", "line 2: a no-break space"],
+  ["patience:\n\u00a0\u00a0paused: 1h", "line 2: a no-break space"],
   ["port: 1\n---\nport: 2", "expected one YAML document"],
 ])("%j is refused by name", async (text, message) => {
   await expect(load(text)).rejects.toThrow(message);
+});
+
+test("a no-break space within a text is kept", async () => {
+  expect(await load("status:\n  title: >-\n    Etat\u00a0: tout")).toMatchObject({
+    status: { title: "Etat\u00a0: tout" },
+  });
 });
 
 test("a file that was named must exist", async () => {

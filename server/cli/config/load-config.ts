@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { z } from "zod";
 import { isFields } from "@/lib/kube/fields";
-import { naming } from "@/server/sources/dump/dump-error";
+import { naming, NO_BREAK_SPACE, NO_BREAK_SPACE_MESSAGE } from "@/server/sources/dump/dump-error";
 import { parseYaml } from "@/server/sources/dump/parse-yaml";
 import { readFileText } from "@/server/sources/dump/read-text";
 import { configSchema, type Config } from "./config-schema";
@@ -26,6 +26,13 @@ function withoutNulls(value: unknown): unknown {
   return Object.fromEntries(kept.map(([key, field]) => [key, withoutNulls(field)]));
 }
 
+/** YAML takes one for a letter. So it ends up in a key, or starts a text, or makes one text of a key and its value. */
+function hasStrayNoBreakSpace(value: unknown): boolean {
+  if (typeof value === "string") return /^(?:[\w./-]+:)?\u00a0/.test(value);
+  if (typeof value !== "object" || value === null) return false;
+  return Object.entries(value).some(([key, field]) => key.includes("\u00a0") || hasStrayNoBreakSpace(field));
+}
+
 function checkSignIn({ auth, publicUrl, managementClusters }: Config, context: z.RefinementCtx): void {
   const refuse = (message: string, ...path: PropertyKey[]) => context.addIssue({ code: "custom", message, path });
   if (auth && !publicUrl) refuse("auth needs the URL at which people reach Refloat", "publicUrl");
@@ -46,6 +53,10 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
   if (second !== undefined) throw new Error(`${file}: expected one YAML document, and found several`);
   const schema = configSchema.superRefine(checkSignIn).superRefine(checkRules);
   const { data: config, error } = schema.safeParse(withoutNulls(document));
+  const pasted = text.split("\n").findIndex((line) => NO_BREAK_SPACE.test(line));
+  // A long text, such as a rule's advice, may hold one on purpose.
+  if (pasted >= 0 && hasStrayNoBreakSpace(document))
+    throw new Error(`${file}, line ${pasted + 1}: ${NO_BREAK_SPACE_MESSAGE}`);
   if (error) {
     // Only a config with a mistake pays for loading a second YAML parser.
     const { describeMistakes } = await import("./config-errors");

@@ -38,3 +38,33 @@ test.each([
   );
   expect(reader.get("check", {})).toMatchObject({ passed, matchesNothing: !passed });
 });
+
+test("it names a dump's skipped files and counts each custom rule's objects, but not for a tenant", async () => {
+  const skippedFiles = [{ file: "dump/notes.txt", reason: "it holds no Kubernetes object" }];
+  const objects = trimAll(buildCluster({ workers: 2 }).objects);
+  const machines = objects.filter(({ kind }) => kind === "Machine").length;
+  const ruleOf = (match) => ({ id: "custom-a", match: { group: "cluster.x-k8s.io", kind: "Machine", ...match } });
+  const running = { path: "status.phase", value: ["Running"] };
+  const fleet = new Fleet([new MemorySource({ name: "mgmt", mode: "dump", objects, skippedFiles })], {}, undefined, [
+    ruleOf({ field: running }),
+    ruleOf({ field: { ...running, value: ["Failed"] } }),
+    ruleOf({ condition: { type: "Redy", status: ["False"] } }),
+    ruleOf({ field: running, selector: { matchLabels: { pool: "gpu" } } }),
+  ]);
+  onTestFinished(() => fleet.stop());
+  fleet.start();
+  await fleet.whenReady();
+  expect(new FleetReader(fleet).get("check", {}).sources).toMatchObject([
+    {
+      skippedFiles,
+      customRules: [
+        { objects: machines, selected: machines, reporting: machines, matching: machines },
+        { reporting: machines, matching: 0 },
+        { selected: machines, reporting: 0 },
+        { objects: machines, selected: 0 },
+      ],
+    },
+  ]);
+  const tenant = new Scope([{ role: "viewer", managementClusters: ["*"], namespaces: ["retail"] }]);
+  expect(JSON.stringify(new FleetReader(fleet, tenant).get("check", {}))).not.toMatch(/notes.txt|custom-a/);
+});

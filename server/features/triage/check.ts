@@ -6,6 +6,7 @@ import { homeOf, SHARED } from "@/lib/capi/names";
 import { groupById } from "@/lib/kube/group-by";
 import { clustersHeldUp } from "@/lib/lists/labels";
 import { matches } from "@/lib/lists/paging";
+import { countMatches } from "@/lib/rules/custom/match";
 import { isWorseThan, markSilenced } from "@/lib/silences/silences";
 import { countStates } from "@/server/features/clusters/list";
 import { withIncident } from "@/server/features/history/scope";
@@ -38,7 +39,7 @@ function unknownAmong(clusters: readonly ClusterSummary[]): CheckResult["unread"
 /** Null while a management cluster is still being read for the first time. */
 export const check = defineQuery({
   input: checkFilter.shape,
-  // It reads nothing of a management cluster but its sync status, which the fleet's view shows to tenants too.
+  // Of a management cluster, a tenant gets nothing but its sync status, which the fleet's view shows to them too.
   scope: "prefiltered",
   compute(fleet, filter): CheckResult | null {
     const { diagnosis, silences, scope } = fleet;
@@ -72,8 +73,13 @@ export const check = defineQuery({
           clockSkewSeconds,
           syncStatus,
           problem,
-          notChecked: scope.seesAllOf(profile.name) ? notChecked : [],
+          notChecked: [],
           clusters,
+          ...(scope.seesAllOf(profile.name) && {
+            notChecked,
+            skippedFiles: [...(fleet.skippedFilesOf(profile.name) ?? [])],
+            customRules: fleet.customRules.map((rule) => countMatches(rule, reader)),
+          }),
         };
       }),
       unread,

@@ -1,5 +1,5 @@
 import { trim } from "@/lib/capi/providers";
-import { isFields, listAt, textAt } from "@/lib/kube/fields";
+import { flagAt, isFields, listAt, numberAt, textAt, valueAt } from "@/lib/kube/fields";
 import type { Fields, KubeObject } from "@/lib/kube/object";
 import { DumpError } from "./dump-error";
 import type { Documents } from "./parse-yaml";
@@ -16,8 +16,38 @@ function looksLikeObject(value: Fields): boolean {
   return typeFields === 2 && ("spec" in value || "status" in value || Object.keys(value).length === 2);
 }
 
-/** Every object in the documents, trimmed. A damaged one is an error, because leaving it out could hide a fault. */
-export function extractObjects({ documents, lineOf }: Documents): KubeObject[] {
+const REPLICAS = ["replicas", "readyReplicas", "availableReplicas", "updatedReplicas", "upToDateReplicas"];
+
+/** The fields that decide a diagnosis, and that have one type in all of Cluster API's own kinds and control planes. */
+const TYPES = [
+  { expected: "a number", read: numberAt, paths: ["spec.replicas", ...REPLICAS.map((field) => `status.${field}`)] },
+  { expected: "true or false", read: flagAt, paths: ["spec.paused"] },
+  {
+    expected: "a version such as v1.33.1",
+    read: textAt,
+    paths: ["spec.version", "spec.template.spec.version", "spec.topology.version"],
+  },
+  {
+    expected: "a list",
+    read: (root: unknown, path: string) => Array.isArray(valueAt(root, path)) || undefined,
+    paths: ["metadata.ownerReferences", "metadata.finalizers", "status.conditions"],
+  },
+];
+
+/** A value of the wrong type would read as absent. An API server refuses one, but a dump may have been edited. */
+export function wrongTypeIn(object: Fields): string | undefined {
+  if (!/^(controlplane\.)?cluster\.x-k8s\.io\//.test(textAt(object, "apiVersion") ?? "")) return undefined;
+  for (const { expected, read, paths } of TYPES) {
+    const wrong = paths.find((path) => (valueAt(object, path) ?? "") !== "" && read(object, path) === undefined);
+    if (wrong) return `expected ${wrong} to be ${expected}`;
+  }
+}
+
+/**
+ * Every object in the documents, trimmed. A damaged one is an error, because leaving it out could hide a fault. So is
+ * one in which `mistakeIn` finds something.
+ */
+export function extractObjects({ documents, lineOf }: Documents, mistakeIn?: typeof wrongTypeIn): KubeObject[] {
   const objects: KubeObject[] = [];
 
   function readList(list: Fields): void {
@@ -39,6 +69,8 @@ export function extractObjects({ documents, lineOf }: Documents): KubeObject[] {
 
     const typed = type && !value.kind ? { ...value, ...type } : value;
     const object = trim(typed);
+    const mistake = object && mistakeIn?.(typed);
+    if (mistake) throw new DumpError(`${object.kind} ${object.metadata.name}: ${mistake}`, lineOf?.(value));
     if (object) objects.push(object);
     else if (looksLikeObject(typed) || (inList && ("metadata" in typed || "apiVersion" in typed))) {
       const missing = IDENTITY.filter((path) => !textAt(typed, path)).join(" and no ");

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { flagAt, numberAt } from "@/lib/kube/fields";
 import { MAX_ALIASES } from "./parse-yaml";
 import { readDump } from "./read-dump";
 import { MAX_FILE_BYTES } from "./read-text";
@@ -123,6 +124,12 @@ describe("reads like a clean dump", () => {
   });
 });
 
+it("reads a number or a boolean in quotes as its value", async () => {
+  const [object] = (await readDump(await write("a.yaml", `${yamlOf("a").replace("true", '"true"')}  replicas: "3"`)))
+    .objects;
+  expect([numberAt(object, "spec.replicas"), flagAt(object, "spec.paused")]).toEqual([3, true]);
+});
+
 it("trims, so that no Secret data is kept", async () => {
   const file = await write("s.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\ndata: {key: aHVudGVyMg==}");
   expect((await readDump(file)).objects).toEqual([{ apiVersion: "v1", kind: "Secret", metadata: { name: "s" } }]);
@@ -142,6 +149,7 @@ describe("refuses", () => {
   const laughs = Array.from({ length: 12 }, (_, n) => `l${n + 1}: &l${n + 1} [${`*l${n},`.repeat(9)}]\n`).join("");
   const NOTHING = ': no Kubernetes objects found. Expected YAML or JSON, as from "kubectl get -o yaml".';
   const PROMPT = "a shell prompt or command was pasted with its output. Delete this line.";
+  const USE_YAML = ', which leaves out fields. Use "kubectl get -o yaml".';
   const TOO_LARGE = ": larger than the limit of 256 MB a file. Split it into a folder of smaller files.";
 
   it.each<[string, string | Buffer, string]>([
@@ -180,7 +188,18 @@ describe("refuses", () => {
     ["kind.yaml", yamlOf("a").replace("kind: Cluster\n", ""), ", line 1: document 1 has no kind"],
     ["name.json", json([cluster("a"), cluster("")]), ": item 2 (Cluster) has no metadata.name"],
     ["empty.json", "", NOTHING],
-    ["table.yaml", "NAME   PHASE\nprod   Provisioned\n", NOTHING],
+    ["table.yaml", "NAME   PHASE\nprod   Provisioned\n", `, line 1: this is a table${USE_YAML}`],
+    ...["", "Status:\n  Message:  failed: no quota\n"].map((more): [string, string, string] => [
+      "describe.txt",
+      `Name:         prod\nNamespace:    team\nLabels:       <none>\nKind:         Cluster\n${more}`,
+      `, line 1: this is the output of "kubectl describe"${USE_YAML}`,
+    ]),
+    ["replicas.yaml", `${CLEAN}  replicas: three\n`, ", line 10: Cluster b: expected spec.replicas to be a number"],
+    [
+      "version.yaml",
+      `${yamlOf("a")}  topology: {version: 1.30}\n`,
+      ", line 1: Cluster a: expected spec.topology.version to be a version such as v1.33.1",
+    ],
     [
       "no-mark.yaml",
       Buffer.from(CLEAN, "utf16le"),

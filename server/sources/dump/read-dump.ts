@@ -3,8 +3,9 @@ import { dirname, join, resolve } from "node:path";
 import { isFields } from "@/lib/kube/fields";
 import { keyOf } from "@/lib/kube/identity";
 import type { Fields, KubeObject } from "@/lib/kube/object";
-import { naming } from "./dump-error";
-import { extractObjects } from "./extract-objects";
+import type { SkippedFile } from "../source";
+import { findOutputForPeople, naming } from "./dump-error";
+import { extractObjects, wrongTypeIn } from "./extract-objects";
 import { parseJson, rejectJson } from "./parse-json";
 import { parseYaml, type Documents } from "./parse-yaml";
 import { readFileText, readStreamText } from "./read-text";
@@ -40,7 +41,7 @@ interface Dump {
   /** What `refloat snapshot` wrote. Either this or `objects` is empty. */
   captures: Capture[];
   /** The files of a folder that gave no object. */
-  skipped: { file: string; reason: string }[];
+  skipped: SkippedFile[];
 }
 
 const DUMP_FILE = /\.(ya?ml|json)(\.gz)?$/i;
@@ -60,13 +61,19 @@ function parse(file: string, text: string): Documents {
 function readContent(file: string, text: string, isInFolder: boolean) {
   try {
     const parsed = parse(file, text);
-    return { snapshotFiles: parsed.documents.filter(isSnapshotFile), objects: extractObjects(parsed) };
+    const found = {
+      snapshotFiles: parsed.documents.filter(isSnapshotFile),
+      objects: extractObjects(parsed, wrongTypeIn),
+    };
+    if (found.snapshotFiles.length + found.objects.length > 0) return found;
   } catch (error) {
     // Skipping a damaged dump could hide a fault, so only what cannot be one is passed over.
     const mayBeDump = FROM_A_SERVER.test(text) || (text.includes("apiVersion") && !text.includes("{{"));
-    if (mayBeDump || !isInFolder) throw error;
-    return { snapshotFiles: [], objects: [] };
+    if (mayBeDump || !isInFolder) throw findOutputForPeople(text) ?? error;
   }
+  const forPeople = findOutputForPeople(text);
+  if (forPeople && !isInFolder) throw forPeople;
+  return { snapshotFiles: [], objects: [], whySkipped: forPeople?.message ?? "it holds no Kubernetes object" };
 }
 
 const versionOf = ({ metadata: { resourceVersion = "" } }: KubeObject): bigint =>
@@ -99,8 +106,8 @@ export async function readDump(path: string, onProgress?: (file: string) => void
     await naming(file, async () => {
       const content = await (isStdin ? readStreamText(process.stdin) : readFileText(file));
       const found = readContent(file, content.text, isInFolder);
-      if (found.snapshotFiles.length + found.objects.length > 0) modifiedAt = Math.max(modifiedAt, content.modifiedAt);
-      else skipped.push({ file, reason: "it holds no Kubernetes object" });
+      if ("whySkipped" in found) skipped.push({ file, reason: found.whySkipped });
+      else modifiedAt = Math.max(modifiedAt, content.modifiedAt);
       for (const document of found.snapshotFiles) {
         snapshot.add(document);
         isWholeFolder ||= isInFolder && resolve(dirname(file)) !== resolve(path);

@@ -54,16 +54,23 @@ test("a sync status comes back as it was written", async () => {
 });
 
 test("a last line that is cut off anywhere is a warning", async () => {
-  const bytes = Buffer.from(line("one") + line("twö"));
-  for (let end = line("one").length + 1; end < bytes.length - 1; end++)
+  const first = line("one", { type: "MODIFIED" });
+  const bytes = Buffer.from(first + line("twö"));
+  for (let end = first.length + 1; end < bytes.length - 1; end++)
     expect(await read(bytes.subarray(0, end))).toMatchObject({
       names: ["one"],
       warnings: ["cut off after line 1. All before the cut was read."],
     });
 });
 
+test("a cut within the first state is an error, because the rest would be taken for missing", async () => {
+  await expect(read(CLEAN.slice(0, -5))).rejects.toThrow("cut off within its first state");
+  const later = line("two", { at: "2026-06-01T12:01:00Z" });
+  expect((await read(line("one") + later + later.slice(0, -5))).names).toEqual(["one", "two"]);
+});
+
 test("gzip that was flushed but never ended loses no line", async () => {
-  const unended = gzipSync(CLEAN.repeat(1000), { finishFlush: constants.Z_SYNC_FLUSH });
+  const unended = gzipSync(CLEAN.replace("ADDED", "MODIFIED").repeat(1000), { finishFlush: constants.Z_SYNC_FLUSH });
   const { names, warnings } = await read(unended);
   expect([names.length, warnings]).toEqual([3000, ["cut off after line 3000. All before the cut was read."]]);
 });

@@ -68,6 +68,8 @@ export async function* readRecording(
   let linesRead = 0;
   let lastAt: number | undefined;
   let isCutOff = false;
+  /** The first state is the objects that are added under one time. */
+  let isInFirstState = true;
   let isInOrder = true;
 
   try {
@@ -88,6 +90,8 @@ export async function* readRecording(
         isInOrder = false;
         onWarning(`line ${linesRead} is out of order by ${formatDuration(stepBack)}. The clock does not go back.`);
       }
+      const isConnecting = change.type === "BOOKMARK" && change.syncStatus.state === "connecting";
+      isInFirstState &&= stepBack === 0 && (change.type === "ADDED" || isConnecting);
       lastAt = change.at;
       yield change;
     }
@@ -95,5 +99,6 @@ export async function* readRecording(
     throw error instanceof DumpError ? new DumpError(error.message, linesRead + 1) : error;
   }
   if (lastAt === undefined) throw new DumpError(`${isCutOff ? "has no whole line" : "empty"}. ${EXPECTED}`);
+  if (isCutOff && isInFirstState) throw new DumpError("cut off within its first state, so nothing can be judged.");
   if (isCutOff) onWarning(`cut off after line ${linesRead}. All before the cut was read.`);
 }
