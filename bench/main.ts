@@ -5,6 +5,7 @@ import type { ApiServer } from "@/e2e/harness/api-server";
 import { launchOptions } from "@/e2e/harness/browser";
 import { measureDump } from "./dump";
 import { measureGrowth } from "./growth";
+import { measureHistory } from "./history";
 import { measureInMemory, measureStorm } from "./in-memory";
 import { measureLatency } from "./latency";
 import { openLiveFleet } from "./live-fleet";
@@ -16,7 +17,7 @@ import { measureStartup } from "./startup";
 import { measureStreams } from "./streams";
 
 const SERVED = ["pages", "latency", "memory", "streams"];
-const PARTS = ["dump", "growth", "in-memory", "storm", "startup", ...SERVED];
+const PARTS = ["dump", "growth", "in-memory", "storm", "history", "startup", ...SERVED];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -60,6 +61,7 @@ await report("dump", () => measureDump(clusters));
 await report("growth", measureGrowth);
 await report("in-memory", () => measureInMemory(clusters));
 await report("storm", () => measureStorm(clusters));
+await report("history", () => measureHistory(clusters));
 if (isWanted("startup", ...SERVED)) {
   const server = await openLiveFleet(clusters);
   try {

@@ -44,12 +44,20 @@ export const post = <Path extends keyof Writes>(path: Path, body: Writes[Path]["
 
 export const TIMEOUT_MS = 10_000;
 
+/** Like `AbortSignal.any` with a timeout, which Safari 16 lacks. Refloat stops a read that nobody waits for. */
+function withTimeout(signal: AbortSignal): AbortSignal {
+  const either = new AbortController();
+  for (const source of [signal, AbortSignal.timeout(TIMEOUT_MS)])
+    source.addEventListener("abort", () => either.abort(source.reason));
+  return either.signal;
+}
+
 export type PolledKey = [path: keyof Reads, query: Record<string, string>];
 
 /** What comes from the database is polled and not streamed, because other replicas write it too. */
 export const polled = <Path extends keyof Reads>(path: Path, query: Reads[Path]["input"], everyMs = 2000) =>
   queryOptions({
     queryKey: [path, withoutBlanks(query)] as PolledKey,
-    queryFn: () => get(path, query, AbortSignal.timeout(TIMEOUT_MS)),
+    queryFn: ({ signal }) => get(path, query, withTimeout(signal)),
     refetchInterval: everyMs,
   });

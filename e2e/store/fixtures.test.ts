@@ -7,13 +7,16 @@ import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vites
 import { actionsResult } from "@/lib/api/actions";
 import { finding } from "@/lib/api/findings";
 import { AuditLog } from "@/server/audit/audit-log";
+import { operatorOfEverything } from "@/server/auth/caller";
 import { SessionTable, SignIns } from "@/server/auth/oidc/tables";
 import { TokenTable } from "@/server/auth/token-table";
 import { AlertTable } from "@/server/features/alerts/notification-log";
-import { EpisodeSearch } from "@/server/features/history/tables/episode-search";
+import { readIncidents } from "@/server/features/history/find-incidents";
+import { ChangeSearch } from "@/server/features/history/tables/change-search";
 import { Episodes } from "@/server/features/history/tables/episodes";
+import { IncidentIndex } from "@/server/features/history/tables/incident-index";
 import { IncidentUpdates } from "@/server/features/history/tables/incidents";
-import { ChangeSearch, Observations } from "@/server/features/history/tables/observations";
+import { Observations } from "@/server/features/history/tables/observations";
 import { WatchSpans } from "@/server/features/history/tables/watch-spans";
 import { Plans } from "@/server/features/remedies/tables";
 import { MaintenanceTable, SilenceTable } from "@/server/features/silences/tables";
@@ -51,6 +54,12 @@ async function restorePostgres(file) {
     query,
     listTables: "select tablename as name from pg_tables where schemaname = 'public'",
   };
+}
+
+async function incidentsIn(store, query = {}) {
+  await store.table(IncidentIndex).catchUp();
+  const fleet = { sources: [{ name: "west" }], diagnosis: { cluster: () => undefined } };
+  return (await readIncidents({ store, fleet }, operatorOfEverything("ana").scope, query)).incidents;
 }
 
 test("the present format has its fixtures", () => {
@@ -105,9 +114,11 @@ test.each(FIXTURES.filter((name) => name.endsWith(EXTENSION)))("%s opens whole",
   expect(await store.table(Episodes).newest(repaired, EVER, 10)).toMatchObject([
     { finding: { rule: "stale-failure" }, closed: { ending: "cleared" } },
   ]);
-  const episodes = await store.table(EpisodeSearch).find({});
-  expect(new Set(episodes.map(({ incidentId }) => incidentId)).size).toBe(before.episodes.length);
-  expect(episodes).toContainEqual(expect.objectContaining({ ...repaired, rule: "stale-failure" }));
+  const incidents = await incidentsIn(store);
+  expect(incidents).toHaveLength(before.episodes.length);
+  expect(await incidentsIn(store, { namespace: "repaired", state: "closed" })).toMatchObject([
+    { clusters: [repaired], finding: { rule: "stale-failure" } },
+  ]);
   expect(await store.table(Observations).newest(repaired, EVER, 10, "condition")).not.toEqual([]);
   const firing = (await store.table(AlertTable).firing("webhook")).map((told) => finding.parse(told).object);
   expect(firing).toEqual(before.alerts ? ["Cluster/stuck/edge-1"] : []);
@@ -116,11 +127,10 @@ test.each(FIXTURES.filter((name) => name.endsWith(EXTENSION)))("%s opens whole",
   expect(await store.table(TokenTable).list()).toMatchObject([
     { name: "deploy", owner: actor, right: { role: "viewer" } },
   ]);
-  const stuck = episodes.find(({ namespace }) => namespace === "stuck");
-  expect(await store.table(IncidentUpdates).of(stuck.incidentId)).toMatchObject([
-    { actor, text: "Waiting for the vendor" },
-  ]);
-  expect(await store.table(ChangeSearch).ofCluster(stuck, { since: 0, until: EVER, limit: 10 })).toMatchObject([
+  const stuck = incidents.find(({ clusters }) => clusters[0].namespace === "stuck");
+  expect(await store.table(IncidentUpdates).of(stuck.id)).toMatchObject([{ actor, text: "Waiting for the vendor" }]);
+  const sources = [{ managementCluster: "west", homes: ["stuck"] }];
+  expect(await store.table(ChangeSearch).find({ sources, since: 0, until: EVER })).toMatchObject([
     { fields: [{ to: "v1.34.3" }] },
   ]);
   expect(await store.table(MaintenanceTable).all()).toMatchObject([{ window: { labelSelector: "team=web" } }]);
@@ -148,11 +158,25 @@ test("episodes from before incidents share one for as long as any of them is ope
 
   const store = await openStore(settings);
   onTestFinished(store.close);
-  const rows = await store.table(EpisodeSearch).find({ findingId: "shared" });
-  expect(rows.map(({ id, incidentId, severity }) => `${id} ${incidentId} ${severity}`)).toEqual([
-    "a a critical",
-    "b a critical",
-    "c a critical",
-    "d d warning",
+  const incidents = await incidentsIn(store, { findingId: "shared" });
+  expect(
+    incidents.map(({ id, severity, clusters }) => `${id} ${severity} ${clusters.map(({ name }) => name)}`),
+  ).toEqual(["d warning d", "a critical a,b,c"]);
+});
+
+test("a provider's change from an earlier release counts for no tenant", async () => {
+  const file = join(FOLDER, `011-tokens${EXTENSION}`);
+  const { settings, query } = await (postgres ? restorePostgres : restoreSqlite)(file);
+  for (const kind of ["Deployment", "Provider", "MachineDeployment"]) {
+    const content = JSON.stringify({ object: `${kind}/capi/a`, change: { id: kind } });
+    await query(`
+      insert into observations (id, management_cluster, in_memory, namespace, cluster_name, at, type, content)
+      values ('${kind}', 'west', 0, 'capi', '', '2026-01-01T00:00:00.000Z', 'change', '${content}') returning id`);
+  }
+  const store = await openStore(settings);
+  onTestFinished(store.close);
+  const sources = [{ managementCluster: "west", homes: ["capi"] }];
+  expect(await store.table(ChangeSearch).find({ sources, since: 0, until: EVER })).toEqual([
+    { id: "MachineDeployment" },
   ]);
 });

@@ -90,6 +90,7 @@ test("closing leaves every record in the one file, and lets the next process sen
   const settings = { dataDir: temporaryFolder(), sendsAlerts: true };
   const first = await openStore(settings);
   await first.table(AuditLog).add(record("a"));
+  expect(await first.reading().table(AuditLog).list({})).toMatchObject({ total: 1 });
   await expect(openStore(settings)).rejects.toThrow("Another Refloat already sends alerts");
   await first.close();
   expect(readdirSync(settings.dataDir).sort()).toEqual(["alerts.lock", "refloat.db"]);

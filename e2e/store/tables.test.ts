@@ -1,10 +1,21 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import fc from "fast-check";
+import { CompiledQuery, sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import { days, timestamp } from "@/lib/kube/time";
 import { AuditLog } from "@/server/audit/audit-log";
 import { SessionTable, SignIns } from "@/server/auth/oidc/tables";
+import { Scope } from "@/server/auth/scope/scope";
 import { TokenTable } from "@/server/auth/token-table";
 import { AlertTable } from "@/server/features/alerts/notification-log";
-import { EpisodeSearch } from "@/server/features/history/tables/episode-search";
+import { IncidentFinder, readIncidents } from "@/server/features/history/find-incidents";
+import { readChanges } from "@/server/features/history/read-changes";
+import { readTimeline } from "@/server/features/history/read-timeline";
+import { storeChanges } from "@/server/features/history/recorders/change-recorder";
 import { Episodes } from "@/server/features/history/tables/episodes";
+import { IncidentIndex } from "@/server/features/history/tables/incident-index";
 import { IncidentTable, IncidentUpdates } from "@/server/features/history/tables/incidents";
 import { MOST_PER_OBJECT, Observations } from "@/server/features/history/tables/observations";
 import { Retention } from "@/server/features/history/tables/retention";
@@ -13,7 +24,8 @@ import { MaintenanceTable, SilenceTable } from "@/server/features/silences/table
 import { StatusSpans } from "@/server/features/status/status-keeper";
 import { instant } from "@/server/store/schema";
 import { openStore } from "@/server/store/store";
-import { inBatches } from "@/server/store/table";
+import { inBatches, Table } from "@/server/store/table";
+import { agedCluster, AgedDatabase, agedFleet } from "../harness/aged-database";
 import { startPostgres } from "../harness/postgres";
 
 let postgres;
@@ -32,6 +44,39 @@ const EDGE = { managementCluster: "west", namespace: "retail", name: "edge-1" };
 const finding = { id: "f", rule: "paused", severity: "warning", managementCluster: "west", object: "Cluster/a/b" };
 const incident = { finding: { ...finding, since: instant(0) }, severity: "warning", changes: [], stuckAt: 1000 };
 const times = (count, work) => Promise.all(Array.from({ length: count }, (_, index) => work(index)));
+
+const scopeOf = (managementClusters, namespaces) => new Scope([{ role: "viewer", managementClusters, namespaces }]);
+const EVERYTHING = scopeOf(["*"], ["*"]);
+const SOURCES = ["west", "east"].map((name) => ({ name, mode: "live" }));
+
+function contextOf(store, clusters = []) {
+  const diagnosis = { cluster: () => undefined, reader: () => undefined, clusters: () => clusters };
+  return { store: store.of(SOURCES), fleet: { sources: SOURCES, diagnosis } };
+}
+
+class Direct extends Table {
+  run = (statement) => statement.execute(this.db);
+
+  /** The plan of each statement that the work runs on the store that it is given. */
+  async plansOf(work) {
+    const [built, executed] = [new Map(), []];
+    const recording = this.db.withPlugin({
+      transformQuery: ({ node, queryId }) => (built.set(queryId, node), node),
+      async transformResult({ result, queryId }) {
+        executed.push(this.compile(built.get(queryId), queryId));
+        return result;
+      },
+      compile: (node, queryId) => this.db.getExecutor().compileQuery(node, queryId),
+    });
+    await work({ table: (Kind) => new Kind(recording, this.keys) });
+    const plans = [];
+    for (const { sql: text, parameters } of executed) {
+      const explained = CompiledQuery.raw(`explain ${postgres ? "" : "query plan"} ${text}`, [...parameters]);
+      plans.push(...(await this.db.executeQuery(explained)).rows.map((row) => row.detail ?? row["QUERY PLAN"]));
+    }
+    return plans.join("\n");
+  }
+}
 
 describe(`on ${inject("database")}`, () => {
   async function open() {
@@ -81,7 +126,9 @@ describe(`on ${inject("database")}`, () => {
     ).flat();
     const [{ incidentId }] = opened;
     expect(await store.table(IncidentTable).stillOpen()).toMatchObject([{ id: incidentId }]);
-    expect(await store.table(EpisodeSearch).find({ cluster: "retail/edge-0", since: instant(0) })).toHaveLength(2);
+    expect(await readIncidents(contextOf(store), EVERYTHING, { cluster: "retail/edge-0" })).toMatchObject({
+      incidents: [{ id: incidentId, clusterCount: 2 }],
+    });
 
     const update = (type, actor) =>
       store.table(IncidentUpdates).add([{ incidentId, update: { id: type + actor, at: instant(2000), actor, type } }]);
@@ -296,6 +343,258 @@ describe(`on ${inject("database")}`, () => {
     const times = async (place) => (await observations.newest(place, 9000, 5000)).map(({ at }) => at).reverse();
     expect(await times(EDGE)).toEqual([1, 2, 4, ...flaps.slice(200).map(({ at }) => at)]);
     expect(await times(east)).toEqual([3]);
+  });
+
+  test("an autoscaler's changes push out only their like", async () => {
+    const context = contextOf(await open());
+    const change = (at, field) => ({
+      ...{ id: `${at}`, at: timestamp(at * 1000), managementCluster: "west", object: "MachineDeployment/retail/a" },
+      ...{ cluster: "retail/edge-1", operation: "update", fields: [{ field }] },
+    });
+    const scalings = Array.from({ length: MOST_PER_OBJECT + 20 }, (_, index) => change(10 + index, "spec.replicas"));
+    await storeChanges(context, [change(1, "spec.template.spec.version"), ...scalings]);
+    const { changes } = await readChanges(context, EVERYTHING, { since: timestamp(0) });
+    expect(changes.map(({ id }) => id).reverse()).toEqual(["1", ...scalings.slice(20).map(({ id }) => id)]);
+  });
+
+  test("changes are scoped, filtered, counted and paged, and a provider's belong to no tenant", async () => {
+    const clusters = [{ ...EDGE, labels: { env: "prod" } }];
+    const context = contextOf(await open(), clusters);
+    const changes = [
+      ["own", "west", "Cluster/retail/edge-1", "retail/edge-1"],
+      ["deleted", "west", "AWSMachineTemplate/retail/old", "retail/edge-1", "delete"],
+      ["class", "west", "ClusterClass/retail/web"],
+      ["provider", "west", "Deployment/retail/manager"],
+      ["foreign", "west", "Cluster/bank/core", "bank/core"],
+      ["twin", "east", "Cluster/retail/edge-1", "retail/edge-1"],
+      ["removed", "north", "Cluster/retail/edge-1", "retail/edge-1"],
+    ].map(([id, managementCluster, object, cluster, operation = "update"], index) => ({
+      ...{ id, at: timestamp(Date.now() - 1000 * index), managementCluster, object, cluster, operation, fields: [] },
+    }));
+    await storeChanges(context, changes);
+    const found = async (scope, query = {}) => {
+      const { total, changes, nextCursor = "" } = await readChanges(context, scope, query);
+      return `${total}: ${changes.map(({ id }) => id).join(" ")} ${nextCursor}`.trim();
+    };
+    const tenant = scopeOf(["west"], ["ret*"]);
+    expect(await found(EVERYTHING)).toBe("6: own deleted class provider foreign twin");
+    expect(await found(EVERYTHING, { limit: 2, cursor: "2" })).toBe("6: class provider 4");
+    expect(await found(EVERYTHING, { namespace: "bank" })).toBe("1: foreign");
+    expect(await found(EVERYTHING, { cluster: "retail/edge-1", limit: 1, cursor: "1" })).toBe("2: twin");
+    expect(await found(EVERYTHING, { labelSelector: "env=prod" })).toBe("2: own deleted");
+    expect(await found(tenant)).toBe("3: own deleted class");
+    expect(await found(tenant, { labelSelector: "env!=prod" })).toBe("1: class");
+    expect(await found(tenant, { cluster: "bank/core" })).toBe("0:");
+    expect(await found(scopeOf(["west"], ["none"]))).toBe("0:");
+  });
+
+  test("SQL finds the incidents that a walk through every episode finds, for any scope and filter", async () => {
+    const oneOf = (...values) => fc.constantFrom(...values);
+    const namespaces = Array.from({ length: 12 }, (_, index) => `n${index}`);
+    const episode = fc.record({
+      managementCluster: oneOf("west", "west", "east", "north"),
+      namespace: oneOf(...namespaces),
+      name: oneOf("a", "b", ""),
+      labels: oneOf({ env: "prod" }, { env: "dev" }),
+      openedAt: oneOf(1000, 3000, 5000),
+      lasts: oneOf(1000, 3000, undefined),
+    });
+    const story = fc.record({
+      rule: oneOf("paused", "drain-blocked"),
+      severity: oneOf("critical", "warning", "info"),
+      object: oneOf("Cluster/n0/a", "ClusterClass/n1/web", "Deployment/n0/manager"),
+      episodes: fc.uniqueArray(episode, { minLength: 1, maxLength: 3, selector: ({ namespace }) => namespace }),
+    });
+    const stories = fc.sample(story, { seed: 1, numRuns: 60 });
+    const store = await open();
+    for (const [index, { episodes, ...about }] of stories.entries()) {
+      const found = { ...finding, ...about, id: `f${index}`, since: instant(0), evidence: [] };
+      const opening = { finding: found, severity: about.severity, changes: [] };
+      const openings = episodes.map((it) => ({ episode: { ...it, finding: found }, incident: opening, lateSince: 0 }));
+      const opened = await store.table(Episodes).open(openings, new Set());
+      const closings = opened.map((it) => ({ episode: it, at: it.openedAt + it.lasts, ending: "cleared" }));
+      await store.table(Episodes).close(closings.filter(({ at }) => at));
+      Object.assign(stories[index], { id: opened[0].incidentId, findingId: found.id });
+    }
+
+    function walk(sources, scope, filter) {
+      const is = (field, value) => (filter[field] ?? value) === value;
+      return stories.flatMap(({ id, findingId, rule, severity, object, episodes }) => {
+        const asCause = { managementCluster: "west", namespace: object.split("/")[1], name: "", labels: {} };
+        const seen = episodes
+          .filter((it) => sources.some(({ name }) => name === it.managementCluster))
+          .flatMap((it) => {
+            if (it.name && scope.sees(it.managementCluster, it.namespace)) return it;
+            return scope.seesObject("west", object) ? { ...it, ...asCause } : [];
+          });
+        const isWanted = (it) =>
+          is("managementCluster", it.managementCluster) &&
+          is("namespace", it.namespace) &&
+          is("cluster", `${it.namespace}/${it.name}`) &&
+          (!filter.labelSelector || (it.labels.env === "prod") === (filter.labelSelector === "env=prod"));
+        const openedAt = Math.min(...seen.map((it) => it.openedAt));
+        const closedAt = Math.max(...seen.map((it) => it.openedAt + (it.lasts ?? Infinity)));
+        const passes =
+          seen.some(isWanted) &&
+          is("severity", severity) &&
+          is("findingId", findingId) &&
+          is("state", closedAt === Infinity ? "open" : "closed") &&
+          !(closedAt < Date.parse(filter.since) || openedAt > Date.parse(filter.until));
+        const urgency = closedAt === Infinity ? ["critical", "warning", "info"].indexOf(severity) : 3;
+        return passes ? { id, rule, urgency, openedAt } : [];
+      });
+    }
+
+    const filters = {
+      ...{ since: [instant(4000), instant(7000)], until: [instant(3000)], state: ["open", "closed"], rule: ["paused"] },
+      ...{ severity: ["warning"], findingId: ["f1", "f2", "f3"], managementCluster: ["west", "east"] },
+      ...{ namespace: ["n0", "n1", "n2"], cluster: ["n2/a", "n3/b"], labelSelector: ["env=prod", "env!=prod"] },
+    };
+    const entry = oneOf(...Object.entries(filters).flatMap(([name, values]) => values.map((value) => [name, value])));
+    const scopes = [["*"], ["n0"], ["n1"], ["n2"], ["n1*"], ["n*"]].flatMap((it) => [
+      scopeOf(["*"], it),
+      scopeOf(["west"], it),
+    ]);
+    const sourceSets = oneOf(SOURCES, [...SOURCES, { name: "north", mode: "live" }]);
+    const anyScope = fc.oneof(fc.constant(EVERYTHING), oneOf(...scopes));
+    await fc.assert(
+      fc.asyncProperty(sourceSets, anyScope, fc.array(entry, { maxLength: 3 }), async (sources, scope, entries) => {
+        const filter = Object.fromEntries(entries);
+        const context = { ...contextOf(store), store: store.of(sources).reading() };
+        const ofAnyRule = walk(sources, scope, filter);
+        const expected = ofAnyRule
+          .filter(({ rule }) => rule === (filter.rule ?? rule))
+          .sort((a, b) => a.urgency - b.urgency || b.openedAt - a.openedAt || a.id.localeCompare(b.id));
+        const first = await readIncidents(context, scope, { ...filter, limit: 5 });
+        const rest = first.nextCursor && (await readIncidents(context, scope, { ...filter, cursor: first.nextCursor }));
+        const listed = [...first.incidents, ...(rest?.incidents ?? [])];
+        expect(listed.map(({ id, openedAt }) => [id, Date.parse(openedAt)])).toEqual(
+          expected.map(({ id, openedAt }) => [id, openedAt]),
+        );
+        expect([first.total, first.rules]).toEqual([
+          expected.length,
+          [...new Set(ofAnyRule.map(({ rule }) => rule))].sort(),
+        ]);
+      }),
+      { seed: 1, numRuns: 200 },
+    );
+  });
+
+  test("a report gets the episodes of its period, without advisories", async () => {
+    const store = await open();
+    for (const [name, openedAt, closedAt, severity = "warning"] of [
+      ["before", 1000, 2000],
+      ["into", 1000, 3000],
+      ["open", 3000],
+      ["advisory", 3000, 3500, "info"],
+      ["after", 4000],
+    ]) {
+      const opening = { episode: { ...EDGE, name, finding: { id: name }, openedAt }, lateSince: 0 };
+      const [episode] = await store
+        .table(Episodes)
+        .open([{ ...opening, incident: { ...incident, severity } }], new Set());
+      if (closedAt) await store.table(Episodes).close([{ episode, at: closedAt, ending: "cleared" }]);
+    }
+    const rows = await (
+      await IncidentFinder.for(contextOf(store), EVERYTHING)
+    ).episodesDuring({ from: 2000, to: 4000 }, {});
+    expect(rows.map(({ place }) => place.name).sort()).toEqual(["into", "open"]);
+  });
+
+  test("an incident closes although replicas close its episodes at once, or one that keeps no index does", async () => {
+    const store = await open();
+    const openIn = (id, ...names) =>
+      store.table(Episodes).open(
+        names.map((name) => ({
+          episode: { ...EDGE, name, finding: { ...finding, id }, openedAt: 1000 },
+          incident,
+          lateSince: 0,
+        })),
+        new Set(),
+      );
+    const stillOpen = async () => (await readIncidents(contextOf(store), EVERYTHING, { state: "open" })).total;
+    const [shared] = [await openIn("shared", "a", "b", "c"), await openIn("other", "a")];
+    await times(3, (index) => store.table(Episodes).close([{ episode: shared[index], at: 2000, ending: "cleared" }]));
+    expect(await stillOpen()).toBe(1);
+    await store.table(Direct).run(sql`update episodes set closed_at = ${instant(2000)}, ending = 'cleared'`);
+    await store.table(IncidentIndex).catchUp();
+    expect(await stillOpen()).toBe(0);
+    await store.table(Retention).prune(3000);
+    expect((await store.table(Direct).run(sql`select id from places`)).rows).toEqual([{ id: 3 }]);
+  });
+
+  describe("on an aged database", () => {
+    let store, fleet, settings;
+    beforeAll(async () => {
+      const databaseUrl = await postgres?.createDatabase();
+      settings = databaseUrl ? { databaseUrl } : { dataDir: mkdtempSync(join(tmpdir(), "refloat-aged-")) };
+      fleet = await agedFleet(100);
+      store = (await openStore(settings)).of(fleet.sources);
+      const aged = new AgedDatabase(settings, 100);
+      await aged.addFleet(250);
+      await aged.growTo(5000);
+      await aged.close();
+    });
+    afterAll(async () => {
+      fleet.stop();
+      await store.close();
+      if (settings.dataDir) rmSync(settings.dataDir, { recursive: true });
+    });
+    const plansOf = (read, query) => store.table(Direct).plansOf((store) => read({ fleet, store }, EVERYTHING, query));
+
+    test.each([
+      ["a timeline", readTimeline, { ...agedCluster(7), limit: 100 }],
+      ["a cluster's changes", readChanges, { cluster: "team-7/edge-7", since: timestamp(0), limit: 50 }],
+    ])("%s reads nothing of other clusters", async (_, read, query) => {
+      const plans = await plansOf(read, query);
+      expect(plans).toMatch(/observations_by_cap[^]*observations_by_cluster/);
+      expect(plans).not.toMatch(/(observations|changes)_by_time|by_closing|(SCAN|Seq Scan on) (observations|episodes)/);
+    });
+
+    test("a page of changes or incidents comes from an index that is in its order", async () => {
+      expect(await plansOf(readChanges, { limit: 50 })).toMatch(/changes_by_time/);
+      for (const query of [{}, { labelSelector: "env=prod" }])
+        expect(await plansOf(readIncidents, { ...query, limit: 50 })).toMatch(/incidents_by_urgency/);
+      const week = await plansOf(readIncidents, { since: timestamp(Date.now() - days(7)), limit: 50 });
+      expect(week).toMatch(/incidents_by_rule[^]*incidents_by_urgency/);
+      expect(week).not.toMatch(/SCAN episodes|Seq Scan on episodes/);
+    });
+
+    test("any number of changes can be listed", async () => {
+      const { total, changes } = await readChanges({ fleet, store }, EVERYTHING, { since: timestamp(0) });
+      expect([total, changes.length]).toEqual([25_000, 25_000]);
+    });
+
+    test("a timeline's pages reach every change and episode once", async () => {
+      const read = (query) => readTimeline({ fleet, store }, EVERYTHING, { ...agedCluster(7), ...query });
+      const pages = [await read({ limit: 30 })];
+      while (pages.at(-1).nextCursor) pages.push(await read({ limit: 30, cursor: pages.at(-1).nextCursor }));
+      const entries = pages.flatMap((page) => page.entries);
+      expect(entries).toEqual((await read({ limit: 1900 })).entries);
+      expect(entries.filter(({ type }) => type === "change")).toHaveLength(250);
+    });
+
+    test("reads that never end hold up no write, are no outage, and stop when they are abandoned", async () => {
+      const outages = [];
+      onTestFinished(store.onOutage((cause) => outages.push(cause)));
+      const endless = sql`with recursive n (i) as (select 1 union all select i from n) select count(*) from n`;
+      const answer = (reader) => reader.table(Direct).run(sql`select 1 as one`);
+      await answer(store.reading());
+      const request = new AbortController();
+      const reads = times(12, () =>
+        store
+          .reading(request.signal)
+          .table(Direct)
+          .run(endless)
+          .catch((error) => error),
+      );
+      for (let write = 0; write < 20; write++) await store.ping();
+      request.abort();
+      expect((await reads).map(({ problem }) => problem.status)).toEqual(Array(12).fill(499));
+      expect([(await answer(store.reading())).rows, outages]).toEqual([[{ one: 1 }], []]);
+      const running = "select pid from pg_stat_activity where state = 'active' and query like 'with recursive n%'";
+      if (postgres) expect(await postgres.query(settings.databaseUrl, running)).toEqual([]);
+    });
   });
 
   test("a status span grows, and one that is too old goes", async () => {

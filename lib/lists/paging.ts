@@ -9,11 +9,15 @@ export const matches = <Field extends string>(
 ): boolean => fields.every((field) => filter[field] === undefined || filter[field] === row[field]);
 
 /** A cursor is an offset as text, so a list that changes between two pages may repeat or skip a row. */
-export function page<Row>(rows: readonly Row[], { limit = Infinity, cursor = "0", offset }: Paging) {
+export function offsetOf(cursor = "0"): number {
   if (!/^\d{1,9}$/.test(cursor)) throw refusal(400, "Bad request", "cursor: use the nextCursor of the page before");
+  return Number(cursor);
+}
+
+export function page<Row>(rows: readonly Row[], { limit = Infinity, cursor, offset }: Paging) {
   const total = rows.length;
   // A list may shrink under an open view, which then gets the last page instead of an empty one.
-  const start = offset ? Math.min(offset, Math.max(0, Math.ceil(total / limit) - 1) * limit) : Number(cursor);
+  const start = offset ? Math.min(offset, Math.max(0, Math.ceil(total / limit) - 1) * limit) : offsetOf(cursor);
   const end = start + limit;
   return { rows: rows.slice(start, end), offset: start, total, nextCursor: end < total ? String(end) : undefined };
 }

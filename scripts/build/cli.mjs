@@ -7,7 +7,11 @@ export const cli = {
   async build() {
     const esbuild = await import("esbuild");
     const { metafile } = await esbuild.build({
-      entryPoints: { cli: "server/cli/main.ts", "sqlite-worker": "server/store/sqlite-worker.ts" },
+      entryPoints: {
+        cli: "server/cli/main.ts",
+        "sqlite-reader": "server/store/sqlite-reader.ts",
+        "sqlite-worker": "server/store/sqlite-worker.ts",
+      },
       outdir: "dist",
       bundle: true,
       // Splitting keeps dynamic imports lazy, so that `check` does not pay for loading Next.

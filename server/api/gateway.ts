@@ -67,7 +67,7 @@ export class Gateway {
     const { authenticator, fleet, store, publicUrl } = this.services;
     const arrival = await identify(authenticator, headers);
     const { caller, sessionProblem } = arrival;
-    const call = caller && !caller.scope.isEmpty ? this.callOf(arrival) : undefined;
+    const call = caller && !caller.scope.isEmpty ? { ...this.callOf(arrival), store: store.reading() } : undefined;
     return {
       me: caller?.profile,
       access: call && { me: call.caller.profile, fleet: call.reader, ask: askInProcess(OPERATIONS, call) },
@@ -85,7 +85,7 @@ export class Gateway {
   }
 
   private async dispatch(request: Request): Promise<Response> {
-    const { authenticator, auth, publicUrl, basePath } = this.services;
+    const { authenticator, auth, publicUrl, basePath, store } = this.services;
     const arrival = await identify(authenticator, request.headers);
     const path = new URL(arrival.url, "http://localhost").pathname.slice(basePath.length);
     const operations = operationsAt(path);
@@ -104,7 +104,8 @@ export class Gateway {
     if (!operation)
       return problemResponse({ status: 405, title: "Method not allowed", detail: `Use ${allow}.` }, { allow });
     if (method !== "GET") assertOwnWrite(request, publicUrl);
-    const result = await perform(operation, { ...this.callOf(arrival), request });
+    const call = { ...this.callOf(arrival), request, store: method === "GET" ? store.reading(request.signal) : store };
+    const result = await perform(operation, call);
     return result instanceof Response ? result : jsonResponse(result);
   }
 }

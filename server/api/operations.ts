@@ -48,8 +48,9 @@ const callMcp = defineOperation({
   async run(call: FullCall, message): Promise<Response> {
     // Loaded on first use, because most consoles never need it.
     const { answerMcp } = await import("./mcp/server");
-    const { consoleUrl, log, request } = call;
-    return answerMcp({ ask: askInProcess(OPERATIONS, call), consoleUrl, log }, request, message);
+    const { consoleUrl, log, request, store } = call;
+    const ask = askInProcess(OPERATIONS, { ...call, store: store.reading(request.signal) });
+    return answerMcp({ ask, consoleUrl, log }, request, message);
   },
 });
 

@@ -11,7 +11,10 @@ export interface Context {
   log: Logger;
 }
 
-/** What an operation is given. `fleet` and `store` hold everything, so narrow what you answer to `caller.scope`. */
+/**
+ * What an operation is given. `fleet` and `store` hold everything, so narrow what you answer to `caller.scope`. The
+ * store of a GET only reads, and stops when the request is abandoned.
+ */
 export interface Call extends Context {
   caller: Caller;
   request: Request;

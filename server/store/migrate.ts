@@ -12,6 +12,7 @@ import { maintenance } from "./migrations/009-maintenance";
 import { upgrades } from "./migrations/010-upgrades";
 import { tokens } from "./migrations/011-tokens";
 import { adoptEpisodes } from "./migrations/012-adopt-episodes";
+import { historyIndexes } from "./migrations/013-history-indexes";
 import type { Database } from "./schema";
 
 /** Run in the order of their names. One that has been released never changes. */
@@ -28,6 +29,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "010-upgrades": upgrades,
   "011-tokens": tokens,
   "012-adopt-episodes": adoptEpisodes,
+  "013-history-indexes": historyIndexes,
 };
 
 async function appliedMigrations(db: Database, schema?: string): Promise<string[]> {

@@ -1,16 +1,23 @@
 import { Socket } from "node:net";
 import { Kysely, PostgresDialect, sql, type PostgresPool, type PostgresPoolClient } from "kysely";
 import pg from "pg";
+import { refusal } from "@/lib/api/problem";
 import { seconds } from "@/lib/kube/time";
 import { migrate } from "./migrate";
-import { causeOf, type ReportOutage } from "./outage";
-import type { Database, Tables } from "./schema";
+import { causeOf, outage as unreportedOutage, type ReportOutage } from "./outage";
+import type { Connections } from "./reading";
+import type { Tables } from "./schema";
 
 /** A connection that is silent for this long is cut, so that a database which hangs reads like one that is down. */
 const SILENCE = seconds(5);
 
 /** PostgreSQL's codes for a broken connection, a full or failing disk, a shutdown or a timeout, and a write to a standby. */
 const UNAVAILABLE = /^(08|53|58|57|25006)/;
+
+const QUERY_CANCELED = "57014";
+
+/** Reads have connections of their own, so that a write never waits for one. */
+const CONNECTIONS = { writing: 6, reading: 4 };
 
 const isUnavailable = (error: unknown): boolean =>
   !(error instanceof pg.DatabaseError) || UNAVAILABLE.test(error.code ?? "");
@@ -53,6 +60,48 @@ function reportingOutages(pool: pg.Pool, outage: ReportOutage): PostgresPool {
   return { connect, end: () => pool.end() };
 }
 
+/** A read that is slow, or waits behind slow ones, says nothing about the database, so none reports an outage. */
+function readingFrom(pool: pg.Pool, writers: pg.Pool): Connections["read"] {
+  // A pooler hides the server's process id from the client, so it must be asked for.
+  const processIds = new WeakMap<pg.PoolClient, number | undefined>();
+  async function prepare(client: pg.PoolClient): Promise<void> {
+    // Compiling a long list of ids takes longer than any of these searches.
+    const { rows } = await client.query<{ id: number }>(
+      "select pg_backend_pid() as id, set_config('default_transaction_read_only', 'on', false), set_config('jit', 'off', false)",
+    );
+    processIds.set(client, rows[0]?.id);
+  }
+
+  return async ({ sql, parameters }, signal) => {
+    const client = await pool.connect().catch((error: unknown) => Promise.reject(unreportedOutage(error)));
+    let cancelling: Promise<unknown> | undefined;
+    const cancel = () => {
+      cancelling = writers.query("select pg_cancel_backend($1)", [processIds.get(client)]).catch(() => {});
+    };
+    let isBroken = false;
+    try {
+      if (!processIds.has(client)) await prepare(client);
+      signal.throwIfAborted();
+      signal.addEventListener("abort", cancel);
+      return { rows: (await client.query(sql, [...parameters])).rows };
+    } catch (error) {
+      isBroken = isUnavailable(error);
+      if (error instanceof pg.DatabaseError && error.code === QUERY_CANCELED)
+        throw refusal(
+          503,
+          "Search too slow",
+          "The database took too long for this search. Try again, or ask for less.",
+        );
+      throw isBroken ? unreportedOutage(error) : error;
+    } finally {
+      signal.removeEventListener("abort", cancel);
+      // A cancellation that came late could otherwise hit the connection's next statement.
+      await cancelling;
+      client.release(isBroken || cancelling !== undefined);
+    }
+  };
+}
+
 /** The address without the password, and without parameters, which may hold one too. */
 function describe(url: string): string {
   const parsed = URL.parse(url);
@@ -66,7 +115,7 @@ function describe(url: string): string {
   return `${parsed.host}${parsed.pathname}`;
 }
 
-export async function openPostgres(url: string, outage: ReportOutage): Promise<Database> {
+export async function openPostgres(url: string, outage: ReportOutage): Promise<Connections> {
   const address = describe(url);
   // A migration may be silent for long, or wait for another replica's. Kysely runs it locked and in one transaction.
   const patient = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: createPool(url, { max: 1 }) }) });
@@ -78,11 +127,20 @@ export async function openPostgres(url: string, outage: ReportOutage): Promise<D
   } finally {
     await patient.destroy();
   }
-  const pool = createPool(url, {
-    stream: impatientSocket,
-    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg-pool awaits it, whatever its types say
-    onConnect: limitServer,
-    idleTimeoutMillis: SILENCE - seconds(1),
-  });
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: reportingOutages(pool, outage) }) });
+  const poolOf = (max: number) =>
+    createPool(url, {
+      max,
+      stream: impatientSocket,
+      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg-pool awaits it, whatever its types say
+      onConnect: limitServer,
+      idleTimeoutMillis: SILENCE - seconds(1),
+    });
+  const [writers, readers] = [poolOf(CONNECTIONS.writing), poolOf(CONNECTIONS.reading)];
+  const dialect = new PostgresDialect({ pool: reportingOutages(writers, outage) });
+  return {
+    db: new Kysely<Tables>({ dialect }),
+    dialect,
+    read: readingFrom(readers, writers),
+    close: () => readers.end().then(() => writers.end()),
+  };
 }

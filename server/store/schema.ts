@@ -43,8 +43,11 @@ export interface Tables {
     at: string;
     type: TimelineType;
     content: string;
-    /** Rows with the same key count towards one cap. */
+    /** Rows with the same key and group count towards one cap. */
     cap_key: string | null;
+    cap_group: string;
+    /** 1 if it is about a provider, which belongs to no tenant, whatever its namespace. */
+    of_provider: number;
   };
   episodes: PlaceColumns & {
     id: string;
@@ -57,8 +60,10 @@ export interface Tables {
     /** Null in a row from before migration 008. */
     labels: string | null;
     state_after: StateAfter | null;
+    /** Null until it is indexed. */
+    place_id: number | null;
   };
-  /** An incident's times and clusters are those of its episodes. */
+  places: { id: number; digest: string; content: string };
   incidents: {
     id: string;
     rule: string;
@@ -73,6 +78,12 @@ export interface Tables {
     acknowledged_by: string | null;
     assignee: string | null;
     content: string;
+    /** This and the columns below are derived from its episodes. */
+    finding_id: string | null;
+    opened_at: string | null;
+    closed_at: string | null;
+    /** Null if it has several episodes. */
+    place_id: number | null;
   };
   incident_updates: { id: string; incident_id: string; at: string; content: string };
   watch_spans: { id: string; management_cluster: string; in_memory: number; started_at: string; ended_at: string };

@@ -17,11 +17,12 @@ export class SqliteWorkerDriver implements Driver, DatabaseConnection {
   private endTurn = () => {};
 
   constructor(
+    script: "#sqlite-worker" | "#sqlite-reader",
     file: string,
     private readonly outage: ReportOutage,
   ) {
     // package.json maps this name to the built file, because Node cannot run the TypeScript.
-    this.worker = new Worker(createRequire(import.meta.url).resolve("#sqlite-worker"), { workerData: file });
+    this.worker = new Worker(createRequire(import.meta.url).resolve(script), { workerData: file });
     this.exited = once(this.worker, "exit").catch((error: unknown) => (this.crash = error));
   }
 
@@ -49,6 +50,20 @@ export class SqliteWorkerDriver implements Driver, DatabaseConnection {
     if ("result" in reply) return reply.result as QueryResult<Row>;
     const error = Object.assign(new Error(), reply.error);
     throw UNAVAILABLE.test(error.code ?? "") ? this.outage(error) : error;
+  }
+
+  /** Only the reader's thread can stop a statement. */
+  async read(statement: Statement, signal: AbortSignal): Promise<QueryResult<unknown>> {
+    await this.acquireConnection();
+    const interrupt = () => this.worker.postMessage("interrupt");
+    signal.addEventListener("abort", interrupt);
+    try {
+      signal.throwIfAborted();
+      return await this.executeQuery(statement);
+    } finally {
+      signal.removeEventListener("abort", interrupt);
+      await this.releaseConnection();
+    }
   }
 
   streamQuery(): never {

@@ -2,6 +2,7 @@ import { OperationNodeTransformer, type KyselyPlugin, type PrimitiveValueListNod
 import type { Source } from "@/server/sources/source";
 import { Locks } from "./locks";
 import { outage, type ReportOutage } from "./outage";
+import { readingUntil, type Connections } from "./reading";
 import type { Database } from "./schema";
 import { SourceKeys, type Table } from "./table";
 
@@ -38,7 +39,7 @@ export interface StoreSettings {
 async function connect(
   { databaseUrl, dataDir, sendsAlerts }: StoreSettings,
   report: ReportOutage,
-): Promise<{ opened: Database; endClaim?: () => void }> {
+): Promise<{ opened: Connections; endClaim?: () => void }> {
   if (databaseUrl) return { opened: await (await import("./postgres")).openPostgres(databaseUrl, report) };
   const { claimSending, openSqlite, openSqliteInMemory } = await import("./sqlite");
   if (!dataDir) return { opened: await openSqliteInMemory() };
@@ -52,10 +53,12 @@ async function openDatabase(settings: StoreSettings) {
     for (const listener of listeners) listener(cause);
     return outage(cause);
   });
-  const db = opened.withPlugin(storableText);
+  const db = opened.db.withPlugin(storableText);
+  let closing: Promise<void> | undefined;
   const locks = new Locks(db);
   return {
     db,
+    readingUntil: (signal: AbortSignal) => readingUntil(opened, signal).withPlugin(storableText),
     locks,
     isInMemory: !settings.databaseUrl && !settings.dataDir,
     /** No other process can send alerts, so there is nothing to elect. */
@@ -67,23 +70,25 @@ async function openDatabase(settings: StoreSettings) {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    close: () => db.destroy().finally(endClaim),
+    close: () => (closing ??= opened.close().finally(endClaim)),
   };
 }
 
 type OpenDatabase = Awaited<ReturnType<typeof openDatabase>>;
 
 /** What Kubernetes forgets. Several processes may share it, so every claim is atomic. */
-export interface Store extends Omit<OpenDatabase, "db"> {
+export interface Store extends Omit<OpenDatabase, "db" | "readingUntil"> {
   keys: SourceKeys;
   /** The one instance of a feature's table. */
   table<Own extends Table>(kind: new (db: Database, keys: SourceKeys) => Own): Own;
   /** The same database, as a process with these sources sees it. */
   of(sources: readonly Pick<Source, "name" | "mode">[]): Store;
+  /** The same, with tables that only read. They hold up no write, and stop with a refusal once the signal aborts. */
+  reading(signal?: AbortSignal): Store;
 }
 
 function storeOf(database: OpenDatabase, keys: SourceKeys): Store {
-  const { db, ...shared } = database;
+  const { db, readingUntil, ...shared } = database;
   const tables = new Map<unknown, Table>();
   return {
     ...shared,
@@ -93,6 +98,7 @@ function storeOf(database: OpenDatabase, keys: SourceKeys): Store {
       return tables.get(kind) as InstanceType<typeof kind>;
     },
     of: (sources) => storeOf(database, new SourceKeys(sources)),
+    reading: (signal = new AbortController().signal) => storeOf({ ...database, db: readingUntil(signal) }, keys),
   };
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate as otherWork } from "node:timers/promises";
+import { sql } from "kysely";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Source } from "@/server/sources/source";
 import type { Database, PlaceColumns } from "./schema";
@@ -47,6 +48,10 @@ export class Table {
     protected readonly keys: SourceKeys,
   ) {}
 }
+
+/** A column that SQLite must not choose an index by. It has no statistics, unlike PostgreSQL, which ignores the cast. */
+export const unindexed = (column: string, type: "text" | "integer") =>
+  sql`cast(${sql.ref(column)} as ${sql.raw(type)})`;
 
 /** How many rows one statement takes. Building it takes the event loop, which other work needs too. */
 export const BATCH = 500;

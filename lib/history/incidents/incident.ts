@@ -1,6 +1,7 @@
 // An incident is one opening of a finding. It has an episode for each cluster that the finding held up.
 import type { Change } from "@/lib/api/changes";
 import { clusterKey } from "@/lib/api/cluster-id";
+import type { ClusterId } from "@/lib/api/clusters";
 import { isBlocking } from "@/lib/api/finding-words";
 import type { Finding } from "@/lib/api/findings";
 import type { Incident, IncidentRecord } from "@/lib/api/incidents";
@@ -19,6 +20,9 @@ export interface IncidentFacts extends Pick<Incident, "id" | "finding" | "severi
   /** From when its clusters count as stuck. Absent while it holds none up. */
   stuckAt?: number;
 }
+
+/** What a handover tells of an incident. */
+export type HandedOver = Incident & Pick<IncidentRecord, "updates" | "actions">;
 
 export type IncidentOpening = Omit<IncidentFacts, "id">;
 
@@ -56,6 +60,7 @@ export interface Lifetime {
 
 /** An incident closes with its last episode, and counts as a recovery only if all that closed then were one. */
 export function lifetimeOf(episodes: readonly Lifetime[]): Lifetime {
+  if (episodes.length === 1 && episodes[0]) return episodes[0];
   const openedAt = earliest(episodes.map(({ openedAt }) => openedAt)) ?? 0;
   if (episodes.some(({ closed }) => !closed)) return { openedAt };
   const at = latest(episodes.map(({ closed }) => closed?.at)) ?? openedAt;
@@ -107,12 +112,12 @@ export function revisionsOf(episodes: readonly Episode[]): IncidentRecord["revis
 }
 
 /** One cluster's share of an incident, with just what lists and reports go by. */
-export interface EpisodeRow extends Omit<Episode, "finding">, Pick<IncidentFacts, "severity" | "stuckAt"> {
-  id: string;
+export interface EpisodeRow extends Pick<Episode, "openedAt" | "closed">, Pick<IncidentFacts, "severity" | "stuckAt"> {
   incidentId: string;
+  /** Many rows share the object, so what is derived from it need be derived only once. */
+  place: ClusterId & Pick<Episode, "labels">;
+  placeId: number;
   rule: string;
-  cause: Pick<Incident["finding"], "managementCluster" | "object">;
   /** Absent if nothing records the fault's start. */
   beganAt?: number;
-  isAcknowledged: boolean;
 }

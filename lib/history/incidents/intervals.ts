@@ -14,11 +14,17 @@ export function union(intervals: readonly Interval[]): Interval[] {
   return merged;
 }
 
-/** Neither list may overlap itself. */
-export const intersect = (some: readonly Interval[], others: readonly Interval[]): Interval[] =>
-  some
-    .flatMap((a) => others.map((b) => ({ from: Math.max(a.from, b.from), to: Math.min(a.to, b.to) })))
-    .filter(({ from, to }) => to > from);
+/** `others` must be in order, and without overlaps. */
+export function intersect(some: readonly Interval[], others: readonly Interval[]): Interval[] {
+  const shared: Interval[] = [];
+  for (const a of some) {
+    for (const b of others) {
+      if (b.from >= a.to) break;
+      if (b.to > a.from) shared.push({ from: Math.max(a.from, b.from), to: Math.min(a.to, b.to) });
+    }
+  }
+  return shared.filter(({ from, to }) => to > from);
+}
 
 export const secondsIn = (intervals: readonly Interval[]): number =>
   Math.round(intervals.reduce((sum, { from, to }) => sum + to - from, 0) / 1000);

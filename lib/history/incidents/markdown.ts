@@ -10,6 +10,7 @@ import { chronologyOf, describeClusters, describeEnding, describeOwner } from "@
 import type { Incident, IncidentRecord } from "@/lib/api/incidents";
 import { count } from "@/lib/api/words";
 import { timestamp } from "@/lib/kube/time";
+import type { HandedOver } from "./incident";
 import type { Interval } from "./intervals";
 
 // Documents are built as a syntax tree, so the serializer escapes whatever a cluster or a person wrote.
@@ -120,13 +121,13 @@ interface Handover {
   period: Interval;
   /** In words, if it covers only part of the fleet. */
   filter?: string;
-  records: readonly IncidentRecord[];
+  records: readonly HandedOver[];
   /** How many incidents there were, of which `records` are the first. */
   total: number;
   notObserved: { name: string; notObservedSeconds: number }[];
 }
 
-function handoverItem(record: IncidentRecord, urlOf: UrlOf): BlockContent[] {
+function handoverItem(record: HandedOver, urlOf: UrlOf): BlockContent[] {
   const { id, finding, severity, openedAt, closedAt, updates, actions } = record;
   const where = [describeClusters(record), finding.managementCluster].filter(Boolean).join(" in ");
   const state = closedAt

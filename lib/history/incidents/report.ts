@@ -3,6 +3,7 @@ import type { ClusterId } from "@/lib/api/clusters";
 import type { Report, ReportTotals } from "@/lib/api/incidents";
 import { compareText } from "@/lib/api/words";
 import { groupById } from "@/lib/kube/group-by";
+import { derived } from "@/lib/kube/memoize";
 import { days, hours, median, minutes, timestamp } from "@/lib/kube/time";
 import { lifetimeOf, type EpisodeRow } from "./incident";
 import { intersect, secondsIn, union, type Interval } from "./intervals";
@@ -10,32 +11,40 @@ import { intersect, secondsIn, union, type Interval } from "./intervals";
 const RECOVERY_BOUNDS = [minutes(15), hours(1), hours(4), days(1), Infinity];
 const MOST_GROUPS = 50;
 const WORST_CLUSTERS = 10;
+/** The value of a label cannot be this. */
+const NO_VALUE = "\0";
 
 interface ReportInput {
   /** The period begins at midnight in UTC. */
   period: Interval;
+  /** Those that were open at some time in the period, without advisories. */
   rows: readonly EpisodeRow[];
   /** For each management cluster of the report, when it was being read. */
   observed: ReadonlyMap<string, Interval[]>;
   groupBy?: string;
 }
 
+const keyOfPlace = derived(clusterKey);
+const clusterOf = ({ place }: EpisodeRow): string => keyOfPlace(place);
+
 /** Two findings that hold up one cluster at once count once. */
 function timeStuck(rows: readonly EpisodeRow[], { period, observed }: ReportInput): Interval[] {
-  const stuck = rows.filter(({ stuckAt, name }) => stuckAt !== undefined && name !== "");
-  return [...groupById(stuck, clusterKey).values()].flatMap((own) => {
+  const stuck = rows.filter(({ stuckAt, place }) => stuckAt !== undefined && place.name !== "");
+  return [...groupById(stuck, clusterOf).values()].flatMap((own) => {
     const open = union(
       own.map(({ openedAt, stuckAt = 0, closed }) => ({
         from: Math.max(openedAt, stuckAt),
         to: closed?.at ?? period.to,
       })),
     );
-    return intersect(intersect(open, [period]), observed.get(own[0].managementCluster) ?? []);
+    return intersect(open, observed.get(own[0].place.managementCluster) ?? []);
   });
 }
 
+type Recovery = number | "open" | "not measured";
+
 /** For each incident, how long it took to recover. */
-function recoveriesOf(rows: readonly EpisodeRow[], period: Interval): (number | "open" | "not measured")[] {
+function recoveriesOf(rows: readonly EpisodeRow[], period: Interval): Recovery[] {
   return [...groupById(rows, ({ incidentId }) => incidentId).values()].map((episodes) => {
     const { closed } = lifetimeOf(episodes);
     const { beganAt } = episodes[0];
@@ -44,18 +53,16 @@ function recoveriesOf(rows: readonly EpisodeRow[], period: Interval): (number | 
   });
 }
 
-function totalsOf(rows: readonly EpisodeRow[], input: ReportInput): ReportTotals {
-  const recoveries = recoveriesOf(rows, input.period);
+function totalsOf(recoveries: readonly Recovery[], stuck: readonly Interval[]): ReportTotals {
   const middle = median(recoveries.filter((it) => typeof it === "number"));
   return {
     incidents: recoveries.length,
-    stuckSeconds: secondsIn(timeStuck(rows, input)),
+    stuckSeconds: secondsIn(stuck),
     medianRecoverySeconds: middle === undefined ? undefined : Math.round(middle / 1000),
   };
 }
 
-function recoveryOf(rows: readonly EpisodeRow[], period: Interval): Report["recovery"] {
-  const recoveries = recoveriesOf(rows, period);
+function recoveryOf(recoveries: readonly Recovery[]): Report["recovery"] {
   const buckets = recoveries.map((it) => (typeof it === "number" ? RECOVERY_BOUNDS.find((bound) => it < bound) : it));
   const countOf = (bucket: (typeof buckets)[number]) => buckets.filter((it) => it === bucket).length;
   return {
@@ -72,22 +79,23 @@ const longestStuckFirst = (a: ReportTotals, b: ReportTotals) =>
   b.stuckSeconds - a.stuckSeconds || b.incidents - a.incidents;
 
 export function reportOf(given: ReportInput): Omit<Report, "certificates"> {
-  const { period, groupBy } = given;
+  const { period, rows, groupBy } = given;
   const observed = new Map([...given.observed].map(([name, spans]) => [name, intersect(union(spans), [period])]));
   const input = { ...given, observed };
-  const rows = given.rows.filter(
-    ({ severity, openedAt, closed }) =>
-      severity !== "info" && openedAt < period.to && (!closed || closed.at > period.from),
-  );
-  const totalsBy = <Key>(some: EpisodeRow[], idOf: (row: EpisodeRow) => string, keyOf: (row: EpisodeRow) => Key) =>
+  const totalsBy = <Key>(
+    some: readonly EpisodeRow[],
+    idOf: (row: EpisodeRow) => string,
+    keyOf: (row: EpisodeRow) => Key,
+  ) =>
     [...groupById(some, idOf)]
       .sort(([a], [b]) => compareText(a, b))
-      .map(([, group]) => ({ ...keyOf(group[0]), ...totalsOf(group, input) }));
-  const ofClusters = rows.filter(({ name }) => name !== "");
-  const valueOf = ({ labels = {} }: EpisodeRow) =>
+      .map(([, group]) => ({ ...keyOf(group[0]), ...totalsOf(recoveriesOf(group, period), timeStuck(group, input)) }));
+  const ofClusters = rows.filter(({ place }) => place.name !== "");
+  const valueOf = ({ place: { labels = {} } }: EpisodeRow) =>
     groupBy && Object.hasOwn(labels, groupBy) ? labels[groupBy] : undefined;
 
   const stuck = timeStuck(rows, input);
+  const recoveries = recoveriesOf(rows, period);
   const allObserved = [...observed.values()].reduce(intersect, [period]);
   const notObserved = (within: Interval, spans = allObserved) =>
     secondsIn([within]) - secondsIn(intersect(spans, [within]));
@@ -99,7 +107,7 @@ export function reportOf(given: ReportInput): Omit<Report, "certificates"> {
   return {
     since: timestamp(period.from),
     until: timestamp(period.to),
-    ...totalsOf(rows, input),
+    ...totalsOf(recoveries, stuck),
     notObservedSeconds: notObserved(period),
     days: eachDay.map((day) => ({
       date: timestamp(day.from).slice(0, 10),
@@ -118,13 +126,15 @@ export function reportOf(given: ReportInput): Omit<Report, "certificates"> {
     ).sort((a, b) => b.incidents - a.incidents),
     groups: totalsBy(
       groupBy ? ofClusters : [],
-      (row) => JSON.stringify([valueOf(row)]),
+      (row) => valueOf(row) ?? NO_VALUE,
       (row) => ({ value: valueOf(row) }),
     )
       .sort(longestStuckFirst)
       .slice(0, MOST_GROUPS),
-    worstClusters: totalsBy(ofClusters, clusterKey, onlyClusterId).sort(longestStuckFirst).slice(0, WORST_CLUSTERS),
-    recovery: recoveryOf(rows, period),
+    worstClusters: totalsBy(ofClusters, clusterOf, ({ place }) => onlyClusterId(place))
+      .sort(longestStuckFirst)
+      .slice(0, WORST_CLUSTERS),
+    recovery: recoveryOf(recoveries),
   };
 }
 

@@ -1,96 +1,142 @@
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Incident, IncidentFilter, IncidentsQuery, IncidentsResult } from "@/lib/api/incidents";
-import { SEVERITIES } from "@/lib/api/vocabulary";
-import { compareText } from "@/lib/api/words";
-import {
-  incidentOf,
-  lastEpisode,
-  lastSummary,
-  lifetimeOf,
-  type EpisodeRow,
-  type Lifetime,
-} from "@/lib/history/incidents/incident";
+import { incidentOf, lastEpisode, lastSummary } from "@/lib/history/incidents/incident";
+import type { Interval } from "@/lib/history/incidents/intervals";
 import { groupById } from "@/lib/kube/group-by";
-import { parseDisplayName } from "@/lib/kube/identity";
 import { selectorMatcher } from "@/lib/kube/selector";
-import { matches, page } from "@/lib/lists/paging";
+import { timestamp } from "@/lib/kube/time";
+import { matches } from "@/lib/lists/paging";
 import type { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import type { Context } from "@/server/features/operation";
 import type { Fleet } from "@/server/fleet/fleet";
+import { inBatches } from "@/server/store/table";
+import { MOST_IN_ONE_ANSWER, pageWithin } from "./paging";
 import { scopeEpisode, scopeIncident } from "./scope";
-import { EpisodeSearch } from "./tables/episode-search";
+import type { Place } from "./tables/incident-index";
+import { IncidentSearch, type Search, type Sight } from "./tables/incident-search";
 import { IncidentTable } from "./tables/incidents";
 
 /**
- * An episode as a scope sees it, or none. One of a hidden cluster still counts for whoever sees the cause, such as the owner
- * of a shared ClusterClass, but as if it held up no cluster.
+ * An episode or its place as a scope sees it, or none. One of a hidden cluster still counts for whoever sees the cause,
+ * such as the owner of a shared ClusterClass, but as if it held up no cluster.
  */
-export function visibleEpisode<Row extends ClusterId & Pick<EpisodeRow, "labels">>(
+export function asSeen<Row extends ClusterId & Pick<Place, "labels">>(
   fleet: Fleet,
   scope: Scope,
   row: Row,
-  cause: EpisodeRow["cause"],
-): Row[] {
+  { managementCluster, namespace, home }: Place["cause"],
+): Row | undefined {
   if (row.name !== "" && scope.sees(row.managementCluster, row.namespace)) {
     // An earlier release stored no labels, so its episodes go by those that the cluster has now.
-    return [row.labels ? row : { ...row, labels: fleet.diagnosis.cluster(row)?.summary?.labels }];
+    return row.labels ? row : { ...row, labels: fleet.diagnosis.cluster(row)?.summary?.labels };
   }
-  const { managementCluster, object } = cause;
-  if (!scope.seesObject(managementCluster, object)) return [];
-  return [{ ...row, managementCluster, namespace: parseDisplayName(object)?.namespace ?? "", name: "", labels: {} }];
+  return scope.sees(managementCluster, home)
+    ? { ...row, managementCluster, namespace, name: "", labels: {} }
+    : undefined;
 }
 
-/** Whether an episode is in the place, and has the labels, that a filter asks for. */
-export function placeMatcher(filter: IncidentFilter): (row: EpisodeRow) => boolean {
-  const isSelected = selectorMatcher(filter.labelSelector);
-  return (row) =>
-    matches({ ...row, cluster: `${row.namespace}/${row.name}` }, filter, "managementCluster", "namespace", "cluster") &&
-    isSelected(row.labels);
+type Filter = IncidentFilter & Pick<Search, "withoutAdvisories">;
+
+/** Searches the incidents of one scope. It knows the places that were stored when it was made, so use it for one request. */
+export class IncidentFinder {
+  private readonly table: IncidentSearch;
+
+  private constructor(
+    private readonly context: Context,
+    private readonly scope: Scope,
+    private readonly sight: Sight,
+  ) {
+    this.table = context.store.table(IncidentSearch);
+  }
+
+  static async for(context: Context, scope: Scope): Promise<IncidentFinder> {
+    const places = await context.store.table(IncidentSearch).places();
+    const visible = new Map<number, Place>();
+    for (const [id, place] of places) {
+      const seen = place && asSeen(context.fleet, scope, place, place.cause);
+      if (seen) visible.set(id, seen);
+    }
+    const isComplete = scope.seesEverything && visible.size === places.size;
+    return new IncidentFinder(context, scope, { ids: [...places.keys()], visible, isComplete });
+  }
+
+  countByRule(filter: Filter): Promise<Map<string, number>> {
+    return this.table.countByRule(this.searchFor(filter));
+  }
+
+  /** Their ids and times. Open ones come first, by severity, and otherwise the newest. */
+  find(filter: Filter, limit: number, offset = 0) {
+    return this.table.page(this.searchFor(filter), offset, limit);
+  }
+
+  /** The same, in full. */
+  async list(filter: Filter, limit: number, offset = 0): Promise<Incident[]> {
+    const { store, fleet } = this.context;
+    const scoping = new ScopeFilter(this.scope, fleet.sources);
+    const incidents: Incident[] = [];
+    await inBatches(await this.find(filter, limit, offset), async (found) => {
+      const ids = found.map(({ id }) => id);
+      const stored = await store.table(IncidentTable).byIds(ids);
+      const episodes = groupById(await this.table.episodesOf(this.sight, ids), ({ incidentId }) => incidentId);
+      const worded = await store.table(IncidentTable).latestIn([...episodes.values()].map(lastEpisode));
+      for (const id of ids) {
+        const [facts, rows, last] = [stored.get(id), episodes.get(id), worded.get(id)];
+        if (!facts || !rows || !last) continue;
+        const summary = lastSummary(scopeEpisode(scoping, last));
+        const seen = rows.map(({ place: { managementCluster, namespace, name, labels }, openedAt, closed }) => ({
+          managementCluster,
+          namespace,
+          name,
+          labels,
+          openedAt,
+          closed,
+        }));
+        incidents.push(incidentOf(scopeIncident(scoping, facts, rows[0].place.managementCluster), summary, seen));
+      }
+    });
+    return incidents;
+  }
+
+  episodesDuring(period: Interval, filter: Pick<Filter, "managementCluster" | "labelSelector">) {
+    return this.table.episodesDuring(this.sight, this.searchFor(filter).wanted, period);
+  }
+
+  private searchFor(filter: Filter): Search {
+    const { cluster, labelSelector } = filter;
+    const isSelected = selectorMatcher(labelSelector);
+    const isWanted = (place: Place) =>
+      (cluster === undefined || cluster === `${place.namespace}/${place.name}`) &&
+      matches(place, filter, "managementCluster", "namespace") &&
+      (!labelSelector || isSelected(place.labels));
+    const wanted: number[] = [];
+    for (const [id, place] of this.sight.visible) if (isWanted(place)) wanted.push(id);
+    return { ...filter, sight: this.sight, wanted };
+  }
 }
 
-/** The episodes in scope of each incident that may match. */
-export async function episodeRows({ fleet, store }: Context, scope: Scope, filter: IncidentFilter) {
-  const rows = await store.table(EpisodeSearch).find(filter);
-  return rows.flatMap((row) => visibleEpisode(fleet, scope, row, row.cause));
-}
-
-function passes(filter: IncidentFilter, first: EpisodeRow, { openedAt, closed }: Lifetime): boolean {
-  const { since, until, state } = filter;
-  const states = { open: !closed, unacknowledged: !closed && !first.isAcknowledged, closed: closed !== undefined };
-  return (
-    matches(first, filter, "severity") &&
-    (!state || states[state]) &&
-    (!since || !closed || closed.at >= Date.parse(since)) &&
-    (!until || openedAt <= Date.parse(until))
-  );
-}
-
-const urgencyOf = ({ rows: [first], closed }: Lifetime & { rows: [EpisodeRow, ...EpisodeRow[]] }): number =>
-  closed ? SEVERITIES.length : SEVERITIES.indexOf(first.severity);
-
-/** Open ones first, by severity, and otherwise the newest first. A tenant's incident opens and closes with their own clusters. */
-export async function findIncidents(context: Context, scope: Scope, filter: Omit<IncidentFilter, "rule">) {
-  const isInPlace = placeMatcher(filter);
-  return [...groupById(await episodeRows(context, scope, filter), ({ incidentId }) => incidentId)]
-    .map(([id, rows]) => ({ id, rows, ...lifetimeOf(rows) }))
-    .filter((found) => found.rows.some(isInPlace) && passes(filter, found.rows[0], found))
-    .sort((a, b) => urgencyOf(a) - urgencyOf(b) || b.openedAt - a.openedAt || compareText(a.id, b.id));
-}
+export const sumOf = (totals: ReadonlyMap<string, number>): number => [...totals.values()].reduce((a, b) => a + b, 0);
 
 export async function readIncidents(context: Context, scope: Scope, query: IncidentsQuery): Promise<IncidentsResult> {
-  const ofAnyRule = await findIncidents(context, scope, query);
-  const matching = ofAnyRule.filter(({ rows }) => matches(rows[0], query, "rule"));
-  const { rows: found, total, nextCursor } = page(matching, query);
-  const stored = await context.store.table(IncidentTable).byIds(found.map(({ id }) => id));
-  const worded = await context.store.table(IncidentTable).episodesByIds(found.map(({ rows }) => lastEpisode(rows).id));
-  const filter = new ScopeFilter(scope, context.fleet.sources);
-  const incidents = found.flatMap(({ id, rows }): Incident[] => {
-    const [facts, episode] = [stored.get(id), worded.get(lastEpisode(rows).id)];
-    if (!facts || !episode) return [];
-    const summary = lastSummary(scopeEpisode(filter, episode));
-    return [incidentOf(scopeIncident(filter, facts, rows[0].managementCluster), summary, rows)];
-  });
-  const rules = [...new Set(ofAnyRule.map(({ rows }) => rows[0].rule))].sort();
-  return { incidents, total, nextCursor, rules };
+  const finder = await IncidentFinder.for(context, scope);
+  const byRule = await finder.countByRule({ ...query, rule: undefined });
+  const total = query.rule === undefined ? sumOf(byRule) : (byRule.get(query.rule) ?? 0);
+  const { offset, limit, nextCursor } = pageWithin(total, query);
+  const incidents = limit > 0 ? await finder.list(query, limit, offset) : [];
+  return { incidents, total, nextCursor, rules: [...byRule.keys()].sort() };
+}
+
+/** The id of the incident that an alert meant, which names a finding and perhaps when its fault began. */
+export async function incidentOfAlert(context: Context, scope: Scope, findingId: string, began?: number) {
+  const finder = await IncidentFinder.for(context, scope);
+  if (began === undefined) return (await finder.find({ findingId }, 1))[0]?.id;
+  const outlasting = await finder.find({ findingId, since: timestamp(began) }, MOST_IN_ONE_ANSWER);
+  const ids = outlasting.sort((a, b) => b.openedAt - a.openedAt).map(({ id }) => id);
+  const stored = await context.store.table(IncidentTable).byIds(ids);
+  const hasThatStart = (id: string) => {
+    const finding = stored.get(id)?.finding;
+    return finding && !finding.sinceIsLowerBound && Date.parse(finding.since) === began;
+  };
+  // A fault's start can move as Machines join or leave it. The first incident that outlasted the start is then it.
+  return ids.find(hasThatStart) ?? ids.at(-1);
 }

@@ -11,6 +11,7 @@ import { storeDemoPast } from "./recorders/demo-past";
 import { FindingRecorder } from "./recorders/finding-recorder";
 import { ObjectRecorder } from "./recorders/object-recorder";
 import { WatchRecorder } from "./recorders/watch-recorder";
+import { IncidentIndex } from "./tables/incident-index";
 import { IncidentTable } from "./tables/incidents";
 import { Retention } from "./tables/retention";
 
@@ -60,6 +61,7 @@ const PRUNE_INTERVAL = hours(1);
 export async function startHistory(context: HistoryContext): Promise<History & { stop: () => Promise<void> }> {
   const { fleet, store, log, retention } = context;
   await store.table(Retention).forgetInMemory();
+  await store.table(IncidentIndex).catchUp();
   await storeDemoPast(context);
 
   const objects = new ObjectRecorder(context);
@@ -77,6 +79,7 @@ export async function startHistory(context: HistoryContext): Promise<History & {
     await watches.record(Date.now(), scheduler.isStopping);
     await marks.refreshIncidents();
     if (Date.now() - loadedAt < RELOAD_INTERVAL) return;
+    await store.table(IncidentIndex).catchUp();
     await findings.load(loadedAt);
     loadedAt = Date.now();
   }

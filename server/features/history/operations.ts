@@ -16,7 +16,8 @@ import { asTime } from "@/lib/kube/fields";
 import { defineOperation, type Call } from "@/server/features/operation";
 import { markdownResponse } from "@/server/features/responses";
 import type { HistoryCall } from "./context";
-import { findIncidents, readIncidents } from "./find-incidents";
+import { incidentOfAlert, readIncidents } from "./find-incidents";
+import { MOST_IN_ONE_ANSWER } from "./paging";
 import { readChanges } from "./read-changes";
 import { readRecord } from "./read-record";
 import { readHandover, readReport } from "./read-report";
@@ -24,7 +25,7 @@ import { readTimeline } from "./read-timeline";
 import { applyUpdate } from "./update-incidents";
 
 const NO_INCIDENT = { 404: "There is no such incident in the caller's scope" };
-const TOO_MUCH_HISTORY = { 422: "Too much is on record for this time. Ask for less" };
+const TOO_LONG = { 422: `Without limit, more than ${MOST_IN_ONE_ANSWER} match` };
 
 const linkToIncident = (call: Call) => (id: string) => `${call.consoleUrl}/incidents/${id}`;
 
@@ -42,7 +43,7 @@ export const listIncidents = defineOperation({
   summary: "Each opening of a finding, open or closed",
   query: incidentsQuery,
   result: incidentsResult,
-  refusals: TOO_MUCH_HISTORY,
+  refusals: TOO_LONG,
   run: (call, query) => readIncidents(call, call.caller.scope, query),
 });
 
@@ -60,14 +61,9 @@ export const findIncidentOfAlert = defineOperation({
   summary: "The incident that an alert about a finding meant, if it is on record",
   query: z.strictObject({ findingId: z.string().max(100), since: z.string().optional() }),
   result: z.object({ id: z.string().optional() }),
-  async run(call, { findingId, since }) {
-    const found = (await findIncidents(call, call.caller.scope, { findingId })).sort((a, b) => b.openedAt - a.openedAt);
-    const began = asTime(since);
-    if (began === undefined) return { id: found[0]?.id };
-    const outlasting = found.filter(({ closed }) => !closed || closed.at >= began);
-    // A fault's start can move as Machines join or leave it. The first incident that outlasted the start is then it.
-    return { id: (outlasting.find(({ rows }) => rows[0].beganAt === began) ?? outlasting.at(-1))?.id };
-  },
+  run: async (call, { findingId, since }) => ({
+    id: await incidentOfAlert(call, call.caller.scope, findingId, asTime(since)),
+  }),
 });
 
 export const exportIncident = defineOperation({
@@ -87,7 +83,6 @@ export const exportHandover = defineOperation({
   summary: "The last hours as Markdown, for whoever is on call next",
   query: handoverQuery,
   result: "text/markdown",
-  refusals: TOO_MUCH_HISTORY,
   run: async (call: HistoryCall, query) =>
     markdownResponse(handover(await readHandover(call, query), linkToIncident(call)), "refloat-handover.md"),
 });
@@ -106,7 +101,7 @@ export const listChanges = defineOperation({
   summary: "Changes to the specs of Clusters, classes, groups, templates and providers",
   query: changesQuery,
   result: changesResult,
-  refusals: TOO_MUCH_HISTORY,
+  refusals: TOO_LONG,
   run: (call, query) => readChanges(call, call.caller.scope, query),
 });
 
@@ -115,6 +110,5 @@ export const getReport = defineOperation({
   summary: "Time stuck, incidents and recoveries of a week or a month",
   query: reportQuery,
   result: report,
-  refusals: TOO_MUCH_HISTORY,
   run: readReport,
 });

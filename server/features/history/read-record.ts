@@ -7,19 +7,21 @@ import {
   lastSummary,
   lifetimeOf,
   revisionsOf,
-  timesOf,
+  type HandedOver,
   type IncidentFacts,
 } from "@/lib/history/incidents/incident";
-import { seconds } from "@/lib/kube/time";
+import { groupById } from "@/lib/kube/group-by";
+import { seconds, timestamp } from "@/lib/kube/time";
 import { AuditLog } from "@/server/audit/audit-log";
 import type { StoredAction } from "@/server/audit/record";
 import type { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import type { Context } from "@/server/features/operation";
 import { scopeAction } from "@/server/features/remedies/scope";
-import { findIncidents, visibleEpisode } from "./find-incidents";
+import { asSeen, IncidentFinder } from "./find-incidents";
 import { scopeEpisode, scopeIncident } from "./scope";
 import type { StoredEpisode } from "./tables/episodes";
+import { causeOf } from "./tables/incident-index";
 import { IncidentTable, IncidentUpdates } from "./tables/incidents";
 
 const MOST_RECURRENCES = 10;
@@ -30,17 +32,29 @@ export interface VisibleIncident {
   episodes: [StoredEpisode, ...StoredEpisode[]];
 }
 
+/** In the order of the ids, without those that are out of scope. */
+export async function loadIncidents(
+  { fleet, store }: Context,
+  scope: Scope,
+  ids: string[],
+): Promise<VisibleIncident[]> {
+  if (ids.length === 0) return [];
+  const table = store.table(IncidentTable);
+  const [stored, all] = await Promise.all([table.byIds(ids), table.episodesOf(ids)]);
+  const episodes = groupById(all, ({ incidentId }) => incidentId);
+  return ids.flatMap((id): VisibleIncident[] => {
+    const facts = stored.get(id);
+    if (!facts) return [];
+    const cause = causeOf(facts.finding);
+    const [first, ...others] = episodes.get(id)?.flatMap((episode) => asSeen(fleet, scope, episode, cause) ?? []) ?? [];
+    return first ? [{ facts, episodes: [first, ...others] }] : [];
+  });
+}
+
 /** Refuses one that is out of scope as it does one that does not exist. */
-export async function loadIncident({ fleet, store }: Context, scope: Scope, id: string): Promise<VisibleIncident> {
-  const [stored, all] = await Promise.all([
-    store.table(IncidentTable).byIds([id]),
-    store.table(IncidentTable).episodesOf(id),
-  ]);
-  const facts = stored.get(id);
-  const [first, ...others] = all.flatMap((episode) =>
-    facts ? visibleEpisode(fleet, scope, episode, facts.finding) : [],
-  );
-  if (facts && first) return { facts, episodes: [first, ...others] };
+export async function loadIncident(context: Context, scope: Scope, id: string): Promise<VisibleIncident> {
+  const [incident] = await loadIncidents(context, scope, [id]);
+  if (incident) return incident;
   throw refusal(404, "No such incident", "No incident in your scope has this id. Its retention may have ended.");
 }
 
@@ -59,17 +73,16 @@ async function actionsDuring({ fleet, store }: Context, { facts, episodes }: Vis
   return actions.filter(concerns);
 }
 
-export async function readRecord(context: Context, scope: Scope, id: string): Promise<IncidentRecord> {
+/** The incident, with what people and remedies did about it. */
+export async function withResponse(context: Context, scope: Scope, incident: VisibleIncident): Promise<HandedOver> {
   const { fleet, store } = context;
-  const incident = await loadIncident(context, scope, id);
   const { facts, episodes } = incident;
-  const { id: findingId, managementCluster, object } = facts.finding;
+  const { managementCluster, object } = facts.finding;
   const filter = new ScopeFilter(scope, fleet.sources);
-  const [updates, actions, ofFinding] = await Promise.all([
+  const [updates, actions] = await Promise.all([
     // Notes on a shared cause may speak of any tenant.
-    scope.seesObject(managementCluster, object) ? store.table(IncidentUpdates).of(id) : [],
+    scope.seesObject(managementCluster, object) ? store.table(IncidentUpdates).of(facts.id) : [],
     actionsDuring(context, incident),
-    findIncidents(context, scope, { findingId }),
   ]);
   return {
     ...incidentOf(
@@ -77,15 +90,29 @@ export async function readRecord(context: Context, scope: Scope, id: string): Pr
       lastSummary(scopeEpisode(filter, lastEpisode(episodes))),
       episodes,
     ),
-    revisions: revisionsOf(episodes.map((episode) => scopeEpisode(filter, episode))),
     updates,
     actions: actions
       .filter((action) => scope.seesObject(action.managementCluster, action.object))
       .map((action) => scopeAction(filter, action)),
+  };
+}
+
+export async function readRecord(context: Context, scope: Scope, id: string): Promise<IncidentRecord> {
+  const incident = await loadIncident(context, scope, id);
+  const { id: findingId, managementCluster, object } = incident.facts.finding;
+  const filter = new ScopeFilter(scope, context.fleet.sources);
+  const ofFinding = await (await IncidentFinder.for(context, scope)).find({ findingId }, MOST_RECURRENCES + 1);
+  return {
+    ...(await withResponse(context, scope, incident)),
+    revisions: revisionsOf(incident.episodes.map((episode) => scopeEpisode(filter, episode))),
     recurrences: ofFinding
       .filter((other) => other.id !== id)
       .slice(0, MOST_RECURRENCES)
-      .map((other) => ({ id: other.id, ...timesOf(other.rows) })),
+      .map(({ id, openedAt, closedAt }) => ({
+        id,
+        openedAt: timestamp(openedAt),
+        closedAt: closedAt === undefined ? undefined : timestamp(closedAt),
+      })),
     mayUpdate: scope.operates(managementCluster, object),
   };
 }

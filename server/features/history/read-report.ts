@@ -1,12 +1,13 @@
-import type { HandoverQuery, IncidentRecord, Report, ReportQuery } from "@/lib/api/incidents";
+import type { HandoverQuery, Report, ReportQuery } from "@/lib/api/incidents";
 import { refusal } from "@/lib/api/problem";
+import type { HandedOver } from "@/lib/history/incidents/incident";
 import { intersect, secondsIn, union, type Interval } from "@/lib/history/incidents/intervals";
 import { certificatesByExpiry, reportOf } from "@/lib/history/incidents/report";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { days, hours, timestamp } from "@/lib/kube/time";
 import type { HistoryCall } from "./context";
-import { episodeRows, findIncidents, placeMatcher } from "./find-incidents";
-import { readRecord } from "./read-record";
+import { IncidentFinder, sumOf } from "./find-incidents";
+import { loadIncidents, withResponse } from "./read-record";
 
 const DAYS = { week: 7, month: 30 };
 const MOST_IN_HANDOVER = 200;
@@ -31,9 +32,10 @@ export async function readReport(call: HistoryCall, query: ReportQuery): Promise
   const { managementCluster, labelSelector, groupBy } = query;
   const now = Date.now();
   const period = periodOf(query, now);
-  const filter = { managementCluster, labelSelector, since: timestamp(period.from), until: timestamp(period.to) };
   const observed = await observedIn(call, period, managementCluster);
-  const rows = (await episodeRows(call, scope, filter)).filter(placeMatcher(filter));
+  const rows = await (
+    await IncidentFinder.for(call, scope)
+  ).episodesDuring(period, { managementCluster, labelSelector });
 
   const isSelected = selectorMatcher(labelSelector);
   const expiries = diagnosis
@@ -56,14 +58,16 @@ export async function readHandover(call: HistoryCall, { hours: length, ...filter
   const now = Date.now();
   const period = { from: now - hours(length), to: now };
   const observed = await observedIn(call, period, filter.managementCluster);
-  const all = await findIncidents(call, scope, { ...filter, since: timestamp(period.from) });
-  const found = all.filter(({ rows }) => rows[0].severity !== "info");
-  const records: IncidentRecord[] = [];
-  for (const { id } of found.slice(0, MOST_IN_HANDOVER)) records.push(await readRecord(call, scope, id));
+  const finder = await IncidentFinder.for(call, scope);
+  const search = { ...filter, since: timestamp(period.from), withoutAdvisories: true };
+  const total = sumOf(await finder.countByRule(search));
+  const ids = (await finder.find(search, MOST_IN_HANDOVER)).map(({ id }) => id);
+  const records: HandedOver[] = [];
+  for (const incident of await loadIncidents(call, scope, ids)) records.push(await withResponse(call, scope, incident));
   const notObserved = [...observed].map(([name, spans]) => ({
     name,
     notObservedSeconds: secondsIn([period]) - secondsIn(intersect(union(spans), [period])),
   }));
   const only = [filter.managementCluster, filter.labelSelector].filter(Boolean).join(", ");
-  return { period, filter: only, records, total: found.length, notObserved };
+  return { period, filter: only, records, total, notObserved };
 }

@@ -1,5 +1,6 @@
 import type { TimelineQuery, TimelineResult } from "@/lib/api/changes";
 import { refusal } from "@/lib/api/problem";
+import type { TimelineType } from "@/lib/api/vocabulary";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { observationsOfEpisode } from "@/lib/history/episode";
 import { pastOf, warningsOfCluster } from "@/lib/history/objects";
@@ -11,13 +12,15 @@ import type { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import type { Context } from "@/server/features/operation";
 import { scopeAction } from "@/server/features/remedies/scope";
-import { changesOf } from "./read-changes";
+import { changesInScope, usedBy } from "./read-changes";
 import { scopeEpisode } from "./scope";
+import { ChangeSearch } from "./tables/change-search";
 import { Episodes } from "./tables/episodes";
 import { Observations } from "./tables/observations";
 
 /** The most rows read from each table. Several rows may become one entry, so this is well above the largest page. */
 const MOST_ROWS = 2000;
+const SPARE_ROWS = 10;
 const END_OF_TIME = Date.UTC(9999, 0);
 
 export async function readTimeline(context: Context, scope: Scope, query: TimelineQuery): Promise<TimelineResult> {
@@ -30,31 +33,49 @@ export async function readTimeline(context: Context, scope: Scope, query: Timeli
   if (!scope.sees(managementCluster, namespace)) return timelineOf([], { limit });
   const upTo = after?.at ?? END_OF_TIME;
 
-  const [observed, episodes, actions, changes] = await Promise.all([
+  const wants = (wanted: TimelineType) => (type ?? wanted) === wanted;
+  const concerning = { namespace, name, used: usedBy(context, query), withDeletions: true };
+  const sources = [{ ...(await changesInScope(context, scope, managementCluster)), concerning }];
+
+  const [observed, actions] = await Promise.all([
     store.table(Observations).newest(query, upTo, MOST_ROWS, type, routine),
-    store.table(Episodes).newest(query, upTo, MOST_ROWS),
-    store.table(AuditLog).ofCluster(query, MOST_ROWS),
-    (type ?? "change") === "change" ? changesOf(context, query, { since: 0, until: upTo, limit: MOST_ROWS }) : [],
+    wants("action") ? store.table(AuditLog).ofCluster(query, MOST_ROWS) : [],
   ]);
   const cluster = readClusterOrParts(reader, namespace, name);
   const past = cluster?.resources.flatMap(pastOf) ?? [];
-  const live = cluster && (type ?? "event") === "event" ? warningsOfCluster(cluster, upTo, MOST_ROWS) : undefined;
+  const live = cluster && wants("event") ? warningsOfCluster(cluster, upTo, MOST_ROWS) : undefined;
   const filter = new ScopeFilter(scope, fleet.sources);
   const isInScope = ({ object }: { object: string }) => scope.seesObject(managementCluster, object);
-  return timelineOf(
-    [
-      ...[...observed, ...changes.map(observationOfChange), ...past, ...(live?.warnings ?? [])].filter(isInScope),
+  const others = [
+    ...[...observed, ...past, ...(live?.warnings ?? [])].filter(isInScope),
+    ...actions
+      .filter((action) => scope.seesObject(action.managementCluster, action.object))
+      .map((action) => observationOfAction(scopeAction(filter, action))),
+  ];
+
+  /** The page is whole if no change or episode beyond these rows could be on it. */
+  async function pageFrom(rows: number) {
+    const [episodes, changes] = await Promise.all([
+      wants("finding") ? store.table(Episodes).newest(query, upTo, rows) : [],
+      wants("change") ? store.table(ChangeSearch).find({ sources, since: 0, until: upTo }, rows) : [],
+    ]);
+    const changed = changes.map(observationOfChange);
+    const lastEpisode = episodes[rows - 1];
+    const unreadFrom = latest([changed[rows - 1]?.at, lastEpisode?.closed?.at]);
+    const all = [
+      ...others,
+      ...changed.filter(isInScope),
       ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(filter, episode))),
-      ...actions
-        .filter((action) => scope.seesObject(action.managementCluster, action.object))
-        .map((action) => observationOfAction(scopeAction(filter, action))),
-    ],
-    {
-      type,
-      routine,
-      limit,
-      after,
-      completeFrom: latest([observed[MOST_ROWS - 1]?.at, episodes[MOST_ROWS - 1]?.closed?.at, live?.completeFrom]),
-    },
-  );
+    ];
+    const completeFrom = latest([observed[MOST_ROWS - 1]?.at, live?.completeFrom, unreadFrom]);
+    const page = timelineOf(all, { type, routine, limit, after, completeFrom });
+    const last = page.entries[limit - 1];
+    const endsAfterUnread = unreadFrom === undefined || (last !== undefined && Date.parse(last.at) > unreadFrom);
+    // Open episodes come first, so if the last is open, those beyond it may be of any time.
+    return { page, isWhole: endsAfterUnread && !(lastEpisode && !lastEpisode.closed) };
+  }
+
+  // Each change and episode is at least one entry, so a few more than a page are nearly always enough.
+  const { page, isWhole } = await pageFrom(limit + SPARE_ROWS);
+  return isWhole ? page : (await pageFrom(MOST_ROWS)).page;
 }

@@ -10,24 +10,26 @@ import { timestamp } from "@/lib/kube/time";
 import { page } from "@/lib/lists/paging";
 import type { UpgradeRecord } from "@/lib/upgrades/record";
 import { describeRecord } from "@/lib/upgrades/upgrades";
-import { readIncidents } from "@/server/features/history/find-incidents";
+import { IncidentFinder } from "@/server/features/history/find-incidents";
 import { defineOperation, type Call } from "@/server/features/operation";
 import { UpgradeTable } from "./tables";
 
 const MOST_INCIDENTS = 10;
 
-async function incidentsDuring(call: Call, record: UpgradeRecord, endedAt: number) {
+async function incidentsDuring(finder: IncidentFinder, record: UpgradeRecord, endedAt: number) {
   const { managementCluster, namespace, name, startedAt = endedAt } = record;
-  const { incidents } = await readIncidents(call, call.caller.scope, {
+  const filter = {
     managementCluster,
     cluster: `${namespace}/${name}`,
     since: timestamp(startedAt),
     until: timestamp(endedAt),
-  });
-  return incidents
-    .filter(({ severity }) => severity !== "info")
-    .slice(0, MOST_INCIDENTS)
-    .map(({ id, severity, finding }) => ({ id, severity, summary: finding.summary }));
+    withoutAdvisories: true,
+  };
+  return (await finder.list(filter, MOST_INCIDENTS)).map(({ id, severity, finding }) => ({
+    id,
+    severity,
+    summary: finding.summary,
+  }));
 }
 
 async function listFinished(call: Call, query: FinishedQuery): Promise<FinishedResult> {
@@ -41,6 +43,7 @@ async function listFinished(call: Call, query: FinishedQuery): Promise<FinishedR
     return ended && scope.sees(managementCluster, namespace) && hasLabels(labels) ? { record, ended } : [];
   });
   const { rows, total, nextCursor } = page(matching, query);
+  const finder = await IncidentFinder.for(call, scope);
   const upgrades: FinishedUpgrade[] = [];
   for (const { record, ended } of rows) {
     const { id, labels, startedAt } = record;
@@ -51,7 +54,7 @@ async function listFinished(call: Call, query: FinishedQuery): Promise<FinishedR
       outcome: ended.outcome,
       endedAt: timestamp(ended.at),
       seconds: startedAt === undefined ? undefined : Math.round((ended.at - startedAt) / 1000),
-      incidents: await incidentsDuring(call, record, ended.at),
+      incidents: await incidentsDuring(finder, record, ended.at),
     });
   }
   return { upgrades, total, nextCursor };

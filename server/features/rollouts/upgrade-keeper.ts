@@ -40,7 +40,7 @@ export class UpgradeKeeper {
         .table(UpgradeTable)
         .savedSince(this.loadedAt === undefined ? 0 : this.loadedAt - MOST_LAG);
       for (const record of stored) if (!this.unsaved.has(record.id)) this.remember(record);
-      const drains = await store.table(UpgradeTable).blockedDrains();
+      const drains = await store.reading().table(UpgradeTable).blockedDrains();
       this.drains = new Map(drains.map(({ at, by, ...id }) => [clusterKey(id), { at, by }]));
       this.loadedAt = now;
     } catch (error) {

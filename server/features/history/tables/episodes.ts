@@ -1,19 +1,18 @@
 import { randomUUID } from "node:crypto";
 import type { ClusterId } from "@/lib/api/clusters";
-import { compareText } from "@/lib/api/words";
 import { episodeKey, type Episode } from "@/lib/history/episode";
 import type { IncidentFacts, IncidentOpening } from "@/lib/history/incidents/incident";
 import { groupById } from "@/lib/kube/group-by";
 import { hours } from "@/lib/kube/time";
-import { Locks } from "@/server/store/locks";
 import { instant, type Database, type Tables } from "@/server/store/schema";
 import { Table, type SourceKeys } from "@/server/store/table";
+import { changeIncidents, reindex } from "./incident-index";
 
 type Row = Tables["incidents"];
 type Content = Pick<IncidentFacts, "finding" | "changes">;
 
 /** The finding's columns repeat what lists and reports filter by, so that these need not parse the content. */
-function toIncidentRow({ id, finding, changes, severity, stuckAt, acknowledgedBy, assignee }: IncidentFacts): Row {
+function toIncidentRow({ id, finding, changes, severity, stuckAt, acknowledgedBy, assignee }: IncidentFacts) {
   return {
     id,
     rule: finding.rule,
@@ -87,14 +86,14 @@ async function lastOwnersOf(db: Database, keys: SourceKeys, openings: readonly O
   const rows = await db
     .selectFrom("episodes")
     .innerJoin("incidents", "incidents.id", "episodes.incident_id")
-    .select(["finding_id", "episodes.management_cluster", "in_memory", "assignee"])
+    .select(["episodes.finding_id", "episodes.management_cluster", "in_memory", "assignee"])
     .where(
-      "finding_id",
+      "episodes.finding_id",
       "in",
       openings.map(({ episode }) => episode.finding.id),
     )
-    .where("closed_at", ">", instant(since))
-    .orderBy("closed_at")
+    .where("episodes.closed_at", ">", instant(since))
+    .orderBy("episodes.closed_at")
     .execute();
   return new Map(rows.filter(keys.hasRow).map((row) => [row.finding_id, row.assignee ?? undefined]));
 }
@@ -114,9 +113,7 @@ export class Episodes extends Table {
     if (openings.length === 0) return [];
     const findingIds = openings.map(({ episode }) => episode.finding.id);
     const since = instant(Math.min(...openings.map(({ lateSince }) => lateSince)));
-    return this.db.transaction().execute(async (transaction) => {
-      // No other replica may open an episode between this read and this write.
-      await new Locks(transaction).overwrite("episodes");
+    return changeIncidents(this.db, async (transaction) => {
       const rows = await transaction
         .selectFrom("episodes")
         .selectAll()
@@ -149,6 +146,10 @@ export class Episodes extends Table {
         await transaction.insertInto("incidents").values(incidents.map(toIncidentRow)).execute();
       const newRows = added.map((episode) => toRow(this.keys, episode));
       if (newRows.length > 0) await transaction.insertInto("episodes").values(newRows).execute();
+      await reindex(
+        transaction,
+        added.map(({ incidentId }) => incidentId),
+      );
       return episodes;
     });
   }
@@ -184,11 +185,8 @@ export class Episodes extends Table {
 
   /** By id, so that a replica which is late cannot close the finding's next episode. */
   async close(closings: readonly Closing[]): Promise<void> {
-    await this.db.transaction().execute(async (transaction) => {
-      // Replicas that lock rows in one order cannot deadlock.
-      for (const { episode, at, ending, stateAfter } of closings.toSorted((a, b) =>
-        compareText(a.episode.id, b.episode.id),
-      )) {
+    await changeIncidents(this.db, async (transaction) => {
+      for (const { episode, at, ending, stateAfter } of closings) {
         await transaction
           .updateTable("episodes")
           .set({ closed_at: instant(at), ending, state_after: stateAfter ?? null })
@@ -196,6 +194,10 @@ export class Episodes extends Table {
           .where("closed_at", "is", null)
           .execute();
       }
+      await reindex(
+        transaction,
+        closings.map(({ episode }) => episode.incidentId),
+      );
     });
   }
 

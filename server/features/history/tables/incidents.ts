@@ -1,12 +1,13 @@
+import { sql } from "kysely";
 import type { IncidentUpdate } from "@/lib/api/incidents";
 import { refusal } from "@/lib/api/problem";
 import { SEVERITIES, type Severity } from "@/lib/api/vocabulary";
-import { compareText } from "@/lib/api/words";
-import type { IncidentFacts } from "@/lib/history/incidents/incident";
+import type { EpisodeRow, IncidentFacts } from "@/lib/history/incidents/incident";
 import { addRecord, type StoredAction } from "@/server/audit/record";
-import { instant, type Database } from "@/server/store/schema";
+import { instant, type Database, type Tables } from "@/server/store/schema";
 import { inBatches, Table } from "@/server/store/table";
 import { toEpisode, toIncidentFacts, type StoredEpisode } from "./episodes";
+import { changeIncidents } from "./incident-index";
 
 /** `Episodes.open` creates incidents. This reads them, and keeps them in step with their episodes. */
 export class IncidentTable extends Table {
@@ -19,18 +20,20 @@ export class IncidentTable extends Table {
     return found;
   }
 
-  async episodesOf(id: string): Promise<StoredEpisode[]> {
-    const rows = await this.db.selectFrom("episodes").selectAll().where("incident_id", "=", id).execute();
+  async episodesOf(ids: readonly string[]): Promise<StoredEpisode[]> {
+    const rows = await this.db.selectFrom("episodes").selectAll().where("incident_id", "in", ids).execute();
     return rows.filter(this.keys.hasRow).map(toEpisode);
   }
 
-  async episodesByIds(ids: readonly string[]): Promise<Map<string, StoredEpisode>> {
-    const found = new Map<string, StoredEpisode>();
-    await inBatches(ids, async (batch) => {
-      for (const row of await this.db.selectFrom("episodes").selectAll().where("id", "in", batch).execute())
-        found.set(row.id, toEpisode(row));
-    });
-    return found;
+  /** By incident, its episode in the given place that is still open or closed last. */
+  async latestIn(places: readonly Pick<EpisodeRow, "incidentId" | "placeId">[]): Promise<Map<string, StoredEpisode>> {
+    if (places.length === 0) return new Map();
+    const pairs = places.map(({ incidentId, placeId }) => sql`(${incidentId}, ${sql.lit(placeId)})`);
+    const { rows } = await sql<Tables["episodes"]>`
+      with wanted (incident_id, place_id) as (values ${sql.join(pairs)})
+      select episodes.* from wanted join episodes using (incident_id, place_id)
+      order by closed_at nulls last`.execute(this.db);
+    return new Map(rows.map((row) => [row.incident_id, toEpisode(row)]));
   }
 
   /** Only what people can change, because every replica asks each second. */
@@ -40,14 +43,14 @@ export class IncidentTable extends Table {
       .innerJoin("incidents", "incidents.id", "episodes.incident_id")
       .select([
         "incidents.id",
-        "finding_id",
+        "episodes.finding_id",
         "incidents.management_cluster",
         "in_memory",
         "acknowledged_by",
         "assignee",
       ])
       .distinct()
-      .where("closed_at", "is", null)
+      .where("episodes.closed_at", "is", null)
       .execute();
     return rows.filter(this.keys.hasRow);
   }
@@ -65,8 +68,14 @@ export class IncidentTable extends Table {
 
   /** Incidents that were stuck before keep their time. */
   async markStuck(ids: readonly string[], at: number): Promise<void> {
-    const incidents = this.db.updateTable("incidents").set({ stuck_at: instant(at) });
-    await incidents.where("id", "in", ids).where("stuck_at", "is", null).execute();
+    await changeIncidents(this.db, (transaction) =>
+      transaction
+        .updateTable("incidents")
+        .set({ stuck_at: instant(at) })
+        .where("id", "in", ids)
+        .where("stuck_at", "is", null)
+        .execute(),
+    );
   }
 }
 
@@ -97,10 +106,9 @@ async function apply(db: Database, { incidentId, update: { type, actor } }: Audi
 export class IncidentUpdates extends Table {
   /** Returns those that changed something. */
   add(updates: readonly AuditedUpdate[]): Promise<AuditedUpdate[]> {
-    return this.db.transaction().execute(async (transaction) => {
+    return changeIncidents(this.db, async (transaction) => {
       const added: AuditedUpdate[] = [];
-      // Replicas that lock rows in one order cannot deadlock.
-      for (const audited of updates.toSorted((a, b) => compareText(a.incidentId, b.incidentId))) {
+      for (const audited of updates) {
         if (!(await apply(transaction, audited))) continue;
         const { incidentId, update, record } = audited;
         const { total } = await transaction
