@@ -89,10 +89,11 @@ test("the same remedy sent to both writes once, and its alert and its history ar
       "refused",
       "written",
     ]);
-    const { entries } = await replica.json(
-      `timeline?managementCluster=west&namespace=${cluster.metadata.namespace}&name=edge-1&type=finding`,
-    );
-    expect(entries.filter(({ object }) => object.startsWith("Cluster/"))).toHaveLength(2);
+    const timeline = `timeline?managementCluster=west&namespace=${cluster.metadata.namespace}&name=edge-1&type=finding`;
+    const told = async () =>
+      (await replica.json(timeline)).entries.filter(({ object }) => object.startsWith("Cluster/"));
+    // The alert and the closing are stored by jobs of their own, in either order.
+    await expect.poll(told, PATIENTLY).toHaveLength(2);
   }
 });
 
