@@ -47,6 +47,7 @@ const MAY_IMPORT = {
       "moves",
       "rules",
       "diagnosis",
+      "workloads",
       "remedies",
       "lists",
       "silences",

@@ -11,7 +11,7 @@ const RELEASE_ONLY = [
   "e2e/notify/*.test.ts",
   "e2e/store/{postgres,replicas}.test.ts",
   // Slow ones that are not about remedies, sign-in or watches.
-  "e2e/{client,mcp,openapi,replay,upgrades}.test.ts",
+  "e2e/{client,mcp,openapi,replay,upgrades,workloads}.test.ts",
   "e2e/live/{controller-log,custom-rules,provider-logs,record,restart,snapshot}.test.ts",
   "e2e/recordings/*.test.ts",
 ];

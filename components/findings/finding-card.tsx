@@ -16,6 +16,7 @@ import { isCustomRule } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 import { ChangeList, Citations, type LinkToObject } from "./evidence";
 import { DueIn, FindingStatus, Impact, SEVERITY_EDGES, StaleMark } from "./finding-marks";
+import { FindingWorkload } from "./finding-workload";
 import { IncidentButtons, OwnerNote } from "./incident-buttons";
 import { ControllerLogButton, CrashLogButton } from "./log-buttons";
 
@@ -65,6 +66,7 @@ interface BodyProps {
 export function FindingBody({ finding, cluster, linkToObject, listsClusters = true, children }: BodyProps) {
   const { evidence, symptoms } = finding;
   const subject = cluster ?? (finding.clusterCount === 1 ? clustersOf(finding)[0] : undefined);
+  const inside = finding.showsInWorkload && (cluster ?? clustersOf(finding)[0]);
 
   return (
     <div className="grid gap-x-10 gap-y-3 wrap-anywhere md:grid-cols-[3fr_2fr]">
@@ -74,6 +76,7 @@ export function FindingBody({ finding, cluster, linkToObject, listsClusters = tr
           {finding.lastSeenAt && <p className="font-medium">This is how it last showed.</p>}
           <Citations citations={evidence} linkToObject={linkToObject} />
         </Part>
+        {inside && <FindingWorkload finding={finding.id} cluster={inside} />}
         {finding.changes && (
           <Part title="Came after">
             <ChangeList changes={finding.changes} startedAt={finding.since} />

@@ -6,6 +6,7 @@ import type { Guard, Plan } from "@/lib/api/plans";
 import { count } from "@/lib/api/words";
 import { canRun } from "./remedies";
 import { Steps } from "./steps";
+import { WorkloadPart } from "./workload-part";
 
 export function WritesNotice({ plan: { writes, managementCluster } }: { plan: Plan }) {
   switch (writes) {
@@ -54,6 +55,14 @@ export function PlanDetails({ plan }: { plan: Plan }) {
       )}
       <WritesNotice plan={plan} />
       <Guards title="Checked just now" guards={plan.guards} />
+      {plan.podsAtStake && (
+        <WorkloadPart
+          title="Pods that would die"
+          none="None, beside DaemonSets' and static Pods."
+          workload={plan.podsAtStake}
+          managementCluster={plan.managementCluster}
+        />
+      )}
       {plan.warnings.map((warning) => (
         <Notice key={warning} tone="warning" title="Warning.">
           {warning}

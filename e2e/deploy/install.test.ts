@@ -225,7 +225,16 @@ test("impersonation lets it write as the listed people, and as no one else", asy
   expect((await server.get(cluster)).spec.paused).toBe(true);
 });
 
-test("no part but secretMetadata reaches a Secret, and none reaches beyond the providers' namespaces", async () => {
+test("workloads grants only getting the kubeconfig Secrets that it names", async () => {
+  const workloads = { enabled: true, namespaces: ["capa-system"], clusters: ["edge-1"] };
+  const { name } = await installChart({ rbac: { workloads } });
+  const mayOn = (verb, secret, namespace = "capa-system") => may(name, verb, "secrets", { namespace, name: secret });
+  expect(await mayOn("get", "edge-1-kubeconfig")).toBe(true);
+  const others = [mayOn("get", "edge-1-ca"), mayOn("list"), mayOn("get", "edge-1-kubeconfig", "kube-system")];
+  expect(await Promise.all(others)).toEqual([false, false, false]);
+});
+
+test("no other part but secretMetadata reaches a Secret, and none reaches beyond the providers' namespaces", async () => {
   const { name } = await installChart({ config: signIn, rbac: { ...allBut("secretMetadata"), impersonation } });
   const namespace = "capa-system";
   for (const verb of ["get", "list", "watch", "patch", "update", "create", "delete"])

@@ -1,6 +1,6 @@
 // Finds etcd, kube-apiserver and kubectl, installing them if need be.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { install, PLATFORM, type Software } from "./install";
 
 const PROGRAMS = ["etcd", "kube-apiserver", "kubectl"] as const;
@@ -33,3 +33,16 @@ async function locate(): Promise<Binaries> {
 let located: Promise<Binaries> | undefined;
 
 export const findBinaries = (): Promise<Binaries> => (located ??= locate());
+
+/** envtest's release leaves out kube-controller-manager. */
+const SERVERS: Software = {
+  name: "kubernetes-server-1.34",
+  condaPackages: ["kubernetes-server=1.34.3"],
+  release: { url: `https://dl.k8s.io/v1.34.3/kubernetes-server-${PLATFORM}.tar.gz`, depth: 3 },
+};
+
+export async function findControllerManager(): Promise<string> {
+  const program = "kube-controller-manager";
+  const beside = join(dirname((await findBinaries())["kube-apiserver"]), program);
+  return existsSync(beside) ? beside : join(await install(SERVERS), program);
+}

@@ -3,6 +3,7 @@ import { precedingChanges } from "./changes";
 import { byClusters, pageResult } from "./filters";
 import { silenceMark } from "./silences";
 import { CLUSTER_STATES, SEVERITIES } from "./vocabulary";
+import { workloadEvidence } from "./workloads";
 
 const evidence = z.object({
   object: z.string(),
@@ -53,6 +54,7 @@ export const finding = z.object({
     .optional()
     .describe("From a server, once it has recorded the finding"),
   changes: precedingChanges.optional(),
+  workload: workloadEvidence.optional(),
 });
 
 export const findingFilter = z.object({

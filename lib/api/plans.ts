@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { workloadEvidence } from "./workloads";
 
 export const planRequest = z.strictObject({
   managementCluster: z.string().min(1).max(1000),
@@ -46,6 +47,7 @@ export const plan = planRequest.extend({
   allowed: z.boolean().describe("Every guard passed"),
   guards: z.array(guard),
   warnings: z.array(z.string()),
+  podsAtStake: workloadEvidence.optional(),
   steps: z.array(step),
   kubectlCaveat: z.string().optional().describe("Set if the steps' commands do not say which kubeconfig to use"),
   acknowledgements: z.array(acknowledgement).describe("What Refloat cannot see, and the operator must vouch for"),

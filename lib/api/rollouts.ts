@@ -78,6 +78,7 @@ const clusterReadiness = clusterId.extend({
       "ready: every check passed. blocked: one failed, or the cluster cannot be read. unchecked: none failed, but one could not be made",
     ),
   checks: z.array(moveCheck).describe("Those that apply to this cluster"),
+  workloadReadAt: z.iso.datetime().optional().describe("When the workload cluster was read, if it was"),
 });
 
 export const readinessResult = pageResult.extend({
@@ -87,6 +88,7 @@ export const readinessResult = pageResult.extend({
     .describe("How many clusters have each, whatever verdict was asked for"),
   clusters: z.array(clusterReadiness).describe("Blocked ones first"),
   unread,
+  reading: z.number().describe("How many workload clusters are still being read, and so unchecked. Ask again"),
   cannotSee: z.array(z.string()).describe("What may stop an upgrade, and no check here can know"),
 });
 

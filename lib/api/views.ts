@@ -73,6 +73,8 @@ export interface FindingRow extends Omit<Finding, "clusters"> {
   clusterCount: number;
   /** For an interrupted move with both sides visible. */
   move?: { source: string; target: string };
+  /** A look into its workload cluster could add to it. */
+  showsInWorkload?: boolean;
   /** Whether the caller may silence it, or lift its silence. */
   maySilence?: boolean;
   /** On Triage: set if this row stands for a group of alike findings, of which it is the first. */

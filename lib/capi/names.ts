@@ -15,6 +15,7 @@ export const MACHINE_SET = core("MachineSet");
 export const MACHINE_DEPLOYMENT = core("MachineDeployment");
 export const MACHINE_POOL = core("MachinePool");
 export const MACHINE_HEALTH_CHECK = core("MachineHealthCheck");
+export const MACHINE_DRAIN_RULE = core("MachineDrainRule");
 export const ADDONS_GROUP = `addons.${CAPI_GROUP}`;
 export const RESOURCE_SET: GroupKind = { group: ADDONS_GROUP, kind: "ClusterResourceSet" };
 export const RESOURCE_SET_BINDING: GroupKind = { group: ADDONS_GROUP, kind: "ClusterResourceSetBinding" };
@@ -27,6 +28,8 @@ export const LABEL = {
   clusterName: "cluster.x-k8s.io/cluster-name",
   controlPlane: "cluster.x-k8s.io/control-plane",
   deploymentName: "cluster.x-k8s.io/deployment-name",
+  /** On a Pod of a workload cluster. */
+  drain: "cluster.x-k8s.io/drain",
   etcdCluster: "cluster.x-k8s.io/etcd-cluster",
   provider: "cluster.x-k8s.io/provider",
   watchFilter: "cluster.x-k8s.io/watch-filter",

@@ -32,6 +32,7 @@ export const KIND_SETS: KindSet[] = [
       "MachineDeployment",
       "MachinePool",
       "MachineHealthCheck",
+      "MachineDrainRule",
     ],
   },
   { provider: "cluster-api", group: `clusterctl.${CORE}`, version: "v1alpha3", kinds: ["Provider"] },

@@ -23,6 +23,7 @@ interface Remark {
 export interface ClusterFacts {
   profile: Omit<ClusterSummary, "state" | "since" | "reason" | "severity">;
   kinds: GroupKind[];
+  endpoint: Pick<Cluster, "endpoint" | "endpointPort">;
   unseen?: Remark;
   paused?: Remark;
   unsettled?: Remark;
@@ -85,6 +86,7 @@ export function factsOf(cluster: Cluster): ClusterFacts {
   return {
     profile: profileOf(cluster),
     kinds,
+    endpoint: { endpoint: cluster.endpoint, endpointPort: cluster.endpointPort },
     unseen: unseenIn(cluster, kinds),
     paused: pause && { reason: pause.manager ? `Paused by ${pause.manager}` : "Paused", since: pause.since },
     unsettled: unsettledIn(cluster),

@@ -70,6 +70,10 @@ export const CONTRACT_FIELDS = [
   ...under("clusterSelector", SELECTOR),
   ...under("bindings", ["clusterResourceSetName", "resources.kind", "resources.name", "resources.applied"]),
   "chartName",
+  "drain.behavior",
+  ...["machines.selector", "machines.clusterSelector", "pods.selector", "pods.namespaceSelector"].flatMap((path) =>
+    under(path, SELECTOR),
+  ),
 ];
 
 const WEBHOOKS = under("webhooks", [

@@ -44,7 +44,7 @@ function isGroupable({ id, destructive }: Remedy, target: Resource): boolean {
   return id === "pause" || !affected.some((resource) => resource.isDeleting && holdsControlPlane(resource));
 }
 
-interface Planning extends KubectlTarget {
+interface Planning extends KubectlTarget, Pick<Situation, "workloadReading"> {
   now: number;
   /** When the plan was first made, if this is the second time. */
   plannedAt?: number;
@@ -104,14 +104,14 @@ function whyNotOffered({ target, cluster, reader, diagnosis, now }: Situation, i
 export function planRemedy(
   diagnosis: Diagnosis,
   request: PlanRequest,
-  { now, plannedAt = now, apiHost, ...kubectlTarget }: Planning,
+  { now, plannedAt = now, apiHost, workloadReading, ...kubectlTarget }: Planning,
 ): Planned {
   const { managementCluster, object } = request;
   const remedy = remedyById(request.remedy);
   const reader = diagnosis.reader(managementCluster);
   if (!reader) throw noSuchObject(object, managementCluster);
   const { target, cluster } = findTarget(reader, object);
-  const situation = { target, cluster, reader, diagnosis, now, stamp: timestamp(plannedAt), apiHost };
+  const situation = { target, cluster, reader, diagnosis, now, stamp: timestamp(plannedAt), apiHost, workloadReading };
   const proposal = remedy.propose(situation);
   const { cost, changes, acknowledgements = [], takes = minutes(5) } = proposal;
   const warnings = (proposal.warnings ?? []).map(asMention);
@@ -148,6 +148,7 @@ export function planRemedy(
       allowed: guards.every(({ passed }) => passed),
       guards: guards.map(({ mentions: _mentions, anonymous: _anonymous, ...checked }) => checked),
       warnings: warnings.map(({ text }) => text),
+      podsAtStake: proposal.podsAtStake,
       steps,
       kubectlCaveat: kubectlTarget.kubeconfig
         ? undefined

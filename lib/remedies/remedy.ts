@@ -8,6 +8,7 @@ import type { Resource } from "@/lib/capi/model/resource";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import type { ObjectRef } from "@/lib/kube/identity";
 import type { Fields } from "@/lib/kube/object";
+import type { WorkloadReading } from "@/lib/workloads/workload";
 
 export interface Subject {
   target: Resource;
@@ -23,6 +24,8 @@ export interface Situation extends Subject {
   stamp: string;
   /** The management cluster's API server, as `host:port`. */
   apiHost?: string;
+  /** Read for this plan, if the remedy asks for it and reading workload clusters is turned on. */
+  workloadReading?: WorkloadReading;
 }
 
 export interface Change {
@@ -65,6 +68,7 @@ export interface Proposal {
   changes: Change[];
   warnings?: (string | Mention)[];
   acknowledgements?: Plan["acknowledgements"];
+  podsAtStake?: Plan["podsAtStake"];
 }
 
 /** What was true just before the write, as far as the goal is measured against it. It is stored with the action. */
@@ -96,6 +100,8 @@ export interface Remedy {
   standsAlone?: boolean;
   /** Set where the guards look beyond the target's namespace. */
   readsEverything?: boolean;
+  /** Set where the plan gains from a look into the workload cluster. */
+  readsWorkload?: boolean;
   /** The guards that the objects alone decide. While one fails, no finding offers the remedy, and its advice warns. */
   preconditions?: { check(subject: Subject): CheckedGuard[]; caution(name: string): string };
   /** Evaluates every guard, also for an object of the wrong kind. Its own guards must be enough to keep it safe. */

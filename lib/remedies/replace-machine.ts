@@ -8,6 +8,7 @@ import type { Resource } from "@/lib/capi/model/resource";
 import { ANNOTATION } from "@/lib/capi/names";
 import { nameOf } from "@/lib/kube/identity";
 import { hasAnnotation } from "@/lib/kube/object";
+import { stakeOf } from "./at-stake";
 import {
   canMakeMachines,
   connected,
@@ -33,6 +34,7 @@ export const replaceMachine = defineRemedy({
   title: "Replace a worker",
   verb: "Delete Machine",
   destructive: true,
+  readsWorkload: true,
   preconditions: {
     caution: (name) => `Do not delete ${name} as things stand`,
     check(subject) {
@@ -81,12 +83,15 @@ export const replaceMachine = defineRemedy({
   },
   propose(situation) {
     const { target } = situation;
+    const { podsAtStake, warnings } = stakeOf(situation);
     return {
       cost: `Drains and deletes ${nameOf(target)} and its server, with whatever is on its local disks. Its MachineSet makes a new one. This cannot be undone.`,
       guards: [successorCanCome(situation), inView(situation)],
       changes: machineSetOf(target) ? [{ description: `Delete ${nameOf(target)}`, on: target }] : [],
       takes: REPLACEMENT_TAKES,
+      podsAtStake,
       warnings: [
+        ...warnings,
         ...hookWarnings(situation, isWorker(target) ? [target] : []),
         ...selfManagementWarnings(situation),
         ...gitOpsWarnings(target, "may create it again"),

@@ -9,6 +9,8 @@ import { SUPPORTED_CONTROL_PLANES } from "@/lib/capi/providers";
 import { timesOf } from "@/lib/kube/conditions";
 import { nameOf } from "@/lib/kube/identity";
 import { latest, minutes } from "@/lib/kube/time";
+import { staticPodFaults } from "@/lib/workloads/explanations";
+import type { WorkloadReading } from "@/lib/workloads/workload";
 import { connected, inView, noActiveTwin, notDeleting, notPaused, successorCanCome } from "./guards";
 import { machineDeleted, REPLACEMENT_TAKES, successorReady } from "./milestones";
 import { defineRemedy, guard, tooEarly, type Subject } from "./remedy";
@@ -116,6 +118,31 @@ function memberOf({ target: machine, cluster }: Subject): Member | undefined {
   };
 }
 
+/** The Machines' conditions are what a controller last saw. This is what the workload cluster says now. */
+function seenInWorkload({ machine, others }: Member, { workload, problem }: WorkloadReading): Guard {
+  const id = "seen-in-workload";
+  if (!workload)
+    return { id, passed: true, unchecked: true, detail: `Not checked in the workload cluster: ${problem}` };
+  const own = workload.nodes.find(
+    ({ name, providerId }) => name === machine.nodeName || (providerId && providerId === machine.providerId),
+  );
+  return guard(
+    id,
+    "The workload cluster shows that its Node is gone, and that the other members run",
+    own && `The workload cluster still has its Node ${own.name}`,
+    ...others.flatMap((other) => [
+      !workload.nodes.some(({ name, isReady }) => name === other.nodeName && isReady) &&
+        `The Node of ${other.name} is not Ready`,
+      ...staticPodFaults(other, workload).map(({ object, detail }) => `${object}: ${detail}`),
+    ]),
+  );
+}
+
+const nodeGone = ({ machine }: Member): Plan["acknowledgements"][number] => ({
+  id: "node-gone",
+  text: `I looked in the workload cluster myself. The Node ${machine.nodeName} is gone, and the other members run.`,
+});
+
 function leaderWarnings({ machine, controlPlane }: Member): string[] {
   const { showLeader, cleanupHook } = controlPlane.membership ?? {};
   if (!showLeader || fateOfMember(controlPlane, machine) !== "cleaned-up") return [];
@@ -136,6 +163,7 @@ export const retryControlPlaneRemoval = defineRemedy({
   title: "Retry control plane removal",
   verb: "Delete Machine",
   destructive: true,
+  readsWorkload: true,
   preconditions: {
     caution: (name) => `Do not delete ${name} as things stand`,
     check(subject) {
@@ -157,11 +185,12 @@ export const retryControlPlaneRemoval = defineRemedy({
     },
   },
   propose(situation) {
-    const { target, reader, now } = situation;
+    const { target, reader, now, workloadReading } = situation;
     const member = memberOf(situation);
+    const seen = member && workloadReading && seenInWorkload(member, workloadReading);
     return {
       cost: `Deletes ${nameOf(target)} and its server in ${reader.managementCluster}. This cannot be undone.`,
-      guards: [overdue(member, now), successorCanCome(situation), inView(situation)],
+      guards: [overdue(member, now), ...(seen ? [seen] : []), successorCanCome(situation), inView(situation)],
       changes: member ? [{ description: `Delete ${nameOf(target)}`, on: target }] : [],
       takes: REPLACEMENT_TAKES,
       warnings: [
@@ -169,7 +198,7 @@ export const retryControlPlaneRemoval = defineRemedy({
         ...selfManagementWarnings(situation),
         ...gitOpsWarnings(target, "may create it again"),
       ],
-      acknowledgements: member && memberGone(member),
+      acknowledgements: member && [...memberGone(member), ...(seen?.unchecked ? [nodeGone(member)] : [])],
     };
   },
   progress: (aftermath) => [machineDeleted(aftermath), ...successorReady(aftermath)],

@@ -8,6 +8,7 @@ export const skipDrain = defineRemedy({
   title: "Skip the drain",
   verb: "Skip drain",
   destructive: true,
+  readsWorkload: true,
   ...skipStage({
     stage: "drain",
     rule: drainBlocked,

@@ -7,6 +7,7 @@ import type { Resource } from "@/lib/capi/model/resource";
 import { nameOf } from "@/lib/kube/identity";
 import { hasAnnotation } from "@/lib/kube/object";
 import type { Rule } from "@/lib/rules/rule";
+import { stakeOf } from "./at-stake";
 import { connected, inView, noActiveTwin, notPaused } from "./guards";
 import { machineDeleted, milestone } from "./milestones";
 import { annotation, guard, tooEarly, type Remedy, type Situation } from "./remedy";
@@ -70,11 +71,13 @@ export const skipStage = ({
   propose(situation) {
     const { target } = situation;
     const machines = target instanceof Machine ? [target] : [];
+    const { podsAtStake, warnings } = stakeOf(situation);
     return {
       cost: cost(nameOf(target)),
       guards: [overdue(situation, rule), inView(situation)],
       changes: machines.map((on) => ({ description: `Annotate ${nameOf(on)}`, on, patch: annotation(key, "") })),
-      warnings: [...hookWarnings(situation, machines), ...selfManagementWarnings(situation)],
+      podsAtStake,
+      warnings: [...warnings, ...hookWarnings(situation, machines), ...selfManagementWarnings(situation)],
     };
   },
   progress: (aftermath) => [

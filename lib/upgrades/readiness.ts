@@ -4,7 +4,9 @@ import type { ClusterReadiness } from "@/lib/api/rollouts";
 import { VERDICTS, type Verdict } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { groupById } from "@/lib/kube/group-by";
+import { optionalTimestamp } from "@/lib/kube/time";
 import { drainBlocked } from "@/lib/rules/drain-blocked";
+import type { Inspection } from "@/lib/workloads/inspection";
 import { capiSupport } from "./checks/capi-support";
 import { CHECKS, toCheck, unchecked, type CheckId, type Obstacle, type Obstacles } from "./checks/check";
 import { findingsByUnit, openFindings, pastDrains, providersCheck, underWay } from "./checks/diagnosed";
@@ -12,19 +14,30 @@ import * as holds from "./checks/holds";
 import * as parts from "./checks/parts";
 import { demandsOf, Stocks } from "./checks/surge";
 import { versionFactsOf, versionStep, workerSkew } from "./checks/versions";
+import { workloadChecks } from "./checks/workload";
 import { perDiagnosis } from "./facts";
 import type { UpgradeContext } from "./upgrades";
 
-export const CANNOT_SEE = [
-  "PodDisruptionBudgets, and Pods that will not leave a Node",
+const NEEDS_WORKLOAD = [
+  "PodDisruptionBudgets, cordoned Nodes, and Pods that will not leave a Node: --workloads reads them",
+  "Removed APIs that workloads and add-ons still use: --workloads reads them",
+];
+
+const CANNOT_SEE = [
   "Cloud quota and capacity",
   "Whether a machine image exists for the version, and boots",
-  "Removed APIs that workloads and add-ons still use",
   "A fault that the controllers have not looked for since it began, such as an etcd member that has just failed",
   "Whether the owner of a hook still runs, and what a runtime extension will answer",
 ];
 
-export const NO_HISTORY = "Drains that were blocked before: only a running Refloat has that history";
+const NO_HISTORY = "Drains that were blocked before: only a running Refloat has that history";
+
+/** What may stop the upgrade of these clusters, and no check has looked at. */
+export const blindSpotsOf = ({ history }: UpgradeContext, judged: readonly Judged[]): string[] => [
+  ...(judged.length > 0 && judged.every(({ inspection }) => inspection) ? [] : NEEDS_WORKLOAD),
+  ...CANNOT_SEE,
+  ...(history.drains ? [] : [NO_HISTORY]),
+];
 
 const CHECK_IDS = Object.keys(CHECKS) as CheckId[];
 
@@ -73,12 +86,13 @@ interface Judged {
   /** From `inspect`, and from this request. Merging them for every cluster would double the request's cost. */
   kept?: Obstacles;
   fresh: Obstacles;
+  inspection?: Inspection;
   accepted: readonly string[];
 }
 
 /** One management cluster's clusters, which share its providers, addresses and hosts. */
 function judgeTogether(
-  { diagnosis, history, timeIn }: UpgradeContext,
+  { diagnosis, history, timeIn, workloads }: UpgradeContext,
   reader: CacheReader,
   clusters: readonly ClusterSummary[],
   to: string,
@@ -100,7 +114,9 @@ function judgeTogether(
   return rows.map(({ summary, facts, evaluation, inspected }) => {
     const isUnknown = summary.state === "unknown" || !inspected;
     const findings = open(evaluation);
+    const inspection = workloads?.(summary);
     const fresh: Obstacles = {
+      ...(inspection && workloadChecks(inspection, to)),
       readable: isUnknown ? [unchecked(`Its state is unknown: ${summary.reason ?? "it cannot be read"}`)] : [],
       findings: openFindings(summary, findings, pending(evaluation?.pending)),
       providers: providers(summary.namespace, facts?.kinds ?? []),
@@ -113,7 +129,7 @@ function judgeTogether(
       surge: inspected && stocks.check(summary.namespace, inspected.demands),
     };
     const verdict = worseOf(verdictOf(fresh, accepted), verdictOf(inspected?.obstacles ?? {}, accepted));
-    return { summary, verdict, kept: inspected?.obstacles, fresh, accepted };
+    return { summary, verdict, kept: inspected?.obstacles, fresh, inspection, accepted };
   });
 }
 
@@ -133,7 +149,7 @@ export function judgeReadiness(
 
 /** `word` gives the sentence to show for an obstacle, so that it can withhold one from a tenant. */
 export function describeReadiness(
-  { summary, verdict, kept, fresh, accepted }: Judged,
+  { summary, verdict, kept, fresh, inspection, accepted }: Judged,
   word = ({ detail }: Obstacle) => detail,
 ): ClusterReadiness {
   const { managementCluster, namespace, name, version } = summary;
@@ -144,5 +160,6 @@ export function describeReadiness(
       ? []
       : toCheck(id, found, word, accepted.includes(id));
   });
-  return { managementCluster, namespace, name, version, verdict, checks };
+  const workloadReadAt = optionalTimestamp(inspection?.seen && inspection.at);
+  return { managementCluster, namespace, name, version, verdict, checks, workloadReadAt };
 }

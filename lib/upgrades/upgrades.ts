@@ -10,6 +10,7 @@ import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { derived } from "@/lib/kube/memoize";
 import { optionalTimestamp, seconds, timestamp } from "@/lib/kube/time";
+import type { Inspection } from "@/lib/workloads/inspection";
 import { estimateEnd, type PastPaces } from "./estimate";
 import { upgradeFactsOf } from "./facts";
 import { advanceUpgrade, slowestStepOf, type UpgradeHistory, type UpgradeRecord } from "./record";
@@ -18,6 +19,8 @@ export interface UpgradeContext {
   diagnosis: DiagnosisResults;
   history: UpgradeHistory;
   timeIn: (managementCluster: string) => number;
+  /** The last look into a workload cluster. Undefined where those are not read. Asking may start a new one. */
+  workloads?: (cluster: ClusterSummary) => Inspection | undefined;
 }
 
 /** By `clusterKey`. */

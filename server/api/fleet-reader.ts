@@ -42,17 +42,15 @@ export class FleetReader {
     return this.fleet.sources.every(({ name }) => !this.scope.knows(name) || this.diagnosis.hasDiagnosed(name));
   }
 
+  /** Waits for what a query reads on demand, so that `get` has it. */
+  async prepare<Name extends QueryName>(name: Name, input: InputOf<Name>): Promise<void> {
+    await QUERIES[name].prepare?.(this.state(), input);
+  }
+
   get<Name extends QueryName>(name: Name, input: InputOf<Name>): ResultOf<Name> {
-    const { fleet, diagnosis, scope, filter } = this;
-    const { records, troubles, display } = fleet;
+    const { filter } = this;
     const query = QUERIES[name];
-    const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
-    const silences = filter ? scopeSilenceMarks(filter, records.silenceOfFinding) : records.silenceOfFinding;
-    const maySilence = (findingId: string) => this.maySilence(findingId);
-    const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
-    const state = { diagnosis, sources, silences, records, troubles, display, scope, maySilence, timeIn };
-    const skippedFilesOf = (name: string) => fleet.sourceNamed(name)?.skippedFiles;
-    const result = query.compute({ ...state, skippedFilesOf, customRules: fleet.customRules }, input);
+    const result = query.compute(this.state(), input);
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }
 
@@ -72,6 +70,31 @@ export class FleetReader {
   /** Calls back after each batch of changes, which may or may not touch a given view. Returns its own clean-up. */
   subscribe(listener: () => void): () => void {
     return this.fleet.subscribe(listener);
+  }
+
+  private state(): FleetState {
+    const { fleet, diagnosis, scope, filter } = this;
+    const { records, troubles, display } = fleet;
+    const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
+    const silences = filter ? scopeSilenceMarks(filter, records.silenceOfFinding) : records.silenceOfFinding;
+    const maySilence = (findingId: string) => this.maySilence(findingId);
+    const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
+    const skippedFilesOf = (name: string) => fleet.sourceNamed(name)?.skippedFiles;
+    const { inspections } = fleet;
+    return {
+      diagnosis,
+      sources,
+      silences,
+      records,
+      troubles,
+      display,
+      scope,
+      maySilence,
+      timeIn,
+      inspections,
+      skippedFilesOf,
+      customRules: fleet.customRules,
+    };
   }
 
   /** Goes by the whole finding, as the refusal does: a tenant may be shown it in another place than that of its cause. */

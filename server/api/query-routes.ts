@@ -18,7 +18,8 @@ function operationOf(name: QueryName, route: AnyRoute): Operation<{ reader: Flee
     query: z.strictObject({ ...(result.shape.nextCursor ? pageQuery.shape : {}), ...QUERIES[name].input }),
     result,
     refusals,
-    run({ reader }, input) {
+    async run({ reader }, input) {
+      await reader.prepare(name, input);
       const answer = reader.get(name, input);
       const isEmpty = !answer || ("total" in answer && answer.total === 0);
       if (isEmpty && notReady && !reader.isReady()) throw refusal(503, "Not ready", notReady);

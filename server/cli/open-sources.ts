@@ -76,8 +76,13 @@ async function openLive(options: SourceOptions, config: Config): Promise<OpenSou
     for (const connection of loadConnections(request)) {
       const settings = entry ?? settingsFor(config, connection.name);
       const name = settings.name ?? connection.name;
+      const { namespaces, workloads: wanted = options.workloads } = settings;
+      const { contexts = {}, kubeconfig = request.kubeconfig } = typeof wanted === "object" ? wanted : {};
+      const connect = ([cluster, context]: [string, string]) =>
+        loadConnections({ kubeconfig, contexts: [context], allContexts: false }).map((it) => [cluster, it] as const);
+      const workloads = wanted ? new Map(Object.entries(contexts).flatMap(connect)) : undefined;
       opened.push({
-        source: createLiveSource({ name, connection, namespaces: settings.namespaces, extraKinds }),
+        source: createLiveSource({ name, connection, namespaces, extraKinds, workloads }),
         settings,
       });
     }
@@ -102,12 +107,14 @@ export async function openSources(
   if (options.demo && (namesLive || dumps.length > 0)) throw new Error("--demo cannot be mixed with other sources");
   if (now !== undefined && (namesLive || dumps.length === 0))
     throw new Error("--now is only for dumps: use it with --snapshot alone");
+  if (options.workloads && dumps.length > 0 && !namesLive)
+    throw new Error("--workloads needs a live management cluster: a dump holds no credentials");
   if (dumps.filter((dump) => /(^|=)-$/.test(dump)).length > 1)
     throw new Error("Only one --snapshot can read standard input");
 
   if (options.demo || (!namesLive && dumps.length === 0 && (await fallsBackToDemo(options, config)))) {
     const { createDemoSources } = await import("@/server/sources/demo-source");
-    return createDemoSources().map((source) => ({ source, settings: {} }));
+    return createDemoSources({ workloads: true }).map((source) => ({ source, settings: {} }));
   }
 
   const opened = namesLive || dumps.length === 0 ? await openLive(options, config) : [];

@@ -33,6 +33,7 @@ export interface SourceOptions {
   snapshot?: string[];
   now?: number;
   demo?: boolean;
+  workloads?: boolean;
   demoWithoutKubeconfig?: boolean;
 }
 
@@ -66,10 +67,11 @@ export const withSourceOptions = (command: Command): Command =>
       parseTime,
     )
     .option("--demo", "a made-up fleet of about 40 clusters")
+    .option("--workloads", "also look into workload clusters, through their kubeconfig Secrets; never writes")
     .optionsGroup("Options:")
     .option("--config <file>", "settings (default: ./refloat.yaml, if it exists)");
 
-const OWN_SOURCES = ["kubeconfig", "context", "allContexts", "snapshot", "now", "demo", "config"];
+const OWN_SOURCES = ["kubeconfig", "context", "allContexts", "snapshot", "now", "demo", "workloads", "config"];
 
 /** For a command that can also ask a running Refloat. */
 export const withClientOptions = (command: Command): Command =>

@@ -14,6 +14,7 @@ import type { SilenceMap } from "@/lib/silences/silences";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import type { Display } from "@/server/fleet/display";
+import type { Inspections } from "@/server/fleet/inspections";
 import type { Records } from "@/server/fleet/records";
 import { syncStatusView } from "@/server/fleet/sync-view";
 import type { SkippedFile } from "@/server/sources/source";
@@ -28,6 +29,8 @@ export interface FleetState {
   silences: SilenceMap;
   /** Not filtered for a tenant. */
   records: Pick<Records, "windows" | "incidents" | "rolloutChanges" | "upgradeHistory">;
+  /** Not filtered for a tenant: ask only about clusters that `diagnosis` lists. */
+  inspections: Inspections;
   troubles: OwnTroubles;
   display: Display;
   scope: Scope;
@@ -54,6 +57,8 @@ export type Values<Shape extends z.ZodRawShape> = keyof Shape extends never ? un
 
 export interface Query<Input, Result, View, Answer = object, Path = `/api/v1/${string}`, Schema = z.ZodObject> {
   compute(this: void, fleet: FleetState, input: Input): Result;
+  /** Waits for what `compute` reads on demand. A route awaits it. A page does not, and gets the view again. */
+  prepare?(this: void, fleet: FleetState, input: Input): Promise<void>;
   /**
    * Removes from a result what a tenant may not see. Write "prefiltered" only if `compute` reads nothing but what
    * `FleetState` has filtered: `diagnosis.reader()`, for one, sees every namespace.

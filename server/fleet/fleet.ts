@@ -12,6 +12,7 @@ import { RULES } from "@/lib/rules";
 import type { CustomRule } from "@/lib/rules/custom/definition";
 import type { Sink, Source } from "@/server/sources/source";
 import type { Display } from "./display";
+import { Inspections } from "./inspections";
 import { Records } from "./records";
 import { Rounds } from "./rounds";
 
@@ -33,6 +34,7 @@ export class Fleet {
   readonly caches: readonly ObjectCache[];
   readonly profiles: SourceProfile[];
   readonly records: Records = new Records(this, () => this.publish());
+  readonly inspections: Inspections = new Inspections(this, () => this.publish());
   readonly rounds: Rounds;
   private readonly listeners = new Set<() => void>();
   private readonly observers = new Set<(change: ObjectChange) => void>();

@@ -3,6 +3,7 @@ import type { ObjectRef } from "@/lib/kube/identity";
 import type { KubeObject } from "@/lib/kube/object";
 import type { SyncStatus } from "@/lib/kube/sync-status";
 import type { Write } from "@/lib/kube/writes";
+import type { WorkloadReading } from "@/lib/workloads/workload";
 
 /** Whom the API server should take a request to be from, as with `kubectl --as`. */
 export interface ImpersonatedUser {
@@ -70,6 +71,17 @@ export interface SkippedFile {
   reason: string;
 }
 
+export interface WorkloadTarget {
+  namespace: string;
+  name: string;
+  /** The Cluster's `controlPlaneEndpoint`. */
+  endpoint?: string;
+  endpointPort?: number;
+}
+
+/** Whether a workload cluster is read as one of many, or because someone waits for just that one. */
+export type Lane = "fleet" | "single";
+
 /** One management cluster. */
 export interface Source {
   readonly name: string;
@@ -97,6 +109,8 @@ export interface Source {
   write(write: Write, options: { dryRun: boolean; as?: ImpersonatedUser }): Promise<WriteResult>;
   /** The end of a container's log, bounded in lines, bytes and time. It never rejects. Only a live source has it. */
   readLog?(container: Container, options?: LogOptions): Promise<LogTail>;
+  /** A bounded look into one of its workload clusters, where that is turned on. It never rejects. */
+  readWorkload?: (cluster: WorkloadTarget, lane: Lane) => Promise<WorkloadReading>;
   /** Emits a Kubernetes Event. */
   announce(about: KubeObject, message: string): Promise<void>;
 }

@@ -8,7 +8,7 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
-# refloat.yaml. The chart fills in host, dataDir and, for this cluster's entry, allowWrites and impersonate.
+# refloat.yaml. The chart fills in host, dataDir and, for this cluster's entry, allowWrites, workloads and impersonate.
 config:
   port: 3000
   metrics:
@@ -49,6 +49,11 @@ rbac:
   secretMetadata: false
   logs: false
   # Whoever has a token with any of the following can gain more rights. See docs/install.md.
+  # Looks into workload clusters, through their kubeconfig Secrets.
+  workloads:
+    enabled: false
+    namespaces: [] # Default: all
+    clusters: [] # By name. Default: every Secret
   remedies: false
   restoreProvider: false
   labelForMove: false

@@ -65,7 +65,7 @@ function currentStage(machine: Resource): StageSignals | undefined {
   return reached && machine.conditionsOf(reached.type).some(isFalse) ? reached : undefined;
 }
 
-function timeoutOf({ object }: Resource, field: string): number | undefined {
+export function timeoutOf({ object }: Resource, field: string): number | undefined {
   const inSeconds = numberAt(object, `spec.deletion.${field}Seconds`);
   // Zero means no timeout.
   return (

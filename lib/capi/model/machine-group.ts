@@ -181,6 +181,10 @@ export class MachinePool extends MachineGroup {
     return listAt(this.object, "spec.providerIDList").length;
   }
 
+  get nodeNames(): string[] {
+    return listAt(this.object, "status.nodeRefs").flatMap((ref) => textAt(ref, "name") ?? []);
+  }
+
   get nodes(): number {
     return listAt(this.object, "status.nodeRefs").length;
   }

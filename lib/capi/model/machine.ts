@@ -4,7 +4,7 @@ import { hasLabel } from "@/lib/kube/object";
 import { earliest, hours, latest, seconds } from "@/lib/kube/time";
 import { ANNOTATION, LABEL } from "../names";
 import { differ, isKubernetesVersion, withoutSuffix } from "../versions";
-import { readDeletion, type Deletion } from "./machine-deletion";
+import { readDeletion, timeoutOf, type Deletion } from "./machine-deletion";
 import { perResource, Resource, type Link } from "./resource";
 
 export interface NodeHealth {
@@ -126,6 +126,11 @@ export class Machine extends Resource {
 
   get deletion(): Deletion | undefined {
     return readDeletion(this, this.infrastructure?.target);
+  }
+
+  /** How long its drain may take before Cluster API goes on without it. Undefined: for ever. */
+  get drainTimeout(): number | undefined {
+    return timeoutOf(this, "nodeDrainTimeout");
   }
 
   /** The annotations that will hold up its deletion until their owners remove them. */

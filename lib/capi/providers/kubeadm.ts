@@ -17,6 +17,12 @@ export const kubeadm: ProviderProfile = {
   followsCoreVersions: true,
   sameMinorCheck: "KubeadmVersionSkew",
   components,
+  staticPods: {
+    APIServerPodHealthy: "kube-apiserver",
+    ControllerManagerPodHealthy: "kube-controller-manager",
+    SchedulerPodHealthy: "kube-scheduler",
+    EtcdPodHealthy: "etcd",
+  },
   conditions: {
     serving: ["APIServerPodHealthy", "EtcdMemberHealthy"],
     etcdMember: ["EtcdMemberHealthy"],

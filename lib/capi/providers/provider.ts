@@ -40,6 +40,8 @@ export interface ProviderProfile {
   conditions?: Partial<Record<ConditionRole, readonly string[]>>;
   /** By condition type: the control plane component that it reports on, as a finding names it. */
   components?: Record<string, string>;
+  /** By a Machine's condition: the static Pod that it reports on, whose name goes on with that of its Node. */
+  staticPods?: Record<string, string>;
   patterns?: Partial<Record<Pattern, RegExp>>;
   /** Paths under `spec` to add to the allow-list. Never list one that may hold a credential. */
   keepFields?: readonly string[];

@@ -30,6 +30,10 @@ export const CHECKS = {
   "worker-skew": "The workers stay within the version skew",
   "capi-support": "The installed Cluster API supports this version",
   surge: "The address pools, hosts and ResourceQuotas that it uses have room to surge",
+  workload: "The workload cluster can be read",
+  drains: "No Pod would block a drain",
+  nodes: "Evicted Pods have Nodes to go to",
+  "removed-apis": "No API that this version removes has been used since the API server started",
   history: "No blocked drain is on record since its last upgrade began",
 } as const;
 
@@ -48,7 +52,9 @@ export const unchecked = obstacle("not-checked");
 
 const WORST_FIRST: Obstacle["result"][] = ["failed", "not-checked", "warning"];
 const MOST_REASONS = 3;
-const MAX_REASON = 400;
+/** Each Pod that would block a drain needs a repair of its own. */
+const MOST_BLOCKERS = 20;
+const MAX_REASON = 800;
 
 /** The worst obstacle gives the result. `word` may withhold what a tenant must not read. */
 export function toCheck(
@@ -61,8 +67,9 @@ export function toCheck(
   const [worst] = sorted;
   if (!worst) return { id, result: "passed", detail: CHECKS[id] };
   const reasons = [...new Set(sorted.map(word))];
-  const more = reasons.length > MOST_REASONS ? [`And ${reasons.length - MOST_REASONS} more`] : [];
-  const detail = [...reasons.slice(0, MOST_REASONS).map((it) => truncate(it, MAX_REASON)), ...more].join(". ");
+  const most = id === "drains" ? MOST_BLOCKERS : MOST_REASONS;
+  const more = reasons.length > most ? [`And ${reasons.length - most} more`] : [];
+  const detail = [...reasons.slice(0, most).map((it) => truncate(it, MAX_REASON)), ...more].join(". ");
   if (!isAccepted || worst.result !== "not-checked") return { id, result: worst.result, detail };
   return { id, result: sorted.at(-1)?.result ?? worst.result, detail, accepted: true };
 }

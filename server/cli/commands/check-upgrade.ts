@@ -12,22 +12,23 @@ export interface CheckUpgradeOptions extends ClientOptions, ClusterFilterOptions
 
 const VERDICT_COLOURS = { blocked: "red", unchecked: "yellow", warnings: "yellow", ready: "green" } as const;
 
-function describeCluster({ verdict, managementCluster, namespace, name, version, checks }: ClusterReadiness): string {
+function describeCluster(cluster: ClusterReadiness): string {
+  const { verdict, managementCluster, namespace, name, version, checks, workloadReadAt } = cluster;
+  const age = workloadReadAt ? ` (workloads read at ${workloadReadAt})` : "";
   const heading = printable(`${namespace}/${name} in ${managementCluster}${version ? `, at ${version}` : ""}`);
   const reasons = checks
     .filter(({ result }) => result !== "passed")
     .sort((a, b) => Number(b.result === "failed") - Number(a.result === "failed"))
     .map(describeCheck);
-  return [`${paint(VERDICT_COLOURS[verdict], verdict.toUpperCase().padEnd(9))} ${heading}`, ...reasons].join("\n");
+  return [`${paint(VERDICT_COLOURS[verdict], verdict.toUpperCase().padEnd(9))} ${heading}${age}`, ...reasons].join(
+    "\n",
+  );
 }
 
 function describe({ to, clusters, verdicts, unread, cannotSee }: ReadinessResult): string {
   const paragraphs = [
     clusters.map(describeCluster).join("\n"),
-    [
-      "Not visible from a management cluster, and so not checked:",
-      ...cannotSee.map((line) => `  ${printable(line)}`),
-    ].join("\n"),
+    ["Not visible to Refloat, and so not checked:", ...cannotSee.map((line) => `  ${printable(line)}`)].join("\n"),
     [
       ...unread.map(({ managementCluster, problem }) =>
         printable(`${managementCluster} may have more clusters: ${problem}.`),
@@ -42,7 +43,13 @@ function describe({ to, clusters, verdicts, unread, cannotSee }: ReadinessResult
 export function checkUpgrade(options: CheckUpgradeOptions): Promise<number> {
   const { to, allowUnchecked } = options;
   return withAnswers(options, async (ask) => {
-    const result = await ask("/api/v1/upgrades/readiness", { to, allowUnchecked, ...clusterFilterOf(options) });
+    const request = { to, allowUnchecked, ...clusterFilterOf(options) };
+    let result = await ask("/api/v1/upgrades/readiness", request);
+    // Each request waits for a while. One that leaves as many unread as the last would be repeated for ever.
+    for (let before = Infinity; result.reading > 0 && result.reading < before;) {
+      before = result.reading;
+      result = await ask("/api/v1/upgrades/readiness", request);
+    }
     const { total, verdicts, unread } = result;
     if (total === 0) {
       const problems = unread.map(

@@ -6,6 +6,7 @@ import { count, listNames } from "@/lib/api/words";
 import { withAnswers } from "@/server/cli/ask";
 import { clusterFilterOf, type ClientOptions, type ClusterFilterOptions } from "@/server/cli/options";
 import { indent, paint, printable, printJson, SEVERITY_COLOURS } from "@/server/cli/terminal";
+import { workloadLines } from "./workload-lines";
 
 export interface OutputOptions {
   output: "text" | "json";
@@ -42,6 +43,7 @@ export function describeSource(source: Source): string {
 export function describeFinding(finding: Finding, now: number): string {
   const { severity, summary, rule, managementCluster, object, clusters, evidence, advice, remedies } = finding;
   const { changes = [], silence } = finding;
+  const inside = finding.workload ? workloadLines(finding.workload, "Nothing there adds to this") : [];
   const impact = describeImpact(finding, now);
   const rows = [
     ["Where", `${object} in ${managementCluster}`],
@@ -49,6 +51,7 @@ export function describeFinding(finding: Finding, now: number): string {
     ["Rule", `${rule}, for ${formatAge(now, finding)}`],
     ...(clusters.length > 0 ? [[isBlocking(finding) ? "Holds up" : "Concerns", listNames(clusters)]] : []),
     ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),
+    ...inside.map((line, index) => [index === 0 ? "Inside" : "", line]),
     ...changes.map((change, index) => [
       index === 0 ? "After" : "",
       `${describeChange(change)}, ${describeLead(change, finding.since)}`,

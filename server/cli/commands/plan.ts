@@ -7,6 +7,7 @@ import type { ClientOptions } from "@/server/cli/options";
 import { createProgress, indent, paint, printable, printJson } from "@/server/cli/terminal";
 import { planToRead } from "@/server/features/remedies/preview-plan";
 import type { OutputOptions } from "./check";
+import { workloadLines } from "./workload-lines";
 
 export interface PlanOptions extends ClientOptions, OutputOptions {
   on?: string;
@@ -31,6 +32,12 @@ function describePlan(plan: Plan): string {
     ...section(
       "Guards",
       guards.map((guard) => item(markOf(guard), guard.detail)),
+    ),
+    ...section(
+      "Pods that would die",
+      (plan.podsAtStake ? workloadLines(plan.podsAtStake, "None, beside DaemonSets' and static Pods") : []).map(
+        (line) => item("-", line),
+      ),
     ),
     ...section(
       "Warnings",

@@ -15,6 +15,13 @@ const metricsSettings = z.strictObject({
 
 const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, "expected the name of a namespace");
 
+const workloadContexts = z.strictObject({
+  contexts: z
+    .record(z.string().regex(/^[^/]+\/[^/]+$/, "expected namespace/name"), z.string().min(1))
+    .describe("By namespace/name of a cluster: the context to use in place of its Secret"),
+  kubeconfig: z.string().min(1).optional().describe("That has those contexts. Default: the management cluster's"),
+});
+
 const managementCluster = z.strictObject({
   context: z.string().min(1).optional().describe("Default: the current context, or the service account in a Pod"),
   name: z.string().min(1).optional().describe("Default: the name of the context"),
@@ -24,6 +31,10 @@ const managementCluster = z.strictObject({
   impersonate: impersonationSchema
     .optional()
     .describe("Send dry runs, writes and log reads in the name of whoever asks"),
+  workloads: z
+    .union([z.boolean(), workloadContexts])
+    .optional()
+    .describe("Whether to look into its workload clusters, whatever --workloads says"),
   patience: patience.optional(),
 });
 

@@ -66,6 +66,8 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
   const locate = (path: string | undefined) => path && resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()));
   if (config.auth?.oidc) config.auth.oidc.clientSecretFile = locate(config.auth.oidc.clientSecretFile);
   for (const binding of config.auth?.jwt ?? []) binding.jwksFile = locate(binding.jwksFile);
+  for (const { workloads } of config.managementClusters)
+    if (typeof workloads === "object") workloads.kubeconfig = locate(workloads.kubeconfig);
   for (const receiver of config.alerts.receivers)
     Object.assign(receiver, { urlFile: locate(receiver.urlFile), tokenFile: locate(receiver.tokenFile) });
   return {

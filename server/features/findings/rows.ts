@@ -9,6 +9,7 @@ import { derived } from "@/lib/kube/memoize";
 import { findingMatcher } from "@/lib/lists/labels";
 import { matches } from "@/lib/lists/paging";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
+import { isExplainable } from "@/lib/workloads/inspection";
 
 // Findings are alike if one rule says the same of each, in clusters of their own: the same Pod blocks 40 drains.
 
@@ -100,4 +101,5 @@ export const toRow = (finding: Finding): FindingRow => ({
   remedies: finding.remedies.slice(0, MAX_OFFERS),
   clusterCount: finding.clusters.length,
   move: moveOf(finding),
+  showsInWorkload: isExplainable(finding) || undefined,
 });

@@ -2,14 +2,18 @@ import type { PlanRequest } from "@/lib/api/plans";
 import { ObjectCache } from "@/lib/capi/cache/object-cache";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { CRD } from "@/lib/kube/kinds";
+import { seconds } from "@/lib/kube/time";
 import { remedyById } from "@/lib/remedies";
 import { planRemedy, type Planned } from "@/lib/remedies/plan";
-import { parseTarget } from "@/lib/remedies/target";
+import { findTarget, parseTarget } from "@/lib/remedies/target";
+import type { WorkloadReading } from "@/lib/workloads/workload";
 import { noSuchManagementCluster, type Fleet } from "@/server/fleet/fleet";
 import type { Reading, Source } from "@/server/sources/source";
 
 /** How often to read and plan again when an object changes between the read and the write. */
 export const CONFLICT_RETRIES = 2;
+
+const MOST_AGE = seconds(2);
 
 export function sourceNamed(fleet: Fleet, name: string): Source {
   const source = fleet.sourceNamed(name);
@@ -44,15 +48,32 @@ export async function diagnoseAfresh(
   return diagnosis;
 }
 
-export function planOn(diagnosis: Diagnosis, source: Source, request: PlanRequest, plannedAt?: number): Planned {
+export function planOn(
+  diagnosis: Diagnosis,
+  source: Source,
+  request: PlanRequest,
+  given: { plannedAt?: number; workloadReading?: WorkloadReading } = {},
+): Planned {
   const { name, kubeconfig, context, apiHost } = source;
   const now = diagnosis.timeIn(name, Date.now());
-  return planRemedy(diagnosis, request, { now, plannedAt, kubeconfig, context, apiHost });
+  return planRemedy(diagnosis, request, { now, kubeconfig, context, apiHost, ...given });
 }
+
+export const readsWorkload = (source: Source, { remedy }: PlanRequest): boolean =>
+  source.readWorkload !== undefined && remedyById(remedy).readsWorkload === true;
 
 /** `plannedAt` is the time that the steps write. */
 export async function planAfresh(fleet: Fleet, request: PlanRequest, plannedAt?: number): Promise<Planned> {
   remedyById(request.remedy);
   const source = sourceNamed(fleet, request.managementCluster);
-  return planOn(await diagnoseAfresh(fleet, request, source), source, request, plannedAt);
+  const diagnosis = await diagnoseAfresh(fleet, request, source);
+  const reader = diagnosis.reader(source.name);
+  const cluster = reader && readsWorkload(source, request) && findTarget(reader, request.object).cluster;
+  if (!cluster) return planOn(diagnosis, source, request, { plannedAt });
+
+  const startedAt = performance.now();
+  const workloadReading = await source.readWorkload?.(cluster, "single");
+  // A slow workload cluster must not age what the guards rest on most.
+  const current = performance.now() - startedAt > MOST_AGE ? await diagnoseAfresh(fleet, request, source) : diagnosis;
+  return planOn(current, source, request, { plannedAt, workloadReading });
 }

@@ -7,7 +7,7 @@ import { parseTarget } from "@/lib/remedies/target";
 import type { Caller } from "@/server/auth/caller";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import type { Fleet } from "@/server/fleet/fleet";
-import { diagnoseAfresh, planAfresh, planOn } from "./plan-afresh";
+import { diagnoseAfresh, planAfresh, planOn, readsWorkload, sourceNamed } from "./plan-afresh";
 import { assertInScope, scopePlan, scopeReadError } from "./scope";
 
 /** A management cluster that cannot be read is not known to have the object, and the guards allow for it. */
@@ -36,7 +36,8 @@ async function planWhereFound(fleet: Fleet, caller: Caller, remedy: string, obje
   const homes = listNames(found.map(({ plan }) => plan.managementCluster));
   if (second)
     throw refusal(400, "Bad request", `${object} is in ${homes}. Choose one with --on, or managementCluster.`);
-  return planned;
+  const request = { managementCluster: planned.plan.managementCluster, remedy, object };
+  return readsWorkload(sourceNamed(fleet, request.managementCluster), request) ? planAfresh(fleet, request) : planned;
 }
 
 /** A plan that is only to be read: it stores nothing, and sends no dry run. */

@@ -22,8 +22,9 @@ import { clustersMatcher } from "@/lib/lists/labels";
 import { matches, page } from "@/lib/lists/paging";
 import { SUPPORT_SOURCE, supportOf } from "@/lib/upgrades/end-of-support";
 import { NODE_VERSIONS, progressOfCluster } from "@/lib/upgrades/progress";
-import { ACCEPTABLE_CHECKS, CANNOT_SEE, describeReadiness, judgeReadiness, NO_HISTORY } from "@/lib/upgrades/readiness";
+import { ACCEPTABLE_CHECKS, blindSpotsOf, describeReadiness, judgeReadiness } from "@/lib/upgrades/readiness";
 import { byTargetAndPhase, describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
+import { BEING_READ } from "@/lib/workloads/inspection";
 import { WITHHELD } from "@/server/auth/scope/scope-filter";
 import { versionSpread } from "@/server/features/clusters/list";
 import { withChanges } from "@/server/features/history/scope";
@@ -70,14 +71,12 @@ export const upgradeReadiness = defineQuery({
   viewInput: pageInput(50),
   // Only clusters in scope are checked, and each sentence that names an object outside it is withheld.
   scope: "prefiltered",
+  prepare: (fleet, input) => fleet.inspections.whenFresh(select(fleet, input)),
   compute(fleet, input) {
     const to = withV(input.to);
-    const all = judgeReadiness(
-      contextOf(fleet),
-      select(fleet, input),
-      to,
-      parseAccepted(input.allowUnchecked, ACCEPTABLE_CHECKS),
-    );
+    const selected = select(fleet, input);
+    const context = { ...contextOf(fleet), workloads: fleet.inspections.lookupAmong(selected) };
+    const all = judgeReadiness(context, selected, to, parseAccepted(input.allowUnchecked, ACCEPTABLE_CHECKS));
     const verdicts = { blocked: 0, unchecked: 0, warnings: 0, ready: 0 };
     for (const { verdict } of all) verdicts[verdict]++;
     const { rows, ...position } = page(
@@ -89,8 +88,9 @@ export const upgradeReadiness = defineQuery({
         object === undefined || fleet.scope.seesObject(row.summary.managementCluster, object) ? detail : WITHHELD,
       ),
     );
-    const cannotSee = fleet.records.upgradeHistory.drains ? CANNOT_SEE : [...CANNOT_SEE, NO_HISTORY];
-    return { to, verdicts, clusters, ...position, unread: unreadIn(fleet, input), cannotSee };
+    const reading = all.filter(({ inspection }) => inspection === BEING_READ).length;
+    const cannotSee = blindSpotsOf(context, all);
+    return { to, verdicts, clusters, ...position, unread: unreadIn(fleet, input), reading, cannotSee };
   },
   route: {
     path: "/api/v1/upgrades/readiness",

@@ -9,6 +9,7 @@ import { matches } from "@/lib/lists/paging";
 import { countMatches } from "@/lib/rules/custom/match";
 import { isWorseThan, markSilenced } from "@/lib/silences/silences";
 import { countStates } from "@/server/features/clusters/list";
+import { clustersToRead, withWorkloads } from "@/server/features/findings/workload";
 import { withIncident } from "@/server/features/history/scope";
 import { defineQuery, select, unreadIn, type FleetState } from "@/server/features/query";
 import { syncStatusView } from "@/server/fleet/sync-view";
@@ -28,6 +29,14 @@ function concernsSelection({ diagnosis }: FleetState, filter: CheckFilter, selec
   };
 }
 
+function findingsFor(fleet: FleetState, { failOn: _, ...selection }: CheckFilter) {
+  const isFiltered = Object.values(selection).some((value) => value !== undefined);
+  const selected = select(fleet, selection);
+  const isSelected = isFiltered ? concernsSelection(fleet, selection, selected) : () => true;
+  const open = markSilenced(fleet.diagnosis.findings(), fleet.silences).filter(isSelected);
+  return { isFiltered, selected, open, pending: fleet.diagnosis.pending().filter(isSelected) };
+}
+
 function unknownAmong(clusters: readonly ClusterSummary[]): CheckResult["unread"] {
   const unknown = clusters.filter(({ state }) => state === "unknown");
   return [...groupById(unknown, ({ managementCluster }) => managementCluster)].map(([managementCluster, own]) => {
@@ -41,17 +50,16 @@ export const check = defineQuery({
   input: checkFilter.shape,
   // Of a management cluster, a tenant gets nothing but its sync status, which the fleet's view shows to them too.
   scope: "prefiltered",
+  prepare: (fleet, filter) => fleet.inspections.whenFresh(clustersToRead(fleet, findingsFor(fleet, filter).open)),
   compute(fleet, filter): CheckResult | null {
-    const { diagnosis, silences, scope } = fleet;
+    const { diagnosis, scope } = fleet;
     const { failOn, ...selection } = filter;
     const profiles = fleet.sources.filter(({ name }) =>
       matches({ managementCluster: name }, filter, "managementCluster"),
     );
     if (profiles.some(({ name }) => !diagnosis.hasDiagnosed(name))) return null;
-    const isFiltered = Object.values(selection).some((value) => value !== undefined);
-    const selected = select(fleet, selection);
-    const isSelected = isFiltered ? concernsSelection(fleet, filter, selected) : () => true;
-    const findings = markSilenced(diagnosis.findings(), silences).filter(isSelected).map(withIncident(fleet));
+    const { isFiltered, selected, open, pending } = findingsFor(fleet, filter);
+    const findings = withWorkloads(fleet, open).map(withIncident(fleet));
 
     const unread = [...unreadIn(fleet, selection), ...unknownAmong(selected)];
     // A scope is a filter too: a token that has lost its namespace must not turn its pipeline green.
@@ -61,7 +69,7 @@ export const check = defineQuery({
       passed: !findings.some(fails) && unread.length === 0 && !matchesNothing,
       matchesNothing,
       findings,
-      pending: diagnosis.pending().filter(isSelected),
+      pending,
       states: countStates(selected),
       sources: profiles.flatMap((profile) => {
         const reader = diagnosis.reader(profile.name);

@@ -1,3 +1,4 @@
+import type { LookupFunction } from "node:net";
 import type { TlsSettings } from "../network/trust";
 
 export interface Credentials {
@@ -20,6 +21,8 @@ export interface ApiConnection {
   /** A URL without a trailing slash. It may have a path. */
   readonly server: string;
   readonly proxyUrl?: string;
+  /** Resolves the server's name, in place of the system. It is not used behind a proxy. */
+  readonly lookup?: LookupFunction;
   /** Reads the files, or runs the plugin, anew on each call. */
   authenticate(signal: AbortSignal): Promise<Credentials>;
 }

@@ -1,5 +1,6 @@
 import type { GroupKind } from "@/lib/kube/identity";
 import type { Source } from "../source";
+import { workloadReader } from "../workload/workload-reader";
 import { ApiClient } from "./client/api-client";
 import type { ApiConnection } from "./connection";
 import { readFresh } from "./fresh/read-fresh";
@@ -15,6 +16,8 @@ export interface LiveSourceOptions {
   namespaces?: readonly string[];
   /** Watched beside Cluster API's, for custom rules. No remedy needs them, so a fresh reading leaves them out. */
   extraKinds?: readonly GroupKind[];
+  /** Turns on reading workload clusters. It has the connections that stand in for their Secrets, by `namespace/name`. */
+  workloads?: ReadonlyMap<string, ApiConnection>;
   timing?: Partial<Timing>;
 }
 
@@ -52,6 +55,7 @@ export function createLiveSource(options: LiveSourceOptions): Source {
     readFresh: (namespace, readOptions) => readFresh(client, timing, { ...readOptions, namespace, namespaces }),
     write: (write, writeOptions) => sendWrite(client, write, { ...writeOptions, deadline: timing.writeDeadline }),
     readLog: (container, logOptions) => readLog(client, container, logOptions),
+    readWorkload: options.workloads && workloadReader(client, options.workloads),
     announce: (about, message) => announce(client, about, message, timing.probeDeadline),
   };
 }

@@ -1,6 +1,7 @@
 // Every outgoing HTTP request starts here, so that proxies and certificate authorities apply to all alike.
 import http, { type Agent, type ClientRequest, type IncomingMessage, type RequestOptions } from "node:http";
 import https from "node:https";
+import type { LookupFunction } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { HttpProxyAgent, HttpsProxyAgent } from "hpagent";
 import { SocksProxyAgent } from "socks-proxy-agent";
@@ -12,9 +13,12 @@ import { DEFAULT_TLS, secureContextOf, type TlsSettings } from "./trust";
 const POOL = { keepAlive: true, timeout: seconds(30) };
 
 /** `signal` ends tunnels that are still being set up, which `Agent.destroy` does not know of. */
-export function createAgent({ server, proxyUrl }: { server: string; proxyUrl?: string }, signal: AbortSignal): Agent {
+export function createAgent(
+  { server, proxyUrl, lookup }: { server: string; proxyUrl?: string; lookup?: LookupFunction },
+  signal: AbortSignal,
+): Agent {
   const secure = server.startsWith("https:");
-  if (!proxyUrl) return secure ? new https.Agent(POOL) : new http.Agent(POOL);
+  if (!proxyUrl) return new (secure ? https : http).Agent({ ...POOL, ...(lookup && { lookup }) });
   if (proxyUrl.startsWith("socks")) {
     // As in kubectl, the proxy resolves the name. This agent's timeout would end quiet watches too.
     return new SocksProxyAgent(proxyUrl.replace("socks5:", "socks5h:"), { keepAlive: true });

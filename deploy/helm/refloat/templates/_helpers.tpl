@@ -53,6 +53,9 @@ labels:
     {{- if not (hasKey $entry "allowWrites") -}}
       {{- $_ := set $entry "allowWrites" (or $rbac.remedies $rbac.restoreProvider $rbac.labelForMove $rbac.impersonation.enabled) -}}
     {{- end -}}
+    {{- if and $rbac.workloads.enabled (not (hasKey $entry "workloads")) -}}
+      {{- $_ := set $entry "workloads" true -}}
+    {{- end -}}
     {{- if and $rbac.impersonation.enabled (not (hasKey $entry "impersonate")) -}}
       {{- $_ := set $entry "impersonate" true -}}
     {{- end -}}

@@ -108,6 +108,19 @@ subjects:
   verbs: [get]
 {{- end }}
 
+{{/* RBAC cannot grant the names that end in -kubeconfig, so this is every Secret unless clusters are named. */}}
+{{- define "refloat.rules.workloads" }}
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [get]
+  {{- with .Values.rbac.workloads.clusters }}
+  resourceNames:
+    {{- range . }}
+    - {{ printf "%s-kubeconfig" . | quote }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
 {{/* The Event that names who ran a remedy. */}}
 {{- define "refloat.rules.announce" }}
 - apiGroups: [""]

@@ -9,6 +9,9 @@
 {{- if .logs }}
 {{- include "refloat.grant" (dict "root" $ "part" "logs" "rules" "refloat.rules.logs" "namespaces" .providerNamespaces) }}
 {{- end }}
+{{- if .workloads.enabled }}
+{{- include "refloat.grant" (dict "root" $ "part" "workloads" "rules" "refloat.rules.workloads" "namespaces" .workloads.namespaces) }}
+{{- end }}
 {{- if .remedies }}
 {{- include "refloat.grant" (dict "root" $ "part" "remedies" "rules" "refloat.rules.remedies") }}
 {{- end }}

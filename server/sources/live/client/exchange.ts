@@ -60,6 +60,8 @@ export interface ApiRequest {
   deadline: number;
   /** For a stream, which should start long before its deadline. */
   headersDeadline?: number;
+  /** The most that the response may have once it is unpacked, for a server that is not trusted. */
+  maxBytes?: number;
   signal?: AbortSignal;
 }
 
@@ -135,11 +137,16 @@ export async function exchange(
   const isZipped = response.headers["content-encoding"] === "gzip";
   const content: Readable = isZipped ? pipeline(response, createGunzip({ chunkSize: 256 * 1024 }), () => {}) : response;
   async function* read(): Body {
+    let room = request.maxBytes ?? Infinity;
     try {
-      yield* content;
+      for await (const chunk of content as Body) {
+        if ((room -= chunk.length) < 0) break;
+        yield chunk;
+      }
     } catch (error) {
       throw interruption ?? new ApiError("unreachable", `the response broke off: ${textAt(error, "message")}`);
     }
+    if (room < 0) throw new ApiError("error", "its answer is too large");
   }
 
   const status = response.statusCode ?? 0;

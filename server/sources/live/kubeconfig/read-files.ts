@@ -86,11 +86,15 @@ function explain(error: unknown): string {
 }
 
 /** Gives the fields that Refloat reads, and the whole `document`. */
+export function parseKubeconfigText(text: string) {
+  // kubectl reads the first document only, and lets a repeated key win, which is what `json` means here.
+  const [document] = loadAll(text, null, { schema: KUBECTL_SCHEMA, json: true });
+  return { ...kubeconfigSchema.parse(document ?? {}), document };
+}
+
 export function parseKubeconfig(file: string) {
   try {
-    // kubectl reads the first document only, and lets a repeated key win, which is what `json` means here.
-    const [document] = loadAll(decodeText(readFileSync(file)), null, { schema: KUBECTL_SCHEMA, json: true });
-    return { ...kubeconfigSchema.parse(document ?? {}), document };
+    return parseKubeconfigText(decodeText(readFileSync(file)));
   } catch (error) {
     throw new Error(`kubeconfig ${file}: ${explain(error)}`);
   }

@@ -1,0 +1,123 @@
+// One bounded reading of a workload cluster: GET requests to fixed paths, which follow no redirect.
+import pLimit from "p-limit";
+import { listAt, textAt } from "@/lib/kube/fields";
+import { seconds } from "@/lib/kube/time";
+import {
+  LISTS,
+  readDeprecatedApis,
+  type ListName,
+  type Workload,
+  type WorkloadReading,
+} from "@/lib/workloads/workload";
+import { Deadline } from "../deadline";
+import { ApiClient, parseReply } from "../live/client/api-client";
+import { ApiError, asApiError } from "../live/client/api-error";
+import type { ApiConnection } from "../live/connection";
+import type { Lane } from "../source";
+
+const MEGABYTE = 2 ** 20;
+
+export const LIMITS = {
+  /** For the first answer, which shows that the cluster is there. */
+  probe: seconds(5),
+  reading: seconds(30),
+  replyBytes: 32 * MEGABYTE,
+  totalBytes: 512 * MEGABYTE,
+  objectsOfAKind: 50_000,
+};
+
+const PAGE_SIZE = 500;
+
+/**
+ * Waiting for a cluster that is dead costs only a socket, so many may do that at once. Listing Pods costs memory, so
+ * few may. Someone who waits for one cluster has lanes of their own, and never queues behind a check of the fleet.
+ */
+const lanes = () => ({ probes: pLimit(64), readings: pLimit(4) });
+const LANES = { fleet: lanes(), single: lanes() };
+
+/** A tenant chooses the server, so nothing that it answers is repeated. */
+function describeFailure(error: unknown, what: string): string {
+  const { failure, status, message } = asApiError(error);
+  if (failure === "unauthorized") return "its API server refuses the credentials";
+  if (failure === "forbidden") return `the credentials may not read ${what}`;
+  if (status) return `its API server answers HTTP ${status} for ${what}`;
+  if (failure === "credentials") return "its credentials cannot be loaded";
+  if (failure === "tls") return "its API server's certificate, or the client's, is not accepted";
+  return failure === "unreachable" ? `its API server cannot be reached: ${message}` : message;
+}
+
+async function readAll(client: ApiClient, limits: typeof LIMITS): Promise<WorkloadReading> {
+  const signal = Deadline.signal(limits.reading);
+  const workload: Partial<Record<ListName, unknown[]>> = {};
+  const unread: Workload["unread"] = {};
+  const whyNot = (error: unknown, what: string) =>
+    signal.aborted ? `reading it took more than ${limits.reading / 1000} s` : describeFailure(error, what);
+
+  let total = 0;
+  async function get(path: string, query = {}, accept = "application/json"): Promise<string> {
+    const maxBytes = Math.min(limits.replyBytes, limits.totalBytes - total);
+    const bytes = await client.bytes({ path, query, headers: { accept }, deadline: limits.reading, maxBytes, signal });
+    total += bytes.length;
+    return bytes.toString();
+  }
+
+  async function list(path: string, read: (raw: unknown) => unknown, what: string): Promise<unknown[]> {
+    const items: unknown[] = [];
+    let next: string | undefined;
+    do {
+      const page = parseReply(await get(path, { limit: PAGE_SIZE, continue: next }));
+      // Some other JSON must not pass for a cluster without budgets.
+      if (!textAt(page, "kind")?.endsWith("List")) throw new ApiError("error", `the answer for ${what} is not a list`);
+      const found = listAt(page, "items");
+      if (items.length + found.length > limits.objectsOfAKind)
+        throw new ApiError("error", `it has more than ${limits.objectsOfAKind} ${what}`);
+      for (const item of found) items.push(read(item));
+      next = textAt(page, "metadata.continue");
+    } while (next);
+    return items;
+  }
+
+  for (const name of Object.keys(LISTS) as ListName[]) {
+    const { path, read } = LISTS[name];
+    const what = path.slice(path.lastIndexOf("/") + 1);
+    try {
+      workload[name] = await list(path, read, what);
+    } catch (error) {
+      if (!("optional" in LISTS[name])) return { problem: whyNot(error, what) };
+      [workload[name], unread[name]] = [[], whyNot(error, what)];
+    }
+  }
+  const metrics = await get("/metrics", {}, "text/plain").catch((error: unknown) => {
+    unread.metrics = whyNot(error, "/metrics");
+    return "";
+  });
+  return { workload: { ...workload, unread, deprecatedApis: readDeprecatedApis(metrics) } as Workload };
+}
+
+/** `connect` gives the connection, or the reason why there is none. It is called only when this cluster's turn comes. */
+export async function readWorkload(
+  connect: () => Promise<ApiConnection | string>,
+  lane: Lane,
+  limits = LIMITS,
+): Promise<WorkloadReading> {
+  const { probes, readings } = LANES[lane];
+  const client = await probes(async () => {
+    const connection = await connect();
+    if (typeof connection === "string") return connection;
+    const opened = new ApiClient(connection, limits.reading);
+    try {
+      await opened.bytes({
+        path: LISTS.nodes.path,
+        query: { limit: 1 },
+        deadline: limits.probe,
+        maxBytes: limits.replyBytes,
+      });
+      return opened;
+    } catch (error) {
+      opened.close();
+      return describeFailure(error, "nodes");
+    }
+  });
+  if (typeof client === "string") return { problem: client };
+  return readings(readAll, client, limits).finally(() => client.close());
+}
