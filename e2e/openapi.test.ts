@@ -105,6 +105,10 @@ test("what the demo answers is as documented", async () => {
   await call("GET /api/v1/findings", { labelSelector: "env=dev" });
   await call("GET /api/v1/maintenance-windows");
   await call("POST /api/v1/maintenance-windows/end", { id: window.id });
+  const drain = findings.find(({ rule, clusters }) => rule === "drain-blocked" && clusters[0] === "billing/orchard");
+  const orchard = { managementCluster: drain.managementCluster, namespace: "billing", name: "orchard" };
+  const { workload } = await call("GET /api/v1/findings/workload", { ...orchard, finding: drain.id });
+  expect(workload.evidence[0].object).toBe("Pod/billing/ledger-db-0");
   await call("GET /api/v1/search", { text: "core-1" });
   const plans = [];
   for (const { remedies } of drains) plans.push({ planId: (await call("POST /api/v1/plans", remedies[0])).id });

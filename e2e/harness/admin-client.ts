@@ -58,8 +58,9 @@ export class AdminClient {
           .end(body === undefined ? undefined : JSON.stringify(body));
       });
       if (status < 300) return (reply.startsWith("{") ? JSON.parse(reply) : reply) as T;
-      // A kind answers 429 for a moment on first use.
-      if (status !== 429 || attempt === 50) throw new AdminError(status, `${method} ${path}: ${status} ${reply}`);
+      // A kind answers 429 for a moment on first use. For an eviction that is the refusal.
+      if (status !== 429 || attempt === 50 || path.endsWith("/eviction"))
+        throw new AdminError(status, `${method} ${path}: ${status} ${reply}`);
       await sleep(100);
     }
   }
