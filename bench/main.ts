@@ -13,10 +13,10 @@ import type { Row } from "./measure";
 import { measureMemory } from "./memory";
 import { measurePages } from "./pages";
 import { startServing } from "./serving";
-import { measureStartup } from "./startup";
+import { measurePlan, measureStartup } from "./startup";
 import { measureStreams } from "./streams";
 
-const SERVED = ["pages", "latency", "memory", "streams"];
+const SERVED = ["pages", "latency", "memory", "streams", "plan"];
 const PARTS = ["dump", "growth", "in-memory", "storm", "history", "startup", ...SERVED];
 
 const { values, positionals } = parseArgs({
@@ -48,6 +48,7 @@ async function measureServing(server: ApiServer): Promise<void> {
     await page.goto(refloat.url);
     await report("memory", () => measureMemory(server, refloat, clusters, minutes));
     await report("streams", () => measureStreams(server, refloat, clusters));
+    await report("plan", () => measurePlan(server, refloat.url, clusters));
   } finally {
     await Promise.all([browser.close(), refloat.stop()]);
   }

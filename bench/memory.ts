@@ -24,7 +24,7 @@ export async function measureMemory(
     percentile(quarter, 0.5),
   );
   return [
-    atMost(`Server RSS after ${minutes} min of ${rate} writes a second`, last ?? NaN, "MB", 350),
+    atMost(`Server RSS after ${minutes} min of ${rate} writes a second`, last ?? NaN, "MB", 330),
     atMost("Its growth from the first quarter of that to the last", (last ?? NaN) - (first ?? NaN), "MB", 25),
   ];
 }

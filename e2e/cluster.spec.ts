@@ -27,6 +27,15 @@ test("a finding leads from its evidence to the object's conditions and YAML", as
   await expect(page.getByRole("group", { name: "Trimmed YAML" })).toContainText("clusterName: core-1");
 });
 
+test("a blocked drain shows what is inside the cluster, and its plan the Pods that would die", async ({ page }) => {
+  await open(page, "/clusters/eu-north/billing/orchard");
+  await expect(page.getByRole("article")).toContainText(/Inside orchard.*ledger-db-1.*OOMKilled.*Read .* ago/);
+  await page.getByRole("button", { name: /Skip drain/ }).click();
+  await expect(page.getByRole("dialog")).toContainText(
+    /Pods that would die.*debug-shell\s*No controller will make it again/,
+  );
+});
+
 test("quiet Machines are one row, which opens for a selection inside it", async ({ page }) => {
   await open(page, CORE_1);
   const workers = page.getByRole("link", { name: /^Machine core-1-workers-/ });

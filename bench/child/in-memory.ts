@@ -7,6 +7,8 @@ import { textAt } from "@/lib/kube/fields";
 import type { KubeObject } from "@/lib/kube/object";
 import { minutes } from "@/lib/kube/time";
 import { FleetReader } from "@/server/api/fleet-reader";
+import { Scope } from "@/server/auth/scope/scope";
+import { searchObjects } from "@/server/features/triage/search-objects";
 import { Fleet } from "@/server/fleet/fleet";
 import { keepHeapTight } from "@/server/fleet/heap";
 import { MemorySource } from "@/server/sources/memory-source";
@@ -17,6 +19,7 @@ export interface InMemoryResult {
   perEvent: number;
   perEventInOutage: number;
   longestStall: number;
+  searchStall: number;
   megabytes: number;
 }
 
@@ -93,10 +96,25 @@ for (const source of sources) {
 const perEventInOutage = await churn(EVENTS);
 if (fleet.diagnosis.clusters().some(({ state }) => state !== "unknown"))
   throw new Error("The outage left a cluster known");
+const longestStall = delay.max / 1e6;
+
+delay.reset();
+await sleep(20);
+const everything = new Scope([{ role: "viewer", managementClusters: ["*"], namespaces: ["*"] }]);
+for (const text of ["workers", "cluster", "10.1"]) {
+  reader.view({ view: "search", text });
+  await searchObjects(
+    sources.flatMap(({ name }) => fleet.diagnosis.reader(name) ?? []),
+    text,
+    everything,
+  );
+  await sleep(20);
+}
 const result: InMemoryResult = {
   perEvent,
   perEventInOutage,
-  longestStall: delay.max / 1e6,
+  longestStall,
+  searchStall: delay.max / 1e6,
   megabytes: process.resourceUsage().maxRSS / 1024,
 };
 console.log(JSON.stringify(result));

@@ -4,7 +4,7 @@ import type { LookupFunction } from "node:net";
 import ipaddr from "ipaddr.js";
 
 const REFUSED_RANGES = ["linkLocal", "unspecified", "multicast", "broadcast"];
-/** The metadata services that are not link-local: those of AWS and Google over IPv6, and Alibaba's. */
+/** The metadata services of large clouds that are not link-local. */
 const METADATA_SERVICES = ["fd00:ec2::254", "fd20:ce::254", "100.100.100.200"];
 /** These carry an IPv4 address in their last four bytes, which a gateway then dials. */
 const TRANSLATED_RANGES = ["rfc6052", "rfc6145"];
