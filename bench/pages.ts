@@ -40,7 +40,7 @@ async function answerTo(page: Page, key: string): Promise<number> {
 
 export async function measurePages(browser: Browser, url: string): Promise<Row[]> {
   const rows: Row[] = [];
-  for (const [name, path] of Object.entries({ Triage: "/", Clusters: "/clusters" })) {
+  for (const [name, path] of Object.entries({ Triage: "/", Clusters: "/clusters", Rollouts: "/rollouts" })) {
     // The server has rendered it once before. The browser's cache is empty.
     await (await fetch(url + path)).text();
     const page = await browser.newPage();

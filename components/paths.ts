@@ -10,7 +10,7 @@ export const withBasePath = (path: string): string => (process.env.REFLOAT_BASE_
 export const TABS: Record<string, Record<string, string>> = {
   Triage: { Triage: "/" },
   Clusters: { Clusters: "/clusters" },
-  Rollouts: { Rollouts: "/rollouts", Upgrades: "/upgrades" },
+  Rollouts: { Rollouts: "/rollouts" },
   Moves: { Moves: "/moves" },
   Providers: { Providers: "/providers" },
   History: { Incidents: "/incidents", Activity: "/activity", Report: "/incidents/report" },
@@ -58,5 +58,8 @@ export const incidentsPath = (
 
 export const activityPath = (query: Query<"search" | "remedy" | "action">): string => withQuery("/activity", query);
 
-export const upgradesPath = (query: Query<"tab" | "managementCluster" | "labelSelector">): string =>
-  withQuery("/upgrades", query);
+export const rolloutsPath = (query: Query<"to" | "state" | "managementCluster" | "labelSelector">): string =>
+  withQuery("/rollouts", query);
+
+export const finishedUpgradesPath = (query: Query<"managementCluster" | "labelSelector">): string =>
+  withQuery("/rollouts/finished", query);

@@ -13,8 +13,6 @@ test("six tabs lead to every view, each at its documented address", async ({ pag
   await expect(tabs(page).getByRole("link")).toHaveText(TABS);
   await expect(views(page)).toHaveCount(0);
   for (const [tab, view, path] of [
-    ["Rollouts", "Upgrades", "/upgrades"],
-    ["Rollouts", "Rollouts", "/rollouts"],
     ["History", "Activity", "/activity"],
     ["History", "Report", "/incidents/report"],
     ["History", "Incidents", "/incidents"],

@@ -1,9 +1,10 @@
 import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { set } from "@/lib/demo/draft";
 import { upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { hours, minutes } from "@/lib/kube/time";
-import { expect, open, test } from "./harness/browser-fixtures";
+import { expect, headline, open, test } from "./harness/browser-fixtures";
 
 test("a stalled rollout leads to its finding, and a moving one shows its step", async ({
   page,
@@ -20,13 +21,18 @@ test("a stalled rollout leads to its finding, and a moving one shows its step", 
   await open(page, url);
   await expect(rows).toHaveText([/^Stalled.*orchard.*no progress for 3 h$/, /^Moving.*cedar.*last step 2 min ago$/]);
   await page.getByRole("link", { name: "2 rolling out" }).click();
-  await expect(rows.last()).toContainText("Control plane v1.33.4 → v1.34.3 · 1 of 3");
-  await expect(rows.last().getByRole("img")).toHaveAccessibleName("Machines: 1 up to date, 3 outdated");
+  const clusters = page.getByRole("list", { name: "Clusters" }).locator("> li");
+  await expect(headline(page)).toHaveText("0 of 2 clusters run v1.34.3 on every Node");
+  await expect(clusters).toHaveText([/^Stalled.*orchard.*No progress for 3 h/, /^Moving.*cedar.*Next: remove an old/]);
+  await expect(clusters.last().getByRole("img").first()).toHaveAccessibleName(
+    "Control plane: 1 up to date, 3 outdated",
+  );
 
-  await page.getByRole("link", { name: "Stalled 1" }).click();
-  await expect(page).toHaveURL(`${url}/rollouts?state=stalled`);
-  await expect(rows).toHaveText([/Draining orchard-workers/]);
-  await page.getByRole("link", { name: "Blocked: A disruption budget blocks a drain" }).click();
+  await page.getByRole("link", { name: "Needs attention 1" }).click();
+  await expect(page).toHaveURL(`${url}/rollouts?state=attention`);
+  await page.getByRole("link", { name: "A disruption budget blocks a drain" }).click();
+  await expect(clusters).toHaveText([/Groups.*Draining orchard-workers/]);
+  await page.getByRole("link", { name: "Open finding" }).click();
   await expect(page).toHaveURL(/\/clusters\/lab\/retail\/orchard#finding-/);
   await expect(page.locator(new URL(page.url()).hash)).toContainText("A disruption budget blocks a drain");
 
@@ -42,10 +48,11 @@ test("many large rollouts come in pages that stay small", async ({ page, serveDu
     drafts.flatMap(({ objects }) => objects),
     NOW,
   );
-  await open(page, `${url}/rollouts`);
+  await open(page, `${url}/rollouts?to=v1.35.0`);
   expect(await page.locator("*").count()).toBeLessThan(2000);
-  await page.getByRole("link", { name: "Next" }).click();
-  await expect(page.getByRole("navigation", { name: "Pages" })).toContainText("26–30 of 30");
+  const pages = page.getByRole("navigation", { name: "Pages" });
+  await pages.first().getByRole("link", { name: "Next" }).click();
+  await expect(pages).toContainText(["26–30 of 30", "1–10 of 30"]);
 });
 
 test("the spread of versions filters the clusters, and a surge reads as one", async ({ page, serveDump }) => {
@@ -53,6 +60,7 @@ test("the spread of versions filters the clusters, and a surge reads as one", as
     buildCluster({ name: `c${index}`, version }),
   );
   upgradeWorkers(drafts[0], minutes(1));
+  set(drafts[2].worker().machine, { "status.nodeInfo": { kubeletVersion: "v1.31.9" } });
   const { url } = await serveDump(
     "lab",
     drafts.flatMap(({ objects }) => objects),
@@ -60,8 +68,11 @@ test("the spread of versions filters the clusters, and a surge reads as one", as
   );
   await open(page, `${url}/clusters`);
   const versions = page.getByRole("group", { name: "Kubernetes version" }).getByRole("link");
-  await expect(versions).toHaveText(["Any version", "v1.33 · 2", "v1.32 · 1"]);
-  await versions.last().click();
+  await expect(versions).toHaveText(["Any version", "v1.33 · 2", "v1.32 · 1", "workers v1.31 · 1"]);
+  await versions.nth(2).click();
   await expect(page).toHaveURL(`${url}/clusters?version=v1.32`);
   await expect(page.locator("tbody tr")).toHaveText([/c0.*2 \+ 1 extra workers/]);
+  await versions.last().click();
+  await expect(page).toHaveURL(`${url}/clusters?workerVersion=v1.31`);
+  await expect(page.locator("tbody tr")).toHaveText([/c2.*v1\.33\.5workers v1\.31\.9/]);
 });

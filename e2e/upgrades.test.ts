@@ -19,7 +19,7 @@ const waitFor = (cluster: string, ...args: string[]) => runCli(["wait", "--demo"
 
 describe.concurrent("check-upgrade", () => {
   test.for([
-    [["--cluster", "billing/invoices"], 0, /^READY +billing\/invoices in eu-north, at v1.33.4\n\nNot visible from/],
+    [["--cluster", "billing/invoices"], 0, /^READY +billing\/invoices in eu-north, at v1.33.4 .*\n\nNot visible to/],
     [["--cluster", "payments/vault"], 0, /^WARNINGS .*\n {2}warning .* backup-operator removes the hook/],
     [["--cluster", "payments/vault", "--strict"], 1, /0 ready, 1 with warnings, 0 unchecked, 0 blocked/],
     [["--selector", "team=billing"], 1, /^BLOCKED +billing\/orchard.*\n {2}FAILED +A disruption budget blocks a drain/],
@@ -77,6 +77,14 @@ describe.concurrent("wait", () => {
     expect([result.status, result.stdout + result.stderr]).toEqual([status, expect.stringMatching(output)]);
   });
 
+  test.for([
+    [["--selector", "team=billing"], 1, /billing\/orchard in \S+: stuck[^]*\d of 3 clusters settled[^]*ledger-db-0/],
+    [["--cluster", "billing/invoices", "--namespace", "billing"], 0, /1 of 1 cluster settled/],
+  ] as const)("%j", async ([args, status, output]) => {
+    const result = await runCli(["wait", "--demo", ...args]);
+    expect([result.status, result.stdout + result.stderr]).toEqual([status, expect.stringMatching(output)]);
+  });
+
   test("a healthy dump does not pass", async () => {
     const input = JSON.stringify({ apiVersion: "v1", kind: "List", items: objectsOf(buildCluster()) });
     const { status, stdout, stderr } = await runCli(
@@ -88,10 +96,26 @@ describe.concurrent("wait", () => {
   });
 });
 
-test("on real controllers' upgrade: no obstacle before, never settled during, and estimated within a quarter", async () => {
+describe.concurrent("clusters", () => {
+  test.for([
+    [
+      ["--cluster", "billing/invoices"],
+      /^MANAGED-BY {3}NAMESPACE .* REASON\neu-north +billing +invoices +healthy +v1.33.4 .*\n$/,
+    ],
+    [
+      ["--namespace", "billing", "--to", "v1.34.3"],
+      /^.* NODES-DONE +REASON\n.* orchard +stalled .*A disruption budget/,
+    ],
+  ] as const)("%j", async ([args, output]) => {
+    const result = await runCli(["clusters", "--demo", ...args]);
+    expect(result).toMatchObject({ status: 0, stdout: expect.stringMatching(output) });
+  });
+});
+
+test("on real controllers' upgrade: no obstacle before, never settled or failing during, and estimated within a quarter", async () => {
   const replay = new Replay([], { rules: RULES, objectionTo });
   const latest = new Map<string, UpgradeRecord>();
-  const looks: { at: number; state: string; upgrade: Upgrade }[] = [];
+  const looks: { at: number; state: string; dueAt?: string; upgrade: Upgrade }[] = [];
   const file = createReadStream(`${import.meta.dirname}/recordings/healthy-upgrade.jsonl.gz`);
   let before: ClusterReadiness | undefined;
   for await (const change of readRecording(file, { defaultName: "mgmt", onWarning: expect.unreachable })) {
@@ -106,6 +130,7 @@ test("on real controllers' upgrade: no obstacle before, never settled during, an
     looks.push({
       at: change.at,
       state: progressOfCluster(context, row.summary, false).state,
+      dueAt: row.summary.dueAt,
       upgrade: describeUpgrade(context, row),
     });
   }
@@ -122,6 +147,7 @@ test("on real controllers' upgrade: no obstacle before, never settled during, an
     "done",
   ]);
   expect(looks.filter(({ state, upgrade }) => state !== "changing" && upgrade.phase !== "done")).toEqual([]);
+  expect(looks.filter(({ dueAt }) => dueAt)).toEqual([]);
   const { state, upgrade } = looks.at(-1);
   expect(state).toBe("settled");
   const [start, end] = [upgrade.startedAt, upgrade.endedAt].map(Date.parse);

@@ -43,10 +43,12 @@ export function ClusterHeading({ cluster }: { cluster: ClusterView }) {
 }
 
 function facts(summary: ClusterSummary): string {
-  const { infrastructure, controlPlaneProvider, controlPlane, workers } = summary;
+  const { infrastructure, controlPlaneProvider, controlPlane, workers, workerVersion } = summary;
   const machines = `${controlPlane ? `${replicasText(controlPlane)} control plane, ` : ""}${replicasText(workers)} workers`;
   const kubernetes = [controlPlaneProvider, versionText(summary)].filter(Boolean).join(" ");
-  return [infrastructure, kubernetes, machines].filter(Boolean).join(" · ");
+  return [infrastructure, kubernetes, workerVersion && `oldest worker ${workerVersion}`, machines]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 const OTHER_LABELS_SHOWN = 6;

@@ -1,6 +1,6 @@
 import { memo } from "react";
 import { ClusterStatus, replicasText, versionText } from "@/components/fleet/cluster-status";
-import { Elapsed } from "@/components/fleet/elapsed";
+import { Elapsed, PagesIn } from "@/components/fleet/elapsed";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { Place } from "@/components/fleet/place";
 import { clusterPath } from "@/components/paths";
@@ -52,6 +52,9 @@ const rowIndex = (index: number) => index + 2;
 export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster: ClusterSummary; index: number }) {
   const { managementCluster, namespace, controlPlane, workers } = cluster;
   const { labels } = useFleet();
+  const belowVersion = [cluster.workerVersion && `workers ${cluster.workerVersion}`, cluster.infrastructure]
+    .filter(Boolean)
+    .join(" · ");
   const values = new Map(Object.entries(cluster.labels));
   return (
     <tr
@@ -88,7 +91,9 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
         <p title={versionText(cluster)} className="truncate">
           {versionText(cluster)}
         </p>
-        <p className="truncate text-xs text-muted">{cluster.infrastructure}</p>
+        <p title={belowVersion} className="truncate text-xs text-muted">
+          {belowVersion}
+        </p>
       </td>
       <td className={`text-xs whitespace-nowrap text-muted ${cell("machines")}`}>
         {controlPlane && <p>{replicasText(controlPlane)} control plane</p>}
@@ -96,14 +101,25 @@ export const ClusterRow = memo(function ClusterRow({ cluster, index }: { cluster
       </td>
       <td className={cell("since")}>
         <Elapsed {...cluster} />
+        {cluster.dueAt && (
+          <p className="flex justify-end text-xs font-medium text-warning">
+            <PagesIn dueAt={cluster.dueAt} managementCluster={managementCluster} />
+          </p>
+        )}
       </td>
     </tr>
   );
 });
 
-function Why({ cluster: { reason, severity }, className }: { cluster: ClusterSummary; className: string }) {
+function Why({ cluster, className }: { cluster: ClusterSummary; className: string }) {
+  const { managementCluster, reason, severity, dueAt } = cluster;
   return (
     <p title={reason} className={`wrap-anywhere ${className}`}>
+      {dueAt && (
+        <span className="font-medium text-warning md:hidden">
+          <PagesIn dueAt={dueAt} managementCluster={managementCluster} />:{" "}
+        </span>
+      )}
       {reason ?? <OpenFinding severity={severity} />}
     </p>
   );

@@ -5,7 +5,7 @@ import { STATE_WORDS } from "@/components/fleet/cluster-status";
 import { Chip, Chips } from "@/components/list/filters";
 import { ListPage } from "@/components/list/list-page";
 import { Rows } from "@/components/list/rows";
-import { useList, type UrlField } from "@/components/list/use-list";
+import { useList } from "@/components/list/use-list";
 import { useView } from "@/components/live/use-view";
 import type { ClustersView } from "@/lib/api/views";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
@@ -25,7 +25,7 @@ export function ClustersPage() {
         wordOf={(state) => STATE_WORDS[state]}
         counts={query.data?.states}
       />
-      <VersionSpread field={list.fields.version} versions={query.data?.versions ?? []} />
+      <VersionSpread versions={query.data?.versions ?? []} />
       <Rows list={list} query={query} what="the clusters" empty="No clusters found." noMatch="No cluster matches.">
         {(view) => <ClusterTable view={view} onScroll={setFirstRow} />}
       </Rows>
@@ -33,21 +33,29 @@ export function ClustersPage() {
   );
 }
 
-function VersionSpread({ field, versions }: { field: UrlField; versions: ClustersView["versions"] }) {
-  // The filter in force stays visible, even if no cluster runs that version.
-  const isListed = !field.value || versions.some(({ version }) => version === field.value);
-  const choices = isListed ? versions : [...versions, { version: field.value, clusters: undefined }];
-  if (choices.length === 0) return null;
+function VersionSpread({ versions }: { versions: ClustersView["versions"] }) {
+  const { url, linkTo } = useList(clusterList);
+  const chipsOf = (name: "version" | "workerVersion", counted: "clusters" | "workers", prefix: string) => {
+    const none = { version: null, workerVersion: null };
+    const field = { value: url[name], linkTo: (version: string) => linkTo({ ...none, [name]: version }) };
+    const listed = versions.flatMap((row) => (row[counted] ? { version: row.version, amount: row[counted] } : []));
+    // The filter in force stays visible, even if no cluster runs that version.
+    const isListed = !field.value || listed.some(({ version }) => version === field.value);
+    return (isListed ? listed : [...listed, { version: field.value, amount: undefined }]).map(({ version, amount }) => (
+      <Chip key={`${name} ${version}`} field={field} value={version} amount={amount}>
+        {`${prefix}${version}${amount === undefined ? "" : " ·"}`}
+      </Chip>
+    ));
+  };
+  const chips = [...chipsOf("version", "clusters", ""), ...chipsOf("workerVersion", "workers", "workers ")];
+  if (chips.length === 0) return null;
+  const any = { value: url.version || url.workerVersion, linkTo: () => linkTo({ version: null, workerVersion: null }) };
   return (
     <div role="group" aria-label="Kubernetes version" className="-mt-2 flex flex-wrap gap-1">
-      <Chip field={field} value="">
+      <Chip field={any} value="">
         Any version
       </Chip>
-      {choices.map(({ version, clusters }) => (
-        <Chip key={version} field={field} value={version} amount={clusters}>
-          {clusters === undefined ? version : `${version} ·`}
-        </Chip>
-      ))}
+      {chips}
     </div>
   );
 }

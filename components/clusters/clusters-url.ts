@@ -8,7 +8,13 @@ import { CLUSTER_SORTS, CLUSTER_STATES, TIMELINE_TYPES } from "@/lib/api/vocabul
 import type { ViewRequest } from "@/server/features/queries";
 
 export const clusterList = defineList({
-  filters: { search: parseAsText, ...FLEET_FILTERS, state: parseAsStringLiteral(CLUSTER_STATES), version: parseAsText },
+  filters: {
+    search: parseAsText,
+    ...FLEET_FILTERS,
+    state: parseAsStringLiteral(CLUSTER_STATES),
+    version: parseAsText,
+    workerVersion: parseAsText,
+  },
   state: {
     sort: parseAsStringLiteral(CLUSTER_SORTS).withDefault("state"),
     order: parseAsStringLiteral(["asc", "desc"]).withDefault("asc"),
@@ -25,7 +31,11 @@ const WINDOW_ROWS = 3 * WINDOW_STEP;
 export const clustersRequest = (url: UrlOf<typeof clusterList>, firstRow: number) =>
   ({
     view: "clusters",
-    ...clusterList.filterOf({ ...url, version: url.version.slice(0, LONGEST_VERSION) }),
+    ...clusterList.filterOf({
+      ...url,
+      version: url.version.slice(0, LONGEST_VERSION),
+      workerVersion: url.workerVersion.slice(0, LONGEST_VERSION),
+    }),
     sort: url.sort,
     order: url.order,
     offset: Math.max(0, Math.round(firstRow / WINDOW_STEP) - 1) * WINDOW_STEP,

@@ -19,7 +19,8 @@ const STATE_TONES: Record<ClusterState, Tone> = {
   healthy: "fine",
 };
 
-export function ClusterStatus({ cluster: { state, severity } }: { cluster: ClusterSummary }) {
+export function ClusterStatus({ cluster: { state, severity, dueAt } }: { cluster: ClusterSummary }) {
+  if (dueAt) return <Status tone="pending">{STATE_WORDS[state]}</Status>;
   const tone = state === "stuck" && severity === "warning" ? "warning" : STATE_TONES[state];
   return <Status tone={tone}>{STATE_WORDS[state]}</Status>;
 }

@@ -28,3 +28,13 @@ export function Elapsed({ since, sinceIsLowerBound, managementCluster }: Props) 
     </time>
   );
 }
+
+/** How long until a pending error becomes a finding. */
+export function PagesIn({ dueAt, managementCluster }: { dueAt: string; managementCluster: string }) {
+  const left = useTimeIn(managementCluster, (now) => formatDuration(Date.parse(dueAt) - now));
+  return (
+    <time dateTime={dueAt} title={`It becomes a finding at ${dueAt}, unless it clears`} className="whitespace-nowrap">
+      Pages in {left}
+    </time>
+  );
+}

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { ListPage } from "@/components/list/list-page";
 import { useList } from "@/components/list/use-list";
-import { upgradesPath } from "@/components/paths";
+import { finishedUpgradesPath } from "@/components/paths";
 import { FinishedList } from "@/components/rollouts/finished-list";
 import { finishedOptions } from "@/components/rollouts/rollouts-url";
 import { DateField, Select } from "@/components/ui/fields";
@@ -84,7 +84,7 @@ function ReportUpgrades({ report: { since, until }, query }: { report: Report; q
       {data && data.total > 0 && <FinishedList upgrades={data.upgrades} />}
       {data && data.total > MOST_SHOWN && (
         <TextLink
-          href={upgradesPath({ tab: "finished", managementCluster, labelSelector })}
+          href={finishedUpgradesPath({ managementCluster, labelSelector })}
           className="self-start text-xs text-muted"
         >
           These are the last {MOST_SHOWN}. See all finished upgrades

@@ -3,9 +3,9 @@ import { incidentPath } from "@/components/paths";
 import { TextLink } from "@/components/ui/link";
 import { Status, type StatusTone } from "@/components/ui/status";
 import { Moment } from "@/components/ui/text";
+import { formatDuration } from "@/lib/api/duration";
 import type { FinishedUpgrade } from "@/lib/api/rollouts";
-import { MachinesOverTime } from "./machines-over-time";
-import { Took, UPGRADE_ROW } from "./upgrade-line";
+import { count } from "@/lib/api/words";
 
 const OUTCOMES: Record<FinishedUpgrade["outcome"], { tone: StatusTone; word: string }> = {
   done: { tone: "fine", word: "Done" },
@@ -14,9 +14,9 @@ const OUTCOMES: Record<FinishedUpgrade["outcome"], { tone: StatusTone; word: str
 };
 
 function FinishedLine({ upgrade }: { upgrade: FinishedUpgrade }) {
-  const { outcome, from, to, startedBy, endedAt, incidents } = upgrade;
+  const { outcome, from, to, startedBy, endedAt, incidents, done, desired, seconds, slowestStep } = upgrade;
   return (
-    <li className={UPGRADE_ROW}>
+    <li className="grid grid-cols-[7.5rem_minmax(0,1fr)] items-start gap-x-4 gap-y-1.5 px-4 py-2.5 lg:grid-cols-[7.5rem_11rem_minmax(0,1fr)_20rem]">
       <Status tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].word}</Status>
       <ClusterCell id={upgrade} />
       <div className="wrap-anywhere max-lg:col-span-2">
@@ -33,9 +33,16 @@ function FinishedLine({ upgrade }: { upgrade: FinishedUpgrade }) {
           </TextLink>
         ))}
       </div>
-      <MachinesOverTime upgrade={upgrade} />
       <div className="wrap-anywhere max-lg:col-span-2">
-        <Took upgrade={upgrade} />
+        <p>
+          {seconds === undefined ? "Its start is unknown" : `Took ${formatDuration(seconds * 1000)}`}
+          {desired > 0 && ` · ${done} of ${count(desired, "Machine")}`}
+        </p>
+        {slowestStep && (
+          <p className="text-xs text-muted">
+            Slowest: {slowestStep.name}, {formatDuration(slowestStep.seconds * 1000)}
+          </p>
+        )}
       </div>
     </li>
   );

@@ -62,7 +62,7 @@ function RolloutLine({ rollout }: { rollout: Rollout }) {
         )}
       </div>
       <div className="max-lg:col-span-2">
-        <MachineTiles rollout={rollout} />
+        <MachineTiles {...rollout} isStale={state === "unknown"} />
       </div>
       {lastProgressAt && (
         <p className="text-xs text-muted max-lg:col-span-2 lg:text-right">
@@ -73,7 +73,7 @@ function RolloutLine({ rollout }: { rollout: Rollout }) {
   );
 }
 
-export const ROLLOUT_LOOKS: Record<RolloutState, { tone: StatusTone; word: string }> = {
+const ROLLOUT_LOOKS: Record<RolloutState, { tone: StatusTone; word: string }> = {
   stalled: { tone: "warning", word: "Stalled" },
   unknown: { tone: "unknown", word: "Unknown" },
   paused: { tone: "paused", word: "Paused" },

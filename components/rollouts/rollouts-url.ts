@@ -1,56 +1,50 @@
-import { parseAsStringLiteral } from "nuqs/server";
-import { defineList, FLEET_FILTERS, parseAsText, type UrlOf } from "@/components/list/define-list";
+import { createLoader, parseAsStringLiteral, type SearchParams } from "nuqs/server";
+import { defineList, FLEET_FILTERS, parseAsOffset, parseAsText, type UrlOf } from "@/components/list/define-list";
 import { polled } from "@/components/live/api";
+import { finishedUpgradesPath, rolloutsPath } from "@/components/paths";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { FinishedQuery } from "@/lib/api/rollouts";
-import { ROLLOUT_STATES, UPGRADE_PHASES, VERDICTS } from "@/lib/api/vocabulary";
+import type { FinishedQuery, WaveFilter } from "@/lib/api/rollouts";
+import { TARGET_VERSION, WAVE_FILTERS, type WaveState } from "@/lib/api/vocabulary";
 import type { ViewRequest } from "@/server/features/queries";
 
-export const rolloutList = defineList({ filters: { ...FLEET_FILTERS, state: parseAsStringLiteral(ROLLOUT_STATES) } });
-
-export const rolloutsRequest = (url: UrlOf<typeof rolloutList>) =>
-  ({ view: "rollouts", ...rolloutList.filterOf(url), ...rolloutList.pageOf(url) }) satisfies ViewRequest;
-
-export const upgradeList = defineList({
-  filters: { ...FLEET_FILTERS, phase: parseAsStringLiteral(UPGRADE_PHASES), verdict: parseAsStringLiteral(VERDICTS) },
+export const waveList = defineList({
+  filters: { ...FLEET_FILTERS, state: parseAsStringLiteral(WAVE_FILTERS) },
   state: {
-    tab: parseAsStringLiteral(["progress", "readiness", "finished"]).withDefault("progress"),
-    /** The version to check readiness for. */
     to: parseAsText,
+    /** The `clusterKey` of the row that is unfolded. */
+    open: parseAsText,
+    otherOffset: parseAsOffset,
   },
 });
 
-type UpgradesUrl = UrlOf<typeof upgradeList>;
+type WaveUrl = UrlOf<typeof waveList>;
 
-/** The filters that all three tabs share. */
-function selectionOf(url: UpgradesUrl) {
-  const { managementCluster, labelSelector } = upgradeList.filterOf(url);
-  return { managementCluster, labelSelector };
+/** A link may carry a version that is none. The request leaves it out, and the page says so in place of the list. */
+export const waveFilterOf = (url: WaveUrl): WaveFilter => ({
+  ...waveList.filterOf(url),
+  to: TARGET_VERSION.test(url.to) ? url.to : undefined,
+});
+
+export const waveRequest = (url: WaveUrl) =>
+  ({
+    view: "rolloutsPage",
+    ...waveFilterOf(url),
+    ...waveList.pageOf(url),
+    otherOffset: url.otherOffset,
+    open: url.open || undefined,
+  }) satisfies ViewRequest;
+
+export function versionsRequest(url: WaveUrl) {
+  const { managementCluster, labelSelector } = waveList.filterOf(url);
+  return { view: "versions", managementCluster, labelSelector } satisfies ViewRequest;
 }
 
-export const versionsRequest = (url: UpgradesUrl) => ({ view: "versions", ...selectionOf(url) }) satisfies ViewRequest;
+export const finishedList = defineList({ filters: FLEET_FILTERS });
 
-export const upgradesRequest = (url: UpgradesUrl) =>
-  ({
-    view: "upgrades",
-    ...selectionOf(url),
-    phase: url.phase ?? undefined,
-    ...upgradeList.pageOf(url),
-  }) satisfies ViewRequest;
-
-export const fleetReadinessRequest = (url: UpgradesUrl) =>
-  ({
-    view: "upgradeReadiness",
-    to: url.to,
-    ...selectionOf(url),
-    verdict: url.verdict ?? undefined,
-    ...upgradeList.pageOf(url),
-  }) satisfies ViewRequest;
-
-export const finishedRequest = (url: UpgradesUrl): FinishedQuery => ({
-  ...selectionOf(url),
+export const finishedRequest = (url: UrlOf<typeof finishedList>): FinishedQuery => ({
+  ...finishedList.filterOf(url),
   cursor: String(url.offset),
-  limit: upgradeList.pageSize,
+  limit: finishedList.pageSize,
 });
 
 export const finishedOptions = (query: FinishedQuery) => polled("/api/v1/upgrades/finished", query, 15_000);
@@ -64,3 +58,30 @@ export const clusterReadinessRequest = ({ managementCluster, namespace, name }: 
     offset: 0,
     limit: 1,
   }) satisfies ViewRequest;
+
+const loadUpgradesUrl = createLoader({
+  ...FLEET_FILTERS,
+  tab: parseAsText,
+  to: parseAsText,
+  phase: parseAsText,
+  verdict: parseAsText,
+});
+
+const STATE_BY_PHASE_OR_VERDICT = new Map<string, WaveState>([
+  ["stalled", "stalled"],
+  ["unknown", "not-checked"],
+  ["control-plane", "moving"],
+  ["workers", "moving"],
+  ["done", "done"],
+  ["blocked", "would-stall"],
+  ["unchecked", "not-checked"],
+  ["warnings", "ready"],
+  ["ready", "ready"],
+]);
+
+/** Where a link to `/upgrades` leads. */
+export function pathFromUpgrades(parameters: SearchParams): string {
+  const { tab, to, phase, verdict, ...place } = loadUpgradesUrl(parameters);
+  if (tab === "finished") return finishedUpgradesPath(place);
+  return rolloutsPath({ to, ...place, state: STATE_BY_PHASE_OR_VERDICT.get(tab === "readiness" ? verdict : phase) });
+}

@@ -1,12 +1,11 @@
 import { useList } from "@/components/list/use-list";
 import { useView } from "@/components/live/use-view";
 import { BarList, type Bar } from "@/components/ui/bar-list";
-import { Section } from "@/components/ui/headings";
 import { Icon, type IconName } from "@/components/ui/icon";
 import { Pending } from "@/components/ui/notice";
 import type { VersionsResult } from "@/lib/api/rollouts";
 import { count } from "@/lib/api/words";
-import { upgradeList, versionsRequest } from "./rollouts-url";
+import { versionsRequest, waveList } from "./rollouts-url";
 
 type Version = VersionsResult["versions"][number];
 
@@ -37,28 +36,31 @@ const toBar = (row: Version): Bar => ({
       <span className="text-sm font-semibold tabular-nums">{row.version}</span> <Support {...row} />
     </span>
   ),
-  value: row.clusters,
-  words: count(row.clusters, "cluster"),
+  value: row.clusters + (row.workers ?? 0),
+  words: [
+    row.clusters > 0 && count(row.clusters, "cluster"),
+    row.workers && `workers of ${count(row.workers, "cluster")}`,
+  ]
+    .filter(Boolean)
+    .join(" and "),
 });
 
 export function VersionChart() {
-  const { url } = useList(upgradeList);
+  const { url } = useList(waveList);
   const { data: view, error } = useView(versionsRequest(url), { keepPrevious: true });
   if (!view) return <Pending what="the versions" error={error} />;
   const { versions, source } = view;
   if (versions.length === 0) return null;
   return (
-    <Section title="Clusters by Kubernetes version">
-      <div className="panel flex flex-col gap-2 px-4 py-3">
-        <BarList bars={versions.map(toBar)} />
-        <p className="text-xs text-muted">
-          Dates from{" "}
-          <a href={source.url} target="_blank" rel="noreferrer" className="text-link">
-            the Kubernetes project
-          </a>
-          , as of {source.asOf}. A vendor may support a version for longer.
-        </p>
-      </div>
-    </Section>
+    <section aria-label="Clusters by Kubernetes version" className="panel my-1 flex flex-col gap-2 px-4 py-3">
+      <BarList bars={versions.map(toBar)} />
+      <p className="text-xs text-muted">
+        Dates from{" "}
+        <a href={source.url} target="_blank" rel="noreferrer" className="text-link">
+          the Kubernetes project
+        </a>
+        , as of {source.asOf}. A vendor may support a version for longer.
+      </p>
+    </section>
   );
 }

@@ -30,6 +30,10 @@ export const pageResult = z.object({
   nextCursor: z.string().optional(),
 });
 
+export const unread = z
+  .array(z.object({ managementCluster: z.string(), problem: z.string() }))
+  .describe("The management clusters that may have matching clusters which are not listed");
+
 /** How a view asks for a page of at most this many rows. */
 export const pageInput = (most: number) => ({ offset: z.int().min(0), limit: z.int().min(1).max(most) });
 

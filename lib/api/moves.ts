@@ -6,6 +6,11 @@ export const moveCheck = z.object({
   result: z.enum(["passed", "failed", "warning", "not-checked"]),
   detail: z.string(),
   accepted: z.boolean().optional().describe("It could not be made, and allowUnchecked names it"),
+  finding: z.string().optional().describe("The id of the cluster's finding or pending fault that says more"),
+  remedy: z
+    .object({ remedy: z.string(), managementCluster: z.string(), object: z.string() })
+    .optional()
+    .describe("What would make it pass, where no finding offers that"),
 });
 
 export const allowUnchecked = z

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { precedingChanges } from "./changes";
-import { clusterId } from "./clusters";
-import { byClusters, labelSelectorText, pageQuery, pageResult } from "./filters";
+import { clusterId, clusterSummary } from "./clusters";
+import { byClusters, labelSelectorText, pageQuery, pageResult, unread } from "./filters";
 import { finding } from "./findings";
 import { allowUnchecked, moveCheck } from "./moves";
 import {
@@ -12,6 +12,8 @@ import {
   TARGET_VERSION,
   UPGRADE_PHASES,
   VERDICTS,
+  WAVE_FILTERS,
+  WAVE_STATES,
 } from "./vocabulary";
 
 export const rollout = z.object({
@@ -60,10 +62,6 @@ const clusterSelection = z.object({
   labelSelector: labelSelectorText.optional(),
 });
 
-const unread = z
-  .array(z.object({ managementCluster: z.string(), problem: z.string() }))
-  .describe("The management clusters that may have matching clusters which are not listed");
-
 export const readinessFilter = clusterSelection.extend({
   to: targetVersion.describe("The Kubernetes version to upgrade to"),
   verdict: z.enum(VERDICTS).optional(),
@@ -96,6 +94,7 @@ const estimate = z.object({
   expectedAt: z.iso.datetime(),
   earliestAt: z.iso.datetime(),
   latestAt: z.iso.datetime(),
+  overdueAt: z.iso.datetime().describe("The estimate no longer holds if no step has been taken by then"),
   basis: z.string().describe("What was measured"),
 });
 
@@ -144,6 +143,37 @@ export const upgradesResult = pageResult.extend({
   phases: z.record(z.enum(UPGRADE_PHASES), z.number()).describe("How many are in each, whatever phase was asked for"),
 });
 
+export const waveFilter = clusterSelection.extend({
+  to: targetVersion.optional().describe("Default: the newest version that any cluster asks for"),
+  state: z.enum(WAVE_FILTERS).optional().describe("attention: stalled or failing"),
+  allowUnchecked,
+});
+
+const waveCluster = clusterSummary
+  .pick({ managementCluster: true, namespace: true, name: true, version: true, workerVersion: true, dueAt: true })
+  .extend({
+    state: z.enum(WAVE_STATES),
+    reason: z.string().describe("Its fault, its present step, or its worst check"),
+    since: z.iso.datetime().optional().describe("When its error or outage began, or else its last step"),
+    finding: z.string().optional().describe("The id of the finding or pending fault that reason gives"),
+    nodes: z.number().describe("Its Machines that have a Node"),
+    nodesDone: z.number().describe("Of those, how many run the version"),
+    ...upgrade.pick({ startedAt: true, startedBy: true, endedAt: true, estimate: true, whyNoEstimate: true }).shape,
+    checks: z
+      .array(moveCheck)
+      .optional()
+      .describe("Those that do not pass, while it waits to be asked for the version"),
+    workloadReadAt: clusterReadiness.shape.workloadReadAt,
+  });
+
+export const waveResult = pageResult.extend({
+  to: z.string().optional().describe("Absent if none was given, and no cluster asks for one"),
+  states: z.record(z.enum(WAVE_STATES), z.number()).describe("How many are in each, whatever state was asked for"),
+  clusters: z.array(waveCluster).describe("Those that need a look first"),
+  unread,
+  ...readinessResult.pick({ reading: true, cannotSee: true }).shape,
+});
+
 const finishedUpgrade = upgradeCore.extend({
   id: z.string(),
   outcome: z
@@ -186,17 +216,24 @@ export const clusterProgress = z.object({
       "settled: the controllers have seen and applied the present spec, and it is healthy. unchecked: the same, but nothing shows which version some of its Nodes run",
     ),
   reason: z.string(),
+  dueAt: clusterSummary.shape.dueAt,
   isDump: z.boolean().describe("A dump is never settled, because it says nothing of the present"),
   findings: z.array(finding).describe("Those that hold it up"),
   upgrade: upgrade.optional(),
 });
 
+export const progressFilter = clusterSelection.extend(progressRequest.pick({ to: true, allowUnchecked: true }).shape);
+
+export const progressResult = pageResult.extend({ clusters: z.array(clusterProgress).describe("By name"), unread });
+
 export const versionsResult = z.object({
+  total: z.number().describe("How many versions there are"),
   versions: z
     .array(
       z.object({
-        version: z.string().describe("A minor version that control planes run, or unknown"),
-        clusters: z.number(),
+        version: z.string().describe("A minor version, or unknown"),
+        clusters: z.number().describe("Whose control plane runs it"),
+        workers: z.number().optional().describe("The other clusters whose oldest worker runs it"),
         support: z.enum(["ended", "ending", "supported", "unknown"]).describe("ending: within 90 days"),
         endOfSupport: z.iso.date().optional(),
         source: z.enum(["kubernetes", "config"]).optional(),
@@ -215,6 +252,10 @@ export type Estimate = z.infer<typeof estimate>;
 export type UpgradeGroup = z.infer<typeof upgradeGroup>;
 export type Upgrade = z.infer<typeof upgrade>;
 export type ClusterProgress = z.infer<typeof clusterProgress>;
+export type ProgressResult = z.infer<typeof progressResult>;
+export type WaveFilter = z.infer<typeof waveFilter>;
+export type WaveCluster = z.infer<typeof waveCluster>;
+export type WaveResult = z.infer<typeof waveResult>;
 export type VersionsResult = z.infer<typeof versionsResult>;
 export type FinishedUpgrade = z.infer<typeof finishedUpgrade>;
 export type FinishedQuery = z.infer<typeof finishedQuery>;

@@ -1,10 +1,10 @@
 // What the pages show. The queries in server/queries give these shapes, which are not part of the public API.
 import type { ClusterId, ClusterSummary } from "./clusters";
 import type { Finding } from "./findings";
-import type { MoveReadiness, MoveReport } from "./moves";
-import type { Rollout } from "./rollouts";
+import type { MoveCheck, MoveReadiness, MoveReport } from "./moves";
+import type { Rollout, UpgradeGroup, WaveCluster } from "./rollouts";
 import type { Silence } from "./silences";
-import type { ClusterState, RolloutState } from "./vocabulary";
+import type { ClusterState } from "./vocabulary";
 
 export type StateCounts = Record<ClusterState, number>;
 
@@ -150,8 +150,8 @@ export interface ClustersView {
   total: number;
   /** How many would match in each state. */
   states: StateCounts;
-  /** How many would match at each minor version of Kubernetes, newest first. */
-  versions: { version: string; clusters: number }[];
+  /** How many would match at each minor version, newest first. `workers` counts those with only their oldest worker at it. */
+  versions: { version: string; clusters: number; workers?: number }[];
 }
 
 export interface RolloutsView {
@@ -161,8 +161,24 @@ export interface RolloutsView {
   /** How many match the filter, and in how many clusters. */
   total: number;
   clusters: number;
-  /** How many would match in each state. */
-  states: Record<RolloutState, number>;
+}
+
+export type Tiles = Pick<Rollout, "machines" | "machineCount">;
+
+export interface WaveGroup extends Tiles, Pick<UpgradeGroup, "object" | "type"> {
+  /** The version in its spec, and those that its Nodes run. */
+  asked?: string;
+  running: string[];
+  rollout?: Rollout;
+}
+
+export interface WaveRow extends WaveCluster {
+  /** The cluster cannot be read, so its versions and Machines are the last that were seen. */
+  isUnknown: boolean;
+  /** Of the control plane, and of the workers. */
+  tiles: [Tiles, Tiles];
+  /** Only for the row that is unfolded. */
+  details?: { groups: WaveGroup[]; checks?: MoveCheck[] };
 }
 
 /** Its `objects` are the first few, or more for the move that the request unfolds. */

@@ -29,6 +29,15 @@ export type Verdict = (typeof VERDICTS)[number];
 export const UPGRADE_PHASES = ["stalled", "unknown", "control-plane", "workers", "not-started", "done"] as const;
 export type UpgradePhase = (typeof UPGRADE_PHASES)[number];
 
+/** Where a cluster stands on its way to a version, in the order of the attention that it needs. */
+export const WAVE_STATES = ["stalled", "failing", "moving", "would-stall", "not-checked", "ready", "done"] as const;
+export type WaveState = (typeof WAVE_STATES)[number];
+
+export const NEEDS_ATTENTION = ["stalled", "failing"] as const;
+
+/** `attention` stands for `NEEDS_ATTENTION`. */
+export const WAVE_FILTERS = ["attention", ...WAVE_STATES] as const;
+
 /** A Kubernetes version to upgrade to: v1.34.2, v1.34 for any of its patches, or with a vendor's suffix. */
 export const TARGET_VERSION = /^v?1\.\d{1,3}(\.\d{1,4}([-+][\w.+-]{1,50})?)?$/;
 

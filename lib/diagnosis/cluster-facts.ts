@@ -3,6 +3,7 @@ import { listNames } from "@/lib/api/words";
 import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import { describeGap, gapsOf } from "@/lib/capi/analysis/gaps";
 import { settledSince } from "@/lib/capi/analysis/health";
+import { nodeVersionsOf, oldestWorkerVersion, type NodeVersions } from "@/lib/capi/analysis/node-versions";
 import { rolloutsOf, type RolloutFacts } from "@/lib/capi/analysis/rollouts";
 import { serviceOf, type Service } from "@/lib/capi/analysis/service-level";
 import { troublesOf } from "@/lib/capi/analysis/troubles";
@@ -21,7 +22,7 @@ interface Remark {
 
 /** What is kept of a cluster's model once its rules have run. */
 export interface ClusterFacts {
-  profile: Omit<ClusterSummary, "state" | "since" | "reason" | "severity">;
+  profile: Omit<ClusterSummary, "state" | "since" | "reason" | "dueAt" | "severity">;
   kinds: GroupKind[];
   endpoint: Pick<Cluster, "endpoint" | "endpointPort">;
   unseen?: Remark;
@@ -29,16 +30,18 @@ export interface ClusterFacts {
   unsettled?: Remark;
   readySince?: number;
   rollouts: RolloutFacts[];
+  nodes: NodeVersions[];
   service: Service;
   certificatesExpireAt?: number;
 }
 
-function profileOf(cluster: Cluster): ClusterFacts["profile"] {
+function profileOf(cluster: Cluster, nodes: NodeVersions[]): ClusterFacts["profile"] {
   const { managementCluster, namespace, name, workerGroups, infrastructure } = cluster;
   const controlPlane = cluster.controlPlane?.target;
   const target = wantedVersion(cluster);
   const version = controlPlane?.runningVersion ?? controlPlane?.machines[0]?.version ?? target;
   const isReached = !(controlPlane?.isManaged ? isBehind : differ)(version, target);
+  const oldest = oldestWorkerVersion(nodes);
   const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
   return {
     managementCluster,
@@ -48,6 +51,7 @@ function profileOf(cluster: Cluster): ClusterFacts["profile"] {
     controlPlaneProvider: cluster.controlPlane && providerName(cluster.controlPlane.ref),
     version,
     targetVersion: isReached ? undefined : target,
+    workerVersion: differ(oldest, version) ? oldest : undefined,
     controlPlane:
       controlPlane?.desired === undefined ? undefined : { ready: controlPlane.ready, desired: controlPlane.desired },
     workers: {
@@ -83,8 +87,9 @@ function unsettledIn(cluster: Cluster): Remark | undefined {
 export function factsOf(cluster: Cluster): ClusterFacts {
   const kinds = kindsOf(cluster);
   const pause = pauseOf(cluster);
+  const nodes = nodeVersionsOf(cluster);
   return {
-    profile: profileOf(cluster),
+    profile: profileOf(cluster, nodes),
     kinds,
     endpoint: { endpoint: cluster.endpoint, endpointPort: cluster.endpointPort },
     unseen: unseenIn(cluster, kinds),
@@ -92,6 +97,7 @@ export function factsOf(cluster: Cluster): ClusterFacts {
     unsettled: unsettledIn(cluster),
     readySince: settledSince(cluster),
     rollouts: rolloutsOf(cluster),
+    nodes,
     service: serviceOf(cluster),
     certificatesExpireAt: cluster.controlPlane?.target?.certificatesExpireAt,
   };

@@ -12,6 +12,8 @@ interface Remark {
   reason: string;
   since?: number;
   sinceIsLowerBound?: boolean;
+  /** Set if `reason` is a pending error. */
+  dueAt?: number;
   /** The fault that `reason` describes. Absent if the reason comes from the cluster's own status. */
   faultState?: FaultState;
 }
@@ -24,7 +26,7 @@ const byUrgency = (a: FaultState, b: FaultState): number =>
 
 /** The first state that applies wins. Unknown comes first, because no other state can be trusted then. */
 export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
-  const { outer } = evaluation;
+  const { outer, pendingError } = evaluation;
   const roots = [...evaluation.states, ...outer]
     .filter(({ findingId, fault }) => findingId === fault.id)
     .sort(byUrgency);
@@ -47,6 +49,10 @@ export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
     (it) => (it.isDue || it.fault.readsSyncStatus) && it.fault.marksUnknown && !isCleared(it),
   );
   const isThePause = ({ fault }: FaultState) => facts.paused !== undefined && isA("pause", fault);
+  const errorRemark = remarkOf(pendingError);
+  // The cluster may have been changing for longer than it has had the error.
+  const sinceChange =
+    facts.unsettled?.since === undefined ? {} : { since: facts.unsettled.since, sinceIsLowerBound: false };
 
   const remarks: [ClusterState, Remark | undefined][] = [
     ["unknown", remarkOf(unknownCause) ?? facts.unseen],
@@ -59,6 +65,7 @@ export function stateOf(facts: ClusterFacts, evaluation: Evaluation) {
         faultState: undefined,
       },
     ],
+    ["progressing", errorRemark && { ...errorRemark, ...sinceChange, dueAt: pendingError?.dueAt }],
     ["progressing", facts.unsettled ?? remarkOf(holding[0])],
   ];
   const [state, remark] = remarks.find(([, remark]) => remark) ?? ["healthy" as const, undefined];
@@ -82,6 +89,7 @@ export function summarize(
     controlPlaneProvider: profile.controlPlaneProvider,
     version: profile.version,
     targetVersion: profile.targetVersion,
+    workerVersion: profile.workerVersion,
     controlPlane: profile.controlPlane,
     workers: profile.workers,
     labels: profile.labels,
@@ -89,6 +97,7 @@ export function summarize(
     since: optionalTimestamp(since),
     sinceIsLowerBound: remark?.sinceIsLowerBound || undefined,
     reason: remark?.reason,
+    dueAt: optionalTimestamp(remark?.dueAt),
     severity,
   };
 }

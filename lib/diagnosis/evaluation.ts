@@ -1,6 +1,7 @@
 // Applies time and the sync status to what the rules detected: which faults are due, which are stale, and which are
 // symptoms.
 import type { Finding } from "@/lib/api/findings";
+import { compareText } from "@/lib/api/words";
 import { MACHINE } from "@/lib/capi/names";
 import { groupById } from "@/lib/kube/group-by";
 import { objectKey, sameKind } from "@/lib/kube/identity";
@@ -27,6 +28,8 @@ export interface Evaluation extends UnitFindings, Memory {
   pending: UnitFindings;
   /** The faults of wider scopes that concern this unit, such as a provider that is down. */
   outer: Memory["states"];
+  /** The pending fault that reports an error and will be due first. A normal step that only takes long is none. */
+  pendingError?: FaultState;
   /** When time alone would change this evaluation. */
   wakeAt?: number;
 }
@@ -44,6 +47,12 @@ const isRoot = ({ findingId, fault }: Memory["states"][number]): boolean => find
 function isListedAsPending({ isDue, since, fault }: FaultState, looping: readonly string[], now: number): boolean {
   if (isDue || !fault.isBlocking) return false;
   return fault.waiting === undefined || (now - since >= BRIEF_WAIT && !looping.includes(fault.recovery?.group ?? ""));
+}
+
+function isPendingError(state: Memory["states"][number], now: number): boolean {
+  const { isBlocking, isOff, waiting, normalUntil = now } = state.fault;
+  const isError = waiting === undefined && normalUntil <= now;
+  return isError && isBlocking && !isOff && !state.isDue && isRoot(state) && isPresent(state);
 }
 
 /** Files each fault under its object, that object's owners, and what it blocks. */
@@ -140,7 +149,7 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
   const looping = states.flatMap(({ fault }) => (isA("loop", fault) && !fault.isOff ? fault.blocks : []));
   const times = [...detected, ...kept, ...outer].flatMap((state) => {
     const { since, dueAt, isDue, fault, severityChangesAt } = state;
-    const steps = [fault.waiting && since + BRIEF_WAIT, fault.freezes && since + SHORT_PAUSE];
+    const steps = [fault.waiting && since + BRIEF_WAIT, fault.normalUntil, fault.freezes && since + SHORT_PAUSE];
     const ahead = isDue
       ? [offersRemediesAt(state), severityChangesAt]
       : [since, dueAt, ...(fault.isBlocking ? steps : [])];
@@ -149,6 +158,9 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
   return {
     ...unitFindingsOf(({ isDue }) => isDue, toFinding),
     pending: unitFindingsOf((state) => isListedAsPending(state, looping, now), toPending),
+    pendingError: [...states, ...outer]
+      .filter((state) => isPendingError(state, now))
+      .sort((a, b) => a.dueAt - b.dueAt || compareText(a.fault.key, b.fault.key))[0],
     states,
     remembered: [...remembered, ...kept.filter((state) => isCleared(state) && !stays(state))],
     outer,

@@ -22,7 +22,16 @@ import { cite, type Citation, type Detection, type Offer, type Rule } from "@/li
 import { recoveryOf, type Recovery } from "./recovery";
 
 type Unchanged =
-  "since" | "occurrences" | "lastProgress" | "waiting" | "notBefore" | "until" | "evidence" | "advice" | "marksUnknown";
+  | "since"
+  | "occurrences"
+  | "lastProgress"
+  | "waiting"
+  | "normalUntil"
+  | "notBefore"
+  | "until"
+  | "evidence"
+  | "advice"
+  | "marksUnknown";
 
 /** A detection as plain data, with an id. It outlives the model that it was read from, and can be stored. */
 export interface Fault extends Pick<Detection, Unchanged> {
@@ -153,6 +162,7 @@ export function toFault(detection: Detection, origin: Origin): Fault {
     lastProgress: detection.lastProgress,
     unblockedAt: unblockedAtOf(detection, cluster),
     waiting: detection.waiting,
+    normalUntil: detection.normalUntil,
     isBlocking,
     freezes: rule.freezes ?? stopsRepair,
     isOutage: stopsRepair && sharedKey !== undefined,

@@ -9,7 +9,7 @@ import { COMPONENTS, matchesPattern } from "@/lib/capi/providers";
 import { isBehind } from "@/lib/capi/versions";
 import { isFalse, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { earliest, latest, minutes } from "@/lib/kube/time";
-import { isEtcdHealth } from "./etcd-unhealthy";
+import { allowingForChange, isEtcdHealth } from "./etcd-unhealthy";
 import { cite, citeConditions, defineRule, type Detection } from "./rule";
 
 function wordingOf(machine: Machine, failing: Condition[]): Pick<Detection, "summary" | "advice"> {
@@ -92,8 +92,8 @@ export const controlPlaneUnhealthy = defineRule({
   detect: (cluster) =>
     cluster.isDeleting
       ? []
-      : [
+      : allowingForChange(cluster.controlPlane?.target, [
           ...cluster.machines.filter(({ isControlPlane }) => isControlPlane).flatMap(detectOnMachine),
           ...detectOnControlPlane(cluster.isInitialized ? cluster.controlPlane?.target : undefined),
-        ],
+        ]),
 });

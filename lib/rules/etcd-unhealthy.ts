@@ -1,3 +1,4 @@
+import { wasAvailable } from "@/lib/capi/analysis/service-level";
 import type { ControlPlane } from "@/lib/capi/model/control-plane";
 import type { Machine } from "@/lib/capi/model/machine";
 import { conditionTypes, matchesPattern } from "@/lib/capi/providers";
@@ -43,6 +44,15 @@ function wordingOf(conditions: Condition[]): Pick<Detection, "summary" | "advice
 }
 
 const joining = ({ machines }: ControlPlane): Machine[] => machines.filter((it) => it.expectsNode && !it.nodeName);
+
+/** While a member joins or leaves, etcd and the new member's components fail their checks for some seconds. */
+export function allowingForChange(controlPlane: ControlPlane | undefined, detections: Detection[]): Detection[] {
+  if (!controlPlane || detections.length === 0) return detections;
+  const isNew = (machine: Machine) => (machine.isModern ? !wasAvailable(machine) : !machine.nodeName);
+  const isChanging =
+    controlPlane.isRollingOut || controlPlane.scalingConditions.length > 0 || controlPlane.machines.some(isNew);
+  return isChanging ? detections.map((it) => ({ ...it, normalUntil: it.since && it.since + minutes(1) })) : detections;
+}
 
 function onMember(controlPlane: ControlPlane, machine: Machine): Detection {
   const conditions = faultsOf(machine);
@@ -94,9 +104,9 @@ export const etcdUnhealthy = defineRule({
     );
     // Some providers check etcd from the start, and so call it unhealthy while the first server is still coming up.
     const hasStarted = cluster.isInitialized || controlPlane.machines.some(({ nodeName }) => nodeName);
-    return [
+    return allowingForChange(controlPlane, [
       ...members.map((machine) => onMember(controlPlane, machine)),
       ...(hasStarted ? onControlPlane(controlPlane) : []),
-    ];
+    ]);
   },
 });

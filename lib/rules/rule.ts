@@ -52,6 +52,8 @@ export interface Detection {
   until?: number;
   /** Set where nothing reports an error, and a normal step only takes long. It is the summary while it is pending. */
   waiting?: string;
+  /** Healthy work reports the same error for a moment, so before this it is not shown as the cluster's reason. */
+  normalUntil?: number;
   /** It blocks nothing yet, like certificates about to expire, so its cluster is not stuck and it explains nothing. */
   nonBlocking?: boolean;
   /** The provider cannot reach its cloud or sign in to it, so no Machine can be made or deleted. */

@@ -2,7 +2,7 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Estimate } from "@/lib/api/rollouts";
 import { count } from "@/lib/api/words";
-import { median, minutes, timestamp } from "@/lib/kube/time";
+import { earliest, latest, median, seconds, timestamp } from "@/lib/kube/time";
 import { paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
 import { groupName, type UpgradeRecord } from "./record";
 
@@ -109,9 +109,25 @@ function endOfAll(remaining: readonly Remaining[], concurrency: number, bound: B
   return Math.max(from, ...lanes);
 }
 
-/** A finding opens only after its rule's patience. Long before that, the pace has stopped saying anything. */
-function isFarOverdue({ begun, minReady }: GroupFacts, { high }: Pace, startedAt: number, now: number): boolean {
-  return now - (begun.at(-1) ?? startedAt) > minReady + 2 * high + minutes(2);
+/** Controllers take their turns some seconds apart, which would make every short step look late. */
+const SLACK = seconds(30);
+
+/**
+ * When each group whose turn it is will have taken longer for its step than the estimate allows. A finding opens only
+ * after its rule's patience, and long before that the pace has stopped saying anything.
+ */
+function deadlinesOf(remaining: readonly Remaining[], record: UpgradeRecord, now: number) {
+  const [first] = remaining;
+  const isWaitingForControlPlane = ({ group }: Remaining) =>
+    first?.group.type === "control-plane" && group.begun.length === 0;
+  const rolling = remaining.filter(
+    (it) => it.rollingSince !== undefined && (it === first || !isWaitingForControlPlane(it)),
+  );
+  const turnAt = latest([record.startedAt, ...record.groups.map(({ endedAt }) => endedAt)]) ?? now;
+  return (rolling.length > 0 ? rolling : remaining.slice(0, 1)).map(({ group, pace, rollingSince }) => {
+    const stepAt = (rollingSince === undefined ? undefined : group.begun.at(-1)) ?? Math.max(turnAt, rollingSince ?? 0);
+    return { group, at: stepAt + group.minReady + pace.high + SLACK };
+  });
 }
 
 function basisOf(remaining: readonly Remaining[]): string {
@@ -147,15 +163,17 @@ export function estimateEnd(
     const own = isInRollout || startedAt !== undefined ? paceSamples(group, { hasStalled }) : [];
     const pace = paceOf(group, [...own, ofLastStep ?? []].flat(), past, overhead);
     if (!pace) return `nothing has been measured for ${groupName(group)}`;
-    if (isInRollout && isFarOverdue(group, pace, startedAt ?? now, now))
-      return `${groupName(group)} is taking far longer than was measured`;
     remaining.push({ group, pace, rollingSince: isInRollout ? (startedAt ?? now) : undefined });
   }
+  const deadlines = deadlinesOf(remaining, record, now);
+  const overdue = deadlines.find(({ at }) => at < now);
+  if (overdue) return `${groupName(overdue.group)} is taking longer than was measured`;
   const endBy = (bound: Bound) => timestamp(endOfAll(remaining, facts.topology?.concurrency ?? Infinity, bound, now));
   return {
     expectedAt: endBy("expected"),
     earliestAt: endBy("low"),
     latestAt: endBy("high"),
+    overdueAt: timestamp(earliest(deadlines.map(({ at }) => at)) ?? now),
     basis: basisOf(remaining),
   };
 }

@@ -27,11 +27,11 @@ import { ANNOTATION } from "@/lib/capi/names";
 import { differ, minorOf } from "@/lib/capi/versions";
 import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
-import { isFalse, isTrue, timesOf } from "@/lib/kube/conditions";
+import { isFalse, timesOf } from "@/lib/kube/conditions";
 import { numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { displayName } from "@/lib/kube/identity";
 import { annotationOf, claimOn } from "@/lib/kube/object";
-import { earliest, latest, minutes, seconds } from "@/lib/kube/time";
+import { earliest, seconds } from "@/lib/kube/time";
 
 /**
  * Computes a value from a cluster's model when it is first asked for, and again only after the cluster's rules have
@@ -109,17 +109,10 @@ function claimOf({ object }: Resource): Claim | undefined {
 const sorted = (times: (number | undefined)[]): number[] =>
   times.filter((time) => time !== undefined).sort((a, b) => a - b);
 
-/** A new Machine gets this condition before it has a server, so a later time is that of an update in place. */
-function updatedInPlaceAt(machine: Machine): number | undefined {
-  const since = machine.conditionsOf("Updating")[0]?.since;
-  const provisionedAt = latest(timesOf(machine.conditionsOf("InfrastructureReady").filter(isTrue)));
-  return since !== undefined && provisionedAt !== undefined && since > provisionedAt + minutes(1) ? since : undefined;
-}
-
 const upgradedAt = (machine: Machine): number | undefined =>
   machine.inPlaceUpdate || machine.readyAt === undefined
     ? undefined
-    : (updatedInPlaceAt(machine) ?? machine.deliveredAt);
+    : (machine.updatedInPlaceAt ?? machine.deliveredAt);
 
 function startupOf(machine: Machine): number | undefined {
   const { deliveredAt = 0, bootstrappedAt = Infinity } = machine;
@@ -170,7 +163,7 @@ function groupFacts(cluster: Cluster, group: MachineGroup): GroupFacts[] {
       minReady: seconds(
         numberAt(object, "spec.template.spec.minReadySeconds") ?? numberAt(object, "spec.minReadySeconds") ?? 0,
       ),
-      begun: sorted(current.map((machine) => updatedInPlaceAt(machine) ?? machine.createdAt)),
+      begun: sorted(current.map((machine) => machine.updatedInPlaceAt ?? machine.createdAt)),
       readyAt,
       startups: sorted(machines.map(startupOf)),
       rollingSince: rollingSinceOf(group),

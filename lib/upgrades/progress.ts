@@ -15,7 +15,7 @@ import { unreadable } from "@/lib/rules/unreadable";
 import { whatIsUnapplied } from "./unapplied";
 import { describeUpgrade, upgradeRows, type UpgradeContext } from "./upgrades";
 
-type Judgement = Pick<ClusterProgress, "state" | "reason"> & { findings?: Finding[] };
+type Judgement = Pick<ClusterProgress, "state" | "reason" | "dueAt"> & { findings?: Finding[] };
 
 /** Why a cluster is not at a version. Undefined once the whole cluster has been asked for this version, and runs it. */
 function whyNotAt(cluster: Cluster, to: string): string | undefined {
@@ -60,7 +60,7 @@ function judge(
   const cluster = reader && readCluster(reader, summary.namespace, summary.name);
   if (summary.state === "unknown" || !cluster)
     return { state: "unknown", reason: reason || "The Cluster cannot be read" };
-  if (summary.state === "paused") return { state: "changing", reason };
+  if (summary.state === "paused" || summary.dueAt) return { state: "changing", reason, dueAt: summary.dueAt };
 
   // The model is read afresh, because the diagnosis may be a moment behind it.
   const unapplied = to === undefined ? whatIsUnapplied(cluster) : whyNotAt(cluster, to);

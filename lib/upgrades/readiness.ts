@@ -80,7 +80,7 @@ export const inspect = perDiagnosis((cluster, facts) => {
 });
 
 /** A cluster's verdict, before its checks are put into words. That is done only for the clusters that are shown. */
-interface Judged {
+export interface Judged {
   summary: ClusterSummary;
   verdict: Verdict;
   /** From `inspect`, and from this request. Merging them for every cluster would double the request's cost. */

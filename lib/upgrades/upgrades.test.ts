@@ -138,6 +138,16 @@ describe("the estimate", () => {
     expect(estimate?.basis).toBe("edge-1-workers: 10 min a Machine in this upgrade");
   });
 
+  test("says when its step is overdue, and workers that wait for their control plane are not", () => {
+    expect(minutesTo(look(workersUnderWay([22, 12, 2])).upgrade.estimate?.overdueAt)).toBe(11);
+    const draft = workersUnderWay([]);
+    replaceMachine(draft, draft.worker(), "v1.33.4", days(9), minutes(1));
+    draft.newConditions(draft.deployment, ["RollingOut=True/RollingOut"], { ago: minutes(13) });
+    set(draft.controlPlane, { "spec.version": TO });
+    for (const ago of [12, 2]) replaceMachine(draft, draft.member(), TO, minutes(ago));
+    expect(minutesTo(look(draft).upgrade.estimate?.overdueAt)).toBe(11);
+  });
+
   test("leaves out a stall that is over", () => {
     const stalled = workersUnderWay([200]);
     blockDrain(stalled, stalled.worker(), minutes(190));
@@ -185,6 +195,7 @@ describe("the estimate", () => {
 
   test("else by its class, and a chained upgrade replaces the control plane for each minor version", () => {
     const [draft, sibling] = [askedToUpgrade(), askedToUpgrade({ name: "edge-2" })];
+    claimVersion(draft, draft.cluster, "kubectl", minutes(1));
     const latest = pastOf(
       sibling,
       look(sibling).record.groups.map((group) => ({ ...group, pace: minutes(10) })),
@@ -212,7 +223,7 @@ describe("the estimate", () => {
 
   test.each([
     ["nothing has been measured for edge-1-workers", workersUnderWay([2])],
-    ["edge-1-workers is taking far longer than was measured", workersUnderWay([14, 13, 12])],
+    ["edge-1-workers is taking longer than was measured", workersUnderWay([34, 24, 14])],
     [
       "edge-1-workers waits for its old Machines to be deleted",
       workersUnderWay([12, 2], { "spec.rollout.strategy.type": "OnDelete" }),

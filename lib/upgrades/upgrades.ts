@@ -58,7 +58,8 @@ export function describeRecord(record: UpgradeRecord) {
 }
 
 /** A pause is a stall once it is a finding. */
-const isHeldUp = ({ state, blockedBy }: Rollout): boolean => state === "stalled" || (state === "paused" && !!blockedBy);
+export const isHeldUp = ({ state, blockedBy }: Rollout): boolean =>
+  state === "stalled" || (state === "paused" && !!blockedBy);
 
 function phaseOf(
   { groups, ended }: UpgradeRecord,
@@ -76,7 +77,7 @@ function phaseOf(
 }
 
 /** A row before its estimate, which is made only for those that are shown. */
-interface UpgradeRow {
+export interface UpgradeRow {
   summary: ClusterSummary;
   record: UpgradeRecord;
   rollouts: Rollout[];
@@ -142,10 +143,18 @@ function estimateOf(context: UpgradeContext, { summary, record, phase }: Upgrade
   if (phase === "stalled") return "it has stalled";
   // A finding on a group whose turn has not come stalls nothing yet.
   if (summary.state === "stuck") return "a finding holds up the cluster";
+  if (summary.dueAt) return "an error is pending";
   if (facts.topology?.isHeldByHook) return "a lifecycle hook holds it";
   // Rounded to 5 s, or an overdue Machine would move the estimate at every request.
   const now = Math.ceil(context.timeIn(summary.managementCluster) / seconds(5)) * seconds(5);
   return estimateEnd(record, facts, pastPaces(context, record), now);
+}
+
+/** The one that says most about a cluster: one that is held up, else a group that moves. */
+export function leadingRollout(rollouts: readonly Rollout[]): Rollout | undefined {
+  const ofGroups = rollouts.filter(({ type }) => type !== "topology");
+  const moving = ofGroups.find(({ state }) => state === "moving");
+  return ofGroups.find(isHeldUp) ?? rollouts.find(isHeldUp) ?? moving ?? rollouts[0];
 }
 
 export function describeUpgrade(context: UpgradeContext, row: UpgradeRow): Upgrade {
@@ -153,11 +162,7 @@ export function describeUpgrade(context: UpgradeContext, row: UpgradeRow): Upgra
   const ofGroups = rollouts.filter(({ type }) => type !== "topology");
   const described = { ...describeRecord(record), phase, rollouts: ofGroups };
   if (phase === "done") return described;
-  const leading =
-    ofGroups.find(isHeldUp) ??
-    rollouts.find(isHeldUp) ??
-    ofGroups.find(({ state }) => state === "moving") ??
-    rollouts[0];
+  const leading = leadingRollout(rollouts);
   const estimate = estimateOf(context, row);
   const finding = phase === "stalled" ? context.diagnosis.findingsOf(summary).find(isBlocking) : undefined;
   return {

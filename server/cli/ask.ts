@@ -28,3 +28,13 @@ export async function withAnswers<Result>(
     });
   });
 }
+
+/** Asks again while workload clusters are being read. An answer that leaves as many unread as the last ends that. */
+export async function askUntilRead<Answer extends { reading: number }>(ask: () => Promise<Answer>): Promise<Answer> {
+  let answer = await ask();
+  for (let before = Infinity; answer.reading > 0 && answer.reading < before;) {
+    before = answer.reading;
+    answer = await ask();
+  }
+  return answer;
+}

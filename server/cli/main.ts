@@ -5,6 +5,7 @@ import manifest from "@/package.json";
 import type { CheckOptions } from "./commands/check";
 import type { CheckMoveOptions } from "./commands/check-move";
 import type { CheckUpgradeOptions } from "./commands/check-upgrade";
+import type { ClustersOptions } from "./commands/clusters";
 import type { PlanOptions } from "./commands/plan";
 import type { RecordOptions } from "./commands/record";
 import type { ReplayOptions } from "./commands/replay";
@@ -12,7 +13,6 @@ import type { ServeOptions } from "./commands/serve";
 import type { SnapshotOptions } from "./commands/snapshot";
 import type { WaitOptions } from "./commands/wait";
 import {
-  parseCluster,
   parseTime,
   parseTimeout,
   parseVersion,
@@ -30,8 +30,8 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
-const outputOption = () =>
-  new Option("--output <format>", "how to print the result").choices(["text", "json"]).default("text");
+const outputOption = (...more: string[]) =>
+  new Option("--output <format>", "how to print the result").choices(["text", "json", ...more]).default("text");
 
 const allowUncheckedOption = () =>
   new Option("--allow-unchecked <id>", "accept this check if it cannot be made; repeatable").argParser(
@@ -67,6 +67,16 @@ withClusterFilter(withClientOptions(program.command("check")))
   )
   .action(async (options: CheckOptions) => {
     process.exitCode = await (await import("./commands/check")).check(options);
+  });
+
+withClusterFilter(withClientOptions(program.command("clusters")))
+  .description("list the clusters, or where each stands on its way to a Kubernetes version")
+  .option("--to <version>", "such as v1.34.2", parseVersion)
+  .addOption(allowUncheckedOption())
+  .addOption(outputOption("csv"))
+  .addHelpText("after", "\nExit status: 0 listed; 2 clusters may be missing from the list, or it could not run.")
+  .action(async (options: ClustersOptions) => {
+    process.exitCode = await (await import("./commands/clusters")).clusters(options);
   });
 
 withClientOptions(program.command("plan"))
@@ -106,17 +116,15 @@ withClusterFilter(withClientOptions(program.command("check-upgrade")))
     process.exitCode = await (await import("./commands/check-upgrade")).checkUpgrade(options);
   });
 
-withClientOptions(program.command("wait"))
-  .description("show a cluster's progress until the controllers have applied its spec and it is healthy")
-  .requiredOption("--cluster <namespace/name>", "the cluster", parseCluster)
-  .option("--on <name>", "the management cluster, if several have the cluster")
-  .option("--to <version>", "also wait until its spec asks for this Kubernetes version", parseVersion)
+withClusterFilter(withClientOptions(program.command("wait")))
+  .description("show the clusters' progress until the controllers have applied each spec and all are healthy")
+  .option("--to <version>", "also wait until each spec asks for this Kubernetes version", parseVersion)
   .option("--timeout <duration>", "give up after this long, such as 90m (default: never)", parseTimeout)
   .addOption(allowUncheckedOption())
   .addOption(outputOption())
   .addHelpText(
     "after",
-    "\nExit status: 0 healthy, 1 stuck, 2 timed out, its Nodes' versions cannot be seen, or it could not run.",
+    "\nExit status: 0 all are healthy, 1 one is stuck, 2 timed out, some Nodes' versions cannot be seen, nothing matches, or it could not run.",
   )
   .action(async (options: WaitOptions) => {
     process.exitCode = await (await import("./commands/wait")).wait(options);

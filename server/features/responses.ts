@@ -30,14 +30,19 @@ export const eventStreamResponse = (events: ReadableStream<Uint8Array>): Respons
     },
   });
 
-export const markdownResponse = (markdown: string, fileName: string): Response =>
-  new Response(markdown, {
-    headers: {
-      ...UNCACHED,
-      "content-type": "text/markdown; charset=utf-8",
-      "content-disposition": `attachment; filename="${fileName}"`,
-    },
-  });
+const downloadAs =
+  (mediaType: string) =>
+  (text: string, fileName: string): Response =>
+    new Response(text, {
+      headers: {
+        ...UNCACHED,
+        "content-type": `${mediaType}; charset=utf-8`,
+        "content-disposition": `attachment; filename="${fileName}"`,
+      },
+    });
+
+export const markdownResponse = downloadAs("text/markdown");
+export const csvResponse = downloadAs("text/csv");
 
 /** A download that takes each record only when the client is ready for it. */
 export function jsonLinesResponse(records: AsyncIterable<unknown>, fileName: string): Response {

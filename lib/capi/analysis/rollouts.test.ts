@@ -157,3 +157,22 @@ test("a large group keeps the Machine on the move among its tiles", () => {
   expect(rollout).toMatchObject({ machineCount: 201, done: 1, desired: 200 });
   expect(stagesOf(rollout)).toEqual(["leaving", ...Array(23).fill("outdated")]);
 });
+
+test("a hosted control plane with replicas is promised no Machine", () => {
+  const draft = buildCluster({ controlPlane: "AWSManaged" });
+  set(draft.controlPlane, { "spec.version": "v1.34.3", "spec.replicas": 2 });
+  expect(rolloutsIn(draft)).toMatchObject([{ step: "Waiting for the provider, which reports no progress" }]);
+  draft.oldConditions(draft.controlPlane, ["EKSControlPlaneUpdating"], { ago: minutes(1) });
+  expect(rolloutsIn(draft)).toMatchObject([{ step: "The provider is updating the control plane" }]);
+});
+
+test("the next step is a new Machine only once one has been replaced", () => {
+  const draft = buildCluster();
+  set(draft.controlPlane, { "spec.version": "v1.34.3" });
+  expect(rolloutsIn(draft)).toMatchObject([{ step: "Next: replace or update the first Machine" }]);
+  const { machine } = draft.member();
+  set(machine, { "spec.version": "v1.34.3", "status.nodeInfo": { kubeletVersion: "v1.34.3" } });
+  expect(rolloutsIn(draft)).toMatchObject([{ step: "Next: create a new Machine" }]);
+  draft.newConditions(machine, ["Updating=False/NotUpdating"], { ago: minutes(1) });
+  expect(rolloutsIn(draft)).toMatchObject([{ step: "Next: update a Machine in place" }]);
+});

@@ -1,5 +1,6 @@
 // What a cluster is rolling out, as far as its objects tell. Whether that has stalled is for the diagnosis to say.
 import type { Rollout } from "@/lib/api/rollouts";
+import type { Tiles } from "@/lib/api/views";
 import { MACHINE_STAGES, type MachineStage } from "@/lib/api/vocabulary";
 import { listNames } from "@/lib/api/words";
 import {
@@ -48,7 +49,7 @@ interface StagedMachine {
   stage: MachineStage;
 }
 
-function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
+export function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
   const { state } = healthOf(machine);
   if (machine.isDeleting) return { machine, stage: "leaving" };
   if (state === "unready" || (machine.failure && !machine.isModern)) return { machine, stage: "failing" };
@@ -58,16 +59,17 @@ function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
 }
 
 /** A large group shows every Machine that is changing or failing, and a proportional sample of the others. */
-function tilesOf(staged: readonly StagedMachine[]): Rollout["machines"] {
+export function tilesOf(staged: readonly StagedMachine[], most = MOST_TILES): Tiles {
   const at = (...stages: MachineStage[]) => stages.flatMap((wanted) => staged.filter(({ stage }) => stage === wanted));
-  const moving = at("failing", "leaving", "joining").slice(0, MOST_TILES);
+  const moving = at("failing", "leaving", "joining").slice(0, most);
   const resting = at("updated", "outdated");
-  const room = Math.min(resting.length, MOST_TILES - moving.length);
+  const room = Math.min(resting.length, most - moving.length);
   // Rounding up always includes the last outdated Machine, so that an unfinished rollout never shows as all done.
   const sample = Array.from({ length: room }, (_, index) => Math.ceil(((index + 1) * resting.length) / room) - 1);
-  return [...moving, ...sample.flatMap((index) => resting[index] ?? [])]
+  const machines = [...moving, ...sample.flatMap((index) => resting[index] ?? [])]
     .sort((a, b) => MACHINE_STAGES.indexOf(a.stage) - MACHINE_STAGES.indexOf(b.stage))
     .map(({ machine, stage }) => ({ name: machine.name, stage }));
+  return { machines, machineCount: staged.length };
 }
 
 const DELETION_STEPS: Record<DeletionStage, string> = {
@@ -99,12 +101,25 @@ function machineStep(staged: readonly StagedMachine[]): string | undefined {
 function progressOf(staged: StagedMachine[], desired: number | undefined) {
   const updated = staged.filter(({ stage }) => stage === "updated").length;
   const counts = staged.length > 0 && desired !== undefined ? { done: Math.min(updated, desired), desired } : {};
-  return { ...counts, machines: tilesOf(staged), machineCount: staged.length };
+  return { ...counts, ...tilesOf(staged) };
 }
 
 const isUnsettled = (cluster: Cluster, controlPlane: ControlPlane): boolean =>
   isBehind(controlPlane.runningVersion, controlPlane.version) ||
   troublesOf(cluster).some(({ resource }) => resource.ownerChain.includes(controlPlane));
+
+/** No spec says whether an extension will update Machines in place, so this goes by what has happened to them so far. */
+function nextStepOf(group: MachineGroup, staged: readonly StagedMachine[]): string {
+  const hasSurplus = group instanceof ControlPlane ? group.hasSurplus : staged.length > (group.desired ?? Infinity);
+  // Some providers update the kubelet first, and the Machine's version afterwards.
+  const isInPlace = group.machines.some(
+    (it) => it.updatedInPlaceAt !== undefined || isBehind(it.version, it.runningVersion),
+  );
+  if (isInPlace) return hasSurplus ? "Next: update or remove an old Machine" : "Next: update a Machine in place";
+  if (hasSurplus) return "Next: remove an old Machine";
+  const hasBegun = staged.length < (group.desired ?? 0) || staged.some(({ stage }) => stage === "updated");
+  return hasBegun ? "Next: create a new Machine" : "Next: replace or update the first Machine";
+}
 
 function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine[]): Activity {
   if (cluster.isPausedWhole) return { rest: "paused", step: "The cluster is paused" };
@@ -114,9 +129,10 @@ function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine
   if (group.isRolloutHeld) return { rest: "waiting", step: "Waiting for someone to delete an old Machine (OnDelete)" };
   const [oldest] = group instanceof MachinePool && staged.length === 0 ? reportedVersionsOf(group) : [];
   if (isBehind(oldest, group.version)) return { step: `MachinePool ${group.name} still has Nodes at ${oldest}` };
-  if (staged.length === 0 && (group instanceof MachinePool || group.desired === undefined)) {
+  const isHosted = group instanceof ControlPlane && group.isManaged;
+  if (isHosted || (staged.length === 0 && (group instanceof MachinePool || group.desired === undefined))) {
     return providerUpdates(group).length > 0 || group.rolloutConditions.length > 0
-      ? { step: "The provider is replacing its servers" }
+      ? { step: isHosted ? "The provider is updating the control plane" : "The provider is replacing its servers" }
       : { rest: "waiting", step: "Waiting for the provider, which reports no progress" };
   }
   if (group.machines.some((machine) => machine.conditionsOf("Available").some(hasReason("WaitingForMinReadySeconds"))))
@@ -127,8 +143,7 @@ function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine
     return { rest: "waiting", step: "Waiting for the control plane", subjects: [group.key, controlPlane.key] };
   if (!staged.some(({ stage }) => stage === "outdated") && staged.length >= (group.desired ?? 0))
     return { step: "Waiting for the controller to finish" };
-  const hasSurplus = group instanceof ControlPlane ? group.hasSurplus : staged.length > (group.desired ?? Infinity);
-  return { step: hasSurplus ? "Next: remove an old Machine" : "Next: create a new Machine" };
+  return { step: nextStepOf(group, staged) };
 }
 
 /** Each Machine's UpToDate condition lists why it is not, and the group's RollingOut condition repeats that. */

@@ -1,7 +1,7 @@
 import { hasReason, isFalse, isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
 import { flagAt, listAt, numberAt, textAt, timeAt } from "@/lib/kube/fields";
 import { hasLabel } from "@/lib/kube/object";
-import { earliest, hours, latest, seconds } from "@/lib/kube/time";
+import { earliest, hours, latest, minutes, seconds } from "@/lib/kube/time";
 import { ANNOTATION, LABEL } from "../names";
 import { differ, isKubernetesVersion, withoutSuffix } from "../versions";
 import { readDeletion, timeoutOf, type Deletion } from "./machine-deletion";
@@ -101,6 +101,13 @@ export class Machine extends Resource {
   /** The condition that says so, while it is updated without being replaced. */
   get inPlaceUpdate(): Condition | undefined {
     return this.isDeleting ? undefined : this.conditionsOf("Updating").find(isTrue);
+  }
+
+  /** When that last ended. A new Machine gets the condition before it has a server, so only a later time counts. */
+  get updatedInPlaceAt(): number | undefined {
+    const since = this.conditionsOf("Updating")[0]?.since;
+    const provisionedAt = latest(timesOf(this.conditionsOf("InfrastructureReady").filter(isTrue)));
+    return since !== undefined && provisionedAt !== undefined && since > provisionedAt + minutes(1) ? since : undefined;
   }
 
   get hasBootstrapData(): boolean {

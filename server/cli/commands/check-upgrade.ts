@@ -1,5 +1,5 @@
 import type { ClusterReadiness, ReadinessResult } from "@/lib/api/rollouts";
-import { withAnswers } from "@/server/cli/ask";
+import { askUntilRead, withAnswers } from "@/server/cli/ask";
 import { clusterFilterOf, type ClientOptions, type ClusterFilterOptions } from "@/server/cli/options";
 import { paint, printable, printJson } from "@/server/cli/terminal";
 import type { OutputOptions } from "./check";
@@ -44,12 +44,7 @@ export function checkUpgrade(options: CheckUpgradeOptions): Promise<number> {
   const { to, allowUnchecked } = options;
   return withAnswers(options, async (ask) => {
     const request = { to, allowUnchecked, ...clusterFilterOf(options) };
-    let result = await ask("/api/v1/upgrades/readiness", request);
-    // Each request waits for a while. One that leaves as many unread as the last would be repeated for ever.
-    for (let before = Infinity; result.reading > 0 && result.reading < before;) {
-      before = result.reading;
-      result = await ask("/api/v1/upgrades/readiness", request);
-    }
+    const result = await askUntilRead(() => ask("/api/v1/upgrades/readiness", request));
     const { total, verdicts, unread } = result;
     if (total === 0) {
       const problems = unread.map(

@@ -3,14 +3,20 @@ import type { Finding } from "@/lib/api/findings";
 import type { ClusterProgress } from "@/lib/api/rollouts";
 import { follow } from "./wait";
 
+const progressOf = (cluster, state, fields = {}) => ({
+  ...{ cluster, managementCluster: "m", at: "T", state, reason: "why", isDump: false, findings: [] },
+  ...fields,
+});
+
 async function run(states: ClusterProgress["state"][], timeout = Infinity, findings: Partial<Finding>[] = []) {
   const lines: string[] = [];
   let looks = 0;
   const look = () => {
     const state = states[Math.min(looks++, states.length - 1)];
-    return Promise.resolve({ cluster: "a/b", at: "T", state, reason: "why", isDump: false, findings });
+    return Promise.resolve({ clusters: [progressOf("a/b", state, { findings })], unread: [] });
   };
-  const { status } = await follow(look, { deadline: Date.now() + timeout, interval: 1 }, (line) => lines.push(line));
+  const timing = { deadline: Date.now() + timeout, interval: 1, isSingle: true };
+  const { status } = await follow(look, timing, (line) => lines.push(line));
   return { status, looks, lines };
 }
 
@@ -36,4 +42,56 @@ test("a finding without a start must last, because a spec that was just applied 
   const undated = [{ sinceIsLowerBound: true }];
   expect(await run(["stuck", "stuck", "changing", "settled"], Infinity, undated)).toMatchObject({ status: 0 });
   expect(await run(["stuck"], Infinity, undated)).toMatchObject({ status: 1, looks: 30 });
+});
+
+/** Each look lists its clusters' states. The last is repeated. */
+async function runAll(looks, { unread = [], deadline = Infinity } = {}) {
+  const lines = [];
+  const look = () => {
+    const states = looks.length > 1 ? looks.shift() : looks[0];
+    const clusters = states.map((it, index) => (typeof it === "string" ? progressOf(`a/${index}`, it) : it));
+    return Promise.resolve({ clusters, unread });
+  };
+  const { status } = await follow(look, { deadline, interval: 1, isSingle: false }, (line) => lines.push(line));
+  return { status, lines };
+}
+
+test("several clusters pass when all have", async () => {
+  expect(
+    await runAll([
+      ["settled", "changing"],
+      ["settled", "settled"],
+    ]),
+  ).toEqual({
+    status: 0,
+    lines: [
+      "T a/0 in m: settled: why",
+      "T a/1 in m: changing: why",
+      "1 of 2 clusters settled",
+      "T a/1 in m: settled: why",
+      "2 of 2 clusters settled",
+    ],
+  });
+  expect(await runAll([["settled", "unchecked"]])).toMatchObject({ status: 2 });
+});
+
+test("they fail at the first that is stuck, and its pending error was told at once", async () => {
+  const times = { at: "2026-06-01T12:00:00Z", dueAt: "2026-06-01T12:03:00Z" };
+  const failing = progressOf("a/1", "changing", { reason: "No quota", ...times });
+  const { status, lines } = await runAll([
+    ["changing", "changing"],
+    ["changing", failing],
+    ["changing", "stuck"],
+  ]);
+  expect(status).toBe(1);
+  expect(lines).toContain("2026-06-01T12:00:00Z a/1 in m: changing: No quota. Pages in 3 min");
+});
+
+test("they do not pass while a management cluster may have more, or when there are none", async () => {
+  const unread = [{ managementCluster: "far", problem: "it is unreachable" }];
+  expect(await runAll([["settled"]], { unread, deadline: 0 })).toMatchObject({
+    status: 2,
+    lines: expect.arrayContaining(["1 of 1 cluster settled. far may have more: it is unreachable"]),
+  });
+  await expect(runAll([[]])).rejects.toThrow("No cluster matches");
 });

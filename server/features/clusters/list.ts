@@ -4,7 +4,7 @@ import type { ClustersView, StateCounts } from "@/lib/api/views";
 import type { ClusterSort } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
 import { byName, compareNaturally, urgencyOf } from "@/lib/diagnosis/cluster-list";
-import { derived } from "@/lib/kube/memoize";
+import { derived, memoize } from "@/lib/kube/memoize";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { page } from "@/lib/lists/paging";
 
@@ -13,24 +13,28 @@ const MOST_VERSIONS = 20;
 const partsOf = (version: string): string[] => version.replace(/^v/, "").split(/[.+-]/);
 
 /** "v1.33" takes in every patch of it, and not v1.330. */
-function runsVersion({ version = "" }: ClusterSummary, wanted: string): boolean {
-  const parts = partsOf(version);
+function isWithin(version: string | undefined, wanted: string): boolean {
+  const parts = partsOf(version ?? "");
   return partsOf(wanted).every((part, index) => part === parts[index]);
 }
 
+/** "v1.33.4" gives "v1.33". Empty for what is no version. */
+const minorVersion = memoize((version: string) => /^v?\d+\.\d+/.exec(version)?.[0].replace(/^v?/, "v") ?? "");
+
 /** By minor version, newest first. */
 export const versionSpread = derived((clusters: readonly ClusterSummary[]): ClustersView["versions"] => {
-  const exact = new Map<string, number>();
-  for (const { version = "" } of clusters) exact.set(version, (exact.get(version) ?? 0) + 1);
-  const counts = new Map<string, number>();
-  for (const [version, count] of exact) {
-    const minor = /^v?(\d+\.\d+)/.exec(version)?.[1];
-    if (minor) counts.set(minor, (counts.get(minor) ?? 0) + count);
+  const rows = new Map<string, ClustersView["versions"][number]>();
+  function add(version: string, field: "clusters" | "workers") {
+    const row = rows.get(version) ?? { version, clusters: 0 };
+    row[field] = (row[field] ?? 0) + 1;
+    rows.set(version, row);
   }
-  return [...counts]
-    .sort(([a], [b]) => b.localeCompare(a, "en", { numeric: true }))
-    .slice(0, MOST_VERSIONS)
-    .map(([minor, clusters]) => ({ version: `v${minor}`, clusters }));
+  for (const { version = "", workerVersion = "" } of clusters) {
+    const [ofControlPlane, ofWorkers] = [minorVersion(version), minorVersion(workerVersion)];
+    if (ofControlPlane) add(ofControlPlane, "clusters");
+    if (ofWorkers && ofWorkers !== ofControlPlane) add(ofWorkers, "workers");
+  }
+  return [...rows.values()].sort((a, b) => compareNaturally(b.version, a.version)).slice(0, MOST_VERSIONS);
 });
 
 type Compare = (a: ClusterSummary, b: ClusterSummary) => number;
@@ -56,12 +60,22 @@ export const countStates = derived((clusters: readonly ClusterSummary[]): StateC
 const inState = (clusters: readonly ClusterSummary[], { state }: ClusterFilter) =>
   state ? clusters.filter((cluster) => cluster.state === state) : clusters;
 
-const atVersion = (clusters: readonly ClusterSummary[], { version }: ClusterFilter) =>
-  version ? clusters.filter((cluster) => runsVersion(cluster, version)) : clusters;
+function atVersion(clusters: readonly ClusterSummary[], { version, workerVersion: workers }: ClusterFilter) {
+  const rows = version ? clusters.filter((cluster) => isWithin(cluster.version, version)) : clusters;
+  return workers ? rows.filter((it) => isWithin(it.workerVersion, workers) && !isWithin(it.version, workers)) : rows;
+}
 
 const textOf = derived(
-  ({ managementCluster, namespace, name, infrastructure, controlPlaneProvider, version }: ClusterSummary) =>
-    [`${managementCluster}/${namespace}/${name}`, infrastructure, controlPlaneProvider, version]
+  ({
+    managementCluster,
+    namespace,
+    name,
+    infrastructure,
+    controlPlaneProvider,
+    version,
+    workerVersion,
+  }: ClusterSummary) =>
+    [`${managementCluster}/${namespace}/${name}`, infrastructure, controlPlaneProvider, version, workerVersion]
       .join(" ")
       .toLowerCase(),
 );
@@ -77,16 +91,16 @@ export const wordsOf = (search: string): string[] =>
 /** Applies every filter except state and version, so that the page can show a count for each of those. */
 export function narrow(
   clusters: readonly ClusterSummary[],
-  { search = "", managementCluster, namespace, labelSelector }: ClusterFilter,
+  { search = "", managementCluster, namespace, cluster: only, labelSelector }: ClusterFilter,
 ): readonly ClusterSummary[] {
   const words = wordsOf(search);
-  if (words.length === 0 && managementCluster === undefined && namespace === undefined && !labelSelector)
-    return clusters;
+  if (words.length === 0 && (managementCluster ?? namespace ?? only) === undefined && !labelSelector) return clusters;
   const isSelected = selectorMatcher(labelSelector);
   return clusters.filter(
     (cluster) =>
       (managementCluster ?? cluster.managementCluster) === cluster.managementCluster &&
       (namespace ?? cluster.namespace) === cluster.namespace &&
+      (only === undefined || only === `${cluster.namespace}/${cluster.name}`) &&
       (!labelSelector || isSelected(cluster.labels)) &&
       words.every((word) => textOf(cluster).includes(word)),
   );

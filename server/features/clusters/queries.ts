@@ -6,7 +6,7 @@ import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { labelValuesView } from "@/lib/lists/labels";
 import { wasMadeFor } from "@/lib/silences/silences";
 import type { Scope } from "@/server/auth/scope/scope";
-import { defineQuery } from "@/server/features/query";
+import { defineQuery, unreadIn } from "@/server/features/query";
 import { offerSilence, silencesWithoutFinding } from "@/server/features/silences/scope";
 import { clusterView, machinesView, objectView } from "./cluster";
 import { clustersView } from "./list";
@@ -28,7 +28,7 @@ export const clusters = defineQuery({
   input: clusterFilter.shape,
   viewInput: pageInput(300),
   scope: "prefiltered",
-  compute: ({ diagnosis }, input) => clustersView(diagnosis.clusters(), input),
+  compute: (fleet, input) => ({ ...clustersView(fleet.diagnosis.clusters(), input), unread: unreadIn(fleet, input) }),
   route: {
     path: "/api/v1/clusters",
     operationId: "listClusters",

@@ -7,6 +7,8 @@ import { minutes } from "@/lib/kube/time";
 import { objectsOf } from "@/lib/testing/diagnose";
 import { addTopology } from "@/lib/testing/upgrades";
 import { FleetReader } from "@/server/api/fleet-reader";
+import { askInProcess } from "@/server/api/perform";
+import { QUERY_OPERATIONS } from "@/server/api/query-routes";
 import { Scope } from "@/server/auth/scope/scope";
 import { WITHHELD } from "@/server/auth/scope/scope-filter";
 import { Fleet } from "@/server/fleet/fleet";
@@ -44,6 +46,10 @@ test("a tenant gets their own clusters, and no sentence about what lies outside 
   expect(versions.versions).toEqual([
     { version: "v1.33", clusters: 1, support: "supported", endOfSupport: "2099-01-01", source: "config" },
   ]);
+  const wave = tenant(fleet).get("rolloutsPage", { to: "v1.35.0", open: "mgmt/retail/edge-1" });
+  expect(wave).toMatchObject({ total: 1, others: { total: 1 } });
+  expect(JSON.stringify(wave)).not.toMatch(/secret-|infrastructure-openstack/);
+  expect(tenant(fleet).get("progressOfAll", {}).clusters).toMatchObject([{ cluster: "retail/edge-1" }]);
   expect(tenant(fleet).get("progress", { cluster: "secret-team/edge-1" })).toBeNull();
 });
 
@@ -59,4 +65,28 @@ test("a management cluster that cannot be read may have the cluster that was ask
   });
   expect(reader.get("upgradeReadiness", { to: "v1.34" }).unread).toMatchObject([{ managementCluster: "mgmt" }]);
   expect(reader.get("progress", { cluster: "retail/new" })).toMatchObject({ state: "unknown" });
+});
+
+test("a wave that has not begun takes its version from the whole fleet, and clusters at rest fold away", async () => {
+  const done = Array.from({ length: 14 }, (_, index) =>
+    buildCluster({ name: `done-${index}`, version: "v1.34.3", now: Date.now() }),
+  );
+  const reader = new FleetReader(await fleetOf(...done, buildCluster({ namespace: "later", now: Date.now() })));
+  expect(reader.get("wave", { namespace: "later" })).toMatchObject({ to: "v1.34.3", total: 1, states: { done: 0 } });
+  expect(reader.get("rolloutsPage", {})).toMatchObject({
+    rows: { length: 12 },
+    folded: { done: 3 },
+    states: { done: 14 },
+  });
+  expect(reader.get("rolloutsPage", { state: "done" })).toMatchObject({ rows: { length: 14 }, folded: { done: 0 } });
+});
+
+test.each(["versions", "upgrades/wave", "progress"])("%s is not ready while a source is being read", async (list) => {
+  const fleet = new Fleet(
+    [new MemorySource({ name: "mgmt", mode: "demo", objects: [] })],
+    {},
+    { labels: [], links: [] },
+  );
+  const ask = askInProcess(QUERY_OPERATIONS, { reader: new FleetReader(fleet) });
+  await expect(ask(`/api/v1/${list}`, {})).rejects.toThrow("still being read");
 });

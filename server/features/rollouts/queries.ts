@@ -1,9 +1,13 @@
+import { z } from "zod";
 import { parseAccepted } from "@/lib/api/checks";
+import type { ClusterId } from "@/lib/api/clusters";
 import { pageInput } from "@/lib/api/filters";
 import { refusal } from "@/lib/api/problem";
 import {
   clusterProgress,
+  progressFilter,
   progressRequest,
+  progressResult,
   readinessFilter,
   readinessResult,
   rolloutFilter,
@@ -12,42 +16,42 @@ import {
   upgradesResult,
   versionsFilter,
   versionsResult,
+  waveFilter,
+  waveResult,
   type ClusterProgress,
   type VersionsResult,
 } from "@/lib/api/rollouts";
 import { listNames } from "@/lib/api/words";
 import { differ } from "@/lib/capi/versions";
+import { byName } from "@/lib/diagnosis/cluster-list";
 import { latest, timestamp } from "@/lib/kube/time";
 import { clustersMatcher } from "@/lib/lists/labels";
 import { matches, page } from "@/lib/lists/paging";
 import { SUPPORT_SOURCE, supportOf } from "@/lib/upgrades/end-of-support";
 import { NODE_VERSIONS, progressOfCluster } from "@/lib/upgrades/progress";
-import { ACCEPTABLE_CHECKS, blindSpotsOf, describeReadiness, judgeReadiness } from "@/lib/upgrades/readiness";
+import { ACCEPTABLE_CHECKS, blindSpotsOf, judgeReadiness } from "@/lib/upgrades/readiness";
 import { byTargetAndPhase, describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
+import { withV } from "@/lib/upgrades/wave";
 import { BEING_READ } from "@/lib/workloads/inspection";
-import { WITHHELD } from "@/server/auth/scope/scope-filter";
 import { versionSpread } from "@/server/features/clusters/list";
 import { withChanges } from "@/server/features/history/scope";
 import { defineQuery, select, unreadIn, type FleetState } from "@/server/features/query";
+import { contextOf, readinessInScope, readWorkloads, waveList, wavePage } from "./wave";
 
 export const rollouts = defineQuery({
   input: rolloutFilter.shape,
-  viewInput: pageInput(100),
   scope: "prefiltered",
   compute(fleet, input) {
     const { diagnosis } = fleet;
     const isSelected = clustersMatcher(diagnosis, input.labelSelector);
-    const inAnyState = diagnosis
+    const matching = diagnosis
       .rollouts()
-      .filter((rollout) => matches(rollout, input, "managementCluster", "namespace"))
+      .filter((rollout) => matches(rollout, input, "managementCluster", "namespace", "state"))
       .filter(({ managementCluster, namespace, cluster: name }) => isSelected([{ managementCluster, namespace, name }]))
       .filter(({ namespace, cluster }) => input.cluster === undefined || input.cluster === `${namespace}/${cluster}`);
-    const states = { stalled: 0, unknown: 0, paused: 0, moving: 0, waiting: 0 };
-    for (const { state } of inAnyState) states[state]++;
-    const matching = inAnyState.filter((rollout) => matches(rollout, input, "state"));
     const clusters = new Set(matching.map((row) => `${row.managementCluster}/${row.namespace}/${row.cluster}`)).size;
     const { rows, ...position } = page(matching, input);
-    return { rollouts: rows.map(withChanges(fleet)), ...position, clusters, states };
+    return { rollouts: rows.map(withChanges(fleet)), ...position, clusters };
   },
   route: {
     path: "/api/v1/rollouts",
@@ -58,12 +62,27 @@ export const rollouts = defineQuery({
   },
 });
 
-const withV = (version: string): string => version.replace(/^v?/, "v");
+export const wave = defineQuery({
+  input: waveFilter.shape,
+  // It reads only clusters in scope, and withholds each sentence that names an object outside it.
+  scope: "prefiltered",
+  prepare: readWorkloads,
+  compute: waveList,
+  route: {
+    path: "/api/v1/upgrades/wave",
+    operationId: "getWave",
+    summary: "Where each cluster stands on its way to a Kubernetes version",
+    result: waveResult,
+    notReady: "No cluster matches so far, but a management cluster is still being read.",
+  },
+});
 
-const contextOf = ({ diagnosis, records, timeIn }: FleetState) => ({
-  diagnosis,
-  history: records.upgradeHistory,
-  timeIn,
+export const rolloutsPage = defineQuery({
+  input: waveFilter.shape,
+  viewInput: { ...pageInput(50), otherOffset: z.int().min(0).optional(), open: z.string().optional() },
+  // As `wave`. A cluster's groups and Machines lie in its own namespace.
+  scope: "prefiltered",
+  compute: wavePage,
 });
 
 export const upgradeReadiness = defineQuery({
@@ -83,11 +102,7 @@ export const upgradeReadiness = defineQuery({
       all.filter((row) => matches(row, input, "verdict")),
       input,
     );
-    const clusters = rows.map((row) =>
-      describeReadiness(row, ({ detail, object }) =>
-        object === undefined || fleet.scope.seesObject(row.summary.managementCluster, object) ? detail : WITHHELD,
-      ),
-    );
+    const clusters = rows.map((row) => readinessInScope(fleet, row));
     const reading = all.filter(({ inspection }) => inspection === BEING_READ).length;
     const cannotSee = blindSpotsOf(context, all);
     return { to, verdicts, clusters, ...position, unread: unreadIn(fleet, input), reading, cannotSee };
@@ -103,7 +118,6 @@ export const upgradeReadiness = defineQuery({
 
 export const upgrades = defineQuery({
   input: upgradeFilter.shape,
-  viewInput: pageInput(50),
   // The history is looked up only for clusters in scope, and names nothing outside a cluster's namespace.
   scope: "prefiltered",
   compute(fleet, input) {
@@ -126,6 +140,30 @@ export const upgrades = defineQuery({
   },
 });
 
+const isFromDump = ({ sources }: FleetState, id: ClusterId | undefined): boolean =>
+  sources.some(({ name, mode }) => name === id?.managementCluster && mode === "dump");
+
+export const progressOfAll = defineQuery({
+  input: progressFilter.shape,
+  // It names only the objects in the namespaces of clusters that are in scope.
+  scope: "prefiltered",
+  compute(fleet, input) {
+    const accepted = parseAccepted(input.allowUnchecked, [NODE_VERSIONS]);
+    const { rows, ...position } = page(select(fleet, input).sort(byName), input);
+    const clusters = rows.map((it) =>
+      progressOfCluster(contextOf(fleet), it, isFromDump(fleet, it), input.to, accepted),
+    );
+    return { clusters, ...position, unread: unreadIn(fleet, input) };
+  },
+  route: {
+    path: "/api/v1/progress",
+    operationId: "listProgress",
+    summary: "For each cluster, whether the controllers have applied its present spec, and it is healthy",
+    result: progressResult,
+    notReady: "No cluster matches so far, but a management cluster is still being read.",
+  },
+});
+
 /** Null if there is no such cluster in scope. */
 export const progress = defineQuery({
   input: progressRequest.shape,
@@ -139,7 +177,7 @@ export const progress = defineQuery({
       const homes = listNames(found.map(({ managementCluster }) => managementCluster));
       throw refusal(400, "Bad request", `${homes} each have ${input.cluster}. Name the management cluster.`);
     }
-    const isDump = fleet.sources.some(({ name, mode }) => name === summary?.managementCluster && mode === "dump");
+    const isDump = isFromDump(fleet, summary);
     if (summary && !fleet.troubles.diagnosis)
       return progressOfCluster(contextOf(fleet), summary, isDump, input.to, accepted);
     const [unread] = unreadIn(fleet, input);
@@ -169,12 +207,13 @@ export const versions = defineQuery({
     }));
     const rest = clusters.length - known.reduce((sum, row) => sum + row.clusters, 0);
     const unknown = rest > 0 ? [{ version: "unknown", clusters: rest, support: "unknown" as const }] : [];
-    return { versions: [...known, ...unknown], source: SUPPORT_SOURCE };
+    return { total: known.length + unknown.length, versions: [...known, ...unknown], source: SUPPORT_SOURCE };
   },
   route: {
     path: "/api/v1/versions",
     operationId: "listVersions",
     summary: "The fleet by Kubernetes version, with each version's end of support",
     result: versionsResult,
+    notReady: "None found so far, but a management cluster is still being read.",
   },
 });
