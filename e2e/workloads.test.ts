@@ -249,6 +249,14 @@ test.each([
   expect([...seen]).toEqual(["GET /api/v1/nodes"]);
 });
 
+test.each([
+  [{ keptBytes: 10 }, "its nodes are too large"],
+  [{ matchingCost: 10 }, "one of its namespaces has too many Pods and budgets"],
+])("a cluster beyond %j is not checked", async (limit, problem) => {
+  const url = await serve((_, response) => response.end(page()));
+  expect(await readWorkload(connectTo(url), "single", { ...LIMITS, ...limit })).toEqual({ problem });
+});
+
 test("a hundred silent clusters hold up no reading that someone waits for", async () => {
   const waiting = [];
   let isSilent = true;

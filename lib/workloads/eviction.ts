@@ -13,6 +13,14 @@ export interface Refusal {
 export const covers = ({ namespace, selector }: Budget, pod: Pod): boolean =>
   namespace === pod.namespace && selector !== undefined && matchesSelector(selector, pod.labels);
 
+/** Each budget is matched against each Pod of its namespace, which must not stall the server. */
+export function matchingCostOf({ pods, budgets }: Workload): number {
+  const byNamespace = groupById(pods, ({ namespace }) => namespace);
+  const costOf = ({ namespace, selector = {} }: Budget) =>
+    (byNamespace.get(namespace)?.length ?? 0) * Math.max(60, JSON.stringify(selector).length);
+  return budgets.reduce((sum, budget) => sum + costOf(budget), 0);
+}
+
 function whyNoDisruption({ error, isObserved, healthy, needed, expected }: Budget): string {
   if (error) return `cannot be worked out, and so allows no disruption: ${error}`;
   if (!isObserved) return "has not been seen by the disruption controller, and so allows no disruption";

@@ -51,12 +51,14 @@ const explainJoin: Explain = (machine, { cluster, workload }) => {
   return [citeNode(machine.name, `No Node has the name, an address or the providerID of this Machine. ${others}`)];
 };
 
+const MOST_BUDGETS = 10;
+
 const explainDrain: Explain = (machine, { workload, drains }) => {
   const drain = drains.find((it) => it.machine === machine);
   if (!drain || machine.deletion?.stage !== "drain") return [];
   const { node, blockers } = drain;
   if (blockers.length === 0) return [citeNode(node.name, "No budget or drain rule holds a Pod on it just now")];
-  const budgets = [...new Set(blockers.flatMap((it) => it.budgets))];
+  const budgets = [...new Set(blockers.flatMap((it) => it.budgets))].slice(0, MOST_BUDGETS);
   const unready = workload.pods.filter(
     (pod) => !pod.isReady && !pod.hasFinished && budgets.some((it) => covers(it, pod)),
   );
@@ -123,12 +125,13 @@ export interface Explanation {
 
 /** A finding cites only its first few Machines, and a cluster may have thousands in the same state. */
 const MOST_MACHINES = 20;
+const MOST_EACH = 100;
 
 export function explanationsOf(look: Look): Explanation[] {
   return Object.entries(BY_RULE).flatMap(([rule, explain]) => {
     const found: Explanation[] = [];
     for (const machine of look.cluster.machines) {
-      const evidence = found.length < MOST_MACHINES ? explain(machine, look) : [];
+      const evidence = found.length < MOST_MACHINES ? explain(machine, look).slice(0, MOST_EACH) : [];
       if (evidence.length > 0) found.push({ rule, machine: displayName(machine), evidence });
     }
     return found;

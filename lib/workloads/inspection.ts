@@ -22,21 +22,27 @@ export type Inspection = { at: number; seen: Seen; problem?: never } | { at?: nu
 
 export const BEING_READ: Inspection = { problem: "it is still being read" };
 
+const MOST_BLOCKERS = 1000;
+
+const endsByItself = ({ isTemporary, drainTimeout }: Seen["blockers"][number]): boolean =>
+  Boolean(isTemporary || drainTimeout);
+
 export function inspectWorkload(cluster: Cluster, { workload, problem }: WorkloadReading, at: number): Inspection {
   if (!workload) return { at, problem };
   const drains = drainsOf(cluster, workload, at);
   const leaving = new Set(cluster.machines.flatMap(({ isDeleting, nodeName }) => (isDeleting ? [nodeName] : [])));
   const workers = workload.nodes.filter(({ name, isControlPlaneOnly }) => !isControlPlaneOnly && !leaving.has(name));
+  const blockers = drains.flatMap(({ node, machine, blockers }) =>
+    blockers.map(({ pod, reason, isTemporary }) => ({
+      pod: idOf(pod),
+      node: node.name,
+      reason,
+      isTemporary,
+      drainTimeout: machine?.drainTimeout,
+    })),
+  );
   const seen: Seen = {
-    blockers: drains.flatMap(({ node, machine, blockers }) =>
-      blockers.map(({ pod, reason, isTemporary }) => ({
-        pod: idOf(pod),
-        node: node.name,
-        reason,
-        isTemporary,
-        drainTimeout: machine?.drainTimeout,
-      })),
-    ),
+    blockers: blockers.sort((a, b) => Number(endsByItself(a)) - Number(endsByItself(b))).slice(0, MOST_BLOCKERS),
     workers: {
       total: workers.length,
       cordoned: workers.filter(({ isCordoned }) => isCordoned).map(({ name }) => name),

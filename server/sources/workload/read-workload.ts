@@ -2,6 +2,7 @@
 import pLimit from "p-limit";
 import { listAt, textAt } from "@/lib/kube/fields";
 import { seconds } from "@/lib/kube/time";
+import { matchingCostOf } from "@/lib/workloads/eviction";
 import {
   LISTS,
   readDeprecatedApis,
@@ -23,7 +24,11 @@ export const LIMITS = {
   reading: seconds(30),
   replyBytes: 32 * MEGABYTE,
   totalBytes: 512 * MEGABYTE,
+  /** Of what is kept, as JSON. */
+  keptBytes: 64 * MEGABYTE,
   objectsOfAKind: 50_000,
+  /** See `matchingCostOf`. It allows 10,000 Pods and 500 ordinary budgets in one namespace. */
+  matchingCost: 300_000_000,
 };
 
 const PAGE_SIZE = 500;
@@ -53,7 +58,7 @@ async function readAll(client: ApiClient, limits: typeof LIMITS): Promise<Worklo
   const whyNot = (error: unknown, what: string) =>
     signal.aborted ? `reading it took more than ${limits.reading / 1000} s` : describeFailure(error, what);
 
-  let total = 0;
+  let [total, kept] = [0, 0];
   async function get(path: string, query = {}, accept = "application/json"): Promise<string> {
     const maxBytes = Math.min(limits.replyBytes, limits.totalBytes - total);
     const bytes = await client.bytes({ path, query, headers: { accept }, deadline: limits.reading, maxBytes, signal });
@@ -71,7 +76,10 @@ async function readAll(client: ApiClient, limits: typeof LIMITS): Promise<Worklo
       const found = listAt(page, "items");
       if (items.length + found.length > limits.objectsOfAKind)
         throw new ApiError("error", `it has more than ${limits.objectsOfAKind} ${what}`);
-      for (const item of found) items.push(read(item));
+      const trimmed = found.map((item) => read(item));
+      if ((kept += JSON.stringify(trimmed).length) > limits.keptBytes)
+        throw new ApiError("error", `its ${what} are too large`);
+      items.push(...trimmed);
       next = textAt(page, "metadata.continue");
     } while (next);
     return items;
@@ -91,7 +99,10 @@ async function readAll(client: ApiClient, limits: typeof LIMITS): Promise<Worklo
     unread.metrics = whyNot(error, "/metrics");
     return "";
   });
-  return { workload: { ...workload, unread, deprecatedApis: readDeprecatedApis(metrics) } as Workload };
+  const whole = { ...workload, unread, deprecatedApis: readDeprecatedApis(metrics) } as Workload;
+  return matchingCostOf(whole) > limits.matchingCost
+    ? { problem: "one of its namespaces has too many Pods and budgets" }
+    : { workload: whole };
 }
 
 /** `connect` gives the connection, or the reason why there is none. It is called only when this cluster's turn comes. */
