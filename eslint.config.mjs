@@ -148,7 +148,7 @@ export default defineConfig(
     ignores: TESTS,
     rules: restrictImports(SERVER_PACKAGES, {
       regex:
-        "^zod|/server/|/lib/api/(?!(action-labels|checks|cluster-id|duration|finding-words|incident-words|problem|selector-syntax|vocabulary|words)$)",
+        "^zod|/server/|/lib/api/(?!(action-labels|checks|cluster-id|duration|finding-words|incident-words|right-words|problem|selector-syntax|vocabulary|words)$)",
       allowTypeImports: true,
       message: "Import only types from a schema or a query, to keep zod out of the browser.",
     }),

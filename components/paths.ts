@@ -56,7 +56,7 @@ export const incidentsPath = (
   query: Query<"range" | "from" | "to" | "rule" | "managementCluster" | "cluster" | "labelSelector">,
 ): string => withQuery("/incidents", query);
 
-export const activityPath = (query: Query<"search" | "remedy" | "action">): string => withQuery("/activity", query);
+export const activityPath = (query: Query<"remedy" | "action">): string => withQuery("/activity", query);
 
 export const rolloutsPath = (query: Query<"to" | "state" | "managementCluster" | "labelSelector">): string =>
   withQuery("/rollouts", query);

@@ -33,12 +33,20 @@ test("the demo's week can be searched, reported on and handed over", async ({ pa
   const rows = page.getByRole("list", { name: "Incidents" }).getByRole("listitem");
   await expect(rows).toHaveText([/glacier.*Taken by/, /cobalt/]);
 
+  expect(await download(page, "Export handover")).toMatch(
+    /## Still open\s+None is listed[^#]*## Closed[^#]*media\/glacier/,
+  );
+  await open(page, "/incidents?labelSelector=team%3Dmedia");
   const handover = await download(page, "Export handover");
   expect(handover).toMatch(/## Still open[^#]*media\/lantern[^#]*## Closed[^#]*media\/glacier/);
   expect(handover).not.toContain("retail/");
 
+  await page.goBack();
   await rows.first().getByRole("link").click();
   await expect(page.getByText("argocd-controller changed MachineDeployment/glacier-workers")).toBeVisible();
+  await open(page, "/incidents?offset=500");
+  await link(page, "Last page").click();
+  await expect(rows.first()).toBeVisible();
   await open(page, "/incidents/no-such-id");
   await expect(headline(page)).toHaveText("There is no such incident");
 });

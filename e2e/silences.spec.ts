@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { leaveStaleFailure } from "@/lib/demo/incidents/failures";
-import { expect, headline, open, test } from "./harness/browser-fixtures";
+import { expect, headline, loseAnswers, open, test } from "./harness/browser-fixtures";
 
 test("a silence is audited, never reads as all clear, survives a restart and can be lifted", async ({
   page,
@@ -73,6 +73,50 @@ test("on the demo a silence says that it ends with the process, and can be lifte
   await open(page, url);
   await listed.getByRole("button", { name: "Lift silence" }).click();
   await expect(listed).toBeHidden();
+});
+
+test("no text is lost or stored twice, whatever becomes of its row, its answer or its length", async ({
+  page,
+  serve,
+}) => {
+  const { url } = await serve(["--demo"]);
+  const api = async (path, data?) =>
+    (await page.request.fetch(`${url}/api/v1/${path}`, { data, method: data && "POST" })).json();
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const [own, alike] = (await api("findings?rule=drain-blocked&namespace=ci")).findings;
+
+  await test.step("a dialog outlasts its row's group, and its silence a lost answer", async () => {
+    await open(page, `${url}/?labelSelector=env%3Dstaging&finding=${own.id}`);
+    await button("Silence…").click();
+    await page.getByLabel("Reason").fill("CI can wait");
+    await api("silences", { findingId: alike.id, reason: "Other", expiresAt: new Date(Date.now() + 3_600_000) });
+    await expect(page.getByText("clusters, alike")).toHaveCount(0);
+    await loseAnswers(page, "/api/v1/silences/group", 1);
+    await button("Silence").click();
+    await expect(page.getByRole("dialog")).toBeHidden();
+    expect((await api("silences")).silences.map(({ reason }) => reason).sort()).toEqual(["CI can wait", "Other"]);
+  });
+
+  await test.step("a note says when it is too long, or may have been stored", async () => {
+    await expect(() => open(page, `${url}/incidents/of/${own.id}`)).toPass();
+    await page.getByLabel("Note").fill("x".repeat(4002));
+    await expect(page.getByText("This is 2 characters too long.")).toBeVisible();
+    await page.getByLabel("Note").fill("Asked the vendor");
+    await loseAnswers(page, "/api/v1/incidents/updates", 4);
+    await button("Add note").dblclick();
+    await expect(page.getByText("It is not known whether this was stored.")).toBeVisible();
+    await button("Add note").click();
+    await expect(page.getByLabel("Note")).toHaveValue("");
+    await button("Take").dblclick({ delay: 100 });
+    await expect(button("Hand back")).toBeEnabled();
+    const { actions } = await api("actions");
+    expect(actions.map(({ remedy }) => remedy)).toEqual(["take-incident", "note-incident", "silence", "silence"]);
+
+    await open(page, `${url}/activity?limit=1&action=${actions[1].id}`);
+    await expect(page.getByRole("region", { name: "The record that you opened" })).toContainText(
+      / \/ ci.*Asked the vendor/,
+    );
+  });
 });
 
 test("writes to silences are protected like actions", async ({ request }) => {

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { hours } from "@/lib/kube/time";
-import { expect, headline, indicator, open, test } from "./harness/browser-fixtures";
+import { expect, headline, indicator, loseAnswers, open, test } from "./harness/browser-fixtures";
 import { freePorts } from "./harness/daemon";
 import { startIdentityProvider } from "./harness/identity-provider";
 import { backdate, startOauth2Proxy } from "./harness/oauth2-proxy";
@@ -36,13 +36,15 @@ test.describe("with OIDC", () => {
     await page.getByLabel("Name", { exact: true }).fill("assistant");
     await page.getByLabel("Namespaces").fill("retail, billing");
     await button(page, "Make token").click();
-    await expect(page.getByRole("main").getByRole("alert")).toContainText(
-      "You are no viewer of the namespaces billing",
-    );
+    await expect(page.getByRole("main").getByRole("alert")).toContainText("you are not a viewer of billing in eu-*");
     await expectUsable(page);
     await page.getByLabel("Namespaces").fill("retail");
-    await button(page, "Make token").click();
+    await loseAnswers(page, "/api/v1/tokens", 1);
+    await button(page, "Make token").dblclick();
     const secret = await page.getByText(/^refloat_/).innerText();
+    await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await button(page, "Copy").click();
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(secret);
     await expectUsable(page);
     const ask = () => fetch(`${sso.url}/api/v1/clusters`, { headers: { authorization: `Bearer ${secret}` } });
     expect((await ask()).status).toBe(200);
@@ -57,10 +59,32 @@ test.describe("with OIDC", () => {
     await open(page, `${sso.url}/tokens`);
     await expect(page.getByRole("main")).toContainText("Last used");
     await expect(page.getByRole("main")).not.toContainText(secret);
-    await button(page, "Revoke…").click();
+    await page.setViewportSize({ width: 360, height: 740 });
+    await button(page, "Revoke…").scrollIntoViewIfNeeded();
+    const asking = await button(page, "Revoke…").boundingBox();
+    await button(page, "Revoke…").dblclick();
+    expect(await button(page, "Keep").boundingBox()).toEqual(asking);
     await button(page, "Revoke for good").click();
     await expect(page.getByText("You have no token.")).toBeVisible();
     expect((await ask()).status).toBe(401);
+  });
+
+  test("a tenant's maintenance window can be planned as the form opens, and a refusal is in their words", async ({
+    page,
+  }) => {
+    await signIn(page, "oskar", "/maintenance");
+    await button(page, "Plan a window…").click();
+    await page.getByLabel("Reason, for").fill("Rack move");
+    await page.getByLabel("From, in UTC").fill("2999-01-01T00:00");
+    await button(page, "Plan it").click();
+    await expect(page.getByRole("dialog").getByRole("alert")).toHaveText(
+      "Could not plan it. A window must begin within the next 90 days.",
+    );
+    await page.getByLabel("From, in UTC").fill("2020-01-01T00:00");
+    await button(page, "Plan it").dblclick();
+    await expect(page.getByRole("listitem").filter({ hasText: "Rack move" })).toHaveText([/in retail of eu-/]);
+    await page.getByRole("listitem").filter({ hasText: "Rack move" }).getByRole("button").click();
+    await expect(page.getByText("Rack move")).toBeHidden();
   });
 
   test("a viewer reads a plan and cannot run it, and a second tab notices the sign-out", async ({ page, context }) => {

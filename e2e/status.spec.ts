@@ -79,6 +79,12 @@ test("a port of its own serves nothing else, and answers a cache's question", as
     expect(await statusOf(path)).toBe(404);
   for (const origin of [url, `http://127.0.0.1:${port}`])
     expect((await request.get(`${origin}/status/`)).url()).toBe(`${origin}/status`);
+  const proxied = { headers: { host: "status.example.com", "x-forwarded-proto": "https" } };
+  const feedAt = async (origin, options) => (await request.get(`${origin}/status/feed.atom`, options)).text();
+  expect(await feedAt(`http://127.0.0.1:${port}`, proxied)).toContain(
+    '<link href="https://status.example.com/status"/>',
+  );
+  expect(await feedAt(url)).toContain(`<link href="${url}/status"/>`);
   expect(await statusOf("/status", { method: "POST" })).toBe(405);
   const { etag } = (await request.get(`http://127.0.0.1:${port}/status/badge.svg`)).headers();
   expect(await statusOf("/status/badge.svg", { headers: { "if-none-match": etag } })).toBe(304);
@@ -132,7 +138,7 @@ test("status-only follows a real API server, names nothing in it, and has no con
     await becomes({ state: "unknown", incidents: [{ resolved: false }] });
 
     for (const path of DOCUMENTS)
-      expect(await (await request.get(url + path)).text()).not.toMatch(/marker|127\.0\.0\.1/);
+      expect((await (await request.get(url + path)).text()).replaceAll(url, "")).not.toMatch(/marker|127\.0\.0\.1/);
     expect((await request.get(`${url}/api/v1/findings`)).status()).toBe(404);
   } finally {
     await server.stop();

@@ -49,7 +49,7 @@ test("alike findings are filtered, silenced and repaired as a group", async ({ p
   await page.getByLabel("Label env").selectOption("env=staging");
   await expect(page.getByText(/The filters hide \d+ findings that need attention/)).toBeVisible();
   await expect(headline(page)).toHaveText(verdict);
-  await page.getByRole("link", { name: new RegExp(`^${DRAIN}.*and 1 alike`) }).click();
+  await page.getByRole("listitem").filter({ hasText: "and 1 alike" }).getByRole("link", { name: DRAIN }).click();
   await expect(page.getByRole("list", { name: "Alike findings" }).getByRole("listitem")).toHaveCount(2);
   await expectUsable(page);
   await page.getByRole("button", { name: "Acknowledge all 2" }).click();

@@ -1,51 +1,89 @@
-import type { FormEvent } from "react";
-import { Button } from "@/components/ui/button";
+import { useState, type FormEvent } from "react";
+import { useFleet } from "@/components/fleet/fleet-context";
+import { useLive } from "@/components/live/live-provider";
+import { useWrite } from "@/components/live/use-write";
+import { Button, FormError } from "@/components/ui/button";
 import { Field } from "@/components/ui/fields";
 import { Command } from "@/components/ui/text";
-import type { TokenRequest, WhoAmI } from "@/lib/api/identity";
-import { useTokenChange } from "./token-api";
+import type { NewToken, Right, WhoAmI } from "@/lib/api/identity";
 
 const DAY_SECONDS = 86_400;
-/** A token expires this much before the longest lifetime, in case the browser's clock is ahead of the server's. */
-const MARGIN_SECONDS = 300;
+/** A token expires this much before the longest lifetime, in case the page's clock is ahead of the server's. */
+const MARGIN_SECONDS = 30;
 
-function requestOf(form: HTMLFormElement, maxLifetimeSeconds: number): TokenRequest {
-  const data = new FormData(form);
-  const text = (name: string) => (data.get(name) as string).trim();
-  const list = (name: string) =>
-    text(name)
-      .split(/[\s,]+/)
-      .filter(Boolean);
-  const seconds = Math.min(Number(text("days")) * DAY_SECONDS, maxLifetimeSeconds - MARGIN_SECONDS);
-  return {
-    name: text("name"),
-    role: text("role") === "operator" ? "operator" : "viewer",
-    managementClusters: list("managementClusters"),
-    namespaces: list("namespaces"),
-    expiresAt: new Date(Date.now() + seconds * 1000).toISOString(),
-  };
+const namesIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
+
+/** The places of a right that this person has in that role, without management clusters that are gone. */
+function startingPlaces(role: Right["role"], rights: readonly Right[], known: readonly string[]) {
+  const usable = rights
+    .filter((right) => role === "viewer" || right.role === role)
+    .map(({ managementClusters, namespaces }) => ({
+      managementClusters: managementClusters.filter((name) => name.includes("*") || known.includes(name)).join(", "),
+      namespaces: namespaces.join(", "),
+    }));
+  return usable.find(({ managementClusters }) => managementClusters) ?? { managementClusters: "", namespaces: "" };
+}
+
+function Secret({ token, onDone }: { token: NewToken; onDone: () => void }) {
+  const [outcome, setOutcome] = useState("");
+  const copy = () =>
+    navigator.clipboard.writeText(token.secret).then(
+      () => setOutcome("Copied."),
+      () => setOutcome("The browser does not let this page copy. Select the token, and copy it yourself."),
+    );
+  return (
+    <div role="status" className="panel flex flex-col items-start gap-2 p-4 wrap-anywhere">
+      <p>
+        <strong className="font-semibold">Copy the token {token.name} now.</strong> Refloat cannot show it again. Give
+        it to a command as <code>REFLOAT_TOKEN</code>.
+      </p>
+      <Command>{token.secret}</Command>
+      <div className="flex flex-wrap items-center gap-2">
+        <Button look="primary" onClick={() => void copy()}>
+          Copy
+        </Button>
+        <Button onClick={onDone}>I have saved it</Button>
+        {outcome}
+      </div>
+    </div>
+  );
 }
 
 export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights"> & { maxLifetimeSeconds: number }) {
-  const { mutate, data: made, reset, error, isPending } = useTokenChange("/api/v1/tokens");
-  if (made) {
-    return (
-      <div role="status" className="panel flex flex-col items-start gap-2 p-4 wrap-anywhere">
-        <p>
-          <strong className="font-semibold">Copy the token {made.name} now.</strong> Refloat keeps only its hash, and
-          cannot show it again. Give it to a command as <code>REFLOAT_TOKEN</code>.
-        </p>
-        <Command>{made.secret}</Command>
-        <Button onClick={reset}>I have copied it</Button>
-      </div>
-    );
-  }
+  const { write, data: made, reset, error, isPending } = useWrite("/api/v1/tokens", { outdates: "/api/v1/tokens" });
+  const { clock } = useLive();
+  const known = useFleet().managementClusters.map(({ name }) => name);
+  const [role, setRole] = useState<Right["role"]>("viewer");
+  // A field follows the role until something is typed into it.
+  const [typed, setTyped] = useState({});
+  const places = { ...startingPlaces(role, rights, known), ...typed };
+  if (made) return <Secret token={made} onDone={reset} />;
 
   const mostDays = Math.ceil(maxLifetimeSeconds / DAY_SECONDS);
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
-    mutate(requestOf(event.currentTarget, maxLifetimeSeconds));
+    const form = new FormData(event.currentTarget);
+    const seconds = Math.min(Number(form.get("days")) * DAY_SECONDS, maxLifetimeSeconds - MARGIN_SECONDS);
+    const token = {
+      name: form.get("name") as string,
+      role,
+      managementClusters: namesIn(places.managementClusters),
+      namespaces: namesIn(places.namespaces),
+    };
+    void write({ ...token, expiresAt: new Date(clock.now() + seconds * 1000).toISOString() }, [token, seconds]);
   }
+  const placeField = (name: keyof typeof places, label: string) => (
+    <Field label={label}>
+      <input
+        name={name}
+        required
+        autoCapitalize="off"
+        value={places[name]}
+        onChange={({ target }) => setTyped({ ...typed, [name]: target.value })}
+        className="control"
+      />
+    </Field>
+  );
   return (
     <form
       onSubmit={submit}
@@ -62,22 +100,18 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
         />
       </Field>
       <Field label="Role">
-        <select name="role" className="control">
+        <select
+          name="role"
+          value={role}
+          onChange={({ target }) => setRole(target.value as Right["role"])}
+          className="control"
+        >
           <option value="viewer">Viewer</option>
           {rights.some(({ role }) => role === "operator") && <option value="operator">Operator</option>}
         </select>
       </Field>
-      <Field label="Management clusters">
-        <input
-          name="managementClusters"
-          required
-          defaultValue={rights[0]?.managementClusters.join(", ")}
-          className="control"
-        />
-      </Field>
-      <Field label="Namespaces">
-        <input name="namespaces" required defaultValue={rights[0]?.namespaces.join(", ")} className="control" />
-      </Field>
+      {placeField("managementClusters", "Management clusters")}
+      {placeField("namespaces", "Namespaces")}
       <Field label={`Days, at most ${mostDays}`}>
         <input
           name="days"
@@ -93,11 +127,9 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
         Make token
       </Button>
       <p className="col-span-full text-xs text-muted">Separate names with commas. In a name, * stands for any text.</p>
-      {error && (
-        <p role="alert" className="col-span-full wrap-anywhere text-critical">
-          {error.message}
-        </p>
-      )}
+      <div className="col-span-full empty:hidden">
+        <FormError error={error} title="No token was made." />
+      </div>
     </form>
   );
 }

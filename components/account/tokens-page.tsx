@@ -3,7 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { PageTitle } from "@/components/fleet/page-title";
-import { Button } from "@/components/ui/button";
+import { useWrite } from "@/components/live/use-write";
+import { Button, InlineError } from "@/components/ui/button";
 import { PageHeading, Section } from "@/components/ui/headings";
 import { Empty, Pending } from "@/components/ui/notice";
 import { Status, type StatusTone } from "@/components/ui/status";
@@ -11,7 +12,8 @@ import { Moment } from "@/components/ui/text";
 import { formatDuration } from "@/lib/api/duration";
 import type { Token, TokensResult, WhoAmI } from "@/lib/api/identity";
 import { problemOf } from "@/lib/api/problem";
-import { tokensOptions, useTokenChange } from "./token-api";
+import { describeRight } from "@/lib/api/right-words";
+import { tokensOptions } from "./token-api";
 import { TokenForm } from "./token-form";
 
 export function TokensPage({ me }: { me: WhoAmI }) {
@@ -64,19 +66,22 @@ const STATES: Record<Token["state"], [StatusTone, string]> = {
   expired: ["info", "Expired"],
 };
 
+const NARROWED: [StatusTone, string] = ["warning", "Narrowed"];
+
 function TokenLine({ token }: { token: Token }) {
-  const { id, name, owner, role, managementClusters, namespaces, expiresAt, lastUsedAt, state } = token;
-  const { mutate, error, isPending } = useTokenChange("/api/v1/tokens/revoke");
+  const { id, name, owner, expiresAt, lastUsedAt, state, limitation } = token;
+  const { write, error, isPending } = useWrite("/api/v1/tokens/revoke", { outdates: "/api/v1/tokens" });
   const [isAsking, setIsAsking] = useState(false);
-  const [tone, word] = STATES[state];
+  const [tone, word] = state === "active" && limitation ? NARROWED : STATES[state];
   return (
     <li className="grid grid-cols-1 items-center gap-x-4 gap-y-1 px-4 py-2.5 wrap-anywhere md:grid-cols-[6.5rem_minmax(0,1fr)_auto_auto]">
       <Status tone={tone}>{word}</Status>
       <div>
         <p className="font-semibold">{name}</p>
         <p className="text-xs text-muted">
-          {owner} · {role} of {namespaces.join(", ")} in {managementClusters.join(", ")}
+          {owner} · {describeRight(token)}
         </p>
+        {limitation && <p className="text-xs font-medium">{limitation}</p>}
       </div>
       <div className="text-xs text-muted md:text-right">
         <p>
@@ -92,19 +97,18 @@ function TokenLine({ token }: { token: Token }) {
           Until <Moment at={expiresAt} />
         </p>
       </div>
-      <div className="flex flex-wrap gap-2">
+      {/* "Keep" takes the place of "Revoke…" at every width, so a second tap revokes nothing. */}
+      <div className="flex justify-end gap-2 *:min-w-24">
         {isAsking && (
-          <Button look="destructive" disabled={isPending} onClick={() => mutate({ id })}>
+          <Button look="destructive" disabled={isPending} onClick={() => void write({ id })}>
             Revoke for good
           </Button>
         )}
         <Button onClick={() => setIsAsking(!isAsking)}>{isAsking ? "Keep" : "Revoke…"}</Button>
       </div>
-      {error && (
-        <p role="alert" className="col-span-full text-critical">
-          {error.message}
-        </p>
-      )}
+      <div className="col-span-full empty:hidden">
+        <InlineError error={error} />
+      </div>
     </li>
   );
 }

@@ -30,7 +30,14 @@ export function ObjectPage({ managementCluster, objectKey }: { managementCluster
   );
 }
 
-export function ObjectDetail({ managementCluster, objectKey }: { managementCluster: string; objectKey: string }) {
+interface DetailProps {
+  managementCluster: string;
+  objectKey: string;
+  /** Its cluster is unknown, so even a status that can be read shows nothing as fine. */
+  isOutdated?: boolean;
+}
+
+export function ObjectDetail({ managementCluster, objectKey, isOutdated = false }: DetailProps) {
   const { data: view, error } = useView(objectRequest(managementCluster, objectKey));
   const source = useManagementCluster(managementCluster);
   const section = useRef<HTMLElement>(null);
@@ -60,7 +67,7 @@ export function ObjectDetail({ managementCluster, objectKey }: { managementClust
       )}
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
         <Part title="Conditions">
-          <Conditions object={view} managementCluster={managementCluster} />
+          <Conditions object={{ ...view, stale: view.stale || isOutdated }} managementCluster={managementCluster} />
           {view.isReconciled && !view.stale && (
             <RemedyButtons offers={[{ managementCluster, remedy: "reconcile-now", object: view.object }]} />
           )}

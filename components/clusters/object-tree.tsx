@@ -67,7 +67,13 @@ export function ObjectTree({ tree, managementCluster }: { tree: TreeNode; manage
               <TreeRow node={node} depth={depth} isSelected={isSelected(node)} managementCluster={managementCluster}>
                 {label(node)}
               </TreeRow>
-              {isSelected(node) && <ObjectDetail managementCluster={managementCluster} objectKey={node.key} />}
+              {isSelected(node) && (
+                <ObjectDetail
+                  managementCluster={managementCluster}
+                  objectKey={node.key}
+                  isOutdated={node.tone === "unknown"}
+                />
+              )}
             </li>
           ))}
         </ul>

@@ -1,8 +1,6 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { post } from "@/components/live/api";
-import { useConnectionStatus } from "@/components/live/live-provider";
+import { useWrite } from "@/components/live/use-write";
 import { incidentPath } from "@/components/paths";
-import { Button, InlineError } from "@/components/ui/button";
+import { InlineError, LiveButton } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { describeOwner } from "@/lib/api/incident-words";
 import type { Incident, UpdateRequest } from "@/lib/api/incidents";
@@ -27,28 +25,20 @@ export function IncidentButtons({ finding: { incident, maySilence } }: { finding
 
 /** Updating an incident needs no confirmation, because it changes no cluster and no alert. */
 export function UpdateButton({ children, ...request }: UpdateRequest & { children: string }) {
-  const { update, error, isDisabled } = useUpdateIncidents();
+  const { write, error, isPending } = useUpdateIncidents();
   return (
     <>
-      <Button disabled={isDisabled} onClick={() => update(request)}>
+      <LiveButton disabled={isPending} onClick={() => void write(request)}>
         {children}
-      </Button>
+      </LiveButton>
       <InlineError error={error} />
     </>
   );
 }
 
-export function useUpdateIncidents() {
-  const client = useQueryClient();
-  const status = useConnectionStatus();
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: (request: UpdateRequest) => post("/api/v1/incidents/updates", request),
-    onSuccess: () => client.invalidateQueries({ queryKey: ["/api/v1/incidents/record"] }),
-  });
-  return { update: mutate, error, isDisabled: isPending || status === "lost" || status === "starting" };
-}
+export const useUpdateIncidents = () => useWrite("/api/v1/incidents/updates", { outdates: "/api/v1/incidents/record" });
 
 export function OwnerNote({ incident }: { incident?: Pick<Incident, "assignee" | "acknowledgedBy"> }) {
   const owner = incident && describeOwner(incident);
-  return owner ? <p className="text-xs font-medium wrap-anywhere">{owner}</p> : null;
+  return owner ? <span className="mr-2 text-xs font-medium wrap-anywhere text-ink">{owner}</span> : null;
 }

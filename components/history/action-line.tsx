@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "react";
 import { Citations } from "@/components/findings/evidence";
 import { clusterPath } from "@/components/paths";
 import { OutcomeStatus, Progress, ResultStatus } from "@/components/remedies/action-status";
@@ -23,9 +24,15 @@ interface Props {
 
 export function ActionLine({ action, isOpen, mayGoOn, toggle }: Props) {
   const { at, actor, remedy, object, managementCluster, inMemory, reason, result, detail } = action;
-  const where = [managementCluster, inMemory && "in memory"].filter(Boolean).join(", ");
+  const place = [managementCluster, object.split("/")[1]].filter(Boolean).join(" / ");
+  const where = [place, inMemory && "in memory"].filter(Boolean).join(", ");
+  const row = useRef<HTMLLIElement>(null);
+  // A link may open a record far down the list.
+  useEffect(() => {
+    if (isOpen) row.current?.scrollIntoView({ block: "nearest" });
+  }, [isOpen]);
   return (
-    <li className="wrap-anywhere">
+    <li ref={row} className="wrap-anywhere">
       <div className="relative grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 hover:bg-page md:grid-cols-[11.5rem_minmax(0,1fr)_12rem_auto]">
         <div>
           <p className="font-semibold">{actor}</p>

@@ -7,7 +7,9 @@ import { useList } from "@/components/list/use-list";
 import { RESULT_WORDS } from "@/components/remedies/action-status";
 import { auditQuery } from "@/components/remedies/remedies";
 import { Select } from "@/components/ui/fields";
+import { Section } from "@/components/ui/headings";
 import { DownloadLink, TextLink } from "@/components/ui/link";
+import { Notice, Pending } from "@/components/ui/notice";
 import { AUDIT_LABELS } from "@/lib/api/action-labels";
 import type { Action, ActionsResult } from "@/lib/api/actions";
 import { ActionLine } from "./action-line";
@@ -27,7 +29,7 @@ export function ActivityPage() {
         </DownloadLink>
       }
       list={list}
-      searchHint="Object, person or reason"
+      searchHint="Object, person, reason or result"
       filters={
         <>
           <Select {...fields.remedy} label="Remedy" all="All remedies" options={AUDIT_LABELS} />
@@ -35,6 +37,9 @@ export function ActivityPage() {
         </>
       }
     >
+      {url.action && query.data && !query.data.actions.some(({ id }) => id === url.action) && (
+        <LinkedRecord id={url.action} />
+      )}
       <Rows
         list={list}
         query={query}
@@ -45,6 +50,27 @@ export function ActivityPage() {
         {(page) => <Records {...page} />}
       </Rows>
     </ListPage>
+  );
+}
+
+/** The record in the URL, when it is older than those listed, or a filter hides it. */
+function LinkedRecord({ id }: { id: string }) {
+  const close = useList(activityList).linkTo({ action: null });
+  const { data, error } = useQuery(auditQuery({ id }));
+  if (!data) return <Pending what="the record" error={error} />;
+  const [action] = data.actions;
+  if (!action)
+    return (
+      <Notice role="status" tone="warning" title="The record that you opened was not found.">
+        No record that you may see has this id. <TextLink {...close}>Dismiss</TextLink>
+      </Notice>
+    );
+  return (
+    <Section title="The record that you opened">
+      <ul className="panel overflow-hidden">
+        <ActionLine action={action} isOpen mayGoOn={false} toggle={close} />
+      </ul>
+    </Section>
   );
 }
 

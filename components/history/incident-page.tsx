@@ -3,27 +3,28 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { FindingCard } from "@/components/findings/finding-card";
-import { UpdateButton, useUpdateIncidents } from "@/components/findings/incident-buttons";
+import { useUpdateIncidents } from "@/components/findings/incident-buttons";
 import { Elapsed } from "@/components/fleet/elapsed";
 import { PageTitle } from "@/components/fleet/page-title";
 import { useView } from "@/components/live/use-view";
 import { incidentPath } from "@/components/paths";
-import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/fields";
+import { FormError, InlineError, LiveButton } from "@/components/ui/button";
+import { Field, TooLong } from "@/components/ui/fields";
 import { PageHeading, Section } from "@/components/ui/headings";
 import { DownloadLink, TextLink } from "@/components/ui/link";
 import { Empty, Notice, Pending } from "@/components/ui/notice";
 import { Moment } from "@/components/ui/text";
 import { describeClusters, describeEnding, describeOwner } from "@/lib/api/incident-words";
-import type { IncidentRecord } from "@/lib/api/incidents";
+import type { IncidentRecord, UpdateRequest } from "@/lib/api/incidents";
 import { problemOf } from "@/lib/api/problem";
+import { LONGEST_NOTE } from "@/lib/api/vocabulary";
 import { recordOptions } from "./history-url";
 import { IncidentStatus } from "./incident-line";
 import { Chronology, IncidentFacts } from "./incident-record";
 
 const BACK = <TextLink href="/incidents">Incidents</TextLink>;
 
-export function IncidentPage({ id }: { id: string }) {
+export function IncidentPage({ id, user }: { id: string; user: string }) {
   const { data: record, error } = useQuery(recordOptions(id));
   const isMissing = problemOf(error)?.status === 404;
   if (!record || isMissing) {
@@ -40,7 +41,7 @@ export function IncidentPage({ id }: { id: string }) {
       <PageTitle name={`Incident: ${record.summary}`} />
       <Heading record={record} />
       {error && <Pending what="the newest state of the incident" error={error} />}
-      <Buttons record={record} />
+      <Buttons record={record} user={user} />
       {record.closedAt ? <Ending record={record} /> : <Present findingId={record.finding.id} />}
       <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
         <Section title="Timeline">
@@ -68,9 +69,14 @@ function Heading({ record }: { record: IncidentRecord }) {
   );
 }
 
-function Buttons({ record }: { record: IncidentRecord }) {
-  const { id, closedAt, mayUpdate, acknowledgedBy, assignee } = record;
-  const ids = [id];
+function Buttons({ record, user }: { record: IncidentRecord; user: string }) {
+  const { id, closedAt, mayUpdate, acknowledgedBy, assignee = null } = record;
+  const { write, error, isPending } = useUpdateIncidents();
+  const button = (type: UpdateRequest["type"], label: string) => (
+    <LiveButton disabled={isPending} onClick={() => void write({ ids: [id], type, expectedAssignee: assignee })}>
+      {label}
+    </LiveButton>
+  );
   return (
     <div className="flex flex-wrap items-center gap-2">
       <p role="status" className="mr-auto font-medium wrap-anywhere">
@@ -78,14 +84,10 @@ function Buttons({ record }: { record: IncidentRecord }) {
       </p>
       {mayUpdate && !closedAt && (
         <>
-          {!acknowledgedBy && (
-            <UpdateButton type="acknowledge" ids={ids}>
-              Acknowledge
-            </UpdateButton>
-          )}
-          <UpdateButton type={assignee ? "release" : "take"} ids={ids}>
-            {assignee ? "Hand back" : "Take"}
-          </UpdateButton>
+          <InlineError error={error} />
+          {!acknowledgedBy && button("acknowledge", "Acknowledge")}
+          {assignee !== user && button("take", assignee ? "Take over" : "Take")}
+          {assignee && button("release", "Hand back")}
         </>
       )}
       <DownloadLink path="/api/v1/incidents/export" query={{ id }}>
@@ -121,18 +123,15 @@ function Present({ findingId }: { findingId: string }) {
   );
 }
 
-const LONGEST_NOTE = 4000;
-
 function NoteForm({ id }: { id: string }) {
   const [text, setText] = useState("");
-  const { update, error, isDisabled } = useUpdateIncidents();
+  const { write, error, isPending } = useUpdateIncidents();
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        update(
-          { ids: [id], type: "note", text },
-          { onSuccess: () => setText((typed) => (typed === text ? "" : typed)) },
+        void write({ ids: [id], type: "note", text }).then(
+          (stored) => stored && setText((typed) => (typed === text ? "" : typed)),
         );
       }}
       className="flex flex-col items-start gap-2"
@@ -141,21 +140,17 @@ function NoteForm({ id }: { id: string }) {
         <textarea
           required
           rows={3}
-          maxLength={LONGEST_NOTE}
           value={text}
           onChange={({ target }) => setText(target.value)}
           placeholder="What you found, tried or are waiting for. A note cannot be edited."
           className="control h-auto! py-1.5"
         />
       </Field>
-      <Button type="submit" disabled={isDisabled || text.trim() === ""}>
+      <TooLong text={text} most={LONGEST_NOTE} />
+      <LiveButton type="submit" disabled={isPending || text.trim() === "" || text.length > LONGEST_NOTE}>
         Add note
-      </Button>
-      {error && (
-        <p role="alert" className="text-critical">
-          The note was not stored. {error.message}
-        </p>
-      )}
+      </LiveButton>
+      <FormError error={error} title="The note was not stored." />
     </form>
   );
 }

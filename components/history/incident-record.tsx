@@ -7,7 +7,7 @@ import { OutcomeStatus, Progress, ResultStatus } from "@/components/remedies/act
 import { Part } from "@/components/ui/headings";
 import { TextLink } from "@/components/ui/link";
 import { Moment } from "@/components/ui/text";
-import { chronologyOf } from "@/lib/api/incident-words";
+import { chronologyOf, describeMissingChanges } from "@/lib/api/incident-words";
 import type { IncidentRecord } from "@/lib/api/incidents";
 import { labelPairs } from "./incident-line";
 
@@ -23,13 +23,7 @@ export function Chronology({ record }: { record: IncidentRecord }) {
             <Moment at={at} />
           </span>
           <div className="flex flex-col gap-1">
-            <p>
-              {action ? (
-                <TextLink href={activityPath({ action: action.id, search: action.object })}>{summary}</TextLink>
-              ) : (
-                summary
-              )}
-            </p>
+            <p>{action ? <TextLink href={activityPath({ action: action.id })}>{summary}</TextLink> : summary}</p>
             {text && <p className="border-l-2 border-line pl-2.5 whitespace-pre-wrap">{text}</p>}
             {action && (
               <>
@@ -50,6 +44,7 @@ export function Chronology({ record }: { record: IncidentRecord }) {
 /** What was stored when the incident opened. */
 export function IncidentFacts({ record }: { record: IncidentRecord }) {
   const { finding, changes, clusters, clusterCount, recurrences } = record;
+  const missing = describeMissingChanges(record);
   const keys = useFleet().labels;
   return (
     <div className="panel flex flex-col gap-4 p-4 wrap-anywhere">
@@ -57,11 +52,8 @@ export function IncidentFacts({ record }: { record: IncidentRecord }) {
         {finding.evidence.length > 0 ? <Citations citations={finding.evidence} /> : "None is on record."}
       </Part>
       <Part title="Came after">
-        {changes.length > 0 ? (
-          <ChangeList changes={changes} startedAt={finding.since} />
-        ) : (
-          <p className="text-muted">No change is on record shortly before it.</p>
-        )}
+        {changes.length > 0 && <ChangeList changes={changes} startedAt={finding.since} />}
+        {missing && <p className="text-muted">{missing}</p>}
       </Part>
       {clusterCount > 0 && (
         <Part title="Clusters">

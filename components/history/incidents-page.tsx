@@ -69,12 +69,12 @@ export function IncidentsPage({ loadedAt }: { loadedAt: number }) {
 
 const LENGTHS = Object.fromEntries([8, 12, 24, 72, 168].map((hours) => [hours, `Last ${hours} hours`]));
 
-function HandoverLink({ managementCluster, labelSelector }: Omit<HandoverQuery, "hours">) {
+function HandoverLink(filter: Omit<HandoverQuery, "hours">) {
   const [hours, setHours] = useState("12");
   return (
     <div className="flex gap-2">
       <Select name="hours" label="Hours to hand over" options={LENGTHS} value={hours} onChange={setHours} />
-      <DownloadLink path="/api/v1/incidents/handover" query={{ hours, managementCluster, labelSelector }}>
+      <DownloadLink path="/api/v1/incidents/handover" query={{ ...filter, hours }}>
         Export handover
       </DownloadLink>
     </div>

@@ -46,10 +46,12 @@ interface PagerProps {
 export function Pager({ label = "Pages", page: { offset, total }, size, linkTo }: PagerProps) {
   const end = Math.min(offset + size, total);
   if (offset === 0 && end === total) return null;
+  const isPastEnd = offset >= total;
+  const previous = isPastEnd ? (Math.ceil(total / size) - 1) * size : offset - size;
   return (
     <nav aria-label={label} className="flex gap-4 text-xs text-muted">
-      {offset + 1}–{end} of {total}
-      {offset > 0 && <TextLink {...linkTo(Math.max(0, offset - size))}>Previous</TextLink>}
+      {isPastEnd ? `This page lies past the end of the list, which has ${total}.` : `${offset + 1}–${end} of ${total}`}
+      {offset > 0 && <TextLink {...linkTo(Math.max(0, previous))}>{isPastEnd ? "Last page" : "Previous"}</TextLink>}
       {end < total && <TextLink {...linkTo(end)}>Next</TextLink>}
     </nav>
   );

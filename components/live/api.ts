@@ -15,13 +15,14 @@ export async function send<Result>(
   init: RequestInit & { headers?: Record<string, string> },
 ): Promise<Result> {
   const headers = { ...init.headers, ...pageUserHeader() };
-  const response = await fetch(withBasePath(url), { ...init, headers }).catch((cause: unknown) => {
+  const noAnswer = (cause: unknown): never => {
     throw new Error("Refloat does not answer.", { cause });
-  });
-  if (response.ok) return (await response.json()) as Result;
+  };
+  const response = await fetch(withBasePath(url), { ...init, headers }).catch(noAnswer);
+  if (response.ok) return (await response.json().catch(noAnswer)) as Result;
   if (response.headers.get("content-type") !== "application/problem+json")
     throw new Error(`The answer was HTTP ${response.status}.`);
-  const problem = (await response.json()) as Problem;
+  const problem = (await response.json().catch(noAnswer)) as Problem;
   throw Object.assign(new Error(problem.detail), { problem });
 }
 
@@ -34,10 +35,15 @@ export const queryString = (query: object): string => String(new URLSearchParams
 export const get = <Path extends keyof Reads>(path: Path, query: Reads[Path]["input"], signal?: AbortSignal) =>
   send<Reads[Path]["result"]>(`${path}?${queryString(query)}`, { signal });
 
-export const post = <Path extends keyof Writes>(path: Path, body: Writes[Path]["input"], signal?: AbortSignal) =>
+/** Only for what changes nothing, such as a plan. A form or a button writes through `useWrite`. */
+export const post = <Path extends keyof Writes>(
+  path: Path,
+  body: Writes[Path]["input"],
+  { signal, headers }: { signal?: AbortSignal; headers?: Record<string, string> },
+) =>
   send<Writes[Path]["result"]>(path, {
     method: "POST",
-    headers: { "content-type": "application/json" },
+    headers: { ...headers, "content-type": "application/json" },
     body: JSON.stringify(body),
     signal,
   });

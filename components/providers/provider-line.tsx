@@ -1,11 +1,14 @@
 import { SeverityStatus, StaleMark } from "@/components/findings/finding-marks";
+import { ClusterLink } from "@/components/fleet/place";
 import { triagePath } from "@/components/paths";
 import { RemedyButtons } from "@/components/remedies/remedy-buttons";
+import { Disclosure } from "@/components/ui/headings";
 import { TextLink } from "@/components/ui/link";
 import { Status, type StatusTone } from "@/components/ui/status";
 import { splitObject } from "@/components/ui/text";
+import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { FindingMark, Provider, ProviderHealth } from "@/lib/api/providers";
-import { listNames } from "@/lib/api/words";
+import { count, listNames } from "@/lib/api/words";
 
 const STATES: Record<ProviderHealth, { tone: StatusTone; word: string; webhook: string }> = {
   running: { tone: "fine", word: "Running", webhook: "served" },
@@ -57,10 +60,27 @@ export function ProviderLine({ provider }: { provider: Provider }) {
           ))}
         </div>
       </div>
+      <Dependents provider={provider} />
       {findings.map((finding) => (
         <ProviderFinding key={finding.id} finding={finding} />
       ))}
     </li>
+  );
+}
+
+function Dependents({ provider: { managementCluster, clusters, clusterCount } }: { provider: Provider }) {
+  if (clusterCount === 0) return <p className="text-xs text-muted lg:pl-26">No cluster is known to depend on it</p>;
+  return (
+    <Disclosure summary={`${count(clusterCount, "cluster depends", "clusters depend")} on it`} className="lg:pl-26">
+      <ul className="flex flex-wrap gap-x-4 gap-y-1.5 pt-1">
+        {clusters.map((cluster) => (
+          <li key={cluster}>
+            <ClusterLink id={clusterIdOf(managementCluster, cluster)} />
+          </li>
+        ))}
+        {clusterCount > clusters.length && <li>and {clusterCount - clusters.length} more</li>}
+      </ul>
+    </Disclosure>
   );
 }
 

@@ -1,8 +1,8 @@
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { useConnectionStatus, useServerTime } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
 import { DialogButtons } from "@/components/ui/dialog";
-import { Checkbox, Field, ReasonField, type Controlled } from "@/components/ui/fields";
+import { Checkbox, Field, isReason, ReasonField, type Controlled } from "@/components/ui/fields";
 import { Part } from "@/components/ui/headings";
 import { splitObject } from "@/components/ui/text";
 import type { ActionRequest } from "@/lib/api/actions";
@@ -24,18 +24,15 @@ export function ConfirmForm({ plan, reason, onReason, isRunning, onConfirm, onCh
   const { name } = splitObject(plan.object);
   const [typed, setTyped] = useState("");
   const [acknowledged, setAcknowledged] = useState<string[]>([]);
-  // State changes only with the next render, and a double click is quicker than that.
-  const wasSent = useRef(false);
   const isLost = useConnectionStatus() === "lost";
   const isExpired = useServerTime((now) => (now >= Date.parse(plan.expiresAt ?? "") ? "expired" : "")) !== "";
 
   const isComplete =
-    reason.trim() !== "" && (!destructive || typed.trim() === name) && acknowledged.length === acknowledgements.length;
+    isReason(reason) && (!destructive || typed.trim() === name) && acknowledged.length === acknowledgements.length;
   const mayConfirm = isComplete && !isRunning && !isLost && !isExpired;
 
   function confirm() {
-    if (!mayConfirm || wasSent.current) return;
-    wasSent.current = true;
+    if (!mayConfirm) return;
     onConfirm({ planId, reason, acknowledged, confirm: destructive ? typed.trim() : undefined });
   }
 

@@ -1,10 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
-import { useRef, useState } from "react";
-import { post } from "@/components/live/api";
+import { useState } from "react";
 import { useConnectionStatus, useServerTime } from "@/components/live/live-provider";
+import { useWrite } from "@/components/live/use-write";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
-import { ReasonField } from "@/components/ui/fields";
+import { isReason, ReasonField } from "@/components/ui/fields";
 import type { GroupActionRequest } from "@/lib/api/actions";
 import { groupConfirmation } from "@/lib/api/vocabulary";
 import { ConfirmField } from "./confirm-form";
@@ -17,20 +16,12 @@ export function GroupDialog({ choices, onClose }: { choices: Choices; onClose: (
   const [attempt, setAttempt] = useState(0);
   const [reason, setReason] = useState("");
   const [unticked, setUnticked] = useState<string[]>([]);
-  const run = useMutation({
-    mutationFn: ({ request }: { request: GroupActionRequest; plans: RunnablePlan[] }) =>
-      post("/api/v1/actions/group", request),
-  });
+  const run = useWrite("/api/v1/actions/group");
+  const [sent, setSent] = useState<{ plans: RunnablePlan[]; batch?: number }>();
   return (
     <Dialog title={`${remedyLabel(choices[0].remedy)} on a group`} onClose={onClose}>
-      {run.variables ? (
-        <GroupResult
-          plans={run.variables.plans}
-          batch={run.variables.request.batch}
-          result={run.data}
-          error={run.error}
-          onClose={onClose}
-        />
+      {sent ? (
+        <GroupResult {...sent} result={run.data} error={run.error} onClose={onClose} />
       ) : (
         <GroupForm
           key={attempt}
@@ -39,7 +30,10 @@ export function GroupDialog({ choices, onClose }: { choices: Choices; onClose: (
           onReason={setReason}
           unticked={unticked}
           onUnticked={setUnticked}
-          onConfirm={(request, plans) => run.mutate({ request, plans })}
+          onConfirm={(request, plans) => {
+            setSent({ plans, batch: request.batch });
+            void run.write(request);
+          }}
           onCheckAgain={() => setAttempt(attempt + 1)}
           onCancel={onClose}
         />
@@ -65,8 +59,6 @@ function GroupForm({ choices, reason, onReason, onConfirm, onCheckAgain, onCance
   const [typed, setTyped] = useState("");
   const [chosenBatch, setBatch] = useState(1);
   const [acknowledged, setAcknowledged] = useState<Record<string, string[]>>({});
-  // State changes only with the next render, and a double click is quicker than that.
-  const wasSent = useRef(false);
   const runnable = targets.map(({ plan }) => plan).filter(canRunInGroup);
   const plans = runnable.filter((plan) => !unticked.includes(targetKey(plan)));
   const [first = runnable[0]] = plans;
@@ -84,12 +76,11 @@ function GroupForm({ choices, reason, onReason, onConfirm, onCheckAgain, onCance
     (plan) => (acknowledged[targetKey(plan)] ?? []).length === plan.acknowledgements.length,
   );
   const isComplete =
-    plans.length > 0 && reason.trim() !== "" && isVouchedFor && (!first?.destructive || typed.trim() === words);
+    plans.length > 0 && isReason(reason) && isVouchedFor && (!first?.destructive || typed.trim() === words);
   const mayConfirm = isComplete && !isPlanning && !isLost && !isExpired;
 
   function confirm() {
-    if (!mayConfirm || wasSent.current) return;
-    wasSent.current = true;
+    if (!mayConfirm) return;
     const listed = plans.map((plan) => ({ planId: plan.id, acknowledged: acknowledged[targetKey(plan)] ?? [] }));
     onConfirm({ plans: listed, reason, batch, confirm: first?.destructive ? typed.trim() : undefined }, plans);
   }

@@ -1,5 +1,5 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { post } from "@/components/live/api";
+import { useQuery } from "@tanstack/react-query";
+import { useWrite } from "@/components/live/use-write";
 import { activityPath } from "@/components/paths";
 import { Button, InlineError } from "@/components/ui/button";
 import { DialogButtons, DialogLink } from "@/components/ui/dialog";
@@ -95,14 +95,12 @@ export function GroupResult({ plans, batch = 1, result, error, onClose }: Props)
 }
 
 export function StopGroupButton({ id }: { id: string }) {
-  const stop = useMutation({
-    mutationFn: () => post("/api/v1/actions/group/stop", { id }),
-  });
+  const stop = useWrite("/api/v1/actions/group/stop");
   if (stop.data) return <p role="status">Stopped by {stop.data.stoppedBy}. What has been written goes on.</p>;
   return (
     <>
       <InlineError error={stop.error} />
-      <Button disabled={stop.isPending} onClick={() => stop.mutate()}>
+      <Button disabled={stop.isPending} onClick={() => void stop.write({ id })}>
         Stop the group
       </Button>
     </>

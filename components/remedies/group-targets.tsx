@@ -28,7 +28,7 @@ export function useGroupPlans(requests: readonly PlanRequest[]): Target[] {
     const closed = new AbortController();
     async function planAll() {
       for (const [index, request] of requests.entries()) {
-        const answer = await post("/api/v1/plans", request, closed.signal).then(
+        const answer = await post("/api/v1/plans", request, { signal: closed.signal }).then(
           (plan) => ({ plan }),
           (error: Error) => ({ error }),
         );

@@ -1,5 +1,6 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { useWrite } from "@/components/live/use-write";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
@@ -8,7 +9,7 @@ import type { PlanRequest } from "@/lib/api/plans";
 import { ActionFailure, ActionSuccess } from "./action-result";
 import { ConfirmForm } from "./confirm-form";
 import { PlanDetails } from "./plan-details";
-import { canRun, planQuery, remedyLabel, sendAction, type Choices } from "./remedies";
+import { canRun, planQuery, remedyLabel, type Choices } from "./remedies";
 
 /** Asks which object is meant, if the remedy is offered on several, and then shows the plan for it. */
 export function RemedyDialog({ choices, onClose }: { choices: Choices; onClose: () => void }) {
@@ -42,7 +43,7 @@ function PlanDialog({ request, onClose }: { request: PlanRequest; onClose: () =>
   // The reason is kept when a plan is made again. The ticks and the typed name count for one plan only.
   const [reason, setReason] = useState("");
   const { data: plan, error } = useQuery(planQuery(request, attempt));
-  const action = useMutation({ mutationFn: sendAction });
+  const action = useWrite("/api/v1/actions");
 
   function checkAgain() {
     action.reset();
@@ -70,7 +71,7 @@ function PlanDialog({ request, onClose }: { request: PlanRequest; onClose: () =>
               reason={reason}
               onReason={setReason}
               isRunning={action.isPending}
-              onConfirm={action.mutate}
+              onConfirm={(request) => void action.write(request)}
               onCheckAgain={checkAgain}
               onCancel={onClose}
             />

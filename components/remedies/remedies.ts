@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { polled, post } from "@/components/live/api";
 import { AUDIT_LABELS } from "@/lib/api/action-labels";
-import type { Action, ActionProblem, ActionRequest, ActionsQuery } from "@/lib/api/actions";
+import type { ActionProblem, ActionsQuery } from "@/lib/api/actions";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { problemOf } from "@/lib/api/problem";
 
@@ -20,13 +20,11 @@ export const canRun = (plan: Plan): plan is RunnablePlan =>
 export const planQuery = (request: PlanRequest, attempt: number) =>
   queryOptions({
     queryKey: ["plan", request, attempt],
-    queryFn: ({ signal }) => post("/api/v1/plans", request, signal),
+    queryFn: ({ signal }) => post("/api/v1/plans", request, { signal }),
     staleTime: "static",
     gcTime: 0,
     refetchOnWindowFocus: false,
   });
-
-export const sendAction = (request: ActionRequest): Promise<Action> => post("/api/v1/actions", request);
 
 export const actionProblemOf = (error: unknown): ActionProblem | undefined => problemOf(error);
 

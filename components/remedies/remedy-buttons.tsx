@@ -1,39 +1,12 @@
-import { createContext, lazy, Suspense, use, useCallback, useState, type ReactNode } from "react";
+import { lazy } from "react";
 import { LiveButton } from "@/components/ui/button";
+import { useOpenDialog } from "@/components/ui/dialog";
 import { Name } from "@/components/ui/text";
 import type { PlanRequest } from "@/lib/api/plans";
 import { remedyLabel, type Choices } from "./remedies";
 
-/** With `isGroup` the remedy is run on all of them, and otherwise on one. */
-type Open = (choices: Choices, options?: { isGroup: boolean }) => void;
-
 const RemedyDialog = lazy(async () => ({ default: (await import("./plan-dialog")).RemedyDialog }));
 const GroupDialog = lazy(async () => ({ default: (await import("./group-dialog")).GroupDialog }));
-
-const RemedyContext = createContext<Open | undefined>(undefined);
-
-/** Holds the dialog above the pages, because a remedy that works takes its finding, and so its button, away. */
-export function RemedyProvider({ children }: { children: ReactNode }) {
-  const [opened, setOpened] = useState<{ choices: Choices; isGroup?: boolean }>();
-  const open = useCallback<Open>((choices, options) => setOpened({ choices, ...options }), []);
-  const Shown = opened?.isGroup ? GroupDialog : RemedyDialog;
-  return (
-    <RemedyContext value={open}>
-      {children}
-      {opened && (
-        <Suspense>
-          <Shown key={JSON.stringify(opened)} choices={opened.choices} onClose={() => setOpened(undefined)} />
-        </Suspense>
-      )}
-    </RemedyContext>
-  );
-}
-
-function useOpenRemedy(): Open {
-  const open = use(RemedyContext);
-  if (!open) throw new Error("This component needs a RemedyProvider above it.");
-  return open;
-}
 
 function byRemedy(offers: readonly PlanRequest[]): Choices[] {
   const groups = new Map<string, [PlanRequest, ...PlanRequest[]]>();
@@ -56,12 +29,16 @@ interface Props {
 
 /** One button for each remedy, however many objects it is offered on. A button only opens the plan. */
 export function RemedyButtons({ offers, namesPlace, label, className = "" }: Props) {
-  const open = useOpenRemedy();
+  const open = useOpenDialog();
   if (offers.length === 0) return null;
   return (
     <div className={`flex flex-wrap gap-2 ${className}`}>
       {byRemedy(offers).map((choices) => (
-        <LiveButton key={choices[0].remedy} aria-haspopup="dialog" onClick={() => open(choices)}>
+        <LiveButton
+          key={choices[0].remedy}
+          aria-haspopup="dialog"
+          onClick={() => open((close) => <RemedyDialog choices={choices} onClose={close} />)}
+        >
           {label ?? remedyLabel(choices[0].remedy)}
           {namesPlace && (
             <>
@@ -78,7 +55,7 @@ export function RemedyButtons({ offers, namesPlace, label, className = "" }: Pro
 
 /** Buttons that run a remedy on a whole group. A remedy that must always be confirmed one by one gets none. */
 export function GroupRemedyButtons({ offers, className = "" }: Pick<Props, "offers" | "className">) {
-  const open = useOpenRemedy();
+  const open = useOpenDialog();
   const shared = byRemedy(offers).filter(
     (choices) => choices.length > 1 && choices[0].remedy !== "retry-control-plane-removal",
   );
@@ -86,7 +63,11 @@ export function GroupRemedyButtons({ offers, className = "" }: Pick<Props, "offe
   return (
     <div className={`flex flex-wrap gap-2 ${className}`}>
       {shared.map((choices) => (
-        <LiveButton key={choices[0].remedy} aria-haspopup="dialog" onClick={() => open(choices, { isGroup: true })}>
+        <LiveButton
+          key={choices[0].remedy}
+          aria-haspopup="dialog"
+          onClick={() => open((close) => <GroupDialog choices={choices} onClose={close} />)}
+        >
           {remedyLabel(choices[0].remedy)} on {choices.length}…
         </LiveButton>
       ))}

@@ -4,8 +4,7 @@ import { polled } from "@/components/live/api";
 import { useLive, useServerTime } from "@/components/live/live-provider";
 import { LOCKOUTS, useLockout, type Lockout } from "@/components/live/lockout";
 import { Notice } from "@/components/ui/notice";
-import { formatMoment } from "@/components/ui/text";
-import { describeSkew, formatDuration } from "@/lib/api/duration";
+import { describeSkew, formatDuration, formatMoment } from "@/lib/api/duration";
 import type { WhoAmI } from "@/lib/api/identity";
 
 /** Warns when the page shows the demo or a dump, when a clock is skewed, and when JavaScript is off. */

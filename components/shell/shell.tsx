@@ -6,8 +6,9 @@ import { useEffect, useRef, type ReactNode } from "react";
 import { FleetProvider } from "@/components/fleet/fleet-context";
 import { LiveProvider, useConnectionStatus } from "@/components/live/live-provider";
 import { useLockout } from "@/components/live/lockout";
-import { RemedyProvider } from "@/components/remedies/remedy-buttons";
 import { IsDatabaseInMemory } from "@/components/silences/silence-dialog";
+import { DialogProvider } from "@/components/ui/dialog";
+import { ignoreDoubleClicks } from "@/components/ui/double-click";
 import type { WhoAmI } from "@/lib/api/identity";
 import { LostBanner, SignInToWriteBanner, SourceBanners, TroubleBanners } from "./banners";
 import { HeaderBar, TabViews } from "./header";
@@ -28,6 +29,7 @@ interface Props {
 
 export function Shell({ me, isDatabaseInMemory, children }: Props) {
   useReloadOnLockout();
+  useEffect(() => ignoreDoubleClicks(), []);
   const isLost = useConnectionStatus() === "lost";
   return (
     <FleetProvider>
@@ -45,7 +47,7 @@ export function Shell({ me, isDatabaseInMemory, children }: Props) {
         <main id="main" className="page-width flex flex-col gap-4 pt-6 pb-12">
           <TabViews />
           <IsDatabaseInMemory value={isDatabaseInMemory}>
-            <RemedyProvider>{children}</RemedyProvider>
+            <DialogProvider>{children}</DialogProvider>
           </IsDatabaseInMemory>
         </main>
       </div>

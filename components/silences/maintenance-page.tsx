@@ -1,14 +1,13 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { useShortName } from "@/components/fleet/fleet-context";
 import { ListPage } from "@/components/list/list-page";
 import { Pager, Rows } from "@/components/list/rows";
 import { useList } from "@/components/list/use-list";
-import { post } from "@/components/live/api";
 import { useView } from "@/components/live/use-view";
-import { LiveButton } from "@/components/ui/button";
+import { useWrite } from "@/components/live/use-write";
+import { InlineError, LiveButton } from "@/components/ui/button";
+import { useOpenDialog } from "@/components/ui/dialog";
 import { Status } from "@/components/ui/status";
 import { Moment } from "@/components/ui/text";
 import type { ListedWindow } from "@/lib/api/silences";
@@ -20,7 +19,7 @@ import { WindowDialog } from "./window-dialog";
 export function MaintenancePage({ isOperator }: { isOperator: boolean }) {
   const list = useList(windowList);
   const query = useView(windowsRequest(list.url), { keepPrevious: true });
-  const [isPlanning, setIsPlanning] = useState(false);
+  const open = useOpenDialog();
   return (
     <ListPage
       title="Maintenance windows"
@@ -28,7 +27,12 @@ export function MaintenancePage({ isOperator }: { isOperator: boolean }) {
       intro="While a window lasts, nobody is paged for a finding whose clusters all lie in it."
       action={
         isOperator && (
-          <LiveButton aria-haspopup="dialog" onClick={() => setIsPlanning(true)}>
+          <LiveButton
+            aria-haspopup="dialog"
+            onClick={() =>
+              open((close) => <WindowDialog namespaces={query.data?.namespacesToPlanIn} onClose={close} />)
+            }
+          >
             Plan a window…
           </LiveButton>
         )
@@ -53,7 +57,6 @@ export function MaintenancePage({ isOperator }: { isOperator: boolean }) {
           </>
         )}
       </Rows>
-      {isPlanning && <WindowDialog onClose={() => setIsPlanning(false)} />}
     </ListPage>
   );
 }
@@ -69,18 +72,16 @@ function WindowLine({ window }: { window: ListedWindow }) {
   const { id, reason, actor, startsAt, endsAt, active, labelSelector, namespace, clusterCount, mayEnd } = window;
   const places = listNames(window.managementClusters.map(useShortName()));
   // Ending needs no confirmation, because it only restores the alerts.
-  const end = useMutation({
-    mutationFn: () => post("/api/v1/maintenance-windows/end", { id }),
-  });
+  const end = useWrite("/api/v1/maintenance-windows/end");
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5 wrap-anywhere">
       <div className="w-28">
         <Status tone={active ? "paused" : "info"}>{active ? "In progress" : "Planned"}</Status>
       </div>
       <div className="min-w-0 grow basis-64">
-        <p className="font-semibold">{reason}</p>
+        <p className="font-semibold">{window.withheld ? "A wider window, which covers clusters of yours" : reason}</p>
         <p>
-          {count(clusterCount, "cluster")}
+          {window.withheld ? `${clusterCount} of your clusters` : count(clusterCount, "cluster")}
           {labelSelector && (
             <>
               {" "}
@@ -102,15 +103,11 @@ function WindowLine({ window }: { window: ListedWindow }) {
         </p>
       </div>
       {mayEnd && (
-        <LiveButton disabled={end.isPending} onClick={() => end.mutate()}>
+        <LiveButton disabled={end.isPending} onClick={() => void end.write({ id })}>
           {active ? "End now" : "Cancel it"}
         </LiveButton>
       )}
-      {end.error && (
-        <p role="alert" className="w-full text-critical">
-          {end.error.message}
-        </p>
-      )}
+      <InlineError error={end.error} />
     </li>
   );
 }

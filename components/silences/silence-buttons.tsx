@@ -1,15 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
-import { post } from "@/components/live/api";
+import { useWrite } from "@/components/live/use-write";
 import { InlineError, LiveButton } from "@/components/ui/button";
+import { useOpenDialog } from "@/components/ui/dialog";
 import { TextLink } from "@/components/ui/link";
 import type { FindingRow } from "@/lib/api/views";
 import { SilenceDialog } from "./silence-dialog";
 
 /** Silences a finding, or lifts its silence. */
 export function SilenceButton({ finding }: { finding: FindingRow }) {
-  // The finding as it was read. If it gets worse while the dialog is open, the server refuses.
-  const [shown, setShown] = useState<FindingRow>();
+  const open = useOpenDialog();
   if (finding.silence?.maintenance)
     return (
       <TextLink href="/maintenance" className="self-center">
@@ -17,30 +15,26 @@ export function SilenceButton({ finding }: { finding: FindingRow }) {
       </TextLink>
     );
   if (!finding.maySilence) return null;
+  if (finding.silence) return <LiftButton silenceIds={[finding.silence.id]} />;
   return (
-    <>
-      {finding.silence ? (
-        <LiftButton silenceIds={[finding.silence.id]} />
-      ) : (
-        <LiveButton aria-haspopup="dialog" onClick={() => setShown(finding)}>
-          Silence…
-        </LiveButton>
-      )}
-      {shown && <SilenceDialog summary={shown.summary} findings={[shown]} onClose={() => setShown(undefined)} />}
-    </>
+    <LiveButton
+      aria-haspopup="dialog"
+      onClick={() => open((close) => <SilenceDialog summary={finding.summary} findings={[finding]} onClose={close} />)}
+    >
+      Silence…
+    </LiveButton>
   );
 }
 
 /** Lifting needs no confirmation, because it only restores the alerts. */
 export function LiftButton({ silenceIds }: { silenceIds: string[] }) {
-  const { mutate, isPending, error } = useMutation({
-    async mutationFn() {
-      for (const id of silenceIds) await post("/api/v1/silences/lift", { id, reason: "" });
-    },
-  });
+  const { write, isPending, error } = useWrite("/api/v1/silences/lift");
+  async function lift() {
+    for (const id of silenceIds) if (!(await write({ id, reason: "" }))) return;
+  }
   return (
     <>
-      <LiveButton disabled={isPending} onClick={() => mutate()}>
+      <LiveButton disabled={isPending} onClick={() => void lift()}>
         {silenceIds.length === 1 ? "Lift silence" : `Lift ${silenceIds.length} silences`}
       </LiveButton>
       <InlineError error={error} />

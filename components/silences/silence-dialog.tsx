@@ -1,13 +1,11 @@
-import { useMutation } from "@tanstack/react-query";
 import { createContext, use, useState } from "react";
-import { post } from "@/components/live/api";
 import { useServerTime } from "@/components/live/live-provider";
-import { Button } from "@/components/ui/button";
+import { useWrite } from "@/components/live/use-write";
+import { Button, FormError } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
-import { ReasonField, Select } from "@/components/ui/fields";
+import { isReason, ReasonField, Select } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
 import { Moment } from "@/components/ui/text";
-import type { GroupSilenceRequest } from "@/lib/api/silences";
 import type { GroupMember } from "@/lib/api/views";
 import { listNames } from "@/lib/api/words";
 
@@ -39,15 +37,13 @@ export function SilenceDialog({ summary, findings, onClose }: Props) {
   const [hours, setHours] = useState(4);
   const endsWithProcess = use(IsDatabaseInMemory);
   const expiresAt = useServerTime((now) => new Date((Math.ceil(now / MINUTE) + hours * 60) * MINUTE).toISOString());
-  const {
-    mutate,
-    isPending,
-    error,
-    data: result,
-  } = useMutation({
-    mutationFn: (request: GroupSilenceRequest) => post("/api/v1/silences/group", request),
-    onSuccess: ({ skipped }) => skipped.length === 0 && onClose(),
-  });
+  const { write, isPending, error, data: result } = useWrite("/api/v1/silences/group");
+
+  async function silence() {
+    const asRead = findings.map(({ id, severity }) => ({ findingId: id, severity }));
+    const answer = await write({ findings: asRead, reason, expiresAt }, [reason, hours]);
+    if (answer?.skipped.length === 0) onClose();
+  }
 
   return (
     <Dialog
@@ -75,7 +71,7 @@ export function SilenceDialog({ summary, findings, onClose }: Props) {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          mutate({ findings: findings.map(({ id, severity }) => ({ findingId: id, severity })), reason, expiresAt });
+          void silence();
         }}
         className="flex flex-col gap-4"
       >
@@ -86,11 +82,7 @@ export function SilenceDialog({ summary, findings, onClose }: Props) {
             until <Moment at={expiresAt} />
           </span>
         </div>
-        {error && (
-          <Notice role="alert" tone="critical" title="Could not silence it.">
-            {error.message}
-          </Notice>
-        )}
+        <FormError error={error} title="Could not silence it." />
         {result?.skipped[0] && (
           <Notice
             role="alert"
@@ -104,7 +96,7 @@ export function SilenceDialog({ summary, findings, onClose }: Props) {
           <Button disabled={isPending} onClick={onClose}>
             {result ? "Close" : "Cancel"}
           </Button>
-          <Button type="submit" look="primary" disabled={isPending || result !== undefined || reason.trim() === ""}>
+          <Button type="submit" look="primary" disabled={isPending || result !== undefined || !isReason(reason)}>
             Silence
           </Button>
         </DialogButtons>

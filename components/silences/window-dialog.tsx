@@ -1,16 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { ManagementClusterSelect } from "@/components/list/filters";
 import { LabelFilter } from "@/components/list/label-filter";
-import { post } from "@/components/live/api";
 import { useServerTime } from "@/components/live/live-provider";
 import { useView } from "@/components/live/use-view";
-import { Button } from "@/components/ui/button";
+import { useWrite } from "@/components/live/use-write";
+import { Button, FormError } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
-import { Checkbox, Field, ReasonField, type Controlled } from "@/components/ui/fields";
-import { Notice } from "@/components/ui/notice";
+import { Checkbox, Field, isReason, ReasonField, type Controlled } from "@/components/ui/fields";
 import { selectorError } from "@/lib/api/selector-syntax";
-import type { MaintenanceRequest } from "@/lib/api/silences";
 import { count, listNames } from "@/lib/api/words";
 
 const HOUR = 3_600_000;
@@ -20,20 +17,23 @@ const NAMED_CLUSTERS = 8;
 const toField = (time: number): string => new Date(time).toISOString().slice(0, 16);
 const fromField = (text: string): string => `${text}:00Z`;
 
-export function WindowDialog({ onClose }: { onClose: () => void }) {
+interface Props {
+  /** Set if this person must name a namespace: those in which they may plan a window. */
+  namespaces?: string[];
+  onClose: () => void;
+}
+
+export function WindowDialog({ namespaces, onClose }: Props) {
   const now = useServerTime(toField);
   const [startsAt, setStartsAt] = useState(now);
   const [endsAt, setEndsAt] = useState(toField(Date.parse(fromField(now)) + 2 * HOUR));
   const [labelSelector, setLabelSelector] = useState("");
   const [managementCluster, setManagementCluster] = useState("");
-  const [namespace, setNamespace] = useState("");
+  const [namespace, setNamespace] = useState(namespaces?.[0] ?? "");
   const [silencesCritical, setSilencesCritical] = useState(false);
   const [isPublic, setIsPublic] = useState(true);
   const [reason, setReason] = useState("");
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: (request: MaintenanceRequest) => post("/api/v1/maintenance-windows", request),
-    onSuccess: onClose,
-  });
+  const { write, isPending, error } = useWrite("/api/v1/maintenance-windows");
   const isValid = selectorError(labelSelector) === undefined;
   const place = { labelSelector, namespace: namespace.trim() || undefined };
 
@@ -49,7 +49,7 @@ export function WindowDialog({ onClose }: { onClose: () => void }) {
           // A tap on a phone may leave the focus in the selector's field. Show what it selects before sending it.
           const typed = (new FormData(event.currentTarget).get("labelSelector") as string).trim();
           if (typed !== labelSelector) return setLabelSelector(typed);
-          mutate({
+          void write({
             ...place,
             managementClusters: managementCluster ? [managementCluster] : undefined,
             startsAt: fromField(startsAt),
@@ -57,7 +57,7 @@ export function WindowDialog({ onClose }: { onClose: () => void }) {
             severity: silencesCritical ? "critical" : "warning",
             public: isPublic,
             reason,
-          });
+          }).then((planned) => planned && onClose());
         }}
         className="flex flex-col gap-4"
       >
@@ -67,10 +67,10 @@ export function WindowDialog({ onClose }: { onClose: () => void }) {
           <ManagementClusterSelect value={managementCluster} onChange={setManagementCluster} />
           <input
             aria-label="Namespace"
-            placeholder="All namespaces"
+            required={namespaces !== undefined}
+            placeholder={namespaces ? "Namespace" : "All namespaces"}
             autoComplete="off"
             autoCapitalize="off"
-            maxLength={63}
             value={namespace}
             onChange={({ target }) => setNamespace(target.value)}
             className="control w-full sm:w-54"
@@ -88,16 +88,12 @@ export function WindowDialog({ onClose }: { onClose: () => void }) {
           Show its times on the status page. The reason and the clusters are never shown there
         </Checkbox>
         <ReasonField value={reason} onChange={setReason} />
-        {error && (
-          <Notice role="alert" tone="critical" title="Could not plan it.">
-            {error.message}
-          </Notice>
-        )}
+        <FormError error={error} title="Could not plan it." />
         <DialogButtons>
           <Button disabled={isPending} onClick={onClose}>
             Cancel
           </Button>
-          <Button type="submit" look="primary" disabled={isPending || !isValid || reason.trim() === ""}>
+          <Button type="submit" look="primary" disabled={isPending || !isValid || !isReason(reason)}>
             Plan it
           </Button>
         </DialogButtons>
@@ -126,6 +122,7 @@ function TimeField({ label, value, onChange }: Controlled & { label: string }) {
       <input
         required
         type="datetime-local"
+        max="9999-12-30T00:00"
         value={value}
         onChange={({ target }) => onChange(target.value)}
         className="control"

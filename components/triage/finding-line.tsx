@@ -42,15 +42,12 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
         <Subject finding={finding} />
         <div className="flex gap-x-4 gap-y-2 max-md:order-last max-md:col-span-3 max-md:flex-col md:items-center">
           <div className="min-w-0 grow">
-            {/* The link stretches over the whole line. */}
-            <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
-              {finding.summary}
-            </a>
+            <SummaryLink summary={finding.summary} isOpen={isOpen} toggle={toggle} />
             <p className="truncate text-xs text-muted">
+              <OwnerNote incident={finding.incident} />
               <Impact finding={finding} />
               {firstEvidence?.detail}
             </p>
-            <OwnerNote incident={finding.incident} />
             {finding.silence && <SilenceNote silence={finding.silence} />}
           </div>
           <RemedyButtons
@@ -74,6 +71,20 @@ export function FindingLine({ finding, isOpen, toggle }: Props) {
         </div>
       )}
     </li>
+  );
+}
+
+/** The link stretches over the whole row. Except on a phone, a folded row gives its summary one line. */
+export function SummaryLink({ summary, isOpen, toggle }: Omit<Props, "finding"> & { summary: string }) {
+  return (
+    <a
+      {...toggle}
+      aria-expanded={isOpen}
+      title={isOpen ? undefined : summary}
+      className={`block wrap-anywhere after:absolute after:inset-0 ${isOpen ? "" : "md:truncate"}`}
+    >
+      {summary}
+    </a>
   );
 }
 

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { clustersOf } from "@/components/findings/finding-card";
 import { FindingStatus, StaleMark } from "@/components/findings/finding-marks";
 import { UpdateButton } from "@/components/findings/incident-buttons";
 import { Elapsed } from "@/components/fleet/elapsed";
@@ -8,11 +8,12 @@ import { GroupRemedyButtons } from "@/components/remedies/remedy-buttons";
 import { LiftButton } from "@/components/silences/silence-buttons";
 import { SilenceDialog } from "@/components/silences/silence-dialog";
 import { LiveButton } from "@/components/ui/button";
+import { useOpenDialog } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
 import { Pending } from "@/components/ui/notice";
 import type { FindingGroup, FindingRow, GroupMember } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
-import { FindingLine, LINE_GRID } from "./finding-line";
+import { FindingLine, LINE_GRID, SummaryLink } from "./finding-line";
 import { holds, isUnfolded, membersRequest, triageList } from "./triage-url";
 
 /** Alike findings as one row, in the words of the oldest. It unfolds into a row for each. */
@@ -34,20 +35,15 @@ export function GroupLine({ first, group }: { first: FindingRow; group: FindingG
         </div>
         <div className="flex gap-x-4 gap-y-2 max-md:order-last max-md:col-span-3 max-md:flex-col md:items-center">
           <div className="min-w-0 grow">
-            {/* The link stretches over the whole line. */}
-            <a {...toggle} aria-expanded={isOpen} className="wrap-anywhere after:absolute after:inset-0">
-              {first.summary}
-              <span className="text-muted">
-                {" "}
-                ({group.members[0]?.cluster}, and {group.clusterCount - 1} alike)
-              </span>
-            </a>
-            {evidence && <p className="truncate text-xs text-muted">{evidence.detail}</p>}
-            {acknowledged > 0 && (
-              <p className="text-xs font-medium">
-                {acknowledged} of {group.size} acknowledged
-              </p>
-            )}
+            <SummaryLink summary={first.summary} isOpen={isOpen} toggle={toggle} />
+            <p className="truncate text-xs text-muted">
+              {acknowledged > 0 && (
+                <span className="mr-2 font-medium text-ink">
+                  {acknowledged} of {group.size} acknowledged
+                </span>
+              )}
+              In {clustersOf(first)[0]?.name}, and {group.clusterCount - 1} alike{evidence && `: ${evidence.detail}`}
+            </p>
           </div>
           <GroupRemedyButtons offers={group.offers} className="z-1 w-fit shrink-0" />
         </div>
@@ -92,8 +88,7 @@ function Members({ group }: { group: FindingGroup }) {
 
 /** What can be done to all the findings of a group at once, beside a remedy. */
 function GroupButtons({ summary, findings }: { summary: string; findings: GroupMember[] }) {
-  // The findings as they were read. One that joins while the dialog is open is not silenced unseen.
-  const [shown, setShown] = useState<GroupMember[]>();
+  const open = useOpenDialog();
   const own = findings.filter(({ maySilence }) => maySilence);
   const loud = own.filter(({ silence }) => !silence);
   const silenceIds = own.flatMap(({ silence }) => (silence && !silence.maintenance ? silence.id : []));
@@ -105,12 +100,14 @@ function GroupButtons({ summary, findings }: { summary: string; findings: GroupM
         <UpdateButton type="acknowledge" ids={unacknowledged}>{`Acknowledge ${share(unacknowledged)}`}</UpdateButton>
       )}
       {loud.length > 0 && (
-        <LiveButton aria-haspopup="dialog" onClick={() => setShown(loud)}>
+        <LiveButton
+          aria-haspopup="dialog"
+          onClick={() => open((close) => <SilenceDialog summary={summary} findings={loud} onClose={close} />)}
+        >
           Silence {share(loud)}…
         </LiveButton>
       )}
       {silenceIds.length > 0 && <LiftButton silenceIds={silenceIds} />}
-      {shown && <SilenceDialog summary={summary} findings={shown} onClose={() => setShown(undefined)} />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { FleetView, ManagementClusterView, StateCounts, TriageView } from "@/lib/api/views";
-import { headline } from "./headline";
+import { explainCounts, headline } from "./headline";
 
 interface Situation {
   findings?: number;
@@ -64,4 +64,23 @@ test.each<[string, Situation]>([
   ["Last known: 2 causes hold up 3 clusters", { findings: 2, heldUp: 3, isCurrent: false }],
 ])("%s: %j", (expected, situation) => {
   expect(headlineFor(situation)).toBe(expected);
+});
+
+test.each([
+  ["", {}],
+  ["Held up: 2 stuck and 3 unknown.", { clustersHeldUp: 5, statesHeldUp: { stuck: 2, unknown: 3 } }],
+  ["1 more finding holds up nothing yet, so the tab’s title counts 3.", { findingCount: 3 }],
+  [
+    "Held up: 2 stuck. 1 more cluster is stuck with no row of its own, as under a silence or across a move.",
+    { states: { stuck: 3 } },
+  ],
+])("counts that differ say why: %s", (expected, counts) => {
+  const agreeing = {
+    findingCount: 2,
+    causeCount: 2,
+    clustersHeldUp: 2,
+    states: { stuck: 2 },
+    statesHeldUp: { stuck: 2 },
+  };
+  expect(explainCounts({ ...agreeing, ...counts })).toBe(expected);
 });

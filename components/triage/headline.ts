@@ -1,5 +1,6 @@
 import { isFullyRead } from "@/components/fleet/sync-status";
 import type { FleetView, StateCounts, TriageView } from "@/lib/api/views";
+import { CLUSTER_STATES } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
 
 const totalOf = (states: StateCounts): number => Object.values(states).reduce((sum, amount) => sum + amount, 0);
@@ -45,4 +46,19 @@ function knownTrouble(
       : undefined;
   if (clustersHeldUp === 0) return `${count(findingCount, "finding")} ${one ? "needs" : "need"} attention`;
   return `${count(causeCount, "cause holds", "causes hold")} up ${count(clustersHeldUp, "cluster")}`;
+}
+
+/** Why the tab's title, the headline and the clusters' states give different numbers. Empty where they agree. */
+export function explainCounts({ findingCount, causeCount, clustersHeldUp, statesHeldUp, states }: TriageView): string {
+  if (clustersHeldUp === 0) return "";
+  const parts = CLUSTER_STATES.flatMap((state) => (statesHeldUp[state] > 0 ? `${statesHeldUp[state]} ${state}` : []));
+  const [otherStuck, otherFindings] = [states.stuck - statesHeldUp.stuck, findingCount - causeCount];
+  const sentences = [
+    states.stuck !== clustersHeldUp || otherStuck > 0 ? `Held up: ${listNames(parts, Infinity)}.` : "",
+    otherStuck > 0 &&
+      `${count(otherStuck, "more cluster is", "more are")} stuck with no row of ${otherStuck === 1 ? "its" : "their"} own, as under a silence or across a move.`,
+    otherFindings > 0 &&
+      `${count(otherFindings, "more finding holds", "more findings hold")} up nothing yet, so the tab’s title counts ${findingCount}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }

@@ -8,7 +8,7 @@ import { TextLink } from "@/components/ui/link";
 import type { TriageView } from "@/lib/api/views";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
-import { headline } from "./headline";
+import { explainCounts, headline } from "./headline";
 
 export function TriageHeading({ triage }: { triage: TriageView }) {
   const fleet = useFleet();
@@ -52,6 +52,7 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
       )}
       {unseen && states.length > 0 && " · "}
       {unseen && <strong className="font-medium text-ink">{unseen}</strong>}
+      <span className="block text-xs">{explainCounts(triage)}</span>
     </PageHeading>
   );
 }

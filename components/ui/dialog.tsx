@@ -1,4 +1,17 @@
-import { useEffect, useEffectEvent, useId, useLayoutEffect, useRef, type ComponentProps, type ReactNode } from "react";
+import {
+  createContext,
+  Suspense,
+  use,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type ComponentProps,
+  type ReactNode,
+} from "react";
 import { Link } from "./link";
 
 interface Props {
@@ -35,6 +48,29 @@ export function Dialog({ title, isBusy, onClose, children }: Props) {
       {children}
     </dialog>
   );
+}
+
+type RenderDialog = (onClose: () => void) => ReactNode;
+
+const OpenDialog = createContext<((render: RenderDialog) => void) | undefined>(undefined);
+
+/** Holds a dialog above the pages. A row may regroup or leave its list at any time, and would take what was typed with it. */
+export function DialogProvider({ children }: { children: ReactNode }) {
+  const [shown, setShown] = useState<{ turn: number; render: RenderDialog }>();
+  const open = useCallback((render: RenderDialog) => setShown((last) => ({ turn: (last?.turn ?? 0) + 1, render })), []);
+  return (
+    <OpenDialog value={open}>
+      {children}
+      <Suspense key={shown?.turn}>{shown?.render(() => setShown(undefined))}</Suspense>
+    </OpenDialog>
+  );
+}
+
+/** The dialog keeps the props that it was opened with, so what is confirmed is what was read. */
+export function useOpenDialog() {
+  const open = use(OpenDialog);
+  if (!open) throw new Error("This component needs a DialogProvider above it.");
+  return open;
 }
 
 /** A link out of a dialog. `onLeave` must close the dialog. */

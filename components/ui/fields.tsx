@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { LONGEST_REASON } from "@/lib/api/vocabulary";
+import { count } from "@/lib/api/words";
 
 /** A control whose value is text. */
 export interface Controlled {
@@ -98,19 +100,31 @@ export function DateField({ label, value, onChange }: Controlled & { label: stri
   );
 }
 
-const LONGEST_REASON = 2000;
+/** Stands in for `maxLength`, which cuts what is pasted without a word. */
+export function TooLong({ text, most }: { text: string; most: number }) {
+  if (text.length <= most) return null;
+  return (
+    <p role="alert" className="text-xs text-critical">
+      This is {count(text.length - most, "character")} too long. The limit is {most}.
+    </p>
+  );
+}
+
+export const isReason = (text: string): boolean => text.trim() !== "" && text.length <= LONGEST_REASON;
 
 export function ReasonField({ value, onChange }: Controlled) {
   return (
-    <Field label="Reason, for the audit log">
-      <input
-        required
-        autoComplete="off"
-        maxLength={LONGEST_REASON}
-        value={value}
-        onChange={({ target }) => onChange(target.value)}
-        className="control"
-      />
-    </Field>
+    <div className="flex flex-col gap-1">
+      <Field label="Reason, for the audit log">
+        <input
+          required
+          autoComplete="off"
+          value={value}
+          onChange={({ target }) => onChange(target.value)}
+          className="control"
+        />
+      </Field>
+      <TooLong text={value} most={LONGEST_REASON} />
+    </div>
   );
 }

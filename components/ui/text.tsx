@@ -1,4 +1,5 @@
 // How names, objects, times and commands are written on every page.
+import { formatMoment } from "@/lib/api/duration";
 
 const TAIL = 6;
 const NEVER_CUT_BELOW = 16;
@@ -64,6 +65,3 @@ export function Command({ children }: { children: string }) {
     </pre>
   );
 }
-
-/** Times are written in UTC, as in Kubernetes and its controllers' logs, so that two people on one call agree. */
-export const formatMoment = (at: string): string => `${at.slice(0, 19).replace("T", " ")} UTC`;

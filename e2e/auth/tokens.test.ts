@@ -85,6 +85,7 @@ describe("an API token", () => {
     [{ ...RETAIL, expiresAt: timestamp(Date.now() + days(91)) }, 400],
     [{ ...RETAIL, expiresAt: timestamp(Date.now() - 1000) }, 400],
     [{ ...RETAIL, name: "a (token b)" }, 400],
+    [{ ...RETAIL, managementClusters: ["eu-wset"] }, 400],
     [{ ...RETAIL, role: "viewer", managementClusters: ["eu-w*"] }, 200],
   ])("is made only within its owner's rights (%#)", async (fields, status) => {
     expect((await oskar.post("/api/v1/tokens", tokenRequest(fields))).status).toBe(status);
@@ -137,7 +138,12 @@ describe("an API token", () => {
     const { id, secret } = await makeToken(oskar, RETAIL);
     const pause = { managementCluster: "eu-west", remedy: "pause", object: "Cluster/retail/edge-2" };
     change(id, "owner_seen_at", timestamp(Date.now() - hours(25)));
-    expect(await json(secret, "/api/v1/plans", pause)).toMatchObject({ writes: "not-permitted" });
+    expect(await json(secret, "/api/v1/plans", pause)).toMatchObject({
+      writes: "not-permitted",
+      warnings: expect.arrayContaining([expect.stringContaining("The token only reads until")]),
+    });
+    const window = { labelSelector: "", namespace: "retail", reason: "Move", endsAt: timestamp(Date.now() + hours(1)) };
+    expect((await json(secret, "/api/v1/maintenance-windows", window)).detail).toContain("The token only reads until");
     change(id, "owner_seen_at", timestamp(Date.now() - days(8)));
     await expectRefusedEverywhere(secret, 401, "Token suspended");
     sso.provider.accounts.oskar.groups = ["retail-team"];

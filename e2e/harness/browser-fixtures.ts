@@ -63,3 +63,8 @@ export async function open(page: Page, url: string): Promise<void> {
   await page.goto(url);
   await expect(indicator(page)).not.toHaveText("Connecting");
 }
+
+/** Lets the next writes to this path reach Refloat, and cuts the connection before their answers arrive. */
+export async function loseAnswers(page: Page, path: string, times: number): Promise<void> {
+  await page.route(`**${path}`, (route) => route.fetch().then(() => route.abort()), { times });
+}

@@ -10,6 +10,7 @@ import { startInbox } from "../harness/inbox";
 import { PASSWORD, startPostgres } from "../harness/postgres";
 import { loadCluster } from "../harness/remedies";
 import { startReplicas } from "../harness/replicas";
+import { tokenRequest } from "../harness/tokens";
 import { Visitor } from "../harness/visitor";
 
 const PATIENTLY = { timeout: 60_000 };
@@ -72,6 +73,15 @@ test("a session made on one replica works on the other, and ends on both", async
   await vera.post("/auth/sign-out");
   for (const [name, value] of kept) vera.cookies.set(name, value);
   expect((await vera.get(`${replicas.two.url}/api/v1/whoami`)).status).toBe(401);
+});
+
+test("a write that both get under one key is stored once, and both give its answer", async () => {
+  const [request, key] = [tokenRequest(), { "idempotency-key": crypto.randomUUID() }];
+  const send = async ({ url }) => (await petra.post(`${url}/api/v1/tokens`, request, key)).json();
+  const racing = await Promise.all([send(replicas.one), send(replicas.two)]);
+  const made = racing.find(({ secret }) => secret);
+  expect([await send(replicas.one), await send(replicas.two)]).toEqual([made, made]);
+  expect((await one.json("tokens")).tokens).toMatchObject([{ id: made.id }]);
 });
 
 test("the same remedy sent to both writes once, and its alert and its history are told once", async () => {

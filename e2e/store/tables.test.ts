@@ -19,6 +19,7 @@ import { IncidentIndex } from "@/server/features/history/tables/incident-index";
 import { IncidentTable, IncidentUpdates } from "@/server/features/history/tables/incidents";
 import { MOST_PER_OBJECT, Observations } from "@/server/features/history/tables/observations";
 import { Retention } from "@/server/features/history/tables/retention";
+import { listActions } from "@/server/features/remedies/operations";
 import { FollowUps, Plans } from "@/server/features/remedies/tables";
 import { MaintenanceTable, SilenceTable } from "@/server/features/silences/tables";
 import { StatusSpans } from "@/server/features/status/status-keeper";
@@ -606,6 +607,34 @@ describe(`on ${inject("database")}`, () => {
     ]);
     await statusSpans.save([{ ...span, id: "new", to: 5000 }]);
     expect(await statusSpans.keepSince(3000)).toEqual([{ ...span, to: 5000 }]);
+  });
+
+  test("the audit log finds a refusal by its words, and a tenant only by those that they may read", async () => {
+    const context = contextOf(await open());
+    const guards = [
+      { id: "paused", passed: false, detail: "It has no Pause" },
+      { id: "safe-side", passed: false, detail: "The copy in east is whole" },
+    ];
+    const refused = { result: "refused", guards, lead: "Refused", mentions: { "safe-side": ["east"] } };
+    const detail = `Refused: ${guards.map((guard) => guard.detail).join("; ")}`;
+    await context.store.table(AuditLog).add(record("a", { ...refused, detail }));
+    const totals = (scope) =>
+      Promise.all(
+        ["no pause", "in east"].map(
+          async (search) => (await listActions.run({ ...context, caller: { scope } }, { search })).total,
+        ),
+      );
+    expect([await totals(EVERYTHING), await totals(scopeOf(["west"], ["retail"]))]).toEqual([
+      [1, 1],
+      [1, 0],
+    ]);
+  });
+
+  test("the status page recalls the clusters that were last in trouble", async () => {
+    const spans = (await open()).table(StatusSpans);
+    const sample = { name: "Shop", troubled: new Map([["a", { trouble: "outage" }]]) };
+    for (const troubled of [new Map(), sample.troubled]) await spans.remember([{ ...sample, troubled }]);
+    expect(await spans.recall()).toEqual([sample]);
   });
 
   test("each receiver has alerts of its own", async () => {

@@ -3,11 +3,11 @@ import { labelSelectorText, pageQuery, pageResult } from "./filters";
 import { finding } from "./findings";
 import { acknowledgement, guard, step } from "./plans";
 import type { Problem } from "./problem";
-import { ACTION_OUTCOMES, ACTION_RESULTS, MOST_IN_A_GROUP } from "./vocabulary";
+import { ACTION_OUTCOMES, ACTION_RESULTS, LONGEST_REASON, MOST_IN_A_GROUP } from "./vocabulary";
 
 export const actionRequest = z.strictObject({
   planId: z.string().max(200),
-  reason: z.string().max(2000).default(""),
+  reason: z.string().max(LONGEST_REASON).default(""),
   confirm: z.string().max(1000).optional().describe("The object's name. Needed for a destructive plan"),
   acknowledged: z
     .array(z.string().max(100))
@@ -66,6 +66,7 @@ export const action = z.object({
   detail: z.string().describe("The result in one sentence"),
   outcome: z.enum(ACTION_OUTCOMES).optional().describe("resolved: the remedy's goal was reached"),
   progress: z.array(milestone).optional().describe("The steps from the write to that goal, as last seen"),
+  until: z.iso.datetime().optional().describe("For a silence: when it expires"),
   outcomeAt: z.iso.datetime().optional(),
   group: z
     .object({ id: z.string().describe("That of its first plan"), position: z.int().describe("From 1"), size: z.int() })
@@ -82,6 +83,10 @@ export const problem = z.object({
   status: z.int(),
   title: z.string(),
   detail: z.string(),
+  errors: z
+    .array(z.object({ field: z.string(), detail: z.string() }))
+    .optional()
+    .describe("With a 400: what is wrong with each field"),
 }) satisfies z.ZodType<Problem>;
 
 export const actionProblem = problem.extend({ action: action.optional().describe("The attempt's audit record") });
@@ -96,7 +101,7 @@ export const actionFilter = z.strictObject({
   remedy: z.string().optional(),
   actor: z.string().optional(),
   result: z.enum(ACTION_RESULTS).optional(),
-  search: z.string().max(200).optional().describe("Text in the object, the actor or the reason"),
+  search: z.string().max(200).optional().describe("Text in the object, the actor, the reason or the detail"),
 });
 
 export const actionsQuery = pageQuery.extend(actionFilter.shape);

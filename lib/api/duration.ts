@@ -29,3 +29,6 @@ export function describeSkew(seconds: number): string {
   const size = Math.abs(seconds) < 120 ? Math.abs(seconds) : Math.round(Math.abs(seconds) / 60) * 60;
   return `Refloat's clock is ${formatDuration(size * 1000)} ${seconds > 0 ? "behind" : "ahead of"} the API server's`;
 }
+
+/** Times are written in UTC, as in Kubernetes and its controllers' logs, so that two people on one call agree. */
+export const formatMoment = (at: string): string => `${at.slice(0, 19).replace("T", " ")} UTC`;

@@ -1,14 +1,18 @@
 import { z } from "zod";
 
+const NAMESPACE_PATTERN = /^[-a-z0-9*]+$/;
+
 export const namespacePattern = z
   .string()
-  .regex(/^[-a-z0-9*]+$/, "expected a namespace, in which * may stand for any text");
+  .regex(NAMESPACE_PATTERN, "expected a namespace, in which * may stand for any text");
 
 export const right = z.object({
   role: z.enum(["viewer", "operator"]),
   managementClusters: z.array(z.string()).describe("Patterns, in which * stands for any text"),
   namespaces: z.array(z.string()).describe("Patterns. Only * itself also covers providers and cluster-scoped objects"),
 });
+
+const limitation = z.string().optional().describe("Why a token can do less than it was made for");
 
 export const whoAmI = z.object({
   name: z.string(),
@@ -17,6 +21,7 @@ export const whoAmI = z.object({
   groupsWithheld: z.boolean().describe("The provider left the groups out, because there are too many"),
   rights: z.array(right.extend({ through: z.array(z.string()).describe("The user or groups that its binding names") })),
   ownerRights: z.array(right).optional().describe("For a token, whose rights count only as far as these cover them"),
+  limitation,
   expiresAt: z.iso.datetime().optional().describe("When the session or token ends at the latest"),
   signOutUrl: z.string().optional().describe("The proxy's"),
   needsSignInToWrite: z
@@ -39,14 +44,27 @@ export const token = right.extend({
   lastUsedAt: z.iso.datetime().optional().describe("To the minute"),
   state: z
     .enum(["active", "read-only", "suspended", "expired"])
-    .describe("read-only and suspended last until its owner is seen signed in again"),
+    .describe("read-only and suspended last until its owner is seen signed in again, with the rights that it needs"),
+  limitation,
 });
 
+const upTo20 = (name: z.ZodString, noun: string) =>
+  z.array(name).min(1, `Name at least one ${noun}`).max(20, `Name at most 20 ${noun}s`);
+
 export const tokenRequest = z.strictObject({
-  name: z.string().regex(/^[\w.-]{1,63}$/, "expected up to 63 letters, digits, dots, dashes or underscores"),
+  name: z.string().regex(/^[\w.-]{1,63}$/, "A token's name has up to 63 letters, digits, dots, dashes or underscores"),
   role: right.shape.role,
-  managementClusters: z.array(z.string().min(1).max(300)).min(1).max(20),
-  namespaces: z.array(namespacePattern.max(63)).min(1).max(20),
+  managementClusters: upTo20(
+    z.string().min(1).max(300, "A management cluster's name has at most 300 characters"),
+    "management cluster",
+  ),
+  namespaces: upTo20(
+    z
+      .string()
+      .max(63, "A namespace's name has at most 63 characters")
+      .regex(NAMESPACE_PATTERN, "A namespace's name has only lower-case letters, digits and dashes, or * for any text"),
+    "namespace",
+  ),
   expiresAt: z.iso.datetime({ offset: true }),
 });
 

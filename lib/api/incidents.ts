@@ -5,7 +5,16 @@ import { precedingChanges } from "./changes";
 import { clusterId } from "./clusters";
 import { byClusters, labelSelectorText, pageQuery, pageResult } from "./filters";
 import { finding } from "./findings";
-import { CLUSTER_STATES, ENDINGS, INCIDENT_STATES, INCIDENT_UPDATES, REPORT_PERIODS, SEVERITIES } from "./vocabulary";
+import { maintenanceWindow, silenceMark } from "./silences";
+import {
+  CLUSTER_STATES,
+  ENDINGS,
+  INCIDENT_STATES,
+  INCIDENT_UPDATES,
+  LONGEST_NOTE,
+  REPORT_PERIODS,
+  SEVERITIES,
+} from "./vocabulary";
 
 const ending = z
   .enum(ENDINGS)
@@ -57,6 +66,17 @@ export const incidentRecord = incident.extend({
     .describe("Its severity and wording from the opening on"),
   updates: z.array(incidentUpdate).describe("What people did and noted, the oldest first"),
   actions: z.array(action).describe("Remedies and silences on its clusters while it was open, the oldest first"),
+  laterChanges: precedingChanges.describe(
+    "What changed from the fault's start to its end, the newest first: the last change to each set of fields, 20 at most",
+  ),
+  windows: z.array(maintenanceWindow).describe("The maintenance windows over its clusters, each with its real end"),
+  silence: silenceMark.optional().describe("Set while it is open and pages nobody"),
+  watchedBefore: z
+    .enum(["all", "part", "none"])
+    .describe("How much of the time in which changes count as coming before it Refloat was watching"),
+  notObserved: z
+    .array(z.object({ since: z.iso.datetime(), until: z.iso.datetime() }))
+    .describe("The last 20 times since the fault's start in which its management cluster was not being read in full"),
   recurrences: z
     .array(incident.pick({ id: true, openedAt: true, closedAt: true }))
     .describe("The newest 10 other incidents of the same finding"),
@@ -83,14 +103,22 @@ export const incidentQuery = z.strictObject({ id: z.string().max(100) });
 
 export const handoverQuery = z.strictObject({
   hours: z.coerce.number().int().min(1).max(168).default(12),
-  ...incidentFilter.pick({ managementCluster: true, labelSelector: true }).shape,
+  ...incidentFilter.omit({ since: true, until: true, findingId: true }).shape,
 });
 
 export const updateRequest = z
   .strictObject({
     ids: z.array(z.string().max(100)).min(1).max(200).describe("All of them are updated, or none"),
     type: z.enum(INCIDENT_UPDATES).describe("take acknowledges too. release undoes take"),
-    text: z.string().trim().max(4000).optional(),
+    text: z.string().trim().max(LONGEST_NOTE).optional(),
+    expectedAssignee: z
+      .string()
+      .max(1000)
+      .nullable()
+      .optional()
+      .describe(
+        "Who had it as the caller saw it, or null for nobody. take and release are refused if that has changed",
+      ),
   })
   .refine(({ type, text }) => type !== "note" || text, { path: ["text"], message: "A note needs a text" });
 

@@ -37,6 +37,10 @@ const provider = z.object({
     }),
   ),
   webhooks: z.array(webhookService),
+  clusters: z
+    .array(z.string())
+    .describe("namespace/name of those that use one of its kinds, the worst first. At most 50"),
+  clusterCount: z.number(),
   findings: z.array(findingMark),
 });
 

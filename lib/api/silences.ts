@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { clusterId } from "./clusters";
 import { labelSelectorText, pageQuery, pageResult } from "./filters";
-import { MOST_IN_A_GROUP, SEVERITIES } from "./vocabulary";
+import { LONGEST_REASON, MOST_IN_A_GROUP, SEVERITIES } from "./vocabulary";
 
-const reason = z.string().trim().max(2000);
+const reason = z.string().trim().max(LONGEST_REASON);
 
 export const silenceRequest = z.strictObject({
   findingId: z.string().max(200),
@@ -69,7 +69,12 @@ export type Silence = z.infer<typeof silence>;
 export type SilencesQuery = z.infer<typeof silencesQuery>;
 export type SilencesResult = z.infer<typeof silencesResult>;
 
-const namespace = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, "expected the name of a namespace");
+const namespace = z
+  .string()
+  .regex(
+    /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/,
+    "A namespace's name has up to 63 lower-case letters, digits and dashes",
+  );
 
 export const maintenanceRequest = z.strictObject({
   labelSelector: labelSelectorText.describe("On the labels of Clusters. Empty: every cluster"),
@@ -100,6 +105,10 @@ export const maintenanceWindow = z.object({
   namespace: z.string().optional(),
   severity: z.enum(SEVERITIES).describe("The worst that it silences"),
   public: z.boolean(),
+  withheld: z
+    .boolean()
+    .optional()
+    .describe("It is wider than the caller's scope, so its actor, reason and selector are not the real ones"),
 });
 
 export const maintenanceFilter = z.object({

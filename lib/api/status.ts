@@ -16,7 +16,9 @@ const day = z.strictObject({
     .enum([...AVAILABILITIES, "no-data"])
     .exclude(["unknown"])
     .describe("The worst that was observed"),
-  observed: z.number().describe("The share of the day so far for which the state was known"),
+  observed: z
+    .number()
+    .describe("The share of the day so far for which every cluster's state was known, or one was in trouble"),
 });
 
 const component = z.strictObject({
@@ -47,7 +49,7 @@ const incident = z.strictObject({
     .describe(
       "False if it goes on, if Refloat could no longer read its clusters, or if an affected cluster was removed",
     ),
-  updatedAt: z.iso.datetime().describe("When its last phase began, or its end was seen"),
+  updatedAt: z.iso.datetime().describe("When its last phase began, or it was listed as ended"),
   phases: z.array(phase).describe("The last 20, the oldest first. They include the time between two spells of trouble"),
   text: z.string(),
 });

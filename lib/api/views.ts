@@ -117,6 +117,7 @@ export interface TriageView {
   /** How many of those findings hold something up, and how many clusters that is. */
   causeCount: number;
   clustersHeldUp: number;
+  statesHeldUp: StateCounts;
   /** Faults that are seen and not yet due, soonest first. */
   pending: FindingRow[];
   pendingCount: number;

@@ -81,3 +81,7 @@ export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];
 export const CUSTOM_RULE_PREFIX = "custom-";
 
 export const isCustomRule = (id: string): boolean => id.startsWith(CUSTOM_RULE_PREFIX);
+
+/** In characters. */
+export const LONGEST_REASON = 2000;
+export const LONGEST_NOTE = 4000;

@@ -1,6 +1,6 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { listNames } from "@/lib/api/words";
-import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
+import { kindsOf, servingKindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import { describeGap, gapsOf } from "@/lib/capi/analysis/gaps";
 import { settledSince } from "@/lib/capi/analysis/health";
 import { nodeVersionsOf, oldestWorkerVersion, type NodeVersions } from "@/lib/capi/analysis/node-versions";
@@ -24,6 +24,7 @@ interface Remark {
 export interface ClusterFacts {
   profile: Omit<ClusterSummary, "state" | "since" | "reason" | "dueAt" | "severity">;
   kinds: GroupKind[];
+  servingKinds: GroupKind[];
   endpoint: Pick<Cluster, "endpoint" | "endpointPort">;
   unseen?: Remark;
   paused?: Remark;
@@ -91,6 +92,7 @@ export function factsOf(cluster: Cluster): ClusterFacts {
   return {
     profile: profileOf(cluster, nodes),
     kinds,
+    servingKinds: servingKindsOf(cluster),
     endpoint: { endpoint: cluster.endpoint, endpointPort: cluster.endpointPort },
     unseen: unseenIn(cluster, kinds),
     paused: pause && { reason: pause.manager ? `Paused by ${pause.manager}` : "Paused", since: pause.since },

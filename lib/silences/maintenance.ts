@@ -11,10 +11,12 @@ import { isWorseThan, type SilenceMap } from "./silences";
 /** A maintenance window that has not ended, and whether it has begun. */
 export type ScheduledWindow = MaintenanceWindow & { active: boolean };
 
+export type LabelledCluster = Pick<ClusterSummary, "managementCluster" | "namespace" | "labels">;
+
 /** Gives the test of whether a window covers a cluster. */
 export const coverageOf = derived(({ managementClusters, namespace, labelSelector }: MaintenanceWindow) => {
   const isSelected = selectorMatcher(labelSelector);
-  return (cluster: ClusterSummary | undefined): boolean =>
+  return (cluster: LabelledCluster | undefined): boolean =>
     cluster !== undefined &&
     (namespace ?? cluster.namespace) === cluster.namespace &&
     managementClusters.includes(cluster.managementCluster) &&

@@ -4,6 +4,10 @@ import type { Finding } from "@/lib/api/findings";
 import type { Silence } from "@/lib/api/silences";
 import { severityRank } from "@/lib/diagnosis/finding";
 import { subjectOf } from "@/lib/diagnosis/recorded-ids";
+import { days } from "@/lib/kube/time";
+
+/** How long a silence or a maintenance window may last. */
+export const LONGEST_SILENCE = days(30);
 
 /** The silences in force, by the id of their finding. */
 export type SilenceMap = ReadonlyMap<string, Silence>;

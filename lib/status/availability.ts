@@ -1,12 +1,13 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { AVAILABILITIES, isTrouble, type Availability, type StatusMaintenance, type Trouble } from "@/lib/api/status";
-import { compareText } from "@/lib/api/words";
 import { serviceLevelAt } from "@/lib/capi/analysis/service-level";
 import { CLUSTER } from "@/lib/capi/names";
 import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
+import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { sameKind } from "@/lib/kube/identity";
 import { matchesSelector } from "@/lib/kube/selector";
+import { minutes } from "@/lib/kube/time";
 import { coverageOf, type ScheduledWindow } from "@/lib/silences/maintenance";
 
 export interface ComponentSettings {
@@ -23,13 +24,30 @@ export interface ComponentState {
   clusters?: { name: string; state: Availability }[];
 }
 
+/** A cluster that was in trouble when its state was last known. */
+export interface Troubled {
+  trouble: Trouble;
+  managementCluster: string;
+  seenAt: number;
+}
+
 /** One look at a component, with what the next look needs to tell a recovery from the mere end of the symptoms. */
 export interface ComponentSample extends ComponentState {
-  /** By key, its clusters that were in trouble when their state was last known. */
-  troubled: ReadonlyMap<string, Trouble>;
+  /** What its history gets. `partly-seen`: some clusters are unknown, and all others are available. */
+  recorded: Availability | "partly-seen";
+  /** By the cluster's key. */
+  troubled: ReadonlyMap<string, Troubled>;
   /** One of those has been deleted since the last look, or has left the component. */
   hasRemoval: boolean;
 }
+
+/** All that a look needs of the one before. It outlasts a restart. */
+export type Remembered = Pick<ComponentSample, "name" | "troubled">;
+
+/** A shorter gap, such as a restart of Refloat, does not split an incident in two. */
+export const SAME_INCIDENT = minutes(5);
+/** Longer than that, so that the other clusters' good time never reads as the end of a trouble that is out of sight. */
+const AWAITED_FOR = SAME_INCIDENT + minutes(1);
 
 /** A management cluster, and the time by its clock. */
 interface SourceTime {
@@ -69,18 +87,24 @@ function mayHideClusters(diagnosis: Diagnosis, name: string): boolean {
   return !diagnosis.hasDiagnosed(name) || problems.some((found) => found?.lastReadAt === undefined);
 }
 
-function clustersInService(diagnosis: Diagnosis, sources: readonly SourceTime[], before: readonly ComponentSample[]) {
-  const troubled = new Map(before.flatMap((sample) => [...sample.troubled]));
-  const clocks = new Map(sources.map(({ name, now }) => [name, now]));
+function clustersInService(diagnosis: Diagnosis, clocks: ReadonlyMap<string, number>, before: readonly Remembered[]) {
+  const wereTroubled = new Map(before.flatMap((sample) => [...sample.troubled]));
   return diagnosis.clusters().flatMap((summary) => {
+    const { managementCluster } = summary;
     const { key, facts } = diagnosis.cluster(summary) ?? {};
-    const now = clocks.get(summary.managementCluster);
+    const now = clocks.get(managementCluster);
     if (key === undefined || !facts || now === undefined) return [];
-    const state = availabilityOf(summary, facts, now, troubled.get(key));
+    const state = availabilityOf(summary, facts, now, wereTroubled.get(key)?.trouble);
     if (!state) return [];
-    const trouble = state === "unknown" ? troubled.get(key) : isTrouble(state) ? state : undefined;
-    return [{ key, summary, state, trouble }];
+    const seen = isTrouble(state) ? { trouble: state, managementCluster, seenAt: now } : undefined;
+    return [{ key, summary, state, troubled: state === "unknown" ? wereTroubled.get(key) : seen }];
   });
+}
+
+/** If only trouble counted while a cluster is unknown, one short outage beside a paused cluster would be all the history. */
+function recordedState(states: readonly Availability[], isTroubleAwaited: boolean): ComponentSample["recorded"] {
+  const state = worstOf(states);
+  return state === "unknown" && !isTroubleAwaited && states.some((it) => it !== "unknown") ? "partly-seen" : state;
 }
 
 /** `before` is the last result, if there was one. */
@@ -88,29 +112,37 @@ export function statesOfComponents(
   diagnosis: Diagnosis,
   sources: readonly SourceTime[],
   components: readonly ComponentSettings[],
-  before: readonly ComponentSample[] = [],
+  before: readonly Remembered[] = [],
 ): ComponentSample[] {
-  const inService = clustersInService(diagnosis, sources, before);
+  const clocks = new Map(sources.map(({ name, now }) => [name, now]));
+  const inService = clustersInService(diagnosis, clocks, before);
   return components.map(({ name, selector, managementClusters = sources.map(({ name }) => name), showClusters }) => {
     const clusters = inService.filter(
       ({ summary }) =>
         managementClusters.includes(summary.managementCluster) && matchesSelector(selector, summary.labels),
     );
-    const unseen: Availability[] = managementClusters.some((source) => mayHideClusters(diagnosis, source))
-      ? ["unknown"]
-      : [];
+    const unread = managementClusters.filter((source) => mayHideClusters(diagnosis, source));
+    const states = [...clusters.map(({ state }) => state), ...unread.map(() => "unknown" as const)];
     const keys = new Set(clusters.map(({ key }) => key));
-    const wereTroubled = before.find((sample) => sample.name === name)?.troubled.keys() ?? [];
+    const absent = [...(before.find((sample) => sample.name === name)?.troubled ?? [])].filter(
+      ([key]) => !keys.has(key),
+    );
+    const hidden = absent.filter(([, { managementCluster }]) => unread.includes(managementCluster));
+    const troubled = new Map(hidden);
+    for (const cluster of clusters) if (cluster.troubled) troubled.set(cluster.key, cluster.troubled);
+    const isAwaited = ({ managementCluster, seenAt }: Troubled) =>
+      (clocks.get(managementCluster) ?? seenAt) - seenAt < AWAITED_FOR;
     return {
       name,
-      state: worstOf([...clusters.map(({ state }) => state), ...unseen]),
+      state: worstOf(states),
+      recorded: recordedState(states, [...troubled.values()].some(isAwaited)),
       clusters: showClusters
         ? clusters
             .map(({ summary, state }) => ({ name: summary.name, state }))
-            .sort((a, b) => compareText(a.name, b.name))
+            .sort((a, b) => compareNaturally(a.name, b.name))
         : undefined,
-      troubled: new Map(clusters.flatMap(({ key, trouble }) => (trouble ? [[key, trouble] as const] : []))),
-      hasRemoval: [...wereTroubled].some((key) => !keys.has(key)),
+      troubled,
+      hasRemoval: absent.length > hidden.length,
     };
   });
 }

@@ -9,15 +9,24 @@ export interface Span {
   to: number;
 }
 
-/** The moment at which a cluster in trouble was deleted, or left the component. It is stored as a span of no length. */
-interface Removal extends Omit<Span, "state"> {
-  state: "removed";
+/**
+ * A span as it is stored. `partly-seen`: some clusters were unknown, and all others available. `removed` has no length:
+ * it is the moment at which a cluster in trouble was deleted, or left the component.
+ */
+export interface HistoryEntry extends Omit<Span, "state"> {
+  state: Availability | "partly-seen" | "removed";
 }
 
-export type HistoryEntry = Span | Removal;
+/** Time that was seen in part counts as `partlySeen`. */
+export const spansOf = (entries: readonly HistoryEntry[], partlySeen: Availability): Span[] =>
+  flatten(
+    entries.flatMap(({ state, ...times }) =>
+      state === "removed" ? [] : { ...times, state: state === "partly-seen" ? partlySeen : state },
+    ),
+  );
 
 /** One component's known states in order, without overlaps. Where two processes saw the same time, the worse counts. */
-export function flatten(spans: readonly Span[]): Span[] {
+function flatten(spans: readonly Span[]): Span[] {
   const edges = spans
     .filter(({ state, from, to }) => state !== "unknown" && to > from)
     .flatMap((span) => [span.from, span.to].map((at) => ({ at, span })))

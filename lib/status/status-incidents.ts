@@ -1,12 +1,10 @@
 // A component's history as incidents: runs of trouble, each told phase by phase.
 import { formatDuration } from "@/lib/api/duration";
 import { isTrouble, type StatusIncident, type Trouble } from "@/lib/api/status";
-import { latest, minutes, seconds, timestamp } from "@/lib/kube/time";
-import type { ComponentState } from "./availability";
+import { seconds, timestamp } from "@/lib/kube/time";
+import { SAME_INCIDENT, type ComponentState } from "./availability";
 import { lengthOf, type Span } from "./spans";
 
-/** A shorter gap, such as a restart of Refloat, does not split an incident in two. */
-const SAME_INCIDENT = minutes(5);
 /** Replicas look at different moments, so one may note a removal just before another's last sight of the trouble. */
 const REPLICA_LAG = seconds(30);
 /** Keeps the page small when a component flaps for days. The text still counts every phase. */
@@ -73,10 +71,11 @@ function describeTotals(phases: readonly Span[], states: readonly Trouble[], isE
 const troublesIn = ({ phases }: Run): Trouble[] => [...new Set(phases.map(({ state }) => state).filter(isTrouble))];
 
 /** The text holds no duration that still grows, so that a feed reader is told only of real changes. */
-function describeOngoing(name: string, run: Run): string {
+function describeOngoing(name: string, run: Run, isInSight: boolean): string {
   const present = run.phases.at(-1)?.state;
   const earlier = troublesIn(run).filter((state) => state !== present);
-  const now = `${name} ${present === "outage" ? "has an outage" : "is degraded"}.`;
+  const [is, was] = present === "outage" ? ["has an outage", "had an outage"] : ["is degraded", "was degraded"];
+  const now = isInSight ? `${name} ${is}.` : `${name} ${was} when last observed.`;
   return earlier.length > 0 ? `${now} Earlier it ${describeTotals(run.phases, earlier, true)}.` : now;
 }
 
@@ -95,9 +94,14 @@ export function statusIncidentsOf(
 ): StatusIncident[] {
   return runsIn(spans).map((run) => {
     const { from, to, phases, next } = run;
-    const goesOn = isTrouble(present) && now - to < SAME_INCIDENT;
     const lastChange = phases.at(-1)?.from ?? from;
     const removedAt = removals.find((at) => at > lastChange && at >= to - REPLICA_LAG && at - to < SAME_INCIDENT);
+    const end = removedAt ?? next?.from;
+    const isInSight = isTrouble(present);
+    // Losing sight of the trouble, as at a restart, does not end it.
+    const goesOn = now - to < SAME_INCIDENT && (isInSight || end === undefined);
+    const told: Span[] =
+      goesOn && !isInSight ? [...phases, { component: name, state: "unknown", from: to, to }] : phases;
     const isEndSeen = next?.from === to || (removedAt !== undefined && removedAt <= to);
     const troubles = troublesIn(run);
     return {
@@ -107,14 +111,14 @@ export function statusIncidentsOf(
       resolved: !goesOn && next !== undefined && removedAt === undefined,
       startedAt: timestamp(from),
       endedAt: goesOn ? undefined : timestamp(to),
-      updatedAt: timestamp(goesOn ? lastChange : (latest([to, removedAt ?? next?.from]) ?? to)),
+      updatedAt: timestamp(goesOn ? (told.at(-1)?.from ?? from) : Math.max(to, end ?? to + SAME_INCIDENT)),
       text: goesOn
-        ? describeOngoing(name, run)
+        ? describeOngoing(name, run, isInSight)
         : `${name} ${describeTotals(phases, troubles, isEndSeen)}. ${describeEnd(run, removedAt !== undefined)}`,
-      phases: phases.slice(-MOST_PHASES).map((phase) => ({
+      phases: told.slice(-MOST_PHASES).map((phase) => ({
         state: phase.state,
         startedAt: timestamp(phase.from),
-        endedAt: goesOn && phase.to === to ? undefined : timestamp(phase.to),
+        endedAt: goesOn && phase === told.at(-1) ? undefined : timestamp(phase.to),
       })),
     };
   });

@@ -10,7 +10,7 @@ import { compareText } from "@/lib/api/words";
 import { days, timestamp } from "@/lib/kube/time";
 import { worstOf, type ComponentState } from "./availability";
 import { statusIncidentsOf } from "./status-incidents";
-import { clip, flatten, lengthOf, type HistoryEntry, type Span } from "./spans";
+import { clip, lengthOf, spansOf, type HistoryEntry, type Span } from "./spans";
 
 export const HISTORY_DAYS = 90;
 const MOST_INCIDENTS = 20;
@@ -25,20 +25,25 @@ const VERDICTS: Record<Availability, string> = {
 
 const share = (part: number, whole: number): number => Math.floor((part / whole) * 10_000) / 10_000;
 
-function dayOf(spans: readonly Span[], start: number, now: number): StatusDay {
+interface Seen {
+  spans: Span[];
+  /** Without the time in which only some of its clusters were known. */
+  inFull: Span[];
+}
+
+function dayOf({ spans, inFull }: Seen, start: number, now: number): StatusDay {
   const end = Math.min(start + days(1), now);
-  const seen = clip(spans, start, end);
-  const state = worstOf(seen.map((span) => span.state));
+  const state = worstOf(clip(spans, start, end).map((span) => span.state));
   return {
     date: timestamp(start).slice(0, 10),
     state: state === "unknown" ? "no-data" : state,
-    observed: share(lengthOf(seen), end - start || 1),
+    observed: share(lengthOf(clip(inFull, start, end)), end - start || 1),
   };
 }
 
-function componentOf({ name, state, clusters }: ComponentState, spans: readonly Span[], now: number): StatusComponent {
+function componentOf({ name, state, clusters }: ComponentState, own: Seen, now: number): StatusComponent {
   const first = now - (now % days(1)) - days(HISTORY_DAYS - 1);
-  const seen = clip(spans, first, now);
+  const seen = clip(own.spans, first, now);
   const observed = lengthOf(seen);
   return {
     name,
@@ -46,7 +51,7 @@ function componentOf({ name, state, clusters }: ComponentState, spans: readonly 
     clusters,
     uptime:
       observed > 0 ? share(observed - lengthOf(seen.filter(({ state }) => state === "outage")), observed) : undefined,
-    history: Array.from({ length: HISTORY_DAYS }, (_, day) => dayOf(seen, first + days(day), now)),
+    history: Array.from({ length: HISTORY_DAYS }, (_, day) => dayOf(own, first + days(day), now)),
   };
 }
 
@@ -73,13 +78,13 @@ export function summarizeStatus(
     const entries = history.filter((entry) => entry.component === component.name);
     return {
       component,
-      own: flatten(entries.filter((entry) => entry.state !== "removed")),
+      own: { spans: spansOf(entries, "operational"), inFull: spansOf(entries, "unknown") },
       removals: entries.filter((entry) => entry.state === "removed").map(({ from }) => from),
     };
   });
   const state = worstOf(components.map((component) => component.state));
   const incidents = histories.flatMap(({ component, own, removals }) =>
-    statusIncidentsOf(component, own, removals, now),
+    statusIncidentsOf(component, own.spans, removals, now),
   );
   return {
     title,

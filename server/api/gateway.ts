@@ -4,12 +4,14 @@ import { problemOf, refusal, type SessionProblem } from "@/lib/api/problem";
 import { callerOf } from "@/server/auth/caller";
 import { returnUrl } from "@/server/auth/oidc/return-url";
 import type { Scope } from "@/server/auth/scope/scope";
+import { isWrite } from "@/server/features/operation";
 import type { Ask } from "@/server/features/operations";
 import { jsonResponse, problemResponse } from "@/server/features/responses";
 import { admit, assertOwnWrite, identify, signInPath, type Arrival } from "./admission";
 import { fleetReaders, type FleetReader } from "./fleet-reader";
+import { writeOnce } from "./idempotency";
 import { OPERATIONS, operationsAt } from "./operations";
-import { askInProcess, perform } from "./perform";
+import { askInProcess, inputOf } from "./perform";
 import type { FullCall, ServedServices } from "./services";
 
 /** What a page may read for someone whom a binding names. All of it is narrowed to their scope. */
@@ -53,10 +55,14 @@ export class Gateway {
 
   /** Answers a request to any operation. Never rejects. */
   async answer(request: Request): Promise<Response> {
+    let arrival: Arrival | undefined;
     try {
-      return await this.dispatch(request);
+      arrival = await identify(this.services.authenticator, request.headers);
+      return await this.dispatch(request, arrival);
     } catch (error) {
       const problem = problemOf(error);
+      const limitation = problem?.status === 403 && arrival?.caller?.profile.limitation;
+      if (limitation) return problemResponse({ ...problem, detail: `${problem.detail} ${limitation}` });
       if (problem) return problemResponse(problem);
       this.services.log.error({ err: error, path: new URL(request.url).pathname }, "A request failed");
       return problemResponse({ status: 500, title: "Internal error", detail: "Refloat's log has the cause." });
@@ -84,9 +90,8 @@ export class Gateway {
     return { ...this.services, visit, caller, reader: this.readerFor(caller.scope) };
   }
 
-  private async dispatch(request: Request): Promise<Response> {
-    const { authenticator, auth, publicUrl, basePath, store } = this.services;
-    const arrival = await identify(authenticator, request.headers);
+  private async dispatch(request: Request, arrival: Arrival): Promise<Response> {
+    const { auth, publicUrl, basePath, store } = this.services;
     const path = new URL(arrival.url, "http://localhost").pathname.slice(basePath.length);
     const operations = operationsAt(path);
     const method = request.method === "HEAD" ? "GET" : request.method;
@@ -105,7 +110,11 @@ export class Gateway {
       return problemResponse({ status: 405, title: "Method not allowed", detail: `Use ${allow}.` }, { allow });
     if (method !== "GET") assertOwnWrite(request, publicUrl);
     const call = { ...this.callOf(arrival), request, store: method === "GET" ? store.reading(request.signal) : store };
-    const result = await perform(operation, call);
-    return result instanceof Response ? result : jsonResponse(result);
+    const input = await inputOf(operation, request);
+    const run = async () => {
+      const result = await operation.run(call, input as never);
+      return result instanceof Response ? result : jsonResponse(result);
+    };
+    return isWrite(operation) ? writeOnce(call, [path, input], run) : run();
   }
 }

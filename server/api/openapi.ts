@@ -12,7 +12,8 @@ import { rollout } from "@/lib/api/rollouts";
 import { maintenanceWindow, silence } from "@/lib/api/silences";
 import { statusSummary } from "@/lib/api/status";
 import manifest from "@/package.json";
-import type { Operation } from "@/server/features/operation";
+import { isWrite, type Operation } from "@/server/features/operation";
+import { KEY_PATTERN } from "./idempotency";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -78,6 +79,16 @@ function parametersOf(query: z.ZodObject) {
   });
 }
 
+const IDEMPOTENCY_KEY = {
+  name: "Idempotency-Key",
+  in: "header",
+  description:
+    "Random, such as a UUID. For a day, a repeat with the same key gets the first answer and writes nothing. " +
+    "It gets a 409 while the first has no answer, and a 422 if it asks for something else",
+  required: false,
+  schema: { type: "string", pattern: KEY_PATTERN.source },
+};
+
 const refusalsOf = ({ query, body, access, refusals }: Operation): Record<string, string> => ({
   ...((query ?? body) && access !== "anyone" && { 400: "A parameter or field is not valid. The detail names it" }),
   ...(access !== "anyone" && {
@@ -102,7 +113,7 @@ function describe(operationId: string, operation: Operation, refTo: (schema: z.Z
     summary,
     description,
     security: access === "anyone" ? [] : undefined,
-    parameters: query && parametersOf(query),
+    parameters: isWrite(operation) ? [IDEMPOTENCY_KEY] : query && parametersOf(query),
     requestBody: body && { required: true, content: { "application/json": { schema: requestSchema(body) } } },
     responses: {
       ...(result && answers({ 200: "OK" }, contentOf(result))),

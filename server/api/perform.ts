@@ -1,7 +1,7 @@
 // Validates the input of a request, and runs its operation.
 import type { z } from "zod";
 import { toJson } from "@/lib/api/json";
-import { refusal } from "@/lib/api/problem";
+import { invalid, refusal, type FieldError } from "@/lib/api/problem";
 import type { Operation } from "@/server/features/operation";
 import type { Ask } from "@/server/features/operations";
 
@@ -15,15 +15,15 @@ function parseQuery<Query>(schema: z.ZodType<Query>, request: Request): Query {
   return validate(schema, Object.fromEntries(entries), "Invalid query");
 }
 
-const describeIssue = (issue: z.core.$ZodIssue): string =>
+const toFieldError = (issue: z.core.$ZodIssue): FieldError =>
   issue.code === "unrecognized_keys" && issue.path.length === 0
-    ? `${issue.keys.join(", ")}: Unknown parameter`
-    : `${issue.path.join(".") || "the top level"}: ${issue.message}`;
+    ? { field: issue.keys.join(", "), detail: "Unknown parameter" }
+    : { field: issue.path.join(".") || "the top level", detail: issue.message };
 
 export function validate<Input>(schema: z.ZodType<Input>, input: unknown, title: string): Input {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  throw refusal(400, title, result.error.issues.map(describeIssue).join("; "));
+  throw invalid(result.error.issues.map(toFieldError), title);
 }
 
 /** Room for the longest text that any schema allows, even if JSON escapes every character. */
@@ -57,9 +57,13 @@ async function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Promi
   return validate(schema, parseJson(await readBody(request)), "Invalid body");
 }
 
-export async function perform<Given extends { request: Request }>({ query, body, run }: Operation<Given>, call: Given) {
-  const input = body ? await parseBody(body, call.request) : query && parseQuery(query, call.request);
-  return run(call, input as never);
+export const inputOf = async (
+  { query, body }: Pick<Operation, "query" | "body">,
+  request: Request,
+): Promise<unknown> => (body ? parseBody(body, request) : query && parseQuery(query, request));
+
+export async function perform<Given extends { request: Request }>(operation: Operation<Given>, call: Given) {
+  return operation.run(call, (await inputOf(operation, call.request)) as never);
 }
 
 export function withQuery(path: string, input: object): string {

@@ -5,17 +5,22 @@ import { sameCluster } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import { refusal } from "@/lib/api/problem";
+import { SHARED } from "@/lib/capi/names";
 import type { Interval } from "@/lib/history/incidents/intervals";
+import { LONGEST_SILENCE } from "@/lib/silences/silences";
 import { instant } from "@/server/store/schema";
 import { Table } from "@/server/store/table";
-import { addRecord, toAction, toRow } from "./record";
+import { addRecord, toAction, toRow, type StoredAction } from "./record";
 
 const EXPORT_PAGE = 200;
 const MOST_DURING = 200;
+const MOST_DETAILS = 1000;
 
 const cursorAfter = ({ at, id }: Action): string => Buffer.from(`${at} ${id}`).toString("base64url");
 
 const containing = (text: string): string => `%${text.replace(/[!%_]/g, "!$&")}%`;
+
+const detailHolds = (text: string) => sql<boolean>`lower(detail) like ${containing(text.toLowerCase())} escape '!'`;
 
 function parseCursor(cursor: string): [at: string, id: string] {
   const [, at, id] = /^(\d{4}-[\d:.T-]+Z) ([\w-]+)$/.exec(Buffer.from(cursor, "base64url").toString()) ?? [];
@@ -37,7 +42,12 @@ export interface SelectedClusters {
   isInverted: boolean;
 }
 
-type Filter = ActionFilter & { homes?: Homes; selection?: SelectedClusters };
+interface Filter extends ActionFilter {
+  homes?: Homes;
+  selection?: SelectedClusters;
+  /** Only in these records does `search` match the detail. Default: in all. */
+  searchableDetails?: readonly string[];
+}
 
 /** Records are added and completed, and never deleted. */
 export class AuditLog extends Table {
@@ -148,6 +158,41 @@ export class AuditLog extends Table {
     return rows.filter(this.keys.hasRow).map(toAction);
   }
 
+  /** The record of the silence that an object already had at this time. */
+  async silenceAt({ managementCluster, object }: Pick<Finding, "managementCluster" | "object">, at: number) {
+    const row = await this.db
+      .selectFrom("actions")
+      .selectAll()
+      .where("remedy", "in", Object.keys(SILENCE_LABELS))
+      .where((where) => where.between("at", instant(at - LONGEST_SILENCE), instant(at - 1)))
+      .where((where) => where.and({ ...this.keys.columnsOf(managementCluster), object }))
+      .orderBy("at", "desc")
+      .limit(1)
+      .executeTakeFirst();
+    return row?.remedy === "silence" ? toAction(row) : undefined;
+  }
+
+  /** The ends of the maintenance windows that may have lain over this time, in these namespaces or in all. */
+  async windowEnds(managementCluster: string, namespaces: readonly string[], { from, to }: Interval) {
+    const rows = await this.db
+      .selectFrom("actions")
+      .selectAll()
+      .where("remedy", "=", "end-maintenance")
+      .where((where) => where.between("at", instant(from), instant(to + LONGEST_SILENCE)))
+      .where((where) => where.and(this.keys.columnsOf(managementCluster)))
+      .where("home", "in", [SHARED, ...namespaces])
+      .orderBy("at")
+      .limit(MOST_DURING)
+      .execute();
+    return rows.map(toAction);
+  }
+
+  /** The newest records whose detail holds this text. */
+  async withDetail(text: string, filter: Filter): Promise<StoredAction[]> {
+    const query = this.matching({ ...filter, search: undefined }).where(detailHolds(text));
+    return (await query.selectAll().orderBy("at", "desc").limit(MOST_DETAILS).execute()).map(toAction);
+  }
+
   /** Newest first, holding one page in memory at a time. */
   async *all(filter: Filter): AsyncGenerator<Action> {
     let cursor: string | undefined;
@@ -170,7 +215,9 @@ export class AuditLog extends Table {
     return { actions, nextCursor: last && cursorAfter(last) };
   }
 
-  private matching({ id, managementCluster, cluster, remedy, actor, result, search, homes, selection }: Filter) {
+  private matching(filter: Filter) {
+    const { id, managementCluster, cluster, remedy, actor, result, search, homes, selection, searchableDetails } =
+      filter;
     let query = this.db.selectFrom("actions");
     if (homes) {
       query = query.where((where) =>
@@ -196,6 +243,11 @@ export class AuditLog extends Table {
       if (value !== undefined) query = query.where(column, "=", value);
     }
     if (!search) return query;
-    return query.where(sql<boolean>`search_text like ${containing(search.toLowerCase())} escape '!'`);
+    return query.where((where) =>
+      where.or([
+        sql<boolean>`search_text like ${containing(search.toLowerCase())} escape '!'`,
+        searchableDetails ? where("id", "in", ["", ...searchableDetails]) : detailHolds(search),
+      ]),
+    );
   }
 }

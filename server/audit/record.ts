@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import type { Action } from "@/lib/api/actions";
 import type { ClusterId } from "@/lib/api/clusters";
+import type { MaintenanceWindow } from "@/lib/api/silences";
 import { homeOf } from "@/lib/capi/names";
 import type { PlanMentions } from "@/lib/remedies/plan";
 import type { Baseline } from "@/lib/remedies/remedy";
@@ -21,6 +22,8 @@ type Content = Pick<
   | "baseline"
   | "clusterIds"
   | "group"
+  | "until"
+  | "window"
 >;
 
 /** An audit record, with what it takes to word it for a tenant and to follow it up. The API shows none of these fields. */
@@ -32,6 +35,8 @@ export interface StoredAction extends Action {
   baseline?: Baseline;
   /** For a silence: the clusters that its finding held up, on whose timelines it belongs. */
   clusterIds?: ClusterId[];
+  /** For a maintenance window, which nothing else keeps once it has ended. Absent if an older release stored it. */
+  window?: MaintenanceWindow;
 }
 
 export const publicAction = ({
@@ -39,6 +44,7 @@ export const publicAction = ({
   lead: _lead,
   baseline: _baseline,
   clusterIds: _clusterIds,
+  window: _window,
   ...action
 }: StoredAction): Action => action;
 
@@ -57,6 +63,8 @@ export function toRow(action: StoredAction): Omit<Row, "alive_until" | "finding_
     baseline,
     clusterIds: action.clusterIds,
     group: action.group,
+    until: action.until,
+    window: action.window,
   };
   return {
     id,

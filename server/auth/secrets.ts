@@ -10,7 +10,7 @@ export const digest = (token: string): string => createHash("sha256").update(tok
 
 const keyFrom = (token: string) => new Uint8Array(hkdfSync("sha256", token, "", "refloat refresh token", 32));
 
-/** The key comes from the session's cookie, so there is none to configure, share between replicas or lose. */
+/** The key comes from what the client holds, such as its cookie, so there is none to configure, share or lose. */
 export const seal = (secret: string, token: string): Promise<string> =>
   new CompactEncrypt(Buffer.from(secret)).setProtectedHeader({ alg: "dir", enc: "A256GCM" }).encrypt(keyFrom(token));
 

@@ -42,9 +42,12 @@ export interface Operation<Given = never, Input = never, Result = unknown> {
   refusals?: Record<number, string>;
   /** The schema of its refusals, if they have extra fields. */
   problem?: z.ZodType;
-  /** `input` is the validated query or body. To refuse, throw a `refusal`. */
+  /** `input` is the validated query or body. To refuse, throw a `refusal`, and only before anything is stored. */
   run: (call: Given, input: Input) => Result | Response | Promise<Result | Response>;
 }
+
+/** Whether it takes an Idempotency-Key. Of the other POSTs, MCP only reads, and signing out twice does no harm. */
+export const isWrite = ({ route }: Pick<Operation, "route">): boolean => route.startsWith("POST /api/");
 
 export type ResultOfSchema<Schema> = Schema extends z.ZodType ? z.infer<Schema> : never;
 

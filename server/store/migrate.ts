@@ -13,6 +13,7 @@ import { upgrades } from "./migrations/010-upgrades";
 import { tokens } from "./migrations/011-tokens";
 import { adoptEpisodes } from "./migrations/012-adopt-episodes";
 import { historyIndexes } from "./migrations/013-history-indexes";
+import { replies } from "./migrations/014-replies";
 import type { Database } from "./schema";
 
 /** Run in the order of their names. One that has been released never changes. */
@@ -30,6 +31,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "011-tokens": tokens,
   "012-adopt-episodes": adoptEpisodes,
   "013-history-indexes": historyIndexes,
+  "014-replies": replies,
 };
 
 async function appliedMigrations(db: Database, schema?: string): Promise<string[]> {

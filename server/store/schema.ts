@@ -105,9 +105,19 @@ export interface Tables {
   status_spans: {
     id: string;
     component: string;
-    state: Availability | "removed";
+    state: Availability | "partly-seen" | "removed";
     started_at: string;
     ended_at: string;
+  };
+  status_troubles: { component: string; content: string };
+  replies: {
+    /** A hash of the caller's name and their key. */
+    id: string;
+    /** A hash of the route and the body. */
+    request: string;
+    expires_at: string;
+    /** The answer, encrypted with the key. Null until there is one. */
+    sealed: string | null;
   };
   alerts: { receiver: string; finding_id: string; content: string };
   clocks: { unit: string; management_cluster: string; content: string };

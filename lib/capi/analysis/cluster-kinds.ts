@@ -1,4 +1,5 @@
 import { sameKind, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import { AddressClaim } from "../model/address-claim";
 import type { Cluster } from "../model/cluster";
 import { ControlPlane } from "../model/control-plane";
 import { MachineGroup, MachinePool } from "../model/machine-group";
@@ -37,6 +38,13 @@ export function kindsOf(cluster: Cluster): GroupKind[] {
     named.flatMap((parent) => providerOf(parent).createsBelow?.[parent.kind] ?? []),
   );
 }
+
+/** The kinds that serve a cluster without being part of it: its add-ons, and the pools that its addresses come from. */
+export const servingKindsOf = ({ addons, resources }: Cluster): GroupKind[] =>
+  distinct(
+    addons,
+    resources.flatMap((claim) => (claim instanceof AddressClaim && claim.poolRef) || []),
+  );
 
 /** A pool's replicas need not be Machines, and a hosted control plane's are Pods. */
 function countsMachines(group: Resource): boolean {

@@ -1,5 +1,6 @@
 // Which changes concern a cluster, and which came shortly before a fault or a rollout.
 import type { Change } from "@/lib/api/changes";
+import type { Finding } from "@/lib/api/findings";
 import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { controllersOf, providerOfKind } from "@/lib/capi/management/controllers";
@@ -40,12 +41,23 @@ export const windowBefore = ({ earliest, latest }: Start): { since: number; unti
   until: latest + WATCH_LAG,
 });
 
-/**
- * Of changes that lie in `windowBefore`, newest first. Only the last change to each set of fields is kept, so that an
- * autoscaler cannot push out the rest.
- */
-export function preceding(changes: readonly Change[], { latest }: Start): Change[] {
-  const earlier = changes.filter(({ at, atIsUpperBound }) => atIsUpperBound || Date.parse(at) <= latest);
-  const subjects = earlier.map(({ object, fields }) => [object, ...fields.map(({ field }) => field)].join(" "));
-  return earlier.filter((_, index) => subjects.indexOf(subjects[index] ?? "") === index).slice(0, MOST_PRECEDING);
+/** Of changes that are newest first, the last to each set of fields, so that an autoscaler cannot push out the rest. */
+export function lastOfEach(changes: readonly Change[], most: number): Change[] {
+  const subjects = changes.map(({ object, fields }) => [object, ...fields.map(({ field }) => field)].join(" "));
+  return changes.filter((_, index) => subjects.indexOf(subjects[index] ?? "") === index).slice(0, most);
 }
+
+/** Of changes that lie in `windowBefore`, newest first. */
+export const preceding = (changes: readonly Change[], { latest }: Start): Change[] =>
+  lastOfEach(
+    changes.filter(({ at, atIsUpperBound }) => atIsUpperBound || Date.parse(at) <= latest),
+    MOST_PRECEDING,
+  );
+
+export const startOf = (
+  { since, sinceIsLowerBound }: Pick<Finding, "since" | "sinceIsLowerBound">,
+  openedAt: number,
+): Start => ({
+  earliest: Date.parse(since),
+  latest: sinceIsLowerBound ? openedAt : Date.parse(since),
+});

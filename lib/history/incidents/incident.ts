@@ -22,7 +22,7 @@ export interface IncidentFacts extends Pick<Incident, "id" | "finding" | "severi
 }
 
 /** What a handover tells of an incident. */
-export type HandedOver = Incident & Pick<IncidentRecord, "updates" | "actions">;
+export type HandedOver = Omit<IncidentRecord, "revisions" | "recurrences" | "mayUpdate">;
 
 export type IncidentOpening = Omit<IncidentFacts, "id">;
 

@@ -26,5 +26,13 @@ export function intersect(some: readonly Interval[], others: readonly Interval[]
   return shared.filter(({ from, to }) => to > from);
 }
 
+/** The parts of a period that lie in none of the intervals. */
+export function gapsIn(period: Interval, intervals: readonly Interval[]): Interval[] {
+  const covered = intersect([period], union(intervals));
+  return [...covered, { from: period.to, to: period.to }]
+    .map(({ from }, index) => ({ from: covered[index - 1]?.to ?? period.from, to: from }))
+    .filter(({ from, to }) => to > from);
+}
+
 export const secondsIn = (intervals: readonly Interval[]): number =>
   Math.round(intervals.reduce((sum, { from, to }) => sum + to - from, 0) / 1000);

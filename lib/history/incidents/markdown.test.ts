@@ -23,6 +23,10 @@ const recordWith = (text) => ({
   revisions: [{ at: AT, severity: "warning", summary: text }],
   updates: [{ at: AT, actor: text, type: "note", text }],
   actions: [{ at: AT, actor: text, remedy: "pause", object: text, reason: text, result: "written" }],
+  laterChanges: [{ at: AT, manager: text, object: text, operation: "update", fields: [{ field: text, to: text }] }],
+  windows: [{ actor: text, reason: text, startsAt: AT, endsAt: AT, severity: "critical" }],
+  silence: { actor: text, reason: text, expiresAt: AT },
+  ...{ watchedBefore: "part", notObserved: [{ since: AT, until: AT }] },
 });
 
 const EXPORTS = {

@@ -1,12 +1,21 @@
 import type { BlockContent, Heading, List, PhrasingContent } from "mdast";
 import { gfmToMarkdown } from "mdast-util-gfm";
 import { toMarkdown } from "mdast-util-to-markdown";
-import { AUDIT_LABELS } from "@/lib/api/action-labels";
 import type { Action } from "@/lib/api/actions";
 import type { Change } from "@/lib/api/changes";
-import { formatDuration } from "@/lib/api/duration";
-import { describeChange, describeLead, describeValues } from "@/lib/api/finding-words";
-import { chronologyOf, describeClusters, describeEnding, describeOwner } from "@/lib/api/incident-words";
+import { formatDuration, formatMoment } from "@/lib/api/duration";
+import { describeChange, describeLead } from "@/lib/api/finding-words";
+import {
+  chronologyOf,
+  describeClusters,
+  describeEnding,
+  describeFields,
+  describeMissingChanges,
+  describeOwner,
+  describeSilence,
+  responseTo,
+  type ChronologyEntry,
+} from "@/lib/api/incident-words";
 import type { Incident, IncidentRecord } from "@/lib/api/incidents";
 import { count } from "@/lib/api/words";
 import { timestamp } from "@/lib/kube/time";
@@ -55,8 +64,6 @@ const render = (children: BlockContent[]): string =>
 /** The address of an incident's page. */
 type UrlOf = (incidentId: string) => string;
 
-const moment = (at: string): string => `${at.slice(0, 19).replace("T", " ")} UTC`;
-
 function describeOutcome({ result, outcome, at, outcomeAt = at }: Action): string {
   const after = formatDuration(Date.parse(outcomeAt) - Date.parse(at));
   const words = {
@@ -70,11 +77,19 @@ function describeOutcome({ result, outcome, at, outcomeAt = at }: Action): strin
 }
 
 const changeItem = (change: Change, since: string): BlockContent[] => [
-  paragraph(`${moment(change.at)}, ${describeLead(change, since)}: ${describeChange(change)}`),
-  ...(change.fields.length > 0
-    ? [verbatim(change.fields.map((field) => `${field.field}: ${describeValues(field)}`).join("\n"))]
-    : []),
+  paragraph(`${formatMoment(change.at)}, ${describeLead(change, since)}: ${describeChange(change)}`),
+  ...(change.fields.length > 0 ? [verbatim(describeFields(change))] : []),
 ];
+
+const entryItem = ({ at, summary, text, action }: ChronologyEntry): BlockContent[] => [
+  paragraph(`${formatMoment(at)}: ${summary}`, action && ` (${describeOutcome(action)})`),
+  ...(text ? [verbatim(text)] : []),
+];
+
+const silenceItems = ({ silence }: HandedOver): BlockContent[][] =>
+  silence
+    ? [[paragraph({ type: "strong", children: phrasing([describeSilence(silence)]) }), verbatim(silence.reason)]]
+    : [];
 
 function clusterItems({ clusters, clusterCount }: Incident): BlockContent[][] {
   const items = clusters.map(({ managementCluster, namespace, name, labels }) => {
@@ -95,13 +110,10 @@ export function postMortem(record: IncidentRecord, urlOf: UrlOf): string {
     ...(owner ? [paragraph(owner)] : []),
     paragraph(link(urlOf(id), "The incident in Refloat")),
   ];
-  const chronology = chronologyOf(record).map(({ at, summary, text, action }) => [
-    paragraph(`${moment(at)}: ${summary}`, action && ` (${describeOutcome(action)})`),
-    ...(text ? [verbatim(text)] : []),
-  ]);
+  const missing = describeMissingChanges(record);
   return render([
     heading(1, record.summary),
-    list(facts.map((fact) => [fact])),
+    list([...facts.map((fact) => [fact]), ...silenceItems(record)]),
     ...section("Clusters", clusterItems(record), "It held up no cluster."),
     ...section(
       "Evidence at the opening",
@@ -111,9 +123,10 @@ export function postMortem(record: IncidentRecord, urlOf: UrlOf): string {
     ...section(
       "It came after these changes, which proves no cause",
       changes.map((change) => changeItem(change, finding.since)),
-      "No change is on record shortly before it.",
+      missing ?? "",
     ),
-    ...section("Timeline", chronology, ""),
+    ...(missing && changes.length > 0 ? [paragraph(missing)] : []),
+    ...section("Timeline", chronologyOf(record).map(entryItem), ""),
   ]);
 }
 
@@ -128,20 +141,15 @@ interface Handover {
 }
 
 function handoverItem(record: HandedOver, urlOf: UrlOf): BlockContent[] {
-  const { id, finding, severity, openedAt, closedAt, updates, actions } = record;
+  const { id, finding, severity, openedAt, closedAt } = record;
   const where = [describeClusters(record), finding.managementCluster].filter(Boolean).join(" in ");
   const state = closedAt
-    ? `Closed ${moment(closedAt)}. ${describeEnding(record)}`
+    ? `Closed ${formatMoment(closedAt)}. ${describeEnding(record)}`
     : (describeOwner(record) ?? "Nobody has acknowledged it");
-  const done = actions.map((action) => [
-    paragraph(`${AUDIT_LABELS[action.remedy] ?? action.remedy}, by ${action.actor}: ${describeOutcome(action)}`),
-  ]);
-  const notes = updates.flatMap(({ at, actor, text }) =>
-    text ? [[paragraph(`${actor}, ${moment(at)}:`), verbatim(text)]] : [],
-  );
+  const items = [...silenceItems(record), ...responseTo(record).map(entryItem)];
   return [
-    paragraph(link(urlOf(id), record.summary), ` (${severity}, ${where}). Opened ${moment(openedAt)}. ${state}`),
-    ...(done.length + notes.length > 0 ? [list([...done, ...notes])] : []),
+    paragraph(link(urlOf(id), record.summary), ` (${severity}, ${where}). Opened ${formatMoment(openedAt)}. ${state}`),
+    ...(items.length > 0 ? [list(items)] : []),
   ];
 }
 
@@ -153,12 +161,14 @@ export function handover({ period, filter, records, total, notObserved }: Handov
     .map(({ name, notObservedSeconds }) => [
       paragraph(code(name), ` for ${formatDuration(notObservedSeconds * 1000)}`),
     ]);
+  const silenced = records.filter(({ silence }) => silence).length;
   return render([
-    heading(1, `Handover: ${moment(timestamp(period.from))} to ${moment(timestamp(period.to))}`),
+    heading(1, `Handover: ${formatMoment(timestamp(period.from))} to ${formatMoment(timestamp(period.to))}`),
     paragraph(
       `${count(total, "incident")}, not counting advisories.`,
       ...(filter ? [" Only ", code(filter), "."] : []),
       total > records.length && ` Only the first ${records.length} are listed.`,
+      silenced > 0 && ` ${count(silenced, "that is still open pages", "that are still open page")} nobody.`,
     ),
     ...(gaps.length > 0 ? section("Not observed, so incidents may be missing", gaps, "") : []),
     ...section("Still open", itemsOf(true), "None is listed."),

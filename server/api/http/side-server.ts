@@ -52,12 +52,17 @@ async function startSideServer(options: SideServerOptions, respond: Respond): Pr
   };
 }
 
+/** This port has no configured name, and TLS ends at a proxy before it. */
+function originOf({ host, "x-forwarded-proto": protocol }: IncomingHttpHeaders): string {
+  return URL.parse(`${protocol === "https" ? "https" : "http"}://${host ?? ""}`)?.origin ?? "http://localhost";
+}
+
 /** A port that serves the status page and nothing else. */
 export const startStatusServer = (options: SideServerOptions, site: StatusSite): Promise<HttpServer> =>
   startSideServer(options, (path, headers) =>
     path === "/"
       ? new Response(null, { status: 302, headers: { location: "status" } })
-      : site.respond(path, headers["if-none-match"]),
+      : site.respond(path, originOf(headers), headers["if-none-match"]),
   );
 
 export function startMetricsServer(options: SideServerOptions, metrics: Metrics): Promise<HttpServer> {

@@ -39,7 +39,7 @@ async function serveOwnFleet(options: ClientOptions, log: Logger): Promise<void>
 
   const askNow = askInProcess(
     { ...QUERY_OPERATIONS, listChanges, listIncidents, getIncident, previewPlan },
-    { fleet, store, log, consoleUrl, caller: operatorOfEverything("refloat"), reader: new FleetReader(fleet) },
+    { fleet, store, log, history, consoleUrl, caller: operatorOfEverything("refloat"), reader: new FleetReader(fleet) },
   );
   // The assistant gets its list of tools at once, and its first call waits for the fleet.
   const ask: Ask = (path, input) => fleet.whenReady().then(() => askNow(path, input));

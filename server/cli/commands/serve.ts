@@ -81,8 +81,9 @@ export async function serve(options: ServeOptions): Promise<number> {
       summary: () => keeper.summary(),
       isPublic: config.auth?.public.includes("status") ?? true,
       notice,
+      publicUrl: config.status.publicUrl,
     });
-    keeper.start();
+    await keeper.start();
     cleanUps.push(() => keeper.stop());
 
     const { host, port } = config.status;

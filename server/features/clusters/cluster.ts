@@ -12,6 +12,7 @@ import type { Machine } from "@/lib/capi/model/machine";
 import { isNormal } from "@/lib/capi/model/polarity";
 import { readClusterOrParts } from "@/lib/capi/model/read-cluster";
 import { Resource } from "@/lib/capi/model/resource";
+import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
@@ -26,7 +27,7 @@ import { markSilenced, type SilenceMap } from "@/lib/silences/silences";
 import { toRow } from "@/server/features/findings/rows";
 import { linksFor } from "@/server/fleet/display";
 import { describeUnchecked } from "@/server/fleet/sync-view";
-import { stateOf, treeOf } from "./tree";
+import { asLastSeen, lastSeen, stateOf, treeOf } from "./tree";
 
 const MAX_EVENTS = 100;
 
@@ -87,6 +88,7 @@ export function clusterView(
   const summary = diagnosis.cluster(id)?.summary;
   if (!reader || !cluster || !summary) return null;
   const findings = markSilenced(diagnosis.findingsOf(id), silences);
+  const tree = treeOf(cluster, findings);
   const events = reader.syncStatusOf(EVENT, id.namespace);
   return {
     summary,
@@ -104,7 +106,7 @@ export function clusterView(
         : undefined,
     findings: findings.map(toRow),
     pending: diagnosis.pendingOf(id).map(toRow),
-    tree: treeOf(cluster, findings),
+    tree: summary.state === "unknown" ? asLastSeen(tree) : tree,
     events: eventsOf(cluster),
     eventsNotChecked: !events
       ? "The source lists no Events"
@@ -128,8 +130,7 @@ function toMachineRow(machine: Machine, isStale: boolean, findings: readonly Fin
     node,
     addresses: addresses.slice(0, MOST_ADDRESSES),
     providerId,
-    tone: isStale ? "unknown" : severity && severity !== "info" ? severity : tone,
-    state: isStale ? `Last seen: ${state}` : state,
+    ...(isStale ? lastSeen(state) : { tone: severity && severity !== "info" ? severity : tone, state }),
   };
 }
 
@@ -139,7 +140,7 @@ export function machinesView(diagnosis: DiagnosisResults, input: ClusterId & Pag
   const summary = diagnosis.cluster(input)?.summary;
   const cluster = reader && summary && readClusterOrParts(reader, input.namespace, input.name);
   if (!cluster) return null;
-  const sorted = cluster.machines.toSorted((a, b) => compareText(a.role, b.role) || compareText(a.name, b.name));
+  const sorted = cluster.machines.toSorted((a, b) => compareText(a.role, b.role) || compareNaturally(a.name, b.name));
   const { rows, offset, total } = page(sorted, input);
   const findings = diagnosis.findingsOf(input);
   return { rows: rows.map((machine) => toMachineRow(machine, summary.state === "unknown", findings)), offset, total };

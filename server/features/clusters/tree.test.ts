@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { buildCluster } from "@/lib/demo/cluster";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { breakNode } from "@/lib/demo/incidents/nodes";
+import { buildProvider } from "@/lib/demo/provider";
 import { hours } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, trimAll } from "@/lib/testing/diagnose";
 import { clusterView } from "./cluster";
@@ -19,6 +20,15 @@ test("a Cluster that is not in the dump is not shown as fine", () => {
     isPartial: true,
     tree: { type: "absent", tone: "unknown", state: "Not in the dump", children: [{ kind: "Machine" }] },
   });
+});
+
+test("no object of an unknown cluster is shown as fine, even if it can be read", () => {
+  const provider = buildProvider("infrastructure-openstack");
+  provider.scaleToZero();
+  const diagnosis = diagnose(buildCluster(), provider);
+  const { summary, tree } = clusterView(diagnosis, diagnosis.clusters()[0], new Map());
+  const looksOf = ({ tone, state, children }) => [`${tone} ${state.split(":")[0]}`, ...children.flatMap(looksOf)];
+  expect([summary.state, ...new Set(looksOf(tree))]).toEqual(["unknown", "unknown Last seen"]);
 });
 
 test("a cluster of 300 Machines lists them all", () => {

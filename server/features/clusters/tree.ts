@@ -93,6 +93,18 @@ export function stateOf(resource: Resource, health: Health): Pick<TreeNode, "ton
   };
 }
 
+/** Nothing keeps the objects of an unknown cluster current, so their status says only how they last were. */
+export const lastSeen = (state: string): Pick<TreeNode, "tone" | "state"> => ({
+  tone: "unknown",
+  state: `Last seen: ${state}`,
+});
+
+export const asLastSeen = (node: TreeNode): TreeNode => ({
+  ...node,
+  ...(node.type !== "absent" && { ...lastSeen(node.state), since: undefined }),
+  children: node.children.map(asLastSeen),
+});
+
 export function treeOf(cluster: Cluster, findings: readonly Finding[]): TreeNode {
   const blamed = findings.filter(
     ({ severity, managementCluster }) => severity !== "info" && managementCluster === cluster.managementCluster,
@@ -104,7 +116,6 @@ export function treeOf(cluster: Cluster, findings: readonly Finding[]): TreeNode
   const nodeOf = (resource: Resource): TreeNode => {
     const { tone, message, ...state } = stateOf(resource, healthOf(resource));
     const severity = blamed.find(({ object }) => object === displayName(resource))?.severity;
-    const isUnreadable = cluster.reader.visibility(resource, resource.namespace) === "unreadable";
     const children = resource.children.filter((child) => !isEmptied(child));
     return {
       key: resource.key,
@@ -112,11 +123,7 @@ export function treeOf(cluster: Cluster, findings: readonly Finding[]): TreeNode
       kind: resource.kind,
       name: resource.name,
       ...state,
-      tone: isUnreadable
-        ? "unknown"
-        : severity === "critical" || (severity === "warning" && tone !== "paused")
-          ? severity
-          : tone,
+      tone: severity === "critical" || (severity === "warning" && tone !== "paused") ? severity : tone,
       message: message?.slice(0, MAX_MESSAGE),
       children: [
         ...resource.links.filter(({ target }) => !target).map((link) => absent(resource, link)),

@@ -42,13 +42,14 @@ export const finding = defineQuery({
   },
 });
 
-/** The members of a group that Triage has unfolded. */
+/** The members of a group that Triage has unfolded, in the order of the ids. */
 export const findingsById = defineQuery({
   input: { ids: z.array(z.string().max(100)).max(MOST_IN_A_GROUP) },
   scope: "prefiltered",
   compute(fleet, { ids }) {
     const wanted = new Set(ids);
     const listed = [...fleet.diagnosis.findings(), ...fleet.diagnosis.pending()].filter(({ id }) => wanted.has(id));
+    listed.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
     return markSilenced(listed, fleet.silences).map(toRow).map(offerSilence(fleet));
   },
 });

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { Finding, FindingFilter } from "@/lib/api/findings";
 import type { FindingRow } from "@/lib/api/views";
+import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { parseDisplayName } from "@/lib/kube/identity";
@@ -97,7 +98,7 @@ function moveOf({ rule, evidence, managementCluster: home }: Finding): FindingRo
 
 export const toRow = (finding: Finding): FindingRow => ({
   ...finding,
-  clusters: finding.clusters.slice(0, NAMED_CLUSTERS),
+  clusters: finding.clusters.slice(0, NAMED_CLUSTERS).sort(compareNaturally),
   remedies: finding.remedies.slice(0, MAX_OFFERS),
   clusterCount: finding.clusters.length,
   move: moveOf(finding),

@@ -1,6 +1,6 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { incidentRecord, incidentsResult } from "@/lib/api/incidents";
+import { handoverQuery, incidentRecord, incidentsResult } from "@/lib/api/incidents";
 import { syncStatusOfDump } from "@/lib/capi/cache/dump-sync-status";
 import { trim } from "@/lib/capi/providers";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
@@ -17,6 +17,8 @@ import { objectsOf } from "@/lib/testing/diagnose";
 import { FleetReader, fleetReaders } from "@/server/api/fleet-reader";
 import { AuditLog } from "@/server/audit/audit-log";
 import { callerOf, operatorOfEverything } from "@/server/auth/caller";
+import { MaintenanceKeeper } from "@/server/features/silences/maintenance";
+import { SilenceKeeper } from "@/server/features/silences/silences";
 import { Fleet } from "@/server/fleet/fleet";
 import { openStore } from "@/server/store/store";
 import { startHistory } from "./history";
@@ -188,6 +190,19 @@ describe("updates", () => {
     expect((await refloat.record(id)).assignee).toBeUndefined();
   });
 
+  test("take an incident over in one step, and tell the later of two who take it at once", async () => {
+    const refloat = await startRefloat();
+    await refloat.see(draining("shop"));
+    const [[{ id }], ben] = [await refloat.list(), tenant("operator", "shop")];
+    const update = (caller, type, expectedAssignee) =>
+      refloat.incidents.update(caller, { ids: [id], type, expectedAssignee });
+    await update(ana, "take", null);
+    await expect(update(ben, "take", null)).rejects.toThrow("ana has taken this incident in the meantime.");
+    await update(ben, "take", "ana");
+    await expect(update(ana, "release", "ana")).rejects.toHaveProperty("problem.status", 409);
+    expect((await refloat.record(id)).assignee).toBe(ben.name);
+  });
+
   test("take an operator of every incident named, or none is changed", async () => {
     const refloat = await startRefloat();
     await refloat.see(draining("shop"), draining("other"));
@@ -199,6 +214,94 @@ describe("updates", () => {
       404,
     );
     expect(await refloat.list({ state: "unacknowledged" })).toHaveLength(2);
+  });
+});
+
+describe("the post-mortem and the handover", () => {
+  const exportsOf = async ({ incidents }, id, caller = ana) => [
+    await incidents.postMortem(caller, id),
+    await incidents.handover(caller, { hours: 12 }),
+  ];
+  const keepersOf = ({ fleet }) =>
+    [SilenceKeeper, MaintenanceKeeper].map((Keeper) => new Keeper({ fleet, store, log: pino({ level: "warn" }) }));
+  const until = timestamp(NOW + hours(4));
+
+  test("say that an incident pages nobody, why and until when, and a tenant's keep a wider window's reason", async () => {
+    const refloat = await startRefloat();
+    await refloat.see(draining("shop"), draining("other"));
+    const [[shop], [other]] = [await refloat.list({ namespace: "shop" }), await refloat.list({ namespace: "other" })];
+    const [silences, maintenance] = keepersOf(refloat);
+    await silences.add(ana, { findingId: other.finding.id, reason: "Vendor ticket 42", expiresAt: until });
+    await maintenance.add(ana, {
+      labelSelector: "team=shop",
+      reason: "Rack move",
+      endsAt: until,
+      severity: "critical",
+    });
+    await aMoment();
+    for (const text of await exportsOf(refloat, other.id)) {
+      expect(text).toMatch(/It pages nobody until 2026-06-01 16:00:00 UTC: silenced by ana\W+text\s+Vendor ticket 42/);
+      expect(text).toMatch(/12:00:\d\d UTC: Silence on Machine\/other\/\S+, by ana, until 2026-06-01 16:00:00 UTC/);
+    }
+    for (const text of await exportsOf(refloat, shop.id))
+      expect(text).toMatch(/in maintenance, planned by ana[^]*Rack/);
+    for (const text of await exportsOf(refloat, shop.id, tenant("viewer", "shop"))) {
+      expect(text).toContain("Maintenance window by an operator until 2026-06-01 16:00:00 UTC");
+      expect(text).not.toMatch(/Rack|\bana\b/);
+    }
+    expect((await refloat.record(other.id)).windows).toEqual([]);
+    expect(await refloat.incidents.handover(ana, { hours: 1 })).toContain("2 that are still open page nobody.");
+  });
+
+  test("keep a window that has ended, a silence from before the opening, and the change that mended the fault", async () => {
+    const refloat = await startRefloat();
+    await refloat.see(draining("shop"));
+    const [silences, maintenance] = keepersOf(refloat);
+    await silences.add(ana, { findingId: (await refloat.list())[0].finding.id, reason: "Known", expiresAt: until });
+    await refloat.see(cluster("shop"));
+    vi.setSystemTime(NOW + hours(3));
+    await refloat.see(cluster("shop", (draft) => blockDrain(draft, draft.worker(), -hours(1))));
+    const window = await maintenance.add(ana, {
+      labelSelector: "",
+      reason: "Rack",
+      endsAt: until,
+      severity: "warning",
+      public: true,
+    });
+    await aMoment();
+    await maintenance.end(ana, { id: window.id, reason: "" });
+    const mended = cluster("shop", (draft) => set(draft.deployment, { "spec.replicas": 4, "metadata.generation": 99 }));
+    await refloat.see(mended);
+    const [{ id }] = await refloat.list({ state: "closed", since: timestamp(NOW + hours(2)) });
+    for (const text of await exportsOf(refloat, id)) {
+      expect(text).toMatch(
+        /Maintenance window by ana until 2026-06-01 15:00:\d\d UTC, which silences findings up to warning/,
+      );
+      expect(text).toContain("spec.replicas: 2 → 4");
+    }
+    expect(await refloat.record(id)).toMatchObject({ actions: [{ remedy: "silence", reason: "Known", until }] });
+  });
+
+  test("say when Refloat was not watching, in place of that nothing changed", async () => {
+    const refloat = await startRefloat();
+    await refloat.see(draining("shop"));
+    const [{ id }] = await refloat.list();
+    const text = await refloat.incidents.postMortem(ana, id);
+    expect(text).toContain("Refloat was not watching in the hour before it");
+    expect(text).toContain("11:00:00 UTC: Refloat was not watching until 2026-06-01 12:00:01 UTC");
+    expect(text).not.toContain("No change is on record");
+    await store.table(WatchSpans).save({ id: "a", managementCluster: "mgmt", from: NOW - hours(3), to: NOW });
+    expect(await refloat.incidents.postMortem(ana, id)).toContain("No change is on record");
+    expect((await refloat.record(id)).notObserved).toEqual([]);
+  });
+
+  test("the handover follows the list's filters", async () => {
+    const refloat = await startRefloat();
+    await refloat.see(draining("shop"), draining("other"));
+    const handover = (filter) => refloat.incidents.handover(ana, handoverQuery.parse(filter));
+    expect(await handover({ cluster: "shop/shop-1", state: "open" })).toContain("1 incident,");
+    for (const filter of [{ state: "closed" }, { rule: "paused" }])
+      expect(await handover(filter)).toContain("0 incidents");
   });
 });
 

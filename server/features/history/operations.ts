@@ -53,7 +53,7 @@ export const getIncident = defineOperation({
   query: incidentQuery,
   result: incidentRecord,
   refusals: NO_INCIDENT,
-  run: (call, { id }) => readRecord(call, call.caller.scope, id),
+  run: (call: HistoryCall, { id }) => readRecord(call, id),
 });
 
 export const findIncidentOfAlert = defineOperation({
@@ -72,8 +72,8 @@ export const exportIncident = defineOperation({
   query: incidentQuery,
   result: "text/markdown",
   refusals: NO_INCIDENT,
-  async run(call, { id }) {
-    const record = await readRecord(call, call.caller.scope, id);
+  async run(call: HistoryCall, { id }) {
+    const record = await readRecord(call, id);
     return markdownResponse(postMortem(record, linkToIncident(call)), "refloat-incident.md");
   },
 });
@@ -92,7 +92,10 @@ export const updateIncidents = defineOperation({
   summary: "Acknowledge, take or hand back incidents, or add a note",
   body: updateRequest,
   result: updateResult,
-  refusals: { ...NO_INCIDENT, 409: "An incident has reached its limit of updates" },
+  refusals: {
+    ...NO_INCIDENT,
+    409: "An incident has another assignee than expected, or has reached its limit of updates",
+  },
   run: applyUpdate,
 });
 

@@ -2,7 +2,15 @@ import type { Change, ChangesQuery, ChangesResult } from "@/lib/api/changes";
 import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
-import { preceding, sharedObjectsOf, windowBefore, type Start } from "@/lib/history/changes/related";
+import {
+  lastOfEach,
+  preceding,
+  sharedObjectsOf,
+  startOf,
+  windowBefore,
+  type Start,
+} from "@/lib/history/changes/related";
+import type { Interval } from "@/lib/history/incidents/intervals";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { days } from "@/lib/kube/time";
 import type { Scope } from "@/server/auth/scope/scope";
@@ -13,29 +21,44 @@ import { ChangeSearch, type ChangeSource } from "./tables/change-search";
 
 /** Of a cause that holds up many clusters, a few show which class and providers they share. */
 const SAMPLED_CLUSTERS = 10;
+const SEARCHED_DURING = 200;
+const MOST_DURING = 20;
 
 export function usedBy({ fleet }: Context, { managementCluster, namespace, name }: ClusterId): string[] {
   const reader = fleet.diagnosis.reader(managementCluster);
   return reader ? sharedObjectsOf(reader, namespace, name) : [];
 }
 
-async function changesBefore(context: Context, start: Start, id: ClusterId, used: string[]): Promise<Change[]> {
-  const sources = [{ managementCluster: id.managementCluster, concerning: { ...id, used } }];
-  return preceding(await context.store.table(ChangeSearch).find({ sources, ...windowBefore(start) }), start);
+const concerning = (id: ClusterId, used: string[]): ChangeSource => ({
+  managementCluster: id.managementCluster,
+  concerning: { ...id, used },
+});
+
+async function changesBefore({ store }: Context, start: Start, source: ChangeSource): Promise<Change[]> {
+  return preceding(await store.table(ChangeSearch).find({ sources: [source], ...windowBefore(start) }), start);
 }
 
 export const changesBeforeRollout = (context: Context, id: ClusterId, startedAt: number): Promise<Change[]> =>
-  changesBefore(context, { earliest: startedAt, latest: startedAt }, id, usedBy(context, id));
+  changesBefore(context, { earliest: startedAt, latest: startedAt }, concerning(id, usedBy(context, id)));
+
+type Cause = Pick<Finding, "managementCluster" | "object" | "clusters">;
 
 /** What one cluster's owner changed says nothing about a cause that holds up several, so that gets only what they share. */
-export async function changesBeforeFinding(context: Context, finding: Finding, openedAt: number): Promise<Change[]> {
-  const { managementCluster, object, clusters, since, sinceIsLowerBound } = finding;
-  const start: Start = { earliest: Date.parse(since), latest: sinceIsLowerBound ? openedAt : Date.parse(since) };
+function concerningCause(context: Context, { managementCluster, object, clusters }: Cause): ChangeSource {
   const sample = clusters.slice(0, SAMPLED_CLUSTERS).map((cluster) => clusterIdOf(managementCluster, cluster));
   const [first = [], ...others] = sample.map((id) => usedBy(context, id));
   const usedByAll = first.filter((used) => others.every((list) => list.includes(used)));
   const own = clusterIdOf(managementCluster, clusters.length === 1 ? clusters[0] : undefined);
-  return changesBefore(context, start, own, [object, ...usedByAll]);
+  return concerning(own, [object, ...usedByAll]);
+}
+
+export const changesBeforeFinding = (context: Context, finding: Finding, openedAt: number): Promise<Change[]> =>
+  changesBefore(context, startOf(finding, openedAt), concerningCause(context, finding));
+
+/** The newest, among which is the one that mended the fault, if a change did. */
+export async function changesDuring(context: Context, cause: Cause, { from, to }: Interval): Promise<Change[]> {
+  const filter = { sources: [concerningCause(context, cause)], since: from, until: to };
+  return lastOfEach(await context.store.table(ChangeSearch).find(filter, SEARCHED_DURING), MOST_DURING);
 }
 
 /** What a scope may see of one management cluster's changes. */

@@ -10,6 +10,7 @@ import {
   type HandedOver,
   type IncidentFacts,
 } from "@/lib/history/incidents/incident";
+import type { Interval } from "@/lib/history/incidents/intervals";
 import { groupById } from "@/lib/kube/group-by";
 import { seconds, timestamp } from "@/lib/kube/time";
 import { AuditLog } from "@/server/audit/audit-log";
@@ -18,7 +19,9 @@ import type { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import type { Context } from "@/server/features/operation";
 import { scopeAction } from "@/server/features/remedies/scope";
+import type { HistoryCall } from "./context";
 import { asSeen, IncidentFinder } from "./find-incidents";
+import { changesAndGaps, silenceOf, windowsDuring } from "./read-circumstances";
 import { scopeEpisode, scopeIncident } from "./scope";
 import type { StoredEpisode } from "./tables/episodes";
 import { causeOf } from "./tables/incident-index";
@@ -58,31 +61,40 @@ export async function loadIncident(context: Context, scope: Scope, id: string): 
   throw refusal(404, "No such incident", "No incident in your scope has this id. Its retention may have ended.");
 }
 
-async function actionsDuring({ fleet, store }: Context, { facts, episodes }: VisibleIncident) {
+async function actionsDuring({ store }: Context, { facts, episodes }: VisibleIncident, period: Interval) {
   const { finding } = facts;
-  const { openedAt, closed } = lifetimeOf(episodes);
-  // The audit log goes by Refloat's clock, and an episode by its management cluster's.
-  const skew = fleet.diagnosis.timeIn(finding.managementCluster, Date.now()) - Date.now();
-  const period = { from: openedAt - skew - seconds(1), to: closed ? closed.at - skew + seconds(1) : Date.now() };
   const named = episodes.slice(0, 100).map(({ namespace, name }) => `${namespace}/${name}`);
   const concerns = ({ managementCluster, object, cluster, findings }: StoredAction) =>
     findings?.some(({ id }) => id === finding.id) ||
     (managementCluster === finding.managementCluster && object === finding.object) ||
     (cluster && episodes.some((episode) => sameCluster(episode, clusterIdOf(managementCluster, cluster))));
-  const actions = await store.table(AuditLog).during(finding, named, period);
-  return actions.filter(concerns);
+  const log = store.table(AuditLog);
+  const [silence, actions] = await Promise.all([
+    log.silenceAt(finding, period.from),
+    log.during(finding, named, period),
+  ]);
+  return [...(silence ? [silence] : []), ...actions.filter(concerns)];
 }
 
-/** The incident, with what people and remedies did about it. */
-export async function withResponse(context: Context, scope: Scope, incident: VisibleIncident): Promise<HandedOver> {
-  const { fleet, store } = context;
+/** The incident, with what people and remedies did about it, and what went on around it. */
+export async function withResponse(call: HistoryCall, incident: VisibleIncident): Promise<HandedOver> {
+  const { fleet, store } = call;
+  const { scope } = call.caller;
   const { facts, episodes } = incident;
   const { managementCluster, object } = facts.finding;
   const filter = new ScopeFilter(scope, fleet.sources);
-  const [updates, actions] = await Promise.all([
+  const { openedAt, closed } = lifetimeOf(episodes);
+  // The audit log goes by Refloat's clock, and an episode by its management cluster's.
+  const now = Date.now();
+  const skew = fleet.diagnosis.timeIn(managementCluster, now) - now;
+  const open = { from: openedAt, to: closed?.at ?? now + skew };
+  const period = { from: open.from - skew - seconds(1), to: open.to - skew + seconds(1) };
+  const [updates, actions, windows, course] = await Promise.all([
     // Notes on a shared cause may speak of any tenant.
     scope.seesObject(managementCluster, object) ? store.table(IncidentUpdates).of(facts.id) : [],
-    actionsDuring(context, incident),
+    actionsDuring(call, incident, period),
+    windowsDuring(call, managementCluster, episodes, period),
+    changesAndGaps(call, facts, episodes, open),
   ]);
   return {
     ...incidentOf(
@@ -90,6 +102,9 @@ export async function withResponse(context: Context, scope: Scope, incident: Vis
       lastSummary(scopeEpisode(filter, lastEpisode(episodes))),
       episodes,
     ),
+    ...course,
+    windows,
+    silence: closed ? undefined : silenceOf(call, facts.finding.id),
     updates,
     actions: actions
       .filter((action) => scope.seesObject(action.managementCluster, action.object))
@@ -97,13 +112,14 @@ export async function withResponse(context: Context, scope: Scope, incident: Vis
   };
 }
 
-export async function readRecord(context: Context, scope: Scope, id: string): Promise<IncidentRecord> {
-  const incident = await loadIncident(context, scope, id);
+export async function readRecord(call: HistoryCall, id: string): Promise<IncidentRecord> {
+  const { scope } = call.caller;
+  const incident = await loadIncident(call, scope, id);
   const { id: findingId, managementCluster, object } = incident.facts.finding;
-  const filter = new ScopeFilter(scope, context.fleet.sources);
-  const ofFinding = await (await IncidentFinder.for(context, scope)).find({ findingId }, MOST_RECURRENCES + 1);
+  const filter = new ScopeFilter(scope, call.fleet.sources);
+  const ofFinding = await (await IncidentFinder.for(call, scope)).find({ findingId }, MOST_RECURRENCES + 1);
   return {
-    ...(await withResponse(context, scope, incident)),
+    ...(await withResponse(call, incident)),
     revisions: revisionsOf(incident.episodes.map((episode) => scopeEpisode(filter, episode))),
     recurrences: ofFinding
       .filter((other) => other.id !== id)

@@ -1,7 +1,7 @@
 import type { HandoverQuery, Report, ReportQuery } from "@/lib/api/incidents";
 import { refusal } from "@/lib/api/problem";
 import type { HandedOver } from "@/lib/history/incidents/incident";
-import { intersect, secondsIn, union, type Interval } from "@/lib/history/incidents/intervals";
+import { gapsIn, secondsIn, type Interval } from "@/lib/history/incidents/intervals";
 import { certificatesByExpiry, reportOf } from "@/lib/history/incidents/report";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { days, hours, timestamp } from "@/lib/kube/time";
@@ -63,11 +63,11 @@ export async function readHandover(call: HistoryCall, { hours: length, ...filter
   const total = sumOf(await finder.countByRule(search));
   const ids = (await finder.find(search, MOST_IN_HANDOVER)).map(({ id }) => id);
   const records: HandedOver[] = [];
-  for (const incident of await loadIncidents(call, scope, ids)) records.push(await withResponse(call, scope, incident));
+  for (const incident of await loadIncidents(call, scope, ids)) records.push(await withResponse(call, incident));
   const notObserved = [...observed].map(([name, spans]) => ({
     name,
-    notObservedSeconds: secondsIn([period]) - secondsIn(intersect(union(spans), [period])),
+    notObservedSeconds: secondsIn(gapsIn(period, spans)),
   }));
-  const only = [filter.managementCluster, filter.labelSelector].filter(Boolean).join(", ");
+  const only = Object.values(filter).filter(Boolean).join(", ");
   return { period, filter: only, records, total, notObserved };
 }

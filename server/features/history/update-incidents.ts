@@ -11,7 +11,7 @@ const LEADS = { acknowledge: "Acknowledged", take: "Took", release: "Handed back
 
 function auditedUpdate(
   { caller: { name: actor }, store }: Call,
-  { type, text }: UpdateRequest,
+  { type, text, expectedAssignee }: UpdateRequest,
   { facts, episodes }: VisibleIncident,
 ): AuditedUpdate {
   const { managementCluster, object, summary } = facts.finding;
@@ -21,6 +21,7 @@ function auditedUpdate(
   return {
     incidentId: facts.id,
     update,
+    expectedAssignee,
     record: bareRecord({
       actor,
       reason: text ?? "",
@@ -44,6 +45,7 @@ export async function applyUpdate(call: HistoryCall, request: UpdateRequest): Pr
   }
   const added = await store.table(IncidentUpdates).add(updates);
   for (const { record } of added) if (record) logAction(log, record);
-  await history.refreshIncidents();
+  // The updates are stored, so a failure to read them back must not fail the request.
+  await history.refreshIncidents().catch(() => undefined);
   return { updated: added.length };
 }

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { providersResult } from "@/lib/api/providers";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { set } from "@/lib/demo/draft";
+import { failHelmRelease } from "@/lib/demo/incidents/addons";
 import { interruptMove } from "@/lib/demo/incidents/moves";
 import { buildProvider } from "@/lib/demo/provider";
 import { hours, seconds } from "@/lib/kube/time";
@@ -39,6 +40,19 @@ test("running providers are ready to upgrade", () => {
     deployments: [{ desired: 1, available: 1, leader: "capa-controller-manager-7c9d6-x2lqp" }],
     webhooks: [{ service: "Service/capa-system/capa-webhook-service", types: ["conversion"], state: "running" }],
   });
+});
+
+test("each provider lists the clusters that depend on it, and no others", () => {
+  const { report } = look(({ cluster, providers }) => {
+    const other = buildCluster({ name: "elsewhere" });
+    failHelmRelease(other, "ingress", "No such chart", hours(1));
+    cluster.objects.push(...other.objects);
+    providers.push(buildProvider("addon-helm"));
+  });
+  const clustersOf = (name) => report.providers.find((provider) => provider.name === name).clusters;
+  expect(clustersOf("infrastructure-aws")).toEqual(["retail/edge-1"]);
+  expect(clustersOf("addon-helm")).toEqual(["retail/elsewhere"]);
+  expect(clustersOf("cluster-api").sort()).toEqual(["retail/edge-1", "retail/elsewhere"]);
 });
 
 test("a stopped provider comes first, with its finding and without a leader", () => {

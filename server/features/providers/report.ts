@@ -1,7 +1,8 @@
+import type { ClusterSummary } from "@/lib/api/clusters";
 import type { FindingMark, Provider, ProviderHealth, ProviderReport } from "@/lib/api/providers";
 import type { ProvidersGlance } from "@/lib/api/views";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
-import { controllersIn, imageTag, whyProvidersUnseen } from "@/lib/capi/management/controllers";
+import { controllersIn, imageTag, providerOfKind, whyProvidersUnseen } from "@/lib/capi/management/controllers";
 import { installationsIn, isRunning, leaderOf, type Installation } from "@/lib/capi/management/installations";
 import { outagesIn, type Outage } from "@/lib/capi/management/outages";
 import { backendOf, webhooksIn, type Webhook } from "@/lib/capi/management/webhooks";
@@ -11,6 +12,7 @@ import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { displayName, objectKey, refTo } from "@/lib/kube/identity";
 import { DEPLOYMENT } from "@/lib/kube/kinds";
+import { memoize } from "@/lib/kube/memoize";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";
 import { providerDown } from "@/lib/rules/provider-down";
 import { webhookDown } from "@/lib/rules/webhook-down";
@@ -65,7 +67,29 @@ function byService(reader: CacheReader, webhooks: Webhook[], failing: string[]):
   });
 }
 
+const NAMED_CLUSTERS = 50;
+
+/** By provider, the clusters that use an object of one of its kinds. */
+function dependentsIn(diagnosis: DiagnosisResults, reader: CacheReader): Map<string, ClusterSummary[]> {
+  const providerOf = memoize((group: string) =>
+    memoize((kind: string) => providerOfKind(reader, { group, kind }) ?? ""),
+  );
+  const dependents = new Map<string, ClusterSummary[]>();
+  for (const cluster of diagnosis.clusters()) {
+    if (cluster.managementCluster !== reader.managementCluster) continue;
+    const { kinds = [], servingKinds = [] } = diagnosis.cluster(cluster)?.facts ?? {};
+    for (const { group, kind } of [...kinds, ...servingKinds]) {
+      const provider = providerOf(group)(kind);
+      const clusters = dependents.get(provider);
+      if (!clusters) dependents.set(provider, [cluster]);
+      else if (clusters.at(-1) !== cluster) clusters.push(cluster);
+    }
+  }
+  return dependents;
+}
+
 interface Surroundings {
+  dependents: Map<string, ClusterSummary[]>;
   outages: Outage[];
   webhooks: Webhook[];
   findings: FindingMark[];
@@ -75,7 +99,7 @@ interface Surroundings {
 function describeProvider(
   reader: CacheReader,
   { name, inventory, controllers }: Installation,
-  { outages, webhooks, findings, failing }: Surroundings,
+  { dependents, outages, webhooks, findings, failing }: Surroundings,
 ): Provider {
   const refs = [...(inventory ? [inventory.ref] : []), ...controllers.map(({ ref }) => ref)];
   const ownWebhooks = byService(
@@ -84,6 +108,7 @@ function describeProvider(
     failing,
   );
   const objects = [...refs.map(displayName), ...ownWebhooks.map(({ service }) => service)];
+  const clusters = dependents.get(name) ?? [];
 
   function health(): ProviderHealth {
     if (refs.some(({ namespace }) => reader.visibility(DEPLOYMENT, namespace) !== "listed")) return "unknown";
@@ -105,6 +130,8 @@ function describeProvider(
       return { object: displayName(ref), imageTag: imageTag(image), desired, available, electsLeader, leader };
     }),
     webhooks: ownWebhooks,
+    clusters: clusters.slice(0, NAMED_CLUSTERS).map((cluster) => `${cluster.namespace}/${cluster.name}`),
+    clusterCount: clusters.length,
     findings: findings.filter(({ object }) => objects.includes(object)),
   };
 }
@@ -124,8 +151,9 @@ export function providerReport(diagnosis: DiagnosisResults, reader: CacheReader)
     object,
     remedies,
   }));
+  const dependents = dependentsIn(diagnosis, reader);
   const providers = installations.map((found) =>
-    describeProvider(reader, found, { outages, webhooks, findings, failing }),
+    describeProvider(reader, found, { dependents, outages, webhooks, findings, failing }),
   );
   return {
     managementCluster,

@@ -41,19 +41,24 @@ function selectClusters(fleet: Fleet, { scope }: Caller, labelSelector: string):
   return { clusters, isInverted };
 }
 
-/** What narrows a search of the log to the caller's scope, and to the filter's labels. */
-async function limitsOf({ fleet, store, caller }: Call, { labelSelector }: ActionFilter) {
-  const { scope } = caller;
-  return {
-    homes: scope.seesEverything
-      ? undefined
-      : await store.table(AuditLog).homes((name, namespace) => scope.sees(name, namespace)),
-    selection: labelSelector ? selectClusters(fleet, caller, labelSelector) : undefined,
-  };
-}
-
 const inScope = ({ fleet, caller }: Call, action: StoredAction): Action =>
   scopeAction(new ScopeFilter(caller.scope, fleet.sources), action);
+
+/** What narrows a search of the log to the caller's scope, and to the filter's labels. */
+async function limitsOf(call: Call, filter: ActionFilter) {
+  const { fleet, store, caller } = call;
+  const { labelSelector, search } = filter;
+  const selection = labelSelector ? selectClusters(fleet, caller, labelSelector) : undefined;
+  if (caller.scope.seesEverything) return { selection };
+  const log = store.table(AuditLog);
+  const homes = await log.homes((name, namespace) => caller.scope.sees(name, namespace));
+  if (!search) return { selection, homes };
+  // A search must not match words that are withheld from the caller, or they could be found out by guessing.
+  const searchableDetails = (await log.withDetail(search, { ...filter, selection, homes }))
+    .filter((action) => inScope(call, action).detail.toLowerCase().includes(search.toLowerCase()))
+    .map(({ id }) => id);
+  return { selection, homes, searchableDetails };
+}
 
 async function readAuditLog(call: Call, query: ActionsQuery): Promise<ActionsResult> {
   const { actions, ...rest } = await call.store.table(AuditLog).list({ ...query, ...(await limitsOf(call, query)) });
@@ -87,7 +92,11 @@ export const createPlan = defineOperation({
     404: "There is no such management cluster or object",
     503: "The object cannot be read",
   },
-  run: ({ actions, caller }: ActionsCall, request) => actions.plan(caller, request),
+  async run({ actions, caller }: ActionsCall, request) {
+    const plan = await actions.plan(caller, request);
+    const limitation = plan.writes === "not-permitted" && caller.profile.limitation;
+    return limitation ? { ...plan, warnings: [...plan.warnings, limitation] } : plan;
+  },
 });
 
 export const runAction = defineOperation({

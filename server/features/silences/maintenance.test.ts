@@ -118,7 +118,9 @@ test("what is worse than the window's severity, or holds up no cluster, is not s
 test("a tenant's window stays in their namespace, and never silences a provider's outage", async () => {
   const { plan, silenced } = await startRefloat();
   const refused = { problem: { status: 403 } };
-  await expect(plan({ labelSelector: "" }, tenantOf("games"))).rejects.toMatchObject(refused);
+  await expect(plan({ labelSelector: "" }, tenantOf("games"))).rejects.toThrow(
+    "Choose a namespace. You may plan windows in games.",
+  );
   await expect(plan({ labelSelector: "", namespace: "ci" }, tenantOf("games"))).rejects.toMatchObject(refused);
   await expect(plan({ labelSelector: "", namespace: "ci" }, tenantOf("ci", "viewer"))).rejects.toMatchObject(refused);
   await plan({ labelSelector: "", namespace: "games" }, tenantOf("games"));
@@ -127,11 +129,14 @@ test("a tenant's window stays in their namespace, and never silences a provider'
   expect(silenced()).toEqual(["drain-blocked billing/orchard"]);
 });
 
-test("a tenant sees and ends only the windows of their namespace", async () => {
+test("a tenant sees only the times of a wider window over their clusters, and ends only their own", async () => {
   const { keeper, plan, listed, findings } = await startRefloat();
   const wide = await plan({ labelSelector: "team=billing", reason: "Payments moves in next door" });
   const own = await plan({ labelSelector: "", namespace: "ci" });
-  expect(listed(tenantOf("billing"))).toEqual([]);
+  expect(listed(tenantOf("billing"))).toMatchObject([
+    { endsAt: wide.endsAt, withheld: true, labelSelector: "", clusterCount: 3, mayEnd: false },
+  ]);
+  expect(JSON.stringify(listed(tenantOf("billing")))).not.toMatch(/next door|\bana\b/);
   expect(findings(tenantOf("billing"))[0].silence).toMatchObject({ actor: "an operator", maintenance: true });
   expect(JSON.stringify(findings(tenantOf("billing")))).not.toContain("next door");
   expect(listed(tenantOf("ci", "viewer"))).toMatchObject([{ id: own.id, mayEnd: false, clusterCount: 2 }]);
@@ -168,7 +173,7 @@ test("the status page gets its times and components, and nothing else changes th
   const summary = () => {
     const settings = statusSettings.parse({ components: DEMO_COMPONENTS });
     const status = new StatusKeeper({ fleet, spans: store.table(StatusSpans), settings, log });
-    status.start();
+    void status.start();
     void status.stop();
     return statusSummary.parse(status.summary());
   };

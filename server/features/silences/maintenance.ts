@@ -6,10 +6,11 @@ import { compareText } from "@/lib/api/words";
 import { seconds } from "@/lib/kube/time";
 import { bareRecord, logAction, type StoredAction } from "@/server/audit/record";
 import type { Caller } from "@/server/auth/caller";
+import { scopeWindow, windowObject } from "@/server/auth/scope/silences";
 import type { Context } from "@/server/features/operation";
 import { Scheduler, SerialQueue } from "@/server/fleet/scheduler";
-import { assertOperatesWindow, newWindow } from "./requests";
-import { scopeWindow, windowObject } from "./scope";
+import { newWindow } from "./requests";
+import { operatesWindow } from "./scope";
 import { MaintenanceTable, type StoredWindow } from "./tables";
 
 interface WindowChange {
@@ -36,6 +37,7 @@ function windowRecords(
       object: windowObject(window),
       inMemory: inMemory.includes(managementCluster),
       mentions: {},
+      window,
       detail: `${lead}: maintenance of ${clusters} from ${startsAt} to ${endsAt}, silencing findings up to ${severity}`,
     }),
   );
@@ -73,8 +75,7 @@ export class MaintenanceKeeper {
 
   async add(caller: Caller, request: MaintenanceRequest): Promise<MaintenanceWindow> {
     const { fleet, store, log } = this.context;
-    const known = fleet.sources.map(({ name }) => name);
-    const window = newWindow(caller, request, known, Date.now());
+    const window = newWindow(caller, request, fleet, Date.now());
     await this.refresh();
     if (fleet.records.windows.filter(({ namespace }) => namespace === window.namespace).length >= MOST_WINDOWS)
       throw refusal(409, "Too many windows", `At most ${MOST_WINDOWS} may be planned there at a time. End one first.`);
@@ -83,7 +84,7 @@ export class MaintenanceKeeper {
     const records = windowRecords(stored, { what: "maintenance", actor, reason, lead: "Planned" });
     await store.table(MaintenanceTable).add(stored, records);
     for (const record of records) logAction(log, record);
-    await this.refresh();
+    await this.showChange();
     return window;
   }
 
@@ -95,11 +96,17 @@ export class MaintenanceKeeper {
     const seen = window && scopeWindow(caller.scope, window);
     const noSuchWindow = refusal(404, "No such window", "No maintenance window has this id. It may have ended.");
     if (!seen) throw noSuchWindow;
-    assertOperatesWindow(caller, stored.window);
+    if (!operatesWindow(caller.scope, stored.window))
+      throw refusal(403, "Not permitted", "Only an operator of all that a window covers may end it.");
     const lead = isPast(window.startsAt) ? "Ended early" : "Cancelled";
     if (!(await this.remove(stored, { what: "end-maintenance", actor: caller.name, reason, lead }))) throw noSuchWindow;
-    await this.refresh();
+    await this.showChange();
     return seen;
+  }
+
+  /** The change is stored, so a failure to read it back must not fail its request. The next refresh shows it. */
+  private showChange(): Promise<void> {
+    return this.refresh().catch(() => undefined);
   }
 
   private refresh(): Promise<void> {

@@ -1,21 +1,23 @@
 // Checks a request for a silence or a maintenance window, and builds what is to be stored.
 import { randomUUID } from "node:crypto";
 import type { Finding } from "@/lib/api/findings";
-import { refusal } from "@/lib/api/problem";
+import { invalid, refusal } from "@/lib/api/problem";
 import type { MaintenanceRequest, MaintenanceWindow, Silence, SilenceRequest } from "@/lib/api/silences";
+import { listNames } from "@/lib/api/words";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName, parseDisplayName } from "@/lib/kube/identity";
 import { days, timestamp } from "@/lib/kube/time";
 import { clustersHeldUp } from "@/lib/lists/labels";
 import { ruleOf } from "@/lib/rules";
 import { managementClusterRef } from "@/lib/rules/unreadable";
-import { isWorseThan } from "@/lib/silences/silences";
+import { isWorseThan, LONGEST_SILENCE } from "@/lib/silences/silences";
 import { assertOperator, type Caller } from "@/server/auth/caller";
-import { noSuchManagementCluster } from "@/server/fleet/fleet";
-import { operatesWindow, windowObject } from "./scope";
+import { windowObject } from "@/server/auth/scope/silences";
+import { noSuchManagementCluster, type Fleet } from "@/server/fleet/fleet";
+import { namespacesToPlanIn, operatesWindow } from "./scope";
 
-/** How long a silence or a window may last, and how far ahead a window may begin. */
-const MOST_DAYS = 30;
+const MOST_DAYS = LONGEST_SILENCE / days(1);
+/** How far ahead a window may begin. */
 const MOST_DAYS_AHEAD = 90;
 
 /** Throws a refusal unless the request may silence this finding. */
@@ -28,7 +30,7 @@ export function newSilence(
 ): Silence {
   const expiresAt = Date.parse(request.expiresAt);
   if (expiresAt <= now || expiresAt > now + days(MOST_DAYS))
-    throw refusal(400, "Invalid body", `expiresAt: expected a time within the next ${MOST_DAYS} days`);
+    throw invalid([{ field: "expiresAt", detail: `A silence must end within the next ${MOST_DAYS} days` }]);
   if (!finding) throw refusal(404, "No such finding", "No open finding has this id. It may have closed.");
   const { id: findingId, rule, managementCluster, object, clusters, summary, severity } = finding;
   assertOperator(caller, finding);
@@ -62,33 +64,30 @@ export function newSilence(
   };
 }
 
-export function assertOperatesWindow({ scope }: Caller, window: MaintenanceWindow): void {
-  if (window.managementClusters.length > 0 && operatesWindow(scope, window)) return;
-  const place = window.namespace ? `the namespace ${window.namespace}` : "every namespace, unless it names one,";
-  throw refusal(403, "Not permitted", `This takes an operator of ${place} in each management cluster of the window.`);
-}
-
 function timesOf(request: MaintenanceRequest, now: number): Pick<MaintenanceWindow, "startsAt" | "endsAt"> {
   // A start in the past means now: nothing can be silenced in hindsight.
   const start = Math.max(now, request.startsAt ? Date.parse(request.startsAt) : now);
   const end = Date.parse(request.endsAt);
   if (start > now + days(MOST_DAYS_AHEAD))
-    throw refusal(400, "Invalid body", `startsAt: expected a time within the next ${MOST_DAYS_AHEAD} days`);
-  if (end <= start || end > start + days(MOST_DAYS))
-    throw refusal(400, "Invalid body", `endsAt: expected a future time within ${MOST_DAYS} days after the start`);
+    throw invalid([{ field: "startsAt", detail: `A window must begin within the next ${MOST_DAYS_AHEAD} days` }]);
+  if (end <= start)
+    throw invalid([{ field: "endsAt", detail: "A window must end after it begins, and in the future" }]);
+  if (end > start + days(MOST_DAYS))
+    throw invalid([{ field: "endsAt", detail: `A window may last ${MOST_DAYS} days at most` }]);
   return { startsAt: timestamp(start), endsAt: timestamp(end) };
 }
 
-/** Throws a refusal unless the caller may make it. `known` names the fleet's management clusters. */
+/** Throws a refusal unless the caller may make it. */
 export function newWindow(
   caller: Caller,
   request: MaintenanceRequest,
-  known: string[],
+  { sources, diagnosis }: Fleet,
   now: number,
 ): MaintenanceWindow {
   const { scope, name: actor } = caller;
   const { namespace, severity, reason } = request;
   const id = randomUUID();
+  const known = sources.map(({ name }) => name);
   const unknown = request.managementClusters?.find((name) => !known.includes(name) || !scope.knows(name));
   if (unknown !== undefined) throw noSuchManagementCluster(unknown);
   const window = {
@@ -105,6 +104,8 @@ export function newWindow(
     severity,
     public: request.public,
   };
-  assertOperatesWindow(caller, window);
-  return window;
+  if (window.managementClusters.length > 0 && operatesWindow(scope, window)) return window;
+  const own = namespacesToPlanIn(scope, request.managementClusters ?? known, diagnosis.clusters()) ?? [];
+  const lead = namespace ? `You are not an operator of ${namespace} there.` : "Choose a namespace.";
+  throw refusal(403, "Not permitted", own.length > 0 ? `${lead} You may plan windows in ${listNames(own, 5)}.` : lead);
 }

@@ -1,12 +1,13 @@
+import type { ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
 import type { MaintenanceWindow, Silence } from "@/lib/api/silences";
 import type { SilenceRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
-import { SHARED } from "@/lib/capi/names";
-import { displayName } from "@/lib/kube/identity";
+import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { SilenceMap } from "@/lib/silences/silences";
 import type { Scope } from "@/server/auth/scope/scope";
-import { WITHHELD, type ScopeFilter } from "@/server/auth/scope/scope-filter";
+import type { ScopeFilter } from "@/server/auth/scope/scope-filter";
+import { BY_WHOM_WITHHELD, seesSilence, windowObject } from "@/server/auth/scope/silences";
 import { withIncident } from "@/server/features/history/scope";
 import type { FleetState } from "@/server/features/query";
 
@@ -22,31 +23,27 @@ export function scopeSilence(filter: ScopeFilter, silence: Silence): Silence {
   };
 }
 
-/** A maintenance window belongs to its own namespace, or to the whole management cluster, and not to the finding's. */
-const seesWhole = ({ scope }: ScopeFilter, { managementCluster, namespace, object, maintenance }: Silence): boolean =>
-  maintenance ? scope.sees(managementCluster, namespace) : scope.seesObject(managementCluster, object);
-
 /** A finding outside the scope still shows that it is silenced, but not by whom or why. */
 export const scopeSilenceMarks = (filter: ScopeFilter, silences: SilenceMap): SilenceMap =>
   new Map(
     [...silences].map(([id, silence]) => [
       id,
-      seesWhole(filter, silence)
-        ? scopeSilence(filter, silence)
-        : { ...silence, actor: "an operator", reason: WITHHELD },
+      seesSilence(filter.scope, silence) ? scopeSilence(filter, silence) : { ...silence, ...BY_WHOM_WITHHELD },
     ]),
   );
 
-type Place = Pick<MaintenanceWindow, "id" | "namespace">;
+const MOST_NAMESPACES = 20;
 
-/** A window is scoped, and named in the audit log, like an object of its namespace. */
-export const windowObject = ({ id, namespace = SHARED }: Place): string =>
-  displayName({ kind: "MaintenanceWindow", namespace, name: id });
-
-/** With only the management clusters in scope. Nothing if there is none. */
-export function scopeWindow<Window extends MaintenanceWindow>(scope: Scope, window: Window): Window | undefined {
-  const managementClusters = window.managementClusters.filter((name) => scope.seesObject(name, windowObject(window)));
-  return managementClusters.length > 0 ? { ...window, managementClusters } : undefined;
+/** Undefined for someone who may plan a window for all namespaces. Others must name one, such as these of their clusters. */
+export function namespacesToPlanIn(
+  scope: Scope,
+  managementClusters: readonly string[],
+  clusters: readonly ClusterSummary[],
+): string[] | undefined {
+  const operates = (name: string, namespace?: string) => scope.operates(name, windowObject({ id: "new", namespace }));
+  if (managementClusters.some((name) => operates(name))) return undefined;
+  const own = clusters.filter(({ managementCluster, namespace }) => operates(managementCluster, namespace));
+  return [...new Set(own.map(({ namespace }) => namespace))].sort(compareNaturally).slice(0, MOST_NAMESPACES);
 }
 
 export const operatesWindow = (scope: Scope, window: MaintenanceWindow): boolean =>

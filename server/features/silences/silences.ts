@@ -44,6 +44,7 @@ function silenceRecord(keys: SourceKeys, silence: Silence, { what, actor, reason
     object,
     cluster,
     clusterIds,
+    until: what === "silence" ? silence.expiresAt : undefined,
     detail: `${lead}: ${summary}`,
     lead,
   });
@@ -90,7 +91,7 @@ export class SilenceKeeper {
   async add(caller: Caller, request: SilenceRequest): Promise<Silence> {
     await this.refresh();
     const silence = await this.create(caller, request);
-    await this.refresh();
+    await this.showChange();
     return silence;
   }
 
@@ -108,7 +109,7 @@ export class SilenceKeeper {
       }
     }
     if (refused[0] && silences.length === 0) throw refused[0].error;
-    await this.refresh();
+    await this.showChange();
     return { silences, skipped: refused.map(({ findingId, error }) => ({ findingId, detail: error.message })) };
   }
 
@@ -120,7 +121,7 @@ export class SilenceKeeper {
     const change = { what: "end-silence", actor: caller.name, reason, lead: "Lifted early" } as const;
     if (!stored || !(await this.end(stored, change)))
       throw refusal(404, "No such silence", "No silence in force has this id. It may have ended.");
-    await this.refresh();
+    await this.showChange();
     return scopeSilence(this.filterOf(caller), stored);
   }
 
@@ -148,6 +149,11 @@ export class SilenceKeeper {
 
   private assign(silences: readonly Silence[]): SilenceMap {
     return assignSilences(silences, this.context.fleet.diagnosis.findings());
+  }
+
+  /** The change is stored, so a failure to read it back must not fail its request. The next refresh shows it. */
+  private showChange(): Promise<void> {
+    return this.refresh().catch(() => undefined);
   }
 
   private refresh(): Promise<void> {

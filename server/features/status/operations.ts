@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { statusSummary } from "@/lib/api/status";
-import { defineOperation } from "@/server/features/operation";
+import { defineOperation, type Call } from "@/server/features/operation";
 import type { StatusSite } from "./status-site";
 
 const statusDocument = <Path extends `/${string}`>(path: Path, summary: string, result: z.ZodType | string) =>
@@ -11,8 +11,8 @@ const statusDocument = <Path extends `/${string}`>(path: Path, summary: string, 
     access: "status",
     result,
     empty: { 304: "It still has the ETag in If-None-Match", 307: "A browser is sent to sign in" },
-    run: ({ status, request }: { status: StatusSite; request: Request }) =>
-      status.respond(path, request.headers.get("if-none-match")),
+    run: ({ status, request, consoleUrl }: Call & { status: StatusSite }) =>
+      status.respond(path, consoleUrl, request.headers.get("if-none-match")),
   });
 
 export const getStatusPage = statusDocument("/status", "The status page", "text/html");

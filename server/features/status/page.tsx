@@ -35,7 +35,7 @@ const Time = ({ at }: { at: string }) => <time dateTime={at}>{`${at.slice(0, 10)
 
 function Day({ date, state, observed }: StatusDay) {
   const isPartial = state !== "no-data" && observed < MOSTLY_OBSERVED;
-  const rest = isPartial ? `, with no data for ${Math.round((1 - observed) * 100)}% of the day` : "";
+  const rest = isPartial ? `, and not fully observed for ${Math.round((1 - observed) * 100)}% of the day` : "";
   return <span className={isPartial ? `${state} partial` : state} title={`${date}: ${STATE_WORDS[state]}${rest}`} />;
 }
 
@@ -76,11 +76,14 @@ function Component({ name, state, uptime, history, clusters }: StatusComponent) 
   );
 }
 
-function Phase({ state, startedAt, endedAt }: StatusPhase) {
+/** `after` is the time on the line above. The date is given only where it differs from that. */
+function Phase({ state, startedAt, endedAt, after }: StatusPhase & { after: string }) {
+  const isSameDay = startedAt.slice(0, 10) === after.slice(0, 10);
   const length = endedAt ? `for ${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}` : "since then";
   return (
     <li>
-      <time dateTime={startedAt}>{startedAt.slice(11, 19)}</time> <State state={state} /> {length}
+      <time dateTime={startedAt}>{startedAt.slice(isSameDay ? 11 : 0, 19).replace("T", " ")}</time>{" "}
+      <State state={state} /> {length}
     </li>
   );
 }
@@ -96,7 +99,7 @@ function PublicIncident({ state, text, startedAt, endedAt, phases }: StatusIncid
         <ul className="quiet phases" aria-label="Phases">
           {phases[0]?.startedAt !== startedAt && <li>Earlier phases are not shown.</li>}
           {phases.map((phase, index) => (
-            <Phase key={index} {...phase} />
+            <Phase key={index} {...phase} after={phases[index - 1]?.startedAt ?? startedAt} />
           ))}
         </ul>
       )}

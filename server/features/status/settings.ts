@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { publicUrlSchema } from "@/server/auth/settings";
 
 /** `In` without values would select nothing. */
 const requirement = z
@@ -28,6 +29,9 @@ export const statusSettings = z.strictObject({
   title: z.string().min(1).max(100).default("Cluster status"),
   host: z.string().min(1).default("127.0.0.1").describe("The address of its own port"),
   port: z.int().min(0).max(65535).optional().describe("A port of its own, which serves nothing else"),
+  publicUrl: publicUrlSchema
+    .optional()
+    .describe("What stands before /status in the feed's links. Default: the address at which the feed was asked for"),
   components: z
     .array(component)
     .min(1)

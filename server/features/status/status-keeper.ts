@@ -8,6 +8,8 @@ import {
   statesOfComponents,
   type ComponentSample,
   type ComponentSettings,
+  type Remembered,
+  type Troubled,
 } from "@/lib/status/availability";
 import type { HistoryEntry } from "@/lib/status/spans";
 import { HISTORY_DAYS, summarizeStatus } from "@/lib/status/summary";
@@ -38,6 +40,26 @@ export class StatusSpans extends Table {
         conflict.column("id").doUpdateSet((row) => ({ ended_at: row.ref("excluded.ended_at") })),
       )
       .execute();
+  }
+
+  /** Replicas see the same clusters, so it does not matter which of them writes last. */
+  async remember(samples: readonly Remembered[]): Promise<void> {
+    if (samples.length === 0) return;
+    await this.db
+      .insertInto("status_troubles")
+      .values(samples.map(({ name, troubled }) => ({ component: name, content: JSON.stringify([...troubled]) })))
+      .onConflict((conflict) =>
+        conflict.column("component").doUpdateSet((row) => ({ content: row.ref("excluded.content") })),
+      )
+      .execute();
+  }
+
+  async recall(): Promise<Remembered[]> {
+    const rows = await this.db.selectFrom("status_troubles").selectAll().execute();
+    return rows.map(({ component, content }) => ({
+      name: component,
+      troubled: new Map(JSON.parse(content) as [string, Troubled][]),
+    }));
   }
 
   /** Drops what ended before this, and gives the rest. */
@@ -95,8 +117,9 @@ export class StatusKeeper {
     }
   }
 
-  start(): void {
-    this.look();
+  /** It takes up the stored history first, so that the page never lacks an incident that was open at a restart. */
+  async start(): Promise<void> {
+    this.look(this.isLive ? await this.load() : []);
     const lookNow = this.scheduler.repeat("The status could not be sampled", { every: LOOK_EVERY }, () => this.look());
     void this.options.fleet.whenReady().then(lookNow);
   }
@@ -123,18 +146,30 @@ export class StatusKeeper {
     ));
   }
 
-  private look(): void {
+  private async load(): Promise<Remembered[]> {
+    const { spans, log } = this.options;
+    try {
+      const remembered = await spans.recall();
+      this.past = await spans.keepSince(Date.now() - days(HISTORY_DAYS));
+      return remembered;
+    } catch (error) {
+      log.error({ err: error }, "The status history could not be read");
+      return [];
+    }
+  }
+
+  private look(before: readonly Remembered[] = this.states): void {
     const { diagnosis, sources } = this.options.fleet;
     const now = Date.now();
     const times = sources.map(({ name }) => ({ name, now: diagnosis.timeIn(name, now) }));
-    this.states = statesOfComponents(diagnosis, times, this.components, this.states);
+    this.states = statesOfComponents(diagnosis, times, this.components, before);
     this.cached = undefined;
     const changed = this.states.filter((state) => this.extend(state, now));
     if (changed.length > 0 || now - this.savedAt >= SAVE_EVERY) this.save();
   }
 
   /** True if there is something new to store. */
-  private extend({ name: component, state, hasRemoval }: ComponentSample, now: number): boolean {
+  private extend({ name: component, recorded: state, hasRemoval }: ComponentSample, now: number): boolean {
     const last = this.open.get(component);
     const wasWatched = last !== undefined && now - last.to <= LONGEST_GAP && now >= last.to;
     const from = wasWatched ? last.to : now;
@@ -157,6 +192,7 @@ export class StatusKeeper {
       .take(async () => {
         const batch = [...this.unsaved];
         await spans.save(batch);
+        await spans.remember(this.states);
         this.past = await spans.keepSince(Date.now() - days(HISTORY_DAYS));
         for (const span of batch) if (this.open.get(span.component) !== span) this.unsaved.delete(span);
         this.cached = undefined;

@@ -7,11 +7,10 @@ import type { Availability, StatusSummary } from "@/lib/api/status";
 import { PAGE_HEADERS, renderPage } from "./page";
 import { STATE_WORDS, STYLE_SOURCE } from "./page-style";
 
-// The feed is written out, because the feed libraries want an absolute link, and the page names no address.
-
-export function renderFeed({ title, updatedAt, incidents }: StatusSummary): string {
+/** Its links are absolute, because many feed readers resolve no others. */
+export function renderFeed({ title, updatedAt, incidents }: StatusSummary, siteUrl: string): string {
   const id = escape(`urn:refloat:status:${encodeURIComponent(title)}`);
-  const link = '<link href="../status"/>';
+  const link = `<link href="${escape(siteUrl)}/status"/>`;
   const entries = incidents.map(
     (incident) =>
       `<entry><id>${id}:${escape(incident.id)}</id><title>${escape(incident.text)}</title>${link}` +
@@ -19,13 +18,14 @@ export function renderFeed({ title, updatedAt, incidents }: StatusSummary): stri
   );
   return (
     `<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom"><id>${id}</id><title>${escape(title)}</title>${link}` +
+    `<link rel="self" href="${escape(siteUrl)}/status/feed.atom"/>` +
     `<author><name>${escape(title)}</name></author><updated>${updatedAt}</updated>${entries.join("")}</feed>\n`
   );
 }
 
 export interface StatusSite {
-  /** Answers 404 for a path that is not exactly one of its own. */
-  respond(path: string, ifNoneMatch?: string | null): Response;
+  /** Answers 404 for a path that is not exactly one of its own. `askedAt` is the URL before that path. */
+  respond(path: string, askedAt: string, ifNoneMatch?: string | null): Response;
 }
 
 interface Options {
@@ -33,6 +33,7 @@ interface Options {
   isPublic: boolean;
   /** Says that the fleet is not a live one. */
   notice?: string;
+  publicUrl?: string;
 }
 
 const MAX_AGE_SECONDS = 15;
@@ -48,8 +49,8 @@ const sha256 = (text: string) => createHash("sha256").update(text).digest("base6
 
 const POLICY = `default-src 'none'; style-src ${STYLE_SOURCE}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
 
-export function createStatusSite({ summary, isPublic, notice }: Options): StatusSite {
-  const documents = new Map<string, [Record<string, string>, (summary: StatusSummary) => string]>([
+export function createStatusSite({ summary, isPublic, notice, publicUrl }: Options): StatusSite {
+  const documents = new Map<string, [Record<string, string>, (summary: StatusSummary, siteUrl: string) => string]>([
     ["/status", [PAGE_HEADERS, (current) => renderPage(current, notice)]],
     ["/status/summary.json", [{ "content-type": "application/json" }, (current) => toJson(current)]],
     ["/status/feed.atom", [{ "content-type": "application/atom+xml; charset=utf-8" }, renderFeed]],
@@ -62,19 +63,19 @@ export function createStatusSite({ summary, isPublic, notice }: Options): Status
       ],
     ],
   ]);
-  const rendered = new Map<string, { from: StatusSummary; body: string; etag: string }>();
+  const rendered = new Map<string, { from: StatusSummary; siteUrl: string; body: string; etag: string }>();
 
   return {
-    respond(path, ifNoneMatch) {
+    respond(path, askedAt, ifNoneMatch) {
       // The page's links are relative, and would break below the slash.
       if (path === "/status/") return new Response(null, { status: 308, headers: { location: "../status" } });
       const [own, render] = documents.get(path) ?? [];
       if (!render) return new Response("Not found", { status: 404 });
-      const from = summary();
+      const [from, siteUrl] = [summary(), publicUrl ?? askedAt];
       let document = rendered.get(path);
-      if (document?.from !== from) {
-        const body = render(from);
-        rendered.set(path, (document = { from, body, etag: `"${sha256(body)}"` }));
+      if (document?.from !== from || document.siteUrl !== siteUrl) {
+        const body = render(from, siteUrl);
+        rendered.set(path, (document = { from, siteUrl, body, etag: `"${sha256(body)}"` }));
       }
       const headers = {
         ...own,

@@ -1,8 +1,10 @@
 import { clusterIdOf } from "@/lib/api/cluster-id";
+import type { ClusterSummary } from "@/lib/api/clusters";
 import { isBlocking } from "@/lib/api/finding-words";
 import type { Finding, FindingFilter } from "@/lib/api/findings";
 import type { FindingGroup, FindingRow, TriageView } from "@/lib/api/views";
 import { MOST_IN_A_GROUP } from "@/lib/api/vocabulary";
+import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { derived } from "@/lib/kube/memoize";
@@ -12,36 +14,36 @@ import { countClusters, filterFindings, groupAlike, groupKeyOf, toRow } from "@/
 
 const needsAttention = ({ severity, silence }: Finding): boolean => severity !== "info" && !silence;
 
-const countHeldUp = derived((findings: readonly Finding[]): number => {
+/** By management cluster, the `namespace/name` of each cluster that a finding holds up and nobody has silenced. */
+const heldUpBy = derived((findings: readonly Finding[]) => {
   const blocking = findings.filter((finding) => isBlocking(finding) && !finding.silence);
   const places = groupById(blocking, ({ managementCluster }) => managementCluster);
-  // In an outage one finding holds up every cluster, and its list need not be walked.
-  const distinctIn = (here: [Finding, ...Finding[]]) =>
-    here.length === 1 ? here[0].clusters.length : new Set(here.flatMap(({ clusters }) => clusters)).size;
-  return [...places.values()].reduce((sum, here) => sum + distinctIn(here), 0);
+  const names = new Map([...places].map(([name, here]) => [name, new Set(here.flatMap(({ clusters }) => clusters))]));
+  return {
+    total: [...names.values()].reduce((sum, { size }) => sum + size, 0),
+    statesIn: derived((clusters: readonly ClusterSummary[]) =>
+      countStates(clusters.filter((it) => names.get(it.managementCluster)?.has(`${it.namespace}/${it.name}`))),
+    ),
+  };
 });
+
+const clusterOf = ({ managementCluster, clusters }: Finding): string =>
+  clusterIdOf(managementCluster, clusters[0]).name;
 
 /** Adds what depends on the caller: their rights, and what they may see of its incident. */
 type Annotate = (finding: Finding) => Finding & Pick<FindingRow, "maySilence">;
 
 function toGroup(findings: readonly [Finding, ...Finding[]], annotate: Annotate): FindingGroup {
-  const members = findings.slice(0, MOST_IN_A_GROUP);
+  const members = findings.slice(0, MOST_IN_A_GROUP).sort((a, b) => compareNaturally(clusterOf(a), clusterOf(b)));
   const offers = members.flatMap(({ remedies }) => remedies);
   return {
     key: groupKeyOf(findings[0]),
     size: findings.length,
     clusterCount: countClusters(findings),
-    members: members
-      .map(annotate)
-      .map(({ id, severity, stale, silence, incident, maySilence = false, managementCluster, clusters }) => ({
-        id,
-        severity,
-        stale,
-        silence,
-        incident,
-        cluster: clusterIdOf(managementCluster, clusters[0]).name,
-        maySilence,
-      })),
+    members: members.map((member) => {
+      const { id, severity, stale, silence, incident, maySilence = false } = annotate(member);
+      return { id, severity, stale, silence, incident, cluster: clusterOf(member), maySilence };
+    }),
     offers: [...groupById(offers, ({ remedy }) => remedy).values()].flatMap((same) => same.slice(0, MOST_IN_A_GROUP)),
   };
 }
@@ -83,7 +85,8 @@ export function triageView(
     rules: [...new Set([...all, ...whole.pending].map(({ rule }) => rule))].sort(),
     findings: toRows(findings, limit, annotate),
     findingCount: whole.findings.length,
-    clustersHeldUp: countHeldUp(all),
+    clustersHeldUp: heldUpBy(all).total,
+    statesHeldUp: heldUpBy(all).statesIn(diagnosis.clusters()),
     causeCount: whole.findings.filter(isBlocking).length,
     pending: toRows(pending, limit, (finding) => finding),
     pendingCount: whole.pending.length,

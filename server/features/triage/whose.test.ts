@@ -1,10 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { buildCluster } from "@/lib/demo/cluster";
+import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { DEMO_DISPLAY } from "@/lib/demo/settings";
+import { hours } from "@/lib/kube/time";
+import { diagnose } from "@/lib/testing/diagnose";
 import { FleetReader } from "@/server/api/fleet-reader";
 import { Scope } from "@/server/auth/scope/scope";
 import { Fleet } from "@/server/fleet/fleet";
 import { createDemoSources } from "@/server/sources/demo-source";
 import { searchObjects } from "./search-objects";
+import { triageView } from "./triage";
 
 const fleet = new Fleet(createDemoSources(), {}, DEMO_DISPLAY);
 const whole = new FleetReader(fleet);
@@ -52,6 +57,18 @@ describe("Triage", () => {
     const groups = triage().findings.flatMap(({ group }) => group ?? []);
     expect(groups).toMatchObject([{ size: 5, clusterCount: 5 }]);
     expect(groups[0].offers.map(({ remedy }) => remedy)).toEqual(Array(5).fill("skip-drain"));
+  });
+
+  test("names a group's clusters as people count", () => {
+    const drafts = ["edge-10", "edge-9", "edge-2", "edge-11"].map((name) => buildCluster({ name }));
+    for (const draft of drafts) blockDrain(draft, draft.worker(), hours(1));
+    const [{ group }] = triageView(diagnose(...drafts), new Map(), 10).findings;
+    expect(group.members.map(({ cluster }) => cluster)).toEqual(["edge-2", "edge-9", "edge-10", "edge-11"]);
+  });
+
+  test("gives the state of each cluster that the headline counts", () => {
+    const { statesHeldUp, clustersHeldUp } = triage();
+    expect(Object.values(statesHeldUp).reduce((a, b) => a + b)).toBe(clustersHeldUp);
   });
 
   test("a filter narrows the rows and their groups, and leaves the headline's counts alone", () => {

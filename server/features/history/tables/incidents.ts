@@ -84,8 +84,19 @@ const MOST_PER_INCIDENT = 500;
 export interface AuditedUpdate {
   incidentId: string;
   update: IncidentUpdate;
+  /** Null for nobody. Without it, the update applies whoever has the incident. */
+  expectedAssignee?: string | null;
   /** Absent only in the demo's invented past. */
   record?: StoredAction;
+}
+
+/** Of two people who take an incident at once, the later must learn that it is not theirs. */
+async function assertExpectedAssignee(db: Database, { incidentId, update, expectedAssignee }: AuditedUpdate) {
+  if (expectedAssignee === undefined || (update.type !== "take" && update.type !== "release")) return;
+  const incident = await db.selectFrom("incidents").select("assignee").where("id", "=", incidentId).executeTakeFirst();
+  const assignee = incident?.assignee;
+  if (assignee && assignee !== expectedAssignee && assignee !== update.actor)
+    throw refusal(409, "Taken meanwhile", `${assignee} has taken this incident in the meantime.`);
 }
 
 /** False if the incident is in that state already. */
@@ -109,6 +120,7 @@ export class IncidentUpdates extends Table {
     return changeIncidents(this.db, async (transaction) => {
       const added: AuditedUpdate[] = [];
       for (const audited of updates) {
+        await assertExpectedAssignee(transaction, audited);
         if (!(await apply(transaction, audited))) continue;
         const { incidentId, update, record } = audited;
         const { total } = await transaction
