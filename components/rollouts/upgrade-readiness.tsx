@@ -59,7 +59,7 @@ export function UpgradeChecks({ id, label, checks }: { id: ClusterId; label: str
         Open finding
       </TextLink>
     ) : (
-      remedy && <RemedyButtons offers={[remedy]} />
+      remedy && <RemedyButtons offers={[remedy]} className="-my-1.5" />
     );
   return <CheckList label={label} checks={checks} after={wayOut} />;
 }

@@ -35,12 +35,14 @@ export function WaveHeading({ to, states, field }: { to?: string; states: States
   const total = sumOf(states, WAVE_STATES);
   if (total === 0 || to === undefined) return <PageHeading title="Rollouts" />;
   const run = !isCurrent ? "ran" : states.done === 1 ? "runs" : "run";
+  const title =
+    states["not-checked"] === total
+      ? `No cluster could be checked for ${to}`
+      : `${states.done} of ${count(total, "cluster")} ${run} ${to} on every Node`;
   const isApart = (state: WaveState) => NEEDS_ATTENTION.every((it) => it !== state) || state === field.value;
   return (
     <div className="flex flex-col gap-2">
-      <PageHeading title={`${states.done} of ${count(total, "cluster")} ${run} ${to} on every Node`}>
-        {describeRest(states)}
-      </PageHeading>
+      <PageHeading title={title}>{describeRest(states)}</PageHeading>
       <Bar states={states} total={total} />
       <div role="group" aria-label="State" className="-mb-1 flex flex-wrap gap-1">
         <Chip field={field} value="" amount={total}>

@@ -48,10 +48,10 @@ function judge(
   to: string | undefined,
   accepted: readonly string[],
 ): Judgement {
-  // That Refloat cannot read something says nothing about the cluster.
+  // That Refloat cannot read something says nothing about the cluster. Nor does a repaired fault whose finding has yet to close.
   const findings = diagnosis
     .findingsOf(summary)
-    .filter((it) => isBlocking(it) && !it.stale && it.rule !== unreadable.id);
+    .filter((it) => isBlocking(it) && !it.stale && !it.clearedAt && it.rule !== unreadable.id);
   const reason = summary.reason ?? "";
   if (findings[0] || summary.state === "stuck")
     return { state: "stuck", reason: findings[0]?.summary ?? reason, findings };

@@ -5,6 +5,7 @@ import { upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { loseNode } from "@/lib/demo/incidents/nodes";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
+import { claimVersion } from "@/lib/demo/incidents/upgrades";
 import { addPool, upgradeWorkers } from "@/lib/demo/incidents/workers";
 import { RELEASES } from "@/lib/demo/kinds";
 import { days, hours, minutes, seconds } from "@/lib/kube/time";
@@ -149,6 +150,22 @@ test("a cluster that broke after its upgrade is done, and still shows its findin
   const { members, rows } = waveIn(diagnosis);
   expect(rows).toMatchObject([{ state: "done", finding: diagnosis.findings()[0].id }]);
   expect(isAtRest(members[0])).toBe(false);
+});
+
+test("an upgrade that cannot begin has made no progress since it was asked for, and goes on once it is repaired", () => {
+  const draft = buildCluster();
+  set(draft.deployment, { "spec.template.spec.version": TO });
+  claimVersion(draft, draft.deployment, "kubectl", minutes(20));
+  const template = draft.find("OpenStackMachineTemplate", "edge-1-workers");
+  draft.remove(template);
+  const cache = cacheOf("mgmt", objectsOf(draft));
+  const diagnosis = diagnosisOf([cache], NOW, { resolveAfter: minutes(5) });
+  expect(waveIn(diagnosis).rows).toMatchObject([{ state: "stalled", since: draft.ago(minutes(20)) }]);
+
+  diagnosis.invalidate("mgmt", cache.put(template));
+  diagnosis.run(NOW + seconds(1));
+  expect(diagnosis.findings()).toMatchObject([{ clearedAt: expect.any(String) }]);
+  expect(progressOfCluster(contextOf(diagnosis), diagnosis.clusters()[0], false).state).toBe("changing");
 });
 
 test("a rollout that keeps its version is listed apart", () => {

@@ -12,7 +12,7 @@ import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { stateOf } from "@/lib/diagnosis/cluster-state";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { derived } from "@/lib/kube/memoize";
-import { optionalTimestamp } from "@/lib/kube/time";
+import { latest, optionalTimestamp } from "@/lib/kube/time";
 import { upgradeFactsOf } from "./facts";
 import { judgeReadiness, type Judged } from "./readiness";
 import {
@@ -159,13 +159,18 @@ export function otherRollouts(diagnosis: DiagnosisResults, wave: readonly WaveMe
 type Explanation = Pick<WaveCluster, "reason"> & Partial<WaveCluster>;
 
 /** The finding that holds a cluster up or hides it, or else its pending error. */
-function explainFault(diagnosis: DiagnosisResults, { summary, rollouts }: WaveMember): Explanation | undefined {
+function explainFault(
+  diagnosis: DiagnosisResults,
+  { summary, rollouts, upgrade }: WaveMember,
+): Explanation | undefined {
   const { state, reason = "", dueAt } = summary;
   const blocker = state === "unknown" ? undefined : rollouts.find(isHeldUp)?.blockedBy;
   const finding = blocker ?? (state === "stuck" ? diagnosis.findingsOf(summary).find(isBlocking) : undefined);
   if (finding) {
-    const since = leadingRollout(rollouts)?.lastProgressAt ?? summary.since;
-    return { reason: finding.summary, finding: finding.id, since };
+    // A group that never began to roll out last made progress long before it was asked to.
+    const lastStep = leadingRollout(rollouts)?.lastProgressAt ?? summary.since;
+    const since = latest([lastStep === undefined ? undefined : Date.parse(lastStep), upgrade?.record.startedAt]);
+    return { reason: finding.summary, finding: finding.id, since: optionalTimestamp(since) };
   }
   if (state !== "unknown" && !hasFault(summary)) return undefined;
   const { facts, evaluation } = diagnosis.cluster(summary) ?? {};

@@ -53,9 +53,9 @@ export function stageOf(machine: Machine, isOutdated: boolean): StagedMachine {
   const { state } = healthOf(machine);
   if (machine.isDeleting) return { machine, stage: "leaving" };
   if (state === "unready" || (machine.failure && !machine.isModern)) return { machine, stage: "failing" };
-  if (machine.inPlaceUpdate) return { machine, stage: "joining" };
+  if (state === "changing" || machine.inPlaceUpdate) return { machine, stage: "joining" };
   const isOld = isOutdated || !hasReached(machine, machine.version);
-  return { machine, stage: isOld ? "outdated" : state === "changing" ? "joining" : "updated" };
+  return { machine, stage: isOld ? "outdated" : "updated" };
 }
 
 /** A large group shows every Machine that is changing or failing, and a proportional sample of the others. */
