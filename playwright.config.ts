@@ -23,6 +23,6 @@ export default defineConfig({
   projects: [
     { name: "pages", testMatch: "*.spec.ts", testIgnore: "screenshot.spec.ts", grepInvert: RELEASE_ONLY },
     { name: "release", testMatch: "*.spec.ts", grep: RELEASE_ONLY },
-    { name: "docs", testMatch: "screenshot.spec.ts", use: { deviceScaleFactor: 1.5 } },
+    { name: "docs", testMatch: "screenshot.spec.ts", use: { deviceScaleFactor: 1.25 } },
   ],
 });

@@ -58,7 +58,7 @@ test("the dashboard's queries parse, and they, the rules and the manual name the
   const namesIn = (text) => [...new Set(text.match(/\brefloat_[a-z_]+/g))].sort();
   const served = namesIn(await scrape());
   expect(served).toEqual(expect.arrayContaining(namesIn(dashboard + readFileSync(RULES, "utf8"))));
-  expect(namesIn(readFileSync(join(import.meta.dirname, "../../docs/metrics.md"), "utf8"))).toEqual(served);
+  expect(namesIn(readFileSync(join(import.meta.dirname, "../../docs/reference/metrics.md"), "utf8"))).toEqual(served);
 });
 
 test("its port has the metrics and the probes, and nothing else, and the console has no metrics", async () => {

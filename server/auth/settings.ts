@@ -40,21 +40,23 @@ const header = z.string().regex(/^[\w-]+$/, "expected the name of a header");
 
 const oidc = z
   .strictObject({
-    issuer: protectedUrl,
+    issuer: protectedUrl.describe("Exactly as the provider's discovery document has it"),
     clientId: text,
     clientSecret: z
       .never({ error: "a secret does not belong here: use clientSecretFile or clientSecretEnv" })
       .optional(),
-    clientSecretFile: text.optional(),
+    clientSecretFile: text.optional().describe("Without this or clientSecretEnv, Refloat is a public client"),
     clientSecretEnv: text.optional().describe("The name of an environment variable"),
     scopes: z.array(text).default(["profile", "email", "offline_access"]).describe("Besides openid"),
     promptConsent: z
       .boolean()
       .optional()
       .describe("Send prompt=consent. Default: with the scope offline_access, unless the provider is Entra ID"),
-    userClaim: text.default("email"),
-    groupsClaim: text.default("groups"),
-    sessionLifetime: duration.prefault("12h"),
+    userClaim: text
+      .default("email")
+      .describe("The name in bindings and the audit log. People must not be able to set it"),
+    groupsClaim: text.default("groups").describe("In the ID token, or else at the userinfo endpoint"),
+    sessionLifetime: duration.prefault("12h").describe("Counted from the sign-in"),
     refreshInterval: duration.prefault("1m").describe("How often the provider is asked whether a session still stands"),
     outageGrace: duration
       .prefault("15m")
@@ -62,7 +64,9 @@ const oidc = z
     trustedProxies: z
       .array(addressRange)
       .default([])
-      .describe("Whose X-Forwarded-For counts, to limit sign-in attempts"),
+      .describe(
+        "Addresses or CIDR ranges whose X-Forwarded-For counts. Without it, all behind an ingress share one limit on sign-ins",
+      ),
   })
   .refine(({ clientSecretFile, clientSecretEnv }) => !clientSecretFile || !clientSecretEnv, {
     path: ["clientSecretEnv"],
@@ -72,9 +76,10 @@ const oidc = z
 const proxy = z.strictObject({
   trustedPeers: z
     .array(addressRange.refine((range) => !/\/0+$/.test(range), "this would let anyone claim any identity"))
-    .min(1),
+    .min(1)
+    .describe("Addresses or CIDR ranges from which the proxy connects"),
   userHeader: header.default("X-Forwarded-Email"),
-  groupsHeader: header.default("X-Forwarded-Groups"),
+  groupsHeader: header.default("X-Forwarded-Groups").describe("Split at commas"),
   signOutUrl: z
     .string()
     .regex(/^(\/|https:\/\/)/, "expected a path or an https URL")
@@ -83,14 +88,16 @@ const proxy = z.strictObject({
     .union([text, z.literal(false)], { error: "expected the name of a cookie, or false" })
     .default("_oauth2_proxy")
     .describe("oauth2-proxy's cookie, which says when it last asked the identity provider. false: another proxy"),
-  operatorGrace: duration.prefault("24h").describe("How long after that time an operator may write"),
+  operatorGrace: duration
+    .prefault("24h")
+    .describe("How long an operator may write after oauth2-proxy last asked the identity provider"),
 });
 
 // Both lists are required, so that a line that was commented out never widens a binding.
 const grant = {
   role: right.shape.role,
-  managementClusters: z.array(text).min(1),
-  namespaces: z.array(namespacePattern).min(1),
+  managementClusters: z.array(text).min(1).describe("Names, in which * stands for any text"),
+  namespaces: z.array(namespacePattern).min(1).describe("The same. Only * alone covers providers too"),
 };
 
 const binding = z
@@ -99,7 +106,7 @@ const binding = z
 
 const tokens = z.strictObject({
   enabled: z.boolean().default(true),
-  maxLifetime: duration.prefault("90d"),
+  maxLifetime: duration.prefault("90d").describe("It limits existing tokens too"),
   operatorGrace: duration
     .prefault("24h")
     .describe("How long after its owner was last seen signed in a token may write"),
@@ -112,8 +119,8 @@ const jwtBinding = z
       .string()
       .regex(/^[\w.-]{1,63}$/, "expected letters, digits, dots or dashes")
       .describe("For the audit log"),
-    issuer: text,
-    audience: text,
+    issuer: text.describe("The claim iss"),
+    audience: text.describe("The claim aud. Choose one that nothing but this Refloat accepts"),
     // A CI service signs for all of its customers, and each of them chooses the audience.
     subjects: z
       .array(text.refine((it) => !/^(?:\w+:)?\*/.test(it), "this would admit anyone for whom the issuer signs"))

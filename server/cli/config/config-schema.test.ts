@@ -15,7 +15,10 @@ const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `do
 // The other YAML in the manual is Helm's, Kubernetes' or Prometheus'.
 const EXAMPLES = PAGES.filter((page) => page.endsWith(".md"))
   .flatMap((page) =>
-    [...readFileSync(join(ROOT, page), "utf8").matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text]) => ({ page, text })),
+    [...readFileSync(join(ROOT, page), "utf8").matchAll(/^( *)```yaml\n(.*?)^ *```/gms)].map(([, indent, text]) => ({
+      page,
+      text: text.replace(new RegExp(`^${indent}`, "gm"), ""),
+    })),
   )
   .filter(({ text }) => !/^#.*values/.test(text) && Object.hasOwn(schema.properties, /^\w+(?=:)/m.exec(text)?.[0]));
 

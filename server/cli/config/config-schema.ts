@@ -6,7 +6,9 @@ import { statusSettings } from "@/server/features/status/settings";
 import { endOfSupportSetting, labelsSetting, linksSetting } from "@/server/fleet/display";
 import { byRule, customRules, ruleOverride } from "./rule-schema";
 
-const patience = byRule(duration).describe("By rule: how long a fault must last before it is a finding");
+const patience = byRule(duration).describe(
+  "By rule: how long a fault must last before it is a finding. Slow providers and hooks still get a multiple of it",
+);
 
 const metricsSettings = z.strictObject({
   host: z.string().min(1).default("127.0.0.1"),
@@ -39,8 +41,8 @@ const managementCluster = z.strictObject({
 });
 
 export const configSchema = z.strictObject({
-  host: z.string().min(1).optional(),
-  port: z.int().min(0).max(65535).optional(),
+  host: z.string().min(1).optional().describe("Of the console. Any but loopback needs auth. Default: 127.0.0.1"),
+  port: z.int().min(0).max(65535).optional().describe("Default: 3000"),
   kubeconfig: z.string().min(1).optional().describe("For management clusters that name none"),
   dataDir: z.string().min(1).optional().describe("The folder of the database. Default: the user's data folder"),
   databaseUrl: z

@@ -45,7 +45,10 @@ const runbook = z
 
 export const ruleOverride = z.strictObject({
   enabled: z.boolean().optional().describe("false: it opens no finding. Clusters keep their state"),
-  severity: z.enum(SEVERITIES).optional(),
+  severity: z
+    .enum(SEVERITIES)
+    .optional()
+    .describe("Of all its findings. At info, its symptoms are reported on their own"),
   runbook: runbook.optional(),
 });
 
@@ -85,7 +88,10 @@ const match = z
         /^(apps|[a-z0-9-]+(\.[a-z0-9-]+)+)$/,
         "expected apps or the group of a custom resource, without a version, such as cluster.x-k8s.io",
       ),
-    kind: z.string().regex(/^[A-Z][A-Za-z0-9]*$/, "expected a kind, such as Machine"),
+    kind: z
+      .string()
+      .regex(/^[A-Z][A-Za-z0-9]*$/, "expected a kind, such as Machine")
+      .describe("Any custom resource, Deployment or CustomResourceDefinition"),
     selector: labelSelector.optional().describe("On the object's own labels"),
     condition: condition.optional(),
     field: field.optional(),
@@ -105,7 +111,8 @@ const customRule = z.strictObject({
     .regex(
       new RegExp(`^${CUSTOM_RULE_PREFIX}[a-z0-9]+(-[a-z0-9]+)*$`),
       `expected lower-case words that begin with "${CUSTOM_RULE_PREFIX}", such as ${CUSTOM_RULE_PREFIX}backup-failed`,
-    ),
+    )
+    .describe(`It begins with ${CUSTOM_RULE_PREFIX}. A new id ends the rule's silences and alerts`),
   match,
   patience: duration.prefault("10m").describe("How long an object must match before it is a finding"),
   severity: z.enum(SEVERITIES).default("warning"),

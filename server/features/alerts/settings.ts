@@ -10,10 +10,10 @@ const LABEL_NAME = /^[a-zA-Z]\w*$/;
 
 const receiver = z
   .strictObject({
-    name: text.max(100).optional().describe("What it has been told is kept under this name. Default: its type"),
+    name: text.max(100).optional().describe("A renamed receiver is sent every open finding again. Default: its type"),
     type: z.enum(["alertmanager", "slack", "webhook"]),
-    url: text.optional(),
-    urlFile: text.optional().describe("A file that holds the URL"),
+    url: text.optional().describe("It may hold user:password@. Give one of url, urlFile and urlEnv"),
+    urlFile: text.optional().describe("A file that holds the URL. It is read for each request"),
     urlEnv: text.optional().describe("An environment variable that holds the URL"),
     tokenFile: text.optional().describe("A file that holds a bearer token"),
     tokenEnv: text.optional().describe("An environment variable that holds a bearer token"),
@@ -30,7 +30,7 @@ const receiver = z
         error: "expected names of letters, digits and _, with text values",
       })
       .optional()
-      .describe("Added to each alert. Alertmanager only"),
+      .describe("Added to each alert, unless its cluster has that label. Alertmanager only"),
   })
   .refine(({ url, urlFile, urlEnv }) => [url, urlFile, urlEnv].filter(Boolean).length === 1, {
     error: "expected one of url, urlFile and urlEnv",

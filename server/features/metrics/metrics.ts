@@ -83,7 +83,7 @@ function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
   });
   perSource(
     "refloat_source_lag_seconds",
-    "Time since all needed kinds were last known to be current.",
+    "Time since all needed kinds were last known to be current. Up to about 5 seconds is normal.",
     (syncStatus, name) => {
       const source = fleet.sources.find((one) => one.name === name);
       const confirmedAt = source?.mode === "live" ? source.confirmedAt?.() : (source?.clock?.now ?? Date.now());
@@ -99,9 +99,11 @@ function registerFleetMetrics(registry: Registry, fleet: Fleet): void {
     ({ clockSkew = 0 }) => clockSkew / 1000,
   );
 
-  gauge(registry, { name: "refloat_diagnosis_lag_seconds", help: "Time since the diagnosis last caught up." }, () => [
-    [{}, fleet.rounds.behindSince === undefined ? 0 : (Date.now() - fleet.rounds.behindSince) / 1000],
-  ]);
+  gauge(
+    registry,
+    { name: "refloat_diagnosis_lag_seconds", help: "Age of the oldest change that is not yet diagnosed." },
+    () => [[{}, fleet.rounds.behindSince === undefined ? 0 : (Date.now() - fleet.rounds.behindSince) / 1000]],
+  );
 }
 
 /** prom-client gives these gauges a counter's name, which promtool refuses. Each has a twin without the suffix. */
@@ -145,6 +147,7 @@ export function createMetrics(fleet: Fleet) {
   const sender = new Gauge({ name: "refloat_alert_sender", help: "1 on the replica that sends alerts.", registers });
 
   return {
+    registry,
     countRemedy: ({ remedy, result }: Action) => remedies.inc({ remedy: remedy || "unknown", result }),
     forReceiver(receiver: string) {
       for (const result of ["delivered", "failed"]) deliveries.inc({ receiver, result }, 0);
