@@ -1,4 +1,5 @@
 import { buildCluster, NOW } from "@/lib/demo/cluster";
+import { crdsFor } from "@/lib/demo/crds";
 import { set } from "@/lib/demo/draft";
 import { upgradeControlPlane } from "@/lib/demo/incidents/control-plane";
 import { blockDrain } from "@/lib/demo/incidents/deletion";
@@ -38,6 +39,20 @@ test("a stalled rollout leads to its finding, and a moving one shows its step", 
 
   const listed = await request.get(`${url}/api/v1/rollouts?cluster=retail/cedar`);
   expect(await listed.json()).toMatchObject({ total: 1, rollouts: [{ state: "moving", to: "v1.34.3" }] });
+});
+
+test("checks that cannot be made can be accepted, in the URL", async ({ page, serveDump }) => {
+  const { url } = await serveDump("lab", [...crdsFor("v1beta2"), ...buildCluster().objects], NOW);
+  await open(page, `${url}/rollouts?to=v1.34.3&allowUnchecked=certificates,providers`);
+  const row = page.getByRole("list", { name: "Clusters" }).locator("> li");
+  await expect(row).toHaveText(/^Not checked/);
+  await page.getByRole("link", { name: "Accept that" }).click();
+  await expect(row).toHaveText(/^Ready/);
+  await expect(
+    page.getByText("Accepted without being checked: certificates, providers and capi-support"),
+  ).toBeVisible();
+  await page.getByRole("link", { name: "Undo" }).click();
+  await expect(row).toHaveText(/^Not checked/);
 });
 
 test("many large rollouts come in pages that stay small", async ({ page, serveDump }) => {

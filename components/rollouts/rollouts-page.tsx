@@ -15,6 +15,7 @@ import type { WaveRow } from "@/lib/api/views";
 import { TARGET_VERSION } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 import type { ViewOf } from "@/server/features/queries";
+import { AcceptedChecks } from "./accepted-checks";
 import { TileLegend } from "./machine-tiles";
 import { waveFilterOf, waveList, waveRequest } from "./rollouts-url";
 import { TargetMenu } from "./target-field";
@@ -82,6 +83,7 @@ function WaveLists({ wave }: { wave: Wave }) {
           {problem}
         </Notice>
       ))}
+      <AcceptedChecks rows={rows} />
       <h2 className="sr-only">Clusters</h2>
       {rows.length === 0 ? (
         <Empty>

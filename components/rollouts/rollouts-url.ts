@@ -11,6 +11,7 @@ export const waveList = defineList({
   filters: { ...FLEET_FILTERS, state: parseAsStringLiteral(WAVE_FILTERS) },
   state: {
     to: parseAsText,
+    allowUnchecked: parseAsText,
     /** The `clusterKey` of the row that is unfolded. */
     open: parseAsText,
     otherOffset: parseAsOffset,
@@ -23,6 +24,7 @@ type WaveUrl = UrlOf<typeof waveList>;
 export const waveFilterOf = (url: WaveUrl): WaveFilter => ({
   ...waveList.filterOf(url),
   to: TARGET_VERSION.test(url.to) ? url.to : undefined,
+  allowUnchecked: url.allowUnchecked || undefined,
 });
 
 export const waveRequest = (url: WaveUrl) =>

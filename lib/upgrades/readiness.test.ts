@@ -15,6 +15,7 @@ import { refTo } from "@/lib/kube/identity";
 import { days, minutes, seconds } from "@/lib/kube/time";
 import { cacheOf, diagnose, diagnosisOf, objectsOf } from "@/lib/testing/diagnose";
 import { addTopology, setTopologyWorkers } from "@/lib/testing/upgrades";
+import { openFindings } from "./checks/diagnosed";
 import { describeReadiness, judgeReadiness } from "./readiness";
 import { NO_UPGRADE_HISTORY, type UpgradeRecord } from "./record";
 
@@ -500,4 +501,12 @@ test.each([
   const draft = readyCluster({ controlPlane: "AWSManaged", infrastructure: "AWS", version });
   for (const object of [draft.controlPlane, draft.cluster.spec.controlPlaneRef]) object.kind = kind;
   expect(only("version-step", draft, to) ?? "none").toMatch(line);
+});
+
+test("a finding that has cleared, and only waits to close, is a warning", () => {
+  const finding = { severity: "warning", summary: "A drain does not finish" };
+  expect(openFindings({ state: "stuck" }, [finding], [])).toMatchObject([{ result: "failed" }]);
+  expect(openFindings({ state: "healthy" }, [{ ...finding, clearedAt: "2026-06-01T12:00:00Z" }], [])).toMatchObject([
+    { result: "warning", detail: "Has only just cleared: A drain does not finish" },
+  ]);
 });

@@ -35,13 +35,15 @@ export const findingsByUnit = derived((listed: Finding[]) => {
 const matters = ({ severity }: Finding) => severity !== "info";
 
 export function openFindings(summary: ClusterSummary, findings: Finding[], pending: Finding[]): Obstacle[] {
-  const open = findings.filter(matters);
+  const open = findings.filter((finding) => matters(finding) && !finding.clearedAt);
+  const cleared = findings.filter((finding) => matters(finding) && finding.clearedAt);
   // A rule that is turned off lists nothing, and still makes a cluster stuck.
   const unlisted =
     summary.state === "stuck" && !open.some(isBlocking) ? [failure(summary.reason ?? "It is stuck")] : [];
   return [
     ...unlisted,
     ...open.map((finding) => (isBlocking(finding) ? failure : warning)(finding.summary)),
+    ...cleared.map((finding) => warning(`Has only just cleared: ${finding.summary}`)),
     ...pending.filter(matters).map((finding) => warning(`Pending: ${finding.summary}`)),
   ];
 }
