@@ -5,7 +5,11 @@ test("the tour", async ({ page }) => {
   const dialog = page.getByRole("dialog");
   const picture = (name, subject = page) => subject.screenshot({ path: `docs/images/${name}.png` });
   const tab = (name) => page.getByRole("banner").getByRole("link", { name, exact: true }).click();
-  const rowOf = (cluster) => page.getByRole("listitem").filter({ has: page.getByRole("link", { name: cluster, exact: true }) }).first();
+  const rowOf = (cluster) =>
+    page
+      .getByRole("listitem")
+      .filter({ has: page.getByRole("link", { name: cluster, exact: true }) })
+      .first();
 
   async function confirm(verb, name?) {
     await dialog.getByLabel("Reason, for the audit log").fill("The tour");

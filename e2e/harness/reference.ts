@@ -86,7 +86,10 @@ function rowsOf(parent: Schema, prefix = "", depth = Infinity): string[][] {
   return [...fields.values()].flatMap(({ key, schema, isRequired }) => {
     const path = `${prefix}${key}`.replace(/^\./, "");
     const fallback = JSON.stringify(schema.default ?? {});
-    const words = [escape(schema.description), !["{}", "[]"].includes(fallback) && `Default: ${code(schema.default)}`];
+    const words = [
+      escape(schema.description),
+      !["{}", "[]", '""'].includes(fallback) && `Default: ${code(schema.default)}`,
+    ];
     const row = [isRequired ? `**${code(path)}**` : code(path), typeOf(schema), words.filter(Boolean).join(". ")];
     return [row, ...(depth > 1 ? rowsOf(schema, path, depth - 1) : [])];
   });
