@@ -250,6 +250,7 @@ test.each([
 });
 
 test.each([
+  [{ queue: 0 }, "too many other clusters are being read"],
   [{ keptBytes: 10 }, "its nodes are too large"],
   [{ matchingCost: 10 }, "one of its namespaces has too many Pods and budgets"],
 ])("a cluster beyond %j is not checked", async (limit, problem) => {

@@ -49,3 +49,14 @@ test("a refusal is final, and names no field of the API", async () => {
   expect(await write({})).toMatchObject({ message: "A window may last 30 days at most.", problem: { status: 400 } });
   expect(sent).toHaveLength(1);
 });
+
+test.each([
+  ["another write has succeeded", () => write({ type: "release" })],
+  ["some minutes have passed", () => vi.advanceTimersByTime(6 * 60_000)],
+])("once %s, the same click is a new write", async (_, meanwhile) => {
+  answers = Array(4).fill(LOST);
+  await write({ type: "take" });
+  await meanwhile();
+  await write({ type: "take" });
+  expect(sent.at(-1)).not.toBe(sent[0]);
+});

@@ -8,17 +8,23 @@ import { post } from "./api";
 /** The waits before a request without an answer is sent again. They are short, so that nothing is written long after the click. */
 const RETRY_AFTER_MS = [500, 1500, 3000];
 
+/** After this, the same click is a new wish, and no repeat of one that got no answer. */
+const IN_DOUBT_FOR_MS = 5 * 60_000;
+
 interface Attempt<Body, Result> {
   entered: string;
   key: string;
   body: Body;
-  /** A request under this key got no answer, and may have been written. */
-  isInDoubt?: boolean;
+  /** When a request under this key first got no answer. It may have been written. */
+  inDoubtSince?: number;
   running?: Promise<Result>;
 }
 
 /** These refusals come before Refloat looks the key up, so they say nothing about an earlier request. */
-const isTurnedAway = (error: unknown): boolean => isDatabaseDown(error) || problemOf(error)?.status === 401;
+function isTurnedAway(error: unknown): boolean {
+  const { status, title = "" } = problemOf(error) ?? {};
+  return isDatabaseDown(error) || status === 401 || ["Another user", "No access"].includes(title);
+}
 
 /** A form has labels of its own, so the names of the API's fields are left out. */
 function inUsersWords(error: Error): Error {
@@ -35,15 +41,16 @@ export function createWriter<Path extends keyof Writes>(path: Path) {
   async function run(attempt: Own, [wait, ...laterWaits]: number[]): Promise<Writes[Path]["result"]> {
     try {
       const result = await post(path, attempt.body, { headers: { [IDEMPOTENCY_HEADER]: attempt.key } });
-      open.delete(attempt.entered);
+      // What was in doubt before this is history, as when a take is followed by handing it back.
+      for (const [entered, other] of open) if (other === attempt || !other.running) open.delete(entered);
       return result;
     } catch (error) {
       const problem = problemOf(error);
-      if (problem && problem.title !== UNFINISHED && !(attempt.isInDoubt && isTurnedAway(error))) {
+      if (problem && problem.title !== UNFINISHED && !(attempt.inDoubtSince && isTurnedAway(error))) {
         open.delete(attempt.entered);
         throw inUsersWords(error as Error);
       }
-      attempt.isInDoubt = true;
+      attempt.inDoubtSince ??= Date.now();
       if (wait === undefined) throw new Error((error as Error).message, { cause: error });
       await new Promise((resolve) => setTimeout(resolve, wait));
       return run(attempt, laterWaits);
@@ -52,7 +59,9 @@ export function createWriter<Path extends keyof Writes>(path: Path) {
 
   return (body: Own["body"], values: unknown = body) => {
     const entered = JSON.stringify(values);
-    const attempt = open.get(entered) ?? { entered, key: crypto.randomUUID(), body };
+    const earlier = open.get(entered);
+    const isRepeat = earlier && (earlier.running || Date.now() - (earlier.inDoubtSince ?? 0) < IN_DOUBT_FOR_MS);
+    const attempt = isRepeat ? earlier : { entered, key: crypto.randomUUID(), body };
     open.set(entered, attempt);
     return (attempt.running ??= run(attempt, RETRY_AFTER_MS).finally(() => (attempt.running = undefined)));
   };

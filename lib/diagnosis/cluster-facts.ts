@@ -25,7 +25,8 @@ export interface ClusterFacts {
   profile: Omit<ClusterSummary, "state" | "since" | "reason" | "dueAt" | "severity">;
   kinds: GroupKind[];
   servingKinds: GroupKind[];
-  endpoint: Pick<Cluster, "endpoint" | "endpointPort">;
+  /** What it takes to reach its workload cluster, and to tell it from an earlier one of its name. */
+  workload: Pick<Cluster, "endpoint" | "endpointPort"> & { uid?: string };
   unseen?: Remark;
   paused?: Remark;
   unsettled?: Remark;
@@ -93,7 +94,7 @@ export function factsOf(cluster: Cluster): ClusterFacts {
     profile: profileOf(cluster, nodes),
     kinds,
     servingKinds: servingKindsOf(cluster),
-    endpoint: { endpoint: cluster.endpoint, endpointPort: cluster.endpointPort },
+    workload: { endpoint: cluster.endpoint, endpointPort: cluster.endpointPort, uid: cluster.object.metadata.uid },
     unseen: unseenIn(cluster, kinds),
     paused: pause && { reason: pause.manager ? `Paused by ${pause.manager}` : "Paused", since: pause.since },
     unsettled: unsettledIn(cluster),

@@ -66,3 +66,23 @@ test("retry-control-plane-removal is refused if the Node is there after all, or 
     acknowledgements: [{ id: "member-gone" }, { id: "node-gone" }],
   });
 });
+
+test("a confirmation is void if by then something would be lost, or that cannot be seen", () => {
+  const draft = buildCluster();
+  const request = {
+    managementCluster: "mgmt",
+    remedy: "replace-machine",
+    object: displayName(refTo(draft.worker().machine)),
+  };
+  const planned = (workloadReading) => planRemedy(diagnose(draft), request, { now: NOW, workloadReading });
+  const withPods = (...pods) => planned({ workload: workloadOf(draft, { pods }) });
+  const node = nodeNameOf(draft.worker());
+  const { effect } = withPods();
+  expect(withPods(pod("web-1", node)).effect).toBe(effect);
+  expect(withPods(pod("shell-1", node, { "metadata.ownerReferences": undefined })).effect).not.toBe(effect);
+  for (const unseen of [planned({ problem: "no" }), planned({ workload: workloadOf(draft, { nodes: [] }) })])
+    expect([unseen.effect === effect, unseen.plan.warnings]).toEqual([
+      false,
+      ["Refloat could not see which Pods would die."],
+    ]);
+});

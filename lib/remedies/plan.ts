@@ -11,6 +11,7 @@ import { objectKey, versionOf } from "@/lib/kube/identity";
 import type { KubectlTarget } from "@/lib/kube/kubectl";
 import { earliest, minutes, timestamp } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
+import { ifOwn } from "@/lib/workloads/inspection";
 import { remedyById } from ".";
 import { baselineOf } from "./milestones";
 import {
@@ -104,13 +105,14 @@ function whyNotOffered({ target, cluster, reader, diagnosis, now }: Situation, i
 export function planRemedy(
   diagnosis: Diagnosis,
   request: PlanRequest,
-  { now, plannedAt = now, apiHost, workloadReading, ...kubectlTarget }: Planning,
+  { now, plannedAt = now, apiHost, workloadReading: reading, ...kubectlTarget }: Planning,
 ): Planned {
   const { managementCluster, object } = request;
   const remedy = remedyById(request.remedy);
   const reader = diagnosis.reader(managementCluster);
   if (!reader) throw noSuchObject(object, managementCluster);
   const { target, cluster } = findTarget(reader, object);
+  const workloadReading = cluster && reading && ifOwn(cluster, reading);
   const situation = { target, cluster, reader, diagnosis, now, stamp: timestamp(plannedAt), apiHost, workloadReading };
   const proposal = remedy.propose(situation);
   const { cost, changes, acknowledgements = [], takes = minutes(5) } = proposal;
@@ -148,7 +150,7 @@ export function planRemedy(
       allowed: guards.every(({ passed }) => passed),
       guards: guards.map(({ mentions: _mentions, anonymous: _anonymous, ...checked }) => checked),
       warnings: warnings.map(({ text }) => text),
-      podsAtStake: proposal.podsAtStake,
+      podsAtStake: proposal.stake?.pods,
       steps,
       kubectlCaveat: kubectlTarget.kubeconfig
         ? undefined
@@ -176,6 +178,7 @@ export function planRemedy(
       [target, cluster].map((resource) => resource?.object.metadata.uid),
       steps.map(({ uid, request, before, after }) => [uid, request.method, request.path, before, after]),
       acknowledgements.map(({ id }) => id),
+      proposal.stake?.loss,
       groupable,
     ]),
   };

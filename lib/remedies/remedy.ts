@@ -59,6 +59,15 @@ export const asMention = (words: string | Mention): Mention => (typeof words ===
 
 export type CheckedGuard = Guard & { mentions?: string[]; anonymous?: string };
 
+/** What dies with a Machine's server. */
+export interface Stake {
+  pods: NonNullable<Plan["podsAtStake"]>;
+  /** Whether data or a Pod would be lost for good. A confirmation is void once this has changed. */
+  loss: "none" | "some" | "unknown";
+  /** A group of plans shows only their warnings until one is unfolded. */
+  warnings: string[];
+}
+
 export interface Proposal {
   cost: string;
   /** Beside the remedy's preconditions. */
@@ -68,7 +77,7 @@ export interface Proposal {
   changes: Change[];
   warnings?: (string | Mention)[];
   acknowledgements?: Plan["acknowledgements"];
-  podsAtStake?: Plan["podsAtStake"];
+  stake?: Stake;
 }
 
 /** What was true just before the write, as far as the goal is measured against it. It is stored with the action. */

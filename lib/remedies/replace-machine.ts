@@ -83,15 +83,15 @@ export const replaceMachine = defineRemedy({
   },
   propose(situation) {
     const { target } = situation;
-    const { podsAtStake, warnings } = stakeOf(situation);
+    const stake = stakeOf(situation);
     return {
       cost: `Drains and deletes ${nameOf(target)} and its server, with whatever is on its local disks. Its MachineSet makes a new one. This cannot be undone.`,
       guards: [successorCanCome(situation), inView(situation)],
       changes: machineSetOf(target) ? [{ description: `Delete ${nameOf(target)}`, on: target }] : [],
       takes: REPLACEMENT_TAKES,
-      podsAtStake,
+      stake,
       warnings: [
-        ...warnings,
+        ...(stake?.warnings ?? []),
         ...hookWarnings(situation, isWorker(target) ? [target] : []),
         ...selfManagementWarnings(situation),
         ...gitOpsWarnings(target, "may create it again"),

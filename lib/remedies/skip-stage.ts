@@ -71,13 +71,17 @@ export const skipStage = ({
   propose(situation) {
     const { target } = situation;
     const machines = target instanceof Machine ? [target] : [];
-    const { podsAtStake, warnings } = stakeOf(situation);
+    const stake = stakeOf(situation);
     return {
       cost: cost(nameOf(target)),
       guards: [overdue(situation, rule), inView(situation)],
       changes: machines.map((on) => ({ description: `Annotate ${nameOf(on)}`, on, patch: annotation(key, "") })),
-      podsAtStake,
-      warnings: [...warnings, ...hookWarnings(situation, machines), ...selfManagementWarnings(situation)],
+      stake,
+      warnings: [
+        ...(stake?.warnings ?? []),
+        ...hookWarnings(situation, machines),
+        ...selfManagementWarnings(situation),
+      ],
     };
   },
   progress: (aftermath) => [

@@ -6,6 +6,7 @@ import { blockDrain } from "@/lib/demo/incidents/deletion";
 import { pauseCluster } from "@/lib/demo/incidents/pause";
 import { claimVersion } from "@/lib/demo/incidents/upgrades";
 import { RELEASES } from "@/lib/demo/kinds";
+import { addMachine } from "@/lib/demo/machine";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { listAt, textAt } from "@/lib/kube/fields";
 import { days, hours, minutes, seconds } from "@/lib/kube/time";
@@ -138,4 +139,12 @@ test("neither a dump nor a cluster that cannot be read is settled or stuck", () 
   diagnosis.run(NOW + hours(1));
   expect(diagnosis.findings()).toHaveLength(1);
   expect(progressIn(diagnosis).state).toBe("unknown");
+});
+
+test("a Machine that stands alone keeps a cluster from a version", () => {
+  const draft = buildCluster({ version: "v1.33.4" });
+  const { machine } = addMachine(draft, draft.cluster, { version: "v1.32.5" });
+  expect(lineOf(draft, "v1.33.4")).toBe(
+    `changing: Machine ${machine.metadata.name} still runs another version than v1.33.4`,
+  );
 });

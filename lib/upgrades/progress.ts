@@ -4,9 +4,10 @@ import { isBlocking } from "@/lib/api/finding-words";
 import type { Finding } from "@/lib/api/findings";
 import type { ClusterProgress } from "@/lib/api/rollouts";
 import { listNames } from "@/lib/api/words";
+import { isAt, nodeVersionsOf } from "@/lib/capi/analysis/node-versions";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
-import { followsTopology, groupsOf, runningVersionsOf, wantedVersion } from "@/lib/capi/model/rollout";
+import { groupsOf, runningVersionsOf, wantedVersion } from "@/lib/capi/model/rollout";
 import { differ, isKubernetesVersion } from "@/lib/capi/versions";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { nameOf } from "@/lib/kube/identity";
@@ -23,11 +24,13 @@ function whyNotAt(cluster: Cluster, to: string): string | undefined {
   if (wanted && !isKubernetesVersion(wanted)) return whatIsUnapplied(cluster);
   if (wanted === undefined || differ(wanted, to))
     return `Its spec asks for ${wanted ?? "no version"}, and not yet for ${to}`;
-  const groups = groupsOf(cluster);
-  const staying = groups.find((group) => !followsTopology(cluster, group) && differ(group.version, to));
-  return (
-    whatIsUnapplied(cluster) ?? (staying && `${nameOf(staying)} asks for ${staying.version}, and not yet for ${to}`)
-  );
+  const unapplied = whatIsUnapplied(cluster);
+  const behind = nodeVersionsOf(cluster).find((group) => !isAt(group, to));
+  if (unapplied || !behind) return unapplied;
+  const { name, asked } = behind;
+  return differ(asked, to)
+    ? `${name} asks for ${asked}, and not yet for ${to}`
+    : `${name} still runs another version than ${to}`;
 }
 
 /** The one check of `wait` that may be impossible to make. */

@@ -88,9 +88,15 @@ export function drainsOf(cluster: Cluster, workload: Workload, now: number): Dra
       if (stays(pod) || (node.isUnreachable && pod.deleteBy !== undefined)) return [];
       const { behavior, by } = behaviorOf(pod);
       if (behavior === "skip") return [];
+      // Cluster API does not look at such a Pod's phase. It waits until the Pod has been deleted.
       if (behavior === "waitcompleted") {
-        const reason = `Cluster API waits for it to complete, because of ${by}${pod.canFinish ? "" : ", and it always restarts"}`;
-        return pod.hasFinished ? [] : { pod, reason, budgets: [], isTemporary: pod.canFinish };
+        const outlook = pod.hasFinished
+          ? "it has completed, and is still there"
+          : pod.canFinish
+            ? "it still runs"
+            : "it always restarts";
+        const reason = `Cluster API waits until it has gone, because of ${by}, and ${outlook}`;
+        return { pod, reason, budgets: [], isTemporary: pod.canFinish && !pod.hasFinished };
       }
       if (pod.deleteBy !== undefined && now > pod.deleteBy + OVERDUE) {
         const held =

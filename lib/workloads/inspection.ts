@@ -2,6 +2,7 @@
 import type { Finding } from "@/lib/api/findings";
 import type { WorkloadCitation, WorkloadEvidence } from "@/lib/api/workloads";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { MACHINE_DRAIN_RULE } from "@/lib/capi/names";
 import { timestamp } from "@/lib/kube/time";
 import { drainsOf } from "./drains";
 import { canExplain, explanationsOf, type Explanation } from "./explanations";
@@ -9,6 +10,8 @@ import { idOf, type DeprecatedApi, type WorkloadReading } from "./workload";
 
 export interface Seen {
   blockers: { pod: string; node: string; reason: string; isTemporary?: boolean; drainTimeout?: number }[];
+  /** Why the MachineDrainRules could not be read, without which `blockers` may be wrong either way. */
+  rulesProblem?: string;
   /** The Nodes that ordinary Pods may run on, leaving out those whose Machines are being deleted. */
   workers: { total: number; cordoned: string[]; unready: string[] };
   deprecatedApis: DeprecatedApi[];
@@ -27,7 +30,27 @@ const MOST_BLOCKERS = 1000;
 const endsByItself = ({ isTemporary, drainTimeout }: Seen["blockers"][number]): boolean =>
   Boolean(isTemporary || drainTimeout);
 
-export function inspectWorkload(cluster: Cluster, { workload, problem }: WorkloadReading, at: number): Inspection {
+/** A context or an endpoint may lead to another cluster, in which nothing would seem to be at stake. */
+export function ifOwn(cluster: Cluster, reading: WorkloadReading): WorkloadReading {
+  const own = new Set([
+    ...cluster.machines.flatMap((it) => it.nodeName ?? []),
+    ...cluster.pools.flatMap((it) => it.nodeNames),
+  ]);
+  const isForeign = own.size > 0 && reading.workload?.nodes.every(({ name }) => !own.has(name));
+  return isForeign
+    ? { problem: "its API server has none of this cluster's Nodes, and may be another cluster's" }
+    : reading;
+}
+
+/** Before Cluster API v1.9 there is no such kind, and so nothing to miss. */
+function whyNoDrainRules({ reader, namespace }: Cluster): string | undefined {
+  const isUnread =
+    reader.syncStatusOf(MACHINE_DRAIN_RULE) && reader.visibility(MACHINE_DRAIN_RULE, namespace) !== "listed";
+  return isUnread ? reader.whyUnlisted(MACHINE_DRAIN_RULE, namespace) : undefined;
+}
+
+export function inspectWorkload(cluster: Cluster, reading: WorkloadReading, at: number): Inspection {
+  const { workload, problem } = ifOwn(cluster, reading);
   if (!workload) return { at, problem };
   const drains = drainsOf(cluster, workload, at);
   const leaving = new Set(cluster.machines.flatMap(({ isDeleting, nodeName }) => (isDeleting ? [nodeName] : [])));
@@ -43,6 +66,7 @@ export function inspectWorkload(cluster: Cluster, { workload, problem }: Workloa
   );
   const seen: Seen = {
     blockers: blockers.sort((a, b) => Number(endsByItself(a)) - Number(endsByItself(b))).slice(0, MOST_BLOCKERS),
+    rulesProblem: whyNoDrainRules(cluster),
     workers: {
       total: workers.length,
       cordoned: workers.filter(({ isCordoned }) => isCordoned).map(({ name }) => name),

@@ -13,8 +13,18 @@ afterEach(() => (vi.useRealTimers(), store.close()));
 
 const makeSecret = async () => Response.json({ secret: `refloat_secret${++writes}` });
 
-function send({ write = makeSecret, name = "ana", asked = "a", headers = { "Idempotency-Key": key } } = {}) {
-  return writeOnce({ store, caller: { name }, request: new Request("http://localhost", { headers }) }, asked, write);
+function send({
+  write = makeSecret,
+  name = "ana",
+  scope = "all",
+  asked = "a",
+  headers = { "Idempotency-Key": key },
+} = {}) {
+  return writeOnce(
+    { store, caller: { name, scope: { key: scope } }, request: new Request("http://localhost", { headers }) },
+    asked,
+    write,
+  );
 }
 const secretOf = async (options?) => (await (await send(options)).json()).secret;
 
@@ -52,4 +62,9 @@ test("a key that is short, or was used for something else, is refused", async ()
   await send();
   await expect(send({ asked: "b" })).rejects.toHaveProperty("problem.status", 422);
   expect(writes).toBe(1);
+});
+
+test("an answer is not repeated to someone whose rights have changed", async () => {
+  await send();
+  await expect(send({ scope: "less" })).rejects.toThrow("other rights");
 });

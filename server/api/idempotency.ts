@@ -56,14 +56,19 @@ export async function writeOnce(
 
   const replies = store.table(Replies);
   const id = digest(JSON.stringify([caller.name, key]));
-  const fingerprint = digest(JSON.stringify(asked));
+  // With the scope, so that an answer is not repeated to someone who has since lost the right to it.
+  const fingerprint = digest(JSON.stringify([asked, caller.scope.key]));
   const earlier = await replies.claim(id, fingerprint, Date.now()).catch((error: unknown) => {
     if (isDatabaseDown(error)) log.warn({ user: caller.name, url: request.url }, "A write found the database down");
     throw error;
   });
   if (earlier) {
     if (earlier.request !== fingerprint)
-      throw refusal(422, "Key reused", "Idempotency-Key: an earlier request with this key asked for something else");
+      throw refusal(
+        422,
+        "Key reused",
+        "Idempotency-Key: an earlier request with this key asked for something else, or had other rights",
+      );
     if (earlier.sealed === null)
       throw refusal(409, UNFINISHED, "The first request is still under way, or Refloat stopped in the middle of it.");
     return toResponse(JSON.parse(await unseal(earlier.sealed, key)) as Reply);

@@ -39,7 +39,7 @@ export class Inspections {
     return (id) => {
       if (!this.covers(id.managementCluster)) return undefined;
       void this.refresh(id, laneFor(ids));
-      const { inspection, readAt = -Infinity } = this.kept.get(clusterKey(id)) ?? {};
+      const { inspection, readAt = -Infinity } = this.kept.get(this.keyOf(id)) ?? {};
       return Date.now() - readAt < KEPT_FOR ? inspection : BEING_READ;
     };
   }
@@ -49,6 +49,10 @@ export class Inspections {
     const readings = ids.flatMap((id) => this.refresh(id, laneFor(ids)) ?? []);
     if (readings.length > 0)
       await Promise.race([Promise.all(readings), sleep(LONGEST_WAIT, undefined, { ref: false })]);
+  }
+
+  private keyOf(id: ClusterId): string {
+    return `${clusterKey(id)} ${this.fleet.diagnosis.cluster(id)?.facts?.workload.uid}`;
   }
 
   private covers(managementCluster: string): boolean {
@@ -61,7 +65,7 @@ export class Inspections {
   }
 
   private refresh(id: ClusterId, lane: Lane): Promise<void> | undefined {
-    const key = clusterKey(id);
+    const key = this.keyOf(id);
     const isFresh = Date.now() - (this.kept.get(key)?.readAt ?? -Infinity) < FRESH_FOR;
     if (isFresh || !this.covers(id.managementCluster)) return undefined;
     const job = `${lane} ${key}`;
@@ -79,7 +83,7 @@ export class Inspections {
   }
 
   private async inspect(id: ClusterId, lane: Lane): Promise<Inspection> {
-    const target = this.fleet.diagnosis.cluster(id)?.facts?.endpoint;
+    const target = this.fleet.diagnosis.cluster(id)?.facts?.workload;
     const reading = await this.fleet.sourceNamed(id.managementCluster)?.readWorkload?.({ ...id, ...target }, lane);
     // Only now, so that a thousand clusters that wait their turn hold no model in memory.
     const cluster = this.clusterOf(id);

@@ -1,10 +1,14 @@
 // Which evictions a budget refuses is tested against a real API server, in e2e/workloads.test.ts.
 import { describe, expect, test } from "vitest";
+import { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { readCluster } from "@/lib/capi/model/read-cluster";
 import { buildCluster, NOW } from "@/lib/demo/cluster";
 import { annotate, set } from "@/lib/demo/draft";
 import { RELEASES } from "@/lib/demo/kinds";
 import { hours, timestamp } from "@/lib/kube/time";
-import { budget, inspectionOf, nodeNameOf, nodesOf, pod, workloadOf } from "@/lib/testing/workload";
+import { cacheOf, objectsOf } from "@/lib/testing/diagnose";
+import { budget, inspectionOf, node, nodeNameOf, nodesOf, pod, workloadOf } from "@/lib/testing/workload";
+import { inspectWorkload } from "@/lib/workloads/inspection";
 import { readDeprecatedApis } from "@/lib/workloads/workload";
 import { workloadChecks } from "./workload";
 
@@ -64,11 +68,11 @@ test("a static Pod and a DaemonSet's are no alarm, but an orphan is", () => {
   expect(resultsOf(drainsOf(draft, ownedBy("DaemonSet")))).toEqual(["failed"]);
 });
 
-test("a Pod that Cluster API waits for blocks if it never completes", () => {
+test("a Pod that Cluster API waits for blocks if it never completes, or stays once it has", () => {
   const resultsWith = (changes) => resultsOf(drainsOf(buildCluster(), { ...labelled("wait-completed"), ...changes }));
   expect(resultsWith({})).toEqual(["failed"]);
   expect(resultsWith({ "spec.restartPolicy": "Never" })).toEqual(["warning"]);
-  expect(resultsWith({ "status.phase": "Succeeded" })).toEqual([]);
+  expect(resultsWith({ "spec.restartPolicy": "Never", "status.phase": "Succeeded" })).toEqual(["failed"]);
 });
 
 test("the first MachineDrainRule that takes both the Machine and the Pod decides", () => {
@@ -103,9 +107,24 @@ test("a Pod that is stuck while it ends blocks, unless its Node is unreachable",
 });
 
 test("a Node that no Machine has is not drained", () => {
-  expect(drainsOf(buildCluster(), { "spec.nodeName": "stray" }, { nodes: [{ metadata: { name: "stray" } }] })).toEqual(
-    [],
-  );
+  const draft = buildCluster();
+  expect(drainsOf(draft, { "spec.nodeName": "stray" }, { nodes: [...nodesOf(draft), node("stray")] })).toEqual([]);
+});
+
+test("a cluster that has none of the Machines' Nodes is another one, and is not checked", () => {
+  expect(checksOf(buildCluster(), { nodes: [node("stray")] })).toMatchObject({ workload: [{ result: "not-checked" }] });
+});
+
+test("drains are not checked while the MachineDrainRules cannot be read", () => {
+  const draft = buildCluster();
+  const cache = cacheOf("mgmt", objectsOf(draft));
+  const kinds = cache.syncStatus.kinds.map((it) => (it.kind === "MachineDrainRule" ? { ...it, state: "failed" } : it));
+  cache.setSyncStatus({ ...cache.syncStatus, kinds });
+  const cluster = readCluster(new CacheReader(cache), draft.placement.namespace, draft.name);
+  expect(workloadChecks(inspectWorkload(cluster, { workload: workloadOf(draft) }, NOW), "v1.34.0")).toMatchObject({
+    drains: [{ result: "not-checked", detail: expect.stringContaining("machinedrainrules") }],
+    nodes: [],
+  });
 });
 
 test.each([

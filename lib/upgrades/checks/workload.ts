@@ -7,7 +7,8 @@ import type { Inspection, Seen } from "@/lib/workloads/inspection";
 import { failure, unchecked, warning, type Obstacle, type Obstacles } from "./check";
 
 /** One sentence for the Pods that share a reason, as those of one budget do. */
-function drains({ blockers }: Seen): Obstacle[] {
+function drains({ blockers, rulesProblem }: Seen): Obstacle[] {
+  if (rulesProblem) return [unchecked(`Drains were not checked: ${rulesProblem}`)];
   const alike = groupById(blockers, ({ reason, drainTimeout }) => `${reason} ${drainTimeout}`);
   return [...alike.values()].map((same) => {
     const [{ reason, isTemporary, drainTimeout }] = same;

@@ -95,3 +95,12 @@ test("they do not pass while a management cluster may have more, or when there a
   });
   await expect(runAll([[]])).rejects.toThrow("No cluster matches");
 });
+
+test("it does not pass on a look from which a cluster has just gone missing", async () => {
+  const [settled, slow] = [progressOf("a/b", "settled"), progressOf("a/c", "changing")];
+  const looks = [...Array(5).fill([settled, slow]), [settled], [settled, progressOf("a/c", "stuck")]];
+  const look = async () => ({ clusters: looks.shift(), unread: [] });
+  expect(await follow(look, { deadline: Infinity, interval: 1, isSingle: false }, () => {})).toMatchObject({
+    status: 1,
+  });
+});

@@ -107,7 +107,9 @@ export async function follow(
     const stuck = all.filter(({ progress }) => progress.state === "stuck");
     // Clusters that have settled in time get the moments that it takes to confirm that.
     const isOver = !hasSettled && (clusters.some(({ isDump }) => isDump) || Date.now() >= deadline);
-    if (isOver || stuck.some(isConfirmed) || (unread.length === 0 && all.every(isConfirmed)))
+    // Pages are asked for one by one, so a cluster that is deleted between two makes another go missing for one look.
+    const isWhole = unread.length === 0 && [...before.keys()].every((place) => followed.has(place));
+    if (isOver || stuck.some(isConfirmed) || (isWhole && all.every(isConfirmed)))
       return { ...seen, status: hasSettled ? 0 : stuck.length > 0 ? 1 : 2 };
     await sleep(interval);
   }

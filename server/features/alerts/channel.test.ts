@@ -146,3 +146,9 @@ test.each([
   if (answer === "a closed connection") await inbox.stop();
   expect((await sent)?.kind).toBe(kind);
 });
+
+test("an alert that never gets an answer uses up its tries, although the heartbeats arrive", async () => {
+  const world = channelTo((body) => (body.includes(IDS[0]) ? UNANSWERED : undefined), { heartbeat: minutes(1) });
+  await world.pass(minutes(12), [IDS[0]]);
+  expect([world.heard.length <= 8, world.channel.isFailing]).toEqual([true, true]);
+});

@@ -122,6 +122,8 @@ export class Channel {
     const alerts = batch.map(({ status, finding }) => `${status} ${finding.id}`);
     if (!failure) {
       for (const change of batch) this.held.delete(keyOf(change));
+      // A heartbeat or a renewal does not do this, or an alert that never gets an answer would repeat for ever.
+      this.unanswered.reset();
       notificationLog.note(batch);
       this.groups.note(batch, context.now);
       log.info({ receiver: receiver.name, alerts }, "Alerts were sent");
@@ -196,7 +198,8 @@ export class Channel {
     const { receiver, log, measure } = this.parts;
     if (failure?.kind === "unavailable") this.availability.fail(failure);
     if (failure) this.probeAt = Date.now() + REST;
-    else for (const retry of [this.availability, this.unanswered]) retry.reset();
+    else this.availability.reset();
+    if (!failure && this.held.size === 0) this.unanswered.reset();
 
     const retries = [this.availability, this.heartbeats, ...this.held.values()];
     this.isFailing = (this.isFailing && failure !== undefined) || retries.some(({ isExhausted }) => isExhausted);

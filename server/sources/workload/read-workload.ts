@@ -22,6 +22,8 @@ export const LIMITS = {
   /** For the first answer, which shows that the cluster is there. */
   probe: seconds(5),
   reading: seconds(30),
+  /** For a free lane, if someone is waiting. A confirmed remedy must not be written long after the click. */
+  queue: seconds(20),
   replyBytes: 32 * MEGABYTE,
   totalBytes: 512 * MEGABYTE,
   /** Of what is kept, as JSON. */
@@ -32,6 +34,8 @@ export const LIMITS = {
 };
 
 const PAGE_SIZE = 500;
+/** More than etcd stores for one Node. */
+const PROBE_BYTES = 2 * MEGABYTE;
 
 /**
  * Waiting for a cluster that is dead costs only a socket, so many may do that at once. Listing Pods costs memory, so
@@ -112,6 +116,7 @@ export async function readWorkload(
   limits = LIMITS,
 ): Promise<WorkloadReading> {
   const { probes, readings } = LANES[lane];
+  const startBy = performance.now() + (lane === "single" ? limits.queue : Infinity);
   const client = await probes(async () => {
     const connection = await connect();
     if (typeof connection === "string") return connection;
@@ -121,7 +126,7 @@ export async function readWorkload(
         path: LISTS.nodes.path,
         query: { limit: 1 },
         deadline: limits.probe,
-        maxBytes: limits.replyBytes,
+        maxBytes: Math.min(PROBE_BYTES, limits.replyBytes),
       });
       return opened;
     } catch (error) {
@@ -130,5 +135,7 @@ export async function readWorkload(
     }
   });
   if (typeof client === "string") return { problem: client };
-  return readings(readAll, client, limits).finally(() => client.close());
+  const read = () =>
+    performance.now() > startBy ? { problem: "too many other clusters are being read" } : readAll(client, limits);
+  return readings(read).finally(() => client.close());
 }

@@ -76,3 +76,8 @@ test("a name is refused if any of its addresses is", () => {
     "api.test resolves to a link-local or reserved address",
   );
 });
+
+test.each(["a: &x [1]\nb: *x", "a: &x\n  b: 1\nc: *x", "a: [&x text, *x]", "&x a: 1\nb: *x", "- &x\n  - 1\n- *x"])(
+  "refuses the YAML anchor in %j, by which a small Secret could fill the memory",
+  (text) => expect(() => connect(text)).toThrow("it has a YAML anchor"),
+);

@@ -1,5 +1,6 @@
 // A cluster's kubeconfig Secret is an administrator's credential, and a tenant can write it. So it is checked strictly,
 // used for one reading, and never quoted.
+import { textAt } from "@/lib/kube/fields";
 import type { ApiConnection } from "../live/connection";
 import { parseKubeconfigText } from "../live/kubeconfig/read-files";
 import { connectContext } from "../live/load-connections";
@@ -13,12 +14,19 @@ export interface Endpoint {
 const CLUSTER_FIELDS = ["server", "certificate-authority-data", "tls-server-name", "extensions"];
 const USER_FIELDS = ["token", "client-certificate-data", "client-key-data"];
 
+const HAS_ANCHOR = new Error("it has a YAML anchor");
+
+/** With aliases, a few lines can stand for gigabytes. No program that writes such a Secret uses them. */
+function refuseAnchors(_event: string, state: object): void {
+  if (textAt(state, "anchor") !== undefined) throw HAS_ANCHOR;
+}
+
 function parse(text: string) {
   try {
-    return parseKubeconfigText(text);
-  } catch {
+    return parseKubeconfigText(text, { listener: refuseAnchors });
+  } catch (error) {
     // The parser's reason may quote the text.
-    throw new Error("it is not a kubeconfig");
+    throw error === HAS_ANCHOR ? error : new Error("it is not a kubeconfig");
   }
 }
 

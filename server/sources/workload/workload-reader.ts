@@ -2,6 +2,7 @@
 import { textAt } from "@/lib/kube/fields";
 import { SECRET } from "@/lib/kube/kinds";
 import { seconds } from "@/lib/kube/time";
+import type { WorkloadReading } from "@/lib/workloads/workload";
 import type { ApiClient } from "../live/client/api-client";
 import { asApiError } from "../live/client/api-error";
 import type { ApiConnection } from "../live/connection";
@@ -33,10 +34,18 @@ async function fromSecret(management: ApiClient, cluster: WorkloadTarget): Promi
 }
 
 /** `contexts` has, by `namespace/name`, the connections that the config names in place of a Secret. */
-export const workloadReader =
-  (management: ApiClient, contexts: ReadonlyMap<string, ApiConnection>): Source["readWorkload"] =>
-  (cluster, lane) =>
-    readWorkload(
-      async () => contexts.get(`${cluster.namespace}/${cluster.name}`) ?? fromSecret(management, cluster),
-      lane,
-    );
+export function workloadReader(
+  management: ApiClient,
+  contexts: ReadonlyMap<string, ApiConnection>,
+): Source["readWorkload"] {
+  // Those who ask at the same time share one reading, so that one slow cluster cannot fill a lane.
+  const running = new Map<string, Promise<WorkloadReading>>();
+  return (cluster, lane) => {
+    const name = `${cluster.namespace}/${cluster.name}`;
+    const key = `${lane} ${name}`;
+    const connect = async () => contexts.get(name) ?? fromSecret(management, cluster);
+    const reading = running.get(key) ?? readWorkload(connect, lane).finally(() => running.delete(key));
+    running.set(key, reading);
+    return reading;
+  };
+}

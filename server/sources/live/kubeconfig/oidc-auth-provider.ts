@@ -1,6 +1,7 @@
 // kubectl's `oidc` auth provider. A provider may take each refresh token only once, and Refloat shares this one with
 // the user's kubectl. So it is always read from the kubeconfig, and its successor is written back there.
-import { open, rm, writeFile } from "node:fs/promises";
+import { rmSync } from "node:fs";
+import { open, writeFile } from "node:fs/promises";
 import { dump } from "js-yaml";
 import { tryParseJson } from "@/lib/api/json";
 import { fieldsAt, listAt, numberAt, textAt } from "@/lib/kube/fields";
@@ -9,6 +10,7 @@ import { seconds } from "@/lib/kube/time";
 import { Deadline } from "../../deadline";
 import { outgoingFetch } from "../../network/request";
 import { pause } from "../timing";
+import { beforeExit } from "./before-exit";
 import { parseKubeconfig, readPem, type UserEntry } from "./read-files";
 
 type Origin = NonNullable<UserEntry["origin"]>;
@@ -84,12 +86,18 @@ async function redeemRefreshToken(config: Fields, endpoint: string): Promise<unk
 }
 
 /** Takes the lock that kubectl takes to write a kubeconfig. Returns what releases it. */
-async function lock(file: string, signal: AbortSignal): Promise<() => Promise<void>> {
+async function lock(file: string, signal: AbortSignal): Promise<() => void> {
   const path = `${file}.lock`;
   while (!signal.aborted) {
     try {
       await writeFile(path, "", { flag: "wx" });
-      return () => rm(path, { force: true });
+      // A lock that is left behind would stop kubectl too.
+      const remove = () => rmSync(path, { force: true });
+      const forget = beforeExit(remove);
+      return () => {
+        forget();
+        remove();
+      };
     } catch (error) {
       if (textAt(error, "code") !== "EEXIST") throw error;
       await pause(LOCK_POLL_INTERVAL, signal);

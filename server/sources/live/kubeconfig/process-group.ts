@@ -1,5 +1,6 @@
 // A plugin is often a script that starts other programs. Only a process group lets all of them be ended together.
 import { spawn } from "node:child_process";
+import { beforeExit } from "./before-exit";
 
 export interface Output {
   stdout: string;
@@ -12,36 +13,6 @@ export interface Output {
 const MOST_OUTPUT = 1024 * 1024;
 /** Windows has no process groups, and would open a window for a detached program. */
 const HAS_GROUPS = process.platform !== "win32";
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-/** How to kill each group that is running. */
-const running = new Set<() => void>();
-
-function killAll(): void {
-  for (const kill of running) kill();
-}
-
-/** Ctrl-C does not reach another group, so where a signal would end Refloat at once, the groups must go first. */
-function onSignal(signal: NodeJS.Signals): void {
-  if (process.listenerCount(signal) > 1) return;
-  killAll();
-  process.kill(process.pid, signal);
-}
-
-/** Returns its own clean-up. */
-function killOnExit(kill: () => void): () => void {
-  if (running.size === 0) {
-    process.on("exit", killAll);
-    // First, so that it also counts a listener that removes itself.
-    for (const signal of SIGNALS) process.prependListener(signal, onSignal);
-  }
-  running.add(kill);
-  return () => {
-    if (!running.delete(kill) || running.size > 0) return;
-    process.off("exit", killAll);
-    for (const signal of SIGNALS) process.off(signal, onSignal);
-  };
-}
 
 /** An abort kills the program and all that it started. What it leaves running when it ends by itself, such as an agent, stays. */
 export function runInGroup(
@@ -71,7 +42,8 @@ export function runInGroup(
       end(failure);
     }
     const abort = () => kill("aborted");
-    const forget = killOnExit(abort);
+    // Ctrl-C does not reach another group.
+    const forget = beforeExit(abort);
 
     signal.addEventListener("abort", abort);
     child.on("error", (error: NodeJS.ErrnoException) => end(error.code ?? error.message));

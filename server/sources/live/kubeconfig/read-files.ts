@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { loadAll, YAMLException } from "js-yaml";
+import { loadAll, YAMLException, type LoadOptions } from "js-yaml";
 import { z } from "zod";
 import { numberAt } from "@/lib/kube/fields";
 import { decodeText } from "../../decode-text";
@@ -86,9 +86,9 @@ function explain(error: unknown): string {
 }
 
 /** Gives the fields that Refloat reads, and the whole `document`. */
-export function parseKubeconfigText(text: string) {
+export function parseKubeconfigText(text: string, options: LoadOptions = {}) {
   // kubectl reads the first document only, and lets a repeated key win, which is what `json` means here.
-  const [document] = loadAll(text, null, { schema: KUBECTL_SCHEMA, json: true });
+  const [document] = loadAll(text, null, { schema: KUBECTL_SCHEMA, json: true, ...options });
   return { ...kubeconfigSchema.parse(document ?? {}), document };
 }
 
