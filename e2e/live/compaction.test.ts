@@ -98,7 +98,15 @@ test("check says in JSON what it did not check, and why", async () => {
     return JSON.parse((await runCli(["check", "--kubeconfig", kubeconfig, "--output", "json"])).stdout).sources;
   };
   expect(await sourcesFor("admin")).toEqual([
-    { name: "quiet", mode: "live", syncStatus: "connected", notChecked: [], clusters: 1 },
+    {
+      name: "quiet",
+      mode: "live",
+      syncStatus: "connected",
+      notChecked: [],
+      skippedFiles: [],
+      customRules: [],
+      clusters: 1,
+    },
   ]);
 
   await server.grant("viewer", [mayRead(["cluster.x-k8s.io"])]);
