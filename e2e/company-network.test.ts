@@ -16,20 +16,20 @@ import { openReceivers } from "@/server/features/alerts/receiver";
 import { ApiClient } from "@/server/sources/live/client/api-client";
 import { loadConnections } from "@/server/sources/live/load-connections";
 import { createAuthority, issueServiceCertificate } from "./harness/certificates";
-import { runCli } from "./harness/cli";
+import { runCli, startCli } from "./harness/cli";
 import { startForwardProxy } from "./harness/forward-proxy";
 import { CLIENT, startIdentityProvider } from "./harness/identity-provider";
 
 const HOST = "inside.test";
 
-let folder, root, intermediate, proxy, provider, echo, echoUrl;
+let folder, root, intermediate, tls, proxy, provider, echo, echoUrl;
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "refloat-network-"));
   root = await createAuthority(folder, "root");
   intermediate = await createAuthority(folder, "intermediate", root);
   const { cert, key } = await issueServiceCertificate(folder, intermediate, HOST);
   const chain = Buffer.concat([await readFile(cert), await readFile(intermediate.cert)]);
-  const tls = { host: HOST, cert: chain, key: await readFile(key) };
+  tls = { host: HOST, cert: chain, key: await readFile(key) };
   proxy = await startForwardProxy();
   provider = await startIdentityProvider("https://refloat.test/auth/callback", { ana: {}, ben: {} }, tls);
   echo = createServer(tls, ({ headers }, response) =>
@@ -109,9 +109,9 @@ test("SSL_CERT_DIR and NODE_EXTRA_CA_CERTS name authorities too, and without any
 
 describe("an oidc auth provider whose token has expired", () => {
   const expired = `e30.${Buffer.from('{"exp":1}').toString("base64url")}.x`;
-  async function signedIn(account) {
+  async function signedIn(account, issuer = provider.issuer) {
     const config = {
-      ...{ "idp-issuer-url": provider.issuer, "idp-certificate-authority": intermediate.cert },
+      ...{ "idp-issuer-url": issuer, "idp-certificate-authority": intermediate.cert },
       ...{ "client-id": CLIENT.id, "client-secret": CLIENT.secret },
       ...{ "id-token": expired, "refresh-token": await provider.grant(account) },
     };
@@ -155,6 +155,20 @@ describe("an oidc auth provider whose token has expired", () => {
     const kubeconfig = await signedIn("ana");
     await writeFile(`${kubeconfig}.lock`, "");
     await expectUntouched(kubeconfig, "lock is in the way", 300);
+  });
+
+  test("leaves no lock to stop kubectl when Ctrl-C ends a refresh", async () => {
+    // It answers the discovery, and never the refresh.
+    const stalling = createServer(tls, ({ method, headers }, response) => {
+      if (method === "GET") response.end(JSON.stringify({ token_endpoint: `https://${headers.host}/token` }));
+    });
+    onTestFinished(() => stalling.close().closeAllConnections());
+    const kubeconfig = await signedIn("ana", `https://${HOST}:${await listen(stalling, "127.0.0.1", 0)}`);
+    const { child, result } = startCli(["check", "--kubeconfig", kubeconfig]);
+    await expect.poll(() => existsSync(`${kubeconfig}.lock`), { timeout: 60_000 }).toBe(true);
+    child.kill("SIGINT");
+    await result;
+    expect([child.signalCode, existsSync(`${kubeconfig}.lock`)]).toEqual(["SIGINT", false]);
   });
 
   // Root may write any file.

@@ -90,7 +90,7 @@ test("a link reaches an advisory, and says when its finding is not listed", asyn
   await expect(notice).toBeHidden();
 });
 
-test("a move's remnant is never offered a resume, and a closed finding is not passed off as health", async ({
+test("a move's leftover is never offered a resume, and a closed finding is not passed off as health", async ({
   page,
   serve,
 }) => {

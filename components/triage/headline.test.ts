@@ -68,10 +68,10 @@ test.each<[string, Situation]>([
 
 test.each([
   ["", {}],
-  ["Held up: 2 stuck and 3 unknown.", { clustersHeldUp: 5, statesHeldUp: { stuck: 2, unknown: 3 } }],
-  ["1 more finding holds up nothing yet, so the tab’s title counts 3.", { findingCount: 3 }],
+  ["The clusters held up are 2 stuck and 3 unknown.", { clustersHeldUp: 5, statesHeldUp: { stuck: 2, unknown: 3 } }],
+  ["Of the 3 findings, 1 holds up no cluster yet.", { findingCount: 3 }],
   [
-    "Held up: 2 stuck. 1 more cluster is stuck with no row of its own, as under a silence or across a move.",
+    "The clusters held up are 2 stuck. 1 more cluster is stuck but not named below: the finding is silenced, or names the other copy of a move.",
     { states: { stuck: 3 } },
   ],
 ])("counts that differ say why: %s", (expected, counts) => {

@@ -54,11 +54,10 @@ export function explainCounts({ findingCount, causeCount, clustersHeldUp, states
   const parts = CLUSTER_STATES.flatMap((state) => (statesHeldUp[state] > 0 ? `${statesHeldUp[state]} ${state}` : []));
   const [otherStuck, otherFindings] = [states.stuck - statesHeldUp.stuck, findingCount - causeCount];
   const sentences = [
-    states.stuck !== clustersHeldUp || otherStuck > 0 ? `Held up: ${listNames(parts, Infinity)}.` : "",
+    states.stuck !== clustersHeldUp || otherStuck > 0 ? `The clusters held up are ${listNames(parts, Infinity)}.` : "",
     otherStuck > 0 &&
-      `${count(otherStuck, "more cluster is", "more are")} stuck with no row of ${otherStuck === 1 ? "its" : "their"} own, as under a silence or across a move.`,
-    otherFindings > 0 &&
-      `${count(otherFindings, "more finding holds", "more findings hold")} up nothing yet, so the tab’s title counts ${findingCount}.`,
+      `${count(otherStuck, "more cluster is", "more clusters are")} stuck but not named below: the finding is silenced, or names the other copy of a move.`,
+    otherFindings > 0 && `Of the ${findingCount} findings, ${count(otherFindings, "holds", "hold")} up no cluster yet.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

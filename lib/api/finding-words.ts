@@ -31,7 +31,7 @@ function describeAbsence({ lastSeenAt, clearedAt, closesAt }: Course, now: numbe
   return lastSeenAt && `last seen ${ago(lastSeenAt)} ago; waiting for a sign of recovery`;
 }
 
-/** Such as "1 of 2 workers · returned 3 times". The impact is left out while the fault is away. */
+/** Such as "1 of 2 workers up · returned 3 times". The impact is left out while the fault is away. */
 export function describeImpact(finding: Course, now: number): string {
   const { impact, returns, clearedAt } = finding;
   const parts = [!clearedAt && impact, returns && `returned ${count(returns, "time")}`, describeAbsence(finding, now)];

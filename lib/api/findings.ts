@@ -18,7 +18,7 @@ export const finding = z.object({
   rule: z.string(),
   stale: z.boolean().describe("Its evidence cannot be read just now"),
   severity: z.enum(SEVERITIES).describe("info: an advisory that blocks nothing today"),
-  impact: z.string().optional().describe("What the cluster has lost by it, such as 0 of 3 workers"),
+  impact: z.string().optional().describe("What it does to the cluster, such as 0 of 3 workers up"),
   managementCluster: z.string(),
   object: z.string().describe("Where the cause is: Kind/namespace/name, or Kind//name"),
   clusters: z.array(z.string()).describe("namespace/name of each cluster that it holds up"),

@@ -86,7 +86,10 @@ export const clearFailure = defineRemedy({
     const isCleared = target !== undefined && !holders.some((holder) => holder?.failure);
     return [
       milestone(`${nameOf(baseline.target)} carries no failure`, isCleared),
-      milestone("Its phase is not Failed", target !== undefined && textAt(target.object, "status.phase") !== "Failed"),
+      milestone(
+        "Its phase has left Failed",
+        target !== undefined && textAt(target.object, "status.phase") !== "Failed",
+      ),
     ];
   },
 });

@@ -7,8 +7,8 @@ import { findingsIn } from "@/lib/testing/diagnose";
 
 describe.each(RELEASES)("on %s", (release) => {
   test.each([
-    [0, "2", ["critical 0 of 2 workers"]],
-    [2, "3", ["warning 2 of 3 workers"]],
+    [0, "2", ["critical 0 of 2 workers up"]],
+    [2, "3", ["warning 2 of 3 workers up"]],
     [2, "2", []],
     [0, "0", []],
     [0, "few", []],

@@ -117,14 +117,14 @@ describe.each(RELEASES)("on %s", (release) => {
     expect(findingsIn(target)).toMatchObject([{ summary: "A move of edge-1 stopped, and left its target paused" }]);
   });
 
-  test("once the target runs, the remnant is a paused copy that must stay so", () => {
+  test("once the target runs, the leftover is a paused copy that must stay so", () => {
     const [source] = stopped("deleting");
     expect(diagnoseSides(source, buildCluster({ release, age: hours(1) })).findings()).toMatchObject([
       { rule: "paused", managementCluster: "source", advice: expect.stringContaining("Keep it paused"), remedies: [] },
     ]);
   });
 
-  test("the warning about the remnant opens at the moment that the target is resumed", () => {
+  test("the warning about the leftover opens at the moment that the target is resumed", () => {
     const [source, target] = stopped("deleting");
     const [from, to] = [cacheOf("source", objectsOf(source)), cacheOf("target", objectsOf(target))];
     const diagnosis = diagnosisOf([from, to]);

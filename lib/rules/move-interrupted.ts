@@ -26,7 +26,7 @@ const STEPS: Record<MoveStep, { stopped: string; advice: string }> = {
   deleting: {
     stopped: "while deleting the source",
     advice:
-      "Only the target is whole. Resume it and keep the remnants paused. Do not run the move again, which would overwrite good copies with remnants.",
+      "Only the target is whole. Resume it and keep the leftover paused. Do not run the move again, which would overwrite good copies with the leftover.",
   },
   diverged: { stopped: "and neither side is whole", advice: "" },
 };

@@ -13,9 +13,9 @@ const impactsIn = (draft) => findingsIn(draft).map(({ severity, impact }) => `${
 
 describe.each(RELEASES)("on %s", (release) => {
   test.each([
-    [1, 4, "warning: 3 of 4 workers"],
-    [2, 4, "critical: 2 of 4 workers"],
-    [1, 1, "critical: 0 of 1 worker"],
+    [1, 4, "warning: 3 of 4 workers up"],
+    [2, 4, "critical: 2 of 4 workers up"],
+    [1, 1, "critical: 0 of 1 worker up"],
   ])("%i lost of %i workers is %s", (lost, workers, impact) => {
     const draft = buildCluster({ release, workers });
     for (const worker of draft.workers.slice(0, lost)) breakNode(draft, worker, hours(1));
@@ -26,7 +26,7 @@ describe.each(RELEASES)("on %s", (release) => {
     const draft = buildCluster({ release });
     breakNode(draft, draft.member(), hours(1));
     exhaustQuota(draft, hours(1));
-    expect(impactsIn(draft)).toEqual(["critical: 2 of 3 control plane Machines", "warning: 2 of 3 workers"]);
+    expect(impactsIn(draft)).toEqual(["critical: 2 of 3 control plane Machines up", "warning: 2 of 3 workers up"]);
   });
 
   test("a stuck upgrade of a cluster that serves is a warning", () => {
@@ -50,8 +50,8 @@ test("workers that have never come up are not lost, and those whose replacements
     return draft;
   };
   expect([...impactsIn(build(hours(9))), ...impactsIn(build(hours(1)))]).toEqual([
-    "warning: 0 of 1 worker",
-    "critical: 0 of 1 worker",
+    "warning: 0 of 1 worker up",
+    "critical: 0 of 1 worker up",
   ]);
 });
 
@@ -82,8 +82,8 @@ test("a sibling that flaps changes the severity once", () => {
 });
 
 test.each([
-  ["a scale-up that fails loses nothing", 0, "warning: 2 of 6 workers"],
-  ["a scale-up does not hide that all workers were lost", 2, "critical: 0 of 4 workers"],
+  ["a scale-up that fails loses nothing", 0, "warning: 2 of 6 workers up"],
+  ["a scale-up does not hide that all workers were lost", 2, "critical: 0 of 4 workers up"],
 ])("%s", (_, lost, impact) => {
   const draft = buildCluster();
   const watch = new Watch(draft);

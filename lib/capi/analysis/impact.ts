@@ -19,7 +19,7 @@ import { hasBadNode, readyBy } from "./service-level";
 
 export interface Impact {
   severity: "critical" | "warning";
-  /** Such as "0 of 3 workers". */
+  /** Such as "0 of 3 workers up". */
   words: string;
 }
 
@@ -135,8 +135,8 @@ export function impactOf(cluster: Cluster, blocked: readonly Resource[], stopsRe
 
   const { members, workers, short } = capacitiesOf(cluster);
   const affected = blocked.flatMap((resource) => short.get(resource) ?? []);
-  const ofMembers = members && `${members.serving} of ${members.wanted} control plane Machines`;
-  const ofWorkers = `${workers.serving} of ${count(workers.wanted, "worker")}`;
+  const ofMembers = members && `${members.serving} of ${members.wanted} control plane Machines up`;
+  const ofWorkers = `${workers.serving} of ${count(workers.wanted, "worker")} up`;
   if (ofMembers && affected.includes(members) && members.lost > 0) return critical(ofMembers);
   const controlPlane = cluster.controlPlane?.target;
   if (controlPlane && blocked.includes(controlPlane) && isFailingAsWhole(controlPlane))

@@ -60,7 +60,7 @@ export const configSchema = z.strictObject({
   retention: duration
     .prefault("90d")
     .describe("How long timelines, changes, closed incidents and finished upgrades are kept"),
-  publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Needed with auth"),
+  publicUrl: publicUrlSchema.optional().describe("Where people reach Refloat. Give it with auth, and only then"),
   auth: authSchema.optional(),
   status: statusSettings.prefault({}),
   alerts: alertSettings.prefault({}),
