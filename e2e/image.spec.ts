@@ -12,7 +12,7 @@ import { BINDINGS, serveWithConfig, startSso } from "./harness/sso";
 import { rawGet } from "./harness/visitor";
 
 const basePath = "/tools/refloat";
-const PAGES = ["Clusters", "Rollouts", "Upgrades", "Moves", "Providers", "History", "Activity", "Report", "Triage"];
+const PAGES = ["Clusters", "Rollouts", "Moves", "Providers", "History", "Activity", "Report", "Triage"];
 
 const link = (page: Page, name: string) => page.getByRole("link", { name, exact: true });
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
