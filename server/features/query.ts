@@ -6,6 +6,7 @@ import type { OwnTroubles, SourceProfile } from "@/lib/api/views";
 import { CLUSTER } from "@/lib/capi/names";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { sameKind } from "@/lib/kube/identity";
+import { derived } from "@/lib/kube/memoize";
 import { selectorMatcher } from "@/lib/kube/selector";
 import type { KindSyncStatus } from "@/lib/kube/sync-status";
 import { matches } from "@/lib/lists/paging";
@@ -101,6 +102,10 @@ export function select({ diagnosis }: FleetState, selection: ClusterSelection): 
     );
 }
 
+const unlistedClustersIn = derived((kinds: readonly KindSyncStatus[]) =>
+  kinds.filter((kind) => sameKind(kind, CLUSTER) && kind.state !== "listed"),
+);
+
 /** The management clusters whose list of Clusters may be incomplete where the selection looks. */
 export function unreadIn(
   { diagnosis, sources, scope, troubles }: FleetState,
@@ -117,7 +122,7 @@ export function unreadIn(
     const isHere = (kind: KindSyncStatus) =>
       kind.namespace === undefined ||
       ((namespace ?? kind.namespace) === kind.namespace && scope.sees(managementCluster, kind.namespace));
-    const isUnlisted = kinds.some((kind) => sameKind(kind, CLUSTER) && kind.state !== "listed" && isHere(kind));
+    const isUnlisted = unlistedClustersIn(kinds).some(isHere);
     if (state === "connected" && !isUnlisted) return [];
     return { managementCluster, problem: syncStatusView(reader).problem ?? "its Clusters cannot be read" };
   });

@@ -1,4 +1,5 @@
 import type { ClusterSummary } from "@/lib/api/clusters";
+import type { Finding } from "@/lib/api/findings";
 import type { FindingMark, Provider, ProviderHealth, ProviderReport } from "@/lib/api/providers";
 import type { ProvidersGlance } from "@/lib/api/views";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
@@ -12,7 +13,7 @@ import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { displayName, objectKey, refTo } from "@/lib/kube/identity";
 import { DEPLOYMENT } from "@/lib/kube/kinds";
-import { memoize } from "@/lib/kube/memoize";
+import { derived, memoize } from "@/lib/kube/memoize";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";
 import { providerDown } from "@/lib/rules/provider-down";
 import { webhookDown } from "@/lib/rules/webhook-down";
@@ -30,14 +31,17 @@ function areUnseen(reader: CacheReader): boolean {
   return unseen;
 }
 
+const webhooksDownIn = derived((findings: readonly Finding[]) =>
+  findings.filter(({ rule }) => rule === webhookDown.id),
+);
+
 /** Every page shows this, so it reuses the outages that the rules detected, including those still pending. */
 export function providersGlance(diagnosis: DiagnosisResults, reader: CacheReader): ProvidersGlance {
   const faults = diagnosis.management(reader.managementCluster)?.faults ?? [];
   const causes = faults.filter(({ rule }) => OUTAGE_RULES.includes(rule)).map(({ ownerChain }) => ownerChain[0]);
   // A webhook that looks up is known to fail only from the clusters that it holds up.
-  const failing = diagnosis
-    .findings()
-    .filter(({ rule, managementCluster }) => rule === webhookDown.id && managementCluster === reader.managementCluster)
+  const failing = webhooksDownIn(diagnosis.findings())
+    .filter(({ managementCluster }) => managementCluster === reader.managementCluster)
     .filter(({ id }) => !faults.some((fault) => fault.id === id)).length;
   if (causes.length + failing === 0) {
     const isSeen = diagnosis.hasDiagnosed(reader.managementCluster) && !areUnseen(reader);

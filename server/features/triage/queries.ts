@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import { findingFilter } from "@/lib/api/findings";
+import { findingFilter, type Finding } from "@/lib/api/findings";
 import type { FleetView, TriageView } from "@/lib/api/views";
 import { derived } from "@/lib/kube/memoize";
 import { clustersMatcher } from "@/lib/lists/labels";
@@ -25,11 +25,15 @@ const sizesOf = derived((clusters: readonly ClusterSummary[]) => {
   return sizes;
 });
 
+const countFindings = derived((findings: readonly Finding[]) => {
+  const faults = findings.filter(({ severity }) => severity !== "info");
+  const silenced = faults.filter(({ silence }) => silence).length;
+  return { findings: faults.length - silenced, silenced };
+});
+
 export const fleet = defineQuery({
   input: {},
   compute({ diagnosis, sources, silences, troubles, display }): FleetView {
-    const faults = markSilenced(diagnosis.findings(), silences).filter(({ severity }) => severity !== "info");
-    const silenced = faults.filter(({ silence }) => silence).length;
     const sizes = sizesOf(diagnosis.clusters());
     const { stuck, unknown } = countStates(diagnosis.clusters());
     return {
@@ -41,8 +45,7 @@ export const fleet = defineQuery({
         // It shows as connecting until its clusters have been diagnosed, not just listed.
         return [diagnosis.hasDiagnosed(source.name) ? view : { ...view, syncStatus: "connecting" as const }];
       }),
-      findings: faults.length - silenced,
-      silenced,
+      ...countFindings(markSilenced(diagnosis.findings(), silences)),
       stuck,
       unknown,
       troubles,

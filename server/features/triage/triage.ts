@@ -1,8 +1,8 @@
-import { clusterIdOf } from "@/lib/api/cluster-id";
+import { clusterIdOf, clusterKey } from "@/lib/api/cluster-id";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { isBlocking } from "@/lib/api/finding-words";
 import type { Finding, FindingFilter } from "@/lib/api/findings";
-import type { FindingGroup, FindingRow, TriageView } from "@/lib/api/views";
+import type { FindingGroup, FindingRow, StateCounts, TriageView } from "@/lib/api/views";
 import { MOST_IN_A_GROUP } from "@/lib/api/vocabulary";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
@@ -14,18 +14,37 @@ import { countClusters, filterFindings, groupAlike, groupKeyOf, toRow } from "@/
 
 const needsAttention = ({ severity, silence }: Finding): boolean => severity !== "info" && !silence;
 
-/** By management cluster, the `namespace/name` of each cluster that a finding holds up and nobody has silenced. */
-const heldUpBy = derived((findings: readonly Finding[]) => {
-  const blocking = findings.filter((finding) => isBlocking(finding) && !finding.silence);
-  const places = groupById(blocking, ({ managementCluster }) => managementCluster);
-  const names = new Map([...places].map(([name, here]) => [name, new Set(here.flatMap(({ clusters }) => clusters))]));
+function clustersHeldUpBy(blocking: readonly Finding[]) {
+  const ids = blocking.flatMap(({ managementCluster, clusters }) =>
+    clusters.map((cluster) => clusterIdOf(managementCluster, cluster)),
+  );
+  const distinct = [...new Map(ids.map((id) => [clusterKey(id), id])).values()];
+  const counted = new WeakMap<readonly ClusterSummary[], StateCounts>();
   return {
-    total: [...names.values()].reduce((sum, { size }) => sum + size, 0),
-    statesIn: derived((clusters: readonly ClusterSummary[]) =>
-      countStates(clusters.filter((it) => names.get(it.managementCluster)?.has(`${it.namespace}/${it.name}`))),
-    ),
+    total: distinct.length,
+    /** Counted again only when a cluster's row has changed. */
+    statesIn(diagnosis: DiagnosisResults): StateCounts {
+      const rows = diagnosis.clusters();
+      const states = counted.get(rows) ?? countStates(distinct.flatMap((id) => diagnosis.cluster(id)?.summary ?? []));
+      counted.set(rows, states);
+      return states;
+    },
+  };
+}
+
+const sortOut = derived((all: readonly Finding[]) => {
+  const findings = all.filter(needsAttention);
+  const blocking = findings.filter(isBlocking);
+  return {
+    findings,
+    advisories: all.filter(({ severity, silence }) => severity === "info" && !silence),
+    silenced: all.filter(({ silence }) => silence),
+    causeCount: blocking.length,
+    heldUp: clustersHeldUpBy(blocking),
   };
 });
+
+const rulesOf = derived((findings: readonly Finding[]) => new Set(findings.map(({ rule }) => rule)));
 
 const clusterOf = ({ managementCluster, clusters }: Finding): string =>
   clusterIdOf(managementCluster, clusters[0]).name;
@@ -33,24 +52,32 @@ const clusterOf = ({ managementCluster, clusters }: Finding): string =>
 /** Adds what depends on the caller: their rights, and what they may see of its incident. */
 type Annotate = (finding: Finding) => Finding & Pick<FindingRow, "maySilence">;
 
-function toGroup(findings: readonly [Finding, ...Finding[]], annotate: Annotate): FindingGroup {
+const groupsIn = derived((findings: readonly Finding[]) => groupAlike(findings, (finding) => finding, groupKeyOf));
+
+const describeGroup = derived((findings: readonly [Finding, ...Finding[]]) => {
   const members = findings.slice(0, MOST_IN_A_GROUP).sort((a, b) => compareNaturally(clusterOf(a), clusterOf(b)));
   const offers = members.flatMap(({ remedies }) => remedies);
   return {
     key: groupKeyOf(findings[0]),
     size: findings.length,
     clusterCount: countClusters(findings),
-    members: members.map((member) => {
-      const { id, severity, stale, silence, incident, maySilence = false } = annotate(member);
-      return { id, severity, stale, silence, incident, cluster: clusterOf(member), maySilence };
-    }),
+    members,
     offers: [...groupById(offers, ({ remedy }) => remedy).values()].flatMap((same) => same.slice(0, MOST_IN_A_GROUP)),
   };
+});
+
+function toGroup(findings: readonly [Finding, ...Finding[]], annotate: Annotate): FindingGroup {
+  const group = describeGroup(findings);
+  const members = group.members.map((member) => {
+    const { id, severity, stale, silence, incident, maySilence = false } = annotate(member);
+    return { id, severity, stale, silence, incident, cluster: clusterOf(member), maySilence };
+  });
+  return { ...group, members };
 }
 
 /** One row for each finding, or each group of alike ones. */
 const toRows = (findings: readonly Finding[], limit: number, annotate: Annotate): FindingRow[] =>
-  groupAlike(findings, (finding) => finding, groupKeyOf)
+  groupsIn(findings)
     .slice(0, limit)
     .map((alike) => ({
       ...toRow(annotate(alike[0])),
@@ -61,17 +88,13 @@ export function triageView(
   diagnosis: DiagnosisResults,
   silences: SilenceMap,
   limit: number,
-  filter: FindingFilter = {},
+  filter: Pick<FindingFilter, "managementCluster" | "rule" | "severity" | "labelSelector"> = {},
   annotate: Annotate = (finding) => finding,
 ): Omit<TriageView, "rollouts" | "rollingOut" | "silencesWithoutFinding"> {
   const all = markSilenced(diagnosis.findings(), silences);
-  const whole = {
-    findings: all.filter(needsAttention),
-    pending: diagnosis.pending(),
-    advisories: all.filter(({ severity, silence }) => severity === "info" && !silence),
-    silenced: all.filter(({ silence }) => silence),
-  };
-  const narrow = (list: readonly Finding[]) => filterFindings(diagnosis, list, filter);
+  const whole = { ...sortOut(all), pending: diagnosis.pending() };
+  const isFiltered = [filter.managementCluster, filter.rule, filter.severity, filter.labelSelector].some(Boolean);
+  const narrow = (list: readonly Finding[]) => (isFiltered ? filterFindings(diagnosis, list, filter) : list);
   const [findings, pending] = [narrow(whole.findings), narrow(whole.pending)];
   const [advisories, silenced] = [narrow(whole.advisories), narrow(whole.silenced)];
   return {
@@ -82,12 +105,12 @@ export function triageView(
       advisories: advisories.length,
       silenced: silenced.length,
     },
-    rules: [...new Set([...all, ...whole.pending].map(({ rule }) => rule))].sort(),
+    rules: [...new Set([...rulesOf(all), ...rulesOf(whole.pending)])].sort(),
     findings: toRows(findings, limit, annotate),
     findingCount: whole.findings.length,
-    clustersHeldUp: heldUpBy(all).total,
-    statesHeldUp: heldUpBy(all).statesIn(diagnosis.clusters()),
-    causeCount: whole.findings.filter(isBlocking).length,
+    clustersHeldUp: whole.heldUp.total,
+    statesHeldUp: whole.heldUp.statesIn(diagnosis),
+    causeCount: whole.causeCount,
     pending: toRows(pending, limit, (finding) => finding),
     pendingCount: whole.pending.length,
     advisories: toRows(advisories, limit, annotate),
