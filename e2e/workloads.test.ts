@@ -273,3 +273,14 @@ test("a hundred silent clusters hold up no reading that someone waits for", asyn
   for (const response of waiting) response.destroy();
   for (const { problem } of await Promise.all(readings)) expect(problem).toContain("cannot be reached");
 });
+
+test("names an API in use only from the version that removes it", async () => {
+  await workload.restart({ "runtime-config": "networking.k8s.io/v1beta1=true" });
+  await workload.request("GET", "/apis/networking.k8s.io/v1beta1/servicecidrs");
+  const checkFor = async (version) => (await readiness(draft, "--workloads", "--to", version))["removed-apis"];
+  expect(await checkFor("v1.36.0")).toMatchObject({ result: "passed" });
+  expect(await checkFor("v1.37.0")).toMatchObject({
+    result: "warning",
+    detail: expect.stringMatching(/^v1\.37 removes .*servicecidrs/),
+  });
+});

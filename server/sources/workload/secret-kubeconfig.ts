@@ -26,7 +26,7 @@ function parse(text: string) {
     return parseKubeconfigText(text, { listener: refuseAnchors });
   } catch (error) {
     // The parser's reason may quote the text.
-    throw error === HAS_ANCHOR ? error : new Error("it is not a kubeconfig");
+    throw error === HAS_ANCHOR ? HAS_ANCHOR : new Error("it is not a kubeconfig");
   }
 }
 
