@@ -58,8 +58,18 @@ export function markSilenced(findings: readonly Finding[], silences: SilenceMap)
   if (silences.size === 0) return findings;
   return findings.map((finding) => {
     const silence = silences.get(finding.id);
-    if (!silence || whyOutgrown(finding, silence)) return finding;
-    const { id, actor, reason, createdAt, expiresAt, maintenance } = silence;
-    return { ...finding, silence: { id, actor, reason, createdAt, expiresAt, ...(maintenance && { maintenance }) } };
+    return !silence || whyOutgrown(finding, silence) ? finding : { ...finding, silence: markOf(silence) };
   });
+}
+
+/** What a finding or an incident shows of its silence. */
+export function markOf({
+  id,
+  actor,
+  reason,
+  createdAt,
+  expiresAt,
+  maintenance,
+}: Silence): NonNullable<Finding["silence"]> {
+  return { id, actor, reason, createdAt, expiresAt, ...(maintenance && { maintenance }) };
 }

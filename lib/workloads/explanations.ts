@@ -33,10 +33,7 @@ function describeProviderId({ providerId, awaitsCloudProvider }: Node, machine: 
 
 const explainJoin: Explain = (machine, { cluster, workload }) => {
   if (machine.nodeName || !machine.providerId || machine.isDeleting) return [];
-  const claimed = new Set([
-    ...cluster.machines.map(({ nodeName }) => nodeName),
-    ...cluster.pools.flatMap((it) => it.nodeNames),
-  ]);
+  const claimed = new Set(cluster.nodeNames);
   const strays = workload.nodes.filter(({ name }) => !claimed.has(name));
   const known = new Set([machine.name, machine.infrastructure?.ref.name, ...machine.addresses]);
   const own = strays.find(

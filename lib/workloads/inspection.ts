@@ -32,10 +32,7 @@ const endsByItself = ({ isTemporary, drainTimeout }: Seen["blockers"][number]): 
 
 /** A context or an endpoint may lead to another cluster, in which nothing would seem to be at stake. */
 export function ifOwn(cluster: Cluster, reading: WorkloadReading): WorkloadReading {
-  const own = new Set([
-    ...cluster.machines.flatMap((it) => it.nodeName ?? []),
-    ...cluster.pools.flatMap((it) => it.nodeNames),
-  ]);
+  const own = new Set(cluster.nodeNames);
   const isForeign = own.size > 0 && reading.workload?.nodes.every(({ name }) => !own.has(name));
   return isForeign
     ? { problem: "its API server has none of this cluster's Nodes, and may be another cluster's" }

@@ -57,6 +57,11 @@ export class Cluster extends Resource {
     return controlPlane ? [controlPlane, ...this.workerGroups] : this.workerGroups;
   }
 
+  /** The Nodes that its Machines and pools name. */
+  get nodeNames(): string[] {
+    return [...this.machines.flatMap((it) => it.nodeName ?? []), ...this.pools.flatMap((it) => it.nodeNames)];
+  }
+
   get pools(): MachinePool[] {
     return this.children.filter((child) => child instanceof MachinePool);
   }

@@ -6,6 +6,7 @@ import type { IncidentFacts } from "@/lib/history/incidents/incident";
 import { gapsIn, secondsIn, type Interval } from "@/lib/history/incidents/intervals";
 import { seconds, timestamp } from "@/lib/kube/time";
 import { coverageOf, type LabelledCluster } from "@/lib/silences/maintenance";
+import { markOf } from "@/lib/silences/silences";
 import { AuditLog } from "@/server/audit/audit-log";
 import { BY_WHOM_WITHHELD, scopeWindow, seesSilence } from "@/server/auth/scope/silences";
 import type { HistoryCall } from "./context";
@@ -44,8 +45,7 @@ export async function windowsDuring(
 export function silenceOf({ fleet, caller }: HistoryCall, findingId: string): IncidentRecord["silence"] {
   const silence = fleet.records.silenceOfFinding.get(findingId);
   if (!silence) return undefined;
-  const { id, actor, reason, createdAt, expiresAt, maintenance } = silence;
-  const mark = { id, actor, reason, createdAt, expiresAt, maintenance };
+  const mark = markOf(silence);
   return seesSilence(caller.scope, silence) ? mark : { ...mark, ...BY_WHOM_WITHHELD };
 }
 
