@@ -71,7 +71,7 @@ test.each([
   ["The clusters held up are 2 stuck and 3 unknown.", { clustersHeldUp: 5, statesHeldUp: { stuck: 2, unknown: 3 } }],
   ["Of the 3 findings, 1 holds up no cluster yet.", { findingCount: 3 }],
   [
-    "The clusters held up are 2 stuck. 1 more cluster is stuck but not named below: the finding is silenced, or names the other copy of a move.",
+    "The clusters held up are 2 stuck. 1 more cluster is stuck but not named below, for example because of a silence or a move.",
     { states: { stuck: 3 } },
   ],
 ])("counts that differ say why: %s", (expected, counts) => {

@@ -56,7 +56,7 @@ export function explainCounts({ findingCount, causeCount, clustersHeldUp, states
   const sentences = [
     states.stuck !== clustersHeldUp || otherStuck > 0 ? `The clusters held up are ${listNames(parts, Infinity)}.` : "",
     otherStuck > 0 &&
-      `${count(otherStuck, "more cluster is", "more clusters are")} stuck but not named below: the finding is silenced, or names the other copy of a move.`,
+      `${count(otherStuck, "more cluster is", "more clusters are")} stuck but not named below, for example because of a silence or a move.`,
     otherFindings > 0 && `Of the ${findingCount} findings, ${count(otherFindings, "holds", "hold")} up no cluster yet.`,
   ];
   return sentences.filter(Boolean).join(" ");
