@@ -4,6 +4,7 @@ import type { Finding } from "@/lib/api/findings";
 import type { Silence } from "@/lib/api/silences";
 import { severityRank } from "@/lib/diagnosis/finding";
 import { subjectOf } from "@/lib/diagnosis/recorded-ids";
+import { derived } from "@/lib/kube/memoize";
 import { days } from "@/lib/kube/time";
 
 /** How long a silence or a maintenance window may last. */
@@ -53,14 +54,18 @@ export function assignSilences(silences: readonly Silence[], findings: readonly 
   return assigned;
 }
 
-/** A silence stops applying as soon as its finding gets worse, even before the database records that. */
-export function markSilenced(findings: readonly Finding[], silences: SilenceMap): readonly Finding[] {
-  if (silences.size === 0) return findings;
-  return findings.map((finding) => {
+const markedBy = derived((silences: SilenceMap) => {
+  const mark = derived((finding: Finding) => {
     const silence = silences.get(finding.id);
+    // A silence stops applying as soon as its finding gets worse, even before the database records that.
     return !silence || whyOutgrown(finding, silence) ? finding : { ...finding, silence: markOf(silence) };
   });
-}
+  return derived((findings: readonly Finding[]) => findings.map(mark));
+});
+
+/** The same array until the findings or the silences change, so that what is derived from it is kept too. */
+export const markSilenced = (findings: readonly Finding[], silences: SilenceMap): readonly Finding[] =>
+  silences.size === 0 ? findings : markedBy(silences)(findings);
 
 /** What a finding or an incident shows of its silence. */
 export function markOf({

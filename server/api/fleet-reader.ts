@@ -1,5 +1,6 @@
 import type { Finding } from "@/lib/api/findings";
 import { derived } from "@/lib/kube/memoize";
+import type { SilenceMap } from "@/lib/silences/silences";
 import { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { ScopedDiagnosis } from "@/server/auth/scope/scoped-diagnosis";
@@ -28,6 +29,9 @@ export class FleetReader {
   private readonly diagnosis: FleetState["diagnosis"];
   private readonly views = new Map<string, unknown>();
   private viewsRevision?: number;
+  private readonly inScope = derived((silences: SilenceMap) =>
+    this.filter ? scopeSilenceMarks(this.filter, silences) : silences,
+  );
 
   constructor(
     private readonly fleet: Fleet,
@@ -73,10 +77,10 @@ export class FleetReader {
   }
 
   private state(): FleetState {
-    const { fleet, diagnosis, scope, filter } = this;
+    const { fleet, diagnosis, scope } = this;
     const { records, troubles, display } = fleet;
     const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
-    const silences = filter ? scopeSilenceMarks(filter, records.silenceOfFinding) : records.silenceOfFinding;
+    const silences = this.inScope(records.silenceOfFinding);
     const maySilence = (findingId: string) => this.maySilence(findingId);
     const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
     const skippedFilesOf = (name: string) => fleet.sourceNamed(name)?.skippedFiles;

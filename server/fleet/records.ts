@@ -1,4 +1,5 @@
 // What the database knows about the fleet of the moment. It is kept in memory, so that no query waits for the database.
+import { isDeepStrictEqual } from "node:util";
 import type { Change } from "@/lib/api/changes";
 import type { Finding } from "@/lib/api/findings";
 import type { Rollout } from "@/lib/api/rollouts";
@@ -41,12 +42,16 @@ export class Records {
     this.onChange();
   }
 
-  /** With those of the maintenance windows, so that a finding in one is silenced from the moment it opens. */
+  /**
+   * With those of the maintenance windows, so that a finding in one is silenced from the moment it opens.
+   * The same map until one of them changes.
+   */
   get silenceOfFinding(): SilenceMap {
     const { revision, diagnosis } = this.fleet;
     if (this.assigned.revision !== revision) {
       const own = assignSilences(this.silences, this.silences.length > 0 ? diagnosis.findings() : []);
-      this.assigned = { revision, silences: withMaintenance(own, this.windows, diagnosis) };
+      const [before, after] = [this.assigned.silences, withMaintenance(own, this.windows, diagnosis)];
+      this.assigned = { revision, silences: isDeepStrictEqual(before, after) ? before : after };
     }
     return this.assigned.silences;
   }

@@ -3,7 +3,8 @@ import { count, listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { CLUSTER, PROVIDER } from "@/lib/capi/names";
 import { textAt } from "@/lib/kube/fields";
-import { unreadableKindsOf, type KindSyncStatus } from "@/lib/kube/sync-status";
+import { derived } from "@/lib/kube/memoize";
+import { unreadableKindsOf, type KindSyncStatus, type SyncStatus } from "@/lib/kube/sync-status";
 import { optionalTimestamp } from "@/lib/kube/time";
 import { READ_FAILURES } from "@/lib/rules/unreadable";
 
@@ -21,23 +22,26 @@ export function describeUnchecked({ kind, plural, group, namespace, problem }: K
   return `${kind} is not checked: ${why}`;
 }
 
-export function syncStatusView(
-  reader: CacheReader,
-): Omit<ManagementClusterView, "mode" | "clock" | "clusters" | "providers"> {
-  const { state, kinds, clockSkew } = reader.syncStatus;
+const describeSyncStatus = derived((syncStatus: SyncStatus) => {
+  const { state, kinds, clockSkew } = syncStatus;
   const failed = kinds.filter((kind) => kind.state === "failed");
-  const needed = unreadableKindsOf(reader.syncStatus);
+  const needed = unreadableKindsOf(syncStatus);
   const names = [...new Set(needed.map(({ kind }) => kind))];
-  const problem = state === "lost" ? reader.syncStatus.problem : needed[0]?.problem;
+  const problem = state === "lost" ? syncStatus.problem : needed[0]?.problem;
   const unreadable = `${names.length > 2 ? count(names.length, "kind") : listNames(names)} cannot be read`;
   return {
-    name: reader.managementCluster,
-    syncStatus: state === "connected" && needed.length > 0 ? "partial" : state,
+    syncStatus: state === "connected" && needed.length > 0 ? ("partial" as const) : state,
     problem: problem && (state === "lost" ? READ_FAILURES[problem.cause].words : unreadable),
     problemSince: optionalTimestamp(problem?.since),
     lastReadAt: optionalTimestamp(problem?.lastReadAt),
     clockSkewSeconds: clockSkew && clockSkew / 1000,
-    capiVersion: capiVersionOf(reader),
     notChecked: state === "connected" ? failed.filter(({ optional }) => optional).map(describeUnchecked) : [],
   };
+});
+
+export function syncStatusView(
+  reader: CacheReader,
+): Omit<ManagementClusterView, "mode" | "clock" | "clusters" | "providers"> {
+  const capiVersion = capiVersionOf(reader);
+  return { name: reader.managementCluster, ...describeSyncStatus(reader.syncStatus), capiVersion };
 }

@@ -2,6 +2,7 @@
 import { listAt, numberAt, textAt, textsAt } from "@/lib/kube/fields";
 import { refTo, sameKind, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
 import { CRD, DEPLOYMENT, kindDefinedBy } from "@/lib/kube/kinds";
+import { derived, memoize } from "@/lib/kube/memoize";
 import { labelOf, type KubeObject } from "@/lib/kube/object";
 import type { CacheReader } from "../cache/cache-reader";
 import { LABEL, PROVIDER } from "../names";
@@ -28,19 +29,17 @@ function managerOf(deployment: KubeObject): unknown {
   return containers.find((container) => textAt(container, "name") === "manager") ?? containers[0];
 }
 
-const imageOf = (deployment: KubeObject): string => textAt(managerOf(deployment), "image") ?? "";
-
 function nameAndTag(image: string): string[] {
   const [withoutDigest = ""] = image.split("@");
   return withoutDigest.slice(withoutDigest.lastIndexOf("/") + 1).split(":");
 }
 
 /** Without registry, tag and digest, since a copy is often pulled from a mirror. */
-const imageName = (image: string): string => nameAndTag(image)[0] ?? "";
+const imageName = memoize((image: string) => nameAndTag(image)[0] ?? "");
 
 export const imageTag = (image: string): string | undefined => nameAndTag(image)[1] || undefined;
 
-function toController(object: KubeObject, provider: string): Controller {
+const readController = derived((object: KubeObject): Omit<Controller, "provider"> => {
   const words = ["command", "args"].flatMap((field) => textsAt(managerOf(object), field));
   const valueOf = (flag: string) => {
     const index = words.findLastIndex((word) => word.replace(/^--?/, "").split("=")[0] === flag);
@@ -54,10 +53,9 @@ function toController(object: KubeObject, provider: string): Controller {
   return {
     ref: refTo(object),
     object,
-    provider,
     onlyNamespace,
     watchFilter,
-    image: imageOf(object),
+    image: textAt(managerOf(object), "image") ?? "",
     featureGates: valueOf("feature-gates"),
     desired: numberAt(object, "spec.replicas") ?? 1,
     available: numberAt(object, "status.availableReplicas") ?? 0,
@@ -67,21 +65,22 @@ function toController(object: KubeObject, provider: string): Controller {
       ...(watchFilter ? [`--watch-filter=${watchFilter}`] : []),
     ],
   };
-}
+});
 
 export function controllersIn(reader: CacheReader): Controller[] {
   const deployments = reader.ofKind(DEPLOYMENT);
   const providerByImage = new Map(
     deployments.flatMap((deployment) => {
       const provider = labelOf(deployment, LABEL.provider);
-      const name = imageName(imageOf(deployment));
+      const name = imageName(readController(deployment).image);
       // Several providers call their image just that.
       return provider && !["", "controller", "manager"].includes(name) ? [[name, provider] as const] : [];
     }),
   );
   return deployments.flatMap((deployment) => {
-    const provider = labelOf(deployment, LABEL.provider) ?? providerByImage.get(imageName(imageOf(deployment)));
-    return provider ? [toController(deployment, provider)] : [];
+    const controller = readController(deployment);
+    const provider = labelOf(deployment, LABEL.provider) ?? providerByImage.get(imageName(controller.image));
+    return provider ? [{ ...controller, provider }] : [];
   });
 }
 

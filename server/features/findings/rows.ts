@@ -96,11 +96,11 @@ function moveOf({ rule, evidence, managementCluster: home }: Finding): FindingRo
   return source && target ? { source, target } : undefined;
 }
 
-export const toRow = (finding: Finding): FindingRow => ({
+export const toRow = derived((finding: Finding): FindingRow => ({
   ...finding,
   clusters: finding.clusters.slice(0, NAMED_CLUSTERS).sort(compareNaturally),
   remedies: finding.remedies.slice(0, MAX_OFFERS),
   clusterCount: finding.clusters.length,
   move: moveOf(finding),
   showsInWorkload: isExplainable(finding) || undefined,
-});
+}));

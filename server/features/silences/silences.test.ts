@@ -60,6 +60,18 @@ test("a silenced finding leaves the counts, and its cluster stays stuck", async 
   expect(silencesResult.parse(silences.list(ANA, { namespace: "retail" })).silences).toEqual([made]);
 });
 
+test("the marked findings are the same array until they or their silences change", async () => {
+  const { fleet, silences, silence } = await startRefloat();
+  const { id } = await silence();
+  const marked = () => markSilenced(fleet.diagnosis.findings(), fleet.records.silenceOfFinding);
+  const before = marked();
+  fleet.records.set({ silences: structuredClone(fleet.records.silences) });
+  expect(marked()).toBe(before);
+
+  await silences.lift(ANA, { id });
+  expect([before[0].silence.id, marked()[0].silence]).toEqual([id, undefined]);
+});
+
 const tenantOf = (namespace, role = "viewer") =>
   callerOf({ name: "tia", groups: [] }, [
     { role, users: ["tia"], groups: [], managementClusters: ["*"], namespaces: [namespace] },

@@ -15,7 +15,7 @@ import { wordsOf } from "@/server/features/clusters/list";
 import { isEmptied } from "@/server/features/clusters/tree";
 
 /** Other work gets its turn after this many objects, which take a few milliseconds. */
-const SLICE = 4000;
+const SLICE = 1000;
 const MOST_MATCHES = 8;
 /** A shorter text must be the whole value. */
 const SHORTEST_PART = 3;
@@ -64,6 +64,7 @@ function mayMatch(object: KubeObject, pattern: RegExp): boolean {
 
 /** kubectl writes a kind as `machine`, `machines` or `machines.cluster.x-k8s.io`. */
 function isWithin({ managementCluster }: CacheReader, object: KubeObject, words: string[]): boolean {
+  if (words.length === 0) return true;
   const [kind, group] = [object.kind.toLowerCase(), groupOf(object.apiVersion)];
   const place = `${managementCluster} ${kind} ${object.metadata.namespace ?? ""}`.toLowerCase();
   const spellings = [kind, `${kind}s`, `${kind}es`].flatMap((name) => [name, `${name}.${group}`]);

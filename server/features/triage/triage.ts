@@ -50,7 +50,7 @@ const clusterOf = ({ managementCluster, clusters }: Finding): string =>
   clusterIdOf(managementCluster, clusters[0]).name;
 
 /** Adds what depends on the caller: their rights, and what they may see of its incident. */
-type Annotate = (finding: Finding) => Finding & Pick<FindingRow, "maySilence">;
+type Annotate = <Row extends Finding>(finding: Row) => Row & Pick<FindingRow, "maySilence">;
 
 const groupsIn = derived((findings: readonly Finding[]) => groupAlike(findings, (finding) => finding, groupKeyOf));
 
@@ -80,7 +80,7 @@ const toRows = (findings: readonly Finding[], limit: number, annotate: Annotate)
   groupsIn(findings)
     .slice(0, limit)
     .map((alike) => ({
-      ...toRow(annotate(alike[0])),
+      ...annotate(toRow(alike[0])),
       group: alike.length > 1 ? toGroup(alike, annotate) : undefined,
     }));
 
