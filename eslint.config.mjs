@@ -121,6 +121,7 @@ export default defineConfig(
     files: ["{app,components,lib,server}/**"],
     ignores: TESTS,
     // Otherwise the search for cycles parses every dependency, which takes longer than all other rules together.
+    // `npm run lint` names the server's entry first, so that one search covers all that it imports.
     settings: { "import/ignore": ["node_modules"], "import/cache": { lifetime: Infinity } },
     rules: {
       "import/no-restricted-paths": ["error", { basePath: import.meta.dirname, zones: layers }],

@@ -24,6 +24,8 @@ const config = {
   agentRules: false,
   experimental: {
     agentUpgrade: false,
+    // A page loads when it is first asked for, so that the start is quicker and unused pages take no memory.
+    preloadEntriesOnStart: false,
     // Next would otherwise cache the icon in its build folder, which an image mounts read-only.
     isrFlushToDisk: false,
   },

@@ -1,5 +1,6 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./e2e/harness/browser";
+import "./e2e/harness/tune-v8";
 
 /** Matched against a test's file and title. */
 const RELEASE_ONLY = [

@@ -23,6 +23,9 @@ export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     testTimeout: 120_000,
+    setupFiles: "e2e/harness/tune-v8.ts",
+    // Loading the modules anew for each file would take much of the time. So a file must undo its mocks.
+    isolate: false,
     projects: [
       {
         extends: true,
@@ -30,8 +33,6 @@ export default defineConfig({
           name: "unit",
           include: ["{app,components,lib,server}/**/*.test.ts"],
           maxWorkers: "100%",
-          // Loading the modules anew for each file would take much of the time. So a file must undo its mocks.
-          isolate: false,
         },
       },
       {

@@ -22,6 +22,9 @@ import { CLIENT, startIdentityProvider } from "./harness/identity-provider";
 
 const HOST = "inside.test";
 
+// The system's authorities are read once, which an earlier test file may have done before SSL_CERT_FILE was set.
+vi.hoisted(() => vi.resetModules());
+
 let folder, root, intermediate, tls, proxy, provider, echo, echoUrl;
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "refloat-network-"));

@@ -5,12 +5,12 @@ import { trim } from "@/lib/capi/providers";
 import { set } from "@/lib/demo/draft";
 import { textAt } from "@/lib/kube/fields";
 import type { KubeObject } from "@/lib/kube/object";
-import { minutes } from "@/lib/kube/time";
+import { days, minutes, timestamp } from "@/lib/kube/time";
 import { FleetReader } from "@/server/api/fleet-reader";
 import { Scope } from "@/server/auth/scope/scope";
 import { searchObjects } from "@/server/features/triage/search-objects";
 import { Fleet } from "@/server/fleet/fleet";
-import { keepHeapTight } from "@/server/fleet/heap";
+import { keepHeapTight, optimizeLater } from "@/server/fleet/tune-v8";
 import { MemorySource } from "@/server/sources/memory-source";
 import { benchObjects, benchProviders } from "../fleet";
 
@@ -28,6 +28,7 @@ const CLUSTERS_PER_SOURCE = 200;
 const EVENTS = 15_000;
 const EVENTS_PER_TICK = 5;
 
+optimizeLater();
 keepHeapTight();
 const clusters = Number(process.argv[2]);
 const now = Date.now();
@@ -46,6 +47,16 @@ const sources = Array.from({ length: Math.ceil(clusters / CLUSTERS_PER_SOURCE) }
 const fleet = new Fleet(sources);
 fleet.start();
 await fleet.whenReady();
+// On a fleet of this size, something is always silenced.
+const [first] = fleet.diagnosis.findings();
+const mark = {
+  id: "1",
+  actor: "bench",
+  reason: "Known",
+  createdAt: timestamp(now),
+  expiresAt: timestamp(now + days(1)),
+};
+if (first) fleet.records.set({ silences: [{ ...first, ...mark, findingId: first.id, namespace: "" }] });
 const reader = new FleetReader(fleet);
 fleet.subscribe(() => {
   JSON.stringify([

@@ -105,6 +105,11 @@ export async function startFaultProxy(upstream: ApiServer) {
       active.set(injection, { fault, matches, times });
       return injection;
     },
+    /** Lifts every fault, and forgets the requests so far. */
+    reset(): void {
+      active.clear();
+      requests.length = 0;
+    },
     /** Resets the open requests that match. */
     cut(matches: Matcher): void {
       for (const [response, seen] of open) if (matches(seen)) response.destroy();

@@ -12,12 +12,16 @@ import { startRefloat } from "../harness/refloat";
 import { loadCluster, remediesAt } from "../harness/remedies";
 
 let server: ApiServer;
+const cleanUps: (() => Promise<unknown>)[] = [];
 beforeAll(async () => {
   server = await startApiServer("west");
   await server.installCrds("v1beta1");
   await server.grant("operator", [mayRead(["*"])]);
 });
-afterAll(() => server.stop());
+afterAll(async () => {
+  for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  await server.stop();
+});
 
 const PATIENTLY = { timeout: 60_000 };
 const isPatch = ({ query }) => query.has("fieldManager") && !query.has("dryRun");
@@ -26,27 +30,36 @@ const load = (breakIt?) => loadCluster(server, { release: "v1.10" }, breakIt);
 const failureOf = async (object) => (await server.get(object)).status.failureReason;
 
 /** Refloat behind a proxy that can misbehave. `start` gives a further process on the same database. */
-async function serve(user = "admin", flags = ["--allow-writes"]) {
+async function serve(user = "admin", flags = ["--allow-writes"], atEnd = onTestFinished) {
   const proxy = await startFaultProxy(server);
-  onTestFinished(() => proxy.stop());
+  atEnd(() => proxy.stop());
   const folder = await mkdtemp(join(server.folder, "run-"));
   const kubeconfig = await writeKubeconfig(join(folder, "kubeconfig"), [proxy.context(user)]);
   async function start() {
     const refloat = await startRefloat(["--kubeconfig", kubeconfig, "--data-dir", folder, ...flags]);
-    onTestFinished(async () => void (await refloat.stop()));
+    atEnd(async () => void (await refloat.stop()));
     return { refloat, ...remediesAt(refloat.url, "west") };
   }
   return { proxy, start, ...(await start()) };
 }
 
+const shared = {};
+
+/** One Refloat for all tests of a user that leave it running. Each sees only its own requests and audit records. */
+async function serveShared(user = "admin") {
+  const serving = await (shared[user] ??= serve(user, undefined, (cleanUp) => cleanUps.push(cleanUp)));
+  const earlier = new Set((await serving.audit()).map(({ id }) => id));
+  serving.proxy.reset();
+  return { ...serving, audit: async () => (await serving.audit()).filter(({ id }) => !earlier.has(id)) };
+}
+
 test("a write is dry-run, audited, logged, announced and followed, and a new resourceVersion spoils nothing", async () => {
   const { cluster } = await load(leaveStaleFailure);
-  const { plan, run, audit, refloat, proxy } = await serve();
-  const seen = proxy.requests.length;
+  const { plan, run, audit, refloat, proxy } = await serveShared();
   const planned = await plan("clear-failure", cluster);
   expect(planned).toMatchObject({ allowed: true, dryRun: "passed", writes: "live" });
   expect(await failureOf(cluster)).toBe("UpdateError");
-  const lists = proxy.requests.slice(seen).filter(({ query }) => query.has("limit"));
+  const lists = proxy.requests.filter(({ query }) => query.has("limit"));
   expect(lists.filter(({ query }) => query.has("resourceVersion"))).toEqual([]);
   expect(lists.filter(about("secrets")).map(({ accept }) => accept)).toEqual([expect.stringContaining("Metadata")]);
 
@@ -90,7 +103,7 @@ test("with writes off, the plan is shown, nothing is sent, and an attempt is aud
 test("the dry run of a delete deletes nothing, and a re-created Machine is not deleted", async () => {
   const draft = await load((draft) => loseServer(draft, draft.worker(), hours(1)));
   const { machine } = draft.worker();
-  const { plan, run } = await serve();
+  const { plan, run } = await serveShared();
   const planned = await plan("replace-machine", machine);
   expect(planned.dryRun).toBe("passed");
   const original = await server.patch(machine, { metadata: { finalizers: null } });
@@ -105,7 +118,7 @@ test("the dry run of a delete deletes nothing, and a re-created Machine is not d
 
 test("a failure whose message has changed is not cleared unread", async () => {
   const { cluster } = await load(leaveStaleFailure);
-  const { plan, run } = await serve();
+  const { plan, run } = await serveShared();
   const planned = await plan("clear-failure", cluster);
   await server.patchStatus(cluster, { failureMessage: `${cluster.status.failureMessage}, again` });
   expect(await run(planned)).toMatchObject({ status: 409, body: { action: { result: "refused" } } });
@@ -125,7 +138,7 @@ test("double clicks on two processes at once write once", async () => {
 
 test("a 403 refuses the plan at the dry run, or fails the action later", async () => {
   const { cluster } = await load(leaveStaleFailure);
-  const { plan, run, audit } = await serve("operator");
+  const { plan, run, audit } = await serveShared("operator");
   const forbidden = expect.stringContaining('cannot patch resource "clusters/status"');
   const denied = await plan("clear-failure", cluster);
   expect(denied).toMatchObject({ allowed: false, dryRun: "failed", lacksRights: true });
@@ -145,7 +158,7 @@ test("a failed second step says that the first was written", async () => {
     copyFailure(draft, draft.worker().machine, draft.worker().infrastructure, "state is ERROR");
   });
   const { machine, infrastructure } = draft.worker();
-  const { plan, run, audit } = await serve("operator");
+  const { plan, run, audit } = await serveShared("operator");
   onTestFinished(await mayPatch("openstackmachines/status"));
   const revoke = await mayPatch("machines/status");
   const planned = await plan("clear-failure", machine);
@@ -157,7 +170,7 @@ test("a failed second step says that the first was written", async () => {
 
 test("a dead admission webhook fails the action and refuses the next plan", async () => {
   const { cluster } = await load();
-  const { plan, run } = await serve();
+  const { plan, run } = await serveShared();
   const planned = await plan("pause", cluster);
   const [port] = await freePorts(1);
   await server.create({
@@ -183,7 +196,7 @@ test("a dead admission webhook fails the action and refuses the next plan", asyn
 
 test("a kind that cannot be read afresh refuses the action, though the cache has it", async () => {
   const { cluster } = await load(leaveStaleFailure);
-  const { plan, run, proxy } = await serve();
+  const { plan, run, proxy } = await serveShared();
   const planned = await plan("clear-failure", cluster);
   proxy.inject(refuse(500, "etcd is down"), about("openstackclusters"));
   expect(await run(planned)).toMatchObject({
@@ -200,7 +213,7 @@ test.each([
   ["a proxy's 499", refuse(499, "client closed request")],
 ])("%s after sending is unknown, and keeps the lock", async (_, fault) => {
   const { cluster } = await load();
-  const { plan, run, proxy } = await serve();
+  const { plan, run, proxy } = await serveShared();
   proxy.inject(fault, isPatch, 1);
   expect(await run(await plan("pause", cluster))).toMatchObject({
     status: 504,
@@ -250,7 +263,7 @@ test("after kill -9 between intent and result the outcome is unknown, and nothin
 test("a group is written one at a time, and the write that the API server refuses stops the rest", async () => {
   const clusters = [];
   for (let index = 0; index < 4; index++) clusters.push((await load(leaveStaleFailure)).cluster);
-  const { plan, runGroup, audit, proxy } = await serve();
+  const { plan, runGroup, audit, proxy } = await serveShared();
   const plans = [];
   for (const cluster of clusters) plans.push(await plan("clear-failure", cluster));
   const isThird = (request) => request === proxy.requests.filter(isPatch)[2];

@@ -43,7 +43,7 @@ const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
 const [{ transforms, ...autolinks }, ...others] = gfmFromMarkdown();
 const parse = (markdown) =>
   nodesOf(fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [autolinks, ...others] }));
-const structureOf = (markdown) => parse(markdown).flatMap(({ type, url }) => (type === "text" ? [] : (url ?? type)));
+const structureOf = (nodes) => nodes.flatMap(({ type, url }) => (type === "text" ? [] : (url ?? type)));
 
 const MARKUP = [
   "# ",
@@ -65,13 +65,13 @@ const markup = fc
   .map((parts) => `${parts.join("")}x`);
 
 test.each(Object.keys(EXPORTS))("text from clusters and people adds nothing to the structure of a %s", (name) => {
-  const plain = structureOf(EXPORTS[name]("x"));
+  const plain = structureOf(parse(EXPORTS[name]("x")));
   expect(plain).toContain(urlOf("1"));
   fc.assert(
     fc.property(markup, (text) => {
-      const markdown = EXPORTS[name](text);
-      expect(structureOf(markdown)).toEqual(plain);
-      expect(parse(markdown)).toContainEqual(expect.objectContaining({ type: "code", value: text }));
+      const nodes = parse(EXPORTS[name](text));
+      expect(structureOf(nodes)).toEqual(plain);
+      expect(nodes).toContainEqual(expect.objectContaining({ type: "code", value: text }));
     }),
     { seed: 17, numRuns: 150 },
   );
@@ -80,6 +80,6 @@ test.each(Object.keys(EXPORTS))("text from clusters and people adds nothing to t
 test.each(Object.keys(EXPORTS))("a %s holds no control or direction character", (name) => {
   const markdown = EXPORTS[name]("\u202e# a\u001b[2J\u009b\u2066\r\nb\rc\td");
   expect(markdown).not.toMatch(/[\r\u001b\u009b\u202e\u2066]/);
-  expect(structureOf(markdown)).toEqual(structureOf(EXPORTS[name]("x")));
+  expect(structureOf(parse(markdown))).toEqual(structureOf(parse(EXPORTS[name]("x"))));
   expect(parse(markdown)).toContainEqual(expect.objectContaining({ type: "code", value: "�# a�[2J��\nb\nc\td" }));
 });

@@ -14,7 +14,7 @@ import { MaintenanceKeeper } from "@/server/features/silences/maintenance";
 import { MaintenanceTable } from "@/server/features/silences/tables";
 import { StatusKeeper, StatusSpans } from "@/server/features/status/status-keeper";
 import { createStatusSite } from "@/server/features/status/status-site";
-import { keepHeapTight } from "@/server/fleet/heap";
+import { keepHeapTight } from "@/server/fleet/tune-v8";
 import { pollLogs } from "@/server/fleet/log-poller";
 import { watchDatabase } from "@/server/fleet/watch-database";
 import { openStore } from "@/server/store/store";
