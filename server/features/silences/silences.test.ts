@@ -68,7 +68,7 @@ test("the marked findings are the same array until they or their silences change
   fleet.records.set({ silences: structuredClone(fleet.records.silences) });
   expect(marked()).toBe(before);
 
-  await silences.lift(ANA, { id });
+  await silences.lift(ANA, { id, reason: "" });
   expect([before[0].silence.id, marked()[0].silence]).toEqual([id, undefined]);
 });
 
