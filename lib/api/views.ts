@@ -177,7 +177,7 @@ export interface WaveRow extends WaveCluster {
   /** The cluster cannot be read, so its versions and Machines are the last that were seen. */
   isUnknown: boolean;
   /** Of the control plane, and of the workers. */
-  tiles: [Tiles, Tiles];
+  tiles: readonly [Tiles, Tiles];
   /** Only for the row that is unfolded. */
   details?: { groups: WaveGroup[]; checks?: MoveCheck[] };
 }

@@ -2,9 +2,9 @@
 import { formatDuration } from "@/lib/api/duration";
 import type { Estimate } from "@/lib/api/rollouts";
 import { count } from "@/lib/api/words";
+import type { ClusterRollout, GroupRollout, Hold } from "@/lib/capi/analysis/rollout-model";
 import { earliest, latest, median, seconds, timestamp } from "@/lib/kube/time";
-import { paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
-import { groupName, type UpgradeRecord } from "./record";
+import { groupName, paceSamples, type UpgradeRecord } from "./record";
 
 /** Where a group's pace comes from, the best first, and by what factors the truth may lie below and above it. */
 const SOURCES = {
@@ -34,7 +34,7 @@ interface Pace {
 type Bound = "expected" | "low" | "high";
 
 /** What a replacement took beyond the start of the new Machine, in the groups that this upgrade has reached. */
-function overheadIn({ groups }: UpgradeRecord, facts: UpgradeFacts): number | undefined {
+function overheadIn({ groups }: UpgradeRecord, facts: ClusterRollout): number | undefined {
   const overheads = facts.groups.flatMap((group) => {
     const known = groups.find(({ object }) => object === group.object);
     const pace = known?.pace ?? (known?.startedAt === undefined ? undefined : median(paceSamples(group, known)));
@@ -44,7 +44,7 @@ function overheadIn({ groups }: UpgradeRecord, facts: UpgradeFacts): number | un
   return median(overheads);
 }
 
-function paceOf(group: GroupFacts, own: number[], past: PastPaces, overhead?: number): Pace | undefined {
+function paceOf(group: GroupRollout, own: number[], past: PastPaces, overhead?: number): Pace | undefined {
   const samplesFrom: Record<Pace["source"], () => number[]> = {
     own: () => own,
     past: () => [past.ofGroup(group.object) ?? []].flat(),
@@ -69,7 +69,7 @@ function paceOf(group: GroupFacts, own: number[], past: PastPaces, overhead?: nu
 }
 
 interface Remaining {
-  group: GroupFacts;
+  group: GroupRollout;
   /** When the rollout that it is in began. Absent if it is in none. */
   rollingSince?: number;
   pace: Pace;
@@ -146,10 +146,18 @@ function basisOf(remaining: readonly Remaining[]): string {
   return text.replace(/^the/, "The");
 }
 
+const HOLDS: Record<Hold, string> = {
+  "cluster-paused": "is paused",
+  "group-paused": "is paused",
+  "topology-paused": "is paused",
+  deferred: "is deferred",
+  "on-delete": "waits for its old Machines to be deleted",
+};
+
 /** An estimate, or why there is none. Call it only for an upgrade that is neither stalled nor over. */
 export function estimateEnd(
   record: UpgradeRecord,
-  facts: UpgradeFacts,
+  facts: ClusterRollout,
   past: PastPaces,
   now: number,
 ): Estimate | string {
@@ -158,7 +166,7 @@ export function estimateEnd(
   for (const { object, startedAt, endedAt, hasStalled, pace: ofLastStep } of record.groups) {
     const group = facts.groups.find((it) => it.object === object);
     if (!group || endedAt !== undefined) continue;
-    if (group.heldBy) return `${groupName(group)} ${group.heldBy}`;
+    if (group.hold) return `${groupName(group)} ${HOLDS[group.hold]}`;
     const isInRollout = group.isRolling || group.rollsAhead === 0;
     const own = isInRollout || startedAt !== undefined ? paceSamples(group, { hasStalled }) : [];
     const pace = paceOf(group, [...own, ofLastStep ?? []].flat(), past, overhead);

@@ -6,13 +6,13 @@ import type { ClusterProgress } from "@/lib/api/rollouts";
 import { listNames } from "@/lib/api/words";
 import { isAt, nodeVersionsOf } from "@/lib/capi/analysis/node-versions";
 import type { Cluster } from "@/lib/capi/model/cluster";
-import { readCluster } from "@/lib/capi/model/read-cluster";
 import { groupsOf, runningVersionsOf, wantedVersion } from "@/lib/capi/model/rollout";
 import { differ, isKubernetesVersion } from "@/lib/capi/versions";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { nameOf } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
 import { unreadable } from "@/lib/rules/unreadable";
+import { modelOf } from "./facts";
 import { whatIsUnapplied } from "./unapplied";
 import { describeUpgrade, upgradeRows, type UpgradeContext } from "./upgrades";
 
@@ -59,8 +59,7 @@ function judge(
   if (findings[0] || summary.state === "stuck")
     return { state: "stuck", reason: findings[0]?.summary ?? reason, findings };
 
-  const reader = diagnosis.reader(summary.managementCluster);
-  const cluster = reader && readCluster(reader, summary.namespace, summary.name);
+  const cluster = modelOf(diagnosis, summary);
   if (summary.state === "unknown" || !cluster)
     return { state: "unknown", reason: reason || "The Cluster cannot be read" };
   if (summary.state === "paused" || summary.dueAt) return { state: "changing", reason, dueAt: summary.dueAt };

@@ -3,14 +3,15 @@ import { createHash } from "node:crypto";
 import { clusterKey } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Rollout, Upgrade } from "@/lib/api/rollouts";
+import type { ClusterRollout, GroupRollout } from "@/lib/capi/analysis/rollout-model";
 import { isBehind } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { parseDisplayName } from "@/lib/kube/identity";
-import { days, earliest, latest, median } from "@/lib/kube/time";
+import { days, earliest, latest, median, seconds } from "@/lib/kube/time";
 import type { Labels } from "@/lib/lists/labels";
-import { paceSamples, type GroupFacts, type UpgradeFacts } from "./facts";
 
-export interface GroupRecord extends Pick<GroupFacts, "object" | "type" | "classKey" | "desired"> {
+export interface GroupRecord extends Pick<GroupRollout, "object" | "type" | "desired"> {
+  classKey?: string;
   done: number;
   startedAt?: number;
   endedAt?: number;
@@ -40,7 +41,7 @@ export interface UpgradeRecord extends ClusterId {
 interface Observation {
   cluster: ClusterId & { labels: Labels };
   /** Absent if the cluster is gone. */
-  facts?: UpgradeFacts;
+  facts?: ClusterRollout;
   rollouts: readonly Rollout[];
   now: number;
 }
@@ -49,8 +50,29 @@ const MOST_POINTS = 40;
 /** Without a topology, the workers get their version in a later commit. Within this time it is the same upgrade. */
 const RESUMES_WITHIN = days(1);
 
+/**
+ * A group's pace is the time that it takes to replace one Machine, without `minReadySeconds`.
+ * A group that replaces n Machines at once begins each when the nth before it is through. So the gap between those two
+ * covers all of a replacement: the new server, its Node, the drain and the deletion. `endedAt` closes the last gap.
+ * If the group has stalled, the longest gap is the stall.
+ */
+export function paceSamples(
+  { begun, parallel, desired, minReady }: GroupRollout,
+  { hasStalled, endedAt }: { hasStalled?: boolean; endedAt?: number },
+): number[] {
+  const starts = begun.slice(0, desired);
+  const gaps = starts.slice(parallel).map((start, index) => start - (starts[index] ?? start));
+  const last = starts.at(-1);
+  if (endedAt !== undefined && last !== undefined) gaps.push(endedAt - last);
+  return gaps
+    .filter((gap) => gap > 0)
+    .sort((a, b) => b - a)
+    .slice(hasStalled ? 1 : 0)
+    .map((gap) => Math.max(seconds(1), gap - minReady));
+}
+
 /** The Machines of a chained upgrade's earlier steps are replaced again, so only the record can keep their pace. */
-function advanceStep(known: GroupRecord | undefined, facts: GroupFacts): Pick<GroupRecord, "step" | "pace"> {
+function advanceStep(known: GroupRecord | undefined, facts: GroupRollout): Pick<GroupRecord, "step" | "pace"> {
   const { type, version, begun, desired, isRolling } = facts;
   const { step, pace, hasStalled } = known ?? {};
   if (type !== "control-plane" || !isRolling || begun[0] === undefined || step?.version === version)
@@ -59,7 +81,11 @@ function advanceStep(known: GroupRecord | undefined, facts: GroupFacts): Pick<Gr
   return { step: { version, begunAt: begun[0] }, pace: measured };
 }
 
-function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollouts, now }: Observation): GroupRecord {
+function advanceGroup(
+  known: GroupRecord | undefined,
+  facts: GroupRollout,
+  { rollouts, now }: Observation,
+): GroupRecord {
   if (known?.endedAt !== undefined && !facts.isBehind) return known;
   const { object, type, classKey, desired, readyAt } = facts;
   const rollout = rollouts.find((it) => it.object === object);
@@ -89,26 +115,25 @@ function advanceGroup(known: GroupRecord | undefined, facts: GroupFacts, { rollo
   return { ...group, endedAt, pace: pace || undefined };
 }
 
-function progressOf(groups: readonly GroupFacts[]): UpgradeRecord["progress"] {
+function progressOf(groups: readonly GroupRollout[]): UpgradeRecord["progress"] {
   const times = groups.flatMap(({ readyAt, desired }) => readyAt.slice(0, desired)).sort((a, b) => a - b);
   const every = Math.ceil(times.length / MOST_POINTS);
   return times.flatMap((at, index) => ((times.length - 1 - index) % every === 0 ? { at, done: index + 1 } : []));
 }
 
 /** A topology's groups share one target. Otherwise it is the newest version that any group is on its way to. */
-const targetOf = ({ groups }: UpgradeFacts): string | undefined =>
+const newestTargetIn = ({ groups }: ClusterRollout): string | undefined =>
   groups
-    .filter((group) => group.isBehind)
-    .map(({ to }) => to)
+    .flatMap(({ isBehind, to }) => (isBehind && to ? to : []))
     .sort(compareNaturally)
     .at(-1);
 
-function advanceOpen(record: UpgradeRecord, facts: UpgradeFacts, observation: Observation): UpgradeRecord {
+function advanceOpen(record: UpgradeRecord, facts: ClusterRollout, observation: Observation): UpgradeRecord {
   const known = new Map(record.groups.map((group) => [group.object, group]));
   const isTopology = facts.topology?.to === record.to;
   const claimedAt = isTopology ? facts.topology?.claim?.at : undefined;
   // A first look in mid-upgrade also finds the groups that have ended since the version was set.
-  const hasTakenPart = ({ to, begun }: GroupFacts) =>
+  const hasTakenPart = ({ to, begun }: GroupRollout) =>
     to === record.to && (begun[0] ?? -Infinity) >= (claimedAt ?? Infinity);
   const taking = facts.groups.filter((group) => group.isBehind || known.has(group.object) || hasTakenPart(group));
   const groups = taking.map((group) => advanceGroup(known.get(group.object), group, observation));
@@ -144,7 +169,7 @@ function begin(last: UpgradeRecord | undefined, to: string, { cluster, facts }: 
 /** What a look at a cluster makes of its last record: that one if it is or was open, then the next if one has begun. */
 export function advanceUpgrade(last: UpgradeRecord | undefined, observation: Observation): UpgradeRecord[] {
   const { facts, now } = observation;
-  const to = facts && targetOf(facts);
+  const to = facts && newestTargetIn(facts);
   const isSameCluster = facts !== undefined && facts.uid === last?.uid && facts.groups.length > 0;
   if (last && facts && isSameCluster) {
     const resumes = last.ended?.outcome === "done" && to === last.to && now - last.ended.at < RESUMES_WITHIN;

@@ -5,9 +5,8 @@ import { troublesOf } from "@/lib/capi/analysis/troubles";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { MachineGroup } from "@/lib/capi/model/machine-group";
 import type { Resource } from "@/lib/capi/model/resource";
-import { followsTopology, groupsOf, laggingVersionsOf, topologyOf } from "@/lib/capi/model/rollout";
+import { awaitsVersion, followsTopology, groupsOf, laggingVersionsOf, topologyOf } from "@/lib/capi/model/rollout";
 import { CAPI_GROUP } from "@/lib/capi/names";
-import { differ } from "@/lib/capi/versions";
 import { isTrue } from "@/lib/kube/conditions";
 import { listAt, numberAt, textAt } from "@/lib/kube/fields";
 import { nameOf } from "@/lib/kube/identity";
@@ -40,8 +39,7 @@ function unappliedTopology(cluster: Cluster): string | undefined {
   const lagging = groups.find((group) => {
     const replicas = numberAt(topologyOf(cluster, group).entry, "replicas");
     return (
-      differ(group.version, cluster.topologyVersion) ||
-      (replicas !== undefined && replicas !== numberAt(group.object, "spec.replicas"))
+      awaitsVersion(cluster, group) || (replicas !== undefined && replicas !== numberAt(group.object, "spec.replicas"))
     );
   });
   if (lagging) return `The topology has not reached ${nameOf(lagging)}`;
@@ -56,7 +54,7 @@ function unappliedTopology(cluster: Cluster): string | undefined {
   return isTopologyApplied(cluster) ? undefined : "The present topology has not been applied";
 }
 
-/** Of the first group that has old Nodes. A MachinePool need not report a rollout while it replaces them. */
+/** Names the first group that has old Nodes. A MachinePool need not report a rollout while it replaces them. */
 export function oldNodesIn(groups: readonly MachineGroup[]): string | undefined {
   const group = groups.find((it) => laggingVersionsOf(it).length > 0);
   return group && `${nameOf(group)} still has Nodes at ${listNames(laggingVersionsOf(group))}`;

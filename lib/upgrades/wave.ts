@@ -55,7 +55,7 @@ function waitsForPerson(diagnosis: DiagnosisResults, summary: ClusterSummary, ro
   const left = upgradeFactsOf(diagnosis, summary)?.groups.filter(
     ({ object, isBehind }) => isBehind || rollouts.some((rollout) => rollout.object === object),
   );
-  return left !== undefined && left.length > 0 && left.every(({ heldBy }) => heldBy);
+  return left !== undefined && left.length > 0 && left.every(({ hold }) => hold);
 }
 
 function stateUnderWay(diagnosis: DiagnosisResults, summary: ClusterSummary, rollouts: readonly Rollout[]): WaveState {

@@ -4,7 +4,7 @@ import type { Cluster } from "../model/cluster";
 import { ControlPlane } from "../model/control-plane";
 import type { Machine } from "../model/machine";
 import { MachineGroup } from "../model/machine-group";
-import { followsTopology, groupsOf, reportedVersionsOf } from "../model/rollout";
+import { groupsOf, reportedVersionsOf, targetOf } from "../model/rollout";
 import { differ, isBehind } from "../versions";
 
 export interface NodeVersions {
@@ -29,7 +29,7 @@ function ofGroup(cluster: Cluster, group: MachineGroup): NodeVersions {
   return {
     name: nameOf(group),
     isControlPlane: group instanceof ControlPlane,
-    asked: followsTopology(cluster, group) ? cluster.topologyVersion : group.version,
+    asked: targetOf(cluster, group),
     ofMachines,
     reported,
     isSilent: group.desired !== 0 && ofMachines.length + reported.length === 0,

@@ -1,42 +1,38 @@
-// What a cluster is rolling out, as far as its objects tell. Whether that has stalled is for the diagnosis to say.
+// A cluster's rollouts as the list shows them. Whether one has stalled is for the diagnosis to say.
 import type { Rollout } from "@/lib/api/rollouts";
 import type { Tiles } from "@/lib/api/views";
 import { MACHINE_STAGES, type MachineStage } from "@/lib/api/vocabulary";
 import { listNames } from "@/lib/api/words";
 import {
+  awaitsVersion,
   followsTopology,
   hasReached,
-  isDeferred,
-  isLifecycleHook,
   providerUpdates,
   reportedVersionsOf,
-  rollingSinceOf,
-  topologyWaitsOf,
-  typeOf,
   versionsOtherThan,
 } from "@/lib/capi/model/rollout";
 import { hasReason, timesOf } from "@/lib/kube/conditions";
 import { displayName } from "@/lib/kube/identity";
-import { earliest, latest } from "@/lib/kube/time";
+import { latest } from "@/lib/kube/time";
 import type { Cluster } from "../model/cluster";
 import { ControlPlane } from "../model/control-plane";
 import type { Machine } from "../model/machine";
 import type { DeletionStage } from "../model/machine-deletion";
 import { MachinePool, type MachineGroup } from "../model/machine-group";
-import { pauseOf } from "../model/pause";
-import { differ, isBehind } from "../versions";
+import { isBehind } from "../versions";
 import { healthOf } from "./health";
+import { groupRolloutOf, topologyRolloutOf, type GroupRollout, type TopologyRollout } from "./rollout-model";
 import { troublesOf } from "./troubles";
 
 type Described =
   "type" | "object" | "from" | "to" | "done" | "desired" | "machines" | "machineCount" | "step" | "reasons";
 
 export interface RolloutFacts extends Pick<Rollout, Described> {
-  /** The keys of the objects whose troubles hold it up. */
+  /** The keys of the objects whose troubles hold up the rollout. */
   subjects: string[];
   started?: number;
   lastProgress?: number;
-  /** Why it is not expected to move. */
+  /** Why the rollout is not expected to move. */
   rest?: "paused" | "waiting";
 }
 
@@ -121,9 +117,9 @@ function nextStepOf(group: MachineGroup, staged: readonly StagedMachine[]): stri
   return hasBegun ? "Next: create a new Machine" : "Next: replace or update the first Machine";
 }
 
-function activityOf(cluster: Cluster, group: MachineGroup, staged: StagedMachine[]): Activity {
-  if (cluster.isPausedWhole) return { rest: "paused", step: "The cluster is paused" };
-  if (pauseOf(group)) return { rest: "paused", step: `The ${group.kind} is paused` };
+function activityOf(cluster: Cluster, group: MachineGroup, { hold }: GroupRollout, staged: StagedMachine[]): Activity {
+  if (hold === "cluster-paused") return { rest: "paused", step: "The cluster is paused" };
+  if (hold === "group-paused") return { rest: "paused", step: `The ${group.kind} is paused` };
   const step = machineStep(staged);
   if (step) return { step };
   if (group.isRolloutHeld) return { rest: "waiting", step: "Waiting for someone to delete an old Machine (OnDelete)" };
@@ -153,49 +149,54 @@ function reasonsOf(group: MachineGroup): string[] {
   return [...new Set(lines.filter((line) => line.startsWith("* ")).map((line) => line.slice(2, 300)))].slice(0, 3);
 }
 
-function groupRollout(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
+function describeGroup(cluster: Cluster, group: MachineGroup): RolloutFacts[] {
   const [running] = group.machines.length === 0 ? reportedVersionsOf(group) : [];
   const updates = group.machines.length === 0 ? providerUpdates(group) : [];
   if (group.isDeleting || !(group.isRollingOut || isBehind(running, group.version) || updates.length > 0)) return [];
+  const rollout = groupRolloutOf(cluster, group);
   const staged = group.machines.map((machine) => stageOf(machine, group.isOutdated(machine)));
   const hasNoDetail = staged.length === 0 && group.rolloutConditions.length === 0;
   return [
     {
-      type: typeOf(group),
-      object: displayName(group),
+      type: rollout.type,
+      object: rollout.object,
       subjects: [group, ...group.children, ...group.machines].map(({ key }) => key),
-      from: versionsOtherThan(group.version, [running, ...group.machines.map(({ version }) => version)]).sort(),
-      to: group.version,
+      from: versionsOtherThan(rollout.version, [running, ...group.machines.map(({ version }) => version)]).sort(),
+      to: rollout.version,
       ...progressOf(staged, group.desired),
-      ...activityOf(cluster, group, staged),
+      ...activityOf(cluster, group, rollout, staged),
       reasons: reasonsOf(group),
-      started: rollingSinceOf(group),
+      started: rollout.rollingSince,
       lastProgress: hasNoDetail ? latest(timesOf(updates)) : group.lastProgress,
     },
   ];
 }
 
-function topologyActivity(cluster: Cluster, behind: MachineGroup[], underWay: RolloutFacts[]): Activity {
+function topologyActivity(
+  cluster: Cluster,
+  topology: TopologyRollout,
+  behind: MachineGroup[],
+  underWay: RolloutFacts[],
+): Activity {
   if (cluster.isPaused) return { rest: "paused", step: "The cluster is paused" };
   const moving = underWay.find(({ rest }) => !rest);
   if (moving) return { step: `Upgrading ${moving.type === "control-plane" ? "the control plane" : "workers"} first` };
-  const waits = topologyWaitsOf(cluster);
   const names = listNames(behind.map(({ name }) => name));
-  if (waits.some(isLifecycleHook)) return { rest: "waiting", step: "Held by a lifecycle hook" };
-  if (waits.some(isDeferred)) return { rest: "waiting", step: `Deferred for ${names}` };
+  if (topology.isHeldByHook) return { rest: "waiting", step: "Held by a lifecycle hook" };
+  if (topology.isDeferred) return { rest: "waiting", step: `Deferred for ${names}` };
   return { rest: "waiting", step: `Pending for ${names}` };
 }
 
 /** A topology upgrade lasts until every group's spec has the new version. Each group then has its own rollout. */
-function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: RolloutFacts[]): RolloutFacts[] {
-  const to = cluster.topologyVersion;
-  const managed = groups.filter((group) => followsTopology(cluster, group));
-  const behind = managed.filter(({ version }) => differ(version, to));
-  if (behind.length === 0) return [];
+function describeTopology(cluster: Cluster, underWay: RolloutFacts[]): RolloutFacts[] {
+  const managed = cluster.groups.filter((group) => followsTopology(cluster, group));
+  const behind = managed.filter((group) => awaitsVersion(cluster, group));
+  const topology = behind.length > 0 && topologyRolloutOf(cluster);
+  if (!topology) return [];
+  const { to, pendingSince, changedAt } = topology;
   const machines = managed.flatMap((group) => group.machines);
   const staged = machines.map((machine) => stageOf(machine, !hasReached(machine, to)));
   const desired = managed.reduce((sum, group) => sum + (group.machines.length > 0 ? (group.desired ?? 0) : 0), 0);
-  const waits = timesOf(topologyWaitsOf(cluster));
   const versions = [...behind, ...machines].map(({ version }) => version);
   return [
     {
@@ -208,17 +209,16 @@ function topologyUpgrade(cluster: Cluster, groups: MachineGroup[], underWay: Rol
       from: versionsOtherThan(to, versions).sort(),
       to,
       ...progressOf(staged, desired),
-      ...topologyActivity(cluster, behind, underWay),
+      ...topologyActivity(cluster, topology, behind, underWay),
       reasons: [],
-      started: earliest(waits),
-      lastProgress: latest([...waits, ...managed.map((group) => group.lastProgress)]),
+      started: pendingSince,
+      lastProgress: latest([changedAt, ...managed.map((group) => group.lastProgress)]),
     },
   ];
 }
 
 export function rolloutsOf(cluster: Cluster): RolloutFacts[] {
   if (cluster.isDeleting) return [];
-  const groups = cluster.groups;
-  const underWay = groups.flatMap((group) => groupRollout(cluster, group));
-  return [...topologyUpgrade(cluster, groups, underWay), ...underWay];
+  const underWay = cluster.groups.flatMap((group) => describeGroup(cluster, group));
+  return [...describeTopology(cluster, underWay), ...underWay];
 }

@@ -1,19 +1,18 @@
-// Where each group of Machines stands in a rollout. The list of rollouts and the upgrades both go by this.
+// What a cluster's objects say about the versions of its groups, and about how each group rolls out.
 import { ANNOTATION, LABEL } from "@/lib/capi/names";
 import { differ, isBehind } from "@/lib/capi/versions";
-import { isNotTrue, isTrue, timesOf, type Condition } from "@/lib/kube/conditions";
+import { isNotTrue, isTrue, type Condition } from "@/lib/kube/conditions";
 import { fieldsAt, listAt, textAt, valueAt } from "@/lib/kube/fields";
 import { hasLabel, labelOf } from "@/lib/kube/object";
-import { earliest } from "@/lib/kube/time";
 import type { Cluster } from "./cluster";
 import { ControlPlane } from "./control-plane";
 import type { Machine } from "./machine";
 import { MachinePool, type MachineGroup } from "./machine-group";
 
-/** The control plane first. A MachineSet that stands alone never replaces its Machines, but is listed. */
+/** A cluster's groups, the control plane first. A MachineSet that stands alone never replaces its Machines, but is listed. */
 export const groupsOf = (cluster: Cluster): MachineGroup[] => cluster.groups.filter(({ isDeleting }) => !isDeleting);
 
-/** The version that its spec asks for. */
+/** The version that a cluster's spec asks for. */
 export const wantedVersion = (cluster: Cluster): string | undefined =>
   cluster.topologyVersion ?? cluster.controlPlane?.target?.version;
 
@@ -30,7 +29,7 @@ export function reportedVersionsOf(group: MachineGroup): string[] {
   return group instanceof ControlPlane && group.isManaged && group.runningVersion ? [group.runningVersion] : [];
 }
 
-/** Its kubelets' versions, and those in its status. */
+/** The versions of a group's kubelets, and those in its status. */
 export const runningVersionsOf = (group: MachineGroup): string[] => [
   ...new Set([...group.machines.flatMap(({ runningVersion }) => runningVersion ?? []), ...reportedVersionsOf(group)]),
 ];
@@ -47,10 +46,6 @@ export function providerUpdates(group: MachineGroup): Condition[] {
     .filter((condition) => isTrue(condition) && /(Updating|Upgrading)$/.test(condition.type));
 }
 
-/** When the group's present rollout began. */
-export const rollingSinceOf = (group: MachineGroup): number | undefined =>
-  group.rolloutSince ?? earliest(timesOf(providerUpdates(group)));
-
 /** Why the topology controller has not yet given every group its version. */
 export const topologyWaitsOf = (cluster: Cluster): Condition[] =>
   cluster.conditionsOf("TopologyReconciled").filter(isNotTrue);
@@ -62,16 +57,24 @@ export const isLifecycleHook = ({ reason, message = "" }: Condition): boolean =>
 export const isDeferred = ({ reason = "", message = "" }: Condition): boolean =>
   /deferred|hold-upgrade/i.test(`${reason} ${message}`);
 
-/** What it still runs that is older than its spec. A cloud may run a newer patch than it was asked for. */
+/** The versions that a group runs and that are older than its spec. A cloud may run a newer patch than it was asked for. */
 export const laggingVersionsOf = (group: MachineGroup): string[] =>
   runningVersionsOf(group).filter((version) => isBehind(version, group.version));
 
-/** Whether it gets its version from the Cluster's topology. */
+/** Whether a group gets its version from the Cluster's topology. */
 export const followsTopology = (cluster: Cluster, group: MachineGroup): boolean =>
   cluster.topologyVersion !== undefined &&
   (group instanceof ControlPlane || hasLabel(group.object, LABEL.topologyOwned));
 
-/** Its entry in the Cluster's topology, and the entries of its kind that come before it. */
+/** The version that a group should end at: its topology's, or else the one in its own spec. */
+export const targetOf = (cluster: Cluster, group: MachineGroup): string | undefined =>
+  followsTopology(cluster, group) ? cluster.topologyVersion : group.version;
+
+/** Whether the topology has yet to put its version into the group's spec. */
+export const awaitsVersion = (cluster: Cluster, group: MachineGroup): boolean =>
+  differ(group.version, targetOf(cluster, group));
+
+/** A group's entry in the Cluster's topology, and the entries of its kind that come before it. */
 export function topologyOf(cluster: Cluster, group: MachineGroup): { entry?: unknown; before: unknown[] } {
   if (group instanceof ControlPlane)
     return { entry: valueAt(cluster.object, "spec.topology.controlPlane"), before: [] };
@@ -82,7 +85,7 @@ export function topologyOf(cluster: Cluster, group: MachineGroup): { entry?: unk
   return index < 0 ? { before: [] } : { entry: entries[index], before: entries.slice(0, index) };
 }
 
-/** The annotation in the topology that keeps it at its version. One that holds the sequence holds later groups too. */
+/** The annotation in the topology that keeps a group at its version. One that holds the sequence holds later groups too. */
 export function deferralOf(cluster: Cluster, group: MachineGroup): string | undefined {
   if (group instanceof ControlPlane) return undefined;
   const { entry, before } = topologyOf(cluster, group);
@@ -98,13 +101,13 @@ function scaled(value: unknown, total: number, round: (share: number) => number)
   return String(value).endsWith("%") ? round((amount * total) / 100) : amount;
 }
 
-/** How many Machines it may have beyond its size during a rollout, and how many it may lack. */
+/** How many Machines a group may have beyond its size during a rollout, and how many it may lack. */
 export function rollingLimitsOf({ object, desired = 0 }: MachineGroup): { surge: number; unavailable: number } {
   const limits = ["rollout.strategy", "strategy", "rolloutStrategy"]
     .map((strategy) => fieldsAt(object, `spec.${strategy}.rollingUpdate`))
     .find(Boolean);
   const surge = Math.min(desired, scaled(limits?.maxSurge, desired, Math.ceil) ?? 1);
   const unavailable = scaled(limits?.maxUnavailable, desired, Math.floor) ?? 0;
-  // With neither it could never move, so Cluster API lets one go first.
+  // With neither, a rollout could never move, so Cluster API lets one go first.
   return { surge, unavailable: surge === 0 ? Math.max(1, unavailable) : unavailable };
 }

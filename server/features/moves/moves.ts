@@ -4,7 +4,6 @@ import type { MoveReport, MoveSide } from "@/lib/api/moves";
 import type { MoveRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
-import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
@@ -15,6 +14,7 @@ import { readMove } from "@/lib/moves/move";
 import { isReadable } from "@/lib/moves/presence";
 import { IF_UNREADABLE, namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
+import { modelOf } from "@/lib/upgrades/facts";
 
 const FAULTS_SHOWN = 3;
 const OBJECTS_SHOWN = { folded: 6, unfolded: 120 };
@@ -102,10 +102,9 @@ function oneSide(cluster: Cluster): Comparison | undefined {
 /** Empty if the move has ended since the rule last ran. */
 export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove): MoveReport[] {
   const { fault, namespace, name, managementClusters, hasStopped } = detected;
-  const clusters = managementClusters.flatMap((managementCluster) => {
-    const reader = diagnosis.reader(managementCluster);
-    return (reader && readCluster(reader, namespace, name)) ?? [];
-  });
+  const clusters = managementClusters.flatMap(
+    (managementCluster) => modelOf(diagnosis, { managementCluster, namespace, name }) ?? [],
+  );
   const [first, second] = clusters;
   if (!first || clusters.length < managementClusters.length || clusters.some((side) => !side.isPausedWhole)) return [];
   const comparison = second ? bothSides(first, second) : oneSide(first);
