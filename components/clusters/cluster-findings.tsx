@@ -2,12 +2,13 @@ import { FindingCard } from "@/components/findings/finding-card";
 import { Disclosure } from "@/components/ui/headings";
 import { splitObject } from "@/components/ui/text";
 import { useUrlState } from "@/components/ui/use-url-state";
-import type { ClusterView, FindingRow } from "@/lib/api/views";
+import type { FindingRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
+import type { View } from "@/server/features/queries";
 import { clusterUrl } from "./clusters-url";
 import { findNode } from "./object-tree";
 
-export function ClusterFindings({ cluster: { summary, findings, pending, tree } }: { cluster: ClusterView }) {
+export function ClusterFindings({ cluster: { summary, findings, pending, tree } }: { cluster: View<"cluster"> }) {
   const { state: url, linkTo } = useUrlState(clusterUrl);
   const advisories = findings.filter(({ severity }) => severity === "info");
 

@@ -6,10 +6,10 @@ import { RemedyButtons } from "@/components/remedies/remedy-buttons";
 import { Disclosure, PageHeading } from "@/components/ui/headings";
 import { Link, TextLink } from "@/components/ui/link";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import type { ClusterView } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
+import type { View } from "@/server/features/queries";
 
-export function ClusterHeading({ cluster }: { cluster: ClusterView }) {
+export function ClusterHeading({ cluster }: { cluster: View<"cluster"> }) {
   const { summary, findings, stale, isPartial, isPaused, isPauseDiagnosed } = cluster;
   const { managementCluster, namespace, name, since, reason } = summary;
   const isExplainedBelow = stale !== undefined || findings.some(({ severity }) => severity !== "info");
@@ -54,7 +54,7 @@ function facts(summary: ClusterSummary): string {
 const OTHER_LABELS_SHOWN = 6;
 
 /** The cluster's class, endpoint, links and labels. */
-export function ClusterDetails({ cluster: { summary, clusterClass, endpoint, links } }: { cluster: ClusterView }) {
+export function ClusterDetails({ cluster: { summary, clusterClass, endpoint, links } }: { cluster: View<"cluster"> }) {
   const chosen = useFleet().labels;
   const all = Object.entries(summary.labels);
   const first = chosen.flatMap((wanted) => all.filter(([key]) => key === wanted));

@@ -4,7 +4,7 @@ import { useFleet } from "@/components/fleet/fleet-context";
 import { useList } from "@/components/list/use-list";
 import { clusterPath } from "@/components/paths";
 import { Icon } from "@/components/ui/icon";
-import type { ClustersView } from "@/lib/api/views";
+import type { View } from "@/server/features/queries";
 import { ClusterRow, columnsWith, isCrowded, LoadingRow, ROW_HEIGHTS } from "./cluster-row";
 import { clusterList } from "./clusters-url";
 
@@ -14,7 +14,7 @@ const SERVER_WINDOW = { width: 0, height: 32 * ROW_HEIGHTS.wide };
 const neverChanges = () => () => {};
 
 interface Props {
-  view: ClustersView;
+  view: View<"clusters">;
   /** Called with the index of the first row that is drawn. */
   onScroll: (firstRow: number) => void;
 }

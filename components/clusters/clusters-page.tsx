@@ -7,8 +7,8 @@ import { ListPage } from "@/components/list/list-page";
 import { Rows } from "@/components/list/rows";
 import { useList } from "@/components/list/use-list";
 import { useView } from "@/components/live/use-view";
-import type { ClustersView } from "@/lib/api/views";
 import { CLUSTER_STATES } from "@/lib/api/vocabulary";
+import type { View } from "@/server/features/queries";
 import { ClusterTable } from "./cluster-table";
 import { clusterList, clustersRequest } from "./clusters-url";
 
@@ -33,7 +33,7 @@ export function ClustersPage() {
   );
 }
 
-function VersionSpread({ versions }: { versions: ClustersView["versions"] }) {
+function VersionSpread({ versions }: { versions: View<"clusters">["versions"] }) {
   const { url, linkTo } = useList(clusterList);
   const chipsOf = (name: "version" | "workerVersion", counted: "clusters" | "workers", prefix: string) => {
     const none = { version: null, workerVersion: null };

@@ -2,9 +2,9 @@ import { Elapsed } from "@/components/fleet/elapsed";
 import { Empty, Notice } from "@/components/ui/notice";
 import { Status } from "@/components/ui/status";
 import { Name, shortObject } from "@/components/ui/text";
-import type { ClusterView } from "@/lib/api/views";
+import type { View } from "@/server/features/queries";
 
-export function Events({ cluster: { events, eventsNotChecked, summary } }: { cluster: ClusterView }) {
+export function Events({ cluster: { events, eventsNotChecked, summary } }: { cluster: View<"cluster"> }) {
   return (
     <>
       {eventsNotChecked && (

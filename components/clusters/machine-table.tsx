@@ -4,11 +4,10 @@ import { Empty, Pending } from "@/components/ui/notice";
 import { Status } from "@/components/ui/status";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { MachineRow } from "@/lib/api/views";
 import { clusterUrl, MACHINES_PER_PAGE, machinesRequest } from "./clusters-url";
 
 const COLUMNS = ["Machine", "State", "Role", "Version", "Node", "Address", "Provider ID"];
-const ROLES: Record<MachineRow["role"], string> = { "control-plane": "Control plane", etcd: "etcd", worker: "Worker" };
+const ROLES = { "control-plane": "Control plane", etcd: "etcd", worker: "Worker" };
 
 export function MachineTable({ id }: { id: ClusterId }) {
   const { state: url, linkTo } = useUrlState(clusterUrl);

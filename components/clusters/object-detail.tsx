@@ -10,7 +10,8 @@ import { RemedyButtons } from "@/components/remedies/remedy-buttons";
 import { PageHeading, Part } from "@/components/ui/headings";
 import { Empty, Notice, Pending } from "@/components/ui/notice";
 import { Status } from "@/components/ui/status";
-import type { ConditionView, ObjectView, Tone } from "@/lib/api/views";
+import type { Tone } from "@/lib/api/views";
+import type { View } from "@/server/features/queries";
 import { objectRequest } from "./clusters-url";
 
 /** The page of an object that no cluster's tree lists, such as a ClusterClass, a template or a provider's Pod. */
@@ -91,13 +92,13 @@ export function ObjectDetail({ managementCluster, objectKey, isOutdated = false 
   );
 }
 
-function toneOf({ normal, status }: ConditionView, stale: boolean): Tone {
+function toneOf({ normal, status }: View<"object">["conditions"][number], stale: boolean): Tone {
   if (status === "Unknown") return "unknown";
   if (!normal) return "warning";
   return stale ? "unknown" : "fine";
 }
 
-function Conditions({ object, managementCluster }: { object: ObjectView; managementCluster: string }) {
+function Conditions({ object, managementCluster }: { object: View<"object">; managementCluster: string }) {
   const { conditions, stale } = object;
   if (conditions.length === 0) return <Empty>It reports no conditions.</Empty>;
   const notableFirst = conditions.toSorted((a, b) => Number(a.normal) - Number(b.normal));

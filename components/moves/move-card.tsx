@@ -6,9 +6,11 @@ import { TextLink } from "@/components/ui/link";
 import { Status, type StatusTone } from "@/components/ui/status";
 import { splitObject } from "@/components/ui/text";
 import type { MoveSide as Side } from "@/lib/api/moves";
-import type { MoveRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
+import type { View } from "@/server/features/queries";
 import { moveList } from "./moves-url";
+
+type MoveRow = View<"moves">["rows"][number];
 
 const STATES: Record<MoveRow["state"], { tone: StatusTone; word: string }> = {
   stopped: { tone: "critical", word: "Stopped" },

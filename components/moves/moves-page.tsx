@@ -7,8 +7,8 @@ import { useView } from "@/components/live/use-view";
 import { Section } from "@/components/ui/headings";
 import { Icon } from "@/components/ui/icon";
 import { Status } from "@/components/ui/status";
-import type { NamespaceRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
+import type { View } from "@/server/features/queries";
 import { MoveCard } from "./move-card";
 import {
   moveList,
@@ -80,7 +80,7 @@ function Namespaces() {
   );
 }
 
-function NamespaceLine({ row, isOpen }: { row: NamespaceRow; isOpen: boolean }) {
+function NamespaceLine({ row, isOpen }: { row: View<"namespaces">["rows"][number]; isOpen: boolean }) {
   const { managementCluster, namespace, clusters, advisories } = row;
   const { linkTo } = useList(moveList);
   const toggle = isOpen ? { source: null, namespace: null } : { source: managementCluster, namespace };

@@ -8,8 +8,8 @@ import { Status } from "@/components/ui/status";
 import { shortObject } from "@/components/ui/text";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { isMoveBlocked } from "@/lib/api/checks";
-import type { ReadinessView } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
+import type { View } from "@/server/features/queries";
 import { readinessRequest, readinessUrl, type NamespaceRef } from "./moves-url";
 
 export function Readiness(place: NamespaceRef) {
@@ -50,7 +50,7 @@ export function Readiness(place: NamespaceRef) {
   );
 }
 
-function Verdict({ view }: { view: ReadinessView }) {
+function Verdict({ view }: { view: View<"readiness"> }) {
   const { checks, target } = view;
   const has = (wanted: string) => checks.some(({ result }) => result === wanted);
   if (isMoveBlocked(view)) return <Status tone="critical">Not ready to move</Status>;
@@ -59,7 +59,7 @@ function Verdict({ view }: { view: ReadinessView }) {
   return <Status tone="fine">{target ? `Ready to move to ${target}` : "Ready on this side"}</Status>;
 }
 
-function LeftBehind({ view: { managementCluster, leftBehind, leftBehindCount } }: { view: ReadinessView }) {
+function LeftBehind({ view: { managementCluster, leftBehind, leftBehindCount } }: { view: View<"readiness"> }) {
   const hidden = leftBehindCount - leftBehind.length;
   return (
     <ul

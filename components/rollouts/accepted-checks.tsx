@@ -1,9 +1,8 @@
 import { useList } from "@/components/list/use-list";
 import { TextLink } from "@/components/ui/link";
 import { isUnchecked } from "@/lib/api/checks";
-import type { WaveRow } from "@/lib/api/views";
 import { listNames } from "@/lib/api/words";
-import { waveList } from "./rollouts-url";
+import { waveList, type WaveRow } from "./rollouts-url";
 
 /** The page's `--allow-unchecked`. Without a right such as listing Secrets, every waiting cluster would read Not checked. */
 export function AcceptedChecks({ rows }: { rows: WaveRow[] }) {

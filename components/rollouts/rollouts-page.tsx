@@ -11,20 +11,19 @@ import { DownloadLink, TextLink } from "@/components/ui/link";
 import { Empty, Notice, Pending } from "@/components/ui/notice";
 import { clusterKey } from "@/lib/api/cluster-id";
 import { formatDuration } from "@/lib/api/duration";
-import type { WaveRow } from "@/lib/api/views";
 import { TARGET_VERSION } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
-import type { ViewOf } from "@/server/features/queries";
+import type { View } from "@/server/features/queries";
 import { AcceptedChecks } from "./accepted-checks";
 import { TileLegend } from "./machine-tiles";
-import { waveFilterOf, waveList, waveRequest } from "./rollouts-url";
+import { waveFilterOf, waveList, waveRequest, type WaveRow } from "./rollouts-url";
 import { TargetMenu } from "./target-field";
 import { CannotSee } from "./upgrade-readiness";
 import { VersionChart } from "./version-chart";
 import { needingAttention, WaveHeading } from "./wave-heading";
 import { WaveLine } from "./wave-line";
 
-type Wave = ViewOf<ReturnType<typeof waveRequest>>;
+type Wave = View<"rolloutsPage">;
 
 export function RolloutsPage() {
   const list = useList(waveList);

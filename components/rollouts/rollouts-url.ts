@@ -5,7 +5,7 @@ import { finishedUpgradesPath, rolloutsPath } from "@/components/paths";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FinishedQuery, WaveFilter } from "@/lib/api/rollouts";
 import { TARGET_VERSION, WAVE_FILTERS, type WaveState } from "@/lib/api/vocabulary";
-import type { ViewRequest } from "@/server/features/queries";
+import type { View, ViewRequest } from "@/server/features/queries";
 
 export const waveList = defineList({
   filters: { ...FLEET_FILTERS, state: parseAsStringLiteral(WAVE_FILTERS) },
@@ -19,6 +19,7 @@ export const waveList = defineList({
 });
 
 type WaveUrl = UrlOf<typeof waveList>;
+export type WaveRow = View<"rolloutsPage">["rows"][number];
 
 /** A link may carry a version that is none. The request leaves it out, and the page says so in place of the list. */
 export const waveFilterOf = (url: WaveUrl): WaveFilter => ({

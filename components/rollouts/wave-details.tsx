@@ -3,10 +3,10 @@ import { findingPath } from "@/components/paths";
 import { Disclosure, Part } from "@/components/ui/headings";
 import { TextLink } from "@/components/ui/link";
 import { shortObject, splitObject } from "@/components/ui/text";
-import type { WaveGroup, WaveRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
 import { MachineTiles } from "./machine-tiles";
 import { RolloutOrigin } from "./rollout-lines";
+import type { WaveRow } from "./rollouts-url";
 import { UpgradeChecks, WorkloadAge } from "./upgrade-readiness";
 
 /** What a row unfolds into. */
@@ -46,7 +46,13 @@ export function WaveDetails({ row }: { row: WaveRow }) {
   );
 }
 
-function GroupLine({ group, isStale }: { group: WaveGroup; isStale?: boolean }) {
+function GroupLine({
+  group,
+  isStale,
+}: {
+  group: NonNullable<WaveRow["details"]>["groups"][number];
+  isStale?: boolean;
+}) {
   const { object, type, asked, running, rollout } = group;
   const isAsAsked = asked === undefined || running.every((version) => version === asked);
   return (

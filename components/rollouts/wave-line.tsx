@@ -8,10 +8,10 @@ import { Status, type StatusTone } from "@/components/ui/status";
 import type { LinkProps } from "@/components/ui/use-url-state";
 import { formatDuration } from "@/lib/api/duration";
 import type { Estimate } from "@/lib/api/rollouts";
-import type { WaveRow } from "@/lib/api/views";
 import type { WaveState } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 import { MachineTiles } from "./machine-tiles";
+import type { WaveRow } from "./rollouts-url";
 import { WaveDetails } from "./wave-details";
 
 export const WAVE_LOOKS: Record<WaveState, { tone: StatusTone; word: string }> = {

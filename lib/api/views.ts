@@ -1,8 +1,8 @@
-// What the pages show. The queries in server/queries give these shapes, which are not part of the public API.
+// The shapes that several queries or pages share. They are not part of the public API. The type of any other view is
+// inferred from its query, as `View<"name">`.
 import type { ClusterId, ClusterSummary } from "./clusters";
 import type { Finding } from "./findings";
-import type { MoveCheck, MoveReadiness, MoveReport } from "./moves";
-import type { Rollout, UpgradeGroup, WaveCluster } from "./rollouts";
+import type { Rollout } from "./rollouts";
 import type { Silence } from "./silences";
 import type { ClusterState } from "./vocabulary";
 
@@ -62,9 +62,6 @@ export interface FleetView {
   /** The keys of the labels that the config names. */
   labels: string[];
 }
-
-/** For each label that the config names, the first of the values that clusters have. */
-export type LabelValuesView = { key: string; values: string[] }[];
 
 /** A finding as one line of a list. */
 export interface FindingRow extends Omit<Finding, "clusters"> {
@@ -143,18 +140,6 @@ export interface SearchView {
   meant?: ClusterId;
 }
 
-export interface ClustersView {
-  /** The rows from `offset` on. */
-  clusters: ClusterSummary[];
-  offset: number;
-  /** How many match the filter. */
-  total: number;
-  /** How many would match in each state. */
-  states: StateCounts;
-  /** How many would match at each minor version, newest first. `workers` counts those with only their oldest worker at it. */
-  versions: { version: string; clusters: number; workers?: number }[];
-}
-
 export interface RolloutsView {
   /** The rows from `offset` on. */
   rollouts: Rollout[];
@@ -165,44 +150,6 @@ export interface RolloutsView {
 }
 
 export type Tiles = Pick<Rollout, "machines" | "machineCount">;
-
-export interface WaveGroup extends Tiles, Pick<UpgradeGroup, "object" | "type"> {
-  /** The version in its spec, and those that its Nodes run. */
-  asked?: string;
-  running: string[];
-  rollout?: Rollout;
-}
-
-export interface WaveRow extends WaveCluster {
-  /** The cluster cannot be read, so its versions and Machines are the last that were seen. */
-  isUnknown: boolean;
-  /** Of the control plane, and of the workers. */
-  tiles: readonly [Tiles, Tiles];
-  /** Only for the row that is unfolded. */
-  details?: { groups: WaveGroup[]; checks?: MoveCheck[] };
-}
-
-/** Its `objects` are the first few, or more for the move that the request unfolds. */
-export interface MoveRow extends MoveReport {
-  objectCount: number;
-  differences: number;
-  /** Objects that a side cannot be checked for. */
-  unknowns: number;
-}
-
-export interface NamespaceRow {
-  managementCluster: string;
-  namespace: string;
-  clusters: number;
-  /** How many causes would make a move leave something behind. */
-  advisories: number;
-}
-
-/** Its `leftBehind` are the first few. */
-export interface ReadinessView extends Omit<MoveReadiness, "moves"> {
-  movedCount: number;
-  leftBehindCount: number;
-}
 
 export type Tone = "fine" | "moving" | "paused" | "warning" | "critical" | "unknown";
 
@@ -226,73 +173,7 @@ export interface TreeNode {
   children: TreeNode[];
 }
 
-export interface EventView {
-  key: string;
-  type: string;
-  reason: string;
-  object: string;
-  message: string;
-  count: number;
-  lastSeen?: string;
-}
-
 export interface ClusterLink {
   name: string;
   url: string;
-}
-
-export interface ClusterView {
-  summary: ClusterSummary;
-  /** Its name, after its namespace if that is not the cluster's. */
-  clusterClass?: string;
-  /** Of its API server: `host:port`. */
-  endpoint?: string;
-  links: ClusterLink[];
-  /** A dump has parts of it, but not the Cluster. */
-  isPartial: boolean;
-  /** True even while its state is stuck or unknown. */
-  isPaused: boolean;
-  /** True if a finding covers the pause. The page then leaves it to that finding to offer Resume. */
-  isPauseDiagnosed: boolean;
-  /** Set while some of it cannot be read: what is shown is then the last that was seen. */
-  stale?: { reason: string; lastReadAt?: string };
-  findings: FindingRow[];
-  pending: FindingRow[];
-  /** In force, although their finding is not open. */
-  silencesWithoutFinding: SilenceRow[];
-  tree: TreeNode;
-  /** The newest first, at most 100. */
-  events: EventView[];
-  /** Why `events` may be incomplete. */
-  eventsNotChecked?: string;
-}
-
-export interface MachineRow extends Pick<TreeNode, "key" | "name" | "tone" | "state"> {
-  role: "control-plane" | "etcd" | "worker";
-  version?: string;
-  node?: string;
-  /** IP addresses before host names. */
-  addresses: string[];
-  providerId?: string;
-}
-
-export interface ConditionView {
-  family: "v1beta1" | "v1beta2";
-  type: string;
-  status: string;
-  /** False where the status calls for a look. True is the notable status of `Paused` or `Deleting`. */
-  normal: boolean;
-  reason?: string;
-  message?: string;
-  since?: string;
-}
-
-export interface ObjectView {
-  object: string;
-  stale: boolean;
-  /** Whether a Cluster API controller reconciles its kind. */
-  isReconciled: boolean;
-  conditions: ConditionView[];
-  /** Trimmed: metadata, status, references and the spec fields that Refloat reads. */
-  yaml: string;
 }

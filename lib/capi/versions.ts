@@ -19,6 +19,9 @@ export function differ(a: string | undefined, b: string | undefined): boolean {
   return one.parts.some((part, index) => part !== (other.parts[index] ?? part));
 }
 
+/** "1.33.4" gives "v1.33.4". */
+export const withV = (version: string): string => version.replace(/^v?/, "v");
+
 /** "v1.33.4+vendor1" gives "v1.33.4". */
 export const withoutSuffix = memoize((version: string) => `v${parse(version).parts.join(".")}`);
 

@@ -2,7 +2,7 @@
 import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { ClusterId, ClusterSummary } from "@/lib/api/clusters";
 import type { Finding } from "@/lib/api/findings";
-import type { LabelValuesView } from "@/lib/api/views";
+import type { ClusterSelection } from "@/lib/api/rollouts";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { selectorMatcher } from "@/lib/kube/selector";
@@ -17,6 +17,20 @@ export const labelValue = (labels: Labels, key: string): string | undefined =>
 /** A cluster's labels. Undefined for a cluster that is gone, or out of scope. */
 export const labelsOf = (diagnosis: DiagnosisResults, id: ClusterId): Labels | undefined =>
   diagnosis.cluster(id)?.summary?.labels;
+
+/** The clusters in a selection. Without one it gives the same array, so that what is derived from that stays cached. */
+export function selectClusters(clusters: readonly ClusterSummary[], selection: ClusterSelection) {
+  const { managementCluster, namespace, cluster, labelSelector } = selection;
+  if ((managementCluster ?? namespace ?? cluster) === undefined && !labelSelector) return clusters;
+  const hasLabels = selectorMatcher(labelSelector);
+  return clusters.filter(
+    (row) =>
+      (managementCluster ?? row.managementCluster) === row.managementCluster &&
+      (namespace ?? row.namespace) === row.namespace &&
+      (cluster === undefined || cluster === `${row.namespace}/${row.name}`) &&
+      (!labelSelector || hasLabels(row.labels)),
+  );
+}
 
 /** A finding about a move also holds up the twin, in the management cluster that it cites. */
 export function clustersHeldUp(diagnosis: DiagnosisResults, finding: Finding): ClusterId[] {
@@ -42,7 +56,8 @@ export function findingMatcher(diagnosis: DiagnosisResults, labelSelector = ""):
   return (finding) => matches(clustersHeldUp(diagnosis, finding));
 }
 
-export const labelValuesView = (clusters: readonly ClusterSummary[], keys: readonly string[]): LabelValuesView =>
+/** For each of these keys, the first of the values that clusters have. */
+export const labelValuesView = (clusters: readonly ClusterSummary[], keys: readonly string[]) =>
   keys.map((key) => {
     const values = new Set(clusters.flatMap(({ labels }) => labelValue(labels, key) ?? []));
     return { key, values: [...values].sort(compareNaturally).slice(0, MOST_VALUES) };

@@ -8,6 +8,17 @@ export const matches = <Field extends string>(
   ...fields: Field[]
 ): boolean => fields.every((field) => filter[field] === undefined || filter[field] === row[field]);
 
+/** How many rows have each of these values in a field. Every value is listed, also one that no row has. */
+export function countBy<Field extends string, Value extends string>(
+  rows: readonly Record<Field, NoInfer<Value>>[],
+  field: Field,
+  values: readonly Value[],
+): Record<Value, number> {
+  const counts = Object.fromEntries(values.map((value) => [value, 0])) as Record<Value, number>;
+  for (const row of rows) counts[row[field]]++;
+  return counts;
+}
+
 /** A cursor is an offset as text, so a list that changes between two pages may repeat or skip a row. */
 export function offsetOf(cursor = "0"): number {
   if (!/^\d{1,9}$/.test(cursor)) throw refusal(400, "Bad request", "cursor: use the nextCursor of the page before");

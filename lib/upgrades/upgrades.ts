@@ -9,6 +9,7 @@ import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { derived } from "@/lib/kube/memoize";
+import { pick } from "@/lib/kube/pick";
 import { optionalTimestamp, seconds, timestamp } from "@/lib/kube/time";
 import type { Inspection } from "@/lib/workloads/inspection";
 import { estimateEnd, type PastPaces } from "./estimate";
@@ -23,7 +24,7 @@ export interface UpgradeContext {
   workloads?: (cluster: ClusterSummary) => Inspection | undefined;
 }
 
-/** By `clusterKey`. */
+/** Each cluster's rollouts, by `clusterKey`. */
 export function rolloutsByCluster(diagnosis: DiagnosisResults): Map<string, Rollout[]> {
   return groupById(diagnosis.rollouts(), (rollout) => clusterKey({ ...rollout, name: rollout.cluster }));
 }
@@ -31,25 +32,18 @@ export function rolloutsByCluster(diagnosis: DiagnosisResults): Map<string, Roll
 export const changesVersion = ({ from }: Rollout): boolean => from.length > 0;
 
 export function describeRecord(record: UpgradeRecord) {
-  const { managementCluster, namespace, name, from, to, startedBy, groups, ended } = record;
+  const { groups, ended } = record;
   const total = (field: "done" | "desired") => groups.reduce((sum, group) => sum + group[field], 0);
   return {
-    managementCluster,
-    namespace,
-    name,
-    from,
-    to,
+    ...pick(record, "managementCluster", "namespace", "name", "from", "to"),
     startedAt: optionalTimestamp(record.startedAt),
-    startedBy,
+    startedBy: record.startedBy,
     done: total("done"),
     desired: total("desired"),
-    groups: groups.map(({ object, type, done, desired, startedAt, endedAt }) => ({
-      object,
-      type,
-      done,
-      desired,
-      startedAt: optionalTimestamp(startedAt),
-      endedAt: optionalTimestamp(endedAt),
+    groups: groups.map((group) => ({
+      ...pick(group, "object", "type", "done", "desired"),
+      startedAt: optionalTimestamp(group.startedAt),
+      endedAt: optionalTimestamp(group.endedAt),
     })),
     progress: record.progress.map(({ at, done }) => ({ at: timestamp(at), done })),
     endedAt: optionalTimestamp(ended?.at),
@@ -150,7 +144,7 @@ function estimateOf(context: UpgradeContext, { summary, record, phase }: Upgrade
   return estimateEnd(record, facts, pastPaces(context, record), now);
 }
 
-/** The one that says most about a cluster: one that is held up, else a group that moves. */
+/** The rollout that says most about a cluster: one that is held up, else a group that moves. */
 export function leadingRollout(rollouts: readonly Rollout[]): Rollout | undefined {
   const ofGroups = rollouts.filter(({ type }) => type !== "topology");
   const moving = ofGroups.find(({ state }) => state === "moving");

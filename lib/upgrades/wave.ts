@@ -7,12 +7,13 @@ import type { ClusterReadiness, Rollout, WaveCluster } from "@/lib/api/rollouts"
 import { TARGET_VERSION, WAVE_STATES, type Verdict, type WaveState } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
 import { isAt, type NodeVersions } from "@/lib/capi/analysis/node-versions";
-import { differ } from "@/lib/capi/versions";
+import { differ, withV } from "@/lib/capi/versions";
 import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { stateOf } from "@/lib/diagnosis/cluster-state";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { derived } from "@/lib/kube/memoize";
 import { latest, optionalTimestamp } from "@/lib/kube/time";
+import { WORST_FIRST } from "./checks/check";
 import { upgradeFactsOf } from "./facts";
 import { judgeReadiness, type Judged } from "./readiness";
 import {
@@ -45,8 +46,6 @@ export const askedVersions = derived((clusters: readonly ClusterSummary[]): stri
     .map(withV)
     .sort((a, b) => compareNaturally(b, a)),
 );
-
-export const withV = (version: string): string => version.replace(/^v?/, "v");
 
 /** Whether all that is left waits for a person: it is paused or deferred, or its Machines are replaced on deletion. */
 function waitsForPerson(diagnosis: DiagnosisResults, summary: ClusterSummary, rollouts: readonly Rollout[]): boolean {
@@ -177,8 +176,6 @@ function explainFault(
   const { fault, since } = (facts && evaluation && stateOf(facts, evaluation).remark?.faultState) ?? {};
   return { reason, dueAt, since: optionalTimestamp(since), finding: fault?.isOff ? undefined : fault?.id };
 }
-
-const WORST_FIRST: MoveCheck["result"][] = ["failed", "not-checked", "warning"];
 
 function explainChecks(checks: readonly MoveCheck[]): Explanation {
   const [worst] = WORST_FIRST.flatMap((result) => checks.filter((it) => it.result === result && !it.accepted));

@@ -22,7 +22,10 @@ export type ViewRequest = {
   [Name in QueryName]: { view: Name } & Values<All[Name]["input"]> & Values<NonNullable<All[Name]["viewInput"]>>;
 }[QueryName];
 
-export type ViewOf<Request extends ViewRequest> = ReturnType<NonNullable<All[Request["view"]]["toView"]>>;
+export type ViewOf<Request extends { view: QueryName }> = ReturnType<NonNullable<All[Request["view"]]["toView"]>>;
+
+/** A view by its name, without the null that stands for "not found". */
+export type View<Name extends QueryName> = NonNullable<ViewOf<{ view: Name }>>;
 
 type AnyQuery = { input: z.ZodRawShape; viewInput?: z.ZodRawShape } & Query<unknown, object | null, unknown>;
 

@@ -7,8 +7,8 @@ import { CLUSTER } from "@/lib/capi/names";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { sameKind } from "@/lib/kube/identity";
 import { derived } from "@/lib/kube/memoize";
-import { selectorMatcher } from "@/lib/kube/selector";
 import type { KindSyncStatus } from "@/lib/kube/sync-status";
+import { selectClusters } from "@/lib/lists/labels";
 import { matches } from "@/lib/lists/paging";
 import type { CustomRule } from "@/lib/rules/custom/definition";
 import type { SilenceMap } from "@/lib/silences/silences";
@@ -90,17 +90,8 @@ export const defineQuery = <
   >,
 ) => query;
 
-export function select({ diagnosis }: FleetState, selection: ClusterSelection): ClusterSummary[] {
-  const hasLabels = selectorMatcher(selection.labelSelector);
-  return diagnosis
-    .clusters()
-    .filter(
-      (row) =>
-        matches(row, selection, "managementCluster", "namespace") &&
-        (selection.cluster === undefined || selection.cluster === `${row.namespace}/${row.name}`) &&
-        hasLabels(row.labels),
-    );
-}
+export const select = ({ diagnosis }: FleetState, selection: ClusterSelection): readonly ClusterSummary[] =>
+  selectClusters(diagnosis.clusters(), selection);
 
 const unlistedClustersIn = derived((kinds: readonly KindSyncStatus[]) =>
   kinds.filter((kind) => sameKind(kind, CLUSTER) && kind.state !== "listed"),

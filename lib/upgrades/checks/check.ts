@@ -50,7 +50,7 @@ export const failure = obstacle("failed");
 export const warning = obstacle("warning");
 export const unchecked = obstacle("not-checked");
 
-const WORST_FIRST: Obstacle["result"][] = ["failed", "not-checked", "warning"];
+export const WORST_FIRST: Obstacle["result"][] = ["failed", "not-checked", "warning"];
 const MOST_REASONS = 3;
 /** Each Pod that would block a drain needs a repair of its own. */
 const MOST_BLOCKERS = 20;

@@ -2,7 +2,7 @@ import { dump } from "js-yaml";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Paging } from "@/lib/api/filters";
 import type { Finding } from "@/lib/api/findings";
-import type { ClusterLink, ClusterView, EventView, MachineRow, ObjectView } from "@/lib/api/views";
+import type { ClusterLink } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import { kindsOf } from "@/lib/capi/analysis/cluster-kinds";
 import { healthOf } from "@/lib/capi/analysis/health";
@@ -18,6 +18,7 @@ import { groupById } from "@/lib/kube/group-by";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { innermostError, withoutNames } from "@/lib/kube/innermost-error";
 import { EVENT } from "@/lib/kube/kinds";
+import { pick } from "@/lib/kube/pick";
 import { earliest, optionalTimestamp } from "@/lib/kube/time";
 import { page } from "@/lib/lists/paging";
 import { isReconciledKind } from "@/lib/remedies/reconcile-now";
@@ -32,7 +33,7 @@ import { asLastSeen, lastSeen, stateOf, treeOf } from "./tree";
 const MAX_EVENTS = 100;
 
 /** A generated name or a request id in the message makes a new Event of each attempt, so those share a row. */
-function eventsOf(cluster: Cluster): EventView[] {
+function eventsOf(cluster: Cluster) {
   const rows = cluster.resources.flatMap((resource) => {
     const events = cluster.eventsAbout(resource).sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0));
     const alike = groupById(
@@ -47,14 +48,11 @@ function eventsOf(cluster: Cluster): EventView[] {
   return rows
     .sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0))
     .slice(0, MAX_EVENTS)
-    .map(({ name, type, reason, about, message, count, lastSeen }) => ({
-      key: name,
-      type,
-      reason,
-      object: displayName(about),
-      message,
-      count,
-      lastSeen: optionalTimestamp(lastSeen),
+    .map((event) => ({
+      key: event.name,
+      ...pick(event, "type", "reason", "message", "count"),
+      object: displayName(event.about),
+      lastSeen: optionalTimestamp(event.lastSeen),
     }));
 }
 
@@ -82,7 +80,7 @@ export function clusterView(
   id: ClusterId,
   silences: SilenceMap,
   links: readonly ClusterLink[] = [],
-): Omit<ClusterView, "silencesWithoutFinding"> | null {
+) {
   const reader = diagnosis.reader(id.managementCluster);
   const cluster = reader && readClusterOrParts(reader, id.namespace, id.name);
   const summary = diagnosis.cluster(id)?.summary;
@@ -92,14 +90,20 @@ export function clusterView(
   const events = reader.syncStatusOf(EVENT, id.namespace);
   return {
     summary,
+    /** The name of the ClusterClass, after its namespace if that is not the cluster's. */
     clusterClass: classOf(cluster),
+    /** The API server's `host:port`. */
     endpoint: endpointOf(cluster),
     links: linksFor(summary, links),
+    /** A dump has parts of the cluster, but not the Cluster. */
     isPartial: cluster.isPartial,
+    /** True even while the cluster's state is stuck or unknown. */
     isPaused: cluster.isPaused,
+    /** True if a finding covers the pause. The page then leaves it to that finding to offer Resume. */
     isPauseDiagnosed: findings.some(
       ({ rule, object }) => rule === moveInterrupted.id || (rule === paused.id && object === displayName(cluster)),
     ),
+    /** Set while some of the cluster cannot be read. The page then shows the last that was seen. */
     stale:
       summary.state === "unknown"
         ? { reason: summary.reason ?? "", lastReadAt: optionalTimestamp(lastReadAt(cluster)) }
@@ -108,6 +112,7 @@ export function clusterView(
     pending: diagnosis.pendingOf(id).map(toRow),
     tree: summary.state === "unknown" ? asLastSeen(tree) : tree,
     events: eventsOf(cluster),
+    /** Why `events` may be incomplete. */
     eventsNotChecked: !events
       ? "The source lists no Events"
       : events.state === "listed"
@@ -118,23 +123,18 @@ export function clusterView(
 
 const MOST_ADDRESSES = 4;
 
-function toMachineRow(machine: Machine, isStale: boolean, findings: readonly Finding[]): MachineRow {
-  const { key, name, role, version, nodeName: node, addresses, providerId } = machine;
+function toMachineRow(machine: Machine, isStale: boolean, findings: readonly Finding[]) {
   const { tone, state } = stateOf(machine, healthOf(machine));
   const severity = findings.find(({ object }) => object === displayName(machine))?.severity;
   return {
-    key,
-    name,
-    role,
-    version,
-    node,
-    addresses: addresses.slice(0, MOST_ADDRESSES),
-    providerId,
+    ...pick(machine, "key", "name", "role", "version", "providerId"),
+    node: machine.nodeName,
+    addresses: machine.addresses.slice(0, MOST_ADDRESSES),
     ...(isStale ? lastSeen(state) : { tone: severity && severity !== "info" ? severity : tone, state }),
   };
 }
 
-/** The control plane first. Null if there is no such cluster. */
+/** A cluster's Machines, the control plane first. Null if there is no such cluster. */
 export function machinesView(diagnosis: DiagnosisResults, input: ClusterId & Paging) {
   const reader = diagnosis.reader(input.managementCluster);
   const summary = diagnosis.cluster(input)?.summary;
@@ -146,18 +146,21 @@ export function machinesView(diagnosis: DiagnosisResults, input: ClusterId & Pag
   return { rows: rows.map((machine) => toMachineRow(machine, summary.state === "unknown", findings)), offset, total };
 }
 
-export function objectView(reader: CacheReader | undefined, key: string): ObjectView | null {
+export function objectView(reader: CacheReader | undefined, key: string) {
   const ref = parseObjectKey(key);
   const object = ref && reader?.get(ref);
   if (!reader || !ref || !object) return null;
   return {
     object: displayName(ref),
     stale: reader.visibility(ref, ref.namespace) === "unreadable",
+    /** Whether a Cluster API controller reconciles the object's kind. */
     isReconciled: isReconciledKind(ref),
-    conditions: new Resource(object).conditions.map((condition) => {
-      const { family, type, status, reason, message, since } = condition;
-      return { family, type, status, normal: isNormal(condition), reason, message, since: optionalTimestamp(since) };
-    }),
+    conditions: new Resource(object).conditions.map((condition) => ({
+      ...pick(condition, "family", "type", "status", "reason", "message"),
+      /** False where the status calls for a look. True is the notable status of `Paused` or `Deleting`. */
+      normal: isNormal(condition),
+      since: optionalTimestamp(condition.since),
+    })),
     yaml: dump(object, { noRefs: true, lineWidth: -1, skipInvalid: true }),
   };
 }

@@ -1,12 +1,13 @@
+import { clusterKey } from "@/lib/api/cluster-id";
 import type { ClusterFilter, ClusterSummary } from "@/lib/api/clusters";
 import type { Paging } from "@/lib/api/filters";
-import type { ClustersView, StateCounts } from "@/lib/api/views";
-import type { ClusterSort } from "@/lib/api/vocabulary";
+import { CLUSTER_STATES, type ClusterSort } from "@/lib/api/vocabulary";
 import { compareText } from "@/lib/api/words";
+import { withV } from "@/lib/capi/versions";
 import { byName, compareNaturally, urgencyOf } from "@/lib/diagnosis/cluster-list";
 import { derived, memoize } from "@/lib/kube/memoize";
-import { selectorMatcher } from "@/lib/kube/selector";
-import { page } from "@/lib/lists/paging";
+import { selectClusters } from "@/lib/lists/labels";
+import { countBy, page } from "@/lib/lists/paging";
 
 const MOST_VERSIONS = 20;
 
@@ -19,11 +20,11 @@ function isWithin(version: string | undefined, wanted: string): boolean {
 }
 
 /** "v1.33.4" gives "v1.33". Empty for what is no version. */
-const minorVersion = memoize((version: string) => /^v?\d+\.\d+/.exec(version)?.[0].replace(/^v?/, "v") ?? "");
+const minorVersion = memoize((version: string) => /^v\d+\.\d+/.exec(withV(version))?.[0] ?? "");
 
-/** By minor version, newest first. */
-export const versionSpread = derived((clusters: readonly ClusterSummary[]): ClustersView["versions"] => {
-  const rows = new Map<string, ClustersView["versions"][number]>();
+/** How many clusters run each minor version, newest first. `workers` counts those with only their oldest worker at it. */
+export const versionSpread = derived((clusters: readonly ClusterSummary[]) => {
+  const rows = new Map<string, { version: string; clusters: number; workers?: number }>();
   function add(version: string, field: "clusters" | "workers") {
     const row = rows.get(version) ?? { version, clusters: 0 };
     row[field] = (row[field] ?? 0) + 1;
@@ -51,11 +52,7 @@ const COMPARISONS: Record<ClusterSort, Compare> = {
   since: (a, b) => compareText(b.since ?? "", a.since ?? ""),
 };
 
-export const countStates = derived((clusters: readonly ClusterSummary[]): StateCounts => {
-  const counts = { stuck: 0, unknown: 0, paused: 0, progressing: 0, healthy: 0 };
-  for (const { state } of clusters) counts[state]++;
-  return counts;
-});
+export const countStates = derived((clusters: readonly ClusterSummary[]) => countBy(clusters, "state", CLUSTER_STATES));
 
 const inState = (clusters: readonly ClusterSummary[], { state }: ClusterFilter) =>
   state ? clusters.filter((cluster) => cluster.state === state) : clusters;
@@ -65,19 +62,8 @@ function atVersion(clusters: readonly ClusterSummary[], { version, workerVersion
   return workers ? rows.filter((it) => isWithin(it.workerVersion, workers) && !isWithin(it.version, workers)) : rows;
 }
 
-const textOf = derived(
-  ({
-    managementCluster,
-    namespace,
-    name,
-    infrastructure,
-    controlPlaneProvider,
-    version,
-    workerVersion,
-  }: ClusterSummary) =>
-    [`${managementCluster}/${namespace}/${name}`, infrastructure, controlPlaneProvider, version, workerVersion]
-      .join(" ")
-      .toLowerCase(),
+const textOf = derived((it: ClusterSummary) =>
+  [clusterKey(it), it.infrastructure, it.controlPlaneProvider, it.version, it.workerVersion].join(" ").toLowerCase(),
 );
 
 /** A name that is pasted from a message comes with the quotes and punctuation around it. */
@@ -89,21 +75,10 @@ export const wordsOf = (search: string): string[] =>
     .filter(Boolean);
 
 /** Applies every filter except state and version, so that the page can show a count for each of those. */
-export function narrow(
-  clusters: readonly ClusterSummary[],
-  { search = "", managementCluster, namespace, cluster: only, labelSelector }: ClusterFilter,
-): readonly ClusterSummary[] {
-  const words = wordsOf(search);
-  if (words.length === 0 && (managementCluster ?? namespace ?? only) === undefined && !labelSelector) return clusters;
-  const isSelected = selectorMatcher(labelSelector);
-  return clusters.filter(
-    (cluster) =>
-      (managementCluster ?? cluster.managementCluster) === cluster.managementCluster &&
-      (namespace ?? cluster.namespace) === cluster.namespace &&
-      (only === undefined || only === `${cluster.namespace}/${cluster.name}`) &&
-      (!labelSelector || isSelected(cluster.labels)) &&
-      words.every((word) => textOf(cluster).includes(word)),
-  );
+export function narrow(clusters: readonly ClusterSummary[], filter: ClusterFilter): readonly ClusterSummary[] {
+  const words = wordsOf(filter.search ?? "");
+  const selected = selectClusters(clusters, filter);
+  return words.length === 0 ? selected : selected.filter((it) => words.every((word) => textOf(it).includes(word)));
 }
 
 /** The diagnosis lists clusters in the default order already. */
@@ -116,7 +91,7 @@ function arrange(clusters: readonly ClusterSummary[], filter: ClusterFilter): re
     : rows.toSorted((a, b) => direction * COMPARISONS[sort](a, b) || byName(a, b));
 }
 
-export function clustersView(clusters: readonly ClusterSummary[], input: ClusterFilter & Paging): ClustersView {
+export function clustersView(clusters: readonly ClusterSummary[], input: ClusterFilter & Paging) {
   const narrowed = narrow(clusters, input);
   const { rows, ...position } = page(arrange(narrowed, input), input);
   const [states, versions] = [countStates(atVersion(narrowed, input)), versionSpread(inState(narrowed, input))];

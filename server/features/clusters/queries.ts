@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { clusterFilter, clusterId, clustersResult } from "@/lib/api/clusters";
 import { pageInput } from "@/lib/api/filters";
-import type { ClusterView, TreeNode } from "@/lib/api/views";
+import type { TreeNode } from "@/lib/api/views";
 import { displayName, parseObjectKey } from "@/lib/kube/identity";
 import { labelValuesView } from "@/lib/lists/labels";
 import { wasMadeFor } from "@/lib/silences/silences";
@@ -46,12 +46,13 @@ export const labelValues = defineQuery({
 /** Null if there is no such cluster in scope. */
 export const cluster = defineQuery({
   input: clusterId.shape,
-  compute(fleet, id): ClusterView | null {
+  compute(fleet, id) {
     const view = clusterView(fleet.diagnosis, id, fleet.silences, fleet.display.links);
     return (
       view && {
         ...view,
         findings: view.findings.map(offerSilence(fleet)),
+        /** The silences that are in force, although their finding is not open. */
         silencesWithoutFinding: silencesWithoutFinding(fleet, (silence) => wasMadeFor(silence, id)),
       }
     );

@@ -1,7 +1,6 @@
 // The move-interrupted rule detects every move, running ones too. Only those on the requested page are read in full.
 import { formatDuration } from "@/lib/api/duration";
 import type { MoveReport, MoveSide } from "@/lib/api/moves";
-import type { MoveRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import type { Fault } from "@/lib/diagnosis/fault";
@@ -134,10 +133,12 @@ export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove
   ];
 }
 
-export const toMoveRow = ({ objects, ...move }: MoveReport, unfoldedId?: string): MoveRow => ({
+/** A move with its first few objects, or with more if it is the one that is unfolded. */
+export const toMoveRow = ({ objects, ...move }: MoveReport, unfoldedId?: string) => ({
   ...move,
   objects: objects.slice(0, OBJECTS_SHOWN[move.id === unfoldedId ? "unfolded" : "folded"]),
   objectCount: objects.length,
   differences: objects.filter(differs).length,
+  /** How many objects a side cannot be checked for. */
   unknowns: objects.filter(isUnknown).length,
 });

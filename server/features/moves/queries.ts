@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { pageInput } from "@/lib/api/filters";
 import { moveFilter, moveReadiness, movesResult, readinessRequest } from "@/lib/api/moves";
-import type { ReadinessView } from "@/lib/api/views";
 import { clustersMatcher } from "@/lib/lists/labels";
 import { matches, page } from "@/lib/lists/paging";
 import { defineQuery } from "@/server/features/query";
@@ -56,7 +55,7 @@ export const readiness = defineQuery({
     return readiness ? { ...readiness, movedCount: readiness.moves.length } : null;
   },
   scope: (readiness, filter) => readiness && scopeReadiness(filter, readiness),
-  toView(readiness): ReadinessView | null {
+  toView(readiness) {
     if (!readiness) return null;
     const { moves: _moves, leftBehind, ...rest } = readiness;
     return { ...rest, leftBehind: leftBehind.slice(0, LEFT_BEHIND_SHOWN), leftBehindCount: leftBehind.length };

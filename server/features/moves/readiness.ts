@@ -1,6 +1,5 @@
 import { parseAccepted } from "@/lib/api/checks";
 import type { MoveFilter, MoveReadiness, ReadinessRequest } from "@/lib/api/moves";
-import type { NamespaceRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { parseDisplayName } from "@/lib/kube/identity";
@@ -8,6 +7,14 @@ import { selectorMatcher } from "@/lib/kube/selector";
 import { ACCEPTABLE_CHECKS, moveReadiness } from "@/lib/moves/readiness";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
 import { matches } from "@/lib/lists/paging";
+
+export interface NamespaceRow {
+  managementCluster: string;
+  namespace: string;
+  clusters: number;
+  /** How many causes would make a move leave something behind. */
+  advisories: number;
+}
 
 /** Namespaces with advisories come first. This reads no objects, so it cannot say that a namespace is ready. */
 export function namespaceRows(diagnosis: DiagnosisResults, filter: MoveFilter): NamespaceRow[] {

@@ -21,17 +21,17 @@ import {
   type ClusterProgress,
   type VersionsResult,
 } from "@/lib/api/rollouts";
+import { UPGRADE_PHASES, VERDICTS } from "@/lib/api/vocabulary";
 import { listNames } from "@/lib/api/words";
-import { differ } from "@/lib/capi/versions";
+import { differ, withV } from "@/lib/capi/versions";
 import { byName } from "@/lib/diagnosis/cluster-list";
 import { latest, timestamp } from "@/lib/kube/time";
 import { clustersMatcher } from "@/lib/lists/labels";
-import { matches, page } from "@/lib/lists/paging";
+import { countBy, matches, page } from "@/lib/lists/paging";
 import { SUPPORT_SOURCE, supportOf } from "@/lib/upgrades/end-of-support";
 import { NODE_VERSIONS, progressOfCluster } from "@/lib/upgrades/progress";
 import { ACCEPTABLE_CHECKS, blindSpotsOf, judgeReadiness } from "@/lib/upgrades/readiness";
 import { byTargetAndPhase, describeUpgrade, upgradeRows } from "@/lib/upgrades/upgrades";
-import { withV } from "@/lib/upgrades/wave";
 import { BEING_READ } from "@/lib/workloads/inspection";
 import { versionSpread } from "@/server/features/clusters/list";
 import { withChanges } from "@/server/features/history/scope";
@@ -96,8 +96,7 @@ export const upgradeReadiness = defineQuery({
     const selected = select(fleet, input);
     const context = { ...contextOf(fleet), workloads: fleet.inspections.lookupAmong(selected) };
     const all = judgeReadiness(context, selected, to, parseAccepted(input.allowUnchecked, ACCEPTABLE_CHECKS));
-    const verdicts = { blocked: 0, unchecked: 0, warnings: 0, ready: 0 };
-    for (const { verdict } of all) verdicts[verdict]++;
+    const verdicts = countBy(all, "verdict", VERDICTS);
     const { rows, ...position } = page(
       all.filter((row) => matches(row, input, "verdict")),
       input,
@@ -123,8 +122,7 @@ export const upgrades = defineQuery({
   compute(fleet, input) {
     const context = contextOf(fleet);
     const inAnyPhase = upgradeRows(context, select(fleet, input)).filter(({ record }) => !differ(record.to, input.to));
-    const phases = { stalled: 0, unknown: 0, "control-plane": 0, workers: 0, "not-started": 0, done: 0 };
-    for (const { phase } of inAnyPhase) phases[phase]++;
+    const phases = countBy(inAnyPhase, "phase", UPGRADE_PHASES);
     const { rows, ...position } = page(
       inAnyPhase.filter((row) => matches(row, input, "phase")).sort(byTargetAndPhase),
       input,
@@ -149,7 +147,7 @@ export const progressOfAll = defineQuery({
   scope: "prefiltered",
   compute(fleet, input) {
     const accepted = parseAccepted(input.allowUnchecked, [NODE_VERSIONS]);
-    const { rows, ...position } = page(select(fleet, input).sort(byName), input);
+    const { rows, ...position } = page(select(fleet, input).toSorted(byName), input);
     const clusters = rows.map((it) =>
       progressOfCluster(contextOf(fleet), it, isFromDump(fleet, it), input.to, accepted),
     );

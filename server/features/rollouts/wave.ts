@@ -3,10 +3,10 @@ import { parseAccepted } from "@/lib/api/checks";
 import { clusterKey } from "@/lib/api/cluster-id";
 import type { Paging } from "@/lib/api/filters";
 import type { ClusterReadiness, WaveFilter, WaveResult } from "@/lib/api/rollouts";
-import type { WaveRow } from "@/lib/api/views";
 import { NEEDS_ATTENTION, WAVE_STATES, type WaveState } from "@/lib/api/vocabulary";
+import { withV } from "@/lib/capi/versions";
 import { median } from "@/lib/kube/time";
-import { page } from "@/lib/lists/paging";
+import { countBy, page } from "@/lib/lists/paging";
 import { withLinks } from "@/lib/upgrades/checks/links";
 import { ACCEPTABLE_CHECKS, blindSpotsOf, describeReadiness, type Judged } from "@/lib/upgrades/readiness";
 import type { UpgradeContext } from "@/lib/upgrades/upgrades";
@@ -17,7 +17,6 @@ import {
   judgeWave,
   otherRollouts,
   splitWave,
-  withV,
   type WaveMember,
 } from "@/lib/upgrades/wave";
 import { machinesOf } from "@/lib/upgrades/wave-groups";
@@ -67,11 +66,7 @@ function judge(fleet: FleetState, filter: WaveFilter) {
   return { context, members, whole };
 }
 
-function countStates(members: readonly WaveMember[]): WaveResult["states"] {
-  const counts = Object.fromEntries(WAVE_STATES.map((state) => [state, 0])) as WaveResult["states"];
-  for (const { state } of members) counts[state]++;
-  return counts;
-}
+const countStates = (members: readonly WaveMember[]) => countBy(members, "state", WAVE_STATES);
 
 function inState(members: readonly WaveMember[], wanted: WaveFilter["state"]): readonly WaveMember[] {
   const states: readonly WaveState[] = wanted === "attention" ? NEEDS_ATTENTION : wanted ? [wanted] : WAVE_STATES;
@@ -103,18 +98,19 @@ export function wavePage(fleet: FleetState, input: PageInput) {
   const { diagnosis } = fleet;
   const { context, members, whole } = judge(fleet, input);
 
-  function rowOf(member: WaveMember, to?: string): WaveRow {
+  function rowOf(member: WaveMember, to?: string) {
     const readiness = member.readiness && readinessInScope(fleet, member.readiness);
     const { tiles, groups } = machinesOf(diagnosis, member.summary, to);
-    const row = {
+    const isOpen = clusterKey(member.summary) === input.open;
+    const rollouts = isOpen ? member.rollouts.map(withChanges(fleet)) : [];
+    const rolling = groups.map((group) => ({ ...group, rollout: rollouts.find((it) => it.object === group.object) }));
+    return {
       ...describeMember(context, member, to, readiness),
       tiles,
+      /** The cluster cannot be read, so its versions and Machines are the last that were seen. */
       isUnknown: member.summary.state === "unknown",
+      details: isOpen ? { groups: rolling, checks: readiness?.checks } : undefined,
     };
-    if (clusterKey(member.summary) !== input.open) return row;
-    const rollouts = member.rollouts.map(withChanges(fleet));
-    const rolling = groups.map((group) => ({ ...group, rollout: rollouts.find((it) => it.object === group.object) }));
-    return { ...row, details: { groups: rolling, checks: readiness?.checks } };
   }
 
   const matching = inState(members, input.state);
