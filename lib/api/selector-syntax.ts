@@ -1,10 +1,5 @@
 // The text form of a Kubernetes label selector, as `kubectl --selector` takes it. It needs no zod, so the browser has it too.
-
-interface Requirement {
-  key: string;
-  operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
-  values?: string[];
-}
+import type { V1LabelSelectorRequirement } from "@kubernetes/client-node";
 
 const NAME = /^[a-z\d](?:[\w.-]{0,61}[a-z\d])?$/i;
 const PREFIX = /^[a-z\d](?:[a-z\d.-]{0,251}[a-z\d])?$/;
@@ -14,7 +9,7 @@ export function isLabelKey(key: string): boolean {
   return NAME.test(name) && (prefix === undefined || PREFIX.test(prefix)) && rest.length === 0;
 }
 
-function splitTerm(term: string): Requirement {
+function splitTerm(term: string): V1LabelSelectorRequirement {
   const [, setKey, word, list] = /^(\S+)\s+(in|notin)\s*\(([^()]*)\)$/.exec(term) ?? [];
   if (setKey) return { key: setKey, operator: word === "in" ? "In" : "NotIn", values: list?.split(",") };
   const [, key, sign, value = ""] = /^([^=!]+)(==|=|!=)([^=]*)$/.exec(term) ?? [];
@@ -22,7 +17,7 @@ function splitTerm(term: string): Requirement {
   return term.startsWith("!") ? { key: term.slice(1), operator: "DoesNotExist" } : { key: term, operator: "Exists" };
 }
 
-function parseTerm(term: string): Requirement {
+function parseTerm(term: string): V1LabelSelectorRequirement {
   const parts = splitTerm(term);
   const [key, values] = [parts.key.trim(), parts.values?.map((value) => value.trim())];
   if (isLabelKey(key) && (values ?? []).every((value) => value === "" || NAME.test(value)))
@@ -31,7 +26,7 @@ function parseTerm(term: string): Requirement {
 }
 
 /** Throws an error that names the term at fault. An empty text selects everything. */
-export function parseLabelSelector(text: string): { matchExpressions: Requirement[] } {
+export function parseLabelSelector(text: string): { matchExpressions: V1LabelSelectorRequirement[] } {
   if (text.trim() === "") return { matchExpressions: [] };
   // A comma that a closing bracket follows before any opening one lies inside a set of values.
   return { matchExpressions: text.split(/,(?![^()]{0,1000}\))/).map((term) => parseTerm(term.trim())) };
@@ -50,7 +45,7 @@ export function selectorError(text: string): string | undefined {
   }
 }
 
-function formatTerm({ key, operator, values = [] }: Requirement): string {
+function formatTerm({ key, operator, values = [] }: V1LabelSelectorRequirement): string {
   if (operator === "Exists") return key;
   if (operator === "DoesNotExist") return `!${key}`;
   if (values.length === 1) return `${key}${operator === "In" ? "=" : "!="}${values.join()}`;

@@ -1,5 +1,13 @@
+import type { V1LabelSelector } from "@kubernetes/client-node";
 import type { ClusterSummary } from "@/lib/api/clusters";
-import { AVAILABILITIES, isTrouble, type Availability, type StatusMaintenance, type Trouble } from "@/lib/api/status";
+import {
+  AVAILABILITIES,
+  isTrouble,
+  type Availability,
+  type StatusComponent,
+  type StatusMaintenance,
+  type Trouble,
+} from "@/lib/api/status";
 import { serviceLevelAt } from "@/lib/capi/analysis/service-level";
 import { CLUSTER } from "@/lib/capi/names";
 import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
@@ -12,17 +20,13 @@ import { coverageOf, type ScheduledWindow } from "@/lib/silences/maintenance";
 
 export interface ComponentSettings {
   name: string;
-  /** A Kubernetes label selector on Clusters. */
-  selector?: object;
+  /** Selects by the labels of Clusters. */
+  selector?: V1LabelSelector;
   managementClusters?: string[];
   showClusters?: boolean;
 }
 
-export interface ComponentState {
-  name: string;
-  state: Availability;
-  clusters?: { name: string; state: Availability }[];
-}
+export type ComponentState = Pick<StatusComponent, "name" | "state" | "clusters">;
 
 /** A cluster that was in trouble when its state was last known. */
 export interface Troubled {

@@ -1,7 +1,6 @@
-import type { ClusterDraft } from "../cluster-draft";
+import type { ClusterDraft, MachineDraft } from "../cluster-draft";
 import { set } from "../draft";
 import { addMachine, KCP_CLEANUP_HOOK, KUBEADM_MEMBER_CONDITIONS } from "../machine";
-import type { MachineDraft } from "../cluster-draft";
 import { holdDeletion } from "./deletion";
 import { loseNode } from "./nodes";
 

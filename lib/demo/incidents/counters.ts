@@ -1,7 +1,6 @@
 import { listAt, numberAt, textAt } from "@/lib/kube/fields";
-import type { ClusterDraft } from "../cluster-draft";
+import type { ClusterDraft, MachineDraft } from "../cluster-draft";
 import { set, type Draft } from "../draft";
-import type { MachineDraft } from "../cluster-draft";
 
 function countInto(draft: ClusterDraft, group: Draft, machines: MachineDraft[]): number {
   const isReady = ({ machine }: MachineDraft) =>

@@ -1,6 +1,5 @@
-import type { ClusterDraft } from "../cluster-draft";
+import type { ClusterDraft, MachineDraft } from "../cluster-draft";
 import { digest, set } from "../draft";
-import type { MachineDraft } from "../cluster-draft";
 
 /** Each stage as a v1beta1 condition, as the reason of the v1beta2 one, and with the field that times it. */
 const STAGES = {

@@ -1,6 +1,5 @@
-import type { ClusterDraft } from "../cluster-draft";
+import type { ClusterDraft, MachineDraft } from "../cluster-draft";
 import { set, type Draft } from "../draft";
-import type { MachineDraft } from "../cluster-draft";
 import { loseNode } from "./nodes";
 
 export function fail(draft: ClusterDraft, object: Draft, message: string, reason = "UpdateError"): void {

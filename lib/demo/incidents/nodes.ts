@@ -1,5 +1,4 @@
-import type { ClusterDraft } from "../cluster-draft";
-import type { MachineDraft } from "../cluster-draft";
+import type { ClusterDraft, MachineDraft } from "../cluster-draft";
 import { recount } from "./counters";
 
 const hasAgent = (draft: ClusterDraft, target: MachineDraft) =>

@@ -1,7 +1,6 @@
-import type { ClusterDraft } from "../cluster-draft";
+import type { ClusterDraft, MachineDraft } from "../cluster-draft";
 import { set, type Draft } from "../draft";
 import { addMachine } from "../machine";
-import type { MachineDraft } from "../cluster-draft";
 import { recount } from "./counters";
 
 /** What a Machine on its way in still waits for. */
