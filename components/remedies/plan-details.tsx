@@ -58,7 +58,7 @@ export function PlanDetails({ plan }: { plan: Plan }) {
       {plan.podsAtStake && (
         <WorkloadPart
           title="Pods that would die"
-          none="None, beside DaemonSets' and static Pods."
+          none="None, besides DaemonSets' and static Pods."
           workload={plan.podsAtStake}
           managementCluster={plan.managementCluster}
         />

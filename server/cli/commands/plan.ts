@@ -26,26 +26,18 @@ function describeStep({ description, kubectl, before, after }: Step, index: numb
 
 function describePlan(plan: Plan): string {
   const section = (title: string, lines: string[]) => (lines.length > 0 ? [[title, ...lines].join("\n")] : []);
+  const bullets = (texts: string[]) => texts.map((text) => item("-", text));
   const guards = plan.guards.toSorted((a, b) => Number(a.passed) - Number(b.passed));
+  const checked = guards.map((guard) => item(markOf(guard), guard.detail));
+  const atStake = plan.podsAtStake ? workloadLines(plan.podsAtStake, "None, besides DaemonSets' and static Pods") : [];
   const paragraphs = [
     `${paint("bold", printable(`${plan.title}: ${plan.object} in ${plan.managementCluster}`))}\n${printable(plan.cost)}`,
-    ...section(
-      "Guards",
-      guards.map((guard) => item(markOf(guard), guard.detail)),
-    ),
-    ...section(
-      "Pods that would die",
-      (plan.podsAtStake ? workloadLines(plan.podsAtStake, "None, beside DaemonSets' and static Pods") : []).map(
-        (line) => item("-", line),
-      ),
-    ),
-    ...section(
-      "Warnings",
-      plan.warnings.map((warning) => item("-", warning)),
-    ),
+    ...section("Guards", checked),
+    ...section("Pods that would die", bullets(atStake)),
+    ...section("Warnings", bullets(plan.warnings)),
     ...section(
       "What Refloat cannot see, and you must vouch for",
-      plan.acknowledgements.map(({ text }) => item("-", text)),
+      bullets(plan.acknowledgements.map(({ text }) => text)),
     ),
     ...section(plan.allowed ? "Steps" : "Steps, which must not be run", plan.steps.map(describeStep)),
     ...(plan.kubectlCaveat ? [printable(plan.kubectlCaveat)] : []),
