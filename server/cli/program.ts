@@ -3,16 +3,6 @@ import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { REMEDY_LABELS } from "@/lib/api/action-labels";
 import { SEVERITIES } from "@/lib/api/vocabulary";
 import manifest from "@/package.json";
-import type { CheckOptions } from "./commands/check";
-import type { CheckMoveOptions } from "./commands/check-move";
-import type { CheckUpgradeOptions } from "./commands/check-upgrade";
-import type { ClustersOptions } from "./commands/clusters";
-import type { PlanOptions } from "./commands/plan";
-import type { RecordOptions } from "./commands/record";
-import type { ReplayOptions } from "./commands/replay";
-import type { ServeOptions } from "./commands/serve";
-import type { SnapshotOptions } from "./commands/snapshot";
-import type { WaitOptions } from "./commands/wait";
 import {
   parseTime,
   parseTimeout,
@@ -20,7 +10,6 @@ import {
   withClientOptions,
   withClusterFilter,
   withSourceOptions,
-  type ClientOptions,
 } from "./options";
 import { printJson } from "./terminal";
 
@@ -37,12 +26,18 @@ const allowUncheckedOption = () =>
     (id, earlier?: string) => (earlier ? `${earlier},${id}` : id),
   );
 
+/** Loads a command only when it is run, so that `check` does not wait for Next. Its result is the exit status. */
+const lazily =
+  <Given extends unknown[]>(load: () => Promise<(...given: Given) => Promise<number | void>>) =>
+  async (...given: Given) => {
+    process.exitCode = (await (await load())(...given)) ?? undefined;
+  };
+
 export const program = new Command("refloat")
   .description(manifest.description)
   .version(manifest.version)
   .exitOverride();
 
-// Each command loads only its own code, so that `check` does not wait for Next.
 withSourceOptions(program.command("serve"))
   .description("serve the dashboard")
   .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
@@ -53,9 +48,7 @@ withSourceOptions(program.command("serve"))
   .option("--data-dir <folder>", "where to keep the database (default: the user's data folder)")
   .addOption(new Option("--demo-without-kubeconfig").hideHelp())
   .addOption(new Option("--dev").hideHelp())
-  .action(async (options: ServeOptions) => {
-    process.exitCode = await (await import("./commands/serve")).serve(options);
-  });
+  .action(lazily(async () => (await import("./commands/serve")).serve));
 
 withClusterFilter(withClientOptions(program.command("check")))
   .description("diagnose once and print the findings")
@@ -67,9 +60,7 @@ withClusterFilter(withClientOptions(program.command("check")))
     "after",
     "\nExit status: 0 passed, 1 a finding or something unreadable, 2 could not run, or nothing matches.",
   )
-  .action(async (options: CheckOptions) => {
-    process.exitCode = await (await import("./commands/check")).check(options);
-  });
+  .action(lazily(async () => (await import("./commands/check")).check));
 
 withClusterFilter(withClientOptions(program.command("clusters")))
   .description("list the clusters, or where each stands on its way to a Kubernetes version")
@@ -77,9 +68,7 @@ withClusterFilter(withClientOptions(program.command("clusters")))
   .addOption(allowUncheckedOption())
   .addOption(outputOption("csv"))
   .addHelpText("after", "\nExit status: 0 listed; 2 clusters may be missing from the list, or it could not run.")
-  .action(async (options: ClustersOptions) => {
-    process.exitCode = await (await import("./commands/clusters")).clusters(options);
-  });
+  .action(lazily(async () => (await import("./commands/clusters")).clusters));
 
 withClientOptions(program.command("plan"))
   .description("run a remedy's guards and print its kubectl commands; never writes")
@@ -88,9 +77,7 @@ withClientOptions(program.command("plan"))
   .option("--on <name>", "the management cluster, if several have the object")
   .addOption(outputOption())
   .addHelpText("after", "\nExit status: 0 allowed, 1 refused, 2 could not run.")
-  .action(async (remedy: string, object: string, options: PlanOptions) => {
-    process.exitCode = await (await import("./commands/plan")).plan(remedy, object, options);
-  });
+  .action(lazily(async () => (await import("./commands/plan")).plan));
 
 withClientOptions(program.command("check-move"))
   .description("say what clusterctl move would take from a namespace, leave behind or refuse")
@@ -100,9 +87,7 @@ withClientOptions(program.command("check-move"))
   .addOption(allowUncheckedOption())
   .addOption(outputOption())
   .addHelpText("after", "\nExit status: 0 ready, 1 not ready, 2 a check could not be made, or it could not run.")
-  .action(async (options: CheckMoveOptions) => {
-    process.exitCode = await (await import("./commands/check-move")).checkMove(options);
-  });
+  .action(lazily(async () => (await import("./commands/check-move")).checkMove));
 
 withClusterFilter(withClientOptions(program.command("check-upgrade")))
   .description("say which clusters are ready for a Kubernetes version, and what stands in the way")
@@ -114,9 +99,7 @@ withClusterFilter(withClientOptions(program.command("check-upgrade")))
     "after",
     "\nExit status: 0 all may be upgraded, 1 some are blocked, 2 a check could not be made, it could not run, or nothing matches.",
   )
-  .action(async (options: CheckUpgradeOptions) => {
-    process.exitCode = await (await import("./commands/check-upgrade")).checkUpgrade(options);
-  });
+  .action(lazily(async () => (await import("./commands/check-upgrade")).checkUpgrade));
 
 withClusterFilter(withClientOptions(program.command("wait")))
   .description("show the clusters' progress until the controllers have applied each spec and all are healthy")
@@ -128,30 +111,24 @@ withClusterFilter(withClientOptions(program.command("wait")))
     "after",
     "\nExit status: 0 all are healthy, 1 one is stuck, 2 timed out, some Nodes' versions cannot be seen, nothing matches, or it could not run.",
   )
-  .action(async (options: WaitOptions) => {
-    process.exitCode = await (await import("./commands/wait")).wait(options);
-  });
+  .action(lazily(async () => (await import("./commands/wait")).wait));
 
 withClientOptions(program.command("mcp"))
   .description("serve read-only tools to an assistant, by the Model Context Protocol on standard I/O")
-  .action(async (options: ClientOptions) => (await import("./commands/mcp")).mcp(options));
+  .action(lazily(async () => (await import("./commands/mcp")).mcp));
 
 withSourceOptions(program.command("snapshot"))
   .description("write a redacted dump, which --snapshot diagnoses as the live fleet would be")
   .requiredOption("--to <folder>", "a new or empty folder")
   .addHelpText("after", "\nExit status: 0 written, also if something was unreadable; 2 could not run.")
-  .action(async (options: SnapshotOptions) => {
-    await (await import("./commands/snapshot")).snapshot(options);
-  });
+  .action(lazily(async () => (await import("./commands/snapshot")).snapshot));
 
 withSourceOptions(program.command("record"))
   .description("write every change to a redacted recording, until interrupted")
   .requiredOption("--to <file>", "a new file, which is gzipped if its name ends in .gz")
   .option("--for <duration>", "stop after this long, such as 30m")
   .addHelpText("after", "\nExit status: 0 written, also if something was unreadable; 2 could not run.")
-  .action(async (options: RecordOptions) => {
-    await (await import("./commands/record")).record(options);
-  });
+  .action(lazily(async () => (await import("./commands/record")).record));
 
 program
   .command("replay")
@@ -161,9 +138,7 @@ program
   .option("--config <file>", "settings, for their patience (default: ./refloat.yaml, if it exists)")
   .addOption(outputOption())
   .addHelpText("after", "\nExit status: 0 nothing above info opened, 1 something did, 2 could not run.")
-  .action(async (file: string, options: ReplayOptions) => {
-    process.exitCode = await (await import("./commands/replay")).replay(file, options);
-  });
+  .action(lazily(async () => (await import("./commands/replay")).replay));
 
 program
   .command("test-alerts")
@@ -171,9 +146,7 @@ program
   .option("--config <file>", "settings (default: ./refloat.yaml)")
   .option("--for <duration>", "how long it fires, which must outlast Alertmanager's group_wait", "45s")
   .addHelpText("after", "\nExit status: 0 all delivered, 1 some failed, 2 could not run.")
-  .action(async (options: { config?: string; for: string }) => {
-    process.exitCode = await (await import("./commands/test-alerts")).testAlerts(options);
-  });
+  .action(lazily(async () => (await import("./commands/test-alerts")).testAlerts));
 
 program
   .command("schema")

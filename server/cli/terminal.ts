@@ -14,18 +14,15 @@ export function paint(style: Parameters<typeof styleText>[0], text: string): str
 
 export const printJson = (value: unknown): void => void process.stdout.write(`${toJson(value, 2)}\n`);
 
-export interface ProgressLine {
-  show(message: string): void;
-  clear(): void;
-}
+export type ProgressLine = ReturnType<typeof createProgress>;
 
 /** One line on standard error that rewrites itself. Silent unless a person is watching. */
-export function createProgress(stream: NodeJS.WriteStream = process.stderr): ProgressLine {
+export function createProgress(stream: NodeJS.WriteStream = process.stderr) {
   const write = (text: string) => {
     if (!stream.isTTY) return;
     stream.cursorTo(0);
     stream.write(text.slice(0, (stream.columns || 80) - 1));
     stream.clearLine(1);
   };
-  return { show: (message) => write(`${printable(message)}…`), clear: () => write("") };
+  return { show: (message: string) => write(`${printable(message)}…`), clear: () => write("") };
 }
