@@ -2,7 +2,6 @@ import { z } from "zod";
 import { labelSelectorText, pageQuery, pageResult } from "./filters";
 import { finding } from "./findings";
 import { acknowledgement, guard, step } from "./plans";
-import type { Problem } from "./problem";
 import { ACTION_OUTCOMES, ACTION_RESULTS, LONGEST_REASON, MOST_IN_A_GROUP } from "./vocabulary";
 
 export const actionRequest = z.strictObject({
@@ -87,8 +86,9 @@ export const problem = z.object({
     .array(z.object({ field: z.string(), detail: z.string() }))
     .optional()
     .describe("With a 400: what is wrong with each field"),
-}) satisfies z.ZodType<Problem>;
+});
 
+/** The answer to an action that was not written in full. */
 export const actionProblem = problem.extend({ action: action.optional().describe("The attempt's audit record") });
 
 export const groupActionProblem = problem.extend(groupActionResult.partial().shape);
@@ -116,6 +116,4 @@ export type Action = z.infer<typeof action>;
 export type ActionFilter = z.infer<typeof actionFilter>;
 export type ActionsQuery = z.infer<typeof actionsQuery>;
 export type ActionsResult = z.infer<typeof actionsResult>;
-
-/** The answer to an action that was not written in full, with its audit record. */
-export type ActionProblem = Problem & { action?: Action };
+export type ActionProblem = z.infer<typeof actionProblem>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { precedingChanges } from "./changes";
-import { byClusters, pageResult } from "./filters";
+import { byClusters, pageResult, unread } from "./filters";
 import { silenceMark } from "./silences";
 import { CLUSTER_STATES, SEVERITIES } from "./vocabulary";
 import { workloadEvidence } from "./workloads";
@@ -109,9 +109,7 @@ export const checkResult = z.object({
   pending: z.array(finding),
   states: z.record(z.enum(CLUSTER_STATES), z.number()).describe("How many of the matching clusters are in each"),
   sources: z.array(source),
-  unread: z
-    .array(z.object({ managementCluster: z.string(), problem: z.string() }))
-    .describe("Where clusters that match may be missing, or cannot be judged"),
+  unread: unread.describe("Where clusters that match may be missing, or cannot be judged"),
 });
 
 export type CheckFilter = z.infer<typeof checkFilter>;

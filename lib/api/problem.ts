@@ -1,16 +1,11 @@
+import type { z } from "zod";
+import type { problem } from "./actions";
+
 /** A refusal that becomes `application/problem+json`. */
-export interface Problem {
-  status: number;
-  title: string;
-  detail: string;
-  errors?: FieldError[];
-}
+export type Problem = z.infer<typeof problem>;
 
 /** A form shows only the detail, because the field's name is the API's and not its label. */
-export interface FieldError {
-  field: string;
-  detail: string;
-}
+export type FieldError = NonNullable<Problem["errors"]>[number];
 
 // Pages, routes and the server each have their own copy of this module, so `instanceof` cannot tell a refusal.
 export const refusal = (status: number, title: string, detail: string): Error & { problem: Problem } =>

@@ -9,6 +9,7 @@ import type { Resource } from "@/lib/capi/model/resource";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { objectKey, versionOf } from "@/lib/kube/identity";
 import type { KubectlTarget } from "@/lib/kube/kubectl";
+import { pick } from "@/lib/kube/pick";
 import { earliest, minutes, timestamp } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
 import { ifOwn } from "@/lib/workloads/inspection";
@@ -59,10 +60,10 @@ export interface PlanMentions {
 }
 
 export interface Planned {
-  /** Without an id, and not dry-run. */
+  /** The plan has no id yet, and has not been dry-run. */
   plan: Plan;
   mentions: PlanMentions;
-  /** One for each step. */
+  /** One write for each step. */
   writes: Write[];
   /** `namespace/name` of the target's cluster. */
   cluster?: string;
@@ -164,14 +165,7 @@ export function planRemedy(
     },
     writes,
     cluster: cluster && `${cluster.namespace}/${cluster.name}`,
-    findings: offering.map(({ id, rule, managementCluster, object, summary, evidence }) => ({
-      id,
-      rule,
-      managementCluster,
-      object,
-      summary,
-      evidence,
-    })),
+    findings: offering.map((it) => pick(it, "id", "rule", "managementCluster", "object", "summary", "evidence")),
     baseline: baselineOf(target, plannedAt),
     takes,
     effect: JSON.stringify([

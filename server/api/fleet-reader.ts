@@ -1,5 +1,6 @@
 import type { Finding } from "@/lib/api/findings";
 import { derived } from "@/lib/kube/memoize";
+import { pick } from "@/lib/kube/pick";
 import { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
 import { ScopedDiagnosis } from "@/server/auth/scope/scoped-diagnosis";
@@ -74,26 +75,16 @@ export class FleetReader {
 
   private state(): FleetState {
     const { fleet, diagnosis, scope, filter } = this;
-    const { records, troubles, display } = fleet;
-    const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
-    const silences = filter ? scopeSilenceMarks(filter, records.silenceOfFinding) : records.silenceOfFinding;
-    const maySilence = (findingId: string) => this.maySilence(findingId);
-    const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
-    const skippedFilesOf = (name: string) => fleet.sourceNamed(name)?.skippedFiles;
-    const { inspections } = fleet;
+    const { silenceOfFinding } = fleet.records;
     return {
+      ...pick(fleet, "records", "troubles", "display", "inspections", "customRules"),
       diagnosis,
-      sources,
-      silences,
-      records,
-      troubles,
-      display,
       scope,
-      maySilence,
-      timeIn,
-      inspections,
-      skippedFilesOf,
-      customRules: fleet.customRules,
+      sources: fleet.profiles.filter(({ name }) => scope.knows(name)),
+      silences: filter ? scopeSilenceMarks(filter, silenceOfFinding) : silenceOfFinding,
+      maySilence: (findingId) => this.maySilence(findingId),
+      timeIn: (name) => fleet.diagnosis.timeIn(name, Date.now()),
+      skippedFilesOf: (name) => fleet.sourceNamed(name)?.skippedFiles,
     };
   }
 

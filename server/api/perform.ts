@@ -1,6 +1,6 @@
 // Validates the input of a request, and runs its operation.
 import type { z } from "zod";
-import { toJson } from "@/lib/api/json";
+import { toJson, tryParseJson } from "@/lib/api/json";
 import { invalid, refusal, type FieldError } from "@/lib/api/problem";
 import type { Operation } from "@/server/features/operation";
 import type { Ask } from "@/server/features/operations";
@@ -42,19 +42,13 @@ async function readBody({ body }: Request): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw refusal(400, "Invalid body", "The body is not JSON.");
-  }
-}
-
 async function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Promise<Body> {
   // Against CSRF: a form cannot send this type, and a foreign script would need CORS, which Refloat never allows.
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? ""))
     throw refusal(415, "Unsupported media type", "Send the body as application/json.");
-  return validate(schema, parseJson(await readBody(request)), "Invalid body");
+  const body = tryParseJson(await readBody(request));
+  if (body === undefined) throw refusal(400, "Invalid body", "The body is not JSON.");
+  return validate(schema, body, "Invalid body");
 }
 
 export const inputOf = async (

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tryParseJson } from "@/lib/api/json";
 import { defineOperation } from "@/server/features/operation";
 import { QUERIES, type ViewRequest } from "@/server/features/queries";
 import { eventStreamResponse } from "@/server/features/responses";
@@ -16,14 +17,8 @@ const VIEWS = Object.entries(QUERIES).map(([name, { input, viewInput }]) =>
 
 const viewAsJson = z
   .string()
-  .transform((text, context): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      context.addIssue("Expected JSON");
-      return z.NEVER;
-    }
-  })
+  .transform(tryParseJson)
+  .refine((request) => request !== undefined, "Expected JSON")
   .pipe(
     z.discriminatedUnion("view", VIEWS as [(typeof VIEWS)[number]]),
   ) as z.ZodType<unknown> as z.ZodType<ViewRequest>;

@@ -7,13 +7,6 @@ type ViewSource = Pick<FleetReader, "view" | "subscribe">;
 
 export const HEARTBEAT_MS = 4000;
 
-export interface ViewStreams {
-  /** Server-sent events: every view at once, then those that change, and a heartbeat while none does. `ending` ends it, and fires when it ends. */
-  open(source: ViewSource, requests: readonly ViewRequest[], ending?: AbortController): ReadableStream<Uint8Array>;
-  /** Ends every stream, and any that is opened later. */
-  close(): void;
-}
-
 // The fleet hands every caller the same object until it changes, so each view is serialised once for all clients.
 const serialised = new WeakMap<object, string>();
 
@@ -45,15 +38,14 @@ function encodeEvent(sequence: number, views: string[]): Uint8Array {
   return encoder.encode(`event: ${views.length > 0 ? "change" : "heartbeat"}\ndata: ${data}\n\n`);
 }
 
-export function createViewStreams(log: Pick<Logger, "error">): ViewStreams {
+export type ViewStreams = ReturnType<typeof createViewStreams>;
+
+export function createViewStreams(log: Pick<Logger, "error">) {
   const waiting = new Set<() => void>();
   let closed = false;
 
-  function open(
-    source: ViewSource,
-    requests: readonly ViewRequest[],
-    ending = new AbortController(),
-  ): ReadableStream<Uint8Array> {
+  /** Server-sent events: every view at once, then those that change, and a heartbeat while none does. `ending` ends the stream, and fires when it ends. */
+  function open(source: ViewSource, requests: readonly ViewRequest[], ending = new AbortController()) {
     const takeChanges = createViewFeed(source, requests);
     let sequence = 0;
     let cancelled = false;
@@ -61,7 +53,7 @@ export function createViewStreams(log: Pick<Logger, "error">): ViewStreams {
     const isOver = () => closed || ending.signal.aborted;
     ending.signal.addEventListener("abort", () => wake());
 
-    /** Empty if the heartbeat falls due first, or the stream ends. */
+    /** The views that change next. Empty if the heartbeat falls due first, or the stream ends. */
     async function nextChanges(): Promise<string[]> {
       let heartbeatDue = false;
       const notify = () => wake();
@@ -112,6 +104,7 @@ export function createViewStreams(log: Pick<Logger, "error">): ViewStreams {
 
   return {
     open,
+    /** Ends every stream, and any that is opened later. */
     close() {
       closed = true;
       for (const notify of waiting) notify();

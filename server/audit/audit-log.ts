@@ -36,7 +36,7 @@ export interface Following {
 /** By management cluster, the namespaces whose records are wanted. */
 type Homes = ReadonlyMap<string, string[]>;
 
-/** The records about these clusters, or all but those. */
+/** Selects the records about these clusters, or all but those. */
 export interface SelectedClusters {
   clusters: readonly ClusterId[];
   isInverted: boolean;
@@ -108,7 +108,7 @@ export class AuditLog extends Table {
     return homes;
   }
 
-  /** Newest first. */
+  /** One page of the records that match, the newest first. */
   async list({ limit, cursor, ...filter }: ActionsQuery & Filter): Promise<ActionsResult> {
     const counted = await this.matching(filter)
       .select(({ fn }) => fn.countAll().as("total"))
@@ -193,7 +193,7 @@ export class AuditLog extends Table {
     return (await query.selectAll().orderBy("at", "desc").limit(MOST_DETAILS).execute()).map(toAction);
   }
 
-  /** Newest first, holding one page in memory at a time. */
+  /** Every record that matches, the newest first, holding one page in memory at a time. */
   async *all(filter: Filter): AsyncGenerator<Action> {
     let cursor: string | undefined;
     do {

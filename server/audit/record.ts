@@ -4,27 +4,29 @@ import type { Action } from "@/lib/api/actions";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { MaintenanceWindow } from "@/lib/api/silences";
 import { homeOf } from "@/lib/capi/names";
+import { pick } from "@/lib/kube/pick";
 import type { PlanMentions } from "@/lib/remedies/plan";
 import type { Baseline } from "@/lib/remedies/remedy";
 import { instant, type Database, type Tables } from "@/server/store/schema";
 
 type Row = Tables["actions"];
-type Content = Pick<
-  StoredAction,
-  | "guards"
-  | "acknowledged"
-  | "acknowledgements"
-  | "findings"
-  | "steps"
-  | "progress"
-  | "mentions"
-  | "lead"
-  | "baseline"
-  | "clusterIds"
-  | "group"
-  | "until"
-  | "window"
->;
+
+/** The fields of a record that have no column of their own, and are stored together as JSON. */
+const CONTENT = [
+  "guards",
+  "acknowledged",
+  "acknowledgements",
+  "findings",
+  "steps",
+  "progress",
+  "mentions",
+  "lead",
+  "baseline",
+  "clusterIds",
+  "group",
+  "until",
+  "window",
+] as const;
 
 /** An audit record, with what it takes to word it for a tenant and to follow it up. The API shows none of these fields. */
 export interface StoredAction extends Action {
@@ -49,37 +51,14 @@ export const publicAction = ({
 }: StoredAction): Action => action;
 
 export function toRow(action: StoredAction): Omit<Row, "alive_until" | "finding_ids" | "follow_until"> {
-  const { id, at, actor, reason, remedy, object, result } = action;
-  const { guards, acknowledged, acknowledgements, findings, steps, progress, mentions, lead, baseline } = action;
-  const content: Content = {
-    guards,
-    acknowledged,
-    acknowledgements,
-    findings,
-    steps,
-    progress,
-    mentions,
-    lead,
-    baseline,
-    clusterIds: action.clusterIds,
-    group: action.group,
-    until: action.until,
-    window: action.window,
-  };
+  const { actor, reason, object } = action;
   return {
-    id,
-    at,
-    actor,
-    reason,
-    remedy,
-    object,
-    result,
-    detail: action.detail,
+    ...pick(action, "id", "at", "actor", "reason", "remedy", "object", "result", "detail"),
     management_cluster: action.managementCluster,
     home: homeOf(object),
     cluster: action.cluster ?? null,
     in_memory: Number(action.inMemory),
-    content: JSON.stringify(content),
+    content: JSON.stringify(pick(action, ...CONTENT)),
     search_text: [object, actor, reason].join("\n").toLowerCase(),
     outcome: action.outcome ?? null,
     outcome_at: action.outcomeAt ?? null,
@@ -102,7 +81,7 @@ export function toAction(row: Row): StoredAction {
     detail,
     outcome: row.outcome ?? undefined,
     outcomeAt: row.outcome_at ?? undefined,
-    ...(JSON.parse(row.content) as Content),
+    ...(JSON.parse(row.content) as Pick<StoredAction, (typeof CONTENT)[number]>),
   };
 }
 

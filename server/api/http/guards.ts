@@ -23,13 +23,14 @@ export function isOwnHost(
   return isProbe || URL.parse(`${protocol}//${host}`)?.href === `${origin}/`;
 }
 
+const refuse = (response: ServerResponse, problem: Problem): void =>
+  void response.writeHead(problem.status, { "content-type": "application/problem+json" }).end(toJson(problem));
+
 export function refuseForeignHost(response: ServerResponse, publicUrl: string | undefined): void {
   const detail = publicUrl
     ? "Refloat answers only if the Host header is that of its publicUrl. A proxy in front of it must pass the header on."
     : "Without sign-in, Refloat answers only if the Host header is localhost or a loopback address.";
-  const problem: Problem = { status: 403, title: "Foreign host", detail };
-  response.writeHead(problem.status, { "content-type": "application/problem+json" });
-  response.end(toJson(problem));
+  refuse(response, { status: 403, title: "Foreign host", detail });
 }
 
 /** Next answers a bare 500 where it cannot decode a route's parameter, such as "%zz". */
@@ -42,10 +43,8 @@ export function isMalformedPath(url = ""): boolean {
   }
 }
 
-export function refuseMalformedPath(response: ServerResponse): void {
-  const problem: Problem = { status: 400, title: "Invalid path", detail: "The path is not percent-encoded UTF-8." };
-  response.writeHead(problem.status, { "content-type": "application/problem+json" }).end(JSON.stringify(problem));
-}
+export const refuseMalformedPath = (response: ServerResponse): void =>
+  refuse(response, { status: 400, title: "Invalid path", detail: "The path is not percent-encoded UTF-8." });
 
 function contentPolicy(dev: boolean): string {
   const nonce = `'nonce-${randomBytes(16).toString("base64")}'`;
@@ -59,11 +58,7 @@ function contentPolicy(dev: boolean): string {
   ].join("; ");
 }
 
-export function setSecurityHeaders(
-  request: IncomingMessage,
-  response: ServerResponse,
-  { dev }: { dev: boolean },
-): void {
+export function setSecurityHeaders(request: IncomingMessage, response: ServerResponse, dev: boolean): void {
   const policy = contentPolicy(dev);
   // Next takes the nonce for its own scripts from the request.
   request.headers["content-security-policy"] = policy;

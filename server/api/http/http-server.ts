@@ -72,7 +72,7 @@ export async function startHttpServer({ host, port, dev, services }: HttpServerO
     request.headers[PEER_HEADER] = request.socket.remoteAddress ?? "";
     request.headers[URL_HEADER] = request.url;
     request.url = underApi(request.url, basePath);
-    setSecurityHeaders(request, response, { dev });
+    setSecurityHeaders(request, response, dev);
     starting
       .then((app) => app.handle(request, response))
       .catch((error: unknown) => {

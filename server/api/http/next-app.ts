@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Duplex } from "node:stream";
@@ -42,13 +42,6 @@ export function findBasePath({ dev, publicUrl }: { dev: boolean; publicUrl: stri
 
 const DEV_EXIT_MS = 1000;
 
-interface NextApp {
-  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
-  /** Serves hot reloading, the only WebSocket. */
-  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
-  close(): Promise<void>;
-}
-
 interface Options {
   host: string;
   port: number;
@@ -62,7 +55,7 @@ function builtConfig(): string {
   return JSON.stringify((JSON.parse(built) as { config: unknown }).config);
 }
 
-export async function startNextApp({ host, port, dev, basePath }: Options): Promise<NextApp> {
+export async function startNextApp({ host, port, dev, basePath }: Options) {
   // Next, its config and React read these as they load.
   Object.assign(process.env, {
     NEXT_TELEMETRY_DISABLED: "1",
@@ -79,7 +72,8 @@ export async function startNextApp({ host, port, dev, basePath }: Options): Prom
   await app.prepare();
   return {
     handle: app.getRequestHandler(),
-    upgrade: (...upgrade) => upgrades.emit("upgrade", ...upgrade),
+    /** Serves hot reloading, the only WebSocket. */
+    upgrade: (...upgrade: [IncomingMessage, Duplex, Buffer]) => upgrades.emit("upgrade", ...upgrade),
     async close() {
       await app.close();
       // The compiler's file watchers cannot be closed, and would keep the process alive for good.

@@ -14,6 +14,7 @@ import { groupById } from "@/lib/kube/group-by";
 import { displayName, objectKey, refTo } from "@/lib/kube/identity";
 import { DEPLOYMENT } from "@/lib/kube/kinds";
 import { derived, memoize } from "@/lib/kube/memoize";
+import { pick } from "@/lib/kube/pick";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";
 import { providerDown } from "@/lib/rules/provider-down";
 import { webhookDown } from "@/lib/rules/webhook-down";
@@ -147,14 +148,7 @@ export function providerReport(diagnosis: DiagnosisResults, reader: CacheReader)
     .findings()
     .filter((finding) => finding.managementCluster === managementCluster && isA("provider", finding));
   const failing = open.filter(({ rule }) => rule === webhookDown.id).map(({ object }) => object);
-  const findings = open.map(({ id, severity, summary, stale, object, remedies }) => ({
-    id,
-    severity,
-    summary,
-    stale,
-    object,
-    remedies,
-  }));
+  const findings = open.map((it) => pick(it, "id", "severity", "summary", "stale", "object", "remedies"));
   const dependents = dependentsIn(diagnosis, reader);
   const providers = installations.map((found) =>
     describeProvider(reader, found, { dependents, outages, webhooks, findings, failing }),
@@ -169,6 +163,6 @@ export function providerReport(diagnosis: DiagnosisResults, reader: CacheReader)
       problem: problem?.message ?? "",
     })),
     notChecked: syncStatusView(reader).notChecked,
-    upgrade: upgradeReadiness(diagnosis, reader, installations, outages),
+    upgrade: upgradeReadiness(diagnosis, reader, { installations, outages }),
   };
 }

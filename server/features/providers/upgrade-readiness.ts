@@ -1,5 +1,4 @@
 import type { MoveCheck } from "@/lib/api/moves";
-import type { ProviderReport } from "@/lib/api/providers";
 import { listNames } from "@/lib/api/words";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
 import { imageTag, whyProvidersUnseen } from "@/lib/capi/management/controllers";
@@ -29,13 +28,21 @@ function versionCheck(installations: Installation[], unseen: string | undefined)
   );
 }
 
+interface Installed {
+  installations: Installation[];
+  outages: Outage[];
+}
+
 function checksOf(
   diagnosis: DiagnosisResults,
   reader: CacheReader,
-  installations: Installation[],
-  outages: Outage[],
+  { installations, outages }: Installed,
 ): MoveCheck[] {
   const { managementCluster, syncStatus } = reader;
+  if (syncStatus.state !== "connected" || !diagnosis.hasDiagnosed(managementCluster)) {
+    const why = syncStatus.problem?.message ?? "it is still loading";
+    return [notChecked("readable", `${managementCluster} cannot be read: ${why}`)];
+  }
   const unseen = whyProvidersUnseen(reader);
   const down = outages.map(({ installation, object }) => installation?.name ?? object.name);
   const stale = storedVersionStale.detect(reader).map(({ object }) => object.name);
@@ -66,22 +73,8 @@ function checksOf(
   ];
 }
 
-export function upgradeReadiness(
-  diagnosis: DiagnosisResults,
-  reader: CacheReader,
-  installations: Installation[],
-  outages: Outage[],
-): ProviderReport["upgrade"] {
-  const { managementCluster, syncStatus } = reader;
-  const checks =
-    syncStatus.state === "connected" && diagnosis.hasDiagnosed(managementCluster)
-      ? checksOf(diagnosis, reader, installations, outages)
-      : [
-          notChecked(
-            "readable",
-            `${managementCluster} cannot be read: ${syncStatus.problem?.message ?? "it is still loading"}`,
-          ),
-        ];
-  if (checks.some(({ result }) => result === "failed")) return { state: "blocked", checks };
-  return { state: checks.every(({ result }) => result === "passed") ? "ready" : "unknown", checks };
+export function upgradeReadiness(diagnosis: DiagnosisResults, reader: CacheReader, installed: Installed) {
+  const checks = checksOf(diagnosis, reader, installed);
+  if (checks.some(({ result }) => result === "failed")) return { state: "blocked", checks } as const;
+  return { state: checks.every(({ result }) => result === "passed") ? "ready" : "unknown", checks } as const;
 }

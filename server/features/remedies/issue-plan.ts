@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import type { Guard, Plan, PlanRequest } from "@/lib/api/plans";
 import { isDatabaseDown } from "@/lib/api/problem";
+import { pick } from "@/lib/kube/pick";
 import { minutes } from "@/lib/kube/time";
 import type { Write } from "@/lib/kube/writes";
 import type { Planned } from "@/lib/remedies/plan";
@@ -55,27 +56,11 @@ export async function issuePlan(context: ActionContext, caller: Caller, request:
   const planned = await planAndDryRun(context, caller, request).catch((error: unknown) => {
     throw scopeReadError(caller, request, error);
   });
-  const {
-    plan,
-    mentions,
-    findings,
-    effect,
-    cluster,
-    baseline: { plannedAt },
-  } = planned;
+  const { plan, baseline } = planned;
   if (plan.writes === "not-permitted") return planned;
   const [id, expiresAt] = [randomUUID(), Date.now() + PLAN_LIFETIME];
-  const issued: IssuedPlan = {
-    id,
-    actor: caller.name,
-    plannedAt,
-    expiresAt,
-    plan,
-    mentions,
-    findings,
-    effect,
-    cluster,
-  };
+  const kept = pick(planned, "plan", "mentions", "findings", "effect", "cluster");
+  const issued: IssuedPlan = { id, actor: caller.name, plannedAt: baseline.plannedAt, expiresAt, ...kept };
   try {
     await context.store.table(Plans).add(issued, Date.now());
   } catch (error) {

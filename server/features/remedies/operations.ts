@@ -72,13 +72,21 @@ async function* readWholeAuditLog(call: Call, filter: ActionFilter): AsyncIterab
 
 type ActionsCall = Call & { actions: Actions };
 
+const PLAN_REFUSALS = { 404: "There is no such management cluster or object", 503: "The object cannot be read" };
+
+const RUN_REFUSALS = {
+  403: "Writes are off, or the caller is no operator there",
+  404: "The caller has no plan with this id, or its object is gone",
+  504: "A step was sent and not confirmed. Look at the object before you try again",
+};
+
 export const previewPlan = defineOperation({
   route: "GET /api/v1/plans/preview",
   summary: "Read afresh and run a remedy's guards, as refloat plan does",
   description: "It stores nothing and sends no dry run, so the plan has no id and cannot be run.",
   query: previewQuery,
   result: plan,
-  refusals: { 404: "There is no such management cluster or object", 503: "The object cannot be read" },
+  refusals: PLAN_REFUSALS,
   run: ({ fleet, caller }, query) => planToRead(fleet, caller, query),
 });
 
@@ -88,10 +96,7 @@ export const createPlan = defineOperation({
   description: "It changes no cluster. A refused plan is a 200 too: see allowed.",
   body: planRequest,
   result: plan,
-  refusals: {
-    404: "There is no such management cluster or object",
-    503: "The object cannot be read",
-  },
+  refusals: PLAN_REFUSALS,
   async run({ actions, caller }: ActionsCall, request) {
     const plan = await actions.plan(caller, request);
     const limitation = plan.writes === "not-permitted" && caller.profile.limitation;
@@ -107,14 +112,12 @@ export const runAction = defineOperation({
   result: action,
   problem: actionProblem,
   refusals: {
-    403: "Writes are off, or the caller is no operator there",
-    404: "The caller has no plan with this id, or its object is gone",
+    ...RUN_REFUSALS,
     409: "The plan was refused, used or spoiled, or another action holds the lock",
     410: "The plan has expired",
     422: "The reason, the name or an acknowledgement is missing",
     502: "The API server refused a step. An earlier one may have been written",
     503: "The object cannot be read, or the audit record cannot be stored",
-    504: "A step was sent and not confirmed. Look at the object before you try again",
   },
   async run({ actions, caller }: ActionsCall, request) {
     const { action, problem } = await actions.run(caller, request);
@@ -133,14 +136,12 @@ export const runGroupAction = defineOperation({
   result: groupActionResult,
   problem: groupActionProblem,
   refusals: {
-    403: "Writes are off, or the caller is no operator there",
-    404: "The caller has no plan with this id, or its object is gone",
+    ...RUN_REFUSALS,
     409: "A plan was refused, used or spoiled, or does not belong in the group. Or another action holds the lock, an earlier plan has missed its goal, or someone has stopped the group",
     410: "A plan has expired",
     422: "The reason, the confirmation or an acknowledgement is missing",
     502: "The API server refused a step",
     503: "An object cannot be read, an audit record cannot be stored, or Refloat is stopping",
-    504: "A step was sent and not confirmed. Look at the object before you try again",
   },
   async run({ actions, caller }: ActionsCall, request) {
     const { problem, ...result } = await actions.runGroup(caller, request);

@@ -7,7 +7,7 @@ import type { Availability, StatusSummary } from "@/lib/api/status";
 import { PAGE_HEADERS, renderPage } from "./page";
 import { STATE_WORDS, STYLE_SOURCE } from "./page-style";
 
-/** Its links are absolute, because many feed readers resolve no others. */
+/** The feed's links are absolute, because many feed readers resolve no others. */
 export function renderFeed({ title, updatedAt, incidents }: StatusSummary, siteUrl: string): string {
   const id = escape(`urn:refloat:status:${encodeURIComponent(title)}`);
   const link = `<link href="${escape(siteUrl)}/status"/>`;
@@ -21,11 +21,6 @@ export function renderFeed({ title, updatedAt, incidents }: StatusSummary, siteU
     `<link rel="self" href="${escape(siteUrl)}/status/feed.atom"/>` +
     `<author><name>${escape(title)}</name></author><updated>${updatedAt}</updated>${entries.join("")}</feed>\n`
   );
-}
-
-export interface StatusSite {
-  /** Answers 404 for a path that is not exactly one of its own. `askedAt` is the URL before that path. */
-  respond(path: string, askedAt: string, ifNoneMatch?: string | null): Response;
 }
 
 interface Options {
@@ -49,7 +44,9 @@ const sha256 = (text: string) => createHash("sha256").update(text).digest("base6
 
 const POLICY = `default-src 'none'; style-src ${STYLE_SOURCE}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
 
-export function createStatusSite({ summary, isPublic, notice, publicUrl }: Options): StatusSite {
+export type StatusSite = ReturnType<typeof createStatusSite>;
+
+export function createStatusSite({ summary, isPublic, notice, publicUrl }: Options) {
   const documents = new Map<string, [Record<string, string>, (summary: StatusSummary, siteUrl: string) => string]>([
     ["/status", [PAGE_HEADERS, (current) => renderPage(current, notice)]],
     ["/status/summary.json", [{ "content-type": "application/json" }, (current) => toJson(current)]],
@@ -66,7 +63,8 @@ export function createStatusSite({ summary, isPublic, notice, publicUrl }: Optio
   const rendered = new Map<string, { from: StatusSummary; siteUrl: string; body: string; etag: string }>();
 
   return {
-    respond(path, askedAt, ifNoneMatch) {
+    /** Answers 404 for a path that is not exactly one of the site's own. `askedAt` is the URL before that path. */
+    respond(path: string, askedAt: string, ifNoneMatch?: string | null): Response {
       // The page's links are relative, and would break below the slash.
       if (path === "/status/") return new Response(null, { status: 308, headers: { location: "../status" } });
       const [own, render] = documents.get(path) ?? [];
