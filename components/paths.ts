@@ -18,10 +18,13 @@ export const TABS: Record<string, Record<string, string>> = {
 
 type Query<Name extends string> = Partial<Record<Name, string>>;
 
-/** Leaves out the parameters that are empty. */
-function withQuery(path: string, query: Query<string>): string {
-  const parameters = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
-  return parameters.length > 0 ? `${path}?${String(new URLSearchParams(parameters))}` : path;
+/** An empty field of a form means no filter. */
+export const withoutBlanks = (query: object): Record<string, string> =>
+  Object.fromEntries(Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
+
+export function withQuery(path: string, query: object): string {
+  const parameters = String(new URLSearchParams(withoutBlanks(query)));
+  return parameters ? `${path}?${parameters}` : path;
 }
 
 /** A management cluster is named after its context, which may hold anything: an ARN has `:` and `/`. */

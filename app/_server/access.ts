@@ -49,7 +49,8 @@ export const page = wrapperOf(requireAccess);
 export const signedInPage = wrapperOf(requireSignIn);
 export const openPage = wrapperOf(visit);
 
-/** What Next gives a page that keeps state in its URL. */
-export interface UrlProps {
+/** What Next gives a page that keeps state in its URL. `Params` are the parameters in the page's path. */
+export interface UrlProps<Params = unknown> {
+  params: Promise<Params>;
   searchParams: Promise<SearchParams>;
 }

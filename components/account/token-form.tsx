@@ -1,9 +1,9 @@
-import { useState, type FormEvent } from "react";
+import { useState } from "react";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { useLive } from "@/components/live/live-provider";
 import { useWrite } from "@/components/live/use-write";
 import { Button, FormError } from "@/components/ui/button";
-import { Field } from "@/components/ui/fields";
+import { Field, Form, Input } from "@/components/ui/fields";
 import { Command } from "@/components/ui/text";
 import type { NewToken, Right, WhoAmI } from "@/lib/api/identity";
 
@@ -60,9 +60,7 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
   if (made) return <Secret token={made} onDone={reset} />;
 
   const mostDays = Math.ceil(maxLifetimeSeconds / DAY_SECONDS);
-  function submit(event: FormEvent<HTMLFormElement>) {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
+  function submit(form: FormData) {
     const seconds = Math.min(Number(form.get("days")) * DAY_SECONDS, maxLifetimeSeconds - MARGIN_SECONDS);
     const token = {
       name: form.get("name") as string,
@@ -74,18 +72,17 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
   }
   const placeField = (name: keyof typeof places, label: string) => (
     <Field label={label}>
-      <input
+      <Input
         name={name}
         required
         autoCapitalize="off"
         value={places[name]}
-        onChange={({ target }) => setTyped({ ...typed, [name]: target.value })}
-        className="control"
+        onChange={(text) => setTyped({ ...typed, [name]: text })}
       />
     </Field>
   );
   return (
-    <form
+    <Form
       onSubmit={submit}
       className="panel grid grid-cols-1 items-end gap-3 p-4 sm:grid-cols-2 lg:grid-cols-[2fr_1fr_2fr_2fr_1.5fr_auto]"
     >
@@ -130,6 +127,6 @@ export function TokenForm({ rights, maxLifetimeSeconds }: Pick<WhoAmI, "rights">
       <div className="col-span-full empty:hidden">
         <FormError error={error} title="No token was made." />
       </div>
-    </form>
+    </Form>
   );
 }

@@ -12,7 +12,6 @@ import { SilencesWithoutFinding } from "@/components/silences/silence-note";
 import { PageHeading, Section } from "@/components/ui/headings";
 import { TextLink } from "@/components/ui/link";
 import { Empty, Notice, Pending } from "@/components/ui/notice";
-import { Tabs } from "@/components/ui/tabs";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { ManagementClusterView } from "@/lib/api/views";
@@ -34,8 +33,7 @@ const TITLES = {
 
 export function ClusterPage({ id }: { id: ClusterId }) {
   const { managementCluster } = id;
-  const { state, linkTo } = useUrlState(clusterUrl);
-  const { tab } = state;
+  const { tab } = useUrlState(clusterUrl).state;
   const { data: cluster, error } = useView(clusterRequest(id));
   if (cluster === undefined) {
     return (
@@ -69,7 +67,7 @@ export function ClusterPage({ id }: { id: ClusterId }) {
       )}
       <ClusterFindings cluster={cluster} />
       <SilencesWithoutFinding silences={cluster.silencesWithoutFinding} />
-      <Tabs label="This cluster" titles={TITLES} current={tab} linkTo={(tab, options) => linkTo({ tab }, options)} />
+      <Tabs />
       {tab === "machines" && <MachineTable id={id} />}
       {tab === "timeline" && <Timeline id={id} />}
       {tab === "upgrade" && <ClusterUpgradeReadiness id={id} version={cluster.summary.version} />}
@@ -85,6 +83,25 @@ export function ClusterPage({ id }: { id: ClusterId }) {
         </>
       )}
     </>
+  );
+}
+
+/** The browser's Back button steps through these tabs. */
+function Tabs() {
+  const { state: url, linkTo } = useUrlState(clusterUrl);
+  return (
+    <nav aria-label="This cluster" className="flex flex-wrap gap-x-5 border-b border-line max-sm:gap-x-3">
+      {(Object.keys(TITLES) as (keyof typeof TITLES)[]).map((tab) => (
+        <a
+          key={tab}
+          {...linkTo({ tab }, { history: tab === url.tab ? "replace" : "push" })}
+          aria-current={tab === url.tab ? "true" : undefined}
+          className="-mb-px border-b-2 border-transparent py-1.5 text-muted hover:text-ink aria-[current]:border-accent aria-[current]:font-semibold aria-[current]:text-ink"
+        >
+          {TITLES[tab]}
+        </a>
+      ))}
+    </nav>
   );
 }
 

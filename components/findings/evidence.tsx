@@ -1,7 +1,12 @@
+import { useQuery } from "@tanstack/react-query";
+import { get } from "@/components/live/api";
+import { WorkloadPart } from "@/components/remedies/workload-part";
 import { TextLink } from "@/components/ui/link";
 import { shortObject } from "@/components/ui/text";
 import type { LinkProps } from "@/components/ui/use-url-state";
 import type { Change } from "@/lib/api/changes";
+import { onlyClusterId } from "@/lib/api/cluster-id";
+import type { ClusterId } from "@/lib/api/clusters";
 import { describeChange, describeLead, describeValues } from "@/lib/api/finding-words";
 import type { Evidence } from "@/lib/api/findings";
 
@@ -59,5 +64,26 @@ export function ChangeList({ changes, startedAt }: { changes: Change[]; startedA
       </ul>
       <p className="text-xs text-muted">Coming before does not prove that a change is the cause.</p>
     </>
+  );
+}
+
+const REFRESH_MS = 30_000;
+
+/** What a workload cluster adds to a finding, or nothing where those are not read. They are read only while this is on a screen. */
+export function FindingWorkload({ finding, cluster }: { finding: string; cluster: ClusterId }) {
+  const request = { ...onlyClusterId(cluster), finding };
+  const { data } = useQuery({
+    queryKey: ["workload", request],
+    queryFn: ({ signal }) => get("/api/v1/findings/workload", request, signal),
+    refetchInterval: ({ state }) => (state.data && !state.data.workload ? false : REFRESH_MS),
+  });
+  if (!data?.workload) return null;
+  return (
+    <WorkloadPart
+      title={`Inside ${cluster.name}`}
+      none="Nothing there adds to this."
+      workload={data.workload}
+      managementCluster={cluster.managementCluster}
+    />
   );
 }

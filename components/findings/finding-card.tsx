@@ -14,9 +14,8 @@ import { isBlocking } from "@/lib/api/finding-words";
 import type { FindingRow } from "@/lib/api/views";
 import { isCustomRule } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
-import { ChangeList, Citations, type LinkToObject } from "./evidence";
+import { ChangeList, Citations, FindingWorkload, type LinkToObject } from "./evidence";
 import { DueIn, FindingStatus, Impact, SEVERITY_EDGES, StaleMark } from "./finding-marks";
-import { FindingWorkload } from "./finding-workload";
 import { IncidentButtons, OwnerNote } from "./incident-buttons";
 import { ControllerLogButton, CrashLogButton } from "./log-buttons";
 

@@ -1,5 +1,6 @@
 import { lazy, Suspense, useState, type ReactNode } from "react";
 import { Icon } from "@/components/ui/icon";
+import { onlyClusterId } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { CrashLogQuery } from "@/lib/api/controller-log";
 
@@ -26,8 +27,7 @@ function LogButton({ label, dialog }: { label: string; dialog: (onClose: () => v
 }
 
 export function ControllerLogButton({ finding, cluster }: { finding: string; cluster: ClusterId }) {
-  const { managementCluster, namespace, name } = cluster;
-  const query = { managementCluster, namespace, name, finding };
+  const query = { ...onlyClusterId(cluster), finding };
   return (
     <LogButton
       label="Controller log for this cluster"

@@ -12,39 +12,46 @@ import type {
   CrashLogQuery,
   LogLine as Line,
 } from "@/lib/api/controller-log";
-import type { Reads } from "@/server/features/operations";
 
-type LogPath = "/api/v1/controller-log" | "/api/v1/crash-log";
+type Read<Log> = Extract<Log, { state: "read" }>;
 
-interface Props<Path extends LogPath> {
+interface Props<Log> {
   title: string;
-  path: Path;
-  query: Reads[Path]["input"];
+  queryKey: unknown[];
+  read: (signal: AbortSignal) => Promise<Log | { state: "unavailable"; reason: string }>;
   onClose: () => void;
   /** Says where the lines come from, or why there are none. Screen readers announce this part. */
-  status: (log: Reads[Path]["result"]) => ReactNode;
-  lines: (log: Reads[Path]["result"]) => ReactNode;
+  origin: (log: Log) => ReactNode;
+  lines: (log: Log) => ReactNode;
 }
 
-function LogDialog<Path extends LogPath>({ title, path, query, onClose, status, lines }: Props<Path>) {
+function LogDialog<Log extends { state: "read"; lines: unknown[] }>({
+  title,
+  queryKey,
+  read,
+  onClose,
+  origin,
+  lines,
+}: Props<Log>) {
   // Each read costs the management cluster megabytes, so it is repeated only on request.
   const { data, error, isFetching, refetch } = useQuery({
-    queryKey: [path, query],
-    queryFn: ({ signal }) => get(path, query, signal),
+    queryKey,
+    queryFn: ({ signal }) => read(signal),
     staleTime: Infinity,
     gcTime: 0,
   });
+  const status = data?.state === "unavailable" ? <p className="text-ink">{data.reason}</p> : data && origin(data);
   return (
     <Dialog title={title} onClose={onClose}>
       <div role="status" className="flex flex-col gap-1 text-muted">
-        {isFetching ? "Reading the log…" : !error && data && status(data)}
+        {isFetching ? "Reading the log…" : !error && status}
       </div>
       {error && (
         <Notice tone="critical" title="Could not read the log.">
           {error.message}
         </Notice>
       )}
-      {data && lines(data)}
+      {data?.state === "read" && data.lines.length > 0 && lines(data)}
       <DialogButtons>
         <Button onClick={() => void refetch({ cancelRefetch: false })}>Read again</Button>
         <Button onClick={onClose}>Close</Button>
@@ -57,26 +64,22 @@ export function ControllerLogDialog({ query, onClose }: { query: ControllerLogQu
   return (
     <LogDialog
       title={`Controller log for ${query.name}`}
-      path="/api/v1/controller-log"
-      query={query}
+      queryKey={["controller-log", query]}
+      read={(signal) => get("/api/v1/controller-log", query, signal)}
       onClose={onClose}
-      status={(log) => <ControllerLogOrigin log={log} />}
-      lines={(log) =>
-        log.state === "read" &&
-        log.lines.length > 0 && (
-          <ul aria-label="Log lines" className="flex flex-col gap-2">
-            {log.lines.map((line, index) => (
-              <LogLine key={index} line={line} />
-            ))}
-          </ul>
-        )
-      }
+      origin={(log) => <ControllerLogOrigin log={log} />}
+      lines={(log) => (
+        <ul aria-label="Log lines" className="flex flex-col gap-2">
+          {log.lines.map((line, index) => (
+            <LogLine key={index} line={line} />
+          ))}
+        </ul>
+      )}
     />
   );
 }
 
-function ControllerLogOrigin({ log }: { log: ControllerLog }) {
-  if (log.state === "unavailable") return <p className="text-ink">{log.reason}</p>;
+function ControllerLogOrigin({ log }: { log: Read<ControllerLog> }) {
   return (
     <>
       <p>
@@ -132,30 +135,26 @@ export function CrashLogDialog({ query, onClose }: { query: CrashLogQuery; onClo
   return (
     <LogDialog
       title="Log of the run that crashed"
-      path="/api/v1/crash-log"
-      query={query}
+      queryKey={["crash-log", query]}
+      read={(signal) => get("/api/v1/crash-log", query, signal)}
       onClose={onClose}
-      status={(log) => <CrashLogOrigin log={log} />}
-      lines={(log) =>
-        log.state === "read" &&
-        log.lines.length > 0 && (
-          <pre
-            ref={scrollToEnd}
-            role="region"
-            aria-label="Log lines"
-            tabIndex={0}
-            className="overflow-auto rounded-md border border-line px-3 py-2 font-mono text-xs whitespace-pre-wrap"
-          >
-            {log.lines.join("\n")}
-          </pre>
-        )
-      }
+      origin={(log) => <CrashLogOrigin log={log} />}
+      lines={(log) => (
+        <pre
+          ref={scrollToEnd}
+          role="region"
+          aria-label="Log lines"
+          tabIndex={0}
+          className="overflow-auto rounded-md border border-line px-3 py-2 font-mono text-xs whitespace-pre-wrap"
+        >
+          {log.lines.join("\n")}
+        </pre>
+      )}
     />
   );
 }
 
-function CrashLogOrigin({ log }: { log: CrashLog }) {
-  if (log.state === "unavailable") return <p className="text-ink">{log.reason}</p>;
+function CrashLogOrigin({ log }: { log: Read<CrashLog> }) {
   return (
     <>
       <p>

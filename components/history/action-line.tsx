@@ -1,4 +1,3 @@
-import { useEffect, useRef } from "react";
 import { Citations } from "@/components/findings/evidence";
 import { clusterPath } from "@/components/paths";
 import { OutcomeStatus, Progress, ResultStatus } from "@/components/remedies/action-status";
@@ -10,6 +9,7 @@ import { Part } from "@/components/ui/headings";
 import { Icon } from "@/components/ui/icon";
 import { TextLink } from "@/components/ui/link";
 import { Moment, shortObject } from "@/components/ui/text";
+import { useScrollIntoView } from "@/components/ui/use-scroll-into-view";
 import type { LinkProps } from "@/components/ui/use-url-state";
 import type { Action } from "@/lib/api/actions";
 import { clusterIdOf } from "@/lib/api/cluster-id";
@@ -26,11 +26,7 @@ export function ActionLine({ action, isOpen, mayGoOn, toggle }: Props) {
   const { at, actor, remedy, object, managementCluster, inMemory, reason, result, detail } = action;
   const place = [managementCluster, object.split("/")[1]].filter(Boolean).join(" / ");
   const where = [place, inMemory && "in memory"].filter(Boolean).join(", ");
-  const row = useRef<HTMLLIElement>(null);
-  // A link may open a record far down the list.
-  useEffect(() => {
-    if (isOpen) row.current?.scrollIntoView({ block: "nearest" });
-  }, [isOpen]);
+  const row = useScrollIntoView(isOpen);
   return (
     <li ref={row} className="wrap-anywhere">
       <div className="relative grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 hover:bg-page md:grid-cols-[11.5rem_minmax(0,1fr)_12rem_auto]">

@@ -9,7 +9,7 @@ import { PageTitle } from "@/components/fleet/page-title";
 import { useView } from "@/components/live/use-view";
 import { incidentPath } from "@/components/paths";
 import { FormError, InlineError, LiveButton } from "@/components/ui/button";
-import { Field, TooLong } from "@/components/ui/fields";
+import { Field, Form, TooLong } from "@/components/ui/fields";
 import { PageHeading, Section } from "@/components/ui/headings";
 import { DownloadLink, TextLink } from "@/components/ui/link";
 import { Empty, Notice, Pending } from "@/components/ui/notice";
@@ -126,16 +126,12 @@ function Present({ findingId }: { findingId: string }) {
 function NoteForm({ id }: { id: string }) {
   const [text, setText] = useState("");
   const { write, error, isPending } = useUpdateIncidents();
+  async function addNote() {
+    const stored = await write({ ids: [id], type: "note", text });
+    if (stored) setText((typed) => (typed === text ? "" : typed));
+  }
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        void write({ ids: [id], type: "note", text }).then(
-          (stored) => stored && setText((typed) => (typed === text ? "" : typed)),
-        );
-      }}
-      className="flex flex-col items-start gap-2"
-    >
+    <Form onSubmit={() => void addNote()} className="flex flex-col items-start gap-2">
       <Field label="Note" className="w-full">
         <textarea
           required
@@ -151,6 +147,6 @@ function NoteForm({ id }: { id: string }) {
         Add note
       </LiveButton>
       <FormError error={error} title="The note was not stored." />
-    </form>
+    </Form>
   );
 }

@@ -3,7 +3,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { ListPage } from "@/components/list/list-page";
-import { Pager, Rows } from "@/components/list/rows";
+import { Rows } from "@/components/list/rows";
 import { useList } from "@/components/list/use-list";
 import { DateField, Select } from "@/components/ui/fields";
 import { DownloadLink } from "@/components/ui/link";
@@ -49,18 +49,16 @@ export function IncidentsPage({ loadedAt }: { loadedAt: number }) {
       <Rows
         list={list}
         query={query}
+        paging={{ ...list.paging, label: "Pages of incidents" }}
         what="the incidents"
         empty="No incident on record matches. Refloat has none for times when it was not watching."
       >
-        {({ incidents, total }) => (
-          <>
-            <ul aria-label="Incidents" className="panel divide-y divide-line overflow-hidden empty:hidden">
-              {incidents.map((incident) => (
-                <IncidentLine key={incident.id} incident={incident} />
-              ))}
-            </ul>
-            <Pager label="Pages of incidents" page={{ offset: url.offset, total }} {...list.paging} />
-          </>
+        {({ incidents }) => (
+          <ul aria-label="Incidents" className="panel divide-y divide-line overflow-hidden empty:hidden">
+            {incidents.map((incident) => (
+              <IncidentLine key={incident.id} incident={incident} />
+            ))}
+          </ul>
         )}
       </Rows>
     </ListPage>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useFleet, useShortName } from "@/components/fleet/fleet-context";
-import { Select, type Controlled } from "@/components/ui/fields";
+import { Input, Select, type Controlled } from "@/components/ui/fields";
 import { TextLink } from "@/components/ui/link";
 import { LONGEST_SEARCH } from "./define-list";
 import { LabelFilter } from "./label-filter";
@@ -30,7 +30,7 @@ export function ClearFilters({ list: { clearLink } }: { list: ListState }) {
 
 export function SearchField({ label, hint, name, value, onChange }: Controlled & { label: string; hint?: string }) {
   return (
-    <input
+    <Input
       type="search"
       name={name}
       aria-label={label}
@@ -39,8 +39,8 @@ export function SearchField({ label, hint, name, value, onChange }: Controlled &
       autoComplete="off"
       spellCheck={false}
       value={value}
-      onChange={({ target }) => onChange(target.value)}
-      className="control w-full sm:w-76"
+      onChange={onChange}
+      className="w-full sm:w-76"
     />
   );
 }

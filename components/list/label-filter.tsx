@@ -1,7 +1,7 @@
 import { useId, useState } from "react";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { useView } from "@/components/live/use-view";
-import { Select, type Controlled } from "@/components/ui/fields";
+import { Input, Select, VERBATIM, type Controlled } from "@/components/ui/fields";
 import { replaceTermsOn, selectorError, termsOn } from "@/lib/api/selector-syntax";
 import { validSelector } from "./define-list";
 
@@ -41,24 +41,22 @@ function SelectorField({ value, onChange }: Controlled) {
   }
   return (
     <>
-      <input
+      <Input
         name="labelSelector"
         aria-label="Label selector"
         aria-invalid={error !== undefined}
         aria-describedby={error && errorId}
         placeholder="Label selector"
-        autoComplete="off"
-        autoCapitalize="off"
-        spellCheck={false}
+        {...VERBATIM}
         value={draft ?? value}
-        onChange={({ target }) => setDraft(target.value)}
+        onChange={setDraft}
         onBlur={apply}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
           event.preventDefault();
           apply();
         }}
-        className="control w-44 max-sm:grow"
+        className="w-44 max-sm:grow"
       />
       {error && (
         <p id={errorId} role="alert" className="order-last w-full wrap-anywhere text-critical">

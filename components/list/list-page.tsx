@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { PageTitle } from "@/components/fleet/page-title";
 import { isFullyRead, SYNC_PHRASES } from "@/components/fleet/sync-status";
+import { Form } from "@/components/ui/fields";
 import { PageHeading } from "@/components/ui/headings";
 import { Notice } from "@/components/ui/notice";
 import { listNames } from "@/lib/api/words";
@@ -37,15 +38,10 @@ export function ListPage({ title, name = title, intro, action, isLive, list, sea
       </PageHeading>
       {isLive && <SyncNotice />}
       {/* Each filter applies as it changes, so there is nothing to submit. */}
-      <form
-        role="search"
-        aria-label={name}
-        onSubmit={(event) => event.preventDefault()}
-        className="flex flex-wrap items-center gap-2"
-      >
+      <Form role="search" aria-label={name} className="flex flex-wrap items-center gap-2">
         {search && <SearchField {...search} label={`Search ${name.toLowerCase()}`} hint={searchHint} />}
         <Filters list={list}>{filters}</Filters>
-      </form>
+      </Form>
       {children}
     </>
   );

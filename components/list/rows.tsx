@@ -14,11 +14,14 @@ interface RowsProps<Page> {
   empty: string;
   /** The sentence instead of `empty` while a filter is set. */
   noMatch?: string;
+  /** The list's `paging`, if a pager follows the rows. A view that says where its page begins overrides `offset`. */
+  paging?: Omit<PagerProps, "page"> & { offset: number };
   children: (page: Page) => ReactNode;
 }
 
 /** Shows a list's rows, or why there are none: they are loading, could not be loaded, or do not exist. */
-export function Rows<Page extends { total: number }>({ list, query, what, empty, noMatch, children }: RowsProps<Page>) {
+export function Rows<Page extends { total: number; offset?: number }>(props: RowsProps<Page>) {
+  const { list, query, what, empty, noMatch, paging, children } = props;
   const { data, error, isPlaceholderData } = query;
   // That the previous filter matched nothing says nothing about the present one.
   if (!data || (isPlaceholderData && data.total === 0)) return <Pending what={what} error={error} />;
@@ -26,7 +29,10 @@ export function Rows<Page extends { total: number }>({ list, query, what, empty,
     <>
       {error && <Pending what={`the newest state of ${what}`} error={error} />}
       {data.total > 0 ? (
-        children(data)
+        <>
+          {children(data)}
+          {paging && <Pager {...paging} page={{ offset: data.offset ?? paging.offset, total: data.total }} />}
+        </>
       ) : (
         <Empty>
           {list.clearLink ? (noMatch ?? empty) : empty} <ClearFilters list={list} />

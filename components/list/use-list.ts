@@ -49,7 +49,7 @@ export function useList<Parsers extends ParserMap>({ parsers, filterNames, pageS
     linkTo,
     fields: Object.fromEntries(fields) as Record<keyof Parsers, UrlField>,
     clearLink: filterNames.some((name) => url[name]) ? linkTo(fromFirstPage(cleared(filterNames))) : undefined,
-    /** To spread into a `Pager`. */
-    paging: { size: pageSize, linkTo: (offset: number) => linkTo({ offset } as Change) },
+    /** For `Rows`, or to spread into a `Pager`. */
+    paging: { offset: url.offset as number, size: pageSize, linkTo: (offset: number) => linkTo({ offset } as Change) },
   };
 }

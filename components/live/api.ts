@@ -1,20 +1,18 @@
 // The browser's client of the API. Its paths, inputs and results are the types of the server's operations.
 import { queryOptions } from "@tanstack/react-query";
-import { withBasePath } from "@/components/paths";
+import { withBasePath, withoutBlanks, withQuery } from "@/components/paths";
 import { EXPECTED_USER_HEADER, type Problem } from "@/lib/api/problem";
 import type { Reads, Writes } from "@/server/features/operations";
 
 /** Whom this tab was loaded for. Refloat refuses its requests once someone else is signed in. */
 export const pageUser = (): string => document.documentElement.dataset.user ?? "";
 
-export const pageUserHeader = () => ({ [EXPECTED_USER_HEADER]: encodeURIComponent(pageUser()) });
-
 /** An error carries a `problem` only if Refloat itself answered. */
 export async function send<Result>(
   url: string,
   init: RequestInit & { headers?: Record<string, string> },
 ): Promise<Result> {
-  const headers = { ...init.headers, ...pageUserHeader() };
+  const headers = { ...init.headers, [EXPECTED_USER_HEADER]: encodeURIComponent(pageUser()) };
   const noAnswer = (cause: unknown): never => {
     throw new Error("Refloat does not answer.", { cause });
   };
@@ -26,14 +24,8 @@ export async function send<Result>(
   throw Object.assign(new Error(problem.detail), { problem });
 }
 
-/** An empty field of a form means no filter. */
-const withoutBlanks = (query: object) =>
-  Object.fromEntries(Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
-
-export const queryString = (query: object): string => String(new URLSearchParams(withoutBlanks(query)));
-
 export const get = <Path extends keyof Reads>(path: Path, query: Reads[Path]["input"], signal?: AbortSignal) =>
-  send<Reads[Path]["result"]>(`${path}?${queryString(query)}`, { signal });
+  send<Reads[Path]["result"]>(withQuery(path, query), { signal });
 
 /** Only for what changes nothing, such as a plan. A form or a button writes through `useWrite`. */
 export const post = <Path extends keyof Writes>(

@@ -29,18 +29,12 @@ export function MovesPage() {
         <Rows
           list={list}
           query={query}
+          paging={{ ...list.paging, label: "Pages of moves" }}
           what="the moves"
           empty="Refloat sees no running or failed move."
           noMatch="Refloat sees no running or failed move that matches."
         >
-          {(page) => (
-            <>
-              {page.rows.map((move) => (
-                <MoveCard key={move.id} move={move} />
-              ))}
-              <Pager label="Pages of moves" page={page} {...list.paging} />
-            </>
-          )}
+          {(page) => page.rows.map((move) => <MoveCard key={move.id} move={move} />)}
         </Rows>
       </Section>
       <Section title="Readiness by namespace">

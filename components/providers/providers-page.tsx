@@ -1,7 +1,7 @@
 "use client";
 
 import { ListPage } from "@/components/list/list-page";
-import { Pager, Rows } from "@/components/list/rows";
+import { Rows } from "@/components/list/rows";
 import { useList } from "@/components/list/use-list";
 import { useView } from "@/components/live/use-view";
 import { CheckList } from "@/components/ui/check-list";
@@ -20,17 +20,11 @@ export function ProvidersPage() {
       <Rows
         list={list}
         query={query}
+        paging={list.paging}
         what="the providers"
         empty="No such management cluster is visible. Its providers are shown to those who may see all of its namespaces."
       >
-        {(page) => (
-          <>
-            {page.rows.map((report) => (
-              <ProviderReport key={report.managementCluster} report={report} />
-            ))}
-            <Pager page={page} {...list.paging} />
-          </>
-        )}
+        {(page) => page.rows.map((report) => <ProviderReport key={report.managementCluster} report={report} />)}
       </Rows>
     </ListPage>
   );

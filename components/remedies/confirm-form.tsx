@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useConnectionStatus, useServerTime } from "@/components/live/live-provider";
 import { Button } from "@/components/ui/button";
 import { DialogButtons } from "@/components/ui/dialog";
-import { Checkbox, Field, isReason, ReasonField, type Controlled } from "@/components/ui/fields";
+import { Checkbox, Field, Form, Input, isReason, ReasonField, VERBATIM, type Controlled } from "@/components/ui/fields";
 import { Part } from "@/components/ui/headings";
 import { splitObject } from "@/components/ui/text";
 import type { ActionRequest } from "@/lib/api/actions";
@@ -25,7 +25,7 @@ export function ConfirmForm({ plan, reason, onReason, isRunning, onConfirm, onCh
   const [typed, setTyped] = useState("");
   const [acknowledged, setAcknowledged] = useState<string[]>([]);
   const isLost = useConnectionStatus() === "lost";
-  const isExpired = useServerTime((now) => (now >= Date.parse(plan.expiresAt ?? "") ? "expired" : "")) !== "";
+  const isExpired = useHasExpired([plan]);
 
   const isComplete =
     isReason(reason) && (!destructive || typed.trim() === name) && acknowledged.length === acknowledgements.length;
@@ -43,12 +43,9 @@ export function ConfirmForm({ plan, reason, onReason, isRunning, onConfirm, onCh
   }
 
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        // Enter in a field submits the form, and must never destroy anything.
-        if (!destructive) confirm();
-      }}
+    <Form
+      // Enter in a field submits the form, and must never destroy anything.
+      onSubmit={destructive ? undefined : confirm}
       className="flex flex-col gap-4"
     >
       <fieldset disabled={isRunning} className="flex min-w-0 flex-col gap-3">
@@ -77,8 +74,14 @@ export function ConfirmForm({ plan, reason, onReason, isRunning, onConfirm, onCh
           {plan.verb}
         </Button>
       </DialogButtons>
-    </form>
+    </Form>
   );
+}
+
+/** Whether any of these plans has expired, by the server's clock. */
+export function useHasExpired(plans: readonly Plan[]): boolean {
+  const hasExpired = (now: number) => plans.some(({ expiresAt = "" }) => now >= Date.parse(expiresAt));
+  return useServerTime((now) => (hasExpired(now) ? "expired" : "")) !== "";
 }
 
 /** Makes the operator type `words`, before something is destroyed. */
@@ -90,15 +93,7 @@ export function ConfirmField({ words, value, onChange }: Controlled & { words: s
   );
   return (
     <Field label={label}>
-      <input
-        required
-        autoComplete="off"
-        autoCapitalize="off"
-        spellCheck={false}
-        value={value}
-        onChange={({ target }) => onChange(target.value)}
-        className="control font-mono"
-      />
+      <Input required {...VERBATIM} value={value} onChange={onChange} className="font-mono" />
     </Field>
   );
 }

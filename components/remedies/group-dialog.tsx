@@ -1,12 +1,12 @@
 import { useState } from "react";
-import { useConnectionStatus, useServerTime } from "@/components/live/live-provider";
+import { useConnectionStatus } from "@/components/live/live-provider";
 import { useWrite } from "@/components/live/use-write";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
 import { isReason, ReasonField } from "@/components/ui/fields";
 import type { GroupActionRequest } from "@/lib/api/actions";
 import { groupConfirmation } from "@/lib/api/vocabulary";
-import { ConfirmField } from "./confirm-form";
+import { ConfirmField, useHasExpired } from "./confirm-form";
 import { GroupResult } from "./group-result";
 import { canRunInGroup, targetKey, TargetLine, useGroupPlans } from "./group-targets";
 import { WritesNotice } from "./plan-details";
@@ -70,8 +70,7 @@ function GroupForm({ choices, reason, onReason, onConfirm, onCheckAgain, onCance
 
   const isPlanning = targets.length < choices.length;
   const isLost = useConnectionStatus() === "lost";
-  const hasExpired = (now: number) => plans.some(({ expiresAt = "" }) => now >= Date.parse(expiresAt));
-  const isExpired = useServerTime((now) => (hasExpired(now) ? "expired" : "")) !== "";
+  const isExpired = useHasExpired(plans);
   const isVouchedFor = plans.every(
     (plan) => (acknowledged[targetKey(plan)] ?? []).length === plan.acknowledgements.length,
   );

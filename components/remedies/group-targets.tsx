@@ -3,13 +3,12 @@ import { Place } from "@/components/fleet/place";
 import { post } from "@/components/live/api";
 import { Checkbox } from "@/components/ui/fields";
 import { Disclosure } from "@/components/ui/headings";
-import { Notice } from "@/components/ui/notice";
 import { Status } from "@/components/ui/status";
 import { shortObject } from "@/components/ui/text";
 import type { Plan, PlanRequest } from "@/lib/api/plans";
 import { count } from "@/lib/api/words";
 import { Acknowledgements } from "./confirm-form";
-import { PlanDetails } from "./plan-details";
+import { PlanDetails, Warnings } from "./plan-details";
 import { canRun, type RunnablePlan } from "./remedies";
 
 interface Target {
@@ -94,15 +93,12 @@ export function TargetLine({ target, isChosen, showsCost, onChoose, acknowledged
           <p>{whyLeftOut(target)}</p>
         </>
       )}
-      {isChosen && showsCost && <p className="ml-6">{plan?.cost}</p>}
-      {isChosen &&
-        plan?.warnings.map((warning) => (
-          <Notice key={warning} tone="warning" title="Warning.">
-            {warning}
-          </Notice>
-        ))}
       {isChosen && plan && (
-        <Acknowledgements plan={plan} ticked={acknowledged} onChange={onAcknowledge} className="ml-6" />
+        <>
+          {showsCost && <p className="ml-6">{plan.cost}</p>}
+          <Warnings plan={plan} />
+          <Acknowledgements plan={plan} ticked={acknowledged} onChange={onAcknowledge} className="ml-6" />
+        </>
       )}
       {plan && (
         <Disclosure summary={describePlan(plan)} className={canRunInGroup(plan) ? "ml-6" : undefined}>

@@ -63,11 +63,7 @@ export function PlanDetails({ plan }: { plan: Plan }) {
           managementCluster={plan.managementCluster}
         />
       )}
-      {plan.warnings.map((warning) => (
-        <Notice key={warning} tone="warning" title="Warning.">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings plan={plan} />
       <Steps steps={plan.steps} showsCommands={!canRun(plan)} caveat={plan.kubectlCaveat} />
       {!canRun(plan) && plan.acknowledgements.length > 0 && (
         <Part title="What Refloat cannot see, and you would have to vouch for">
@@ -79,6 +75,13 @@ export function PlanDetails({ plan }: { plan: Plan }) {
     </>
   );
 }
+
+export const Warnings = ({ plan }: { plan: Plan }) =>
+  plan.warnings.map((warning) => (
+    <Notice key={warning} tone="warning" title="Warning.">
+      {warning}
+    </Notice>
+  ));
 
 /** Lists guards, the failed ones first. */
 export function Guards({ title, guards }: { title: string; guards: readonly Guard[] }) {

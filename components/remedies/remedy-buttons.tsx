@@ -1,6 +1,5 @@
 import { lazy } from "react";
-import { LiveButton } from "@/components/ui/button";
-import { useOpenDialog } from "@/components/ui/dialog";
+import { DialogOpener } from "@/components/ui/dialog";
 import { Name } from "@/components/ui/text";
 import type { PlanRequest } from "@/lib/api/plans";
 import { remedyLabel, type Choices } from "./remedies";
@@ -29,16 +28,11 @@ interface Props {
 
 /** One button for each remedy, however many objects it is offered on. A button only opens the plan. */
 export function RemedyButtons({ offers, namesPlace, label, className = "" }: Props) {
-  const open = useOpenDialog();
   if (offers.length === 0) return null;
   return (
     <div className={`flex flex-wrap gap-2 ${className}`}>
       {byRemedy(offers).map((choices) => (
-        <LiveButton
-          key={choices[0].remedy}
-          aria-haspopup="dialog"
-          onClick={() => open((close) => <RemedyDialog choices={choices} onClose={close} />)}
-        >
+        <DialogOpener key={choices[0].remedy} dialog={(close) => <RemedyDialog choices={choices} onClose={close} />}>
           {label ?? remedyLabel(choices[0].remedy)}
           {namesPlace && (
             <>
@@ -47,7 +41,7 @@ export function RemedyButtons({ offers, namesPlace, label, className = "" }: Pro
             </>
           )}
           {choices.length > 1 && ` (${choices.length})`}…
-        </LiveButton>
+        </DialogOpener>
       ))}
     </div>
   );
@@ -55,7 +49,6 @@ export function RemedyButtons({ offers, namesPlace, label, className = "" }: Pro
 
 /** Buttons that run a remedy on a whole group. A remedy that must always be confirmed one by one gets none. */
 export function GroupRemedyButtons({ offers, className = "" }: Pick<Props, "offers" | "className">) {
-  const open = useOpenDialog();
   const shared = byRemedy(offers).filter(
     (choices) => choices.length > 1 && choices[0].remedy !== "retry-control-plane-removal",
   );
@@ -63,13 +56,9 @@ export function GroupRemedyButtons({ offers, className = "" }: Pick<Props, "offe
   return (
     <div className={`flex flex-wrap gap-2 ${className}`}>
       {shared.map((choices) => (
-        <LiveButton
-          key={choices[0].remedy}
-          aria-haspopup="dialog"
-          onClick={() => open((close) => <GroupDialog choices={choices} onClose={close} />)}
-        >
+        <DialogOpener key={choices[0].remedy} dialog={(close) => <GroupDialog choices={choices} onClose={close} />}>
           {remedyLabel(choices[0].remedy)} on {choices.length}…
-        </LiveButton>
+        </DialogOpener>
       ))}
     </div>
   );

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ListPage } from "@/components/list/list-page";
-import { Pager, Rows } from "@/components/list/rows";
+import { Rows } from "@/components/list/rows";
 import { useList } from "@/components/list/use-list";
 import { FinishedList } from "./finished-list";
 import { finishedList, finishedOptions, finishedRequest } from "./rollouts-url";
@@ -12,13 +12,14 @@ export function FinishedPage() {
   const query = useQuery(finishedOptions(finishedRequest(list.url)));
   return (
     <ListPage title="Finished upgrades" list={list}>
-      <Rows list={list} query={query} what="the finished upgrades" empty="No finished upgrade is on record.">
-        {({ upgrades, total }) => (
-          <>
-            <FinishedList upgrades={upgrades} />
-            <Pager page={{ offset: list.url.offset, total }} {...list.paging} />
-          </>
-        )}
+      <Rows
+        list={list}
+        query={query}
+        paging={list.paging}
+        what="the finished upgrades"
+        empty="No finished upgrade is on record."
+      >
+        {({ upgrades }) => <FinishedList upgrades={upgrades} />}
       </Rows>
     </ListPage>
   );

@@ -1,6 +1,6 @@
 import { useId, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Select, type Controlled } from "@/components/ui/fields";
+import { Form, Select, VERBATIM, type Controlled } from "@/components/ui/fields";
 import { TARGET_VERSION } from "@/lib/api/vocabulary";
 
 const OTHER = "Another version…";
@@ -32,13 +32,9 @@ export function TargetField({ value, onChange, takesFocus }: Controlled & { take
   const errorId = useId();
   const isWrong = value !== "" && !TARGET_VERSION.test(value);
   return (
-    <form
+    <Form
       className="flex flex-wrap items-center gap-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const typed = new FormData(event.currentTarget).get("to");
-        if (typeof typed === "string") onChange(typed.trim());
-      }}
+      onSubmit={(fields) => onChange((fields.get("to") as string).trim())}
     >
       <label className="flex items-center gap-2">
         Upgrade to
@@ -48,9 +44,7 @@ export function TargetField({ value, onChange, takesFocus }: Controlled & { take
           defaultValue={value}
           autoFocus={takesFocus}
           placeholder="v1.34.2"
-          autoComplete="off"
-          autoCapitalize="off"
-          spellCheck={false}
+          {...VERBATIM}
           aria-invalid={isWrong}
           aria-describedby={isWrong ? errorId : undefined}
           className="control w-36"
@@ -62,6 +56,6 @@ export function TargetField({ value, onChange, takesFocus }: Controlled & { take
           Expected a Kubernetes version, such as v1.34.2.
         </p>
       )}
-    </form>
+    </Form>
   );
 }

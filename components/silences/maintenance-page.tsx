@@ -2,12 +2,12 @@
 
 import { useShortName } from "@/components/fleet/fleet-context";
 import { ListPage } from "@/components/list/list-page";
-import { Pager, Rows } from "@/components/list/rows";
+import { Rows } from "@/components/list/rows";
 import { useList } from "@/components/list/use-list";
 import { useView } from "@/components/live/use-view";
 import { useWrite } from "@/components/live/use-write";
 import { InlineError, LiveButton } from "@/components/ui/button";
-import { useOpenDialog } from "@/components/ui/dialog";
+import { DialogOpener } from "@/components/ui/dialog";
 import { Status } from "@/components/ui/status";
 import { Moment } from "@/components/ui/text";
 import type { ListedWindow } from "@/lib/api/silences";
@@ -19,7 +19,6 @@ import { WindowDialog } from "./window-dialog";
 export function MaintenancePage({ isOperator }: { isOperator: boolean }) {
   const list = useList(windowList);
   const query = useView(windowsRequest(list.url), { keepPrevious: true });
-  const open = useOpenDialog();
   return (
     <ListPage
       title="Maintenance windows"
@@ -27,14 +26,11 @@ export function MaintenancePage({ isOperator }: { isOperator: boolean }) {
       intro="While a window lasts, nobody is paged for a finding whose clusters all lie in it."
       action={
         isOperator && (
-          <LiveButton
-            aria-haspopup="dialog"
-            onClick={() =>
-              open((close) => <WindowDialog namespaces={query.data?.namespacesToPlanIn} onClose={close} />)
-            }
+          <DialogOpener
+            dialog={(close) => <WindowDialog namespaces={query.data?.namespacesToPlanIn} onClose={close} />}
           >
             Plan a window…
-          </LiveButton>
+          </DialogOpener>
         )
       }
       list={list}
@@ -42,19 +38,17 @@ export function MaintenancePage({ isOperator }: { isOperator: boolean }) {
       <Rows
         list={list}
         query={query}
+        paging={list.paging}
         what="the windows"
         empty="No window is planned."
         noMatch="No window covers such a cluster."
       >
         {(page) => (
-          <>
-            <ul aria-label="Windows" className="panel divide-y divide-line">
-              {page.windows.map((window) => (
-                <WindowLine key={window.id} window={window} />
-              ))}
-            </ul>
-            <Pager page={page} {...list.paging} />
-          </>
+          <ul aria-label="Windows" className="panel divide-y divide-line">
+            {page.windows.map((window) => (
+              <WindowLine key={window.id} window={window} />
+            ))}
+          </ul>
         )}
       </Rows>
     </ListPage>

@@ -1,13 +1,12 @@
 import { useWrite } from "@/components/live/use-write";
 import { InlineError, LiveButton } from "@/components/ui/button";
-import { useOpenDialog } from "@/components/ui/dialog";
+import { DialogOpener } from "@/components/ui/dialog";
 import { TextLink } from "@/components/ui/link";
 import type { FindingRow } from "@/lib/api/views";
 import { SilenceDialog } from "./silence-dialog";
 
 /** Silences a finding, or lifts its silence. */
 export function SilenceButton({ finding }: { finding: FindingRow }) {
-  const open = useOpenDialog();
   if (finding.silence?.maintenance)
     return (
       <TextLink href="/maintenance" className="self-center">
@@ -17,12 +16,9 @@ export function SilenceButton({ finding }: { finding: FindingRow }) {
   if (!finding.maySilence) return null;
   if (finding.silence) return <LiftButton silenceIds={[finding.silence.id]} />;
   return (
-    <LiveButton
-      aria-haspopup="dialog"
-      onClick={() => open((close) => <SilenceDialog summary={finding.summary} findings={[finding]} onClose={close} />)}
-    >
+    <DialogOpener dialog={(close) => <SilenceDialog summary={finding.summary} findings={[finding]} onClose={close} />}>
       Silence…
-    </LiveButton>
+    </DialogOpener>
   );
 }
 

@@ -3,7 +3,7 @@ import { useServerTime } from "@/components/live/live-provider";
 import { useWrite } from "@/components/live/use-write";
 import { Button, FormError } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
-import { isReason, ReasonField, Select } from "@/components/ui/fields";
+import { Form, isReason, ReasonField, Select } from "@/components/ui/fields";
 import { Notice } from "@/components/ui/notice";
 import { Moment } from "@/components/ui/text";
 import type { GroupMember } from "@/lib/api/views";
@@ -68,13 +68,7 @@ export function SilenceDialog({ summary, findings, onClose }: Props) {
           On the demo or a dump, nothing is kept without <code>--data-dir</code>.
         </Notice>
       )}
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          void silence();
-        }}
-        className="flex flex-col gap-4"
-      >
+      <Form onSubmit={() => void silence()} className="flex flex-col gap-4">
         <ReasonField value={reason} onChange={setReason} />
         <div className="flex flex-wrap items-center gap-2">
           <Select label="Duration" options={DURATIONS} value={String(hours)} onChange={(it) => setHours(Number(it))} />
@@ -100,7 +94,7 @@ export function SilenceDialog({ summary, findings, onClose }: Props) {
             Silence
           </Button>
         </DialogButtons>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -6,7 +6,7 @@ import { useView } from "@/components/live/use-view";
 import { useWrite } from "@/components/live/use-write";
 import { Button, FormError } from "@/components/ui/button";
 import { Dialog, DialogButtons } from "@/components/ui/dialog";
-import { Checkbox, Field, isReason, ReasonField, type Controlled } from "@/components/ui/fields";
+import { Checkbox, Field, Form, Input, isReason, ReasonField, type Controlled } from "@/components/ui/fields";
 import { selectorError } from "@/lib/api/selector-syntax";
 import { count, listNames } from "@/lib/api/words";
 
@@ -37,43 +37,42 @@ export function WindowDialog({ namespaces, onClose }: Props) {
   const isValid = selectorError(labelSelector) === undefined;
   const place = { labelSelector, namespace: namespace.trim() || undefined };
 
+  async function plan(fields: FormData) {
+    // A tap on a phone may leave the focus in the selector's field. Show what it selects before sending it.
+    const typed = (fields.get("labelSelector") as string).trim();
+    if (typed !== labelSelector) return setLabelSelector(typed);
+    const planned = await write({
+      ...place,
+      managementClusters: managementCluster ? [managementCluster] : undefined,
+      startsAt: fromField(startsAt),
+      endsAt: fromField(endsAt),
+      severity: silencesCritical ? "critical" : "warning",
+      public: isPublic,
+      reason,
+    });
+    if (planned) onClose();
+  }
+
   return (
     <Dialog title="Plan a maintenance window" isBusy={isPending} onClose={onClose}>
       <p className="text-muted">
         It silences findings that are open then, or open meanwhile. One that also holds up a cluster outside the window
         still pages.
       </p>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          // A tap on a phone may leave the focus in the selector's field. Show what it selects before sending it.
-          const typed = (new FormData(event.currentTarget).get("labelSelector") as string).trim();
-          if (typed !== labelSelector) return setLabelSelector(typed);
-          void write({
-            ...place,
-            managementClusters: managementCluster ? [managementCluster] : undefined,
-            startsAt: fromField(startsAt),
-            endsAt: fromField(endsAt),
-            severity: silencesCritical ? "critical" : "warning",
-            public: isPublic,
-            reason,
-          }).then((planned) => planned && onClose());
-        }}
-        className="flex flex-col gap-4"
-      >
+      <Form onSubmit={(fields) => void plan(fields)} className="flex flex-col gap-4">
         <fieldset className="flex min-w-0 flex-wrap gap-2">
           <legend className="mb-1 text-xs text-muted">Clusters</legend>
           <LabelFilter value={labelSelector} onChange={setLabelSelector} />
           <ManagementClusterSelect value={managementCluster} onChange={setManagementCluster} />
-          <input
+          <Input
             aria-label="Namespace"
             required={namespaces !== undefined}
             placeholder={namespaces ? "Namespace" : "All namespaces"}
             autoComplete="off"
             autoCapitalize="off"
             value={namespace}
-            onChange={({ target }) => setNamespace(target.value)}
-            className="control w-full sm:w-54"
+            onChange={setNamespace}
+            className="w-full sm:w-54"
           />
           {isValid && <Coverage {...place} managementCluster={managementCluster || undefined} />}
         </fieldset>
@@ -97,7 +96,7 @@ export function WindowDialog({ namespaces, onClose }: Props) {
             Plan it
           </Button>
         </DialogButtons>
-      </form>
+      </Form>
     </Dialog>
   );
 }
@@ -119,14 +118,7 @@ function Coverage(filter: { labelSelector: string; managementCluster?: string; n
 function TimeField({ label, value, onChange }: Controlled & { label: string }) {
   return (
     <Field label={label} className="grow">
-      <input
-        required
-        type="datetime-local"
-        max="9999-12-30T00:00"
-        value={value}
-        onChange={({ target }) => onChange(target.value)}
-        className="control"
-      />
+      <Input required type="datetime-local" max="9999-12-30T00:00" value={value} onChange={onChange} />
     </Field>
   );
 }

@@ -1,4 +1,3 @@
-import { useEffect, useRef } from "react";
 import { clustersOf, FindingBody } from "@/components/findings/finding-card";
 import { DueIn, FindingStatus, Impact, StaleMark } from "@/components/findings/finding-marks";
 import { OwnerNote } from "@/components/findings/incident-buttons";
@@ -12,6 +11,7 @@ import { SilenceNote } from "@/components/silences/silence-note";
 import { Icon } from "@/components/ui/icon";
 import { Link } from "@/components/ui/link";
 import { Name, splitObject } from "@/components/ui/text";
+import { useScrollIntoView } from "@/components/ui/use-scroll-into-view";
 import type { LinkProps } from "@/components/ui/use-url-state";
 import type { FindingRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
@@ -27,11 +27,7 @@ export const LINE_GRID =
 
 export function FindingLine({ finding, isOpen, toggle }: Props) {
   const [firstEvidence] = finding.evidence;
-  const row = useRef<HTMLLIElement>(null);
-  // This is no layout effect, because the router's own scroll to the top would undo that.
-  useEffect(() => {
-    if (isOpen) row.current?.scrollIntoView({ block: "nearest" });
-  }, [isOpen]);
+  const row = useScrollIntoView(isOpen);
   return (
     <li
       ref={row}

@@ -7,8 +7,7 @@ import { useView } from "@/components/live/use-view";
 import { GroupRemedyButtons } from "@/components/remedies/remedy-buttons";
 import { LiftButton } from "@/components/silences/silence-buttons";
 import { SilenceDialog } from "@/components/silences/silence-dialog";
-import { LiveButton } from "@/components/ui/button";
-import { useOpenDialog } from "@/components/ui/dialog";
+import { DialogOpener } from "@/components/ui/dialog";
 import { Icon } from "@/components/ui/icon";
 import { Pending } from "@/components/ui/notice";
 import type { FindingGroup, FindingRow, GroupMember } from "@/lib/api/views";
@@ -88,7 +87,6 @@ function Members({ group }: { group: FindingGroup }) {
 
 /** What can be done to all the findings of a group at once, beside a remedy. */
 function GroupButtons({ summary, findings }: { summary: string; findings: GroupMember[] }) {
-  const open = useOpenDialog();
   const own = findings.filter(({ maySilence }) => maySilence);
   const loud = own.filter(({ silence }) => !silence);
   const silenceIds = own.flatMap(({ silence }) => (silence && !silence.maintenance ? silence.id : []));
@@ -100,12 +98,9 @@ function GroupButtons({ summary, findings }: { summary: string; findings: GroupM
         <UpdateButton type="acknowledge" ids={unacknowledged}>{`Acknowledge ${share(unacknowledged)}`}</UpdateButton>
       )}
       {loud.length > 0 && (
-        <LiveButton
-          aria-haspopup="dialog"
-          onClick={() => open((close) => <SilenceDialog summary={summary} findings={loud} onClose={close} />)}
-        >
+        <DialogOpener dialog={(close) => <SilenceDialog summary={summary} findings={loud} onClose={close} />}>
           Silence {share(loud)}…
-        </LiveButton>
+        </DialogOpener>
       )}
       {silenceIds.length > 0 && <LiftButton silenceIds={silenceIds} />}
     </div>

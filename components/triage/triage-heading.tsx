@@ -1,4 +1,4 @@
-import { Fragment } from "react";
+import type { ReactNode } from "react";
 import { useFleet } from "@/components/fleet/fleet-context";
 import { describeUnreadable } from "@/components/fleet/sync-status";
 import { useIsCurrent } from "@/components/live/live-provider";
@@ -26,33 +26,29 @@ export function TriageHeading({ triage }: { triage: TriageView }) {
     >
       {!isCurrent && states.length > 0 && "Last known: "}
       {states.map((state, index) => (
-        <Fragment key={state}>
-          {index > 0 && " · "}
-          <TextLink href={clustersPath({ state })} className="whitespace-nowrap">
-            {triage.states[state]} {state}
-          </TextLink>
-        </Fragment>
+        <Count key={state} href={clustersPath({ state })} isFirst={index === 0}>
+          {triage.states[state]} {state}
+        </Count>
       ))}
-      {triage.rollingOut > 0 && (
-        <>
-          {" · "}
-          <TextLink href="/rollouts" className="whitespace-nowrap">
-            {triage.rollingOut} rolling out
-          </TextLink>
-        </>
-      )}
+      {triage.rollingOut > 0 && <Count href="/rollouts">{triage.rollingOut} rolling out</Count>}
       {triage.pendingCount > 0 && <span className="whitespace-nowrap"> · {triage.pendingCount} pending</span>}
       {triage.silencedCount > 0 && (
-        <>
-          {" · "}
-          <TextLink href="/?silenced=true#silenced" className="whitespace-nowrap">
-            {count(triage.silencedCount, "finding")} silenced
-          </TextLink>
-        </>
+        <Count href="/?silenced=true#silenced">{count(triage.silencedCount, "finding")} silenced</Count>
       )}
       {unseen && states.length > 0 && " · "}
       {unseen && <strong className="font-medium text-ink">{unseen}</strong>}
       <span className="block text-xs">{explainCounts(triage)}</span>
     </PageHeading>
+  );
+}
+
+function Count({ href, isFirst, children }: { href: string; isFirst?: boolean; children: ReactNode }) {
+  return (
+    <>
+      {!isFirst && " · "}
+      <TextLink href={href} className="whitespace-nowrap">
+        {children}
+      </TextLink>
+    </>
   );
 }

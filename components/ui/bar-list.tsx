@@ -13,8 +13,8 @@ export interface Bar {
 const FILLS = { plain: "fill-muted", warning: "fill-warning", critical: "fill-critical" };
 
 /** A bar chart that reads as a list: each bar stands beside its name and its figure. */
-export function BarList({ bars, ifEmpty = "None." }: { bars: Bar[]; ifEmpty?: string }) {
-  if (bars.length === 0) return <p className="text-muted">{ifEmpty}</p>;
+export function BarList({ bars }: { bars: Bar[] }) {
+  if (bars.length === 0) return <p className="text-muted">None.</p>;
   const most = Math.max(1, ...bars.map(({ value }) => value));
   return (
     <ul className="grid grid-cols-[fit-content(45%)_minmax(2rem,1fr)_auto] gap-x-3 gap-y-1">

@@ -12,6 +12,7 @@ import {
   type ComponentProps,
   type ReactNode,
 } from "react";
+import { LiveButton } from "./button";
 import { Link } from "./link";
 
 interface Props {
@@ -66,11 +67,15 @@ export function DialogProvider({ children }: { children: ReactNode }) {
   );
 }
 
-/** The dialog keeps the props that it was opened with, so what is confirmed is what was read. */
-export function useOpenDialog() {
+/** Opens a dialog, which keeps the props that it was opened with, so what is confirmed is what was read. */
+export function DialogOpener({ dialog, children }: { dialog: RenderDialog; children: ReactNode }) {
   const open = use(OpenDialog);
   if (!open) throw new Error("This component needs a DialogProvider above it.");
-  return open;
+  return (
+    <LiveButton aria-haspopup="dialog" onClick={() => open(dialog)}>
+      {children}
+    </LiveButton>
+  );
 }
 
 /** A link out of a dialog. `onLeave` must close the dialog. */

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { ComponentProps, FormEvent, ReactNode } from "react";
 import { LONGEST_REASON } from "@/lib/api/vocabulary";
 import { count } from "@/lib/api/words";
 
@@ -8,6 +8,28 @@ export interface Controlled {
   value: string;
   onChange: (value: string) => void;
 }
+
+type FormProps = Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit?: (fields: FormData) => void };
+
+/** A form that the browser never sends itself. */
+export function Form({ onSubmit, ...props }: FormProps) {
+  function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    onSubmit?.(new FormData(event.currentTarget));
+  }
+  return <form {...props} onSubmit={submit} />;
+}
+
+type InputProps = Omit<ComponentProps<"input">, keyof Controlled> & Controlled;
+
+export function Input({ onChange, className = "", ...props }: InputProps) {
+  return (
+    <input {...props} onChange={({ target }) => onChange(target.value)} className={`control ${className}`.trim()} />
+  );
+}
+
+/** For a field that takes a name or other exact text, which the browser must neither suggest nor correct. */
+export const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
 
 /** Puts a label above the control that it wraps. */
 export function Field({
@@ -116,13 +138,7 @@ export function ReasonField({ value, onChange }: Controlled) {
   return (
     <div className="flex flex-col gap-1">
       <Field label="Reason, for the audit log">
-        <input
-          required
-          autoComplete="off"
-          value={value}
-          onChange={({ target }) => onChange(target.value)}
-          className="control"
-        />
+        <Input required autoComplete="off" value={value} onChange={onChange} />
       </Field>
       <TooLong text={value} most={LONGEST_REASON} />
     </div>

@@ -1,7 +1,6 @@
 import NextLink from "next/link";
 import type { ComponentProps } from "react";
-import { queryString } from "@/components/live/api";
-import { withBasePath } from "@/components/paths";
+import { withBasePath, withQuery } from "@/components/paths";
 import type { Reads } from "@/server/features/operations";
 
 /** A link that never prefetches, because each page is rendered for its request, and a list holds many links. */
@@ -16,7 +15,7 @@ interface DownloadProps<Path extends keyof Reads> {
 }
 
 export function DownloadLink<Path extends keyof Reads>({ path, query, children }: DownloadProps<Path>) {
-  const href = withBasePath(`${path}?${queryString(query)}`);
+  const href = withBasePath(withQuery(path, query));
   return (
     <a download href={href} className="control content-center font-medium whitespace-nowrap text-ink hover:bg-raised">
       {children}

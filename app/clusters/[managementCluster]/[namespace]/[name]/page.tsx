@@ -1,5 +1,5 @@
-import { createLoader, type SearchParams } from "nuqs/server";
-import { page } from "@/app/_server/access";
+import { createLoader } from "nuqs/server";
+import { page, type UrlProps } from "@/app/_server/access";
 import { Prefetched } from "@/app/_server/prefetched";
 import { ClusterPage } from "@/components/clusters/cluster-page";
 import {
@@ -14,12 +14,7 @@ import {
 import { readinessRequest } from "@/components/moves/moves-url";
 import type { ClusterId } from "@/lib/api/clusters";
 
-interface Props {
-  params: Promise<ClusterId>;
-  searchParams: Promise<SearchParams>;
-}
-
-export default page(async (_, { params, searchParams }: Props) => {
+export default page(async (_, { params, searchParams }: UrlProps<ClusterId>) => {
   const id = clusterIdFromPath(await params);
   const { object, tab, ...url } = await createLoader(clusterUrl)(searchParams);
   return (
