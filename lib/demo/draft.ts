@@ -42,7 +42,7 @@ export function uuid(text: string): string {
   return digits.replace(/^(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
 }
 
-export interface ConditionDetail {
+interface ConditionDetail {
   /** How long ago it changed. */
   ago: number;
   message?: string;

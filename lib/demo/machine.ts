@@ -11,7 +11,7 @@ export const KUBEADM_MEMBER_CONDITIONS = [
   "EtcdMemberHealthy",
 ];
 
-export interface MachineOptions {
+interface MachineOptions {
   age?: number;
   version?: string;
 }

@@ -11,7 +11,7 @@ import { nameOf } from "@/lib/kube/identity";
 import { IF_UNREADABLE, namesakesOf } from "@/lib/moves/twins";
 import { aboutAnother, guard, type Mention, type Situation, type Subject } from "./remedy";
 
-export const NO_CLUSTER = "It belongs to no cluster that Refloat can see";
+const NO_CLUSTER = "It belongs to no cluster that Refloat can see";
 
 export function inView({ cluster, diagnosis }: Situation): Guard {
   const summary = cluster && diagnosis.cluster(cluster)?.summary;

@@ -68,7 +68,7 @@ export interface Stake {
   warnings: string[];
 }
 
-export interface Proposal {
+interface Proposal {
   cost: string;
   /** Beside the remedy's preconditions. */
   guards: CheckedGuard[];

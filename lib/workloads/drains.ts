@@ -11,7 +11,7 @@ import { minutes } from "@/lib/kube/time";
 import { evictionRefusals } from "./eviction";
 import type { Budget, Node, Pod, Workload } from "./workload";
 
-export interface Blocker {
+interface Blocker {
   pod: Pod;
   /** Goes on from the Pod's name and a colon. */
   reason: string;

@@ -122,9 +122,7 @@ export class AuditLog extends Table {
     // The two databases share no JSON operator, so LIKE narrows the rows down and the parsed record decides.
     const [own, silences] = await Promise.all([
       this.page({ managementCluster, cluster: `${namespace}/${name}` }, limit),
-      this.db
-        .selectFrom("actions")
-        .selectAll()
+      this.records
         .where("remedy", "in", Object.keys(SILENCE_LABELS))
         .where(sql<boolean>`content like ${containing(JSON.stringify(name))} escape '!'`)
         .orderBy("at", "desc")
@@ -141,9 +139,7 @@ export class AuditLog extends Table {
 
   /** The first remedies and silences of this time that concern a finding, its object or its clusters. */
   async during(finding: Pick<Finding, "id" | "object">, clusters: readonly string[], { from, to }: Interval) {
-    const rows = await this.db
-      .selectFrom("actions")
-      .selectAll()
+    const rows = await this.records
       .where((where) => where.between("at", instant(from), instant(to)))
       .where("remedy", "not in", Object.keys(INCIDENT_LABELS))
       .where((where) =>
@@ -160,9 +156,7 @@ export class AuditLog extends Table {
 
   /** The record of the silence that an object already had at this time. */
   async silenceAt({ managementCluster, object }: Pick<Finding, "managementCluster" | "object">, at: number) {
-    const row = await this.db
-      .selectFrom("actions")
-      .selectAll()
+    const row = await this.records
       .where("remedy", "in", Object.keys(SILENCE_LABELS))
       .where((where) => where.between("at", instant(at - LONGEST_SILENCE), instant(at - 1)))
       .where((where) => where.and({ ...this.keys.columnsOf(managementCluster), object }))
@@ -174,9 +168,7 @@ export class AuditLog extends Table {
 
   /** The ends of the maintenance windows that may have lain over this time, in these namespaces or in all. */
   async windowEnds(managementCluster: string, namespaces: readonly string[], { from, to }: Interval) {
-    const rows = await this.db
-      .selectFrom("actions")
-      .selectAll()
+    const rows = await this.records
       .where("remedy", "=", "end-maintenance")
       .where((where) => where.between("at", instant(from), instant(to + LONGEST_SILENCE)))
       .where((where) => where.and(this.keys.columnsOf(managementCluster)))
@@ -201,6 +193,10 @@ export class AuditLog extends Table {
       yield* actions;
       cursor = nextCursor;
     } while (cursor);
+  }
+
+  private get records() {
+    return this.db.selectFrom("actions").selectAll();
   }
 
   private async page(filter: Filter, limit?: number, cursor?: string): Promise<Omit<ActionsResult, "total">> {

@@ -35,11 +35,11 @@ async function discoverKeys({ issuer, audience }: JwtBinding): Promise<JWTVerify
   return keysAt(url);
 }
 
-export const readKeyFile = async (file: string): Promise<JWTVerifyGetKey> =>
+const readKeyFile = async (file: string): Promise<JWTVerifyGetKey> =>
   createLocalJWKSet(JSON.parse(decodeText(await readFile(file))) as JSONWebKeySet);
 
 /** An issuer is asked on first use, so that Refloat starts while it is down. A file is read each time, as it may rotate. */
-export function signingKeysOf(binding: JwtBinding): JWTVerifyGetKey {
+function signingKeysOf(binding: JwtBinding): JWTVerifyGetKey {
   const { jwksUrl, jwksFile } = binding;
   if (jwksUrl) return keysAt(jwksUrl);
   if (jwksFile) return async (header, token) => (await readKeyFile(jwksFile))(header, token);
@@ -55,7 +55,7 @@ export function signingKeysOf(binding: JwtBinding): JWTVerifyGetKey {
 
 const CLOCK_TOLERANCE_SECONDS = 30;
 
-export type VerifyJwt = (jwt: string) => Promise<Caller>;
+type VerifyJwt = (jwt: string) => Promise<Caller>;
 
 const notValid = (why: string): Error => refusal(401, "Token not valid", `The JWT is refused: ${why}.`);
 

@@ -8,7 +8,7 @@ export function parseVersion(text: string): string {
   return text;
 }
 
-export function parseCluster(text: string): string {
+function parseCluster(text: string): string {
   if (!/^[^/]+\/[^/]+$/.test(text)) throw new InvalidArgumentError("Expected namespace/name.");
   return text;
 }

@@ -5,7 +5,7 @@ import { annotate, label, set, uuid, type Draft } from "../draft";
 import { pauseCluster } from "./pause";
 
 /** What a move makes on the target: the same specs under new UIDs, paused, and without a status. */
-export function copyOf(source: ClusterDraft, ago: number): ClusterDraft {
+function copyOf(source: ClusterDraft, ago: number): ClusterDraft {
   const copy = buildCluster(source.options);
   copy.cluster.metadata.labels = { ...source.cluster.metadata.labels };
   for (const object of copy.objects) {

@@ -2,6 +2,7 @@ import { clusterIdOf } from "@/lib/api/cluster-id";
 import type { Evidence, Finding } from "@/lib/api/findings";
 import { MAX_SYMPTOMS, mergeFindings } from "@/lib/diagnosis/finding";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { pick } from "@/lib/kube/pick";
 import { unreadable } from "@/lib/rules/unreadable";
 import { OUTSIDE_ADVICE, type ScopeFilter } from "./scope-filter";
 
@@ -46,21 +47,9 @@ export function scopeFinding(diagnosis: DiagnosisResults, filter: ScopeFilter, w
   const [first, ...others] = unitFindings.flatMap(({ own }) => own ?? []);
   const finding = first ? mergeFindings([first, ...others]) : whole;
   const isCited = ({ managementCluster = home, object }: Evidence) => scope.seesObject(managementCluster, object);
-  const { id, rule, stale, severity, since, sinceIsLowerBound, nonBlocking, dueAt } = finding;
-  const { returns, lastSeenAt, clearedAt, closesAt } = finding;
   return {
-    id,
-    rule,
-    stale,
-    severity,
-    since,
-    sinceIsLowerBound,
-    nonBlocking,
-    dueAt,
-    returns,
-    lastSeenAt,
-    clearedAt,
-    closesAt,
+    ...pick(finding, "id", "rule", "stale", "severity", "since", "sinceIsLowerBound", "nonBlocking", "dueAt"),
+    ...pick(finding, "returns", "lastSeenAt", "clearedAt", "closesAt"),
     impact: first && finding.impact,
     managementCluster: place,
     object: filter.object(place, finding.object),

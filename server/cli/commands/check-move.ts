@@ -8,7 +8,7 @@ import type { Ask } from "@/server/features/operations";
 import type { OutputOptions } from "./check";
 import { describeCheck, howToAccept, type GateOptions } from "./gate";
 
-export interface CheckMoveOptions extends ClientOptions, OutputOptions, GateOptions {
+interface CheckMoveOptions extends ClientOptions, OutputOptions, GateOptions {
   namespace: string;
   from?: string;
   to?: string;

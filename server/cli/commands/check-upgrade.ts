@@ -5,7 +5,7 @@ import { paint, printable, printJson } from "@/server/cli/terminal";
 import type { OutputOptions } from "./check";
 import { describeCheck, howToAccept, type GateOptions } from "./gate";
 
-export interface CheckUpgradeOptions extends ClientOptions, ClusterFilterOptions, OutputOptions, GateOptions {
+interface CheckUpgradeOptions extends ClientOptions, ClusterFilterOptions, OutputOptions, GateOptions {
   to: string;
   strict?: boolean;
 }

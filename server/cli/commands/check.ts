@@ -12,7 +12,7 @@ export interface OutputOptions {
   output: "text" | "json";
 }
 
-export interface CheckOptions extends ClientOptions, ClusterFilterOptions, OutputOptions {
+interface CheckOptions extends ClientOptions, ClusterFilterOptions, OutputOptions {
   failOn?: Severity;
 }
 
@@ -42,31 +42,26 @@ export function describeSource(source: Source): string {
 
 export function describeFinding(finding: Finding, now: number): string {
   const { severity, summary, rule, managementCluster, object, clusters, evidence, advice, remedies } = finding;
-  const { changes = [], silence } = finding;
-  const inside = finding.workload ? workloadLines(finding.workload, "Nothing there adds to this") : [];
+  const { changes = [], commands = [], silence, workload, runbook } = finding;
   const impact = describeImpact(finding, now);
-  const rows = [
-    ["Where", `${object} in ${managementCluster}`],
-    ...(impact ? [["Impact", impact]] : []),
-    ["Rule", `${rule}, for ${formatAge(now, finding)}`],
-    ...(clusters.length > 0 ? [[isBlocking(finding) ? "Holds up" : "Concerns", listNames(clusters)]] : []),
-    ...evidence.map((cited, index) => [index === 0 ? "Evidence" : "", `${cited.object}: ${cited.detail}`]),
-    ...inside.map((line, index) => [index === 0 ? "Inside" : "", line]),
-    ...changes.map((change, index) => [
-      index === 0 ? "After" : "",
-      `${describeChange(change)}, ${describeLead(change, finding.since)}`,
-    ]),
-    ...(silence ? [["Silenced", `until ${silence.expiresAt}, by ${silence.actor}: ${silence.reason}`]] : []),
-    ["Advice", advice],
-    ...(finding.commands ?? []).map((command) => ["", `$ ${command}`]),
-    ...(finding.runbook ? [["Runbook", finding.runbook]] : []),
-    ...remedies.map((offer, index) => [index === 0 ? "Remedy" : "", `${offer.remedy} ${offer.object}`]),
-  ];
+  const parts: Record<string, string[]> = {
+    Where: [`${object} in ${managementCluster}`],
+    Impact: impact ? [impact] : [],
+    Rule: [`${rule}, for ${formatAge(now, finding)}`],
+    [isBlocking(finding) ? "Holds up" : "Concerns"]: clusters.length > 0 ? [listNames(clusters)] : [],
+    Evidence: evidence.map((cited) => `${cited.object}: ${cited.detail}`),
+    Inside: workload ? workloadLines(workload, "Nothing there adds to this") : [],
+    After: changes.map((change) => `${describeChange(change)}, ${describeLead(change, finding.since)}`),
+    Silenced: silence ? [`until ${silence.expiresAt}, by ${silence.actor}: ${silence.reason}`] : [],
+    Advice: [advice, ...commands.map((command) => `$ ${command}`)],
+    Runbook: runbook ? [runbook] : [],
+    Remedy: remedies.map((offer) => `${offer.remedy} ${offer.object}`),
+  };
+  const rows = Object.entries(parts).flatMap(([label, texts]) =>
+    texts.map((text, index) => `  ${(index === 0 ? label : "").padEnd(9)} ${indent(text, " ".repeat(12))}`),
+  );
   const heading = `${paint(SEVERITY_COLOURS[severity], severity.toUpperCase())} ${paint("bold", printable(summary))}`;
-  return [
-    heading,
-    ...rows.map(([label = "", text = ""]) => `  ${label.padEnd(9)} ${indent(text, " ".repeat(12))}`),
-  ].join("\n");
+  return [heading, ...rows].join("\n");
 }
 
 function describePending(pending: Finding, now: number): string {

@@ -8,7 +8,7 @@ import { printable, printJson } from "@/server/cli/terminal";
 import { clustersCsv, waveCsv } from "@/server/features/clusters/csv";
 import type { GateOptions } from "./gate";
 
-export interface ClustersOptions extends ClientOptions, ClusterFilterOptions, GateOptions {
+interface ClustersOptions extends ClientOptions, ClusterFilterOptions, GateOptions {
   to?: string;
   output: "text" | "json" | "csv";
 }

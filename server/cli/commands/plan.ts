@@ -9,7 +9,7 @@ import { planToRead } from "@/server/features/remedies/preview-plan";
 import type { OutputOptions } from "./check";
 import { workloadLines } from "./workload-lines";
 
-export interface PlanOptions extends ClientOptions, OutputOptions {
+interface PlanOptions extends ClientOptions, OutputOptions {
   on?: string;
 }
 

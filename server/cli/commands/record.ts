@@ -21,7 +21,7 @@ import { formatChange } from "@/server/sources/recording/recording-format";
 const CHARACTERS_PER_WRITE = 2 ** 18;
 
 /** Only its owner may read it. */
-export const createRecordingFile = (path: string): Promise<FileHandle> =>
+const createRecordingFile = (path: string): Promise<FileHandle> =>
   naming(path, async () => {
     if (existsSync(path)) throw new DumpError("already exists. Name a new file: a recording never replaces another.");
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
@@ -29,7 +29,7 @@ export const createRecordingFile = (path: string): Promise<FileHandle> =>
   });
 
 /** Writes each batch through to the file as it comes, so that a killed recorder leaves it readable. Counts the lines. */
-export async function writeRecording(
+async function writeRecording(
   file: FileHandle,
   batches: AsyncIterable<RecordedChange[]>,
   { gzip }: { gzip: boolean },
@@ -53,7 +53,7 @@ export async function writeRecording(
   return lines;
 }
 
-export interface RecordOptions extends SourceOptions {
+interface RecordOptions extends SourceOptions {
   to: string;
   for?: string;
 }

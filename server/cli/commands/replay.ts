@@ -36,7 +36,7 @@ function describeClosing({ finding, openedAt }: ReplayedEpisode, closedAt: strin
 }
 
 /** What opened and closed, in the order of time, and a tally. */
-export function describeEpisodes(episodes: readonly ReplayedEpisode[]): string {
+function describeEpisodes(episodes: readonly ReplayedEpisode[]): string {
   const entries = episodes.flatMap((episode) => {
     const { openedAt, closedAt } = episode;
     const opening = { at: openedAt, text: describeOpening(episode) };
@@ -49,7 +49,7 @@ export function describeEpisodes(episodes: readonly ReplayedEpisode[]): string {
   return [...lines, ...(lines.length > 0 ? [""] : []), tally].join("\n");
 }
 
-export interface ReplayOptions extends OutputOptions {
+interface ReplayOptions extends OutputOptions {
   until?: number;
   config?: string;
 }

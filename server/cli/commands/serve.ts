@@ -20,7 +20,7 @@ import { watchDatabase } from "@/server/fleet/watch-database";
 import { openStore } from "@/server/store/store";
 import { startConsole } from "./start-console";
 
-export interface ServeOptions extends SourceOptions {
+interface ServeOptions extends SourceOptions {
   host?: string;
   port?: number;
   metricsPort?: number;

@@ -11,7 +11,7 @@ import type { Capture } from "@/server/sources/dump/snapshot-format";
 import { assertUnused, writeSnapshot } from "@/server/sources/dump/write-snapshot";
 import { describeSource } from "./check";
 
-export interface SnapshotOptions extends SourceOptions {
+interface SnapshotOptions extends SourceOptions {
   to: string;
 }
 

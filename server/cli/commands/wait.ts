@@ -11,7 +11,7 @@ import type { Ask } from "@/server/features/operations";
 import { describeFinding, type OutputOptions } from "./check";
 import type { GateOptions } from "./gate";
 
-export interface WaitOptions extends ClientOptions, ClusterFilterOptions, OutputOptions, GateOptions {
+interface WaitOptions extends ClientOptions, ClusterFilterOptions, OutputOptions, GateOptions {
   to?: string;
   /** In milliseconds. */
   timeout?: number;

@@ -10,7 +10,7 @@ import { configSchema, type Config } from "./config-schema";
 import { checkRules } from "./configured-rules";
 
 /** The documents of one YAML file that are not empty, read with the limits and the messages of a dump. */
-export const readYamlFile = (file: string): Promise<{ text: string; documents: unknown[] }> =>
+const readYamlFile = (file: string): Promise<{ text: string; documents: unknown[] }> =>
   naming(file, async () => {
     const { text } = await readFileText(file);
     return { text, documents: parseYaml(text).documents.filter((document) => document != null) };

@@ -8,7 +8,7 @@ import { ACCEPTABLE_CHECKS, moveReadiness } from "@/lib/moves/readiness";
 import { moveLeavesBehind } from "@/lib/rules/move-leaves-behind";
 import { matches } from "@/lib/lists/paging";
 
-export interface NamespaceRow {
+interface NamespaceRow {
   managementCluster: string;
   namespace: string;
   clusters: number;
