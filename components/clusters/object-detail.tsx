@@ -34,7 +34,7 @@ export function ObjectPage({ managementCluster, objectKey }: { managementCluster
 interface DetailProps {
   managementCluster: string;
   objectKey: string;
-  /** Its cluster is unknown, so even a status that can be read shows nothing as fine. */
+  /** Set if the object's cluster is unknown. Even a status that can be read then shows nothing as fine. */
   isOutdated?: boolean;
 }
 

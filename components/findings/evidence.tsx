@@ -13,7 +13,7 @@ import type { Evidence } from "@/lib/api/findings";
 /** Where an object can be opened on this page, if it can. */
 export type LinkToObject = (object: string) => LinkProps | undefined;
 
-/** Each object once, with all that is said about it. */
+/** Lists each cited object once, with all that is said about it. */
 export function Citations({ citations, linkToObject }: { citations: Evidence[]; linkToObject?: LinkToObject }) {
   const objects = [...new Set(citations.map(({ object }) => object))];
   return (

@@ -8,7 +8,7 @@ import { post } from "./api";
 /** The waits before a request without an answer is sent again. They are short, so that nothing is written long after the click. */
 const RETRY_AFTER_MS = [500, 1500, 3000];
 
-/** After this, the same click is a new wish, and no repeat of one that got no answer. */
+/** After this long, the same click is a new request, and no repeat of one that got no answer. */
 const IN_DOUBT_FOR_MS = 5 * 60_000;
 
 interface Attempt<Body, Result> {

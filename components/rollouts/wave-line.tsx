@@ -28,7 +28,7 @@ interface Props {
   row: WaveRow;
   isOpen: boolean;
   toggle: LinkProps;
-  /** It rolls out something else than the chosen version. */
+  /** Set if the cluster rolls out something other than the chosen version. */
   isOther?: boolean;
 }
 

@@ -85,7 +85,7 @@ function Members({ group }: { group: FindingGroup }) {
   );
 }
 
-/** What can be done to all the findings of a group at once, beside a remedy. */
+/** What can be done to all the findings of a group at once, besides a remedy. */
 function GroupButtons({ summary, findings }: { summary: string; findings: GroupMember[] }) {
   const own = findings.filter(({ maySilence }) => maySilence);
   const loud = own.filter(({ silence }) => !silence);

@@ -14,7 +14,7 @@ export const REMEDY_LABELS = {
 } as const;
 export type RemedyId = keyof typeof REMEDY_LABELS;
 
-/** What the audit log records beside remedies. */
+/** What the audit log records besides remedies. */
 export const SILENCE_LABELS = { silence: "Silence", "end-silence": "End silence" } as const;
 export const MAINTENANCE_LABELS = { maintenance: "Plan maintenance", "end-maintenance": "End maintenance" } as const;
 export const INCIDENT_LABELS = {

@@ -1,7 +1,7 @@
 // Everything that the public status page may show. Only a cluster's name comes from an object, and only if configured.
 import { z } from "zod";
 
-/** Worst first. */
+/** The states of a component or a cluster, the worst first. */
 export const AVAILABILITIES = ["outage", "degraded", "unknown", "maintenance", "operational"] as const;
 export type Availability = (typeof AVAILABILITIES)[number];
 

@@ -13,11 +13,11 @@ export interface ManagementClusterView {
   mode: "live" | "dump" | "demo";
   /** `partial`: a kind that diagnosis needs cannot be read. */
   syncStatus: "connecting" | "connected" | "partial" | "lost";
-  /** Why it is `partial` or `lost`, in a few words. */
+  /** Why the status is `partial` or `lost`, in a few words. */
   problem?: string;
   problemSince?: string;
   lastReadAt?: string;
-  /** Such as "v1.10", or the API version where no release is recorded. */
+  /** The release of Cluster API, such as "v1.10", or the API version where no release is recorded. */
   capiVersion?: string;
   /** A dump's clock. Every duration about this management cluster is measured up to it, not up to the present. */
   clock?: { now: string; from: string };
@@ -25,7 +25,7 @@ export interface ManagementClusterView {
   clockSkewSeconds?: number;
   /** Optional checks that lack a permission, each as a sentence that names it. */
   notChecked: string[];
-  /** Absent for someone who sees only some of its namespaces. */
+  /** The state of the providers. Absent for someone who sees only some of the namespaces. */
   providers?: ProvidersGlance;
   clusters: number;
 }
@@ -65,10 +65,10 @@ export interface FleetView {
 
 /** A finding as one line of a list. */
 export interface FindingRow extends Omit<Finding, "clusters"> {
-  /** The first few. */
+  /** The first few of its clusters. */
   clusters: string[];
   clusterCount: number;
-  /** For an interrupted move with both sides visible. */
+  /** The two sides of an interrupted move, if both are visible. */
   move?: { source: string; target: string };
   /** A look into its workload cluster could add to it. */
   showsInWorkload?: boolean;
@@ -122,9 +122,9 @@ export interface TriageView {
   advisoryCount: number;
   silenced: FindingRow[];
   silencedCount: number;
-  /** In force, although their finding is not open. */
+  /** The silences that are in force, although their finding is not open. */
   silencesWithoutFinding: SilenceRow[];
-  /** The first few. */
+  /** The first few rollouts. */
   rollouts: RolloutsView;
 }
 

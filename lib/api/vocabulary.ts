@@ -66,7 +66,7 @@ export type StateAfter = ClusterState | "deleted";
 
 export const REPORT_PERIODS = ["week", "month"] as const;
 
-/** Of entries with the same time, in the order in which they are listed. */
+/** The types of timeline entries. Entries with the same time are listed in this order. */
 export const TIMELINE_TYPES = ["finding", "action", "change", "event", "condition", "lifecycle"] as const;
 export type TimelineType = (typeof TIMELINE_TYPES)[number];
 
@@ -82,6 +82,6 @@ export const CUSTOM_RULE_PREFIX = "custom-";
 
 export const isCustomRule = (id: string): boolean => id.startsWith(CUSTOM_RULE_PREFIX);
 
-/** In characters. */
+/** The most characters that a reason and a note may have. */
 export const LONGEST_REASON = 2000;
 export const LONGEST_NOTE = 4000;

@@ -16,7 +16,7 @@ export interface DemoSite {
   moving: Draft[];
 }
 
-/** By namespace, where it is not production. */
+/** The label `env` of each namespace that is not production. */
 const ENVIRONMENTS: Record<string, string> = { research: "dev", sandbox: "dev", ci: "staging" };
 
 /** The cluster with this `namespace/name`, before anything has happened to it. */

@@ -10,7 +10,7 @@ interface KindSet {
   /** The value of the provider label. Absent for what clusterctl did not install. */
   provider?: string;
   group: string;
-  /** Absent: it follows the API generation of Cluster API itself. */
+  /** The API version. Absent for kinds that follow the API generation of Cluster API itself. */
   version?: string;
   kinds: string[];
   clusterScoped?: boolean;

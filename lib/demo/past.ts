@@ -26,12 +26,12 @@ export interface PastFault {
   cluster: string;
   /** How long before the present it began. */
   ago: number;
-  /** From its start to its opening, and to its closing. */
+  /** The time from the fault's start until its finding opens, and until it closes. */
   opensAfter: number;
   lasts: number;
   story: (draft: ClusterDraft, age: number) => unknown;
   ending?: Ending;
-  /** Each so many minutes after the opening. */
+  /** What people did, each so many minutes after the opening. */
   updates?: [minutes: number, actor: string, type: IncidentUpdateType, text?: string][];
 }
 
@@ -125,7 +125,7 @@ const replicas = (from: number, to: number) => [{ field: "spec.replicas", from: 
 const withheld = (field: string) => [{ field, valuesWithheld: true }];
 const GIT = "argocd-controller";
 
-/** Some came before a fault above, and some before one that the demo shows now. */
+/** The changes to specs. Some came before a fault above, and some before one that the demo shows now. */
 export const PAST_CHANGES: PastChange[] = [
   { cluster: "media/glacier", ago: hours(7) + minutes(5), manager: GIT, of: "deployment", fields: workersTo134 },
   {

@@ -11,7 +11,7 @@ export const DEMO_DISPLAY = {
   ],
 };
 
-/** It lies two nights ahead, so that it silences nothing that the demo is there to show. */
+/** The demo's maintenance window lies two nights ahead, so that it silences nothing that the demo is there to show. */
 export function demoWindow(now: number): MaintenanceWindow {
   const start = now - (now % days(1)) + days(2) + hours(2);
   return {
@@ -38,7 +38,7 @@ export const DEMO_COMPONENTS = [
   { name: "Games", selector: team("games") },
 ];
 
-/** By component: how long ago, for how long, and what. */
+/** Each component's troubles: how long ago, for how long, and which. */
 const TROUBLES: Record<string, [number, number, Availability][]> = {
   Platform: [
     [minutes(47), minutes(47), "degraded"],
@@ -53,7 +53,7 @@ const TROUBLES: Record<string, [number, number, Availability][]> = {
   Games: [[days(64), minutes(41), "outage"]],
 };
 
-/** Invented, with three days on which nobody watched. */
+/** The status page's invented history, with three days on which nobody watched. */
 export function demoStatusHistory(now: number): { component: string; state: Availability; from: number; to: number }[] {
   return Object.entries(TROUBLES).flatMap(([component, troubles]) => [
     { component, state: "operational" as const, from: now - days(90), to: now - days(44) },

@@ -23,7 +23,7 @@ import type { ProviderDraft, ProviderLabel } from "./provider";
 interface DemoCluster extends Partial<ClusterOptions> {
   /** What has happened to it. */
   story?: (draft: ClusterDraft) => unknown;
-  /** It is in the middle of a healthy change, so it is built anew now and then, lest it come to look stuck. */
+  /** Set for a cluster in the middle of a healthy change, which is built anew now and then so that it never looks stuck. */
   moving?: boolean;
   movedTo?: { site: string; copy: (source: ClusterDraft) => ClusterDraft };
 }
@@ -32,9 +32,9 @@ interface Site {
   name: string;
   release: Release;
   defaults: Partial<ClusterOptions>;
-  /** Each with what has happened to it, if anything. */
+  /** The providers, each with what has happened to it, if anything. */
   providers: Partial<Record<ProviderLabel, ((draft: ProviderDraft) => unknown) | null>>;
-  /** By `namespace/name`. */
+  /** The clusters, by `namespace/name`. */
   clusters: Record<string, DemoCluster>;
 }
 

@@ -13,7 +13,7 @@ const LEVELS: LogLine["level"][] = ["error", "warning", "info"];
 /** What differs between two tries of one thing: the id of the request, its time, and the port that it came from. */
 const INCIDENTAL = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\d{4}-\d\d-\d\d[T ][\d:.]{1,20}|:\d{5}(?=->)/gi;
 
-/** Equal for two tries that met the same error. */
+/** An error's text in a form that is equal for two tries that met the same error. */
 export const withoutIncidentals = (text: string): string => text.replace(INCIDENTAL, "");
 
 export const tidy = (text: string): string => stripVTControlCharacters(truncate(text, MAX_TEXT));

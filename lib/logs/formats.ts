@@ -26,7 +26,7 @@ export function parseJsonRecord(line: string): LogRecord | undefined {
   return { level: levelOf(level), message: textAt(fields, "msg") ?? "", fields };
 }
 
-/** Time, level, perhaps a logger's name, message and JSON, with tabs between them. */
+/** Reads zap's console format: time, level, perhaps a logger's name, message and JSON, with tabs between them. */
 export function parseConsoleRecord(line: string): LogRecord | undefined {
   const [time, level = "", ...rest] = line.split("\t");
   const fields = time && rest.length > 1 ? tryParseJson(rest.at(-1) ?? "") : undefined;

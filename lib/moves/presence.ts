@@ -17,7 +17,7 @@ function wasListedIn({ reader, namespace }: Cluster, kind: GroupKind): boolean {
   return reader.visibility(kind, namespace) === "listed" || state === "listed" || problem?.lastReadAt !== undefined;
 }
 
-/** As it was when its kind could last be read. */
+/** Whether a side had an object when its kind could last be read. */
 export function lastPresenceIn(side: Cluster, ref: ObjectRef): Presence {
   const object = side.reader.get(ref);
   if (object) return object.metadata.deletionTimestamp ? "deleting" : "present";

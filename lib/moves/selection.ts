@@ -23,7 +23,7 @@ import { SECRET_PURPOSES } from "./completeness";
 
 export class MoveScope {
   private readonly crds = new Map<string, KubeObject>();
-  /** By key. */
+  /** Every object that clusterctl lists, by key. */
   readonly objects: Map<string, KubeObject>;
 
   constructor(

@@ -87,7 +87,7 @@ export function passesPreflight({ cluster }: Subject, group: MachineGroup | unde
   );
 }
 
-/** Unlike the other guards it reads the diagnosis, so `withOffers` asks the same of each offer. */
+/** Unlike the other guards, this one reads the diagnosis, so `withOffers` asks the same of each offer. */
 export function successorCanCome({ cluster, target, diagnosis }: Situation): Guard {
   const evaluation = cluster && diagnosis.cluster(cluster)?.evaluation;
   return guard(

@@ -16,7 +16,7 @@ export interface Observed {
   hasFinding: boolean;
 }
 
-/** Nothing while the objects cannot be read, since an unreadable Machine looks like a deleted one. */
+/** How far an action has come. Undefined while the objects cannot be read, since an unreadable Machine looks like a deleted one. */
 export function observe(
   diagnosis: Diagnosis,
   action: Pick<Action, "managementCluster" | "cluster" | "remedy" | "object">,

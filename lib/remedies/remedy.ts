@@ -70,7 +70,7 @@ export interface Stake {
 
 interface Proposal {
   cost: string;
-  /** Beside the remedy's preconditions. */
+  /** The guards besides the remedy's preconditions. */
   guards: CheckedGuard[];
   /** How long the controllers may take to reach the goal before the action counts as still stuck. Default: 5 min. */
   takes?: number;
@@ -82,17 +82,17 @@ interface Proposal {
 
 /** What was true just before the write, as far as the goal is measured against it. It is stored with the action. */
 export interface Baseline {
-  /** By the management cluster's clock. */
+  /** When the plan was made, by the management cluster's clock. */
   plannedAt: number;
   target: ObjectRef & { uid?: string };
   /** For a Machine: its control plane or MachineDeployment, and how many of that group's Machines were ready. */
   group?: { key: string; ready: number };
-  /** The field manager that had paused it. */
+  /** The field manager that had paused the target. */
   pausedBy?: string;
 }
 
 export interface Aftermath extends Omit<Subject, "target"> {
-  /** Absent once it is gone. */
+  /** The remedy's object. Absent once it is gone. */
   target?: Resource;
   baseline: Baseline;
   diagnosis: Diagnosis;

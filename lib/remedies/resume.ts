@@ -22,7 +22,7 @@ import { gitOpsWarnings, topologyWarnings } from "./warnings";
 
 // A resume has reached its goal once every controller that the pause had stopped has gone on, not only the target's own.
 
-/** Its pause is gone, and its controller has not noticed yet. */
+/** Whether an object's pause is gone, and its controller has not noticed yet. */
 const isStillStopped = (resource: Resource): boolean =>
   !resource.isPaused && resource.conditionsOf("Paused").some(isTrue);
 

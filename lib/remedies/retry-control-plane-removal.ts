@@ -72,7 +72,7 @@ const quorumHolds: MemberGuard = ({ machine, controlPlane }) => {
   return guard("quorum", `Quorum holds: ${sum}`, healthyOthers < needed && `Quorum would be lost: ${sum}`);
 };
 
-/** By id, so that each can also be listed as failed for an object that is no member. */
+/** The guards on a member, by id, so that each can also be listed as failed for an object that is no member. */
 const MEMBER_GUARDS: Record<string, MemberGuard> = {
   outgoing: ({ machine, controlPlane }, { cluster }) =>
     guard(

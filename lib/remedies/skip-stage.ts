@@ -17,7 +17,7 @@ interface Skip {
   stage: DeletionStage;
   /** The rule that reports this stage as stuck. */
   rule: Pick<Rule, "id" | "patience">;
-  /** As in "It is ...". */
+  /** What the Machine does in this stage, to complete "It is ...". */
   doing: string;
   key: string;
   cost: (name: string) => string;

@@ -39,9 +39,9 @@ export interface Troubled {
 export interface ComponentSample extends ComponentState {
   /** What its history gets. `partly-seen`: some clusters are unknown, and all others are available. */
   recorded: Availability | "partly-seen";
-  /** By the cluster's key. */
+  /** The component's clusters that are in trouble, by key. */
   troubled: ReadonlyMap<string, Troubled>;
-  /** One of those has been deleted since the last look, or has left the component. */
+  /** Set if a cluster in trouble has been deleted since the last look, or has left the component. */
   hasRemoval: boolean;
 }
 

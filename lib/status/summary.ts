@@ -27,7 +27,7 @@ const share = (part: number, whole: number): number => Math.floor((part / whole)
 
 interface Seen {
   spans: Span[];
-  /** Without the time in which only some of its clusters were known. */
+  /** The spans without the time in which only some of the component's clusters were known. */
   inFull: Span[];
 }
 

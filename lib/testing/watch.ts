@@ -67,7 +67,7 @@ export class Watch {
   }
 }
 
-/** As a health check does. The group still wants as many. */
+/** Removes a worker as a health check does. The group still wants as many. */
 export function removeWorker(draft: ClusterDraft, worker: MachineDraft): void {
   draft.remove(worker.machine, worker.infrastructure, worker.server, worker.bootstrap);
   draft.workers.splice(draft.workers.indexOf(worker), 1);

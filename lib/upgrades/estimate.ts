@@ -70,7 +70,7 @@ function paceOf(group: GroupRollout, own: number[], past: PastPaces, overhead?: 
 
 interface Remaining {
   group: GroupRollout;
-  /** When the rollout that it is in began. Absent if it is in none. */
+  /** When the group's present rollout began. Absent if it is in none. */
   rollingSince?: number;
   pace: Pace;
 }

@@ -83,7 +83,7 @@ export const inspect = perDiagnosis((cluster, facts) => {
 export interface Judged {
   summary: ClusterSummary;
   verdict: Verdict;
-  /** From `inspect`, and from this request. Merging them for every cluster would double the request's cost. */
+  /** The obstacles from `inspect`, and those from this request. Merging them for every cluster would double the request's cost. */
   kept?: Obstacles;
   fresh: Obstacles;
   inspection?: Inspection;
@@ -133,7 +133,7 @@ function judgeTogether(
   });
 }
 
-/** Blocked ones first, and otherwise by management cluster. `to` begins with a v. */
+/** Judges each cluster. Blocked ones come first, and otherwise they go by management cluster. `to` begins with a v. */
 export function judgeReadiness(
   context: UpgradeContext,
   clusters: readonly ClusterSummary[],

@@ -15,10 +15,13 @@ export interface GroupRecord extends Pick<GroupRollout, "object" | "type" | "des
   done: number;
   startedAt?: number;
   endedAt?: number;
-  /** Once it has ended, or has a step of a chained upgrade behind it. For a group without Machines, the time that all of it took. */
+  /**
+   * The time for one Machine, once the group has ended or has a step of a chained upgrade behind it. For a group
+   * without Machines, the time that all of it took.
+   */
   pace?: number;
   hasStalled?: boolean;
-  /** The version that it last began to roll out, and when its first Machine of that was begun. */
+  /** The version that the group last began to roll out, and when its first Machine of that was begun. */
   step?: { version?: string; begunAt: number };
 }
 
@@ -26,7 +29,7 @@ export interface UpgradeRecord extends ClusterId {
   /** Replicas that see the same upgrade give it the same id. */
   id: string;
   uid?: string;
-  /** The Cluster's, when the upgrade began. */
+  /** The Cluster's labels when the upgrade began. */
   labels: Labels;
   from: string[];
   to: string;
@@ -184,7 +187,7 @@ export function advanceUpgrade(last: UpgradeRecord | undefined, observation: Obs
   return [{ ...last, ended: { at: now, outcome: isSameCluster ? "superseded" : "deleted" } }, ...next];
 }
 
-/** The longest of its groups' rollouts, and of the waits before them. */
+/** The longest of an upgrade's rollouts, and of the waits before them. */
 export function slowestStepOf({ startedAt, groups, ended }: UpgradeRecord): Upgrade["slowestStep"] {
   const steps: { name: string; duration: number }[] = [];
   let busyUntil = startedAt;
@@ -215,7 +218,7 @@ export interface BlockedDrain {
 export interface UpgradeHistory {
   /** Each cluster's latest upgrade, under way or ended. */
   latest: ReadonlyMap<string, UpgradeRecord>;
-  /** The one before that. */
+  /** Each cluster's upgrade before that. */
   previous: ReadonlyMap<string, UpgradeRecord>;
   /** Each cluster's last blocked drain. Absent without a database. */
   drains?: ReadonlyMap<string, BlockedDrain> | "unreadable";

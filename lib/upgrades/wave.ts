@@ -31,11 +31,11 @@ export interface WaveMember {
   summary: ClusterSummary;
   state: WaveState;
   nodes: NodeVersions[];
-  /** Those that the state is about. */
+  /** The rollouts that the state is about. */
   rollouts: Rollout[];
-  /** Its upgrade to this version, under way or ended. */
+  /** The cluster's upgrade to this version, under way or ended. */
   upgrade?: UpgradeRow;
-  /** Set while some of it has yet to be asked for the version. */
+  /** Set while some of the cluster has yet to be asked for the version. */
   readiness?: Judged;
 }
 
@@ -76,7 +76,7 @@ function stateBefore({ summary, verdict }: Judged): WaveState {
 
 const hasFault = ({ state, dueAt }: ClusterSummary): boolean => state === "stuck" || dueAt !== undefined;
 
-/** Nothing about it needs a look. A cluster that has its version may have broken since. */
+/** Whether nothing about a member needs a look. A cluster that has its version may have broken since. */
 export const isAtRest = ({ state, summary, readiness }: WaveMember): boolean =>
   state === "ready" ? readiness?.verdict === "ready" : state === "done" && !hasFault(summary);
 
@@ -89,13 +89,13 @@ const nodesOf = (diagnosis: DiagnosisResults, summary: ClusterSummary): NodeVers
   diagnosis.cluster(summary)?.facts?.nodes ?? [];
 
 interface Wave {
-  /** The objects alone decide their state. */
+  /** The clusters whose state the objects alone decide. */
   decided: WaveMember[];
-  /** They wait to be asked for the version, so the readiness checks decide. */
+  /** The clusters that wait to be asked for the version, whose state the readiness checks decide. */
   waiting: ClusterSummary[];
 }
 
-/** `to` begins with a v. Without it, no cluster is checked. */
+/** Sorts out the clusters that need the readiness checks. `to` begins with a v. Without it, no cluster is checked. */
 export function splitWave(context: UpgradeContext, clusters: readonly ClusterSummary[], to: string | undefined): Wave {
   if (to === undefined) {
     const decided = clusters.map((summary): WaveMember => ({ summary, nodes: [], rollouts: [], state: "not-checked" }));

@@ -26,7 +26,7 @@ function readNode(raw: unknown) {
     providerId: shortAt(raw, "spec.providerID"),
     addresses: listAt(raw, "status.addresses").flatMap((entry) => shortAt(entry, "address") ?? []),
     isReady: ready?.status === "True",
-    /** Its kubelet has stopped reporting. */
+    /** The Node's kubelet has stopped reporting. */
     isUnreachable: ready?.status === "Unknown",
     isCordoned: flagAt(raw, "spec.unschedulable") === true,
     /** The taint keeps ordinary Pods off it. Without that, a control plane's Node is a worker too. */
@@ -79,7 +79,7 @@ function readPod(raw: unknown) {
     isStatic: fieldsAt(raw, "metadata.annotations")?.["kubernetes.io/config.mirror"] !== undefined,
     isPending: phase === "Pending",
     hasFinished: phase === "Succeeded" || phase === "Failed",
-    /** Its containers are not restarted when they succeed. */
+    /** The Pod's containers are not restarted when they succeed. */
     canFinish: ["Never", "OnFailure"].includes(textAt(raw, "spec.restartPolicy") ?? ""),
     isReady,
     whyNotReady: isReady ? undefined : whyNotReady(raw),

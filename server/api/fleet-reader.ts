@@ -55,7 +55,7 @@ export class FleetReader {
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }
 
-  /** Computed once per change of the fleet, however many ask. */
+  /** A query's view, which is computed once per change of the fleet, however many ask. */
   view<Request extends ViewRequest>(request: Request): ViewOf<Request> {
     if (this.viewsRevision !== this.fleet.revision) this.views.clear();
     this.viewsRevision = this.fleet.revision;

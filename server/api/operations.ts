@@ -54,7 +54,7 @@ const callMcp = defineOperation({
   },
 });
 
-/** By operation id, from which generated clients take their method names. */
+/** Every operation by its id, from which generated clients take their method names. */
 export const OPERATIONS: Record<string, Operation<FullCall>> = {
   ...QUERY_OPERATIONS,
   ...FEATURE_OPERATIONS,

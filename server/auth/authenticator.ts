@@ -31,8 +31,8 @@ export interface Authenticator {
   identify(visit: Visit): Promise<Caller | undefined>;
   /** Why an anonymous visit's session does not count. Nothing if it brought none. */
   sessionProblem?(visit: Visit): Promise<SessionProblem | undefined>;
-  /** Only where Refloat signs people in itself. */
+  /** The sign-in flow. Set only where Refloat signs people in itself. */
   flow?: SignInFlow;
-  /** Set where only a new request can show that someone is still signed in. */
+  /** How long a stream may last. Set where only a new request can show that someone is still signed in. */
   streamLifetime?: number;
 }

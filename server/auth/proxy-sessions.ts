@@ -29,7 +29,7 @@ export function sessionTimeOf(header: string, name: string): number | undefined 
   return times.length > 0 ? Math.min(Date.now(), ...times) : undefined;
 }
 
-/** Well beyond the life of a proxy's cookie. */
+/** A cookie's holder is remembered well beyond the life of a proxy's cookie. */
 const REMEMBERED_FOR = days(90);
 
 /** The people who have come with the cookie. No id of Refloat's own sessions has a colon. */
@@ -57,7 +57,7 @@ class CookieHolders extends Table {
 const MOST_CACHED = 10_000;
 
 export class ProxySessions {
-  /** By name, so that not every request waits for the database. */
+  /** Who has had the cookie, by name, so that not every request waits for the database. */
   private readonly cache = new Map<string, { hasCookie: Promise<boolean>; at: number }>();
 
   constructor(

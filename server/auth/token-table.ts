@@ -12,9 +12,9 @@ export interface StoredToken {
   createdAt: number;
   expiresAt: number;
   lastUsedAt?: number;
-  /** As the identity provider or the proxy last gave them. */
+  /** The owner's groups, as the identity provider or the proxy last gave them. */
   ownerGroups: string[];
-  /** When it did. Absent if it has refused the owner since. */
+  /** When the owner was last confirmed. Absent if the identity provider has refused them since. */
   ownerSeenAt?: number;
 }
 
@@ -33,7 +33,7 @@ const toToken = ({ id, name, owner, ...row }: Tables["tokens"]): StoredToken => 
 
 /** Only a hash of each token's secret is stored. */
 export class TokenTable extends Table {
-  /** False if its owner has one of that name already. */
+  /** Stores a token. False if its owner has one of that name already. */
   add(token: StoredToken, digest: string, record: Action): Promise<boolean> {
     const { id, name, owner, right, createdAt, expiresAt, ownerGroups, ownerSeenAt } = token;
     const row = {
@@ -56,7 +56,7 @@ export class TokenTable extends Table {
     );
   }
 
-  /** False if it is gone already. */
+  /** Deletes a token. False if it is gone already. */
   remove(id: string, record: Action): Promise<boolean> {
     return auditedChange(this.db, record, (db) =>
       db.deleteFrom("tokens").where("id", "=", id).returning("id").executeTakeFirst(),
@@ -68,7 +68,7 @@ export class TokenTable extends Table {
     return row && toToken(row);
   }
 
-  /** Without an owner: everyone's. */
+  /** The tokens of one owner, or everyone's if none is given. */
   async list(owner?: string): Promise<StoredToken[]> {
     const all = this.db.selectFrom("tokens").selectAll().orderBy("owner").orderBy("name");
     return (await (owner === undefined ? all : all.where("owner", "=", owner)).execute()).map(toToken);

@@ -55,7 +55,7 @@ function lapseOf(token: StoredToken, settings: TokenSettings, now: number): Stan
   return undefined;
 }
 
-/** Only words it. The owner's scope is what limits each request. */
+/** Words the rights that a token has lost. The owner's scope is what limits each request. */
 function lossOf({ right, owner }: StoredToken, ownerRights: readonly Right[]): Standing | undefined {
   const lost = uncoveredPartOf(right, ownerRights);
   if (!lost) return undefined;

@@ -11,7 +11,7 @@ import { createProgress } from "./terminal";
 
 /** A plan reads every management cluster afresh, which is the longest that an answer takes. */
 const ANSWER_WITHIN = minutes(2);
-/** Long enough for a Refloat to restart and read its fleet. */
+/** A request is retried long enough for a Refloat to restart and read its fleet. */
 const RETRY_FOR = minutes(1);
 const RETRY_STATUSES = [502, 503, 504];
 

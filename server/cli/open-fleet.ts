@@ -40,7 +40,7 @@ export async function openFleet(options: SourceOptions): Promise<OpenFleet> {
   };
 }
 
-/** For commands that read the fleet once and end. */
+/** Runs `work` once the fleet has been read, for commands that read it once and end. */
 export async function withSyncedFleet<Result>(
   options: SourceOptions,
   work: (open: OpenFleet) => Result | Promise<Result>,

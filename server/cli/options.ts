@@ -73,7 +73,7 @@ export const withSourceOptions = (command: Command): Command =>
 
 const OWN_SOURCES = ["kubeconfig", "context", "allContexts", "snapshot", "now", "demo", "workloads", "config"];
 
-/** For a command that can also ask a running Refloat. */
+/** Adds the options of a command that can also ask a running Refloat. */
 export const withClientOptions = (command: Command): Command =>
   withSourceOptions(command).addOption(
     new Option("--server <url>", "ask the Refloat at this URL, with $REFLOAT_TOKEN or $REFLOAT_TOKEN_FILE")

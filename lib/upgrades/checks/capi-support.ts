@@ -18,7 +18,7 @@ interface Support {
   knownUpTo?: number;
 }
 
-/** By minor version of Cluster API. */
+/** What each minor version of Cluster API supports. */
 const SUPPORT: Record<number, Support> = {
   5: { oldest: 22, newest: 27, addedIn: [1] },
   6: { oldest: 23, newest: 28, addedIn: [1] },

@@ -85,7 +85,7 @@ export function providersCheck(reader: CacheReader): (namespace: string, kinds: 
   ];
 }
 
-/** Undefined where no history is kept, as in a command that looks once. */
+/** Warns of a drain that was blocked before. Undefined where no history is kept, as in a command that looks once. */
 export function pastDrains({ drains, latest, previous }: UpgradeHistory, id: ClusterId): Obstacle[] | undefined {
   if (!drains) return undefined;
   if (drains === "unreadable") return [unchecked("Its history cannot be read just now")];

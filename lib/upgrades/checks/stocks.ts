@@ -17,7 +17,7 @@ export interface Stock {
   /** The same for demands that draw on the same stock. */
   key: string;
   name: string;
-  /** Absent if it cannot be counted. */
+  /** How many are free. Absent if the stock cannot be counted. */
   free?: number;
   whyUncounted?: string;
 }

@@ -89,7 +89,7 @@ export class Stocks {
     for (const demands of demandsOfEach) this.add(demands);
   }
 
-  /** Undefined for a cluster that is known to draw on no limited stock. */
+  /** The shortages that a cluster would meet. Undefined if it is known to draw on no limited stock. */
   check(namespace: string, demands: readonly Demand[]): Obstacle[] | undefined {
     const { reader } = this;
     const limited = this.limited(demands);

@@ -26,9 +26,9 @@ const SKIP_VERSION_CHECK = "unsafe.topology.cluster.x-k8s.io/disable-update-vers
 
 /** What the checks on a target version need to know of a cluster. */
 interface VersionFacts {
-  /** In its spec. */
+  /** The version in the cluster's spec. */
   wanted?: string;
-  /** The lowest that its control plane runs. */
+  /** The lowest version that the control plane runs. */
   running?: string;
   topology?: {
     /** Absent if the class cannot be seen. */
@@ -40,7 +40,7 @@ interface VersionFacts {
   };
   stepsThroughMinors?: boolean;
   suffix?: ProviderProfile["versionSuffix"];
-  /** `follows`: the upgrade takes it along in step with the control plane. */
+  /** `follows`: the upgrade takes the group along in step with the control plane. */
   workers: { name: string; oldest?: string; newest?: string; follows: boolean }[];
 }
 
@@ -58,7 +58,7 @@ function unfinishedIn(cluster: Cluster): string | undefined {
   return pending?.includes("AfterClusterUpgrade") ? "still waits for the hook AfterClusterUpgrade" : undefined;
 }
 
-/** Its image runs an older kubelet than its Machines ask for, so a new version in the spec need not change that. */
+/** Whether a group's image runs an older kubelet than its Machines ask for, so that a new version in the spec need not change that. */
 const hasOldKubelets = ({ machines }: MachineGroup): boolean =>
   machines.some(({ runningVersion, version }) => isBehind(runningVersion, version));
 

@@ -30,7 +30,7 @@ function bounded(value: unknown, field = ""): unknown {
   return Object.fromEntries(kept.map(([key, below]) => [key, bounded(below, key)]));
 }
 
-/** As JSON, so that no text from a cluster can close the field that marks it. */
+/** Marks data as untrusted. It goes as JSON, so that no text from a cluster can close the field that marks it. */
 function marked(data: object) {
   const structuredContent = { notice: DATA_NOTICE, untrustedData: bounded(data) };
   return { content: [{ type: "text" as const, text: toJson(structuredContent) }], structuredContent };

@@ -10,7 +10,7 @@ import type { Checks, Person } from "./tables";
 const PASSING_ERRORS = ["temporarily_unavailable", "server_error"];
 const NO_ANSWER = ["OAUTH_TIMEOUT", "OAUTH_RESPONSE_IS_NOT_CONFORM", "OAUTH_RESPONSE_IS_NOT_JSON"];
 
-/** Not only `invalid_grant`: providers differ in what they call a revoked one. */
+/** Whether the provider has refused a grant. Providers differ in what they call a revoked one: not all say `invalid_grant`. */
 export const isRefusal = (error: unknown): boolean =>
   error instanceof ResponseBodyError && [400, 403].includes(error.status) && !PASSING_ERRORS.includes(error.error);
 
@@ -34,7 +34,7 @@ export function failureOf(error: unknown): SignInFailure {
   return isSilent ? "unreachable" : "invalid";
 }
 
-/** For the log, which must never get the error itself: its causes hold the tokens. */
+/** Words a failure for the log, which must never get the error itself: its causes hold the tokens. */
 export function describeFailure(error: unknown): string {
   if (error instanceof AuthorizationResponseError || error instanceof ResponseBodyError)
     return `The provider answered ${error.error.slice(0, 100)}`;

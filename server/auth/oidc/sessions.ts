@@ -7,7 +7,7 @@ import type { OidcSettings } from "../settings";
 import { describeFailure, isRefusal, personOf, type IdentityProvider } from "./provider";
 import type { Person, Session, SessionTable } from "./tables";
 
-/** Longer than the requests of one refresh may take. */
+/** A replica's claim on a refresh lasts longer than the requests of one refresh may take. */
 const REFRESH_LEASE = seconds(30);
 
 interface Context {
@@ -21,7 +21,7 @@ interface Context {
 /** A session is known by its token, which only the browser keeps. */
 export class Sessions {
   private readonly resuming = new Map<string, Promise<Session | undefined>>();
-  /** By id, as the database last gave them, oldest first. */
+  /** The sessions by id, as the database last gave them, oldest first. */
   private readonly lastSeen = new Map<string, { session: Session; at: number }>();
 
   constructor(private readonly context: Context) {}
@@ -45,7 +45,7 @@ export class Sessions {
     return resuming;
   }
 
-  /** For a token that `resume` has refused. */
+  /** Why `resume` has refused a token. */
   async problemOf(token: string): Promise<SessionProblem> {
     if (await this.context.table.find(digest(token), Date.now())) return "unconfirmed";
     return Number(token.split(".")[1]) <= Date.now() ? "expired" : "ended";

@@ -57,7 +57,7 @@ export class SessionTable extends Table {
     return numUpdatedRows > 0;
   }
 
-  /** Never brings back one that has ended meanwhile. */
+  /** Stores a session's new state, and never brings back one that has ended meanwhile. */
   async update(session: Session): Promise<void> {
     await this.db.updateTable("sessions").set(toRow(session)).where("id", "=", session.id).execute();
   }

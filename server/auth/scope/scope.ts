@@ -19,7 +19,7 @@ export const isOnEverything = ({ managementClusters, namespaces }: Right): boole
 
 /** What someone may see and change: the union of their rights, as far as `ceiling` allows it too. */
 export class Scope {
-  /** Equal for those who see the same, and may change the same. */
+  /** The key is equal for scopes that see the same, and may change the same. */
   readonly key: string;
   readonly isEmpty: boolean;
   readonly seesEverything: boolean;

@@ -20,7 +20,7 @@ import { formatChange } from "@/server/sources/recording/recording-format";
 
 const CHARACTERS_PER_WRITE = 2 ** 18;
 
-/** Only its owner may read it. */
+/** Creates the file of a recording, which only its owner may read. */
 const createRecordingFile = (path: string): Promise<FileHandle> =>
   naming(path, async () => {
     if (existsSync(path)) throw new DumpError("already exists. Name a new file: a recording never replaces another.");

@@ -14,7 +14,7 @@ import { DumpError, naming } from "@/server/sources/dump/dump-error";
 import { readRecording } from "@/server/sources/recording/read-recording";
 import type { OutputOptions } from "./check";
 
-/** As wide as a time and a verb, so that details line up under the summary. */
+/** The margin is as wide as a time and a verb, so that details line up under the summary. */
 const MARGIN = " ".repeat("2026-06-01T12:00:00Z opened ".length);
 
 function describeOpening({ finding, openedAt, closedAt }: ReplayedEpisode): string {

@@ -13,7 +13,7 @@ import type { GateOptions } from "./gate";
 
 interface WaitOptions extends ClientOptions, ClusterFilterOptions, OutputOptions, GateOptions {
   to?: string;
-  /** In milliseconds. */
+  /** How long to wait, in milliseconds. */
   timeout?: number;
 }
 

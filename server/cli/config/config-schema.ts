@@ -72,7 +72,7 @@ export type ManagementClusterConfig = z.infer<typeof managementCluster>;
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-/** As `loadConfig` does, it takes a key with no value for no key. */
+/** Lets the schema take a key with no value for no key, as `loadConfig` does. */
 function allowEmptyKeys(node: unknown): void {
   if (typeof node !== "object" || node === null) return;
   Object.values(node).forEach(allowEmptyKeys);

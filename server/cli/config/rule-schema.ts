@@ -34,7 +34,7 @@ const text = z.string().trim().min(1, "expected some text");
 
 const URL_EXPECTED = "expected an http or https URL";
 
-/** Normalized, so that it holds nothing that would end a link in Slack. */
+/** A runbook's URL is normalized, so that it holds nothing that would end a link in Slack. */
 const runbook = z
   .url({ protocol: /^https?$/, error: URL_EXPECTED, abort: true })
   .transform((given) => new URL(given))

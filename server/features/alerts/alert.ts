@@ -13,7 +13,7 @@ interface Subject {
   cluster?: string;
   /** The labels that the config names, and on which all the finding's clusters agree. */
   labels: Labels;
-  /** For that one cluster. */
+  /** The links of that one cluster. */
   links: ClusterLink[];
 }
 
@@ -43,14 +43,14 @@ export interface AlertChange {
   /** All but `firing` end the alert. Only `resolved` says that the fault is gone. */
   status: "firing" | "resolved" | "silenced" | "downgraded" | "unwatched";
   finding: Alert;
-  /** As the receiver knows it. Absent for a new alert. */
+  /** The alert as the receiver knows it. Absent for a new alert. */
   told?: Alert;
 }
 
 export interface AlertStates {
-  /** By id, worst and oldest first. */
+  /** The open alerts by id, worst and oldest first. */
   open: ReadonlyMap<string, Alert>;
-  /** By id, of those that are not open. The rest keep firing. */
+  /** How each alert has ended, by id. An alert that is neither open nor ended keeps firing. */
   ended: ReadonlyMap<string, AlertChange["status"]>;
   /** Gives the test of whether an open finding holds up a cluster with such labels. */
   matcherFor: (labelSelector: string | undefined) => (finding: Alert) => boolean;

@@ -23,7 +23,7 @@ export class AlertEvaluator {
 
   constructor(private readonly fleet: Fleet) {}
 
-  /** Call it only between two rounds of the diagnosis. */
+  /** The state of every alert. Call this only between two rounds of the diagnosis. */
   look(firing: readonly Finding[], now: number): AlertStates {
     const { fleet } = this;
     const isWatched = ({ managementCluster, rule }: Finding) =>

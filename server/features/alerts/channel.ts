@@ -8,7 +8,7 @@ import type { Receiver, Undelivered } from "./receiver";
 
 const MOST_TRIES = 6;
 const FIRST_RETRY = seconds(2);
-/** After the last try. Nothing queues up meanwhile: the receiver then hears what is true by then. */
+/** The rest after the last try. Nothing queues up meanwhile: the receiver then hears what is true by then. */
 const REST = minutes(5);
 /** A start skips a heartbeat that is rarer than this, so that restarts add none. */
 const FREQUENT = minutes(5);
@@ -70,7 +70,7 @@ export class Channel {
   /** Shared by all alerts that got no answer, because the receiver may have them, and each repeat may page someone. */
   private readonly unanswered = new Retry();
   private readonly heartbeats = new Retry();
-  /** By `keyOf`, the one that has waited longest first. */
+  /** The held alerts by `keyOf`, the one that has waited longest first. */
   private readonly held = new Map<string, Retry>();
   private readonly newsSize: BatchSize;
   private readonly retrySize: BatchSize;
@@ -89,7 +89,7 @@ export class Channel {
     this.groups = new GroupInterval(groupInterval);
   }
 
-  /** Never rejects. */
+  /** Sends the receiver whatever is due. Never rejects. */
   async tell(alertStates: AlertStates, context: SendContext): Promise<void> {
     const { receiver, notificationLog } = this.parts;
     const { now } = context;
@@ -170,7 +170,7 @@ export class Channel {
     return this.report(failure);
   }
 
-  /** By the wall clock, so that replicas agree on when one is due without storing it. */
+  /** Sends a heartbeat if one is due by the wall clock, so that replicas agree on that without storing it. */
   private async beat(context: SendContext) {
     const { receiver } = this.parts;
     const { heartbeat, format } = receiver;

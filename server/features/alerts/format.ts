@@ -47,7 +47,7 @@ export const webhook: Format = {
   probe: (context) => webhook.changes([], context),
 };
 
-/** Equal for changes that one message can tell together. */
+/** A key that is equal for changes that one message can tell together. */
 export const changeKeyOf = ({ status, finding }: AlertChange): string => `${status} ${groupKeyOf(finding)}`;
 
 /**

@@ -11,10 +11,10 @@ import { webhook, type Format } from "./format";
 import { nameOf, type AlertSettings, type ReceiverSettings } from "./settings";
 import { slack } from "./slack";
 
-/** As long as Prometheus waits for Alertmanager. */
+/** A request may take as long as Prometheus waits for Alertmanager. */
 const DEADLINE = seconds(10);
 
-/** Its cause never has the URL, which for Slack is the credential. */
+/** A request that a receiver did not take. Its cause never has the URL, which for Slack is the credential. */
 export interface Undelivered {
   cause: string;
   /**
@@ -43,7 +43,7 @@ function failureOf({ statusCode: status = 0, headers }: IncomingMessage): Undeli
   };
 }
 
-/** Never rejects. */
+/** Sends one request, and says why it failed, if it did. Never rejects. */
 async function post(url: URL, token: string | undefined, body: unknown): Promise<Undelivered | undefined> {
   const signal = Deadline.signal(DEADLINE);
   const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
@@ -63,7 +63,7 @@ export interface Receiver {
   format: Format;
   minSeverity: Severity;
   labelSelector?: string;
-  /** Its interval. */
+  /** The interval between heartbeats. */
   heartbeat?: number;
   /** Tries once, and never rejects. */
   send(body: unknown): Promise<Undelivered | undefined>;

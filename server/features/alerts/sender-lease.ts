@@ -12,7 +12,7 @@ const standby = (unreadableSources: number): string => `alerts standby with ${un
 /** Decides whether this process sends alerts. */
 export type Lease = Pick<SenderLease, "isHeld" | "renew" | "hasBetterStandby" | "release">;
 
-/** For a process that can have no rival. It sends whether or not the database works. */
+/** The lease of a process that can have no rival, which sends whether or not the database works. */
 export class SoleSender implements Lease {
   isHeld = false;
 

@@ -158,7 +158,7 @@ export function createMetrics(fleet: Fleet) {
       };
     },
     setSender: (isSender: boolean) => sender.set(Number(isSender)),
-    /** Its event-loop monitor costs a little, so it starts only once someone may scrape. */
+    /** Adds the process's own metrics. Their event-loop monitor costs a little, so it starts only once someone may scrape. */
     addProcessMetrics() {
       collectDefaultMetrics({ register: registry });
       for (const name of MISNAMED) registry.removeSingleMetric(name);

@@ -33,7 +33,7 @@ interface DetectedMove {
   hasStopped: boolean;
 }
 
-/** Stopped ones first, then the oldest. */
+/** The moves that the rule has detected: stopped ones first, then the oldest. */
 export function movesIn(diagnosis: DiagnosisResults): DetectedMove[] {
   const all = diagnosis.unitsDetecting(moveInterrupted.id).flatMap((unit) =>
     unit.faults
@@ -98,7 +98,7 @@ function oneSide(cluster: Cluster): Comparison | undefined {
   return { sides, objects: [], isKnown: isReadable(cluster) };
 }
 
-/** Empty if the move has ended since the rule last ran. */
+/** Reads a move in full. Empty if it has ended since the rule last ran. */
 export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove): MoveReport[] {
   const { fault, namespace, name, managementClusters, hasStopped } = detected;
   const clusters = managementClusters.flatMap(

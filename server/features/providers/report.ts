@@ -25,7 +25,7 @@ const OUTAGE_RULES: string[] = [providerDown.id, webhookDown.id];
 
 const unseenAt = new WeakMap<object, boolean>();
 
-/** Cached, because every change in the fleet asks again, and a change of status alone cannot alter the answer. */
+/** Whether the providers cannot be seen. This is cached, because every change in the fleet asks again, and a change of status alone cannot alter the answer. */
 function areUnseen(reader: CacheReader): boolean {
   const unseen = unseenAt.get(reader.epoch) ?? whyProvidersUnseen(reader) !== undefined;
   unseenAt.set(reader.epoch, unseen);

@@ -12,7 +12,7 @@ import { mayRun } from "./scope";
 import { FollowUps, Plans } from "./tables";
 
 const POLL_INTERVAL = seconds(1);
-/** Longer than a plan is kept, and so than any group runs. */
+/** A stop lasts longer than a plan is kept, and so longer than any group runs. */
 const STOP_LASTS = days(2);
 
 /** A stop is a row among the locks, so that it reaches the replica that runs the group. */

@@ -68,7 +68,7 @@ const scopeCitedFinding = (filter: ScopeFilter, finding: CitedFinding): CitedFin
   ),
 });
 
-/** For a record whose object is in scope. */
+/** What a scope may see of a record whose object is in that scope. */
 export function scopeAction(filter: ScopeFilter, action: StoredAction): Action {
   if (filter.scope.seesEverything) return publicAction(action);
   const guards = scopeGuards(filter, action, action.mentions);

@@ -7,14 +7,14 @@ import { toAction, toRow, type StoredAction } from "@/server/audit/record";
 import { instant } from "@/server/store/schema";
 import { Table } from "@/server/store/table";
 
-/** Long enough to tell a late click that its plan expired, and to record what it was for. */
+/** A plan is kept long enough to tell a late click that its plan expired, and to record what it was for. */
 const KEPT_AFTER_EXPIRY = days(1);
 
 /** A plan as its caller saw it. */
 export interface IssuedPlan {
   id: string;
   actor: string;
-  /** By its management cluster's clock, which for a dump is not the wall clock. */
+  /** When the plan was made, by its management cluster's clock, which for a dump is not the wall clock. */
   plannedAt: number;
   expiresAt: number;
   plan: Plan;
@@ -49,7 +49,7 @@ export class Plans extends Table {
     return row?.used_at !== null;
   }
 
-  /** True for exactly one caller. */
+  /** Marks a plan as used. True for exactly one caller. */
   async useUp(id: string, now: number): Promise<boolean> {
     const { numUpdatedRows } = await this.db
       .updateTable("plans")
@@ -76,7 +76,7 @@ export class FollowUps extends Table {
     }));
   }
 
-  /** By the action's id. */
+  /** The outcome of each of these actions, by id. */
   async outcomesOf(ids: readonly string[]): Promise<Map<string, Action["outcome"]>> {
     if (ids.length === 0) return new Map();
     const rows = await this.db.selectFrom("actions").select(["id", "outcome"]).where("id", "in", ids).execute();

@@ -11,16 +11,16 @@ import { explainError, type ActionContext } from "./context";
 import { CONFLICT_RETRIES, planAfresh } from "./plan-afresh";
 import type { IssuedPlan } from "./tables";
 
-/** Longer than an API server works on a request, so that a write which got no answer is over when the lock is. */
+/** A lock lasts longer than an API server works on a request, so that a write which got no answer is over when the lock is. */
 const LOCK_TIME = seconds(90);
 
 interface ClusterLock {
-  /** Rejects if it expired and someone else took it. */
+  /** Rejects if the lock expired and someone else took it. */
   extend(): Promise<void>;
   release(): Promise<void>;
 }
 
-/** Its name leaves out the management cluster, so that twins share it. */
+/** Takes a cluster's lock. The lock's name leaves out the management cluster, so that twins share it. */
 export async function lockCluster({ store, log }: ActionContext, issued: IssuedPlan): Promise<ClusterLock> {
   const { locks } = store;
   const lock = { name: issued.cluster ?? issued.plan.object, holder: randomUUID(), actor: issued.actor };
@@ -51,7 +51,7 @@ export interface Progress {
   planned: Planned;
   /** How many steps were written. */
   written: number;
-  /** Of the last step that was tried. */
+  /** The result of the last step that was tried. */
   result: WriteResult;
 }
 

@@ -80,7 +80,7 @@ export class UpgradeTable extends Table {
     }));
   }
 
-  /** An open one goes too, if nothing has advanced it: its management cluster may have left the config. */
+  /** Deletes old upgrades. An open one goes too, if nothing has advanced it: its management cluster may have left the config. */
   async prune(before: number): Promise<void> {
     await this.db.deleteFrom("upgrades").where("saved_at", "<", instant(before)).execute();
   }

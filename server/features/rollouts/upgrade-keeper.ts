@@ -23,16 +23,16 @@ const byRecency = (a: UpgradeRecord, b: UpgradeRecord): number =>
 
 /** Advances each cluster's upgrade as the fleet changes, stores it, and keeps what the queries need in the fleet. */
 export class UpgradeKeeper {
-  /** By `clusterKey`: its last two upgrades, the latest first. */
+  /** Each cluster's last two upgrades by `clusterKey`, the latest first. */
   private readonly recent = new Map<string, UpgradeRecord[]>();
-  /** By id. They wait here while the database is unavailable. */
+  /** The records that have yet to be stored, by id. They wait here while the database is unavailable. */
   private readonly unsaved = new Map<string, UpgradeRecord>();
   private drains: UpgradeHistory["drains"] = "unreadable";
   private loadedAt?: number;
 
   constructor(private readonly context: HistoryContext) {}
 
-  /** Repeated, to take in what other replicas have stored. */
+  /** Reads the stored upgrades. This is repeated, to take in what other replicas have stored. */
   async load(now: number): Promise<void> {
     const { store, retention } = this.context;
     try {
@@ -52,7 +52,7 @@ export class UpgradeKeeper {
     }
   }
 
-  /** Call it only while the diagnosis is settled, because one in progress lacks clusters that still exist. */
+  /** Advances each upgrade. Call this only while the diagnosis is settled, because one in progress lacks clusters that still exist. */
   advance(wallClock: number): void {
     const { diagnosis } = this.context.fleet;
     const rolling = rolloutsByCluster(diagnosis);
@@ -134,7 +134,7 @@ export async function inspectAhead(diagnosis: DiagnosisResults, signal?: AbortSi
 
 const INTERVAL = seconds(2);
 
-/** Call it after `startHistory`, and before the fleet starts. Returns its own clean-up. */
+/** Starts following upgrades, and returns its own clean-up. Call it after `startHistory`, and before the fleet starts. */
 export async function startUpgrades(context: HistoryContext): Promise<() => Promise<void>> {
   const { fleet, store, log, retention } = context;
   for (const { name } of fleet.sources.filter(({ mode }) => mode === "demo"))

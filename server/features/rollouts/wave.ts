@@ -128,7 +128,7 @@ export function wavePage(fleet: FleetState, input: PageInput) {
     rows: rows.map((member) => rowOf(member, whole.to)),
     /** How many in each state are at rest, and left out. */
     folded: countStates(matching.slice(listed)),
-    /** In milliseconds, of the upgrades that are done and on record. */
+    /** The median duration of the upgrades that are done and on record, in milliseconds. */
     medianDuration: median(durations),
     versions: askedVersions(diagnosis.clusters()).slice(0, MOST_VERSIONS),
     others: {

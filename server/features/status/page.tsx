@@ -181,5 +181,5 @@ export function renderPage(summary: StatusSummary, notice?: string): string {
   return `<!doctype html><html lang="en"><head>${head}<style>${STYLE}</style></head><body>${body}</body></html>`;
 }
 
-/** With these the page refreshes itself, and needs no script to do so. */
+/** With these headers the page refreshes itself, and needs no script to do so. */
 export const PAGE_HEADERS = { "content-type": "text/html; charset=utf-8", refresh: String(REFRESH_SECONDS) };

@@ -168,7 +168,7 @@ export class StatusKeeper {
     if (changed.length > 0 || now - this.savedAt >= SAVE_EVERY) this.save();
   }
 
-  /** True if there is something new to store. */
+  /** Adds a sample to its component's history. True if there is something new to store. */
   private extend({ name: component, recorded: state, hasRemoval }: ComponentSample, now: number): boolean {
     const last = this.open.get(component);
     const wasWatched = last !== undefined && now - last.to <= LONGEST_GAP && now >= last.to;

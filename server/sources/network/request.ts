@@ -40,7 +40,7 @@ interface SingleRequest {
   method?: string;
   headers?: RequestInit["headers"];
   body?: RequestInit["body"];
-  /** Its deadline. */
+  /** The request's deadline. */
   signal?: AbortSignal;
   tls?: TlsSettings;
 }

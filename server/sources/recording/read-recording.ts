@@ -43,7 +43,7 @@ async function* splitLines(input: AsyncIterable<Buffer>): AsyncIterable<Line> {
 }
 
 interface ReadRecordingOptions {
-  /** For lines that name no management cluster. */
+  /** The management cluster of the lines that name none. */
   defaultName: string;
   onWarning: (message: string) => void;
 }

@@ -16,7 +16,7 @@ export const MAX_UNMERGED = 10_000;
  */
 export class Backlog {
   private changes: RecordedChange[] = [];
-  /** By object, its place in `changes`. Only for those past the limit. */
+  /** Each object's place in `changes`. Only changes past the limit have one. */
   private readonly places = new Map<string, number>();
   private wake?: () => void;
   private isClosed = false;

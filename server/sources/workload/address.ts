@@ -6,10 +6,10 @@ import ipaddr from "ipaddr.js";
 const REFUSED_RANGES = ["linkLocal", "unspecified", "multicast", "broadcast"];
 /** The metadata services of large clouds that are not link-local. */
 const METADATA_SERVICES = ["fd00:ec2::254", "fd20:ce::254", "100.100.100.200"];
-/** These carry an IPv4 address in their last four bytes, which a gateway then dials. */
+/** Addresses in these ranges carry an IPv4 address in their last four bytes, which a gateway then dials. */
 const TRANSLATED_RANGES = ["rfc6052", "rfc6145"];
 
-/** False for a name, which is judged by what it resolves to. */
+/** Whether Refloat must not dial this address. False for a name, which is judged by what it resolves to. */
 export function isRefusedAddress(host: string): boolean {
   const bare = host.replace(/^\[|\]$/g, "");
   if (!ipaddr.isValid(bare)) return false;

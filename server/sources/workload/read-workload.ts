@@ -19,14 +19,14 @@ import type { Lane } from "../source";
 const MEGABYTE = 2 ** 20;
 
 export const LIMITS = {
-  /** For the first answer, which shows that the cluster is there. */
+  /** The time allowed for the first answer, which shows that the cluster is there. */
   probe: seconds(5),
   reading: seconds(30),
   /** For a free lane, if someone is waiting. A confirmed remedy must not be written long after the click. */
   queue: seconds(20),
   replyBytes: 32 * MEGABYTE,
   totalBytes: 512 * MEGABYTE,
-  /** Of what is kept, as JSON. */
+  /** The size of what is kept, as JSON. */
   keptBytes: 64 * MEGABYTE,
   objectsOfAKind: 50_000,
   /** See `matchingCostOf`. It allows 10,000 Pods and 500 ordinary budgets in one namespace. */
@@ -34,7 +34,7 @@ export const LIMITS = {
 };
 
 const PAGE_SIZE = 500;
-/** More than etcd stores for one Node. */
+/** The probe asks for one Node, and this is more than etcd stores for one. */
 const PROBE_BYTES = 2 * MEGABYTE;
 
 /**
