@@ -1,10 +1,10 @@
 // The values that the API's fields can have. They are kept apart from the schemas, so that the browser loads no zod.
 
-/** Worst first. */
+/** The severities of a finding, the worst first. */
 export const SEVERITIES = ["critical", "warning", "info"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** In the order of the attention that they need. */
+/** The states of a cluster, in the order of the attention that they need. */
 export const CLUSTER_STATES = ["stuck", "unknown", "paused", "progressing", "healthy"] as const;
 export type ClusterState = (typeof CLUSTER_STATES)[number];
 
@@ -13,7 +13,7 @@ export type ClusterSort = (typeof CLUSTER_SORTS)[number];
 
 export const ROLLOUT_TYPES = ["topology", "control-plane", "deployment", "pool"] as const;
 
-/** In the order of the attention that they need. `waiting`: for its turn, a hook, a person or a silent provider. */
+/** A rollout's states, the most urgent first. `waiting`: for its turn, a hook, a person or a silent provider. */
 export const ROLLOUT_STATES = ["stalled", "unknown", "paused", "moving", "waiting"] as const;
 export type RolloutState = (typeof ROLLOUT_STATES)[number];
 
@@ -21,11 +21,11 @@ export type RolloutState = (typeof ROLLOUT_STATES)[number];
 export const MACHINE_STAGES = ["updated", "joining", "leaving", "failing", "outdated"] as const;
 export type MachineStage = (typeof MACHINE_STAGES)[number];
 
-/** Worst first. */
+/** The verdicts on a cluster's readiness for an upgrade, the worst first. */
 export const VERDICTS = ["blocked", "unchecked", "warnings", "ready"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-/** In the order of the attention that they need. */
+/** The phases of an upgrade, in the order of the attention that they need. */
 export const UPGRADE_PHASES = ["stalled", "unknown", "control-plane", "workers", "not-started", "done"] as const;
 export type UpgradePhase = (typeof UPGRADE_PHASES)[number];
 
