@@ -7,8 +7,8 @@ import { useView } from "@/components/live/use-view";
 import { Section } from "@/components/ui/headings";
 import { Icon } from "@/components/ui/icon";
 import { Status } from "@/components/ui/status";
-import type { NamespaceRow } from "@/lib/api/views";
 import { count } from "@/lib/api/words";
+import type { View } from "@/server/features/queries";
 import { MoveCard } from "./move-card";
 import {
   moveList,
@@ -29,18 +29,12 @@ export function MovesPage() {
         <Rows
           list={list}
           query={query}
+          paging={{ ...list.paging, label: "Pages of moves" }}
           what="the moves"
           empty="Refloat sees no running or failed move."
           noMatch="Refloat sees no running or failed move that matches."
         >
-          {(page) => (
-            <>
-              {page.rows.map((move) => (
-                <MoveCard key={move.id} move={move} />
-              ))}
-              <Pager label="Pages of moves" page={page} {...list.paging} />
-            </>
-          )}
+          {(page) => page.rows.map((move) => <MoveCard key={move.id} move={move} />)}
         </Rows>
       </Section>
       <Section title="Readiness by namespace">
@@ -80,7 +74,7 @@ function Namespaces() {
   );
 }
 
-function NamespaceLine({ row, isOpen }: { row: NamespaceRow; isOpen: boolean }) {
+function NamespaceLine({ row, isOpen }: { row: View<"namespaces">["rows"][number]; isOpen: boolean }) {
   const { managementCluster, namespace, clusters, advisories } = row;
   const { linkTo } = useList(moveList);
   const toggle = isOpen ? { source: null, namespace: null } : { source: managementCluster, namespace };

@@ -7,12 +7,13 @@ import type { ClusterReadiness, Rollout, WaveCluster } from "@/lib/api/rollouts"
 import { TARGET_VERSION, WAVE_STATES, type Verdict, type WaveState } from "@/lib/api/vocabulary";
 import { count, listNames } from "@/lib/api/words";
 import { isAt, type NodeVersions } from "@/lib/capi/analysis/node-versions";
-import { differ } from "@/lib/capi/versions";
+import { differ, withV } from "@/lib/capi/versions";
 import { byName, compareNaturally } from "@/lib/diagnosis/cluster-list";
 import { stateOf } from "@/lib/diagnosis/cluster-state";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { derived } from "@/lib/kube/memoize";
 import { latest, optionalTimestamp } from "@/lib/kube/time";
+import { WORST_FIRST } from "./checks/check";
 import { upgradeFactsOf } from "./facts";
 import { judgeReadiness, type Judged } from "./readiness";
 import {
@@ -30,11 +31,11 @@ export interface WaveMember {
   summary: ClusterSummary;
   state: WaveState;
   nodes: NodeVersions[];
-  /** Those that the state is about. */
+  /** The rollouts that the state is about. */
   rollouts: Rollout[];
-  /** Its upgrade to this version, under way or ended. */
+  /** The cluster's upgrade to this version, under way or ended. */
   upgrade?: UpgradeRow;
-  /** Set while some of it has yet to be asked for the version. */
+  /** Set while some of the cluster has yet to be asked for the version. */
   readiness?: Judged;
 }
 
@@ -46,8 +47,6 @@ export const askedVersions = derived((clusters: readonly ClusterSummary[]): stri
     .sort((a, b) => compareNaturally(b, a)),
 );
 
-export const withV = (version: string): string => version.replace(/^v?/, "v");
-
 /** Whether all that is left waits for a person: it is paused or deferred, or its Machines are replaced on deletion. */
 function waitsForPerson(diagnosis: DiagnosisResults, summary: ClusterSummary, rollouts: readonly Rollout[]): boolean {
   if (rollouts.some(({ state }) => state === "moving")) return false;
@@ -55,7 +54,7 @@ function waitsForPerson(diagnosis: DiagnosisResults, summary: ClusterSummary, ro
   const left = upgradeFactsOf(diagnosis, summary)?.groups.filter(
     ({ object, isBehind }) => isBehind || rollouts.some((rollout) => rollout.object === object),
   );
-  return left !== undefined && left.length > 0 && left.every(({ heldBy }) => heldBy);
+  return left !== undefined && left.length > 0 && left.every(({ hold }) => hold);
 }
 
 function stateUnderWay(diagnosis: DiagnosisResults, summary: ClusterSummary, rollouts: readonly Rollout[]): WaveState {
@@ -77,7 +76,7 @@ function stateBefore({ summary, verdict }: Judged): WaveState {
 
 const hasFault = ({ state, dueAt }: ClusterSummary): boolean => state === "stuck" || dueAt !== undefined;
 
-/** Nothing about it needs a look. A cluster that has its version may have broken since. */
+/** Whether nothing about a member needs a look. A cluster that has its version may have broken since. */
 export const isAtRest = ({ state, summary, readiness }: WaveMember): boolean =>
   state === "ready" ? readiness?.verdict === "ready" : state === "done" && !hasFault(summary);
 
@@ -90,13 +89,13 @@ const nodesOf = (diagnosis: DiagnosisResults, summary: ClusterSummary): NodeVers
   diagnosis.cluster(summary)?.facts?.nodes ?? [];
 
 interface Wave {
-  /** The objects alone decide their state. */
+  /** The clusters whose state the objects alone decide. */
   decided: WaveMember[];
-  /** They wait to be asked for the version, so the readiness checks decide. */
+  /** The clusters that wait to be asked for the version, whose state the readiness checks decide. */
   waiting: ClusterSummary[];
 }
 
-/** `to` begins with a v. Without it, no cluster is checked. */
+/** Sorts out the clusters that need the readiness checks. `to` begins with a v. Without it, no cluster is checked. */
 export function splitWave(context: UpgradeContext, clusters: readonly ClusterSummary[], to: string | undefined): Wave {
   if (to === undefined) {
     const decided = clusters.map((summary): WaveMember => ({ summary, nodes: [], rollouts: [], state: "not-checked" }));
@@ -177,8 +176,6 @@ function explainFault(
   const { fault, since } = (facts && evaluation && stateOf(facts, evaluation).remark?.faultState) ?? {};
   return { reason, dueAt, since: optionalTimestamp(since), finding: fault?.isOff ? undefined : fault?.id };
 }
-
-const WORST_FIRST: MoveCheck["result"][] = ["failed", "not-checked", "warning"];
 
 function explainChecks(checks: readonly MoveCheck[]): Explanation {
   const [worst] = WORST_FIRST.flatMap((result) => checks.filter((it) => it.result === result && !it.accepted));

@@ -1,5 +1,6 @@
 import type { Finding } from "@/lib/api/findings";
 import { derived } from "@/lib/kube/memoize";
+import { pick } from "@/lib/kube/pick";
 import type { SilenceMap } from "@/lib/silences/silences";
 import { Scope } from "@/server/auth/scope/scope";
 import { ScopeFilter } from "@/server/auth/scope/scope-filter";
@@ -58,7 +59,7 @@ export class FleetReader {
     return (filter && query.scope !== "prefiltered" ? query.scope(result, filter, input) : result) as ResultOf<Name>;
   }
 
-  /** Computed once per change of the fleet, however many ask. */
+  /** A query's view, which is computed once per change of the fleet, however many ask. */
   view<Request extends ViewRequest>(request: Request): ViewOf<Request> {
     if (this.viewsRevision !== this.fleet.revision) this.views.clear();
     this.viewsRevision = this.fleet.revision;
@@ -78,26 +79,15 @@ export class FleetReader {
 
   private state(): FleetState {
     const { fleet, diagnosis, scope } = this;
-    const { records, troubles, display } = fleet;
-    const sources = fleet.profiles.filter(({ name }) => scope.knows(name));
-    const silences = this.inScope(records.silenceOfFinding);
-    const maySilence = (findingId: string) => this.maySilence(findingId);
-    const timeIn = (name: string) => fleet.diagnosis.timeIn(name, Date.now());
-    const skippedFilesOf = (name: string) => fleet.sourceNamed(name)?.skippedFiles;
-    const { inspections } = fleet;
     return {
+      ...pick(fleet, "records", "troubles", "display", "inspections", "customRules"),
       diagnosis,
-      sources,
-      silences,
-      records,
-      troubles,
-      display,
       scope,
-      maySilence,
-      timeIn,
-      inspections,
-      skippedFilesOf,
-      customRules: fleet.customRules,
+      sources: fleet.profiles.filter(({ name }) => scope.knows(name)),
+      silences: this.inScope(fleet.records.silenceOfFinding),
+      maySilence: (findingId) => this.maySilence(findingId),
+      timeIn: (name) => fleet.diagnosis.timeIn(name, Date.now()),
+      skippedFilesOf: (name) => fleet.sourceNamed(name)?.skippedFiles,
     };
   }
 

@@ -14,7 +14,7 @@ import { DumpError, naming } from "@/server/sources/dump/dump-error";
 import { readRecording } from "@/server/sources/recording/read-recording";
 import type { OutputOptions } from "./check";
 
-/** As wide as a time and a verb, so that details line up under the summary. */
+/** The margin is as wide as a time and a verb, so that details line up under the summary. */
 const MARGIN = " ".repeat("2026-06-01T12:00:00Z opened ".length);
 
 function describeOpening({ finding, openedAt, closedAt }: ReplayedEpisode): string {
@@ -36,7 +36,7 @@ function describeClosing({ finding, openedAt }: ReplayedEpisode, closedAt: strin
 }
 
 /** What opened and closed, in the order of time, and a tally. */
-export function describeEpisodes(episodes: readonly ReplayedEpisode[]): string {
+function describeEpisodes(episodes: readonly ReplayedEpisode[]): string {
   const entries = episodes.flatMap((episode) => {
     const { openedAt, closedAt } = episode;
     const opening = { at: openedAt, text: describeOpening(episode) };
@@ -49,7 +49,7 @@ export function describeEpisodes(episodes: readonly ReplayedEpisode[]): string {
   return [...lines, ...(lines.length > 0 ? [""] : []), tally].join("\n");
 }
 
-export interface ReplayOptions extends OutputOptions {
+interface ReplayOptions extends OutputOptions {
   until?: number;
   config?: string;
 }

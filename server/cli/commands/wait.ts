@@ -11,9 +11,9 @@ import type { Ask } from "@/server/features/operations";
 import { describeFinding, type OutputOptions } from "./check";
 import type { GateOptions } from "./gate";
 
-export interface WaitOptions extends ClientOptions, ClusterFilterOptions, OutputOptions, GateOptions {
+interface WaitOptions extends ClientOptions, ClusterFilterOptions, OutputOptions, GateOptions {
   to?: string;
-  /** In milliseconds. */
+  /** How long to wait, in milliseconds. */
   timeout?: number;
 }
 

@@ -1,10 +1,8 @@
 // The move-interrupted rule detects every move, running ones too. Only those on the requested page are read in full.
 import { formatDuration } from "@/lib/api/duration";
 import type { MoveReport, MoveSide } from "@/lib/api/moves";
-import type { MoveRow } from "@/lib/api/views";
 import { compareText } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
-import { readCluster } from "@/lib/capi/model/read-cluster";
 import type { Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
@@ -15,6 +13,7 @@ import { readMove } from "@/lib/moves/move";
 import { isReadable } from "@/lib/moves/presence";
 import { IF_UNREADABLE, namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
+import { modelOf } from "@/lib/upgrades/facts";
 
 const FAULTS_SHOWN = 3;
 const OBJECTS_SHOWN = { folded: 6, unfolded: 120 };
@@ -34,7 +33,7 @@ interface DetectedMove {
   hasStopped: boolean;
 }
 
-/** Stopped ones first, then the oldest. */
+/** The moves that the rule has detected: stopped ones first, then the oldest. */
 export function movesIn(diagnosis: DiagnosisResults): DetectedMove[] {
   const all = diagnosis.unitsDetecting(moveInterrupted.id).flatMap((unit) =>
     unit.faults
@@ -99,13 +98,12 @@ function oneSide(cluster: Cluster): Comparison | undefined {
   return { sides, objects: [], isKnown: isReadable(cluster) };
 }
 
-/** Empty if the move has ended since the rule last ran. */
+/** Reads a move in full. Empty if it has ended since the rule last ran. */
 export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove): MoveReport[] {
   const { fault, namespace, name, managementClusters, hasStopped } = detected;
-  const clusters = managementClusters.flatMap((managementCluster) => {
-    const reader = diagnosis.reader(managementCluster);
-    return (reader && readCluster(reader, namespace, name)) ?? [];
-  });
+  const clusters = managementClusters.flatMap(
+    (managementCluster) => modelOf(diagnosis, { managementCluster, namespace, name }) ?? [],
+  );
   const [first, second] = clusters;
   if (!first || clusters.length < managementClusters.length || clusters.some((side) => !side.isPausedWhole)) return [];
   const comparison = second ? bothSides(first, second) : oneSide(first);
@@ -135,10 +133,12 @@ export function describeMove(diagnosis: DiagnosisResults, detected: DetectedMove
   ];
 }
 
-export const toMoveRow = ({ objects, ...move }: MoveReport, unfoldedId?: string): MoveRow => ({
+/** A move with its first few objects, or with more if it is the one that is unfolded. */
+export const toMoveRow = ({ objects, ...move }: MoveReport, unfoldedId?: string) => ({
   ...move,
   objects: objects.slice(0, OBJECTS_SHOWN[move.id === unfoldedId ? "unfolded" : "folded"]),
   objectCount: objects.length,
   differences: objects.filter(differs).length,
+  /** How many objects a side cannot be checked for. */
   unknowns: objects.filter(isUnknown).length,
 });

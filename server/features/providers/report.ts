@@ -14,6 +14,7 @@ import { groupById } from "@/lib/kube/group-by";
 import { displayName, objectKey, refTo } from "@/lib/kube/identity";
 import { DEPLOYMENT } from "@/lib/kube/kinds";
 import { derived, memoize } from "@/lib/kube/memoize";
+import { pick } from "@/lib/kube/pick";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";
 import { providerDown } from "@/lib/rules/provider-down";
 import { webhookDown } from "@/lib/rules/webhook-down";
@@ -24,7 +25,7 @@ const OUTAGE_RULES: string[] = [providerDown.id, webhookDown.id];
 
 const unseenAt = new WeakMap<object, boolean>();
 
-/** Cached, because every change in the fleet asks again, and a change of status alone cannot alter the answer. */
+/** Whether the providers cannot be seen. This is cached, because every change in the fleet asks again, and a change of status alone cannot alter the answer. */
 function areUnseen(reader: CacheReader): boolean {
   const unseen = unseenAt.get(reader.epoch) ?? whyProvidersUnseen(reader) !== undefined;
   unseenAt.set(reader.epoch, unseen);
@@ -147,14 +148,7 @@ export function providerReport(diagnosis: DiagnosisResults, reader: CacheReader)
     .findings()
     .filter((finding) => finding.managementCluster === managementCluster && isA("provider", finding));
   const failing = open.filter(({ rule }) => rule === webhookDown.id).map(({ object }) => object);
-  const findings = open.map(({ id, severity, summary, stale, object, remedies }) => ({
-    id,
-    severity,
-    summary,
-    stale,
-    object,
-    remedies,
-  }));
+  const findings = open.map((it) => pick(it, "id", "severity", "summary", "stale", "object", "remedies"));
   const dependents = dependentsIn(diagnosis, reader);
   const providers = installations.map((found) =>
     describeProvider(reader, found, { dependents, outages, webhooks, findings, failing }),
@@ -169,6 +163,6 @@ export function providerReport(diagnosis: DiagnosisResults, reader: CacheReader)
       problem: problem?.message ?? "",
     })),
     notChecked: syncStatusView(reader).notChecked,
-    upgrade: upgradeReadiness(diagnosis, reader, installations, outages),
+    upgrade: upgradeReadiness(diagnosis, reader, { installations, outages }),
   };
 }
