@@ -43,7 +43,7 @@ export const post = <Path extends keyof Writes>(
 export const TIMEOUT_MS = 10_000;
 
 /** Like `AbortSignal.any` with a timeout, which Safari 16 lacks. Refloat stops a read that nobody waits for. */
-function withTimeout(signal: AbortSignal): AbortSignal {
+export function withTimeout(signal: AbortSignal): AbortSignal {
   const either = new AbortController();
   for (const source of [signal, AbortSignal.timeout(TIMEOUT_MS)])
     source.addEventListener("abort", () => either.abort(source.reason));

@@ -2,7 +2,7 @@ import { keepPreviousData, queryOptions, useQuery, useQueryClient } from "@tanst
 import type { ReactNode } from "react";
 import { SeverityStatus } from "@/components/findings/finding-marks";
 import { ClusterStatus } from "@/components/fleet/cluster-status";
-import { get, TIMEOUT_MS } from "@/components/live/api";
+import { get, withTimeout } from "@/components/live/api";
 import { fetchView, useView } from "@/components/live/use-view";
 import { clusterPath, clustersPath, objectPath, triagePath } from "@/components/paths";
 import { Name, shortObject, splitObject } from "@/components/ui/text";
@@ -21,8 +21,8 @@ const objectsQuery = (text: string) =>
     async queryFn({ signal }) {
       // The next letter aborts this one before it is sent.
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
-      const either = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
-      return get("/api/v1/search", { text }, either);
+      signal.throwIfAborted();
+      return get("/api/v1/search", { text }, withTimeout(signal));
     },
     gcTime: 0,
   });

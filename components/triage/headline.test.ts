@@ -31,7 +31,6 @@ function headlineFor({
     pendingCount: pending,
     clustersHeldUp: heldUp,
     advisories: [],
-    advisoryCount: 0,
   };
   const fleet: FleetView = {
     findings,

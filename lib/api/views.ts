@@ -15,7 +15,6 @@ export interface ManagementClusterView {
   syncStatus: "connecting" | "connected" | "partial" | "lost";
   /** Why the status is `partial` or `lost`, in a few words. */
   problem?: string;
-  problemSince?: string;
   lastReadAt?: string;
   /** The release of Cluster API, such as "v1.10", or the API version where no release is recorded. */
   capiVersion?: string;
@@ -119,7 +118,6 @@ export interface TriageView {
   pending: FindingRow[];
   pendingCount: number;
   advisories: FindingRow[];
-  advisoryCount: number;
   silenced: FindingRow[];
   silencedCount: number;
   /** The silences that are in force, although their finding is not open. */

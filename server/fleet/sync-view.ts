@@ -32,7 +32,6 @@ const describeSyncStatus = derived((syncStatus: SyncStatus) => {
   return {
     syncStatus: state === "connected" && needed.length > 0 ? ("partial" as const) : state,
     problem: problem && (state === "lost" ? READ_FAILURES[problem.cause].words : unreadable),
-    problemSince: optionalTimestamp(problem?.since),
     lastReadAt: optionalTimestamp(problem?.lastReadAt),
     clockSkewSeconds: clockSkew && clockSkew / 1000,
     notChecked: state === "connected" ? failed.filter(({ optional }) => optional).map(describeUnchecked) : [],

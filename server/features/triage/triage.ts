@@ -114,7 +114,6 @@ export function triageView(
     pending: toRows(pending, limit, (finding) => finding),
     pendingCount: whole.pending.length,
     advisories: toRows(advisories, limit, annotate),
-    advisoryCount: whole.advisories.length,
     silenced: toRows(silenced, limit, annotate),
     silencedCount: whole.silenced.length,
   };
