@@ -11,8 +11,9 @@ import { idOf, observationOfChange } from "@/lib/history/observation";
 import { days, hours, minutes, timestamp } from "@/lib/kube/time";
 import { RULES } from "@/lib/rules";
 import { objectsOf } from "@/lib/testing/diagnose";
-import { causeOf } from "@/server/features/history/tables/incident-index";
+import { MANY } from "@/server/features/history/tables/episode-rows";
 import { capKeyOf } from "@/server/features/history/tables/observations";
+import { causeOf } from "@/server/features/history/tables/places";
 import { Fleet } from "@/server/fleet/fleet";
 import { MemorySource } from "@/server/sources/memory-source";
 import { instant, type Database, type Tables } from "@/server/store/schema";
@@ -156,6 +157,8 @@ export class AgedDatabase {
     const rules = RULES.filter(({ id }) => id !== "unreadable").slice(0, RULES_SEEN);
     const ruleCases = sql.raw(rules.map(({ id }, index) => `when ${index} then '${id}'`).join(" "));
     const isOutage = sql.raw(`n % ${OUTAGE_EVERY} = ${OUTAGE_EVERY - 1}`);
+    // The ids of the rosters follow those of the clusters' places.
+    const rosterId = sql.raw(`${2 * this.clusters + 1} + n / ${OUTAGE_EVERY}`);
     await sql`
       create table aged_incidents as ${numbers(from, total)}
       select n, ${scattered("n")} as id, position, namespace, name, ${this.ago(age)} as opened_at,
@@ -164,8 +167,13 @@ export class AgedDatabase {
         case when ${isOutage} then 'unreadable' else case (n / 7) % ${sql.lit(RULES_SEEN)} ${ruleCases} end end as rule,
         case when ${isOutage} then 'ManagementCluster//${sql.raw(SITE)}' else object end as object,
         case n % 11 when 0 then 'critical' when 1 then 'info' else 'warning' end as severity,
-        case when ${isOutage} then ${clusters} when n % ${sql.lit(SHARED_EVERY)} = 7 then 5 else 1 end as size
+        case when ${isOutage} then ${rosterId} when n % ${sql.lit(SHARED_EVERY)} <> 7 then 2 * position + 1 end as place_id
       from numbers cross join aged_clusters where position = n % ${clusters}`.execute(this.db);
+
+    const members = Array.from({ length: this.clusters }, (_, index) => 2 * index + 2);
+    await sql`
+      insert into places (id, digest, content)
+      select place_id, id, ${JSON.stringify({ members })} from aged_incidents where rule = 'unreadable'`.execute(this.db);
 
     const wording = { severity: "@severity@", object: "@object@", summary: "A disruption budget blocks a drain" };
     const about = { id: "@finding_id@", rule: "@rule@", since: "@opened_at@", ...wording };
@@ -173,21 +181,26 @@ export class AgedDatabase {
     const finding = { ...about, managementCluster: SITE, evidence: [evidence], advice: MESSAGE.repeat(2) };
     await sql`
       insert into incidents (
-        id, rule, severity, management_cluster, object, began_at, stuck_at, finding_id, opened_at, closed_at, place_id, content)
+        id, rule, severity, management_cluster, object, began_at, stuck_at, finding_id, opened_at, closed_at,
+        place_id, ending, content)
       select id, rule, severity, ${SITE}, object, opened_at, case when rule <> 'unreadable' then opened_at end, finding_id,
-        opened_at, closed_at, case when size = 1 then 2 * position + 1 end, ${template({ finding, changes: [] })}
+        opened_at, closed_at, place_id, case when place_id is not null and closed_at is not null then 'cleared' end,
+        ${template({ finding, changes: [] })}
       from aged_incidents`.execute(this.db);
     await sql`
       insert into episodes (id, incident_id, finding_id, management_cluster, in_memory, namespace, cluster_name, labels,
         opened_at, closed_at, ending, state_after, place_id, content)
-      select id || '-' || held.position, id, finding_id, ${SITE}, 0, held.namespace, held.name, labels, opened_at, closed_at,
+      select id || '-' || held.position, id, finding_id, ${SITE}, 0,
+        case rule when 'unreadable' then ${MANY.namespace} else held.namespace end,
+        case rule when 'unreadable' then ${MANY.name} else held.name end,
+        case when rule <> 'unreadable' then labels end, opened_at, closed_at,
         case when closed_at is not null then 'cleared' end, case when closed_at is not null then 'healthy' end,
-        2 * held.position + case when rule = 'unreadable' then 2 else 1 end, ${template({ ...about, message: evidence })}
+        coalesce(place_id, 2 * held.position + 1), ${template({ ...about, message: evidence })}
       from (
-        select incident.*, (incident.position + steps.position * case size when 5 then ${sql.lit(NAMESPACES)} else 1 end) % ${clusters} as target
+        select incident.*, (incident.position + steps.position * ${sql.lit(NAMESPACES)}) % ${clusters} as target
         from aged_incidents as incident cross join (select position from aged_clusters) as steps
-        where steps.position < size and size > 1
-        union all select *, position from aged_incidents where size = 1
+        where steps.position < 5 and place_id is null
+        union all select *, position from aged_incidents where place_id is not null
       ) as pairs
       cross join (select position, namespace, name, labels from aged_clusters) as held where held.position = target`.execute(
       this.db,

@@ -128,11 +128,12 @@ test.each(FIXTURES.filter((name) => name.endsWith(EXTENSION)))("%s opens whole",
     { name: "deploy", owner: actor, right: { role: "viewer" } },
   ]);
   const stuck = incidents.find(({ clusters }) => clusters[0].namespace === "stuck");
-  expect(await store.table(IncidentUpdates).of(stuck.id)).toMatchObject([{ actor, text: "Waiting for the vendor" }]);
+  expect((await store.table(IncidentUpdates).of([stuck.id])).get(stuck.id)).toMatchObject([{ actor, text: "Waiting for the vendor" }]);
   const sources = [{ managementCluster: "west", homes: ["stuck"] }];
   expect(await store.table(ChangeSearch).find({ sources, since: 0, until: EVER })).toMatchObject([
     { fields: [{ to: "v1.34.3" }] },
   ]);
+  expect(await store.table(ChangeSearch).count({ sources, since: 0, until: EVER })).toBe(1);
   expect(await store.table(MaintenanceTable).all()).toMatchObject([{ window: { labelSelector: "team=web" } }]);
   expect(await store.table(WatchSpans).within({ from: 0, to: EVER })).not.toEqual([]);
   expect(before.upgrades).toHaveLength(1);

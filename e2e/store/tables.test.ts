@@ -4,6 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { CompiledQuery, sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import { sameCluster } from "@/lib/api/cluster-id";
 import { days, timestamp } from "@/lib/kube/time";
 import { AuditLog } from "@/server/audit/audit-log";
 import { SessionTable, SignIns } from "@/server/auth/oidc/tables";
@@ -14,6 +15,9 @@ import { IncidentFinder, readIncidents } from "@/server/features/history/find-in
 import { readChanges } from "@/server/features/history/read-changes";
 import { readTimeline } from "@/server/features/history/read-timeline";
 import { storeChanges } from "@/server/features/history/recorders/change-recorder";
+import { ActionSearch } from "@/server/features/history/tables/action-search";
+import { ChangeSearch } from "@/server/features/history/tables/change-search";
+import { FEWEST_ON_ROSTER } from "@/server/features/history/tables/episode-rows";
 import { Episodes } from "@/server/features/history/tables/episodes";
 import { IncidentIndex } from "@/server/features/history/tables/incident-index";
 import { IncidentTable, IncidentUpdates } from "@/server/features/history/tables/incidents";
@@ -53,6 +57,12 @@ const SOURCES = ["west", "east"].map((name) => ({ name, mode: "live" }));
 function contextOf(store, clusters = []) {
   const diagnosis = { cluster: () => undefined, reader: () => undefined, clusters: () => clusters };
   return { store: store.of(SOURCES), fleet: { sources: SOURCES, diagnosis } };
+}
+
+async function reported(context, scope, period, filter = {}) {
+  const incidents = [];
+  for await (const slice of (await IncidentFinder.for(context, scope)).during(period, filter)) incidents.push(...slice);
+  return incidents;
 }
 
 class Direct extends Table {
@@ -143,13 +153,14 @@ describe(`on ${inject("database")}`, () => {
       severity: "critical",
     });
     await store.table(AuditLog).add(record("during", { cluster: "retail/edge-0" }));
-    expect(await store.table(AuditLog).during(finding, ["retail/edge-0"], { from: 0, to: 2000 })).toHaveLength(1);
+    const subject = { finding, episodes: [{ ...EDGE, name: "edge-0" }], period: { from: 0, to: 2000 } };
+    expect(await store.table(ActionSearch).during([subject])).toMatchObject([[{ id: "during" }]]);
 
     await store.table(Episodes).close(opened.map((episode) => ({ episode, at: 3000, ending: "cleared" })));
     await store.table(Retention).prune(4000);
     expect([
       (await store.table(IncidentTable).byIds([incidentId])).size,
-      await store.table(IncidentUpdates).of(incidentId),
+      (await store.table(IncidentUpdates).of([incidentId])).get(incidentId),
     ]).toEqual([0, []]);
   });
 
@@ -407,13 +418,20 @@ describe(`on ${inject("database")}`, () => {
       episodes: fc.uniqueArray(episode, { minLength: 1, maxLength: 3, selector: ({ namespace }) => namespace }),
     });
     const stories = fc.sample(story, { seed: 1, numRuns: 60 });
+    // Some also hold up enough clusters at once to share a row, which splits where they close at different times.
+    for (const [index, { episodes }] of stories.slice(0, 4).entries()) {
+      const many = fc.sample(episode, { seed: index, numRuns: FEWEST_ON_ROSTER });
+      const alike = { managementCluster: "west", openedAt: 3000, ...(index % 2 === 0 && { lasts: 3000 }) };
+      episodes.splice(0, index % 4 === 0 ? 3 : 0, ...many.map((it, n) => ({ ...it, ...alike, name: `many-${n}` })));
+    }
     const store = await open();
     for (const [index, { episodes, ...about }] of stories.entries()) {
       const found = { ...finding, ...about, id: `f${index}`, since: instant(0), evidence: [] };
       const opening = { finding: found, severity: about.severity, changes: [] };
       const openings = episodes.map((it) => ({ episode: { ...it, finding: found }, incident: opening, lateSince: 0 }));
       const opened = await store.table(Episodes).open(openings, new Set());
-      const closings = opened.map((it) => ({ episode: it, at: it.openedAt + it.lasts, ending: "cleared" }));
+      const lastsOf = (id) => episodes.find((it) => sameCluster(it, id)).lasts;
+      const closings = opened.map((it) => ({ episode: it, at: it.openedAt + lastsOf(it), ending: "cleared" }));
       await store.table(Episodes).close(closings.filter(({ at }) => at));
       Object.assign(stories[index], { id: opened[0].incidentId, findingId: found.id });
     }
@@ -442,14 +460,14 @@ describe(`on ${inject("database")}`, () => {
           is("state", closedAt === Infinity ? "open" : "closed") &&
           !(closedAt < Date.parse(filter.since) || openedAt > Date.parse(filter.until));
         const urgency = closedAt === Infinity ? ["critical", "warning", "info"].indexOf(severity) : 3;
-        return passes ? { id, rule, urgency, openedAt } : [];
+        return passes ? { id, rule, urgency, openedAt, clusterCount: seen.filter(({ name }) => name).length } : [];
       });
     }
 
     const filters = {
       ...{ since: [instant(4000), instant(7000)], until: [instant(3000)], state: ["open", "closed"], rule: ["paused"] },
       ...{ severity: ["warning"], findingId: ["f1", "f2", "f3"], managementCluster: ["west", "east"] },
-      ...{ namespace: ["n0", "n1", "n2"], cluster: ["n2/a", "n3/b"], labelSelector: ["env=prod", "env!=prod"] },
+      ...{ namespace: ["n0", "n1", "n2"], cluster: ["n2/a", "n3/b", "n2/many-3"], labelSelector: ["env=prod", "env!=prod"] },
     };
     const entry = oneOf(...Object.entries(filters).flatMap(([name, values]) => values.map((value) => [name, value])));
     const scopes = [["*"], ["n0"], ["n1"], ["n2"], ["n1*"], ["n*"]].flatMap((it) => [
@@ -469,8 +487,8 @@ describe(`on ${inject("database")}`, () => {
         const first = await readIncidents(context, scope, { ...filter, limit: 5 });
         const rest = first.nextCursor && (await readIncidents(context, scope, { ...filter, cursor: first.nextCursor }));
         const listed = [...first.incidents, ...(rest?.incidents ?? [])];
-        expect(listed.map(({ id, openedAt }) => [id, Date.parse(openedAt)])).toEqual(
-          expected.map(({ id, openedAt }) => [id, openedAt]),
+        expect(listed.map(({ id, openedAt, clusterCount }) => [id, Date.parse(openedAt), clusterCount])).toEqual(
+          expected.map(({ id, openedAt, clusterCount }) => [id, openedAt, clusterCount]),
         );
         expect([first.total, first.rules]).toEqual([
           expected.length,
@@ -496,10 +514,8 @@ describe(`on ${inject("database")}`, () => {
         .open([{ ...opening, incident: { ...incident, severity } }], new Set());
       if (closedAt) await store.table(Episodes).close([{ episode, at: closedAt, ending: "cleared" }]);
     }
-    const rows = await (
-      await IncidentFinder.for(contextOf(store), EVERYTHING)
-    ).episodesDuring({ from: 2000, to: 4000 }, {});
-    expect(rows.map(({ place }) => place.name).sort()).toEqual(["into", "open"]);
+    const rows = await reported(contextOf(store), EVERYTHING, { from: 2000, to: 4000 });
+    expect(rows.map(({ episodes }) => episodes[0].places[0].name).sort()).toEqual(["into", "open"]);
   });
 
   test("an incident closes although replicas close its episodes at once, or one that keeps no index does", async () => {
@@ -522,6 +538,148 @@ describe(`on ${inject("database")}`, () => {
     expect(await stillOpen()).toBe(0);
     await store.table(Retention).prune(3000);
     expect((await store.table(Direct).run(sql`select id from places`)).rows).toEqual([{ id: 3 }]);
+  });
+
+  describe("an outage of many clusters", () => {
+    const clusters = Array.from({ length: 600 }, (_, index) => ({
+      ...{ managementCluster: "west", namespace: `n${index % 3}`, name: `edge-${index}` },
+      labels: { env: index < 100 ? "dev" : "prod" },
+    }));
+    const outage = { ...incident.finding, object: "ManagementCluster//west", summary: "Lost", evidence: [] };
+    const begin = (store, openedAt, some = clusters, ended = []) =>
+      store.table(Episodes).open(
+        some.map((it) => ({
+          ...{ episode: { ...it, finding: outage, openedAt }, incident: { ...incident, finding: outage } },
+          lateSince: 0,
+        })),
+        new Set(ended.map(({ id }) => id)),
+      );
+    const end = (store, episodes, at, stateAfter = "healthy") =>
+      store.table(Episodes).close(episodes.map((episode) => ({ episode, at, ending: "cleared", stateAfter })));
+    const rowsIn = async (store, table) =>
+      (await store.table(Direct).run(sql`select id from ${sql.table(table)}`)).rows.length;
+    const idsOf = (episodes) => episodes.map(({ id }) => id).sort();
+
+    test("is one row, on which replicas agree, and from which clusters that end otherwise split off", async () => {
+      const store = await open();
+      const [episodes, same] = await times(2, () => begin(store, 1000));
+      expect([await rowsIn(store, "episodes"), idsOf(same)]).toEqual([1, idsOf(episodes)]);
+
+      const [gone, ...others] = episodes;
+      await times(2, () => end(store, [gone], 2000, "deleted"));
+      expect(idsOf(await store.table(Episodes).stillOpen())).toEqual(idsOf(others));
+      // A replica that is late finds the closed episode, and cannot close the cluster's next one.
+      expect(await begin(store, 2500, [clusters[0]])).toMatchObject([{ id: gone.id, closed: { at: 2000 } }]);
+      await begin(store, 3000, [clusters[0]], [gone]);
+      await end(store, episodes, 4000);
+      expect(await rowsIn(store, "episodes")).toBe(3);
+      const timelineOf = async (cluster) =>
+        (await store.table(Episodes).newest(cluster, 9000, 10)).map(({ closed }) => closed?.stateAfter ?? "open");
+      expect([await timelineOf(clusters[0]), await timelineOf(clusters[1])]).toEqual([["open", "deleted"], ["healthy"]]);
+    });
+
+    test("counts for the clusters that it held up, also once they are gone, and for none that came later", async () => {
+      const context = contextOf(await open());
+      const { store } = context;
+      const [gone, later] = [clusters[0], { ...clusters[1], name: "later", labels: { env: "new" } }];
+      const first = await begin(store, 1000);
+      await end(store, first, 2000);
+      const second = await begin(store, 5000, [...clusters.slice(1), later], first);
+      await end(store, second, 7000);
+      // The second adds only its roster and the new cluster.
+      expect([await rowsIn(store, "episodes"), await rowsIn(store, "places")]).toEqual([2, 603]);
+
+      const sizes = async (query, scope = EVERYTHING) =>
+        (await readIncidents(context, scope, query)).incidents.map((it) => `${Date.parse(it.openedAt)}: ${it.clusterCount}`);
+      expect(await sizes({ cluster: "n0/edge-0" })).toEqual(["1000: 600"]);
+      expect(await sizes({ labelSelector: "env=new" })).toEqual(["5000: 600"]);
+      expect(await sizes({}, scopeOf(["*"], ["n1"]))).toEqual(["5000: 201", "1000: 200"]);
+      expect(await sizes({}, scopeOf(["*"], ["other"]))).toEqual([]);
+      const openings = async (cluster) => (await store.table(Episodes).newest(cluster, 9000, 10)).map((it) => it.openedAt);
+      expect([await openings(gone), await openings(later), await openings(clusters[1])]).toEqual([[1000], [5000], [5000, 1000]]);
+      const inReport = await reported(context, EVERYTHING, { from: 0, to: 9000 }, { labelSelector: "env=dev" });
+      expect(inReport.map(({ episodes }) => episodes[0].places.length)).toEqual([100, 99]);
+
+      await store.table(Retention).prune(3000);
+      expect([await rowsIn(store, "places"), await sizes({})]).toEqual([601, ["5000: 600"]]);
+      expect(await store.of(SOURCES).table(Episodes).ofRule(finding.rule)).toHaveLength(600);
+    });
+  });
+
+  test("totals stay exact as incidents close, get worse and are pruned", async () => {
+    const context = contextOf(await open());
+    const { store } = context;
+    const [episode] = await store
+      .table(Episodes)
+      .open([{ episode: { ...EDGE, finding, openedAt: 1000 }, incident, lateSince: 0 }], new Set());
+    const totals = () =>
+      Promise.all(
+        [{}, { state: "closed" }, { severity: "warning" }].map(
+          async (query) => (await readIncidents(context, EVERYTHING, query)).total,
+        ),
+      );
+    expect(await totals()).toEqual([1, 0, 1]);
+    await times(2, () => store.table(Episodes).close([{ episode, at: 2000, ending: "cleared" }]));
+    expect(await totals()).toEqual([1, 1, 1]);
+    await store.table(IncidentTable).raiseSeverity(episode.incidentId, "critical");
+    expect(await totals()).toEqual([1, 1, 0]);
+    expect((await readIncidents(context, EVERYTHING, { severity: "warning" })).rules).toEqual([]);
+    await store.table(Retention).prune(3000);
+    expect(await totals()).toEqual([0, 0, 0]);
+  });
+
+  test("the total of changes is exact at the edges of days, whoever stores them, and after pruning", async () => {
+    const context = contextOf(await open());
+    const instants = [1, 2, 3, 4].flatMap((day) => [days(day) - 1, days(day), days(day) + 1]);
+    const changes = instants.map((at, index) => ({
+      ...{ id: `${at}`, at: instant(at), managementCluster: "west", operation: "update", fields: [] },
+      object: `Cluster/${index % 2 ? "retail" : "bank"}/a`,
+    }));
+    await times(3, () => storeChanges(context, changes));
+    const totalOf = async (since, until, scope = EVERYTHING) =>
+      (await readChanges(context, scope, { since: instant(since), until: instant(until), limit: 1 })).total;
+    for (const since of instants.slice(0, 3))
+      for (const until of instants.slice(-3))
+        expect(await totalOf(since, until)).toBe(instants.filter((at) => at >= since && at <= until).length);
+    expect(await totalOf(0, days(9), scopeOf(["west"], ["retail"]))).toBe(6);
+    await context.store.table(Retention).prune(days(2) + 1);
+    expect([await totalOf(0, days(9)), await totalOf(days(5), days(9))]).toEqual([7, 0]);
+  });
+
+  test("one statement gives each of several incidents its own changes and records", async () => {
+    const context = contextOf(await open());
+    const { store } = context;
+    const changes = [
+      ["own", 1000, "Cluster/retail/edge-1", "retail/edge-1"],
+      ["class", 2000, "ClusterClass/retail/web"],
+      ["deleted", 2500, "AWSMachineTemplate/retail/old", "retail/edge-1", "delete"],
+      ["other", 3000, "Cluster/retail/edge-2", "retail/edge-2"],
+      ["late", 5000, "Cluster/retail/edge-1", "retail/edge-1"],
+    ].map(([id, at, object, cluster, operation = "update"]) => ({
+      ...{ id, at: instant(at), managementCluster: "west", object, cluster, operation, fields: [] },
+    }));
+    await storeChanges(context, changes);
+    const concern = { ...EDGE, used: ["ClusterClass/retail/web", "Cluster/retail/edge-1"], from: 0, to: 4000 };
+    const concerns = [concern, { ...concern, managementCluster: "east" }, { ...concern, to: 9000 }];
+    const idsIn = (lists) => lists.map((list) => list.map(({ id }) => id).join(" "));
+    expect(idsIn(await store.table(ChangeSearch).newestOfEach(concerns, 2))).toEqual(["class own", "", "late class"]);
+
+    for (const [id, at, fields] of [
+      ["silenced", 1000, { remedy: "silence", object: finding.object }],
+      ["lifted", 3000, { remedy: "end-silence", object: finding.object }],
+      ["paused", 2500, { cluster: "retail/edge-1" }],
+      ["similar", 2500, { cluster: "retail/edge" }],
+      ["window", 9000, { remedy: "end-maintenance" }],
+    ])
+      await store.table(AuditLog).add(record(id, { at: instant(at), ...fields }));
+    const subjects = [
+      { finding, episodes: [EDGE], period: { from: 2000, to: 4000 } },
+      { finding, episodes: [{ ...EDGE, namespace: "bank" }], period: { from: 4000, to: 5000 } },
+    ];
+    const audit = store.table(ActionSearch);
+    expect(await audit.silenceBefore(subjects)).toMatchObject([{ id: "silenced" }, undefined]);
+    expect(idsIn(await audit.during(subjects))).toEqual(["paused lifted", ""]);
+    expect(idsIn(await audit.windowEnds(subjects))).toEqual(["window", ""]);
   });
 
   describe("on an aged database", () => {
@@ -559,6 +717,29 @@ describe(`on ${inject("database")}`, () => {
       const week = await plansOf(readIncidents, { since: timestamp(Date.now() - days(7)), limit: 50 });
       expect(week).toMatch(/incidents_by_rule[^]*incidents_by_urgency/);
       expect(week).not.toMatch(/SCAN episodes|Seq Scan on episodes/);
+    });
+
+    test("a list of any time takes its total from the counts", async () => {
+      expect(await plansOf(readChanges, { since: timestamp(0), limit: 50 })).toMatch(/change_counts/);
+      for (const query of [{}, { labelSelector: "env=prod" }])
+        expect(await plansOf(readIncidents, { ...query, limit: 50 })).toMatch(/incident_counts/);
+      expect((await readIncidents({ fleet, store }, EVERYTHING, { limit: 1 })).total).toBe(5000);
+    });
+
+    test("a report reads its incidents in slices of one index, and each of them once", async () => {
+      const period = { from: 0, to: Date.now() };
+      const { total } = await readIncidents({ fleet, store }, EVERYTHING, { severity: "info", limit: 1 });
+      expect(await reported({ fleet, store }, EVERYTHING, period)).toHaveLength(5000 - total);
+      const plans = await plansOf(reported, { ...period, from: Date.now() - days(7) });
+      expect(plans).toMatch(/incidents_to_report/);
+      expect(plans).not.toMatch(/SCAN (incidents|episodes)|Seq Scan on (incidents|episodes)/);
+    });
+
+    test("the changes of many incidents are looked up by their clusters and objects", async () => {
+      const concerns = [1, 2].map((index) => ({ ...agedCluster(index), used: ["ClusterClass/a/b"], from: 0, to: Date.now() }));
+      const plans = await plansOf(({ store }) => store.table(ChangeSearch).newestOfEach(concerns, 10));
+      expect(plans).toMatch(/observations_by_cap[^]*observations_by_cluster/);
+      expect(plans).not.toMatch(/_by_time|(SCAN|Seq Scan on) observations/);
     });
 
     test("any number of changes can be listed", async () => {

@@ -18,11 +18,15 @@ import {
   type Wording,
 } from "./revisions";
 
-/** One finding in one cluster, from its opening to its closing. The name is empty if it holds up no cluster. */
-export interface Episode extends ClusterId {
-  finding: Pick<Finding, "id" | "rule" | "since" | "sinceIsLowerBound"> & Revised;
+/** The name is empty if the finding holds up no cluster. */
+export interface EpisodePlace extends ClusterId {
   /** The Cluster's, when the episode opened. */
   labels?: Record<string, string>;
+}
+
+/** One finding in one cluster, from its opening to its closing. */
+export interface Episode extends EpisodePlace {
+  finding: Pick<Finding, "id" | "rule" | "since" | "sinceIsLowerBound"> & Revised;
   openedAt: number;
   closed?: { at: number; ending: Ending; stateAfter?: StateAfter };
 }

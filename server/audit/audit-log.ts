@@ -1,24 +1,19 @@
 import { sql } from "kysely";
-import { INCIDENT_LABELS, SILENCE_LABELS } from "@/lib/api/action-labels";
+import { SILENCE_LABELS } from "@/lib/api/action-labels";
 import type { Action, ActionFilter, ActionsQuery, ActionsResult } from "@/lib/api/actions";
 import { sameCluster } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
-import type { Finding } from "@/lib/api/findings";
 import { refusal } from "@/lib/api/problem";
-import { SHARED } from "@/lib/capi/names";
-import type { Interval } from "@/lib/history/incidents/intervals";
-import { LONGEST_SILENCE } from "@/lib/silences/silences";
 import { instant } from "@/server/store/schema";
 import { Table } from "@/server/store/table";
 import { addRecord, toAction, toRow, type StoredAction } from "./record";
 
 const EXPORT_PAGE = 200;
-const MOST_DURING = 200;
 const MOST_DETAILS = 1000;
 
 const cursorAfter = ({ at, id }: Action): string => Buffer.from(`${at} ${id}`).toString("base64url");
 
-const containing = (text: string): string => `%${text.replace(/[!%_]/g, "!$&")}%`;
+export const containing = (text: string): string => `%${text.replace(/[!%_]/g, "!$&")}%`;
 
 const detailHolds = (text: string) => sql<boolean>`lower(detail) like ${containing(text.toLowerCase())} escape '!'`;
 
@@ -137,54 +132,6 @@ export class AuditLog extends Table {
     return [...new Map([...own.actions, ...shared].map((action) => [action.id, action])).values()].filter(
       this.keys.has,
     );
-  }
-
-  /** The first remedies and silences of this time that concern a finding, its object or its clusters. */
-  async during(finding: Pick<Finding, "id" | "object">, clusters: readonly string[], { from, to }: Interval) {
-    const rows = await this.db
-      .selectFrom("actions")
-      .selectAll()
-      .where((where) => where.between("at", instant(from), instant(to)))
-      .where("remedy", "not in", Object.keys(INCIDENT_LABELS))
-      .where((where) =>
-        where("object", "=", finding.object)
-          .or(sql<boolean>`content like ${containing(JSON.stringify(finding.id))} escape '!'`)
-          // No cluster has the empty name, which keeps the list valid SQL when there are none.
-          .or("cluster", "in", ["", ...clusters]),
-      )
-      .orderBy("at")
-      .limit(MOST_DURING)
-      .execute();
-    return rows.filter(this.keys.hasRow).map(toAction);
-  }
-
-  /** The record of the silence that an object already had at this time. */
-  async silenceAt({ managementCluster, object }: Pick<Finding, "managementCluster" | "object">, at: number) {
-    const row = await this.db
-      .selectFrom("actions")
-      .selectAll()
-      .where("remedy", "in", Object.keys(SILENCE_LABELS))
-      .where((where) => where.between("at", instant(at - LONGEST_SILENCE), instant(at - 1)))
-      .where((where) => where.and({ ...this.keys.columnsOf(managementCluster), object }))
-      .orderBy("at", "desc")
-      .limit(1)
-      .executeTakeFirst();
-    return row?.remedy === "silence" ? toAction(row) : undefined;
-  }
-
-  /** The ends of the maintenance windows that may have lain over this time, in these namespaces or in all. */
-  async windowEnds(managementCluster: string, namespaces: readonly string[], { from, to }: Interval) {
-    const rows = await this.db
-      .selectFrom("actions")
-      .selectAll()
-      .where("remedy", "=", "end-maintenance")
-      .where((where) => where.between("at", instant(from), instant(to + LONGEST_SILENCE)))
-      .where((where) => where.and(this.keys.columnsOf(managementCluster)))
-      .where("home", "in", [SHARED, ...namespaces])
-      .orderBy("at")
-      .limit(MOST_DURING)
-      .execute();
-    return rows.map(toAction);
   }
 
   /** The newest records whose detail holds this text. */

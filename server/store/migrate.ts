@@ -14,6 +14,7 @@ import { tokens } from "./migrations/011-tokens";
 import { adoptEpisodes } from "./migrations/012-adopt-episodes";
 import { historyIndexes } from "./migrations/013-history-indexes";
 import { replies } from "./migrations/014-replies";
+import { historyCounts } from "./migrations/015-history-counts";
 import type { Database } from "./schema";
 
 /** Run in the order of their names. One that has been released never changes. */
@@ -32,6 +33,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "012-adopt-episodes": adoptEpisodes,
   "013-history-indexes": historyIndexes,
   "014-replies": replies,
+  "015-history-counts": historyCounts,
 };
 
 async function appliedMigrations(db: Database, schema?: string): Promise<string[]> {

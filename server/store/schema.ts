@@ -82,9 +82,15 @@ export interface Tables {
     finding_id: string | null;
     opened_at: string | null;
     closed_at: string | null;
-    /** Null if it has several episodes. */
+    /** Null if it has several rows of episodes. */
     place_id: number | null;
+    /** Null if it has several rows of episodes. */
+    ending: Ending | null;
   };
+  /** Of the closed incidents that have a `place_id`. Triggers keep it. */
+  incident_counts: { rule: string; place_id: number; severity: Severity; total: number };
+  /** Of the changes among the observations, by their day in UTC. Triggers keep it. */
+  change_counts: PlaceColumns & { day: string; of_provider: number; total: number };
   incident_updates: { id: string; incident_id: string; at: string; content: string };
   watch_spans: { id: string; management_cluster: string; in_memory: number; started_at: string; ended_at: string };
   maintenance_windows: { id: string; content: string };

@@ -53,6 +53,9 @@ export class Table {
 export const unindexed = (column: string, type: "text" | "integer") =>
   sql`cast(${sql.ref(column)} as ${sql.raw(type)})`;
 
+/** Ids are written into the statement, because there may be more than it can have parameters. None of them is 0. */
+export const listOf = (ids: readonly number[]) => sql.raw<number>(`(${ids.length > 0 ? ids.join() : 0})`);
+
 /** How many rows one statement takes. Building it takes the event loop, which other work needs too. */
 export const BATCH = 500;
 

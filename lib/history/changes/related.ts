@@ -7,7 +7,7 @@ import { controllersOf, providerOfKind } from "@/lib/capi/management/controllers
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { referencesOf } from "@/lib/capi/model/references";
 import { PROVIDER } from "@/lib/capi/names";
-import { displayName, refTo } from "@/lib/kube/identity";
+import { displayName, refTo, type GroupKind } from "@/lib/kube/identity";
 import { hours, seconds } from "@/lib/kube/time";
 
 const LOOK_BACK = hours(1);
@@ -15,19 +15,31 @@ const LOOK_BACK = hours(1);
 const WATCH_LAG = seconds(10);
 const MOST_PRECEDING = 5;
 
-/** What a cluster uses and may share with others: its class, the templates that it and its class name, its providers. */
-export function sharedObjectsOf(reader: CacheReader, namespace: string, name: string): string[] {
-  const cluster = readCluster(reader, namespace, name);
-  if (!cluster) return [];
-  const holders = [...cluster.workerGroups, cluster.controlPlane?.target, cluster.clusterClass?.target, cluster];
-  const named = holders.flatMap((holder) => (holder ? referencesOf(holder.object) : []));
-  const providers = kindsOf(cluster).flatMap((kind) =>
-    controllersOf(reader, kind).flatMap(({ object, ref }) => [
-      refTo(object),
-      { ...PROVIDER, namespace: ref.namespace, name: providerOfKind(reader, kind) ?? "" },
-    ]),
-  );
-  return [...new Set([...named.map(({ target }) => target), ...providers].map(displayName))];
+/**
+ * Tells what a cluster uses and may share with others: its class, the templates that it and its class name, its
+ * providers. It remembers each kind's providers, so use it for one request.
+ */
+export function sharedObjectsIn(reader: CacheReader): (namespace: string, name: string) => string[] {
+  const known = new Map<string, string[]>();
+  function providersOf(kind: GroupKind): string[] {
+    const key = `${kind.kind}.${kind.group}`;
+    const providers =
+      known.get(key) ??
+      controllersOf(reader, kind).flatMap(({ object, ref }) => [
+        displayName(refTo(object)),
+        displayName({ ...PROVIDER, namespace: ref.namespace, name: providerOfKind(reader, kind) ?? "" }),
+      ]);
+    known.set(key, providers);
+    return providers;
+  }
+
+  return (namespace, name) => {
+    const cluster = readCluster(reader, namespace, name);
+    if (!cluster) return [];
+    const holders = [...cluster.workerGroups, cluster.controlPlane?.target, cluster.clusterClass?.target, cluster];
+    const named = holders.flatMap((holder) => (holder ? referencesOf(holder.object) : []));
+    return [...new Set([...named.map(({ target }) => displayName(target)), ...kindsOf(cluster).flatMap(providersOf)])];
+  };
 }
 
 /** Something began between these times. They are equal where its start is recorded. */

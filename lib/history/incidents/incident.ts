@@ -1,13 +1,13 @@
 // An incident is one opening of a finding. It has an episode for each cluster that the finding held up.
 import type { Change } from "@/lib/api/changes";
-import { clusterKey } from "@/lib/api/cluster-id";
-import type { ClusterId } from "@/lib/api/clusters";
+import { clusterKey, onlyClusterId } from "@/lib/api/cluster-id";
 import { isBlocking } from "@/lib/api/finding-words";
 import type { Finding } from "@/lib/api/findings";
 import type { Incident, IncidentRecord } from "@/lib/api/incidents";
 import { ENDINGS, type Ending } from "@/lib/api/vocabulary";
-import type { Episode } from "@/lib/history/episode";
+import type { Episode, EpisodePlace } from "@/lib/history/episode";
 import { differs, latestWording, type Wording } from "@/lib/history/revisions";
+import { derived } from "@/lib/kube/memoize";
 import { earliest, latest, timestamp } from "@/lib/kube/time";
 import { paused } from "@/lib/rules/paused";
 import { unreadable } from "@/lib/rules/unreadable";
@@ -73,26 +73,40 @@ export function timesOf(episodes: readonly Lifetime[]): Pick<Incident, "openedAt
   return { openedAt: timestamp(openedAt), closedAt: closed && timestamp(closed.at) };
 }
 
-export function incidentOf(
+/** Episodes of one incident that opened and closed together. */
+export interface EpisodeGroup extends Pick<Episode, "openedAt" | "closed"> {
+  /** Many incidents share these objects, so what is derived from one need be derived only once. */
+  places: readonly EpisodePlace[];
+}
+
+export const keyOfPlace = derived(clusterKey);
+
+const leftHealthy = ({ closed }: EpisodeGroup): number => Number(closed?.stateAfter === "healthy");
+
+function clustersOf(groups: readonly EpisodeGroup[]): Pick<Incident, "clusters" | "clusterCount"> {
+  // The list is cut, so of clusters that joined together, those that ended up healthy come last.
+  const inOrder = groups.toSorted((a, b) => a.openedAt - b.openedAt || leftHealthy(a) - leftHealthy(b));
+  const all = new Set<string>();
+  const listed = new Map<string, Incident["clusters"][number]>();
+  for (const group of inOrder) {
+    const times = { ...timesOf([group]), stateAfter: group.closed?.stateAfter };
+    for (const place of group.places) {
+      if (place.name === "") continue;
+      const key = keyOfPlace(place);
+      all.add(key);
+      // A cluster that left the incident and joined it again is listed once, as it was last.
+      if (listed.size < MOST_CLUSTERS || listed.has(key))
+        listed.set(key, Object.assign(onlyClusterId(place), { labels: place.labels ?? {} }, times));
+    }
+  }
+  return { clusters: [...listed.values()], clusterCount: all.size };
+}
+
+export const incidentOf = (
   { stuckAt, ...facts }: IncidentFacts,
   summary: string,
-  episodes: readonly Omit<Episode, "finding">[],
-): Incident {
-  // A cluster that left the incident and joined it again is listed once, as it was last.
-  const inOrder = episodes.filter(({ name }) => name !== "").sort((a, b) => a.openedAt - b.openedAt);
-  const clusters = new Map(inOrder.map((it) => [clusterKey(it), it]));
-  return {
-    ...facts,
-    summary,
-    ...timesOf(episodes),
-    ending: lifetimeOf(episodes).closed?.ending,
-    clusters: [...clusters.values()].slice(0, MOST_CLUSTERS).map((episode) => {
-      const { managementCluster, namespace, name, labels = {}, closed } = episode;
-      return { managementCluster, namespace, name, labels, ...timesOf([episode]), stateAfter: closed?.stateAfter };
-    }),
-    clusterCount: clusters.size,
-  };
-}
+  groups: readonly EpisodeGroup[],
+): Incident => ({ ...facts, summary, ...timesOf(groups), ending: lifetimeOf(groups).closed?.ending, ...clustersOf(groups) });
 
 /** The episode that has the incident's latest wording. */
 export const lastEpisode = <Row extends Lifetime>(episodes: readonly [Row, ...Row[]]): Row =>
@@ -109,15 +123,4 @@ export function revisionsOf(episodes: readonly Episode[]): IncidentRecord["revis
   return all
     .filter((wording, index) => index === 0 || differs(all[index - 1] ?? wording, wording))
     .map(({ at, severity, summary }) => ({ at: timestamp(at), severity, summary }));
-}
-
-/** One cluster's share of an incident, with just what lists and reports go by. */
-export interface EpisodeRow extends Pick<Episode, "openedAt" | "closed">, Pick<IncidentFacts, "severity" | "stuckAt"> {
-  incidentId: string;
-  /** Many rows share the object, so what is derived from it need be derived only once. */
-  place: ClusterId & Pick<Episode, "labels">;
-  placeId: number;
-  rule: string;
-  /** Absent if nothing records the fault's start. */
-  beganAt?: number;
 }

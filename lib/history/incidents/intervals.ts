@@ -34,5 +34,7 @@ export function gapsIn(period: Interval, intervals: readonly Interval[]): Interv
     .filter(({ from, to }) => to > from);
 }
 
-export const secondsIn = (intervals: readonly Interval[]): number =>
-  Math.round(intervals.reduce((sum, { from, to }) => sum + to - from, 0) / 1000);
+export const lengthOf = (intervals: readonly Interval[]): number =>
+  intervals.reduce((sum, { from, to }) => sum + to - from, 0);
+
+export const secondsIn = (intervals: readonly Interval[]): number => Math.round(lengthOf(intervals) / 1000);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { groupById } from "@/lib/kube/group-by";
 import { days, hours } from "@/lib/kube/time";
-import { certificatesByExpiry, reportOf } from "./report";
+import { certificatesByExpiry, ReportSum } from "./report";
 
 const START = Date.UTC(2026, 5, 1);
 const at = (hour) => START + hours(hour);
@@ -13,7 +14,17 @@ const row = (incidentId, name, from, to, more = {}) => ({
   closed: to === undefined ? undefined : { at: at(to), ending: more.ending ?? "cleared" },
   ...more,
 });
-const report = (rows, observed = ALWAYS) => reportOf({ period, rows, observed, groupBy: "team" });
+
+function report(rows, observed = ALWAYS) {
+  const sum = new ReportSum({ period, observed, groupBy: "team" });
+  for (const own of groupById(rows, ({ incidentId }) => incidentId).values())
+    sum.add({ ...own[0], episodes: own.map((it) => ({ ...it, places: [it.place] })) });
+  for (const steps = sum.finish(); ; ) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
 const inHours = (list, field) => list.map((it) => it[field] / 3600);
 
 test("time stuck counts once for each cluster, is cut to the period, and is split at midnight", () => {

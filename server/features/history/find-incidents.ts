@@ -1,8 +1,7 @@
-import type { ClusterId } from "@/lib/api/clusters";
 import type { Incident, IncidentFilter, IncidentsQuery, IncidentsResult } from "@/lib/api/incidents";
+import type { EpisodePlace } from "@/lib/history/episode";
 import { incidentOf, lastEpisode, lastSummary } from "@/lib/history/incidents/incident";
 import type { Interval } from "@/lib/history/incidents/intervals";
-import { groupById } from "@/lib/kube/group-by";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { timestamp } from "@/lib/kube/time";
 import { matches } from "@/lib/lists/paging";
@@ -13,15 +12,17 @@ import type { Fleet } from "@/server/fleet/fleet";
 import { inBatches } from "@/server/store/table";
 import { MOST_IN_ONE_ANSWER, pageWithin } from "./paging";
 import { scopeEpisode, scopeIncident } from "./scope";
-import type { Place } from "./tables/incident-index";
-import { IncidentSearch, type Search, type Sight } from "./tables/incident-search";
+import { IncidentScan } from "./tables/incident-scan";
+import { IncidentSearch, type Search } from "./tables/incident-search";
 import { IncidentTable } from "./tables/incidents";
+import { Places, type Place } from "./tables/places";
+import { Sight } from "./tables/sight";
 
 /**
  * An episode or its place as a scope sees it, or none. One of a hidden cluster still counts for whoever sees the cause,
  * such as the owner of a shared ClusterClass, but as if it held up no cluster.
  */
-export function asSeen<Row extends ClusterId & Pick<Place, "labels">>(
+export function asSeen<Row extends EpisodePlace>(
   fleet: Fleet,
   scope: Scope,
   row: Row,
@@ -51,14 +52,13 @@ export class IncidentFinder {
   }
 
   static async for(context: Context, scope: Scope): Promise<IncidentFinder> {
-    const places = await context.store.table(IncidentSearch).places();
+    const stored = await context.store.table(Places).all();
     const visible = new Map<number, Place>();
-    for (const [id, place] of places) {
-      const seen = place && asSeen(context.fleet, scope, place, place.cause);
+    for (const [id, place] of stored.places) {
+      const seen = asSeen(context.fleet, scope, place, place.cause);
       if (seen) visible.set(id, seen);
     }
-    const isComplete = scope.seesEverything && visible.size === places.size;
-    return new IncidentFinder(context, scope, { ids: [...places.keys()], visible, isComplete });
+    return new IncidentFinder(context, scope, new Sight(stored, visible));
   }
 
   countByRule(filter: Filter): Promise<Map<string, number>> {
@@ -78,28 +78,22 @@ export class IncidentFinder {
     await inBatches(await this.find(filter, limit, offset), async (found) => {
       const ids = found.map(({ id }) => id);
       const stored = await store.table(IncidentTable).byIds(ids);
-      const episodes = groupById(await this.table.episodesOf(this.sight, ids), ({ incidentId }) => incidentId);
+      const episodes = await store.table(IncidentScan).episodesOf(this.sight, ids);
       const worded = await store.table(IncidentTable).latestIn([...episodes.values()].map(lastEpisode));
       for (const id of ids) {
-        const [facts, rows, last] = [stored.get(id), episodes.get(id), worded.get(id)];
-        if (!facts || !rows || !last) continue;
+        const [facts, groups, last] = [stored.get(id), episodes.get(id), worded.get(id)];
+        if (!facts || !groups || !last) continue;
         const summary = lastSummary(scopeEpisode(scoping, last));
-        const seen = rows.map(({ place: { managementCluster, namespace, name, labels }, openedAt, closed }) => ({
-          managementCluster,
-          namespace,
-          name,
-          labels,
-          openedAt,
-          closed,
-        }));
-        incidents.push(incidentOf(scopeIncident(scoping, facts, rows[0].place.managementCluster), summary, seen));
+        const { managementCluster } = groups[0].places[0] ?? last;
+        incidents.push(incidentOf(scopeIncident(scoping, facts, managementCluster), summary, groups));
       }
     });
     return incidents;
   }
 
-  episodesDuring(period: Interval, filter: Pick<Filter, "managementCluster" | "labelSelector">) {
-    return this.table.episodesDuring(this.sight, this.searchFor(filter).wanted, period);
+  /** What a report needs of the incidents of a period, in slices. */
+  during(period: Interval, filter: Pick<Filter, "managementCluster" | "labelSelector">) {
+    return this.context.store.table(IncidentScan).during(this.searchFor(filter).wanted, period);
   }
 
   private searchFor(filter: Filter): Search {
@@ -109,9 +103,8 @@ export class IncidentFinder {
       (cluster === undefined || cluster === `${place.namespace}/${place.name}`) &&
       matches(place, filter, "managementCluster", "namespace") &&
       (!labelSelector || isSelected(place.labels));
-    const wanted: number[] = [];
-    for (const [id, place] of this.sight.visible) if (isWanted(place)) wanted.push(id);
-    return { ...filter, sight: this.sight, wanted };
+    const seesAll = this.scope.seesEverything && this.sight.hasAll;
+    return { ...filter, visible: this.sight, wanted: this.sight.narrowedTo(isWanted), seesAll };
   }
 }
 

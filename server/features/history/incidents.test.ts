@@ -32,6 +32,8 @@ import {
   listIncidents,
   updateIncidents,
 } from "./operations";
+import { readTimeline } from "./read-timeline";
+import { FEWEST_ON_ROSTER, rowIdOf } from "./tables/episode-rows";
 import { Episodes } from "./tables/episodes";
 import { IncidentTable, IncidentUpdates } from "./tables/incidents";
 import { WatchSpans } from "./tables/watch-spans";
@@ -341,6 +343,36 @@ test("a shared cause is one incident, of which a tenant sees only their own part
   expect(await refloat.list({}, tenant("operator", "third"))).toEqual([]);
 });
 
+test("an outage of the management cluster is stored once, and told for each cluster that it had then", async () => {
+  const refloat = await startRefloat();
+  const drafts = Array.from({ length: FEWEST_ON_ROSTER }, (_, index) => cluster(`team${index}`));
+  await refloat.see(...drafts, provider(false));
+  for (const cause of ["unreachable", "tls"]) {
+    const problem = { cause, message: cause, since: NOW - minutes(10) };
+    refloat.sink.report({ ...syncStatusOfDump(objectsOf(...drafts, provider(false))), state: "lost", problem });
+    await aMoment();
+  }
+  const [{ id, ...lost }] = await refloat.list({ state: "open" });
+  expect(lost).toMatchObject({ clusterCount: FEWEST_ON_ROSTER, summary: expect.stringContaining("certificate") });
+  await refloat.see(...drafts, cluster("later"), provider(false));
+
+  const episodes = await store.table(Episodes).ofIncidents([id]);
+  expect(new Set(episodes.map((it) => rowIdOf(it.id))).size).toBe(1);
+  const told = async (namespace) => {
+    const query = { managementCluster: "mgmt", namespace, name: `${namespace}-1`, type: "finding", limit: 10 };
+    const { entries } = await readTimeline({ fleet: refloat.fleet, store }, ana.scope, query);
+    return entries.map(({ summary }) => summary.split(":")[0]);
+  };
+  expect([await told("team3"), await told("later")]).toEqual([["Closed", "Reworded", "Opened"], []]);
+  expect(await refloat.record(id, tenant("viewer", "team3"))).toMatchObject({
+    ending: "cleared",
+    clusters: [{ name: "team3-1", labels: { team: "team3" }, stateAfter: "healthy" }],
+  });
+  expect(await refloat.list({}, tenant("viewer", "later"))).toEqual([]);
+  const report = await refloat.incidents.report(ana, { period: "week", groupBy: "team" });
+  expect([report.incidents, report.stuckSeconds, report.groups.length]).toEqual([1, 0, FEWEST_ON_ROSTER]);
+});
+
 test("the report counts the time in which Refloat was down as not observed", async () => {
   const first = await startRefloat();
   await first.see(draining("shop"));
@@ -415,8 +447,8 @@ test("retention removes a closed incident with its notes, and keeps an open one"
   await aMoment();
   expect([...(await store.table(IncidentTable).byIds([open.id, closed.id])).keys()]).toEqual([open.id]);
   expect([
-    await store.table(IncidentUpdates).of(open.id),
-    await store.table(IncidentUpdates).of(closed.id),
+    (await store.table(IncidentUpdates).of([open.id])).get(open.id),
+    (await store.table(IncidentUpdates).of([closed.id])).get(closed.id),
   ]).toMatchObject([[{}], []]);
   expect(await store.table(WatchSpans).within({ from: 0, to: Date.now() })).toEqual([]);
 });

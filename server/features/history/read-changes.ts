@@ -5,60 +5,67 @@ import type { Finding } from "@/lib/api/findings";
 import {
   lastOfEach,
   preceding,
-  sharedObjectsOf,
+  sharedObjectsIn,
   startOf,
   windowBefore,
   type Start,
 } from "@/lib/history/changes/related";
 import type { Interval } from "@/lib/history/incidents/intervals";
+import { memoize } from "@/lib/kube/memoize";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { days } from "@/lib/kube/time";
 import type { Scope } from "@/server/auth/scope/scope";
 import type { Context } from "@/server/features/operation";
 import { pageWithin } from "./paging";
 import { scopeChanges } from "./scope";
-import { ChangeSearch, type ChangeSource } from "./tables/change-search";
+import { ChangeSearch, type ChangeSource, type Concern } from "./tables/change-search";
 
 /** Of a cause that holds up many clusters, a few show which class and providers they share. */
 const SAMPLED_CLUSTERS = 10;
 const SEARCHED_DURING = 200;
 const MOST_DURING = 20;
 
-export function usedBy({ fleet }: Context, { managementCluster, namespace, name }: ClusterId): string[] {
-  const reader = fleet.diagnosis.reader(managementCluster);
-  return reader ? sharedObjectsOf(reader, namespace, name) : [];
+type UsedBy = (id: ClusterId) => string[];
+
+/** Tells which shared objects each cluster uses. Use it for one request. */
+function usageIn({ fleet }: Context): UsedBy {
+  const sharedIn = memoize((managementCluster: string) => {
+    const reader = fleet.diagnosis.reader(managementCluster);
+    return reader ? sharedObjectsIn(reader) : () => [];
+  });
+  return ({ managementCluster, namespace, name }) => sharedIn(managementCluster)(namespace, name);
 }
 
-const concerning = (id: ClusterId, used: string[]): ChangeSource => ({
-  managementCluster: id.managementCluster,
-  concerning: { ...id, used },
-});
+export const usedBy = (context: Context, id: ClusterId): string[] => usageIn(context)(id);
 
-async function changesBefore({ store }: Context, start: Start, source: ChangeSource): Promise<Change[]> {
-  return preceding(await store.table(ChangeSearch).find({ sources: [source], ...windowBefore(start) }), start);
+async function changesBefore({ store }: Context, start: Start, concerning: Concern): Promise<Change[]> {
+  const sources = [{ managementCluster: concerning.managementCluster, concerning }];
+  return preceding(await store.table(ChangeSearch).find({ sources, ...windowBefore(start) }), start);
 }
 
 export const changesBeforeRollout = (context: Context, id: ClusterId, startedAt: number): Promise<Change[]> =>
-  changesBefore(context, { earliest: startedAt, latest: startedAt }, concerning(id, usedBy(context, id)));
+  changesBefore(context, { earliest: startedAt, latest: startedAt }, { ...id, used: usedBy(context, id) });
 
 type Cause = Pick<Finding, "managementCluster" | "object" | "clusters">;
 
 /** What one cluster's owner changed says nothing about a cause that holds up several, so that gets only what they share. */
-function concerningCause(context: Context, { managementCluster, object, clusters }: Cause): ChangeSource {
+function concernOf({ managementCluster, object, clusters }: Cause, usage: UsedBy): Concern {
   const sample = clusters.slice(0, SAMPLED_CLUSTERS).map((cluster) => clusterIdOf(managementCluster, cluster));
-  const [first = [], ...others] = sample.map((id) => usedBy(context, id));
+  const [first = [], ...others] = sample.map(usage);
   const usedByAll = first.filter((used) => others.every((list) => list.includes(used)));
   const own = clusterIdOf(managementCluster, clusters.length === 1 ? clusters[0] : undefined);
-  return concerning(own, [object, ...usedByAll]);
+  return { ...own, used: [object, ...usedByAll] };
 }
 
 export const changesBeforeFinding = (context: Context, finding: Finding, openedAt: number): Promise<Change[]> =>
-  changesBefore(context, startOf(finding, openedAt), concerningCause(context, finding));
+  changesBefore(context, startOf(finding, openedAt), concernOf(finding, usageIn(context)));
 
-/** The newest, among which is the one that mended the fault, if a change did. */
-export async function changesDuring(context: Context, cause: Cause, { from, to }: Interval): Promise<Change[]> {
-  const filter = { sources: [concerningCause(context, cause)], since: from, until: to };
-  return lastOfEach(await context.store.table(ChangeSearch).find(filter, SEARCHED_DURING), MOST_DURING);
+/** For each cause the newest of its time, among which is the one that mended the fault, if a change did. */
+export async function changesDuring(context: Context, causes: readonly (Cause & Interval)[]): Promise<Change[][]> {
+  const usage = usageIn(context);
+  const concerns = causes.map(({ from, to, ...cause }) => ({ ...concernOf(cause, usage), from, to }));
+  const found = await context.store.table(ChangeSearch).newestOfEach(concerns, SEARCHED_DURING);
+  return found.map((changes) => lastOfEach(changes, MOST_DURING));
 }
 
 /** What a scope may see of one management cluster's changes. */

@@ -1,13 +1,13 @@
+import { setImmediate as otherWork } from "node:timers/promises";
 import type { HandoverQuery, Report, ReportQuery } from "@/lib/api/incidents";
 import { refusal } from "@/lib/api/problem";
-import type { HandedOver } from "@/lib/history/incidents/incident";
 import { gapsIn, secondsIn, type Interval } from "@/lib/history/incidents/intervals";
-import { certificatesByExpiry, reportOf } from "@/lib/history/incidents/report";
+import { certificatesByExpiry, ReportSum } from "@/lib/history/incidents/report";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { days, hours, timestamp } from "@/lib/kube/time";
 import type { HistoryCall } from "./context";
 import { IncidentFinder, sumOf } from "./find-incidents";
-import { loadIncidents, withResponse } from "./read-record";
+import { loadIncidents, withResponses } from "./read-record";
 
 const DAYS = { week: 7, month: 30 };
 const MOST_IN_HANDOVER = 200;
@@ -26,6 +26,13 @@ async function observedIn({ fleet, history, caller: { scope } }: HistoryCall, pe
   return new Map(names.map((name) => [name, spans.filter(({ managementCluster }) => managementCluster === name)]));
 }
 
+async function inSteps<Result>(steps: Generator<void, Result>): Promise<Result> {
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value;
+    await otherWork();
+  }
+}
+
 export async function readReport(call: HistoryCall, query: ReportQuery): Promise<Report> {
   const { diagnosis } = call.fleet;
   const { scope } = call.caller;
@@ -33,9 +40,13 @@ export async function readReport(call: HistoryCall, query: ReportQuery): Promise
   const now = Date.now();
   const period = periodOf(query, now);
   const observed = await observedIn(call, period, managementCluster);
-  const rows = await (
-    await IncidentFinder.for(call, scope)
-  ).episodesDuring(period, { managementCluster, labelSelector });
+  const finder = await IncidentFinder.for(call, scope);
+  const sum = new ReportSum({ period, observed, groupBy });
+  for await (const slice of finder.during(period, { managementCluster, labelSelector })) {
+    for (const incident of slice) sum.add(incident);
+    await otherWork();
+  }
+  const summed = await inSteps(sum.finish());
 
   const isSelected = selectorMatcher(labelSelector);
   const expiries = diagnosis
@@ -50,7 +61,7 @@ export async function readReport(call: HistoryCall, query: ReportQuery): Promise
       const expiresAt = facts?.unseen ? undefined : facts?.certificatesExpireAt;
       return { ...id, expiresAt, now: diagnosis.timeIn(id.managementCluster, now) };
     });
-  return { ...reportOf({ period, rows, observed, groupBy }), certificates: certificatesByExpiry(expiries) };
+  return { ...summed, certificates: certificatesByExpiry(expiries) };
 }
 
 export async function readHandover(call: HistoryCall, { hours: length, ...filter }: HandoverQuery) {
@@ -62,8 +73,7 @@ export async function readHandover(call: HistoryCall, { hours: length, ...filter
   const search = { ...filter, since: timestamp(period.from), withoutAdvisories: true };
   const total = sumOf(await finder.countByRule(search));
   const ids = (await finder.find(search, MOST_IN_HANDOVER)).map(({ id }) => id);
-  const records: HandedOver[] = [];
-  for (const incident of await loadIncidents(call, scope, ids)) records.push(await withResponse(call, incident));
+  const records = await withResponses(call, await loadIncidents(call, scope, ids));
   const notObserved = [...observed].map(([name, spans]) => ({
     name,
     notObservedSeconds: secondsIn(gapsIn(period, spans)),

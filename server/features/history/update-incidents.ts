@@ -4,7 +4,8 @@ import { bareRecord, logAction } from "@/server/audit/record";
 import { assertOperator } from "@/server/auth/caller";
 import type { Call } from "@/server/features/operation";
 import type { HistoryCall } from "./context";
-import { loadIncident, type VisibleIncident } from "./read-record";
+import type { VisibleIncident } from "./read-circumstances";
+import { loadIncident } from "./read-record";
 import { IncidentUpdates, type AuditedUpdate } from "./tables/incidents";
 
 const LEADS = { acknowledge: "Acknowledged", take: "Took", release: "Handed back", note: "Added a note to" };

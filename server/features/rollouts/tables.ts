@@ -1,10 +1,10 @@
-import { clusterIdOf } from "@/lib/api/cluster-id";
+import { clusterIdOf, onlyClusterId } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { FinishedQuery } from "@/lib/api/rollouts";
 import { compareText } from "@/lib/api/words";
-import type { Episode } from "@/lib/history/episode";
 import { drainBlocked } from "@/lib/rules/drain-blocked";
 import type { BlockedDrain, UpgradeRecord } from "@/lib/upgrades/record";
+import { Episodes } from "@/server/features/history/tables/episodes";
 import { instant, type Tables } from "@/server/store/schema";
 import { Table } from "@/server/store/table";
 
@@ -65,19 +65,8 @@ export class UpgradeTable extends Table {
 
   /** Oldest first. An episode keeps its finding's leading evidence, which for a drain is what was left on the Node. */
   async blockedDrains(): Promise<(ClusterId & BlockedDrain)[]> {
-    const rows = await this.db
-      .selectFrom("episodes")
-      .select(["management_cluster", "in_memory", "namespace", "cluster_name", "opened_at", "content"])
-      .where("incident_id", "in", this.db.selectFrom("incidents").select("id").where("rule", "=", drainBlocked.id))
-      .orderBy("opened_at")
-      .execute();
-    return rows.filter(this.keys.hasRow).map((row) => ({
-      managementCluster: row.management_cluster,
-      namespace: row.namespace,
-      name: row.cluster_name,
-      at: Date.parse(row.opened_at),
-      by: (JSON.parse(row.content) as Episode["finding"]).message?.detail,
-    }));
+    const episodes = await new Episodes(this.db, this.keys).ofRule(drainBlocked.id);
+    return episodes.map((it) => ({ ...onlyClusterId(it), at: it.openedAt, by: it.finding.message?.detail }));
   }
 
   /** An open one goes too, if nothing has advanced it: its management cluster may have left the config. */

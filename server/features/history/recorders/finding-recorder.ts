@@ -4,19 +4,13 @@ import { isFolded, isReadable } from "@/lib/diagnosis/absence";
 import type { Diagnosis } from "@/lib/diagnosis/diagnosis";
 import { episodeKey, episodesOf, type Episode } from "@/lib/history/episode";
 import { leavesStuck, openingOf } from "@/lib/history/incidents/incident";
-import {
-  latestWording,
-  revise,
-  withLastSummary,
-  wordingOf,
-  type Revision,
-  type Wording,
-} from "@/lib/history/revisions";
+import { latestWording, revise, wordingOf, type Revision, type Wording } from "@/lib/history/revisions";
 import { groupById } from "@/lib/kube/group-by";
 import { timestamp } from "@/lib/kube/time";
 import { MOST_LAG } from "@/server/features/history/context";
 import { changesBeforeFinding } from "@/server/features/history/read-changes";
-import { Episodes, type Closing, type Opening, type StoredEpisode } from "@/server/features/history/tables/episodes";
+import { rowIdOf, type StoredEpisode } from "@/server/features/history/tables/episode-rows";
+import { Episodes, type Closing, type Opening } from "@/server/features/history/tables/episodes";
 import { IncidentTable } from "@/server/features/history/tables/incidents";
 import type { Context } from "@/server/features/operation";
 import { inBatches } from "@/server/store/table";
@@ -87,28 +81,19 @@ export class FindingRecorder {
       const { sightings, revisions, closings } = this.compare(findings, now);
       // Stored only now, so that none is missed that came before one of these findings.
       await this.changes.flush();
-      await inBatches(sightings, async (batch) => {
+      // A finding's clusters open in one call, so that they can share a row.
+      await inBatches([...groupById(sightings, ({ finding }) => finding.id).values()], async (batch) => {
         const openings = await this.withIncidents(batch);
         for (const episode of await store.table(Episodes).open(openings, this.ended))
           this.open.set(episodeKey(episode), episode);
       });
-      for (const { episode, seen } of revisions) {
-        if (seen.severity !== latestWording(episode.finding).severity)
-          await store.table(IncidentTable).raiseSeverity(episode.incidentId, seen.severity);
-        await this.update(episode, (kept) => revise(kept, seen));
-      }
+      for (const ofRow of groupById(revisions, ({ episode }) => rowIdOf(episode.id)).values()) await this.revise(ofRow);
       await this.markStuck(revisions, now);
-      await inBatches(closings, async (batch) => {
-        for (const { episode } of batch) {
-          const seen = this.lastSeen.get(episodeKey(episode));
-          if (seen) await this.update(episode, (kept) => withLastSummary(kept, seen));
-        }
-        await store.table(Episodes).close(batch);
-        for (const { episode } of batch) {
-          this.ended.set(episode.id, now);
-          for (const keys of [this.open, this.unwatched, this.lastSeen]) keys.delete(episodeKey(episode));
-        }
-      });
+      await store.table(Episodes).close(closings);
+      for (const { episode } of closings) {
+        this.ended.set(episode.id, now);
+        for (const keys of [this.open, this.unwatched, this.lastSeen]) keys.delete(episodeKey(episode));
+      }
       this.recorded = findings;
     }
     for (const { name } of diagnosed) this.watched.add(name);
@@ -122,25 +107,29 @@ export class FindingRecorder {
     this.stuck = stuck;
   }
 
-  private async withIncidents(sightings: readonly Sighting[]): Promise<Opening[]> {
+  private async withIncidents(byFinding: readonly [Sighting, ...Sighting[]][]): Promise<Opening[]> {
     const openings: Opening[] = [];
-    for (const group of groupById(sightings, ({ finding }) => finding.id).values()) {
+    for (const group of byFinding) {
       const [{ finding, episode }] = group;
       const incident = openingOf(
         finding,
         await changesBeforeFinding(this.context, finding, episode.openedAt),
         episode.openedAt,
       );
-      openings.push(...group.map(({ episode, lateSince }) => ({ episode, lateSince, incident })));
+      for (const { episode, lateSince } of group) openings.push({ episode, lateSince, incident });
     }
     return openings;
   }
 
   /** Asks the database only if this replica's copy would change, and then lets the stored episode decide. */
-  private async update(episode: StoredEpisode, change: (kept: Episode["finding"]) => Episode["finding"]) {
-    if (change(episode.finding) === episode.finding) return;
-    const finding = await this.context.store.table(Episodes).update(episode, change);
-    if (finding) this.open.set(episodeKey(episode), { ...episode, finding });
+  private async revise(ofRow: readonly [StillOpen, ...StillOpen[]]): Promise<void> {
+    const { store } = this.context;
+    const [{ episode, seen }] = ofRow;
+    if (seen.severity !== latestWording(episode.finding).severity)
+      await store.table(IncidentTable).raiseSeverity(episode.incidentId, seen.severity);
+    if (revise(episode.finding, seen) === episode.finding) return;
+    const finding = await store.table(Episodes).update(episode, (kept) => revise(kept, seen));
+    if (finding) for (const { episode } of ofRow) this.open.set(episodeKey(episode), { ...episode, finding });
   }
 
   private endingOf(episode: StoredEpisode): Ending {
@@ -193,7 +182,8 @@ export class FindingRecorder {
       }
       const ending = this.endingOf(episode);
       const stateAfter = episode.name ? (diagnosis.cluster(episode)?.summary?.state ?? "deleted") : undefined;
-      closings.push({ episode, at: fleet.diagnosis.timeIn(episode.managementCluster, now), ending, stateAfter });
+      const at = diagnosis.timeIn(episode.managementCluster, now);
+      closings.push({ episode, at, ending, stateAfter, lastSeen: this.lastSeen.get(key) });
     }
     return { sightings, revisions, closings };
   }

@@ -1,17 +1,23 @@
 import { sql, type RawBuilder, type SelectQueryBuilder } from "kysely";
 import type { Change } from "@/lib/api/changes";
 import type { ClusterId } from "@/lib/api/clusters";
+import type { Interval } from "@/lib/history/incidents/intervals";
 import type { Observation } from "@/lib/history/observation";
+import { days } from "@/lib/kube/time";
 import { instant, type Tables } from "@/server/store/schema";
 import { Table, unindexed } from "@/server/store/table";
+import { asked, lookUpEach } from "./lookups";
 import { capKeyOf } from "./observations";
+
+/** The changes of this cluster, and of these objects that it uses. Without a name, only the latter. */
+export interface Concern extends ClusterId {
+  used: readonly string[];
+}
 
 /** Which changes of one management cluster are wanted. Each field that is set narrows them down. */
 export interface ChangeSource {
   managementCluster: string;
-  /** Only the changes of this cluster, and of these objects that it uses. Without a name, only the latter. */
-  concerning?: Pick<ClusterId, "namespace" | "name"> & {
-    used: readonly string[];
+  concerning?: Omit<Concern, "managementCluster"> & {
     /** Controllers delete a cluster's old templates all the time. By default only those that it still uses count. */
     withDeletions?: boolean;
   };
@@ -37,11 +43,31 @@ const DELETION = '%"operation":"delete"%';
 const isIn = (value: RawBuilder<unknown>, list: readonly string[]): RawBuilder<boolean> =>
   list.length > 0 ? sql`${value} in (${sql.join(list)})` : sql`1 = 0`;
 
+const changesIn = (rows: readonly { content: string }[]): Change[] =>
+  rows.flatMap(({ content }) => (JSON.parse(content) as Observation).change ?? []);
+
 /** Filters, counts and pages the changes to specs, which lie among the observations. */
 export class ChangeSearch extends Table {
+  /** Whole days are counted already, so only the changes before the first and after the last are read. */
   async count(filter: ChangeFilter): Promise<number> {
-    const counted = this.matching(filter).select(({ fn }) => fn.countAll().as("total"));
-    return Number((await counted.executeTakeFirstOrThrow()).total);
+    const { sources, since, until } = filter;
+    const [from, to] = [days(Math.ceil(since / days(1))), days(Math.floor(until / days(1)))];
+    if (from >= to || sources.some(({ concerning }) => concerning)) {
+      const counted = this.matching(filter).select(({ fn }) => fn.countAll().as("total"));
+      return Number((await counted.executeTakeFirstOrThrow()).total);
+    }
+    const columns = sql`management_cluster, in_memory, namespace, cluster_name, of_provider`;
+    const between = (first: number, last: number) => sql`
+      select ${columns}, 1 as total from observations where type = 'change' and at between ${instant(first)} and ${instant(last)}`;
+    const dayOf = (time: number) => instant(time).slice(0, 10);
+    const wholeDays = sql`select ${columns}, total from change_counts where day >= ${dayOf(from)} and day < ${dayOf(to)}`;
+    const parts = sql.join([wholeDays, between(since, from - 1), between(to, until)], sql` union all `);
+    const { total } = await this.db
+      .selectFrom(sql<{ total: number }>`(${parts})`.as("parts"))
+      .select(({ fn }) => fn.sum("total").as("total"))
+      .where((where) => where.or(sources.map((source) => this.narrowing(source))))
+      .executeTakeFirstOrThrow();
+    return Number(total);
   }
 
   /** Newest first. */
@@ -51,7 +77,34 @@ export class ChangeSearch extends Table {
       .orderBy("at", "desc")
       .orderBy("id");
     const rows = await (limit === undefined ? query : query.limit(limit).offset(offset)).execute();
-    return rows.flatMap(({ content }) => (JSON.parse(content) as Observation).change ?? []);
+    return changesIn(rows);
+  }
+
+  /** For each concern, the newest changes of its time. Each must use an object. */
+  async newestOfEach(concerns: readonly (Concern & Interval)[], limit: number): Promise<Change[][]> {
+    const questions = concerns.map(({ managementCluster, namespace, name, from, to }) => ({
+      source: managementCluster,
+      source_in_memory: this.keys.columnsOf(managementCluster).in_memory,
+      own_namespace: namespace,
+      own_name: name,
+      since: instant(from),
+      until: instant(to),
+    }));
+    // The keys are hashes, and may be more than a statement can have parameters.
+    const keys = concerns.flatMap(({ managementCluster, used }, n) =>
+      this.capKeysOf(managementCluster, used).map((key) => `(${n}, '${key}')`),
+    );
+    const matches = sql`
+      with questions as (select * from ${asked(questions)}), used (asker, used_key) as (values ${sql.raw(keys.join())})
+      select n, id, at from used cross join questions cross join observations
+      where asker = n and cap_key = used_key and at between since and until
+      union
+      select n, id, at from questions cross join observations
+      where management_cluster = source and in_memory = source_in_memory and namespace = own_namespace
+        and cluster_name = own_name and own_name <> '' and at between since and until
+        and ${unindexed("type", "text")} = 'change' and content not like ${DELETION}`;
+    const found = await lookUpEach(this.db, questions, { table: "observations", matches, first: "newest", limit });
+    return found.map(changesIn);
   }
 
   /** Those that have any observation. It steps through the index from one to the next, and reads no row between. */
@@ -83,7 +136,7 @@ export class ChangeSearch extends Table {
   private lookupsOf({ managementCluster, concerning }: ChangeSource, query: Rows, newest?: number): Rows[] {
     if (!concerning) return [];
     const { namespace, name, used, withDeletions } = concerning;
-    const keys = used.map((object) => capKeyOf(this.keys.of(managementCluster), { object, type: "change" }));
+    const keys = this.capKeysOf(managementCluster, used);
     // With an order and a limit, PostgreSQL would look for these rare rows among all changes, newest first.
     const ofUsed = query.where(isIn(sql`cap_key`, keys));
     const own = query
@@ -97,6 +150,11 @@ export class ChangeSearch extends Table {
           .limit(newest ?? 0),
       );
     return name ? [ofUsed, own] : [ofUsed];
+  }
+
+  private capKeysOf(managementCluster: string, objects: readonly string[]): string[] {
+    const source = this.keys.of(managementCluster);
+    return objects.map((object) => capKeyOf(source, { object, type: "change" }));
   }
 
   private narrowing({ managementCluster, homes, namespace, selection }: ChangeSource): RawBuilder<boolean> {

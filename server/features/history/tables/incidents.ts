@@ -2,11 +2,12 @@ import { sql } from "kysely";
 import type { IncidentUpdate } from "@/lib/api/incidents";
 import { refusal } from "@/lib/api/problem";
 import { SEVERITIES, type Severity } from "@/lib/api/vocabulary";
-import type { EpisodeRow, IncidentFacts } from "@/lib/history/incidents/incident";
+import type { IncidentFacts } from "@/lib/history/incidents/incident";
 import { addRecord, type StoredAction } from "@/server/audit/record";
 import { instant, type Database, type Tables } from "@/server/store/schema";
 import { inBatches, Table } from "@/server/store/table";
-import { toEpisode, toIncidentFacts, type StoredEpisode } from "./episodes";
+import { toEpisode, type StoredEpisode } from "./episode-rows";
+import { toIncidentFacts } from "./episodes";
 import { changeIncidents } from "./incident-index";
 
 /** `Episodes.open` creates incidents. This reads them, and keeps them in step with their episodes. */
@@ -20,13 +21,8 @@ export class IncidentTable extends Table {
     return found;
   }
 
-  async episodesOf(ids: readonly string[]): Promise<StoredEpisode[]> {
-    const rows = await this.db.selectFrom("episodes").selectAll().where("incident_id", "in", ids).execute();
-    return rows.filter(this.keys.hasRow).map(toEpisode);
-  }
-
-  /** By incident, its episode in the given place that is still open or closed last. */
-  async latestIn(places: readonly Pick<EpisodeRow, "incidentId" | "placeId">[]): Promise<Map<string, StoredEpisode>> {
+  /** By incident, its row of episodes with the given place that is still open or closed last. */
+  async latestIn(places: readonly { incidentId: string; placeId: number }[]): Promise<Map<string, StoredEpisode>> {
     if (places.length === 0) return new Map();
     const pairs = places.map(({ incidentId, placeId }) => sql`(${incidentId}, ${sql.lit(placeId)})`);
     const { rows } = await sql<Tables["episodes"]>`
@@ -58,12 +54,9 @@ export class IncidentTable extends Table {
   async raiseSeverity(id: string, severity: Severity): Promise<void> {
     const milder = SEVERITIES.slice(SEVERITIES.indexOf(severity) + 1);
     if (milder.length === 0) return;
-    await this.db
-      .updateTable("incidents")
-      .set({ severity })
-      .where("id", "=", id)
-      .where("severity", "in", milder)
-      .execute();
+    await changeIncidents(this.db, (transaction) =>
+      transaction.updateTable("incidents").set({ severity }).where("id", "=", id).where("severity", "in", milder).execute(),
+    );
   }
 
   /** Incidents that were stuck before keep their time. */
@@ -139,9 +132,13 @@ export class IncidentUpdates extends Table {
     });
   }
 
-  /** The oldest first. */
-  async of(incidentId: string): Promise<IncidentUpdate[]> {
-    const query = this.db.selectFrom("incident_updates").select("content").where("incident_id", "=", incidentId);
-    return (await query.orderBy("at").execute()).map(({ content }) => JSON.parse(content) as IncidentUpdate);
+  /** By incident, the oldest first. */
+  async of(incidentIds: readonly string[]): Promise<Map<string, IncidentUpdate[]>> {
+    const updates = new Map(incidentIds.map((id) => [id, [] as IncidentUpdate[]]));
+    if (incidentIds.length === 0) return updates;
+    const query = this.db.selectFrom("incident_updates").selectAll().where("incident_id", "in", incidentIds);
+    for (const { incident_id, content } of await query.orderBy("at").execute())
+      updates.get(incident_id)?.push(JSON.parse(content) as IncidentUpdate);
+    return updates;
   }
 }

@@ -2,7 +2,8 @@ import { setImmediate as otherWork } from "node:timers/promises";
 import type { SelectQueryBuilder } from "kysely";
 import { instant, type Database, type Tables } from "@/server/store/schema";
 import { BATCH, Table } from "@/server/store/table";
-import { changeIncidents, dropUnusedPlaces, reindex } from "./incident-index";
+import { changeIncidents, IncidentIndex } from "./incident-index";
+import { Places } from "./places";
 
 const ABOUT_SOURCES = ["observations", "watch_spans", "upgrades"] as const;
 
@@ -27,8 +28,12 @@ export class Retention extends Table {
     const old = this.db.selectFrom("observations").select("id").where("at", "<", time).limit(BATCH);
     const deletion = this.db.deleteFrom("observations").where("id", "in", old);
     while (Number((await deletion.executeTakeFirstOrThrow()).numDeletedRows) === BATCH) await otherWork();
+    await this.db.deleteFrom("change_counts").where("day", "<", time.slice(0, 10)).where("total", "=", 0).execute();
     await this.deleteEpisodes(this.db.selectFrom("episodes").where("closed_at", "<", time));
-    await changeIncidents(this.db, dropUnusedPlaces);
+    await changeIncidents(this.db, async (transaction) => {
+      await new Places(transaction, this.keys).dropUnused();
+      await transaction.deleteFrom("incident_counts").where("total", "=", 0).execute();
+    });
     await this.db.deleteFrom("watch_spans").where("ended_at", "<", time).execute();
     // A span that reaches further back is cut, because the incidents of that time are gone.
     await this.db.updateTable("watch_spans").set({ started_at: time }).where("started_at", "<", time).execute();
@@ -38,7 +43,7 @@ export class Retention extends Table {
     const deleteBatch = async (transaction: Database) => {
       const deletion = transaction.deleteFrom("episodes").where("id", "in", episodes.select("id").limit(BATCH));
       const incidentIds = (await deletion.returning("incident_id").execute()).map(({ incident_id }) => incident_id);
-      await reindex(transaction, incidentIds);
+      await new IncidentIndex(transaction, this.keys).update(incidentIds);
       return incidentIds.length;
     };
     while ((await changeIncidents(this.db, deleteBatch)) === BATCH) await otherWork();

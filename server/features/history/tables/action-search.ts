@@ -1,0 +1,84 @@
+import { sql } from "kysely";
+import { INCIDENT_LABELS, SILENCE_LABELS } from "@/lib/api/action-labels";
+import type { Finding } from "@/lib/api/findings";
+import { SHARED } from "@/lib/capi/names";
+import type { Interval } from "@/lib/history/incidents/intervals";
+import { LONGEST_SILENCE } from "@/lib/silences/silences";
+import { containing } from "@/server/audit/audit-log";
+import { toAction, type StoredAction } from "@/server/audit/record";
+import { instant } from "@/server/store/schema";
+import { Table } from "@/server/store/table";
+import { asked, lookUpEach } from "./lookups";
+
+const MOST_DURING = 200;
+const MOST_CLUSTERS = 100;
+const MOST_NAMESPACES = 100;
+
+/** An incident, as far as the audit log is asked about it. */
+export interface Subject {
+  finding: Pick<Finding, "id" | "managementCluster" | "object">;
+  episodes: readonly { namespace: string; name: string }[];
+  /** By Refloat's clock. */
+  period: Interval;
+}
+
+/** The two databases share no type for lists, so one travels as text. */
+const asList = (names: Iterable<string>, most: number): string => ` ${[...new Set(names)].slice(0, most).join(" ")} `;
+const isListed = (column: string) => sql`replace(names, ' ' || ${sql.ref(column)} || ' ', '') <> names`;
+
+const IS_IN_TIME = sql`at between since and until`;
+const IS_OF_SOURCE = sql`management_cluster = source and in_memory = source_in_memory`;
+
+/** Finds what the audit log says about incidents. Each method answers for each of its subjects, in their order. */
+export class ActionSearch extends Table {
+  /** The first remedies and silences of its time that may concern its finding, its object or its clusters. */
+  async during(subjects: readonly Subject[]): Promise<StoredAction[][]> {
+    const questions = subjects.map(({ finding, episodes, period }) => ({
+      since: instant(period.from),
+      until: instant(period.to),
+      cause: finding.object,
+      mention: containing(JSON.stringify(finding.id)),
+      names: asList(episodes.map(({ namespace, name }) => `${namespace}/${name}`), MOST_CLUSTERS),
+    }));
+    const matches = sql`
+      select n, id, at from ${asked(questions)} cross join actions
+      where ${IS_IN_TIME} and remedy not in (${sql.join(Object.keys(INCIDENT_LABELS))})
+        and (object = cause or content like mention escape '!' or ${isListed("cluster")})`;
+    const found = await lookUpEach(this.db, questions, { table: "actions", matches, first: "oldest", limit: MOST_DURING });
+    return found.map((rows) => rows.filter(this.keys.hasRow).map(toAction));
+  }
+
+  /** The record of the silence that its object already had when it opened. */
+  async silenceBefore(subjects: readonly Subject[]): Promise<(StoredAction | undefined)[]> {
+    const questions = subjects.map(({ finding, period }) => ({
+      ...this.sourceOf(finding),
+      since: instant(period.from - LONGEST_SILENCE),
+      until: instant(period.from - 1),
+      cause: finding.object,
+    }));
+    const matches = sql`
+      select n, id, at from ${asked(questions)} cross join actions
+      where ${IS_IN_TIME} and ${IS_OF_SOURCE} and object = cause and remedy in (${sql.join(Object.keys(SILENCE_LABELS))})`;
+    const found = await lookUpEach(this.db, questions, { table: "actions", matches, first: "newest", limit: 1 });
+    return found.map(([row]) => (row?.remedy === "silence" ? toAction(row) : undefined));
+  }
+
+  /** The ends of the maintenance windows that may have lain over its time, in its namespaces or in all. */
+  async windowEnds(subjects: readonly Subject[]): Promise<StoredAction[][]> {
+    const questions = subjects.map(({ finding, episodes, period }) => ({
+      ...this.sourceOf(finding),
+      since: instant(period.from),
+      until: instant(period.to + LONGEST_SILENCE),
+      names: asList(episodes.flatMap(({ namespace, name }) => (name ? namespace : [])), MOST_NAMESPACES),
+    }));
+    const matches = sql`
+      select n, id, at from ${asked(questions)} cross join actions
+      where ${IS_IN_TIME} and ${IS_OF_SOURCE} and remedy = 'end-maintenance' and (home = ${SHARED} or ${isListed("home")})`;
+    const found = await lookUpEach(this.db, questions, { table: "actions", matches, first: "oldest", limit: MOST_DURING });
+    return found.map((rows) => rows.map(toAction));
+  }
+
+  private sourceOf({ managementCluster }: Subject["finding"]) {
+    return { source: managementCluster, source_in_memory: this.keys.columnsOf(managementCluster).in_memory };
+  }
+}
