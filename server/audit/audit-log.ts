@@ -111,8 +111,8 @@ export class AuditLog extends Table {
     return { total: Number(counted.total), ...(await this.page(filter, limit, cursor)) };
   }
 
-  /** The newest records about this cluster, and the silences of findings that held it up among others. */
-  async ofCluster(cluster: ClusterId, limit: number): Promise<Action[]> {
+  /** The newest records about this cluster, and the silences of findings that held it up among others since a time. */
+  async ofCluster(cluster: ClusterId, limit: number, since = 0): Promise<Action[]> {
     const { managementCluster, namespace, name } = cluster;
     // The two databases share no JSON operator, so LIKE narrows the rows down and the parsed record decides.
     const [own, silences] = await Promise.all([
@@ -121,6 +121,7 @@ export class AuditLog extends Table {
         .selectFrom("actions")
         .selectAll()
         .where("remedy", "in", Object.keys(SILENCE_LABELS))
+        .where("at", ">=", instant(since))
         .where(sql<boolean>`content like ${containing(JSON.stringify(name))} escape '!'`)
         .orderBy("at", "desc")
         .limit(limit)

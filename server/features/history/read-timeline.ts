@@ -37,21 +37,13 @@ export async function readTimeline(context: Context, scope: Scope, query: Timeli
   const concerning = { namespace, name, used: usedBy(context, query), withDeletions: true };
   const sources = [{ ...(await changesInScope(context, scope, managementCluster)), concerning }];
 
-  const [observed, actions] = await Promise.all([
-    store.table(Observations).newest(query, upTo, MOST_ROWS, type, routine),
-    wants("action") ? store.table(AuditLog).ofCluster(query, MOST_ROWS) : [],
-  ]);
+  const observed = await store.table(Observations).newest(query, upTo, MOST_ROWS, type, routine);
   const cluster = readClusterOrParts(reader, namespace, name);
   const past = cluster?.resources.flatMap(pastOf) ?? [];
   const live = cluster && wants("event") ? warningsOfCluster(cluster, upTo, MOST_ROWS) : undefined;
   const filter = new ScopeFilter(scope, fleet.sources);
   const isInScope = ({ object }: { object: string }) => scope.seesObject(managementCluster, object);
-  const others = [
-    ...[...observed, ...past, ...(live?.warnings ?? [])].filter(isInScope),
-    ...actions
-      .filter((action) => scope.seesObject(action.managementCluster, action.object))
-      .map((action) => observationOfAction(scopeAction(filter, action))),
-  ];
+  const others = [...observed, ...past, ...(live?.warnings ?? [])].filter(isInScope);
 
   /** The page is whole if no change or episode beyond these rows could be on it. */
   async function pageFrom(rows: number) {
@@ -62,8 +54,13 @@ export async function readTimeline(context: Context, scope: Scope, query: Timeli
     const changed = changes.map(observationOfChange);
     const lastEpisode = episodes[rows - 1];
     const unreadFrom = latest([changed[rows - 1]?.at, lastEpisode?.closed?.at]);
+    // The page ends before anything older, so the search through the fleet's silences can too.
+    const actions = wants("action") ? await store.table(AuditLog).ofCluster(query, MOST_ROWS, unreadFrom) : [];
     const all = [
       ...others,
+      ...actions
+        .filter((action) => scope.seesObject(action.managementCluster, action.object))
+        .map((action) => observationOfAction(scopeAction(filter, action))),
       ...changed.filter(isInScope),
       ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(filter, episode))),
     ];

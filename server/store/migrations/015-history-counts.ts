@@ -91,6 +91,13 @@ const FOR_REPORTS = [
     on incidents (closed_at, id, opened_at, place_id, rule, ending, began_at, stuck_at, severity) where severity <> 'info'`,
 ];
 
+/** A timeline skips changes without reading them, and an incident finds its object's silence. */
+const FOR_LOOKUPS = [
+  "drop index observations_by_cluster",
+  "create index observations_by_cluster on observations (management_cluster, in_memory, namespace, cluster_name, at, type)",
+  "create index actions_by_object on actions (object, at)",
+];
+
 /** A row for many clusters has "*" for a name, and a finding may have several of those open. */
 const FOR_ROSTERS = [
   "drop index episodes_open",
@@ -103,6 +110,6 @@ export const historyCounts: Migration = {
   async up(db: Kysely<unknown>) {
     const isSqlite = db.getExecutor().adapter instanceof SqliteAdapter;
     const forCounts = COUNTS.flatMap((counts) => statementsOf(counts, isSqlite));
-    for (const statement of [...FOR_ROSTERS, ...FOR_REPORTS, ...forCounts]) await sql.raw(statement).execute(db);
+    for (const statement of [...FOR_ROSTERS, ...FOR_REPORTS, ...FOR_LOOKUPS, ...forCounts]) await sql.raw(statement).execute(db);
   },
 };

@@ -25,7 +25,9 @@ function wasOpen({ since, until, state }: Search): RawBuilder<boolean> {
 
 const isEverything = ({ seesAll, wanted }: Search): boolean => seesAll && wanted.hasAll;
 
-const isOfAnyTime = ({ since, until }: Search): boolean => !since && !until;
+/** On the column place_id. */
+const hasWantedPlace = (search: Search, lookUp = false): RawBuilder<boolean> =>
+  isEverything(search) ? sql`${unindexed("place_id", "integer")} is not null` : search.wanted.holds("place_id", lookUp);
 
 /** On the columns rule and severity. */
 function isOfKind({ rule, severity, withoutAdvisories }: Search): RawBuilder<boolean> {
@@ -75,30 +77,21 @@ export class IncidentSearch extends Table {
 
   /** Queries of a rule and a total, which add up to the incidents that match. */
   private counts(search: Search): RawBuilder<unknown>[] {
-    const { since, state, findingId, wanted } = search;
+    const { since, until, state, findingId, wanted } = search;
     const counted = (part: Incidents) => sql`select rule, count(*) as total from ${part} as part group by rule`;
-    // A finding has few incidents, and few are open.
-    if (findingId !== undefined || (state ?? "closed") !== "closed") return this.matching(search).map(counted);
+    const isOfAnyTime = !since && !until;
+    if (findingId !== undefined || (wanted.hasFew && !isOfAnyTime)) return this.matching(search).map(counted);
 
-    if (isOfAnyTime(search)) {
-      const closedSingles = sql`
-        select rule, sum(total) as total from incident_counts
-        where ${isOfKind(search)} and ${isEverything(search) ? sql`1 = 1` : wanted.holds("place_id")} group by rule`;
-      const openSingles = state ? [] : [this.singles({ ...search, state: "open" }, false)];
-      // Only the state depends on which episodes the caller sees.
-      const shared = state ? this.shared(search) : this.inWantedPlaces(search);
-      return [closedSingles, ...[...openSingles, shared].map(counted)];
-    }
-
-    if (!since || wanted.hasFew) return this.matching(search).map(counted);
-    // The incidents of a time are counted without a pass through all the older ones.
-    const always = { ...search, since: undefined };
-    const byOwnTimes = (isEverything(search) ? this.candidates(always) : this.singles(always)).where(HAS_ANY_RULE);
-    return [
-      byOwnTimes.where("closed_at", "is", null),
-      byOwnTimes.where("closed_at", ">=", instant(Date.parse(since))),
-      ...(isEverything(search) ? [] : [this.shared(search)]),
-    ].map(counted);
+    const singles = this.singles({ ...search, since: undefined }, false).where(HAS_ANY_RULE);
+    const open = counted(singles.where("closed_at", "is", null));
+    const closed = isOfAnyTime
+      ? sql`select rule, sum(total) as total from incident_counts
+          where ${isOfKind(search)} and ${hasWantedPlace(search)} group by rule`
+      : counted(singles.where("closed_at", ">=", since ? instant(Date.parse(since)) : ""));
+    // Without a time or a state to match, it does not matter when the caller's own episodes opened and closed.
+    const shared = counted(isOfAnyTime && !state ? this.inWantedPlaces(search) : this.shared(search));
+    if (!state) return [open, closed, shared];
+    return [state === "closed" ? closed : open, shared];
   }
 
   /** Queries whose rows together are the incidents that match. */
@@ -117,8 +110,7 @@ export class IncidentSearch extends Table {
 
   /** The matches that have one row of episodes. */
   private singles(search: Search, lookUp = !search.findingId && search.wanted.hasFew): Incidents {
-    const inPlace = isEverything(search) ? sql<boolean>`${unindexed("place_id", "integer")} is not null` : undefined;
-    return this.candidates(search).where(inPlace ?? search.wanted.holds("place_id", lookUp));
+    return this.candidates(search).where(hasWantedPlace(search, lookUp));
   }
 
   /** The matches that have several. */
