@@ -173,7 +173,9 @@ export class AgedDatabase {
     const members = Array.from({ length: this.clusters }, (_, index) => 2 * index + 2);
     await sql`
       insert into places (id, digest, content)
-      select place_id, id, ${JSON.stringify({ members })} from aged_incidents where rule = 'unreadable'`.execute(this.db);
+      select place_id, id, ${JSON.stringify({ members })} from aged_incidents where rule = 'unreadable'`.execute(
+      this.db,
+    );
 
     const wording = { severity: "@severity@", object: "@object@", summary: "A disruption budget blocks a drain" };
     const about = { id: "@finding_id@", rule: "@rule@", since: "@opened_at@", ...wording };

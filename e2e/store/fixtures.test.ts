@@ -128,7 +128,9 @@ test.each(FIXTURES.filter((name) => name.endsWith(EXTENSION)))("%s opens whole",
     { name: "deploy", owner: actor, right: { role: "viewer" } },
   ]);
   const stuck = incidents.find(({ clusters }) => clusters[0].namespace === "stuck");
-  expect((await store.table(IncidentUpdates).of([stuck.id])).get(stuck.id)).toMatchObject([{ actor, text: "Waiting for the vendor" }]);
+  expect((await store.table(IncidentUpdates).of([stuck.id])).get(stuck.id)).toMatchObject([
+    { actor, text: "Waiting for the vendor" },
+  ]);
   const sources = [{ managementCluster: "west", homes: ["stuck"] }];
   expect(await store.table(ChangeSearch).find({ sources, since: 0, until: EVER })).toMatchObject([
     { fields: [{ to: "v1.34.3" }] },

@@ -467,7 +467,11 @@ describe(`on ${inject("database")}`, () => {
     const filters = {
       ...{ since: [instant(4000), instant(7000)], until: [instant(3000)], state: ["open", "closed"], rule: ["paused"] },
       ...{ severity: ["warning"], findingId: ["f1", "f2", "f3"], managementCluster: ["west", "east"] },
-      ...{ namespace: ["n0", "n1", "n2"], cluster: ["n2/a", "n3/b", "n2/many-3"], labelSelector: ["env=prod", "env!=prod"] },
+      ...{
+        namespace: ["n0", "n1", "n2"],
+        cluster: ["n2/a", "n3/b", "n2/many-3"],
+        labelSelector: ["env=prod", "env!=prod"],
+      },
     };
     const entry = oneOf(...Object.entries(filters).flatMap(([name, values]) => values.map((value) => [name, value])));
     const scopes = [["*"], ["n0"], ["n1"], ["n2"], ["n1*"], ["n*"]].flatMap((it) => [
@@ -575,7 +579,10 @@ describe(`on ${inject("database")}`, () => {
       expect(await rowsIn(store, "episodes")).toBe(3);
       const timelineOf = async (cluster) =>
         (await store.table(Episodes).newest(cluster, 9000, 10)).map(({ closed }) => closed?.stateAfter ?? "open");
-      expect([await timelineOf(clusters[0]), await timelineOf(clusters[1])]).toEqual([["open", "deleted"], ["healthy"]]);
+      expect([await timelineOf(clusters[0]), await timelineOf(clusters[1])]).toEqual([
+        ["open", "deleted"],
+        ["healthy"],
+      ]);
     });
 
     test("counts for the clusters that it held up, also once they are gone, and for none that came later", async () => {
@@ -590,13 +597,20 @@ describe(`on ${inject("database")}`, () => {
       expect([await rowsIn(store, "episodes"), await rowsIn(store, "places")]).toEqual([2, 603]);
 
       const sizes = async (query, scope = EVERYTHING) =>
-        (await readIncidents(context, scope, query)).incidents.map((it) => `${Date.parse(it.openedAt)}: ${it.clusterCount}`);
+        (await readIncidents(context, scope, query)).incidents.map(
+          (it) => `${Date.parse(it.openedAt)}: ${it.clusterCount}`,
+        );
       expect(await sizes({ cluster: "n0/edge-0" })).toEqual(["1000: 600"]);
       expect(await sizes({ labelSelector: "env=new" })).toEqual(["5000: 600"]);
       expect(await sizes({}, scopeOf(["*"], ["n1"]))).toEqual(["5000: 201", "1000: 200"]);
       expect(await sizes({}, scopeOf(["*"], ["other"]))).toEqual([]);
-      const openings = async (cluster) => (await store.table(Episodes).newest(cluster, 9000, 10)).map((it) => it.openedAt);
-      expect([await openings(gone), await openings(later), await openings(clusters[1])]).toEqual([[1000], [5000], [5000, 1000]]);
+      const openings = async (cluster) =>
+        (await store.table(Episodes).newest(cluster, 9000, 10)).map((it) => it.openedAt);
+      expect([await openings(gone), await openings(later), await openings(clusters[1])]).toEqual([
+        [1000],
+        [5000],
+        [5000, 1000],
+      ]);
       const inReport = await reported(context, EVERYTHING, { from: 0, to: 9000 }, { labelSelector: "env=dev" });
       expect(inReport.map(({ episodes }) => episodes[0].places.length)).toEqual([100, 99]);
 
@@ -736,7 +750,12 @@ describe(`on ${inject("database")}`, () => {
     });
 
     test("the changes of many incidents are looked up by their clusters and objects", async () => {
-      const concerns = [1, 2].map((index) => ({ ...agedCluster(index), used: ["ClusterClass/a/b"], from: 0, to: Date.now() }));
+      const concerns = [1, 2].map((index) => ({
+        ...agedCluster(index),
+        used: ["ClusterClass/a/b"],
+        from: 0,
+        to: Date.now(),
+      }));
       const plans = await plansOf(({ store }) => store.table(ChangeSearch).newestOfEach(concerns, 10));
       expect(plans).toMatch(/observations_by_cap[^]*observations_by_cluster/);
       expect(plans).not.toMatch(/_by_time|(SCAN|Seq Scan on) observations/);

@@ -65,10 +65,10 @@ function readingFrom(pool: pg.Pool, writers: pg.Pool): Connections["read"] {
   // A pooler hides the server's process id from the client, so it must be asked for.
   const processIds = new WeakMap<pg.PoolClient, number | undefined>();
   async function prepare(client: pg.PoolClient): Promise<void> {
-    // Compiling a long list of ids takes longer than any of these searches.
-    const { rows } = await client.query<{ id: number }>(
-      "select pg_backend_pid() as id, set_config('default_transaction_read_only', 'on', false), set_config('jit', 'off', false)",
-    );
+    // Compiling a long list of ids, or starting parallel workers, takes longer than any of these searches.
+    const { rows } = await client.query<{ id: number }>(`
+      select pg_backend_pid() as id, set_config('default_transaction_read_only', 'on', false),
+        set_config('jit', 'off', false), set_config('max_parallel_workers_per_gather', '0', false)`);
     processIds.set(client, rows[0]?.id);
   }
 

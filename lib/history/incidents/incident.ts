@@ -106,7 +106,13 @@ export const incidentOf = (
   { stuckAt, ...facts }: IncidentFacts,
   summary: string,
   groups: readonly EpisodeGroup[],
-): Incident => ({ ...facts, summary, ...timesOf(groups), ending: lifetimeOf(groups).closed?.ending, ...clustersOf(groups) });
+): Incident => ({
+  ...facts,
+  summary,
+  ...timesOf(groups),
+  ending: lifetimeOf(groups).closed?.ending,
+  ...clustersOf(groups),
+});
 
 /** The episode that has the incident's latest wording. */
 export const lastEpisode = <Row extends Lifetime>(episodes: readonly [Row, ...Row[]]): Row =>

@@ -19,7 +19,7 @@ function report(rows, observed = ALWAYS) {
   const sum = new ReportSum({ period, observed, groupBy: "team" });
   for (const own of groupById(rows, ({ incidentId }) => incidentId).values())
     sum.add({ ...own[0], episodes: own.map((it) => ({ ...it, places: [it.place] })) });
-  for (const steps = sum.finish(); ; ) {
+  for (const steps = sum.finish(); ;) {
     const { done, value } = steps.next();
     if (done) return value;
   }

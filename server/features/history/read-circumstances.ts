@@ -54,7 +54,9 @@ function subjectOf({ fleet }: HistoryCall, { facts, episodes }: VisibleIncident,
 type Subject = ReturnType<typeof subjectOf>;
 
 function causeOf({ finding, episodes, lasting }: Subject) {
-  const here = episodes.filter(({ managementCluster, name }) => managementCluster === finding.managementCluster && name);
+  const here = episodes.filter(
+    ({ managementCluster, name }) => managementCluster === finding.managementCluster && name,
+  );
   return { ...finding, ...lasting, clusters: [...new Set(here.map(({ namespace, name }) => `${namespace}/${name}`))] };
 }
 

@@ -1,12 +1,6 @@
 import type { Incident, IncidentRecord } from "@/lib/api/incidents";
 import { refusal } from "@/lib/api/problem";
-import {
-  incidentOf,
-  lastEpisode,
-  lastSummary,
-  revisionsOf,
-  type HandedOver,
-} from "@/lib/history/incidents/incident";
+import { incidentOf, lastEpisode, lastSummary, revisionsOf, type HandedOver } from "@/lib/history/incidents/incident";
 import { groupById } from "@/lib/kube/group-by";
 import { timestamp } from "@/lib/kube/time";
 import type { Scope } from "@/server/auth/scope/scope";
@@ -29,7 +23,10 @@ export async function loadIncidents(
   ids: string[],
 ): Promise<VisibleIncident[]> {
   if (ids.length === 0) return [];
-  const [stored, all] = await Promise.all([store.table(IncidentTable).byIds(ids), store.table(Episodes).ofIncidents(ids)]);
+  const [stored, all] = await Promise.all([
+    store.table(IncidentTable).byIds(ids),
+    store.table(Episodes).ofIncidents(ids),
+  ]);
   const episodes = groupById(all, ({ incidentId }) => incidentId);
   return ids.flatMap((id): VisibleIncident[] => {
     const facts = stored.get(id);

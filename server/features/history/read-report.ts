@@ -2,9 +2,10 @@ import { setImmediate as otherWork } from "node:timers/promises";
 import type { HandoverQuery, Report, ReportQuery } from "@/lib/api/incidents";
 import { refusal } from "@/lib/api/problem";
 import { gapsIn, secondsIn, type Interval } from "@/lib/history/incidents/intervals";
-import { certificatesByExpiry, ReportSum } from "@/lib/history/incidents/report";
+import { certificatesByExpiry, ReportSum, type ReportedIncident } from "@/lib/history/incidents/report";
 import { selectorMatcher } from "@/lib/kube/selector";
 import { days, hours, timestamp } from "@/lib/kube/time";
+import { SerialQueue } from "@/server/fleet/scheduler";
 import type { HistoryCall } from "./context";
 import { IncidentFinder, sumOf } from "./find-incidents";
 import { loadIncidents, withResponses } from "./read-record";
@@ -26,11 +27,22 @@ async function observedIn({ fleet, history, caller: { scope } }: HistoryCall, pe
   return new Map(names.map((name) => [name, spans.filter(({ managementCluster }) => managementCluster === name)]));
 }
 
-async function inSteps<Result>(steps: Generator<void, Result>): Promise<Result> {
-  for (let step = steps.next(); ; step = steps.next()) {
+/** All reports of a process take turns, so however many are asked for, other work waits for one step at most. */
+const turns = new SerialQueue();
+
+async function inTurns<Result>(steps: AsyncGenerator<void, Result>): Promise<Result> {
+  for (;;) {
+    const step = await turns.take(() => otherWork().then(() => steps.next()));
     if (step.done) return step.value;
-    await otherWork();
   }
+}
+
+async function* summing(slices: AsyncIterable<ReportedIncident[]>, sum: ReportSum) {
+  for await (const slice of slices) {
+    for (const incident of slice) sum.add(incident);
+    yield;
+  }
+  return yield* sum.finish();
 }
 
 export async function readReport(call: HistoryCall, query: ReportQuery): Promise<Report> {
@@ -41,12 +53,8 @@ export async function readReport(call: HistoryCall, query: ReportQuery): Promise
   const period = periodOf(query, now);
   const observed = await observedIn(call, period, managementCluster);
   const finder = await IncidentFinder.for(call, scope);
-  const sum = new ReportSum({ period, observed, groupBy });
-  for await (const slice of finder.during(period, { managementCluster, labelSelector })) {
-    for (const incident of slice) sum.add(incident);
-    await otherWork();
-  }
-  const summed = await inSteps(sum.finish());
+  const slices = finder.during(period, { managementCluster, labelSelector });
+  const summed = await inTurns(summing(slices, new ReportSum({ period, observed, groupBy })));
 
   const isSelected = selectorMatcher(labelSelector);
   const expiries = diagnosis

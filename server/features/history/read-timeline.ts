@@ -47,14 +47,15 @@ export async function readTimeline(context: Context, scope: Scope, query: Timeli
 
   /** The page is whole if no change or episode beyond these rows could be on it. */
   async function pageFrom(rows: number) {
-    const [episodes, changes] = await Promise.all([
-      wants("finding") ? store.table(Episodes).newest(query, upTo, rows) : [],
-      wants("change") ? store.table(ChangeSearch).find({ sources, since: 0, until: upTo }, rows) : [],
-    ]);
+    // The page ends where the rows of any table do, so each table is read only as far back as those before it.
+    const changes = wants("change")
+      ? await store.table(ChangeSearch).find({ sources, since: 0, until: upTo }, rows)
+      : [];
     const changed = changes.map(observationOfChange);
+    const changesFrom = changed[rows - 1]?.at;
+    const episodes = wants("finding") ? await store.table(Episodes).newest(query, upTo, rows, changesFrom) : [];
     const lastEpisode = episodes[rows - 1];
-    const unreadFrom = latest([changed[rows - 1]?.at, lastEpisode?.closed?.at]);
-    // The page ends before anything older, so the search through the fleet's silences can too.
+    const unreadFrom = latest([changesFrom, lastEpisode?.closed?.at]);
     const actions = wants("action") ? await store.table(AuditLog).ofCluster(query, MOST_ROWS, unreadFrom) : [];
     const all = [
       ...others,

@@ -110,6 +110,7 @@ export const historyCounts: Migration = {
   async up(db: Kysely<unknown>) {
     const isSqlite = db.getExecutor().adapter instanceof SqliteAdapter;
     const forCounts = COUNTS.flatMap((counts) => statementsOf(counts, isSqlite));
-    for (const statement of [...FOR_ROSTERS, ...FOR_REPORTS, ...FOR_LOOKUPS, ...forCounts]) await sql.raw(statement).execute(db);
+    for (const statement of [...FOR_ROSTERS, ...FOR_REPORTS, ...FOR_LOOKUPS, ...forCounts])
+      await sql.raw(statement).execute(db);
   },
 };

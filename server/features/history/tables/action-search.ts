@@ -6,7 +6,7 @@ import type { Interval } from "@/lib/history/incidents/intervals";
 import { LONGEST_SILENCE } from "@/lib/silences/silences";
 import { containing } from "@/server/audit/audit-log";
 import { toAction, type StoredAction } from "@/server/audit/record";
-import { instant } from "@/server/store/schema";
+import { instant, type Tables } from "@/server/store/schema";
 import { Table } from "@/server/store/table";
 import { asked, lookUpEach } from "./lookups";
 
@@ -38,13 +38,16 @@ export class ActionSearch extends Table {
       until: instant(period.to),
       cause: finding.object,
       mention: containing(JSON.stringify(finding.id)),
-      names: asList(episodes.map(({ namespace, name }) => `${namespace}/${name}`), MOST_CLUSTERS),
+      names: asList(
+        episodes.map(({ namespace, name }) => `${namespace}/${name}`),
+        MOST_CLUSTERS,
+      ),
     }));
-    const matches = sql`
-      select n, id, at from ${asked(questions)} cross join actions
+    const matches = sql<Tables["actions"]>`
+      select n, actions.* from ${asked(questions)} cross join actions
       where ${IS_IN_TIME} and remedy not in (${sql.join(Object.keys(INCIDENT_LABELS))})
         and (object = cause or content like mention escape '!' or ${isListed("cluster")})`;
-    const found = await lookUpEach(this.db, questions, { table: "actions", matches, first: "oldest", limit: MOST_DURING });
+    const found = await lookUpEach(this.db, questions, { matches, first: "oldest", limit: MOST_DURING });
     return found.map((rows) => rows.filter(this.keys.hasRow).map(toAction));
   }
 
@@ -56,10 +59,10 @@ export class ActionSearch extends Table {
       until: instant(period.from - 1),
       cause: finding.object,
     }));
-    const matches = sql`
-      select n, id, at from ${asked(questions)} cross join actions
+    const matches = sql<Tables["actions"]>`
+      select n, actions.* from ${asked(questions)} cross join actions
       where ${IS_IN_TIME} and ${IS_OF_SOURCE} and object = cause and remedy in (${sql.join(Object.keys(SILENCE_LABELS))})`;
-    const found = await lookUpEach(this.db, questions, { table: "actions", matches, first: "newest", limit: 1 });
+    const found = await lookUpEach(this.db, questions, { matches, first: "newest", limit: 1 });
     return found.map(([row]) => (row?.remedy === "silence" ? toAction(row) : undefined));
   }
 
@@ -69,12 +72,15 @@ export class ActionSearch extends Table {
       ...this.sourceOf(finding),
       since: instant(period.from),
       until: instant(period.to + LONGEST_SILENCE),
-      names: asList(episodes.flatMap(({ namespace, name }) => (name ? namespace : [])), MOST_NAMESPACES),
+      names: asList(
+        episodes.flatMap(({ namespace, name }) => (name ? namespace : [])),
+        MOST_NAMESPACES,
+      ),
     }));
-    const matches = sql`
-      select n, id, at from ${asked(questions)} cross join actions
+    const matches = sql<Tables["actions"]>`
+      select n, actions.* from ${asked(questions)} cross join actions
       where ${IS_IN_TIME} and ${IS_OF_SOURCE} and remedy = 'end-maintenance' and (home = ${SHARED} or ${isListed("home")})`;
-    const found = await lookUpEach(this.db, questions, { table: "actions", matches, first: "oldest", limit: MOST_DURING });
+    const found = await lookUpEach(this.db, questions, { matches, first: "oldest", limit: MOST_DURING });
     return found.map((rows) => rows.map(toAction));
   }
 

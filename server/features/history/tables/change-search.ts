@@ -90,20 +90,20 @@ export class ChangeSearch extends Table {
       since: instant(from),
       until: instant(to),
     }));
-    // The keys are hashes, and may be more than a statement can have parameters.
-    const keys = concerns.flatMap(({ managementCluster, used }, n) =>
-      this.capKeysOf(managementCluster, used).map((key) => `(${n}, '${key}')`),
-    );
-    const matches = sql`
-      with questions as (select * from ${asked(questions)}), used (asker, used_key) as (values ${sql.raw(keys.join())})
-      select n, id, at from used cross join questions cross join observations
-      where asker = n and cap_key = used_key and at between since and until
+    // There may be more of these than a statement can have parameters. Hashes and times need no escaping.
+    const lookups = concerns.flatMap(({ managementCluster, used, from, to }, n) => {
+      const time = `'${instant(from)}', '${instant(to)}'`;
+      return this.capKeysOf(managementCluster, used).map((key) => `(${n}, '${key}', ${time})`);
+    });
+    const matches = sql<{ content: string }>`
+      with used (n, used_key, since, until) as (values ${sql.raw(lookups.join())})
+      select n, id, at, content from used cross join observations where cap_key = used_key and at between since and until
       union
-      select n, id, at from questions cross join observations
+      select n, id, at, content from ${asked(questions)} cross join observations
       where management_cluster = source and in_memory = source_in_memory and namespace = own_namespace
         and cluster_name = own_name and own_name <> '' and at between since and until
         and ${unindexed("type", "text")} = 'change' and content not like ${DELETION}`;
-    const found = await lookUpEach(this.db, questions, { table: "observations", matches, first: "newest", limit });
+    const found = await lookUpEach(this.db, questions, { matches, first: "newest", limit });
     return found.map(changesIn);
   }
 

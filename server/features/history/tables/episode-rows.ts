@@ -77,7 +77,7 @@ export class EpisodeRows extends Table {
   /** One episode for each cluster, without those of another source. */
   async unpack(query: { execute(): Promise<Row[]> }): Promise<StoredEpisode[]> {
     // Rows and rosters must be of one moment, or clusters that leave a roster meanwhile would be lost.
-    for (let stored: StoredPlaces | undefined; ; ) {
+    for (let stored: StoredPlaces | undefined; ;) {
       const rows = (await query.execute()).filter(this.keys.hasRow);
       if (!rows.some(isShared)) return rows.map(toEpisode);
       const current = await this.places.all();

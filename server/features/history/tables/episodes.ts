@@ -152,7 +152,8 @@ export class Episodes extends Table {
       const stored = toEpisode(row).finding;
       const changed = change(stored);
       const content = JSON.stringify(changed);
-      if (changed !== stored) await transaction.updateTable("episodes").set({ content }).where("id", "=", row.id).execute();
+      if (changed !== stored)
+        await transaction.updateTable("episodes").set({ content }).where("id", "=", row.id).execute();
       return changed;
     });
   }
@@ -165,7 +166,10 @@ export class Episodes extends Table {
         const rows = await this.rows(transaction).stillOpen(ids);
         for (const row of rows) {
           const { finding } = toEpisode(row);
-          const alike = groupById(byRow.get(row.id) ?? [], ({ at, ending, stateAfter }) => `${at} ${ending} ${stateAfter}`);
+          const alike = groupById(
+            byRow.get(row.id) ?? [],
+            ({ at, ending, stateAfter }) => `${at} ${ending} ${stateAfter}`,
+          );
           const ends = [...alike.values()].map(([{ episode, lastSeen, ...closed }, ...others]) => ({
             clusters: new Set([episode, ...others.map((it) => it.episode)].map(clusterKey)),
             finding: lastSeen ? withLastSummary(finding, lastSeen) : finding,
@@ -178,14 +182,15 @@ export class Episodes extends Table {
     );
   }
 
-  /** The open episodes come first, then those that closed last. */
-  async newest(cluster: ClusterId, upTo: number, limit: number): Promise<Episode[]> {
+  /** The open episodes come first, then those that closed last, back to `since`. */
+  async newest(cluster: ClusterId, upTo: number, limit: number, since = 0): Promise<Episode[]> {
     const newestOf = (id: ClusterId) =>
       this.db
         .selectFrom("episodes")
         .selectAll()
         .where((where) => where.and(this.keys.placeOf(id)))
         .where("opened_at", "<=", instant(upTo))
+        .where(sql<boolean>`coalesce(closed_at >= ${instant(since)}, true)`)
         .orderBy("closed_at", (order) => order.desc().nullsFirst())
         .limit(limit);
     const rosters = await new Places(this.db, this.keys).rostersWith(cluster);

@@ -9,8 +9,8 @@ import { closedOf } from "./episode-rows";
 import type { Place } from "./places";
 import type { Sight } from "./sight";
 
-/** Summing this many incidents takes the event loop a few milliseconds. */
-export const SLICE = 2000;
+/** Summing this many incidents takes the event loop about 10 ms. */
+const SLICE = 2000;
 
 const COLUMNS = ["id", "rule", "place_id", "opened_at", "closed_at", "ending", "began_at", "stuck_at"] as const;
 
@@ -24,7 +24,10 @@ const timeOf = (text: string | null) => (text ? Date.parse(text) : undefined);
 /** Reads the times and places of many incidents, and none of their text. */
 export class IncidentScan extends Table {
   /** By incident, its episodes in sight. Those that opened and closed together travel as one row. */
-  async episodesOf(sight: Sight, incidentIds: readonly string[]): Promise<Map<string, [PlacedGroup, ...PlacedGroup[]]>> {
+  async episodesOf(
+    sight: Sight,
+    incidentIds: readonly string[],
+  ): Promise<Map<string, [PlacedGroup, ...PlacedGroup[]]>> {
     if (incidentIds.length === 0) return new Map();
     const alike = ["incident_id", "opened_at", "closed_at", "ending", "state_after"] as const;
     const rows = await this.db
@@ -35,7 +38,10 @@ export class IncidentScan extends Table {
       .groupBy(alike)
       .execute();
     const groups = rows.map((row) => {
-      const ids = row.place_ids.split(",").map(Number).sort((a, b) => a - b);
+      const ids = row.place_ids
+        .split(",")
+        .map(Number)
+        .sort((a, b) => a - b);
       const places = ([] as Place[]).concat(...ids.map((id) => sight.placesOf(id)));
       const times = { openedAt: Date.parse(row.opened_at), closed: closedOf(row) };
       return { ...times, places, incidentId: row.incident_id, placeId: ids[0] ?? 0 };
@@ -61,21 +67,33 @@ export class IncidentScan extends Table {
     while (after) {
       const later = candidates.where(sql<boolean>`(closed_at, id) > (${after.closed_at}, ${after.id})`);
       const rows: Row[] = await later.orderBy("closed_at").orderBy("id").limit(SLICE).execute();
-      yield await this.withEpisodes(rows.filter(({ id }) => !wereOpen.has(id)), sight, period);
+      yield await this.withEpisodes(
+        rows.filter(({ id }) => !wereOpen.has(id)),
+        sight,
+        period,
+      );
       after = rows[SLICE - 1];
     }
   }
 
   /** An incident with one row of episodes repeats all that a report needs of it. */
   private async withEpisodes(rows: readonly Row[], sight: Sight, { from, to }: Interval): Promise<ReportedIncident[]> {
-    const ofSeveral = await this.episodesOf(sight, rows.flatMap(({ id, place_id }) => (place_id === null ? id : [])));
+    const ofSeveral = await this.episodesOf(
+      sight,
+      rows.flatMap(({ id, place_id }) => (place_id === null ? id : [])),
+    );
     const overlaps = ({ openedAt, closed }: EpisodeGroup) => openedAt < to && (!closed || closed.at > from);
     const episodesOf = (row: Row): EpisodeGroup[] =>
       row.place_id === null
         ? (ofSeveral.get(row.id)?.filter(overlaps) ?? [])
         : [{ places: sight.placesOf(row.place_id), openedAt: timeOf(row.opened_at) ?? 0, closed: closedOf(row) }];
     return rows
-      .map((row) => ({ rule: row.rule, beganAt: timeOf(row.began_at), stuckAt: timeOf(row.stuck_at), episodes: episodesOf(row) }))
+      .map((row) => ({
+        rule: row.rule,
+        beganAt: timeOf(row.began_at),
+        stuckAt: timeOf(row.stuck_at),
+        episodes: episodesOf(row),
+      }))
       .filter(({ episodes }) => episodes.length > 0);
   }
 }

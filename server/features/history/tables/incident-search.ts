@@ -130,7 +130,9 @@ export class IncidentSearch extends Table {
     if (isEverything(search)) return candidates.where("opened_at", "is not", null);
     const episodes = sql`select incident_id from episodes where ${wanted.holds("place_id", wanted.hasFew)}`;
     return candidates.where(
-      wanted.hasFew ? sql<boolean>`id in (${episodes})` : sql<boolean>`exists (${episodes} and incident_id = incidents.id)`,
+      wanted.hasFew
+        ? sql<boolean>`id in (${episodes})`
+        : sql<boolean>`exists (${episodes} and incident_id = incidents.id)`,
     );
   }
 

@@ -55,7 +55,12 @@ export class IncidentTable extends Table {
     const milder = SEVERITIES.slice(SEVERITIES.indexOf(severity) + 1);
     if (milder.length === 0) return;
     await changeIncidents(this.db, (transaction) =>
-      transaction.updateTable("incidents").set({ severity }).where("id", "=", id).where("severity", "in", milder).execute(),
+      transaction
+        .updateTable("incidents")
+        .set({ severity })
+        .where("id", "=", id)
+        .where("severity", "in", milder)
+        .execute(),
     );
   }
 

@@ -1,6 +1,6 @@
 // One statement in place of one for each of many incidents.
 import { sql, type RawBuilder } from "kysely";
-import type { Database, Tables } from "@/server/store/schema";
+import type { Database } from "@/server/store/schema";
 
 /**
  * A table of what is asked for, to join with. Its column `n` numbers the questions. SQLite joins in the order of a cross
@@ -13,30 +13,26 @@ export function asked(questions: readonly Record<string, string | number>[]): Ra
   return sql`(select ${sql.raw(names.join(", "))} from (values ${sql.join(rows)}) as questions) as asked`;
 }
 
-interface Lookup<Name> {
-  table: Name;
-  /** Selects the `n` of a question with the `id` and `at` of each row that answers it. */
-  matches: RawBuilder<unknown>;
+interface Lookup<Row> {
+  /** Selects each row that answers a question, with its `id` and `at`, and the question's `n`. */
+  matches: RawBuilder<Row>;
   first: "oldest" | "newest";
   /** For each question. */
   limit: number;
 }
 
 /** For each question, its first rows. */
-export async function lookUpEach<Name extends "actions" | "observations">(
+export async function lookUpEach<Row>(
   db: Database,
   questions: readonly unknown[],
-  { table, matches, first, limit }: Lookup<Name>,
-): Promise<Tables[Name][][]> {
+  { matches, first, limit }: Lookup<Row>,
+): Promise<Row[][]> {
   if (questions.length === 0) return [];
   const order = sql.raw(first === "oldest" ? "at, id" : "at desc, id");
-  const { rows } = await sql<Tables[Name] & { n: number }>`
-    select n, stored.*
-    from (select n, id, row_number() over (partition by n order by ${order}) as ordinal from (${matches}) as matches) as ranked
-    cross join ${sql.table(table)} as stored
-    where stored.id = ranked.id and ordinal <= ${limit}
-    order by n, ordinal`.execute(db);
-  const answers = questions.map((): Tables[Name][] => []);
+  const { rows } = await sql<Row & { n: number }>`
+    select * from (select *, row_number() over (partition by n order by ${order}) as ordinal from (${matches}) as matches) as ranked
+    where ordinal <= ${limit} order by n, ordinal`.execute(db);
+  const answers = questions.map((): Row[] => []);
   for (const row of rows) answers[row.n]?.push(row);
   return answers;
 }

@@ -73,7 +73,11 @@ export class Places extends Table {
     await inBatches(places, async (batch) => {
       const rows = batch.map((place) => ({ digest: idOf(place), content: JSON.stringify(place) }));
       const digests = rows.map(({ digest }) => digest);
-      const known = await this.db.selectFrom("places").select(["digest", "id"]).where("digest", "in", digests).execute();
+      const known = await this.db
+        .selectFrom("places")
+        .select(["digest", "id"])
+        .where("digest", "in", digests)
+        .execute();
       const ids = new Map(known.map(({ digest, id }) => [digest, id]));
       const firstId = await this.nextId();
       const added: ((typeof rows)[number] & { id: number })[] = [];
