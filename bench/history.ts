@@ -51,6 +51,10 @@ const page = (name: string, operation: Read["operation"], query: object, caller?
 
 const READS: Read[] = [
   page("Incidents of the last week", listIncidents, { since: timestamp(Date.now() - days(7)) }),
+  page("Incidents of the last month, by a label", listIncidents, {
+    since: timestamp(Date.now() - days(30)),
+    labelSelector: "env=prod",
+  }),
   page("Incidents of any time", listIncidents, {}),
   page("The same, page 20", listIncidents, { cursor: 950 }),
   page("The same, by a label of two thirds of the fleet", listIncidents, { labelSelector: "env=prod" }),

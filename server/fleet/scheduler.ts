@@ -79,7 +79,7 @@ export class Scheduler {
 export class SerialQueue {
   private last: Promise<unknown> = Promise.resolve();
 
-  take(work: () => Promise<void>): Promise<void> {
+  take<Result>(work: () => Promise<Result>): Promise<Result> {
     const turn = this.last.then(work);
     this.last = turn.catch(() => {});
     return turn;

@@ -82,6 +82,7 @@ export class IncidentSearch extends Table {
     const isOfAnyTime = !since && !until;
     if (findingId !== undefined || (wanted.hasFew && !isOfAnyTime)) return this.matching(search).map(counted);
 
+    // Incidents with one row of episodes are the most by far, so none is read that closed before the wanted time.
     const singles = this.singles({ ...search, since: undefined }, false).where(HAS_ANY_RULE);
     const open = counted(singles.where("closed_at", "is", null));
     const closed = isOfAnyTime
@@ -126,8 +127,7 @@ export class IncidentSearch extends Table {
   private inWantedPlaces(search: Search): Incidents {
     const { wanted } = search;
     const candidates = this.sharedCandidates(search);
-    // An incident has no times until it is indexed.
-    if (isEverything(search)) return candidates.where("opened_at", "is not", null);
+    if (isEverything(search)) return candidates;
     const episodes = sql`select incident_id from episodes where ${wanted.holds("place_id", wanted.hasFew)}`;
     return candidates.where(
       wanted.hasFew
