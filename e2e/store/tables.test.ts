@@ -733,6 +733,12 @@ describe(`on ${inject("database")}`, () => {
       expect(week).not.toMatch(/SCAN episodes|Seq Scan on episodes/);
     });
 
+    test("one cluster's incidents are looked up by its places", async () => {
+      const plans = await plansOf(readIncidents, { cluster: "team-7/edge-7", limit: 10 });
+      expect(plans).toMatch(/incidents_by_place/);
+      expect(plans).not.toMatch(/incidents_by_urgency/);
+    });
+
     test("a list of any time takes its total from the counts", async () => {
       expect(await plansOf(readChanges, { since: timestamp(0), limit: 50 })).toMatch(/change_counts/);
       for (const query of [{}, { labelSelector: "env=prod" }])

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql, type RawBuilder } from "kysely";
 import { INCIDENT_LABELS, SILENCE_LABELS } from "@/lib/api/action-labels";
 import type { Finding } from "@/lib/api/findings";
 import { SHARED } from "@/lib/capi/names";
@@ -8,7 +8,7 @@ import { containing } from "@/server/audit/audit-log";
 import { toAction, type StoredAction } from "@/server/audit/record";
 import { instant, type Tables } from "@/server/store/schema";
 import { Table } from "@/server/store/table";
-import { asked, lookUpEach } from "./lookups";
+import { asked } from "./asked";
 
 const MOST_DURING = 200;
 const MOST_CLUSTERS = 100;
@@ -26,7 +26,6 @@ export interface Subject {
 const asList = (names: Iterable<string>, most: number): string => ` ${[...new Set(names)].slice(0, most).join(" ")} `;
 const isListed = (column: string) => sql`replace(names, ' ' || ${sql.ref(column)} || ' ', '') <> names`;
 
-const IS_IN_TIME = sql`at between since and until`;
 const IS_OF_SOURCE = sql`management_cluster = source and in_memory = source_in_memory`;
 
 /** Finds what the audit log says about incidents. Each method answers for each of its subjects, in their order. */
@@ -43,11 +42,9 @@ export class ActionSearch extends Table {
         MOST_CLUSTERS,
       ),
     }));
-    const matches = sql<Tables["actions"]>`
-      select n, actions.* from ${asked(questions)} cross join actions
-      where ${IS_IN_TIME} and remedy not in (${sql.join(Object.keys(INCIDENT_LABELS))})
+    const condition = sql`remedy not in (${sql.join(Object.keys(INCIDENT_LABELS))})
         and (object = cause or content like mention escape '!' or ${isListed("cluster")})`;
-    const found = await lookUpEach(this.db, questions, { matches, first: "oldest", limit: MOST_DURING });
+    const found = await this.firstOfEach(questions, condition, "oldest", MOST_DURING);
     return found.map((rows) => rows.filter(this.keys.hasRow).map(toAction));
   }
 
@@ -59,10 +56,8 @@ export class ActionSearch extends Table {
       until: instant(period.from - 1),
       cause: finding.object,
     }));
-    const matches = sql<Tables["actions"]>`
-      select n, actions.* from ${asked(questions)} cross join actions
-      where ${IS_IN_TIME} and ${IS_OF_SOURCE} and object = cause and remedy in (${sql.join(Object.keys(SILENCE_LABELS))})`;
-    const found = await lookUpEach(this.db, questions, { matches, first: "newest", limit: 1 });
+    const condition = sql`${IS_OF_SOURCE} and object = cause and remedy in (${sql.join(Object.keys(SILENCE_LABELS))})`;
+    const found = await this.firstOfEach(questions, condition, "newest", 1);
     return found.map(([row]) => (row?.remedy === "silence" ? toAction(row) : undefined));
   }
 
@@ -77,11 +72,29 @@ export class ActionSearch extends Table {
         MOST_NAMESPACES,
       ),
     }));
-    const matches = sql<Tables["actions"]>`
-      select n, actions.* from ${asked(questions)} cross join actions
-      where ${IS_IN_TIME} and ${IS_OF_SOURCE} and remedy = 'end-maintenance' and (home = ${SHARED} or ${isListed("home")})`;
-    const found = await lookUpEach(this.db, questions, { matches, first: "oldest", limit: MOST_DURING });
+    const condition = sql`${IS_OF_SOURCE} and remedy = 'end-maintenance' and (home = ${SHARED} or ${isListed("home")})`;
+    const found = await this.firstOfEach(questions, condition, "oldest", MOST_DURING);
     return found.map((rows) => rows.map(toAction));
+  }
+
+  /** For each question, the first records of its time that meet the condition. */
+  private async firstOfEach(
+    questions: readonly { since: string; until: string }[],
+    condition: RawBuilder<unknown>,
+    first: "oldest" | "newest",
+    limit: number,
+  ): Promise<Tables["actions"][][]> {
+    if (questions.length === 0) return [];
+    const order = sql.raw(first === "oldest" ? "at, id" : "at desc, id");
+    const { rows } = await sql<Tables["actions"] & { n: number }>`
+      select * from (
+        select n, actions.*, row_number() over (partition by n order by ${order}) as ordinal
+        from ${asked(questions)} cross join actions where at between since and until and ${condition}
+      ) as ranked
+      where ordinal <= ${limit} order by n, ordinal`.execute(this.db);
+    const answers = questions.map((): Tables["actions"][] => []);
+    for (const row of rows) answers[row.n]?.push(row);
+    return answers;
   }
 
   private sourceOf({ managementCluster }: Subject["finding"]) {

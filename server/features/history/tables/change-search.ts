@@ -1,12 +1,13 @@
 import { sql, type RawBuilder, type SelectQueryBuilder } from "kysely";
 import type { Change } from "@/lib/api/changes";
 import type { ClusterId } from "@/lib/api/clusters";
+import { compareText } from "@/lib/api/words";
 import type { Interval } from "@/lib/history/incidents/intervals";
 import type { Observation } from "@/lib/history/observation";
 import { days } from "@/lib/kube/time";
 import { instant, type Tables } from "@/server/store/schema";
 import { Table, unindexed } from "@/server/store/table";
-import { asked, lookUpEach } from "./lookups";
+import { asked } from "./asked";
 import { capKeyOf } from "./observations";
 
 /** The changes of this cluster, and of these objects that it uses. Without a name, only the latter. */
@@ -34,6 +35,8 @@ export interface ChangeFilter {
   until: number;
 }
 
+type Found = [id: string, at: string, content: Observation];
+
 type Rows = SelectQueryBuilder<Tables, "observations", object>;
 
 /** Matches only the field: JSON escapes the quotes of any text that looks like it. */
@@ -42,9 +45,6 @@ const DELETION = '%"operation":"delete"%';
 /** PostgreSQL takes no empty list. */
 const isIn = (value: RawBuilder<unknown>, list: readonly string[]): RawBuilder<boolean> =>
   list.length > 0 ? sql`${value} in (${sql.join(list)})` : sql`1 = 0`;
-
-const changesIn = (rows: readonly { content: string }[]): Change[] =>
-  rows.flatMap(({ content }) => (JSON.parse(content) as Observation).change ?? []);
 
 /** Filters, counts and pages the changes to specs, which lie among the observations. */
 export class ChangeSearch extends Table {
@@ -77,11 +77,12 @@ export class ChangeSearch extends Table {
       .orderBy("at", "desc")
       .orderBy("id");
     const rows = await (limit === undefined ? query : query.limit(limit).offset(offset)).execute();
-    return changesIn(rows);
+    return rows.flatMap(({ content }) => (JSON.parse(content) as Observation).change ?? []);
   }
 
   /** For each concern, the newest changes of its time. Each must use an object. */
   async newestOfEach(concerns: readonly (Concern & Interval)[], limit: number): Promise<Change[][]> {
+    if (concerns.length === 0) return [];
     const questions = concerns.map(({ managementCluster, namespace, name, from, to }) => ({
       source: managementCluster,
       source_in_memory: this.keys.columnsOf(managementCluster).in_memory,
@@ -95,16 +96,27 @@ export class ChangeSearch extends Table {
       const time = `'${instant(from)}', '${instant(to)}'`;
       return this.capKeysOf(managementCluster, used).map((key) => `(${n}, '${key}', ${time})`);
     });
-    const matches = sql<{ content: string }>`
+    // A subquery runs once for each lookup, through an index. For a join, PostgreSQL may read the whole table.
+    const newest = (condition: RawBuilder<unknown>) => sql`(
+      select string_agg('["' || id || '","' || at || '",' || content || ']', ',') from (
+        select id, at, content from observations where ${condition} and at between since and until
+        order by at desc, id limit ${limit}
+      ) as newest)`;
+    const isOwn = sql`management_cluster = source and in_memory = source_in_memory and namespace = own_namespace
+      and cluster_name = own_name and ${unindexed("type", "text")} = 'change' and content not like ${DELETION}`;
+    const { rows } = await sql<{ n: number; found: string | null }>`
       with used (n, used_key, since, until) as (values ${sql.raw(lookups.join())})
-      select n, id, at, content from used cross join observations where cap_key = used_key and at between since and until
-      union
-      select n, id, at, content from ${asked(questions)} cross join observations
-      where management_cluster = source and in_memory = source_in_memory and namespace = own_namespace
-        and cluster_name = own_name and own_name <> '' and at between since and until
-        and ${unindexed("type", "text")} = 'change' and content not like ${DELETION}`;
-    const found = await lookUpEach(this.db, questions, { matches, first: "newest", limit });
-    return found.map(changesIn);
+      select n, ${newest(sql`cap_key = used_key`)} as found from used
+      union all select n, ${newest(isOwn)} from ${asked(questions)} where own_name <> ''`.execute(this.db);
+    const byId = concerns.map(() => new Map<string, Found>());
+    for (const { n, found } of rows)
+      for (const row of JSON.parse(`[${found ?? ""}]`) as Found[]) byId[n]?.set(row[0], row);
+    return byId.map((own) =>
+      [...own.values()]
+        .sort(([aId, aAt], [bId, bAt]) => compareText(bAt, aAt) || compareText(aId, bId))
+        .slice(0, limit)
+        .flatMap(([, , { change }]) => change ?? []),
+    );
   }
 
   /** Those that have any observation. It steps through the index from one to the next, and reads no row between. */

@@ -1,5 +1,6 @@
 import { sql, type RawBuilder, type SelectQueryBuilder } from "kysely";
 import type { IncidentFilter } from "@/lib/api/incidents";
+import { days } from "@/lib/kube/time";
 import { instant, type Tables } from "@/server/store/schema";
 import { Table, unindexed } from "@/server/store/table";
 import { IS_OPEN, URGENCY } from "./incident-index";
@@ -45,6 +46,13 @@ const HAS_ANY_RULE = sql<boolean>`rule in (
     union all select (select min(rule) from incidents where rule > name) from rules where name is not null
   ) select name from rules)`;
 
+/** A clock that is set back can make an episode close before it opened. */
+const MOST_SKEW = days(1);
+
+/** For few places it must not match incidents_by_urgency, or PostgreSQL would search all of that for their rare rows. */
+const orderOf = ({ wanted }: Search) =>
+  sql`order by ${URGENCY} ${sql.raw(wanted.hasFew ? "+ 0" : "")}, opened_at desc, id`;
+
 const COLUMNS = ["id", "rule", "severity", "opened_at", "closed_at"] as const;
 
 type Incidents = SelectQueryBuilder<Tables, "incidents", Pick<Tables["incidents"], (typeof COLUMNS)[number]>>;
@@ -61,8 +69,8 @@ export class IncidentSearch extends Table {
 
   /** Open ones first, by severity, and otherwise the newest first. */
   async page(search: Search, offset: number, limit: number) {
-    const order = sql`order by ${URGENCY}, opened_at desc, id`;
-    const firsts = this.matching(search).map(
+    const order = orderOf(search);
+    const firsts = this.matching(await this.backToPage(search, offset + limit)).map(
       (part) => sql`select * from (select * from ${part} as part ${order} limit ${offset + limit}) as head`,
     );
     const { rows } = await sql<{ id: string; opened_at: string; closed_at: string | null }>`
@@ -73,6 +81,22 @@ export class IncidentSearch extends Table {
       openedAt: Date.parse(opened_at),
       closedAt: closed_at ? Date.parse(closed_at) : undefined,
     }));
+  }
+
+  /**
+   * An incident with several rows of episodes is costly to match. The others alone tell how far back the first `length`
+   * matches reach at most, and whatever had closed well before then cannot be among them.
+   */
+  private async backToPage(search: Search, length: number): Promise<Search> {
+    if (isEverything(search) || search.findingId !== undefined || length < 1) return search;
+    const { rows } = await sql<Pick<Tables["incidents"], "opened_at" | "closed_at">>`
+      select opened_at, closed_at from ${this.singles(search)} as part ${orderOf(search)} limit 1 offset ${length - 1}`.execute(
+      this.db,
+    );
+    const [last] = rows;
+    if (!last?.opened_at || !last.closed_at) return search;
+    const reach = Date.parse(last.opened_at) - MOST_SKEW;
+    return search.since && Date.parse(search.since) > reach ? search : { ...search, since: instant(reach) };
   }
 
   /** Queries of a rule and a total, which add up to the incidents that match. */

@@ -25,7 +25,7 @@ export class Sight {
 
   /** Up to a tenth of all places, looking up each is quicker than one pass through an index in the wanted order. */
   get hasFew(): boolean {
-    return this.size <= this.stored.ids.length / 10;
+    return this.places.size <= (this.stored.ids.length - this.stored.rosters.size) / 10;
   }
 
   narrowedTo(isWanted: (place: Place) => boolean): Sight {

@@ -1,0 +1,12 @@
+import { sql, type RawBuilder } from "kysely";
+
+/**
+ * A table of what is asked, so that one statement can answer for many incidents. Its column `n` numbers the questions. SQLite joins in the order of a cross
+ * join, so name this table first.
+ */
+export function asked(questions: readonly Record<string, string | number>[]): RawBuilder<unknown> {
+  const valueOf = (value: string | number) => (typeof value === "number" ? sql.lit(value) : value);
+  const rows = questions.map((question, n) => sql`(${sql.join([n, ...Object.values(question)].map(valueOf))})`);
+  const names = ["n", ...Object.keys(questions[0] ?? {})].map((name, index) => `column${index + 1} as ${name}`);
+  return sql`(select ${sql.raw(names.join(", "))} from (values ${sql.join(rows)}) as questions) as asked`;
+}
