@@ -1,17 +1,24 @@
 import { sql, type RawBuilder, type SelectQueryBuilder } from "kysely";
 import type { Change } from "@/lib/api/changes";
 import type { ClusterId } from "@/lib/api/clusters";
+import { compareText } from "@/lib/api/words";
+import type { Interval } from "@/lib/history/incidents/intervals";
 import type { Observation } from "@/lib/history/observation";
+import { days } from "@/lib/kube/time";
 import { instant, type Tables } from "@/server/store/schema";
 import { Table, unindexed } from "@/server/store/table";
+import { asked } from "./asked";
 import { capKeyOf } from "./observations";
+
+/** The changes of this cluster, and of these objects that it uses. Without a name, only the latter. */
+export interface Concern extends ClusterId {
+  used: readonly string[];
+}
 
 /** Which changes of one management cluster are wanted. Each field that is set narrows them down. */
 export interface ChangeSource {
   managementCluster: string;
-  /** Only the changes of this cluster, and of these objects that it uses. Without a name, only the latter. */
-  concerning?: Pick<ClusterId, "namespace" | "name"> & {
-    used: readonly string[];
+  concerning?: Omit<Concern, "managementCluster"> & {
     /** Controllers delete a cluster's old templates all the time. By default only those that it still uses count. */
     withDeletions?: boolean;
   };
@@ -28,6 +35,8 @@ export interface ChangeFilter {
   until: number;
 }
 
+type Found = [id: string, at: string, content: Observation];
+
 type Rows = SelectQueryBuilder<Tables, "observations", object>;
 
 /** Matches only the field: JSON escapes the quotes of any text that looks like it. */
@@ -39,9 +48,26 @@ const isIn = (value: RawBuilder<unknown>, list: readonly string[]): RawBuilder<b
 
 /** Filters, counts and pages the changes to specs, which lie among the observations. */
 export class ChangeSearch extends Table {
+  /** Whole days are counted already, so only the changes before the first and after the last are read. */
   async count(filter: ChangeFilter): Promise<number> {
-    const counted = this.matching(filter).select(({ fn }) => fn.countAll().as("total"));
-    return Number((await counted.executeTakeFirstOrThrow()).total);
+    const { sources, since, until } = filter;
+    const [from, to] = [days(Math.ceil(since / days(1))), days(Math.floor(until / days(1)))];
+    if (from >= to || sources.some(({ concerning }) => concerning)) {
+      const counted = this.matching(filter).select(({ fn }) => fn.countAll().as("total"));
+      return Number((await counted.executeTakeFirstOrThrow()).total);
+    }
+    const columns = sql`management_cluster, in_memory, namespace, cluster_name, of_provider`;
+    const between = (first: number, last: number) => sql`
+      select ${columns}, 1 as total from observations where type = 'change' and at between ${instant(first)} and ${instant(last)}`;
+    const dayOf = (time: number) => instant(time).slice(0, 10);
+    const wholeDays = sql`select ${columns}, total from change_counts where day >= ${dayOf(from)} and day < ${dayOf(to)}`;
+    const parts = sql.join([wholeDays, between(since, from - 1), between(to, until)], sql` union all `);
+    const { total } = await this.db
+      .selectFrom(sql<{ total: number }>`(${parts})`.as("parts"))
+      .select(({ fn }) => fn.sum("total").as("total"))
+      .where((where) => where.or(sources.map((source) => this.narrowing(source))))
+      .executeTakeFirstOrThrow();
+    return Number(total);
   }
 
   /** Newest first. */
@@ -52,6 +78,45 @@ export class ChangeSearch extends Table {
       .orderBy("id");
     const rows = await (limit === undefined ? query : query.limit(limit).offset(offset)).execute();
     return rows.flatMap(({ content }) => (JSON.parse(content) as Observation).change ?? []);
+  }
+
+  /** For each concern, the newest changes of its time. Each must use an object. */
+  async newestOfEach(concerns: readonly (Concern & Interval)[], limit: number): Promise<Change[][]> {
+    if (concerns.length === 0) return [];
+    const questions = concerns.map(({ managementCluster, namespace, name, from, to }) => ({
+      source: managementCluster,
+      source_in_memory: this.keys.columnsOf(managementCluster).in_memory,
+      own_namespace: namespace,
+      own_name: name,
+      since: instant(from),
+      until: instant(to),
+    }));
+    // There may be more of these than a statement can have parameters. Hashes and times need no escaping.
+    const lookups = concerns.flatMap(({ managementCluster, used, from, to }, n) => {
+      const time = `'${instant(from)}', '${instant(to)}'`;
+      return this.capKeysOf(managementCluster, used).map((key) => `(${n}, '${key}', ${time})`);
+    });
+    // A subquery runs once for each lookup, through an index. For a join, PostgreSQL may read the whole table.
+    const newest = (condition: RawBuilder<unknown>) => sql`(
+      select string_agg('["' || id || '","' || at || '",' || content || ']', ',') from (
+        select id, at, content from observations where ${condition} and at between since and until
+        order by at desc, id limit ${limit}
+      ) as newest)`;
+    const isOwn = sql`management_cluster = source and in_memory = source_in_memory and namespace = own_namespace
+      and cluster_name = own_name and ${unindexed("type", "text")} = 'change' and content not like ${DELETION}`;
+    const { rows } = await sql<{ n: number; found: string | null }>`
+      with used (n, used_key, since, until) as (values ${sql.raw(lookups.join())})
+      select n, ${newest(sql`cap_key = used_key`)} as found from used
+      union all select n, ${newest(isOwn)} from ${asked(questions)} where own_name <> ''`.execute(this.db);
+    const byId = concerns.map(() => new Map<string, Found>());
+    for (const { n, found } of rows)
+      for (const row of JSON.parse(`[${found ?? ""}]`) as Found[]) byId[n]?.set(row[0], row);
+    return byId.map((own) =>
+      [...own.values()]
+        .sort(([aId, aAt], [bId, bAt]) => compareText(bAt, aAt) || compareText(aId, bId))
+        .slice(0, limit)
+        .flatMap(([, , { change }]) => change ?? []),
+    );
   }
 
   /** Those that have any observation. It steps through the index from one to the next, and reads no row between. */
@@ -83,7 +148,7 @@ export class ChangeSearch extends Table {
   private lookupsOf({ managementCluster, concerning }: ChangeSource, query: Rows, newest?: number): Rows[] {
     if (!concerning) return [];
     const { namespace, name, used, withDeletions } = concerning;
-    const keys = used.map((object) => capKeyOf(this.keys.of(managementCluster), { object, type: "change" }));
+    const keys = this.capKeysOf(managementCluster, used);
     // With an order and a limit, PostgreSQL would look for these rare rows among all changes, newest first.
     const ofUsed = query.where(isIn(sql`cap_key`, keys));
     const own = query
@@ -97,6 +162,11 @@ export class ChangeSearch extends Table {
           .limit(newest ?? 0),
       );
     return name ? [ofUsed, own] : [ofUsed];
+  }
+
+  private capKeysOf(managementCluster: string, objects: readonly string[]): string[] {
+    const source = this.keys.of(managementCluster);
+    return objects.map((object) => capKeyOf(source, { object, type: "change" }));
   }
 
   private narrowing({ managementCluster, homes, namespace, selection }: ChangeSource): RawBuilder<boolean> {
