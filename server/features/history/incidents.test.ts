@@ -343,6 +343,13 @@ test("a shared cause is one incident, of which a tenant sees only their own part
   expect(await refloat.list({}, tenant("operator", "third"))).toEqual([]);
 });
 
+/** The first word of each entry about a finding on the timeline of this namespace's cluster. */
+async function findingEntries({ fleet }, namespace) {
+  const query = { managementCluster: "mgmt", namespace, name: `${namespace}-1`, type: "finding", limit: 10 };
+  const { entries } = await readTimeline({ fleet, store }, ana.scope, query);
+  return entries.map(({ summary }) => summary.split(":")[0]);
+}
+
 test("an outage of the management cluster is stored once, and told for each cluster that it had then", async () => {
   const refloat = await startRefloat();
   const drafts = Array.from({ length: FEWEST_ON_ROSTER }, (_, index) => cluster(`team${index}`));
@@ -358,11 +365,7 @@ test("an outage of the management cluster is stored once, and told for each clus
 
   const episodes = await store.table(Episodes).ofIncidents([id]);
   expect(new Set(episodes.map((it) => rowIdOf(it.id))).size).toBe(1);
-  const told = async (namespace) => {
-    const query = { managementCluster: "mgmt", namespace, name: `${namespace}-1`, type: "finding", limit: 10 };
-    const { entries } = await readTimeline({ fleet: refloat.fleet, store }, ana.scope, query);
-    return entries.map(({ summary }) => summary.split(":")[0]);
-  };
+  const told = (namespace) => findingEntries(refloat, namespace);
   expect([await told("team3"), await told("later")]).toEqual([["Closed", "Reworded", "Opened"], []]);
   expect(await refloat.record(id, tenant("viewer", "team3"))).toMatchObject({
     ending: "cleared",
@@ -371,6 +374,23 @@ test("an outage of the management cluster is stored once, and told for each clus
   expect(await refloat.list({}, tenant("viewer", "later"))).toEqual([]);
   const report = await refloat.incidents.report(ana, { period: "week", groupBy: "team" });
   expect([report.incidents, report.stuckSeconds, report.groups.length]).toEqual([1, 0, FEWEST_ON_ROSTER]);
+});
+
+test("a cluster that leaves a shared row is not told how the finding changed without it", async () => {
+  const refloat = await startRefloat();
+  const drafts = Array.from({ length: FEWEST_ON_ROSTER }, (_, index) => cluster(`team${index}`));
+  await refloat.see(...drafts, draining("shop"));
+  const { diagnosis } = refloat.fleet;
+  const [finding] = diagnosis.findings();
+  const shared = { ...finding, id: "shared", clusters: drafts.map((_, index) => `team${index}/team${index}-1`) };
+  const findings = vi.spyOn(diagnosis, "findings").mockReturnValue([shared]);
+  await aMoment();
+  findings.mockReturnValue([{ ...shared, clusters: shared.clusters.slice(1), summary: "It fails in another way" }]);
+  await aMoment();
+  expect([await findingEntries(refloat, "team0"), await findingEntries(refloat, "team1")]).toEqual([
+    ["Closed", "Opened"],
+    ["Reworded", "Opened"],
+  ]);
 });
 
 test("the report counts the time in which Refloat was down as not observed", async () => {

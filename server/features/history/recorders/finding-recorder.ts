@@ -87,13 +87,14 @@ export class FindingRecorder {
         for (const episode of await store.table(Episodes).open(openings, this.ended))
           this.open.set(episodeKey(episode), episode);
       });
-      for (const ofRow of groupById(revisions, ({ episode }) => rowIdOf(episode.id)).values()) await this.revise(ofRow);
-      await this.markStuck(revisions, now);
+      // Closings come before revisions, or a cluster that leaves a shared row would take the revision of those that stay.
       await store.table(Episodes).close(closings);
       for (const { episode } of closings) {
         this.ended.set(episode.id, now);
         for (const keys of [this.open, this.unwatched, this.lastSeen]) keys.delete(episodeKey(episode));
       }
+      for (const ofRow of groupById(revisions, ({ episode }) => rowIdOf(episode.id)).values()) await this.revise(ofRow);
+      await this.markStuck(revisions, now);
       this.recorded = findings;
     }
     for (const { name } of diagnosed) this.watched.add(name);
