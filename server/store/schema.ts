@@ -82,14 +82,14 @@ export interface Tables {
     finding_id: string | null;
     opened_at: string | null;
     closed_at: string | null;
-    /** Null if it has several rows of episodes. */
+    /** The place or roster of the incident's only row of episodes. Null if it has several. */
     place_id: number | null;
-    /** Null if it has several rows of episodes. */
+    /** How the incident's only row of episodes ended. Null if it has several, or if an earlier release closed it. */
     ending: Ending | null;
   };
-  /** Of the closed incidents that have a `place_id`. Triggers keep it. */
+  /** Counts the closed incidents that have a `place_id`. Triggers keep it current. */
   incident_counts: { rule: string; place_id: number; severity: Severity; total: number };
-  /** Of the changes among the observations, by their day in UTC. Triggers keep it. */
+  /** Counts the changes among the observations, by their day in UTC. Triggers keep it current. */
   change_counts: PlaceColumns & { day: string; of_provider: number; total: number };
   incident_updates: { id: string; incident_id: string; at: string; content: string };
   watch_spans: { id: string; management_cluster: string; in_memory: number; started_at: string; ended_at: string };

@@ -16,7 +16,7 @@ const NO_VALUE = "\0";
 /** Merging this many times takes a few milliseconds. */
 const SPELLS_PER_STEP = 5000;
 
-/** One that is no advisory, with its episodes that were open at some time in the period. */
+/** An incident that is no advisory, with its episodes that were open at some time in the period. */
 export interface ReportedIncident {
   rule: string;
   /** Absent if nothing records the fault's start. */
@@ -116,7 +116,7 @@ export class ReportSum {
     }));
   }
 
-  /** It counts once in each tally, with the episodes that belong there. */
+  /** An incident counts once in each tally, with the episodes that belong there. */
   add({ rule, beganAt, stuckAt, episodes }: ReportedIncident): void {
     const shares = new Map<Tally, EpisodeGroup[]>();
     const share = (tally: Tally, group: EpisodeGroup) => {

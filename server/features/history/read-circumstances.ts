@@ -42,11 +42,11 @@ function subjectOf({ fleet }: HistoryCall, { facts, episodes }: VisibleIncident,
     ...facts,
     episodes,
     isOpen: !closed,
-    /** While it was open, by Refloat's clock, as the audit log is. */
+    /** When the incident was open, by Refloat's clock, which the audit log uses. */
     period: { from: openedAt - skew - seconds(1), to: end - skew + seconds(1) },
-    /** From the fault's start. */
+    /** From the fault's start to the incident's end, or to now. */
     lasting: { from: Math.min(start.earliest, openedAt), to: end },
-    /** In which a change counts as coming before it. */
+    /** The time in which a change counts as preceding the incident. */
     before: { from: windowBefore(start).since, to: start.latest },
   };
 }

@@ -43,7 +43,7 @@ function stepsOf({ key, where }: Counts, row: string, step: number, from = ""): 
   return `select ${values.join(", ")}, ${step} as step ${from} where ${where}`.replaceAll("@", row);
 }
 
-/** Replicas that lock the counts in one order cannot deadlock. */
+/** The statement that adds steps to the counts. It locks them in one order, so that replicas cannot deadlock. */
 function adding(counts: Counts, steps: readonly string[]): string {
   const columns = columnsOf(counts);
   return `insert into ${counts.name} (${columns}, total)
@@ -91,7 +91,7 @@ const FOR_REPORTS = [
     on incidents (closed_at, id, opened_at, place_id, rule, ending, began_at, stuck_at, severity) where severity <> 'info'`,
 ];
 
-/** A timeline skips changes without reading them, and an incident finds its object's silence. */
+/** These indexes let a timeline skip changes without reading them, and an incident find its object's silence. */
 const FOR_LOOKUPS = [
   "drop index observations_by_cluster",
   "create index observations_by_cluster on observations (management_cluster, in_memory, namespace, cluster_name, at, type)",

@@ -30,7 +30,7 @@ const IS_OF_SOURCE = sql`management_cluster = source and in_memory = source_in_m
 
 /** Finds what the audit log says about incidents. Each method answers for each of its subjects, in their order. */
 export class ActionSearch extends Table {
-  /** The first remedies and silences of its time that may concern its finding, its object or its clusters. */
+  /** The first remedies and silences during each incident that may concern its finding, its object or its clusters. */
   async during(subjects: readonly Subject[]): Promise<StoredAction[][]> {
     const questions = subjects.map(({ finding, episodes, period }) => ({
       since: instant(period.from),
@@ -48,7 +48,7 @@ export class ActionSearch extends Table {
     return found.map((rows) => rows.filter(this.keys.hasRow).map(toAction));
   }
 
-  /** The record of the silence that its object already had when it opened. */
+  /** The record of the silence that each incident's object already had when the incident opened. */
   async silenceBefore(subjects: readonly Subject[]): Promise<(StoredAction | undefined)[]> {
     const questions = subjects.map(({ finding, period }) => ({
       ...this.sourceOf(finding),
@@ -61,7 +61,7 @@ export class ActionSearch extends Table {
     return found.map(([row]) => (row?.remedy === "silence" ? toAction(row) : undefined));
   }
 
-  /** The ends of the maintenance windows that may have lain over its time, in its namespaces or in all. */
+  /** The ends of the maintenance windows that may overlap each incident, in its namespaces or in all. */
   async windowEnds(subjects: readonly Subject[]): Promise<StoredAction[][]> {
     const questions = subjects.map(({ finding, episodes, period }) => ({
       ...this.sourceOf(finding),

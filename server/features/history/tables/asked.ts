@@ -1,8 +1,8 @@
 import { sql, type RawBuilder } from "kysely";
 
 /**
- * A table of what is asked, so that one statement can answer for many incidents. Its column `n` numbers the questions. SQLite joins in the order of a cross
- * join, so name this table first.
+ * An inline table with a row of parameters for each question, so that one statement can answer for many incidents.
+ * Its column `n` numbers the rows. Name this table first in a cross join, because SQLite joins in that order.
  */
 export function asked(questions: readonly Record<string, string | number>[]): RawBuilder<unknown> {
   const valueOf = (value: string | number) => (typeof value === "number" ? sql.lit(value) : value);

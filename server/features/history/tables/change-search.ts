@@ -80,7 +80,7 @@ export class ChangeSearch extends Table {
     return rows.flatMap(({ content }) => (JSON.parse(content) as Observation).change ?? []);
   }
 
-  /** For each concern, the newest changes of its time. Each must use an object. */
+  /** For each concern, the newest changes in its interval. No concern's `used` may be empty. */
   async newestOfEach(concerns: readonly (Concern & Interval)[], limit: number): Promise<Change[][]> {
     if (concerns.length === 0) return [];
     const questions = concerns.map(({ managementCluster, namespace, name, from, to }) => ({

@@ -1,4 +1,5 @@
-// How episodes lie in their table. Most have a row each. Many that open together, as in an outage, share one.
+// How episodes are stored. Most have a row each. Many that open together, as in an outage, share one row, which names
+// a roster: the list of their places.
 import { randomUUID } from "node:crypto";
 import { clusterKey } from "@/lib/api/cluster-id";
 import type { Episode, EpisodePlace } from "@/lib/history/episode";
@@ -11,7 +12,7 @@ type Row = Tables["episodes"];
 
 export type StoredEpisode = Episode & { id: string; incidentId: string };
 
-/** Fewer get a row each, because every roster is kept in memory. */
+/** Smaller groups of episodes get a row each, because every roster is kept in memory. */
 export const FEWEST_ON_ROSTER = 20;
 
 /** What a shared row has in place of a cluster. Its `place_id` names its roster. */
@@ -37,7 +38,7 @@ export const closedOf = ({
 }: Pick<Row, "closed_at" | "ending"> & { state_after?: Row["state_after"] }): Episode["closed"] =>
   closed_at && ending ? { at: Date.parse(closed_at), ending, stateAfter: state_after ?? undefined } : undefined;
 
-/** It leaves a shared row as one episode. */
+/** Reads a row as one episode. `unpack` also expands a shared row into its clusters. */
 export const toEpisode = (row: Row): StoredEpisode => ({
   id: row.id,
   incidentId: row.incident_id,
@@ -70,11 +71,11 @@ const columnsOf = ({ finding, closed }: End) => ({
   state_after: closed.stateAfter ?? null,
 });
 
-/** Write only within `changeIncidents`. */
+/** Reads and writes episodes, whether or not they share a row. Write only within `changeIncidents`. */
 export class EpisodeRows extends Table {
   private readonly places = new Places(this.db, this.keys);
 
-  /** One episode for each cluster, without those of another source. */
+  /** Runs the query, and expands each shared row into an episode for each cluster. Skips the rows of other sources. */
   async unpack(query: { execute(): Promise<Row[]> }): Promise<StoredEpisode[]> {
     // Rows and rosters must be of one moment, or clusters that leave a roster meanwhile would be lost.
     for (let stored: StoredPlaces | undefined; ;) {
@@ -91,7 +92,7 @@ export class EpisodeRows extends Table {
     return query.where(unindexed("closed_at", "text"), "is", null).execute();
   }
 
-  /** Their incidents must be stored. Returns them with the ids that they then have. */
+  /** Store the incidents first. Returns the episodes with their final ids, which differ for those on a roster. */
   async insert(episodes: readonly StoredEpisode[]): Promise<StoredEpisode[]> {
     const together = groupById(episodes, (it) => `${it.incidentId} ${it.managementCluster} ${it.openedAt}`);
     const alone = [...together.values()].filter(({ length }) => length < FEWEST_ON_ROSTER).flat();

@@ -16,7 +16,7 @@ const COLUMNS = ["id", "rule", "place_id", "opened_at", "closed_at", "ending", "
 
 type Row = Pick<Tables["incidents"], (typeof COLUMNS)[number]>;
 
-/** `placeId` is that of one of its rows. */
+/** A group of episodes. `placeId` is the `place_id` of one of its rows, by which its wording is looked up. */
 export type PlacedGroup = EpisodeGroup & { incidentId: string; placeId: number };
 
 const timeOf = (text: string | null) => (text ? Date.parse(text) : undefined);

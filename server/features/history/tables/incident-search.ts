@@ -15,7 +15,7 @@ export interface Search extends Pick<IncidentFilter, "since" | "until" | "state"
   withoutAdvisories?: boolean;
 }
 
-/** On the columns severity, opened_at and closed_at. */
+/** The condition for the times and the state of a search. It needs the columns severity, opened_at and closed_at. */
 function wasOpen({ since, until, state }: Search): RawBuilder<boolean> {
   const conditions = [sql`1 = 1`];
   if (until) conditions.push(sql`opened_at <= ${instant(Date.parse(until))}`);
@@ -26,11 +26,11 @@ function wasOpen({ since, until, state }: Search): RawBuilder<boolean> {
 
 const isEverything = ({ seesAll, wanted }: Search): boolean => seesAll && wanted.hasAll;
 
-/** On the column place_id. */
+/** The condition that `place_id` names a wanted place. */
 const hasWantedPlace = (search: Search, lookUp = false): RawBuilder<boolean> =>
   isEverything(search) ? sql`${unindexed("place_id", "integer")} is not null` : search.wanted.holds("place_id", lookUp);
 
-/** On the columns rule and severity. */
+/** The condition for the rule and the severity of a search. */
 function isOfKind({ rule, severity, withoutAdvisories }: Search): RawBuilder<boolean> {
   const conditions = [sql`1 = 1`];
   if (rule !== undefined) conditions.push(sql`rule = ${rule}`);
@@ -49,7 +49,7 @@ const HAS_ANY_RULE = sql<boolean>`rule in (
 /** A clock that is set back can make an episode close before it opened. */
 const MOST_SKEW = days(1);
 
-/** For few places it must not match incidents_by_urgency, or PostgreSQL would search all of that for their rare rows. */
+/** With few places, `+ 0` hides the index incidents_by_urgency, all of which PostgreSQL would search for their rows. */
 const orderOf = ({ wanted }: Search) =>
   sql`order by ${URGENCY} ${sql.raw(wanted.hasFew ? "+ 0" : "")}, opened_at desc, id`;
 
@@ -124,7 +124,7 @@ export class IncidentSearch extends Table {
     return isEverything(search) ? [this.candidates(search)] : [this.singles(search), this.shared(search)];
   }
 
-  /** Those that match by their own times, in any place. */
+  /** The incidents that match by their overall times, in any place. */
   private candidates(search: Search): Incidents {
     const { state, findingId } = search;
     let query = this.db.selectFrom("incidents").select(COLUMNS).where(wasOpen(search)).where(isOfKind(search));
@@ -138,7 +138,7 @@ export class IncidentSearch extends Table {
     return this.candidates(search).where(hasWantedPlace(search, lookUp));
   }
 
-  /** The matches that have several. */
+  /** The matches that have several rows of episodes. */
   private shared(search: Search): Incidents {
     return search.seesAll ? this.inWantedPlaces(search) : this.withSeenTimes(search);
   }

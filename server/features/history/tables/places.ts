@@ -16,7 +16,7 @@ export interface Place extends EpisodePlace, SourceKey {
   cause: { managementCluster: string; namespace: string; home: string };
 }
 
-/** The places of a row of episodes that stands for many clusters. It has an id among theirs, and belongs to that row. */
+/** Lists the places of one shared row of episodes. A roster is stored in `places` too, so `place_id` can name either. */
 interface Roster {
   members: readonly number[];
 }
@@ -49,7 +49,7 @@ const lastRead = new WeakMap<SourceKeys, StoredPlaces>();
 
 /** Change places only within `changeIncidents`. Ids only grow, so none ever means another place than it did to a reader. */
 export class Places extends Table {
-  /** Reads them again only if one has been added. It may still have some that have been dropped. */
+  /** All places and rosters, cached until one is added. So the result may include some that have been pruned. */
   async all(): Promise<StoredPlaces> {
     const known = lastRead.get(this.keys);
     const version = idOf(await this.newest());
@@ -67,7 +67,7 @@ export class Places extends Table {
     return [...rosters].flatMap(([id, members]) => (own.some((it) => members.includes(it)) ? id : []));
   }
 
-  /** Stores those that are new. */
+  /** The id of each place. Stores the places that are new. */
   async idsOf(places: readonly Place[]): Promise<number[]> {
     const all: number[] = [];
     await inBatches(places, async (batch) => {
@@ -105,7 +105,7 @@ export class Places extends Table {
     await this.db.updateTable("places").set({ content }).where("id", "=", id).execute();
   }
 
-  /** The newest stays, so that its id is not given out again. */
+  /** Deletes the places and rosters that no episode uses. The newest stays, so that its id is not given out again. */
   async dropUnused(): Promise<void> {
     const { rows } = await sql<{ id: number }>`
       select id from places

@@ -4,7 +4,7 @@ import type { Place, StoredPlaces } from "./places";
 
 /** Some of the stored places, as one caller sees them. A roster is in sight if any of its members is. */
 export class Sight {
-  /** Of the places and rosters in sight. */
+  /** The ids of the places and rosters in sight. */
   private readonly ids: readonly number[];
 
   constructor(
@@ -38,7 +38,10 @@ export class Sight {
     return members.map((member) => this.places.get(member)).filter((place) => place !== undefined);
   }
 
-  /** Lists the ids in sight or all others, whichever is shorter. A place that was stored later never passes. */
+  /**
+   * The condition that a column names a place in sight. A place that was stored later never passes.
+   * With `lookUp`, the database may use the column's index.
+   */
   holds(column: string, lookUp = false): RawBuilder<boolean> {
     const all = this.stored.ids;
     const id = lookUp ? sql.ref(column) : unindexed(column, "integer");
