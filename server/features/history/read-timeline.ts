@@ -37,17 +37,11 @@ export async function readTimeline(context: Context, scope: Scope, query: Timeli
   const concerning = { namespace, name, used: usedBy(context, query), withDeletions: true };
   const sources = [{ ...(await changesInScope(context, scope, managementCluster)), concerning }];
 
-  const observed = await store.table(Observations).newest(query, upTo, MOST_ROWS, type, routine);
-  const cluster = readClusterOrParts(reader, namespace, name);
-  const past = cluster?.resources.flatMap(pastOf) ?? [];
-  const live = cluster && wants("event") ? warningsOfCluster(cluster, upTo, MOST_ROWS) : undefined;
   const filter = new ScopeFilter(scope, fleet.sources);
   const isInScope = ({ object }: { object: string }) => scope.seesObject(managementCluster, object);
-  const others = [...observed, ...past, ...(live?.warnings ?? [])].filter(isInScope);
 
-  /** The page is whole if no change or episode beyond these rows could be on it. */
-  async function pageFrom(rows: number) {
-    // The page ends where the rows of any table do, so each table is read only as far back as those before it.
+  /** A page ends where the rows of any table do, so each table is read only as far back as those before it. */
+  async function readRecords(rows: number) {
     const changes = wants("change")
       ? await store.table(ChangeSearch).find({ sources, since: 0, until: upTo }, rows)
       : [];
@@ -57,23 +51,35 @@ export async function readTimeline(context: Context, scope: Scope, query: Timeli
     const lastEpisode = episodes[rows - 1];
     const unreadFrom = latest([changesFrom, lastEpisode?.closed?.at]);
     const actions = wants("action") ? await store.table(AuditLog).ofCluster(query, MOST_ROWS, unreadFrom) : [];
-    const all = [
-      ...others,
+    const records = [
       ...actions
         .filter((action) => scope.seesObject(action.managementCluster, action.object))
         .map((action) => observationOfAction(scopeAction(filter, action))),
       ...changed.filter(isInScope),
       ...episodes.flatMap((episode) => observationsOfEpisode(scopeEpisode(filter, episode))),
     ];
-    const completeFrom = latest([observed[MOST_ROWS - 1]?.at, live?.completeFrom, unreadFrom]);
-    const page = timelineOf(all, { type, routine, limit, after, completeFrom });
-    const last = page.entries[limit - 1];
-    const endsAfterUnread = unreadFrom === undefined || (last !== undefined && Date.parse(last.at) > unreadFrom);
     // Open episodes come first, so if the last is open, those beyond it may be of any time.
-    return { page, isWhole: endsAfterUnread && !(lastEpisode && !lastEpisode.closed) };
+    return { records, unreadFrom, missesOpen: lastEpisode !== undefined && !lastEpisode.closed };
   }
 
   // Each change and episode is at least one entry, so a few more than a page are nearly always enough.
-  const { page, isWhole } = await pageFrom(limit + SPARE_ROWS);
-  return isWhole ? page : (await pageFrom(MOST_ROWS)).page;
+  const [observed, first] = await Promise.all([
+    store.table(Observations).newest(query, upTo, MOST_ROWS, type, routine),
+    readRecords(limit + SPARE_ROWS),
+  ]);
+  const cluster = readClusterOrParts(reader, namespace, name);
+  const past = cluster?.resources.flatMap(pastOf) ?? [];
+  const live = cluster && wants("event") ? warningsOfCluster(cluster, upTo, MOST_ROWS) : undefined;
+  const others = [...observed, ...past, ...(live?.warnings ?? [])].filter(isInScope);
+
+  function pageWith({ records, unreadFrom }: typeof first): TimelineResult {
+    const completeFrom = latest([observed[MOST_ROWS - 1]?.at, live?.completeFrom, unreadFrom]);
+    return timelineOf([...others, ...records], { type, routine, limit, after, completeFrom });
+  }
+
+  const page = pageWith(first);
+  const last = page.entries[limit - 1];
+  const endsAfterUnread =
+    first.unreadFrom === undefined || (last !== undefined && Date.parse(last.at) > first.unreadFrom);
+  return endsAfterUnread && !first.missesOpen ? page : pageWith(await readRecords(MOST_ROWS));
 }
