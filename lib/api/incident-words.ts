@@ -40,7 +40,9 @@ function describeStateAfter({ clusters, clusterCount }: Incident): string {
   if (clusterCount === 1)
     return states[0] === "deleted" ? " The cluster had been deleted." : ` The cluster was then ${states[0]}.`;
   const tally = [...new Set(states)].map((state) => `${states.filter((it) => it === state).length} ${state}`);
-  return ` Of ${count(states.length, "cluster")}, that left ${listNames(tally, 6)}.`;
+  const unlisted = clusterCount - clusters.length;
+  const rest = unlisted > 0 ? ` That says nothing about its ${count(unlisted, "other cluster")}.` : "";
+  return ` Of ${count(states.length, "cluster")}, that left ${listNames(tally, 6)}.${rest}`;
 }
 
 /** Only `cleared` is a recovery that Refloat has seen. */
