@@ -12,7 +12,7 @@ import type { KubeObject } from "@/lib/kube/object";
 import { minutes } from "@/lib/kube/time";
 import type { ApiServer } from "./api-server";
 
-let clusters = 0;
+const clustersIn = new WeakMap<ApiServer, number>();
 
 /** Builds a cluster in a namespace of its own, breaks it, and loads it. */
 export async function loadCluster(
@@ -20,7 +20,8 @@ export async function loadCluster(
   options: Partial<ClusterOptions>,
   breakIt?: (draft: ClusterDraft) => void,
 ): Promise<ClusterDraft> {
-  const draft = buildCluster({ namespace: `team-${++clusters}`, now: Date.now(), ...options });
+  clustersIn.set(server, (clustersIn.get(server) ?? 0) + 1);
+  const draft = buildCluster({ namespace: `team-${clustersIn.get(server)}`, now: Date.now(), ...options });
   breakIt?.(draft);
   await server.load(draft.objects);
   return draft;

@@ -135,9 +135,11 @@ test("a silence, an alert and a timeline of the last release carry over, through
       .filter(({ finding }) => finding.rule === "node-unhealthy")
       .map(({ status, finding }) => `${status} ${finding.id}`);
   await expect.poll(told, PATIENTLY).toEqual([`resolved ${FORMER_IDS.paging}`]);
-  const { entries } = await second.api("timeline?managementCluster=west&namespace=paging&name=edge-1&type=finding");
-  expect(entries.map(({ summary }) => summary).filter((summary) => /^(Opened|Closed): A Node/.test(summary))).toEqual([
-    "Closed: A Node is not healthy: container runtime is down",
-    "Opened: A Node is not healthy",
-  ]);
+  async function timeline() {
+    const { entries } = await second.api("timeline?managementCluster=west&namespace=paging&name=edge-1&type=finding");
+    return entries.map(({ summary }) => summary).filter((summary) => /^(Opened|Closed): A Node/.test(summary));
+  }
+  await expect
+    .poll(timeline, PATIENTLY)
+    .toEqual(["Closed: A Node is not healthy: container runtime is down", "Opened: A Node is not healthy"]);
 });
