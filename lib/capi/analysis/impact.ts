@@ -115,13 +115,18 @@ function isFailingAsWhole(controlPlane: ControlPlane): boolean {
   return !isChanging && controlPlane.conditions.some((it) => isFalse(it) && isHealthCondition(it));
 }
 
+/** Computed once, because each of a group's Machines may have a fault that asks. */
+const upgradingGroupsOf = perResource(({ groups, topologyVersion }: Cluster) =>
+  groups.filter(({ machines, version }) =>
+    machines.some((machine) => differ(machine.version, version) || differ(machine.version, topologyVersion)),
+  ),
+);
+
 function stuckWorkOf(cluster: Cluster, blocked: readonly Resource[]): string | undefined {
   const owners = new Set(blocked.flatMap(({ ownerChain }) => ownerChain));
   const isWhole = blocked.includes(cluster);
   const groups = cluster.groups.filter((it) => isWhole || owners.has(it));
-  const isUpgrading = ({ machines, version }: MachineGroup) =>
-    machines.some((machine) => differ(machine.version, version) || differ(machine.version, cluster.topologyVersion));
-  if (groups.some(isUpgrading)) return "its upgrade is stuck";
+  if (groups.some((group) => upgradingGroupsOf(cluster).includes(group))) return "its upgrade is stuck";
   return groups.some(({ isRollingOut }) => isRollingOut) ? "its rollout is stuck" : undefined;
 }
 
