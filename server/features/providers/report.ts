@@ -9,6 +9,7 @@ import { outagesIn, type Outage } from "@/lib/capi/management/outages";
 import { backendOf, webhooksIn, type Webhook } from "@/lib/capi/management/webhooks";
 import { isCapiGroup } from "@/lib/capi/names";
 import { isA } from "@/lib/diagnosis/fault";
+import type { Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { displayName, objectKey, refTo } from "@/lib/kube/identity";
@@ -32,6 +33,16 @@ function areUnseen(reader: CacheReader): boolean {
   return unseen;
 }
 
+const stoppedAt = new WeakMap<object, string[]>();
+
+/** Cached by the management cluster's faults, because its rules run again whenever a Deployment changes. */
+function stoppedIn(reader: CacheReader, faults: readonly Fault[]): string[] {
+  const stopped =
+    stoppedAt.get(faults) ?? controllersIn(reader).flatMap((it) => (isRunning(it) ? [] : objectKey(it.ref)));
+  stoppedAt.set(faults, stopped);
+  return stopped;
+}
+
 const webhooksDownIn = derived((findings: readonly Finding[]) =>
   findings.filter(({ rule }) => rule === webhookDown.id),
 );
@@ -48,9 +59,7 @@ export function providersGlance(diagnosis: DiagnosisResults, reader: CacheReader
     const isSeen = diagnosis.hasDiagnosed(reader.managementCluster) && !areUnseen(reader);
     return { state: isSeen ? "running" : "unknown", providersDown: 0, webhooksDown: 0 };
   }
-  const stopped = controllersIn(reader).flatMap((controller) =>
-    isRunning(controller) ? [] : objectKey(controller.ref),
-  );
+  const stopped = stoppedIn(reader, faults);
   const providersDown = causes.filter((ref) => isCapiGroup(ref.group) || stopped.includes(objectKey(ref))).length;
   return { state: "down", providersDown, webhooksDown: causes.length - providersDown + failing };
 }
