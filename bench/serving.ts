@@ -21,7 +21,7 @@ export async function startServing(server: ApiServer): Promise<Refloat> {
   writeFileSync(config, JSON.stringify({ metrics: { port }, alerts: { receivers: [{ type: "alertmanager", url }] } }));
 
   const args = ["--kubeconfig", server.kubeconfig, "--config", config];
-  const refloat = await startRefloat(args, { bin: BIN, cwd: process.cwd() });
+  const refloat = await startRefloat(args, { bin: BIN, cwd: process.cwd(), nodeFlags: [] });
   const scrape = async () => (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
   const scraping = setInterval(() => void scrape(), SCRAPE_INTERVAL);
   return {

@@ -10,7 +10,7 @@ import { FleetReader } from "@/server/api/fleet-reader";
 import { Scope } from "@/server/auth/scope/scope";
 import { searchObjects } from "@/server/features/triage/search-objects";
 import { Fleet } from "@/server/fleet/fleet";
-import { keepHeapTight, optimizeLater } from "@/server/fleet/tune-v8";
+import { keepHeapTight } from "@/server/fleet/tune-v8";
 import { MemorySource } from "@/server/sources/memory-source";
 import { benchObjects, benchProviders } from "../fleet";
 
@@ -28,7 +28,6 @@ const CLUSTERS_PER_SOURCE = 200;
 const EVENTS = 15_000;
 const EVENTS_PER_TICK = 5;
 
-optimizeLater();
 keepHeapTight();
 const clusters = Number(process.argv[2]);
 const now = Date.now();

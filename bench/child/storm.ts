@@ -5,11 +5,8 @@ import { set } from "@/lib/demo/draft";
 import { AlertEvaluator } from "@/server/features/alerts/alerts";
 import { Fleet } from "@/server/fleet/fleet";
 import { Scheduler } from "@/server/fleet/scheduler";
-import { optimizeLater } from "@/server/fleet/tune-v8";
 import { MemorySource } from "@/server/sources/memory-source";
 import { benchObjects } from "../fleet";
-
-optimizeLater();
 
 const PER_SECOND = 1000;
 const FAULTS = 5;

@@ -1,5 +1,6 @@
 import { execFile, type ChildProcess } from "node:child_process";
 import { join } from "node:path";
+import { LATE_OPTIMIZATION } from "@/server/fleet/tune-v8";
 
 export const BIN = join(import.meta.dirname, "../../bin/refloat.js");
 
@@ -20,8 +21,11 @@ export function startCli(args: string[], { input = "", cwd = import.meta.dirname
   const env = { ...process.env, HOME: cwd, KUBECONFIG: "", KUBERNETES_SERVICE_HOST: "", ...own };
   let child!: ChildProcess;
   const result = new Promise<CliResult>((resolve) => {
-    child = execFile(process.execPath, [BIN, ...args], { cwd, env, maxBuffer: 2 ** 28 }, (_, stdout, stderr) =>
-      resolve({ status: child.exitCode, stdout, stderr }),
+    child = execFile(
+      process.execPath,
+      [...LATE_OPTIMIZATION, BIN, ...args],
+      { cwd, env, maxBuffer: 2 ** 28 },
+      (_, stdout, stderr) => resolve({ status: child.exitCode, stdout, stderr }),
     );
   });
   child.stdin?.end(input);

@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { LATE_OPTIMIZATION } from "@/server/fleet/tune-v8";
 import { retry } from "./retry";
 
 const BIN = join(import.meta.dirname, "../../bin/refloat.js");
@@ -27,12 +28,14 @@ interface Options {
   cwd?: string;
   /** What `--snapshot -` reads. */
   input?: string;
+  /** The default suits a few clusters. A benchmark passes none, as users do. */
+  nodeFlags?: string[];
 }
 
 /** Resolves once it is ready. It sees no kubeconfig but the one that it is given. */
 export async function startRefloat(
   args: string[],
-  { port = 0, bin = BIN, cwd = import.meta.dirname, input = "" }: Options = {},
+  { port = 0, bin = BIN, cwd = import.meta.dirname, input = "", nodeFlags = LATE_OPTIMIZATION }: Options = {},
 ): Promise<Refloat> {
   // The default data folder lies in here.
   const home = mkdtempSync(join(tmpdir(), "refloat-home-"));
@@ -48,7 +51,7 @@ export async function startRefloat(
   const config = args.includes("--kubeconfig") && !args.includes("--config") ? join(home, "refloat.yaml") : undefined;
   if (config) writeFileSync(config, "alerts: { resolveAfter: 1s }\npatience: { stale-failure: 0s }");
   const flags = ["--port", String(port), ...args, ...(config ? ["--config", config] : [])];
-  const child = spawn(process.execPath, [bin, "serve", ...flags], { cwd, env });
+  const child = spawn(process.execPath, [...nodeFlags, bin, "serve", ...flags], { cwd, env });
   child.stdin.end(input);
   let log = "";
   child.stderr.on("data", (chunk: Buffer) => (log += chunk.toString()));

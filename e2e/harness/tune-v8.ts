@@ -1,4 +1,4 @@
-// The processes that run the tests are tuned as Refloat's own are.
+// Tests work on a few clusters, so the processes that run them optimize late.
 import { optimizeLater } from "@/server/fleet/tune-v8";
 
 optimizeLater();

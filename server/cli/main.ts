@@ -1,11 +1,8 @@
 import { CommanderError } from "commander";
-import { optimizeLater } from "@/server/fleet/tune-v8";
 import { program } from "./program";
 import { printable } from "./terminal";
 
 const COULD_NOT_RUN = 2;
-
-optimizeLater();
 
 // As in `refloat check | head`.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -2,12 +2,12 @@ import { setFlagsFromString } from "node:v8";
 import { enableInterning } from "@/lib/kube/trim-metadata";
 
 /**
- * The rules are much code that meets many shapes of objects. Node 20 optimizes a function before it has met them all, and
- * again for each new one, which doubles the CPU time of a replay. Later versions have another compiler, and no such flag.
+ * Node 20 optimizes a rule before it has met every shape of object, and again for each new one. That pays on a large
+ * fleet, but doubles the CPU time of work on a few clusters. Later versions of Node have no such flag.
  */
-export function optimizeLater(): void {
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=2000000");
-}
+export const LATE_OPTIMIZATION = process.versions.node.startsWith("20.") ? ["--interrupt-budget=2000000"] : [];
+
+export const optimizeLater = (): void => LATE_OPTIMIZATION.forEach((flag) => setFlagsFromString(flag));
 
 /** For a process that lives long, and whose heap is a large cache that hardly grows. */
 export function keepHeapTight(): void {

@@ -10,6 +10,7 @@ import { rulesOf } from "@/server/cli/config/configured-rules";
 import { loadConfig } from "@/server/cli/config/load-config";
 import { settingsFor } from "@/server/cli/open-sources";
 import { indent, paint, printable, printJson, SEVERITY_COLOURS } from "@/server/cli/terminal";
+import { optimizeLater } from "@/server/fleet/tune-v8";
 import { DumpError, naming } from "@/server/sources/dump/dump-error";
 import { readRecording } from "@/server/sources/recording/read-recording";
 import type { OutputOptions } from "./check";
@@ -55,6 +56,7 @@ interface ReplayOptions extends OutputOptions {
 }
 
 export async function replay(path: string, { until, output, ...options }: ReplayOptions): Promise<number> {
+  optimizeLater();
   const config = await loadConfig(options.config);
   const patienceOf = (rule: string, name: string) =>
     settingsFor(config, name).patience?.[rule] ?? config.patience[rule];
