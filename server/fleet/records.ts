@@ -43,8 +43,8 @@ export class Records {
   }
 
   /**
-   * With those of the maintenance windows, so that a finding in one is silenced from the moment it opens.
-   * The same map until one of them changes.
+   * Each finding's silence. It includes maintenance windows, so that a finding in one is silenced as soon as it opens.
+   * The map stays the same object until its content changes, so callers can cache by it.
    */
   get silenceOfFinding(): SilenceMap {
     const { revision, diagnosis } = this.fleet;

@@ -7,7 +7,7 @@ import { controllersOf, providerOfKind } from "@/lib/capi/management/controllers
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { referencesOf } from "@/lib/capi/model/references";
 import { PROVIDER } from "@/lib/capi/names";
-import { displayName, refTo, type GroupKind } from "@/lib/kube/identity";
+import { displayName, kindKey, refTo, type GroupKind } from "@/lib/kube/identity";
 import { hours, seconds } from "@/lib/kube/time";
 
 const LOOK_BACK = hours(1);
@@ -22,7 +22,7 @@ const MOST_PRECEDING = 5;
 export function sharedObjectsIn(reader: CacheReader): (namespace: string, name: string) => string[] {
   const known = new Map<string, string[]>();
   function providersOf(kind: GroupKind): string[] {
-    const key = `${kind.kind}.${kind.group}`;
+    const key = kindKey(kind);
     const providers =
       known.get(key) ??
       controllersOf(reader, kind).flatMap(({ object, ref }) => [

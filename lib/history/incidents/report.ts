@@ -13,7 +13,7 @@ const MOST_GROUPS = 50;
 const WORST_CLUSTERS = 10;
 /** The value of a label cannot be this. */
 const NO_VALUE = "\0";
-/** Merging this many times takes a few milliseconds. */
+/** This many spells of being stuck take a few milliseconds to merge, so other work waits no longer. */
 const SPELLS_PER_STEP = 5000;
 
 /** An incident that is no advisory, with its episodes that were open at some time in the period. */

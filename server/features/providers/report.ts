@@ -8,8 +8,7 @@ import { installationsIn, isRunning, leaderOf, type Installation } from "@/lib/c
 import { outagesIn, type Outage } from "@/lib/capi/management/outages";
 import { backendOf, webhooksIn, type Webhook } from "@/lib/capi/management/webhooks";
 import { isCapiGroup } from "@/lib/capi/names";
-import { isA } from "@/lib/diagnosis/fault";
-import type { Fault } from "@/lib/diagnosis/fault";
+import { isA, type Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
 import { displayName, objectKey, refTo } from "@/lib/kube/identity";

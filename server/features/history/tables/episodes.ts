@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { ClusterId } from "@/lib/api/clusters";
 import { sql } from "kysely";
+import type { ClusterId } from "@/lib/api/clusters";
 import { clusterKey, onlyClusterId } from "@/lib/api/cluster-id";
 import { episodeKey, type Episode } from "@/lib/history/episode";
 import type { IncidentFacts, IncidentOpening } from "@/lib/history/incidents/incident";
