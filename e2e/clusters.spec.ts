@@ -24,6 +24,18 @@ test("search, filters and sort live in the URL", async ({ page }) => {
   await expect(names(page)).toHaveText(["edge-4", "edge-1"]);
 });
 
+test("a change of filter keeps the last keystroke, while the address bar is behind", async ({ page }) => {
+  await open(page, "/clusters");
+  await page.getByRole("searchbox", { name: "Search clusters" }).fill("edge");
+  await expect(page).toHaveURL("/clusters?search=edge");
+  await expect(page.getByRole("link", { name: /^core-1/ })).toBeHidden();
+  // Next's router does this on a slow machine, when it finishes rendering the keystroke before the last.
+  await page.evaluate(() => history.replaceState(history.state, "", "?search=edg"));
+
+  await page.getByRole("combobox", { name: "Management cluster" }).selectOption("eu-west");
+  await expect(page).toHaveURL("/clusters?search=edge&managementCluster=eu-west");
+});
+
 test("a filter that matches nothing says so, and can be cleared", async ({ page }) => {
   await open(page, "/clusters?search=no-such-name&state=nonsense");
   await expect(page.getByText("No cluster matches.")).toBeVisible();

@@ -1,7 +1,6 @@
 "use client";
 
 import { usePathname } from "next/navigation";
-import { NuqsAdapter } from "nuqs/adapters/next/app";
 import { useEffect, useRef, type ReactNode } from "react";
 import { FleetProvider } from "@/components/fleet/fleet-context";
 import { LiveProvider, useConnectionStatus } from "@/components/live/live-provider";
@@ -9,15 +8,16 @@ import { useLockout } from "@/components/live/lockout";
 import { IsDatabaseInMemory } from "@/components/silences/silence-dialog";
 import { DialogProvider } from "@/components/ui/dialog";
 import { ignoreDoubleClicks } from "@/components/ui/double-click";
+import { UrlStateProvider } from "@/components/ui/url-state-provider";
 import type { WhoAmI } from "@/lib/api/identity";
 import { LostBanner, SignInToWriteBanner, SourceBanners, TroubleBanners } from "./banners";
 import { HeaderBar, TabViews } from "./header";
 
 export function Providers({ renderedAt, children }: { renderedAt: number; children: ReactNode }) {
   return (
-    <NuqsAdapter>
+    <UrlStateProvider>
       <LiveProvider renderedAt={renderedAt}>{children}</LiveProvider>
-    </NuqsAdapter>
+    </UrlStateProvider>
   );
 }
 
