@@ -39,7 +39,7 @@ export function WaveDetails({ row }: { row: WaveRow }) {
       {startedAt && (
         <p className="text-xs text-muted">
           Started <Elapsed since={startedAt} managementCluster={managementCluster} /> ago
-          {startedBy && ` by ${startedBy}`}.{estimate && ` The estimate goes by: ${estimate.basis}.`}
+          {startedBy && ` by ${startedBy}`}. {estimate?.basis}
         </p>
       )}
     </div>

@@ -4,7 +4,8 @@ import { healthOf } from "@/lib/capi/analysis/health";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { Machine } from "@/lib/capi/model/machine";
 import { MachineGroup } from "@/lib/capi/model/machine-group";
-import { Resource } from "@/lib/capi/model/resource";
+import { perResource, Resource } from "@/lib/capi/model/resource";
+import { memoize } from "@/lib/kube/memoize";
 import { latest, minutes } from "@/lib/kube/time";
 import type { Detection, Rule } from "@/lib/rules/rule";
 
@@ -41,21 +42,16 @@ interface GroupCounts {
   newestSoundAt?: number;
 }
 
-const countsByGroup = new WeakMap<MachineGroup, Map<Rule, GroupCounts>>();
-
-/** Taken once for each group and rule, because every Machine of a large group may be at fault. */
-function countsOf(rule: Rule, group: MachineGroup): GroupCounts {
-  const byRule = countsByGroup.get(group) ?? new Map<Rule, GroupCounts>();
-  const known = byRule.get(rule);
-  if (known) return known;
+function countsOf(group: MachineGroup, rule: Rule): GroupCounts {
   const sound = group.machines.filter((it) => !it.isDeleting && !group.isOutdated(it) && rule.hasRecovered?.(it));
   const [newestAt, newestSoundAt] = [group.machines, sound].map((list) =>
     latest(list.map(({ createdAt }) => createdAt)),
   );
-  const counts = { shortfall: (group.desired ?? 0) - sound.length, newestAt, newestSoundAt };
-  countsByGroup.set(group, byRule.set(rule, counts));
-  return counts;
+  return { shortfall: (group.desired ?? 0) - sound.length, newestAt, newestSoundAt };
 }
+
+/** Taken once for each group and rule, because every Machine of a large group may be at fault. */
+const countsIn = perResource((group: MachineGroup) => memoize((rule: Rule) => countsOf(group, rule)));
 
 export function recoveryOf(rule: Rule, { object, host: named }: Detection): Recovery | undefined {
   if (!rule.hasRecovered) return undefined;
@@ -63,7 +59,7 @@ export function recoveryOf(rule: Rule, { object, host: named }: Detection): Reco
   const machine = host instanceof Machine ? host : undefined;
   if (!named && !machine) return undefined;
   const group = host?.ownerChain.findLast((owner) => owner instanceof MachineGroup);
-  const { shortfall = 0, newestAt } = group ? countsOf(rule, group) : {};
+  const { shortfall = 0, newestAt } = group ? countsIn(group)(rule) : {};
   const wasReclaimed = (machine?.isInterruptible && machine.nodeName !== undefined) || undefined;
   return { machine: machine?.key, createdAt: machine?.createdAt, group: group?.key, shortfall, newestAt, wasReclaimed };
 }
@@ -76,7 +72,7 @@ function hasRecovered(rule: Rule, recovery: Recovery, resources: ReadonlyMap<str
   const [machine, group] = [recovery.machine, recovery.group].map((key) => resources.get(key ?? ""));
   if (machine instanceof Machine && !machine.isDeleting) return rule.hasRecovered?.(machine) ?? true;
   if (!(group instanceof MachineGroup) || group.isDeleting || healthOf(group).state === "ready") return true;
-  const { shortfall, newestSoundAt = 0 } = countsOf(rule, group);
+  const { shortfall, newestSoundAt = 0 } = countsIn(group)(rule);
   return shortfall < recovery.shortfall || shortfall <= 0 || newestSoundAt > (recovery.newestAt ?? Infinity);
 }
 

@@ -13,12 +13,14 @@ export function memoize<Key, Value extends NonNullable<unknown>>(compute: (key: 
 
 /**
  * Memoizes a value by the identity of a list or row. The diagnosis returns the same array until something in it
- * changes, so an event that changes no row causes no walk over the fleet.
+ * changes, so an event that changes no row causes no walk over the fleet. Only the first argument is compared.
  */
-export function derived<List extends object, Result>(compute: (list: List) => Result): (list: List) => Result {
-  const results = new WeakMap<List, Result>();
-  return (list) => {
-    if (!results.has(list)) results.set(list, compute(list));
-    return results.get(list) as Result;
+export function derived<Key extends object, Rest extends unknown[], Result>(
+  compute: (key: Key, ...rest: Rest) => Result,
+): (key: Key, ...rest: Rest) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key, ...rest) => {
+    if (!results.has(key)) results.set(key, compute(key, ...rest));
+    return results.get(key) as Result;
   };
 }

@@ -8,15 +8,11 @@ import { groupName, paceSamples, type UpgradeRecord } from "./record";
 
 /** Where a group's pace comes from, the best first, and by what factors the truth may lie below and above it. */
 const SOURCES = {
-  own: { words: "in this upgrade", below: 0.85, above: 1.25 },
-  past: { words: "in this cluster's last upgrade", below: 0.75, above: 1.5 },
-  class: { words: "in other clusters of its class", below: 0.6, above: 1.75 },
-  sibling: {
-    words: "from how long its Machines took to start, and what else a replacement took in this upgrade",
-    below: 0.7,
-    above: 2,
-  },
-  startup: { words: "to start when they were made, not counting a drain", below: 0.8, above: 2.5 },
+  own: { words: "as measured in this upgrade", below: 0.85, above: 1.25 },
+  past: { words: "as in this cluster's last upgrade", below: 0.75, above: 1.5 },
+  class: { words: "as in other clusters of its class", below: 0.6, above: 1.75 },
+  sibling: { words: "going by its Machines' start-up and this upgrade's other groups", below: 0.7, above: 2 },
+  startup: { words: "going by its Machines' start-up alone, without a drain", below: 0.8, above: 2.5 },
 };
 
 export interface PastPaces {
@@ -130,20 +126,20 @@ function deadlinesOf(remaining: readonly Remaining[], record: UpgradeRecord, now
   });
 }
 
+const GROUPS_IN_BASIS = 3;
+
 function basisOf(remaining: readonly Remaining[]): string {
-  const sentences = remaining.map(({ group, pace }) => {
-    const took = `${formatDuration(pace.expected)}${group.desired > 0 ? " a Machine" : ""} ${SOURCES[pace.source].words}`;
-    const extras = [
-      group.parallel > 1 && `${group.parallel} at a time`,
+  const sentences = remaining.slice(0, GROUPS_IN_BASIS).map(({ group, pace }) => {
+    const parts = [
+      `${groupName(group).replace(/^the /, "The ")} takes ${formatDuration(pace.expected)}${group.desired > 0 ? " per Machine" : ""}`,
       group.minReady > 0 && `plus ${formatDuration(group.minReady)} of minReadySeconds`,
+      group.parallel > 1 && `${group.parallel} at a time`,
+      SOURCES[pace.source].words,
     ];
-    return `${groupName(group)}: ${[took, ...extras].filter(Boolean).join(", ")}`;
+    return `${parts.filter(Boolean).join(", ")}.`;
   });
-  const text = [
-    ...sentences.slice(0, 3),
-    ...(sentences.length > 3 ? [`and ${count(sentences.length - 3, "more group")}`] : []),
-  ].join("; ");
-  return text.replace(/^the/, "The");
+  const more = remaining.length - GROUPS_IN_BASIS;
+  return [...sentences, ...(more > 0 ? [`The estimate covers ${count(more, "more group")} too.`] : [])].join(" ");
 }
 
 const HOLDS: Record<Hold, string> = {

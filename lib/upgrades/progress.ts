@@ -8,11 +8,11 @@ import { isAt, nodeVersionsOf } from "@/lib/capi/analysis/node-versions";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { groupsOf, runningVersionsOf, wantedVersion } from "@/lib/capi/model/rollout";
 import { differ, isKubernetesVersion } from "@/lib/capi/versions";
+import { modelOf } from "@/lib/diagnosis/cluster-model";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { nameOf } from "@/lib/kube/identity";
 import { timestamp } from "@/lib/kube/time";
 import { unreadable } from "@/lib/rules/unreadable";
-import { modelOf } from "./facts";
 import { whatIsUnapplied } from "./unapplied";
 import { describeUpgrade, upgradeRows, type UpgradeContext } from "./upgrades";
 

@@ -3,6 +3,7 @@ import type { ClusterSummary } from "@/lib/api/clusters";
 import type { ClusterReadiness } from "@/lib/api/rollouts";
 import { VERDICTS, type Verdict } from "@/lib/api/vocabulary";
 import type { CacheReader } from "@/lib/capi/cache/cache-reader";
+import { perDiagnosis } from "@/lib/diagnosis/cluster-model";
 import { groupById } from "@/lib/kube/group-by";
 import { optionalTimestamp } from "@/lib/kube/time";
 import { drainBlocked } from "@/lib/rules/drain-blocked";
@@ -15,7 +16,6 @@ import * as parts from "./checks/parts";
 import { demandsOf, Stocks } from "./checks/surge";
 import { versionFactsOf, versionStep, workerSkew } from "./checks/versions";
 import { workloadChecks } from "./checks/workload";
-import { perDiagnosis } from "./facts";
 import type { UpgradeContext } from "./upgrades";
 
 const NEEDS_WORKLOAD = [

@@ -3,12 +3,15 @@ import { createHash } from "node:crypto";
 import { clusterKey } from "@/lib/api/cluster-id";
 import type { ClusterId } from "@/lib/api/clusters";
 import type { Rollout, Upgrade } from "@/lib/api/rollouts";
-import type { ClusterRollout, GroupRollout } from "@/lib/capi/analysis/rollout-model";
+import { clusterRolloutOf, type ClusterRollout, type GroupRollout } from "@/lib/capi/analysis/rollout-model";
 import { isBehind } from "@/lib/capi/versions";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
+import { perDiagnosis } from "@/lib/diagnosis/cluster-model";
 import { parseDisplayName } from "@/lib/kube/identity";
 import { days, earliest, latest, median, seconds } from "@/lib/kube/time";
 import type { Labels } from "@/lib/lists/labels";
+
+export const upgradeFactsOf = perDiagnosis(clusterRolloutOf);
 
 export interface GroupRecord extends Pick<GroupRollout, "object" | "type" | "desired"> {
   classKey?: string;

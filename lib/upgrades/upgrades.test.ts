@@ -11,10 +11,10 @@ import { RELEASES } from "@/lib/demo/kinds";
 import { days, minutes } from "@/lib/kube/time";
 import { diagnose } from "@/lib/testing/diagnose";
 import { addTopology, replaceMachine } from "@/lib/testing/upgrades";
-import { upgradeFactsOf } from "./facts";
 import {
   advanceUpgrade,
   NO_UPGRADE_HISTORY,
+  upgradeFactsOf,
   type GroupRecord,
   type UpgradeHistory,
   type UpgradeRecord,
@@ -135,7 +135,7 @@ describe("the estimate", () => {
     const { estimate } = look(workersUnderWay([22, 12, 2])).upgrade;
     // The third has 8 minutes to go, and three more follow.
     expect([estimate?.earliestAt, estimate?.expectedAt, estimate?.latestAt].map(minutesTo)).toEqual([32, 38, 48]);
-    expect(estimate?.basis).toBe("edge-1-workers: 10 min a Machine in this upgrade");
+    expect(estimate?.basis).toBe("edge-1-workers takes 10 min per Machine, as measured in this upgrade.");
   });
 
   test("says when its step is overdue, and workers that wait for their control plane are not", () => {
@@ -189,7 +189,7 @@ describe("the estimate", () => {
     const { estimate } = look(draft, { latest }).upgrade;
     expect(minutesTo(estimate?.expectedAt)).toBe(58);
     expect(estimate?.basis).toBe(
-      "edge-1-workers: 5 min a Machine in this cluster's last upgrade, plus 5 min of minReadySeconds",
+      "edge-1-workers takes 5 min per Machine, plus 5 min of minReadySeconds, as in this cluster's last upgrade.",
     );
   });
 
@@ -218,7 +218,7 @@ describe("the estimate", () => {
   test("else only by how long its Machines took to start", () => {
     const draft = workersUnderWay([]);
     replaceMachine(draft, draft.worker(), TO, minutes(3), minutes(3));
-    expect(look(draft).upgrade.estimate?.basis).toContain("3 min a Machine to start");
+    expect(look(draft).upgrade.estimate?.basis).toContain("3 min per Machine, going by its Machines' start-up alone");
   });
 
   test.each([

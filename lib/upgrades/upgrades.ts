@@ -13,8 +13,7 @@ import { pick } from "@/lib/kube/pick";
 import { optionalTimestamp, seconds, timestamp } from "@/lib/kube/time";
 import type { Inspection } from "@/lib/workloads/inspection";
 import { estimateEnd, type PastPaces } from "./estimate";
-import { upgradeFactsOf } from "./facts";
-import { advanceUpgrade, slowestStepOf, type UpgradeHistory, type UpgradeRecord } from "./record";
+import { advanceUpgrade, slowestStepOf, upgradeFactsOf, type UpgradeHistory, type UpgradeRecord } from "./record";
 
 export interface UpgradeContext {
   diagnosis: DiagnosisResults;

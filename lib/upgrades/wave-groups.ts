@@ -3,9 +3,9 @@ import type { ClusterId } from "@/lib/api/clusters";
 import { stageOf, tilesOf } from "@/lib/capi/analysis/rollouts";
 import { groupsOf, hasReached, runningVersionsOf, typeOf } from "@/lib/capi/model/rollout";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
+import { modelOf } from "@/lib/diagnosis/cluster-model";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
-import { modelOf } from "./facts";
 
 /** How many tiles fit in a row. */
 const MOST_TILES = { controlPlane: 7, workers: 16 };

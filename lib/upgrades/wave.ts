@@ -14,8 +14,8 @@ import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { derived } from "@/lib/kube/memoize";
 import { latest, optionalTimestamp } from "@/lib/kube/time";
 import { WORST_FIRST } from "./checks/check";
-import { upgradeFactsOf } from "./facts";
 import { judgeReadiness, type Judged } from "./readiness";
+import { upgradeFactsOf } from "./record";
 import {
   describeUpgrade,
   isHeldUp,

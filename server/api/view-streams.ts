@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import { toJson } from "@/lib/api/json";
+import { derived } from "@/lib/kube/memoize";
 import type { ViewRequest } from "@/server/features/queries";
 import type { FleetReader } from "./fleet-reader";
 
@@ -8,14 +9,9 @@ type ViewSource = Pick<FleetReader, "view" | "subscribe">;
 export const HEARTBEAT_MS = 4000;
 
 // The fleet hands every caller the same object until it changes, so each view is serialised once for all clients.
-const serialised = new WeakMap<object, string>();
+const serialiseOnce = derived((view: object) => toJson(view));
 
-function serialise(view: object | null): string {
-  if (view === null) return "null";
-  const json = serialised.get(view) ?? toJson(view);
-  serialised.set(view, json);
-  return json;
-}
+const serialise = (view: object | null): string => (view === null ? "null" : serialiseOnce(view));
 
 /** What one client has been sent. Each call gives the views that differ from that, as `{request, data}` in JSON. */
 function createViewFeed(source: ViewSource, requests: readonly ViewRequest[]): () => string[] {

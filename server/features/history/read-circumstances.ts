@@ -4,7 +4,14 @@ import { clusterIdOf, sameCluster } from "@/lib/api/cluster-id";
 import type { Incident, IncidentRecord } from "@/lib/api/incidents";
 import type { MaintenanceWindow } from "@/lib/api/silences";
 import { startOf, windowBefore } from "@/lib/history/changes/related";
-import { lifetimeOf, type HandedOver, type IncidentFacts } from "@/lib/history/incidents/incident";
+import {
+  incidentOf,
+  lastEpisode,
+  lastSummary,
+  lifetimeOf,
+  type HandedOver,
+  type IncidentFacts,
+} from "@/lib/history/incidents/incident";
 import { gapsIn, secondsIn, type Interval } from "@/lib/history/incidents/intervals";
 import { earliest, latest, seconds, timestamp } from "@/lib/kube/time";
 import { coverageOf, type LabelledCluster } from "@/lib/silences/maintenance";
@@ -15,7 +22,7 @@ import { BY_WHOM_WITHHELD, scopeWindow, seesSilence } from "@/server/auth/scope/
 import { scopeAction } from "@/server/features/remedies/scope";
 import type { HistoryCall } from "./context";
 import { changesDuring } from "./read-changes";
-import { scopeChanges } from "./scope";
+import { scopeChanges, scopeEpisode, scopeIncident } from "./scope";
 import { ActionSearch } from "./tables/action-search";
 import type { StoredEpisode } from "./tables/episode-rows";
 import { IncidentUpdates } from "./tables/incidents";
@@ -31,8 +38,16 @@ export interface VisibleIncident {
   episodes: [StoredEpisode, ...StoredEpisode[]];
 }
 
+const asIncident = (filter: ScopeFilter, { facts, episodes }: VisibleIncident): Incident =>
+  incidentOf(
+    scopeIncident(filter, facts, episodes[0].managementCluster),
+    lastSummary(scopeEpisode(filter, lastEpisode(episodes))),
+    episodes.map((episode) => ({ openedAt: episode.openedAt, closed: episode.closed, places: [episode] })),
+  );
+
 /** An incident with the times to ask about. All but `period` go by its management cluster's clock. */
-function subjectOf({ fleet }: HistoryCall, { facts, episodes }: VisibleIncident, now: number) {
+function subjectOf({ fleet }: HistoryCall, incident: VisibleIncident, now: number) {
+  const { facts, episodes } = incident;
   const { finding } = facts;
   const { openedAt, closed } = lifetimeOf(episodes);
   const skew = fleet.diagnosis.timeIn(finding.managementCluster, now) - now;
@@ -40,6 +55,7 @@ function subjectOf({ fleet }: HistoryCall, { facts, episodes }: VisibleIncident,
   const start = startOf(finding, openedAt);
   return {
     ...facts,
+    incident,
     episodes,
     isOpen: !closed,
     /** When the incident was open, by Refloat's clock, which the audit log uses. */
@@ -113,11 +129,11 @@ function gapsAround(
   };
 }
 
-/** Reads for all the incidents at once, and then tells the circumstances of any of them. */
-export async function circumstancesOf(
+/** Each incident, with what people and remedies did about it, and what went on around it. Each table is asked once. */
+export async function withCircumstances(
   call: HistoryCall,
   incidents: readonly VisibleIncident[],
-): Promise<(incident: VisibleIncident) => Omit<HandedOver, keyof Incident>> {
+): Promise<HandedOver[]> {
   const { fleet, store, history } = call;
   const { scope } = call.caller;
   const now = Date.now();
@@ -136,10 +152,10 @@ export async function circumstancesOf(
   ]);
 
   const filter = new ScopeFilter(scope, fleet.sources);
-  return (incident) => {
-    const [index, subject] = [incidents.indexOf(incident), subjectOf(call, incident, now)];
+  return subjects.map((subject, index) => {
     const isUntold = ({ id }: Change) => !subject.changes.some((told) => told.id === id);
     return {
+      ...asIncident(filter, subject.incident),
       laterChanges: scopeChanges(scope, changes[index] ?? []).filter(isUntold),
       ...gapsAround(subject, spans),
       windows: windowsOver(call, subject, windowEnds[index]),
@@ -150,5 +166,5 @@ export async function circumstancesOf(
         .filter((action) => scope.seesObject(action.managementCluster, action.object))
         .map((action) => scopeAction(filter, action)),
     };
-  };
+  });
 }

@@ -8,7 +8,8 @@ import { days, hours, timestamp } from "@/lib/kube/time";
 import { SerialQueue } from "@/server/fleet/scheduler";
 import type { HistoryCall } from "./context";
 import { IncidentFinder, sumOf } from "./find-incidents";
-import { loadIncidents, withResponses } from "./read-record";
+import { withCircumstances } from "./read-circumstances";
+import { loadIncidents } from "./read-record";
 
 const DAYS = { week: 7, month: 30 };
 const MOST_IN_HANDOVER = 200;
@@ -81,7 +82,7 @@ export async function readHandover(call: HistoryCall, { hours: length, ...filter
   const search = { ...filter, since: timestamp(period.from), withoutAdvisories: true };
   const total = sumOf(await finder.countByRule(search));
   const ids = (await finder.find(search, MOST_IN_HANDOVER)).map(({ id }) => id);
-  const records = await withResponses(call, await loadIncidents(call, scope, ids));
+  const records = await withCircumstances(call, await loadIncidents(call, scope, ids));
   const notObserved = [...observed].map(([name, spans]) => ({
     name,
     notObservedSeconds: secondsIn(gapsIn(period, spans)),

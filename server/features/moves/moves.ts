@@ -3,6 +3,7 @@ import { formatDuration } from "@/lib/api/duration";
 import type { MoveReport, MoveSide } from "@/lib/api/moves";
 import { compareText } from "@/lib/api/words";
 import type { Cluster } from "@/lib/capi/model/cluster";
+import { modelOf } from "@/lib/diagnosis/cluster-model";
 import type { Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { displayName } from "@/lib/kube/identity";
@@ -13,7 +14,6 @@ import { readMove } from "@/lib/moves/move";
 import { isReadable } from "@/lib/moves/presence";
 import { IF_UNREADABLE, namesakesOf } from "@/lib/moves/twins";
 import { moveInterrupted } from "@/lib/rules/move-interrupted";
-import { modelOf } from "@/lib/upgrades/facts";
 
 const FAULTS_SHOWN = 3;
 const OBJECTS_SHOWN = { folded: 6, unfolded: 120 };

@@ -23,24 +23,13 @@ import { upgradeReadiness } from "./upgrade-readiness";
 
 const OUTAGE_RULES: string[] = [providerDown.id, webhookDown.id];
 
-const unseenAt = new WeakMap<object, boolean>();
+/** Once for each epoch, because every change in the fleet asks again, and a change of status cannot alter the answer. */
+const areUnseen = derived((_epoch: object, reader: CacheReader) => whyProvidersUnseen(reader) !== undefined);
 
-/** Whether the providers cannot be seen. This is cached, because every change in the fleet asks again, and a change of status alone cannot alter the answer. */
-function areUnseen(reader: CacheReader): boolean {
-  const unseen = unseenAt.get(reader.epoch) ?? whyProvidersUnseen(reader) !== undefined;
-  unseenAt.set(reader.epoch, unseen);
-  return unseen;
-}
-
-const stoppedAt = new WeakMap<object, string[]>();
-
-/** Cached by the management cluster's faults, because its rules run again whenever a Deployment changes. */
-function stoppedIn(reader: CacheReader, faults: readonly Fault[]): string[] {
-  const stopped =
-    stoppedAt.get(faults) ?? controllersIn(reader).flatMap((it) => (isRunning(it) ? [] : objectKey(it.ref)));
-  stoppedAt.set(faults, stopped);
-  return stopped;
-}
+/** Once for each list of faults, because the management cluster's rules run again whenever a Deployment changes. */
+const stoppedIn = derived((_faults: readonly Fault[], reader: CacheReader) =>
+  controllersIn(reader).flatMap((it) => (isRunning(it) ? [] : objectKey(it.ref))),
+);
 
 const webhooksDownIn = derived((findings: readonly Finding[]) =>
   findings.filter(({ rule }) => rule === webhookDown.id),
@@ -55,10 +44,10 @@ export function providersGlance(diagnosis: DiagnosisResults, reader: CacheReader
     .filter(({ managementCluster }) => managementCluster === reader.managementCluster)
     .filter(({ id }) => !faults.some((fault) => fault.id === id)).length;
   if (causes.length + failing === 0) {
-    const isSeen = diagnosis.hasDiagnosed(reader.managementCluster) && !areUnseen(reader);
+    const isSeen = diagnosis.hasDiagnosed(reader.managementCluster) && !areUnseen(reader.epoch, reader);
     return { state: isSeen ? "running" : "unknown", providersDown: 0, webhooksDown: 0 };
   }
-  const stopped = stoppedIn(reader, faults);
+  const stopped = stoppedIn(faults, reader);
   const providersDown = causes.filter((ref) => isCapiGroup(ref.group) || stopped.includes(objectKey(ref))).length;
   return { state: "down", providersDown, webhooksDown: causes.length - providersDown + failing };
 }

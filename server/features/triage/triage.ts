@@ -2,7 +2,7 @@ import { clusterIdOf, clusterKey } from "@/lib/api/cluster-id";
 import type { ClusterSummary } from "@/lib/api/clusters";
 import { isBlocking } from "@/lib/api/finding-words";
 import type { Finding, FindingFilter } from "@/lib/api/findings";
-import type { FindingGroup, FindingRow, StateCounts, TriageView } from "@/lib/api/views";
+import type { FindingGroup, FindingRow, TriageView } from "@/lib/api/views";
 import { MOST_IN_A_GROUP } from "@/lib/api/vocabulary";
 import { compareNaturally } from "@/lib/diagnosis/cluster-list";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
@@ -19,17 +19,11 @@ function clustersHeldUpBy(blocking: readonly Finding[]) {
     clusters.map((cluster) => clusterIdOf(managementCluster, cluster)),
   );
   const distinct = [...new Map(ids.map((id) => [clusterKey(id), id])).values()];
-  const counted = new WeakMap<readonly ClusterSummary[], StateCounts>();
-  return {
-    total: distinct.length,
-    /** Counted again only when a cluster's row has changed. */
-    statesIn(diagnosis: DiagnosisResults): StateCounts {
-      const rows = diagnosis.clusters();
-      const states = counted.get(rows) ?? countStates(distinct.flatMap((id) => diagnosis.cluster(id)?.summary ?? []));
-      counted.set(rows, states);
-      return states;
-    },
-  };
+  // Counted again only when a cluster's row has changed.
+  const count = derived((_rows: readonly ClusterSummary[], diagnosis: DiagnosisResults) =>
+    countStates(distinct.flatMap((id) => diagnosis.cluster(id)?.summary ?? [])),
+  );
+  return { total: distinct.length, statesIn: (diagnosis: DiagnosisResults) => count(diagnosis.clusters(), diagnosis) };
 }
 
 const sortOut = derived((all: readonly Finding[]) => {

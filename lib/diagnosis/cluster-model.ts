@@ -1,10 +1,10 @@
 // What queries read of a cluster's model, beyond the facts that the diagnosis keeps.
 import type { ClusterId } from "@/lib/api/clusters";
-import { clusterRolloutOf } from "@/lib/capi/analysis/rollout-model";
 import type { Cluster } from "@/lib/capi/model/cluster";
 import { readCluster } from "@/lib/capi/model/read-cluster";
-import type { ClusterFacts } from "@/lib/diagnosis/cluster-facts";
-import type { DiagnosisResults } from "@/lib/diagnosis/results";
+import { derived } from "@/lib/kube/memoize";
+import type { ClusterFacts } from "./cluster-facts";
+import type { DiagnosisResults } from "./results";
 
 /** A cluster's model, as the cache has it now. */
 export function modelOf(diagnosis: DiagnosisResults, { managementCluster, namespace, name }: ClusterId) {
@@ -20,15 +20,9 @@ export function modelOf(diagnosis: DiagnosisResults, { managementCluster, namesp
 export function perDiagnosis<Value>(
   compute: (cluster: Cluster, facts: ClusterFacts) => Value,
 ): (diagnosis: DiagnosisResults, id: ClusterId, facts?: ClusterFacts) => Value | undefined {
-  const values = new WeakMap<ClusterFacts, Value | undefined>();
-  return (diagnosis, id, facts = diagnosis.cluster(id)?.facts) => {
-    if (!facts) return undefined;
-    if (!values.has(facts)) {
-      const cluster = modelOf(diagnosis, id);
-      values.set(facts, cluster && compute(cluster, facts));
-    }
-    return values.get(facts);
-  };
+  const valueOf = derived((facts: ClusterFacts, diagnosis: DiagnosisResults, id: ClusterId) => {
+    const cluster = modelOf(diagnosis, id);
+    return cluster && compute(cluster, facts);
+  });
+  return (diagnosis, id, facts = diagnosis.cluster(id)?.facts) => facts && valueOf(facts, diagnosis, id);
 }
-
-export const upgradeFactsOf = perDiagnosis(clusterRolloutOf);
