@@ -733,6 +733,13 @@ describe(`on ${inject("database")}`, () => {
       expect(week).not.toMatch(/SCAN episodes|Seq Scan on episodes/);
     });
 
+    test("the incidents since a time are counted from one range of an index for each rule", async () => {
+      const query = { since: timestamp(Date.now() - days(30)), labelSelector: "env=prod", limit: 50 };
+      expect(await plansOf(readIncidents, query)).toMatch(
+        /incidents_by_rule \(rule=\? AND closed_at>\?\)|Index Cond: \(\(rule = \w+\.name\) AND \(closed_at >=/,
+      );
+    });
+
     test("one cluster's incidents are looked up by its places", async () => {
       const plans = await plansOf(readIncidents, { cluster: "team-7/edge-7", limit: 10 });
       expect(plans).toMatch(/incidents_by_place/);

@@ -39,13 +39,6 @@ function isOfKind({ rule, severity, withoutAdvisories }: Search): RawBuilder<boo
   return sql`${sql.join(conditions, sql` and `)}`;
 }
 
-/** Steps through incidents_by_rule from one rule to the next. With it, a time becomes one range for each rule. */
-const HAS_ANY_RULE = sql<boolean>`rule in (
-  with recursive rules (name) as (
-    select min(rule) from incidents
-    union all select (select min(rule) from incidents where rule > name) from rules where name is not null
-  ) select name from rules)`;
-
 /** A clock that is set back can make an episode close before it opened. */
 const MOST_SKEW = days(1);
 
@@ -56,6 +49,18 @@ const orderOf = ({ wanted }: Search) =>
 const COLUMNS = ["id", "rule", "severity", "opened_at", "closed_at"] as const;
 
 type Incidents = SelectQueryBuilder<Tables, "incidents", Pick<Tables["incidents"], (typeof COLUMNS)[number]>>;
+
+/**
+ * Steps through incidents_by_rule from one rule to the next, so that a time becomes one range for each rule.
+ * A subquery runs once for each of them. For a join, PostgreSQL would read the whole index.
+ */
+const countedRuleByRule = (part: Incidents) => sql`
+  select name as rule, (select count(*) from ${part} as part where rule = name) as total from (
+    with recursive rules (name) as (
+      select min(rule) from incidents
+      union all select (select min(rule) from incidents where rule > name) from rules where name is not null
+    ) select name from rules
+  ) as rules`;
 
 /** Filters, counts and pages incidents. A tenant's incident opens and closes with the episodes that they see. */
 export class IncidentSearch extends Table {
@@ -107,12 +112,12 @@ export class IncidentSearch extends Table {
     if (findingId !== undefined || (wanted.hasFew && !isOfAnyTime)) return this.matching(search).map(counted);
 
     // Incidents with one row of episodes are the most by far, so none is read that closed before the wanted time.
-    const singles = this.singles({ ...search, since: undefined }, false).where(HAS_ANY_RULE);
-    const open = counted(singles.where("closed_at", "is", null));
+    const singles = this.singles({ ...search, since: undefined }, false);
+    const open = countedRuleByRule(singles.where("closed_at", "is", null));
     const closed = isOfAnyTime
       ? sql`select rule, sum(total) as total from incident_counts
           where ${isOfKind(search)} and ${hasWantedPlace(search)} group by rule`
-      : counted(singles.where("closed_at", ">=", since ? instant(Date.parse(since)) : ""));
+      : countedRuleByRule(singles.where("closed_at", ">=", since ? instant(Date.parse(since)) : ""));
     // Without a time or a state to match, it does not matter when the caller's own episodes opened and closed.
     const shared = counted(isOfAnyTime && !state ? this.inWantedPlaces(search) : this.shared(search));
     if (!state) return [open, closed, shared];
