@@ -94,3 +94,15 @@ test("serve goes on when nothing reads its log any more", async () => {
     expect((await run({ id, object: "", acknowledgements: [] })).status).toBe(404);
   expect(await refloat.stop()).toBe(0);
 }, 30_000);
+
+test("serve loads React's production build", async () => {
+  const printModules = `
+    import { createRequire } from "node:module";
+    const { cache } = createRequire(process.argv[1]);
+    process.on("exit", () => console.error(Object.keys(cache).filter((file) => cache[file].loaded).join()));`;
+  const nodeFlags = ["--import", `data:text/javascript,${encodeURIComponent(printModules)}`];
+  const refloat = await startRefloat(["--demo"], { nodeFlags });
+  await refloat.stop();
+  expect(refloat.log()).toContain("react-dom-server.node.production.js");
+  expect(refloat.log()).not.toContain(".development.js");
+});

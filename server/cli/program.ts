@@ -48,6 +48,10 @@ withSourceOptions(program.command("serve"))
   .option("--data-dir <folder>", "where to keep the database (default: the user's data folder)")
   .addOption(new Option("--demo-without-kubeconfig").hideHelp())
   .addOption(new Option("--dev").hideHelp())
+  // React and Next read this as they load, and are larger and slower in development.
+  .hook("preAction", (command) => {
+    Object.assign(process.env, { NODE_ENV: command.getOptionValue("dev") ? "development" : "production" });
+  })
   .action(lazily(async () => (await import("./commands/serve")).serve));
 
 withClusterFilter(withClientOptions(program.command("check")))

@@ -56,10 +56,9 @@ function builtConfig(): string {
 }
 
 export async function startNextApp({ host, port, dev, basePath }: Options) {
-  // Next, its config and React read these as they load.
+  // Next and its config read these as they load.
   Object.assign(process.env, {
     NEXT_TELEMETRY_DISABLED: "1",
-    NODE_ENV: dev ? "development" : "production",
     REFLOAT_BASE_PATH: basePath,
   });
   const dir = dev ? packageRoot() : webRoot();
