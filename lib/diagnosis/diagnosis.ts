@@ -220,7 +220,7 @@ export class Diagnosis implements DiagnosisResults {
 
   private unitAt(scope: RuleScope, place: ClusterId): Unit {
     const key = unitKey(scope, place);
-    const unit = this.units.get(key) ?? { ...placeIn(scope, place), scope, key, faults: [] };
+    const unit = this.units.get(key) ?? { scope, key, faults: [], ...placeIn(scope, place) };
     this.units.set(key, unit);
     return unit;
   }

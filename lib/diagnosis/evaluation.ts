@@ -156,8 +156,8 @@ export function evaluate(faults: readonly Fault[], context: Context): Evaluation
     return [fault.until, closesAt(state, context.resolveAfter), ...ahead];
   });
   return {
-    ...unitFindingsOf(({ isDue }) => isDue, toFinding),
     pending: unitFindingsOf((state) => isListedAsPending(state, looping, now), toPending),
+    ...unitFindingsOf(({ isDue }) => isDue, toFinding),
     pendingError: [...states, ...outer]
       .filter((state) => isPendingError(state, now))
       .sort((a, b) => a.dueAt - b.dueAt || compareText(a.fault.key, b.fault.key))[0],

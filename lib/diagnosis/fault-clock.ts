@@ -112,7 +112,7 @@ export function faultStateOf(fault: Fault, predecessor: Predecessor | undefined,
       : returned(fault, predecessor, time);
   const since = predecessor ? clock.since : Math.max(clock.since, fault.lastProgress ?? -Infinity);
   const open = predecessor?.isClosed ? undefined : before;
-  const state = timed({ ...clock, fault, since, stale: false, ...steadySeverity(fault, open, now) }, now);
+  const state = timed({ fault, stale: false, ...clock, since, ...steadySeverity(fault, open, now) }, now);
   // A single look, as `check` takes, must report an error without any timestamp, and what it could not read.
   const cannotWait = fault.readsSyncStatus || (fault.since === undefined && fault.waiting === undefined);
   const isOld = cannotWait && (open?.isDue ?? unwatchedSince === -Infinity);

@@ -25,10 +25,16 @@ export const refTo = ({ apiVersion, kind, metadata }: KubeObject): ObjectRef => 
   name: metadata.name,
 });
 
-// The same string each time, so that a Map need not hash it again.
-const kindKeysIn = memoize((group: string) => memoize((kind: string) => `${group}/${kind}`));
+/** Computes a value once for each kind. */
+export function perKind<Value extends NonNullable<unknown>>(
+  compute: (kind: GroupKind) => Value,
+): (kind: GroupKind) => Value {
+  const inGroup = memoize((group: string) => memoize((kind: string) => compute({ group, kind })));
+  return ({ group, kind }) => inGroup(group)(kind);
+}
 
-export const kindKey = ({ group, kind }: GroupKind): string => kindKeysIn(group)(kind);
+/** The same string each time, so that a Map need not hash it again. */
+export const kindKey = perKind(({ group, kind }) => `${group}/${kind}`);
 
 export const sameKind = (a: GroupKind, b: GroupKind): boolean => a.kind === b.kind && a.group === b.group;
 

@@ -87,7 +87,7 @@ export function trimMetadata(metadata: unknown, name: string, kind: string): Met
     uid: textAt(metadata, "uid"),
     resourceVersion: textAt(metadata, "resourceVersion"),
     generation: numberAt(metadata, "generation"),
-    creationTimestamp: textAt(metadata, "creationTimestamp"),
+    creationTimestamp: intern(textAt(metadata, "creationTimestamp")),
     deletionTimestamp: textAt(metadata, "deletionTimestamp"),
     labels: readTextMap(fieldsAt(metadata, "labels")),
     annotations: readTextMap(fieldsAt(metadata, "annotations"), (key, value) => {

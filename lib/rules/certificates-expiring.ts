@@ -42,8 +42,8 @@ export const certificatesExpiring = defineRule({
       remedies: [offer("roll-out", controlPlane, `Roll it out before then${automate}.`)],
     };
     return [
-      { ...ahead, instance: "ahead", severity: "warning", notBefore: since, until: urgentAt },
-      { ...ahead, instance: "soon", notBefore: urgentAt, until: expiry },
+      { instance: "ahead", severity: "warning", notBefore: since, until: urgentAt, ...ahead },
+      { instance: "soon", notBefore: urgentAt, until: expiry, ...ahead },
       {
         object: controlPlane,
         evidence,

@@ -80,9 +80,9 @@ export class FleetReader {
   private state(): FleetState {
     const { fleet, diagnosis, scope } = this;
     return {
-      ...pick(fleet, "records", "troubles", "display", "inspections", "customRules"),
       diagnosis,
       scope,
+      ...pick(fleet, "records", "troubles", "display", "inspections", "customRules"),
       sources: fleet.profiles.filter(({ name }) => scope.knows(name)),
       silences: this.inScope(fleet.records.silenceOfFinding),
       maySilence: (findingId) => this.maySilence(findingId),

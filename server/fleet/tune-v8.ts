@@ -16,4 +16,6 @@ export function keepHeapTight(): void {
   setFlagsFromString("--heap-growing-percent=25");
   // Node runs V8's marking tasks back to back, which starves the event loop. Without them, marking keeps pace with allocation.
   setFlagsFromString("--no-incremental-marking-task");
+  // With V8's default of 920, compiling the inlined code costs more CPU time than it saves.
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
 }

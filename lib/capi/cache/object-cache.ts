@@ -1,8 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import { isEvent, readEvent } from "@/lib/kube/events";
 import { textAt } from "@/lib/kube/fields";
-import { groupOf, isKind, keyOf, kindKey, objectKey, refTo, type GroupKind, type ObjectRef } from "@/lib/kube/identity";
+import {
+  groupOf,
+  isKind,
+  keyOf,
+  kindKey,
+  objectKey,
+  perKind,
+  refTo,
+  type GroupKind,
+  type ObjectRef,
+} from "@/lib/kube/identity";
 import { DEPLOYMENT, ENDPOINT_SLICE, LEASE, POD, SERVICE } from "@/lib/kube/kinds";
+import { memoize } from "@/lib/kube/memoize";
 import { MultiMap } from "@/lib/kube/multi-map";
 import { labelOf, type KubeObject } from "@/lib/kube/object";
 import { CONNECTING, type KindSyncStatus, type SyncStatus } from "@/lib/kube/sync-status";
@@ -13,11 +24,11 @@ import type { LogReading } from "./log-reading";
 export const indexKey = {
   object: (key: string) => `object ${key}`,
   cluster: (namespace: string, name: string) => `cluster ${namespace}/${name}`,
-  kind: (kind: GroupKind) => `kind ${kindKey(kind)}`,
+  kind: perKind((kind) => `kind ${kindKey(kind)}`),
   /** A change of status does not affect this key, because status changes far more often than metadata and spec. */
-  namespace: (namespace: string) => `namespace ${namespace}`,
+  namespace: memoize((namespace: string) => `namespace ${namespace}`),
   /** Like `kind`, except that a change of status does not affect it. */
-  kindSpecs: (kind: GroupKind) => `specs ${kindKey(kind)}`,
+  kindSpecs: perKind((kind) => `specs ${kindKey(kind)}`),
   ownedBy: (key: string) => `owned ${key}`,
   eventsAbout: (key: string) => `events ${key}`,
   logOf: (key: string) => `log ${key}`,

@@ -85,7 +85,8 @@ function advance(cluster: Resource, group: MachineGroup, before: GroupChurn | un
     new Map(lives.map((it) => [`${it.name} ${it.createdAt}`, it]));
   const present = byLife(group.machines.filter(({ createdAt, deletingSince }) => isRecent(deletingSince ?? createdAt)));
   const known = byLife(before?.machines.filter(({ createdAt, deletedAt }) => isRecent(deletedAt ?? createdAt)));
-  for (const [key, { name, createdAt = now }] of present) if (!known.has(key)) known.set(key, { name, createdAt });
+  for (const [key, { name, createdAt = now }] of present)
+    if (!known.has(key)) known.set(key, { name, createdAt, readyAt: undefined });
   const machines = [...known].map(([key, life]): Lifetime => {
     const machine = present.get(key);
     if (life.deletedAt !== undefined) return life;

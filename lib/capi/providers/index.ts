@@ -1,5 +1,5 @@
 import { textAt } from "@/lib/kube/fields";
-import type { GroupKind } from "@/lib/kube/identity";
+import { perKind, type GroupKind } from "@/lib/kube/identity";
 import { memoize } from "@/lib/kube/memoize";
 import { createTrim } from "@/lib/kube/trim";
 import { aws, rosa } from "./aws";
@@ -55,12 +55,12 @@ const DEFAULTS: Required<Pick<ProviderProfile, "hasFinalError" | "errorFields">>
   hasFinalError: (object) => /^(error|terminated)$/i.test(textAt(object, "status.instanceState") ?? ""),
 };
 
-const profilesOfKind = memoize((kind: string) =>
-  PROVIDERS.filter(({ kinds }) => kinds.test(kind)).map((profile) => ({ ...DEFAULTS, ...profile })),
-);
+const PROFILES = PROVIDERS.map((profile) => ({ ...DEFAULTS, ...profile }));
 
-export const providerOf = ({ group, kind }: GroupKind): Partial<ProviderProfile> & typeof DEFAULTS =>
-  profilesOfKind(kind).find(({ groups }) => groups.includes(group)) ?? DEFAULTS;
+export const providerOf = perKind(
+  ({ group, kind }): Partial<ProviderProfile> & typeof DEFAULTS =>
+    PROFILES.find(({ groups, kinds }) => groups.includes(group) && kinds.test(kind)) ?? DEFAULTS,
+);
 
 /** A provider without a profile is named after its kind: `NimbusManagedCluster` gives "Nimbus managed". */
 export function providerName(ref: GroupKind): string {

@@ -7,7 +7,7 @@ import { controllersOf, providerOfKind } from "@/lib/capi/management/controllers
 import { readCluster } from "@/lib/capi/model/read-cluster";
 import { referencesOf } from "@/lib/capi/model/references";
 import { PROVIDER } from "@/lib/capi/names";
-import { displayName, kindKey, refTo, type GroupKind } from "@/lib/kube/identity";
+import { displayName, perKind, refTo } from "@/lib/kube/identity";
 import { hours, seconds } from "@/lib/kube/time";
 
 const LOOK_BACK = hours(1);
@@ -20,18 +20,12 @@ const MOST_PRECEDING = 5;
  * providers. It remembers each kind's providers, so use it for one request.
  */
 export function sharedObjectsIn(reader: CacheReader): (namespace: string, name: string) => string[] {
-  const known = new Map<string, string[]>();
-  function providersOf(kind: GroupKind): string[] {
-    const key = kindKey(kind);
-    const providers =
-      known.get(key) ??
-      controllersOf(reader, kind).flatMap(({ object, ref }) => [
-        displayName(refTo(object)),
-        displayName({ ...PROVIDER, namespace: ref.namespace, name: providerOfKind(reader, kind) ?? "" }),
-      ]);
-    known.set(key, providers);
-    return providers;
-  }
+  const providersOf = perKind((kind) =>
+    controllersOf(reader, kind).flatMap(({ object, ref }) => [
+      displayName(refTo(object)),
+      displayName({ ...PROVIDER, namespace: ref.namespace, name: providerOfKind(reader, kind) ?? "" }),
+    ]),
+  );
 
   return (namespace, name) => {
     const cluster = readCluster(reader, namespace, name);

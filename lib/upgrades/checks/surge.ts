@@ -71,8 +71,8 @@ export const demandsOf = (cluster: Cluster): Demand[] =>
     // The new MachineSet comes first, whatever the strategy.
     const sets = owner instanceof MachineDeployment ? [counted(MACHINE_SET, owner.namespace)] : [];
     return [
-      ...uses.map((use) => ({ ...use, group, surge, mayShrink: unavailable > 0 })),
-      ...sets.map((use) => ({ ...use, group, surge: 1, mayShrink: false })),
+      ...uses.map((use) => ({ group, surge, mayShrink: unavailable > 0, ...use })),
+      ...sets.map((use) => ({ group, surge: 1, mayShrink: false, ...use })),
     ];
   });
 

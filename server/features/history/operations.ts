@@ -11,7 +11,6 @@ import {
   updateRequest,
   updateResult,
 } from "@/lib/api/incidents";
-import { handover, postMortem } from "@/lib/history/incidents/markdown";
 import { asTime } from "@/lib/kube/fields";
 import { defineOperation, type Call } from "@/server/features/operation";
 import { markdownResponse } from "@/server/features/responses";
@@ -66,6 +65,9 @@ export const findIncidentOfAlert = defineOperation({
   }),
 });
 
+/** Loaded on the first export, because its libraries would slow every start. */
+const loadMarkdown = () => import("@/lib/history/incidents/markdown");
+
 export const exportIncident = defineOperation({
   route: "GET /api/v1/incidents/export",
   summary: "One incident as Markdown, for a post-mortem",
@@ -73,8 +75,8 @@ export const exportIncident = defineOperation({
   result: "text/markdown",
   refusals: NO_INCIDENT,
   async run(call: HistoryCall, { id }) {
-    const record = await readRecord(call, id);
-    return markdownResponse(postMortem(record, linkToIncident(call)), "refloat-incident.md");
+    const { postMortem } = await loadMarkdown();
+    return markdownResponse(postMortem(await readRecord(call, id), linkToIncident(call)), "refloat-incident.md");
   },
 });
 
@@ -83,8 +85,10 @@ export const exportHandover = defineOperation({
   summary: "The last hours as Markdown, for whoever is on call next",
   query: handoverQuery,
   result: "text/markdown",
-  run: async (call: HistoryCall, query) =>
-    markdownResponse(handover(await readHandover(call, query), linkToIncident(call)), "refloat-handover.md"),
+  async run(call: HistoryCall, query) {
+    const { handover } = await loadMarkdown();
+    return markdownResponse(handover(await readHandover(call, query), linkToIncident(call)), "refloat-handover.md");
+  },
 });
 
 export const updateIncidents = defineOperation({

@@ -11,9 +11,9 @@ import { isCapiGroup } from "@/lib/capi/names";
 import { isA, type Fault } from "@/lib/diagnosis/fault";
 import type { DiagnosisResults } from "@/lib/diagnosis/results";
 import { groupById } from "@/lib/kube/group-by";
-import { displayName, objectKey, refTo } from "@/lib/kube/identity";
+import { displayName, objectKey, perKind, refTo } from "@/lib/kube/identity";
 import { DEPLOYMENT } from "@/lib/kube/kinds";
-import { derived, memoize } from "@/lib/kube/memoize";
+import { derived } from "@/lib/kube/memoize";
 import { pick } from "@/lib/kube/pick";
 import { unreadableKindsOf } from "@/lib/kube/sync-status";
 import { providerDown } from "@/lib/rules/provider-down";
@@ -73,15 +73,13 @@ const NAMED_CLUSTERS = 50;
 
 /** By provider, the clusters that use an object of one of its kinds. */
 function dependentsIn(diagnosis: DiagnosisResults, reader: CacheReader): Map<string, ClusterSummary[]> {
-  const providerOf = memoize((group: string) =>
-    memoize((kind: string) => providerOfKind(reader, { group, kind }) ?? ""),
-  );
+  const providerOf = perKind((kind) => providerOfKind(reader, kind) ?? "");
   const dependents = new Map<string, ClusterSummary[]>();
   for (const cluster of diagnosis.clusters()) {
     if (cluster.managementCluster !== reader.managementCluster) continue;
     const { kinds = [], servingKinds = [] } = diagnosis.cluster(cluster)?.facts ?? {};
-    for (const { group, kind } of [...kinds, ...servingKinds]) {
-      const provider = providerOf(group)(kind);
+    for (const kind of [...kinds, ...servingKinds]) {
+      const provider = providerOf(kind);
       const clusters = dependents.get(provider);
       if (!clusters) dependents.set(provider, [cluster]);
       else if (clusters.at(-1) !== cluster) clusters.push(cluster);

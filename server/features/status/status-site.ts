@@ -1,6 +1,5 @@
 // The status page and its companions, as plain responses. The console and the status port both serve these.
 import { createHash } from "node:crypto";
-import { makeBadge } from "badge-maker";
 import escape from "escape-html";
 import { toJson } from "@/lib/api/json";
 import type { Availability, StatusSummary } from "@/lib/api/status";
@@ -40,6 +39,14 @@ const BADGE_COLOURS: Record<Availability, string> = {
   unknown: "#475569",
 };
 
+async function renderBadge({ state }: StatusSummary): Promise<string> {
+  // Its tables of letter widths take 4 MB, and few ask for a badge.
+  const { makeBadge } = await import("badge-maker");
+  return makeBadge({ label: "clusters", message: STATE_WORDS[state].toLowerCase(), color: BADGE_COLOURS[state] });
+}
+
+type Render = (summary: StatusSummary, siteUrl: string) => string | Promise<string>;
+
 const sha256 = (text: string) => createHash("sha256").update(text).digest("base64");
 
 const POLICY = `default-src 'none'; style-src ${STYLE_SOURCE}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`;
@@ -47,24 +54,17 @@ const POLICY = `default-src 'none'; style-src ${STYLE_SOURCE}; base-uri 'none'; 
 export type StatusSite = ReturnType<typeof createStatusSite>;
 
 export function createStatusSite({ summary, isPublic, notice, publicUrl }: Options) {
-  const documents = new Map<string, [Record<string, string>, (summary: StatusSummary, siteUrl: string) => string]>([
+  const documents = new Map<string, [Record<string, string>, Render]>([
     ["/status", [PAGE_HEADERS, (current) => renderPage(current, notice)]],
     ["/status/summary.json", [{ "content-type": "application/json" }, (current) => toJson(current)]],
     ["/status/feed.atom", [{ "content-type": "application/atom+xml; charset=utf-8" }, renderFeed]],
-    [
-      "/status/badge.svg",
-      [
-        { "content-type": "image/svg+xml" },
-        ({ state }) =>
-          makeBadge({ label: "clusters", message: STATE_WORDS[state].toLowerCase(), color: BADGE_COLOURS[state] }),
-      ],
-    ],
+    ["/status/badge.svg", [{ "content-type": "image/svg+xml" }, renderBadge]],
   ]);
   const rendered = new Map<string, { from: StatusSummary; siteUrl: string; body: string; etag: string }>();
 
   return {
     /** Answers 404 for a path that is not exactly one of the site's own. `askedAt` is the URL before that path. */
-    respond(path: string, askedAt: string, ifNoneMatch?: string | null): Response {
+    async respond(path: string, askedAt: string, ifNoneMatch?: string | null): Promise<Response> {
       // The page's links are relative, and would break below the slash.
       if (path === "/status/") return new Response(null, { status: 308, headers: { location: "../status" } });
       const [own, render] = documents.get(path) ?? [];
@@ -72,7 +72,7 @@ export function createStatusSite({ summary, isPublic, notice, publicUrl }: Optio
       const [from, siteUrl] = [summary(), publicUrl ?? askedAt];
       let document = rendered.get(path);
       if (document?.from !== from || document.siteUrl !== siteUrl) {
-        const body = render(from, siteUrl);
+        const body = await render(from, siteUrl);
         rendered.set(path, (document = { from, siteUrl, body, etag: `"${sha256(body)}"` }));
       }
       const headers = {

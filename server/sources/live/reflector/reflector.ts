@@ -10,7 +10,7 @@ import { Freshness } from "./freshness";
 
 type ObjectSink = Pick<Sink, "put" | "remove">;
 
-const idOf = ({ metadata }: KubeObject) => `${metadata.namespace ?? ""}/${metadata.name}`;
+const idOf = ({ metadata }: KubeObject) => [metadata.namespace, metadata.name].join("/");
 
 /** The names and versions that a sink holds of one collection: enough to tell what a relist changed. */
 class KnownObjects {
