@@ -121,6 +121,21 @@ test("Back steps through the tabs", async ({ page }) => {
   }
 });
 
+test("a click that has yet to reach the URL does not undo Back", async ({ page }) => {
+  await page.clock.install();
+  await open(page, CORE_1);
+  const tabs = page.getByRole("navigation", { name: "This cluster" });
+  await tabs.getByRole("link", { name: "Timeline" }).click();
+  await expect(page).toHaveURL(`${CORE_1}?tab=timeline`);
+
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 5000);
+  await tabs.getByRole("link", { name: "Move readiness" }).click();
+  await page.goBack();
+  await page.clock.runFor(1000);
+  await expect(page).toHaveURL(CORE_1);
+  await expect(tabs.locator("[aria-current]")).toHaveText("Objects");
+});
+
 test("neither Back nor a repeated search shows what was true before", async ({ page }) => {
   await open(page, "/clusters/eu-west/platform/core-2");
   await expect(page.getByRole("main")).toContainText("Healthy");

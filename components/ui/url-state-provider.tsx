@@ -4,6 +4,7 @@ import {
   unstable_createAdapterProvider as createAdapterProvider,
   type unstable_AdapterInterface as Adapter,
 } from "nuqs/adapters/custom";
+import { NuqsAdapter as StockAdapter } from "nuqs/adapters/next/app";
 import {
   createContext,
   startTransition,
@@ -26,19 +27,17 @@ const NuqsAdapter = createAdapterProvider(() => use(AdapterContext)!);
 export function UrlStateProvider({ children }: { children: ReactNode }) {
   const pathname = usePathname();
   const [searchParams, showAheadOfRouter] = useOptimistic<URLSearchParams>(useSearchParams());
-  const shown = useRef({ pathname, searchParams });
+  const shown = useRef(searchParams);
   useLayoutEffect(() => {
-    shown.current = { pathname, searchParams };
+    shown.current = searchParams;
   });
 
   const adapter = useMemo<Adapter>(
     () => ({
       pathname,
       searchParams,
-      getSearchParamsSnapshot: () => new URLSearchParams(shown.current.searchParams),
+      getSearchParamsSnapshot: () => new URLSearchParams(shown.current),
       updateUrl(search, options) {
-        // A change waits a moment for its turn, and the user may have left its page since.
-        if (shown.current.pathname !== pathname) return;
         const url = location.pathname + renderQueryString(search) + location.hash;
         startTransition(() => {
           showAheadOfRouter(search);
@@ -51,9 +50,12 @@ export function UrlStateProvider({ children }: { children: ReactNode }) {
     [pathname, searchParams, showAheadOfRouter],
   );
 
+  // A change waits a moment for its turn. The stock adapter stays to drop it if the user goes Back or follows a link.
   return (
-    <AdapterContext value={adapter}>
-      <NuqsAdapter>{children}</NuqsAdapter>
-    </AdapterContext>
+    <StockAdapter>
+      <AdapterContext value={adapter}>
+        <NuqsAdapter>{children}</NuqsAdapter>
+      </AdapterContext>
+    </StockAdapter>
   );
 }
