@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { BINDINGS, startSso } from "../harness/sso";
 import { Visitor } from "../harness/visitor";
 
@@ -132,9 +132,15 @@ test("a viewer reads a plan, but gets no id and silences nothing", async () => {
 test("the audit log and its export count only what is in scope", async () => {
   await run(oskar, pause("Cluster/retail/edge-3"));
   await run(petra, pause("Cluster/platform/core-2"));
-  const { total, actions } = await oskar.json("/api/v1/actions");
-  expect([total, actions]).toMatchObject([1, [{ actor: "oskar@example.com", result: "written" }]]);
-  expect(await oskar.json("/api/v1/actions/export")).toEqual(actions[0]);
+  // The follow-up may add to the record between the two reads.
+  await vi.waitFor(
+    async () => {
+      const { total, actions } = await oskar.json("/api/v1/actions");
+      expect([total, actions]).toMatchObject([1, [{ actor: "oskar@example.com", result: "written" }]]);
+      expect(await oskar.json("/api/v1/actions/export")).toEqual(actions[0]);
+    },
+    { timeout: 30_000 },
+  );
   expect((await everything(oskar, "eu-west", "retail", "edge-4")).match(/core-2|platform\/|us-east|petra/g)).toBeNull();
 });
 
