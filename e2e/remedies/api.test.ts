@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { runCli } from "../harness/cli";
 import { startRefloat, type Refloat } from "../harness/refloat";
 import { remediesAt } from "../harness/remedies";
@@ -41,7 +41,8 @@ test("the export has the filtered records, one a line", async () => {
       .split("\n")
       .map((line) => JSON.parse(line));
   };
-  expect(await exported("")).toEqual(await audit());
+  // The follow-up may add to a record between the two reads.
+  await vi.waitFor(async () => expect(await exported("")).toEqual(await audit()), { timeout: 30_000 });
   expect(await exported("?result=written")).toMatchObject([{ reason: "two\nlines", inMemory: true }]);
 });
 
