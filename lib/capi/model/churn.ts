@@ -85,6 +85,7 @@ function advance(cluster: Resource, group: MachineGroup, before: GroupChurn | un
     new Map(lives.map((it) => [`${it.name} ${it.createdAt}`, it]));
   const present = byLife(group.machines.filter(({ createdAt, deletingSince }) => isRecent(deletingSince ?? createdAt)));
   const known = byLife(before?.machines.filter(({ createdAt, deletedAt }) => isRecent(deletedAt ?? createdAt)));
+  // `readyAt` is there from the start, because adding it in a spread gives each copy its own hidden class on Node 20.
   for (const [key, { name, createdAt = now }] of present)
     if (!known.has(key)) known.set(key, { name, createdAt, readyAt: undefined });
   const machines = [...known].map(([key, life]): Lifetime => {

@@ -10,6 +10,7 @@ import { Freshness } from "./freshness";
 
 type ObjectSink = Pick<Sink, "put" | "remove">;
 
+// `join` makes one flat string, which takes less memory than a template literal.
 const idOf = ({ metadata }: KubeObject) => [metadata.namespace, metadata.name].join("/");
 
 /** The names and versions that a sink holds of one collection: enough to tell what a relist changed. */
