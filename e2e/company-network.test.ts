@@ -1,5 +1,5 @@
 // Behind a forward proxy, with servers that an intermediate authority of the company's has signed.
-import { existsSync } from "node:fs";
+import { existsSync, watch } from "node:fs";
 import { chmod, mkdir, mkdtemp, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { createServer } from "node:https";
 import { tmpdir } from "node:os";
@@ -168,9 +168,9 @@ describe("an oidc auth provider whose token has expired", () => {
     onTestFinished(() => stalling.close().closeAllConnections());
     const kubeconfig = await signedIn("ana", `https://${HOST}:${await listen(stalling, "127.0.0.1", 0)}`);
     const { child, result } = startCli(["check", "--kubeconfig", kubeconfig]);
-    await expect.poll(() => existsSync(`${kubeconfig}.lock`), { timeout: 60_000 }).toBe(true);
-    child.kill("SIGINT");
-    await result;
+    // The instant at which the lock appears is the hardest one.
+    const watcher = watch(folder, (_, name) => name?.endsWith(".lock") && !child.killed && child.kill("SIGINT"));
+    await result.finally(() => watcher.close());
     expect([child.signalCode, existsSync(`${kubeconfig}.lock`)]).toEqual(["SIGINT", false]);
   });
 

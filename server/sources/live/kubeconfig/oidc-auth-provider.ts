@@ -1,7 +1,7 @@
 // kubectl's `oidc` auth provider. A provider may take each refresh token only once, and Refloat shares this one with
 // the user's kubectl. So it is always read from the kubeconfig, and its successor is written back there.
-import { rmSync } from "node:fs";
-import { open, writeFile } from "node:fs/promises";
+import { rmSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { dump } from "js-yaml";
 import { tryParseJson } from "@/lib/api/json";
 import { fieldsAt, listAt, numberAt, textAt } from "@/lib/kube/fields";
@@ -10,7 +10,7 @@ import { seconds } from "@/lib/kube/time";
 import { Deadline } from "../../deadline";
 import { outgoingFetch } from "../../network/request";
 import { pause } from "../timing";
-import { beforeExit } from "./before-exit";
+import { cleanUpAtExit } from "./clean-up-at-exit";
 import { parseKubeconfig, readPem, type UserEntry } from "./read-files";
 
 type Origin = NonNullable<UserEntry["origin"]>;
@@ -88,12 +88,12 @@ async function redeemRefreshToken(config: Fields, endpoint: string): Promise<unk
 /** Takes the lock that kubectl takes to write a kubeconfig. Returns what releases it. */
 async function lock(file: string, signal: AbortSignal): Promise<() => void> {
   const path = `${file}.lock`;
+  const create = () => writeFileSync(path, "", { flag: "wx" });
+  const remove = () => rmSync(path, { force: true });
   while (!signal.aborted) {
     try {
-      await writeFile(path, "", { flag: "wx" });
       // A lock that is left behind would stop kubectl too.
-      const remove = () => rmSync(path, { force: true });
-      const forget = beforeExit(remove);
+      const { forget } = cleanUpAtExit(create, remove);
       return () => {
         forget();
         remove();

@@ -1,6 +1,6 @@
 // A plugin is often a script that starts other programs. Only a process group lets all of them be ended together.
 import { spawn } from "node:child_process";
-import { beforeExit } from "./before-exit";
+import { cleanUpAtExit } from "./clean-up-at-exit";
 
 export interface Output {
   stdout: string;
@@ -24,7 +24,10 @@ export function runInGroup(
   return new Promise((resolve) => {
     const printed = { stdout: "", stderr: "" };
     if (signal.aborted) return resolve({ ...printed, failure: "aborted" });
-    const child = spawn(command, args, { env, detached: HAS_GROUPS, stdio: ["ignore", "pipe", "pipe"] });
+    const start = () => spawn(command, args, { env, detached: HAS_GROUPS, stdio: ["ignore", "pipe", "pipe"] });
+    const abort = () => kill("aborted");
+    // Ctrl-C does not reach another group.
+    const { created: child, forget } = cleanUpAtExit(start, abort);
 
     function end(failure?: Output["failure"]): void {
       forget();
@@ -41,9 +44,6 @@ export function runInGroup(
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
       end(failure);
     }
-    const abort = () => kill("aborted");
-    // Ctrl-C does not reach another group.
-    const forget = beforeExit(abort);
 
     signal.addEventListener("abort", abort);
     child.on("error", (error: NodeJS.ErrnoException) => end(error.code ?? error.message));
