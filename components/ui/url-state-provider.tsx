@@ -17,7 +17,7 @@ import {
 } from "react";
 
 const AdapterContext = createContext<Adapter | null>(null);
-const NuqsAdapter = createAdapterProvider(() => use(AdapterContext)!);
+const ShownQueryAdapter = createAdapterProvider(() => use(AdapterContext)!);
 
 /**
  * Connects `useUrlState` to Next's router. The adapter that nuqs ships builds each change on the address bar.
@@ -54,7 +54,7 @@ export function UrlStateProvider({ children }: { children: ReactNode }) {
   return (
     <StockAdapter>
       <AdapterContext value={adapter}>
-        <NuqsAdapter>{children}</NuqsAdapter>
+        <ShownQueryAdapter>{children}</ShownQueryAdapter>
       </AdapterContext>
     </StockAdapter>
   );

@@ -7,6 +7,7 @@ import { pauseOf } from "@/lib/capi/model/pause";
 import { CLUSTER } from "@/lib/capi/names";
 import { flagAt, timeAt } from "@/lib/kube/fields";
 import { isKind, keyOf, objectKey, refTo, type ObjectRef } from "@/lib/kube/identity";
+import { derived } from "@/lib/kube/memoize";
 import { claimOn, type KubeObject } from "@/lib/kube/object";
 import { latest, minutes } from "@/lib/kube/time";
 import { isWhole, markedForDeletion, objectsOfCluster } from "./completeness";
@@ -31,13 +32,12 @@ function lastStepAmong(objects: readonly KubeObject[]): number | undefined {
 }
 
 /** By epoch and namespace, because each of the namespace's clusters asks after every step. */
-const known = new WeakMap<object, Map<string, number | undefined>>();
+const lastStepsAt = derived<object, [], Map<string, number | undefined>>(() => new Map());
 
 export function lastStepIn({ reader, namespace }: { reader: CacheReader; namespace: string }): number | undefined {
   reader.dependOnNamespace(namespace);
-  const byNamespace = known.get(reader.epoch) ?? new Map<string, number | undefined>();
+  const byNamespace = lastStepsAt(reader.epoch);
   if (!byNamespace.has(namespace)) byNamespace.set(namespace, lastStepAmong(reader.inNamespace(namespace)));
-  known.set(reader.epoch, byNamespace);
   return byNamespace.get(namespace);
 }
 
