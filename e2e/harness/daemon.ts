@@ -1,6 +1,8 @@
 import { spawn, type SpawnOptions } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
 import { closeSync, openSync, readFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
+import { createServer, type Server } from "node:net";
 
 export interface Daemon {
   /** Throws, with the end of the log, if the process has ended. */
@@ -35,11 +37,26 @@ export function startDaemon(program: string, args: string[], logFile: string, op
   };
 }
 
-/** Different loopback ports that were free a moment ago. */
-export async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer());
-  await Promise.all(servers.map((server) => new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve))));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve))));
-  return ports;
+/** Below the ports that the system hands out by itself, so that nothing takes one while its program starts or is down. */
+const PORTS = { first: 11_000, count: 10_000 };
+
+/** Resolves to nothing if the port is taken. */
+async function occupy(port: number): Promise<Server | undefined> {
+  const server = createServer().unref();
+  return once(server.listen(port, "127.0.0.1"), "listening").then(
+    () => server,
+    () => undefined,
+  );
 }
+
+async function freePort(): Promise<number> {
+  for (;;) {
+    const port = PORTS.first + randomInt(PORTS.count);
+    // A second port stands for it until this process ends, which keeps other test processes from choosing it.
+    const probe = (await occupy(port + PORTS.count)) && (await occupy(port));
+    if (probe) return once(probe.close(), "close").then(() => port);
+  }
+}
+
+/** Loopback ports that no other test gets. */
+export const freePorts = (count: number): Promise<number[]> => Promise.all(Array.from({ length: count }, freePort));
