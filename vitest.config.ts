@@ -22,7 +22,9 @@ const withServers = { maxWorkers: 3, sequence: { groupOrder: 1 }, hookTimeout: 6
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    // Generous, because these only bound a failure. No test asserts speed.
     testTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
     setupFiles: "e2e/harness/tune-v8.ts",
     // Loading the modules anew for each file would take much of the time. So a file must undo its mocks.
     isolate: false,

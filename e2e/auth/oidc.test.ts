@@ -5,8 +5,6 @@ import { CLIENT, newSigningKey } from "../harness/identity-provider";
 import { people, startSso } from "../harness/sso";
 import { Visitor } from "../harness/visitor";
 
-const PATIENTLY = { timeout: 60_000 };
-
 let sso;
 beforeAll(async () => void (sso = await startSso({ oidc: { refreshInterval: "0s" } })));
 afterAll(() => sso.stop());
@@ -139,7 +137,7 @@ test("a long outage locks people out until the provider is back", async () => {
   const own = await startOwn({ refreshInterval: "0s", outageGrace: "1s" });
   const visitor = await signIn("vera", own);
   own.provider.isDown = true;
-  await expect.poll(() => statusOf(visitor), PATIENTLY).toBe(401);
+  await expect.poll(() => statusOf(visitor)).toBe(401);
   expect(await refusalOf(visitor)).toBe("Session not confirmed");
   own.provider.isDown = false;
   expect(await statusOf(visitor)).toBe(200);
@@ -176,7 +174,7 @@ test("one user holds at most 20 streams, and one that closes makes room", async 
   expect(new Set(streams.map(({ status }) => status))).toEqual(new Set([200]));
   expect((await open()).status).toBe(429);
   await Promise.all(streams.map(({ body }) => body.cancel()));
-  await expect.poll(async () => (await open()).status, PATIENTLY).toBe(200);
+  await expect.poll(async () => (await open()).status).toBe(200);
 });
 
 test("no secret, token or cookie reaches the log or the database", async () => {

@@ -67,9 +67,7 @@ async function everything(visitor, managementCluster, namespace, name) {
 
 const timelineHasFinding = (visitor, query) =>
   expect
-    .poll(async () => (await visitor.json(`/api/v1/timeline?type=finding&${query}`)).entries.length, {
-      timeout: 60_000,
-    })
+    .poll(async () => (await visitor.json(`/api/v1/timeline?type=finding&${query}`)).entries.length)
     .toBeGreaterThan(0);
 
 test("a dead provider explains a tenant's unknown clusters, and nothing names it", async () => {

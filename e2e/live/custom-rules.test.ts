@@ -59,9 +59,7 @@ test("serve watches a rule's kind once it is installed, and opens and closes its
   const refloat = await startRefloat(await flagsFor());
   onTestFinished(() => refloat.stop());
   const findings = () =>
-    expect.poll(async () => (await (await fetch(`${refloat.url}/api/v1/findings`)).json()).findings, {
-      timeout: 30_000,
-    });
+    expect.poll(async () => (await (await fetch(`${refloat.url}/api/v1/findings`)).json()).findings);
   await findings().toMatchObject([
     { rule: "unreadable", severity: "info", summary: expect.stringContaining("Backup is not visible") },
   ]);

@@ -269,7 +269,7 @@ it("keeps its watches while only /readyz fails", async () => {
   const seen = await connect();
   proxy.inject(ETCD_CHECK_FAILS, about("readyz"));
   const [lists, probes] = [count(listOf("machines")), count(listOf("clusters"))];
-  await expect.poll(() => count(listOf("clusters")), { timeout: 30_000 }).toBeGreaterThan(probes + 2);
+  await expect.poll(() => count(listOf("clusters"))).toBeGreaterThan(probes + 2);
   await expectHealed(seen);
   expect(count(listOf("machines"))).toBe(lists);
 });

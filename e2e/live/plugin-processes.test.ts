@@ -28,7 +28,7 @@ test("a plugin that times out takes along what it started", async () => {
   const helper = await started;
   attempt.abort();
   await expect(running).rejects.toThrow("did not finish in time");
-  await expect.poll(() => helper.closed, { timeout: 10_000 }).toBe(true);
+  await expect.poll(() => helper.closed).toBe(true);
 });
 
 test.each(["SIGINT", "SIGTERM"])("so does one that is running when %s ends Refloat", async (signal) => {
@@ -47,7 +47,7 @@ test.each(["SIGINT", "SIGTERM"])("so does one that is running when %s ends Reflo
   child.kill(signal);
   await result;
   expect(child.signalCode).toBe(signal);
-  await expect.poll(() => helper.closed, { timeout: 10_000 }).toBe(true);
+  await expect.poll(() => helper.closed).toBe(true);
 });
 
 test("a plugin that prints without end is stopped", async () => {

@@ -11,8 +11,6 @@ import { startInbox } from "../harness/inbox";
 import { startRefloat } from "../harness/refloat";
 import { loadCluster } from "../harness/remedies";
 
-const PATIENTLY = { timeout: 60_000 };
-
 let server;
 beforeAll(async () => {
   server = await startApiServer("west");
@@ -46,7 +44,7 @@ test("a start that only Refloat saw survives a restart, and one that it missed i
   const dataDir = newDataDir();
   const first = await serve(dataDir);
   await deleteTemplate(seen);
-  await expect.poll(() => pendingIn(first, "seen"), PATIENTLY).toHaveLength(1);
+  await expect.poll(() => pendingIn(first, "seen")).toHaveLength(1);
   const [before] = await pendingIn(first, "seen");
   expect(before).not.toHaveProperty("sinceIsLowerBound");
   const stoppedAt = timestamp(Date.now());
@@ -101,9 +99,8 @@ test("a silence, an alert and a timeline of the last release carry over, through
   const config = { alerts: { resolveAfter: "1s", receivers: [{ type: "webhook", url: inbox.url }] } };
   const expectCarriedOver = (refloat, says) =>
     expect
-      .poll(
-        async () => (await refloat.findings("rule=node-unhealthy")).sort((a, b) => a.object.localeCompare(b.object)),
-        PATIENTLY,
+      .poll(async () =>
+        (await refloat.findings("rule=node-unhealthy")).sort((a, b) => a.object.localeCompare(b.object)),
       )
       .toMatchObject([
         {
@@ -134,12 +131,12 @@ test("a silence, an alert and a timeline of the last release carry over, through
       .flatMap(({ body }) => body.alerts)
       .filter(({ finding }) => finding.rule === "node-unhealthy")
       .map(({ status, finding }) => `${status} ${finding.id}`);
-  await expect.poll(told, PATIENTLY).toEqual([`resolved ${FORMER_IDS.paging}`]);
+  await expect.poll(told).toEqual([`resolved ${FORMER_IDS.paging}`]);
   async function timeline() {
     const { entries } = await second.api("timeline?managementCluster=west&namespace=paging&name=edge-1&type=finding");
     return entries.map(({ summary }) => summary).filter((summary) => /^(Opened|Closed): A Node/.test(summary));
   }
   await expect
-    .poll(timeline, PATIENTLY)
+    .poll(timeline)
     .toEqual(["Closed: A Node is not healthy: container runtime is down", "Opened: A Node is not healthy"]);
 });

@@ -13,8 +13,6 @@ import { startRefloat } from "../harness/refloat";
 import { loadCluster, remediesAt } from "../harness/remedies";
 import { onPath } from "../harness/system";
 
-const PATIENTLY = { timeout: 60_000 };
-
 let server, pager, alertmanager;
 beforeAll(async () => {
   [server, pager] = await Promise.all([startApiServer("west"), startInbox()]);
@@ -66,7 +64,7 @@ test("Alertmanager and Slack hear of a finding once, through a restart during an
 
   const first = await serve();
   await expect
-    .poll(() => paged("stale-failure"), PATIENTLY)
+    .poll(() => paged("stale-failure"))
     .toMatchObject([
       {
         status: "firing",
@@ -82,28 +80,28 @@ test("Alertmanager and Slack hear of a finding once, through a restart during an
       },
     ]);
   await expect
-    .poll(alertmanager.active, PATIENTLY)
+    .poll(alertmanager.active)
     .toContainEqual(
       expect.objectContaining({ labels: { alertname: "RefloatHeartbeat", severity: "none", team: "platform" } }),
     );
-  await expect.poll(chatted, PATIENTLY).toEqual(["Refloat: 1 firing"]);
+  await expect.poll(chatted).toEqual(["Refloat: 1 firing"]);
   expect(chat.received[0].path).toBe("/services/MARKER-hook");
 
   await first.stop();
   await server.kill();
   const second = await serve();
-  await expect.poll(() => statusesOf("unreadable"), PATIENTLY).toEqual(["firing"]);
+  await expect.poll(() => statusesOf("unreadable")).toEqual(["firing"]);
   await server.restart();
-  await expect.poll(() => statusesOf("unreadable").at(-1), PATIENTLY).toBe("resolved");
+  await expect.poll(() => statusesOf("unreadable").at(-1)).toBe("resolved");
   // Slack would tell two ends that fall in one second in one message.
-  await expect.poll(chatted, PATIENTLY).toHaveLength(3);
+  await expect.poll(chatted).toHaveLength(3);
   expect([statusesOf("unreadable"), statusesOf("stale-failure")]).toEqual([["firing", "resolved"], ["firing"]]);
 
   const { plan, run } = remediesAt(second.url, "west");
   expect((await run(await plan("clear-failure", cluster))).status).toBe(200);
-  await expect.poll(() => statusesOf("stale-failure"), PATIENTLY).toEqual(["firing", "resolved"]);
+  await expect.poll(() => statusesOf("stale-failure")).toEqual(["firing", "resolved"]);
   await expect
-    .poll(chatted, PATIENTLY)
+    .poll(chatted)
     .toEqual(["firing", "firing", "resolved", "resolved"].map((status) => `Refloat: 1 ${status}`));
   expect(first.log() + second.log()).not.toContain("MARKER");
 });
@@ -173,7 +171,7 @@ test.skipIf(!onPath("prlimit"))(
     const { cluster } = await loadCluster(server, { release: "v1.10" }, leaveStaleFailure);
     const finding = expect.objectContaining({ rule: "stale-failure", object: displayName(refTo(cluster)) });
     await expect
-      .poll(() => inbox.received.flatMap(({ body }) => body.alerts), PATIENTLY)
+      .poll(() => inbox.received.flatMap(({ body }) => body.alerts))
       .toContainEqual(expect.objectContaining({ status: "firing", finding }));
     expect(await metrics()).toContain("\nrefloat_database_up 0");
     expect(await (await fetch(refloat.url)).text()).toContain("database is unavailable");
@@ -183,6 +181,6 @@ test.skipIf(!onPath("prlimit"))(
     });
 
     limitFiles(refloat, "unlimited");
-    await expect.poll(metrics, PATIENTLY).toContain("\nrefloat_database_up 1");
+    await expect.poll(metrics).toContain("\nrefloat_database_up 1");
   },
 );

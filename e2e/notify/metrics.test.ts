@@ -10,7 +10,6 @@ import { startRefloat } from "../harness/refloat";
 import { loadCluster, remediesAt } from "../harness/remedies";
 import { rawGet } from "../harness/visitor";
 
-const PATIENTLY = { timeout: 60_000 };
 const FILES = join(import.meta.dirname, "../../deploy/helm/refloat/files");
 const RULES = join(FILES, "prometheus-rules.yaml");
 
@@ -75,7 +74,7 @@ test("the metrics follow a finding, a failing receiver, a remedy and an outage",
   const inState = (state) => `refloat_clusters{management_cluster="west",state="${state}"}`;
   const [up, lag] = ["up", "lag_seconds"].map((name) => `refloat_source_${name}{management_cluster="west"}`);
   const written = 'refloat_remedies_total{remedy="clear-failure",result="written"}';
-  await expect.poll(series, PATIENTLY).toMatchObject({
+  await expect.poll(series).toMatchObject({
     ...{ [finding]: 1, [inState("stuck")]: 1, [inState("healthy")]: 1, [up]: 1, [written]: 0 },
     ...{ refloat_database_up: 1, refloat_alert_sender: 1, 'refloat_alert_receiver_failing{receiver="webhook"}': 1 },
     'refloat_alert_deliveries_total{receiver="webhook",result="failed"}': 1,
@@ -83,10 +82,10 @@ test("the metrics follow a finding, a failing receiver, a remedy and an outage",
 
   const { plan, run } = remediesAt(refloat.url, "west");
   await run(await plan("clear-failure", cluster));
-  await expect.poll(series, PATIENTLY).toMatchObject({ [written]: 1, [inState("stuck")]: 0 });
-  await expect.poll(series, PATIENTLY).not.toHaveProperty([finding]);
+  await expect.poll(series).toMatchObject({ [written]: 1, [inState("stuck")]: 0 });
+  await expect.poll(series).not.toHaveProperty([finding]);
 
   await server.kill();
-  await expect.poll(series, PATIENTLY).toMatchObject({ [up]: 0, [inState("unknown")]: 2, [inState("healthy")]: 0 });
-  await expect.poll(async () => (await series())[lag], PATIENTLY).toBeGreaterThan(6);
+  await expect.poll(series).toMatchObject({ [up]: 0, [inState("unknown")]: 2, [inState("healthy")]: 0 });
+  await expect.poll(async () => (await series())[lag]).toBeGreaterThan(6);
 });

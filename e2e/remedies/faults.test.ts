@@ -23,7 +23,6 @@ afterAll(async () => {
   await server.stop();
 });
 
-const PATIENTLY = { timeout: 60_000 };
 const isPatch = ({ query }) => query.has("fieldManager") && !query.has("dryRun");
 const mayPatch = (...resources) => server.grant("operator", [{ apiGroups: ["*"], resources, verbs: ["patch"] }]);
 const load = (breakIt?) => loadCluster(server, { release: "v1.10" }, breakIt);
@@ -74,16 +73,14 @@ test("a write is dry-run, audited, logged, announced and followed, and a new res
       message: expect.stringContaining(`${actor} ran clear-failure`),
     }),
   );
-  await expect
-    .poll(audit, PATIENTLY)
-    .toMatchObject([{ outcome: "watching", progress: [{ done: true }, { done: false }] }]);
+  await expect.poll(audit).toMatchObject([{ outcome: "watching", progress: [{ done: true }, { done: false }] }]);
   // No controller runs here, so the test moves the phase on.
   await server.patchStatus(cluster, { phase: "Provisioned" });
-  await expect.poll(audit, PATIENTLY).toMatchObject([{ outcome: "resolved", steps: [{ written: true }] }]);
+  await expect.poll(audit).toMatchObject([{ outcome: "resolved", steps: [{ written: true }] }]);
   expect(refloat.log()).toMatch(/"audit":.*"result":"running"[^]*"audit":.*"result":"written"/);
 
   await server.patchStatus(cluster, cluster.status);
-  await expect.poll(audit, PATIENTLY).toMatchObject([{ outcome: "came-back" }]);
+  await expect.poll(audit).toMatchObject([{ outcome: "came-back" }]);
 });
 
 test("with writes off, the plan is shown, nothing is sent, and an attempt is audited", async () => {
@@ -186,7 +183,7 @@ test("a dead admission webhook fails the action and refuses the next plan", asyn
       },
     ],
   });
-  await expect.poll(() => plan("pause", cluster), PATIENTLY).toMatchObject({ allowed: false, dryRun: "failed" });
+  await expect.poll(() => plan("pause", cluster)).toMatchObject({ allowed: false, dryRun: "failed" });
   expect((await run(planned)).body.action).toMatchObject({
     result: "failed",
     detail: expect.stringContaining('failed calling webhook "dead.example.com"'),
@@ -230,10 +227,10 @@ test("after SIGTERM a running remedy ends and answers its caller, and no new one
   let release;
   const held = proxy.inject({ until: new Promise((resolve) => (release = resolve)) }, isPatch, 1);
   const running = run(first);
-  await expect.poll(() => held.hits, PATIENTLY).toBe(1);
+  await expect.poll(() => held.hits).toBe(1);
 
   const stopped = refloat.stop();
-  await expect.poll(async () => (await fetch(`${refloat.url}/readyz`)).status, PATIENTLY).toBe(503);
+  await expect.poll(async () => (await fetch(`${refloat.url}/readyz`)).status).toBe(503);
   expect(await run(second)).toMatchObject({ status: 503, body: { title: "Stopping" } });
   // Longer than other requests get to finish.
   setTimeout(release, 1000);
@@ -247,14 +244,14 @@ test("after kill -9 between intent and result the outcome is unknown, and nothin
   const planned = await plan("clear-failure", cluster);
   const held = proxy.inject(hang, isPatch, 1);
   const cutOff = expect(run(planned)).rejects.toThrow();
-  await expect.poll(() => held.hits, PATIENTLY).toBe(1);
+  await expect.poll(() => held.hits).toBe(1);
 
   const survivor = await start();
   expect(await survivor.audit()).toMatchObject([{ result: "running" }]);
   await refloat.stop("SIGKILL");
   await cutOff;
   await expect
-    .poll(survivor.audit, PATIENTLY)
+    .poll(survivor.audit)
     .toMatchObject([{ result: "unknown", detail: expect.stringContaining("Outcome unknown") }]);
   expect(await survivor.run(planned)).toMatchObject({ status: 409, body: { title: "Plan used" } });
   expect([proxy.requests.filter(isPatch).length, await failureOf(cluster)]).toEqual([1, "UpdateError"]);

@@ -18,7 +18,6 @@ import { makeToken } from "../harness/tokens";
 import { Visitor } from "../harness/visitor";
 
 const FIXTURE = join(import.meta.dirname, "fixtures", Object.keys(MIGRATIONS).at(-1));
-const PATIENTLY = { timeout: 60_000 };
 
 /** One cluster is repaired, one is silenced, and one stays stuck. */
 async function work(database) {
@@ -34,7 +33,7 @@ async function work(database) {
   const api = (path, body?) => petra.json(`/api/v1/${path}`, body);
   const alerts = () => inbox.received.flatMap(({ body }) => body.alerts).length;
   await petra.follow("/auth/start");
-  await expect.poll(alerts, PATIENTLY).toBe(3);
+  await expect.poll(alerts).toBe(3);
 
   const { id: planId } = await api("plans", {
     managementCluster: "west",
@@ -60,9 +59,9 @@ async function work(database) {
       ],
     },
   );
-  await expect.poll(alerts, PATIENTLY).toBe(5);
+  await expect.poll(alerts).toBe(5);
   await expect
-    .poll(() => api("actions?result=written&remedy=clear-failure"), PATIENTLY)
+    .poll(() => api("actions?result=written&remedy=clear-failure"))
     .toMatchObject({ actions: [{ outcome: "resolved" }] });
   const [{ id }] = (await api("incidents?namespace=stuck")).incidents;
   await api("incidents/updates", { ids: [id], type: "note", text: "Waiting for the vendor" });
@@ -74,8 +73,8 @@ async function work(database) {
     { ...deployment, metadata: { namespace: "stuck", name: "edge-1-workers" } },
     { spec: { template: { spec: { version: "v1.34.3" } } } },
   );
-  await expect.poll(() => api("changes"), PATIENTLY).toMatchObject({ total: 1 });
-  await expect.poll(() => api("upgrades"), PATIENTLY).toMatchObject({ total: 1 });
+  await expect.poll(() => api("changes")).toMatchObject({ total: 1 });
+  await expect.poll(() => api("upgrades")).toMatchObject({ total: 1 });
   await sso.stop();
 }
 

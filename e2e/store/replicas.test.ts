@@ -13,7 +13,6 @@ import { startReplicas } from "../harness/replicas";
 import { tokenRequest } from "../harness/tokens";
 import { Visitor } from "../harness/visitor";
 
-const PATIENTLY = { timeout: 60_000 };
 const isPatch = ({ query }) => query.has("fieldManager") && !query.has("dryRun");
 
 let server, postgres, proxy, inbox, replicas, petra, one, two;
@@ -38,7 +37,7 @@ async function breakCluster() {
   const { cluster } = draft;
   leaveStaleFailure(draft);
   await server.patchStatus(cluster, cluster.status);
-  await expect.poll(() => two.findingOf(cluster), PATIENTLY).toMatchObject({ rule: "stale-failure" });
+  await expect.poll(() => two.findingOf(cluster)).toMatchObject({ rule: "stale-failure" });
   return cluster;
 }
 
@@ -86,12 +85,12 @@ test("a write that both get under one key is stored once, and both give its answ
 
 test("the same remedy sent to both writes once, and its alert and its history are told once", async () => {
   const cluster = await breakCluster();
-  await expect.poll(() => alertsOf(cluster), PATIENTLY).toEqual(["firing"]);
+  await expect.poll(() => alertsOf(cluster)).toEqual(["firing"]);
   const plans = [await one.plan(cluster), await two.plan(cluster)];
   const answers = await Promise.all(plans.flatMap((plan) => [one.run(plan), two.run(plan)]));
   expect(answers.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409]);
   expect(proxy.requests.filter(isPatch)).toHaveLength(1);
-  await expect.poll(() => alertsOf(cluster), PATIENTLY).toEqual(["firing", "resolved"]);
+  await expect.poll(() => alertsOf(cluster)).toEqual(["firing", "resolved"]);
   for (const replica of [one, two]) {
     expect((await replica.audit(cluster)).map(({ result }) => result).sort()).toEqual([
       "refused",
@@ -103,17 +102,17 @@ test("the same remedy sent to both writes once, and its alert and its history ar
     const told = async () =>
       (await replica.json(timeline)).entries.filter(({ object }) => object.startsWith("Cluster/"));
     // The alert and the closing are stored by jobs of their own, in either order.
-    await expect.poll(told, PATIENTLY).toHaveLength(2);
+    await expect.poll(told).toHaveLength(2);
   }
 });
 
 test("a silence made on one replica is honoured by the other, and by the alerts", async () => {
   const cluster = await breakCluster();
-  await expect.poll(() => alertsOf(cluster), PATIENTLY).toEqual(["firing"]);
+  await expect.poll(() => alertsOf(cluster)).toEqual(["firing"]);
   const { id: findingId } = await two.findingOf(cluster);
   await two.json("silences", { findingId, reason: "Vendor ticket 42", expiresAt: timestamp(Date.now() + hours(1)) });
-  await expect.poll(() => one.findingOf(cluster), PATIENTLY).toMatchObject({ silence: { reason: "Vendor ticket 42" } });
-  await expect.poll(() => alertsOf(cluster), PATIENTLY).toEqual(["firing", "silenced"]);
+  await expect.poll(() => one.findingOf(cluster)).toMatchObject({ silence: { reason: "Vendor ticket 42" } });
+  await expect.poll(() => alertsOf(cluster)).toEqual(["firing", "silenced"]);
 });
 
 test("while the database is down, findings and alerts go on, and remedies are refused with the reason", async () => {
@@ -121,7 +120,7 @@ test("while the database is down, findings and alerts go on, and remedies are re
   const [earlier, writes] = [await one.plan(cluster), proxy.requests.filter(isPatch).length];
   await postgres.crash();
   const during = await breakCluster();
-  await expect.poll(() => alertsOf(during), PATIENTLY).toEqual(["firing"]);
+  await expect.poll(() => alertsOf(during)).toEqual(["firing"]);
 
   const plan = await two.plan(cluster);
   expect(plan.allowed).toBe(false);
@@ -135,9 +134,7 @@ test("while the database is down, findings and alerts go on, and remedies are re
   for (const probe of ["healthz", "readyz"]) expect((await petra.get(`/${probe}`)).status).toBe(200);
 
   await postgres.start();
-  await expect
-    .poll(async () => (await two.json("actions")).actions?.[0], PATIENTLY)
-    .toMatchObject({ result: "refused", detail });
+  await expect.poll(async () => (await two.json("actions")).actions?.[0]).toMatchObject({ result: "refused", detail });
   expect((await two.run(earlier)).status).toBe(200);
   expect(replicas.one.log().match(/"msg":"The database is unavailable"/g)).toHaveLength(1);
   expect(replicas.one.log() + replicas.two.log()).not.toContain(PASSWORD);
@@ -149,7 +146,7 @@ test("killing a replica in the middle of a write loses no audit record, and no a
     ? [replicas.one, replicas.two]
     : [replicas.two, replicas.one];
   const cluster = await breakCluster();
-  await expect.poll(() => alertsOf(cluster), PATIENTLY).toEqual(["firing"]);
+  await expect.poll(() => alertsOf(cluster)).toEqual(["firing"]);
   const { total } = await at(doomed).json("actions");
   const plan = await at(doomed).plan(cluster);
   const held = proxy.inject(hang, isPatch, 1);
@@ -159,17 +156,17 @@ test("killing a replica in the middle of a write loses no audit record, and no a
       ({ ok }) => ok,
       () => false,
     );
-  await expect.poll(() => held.hits, PATIENTLY).toBe(1);
+  await expect.poll(() => held.hits).toBe(1);
   await doomed.stop("SIGKILL");
   expect(await answer).toBe(false);
 
   two = at(survivor);
   await expect
-    .poll(() => two.audit(cluster), PATIENTLY)
+    .poll(() => two.audit(cluster))
     .toMatchObject([{ result: "unknown", actor: "petra@example.com", reason: "Ticket 4711" }]);
   expect((await two.json("actions")).total).toBe(total + 1);
   expect(await (await two.run(await two.plan(cluster))).json()).toMatchObject({ title: "Locked" });
   const later = await breakCluster();
-  await expect.poll(() => alertsOf(later), PATIENTLY).toEqual(["firing"]);
+  await expect.poll(() => alertsOf(later)).toEqual(["firing"]);
   expect(alertsOf(cluster)).toEqual(["firing"]);
 });
