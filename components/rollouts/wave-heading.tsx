@@ -34,7 +34,7 @@ export function WaveHeading({ to, states, field }: { to?: string; states: States
   const isCurrent = useIsCurrent();
   const total = sumOf(states, WAVE_STATES);
   if (total === 0 || to === undefined) return <PageHeading title="Rollouts" />;
-  const run = !isCurrent ? "ran" : states.done === 1 ? "runs" : "run";
+  const run = !isCurrent ? "ran" : states.done === 1 || total === 1 ? "runs" : "run";
   const title =
     states["not-checked"] === total
       ? `No cluster could be checked for ${to}`
