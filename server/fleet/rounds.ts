@@ -3,6 +3,7 @@ import { hours } from "@/lib/kube/time";
 
 /** Diagnosis lets other work run after this many milliseconds. */
 const SLICE = 30;
+
 /** Runs a diagnosis soon after each change, and whenever a fault falls due. */
 export class Rounds {
   /** When the oldest change came that the present round covers, and the oldest that waits for the next. */
@@ -33,7 +34,7 @@ export class Rounds {
   }
 
   private runAt(at: number): void {
-    const delay = at - Date.now();
+    const delay = Math.max(0, at - Date.now());
     // A timer goes by the monotonic clock. After a laptop's sleep it is not due, although the wall clock says so.
     const firesAt = performance.now() + delay;
     if (this.isStopped || (this.timer && this.timer.firesAt <= firesAt)) return;
