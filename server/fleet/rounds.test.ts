@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Rounds } from "./rounds";
 
-// Node 21 and later print a warning about a negative delay, in the middle of the JSON log.
+// Node 24 prints a warning about a negative delay, in the middle of the JSON log.
 test("a fault that fell due during a round starts the next with a delay of zero", () => {
   vi.useFakeTimers();
   const setTimer = vi.spyOn(globalThis, "setTimeout");
